@@ -1,0 +1,83 @@
+import type { Json, JsonObject } from '../../src/engine/json.js';
+
+export type ManagedFieldsEntry = {
+  readonly manager?: string;
+  readonly operation?: string;
+  readonly apiVersion?: string;
+  readonly subresource?: string;
+  readonly time?: string;
+  readonly fieldsType?: string;
+  readonly fieldsV1?: JsonObject;
+};
+
+export type OwnerReference = {
+  readonly apiVersion: string;
+  readonly kind: string;
+  readonly name: string;
+  readonly uid: string;
+  readonly controller?: boolean;
+  readonly blockOwnerDeletion?: boolean;
+};
+
+export type ObjectMeta = {
+  readonly name: string;
+  readonly namespace?: string;
+  readonly uid?: string;
+  readonly resourceVersion?: string;
+  readonly generation?: number;
+  readonly creationTimestamp?: string;
+  readonly deletionTimestamp?: string;
+  readonly deletionGracePeriodSeconds?: number;
+  readonly labels?: Readonly<Record<string, string>>;
+  readonly annotations?: Readonly<Record<string, string>>;
+  readonly finalizers?: readonly string[];
+  readonly ownerReferences?: readonly OwnerReference[];
+  readonly managedFields?: readonly ManagedFieldsEntry[];
+};
+
+export type KubeObject = {
+  readonly apiVersion: string;
+  readonly kind: string;
+  readonly metadata: ObjectMeta;
+  readonly spec?: JsonObject;
+  readonly status?: JsonObject;
+  readonly [field: string]: Json | undefined;
+};
+
+/** `Kind.group`, or `Kind` alone in the core group. */
+export type GroupKind = string;
+/** `Kind.group/namespace/name`. The namespace is empty for a cluster-scoped object. */
+export type ObjectKey = string;
+
+export function groupKindOf({ apiVersion, kind }: { readonly apiVersion: string; readonly kind: string }): GroupKind {
+  const slash = apiVersion.indexOf('/');
+  return slash < 0 ? kind : `${kind}.${apiVersion.slice(0, slash)}`;
+}
+
+export function objectKey(kind: GroupKind, namespace: string | undefined, name: string): ObjectKey {
+  return `${kind}/${namespace ?? ''}/${name}`;
+}
+
+export function keyOf(object: KubeObject): ObjectKey {
+  return objectKey(groupKindOf(object), object.metadata.namespace, object.metadata.name);
+}
+
+export interface KeyParts {
+  readonly groupKind: GroupKind;
+  readonly kind: string;
+  readonly group: string;
+  readonly namespace: string;
+  readonly name: string;
+}
+
+export function parseKey(key: ObjectKey): KeyParts {
+  const [groupKind = '', namespace = '', ...name] = key.split('/');
+  const [kind = '', ...group] = groupKind.split('.');
+  return { groupKind, kind, group: group.join('.'), namespace, name: name.join('/') };
+}
+
+/** `Kind/namespace/name` or `Kind/name`, as users write it. */
+export function displayKey(key: ObjectKey): string {
+  const { kind, namespace, name } = parseKey(key);
+  return [kind, namespace, name].filter(Boolean).join('/');
+}

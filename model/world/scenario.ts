@@ -1,0 +1,70 @@
+import type { Schedule } from '../../src/engine/schedule.js';
+import type { GroupKind, ObjectKey } from '../kubernetes/object.js';
+import type { Action, Manifests, RemoteAuth } from './action.js';
+
+export type SourceLocation = { readonly file: string; readonly line: number };
+
+export type TimelineStep = {
+  /** Absent: the step follows the one before it. */
+  readonly at?: number;
+  /** The end of a window that starts at `at`. */
+  readonly latest?: number;
+  readonly every?: number;
+  readonly until?: number;
+  /** The server must refuse the step, with this text. */
+  readonly refused?: string;
+  readonly action: Action;
+  readonly location?: SourceLocation;
+};
+
+export type RemoteSpec = {
+  readonly url: string;
+  readonly auth: RemoteAuth;
+  /** Chart, then version, then what it installs. */
+  readonly charts?: Readonly<Record<string, Readonly<Record<string, Manifests>>>>;
+  readonly tags?: readonly string[];
+  readonly files?: Readonly<Record<string, Manifests>>;
+};
+
+export const FAULT_KINDS = ['restart', 'apiError', 'slowCall', 'stall', 'staleList', 'outage'] as const;
+export type FaultKind = (typeof FAULT_KINDS)[number];
+/** `any` is a budget that every kind can draw on. */
+export type FaultBudgets = { readonly [kind in FaultKind | 'any']?: number };
+
+export const DISTURBANCES = [
+  'late-secret',
+  'periodic-replace',
+  'second-manager',
+  'hand-edit',
+  'drop-field',
+  'recreate',
+] as const;
+export type Disturbance = (typeof DISTURBANCES)[number];
+
+/** A scenario once it is read and validated: names resolved, defaults filled in, durations in milliseconds. */
+export interface Scenario {
+  readonly name: string;
+  readonly description?: string;
+  readonly source?: string;
+  readonly file?: string;
+  readonly flux: string;
+  readonly cluster: {
+    readonly profile: 'upstream' | 'eks' | 'k3s';
+    readonly rollout: number;
+    /** What exists without being in the timeline. */
+    readonly provides: { readonly objects: readonly ObjectKey[]; readonly kinds: readonly GroupKind[] };
+  };
+  readonly controllers: Readonly<Record<string, { readonly args: readonly string[] }>>;
+  readonly assume: readonly string[];
+  readonly remotes: Readonly<Record<string, RemoteSpec>>;
+  readonly timeline: readonly TimelineStep[];
+  readonly faults: FaultBudgets;
+  readonly disturb: readonly Disturbance[];
+  /** Switched on, off, or set to a duration. */
+  readonly properties: Readonly<Record<string, boolean | number>>;
+  readonly known: readonly { readonly property: string; readonly object?: ObjectKey }[];
+  /** The order and timing of a saved finding, which `replay` follows. */
+  readonly schedule?: Schedule;
+  /** Where each object's manifest is written. */
+  readonly locations?: ReadonlyMap<ObjectKey, SourceLocation>;
+}
