@@ -67,4 +67,10 @@ export interface Scenario {
   readonly schedule?: Schedule;
   /** Where each object's manifest is written. */
   readonly locations?: ReadonlyMap<ObjectKey, SourceLocation>;
+  /** The CustomResourceDefinitions that a HelmRelease's opaque chart is taken to bring, like a chart's `crds/`. */
+  readonly chartCrds?: Readonly<Record<ObjectKey, Manifests>>;
+  /** What was taken for granted in compiling a repository, each in a sentence. */
+  readonly assumptions?: readonly string[];
+  /** Parts of a repository that could not be built, each in a sentence. With any, the verdict is never `holds`. */
+  readonly unchecked?: readonly string[];
 }

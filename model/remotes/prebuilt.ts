@@ -1,0 +1,65 @@
+import { createHash } from 'node:crypto';
+import { isJsonObject, type Json, valueAt } from '../../src/engine/json.js';
+import { type KubeObject, keyOf } from '../kubernetes/object.js';
+import type { Manifests } from '../world/action.js';
+
+/**
+ * A commit of a real repository holds no raw files. It holds, for each Kustomization and ArtifactGenerator, what the
+ * real tools made of that commit, so that a build travels through sources and artifacts like any other file.
+ */
+export type Prebuilt = { readonly manifests: Manifests } | { readonly error: string };
+type Files = Readonly<Record<string, Manifests>>;
+
+const ROOT = '.prebuilt/';
+const FAILURE = { apiVersion: 'stuckcheck/v1', kind: 'BuildFailure' };
+const BUILD_INPUTS = [
+  'path',
+  'targetNamespace',
+  'namePrefix',
+  'nameSuffix',
+  'components',
+  'images',
+  'patches',
+  'patchesStrategicMerge',
+  'patchesJson6902',
+  'artifacts',
+];
+
+export function isPrebuiltPath(path: string): boolean {
+  return path.startsWith(ROOT);
+}
+
+/** The file that carries a build. An object's spec may lag behind the commit, so the name covers the spec too. */
+export function prebuiltFile(builder: KubeObject, build: Prebuilt): readonly [path: string, content: Manifests] {
+  const failure = (message: string): Manifests => [{ ...FAILURE, metadata: { name: builder.metadata.name }, message }];
+  return [pathOf(builder), 'error' in build ? failure(build.error) : build.manifests];
+}
+
+/** What `builder` makes of `files`, before postBuild and commonMetadata. Undefined if they are raw files. */
+export function readPrebuilt(files: Files, builder: KubeObject): Prebuilt | undefined {
+  const content = files[pathOf(builder)] ?? files[sameBuilder(files, builder) ?? ''];
+  if (!content) return undefined;
+  const [first] = content;
+  const failed = first?.apiVersion === FAILURE.apiVersion && first.kind === FAILURE.kind;
+  return failed ? { error: String(first.message) } : { manifests: content };
+}
+
+/** A variable whose value can't be known ahead of time leaves a spec that differs from the one that was built. */
+function sameBuilder(files: Files, builder: KubeObject): string | undefined {
+  const folder = folderOf(builder);
+  return Object.keys(files).find((path) => path.startsWith(folder));
+}
+
+function folderOf(builder: KubeObject): string {
+  return `${ROOT}${keyOf(builder)}/`;
+}
+
+function pathOf(builder: KubeObject): string {
+  const source = ['kind', 'name', 'namespace'].map((field) => valueAt(builder.spec, 'sourceRef', field));
+  const inputs = [...source, ...BUILD_INPUTS.map((field) => valueAt(builder.spec, field))];
+  return folderOf(builder) + createHash('sha256').update(JSON.stringify(inputs, sortKeys)).digest('hex').slice(0, 12);
+}
+
+function sortKeys(_key: string, value: Json): Json {
+  return isJsonObject(value) ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1))) : value;
+}
