@@ -1,0 +1,76 @@
+import { parseDuration, SECOND } from '../../../src/engine/duration.js';
+import { type KubeObject, type ObjectKey, objectKey } from '../../kubernetes/object.js';
+import { fluxGroupKind, isFluxKind } from '../kinds.js';
+
+type Reference = { readonly kind?: string; readonly name?: string; readonly namespace?: string };
+type TextMap = Readonly<Record<string, string>>;
+
+export type PostBuild = {
+  readonly substitute?: TextMap;
+  readonly substituteFrom?: readonly { readonly kind: string; readonly name: string; readonly optional?: boolean }[];
+  readonly substituteStrategy?: string;
+};
+
+export type IgnoreRule = {
+  readonly paths?: readonly string[];
+  readonly target?: Reference & { readonly group?: string; readonly version?: string };
+};
+
+export type KustomizationSpec = {
+  readonly sourceRef?: Reference;
+  readonly path?: string;
+  readonly interval?: string;
+  readonly retryInterval?: string;
+  readonly timeout?: string;
+  readonly suspend?: boolean;
+  readonly prune?: boolean;
+  readonly force?: boolean;
+  readonly wait?: boolean;
+  readonly deletionPolicy?: string;
+  readonly dependsOn?: readonly Reference[];
+  readonly healthChecks?: readonly (Reference & { readonly apiVersion?: string })[];
+  readonly serviceAccountName?: string;
+  readonly targetNamespace?: string;
+  readonly commonMetadata?: { readonly labels?: TextMap; readonly annotations?: TextMap };
+  readonly postBuild?: PostBuild;
+  readonly decryption?: { readonly secretRef?: Reference };
+  readonly kubeConfig?: { readonly secretRef?: Reference };
+  readonly ignore?: readonly IgnoreRule[];
+};
+
+export const KUSTOMIZATION = fluxGroupKind('Kustomization');
+
+export function specOf(kustomization: KubeObject): KustomizationSpec {
+  return (kustomization.spec ?? {}) as KustomizationSpec;
+}
+
+export function sourceKeyOf(kustomization: KubeObject): ObjectKey {
+  const { kind = '', name = '', namespace } = specOf(kustomization).sourceRef ?? {};
+  return objectKey(isFluxKind(kind) ? fluxGroupKind(kind) : kind, namespace || kustomization.metadata.namespace, name);
+}
+
+export function dependencyKeysOf(kustomization: KubeObject): ObjectKey[] {
+  return (specOf(kustomization).dependsOn ?? []).map(({ name = '', namespace }) =>
+    objectKey(KUSTOMIZATION, namespace || kustomization.metadata.namespace, name),
+  );
+}
+
+/** The ConfigMaps and Secrets of `substituteFrom`, in the order written. */
+export function variableKeysOf(kustomization: KubeObject): ObjectKey[] {
+  const references = specOf(kustomization).postBuild?.substituteFrom ?? [];
+  return references.map(({ kind, name }) => objectKey(kind, kustomization.metadata.namespace, name));
+}
+
+export function intervalOf(kustomization: KubeObject): number {
+  return parseDuration(specOf(kustomization).interval ?? '') ?? 0;
+}
+
+export function retryIntervalOf(kustomization: KubeObject): number {
+  return parseDuration(specOf(kustomization).retryInterval ?? '') ?? intervalOf(kustomization);
+}
+
+/** Source: kustomize-controller v1.0.1 api/v1/kustomization_types.go, GetTimeout. */
+export function timeoutOf(kustomization: KubeObject): number {
+  const written = parseDuration(specOf(kustomization).timeout ?? '');
+  return Math.max(30 * SECOND, written ?? intervalOf(kustomization) - 30 * SECOND);
+}
