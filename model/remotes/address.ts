@@ -1,0 +1,44 @@
+export type RemoteMatch = {
+  readonly name: string;
+  /** The segments of the URL that follow the remote's own. */
+  readonly path: string;
+};
+
+/** Host and path, without what does not tell two repositories apart: scheme, user, query and `.git`. */
+function segmentsOf(url: string): string[] {
+  const scp = /^[^/@]+@([^/:]+):(.*)$/.exec(url);
+  const bare = scp ? `${scp[1]}/${scp[2]}` : url.replace(/^[a-z][a-z0-9+.-]*:\/\/(?:[^/@]*@)?/i, '');
+  const [host = '', ...path] = bare
+    .replace(/[?#].*$/, '')
+    .replace(/\.git\/*$/, '')
+    .split('/');
+  return [host.toLowerCase().replace(/:(22|443)$/, ''), ...path.filter(Boolean)];
+}
+
+export function hostOf(url: string): string {
+  return segmentsOf(url)[0] ?? '';
+}
+
+export function pathOf(url: string): string {
+  return segmentsOf(url).slice(1).join('/');
+}
+
+export function schemeOf(url: string): string {
+  return /^([a-z][a-z0-9+.-]*):\/\//i.exec(url)?.[1]?.toLowerCase() ?? '';
+}
+
+/** The remote whose URL is the longest whole-segment prefix of `url`. Of two alike, the one with its scheme. */
+export function matchRemote(
+  remotes: Readonly<Record<string, { readonly url: string }>>,
+  url: string,
+): RemoteMatch | undefined {
+  const wanted = segmentsOf(url);
+  let best: (RemoteMatch & { readonly rank: number }) | undefined;
+  for (const [name, remote] of Object.entries(remotes)) {
+    const prefix = segmentsOf(remote.url);
+    if (!prefix.every((segment, index) => segment === wanted[index])) continue;
+    const rank = 2 * prefix.length + Number(schemeOf(remote.url) === schemeOf(url));
+    if (!best || rank > best.rank) best = { name, path: wanted.slice(prefix.length).join('/'), rank };
+  }
+  return best && { name: best.name, path: best.path };
+}
