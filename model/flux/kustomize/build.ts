@@ -1,0 +1,60 @@
+// Source: kustomize-controller v1.9.4 internal/controller/kustomization_controller.go, `reconcile` and `build`.
+import type { KubeObject } from '../../kubernetes/object.js';
+import { readPrebuilt } from '../../remotes/prebuilt.js';
+import type { Manifests } from '../../world/action.js';
+import { ownerLabels } from './keys.js';
+import { cleanPath, type Files, hasFolder, inNamespace, manifestsIn, OverlayError } from './overlay.js';
+import { specOf } from './spec.js';
+import { substitute, variablesOf } from './substitute.js';
+
+export type Failure = { readonly reason: string; readonly message: string };
+export type Build = { readonly manifests: Manifests } | { readonly failure: Failure };
+
+const PATH_NOT_FOUND = 'kustomization path not found';
+
+/** What kustomize makes of the artifact's files for this Kustomization. */
+export function buildOverlay(kustomization: KubeObject, files: Files): Build {
+  const prebuilt = readPrebuilt(files, kustomization);
+  if (prebuilt) return 'error' in prebuilt ? failed(prebuilt.error) : prebuilt;
+  const { path = '', targetNamespace } = specOf(kustomization);
+  const folder = cleanPath(path);
+  if (!hasFolder(files, folder)) return failed(`${PATH_NOT_FOUND}: stat ${folder}: no such file or directory`);
+  try {
+    const manifests = manifestsIn(files, folder);
+    return { manifests: targetNamespace ? inNamespace(manifests, targetNamespace) : manifests };
+  } catch (error) {
+    if (!(error instanceof OverlayError)) throw error;
+    return failed(`kustomize build failed: accumulating resources: ${error.message}`);
+  }
+}
+
+/** Substitutes variables from `sources`, then adds the common metadata and the owner's labels. */
+export function postBuild(
+  kustomization: KubeObject,
+  built: Manifests,
+  sources: readonly KubeObject[],
+  strict: boolean,
+): Build {
+  const variables = variablesOf(specOf(kustomization).postBuild ?? {}, sources);
+  const manifests: KubeObject[] = [];
+  for (const original of built) {
+    const result = substitute(original, variables, { strict });
+    if ('error' in result) {
+      return failed(`post build failed for '${original.metadata.name}': envsubst error: ${result.error}`);
+    }
+    manifests.push(labelled(result.manifest, kustomization));
+  }
+  return { manifests };
+}
+
+function labelled(manifest: KubeObject, kustomization: KubeObject): KubeObject {
+  const common = specOf(kustomization).commonMetadata ?? {};
+  const { metadata } = manifest;
+  const labels = { ...metadata.labels, ...ownerLabels(kustomization), ...common.labels };
+  const annotations = common.annotations && { annotations: { ...metadata.annotations, ...common.annotations } };
+  return { ...manifest, metadata: { ...metadata, labels, ...annotations } };
+}
+
+function failed(message: string): Build {
+  return { failure: { reason: message.startsWith(PATH_NOT_FOUND) ? 'ArtifactFailed' : 'BuildFailed', message } };
+}

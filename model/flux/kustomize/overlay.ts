@@ -1,0 +1,107 @@
+// The little of kustomize that plain folders need. Source: fluxcd/pkg kustomize/kustomize_generator.go.
+import { posix } from 'node:path';
+import { isJsonObject, type Json, type JsonObject } from '../../../src/engine/json.js';
+import { type KubeObject, keyOf } from '../../kubernetes/object.js';
+import type { Manifests } from '../../world/action.js';
+
+export type Files = Readonly<Record<string, Manifests>>;
+
+export class OverlayError extends Error {}
+
+const OVERLAY_FILES = ['kustomization.yaml', 'kustomization.yml', 'Kustomization'];
+/** kustomize knows the scope of built-in kinds only, and gives every other object the namespace. */
+const KNOWN_CLUSTER_SCOPED = new Set([
+  'APIService',
+  'CSIDriver',
+  'ClusterRole',
+  'ClusterRoleBinding',
+  'CustomResourceDefinition',
+  'IngressClass',
+  'MutatingWebhookConfiguration',
+  'Node',
+  'PersistentVolume',
+  'PriorityClass',
+  'RuntimeClass',
+  'StorageClass',
+  'ValidatingWebhookConfiguration',
+]);
+
+/** A path inside an artifact, without `.`, `..` or spare slashes. The root is the empty text. */
+export function cleanPath(...parts: readonly string[]): string {
+  return posix.join('/', ...parts).replace(/^\/|\/$/g, '');
+}
+
+export function isOverlay(manifest: KubeObject): boolean {
+  return String(manifest.apiVersion).startsWith('kustomize.config.k8s.io/');
+}
+
+export function hasFolder(files: Files, folder: string): boolean {
+  return folder === '' || Object.keys(files).some((path) => path.startsWith(`${folder}/`));
+}
+
+/** What a folder's kustomization.yaml lists or, without one, every manifest below it. */
+export function manifestsIn(files: Files, folder: string, visiting: readonly string[] = []): KubeObject[] {
+  if (visiting.includes(folder)) throw new OverlayError(`cycle detected: '${folder}' includes itself`);
+  const overlay = overlayOf(files, folder);
+  const inner = [...visiting, folder];
+  if (!overlay) return withoutDuplicates(scan(files, folder, inner));
+  const listed = Array.isArray(overlay.resources) ? overlay.resources.map(String) : [];
+  const manifests = withoutDuplicates(listed.flatMap((resource) => load(files, folder, resource, inner)));
+  return typeof overlay.namespace === 'string' ? inNamespace(manifests, overlay.namespace) : manifests;
+}
+
+function overlayOf(files: Files, folder: string): JsonObject | undefined {
+  const content = OVERLAY_FILES.map((name) => files[cleanPath(folder, name)]).find(Boolean);
+  return content && (content.find(isOverlay) ?? {});
+}
+
+function scan(files: Files, folder: string, visiting: readonly string[]): KubeObject[] {
+  const prefix = folder && `${folder}/`;
+  const below = Object.keys(files).filter((path) => path.startsWith(prefix));
+  const children = new Set(below.map((path) => cleanPath(folder, path.slice(prefix.length).split('/')[0] ?? '')));
+  return [...children].sort().flatMap((child) => {
+    const content = files[child];
+    if (!content) return manifestsIn(files, child, visiting);
+    return /\.ya?ml$/.test(child) ? content : [];
+  });
+}
+
+function load(files: Files, folder: string, resource: string, visiting: readonly string[]): readonly KubeObject[] {
+  const path = cleanPath(folder, resource);
+  const content = files[path];
+  if (content) return content;
+  if (overlayOf(files, path)) return manifestsIn(files, path, visiting);
+  const cause = hasFolder(files, path)
+    ? `unable to find one of 'kustomization.yaml', 'kustomization.yml' or 'Kustomization' in directory '${path}'`
+    : `open ${path}: no such file or directory`;
+  throw new OverlayError(`accumulation err='accumulating resources from '${resource}': ${cause}'`);
+}
+
+function withoutDuplicates(manifests: KubeObject[]): KubeObject[] {
+  const seen = new Set<string>();
+  for (const manifest of manifests) {
+    const key = keyOf(manifest);
+    if (seen.has(key)) throw new OverlayError(`may not add resource with an already registered id: ${key}`);
+    seen.add(key);
+  }
+  return manifests;
+}
+
+/** kustomize's namespace transformer, which also renames a Namespace and follows the accounts that it moves. */
+export function inNamespace(manifests: readonly KubeObject[], namespace: string): KubeObject[] {
+  const accounts = manifests.filter(({ kind }) => kind === 'ServiceAccount').map(({ metadata }) => metadata.name);
+  const moved = (subject: Json): Json =>
+    isJsonObject(subject) && subject.kind === 'ServiceAccount' && ['default', ...accounts].includes(`${subject.name}`)
+      ? { ...subject, namespace }
+      : subject;
+  return withoutDuplicates(
+    manifests.map(({ subjects, ...manifest }) => {
+      const placement = manifest.kind === 'Namespace' ? { name: namespace } : { namespace };
+      return {
+        ...manifest,
+        ...(subjects !== undefined && { subjects: Array.isArray(subjects) ? subjects.map(moved) : subjects }),
+        metadata: { ...manifest.metadata, ...(KNOWN_CLUSTER_SCOPED.has(manifest.kind) ? {} : placement) },
+      };
+    }),
+  );
+}

@@ -1,0 +1,47 @@
+import { isJsonObject, type Json, type JsonObject, valueAt } from '../../../src/engine/json.js';
+import { type KubeObject, type ObjectKey, objectKey } from '../object.js';
+
+export const WORKLOAD_KINDS = ['Deployment.apps', 'StatefulSet.apps', 'DaemonSet.apps', 'Job.batch', 'Pod'] as const;
+
+/** The Secrets, ConfigMaps and account without which a workload's pods can't start. A pull secret is not one. */
+export function needsOf(workload: KubeObject): ObjectKey[] {
+  if (workload.spec?.replicas === 0) return [];
+  const pod = workload.kind === 'Pod' ? workload.spec : valueAt(workload.spec, 'template', 'spec');
+  const containers = [...listAt(pod, 'initContainers'), ...listAt(pod, 'containers')];
+  const volumes = listAt(pod, 'volumes');
+  const holders = [
+    ...volumes,
+    ...volumes.flatMap((volume) => listAt(volume.projected, 'sources')),
+    ...containers.flatMap((container) => listAt(container, 'envFrom')),
+    ...containers.flatMap((container) => listAt(container, 'env')).map((variable) => variable.valueFrom),
+  ];
+  const account = valueAt(pod, 'serviceAccountName') ?? valueAt(pod, 'serviceAccount');
+  const names = {
+    ServiceAccount: typeof account === 'string' && account !== 'default' ? [account] : [],
+    ConfigMap: required(holders, ['configMap', 'configMapRef', 'configMapKeyRef']),
+    Secret: required(holders, ['secret', 'secretRef', 'secretKeyRef']),
+  };
+  const keys = Object.entries(names).flatMap(([kind, ofKind]) =>
+    ofKind
+      .filter((name) => name && !isInEveryNamespace(name))
+      .map((name) => objectKey(kind, workload.metadata.namespace, name)),
+  );
+  return [...new Set(keys)];
+}
+
+function isInEveryNamespace(name: string): boolean {
+  return name === 'kube-root-ca.crt';
+}
+
+function required(holders: readonly (Json | undefined)[], fields: readonly string[]): string[] {
+  return holders
+    .flatMap((holder) => fields.map((field) => valueAt(holder, field)))
+    .filter(isJsonObject)
+    .filter((reference) => reference.optional !== true)
+    .map((reference) => String(reference.name ?? reference.secretName ?? ''));
+}
+
+function listAt(value: Json | undefined, field: string): JsonObject[] {
+  const list = valueAt(value, field);
+  return Array.isArray(list) ? list.filter(isJsonObject) : [];
+}
