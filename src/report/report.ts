@@ -69,6 +69,43 @@ export interface FailedExpectation {
   readonly location?: { readonly file: string; readonly line: number };
 }
 
+/** A line of the evidence. Where the line is a long record, `text` is the part of it that was used. */
+export interface Quote {
+  readonly file: string;
+  readonly line: number;
+  readonly text: string;
+}
+
+/** A hidden cause that, run on the models, reproduces the evidence. */
+export interface Candidate {
+  readonly object: string;
+  readonly cause: string;
+  readonly flux: string;
+  readonly outcome: 'stuck' | 'recovers';
+}
+
+/** One thing that looks wrong in the evidence, and what came of it. */
+export interface DiagnosedCase {
+  /** The root cause, as far as it is known. */
+  readonly object: string;
+  readonly affects: readonly string[];
+  readonly outcome: 'stuck' | 'recovers' | 'recovered' | 'harmless' | 'undecided';
+  readonly summary: string;
+  /** For `recovers`: the longest wait, as a duration. */
+  readonly within?: string;
+  readonly evidence: readonly Quote[];
+  /** The likeliest first. Empty if nothing that was tried reproduces the evidence. */
+  readonly candidates: readonly Candidate[];
+  /** The commands whose output would decide between the candidates, or show more. */
+  readonly next: readonly string[];
+}
+
+export interface Diagnosis {
+  readonly cases: readonly DiagnosedCase[];
+  /** The objects in the evidence that show nothing wrong. */
+  readonly healthy: readonly string[];
+}
+
 export interface Result {
   readonly name: string;
   readonly mode: Mode;
@@ -86,6 +123,8 @@ export interface Result {
   readonly expectations: { readonly passed: number; readonly failed: readonly FailedExpectation[] };
   /** Where the search did not finish: the objects that it proved, and those that it only sampled. */
   readonly coverage?: { readonly proved: readonly string[]; readonly sampled: readonly string[] };
+  /** Only from `diagnose`. */
+  readonly diagnosis?: Diagnosis;
   readonly stats: {
     readonly states: number;
     readonly transitions: number;

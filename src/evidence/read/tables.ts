@@ -1,0 +1,146 @@
+import type { Json } from '../../engine/json.js';
+import type { Ref } from '../facts.js';
+import { kindNamed } from '../kinds.js';
+import { findCommand, kindAskedFor, namespaceAskedFor } from './command.js';
+import { factAt, indentOf, isElision, isFence, type Page } from './page.js';
+import { kindByWording } from './wording.js';
+
+type Row = ReadonlyMap<string, string>;
+
+const LONGEST_ROW = 8000;
+const GAP = / *\t[ \t]*| {2,}/;
+const HEADER = /^(?:NAMESPACE|NAME|REVISION|LAST SEEN)\s[A-Z\s()-]*$|^Type\s+Reason\s+Age\s+From\s+Message$/;
+const TWO_WORDS = /SOURCE KIND|SOURCE NAME|LAST \w+|APP VERSION|CREATED AT|LATEST IMAGE|\S+/g;
+const SUSPENDED_THEN_READY = /\s(True|False)\s+(True|False|Unknown)(?:\s+(.*))?$/;
+const READY_FIRST = /\s(True|False|Unknown)\s+(.*)$/;
+
+/** A table of kubectl, flux or helm, or the events under `describe`. */
+export function readTable(page: Page, at: number): number | undefined {
+  const header = page.lines[at] ?? '';
+  if (header.length > LONGEST_ROW || !HEADER.test(header.trim())) return undefined;
+  const columns = [...header.matchAll(TWO_WORDS)].map((match) => ({ name: match[0].toUpperCase(), at: match.index }));
+  let end = at + 1;
+  for (; end < page.lines.length; end++) {
+    const line = (page.lines[end] ?? '').slice(0, LONGEST_ROW);
+    if (isElision(line) || /^\s*-{3,}\s+-{3}/.test(line)) continue;
+    if (line === '' || isFence(line) || HEADER.test(line.trim()) || findCommand(line, end)?.typed) break;
+    if (!GAP.test(line.trim()) && !READY_FIRST.test(line)) break;
+    addRow(page, end, cellsOf(line, columns, header.includes('\t')));
+  }
+  return end;
+}
+
+/** A row of `flux get` or `kubectl get` that was copied without its header. */
+export function readLoneRow(page: Page, at: number): number | undefined {
+  const line = page.lines[at] ?? '';
+  if (line.length > LONGEST_ROW || !/\s(?:True|False|Unknown)(?:\t| {2}| \t)/.test(line)) return undefined;
+  const [first = '', second = ''] = line.trim().split(GAP);
+  const state = stateOf(line);
+  if (!state || first.includes(' ')) return undefined;
+  const namespaced = page.command?.namespace === '*' || kindNamed(second.split('/')[0] ?? '') !== undefined;
+  const names: [string, string][] = namespaced
+    ? [
+        ['NAMESPACE', first],
+        ['NAME', second],
+      ]
+    : [['NAME', first]];
+  addRow(page, at, new Map([...names, ...state]));
+  return at + 1;
+}
+
+function stateOf(line: string): [string, string][] | undefined {
+  const flux = SUSPENDED_THEN_READY.exec(line);
+  const [suspended = '', ready, message = ''] = flux?.slice(1) ?? ['', ...(READY_FIRST.exec(line)?.slice(1) ?? [])];
+  if (ready === undefined) return undefined;
+  const [text = '', ...after] = message.split(GAP);
+  return [
+    ['SUSPENDED', flux ? suspended : (after.at(-1) ?? '')],
+    ['READY', ready],
+    ['MESSAGE', flux ? message : text],
+  ];
+}
+
+/** Copying moves columns and empty cells vanish, so the state is found by its words where the counts differ. */
+function cellsOf(line: string, columns: readonly { name: string; at: number }[], tabs: boolean): Row {
+  const split = tabs && line.includes('\t') ? line.split('\t').map((cell) => cell.trim()) : line.trim().split(GAP);
+  if (split.length === columns.length) return new Map(columns.map(({ name }, index) => [name, split[index] ?? '']));
+  const aligned = indentOf(line) === columns[0]?.at && columns.every(({ at }) => (line[at - 1] ?? ' ') === ' ');
+  const words = line.trim().split(/\s+/);
+  const row = new Map<string, string>();
+  columns.forEach(({ name, at }, index) => {
+    if (name === 'NAMESPACE' || name === 'NAME') row.set(name, words[index] ?? '');
+    else if (aligned) row.set(name, line.slice(at, columns[index + 1]?.at).trim());
+  });
+  const hasState = columns.some(({ name }) => name === 'READY');
+  return new Map([...row, ...((hasState && stateOf(line)) || [])]);
+}
+
+function addRow(page: Page, at: number, row: Row): void {
+  if (row.has('REASON') && row.has('MESSAGE')) addEventRow(page, at, row);
+  else if (row.has('UPDATED') && row.has('REVISION')) addRevision(page, at, row);
+  else if (row.has('APIVERSION')) {
+    const [group = '', version] = (row.get('APIVERSION') ?? '').split('/');
+    if (version) page.facts.resources.push({ ...factAt(page, at), plural: row.get('NAME') ?? '', group });
+  } else if (row.has('CREATED AT')) {
+    const [plural = '', ...group] = (row.get('NAME') ?? '').split('.');
+    page.facts.resources.push({ ...factAt(page, at), plural, group: group.join('.') });
+  } else addObjectRow(page, at, row);
+}
+
+function refIn(page: Page, row: Row, cell: string, fallback: string | undefined): Ref | undefined {
+  const [prefix = '', rest] = cell.split('/');
+  const kind = rest === undefined ? fallback : kindNamed(prefix);
+  const name = rest ?? prefix;
+  return kind && name ? { kind, name, namespace: row.get('NAMESPACE') ?? namespaceAskedFor(page.command) } : undefined;
+}
+
+function addEventRow(page: Page, at: number, row: Row): void {
+  const described = page.facts.sightings.at(-1);
+  const about = row.has('OBJECT')
+    ? refIn(page, row, row.get('OBJECT') ?? '', undefined)
+    : described && { kind: described.kind, namespace: described.namespace, name: described.name };
+  const failed = row.get('TYPE') === 'Warning' || row.get('REASON') === 'error';
+  page.facts.logs.push({ ...factAt(page, at), about, failed, message: row.get('MESSAGE') ?? '' });
+}
+
+function addRevision(page: Page, at: number, row: Row): void {
+  const chart = /^(.{1,200}?)-(v?\d+\.\d+\S*)$/.exec(row.get('CHART') ?? '');
+  page.facts.revisions.push({
+    ...factAt(page, at),
+    release: row.get('NAME') ?? page.command?.name,
+    namespace: row.get('NAMESPACE') ?? namespaceAskedFor(page.command),
+    revision: Number(row.get('REVISION')) || 0,
+    status: row.get('STATUS') ?? '',
+    chart: chart?.[1],
+    version: chart?.[2],
+  });
+}
+
+function addObjectRow(page: Page, at: number, row: Row): void {
+  const message = row.get('MESSAGE') ?? row.get('STATUS') ?? '';
+  const byColumns = row.has('SECRETS') ? 'ServiceAccount' : row.has('TYPE') && row.has('DATA') ? 'Secret' : undefined;
+  const ref = refIn(
+    page,
+    row,
+    row.get('NAME') ?? '',
+    kindAskedFor(page.command) ?? byColumns ?? kindByWording(message),
+  );
+  if (!ref) return;
+  const ready = row.get('READY') ?? '';
+  const cell = (name: string): string | undefined => row.get(name) || undefined;
+  const source = cell('SOURCE NAME') && { kind: cell('SOURCE KIND'), name: cell('SOURCE NAME') };
+  const spec = {
+    url: cell('URL'),
+    image: ref.kind === 'ImageRepository' ? cell('IMAGE') : undefined,
+    chart: cell('CHART'),
+    version: cell('VERSION'),
+    sourceRef: source,
+    suspend: cell('SUSPENDED') === 'True' || undefined,
+  };
+  const conditions: Json = /^(?:True|False|Unknown)$/.test(ready) ? [{ type: 'Ready', status: ready, message }] : [];
+  const deletionTimestamp = message === 'Terminating' ? message : undefined;
+  const object = { metadata: { deletionTimestamp }, spec, status: { conditions } };
+  const fact = factAt(page, at);
+  const shown = { form: 'row', object, whole: false, askedForManagedFields: false } as const;
+  page.facts.sightings.push({ ...ref, ...fact, ...shown, quoteAt: () => fact.quote });
+}
