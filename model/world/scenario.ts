@@ -63,6 +63,8 @@ export interface Scenario {
   /** Switched on, off, or set to a duration. */
   readonly properties: Readonly<Record<string, boolean | number>>;
   readonly known: readonly { readonly property: string; readonly object?: ObjectKey }[];
+  /** Absolute paths of modules that export controllers or properties. */
+  readonly modules?: readonly string[];
   /** The order and timing of a saved finding, which `replay` follows. */
   readonly schedule?: Schedule;
   /** Where each object's manifest is written. */

@@ -1,0 +1,39 @@
+/** Where input is written: a file, or the option that gave it. */
+export interface InputLocation {
+  readonly file?: string | undefined;
+  readonly line?: number | undefined;
+}
+
+/** The user's input is at fault. The message is `file:line: cause`, and never quotes a Secret's value. */
+export class InputError extends Error {
+  override readonly name = 'InputError';
+  override readonly cause: string;
+  readonly file: string | undefined;
+  readonly line: number | undefined;
+
+  constructor(cause: string, { file, line }: InputLocation = {}) {
+    const place = file === undefined ? line && `line ${line}` : [file, line].filter(Boolean).join(':');
+    super(place ? `${place}: ${cause}` : cause);
+    this.cause = cause;
+    this.file = file;
+    this.line = line;
+  }
+}
+
+const FILE_ERRORS: Readonly<Record<string, string>> = {
+  ENOENT: 'no such file or folder',
+  ENOTDIR: 'no such file or folder',
+  EISDIR: 'is a folder, not a file',
+  EACCES: 'permission denied',
+  EPERM: 'permission denied',
+  ELOOP: 'too many levels of symbolic links',
+  ENAMETOOLONG: 'the name is too long',
+  ENOSPC: 'no space left on the device',
+  EROFS: 'the file system is read-only',
+};
+
+/** A failure of the file system, in a user's words. */
+export function fileError(error: unknown, file: string): InputError {
+  const code = (error as NodeJS.ErrnoException).code ?? 'unknown error';
+  return new InputError(FILE_ERRORS[code] ?? `cannot be used (${code})`, { file });
+}

@@ -1,0 +1,78 @@
+import {
+  groupKindOf,
+  type KubeObject,
+  keyOf,
+  type ObjectKey,
+  objectKey,
+  parseKey,
+} from '../../model/kubernetes/object.js';
+import type { Scenario } from '../../model/world/scenario.js';
+import { valueAt } from '../engine/json.js';
+import type { Kinds } from './kinds.js';
+import { KUSTOMIZE_CONFIG } from './read-manifests.js';
+import { appliedManifests, remoteManifests } from './scenario-manifests.js';
+
+const HELM_CHART = 'HelmChart.source.toolkit.fluxcd.io';
+const HELM_STORAGE_PREFIX = 'sh.helm.release.v1.';
+
+/** Every object that can come to exist in a scenario. A reference to any other is a mistake. */
+export class KnownObjects {
+  readonly keys = new Set<ObjectKey>();
+  /** Kind and name of the objects whose namespace is decided when they are deployed. */
+  private readonly inAnyNamespace = new Set<ObjectKey>();
+  /** Kinds whose objects may get other names when they are deployed or patched. */
+  private readonly underAnyName = new Set<string>();
+
+  constructor(scenario: Scenario, kinds: Kinds) {
+    const applied = appliedManifests(scenario).map((manifest) => withNamespace(manifest, kinds));
+    const deployed = remoteManifests(scenario);
+    const all = [...applied, ...deployed];
+    for (const manifest of all) this.add(manifest);
+    for (const key of scenario.cluster.provides.objects) this.keys.add(key);
+    for (const kind of scenario.cluster.provides.kinds) this.underAnyName.add(kind);
+    const moved = all.some((manifest) => sets(manifest, ['targetNamespace', 'namespace']));
+    const renamed = all.some((manifest) => sets(manifest, ['namePrefix', 'nameSuffix']));
+    for (const manifest of deployed) this.addDeployed(manifest, { moved, renamed });
+    for (const { action } of scenario.timeline) {
+      if (action.type === 'issueToken') this.keys.add(action.secret);
+      if (action.type === 'patch' && action.object.startsWith('HelmRelease')) this.underAnyName.add(HELM_CHART);
+    }
+  }
+
+  has(key: ObjectKey): boolean {
+    const { groupKind, kind, name } = parseKey(key);
+    if (this.keys.has(key) || this.inAnyNamespace.has(objectKey(groupKind, '', name))) return true;
+    if (groupKind === 'Secret' && name.startsWith(HELM_STORAGE_PREFIX)) return true;
+    // Flux and the cluster's profile bring their own.
+    return this.underAnyName.has(groupKind) || kind === 'CustomResourceDefinition' || kind === 'Namespace';
+  }
+
+  private add(manifest: KubeObject): void {
+    this.keys.add(keyOf(manifest));
+    if (manifest.kind !== 'HelmRelease') return;
+    const { name, namespace } = manifest.metadata;
+    const sourceNamespace = valueAt(manifest.spec, 'chart', 'spec', 'sourceRef', 'namespace') ?? namespace;
+    this.keys.add(objectKey(HELM_CHART, String(sourceNamespace), `${namespace}-${name}`));
+  }
+
+  private addDeployed(manifest: KubeObject, { moved, renamed }: { moved: boolean; renamed: boolean }): void {
+    const { name, namespace } = manifest.metadata;
+    const anyName = renamed || name.includes('${');
+    const anyNamespace = moved || namespace === undefined || namespace.includes('${');
+    if (anyName) this.underAnyName.add(groupKindOf(manifest));
+    if (anyNamespace) this.inAnyNamespace.add(objectKey(groupKindOf(manifest), '', name));
+    if (manifest.kind === 'HelmRelease' && (anyName || anyNamespace)) this.underAnyName.add(HELM_CHART);
+  }
+}
+
+function sets(manifest: KubeObject, fields: readonly string[]): boolean {
+  const settings = manifest.apiVersion.startsWith(KUSTOMIZE_CONFIG) ? manifest : manifest.spec;
+  return manifest.kind === 'Kustomization' && fields.some((field) => valueAt(settings, field) !== undefined);
+}
+
+/** As kubectl sends it: in `default` unless it says otherwise, and in no namespace if its kind has none. */
+export function withNamespace(manifest: KubeObject, kinds: Kinds): KubeObject {
+  const { namespace = 'default', ...metadata } = manifest.metadata;
+  const namespaced = kinds.isNamespaced(groupKindOf(manifest));
+  return { ...manifest, metadata: namespaced ? { ...metadata, namespace } : metadata };
+}

@@ -1,0 +1,60 @@
+import type { Scenario } from '../../model/world/scenario.js';
+import { Field } from './field.js';
+import { InputError } from './input-error.js';
+import type { Extensions } from './names.js';
+import { override } from './override.js';
+import { readRelease } from './read-release.js';
+import { API_VERSION, readScenario } from './read-scenario.js';
+import { readText } from './read-text.js';
+import { readYaml } from './read-yaml.js';
+
+const MAX_SCENARIO_BYTES = 16 * 1024 * 1024;
+
+export interface LoadOptions {
+  /** Runs on this release, whatever the scenario says. */
+  readonly flux?: string | undefined;
+  /** Each as `KEY.PATH=VALUE`. */
+  readonly set?: readonly string[] | undefined;
+  /** Until this is given, a scenario with `modules` may name any controller, property and object. */
+  readonly extensions?: Extensions | undefined;
+}
+
+export interface ParseOptions extends LoadOptions {
+  /** Where the scenario is written: errors name it, and paths start from its folder. */
+  readonly file?: string | undefined;
+}
+
+/** @throws InputError */
+export function loadScenario(file: string, options: LoadOptions = {}): Scenario {
+  const root = onlyDocument(readText(file, MAX_SCENARIO_BYTES), file);
+  if (!root.get('apiVersion').present || !root.get('kind').present) {
+    root.fail(`is not a scenario: it must start with "apiVersion: ${API_VERSION}" and "kind: Scenario"`);
+  }
+  return read(root, { ...options, file });
+}
+
+/**
+ * Reads YAML text or a plain `ScenarioInput`, in which `apiVersion`, `kind` and `name` are optional.
+ * @throws InputError
+ */
+export function parseScenario(document: unknown, options: ParseOptions = {}): Scenario {
+  const { file } = options;
+  return read(typeof document === 'string' ? onlyDocument(document, file) : new Field(document, { file }), options);
+}
+
+function onlyDocument(text: string, file: string | undefined): Field {
+  const [first, second] = readYaml(text, file);
+  if (!first) throw new InputError('the scenario is empty', { file, line: 1 });
+  const root = new Field(first.value, { file, line: first.line });
+  if (second && root.get('kind').value === 'Scenario') {
+    throw new InputError('a second document starts here; a file holds one scenario', second);
+  }
+  if (second) root.fail('is not a scenario: it holds several documents');
+  return root;
+}
+
+function read(root: Field, { file, flux, set = [], extensions }: ParseOptions): Scenario {
+  if (!root.isMapping) root.fail('is not a scenario: it must be a mapping with a timeline');
+  const release = flux === undefined ? [] : [`flux=${readRelease(new Field(flux, { file: '--flux' }))}`];
+  return readScenario([...set, ...release].reduce(override, root), file, extensions);
+}

@@ -1,0 +1,72 @@
+import { closeSync, fstatSync, openSync, readSync } from 'node:fs';
+import { fileError, InputError } from './input-error.js';
+
+const MEBIBYTE = 1024 * 1024;
+export const MAX_FILE_BYTES = 64 * MEBIBYTE;
+const CHUNK_BYTES = 64 * 1024;
+const STANDARD_INPUT = 0;
+
+/** A file's text, with `\n` line ends and no byte-order mark. `-` is standard input. */
+export function readText(file: string, maxBytes: number = MAX_FILE_BYTES): string {
+  const name = file === '-' ? 'standard input' : file;
+  let bytes: Buffer | undefined;
+  let descriptor = STANDARD_INPUT;
+  try {
+    if (file !== '-') descriptor = openSync(file, 'r');
+    bytes = readUpTo(descriptor, maxBytes);
+  } catch (error) {
+    throw fileError(error, name);
+  } finally {
+    if (descriptor !== STANDARD_INPUT) closeSync(descriptor);
+  }
+  if (!bytes) throw new InputError(`is larger than the limit of ${maxBytes / MEBIBYTE} MiB`, { file: name });
+  return decodeText(bytes, name);
+}
+
+/** Reads in chunks, because a pipe or a device has no size to ask for. */
+function readUpTo(descriptor: number, maxBytes: number): Buffer | undefined {
+  if (fstatSync(descriptor).size > maxBytes) return undefined;
+  const chunk = Buffer.allocUnsafe(CHUNK_BYTES);
+  const chunks: Buffer[] = [];
+  for (let total = 0; total <= maxBytes; ) {
+    const length = readChunk(descriptor, chunk);
+    if (length === 0) return Buffer.concat(chunks);
+    chunks.push(Buffer.from(chunk.subarray(0, length)));
+    total += length;
+  }
+  return undefined;
+}
+
+function readChunk(descriptor: number, chunk: Buffer): number {
+  for (;;) {
+    try {
+      return readSync(descriptor, chunk);
+    } catch (error) {
+      const { code } = error as NodeJS.ErrnoException;
+      if (code === 'EOF') return 0;
+      if (code !== 'EAGAIN') throw error;
+      // A pipe in non-blocking mode has nothing yet.
+      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 10);
+    }
+  }
+}
+
+/** UTF-8, UTF-16 as PowerShell writes it, or else Windows-1252. */
+export function decodeText(bytes: Uint8Array, file?: string): string {
+  const text = decode(bytes);
+  if (text.includes('\0')) throw new InputError('is not a text file', { file });
+  return text
+    .replace(/^\uFEFF+/, '')
+    .replace(/\r+\n?/g, (end) => (end.endsWith('\n') ? '\n' : '\n'.repeat(end.length)));
+}
+
+function decode(bytes: Uint8Array): string {
+  const [first, second] = bytes;
+  if ((first === 0xff && second === 0xfe) || (first && second === 0)) return new TextDecoder('utf-16le').decode(bytes);
+  if ((first === 0xfe && second === 0xff) || (first === 0 && second)) return new TextDecoder('utf-16be').decode(bytes);
+  try {
+    return new TextDecoder('utf-8', { fatal: true }).decode(bytes);
+  } catch {
+    return new TextDecoder('windows-1252').decode(bytes);
+  }
+}

@@ -1,0 +1,161 @@
+import {
+  type Alias,
+  Composer,
+  type CST,
+  type ErrorCode,
+  isAlias,
+  isMap,
+  isScalar,
+  Lexer,
+  LineCounter,
+  type ParsedNode,
+  Parser,
+  type YAMLMap,
+  type YAMLSeq,
+} from 'yaml';
+import { isJsonObject, type Json } from '../engine/json.js';
+import { InputError } from './input-error.js';
+import { type Mark, markOf, putEntry } from './marks.js';
+
+export const MAX_DEPTH = 200;
+/** How many values and characters the aliases of one file may add. */
+const MAX_ALIAS_EXPANSION = 20_000_000;
+/** What one value counts as, beside its characters. */
+const VALUE_WEIGHT = 10;
+
+/** `markOf(container, key)` gives the line of anything inside `value`. */
+export interface YamlDocument extends Mark {
+  readonly value: Json;
+  readonly line: number;
+}
+
+// The parser's own words for these quote the input, which may be a Secret's value.
+const CAUSES: Partial<Record<ErrorCode, string>> = {
+  BAD_DQ_ESCAPE: 'a double-quoted text has an invalid escape sequence',
+  BAD_SCALAR_START: 'a value starts with a reserved character, so it needs quotes',
+  BAD_DIRECTIVE: 'a directive is not valid',
+  TAG_RESOLVE_FAILED: 'a value starts with "!", so it needs quotes',
+  TAB_AS_INDENT: 'tabs cannot indent YAML; use spaces',
+};
+
+/** The documents of a YAML or JSON text, empty ones left out. Anchors and merge keys are resolved. */
+export function readYaml(text: string, file?: string): YamlDocument[] {
+  const lines = new LineCounter();
+  const markAt = (offset: number): Mark & { line: number } => ({ file, line: lines.linePos(offset).line });
+  const converter = new Converter(markAt);
+  const composer = new Composer({ uniqueKeys: false, schema: 'core', resolveKnownTags: false });
+  const documents: YamlDocument[] = [];
+  for (const { errors, contents } of composer.compose(tokens(text, lines, markAt))) {
+    const [error] = errors;
+    if (error) {
+      const cause = CAUSES[error.code] ?? error.message.replace(/: .*/s, '');
+      throw new InputError(`not valid YAML: ${cause}`, markAt(Math.min(error.pos[0], text.trimEnd().length)));
+    }
+    const { value } = converter.convert(contents);
+    if (contents && value !== null) documents.push({ value, ...markAt(contents.range[0]), written: written(contents) });
+  }
+  return documents;
+}
+
+/** Checks the depth while parsing, before anything recurses. */
+function* tokens(text: string, lines: LineCounter, markAt: (offset: number) => Mark): Generator<CST.Token> {
+  const parser = new Parser(lines.addNewLine);
+  lines.addNewLine(0);
+  for (const lexeme of new Lexer().lex(text)) {
+    yield* parser.next(lexeme);
+    if (parser.stack.length > MAX_DEPTH + 2) throw tooDeep(markAt(parser.offset));
+  }
+  yield* parser.end();
+}
+
+export function tooDeep(mark: Mark): InputError {
+  return new InputError(`is nested deeper than the limit of ${MAX_DEPTH} levels`, mark);
+}
+
+function written(node: ParsedNode | null): string | undefined {
+  return isScalar(node) && typeof node.value !== 'string' ? node.source : undefined;
+}
+
+interface Converted {
+  readonly value: Json;
+  readonly size: number;
+  readonly depth: number;
+  readonly written?: string | undefined;
+}
+
+/** Turns nodes into JSON. An alias shares its anchor's value, so an expansion is counted but never built. */
+class Converter {
+  private readonly anchors = new Map<string, Converted>();
+  private expansion = 0;
+
+  constructor(private readonly markAt: (offset: number) => Mark) {}
+
+  convert(node: ParsedNode | null): Converted {
+    if (!node) return { value: null, size: VALUE_WEIGHT, depth: 0 };
+    if (isAlias(node)) return this.alias(node);
+    let converted: Converted;
+    if (isScalar(node)) {
+      const value = typeof node.value === 'number' && !Number.isFinite(node.value) ? node.source : (node.value as Json);
+      converted = { value, size: VALUE_WEIGHT + node.source.length, depth: 0, written: written(node) };
+    } else converted = isMap(node) ? this.mapping(node) : this.list(node);
+    if (converted.depth > MAX_DEPTH) throw tooDeep(this.markAt(node.range[0]));
+    if (node.anchor) this.anchors.set(node.anchor, converted);
+    return converted;
+  }
+
+  private alias(node: Alias.Parsed): Converted {
+    const target = this.anchors.get(node.source);
+    const mark = this.markAt(node.range[0]);
+    if (!target) throw new InputError('not valid YAML: an alias has no complete anchor before it', mark);
+    this.expansion += target.size;
+    if (this.expansion > MAX_ALIAS_EXPANSION) {
+      throw new InputError(`aliases expand to more than the limit of ${MAX_ALIAS_EXPANSION / 1e6} MB`, mark);
+    }
+    return target;
+  }
+
+  private list(node: YAMLSeq.Parsed): Converted {
+    const value: Json[] = [];
+    const items = node.items.map((item, index) => {
+      const converted = this.convert(item);
+      putEntry(value, index, converted.value, { ...this.markAt(item.range[0]), written: converted.written });
+      return converted;
+    });
+    return collection(value, items);
+  }
+
+  private mapping(node: YAMLMap.Parsed): Converted {
+    const value: Record<string, Json> = {};
+    const own = new Set<string>();
+    const items = node.items.map((pair) => {
+      const mark = this.markAt((pair.key ?? node).range[0]);
+      const key = this.convert(pair.key);
+      if (key.depth > 0) throw new InputError('a key must be a text; is this an unrendered template?', mark);
+      const name = key.written ?? String(key.value);
+      const converted = this.convert(pair.value);
+      if (name === '<<') merge(value, converted.value, mark);
+      else if (own.has(name)) throw new InputError(`not valid YAML: the key "${name}" appears twice`, mark);
+      else putEntry(value, name, converted.value, { ...mark, written: converted.written });
+      own.add(name);
+      return converted;
+    });
+    return collection(value, items);
+  }
+}
+
+function collection(value: Json, items: readonly Converted[]): Converted {
+  return {
+    value,
+    size: items.reduce((size, item) => size + item.size, VALUE_WEIGHT),
+    depth: 1 + items.reduce((depth, item) => Math.max(depth, item.depth), 0),
+  };
+}
+
+function merge(target: object, sources: Json, mark: Mark): void {
+  for (const source of Array.isArray(sources) ? sources : [sources]) {
+    if (!isJsonObject(source)) throw new InputError('not valid YAML: "<<" needs a mapping or a list of them', mark);
+    for (const [key, value] of Object.entries(source)) {
+      if (!Object.hasOwn(target, key)) putEntry(target, key, value, markOf(source, key));
+    }
+  }
+}

@@ -1,0 +1,14 @@
+import { distance } from 'fastest-levenshtein';
+
+const MOST_LISTED = 20;
+
+/** The end of a message about an unknown name: the nearest known one or, if none is near, all of them. */
+export function suggest(name: string, known: Iterable<string>): string {
+  const candidates = [...new Set(known)];
+  const [nearest] = candidates
+    .map((candidate) => ({ candidate, edits: distance(name.toLowerCase(), candidate.toLowerCase()) }))
+    .sort((a, b) => a.edits - b.edits);
+  if (!nearest) return '';
+  if (nearest.edits <= Math.max(2, name.length / 3)) return `; did you mean "${nearest.candidate}"?`;
+  return candidates.length <= MOST_LISTED ? `; expected one of: ${candidates.join(', ')}` : '';
+}
