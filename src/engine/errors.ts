@@ -1,0 +1,15 @@
+/** A fault in a model or in a user's machine. It is reported as such, never as a verdict. */
+export class ModelMistake extends Error {
+  override readonly name = 'ModelMistake';
+}
+
+/** A run or a search was cut short, so it proves nothing. */
+export class LimitReached extends Error {
+  override readonly name = 'LimitReached';
+  constructor(
+    readonly limit: 'states' | 'time' | 'memory' | 'growth' | 'length',
+    message: string,
+  ) {
+    super(message);
+  }
+}

@@ -1,0 +1,113 @@
+import { familyOf } from './counters.js';
+import type { Mark, Slots } from './slots.js';
+import type { Fact, Step } from './system.js';
+import { REFUSED, RunningTransaction } from './transaction.js';
+import { type Patch, patchOf } from './vectors.js';
+
+/** One outcome of a step. It holds in every state that agrees on the slots that the step read. */
+export interface Move {
+  readonly label: string;
+  readonly offer: Offer;
+  readonly optional: boolean;
+  /** The slots that it changes, and their new values. */
+  readonly writes: ReadonlyMap<number, number>;
+  readonly patch: Patch;
+  readonly facts: readonly Fact[];
+  readonly marks: readonly Mark[];
+  /** The counter families that may have gaps afterwards. */
+  readonly families: readonly number[];
+}
+
+/** A step as tried in some state: what it read, and its outcomes. It has none if it was refused. */
+export interface Attempt {
+  readonly offer: Offer;
+  readonly reads: readonly number[];
+  readonly moves: readonly Move[];
+}
+
+/** A decision tree over the slots that a step reads. */
+type StepTree = { readonly slot: number; readonly branches: Map<number, StepTree> } | Attempt;
+
+export interface Offer {
+  /** The component or timer that takes the step. */
+  readonly actor: number;
+  readonly label: string;
+  readonly role: Step['role'];
+  readonly priority: number;
+  readonly run: (tx: RunningTransaction) => void;
+  readonly memo: Map<number, StepTree>;
+}
+
+export function attempt(offer: Offer, slots: Slots, read: (slot: number) => number): Attempt {
+  let tree = offer.memo.get(0);
+  while (tree && 'slot' in tree) tree = tree.branches.get(read(tree.slot));
+  if (tree) return tree;
+  const fresh = execute(offer, slots, read);
+  if (!slots.plain) remember(fresh, read);
+  return fresh;
+}
+
+function remember(fresh: Attempt, read: (slot: number) => number): void {
+  let branches = fresh.offer.memo;
+  let key = 0;
+  for (const slot of fresh.reads) {
+    const node = branches.get(key) ?? { slot, branches: new Map() };
+    branches.set(key, node);
+    if ('slot' in node) branches = node.branches;
+    key = read(slot);
+  }
+  branches.set(key, fresh);
+}
+
+/** Runs the step once for each sequence of choices. */
+function execute(offer: Offer, slots: Slots, readState: (slot: number) => number): Attempt {
+  const reads = new Set<number>();
+  const read = (slot: number): number => {
+    reads.add(slot);
+    return readState(slot);
+  };
+  const moves: Move[] = [];
+  for (let plan: number[] | undefined = []; plan; ) {
+    const tx: RunningTransaction = new RunningTransaction(slots, read, plan);
+    try {
+      offer.run(tx);
+      moves.push(moveOf(offer, tx, slots, read));
+    } catch (error) {
+      if (error !== REFUSED) throw error;
+    }
+    plan = nextPlan(tx.choices);
+  }
+  return { offer, reads: [...reads], moves };
+}
+
+function nextPlan(choices: RunningTransaction['choices']): number[] | undefined {
+  const last = choices.findLastIndex(({ taken, options }) => taken + 1 < options.length);
+  if (last < 0) return undefined;
+  return choices.slice(0, last + 1).map(({ taken }, index) => (index === last ? taken + 1 : taken));
+}
+
+function moveOf(offer: Offer, tx: RunningTransaction, slots: Slots, read: (slot: number) => number): Move {
+  const writes = new Map([...tx.writes].filter(([slot, value]) => read(slot) !== value));
+  const families = new Set<number>();
+  for (const [slot, value] of writes) {
+    if (slots.at(slot).kind !== 'component') continue;
+    const [before, after] = [slots.counters(read(slot)), slots.counters(value)];
+    for (const counter of before) if (!after.includes(counter)) families.add(familyOf(counter));
+    for (const counter of after) if (!before.includes(counter)) families.add(familyOf(counter));
+  }
+  const marks = slots.system.properties.flatMap((property) =>
+    tx.facts.flatMap((fact) => property.judgeFact?.(fact) ?? []).map((judgement) => slots.mark(property, judgement)),
+  );
+  const remembered = marks.filter((mark) => mark.property.mode === 'eventually-always');
+  const chosen = tx.choices.flatMap(({ taken, options }, index) => (taken > 0 ? [`${index}:${options[taken]}`] : []));
+  return {
+    label: chosen.length > 0 ? `${offer.label} (${chosen.join(', ')})` : offer.label,
+    offer,
+    optional: tx.optional || offer.role === 'optional',
+    writes,
+    patch: patchOf([...writes, ...remembered.map((mark) => [mark.index, 1] as const)]),
+    facts: tx.facts,
+    marks,
+    families: [...families],
+  };
+}

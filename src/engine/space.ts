@@ -1,0 +1,197 @@
+import { counterOf, familyOf } from './counters.js';
+import type { LocalState } from './machine-table.js';
+import { type Attempt, attempt, type Move, type Offer } from './moves.js';
+import type { Runtime } from './runtime.js';
+import type { ComponentSlot, Mark, Slots, TimerSlot } from './slots.js';
+import type { Boot, Judgement, Local, Property, View } from './system.js';
+import { OFF, RUNNING, type TimerState, timerState } from './timer-states.js';
+import { patchOf, type State, Vectors } from './vectors.js';
+
+/** A state within an instant, with the slots that offer steps in it. */
+export interface Position {
+  readonly state: State;
+  readonly actors: readonly number[];
+}
+
+/** A state in which nothing more happens until time passes. */
+export interface Settled extends Position {
+  readonly timers: readonly TimerSlot[];
+}
+
+/** How an instant ends. */
+export interface Outcome {
+  readonly settled: Settled;
+  /** The timers that it armed or ended, or that joined it. */
+  readonly timers: ReadonlyMap<TimerSlot, TimerState>;
+  readonly marks: readonly Mark[];
+}
+
+export interface Verdict extends Judgement {
+  readonly property: Property;
+}
+
+const renumbered = new WeakMap<LocalState, Map<string, LocalState>>();
+
+/** The global states of one run or search, and the steps between them. */
+export class Space {
+  readonly vectors = new Vectors();
+  readonly slots: Slots;
+  /** The properties that have had something to judge. */
+  readonly judged = new Set<Property>();
+  private readonly settledStates = new Map<State, Settled>();
+  private readonly verdicts = new Map<State, readonly Verdict[]>();
+
+  constructor(readonly runtime: Runtime) {
+    this.slots = runtime.slots;
+  }
+
+  get empty(): Settled {
+    return this.settled(0);
+  }
+
+  /** A step that no component offers: the boot, or a remedy. */
+  impose(state: State, label: string, run: Boot): Move | undefined {
+    const offer: Offer = { actor: -1, label, role: 'fair', priority: 0, run, memo: new Map() };
+    return this.attempt(state, offer).moves[0];
+  }
+
+  offers({ state, actors }: Position): Offer[] {
+    const offers: Offer[] = [];
+    for (const actor of actors) offers.push(...this.runtime.offers(actor, this.vectors.get(state, actor)));
+    return offers.length > 1 ? offers.sort(inDefaultOrder) : offers;
+  }
+
+  attempt(state: State, offer: Offer): Attempt {
+    return attempt(offer, this.slots, (slot) =>
+      slot < 0 ? this.slots.listingSize(slot) : this.vectors.get(state, slot),
+    );
+  }
+
+  take({ state, actors }: Position, move: Move): Position {
+    const next = actors.filter((actor) => !move.writes.has(actor));
+    for (const [slot, value] of move.writes) if (this.runtime.offers(slot, value).length > 0) next.push(slot);
+    for (const mark of move.marks) this.judged.add(mark.property);
+    const patched = this.vectors.apply(state, move.patch);
+    const ranked = this.runtime.options.counters === 'ranks' && move.families.length > 0;
+    return { state: ranked ? this.renumber(patched, move.families) : patched, actors: next };
+  }
+
+  /** The start of an instant, with these timers due or maybe due. */
+  begin(from: Settled, timers: readonly (readonly [TimerSlot, number])[]): Position {
+    const state = this.vectors.apply(from.state, patchOf(timers.map(([timer, value]) => [timer.index, value])));
+    return { state, actors: [...from.actors, ...timers.map(([timer]) => timer.index)] };
+  }
+
+  /** Sorts what an instant left in the timers and marks out of its last state. */
+  end(from: Settled, state: State): Outcome {
+    const timers = new Map<TimerSlot, TimerState>();
+    const marks: Mark[] = [];
+    const writes: [number, number][] = [];
+    for (const index of this.vectors.differences(from.state, state)) {
+      const slot = this.slots.at(index);
+      if (slot.kind === 'mark') {
+        marks.push(slot);
+        writes.push([index, 0]);
+      } else if (slot.kind === 'timer') {
+        const timer = timerState(this.vectors.get(state, index));
+        if (timer.phase !== 'maybe') timers.set(slot, timer);
+        writes.push([index, timer.phase === 'off' ? OFF : RUNNING]);
+      }
+    }
+    return { settled: this.settled(this.vectors.apply(state, patchOf(writes))), timers, marks };
+  }
+
+  /** The same state with ranks for counters, so that two laps of a loop are equal. */
+  canonical(state: State): State {
+    return this.runtime.options.counters === 'ranks' ? state : this.renumber(state, this.slots.families());
+  }
+
+  view(state: State): View {
+    const value = (slot: ComponentSlot): number => this.vectors.get(state, slot.index);
+    return {
+      peek: <Context>(at: string) => {
+        const slot = this.slots.component(at);
+        return this.slots.local(slot, value(slot)) as Local as Local<Context>;
+      },
+      isAwake: (at) => value(this.slots.component(at)) !== 0,
+      list: (prefix) =>
+        this.slots
+          .listing(prefix)
+          .members.flatMap((slot) => (value(slot) === 0 ? [] : [slot.address]))
+          .sort(),
+    };
+  }
+
+  /** What the properties say of a settled state. */
+  judge(state: State): readonly Verdict[] {
+    let verdicts = this.verdicts.get(state);
+    if (!verdicts) {
+      verdicts = this.judgeBy(this.runtime.system.properties, state);
+      this.verdicts.set(state, verdicts);
+    }
+    return verdicts;
+  }
+
+  judgeBy(properties: readonly Property[], state: State): Verdict[] {
+    const view = this.view(state);
+    const verdicts = properties.flatMap((property) =>
+      (property.judge?.(view) ?? []).map((judgement) => ({ ...judgement, property })),
+    );
+    for (const { property } of verdicts) this.judged.add(property);
+    return verdicts;
+  }
+
+  private settled(state: State): Settled {
+    let settled = this.settledStates.get(state);
+    if (!settled) {
+      const used = this.vectors.differences(0, state);
+      const timers = used.map((index) => this.slots.at(index)).filter((slot) => slot.kind === 'timer');
+      const actors = used.filter((index) => this.runtime.offers(index, this.vectors.get(state, index)).length > 0);
+      settled = { state, actors, timers: timers.sort((a, b) => (a.label < b.label ? -1 : 1)) };
+      this.settledStates.set(state, settled);
+    }
+    return settled;
+  }
+
+  private renumber(start: State, families: Iterable<number>): State {
+    let state = start;
+    for (const family of families) {
+      const live: number[] = [];
+      const holders: ComponentSlot[] = [];
+      for (const slot of this.slots.holdersOf(family)) {
+        for (const counter of this.slots.counters(this.vectors.get(state, slot.index))) {
+          if (familyOf(counter) !== family) continue;
+          if (!live.includes(counter)) live.push(counter);
+          if (holders.at(-1) !== slot) holders.push(slot);
+        }
+      }
+      if (live.length === 0 || Math.max(...live) === counterOf(family, live.length)) continue;
+      live.sort((a, b) => a - b);
+      const writes = holders.map((slot): [number, number] => {
+        const local = this.slots.local(slot, this.vectors.get(state, slot.index));
+        return [slot.index, this.slots.valueOf(slot, ranked(local, family, live))];
+      });
+      state = this.vectors.apply(state, patchOf(writes));
+    }
+    return state;
+  }
+}
+
+function ranked(local: LocalState, family: number, live: readonly number[]): LocalState {
+  const memo = renumbered.get(local) ?? new Map<string, LocalState>();
+  renumbered.set(local, memo);
+  const held = local.counters.filter((counter) => familyOf(counter) === family);
+  const key = `${family} ${held.map((counter) => live.indexOf(counter))}`;
+  let result = memo.get(key);
+  if (!result) {
+    const replacements = new Map(held.map((counter) => [counter, counterOf(family, live.indexOf(counter) + 1)]));
+    result = local.table.renumber(local, replacements);
+    memo.set(key, result);
+  }
+  return result;
+}
+
+/** By label, not by slot, so that the order does not depend on what the runtime met first. */
+function inDefaultOrder(a: Offer, b: Offer): number {
+  return a.priority - b.priority || (a.label < b.label ? -1 : 1);
+}

@@ -1,0 +1,112 @@
+import type { AnyStateMachine, StateValue } from 'xstate';
+import type { Json, JsonObject } from './json.js';
+
+export type Address = string;
+export type Message = { readonly type: string } & JsonObject;
+/** Something that happened in a step: a log line, a write, a credential used. Facts are not state. */
+export type Fact = { readonly kind: string } & JsonObject;
+
+export interface Local<Context = JsonObject> {
+  readonly value: StateValue;
+  readonly context: Context;
+}
+
+export interface View {
+  peek<Context = JsonObject>(at: Address): Local<Context>;
+  /** Whether the component has left its initial state, or was started and has not finished. */
+  isAwake(at: Address): boolean;
+  /** The awake components whose address starts so, in order. */
+  list(prefix: string): Address[];
+}
+
+/** One atomic step in the making. What uses it must be pure: the engine memoises on what was read. */
+export interface Transaction extends View {
+  /** Runs the machine, and all that it sends in turn, to completion. Returns what it replied. */
+  send<Reply = undefined>(at: Address, message: Message): Reply;
+  /** Whether the machine would do anything with the message. */
+  accepts(at: Address, message: Message): boolean;
+  /** Starts the machine afresh, with this input or else its component's. */
+  start(at: Address, input?: Json): void;
+  /** Drops the machine's state, calls and timers. */
+  reset(at: Address): void;
+  /** Whether the timer is due in this instant and has yet to fire. */
+  isDue(at: Address, timer: string): boolean;
+  note(fact: Fact): void;
+  /** The search tries every option; the default order takes the first. */
+  choose<Option extends string>(options: readonly Option[]): Option;
+  /** This outcome may happen but need not, as with a fault. */
+  markOptional(): void;
+  /** The step, or this choice in it, is not enabled. Nothing that it did is kept. */
+  refuse(): never;
+}
+
+export interface Step {
+  /** Stable between runs, and unique within the component. */
+  readonly label: string;
+  /**
+   * A `fair` step happens before time passes, an `optional` one at any moment or never,
+   * and a `last` one only when no fair step is enabled.
+   */
+  readonly role: 'fair' | 'optional' | 'last';
+  /** The default order takes the lowest first. Calls have `CALL_PRIORITY`, timers `TIMER_PRIORITY`. */
+  readonly priority?: number;
+  run(tx: Transaction): void;
+}
+
+export const CALL_PRIORITY = 20;
+export const TIMER_PRIORITY = 40;
+
+export interface Component {
+  readonly machine: AnyStateMachine;
+  readonly input?: Json;
+  /** Stands for the address in the labels of steps. */
+  readonly label?: string;
+  /** The steps that the component can take of its own accord, besides its calls and timers. */
+  offers?(local: Local): readonly Step[];
+  /** What its procedures get as their second argument. The transaction itself by default. */
+  scope?(tx: Transaction): unknown;
+  /** Delivers what the machine emits. */
+  route?(event: Message, tx: Transaction): void;
+  /** Takes the machine's output once it is done. The component is then reset. */
+  finish?(output: Json, tx: Transaction): void;
+  readonly timerPriority?: number;
+  /** Its timers keep their phase even while firing them changes nothing. */
+  readonly punctual?: boolean;
+  /** Otherwise independent parts of the system affect each other through it, so slices must keep them together. */
+  readonly shared?: boolean;
+}
+
+export interface Judgement {
+  readonly subject: string;
+  /** `busy` is neither, but a subject that stays busy for ever counts as bad. */
+  readonly status: 'ok' | 'bad' | 'busy';
+  /** For the explanation. */
+  readonly detail?: Json;
+}
+
+export interface Property {
+  readonly name: string;
+  /**
+   * `always`: no judgement is ever bad. `eventually-always`: none is bad in a loop that can last for ever.
+   * `sometimes`: some run gets a judgement at all.
+   */
+  readonly mode: 'always' | 'eventually-always' | 'sometimes';
+  /** Judges each settled state or, with `everyStep`, each state. */
+  judge?(view: View): readonly Judgement[];
+  readonly everyStep?: boolean;
+  judgeFact?(fact: Fact): readonly Judgement[];
+}
+
+/** The property that a loop within one instant violates, where the system has it. */
+export const HOT_LOOP_PROPERTY = 'settles';
+
+/** Components are lazy: each is in its initial state, and costs nothing, until a step reaches it. */
+export interface System {
+  component(at: Address): Component;
+  readonly properties: readonly Property[];
+  /** Lets monitors follow the facts, within the step that notes them. */
+  onFact?(fact: Fact, tx: Transaction): void;
+}
+
+/** Sets up the first state of a run. */
+export type Boot = (tx: Transaction) => void;

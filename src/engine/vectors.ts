@@ -1,0 +1,126 @@
+/** A global state: the id of an interned vector of integers, one for each slot. 0 is the vector of zeros. */
+export type State = number;
+
+/** Writes to a vector, arranged like the vector's own tree. */
+export interface Patch {
+  readonly values: number[];
+  readonly children: Map<number, Patch>;
+}
+
+const WIDTH = 8;
+const NODE = 2 * WIDTH;
+const MAX_DEPTH = 12;
+
+export function patchOf(writes: Iterable<readonly [slot: number, value: number]>): Patch {
+  const root: Patch = { values: [], children: new Map() };
+  for (const [slot, value] of writes) {
+    let patch = root;
+    let index = slot;
+    for (; index >= WIDTH; index = (index - WIDTH) >> 3) {
+      const branch = index & (WIDTH - 1);
+      const child = patch.children.get(branch) ?? { values: [], children: new Map() };
+      patch.children.set(branch, child);
+      patch = child;
+    }
+    patch.values.push(index, value);
+  }
+  return root;
+}
+
+/**
+ * Interned vectors of any length. Each node holds eight values and eight sub-vectors, so a state costs only the
+ * nodes in which it differs from those before it, and a new slot changes no existing state.
+ */
+export class Vectors {
+  private nodes = new Int32Array(NODE * 1024);
+  private table = new Int32Array(4096);
+  private count = 1;
+  private readonly scratch = new Int32Array(NODE * MAX_DEPTH);
+
+  get bytes(): number {
+    return this.nodes.byteLength + this.table.byteLength;
+  }
+
+  get(state: State, slot: number): number {
+    const { nodes } = this;
+    let node = state;
+    let index = slot;
+    for (; index >= WIDTH; index = (index - WIDTH) >> 3) node = nodes[node * NODE + WIDTH + (index & 7)] as number;
+    return nodes[node * NODE + index] as number;
+  }
+
+  apply(state: State, patch: Patch, depth = 0): State {
+    const { scratch } = this;
+    const base = depth * NODE;
+    for (let index = 0; index < NODE; index++) scratch[base + index] = this.nodes[state * NODE + index] as number;
+    const { values } = patch;
+    for (let index = 0; index < values.length; index += 2) {
+      scratch[base + (values[index] as number)] = values[index + 1] as number;
+    }
+    for (const [branch, child] of patch.children) {
+      scratch[base + WIDTH + branch] = this.apply(scratch[base + WIDTH + branch] as number, child, depth + 1);
+    }
+    return this.intern(base);
+  }
+
+  /** The slots in which two states differ. */
+  differences(a: State, b: State): number[] {
+    const slots: number[] = [];
+    const visit = (left: number, right: number, offset: number, stride: number): void => {
+      if (left === right) return;
+      for (let index = 0; index < WIDTH; index++) {
+        const [leftAt, rightAt] = [left * NODE + index, right * NODE + index];
+        if (this.nodes[leftAt] !== this.nodes[rightAt]) slots.push(offset + index * stride);
+        const children = [this.nodes[leftAt + WIDTH] as number, this.nodes[rightAt + WIDTH] as number] as const;
+        visit(children[0], children[1], offset + (WIDTH + index) * stride, stride * WIDTH);
+      }
+    };
+    visit(a, b, 0, 1);
+    return slots;
+  }
+
+  private intern(base: number): State {
+    const { scratch, nodes, table } = this;
+    const hash = hashNode(scratch, base);
+    if (hash === 0 && sameNode(scratch, base, nodes, 0)) return 0;
+    const mask = table.length - 1;
+    let bucket = hash & mask;
+    for (let node = table[bucket] as number; node !== 0; node = table[bucket] as number) {
+      if (sameNode(scratch, base, nodes, node * NODE)) return node;
+      bucket = (bucket + 1) & mask;
+    }
+    const id = this.count++;
+    for (let index = 0; index < NODE; index++) nodes[id * NODE + index] = scratch[base + index] as number;
+    table[bucket] = id;
+    if (this.count * NODE === nodes.length) this.grow();
+    return id;
+  }
+
+  private grow(): void {
+    const nodes = new Int32Array(this.nodes.length * 2);
+    nodes.set(this.nodes);
+    const table = new Int32Array(this.table.length * 2);
+    const mask = table.length - 1;
+    for (let id = 1; id < this.count; id++) {
+      let bucket = hashNode(nodes, id * NODE) & mask;
+      while (table[bucket] !== 0) bucket = (bucket + 1) & mask;
+      table[bucket] = id;
+    }
+    this.nodes = nodes;
+    this.table = table;
+  }
+}
+
+function hashNode(data: Int32Array, base: number): number {
+  let hash = 0;
+  for (let index = 0; index < NODE; index++) {
+    hash = Math.imul(hash ^ (data[base + index] as number), 0x9e3779b1);
+    hash ^= hash >>> 15;
+  }
+  return hash;
+}
+
+function sameNode(a: Int32Array, aBase: number, b: Int32Array, bBase: number): boolean {
+  for (let index = 0; index < NODE; index++) if (a[aBase + index] !== b[bBase + index]) return false;
+  return true;
+}
