@@ -56,6 +56,8 @@ export interface Scenario {
   };
   readonly controllers: Readonly<Record<string, { readonly args: readonly string[] }>>;
   readonly assume: readonly string[];
+  /** Behaviours switched off, for the tests that show each one to matter. No file can set it. */
+  readonly without?: readonly string[];
   readonly remotes: Readonly<Record<string, RemoteSpec>>;
   readonly timeline: readonly TimelineStep[];
   readonly faults: FaultBudgets;

@@ -1,0 +1,88 @@
+import { MINUTE, parseDuration, SECOND } from '../../../src/engine/duration.js';
+import type { KubeObject } from '../../kubernetes/object.js';
+import type { Settings } from '../../runtime/definition.js';
+import type { Scenario } from '../../world/scenario.js';
+import { compareVersions } from '../releases.js';
+
+/** Something that differs between releases. `from` and `until` (exclusive) are Flux versions. */
+export interface Behaviour {
+  readonly from?: string;
+  readonly until?: string;
+  /** Repository, version and file. */
+  readonly source: string;
+  readonly about: string;
+}
+
+export type BehaviourTable<Name extends string = string> = Readonly<Record<Name, Behaviour>>;
+
+/** Names that a controller's table may hold, and that the shared code reads. */
+export type CommonBehaviour = 'retryDelayFlags' | 'priorityQueue' | 'finalizer-update-owns-spec';
+
+/** Source: client-go v0.27.2, util/workqueue/default_rate_limiters.go; fluxcd/pkg, runtime/controller/rate_limiter.go. */
+const CLIENT_GO_BACKOFF = { base: 5, cap: 1000 * SECOND };
+const FLUX_BACKOFF = { base: 750, cap: 15 * MINUTE };
+
+export function behavioursIn(table: BehaviourTable, flux: string): string[] {
+  const applies = ({ from, until }: Behaviour): boolean =>
+    (!from || compareVersions(flux, from) >= 0) && (!until || compareVersions(flux, until) < 0);
+  return Object.entries(table).flatMap(([name, behaviour]) => (applies(behaviour) ? [name] : []));
+}
+
+export function fluxSettings(process: string, table: BehaviourTable, flux: string, scenario: Scenario): Settings {
+  const names = [...behavioursIn(table, flux), ...scenario.assume].filter((name) => !scenario.without?.includes(name));
+  const behaviours = Object.fromEntries(names.map((name) => [name, true as const]));
+  const flags = parseFlags(scenario.controllers[process]?.args ?? []);
+  const backoff = {
+    base: durationFlag({ flags }, 'min-retry-delay', FLUX_BACKOFF.base),
+    cap: durationFlag({ flags }, 'max-retry-delay', FLUX_BACKOFF.cap),
+  };
+  return {
+    behaviours,
+    flags,
+    backoff: behaviours.retryDelayFlags ? backoff : CLIENT_GO_BACKOFF,
+    priorityQueue: behaviours.priorityQueue ?? false,
+  };
+}
+
+function parseFlags(args: readonly string[]): Settings['flags'] {
+  const flags = new Map<string, string[]>();
+  args.forEach((arg, index) => {
+    const [, name, given] = /^--?([^=]+)(?:=(.*))?$/s.exec(arg) ?? [];
+    const following = args[index + 1];
+    const value = given ?? (following === undefined || following.startsWith('-') ? 'true' : following);
+    if (name) flags.set(name, [...(flags.get(name) ?? []), ...value.split(',')]);
+  });
+  return Object.fromEntries(flags);
+}
+
+type WithFlags = Pick<Settings, 'flags'>;
+
+export const flagValue = ({ flags }: WithFlags, name: string): string | undefined => flags[name]?.at(-1);
+
+export function durationFlag(settings: WithFlags, name: string, fallback: number): number {
+  return parseDuration(flagValue(settings, name) ?? '') || fallback;
+}
+
+export function featureGate({ flags }: WithFlags, name: string, fallback = false): boolean {
+  const entry = flags['feature-gates']?.findLast((gate) => gate.startsWith(`${name}=`));
+  return entry === undefined ? fallback : entry.endsWith('=true');
+}
+
+export const DURATION_FIELDS = ['interval', 'retryInterval', 'timeout'] as const;
+
+/** A duration in a spec, in milliseconds. */
+export function durationOf(value: unknown, fallback: number): number {
+  return (typeof value === 'string' ? parseDuration(value) : undefined) ?? fallback;
+}
+
+/** Go has no unit `d`, and one object that can't be decoded fails the whole list. Source: apimachinery, meta/v1/duration.go. */
+export function undecodableDuration(object: KubeObject): string | undefined {
+  if (!object.apiVersion.includes('.toolkit.fluxcd.io/')) return undefined;
+  for (const value of DURATION_FIELDS.map((field) => object.spec?.[field])) {
+    if (typeof value !== 'string') continue;
+    if (value.includes('d') && parseDuration(value) !== undefined)
+      return `time: unknown unit "d" in duration "${value}"`;
+    if (parseDuration(value.replace(/^[-+]/, '')) === undefined) return `time: invalid duration "${value}"`;
+  }
+  return undefined;
+}

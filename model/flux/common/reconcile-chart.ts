@@ -1,0 +1,181 @@
+import { type AnyStateMachine, assign, emit, setup } from 'xstate';
+import type { GroupKind, KubeObject } from '../../kubernetes/object.js';
+import { failureOf } from '../../runtime/client.js';
+import type { ControllerDefinition, PassResult, Predicate, Settings, Watch } from '../../runtime/definition.js';
+import { conditionOf, withStatus } from './conditions.js';
+import { updateWithFinalizer } from './finalizer-update.js';
+import {
+  generationOrRequestChanged,
+  hasFinalizer,
+  type PassContext,
+  type PassEmitted,
+  REQUESTED_AT,
+  withFinalizer,
+} from './pass.js';
+import { type PatchOptions, patchActors, patchStage } from './patch-stage.js';
+
+/** `own-pass`: patched in, and the pass ends with a rate-limited requeue. After `patch` and `update` it carries on. */
+export type FinalizerStyle = 'none' | 'own-pass' | 'patch' | 'update';
+
+export interface FluxController<Context extends PassContext> extends PatchOptions<Context> {
+  /** Unique, and without spaces. */
+  readonly name: string;
+  readonly kind: GroupKind;
+  readonly runs?: (settings: Context['settings']) => boolean;
+  /** Which objects of the kind are this controller's; all by default. */
+  readonly handles?: (object: KubeObject, settings: Context['settings']) => boolean;
+  readonly passes?: Predicate;
+  readonly watches?: readonly Watch[];
+  readonly finalizer: (settings: Context['settings']) => FinalizerStyle;
+  /** The stages for a live object. They set `object` and `result`, and end in a final state. */
+  readonly work: AnyStateMachine;
+  /** The stages for an object being deleted. If they leave `result` empty, the finalizer is removed. */
+  readonly finalize?: AnyStateMachine;
+  /** Runs before the last patch, however the pass went. By default it acknowledges a reconcile request. */
+  readonly conclude?: (context: Context) => Partial<Context>;
+}
+
+export function acknowledgeRequest(object: KubeObject): KubeObject {
+  const requested = object.metadata.annotations?.[REQUESTED_AT];
+  return requested === undefined ? object : withStatus(object, { lastHandledReconcileAt: requested });
+}
+
+const SPENT_ON_FINALIZER =
+  'The finalizer is missing, so the pass only puts it back: it does no work, logs nothing, and doubles the retry delay.';
+
+/** The stages of a machine, as a state of another. */
+function embedded<Config>(machine: AnyStateMachine | undefined, onDone: unknown): Config {
+  if (!machine) return { always: onDone } as Config;
+  const { context: _context, output: _output, ...config } = machine.config;
+  return { ...config, onDone } as Config;
+}
+
+/**
+ * What every Flux reconcile shares: finalizer, deletion, suspension, the last patch and the result.
+ * Source: source-controller v1.0.0-rc.5 and v1.1.0, kustomize-controller v1.0.1, internal/controller.
+ */
+function reconcileChart(options: FluxController<PassContext>): AnyStateMachine {
+  const { work, finalize } = options;
+  const conclude = options.conclude ?? (({ object }) => ({ object: acknowledgeRequest(object) }));
+  const parts = <Kind extends 'actors' | 'actions' | 'guards' | 'delays'>(kind: Kind): object => ({
+    ...finalize?.implementations[kind],
+    ...work.implementations[kind],
+  });
+  const isSettled = ({ error, after, requeue }: PassResult): boolean => error === undefined && !after && !requeue;
+  const machine = setup({
+    types: {
+      context: {} as PassContext,
+      input: {} as PassContext,
+      output: {} as PassResult,
+      emitted: {} as PassEmitted,
+    },
+    actors: { ...patchActors, updateWithFinalizer },
+    guards: {
+      isDeleting: ({ context }) => context.object.metadata.deletionTimestamp !== undefined,
+      needsFinalizer: ({ context }, style: FinalizerStyle) =>
+        !hasFinalizer(context.object) && options.finalizer(context.settings) === style,
+      isSuspended: ({ context }) => context.object.spec?.suspend === true,
+    },
+    actions: {
+      addFinalizer: assign({ object: ({ context }) => withFinalizer(context.object, true) }),
+      removeFinalizerIfDone: assign({
+        object: ({ context }) => (isSettled(context.result) ? withFinalizer(context.object, false) : context.object),
+      }),
+      conclude: assign(({ context }) => conclude(context)),
+    },
+  }).createMachine({
+    id: options.name,
+    context: ({ input }) => input,
+    initial: 'fetched',
+    output: ({ context: { patchError, result } }) =>
+      patchError === undefined ? result : { error: [result.error, patchError].filter(Boolean).join(', ') },
+    states: {
+      fetched: {
+        always: [
+          { guard: 'isDeleting', target: 'finalizing' },
+          { guard: { type: 'needsFinalizer', params: 'own-pass' }, target: 'onlyAddingFinalizer' },
+          { guard: { type: 'needsFinalizer', params: 'patch' }, target: 'patchingFinalizer', actions: 'addFinalizer' },
+          { guard: { type: 'needsFinalizer', params: 'update' }, target: 'updatingFinalizer' },
+          { target: 'admitted' },
+        ],
+      },
+      onlyAddingFinalizer: {
+        entry: ['addFinalizer', assign({ result: { requeue: true } })],
+        always: [
+          // On a new object the pass is routine.
+          { guard: ({ context }) => !conditionOf(context.object, 'Ready'), target: 'concluding' },
+          { actions: emit({ type: 'cause', text: SPENT_ON_FINALIZER }), target: 'concluding' },
+        ],
+      },
+      patchingFinalizer: patchStage(
+        [
+          { guard: ({ context }: { context: PassContext }) => context.patchError !== undefined, target: 'done' },
+          'admitted',
+        ],
+        options,
+      ),
+      updatingFinalizer: {
+        invoke: {
+          src: 'updateWithFinalizer',
+          input: ({ context }) => context.object,
+          onDone: {
+            target: 'admitted',
+            actions: assign(({ event }) => ({ object: event.output, saved: event.output })),
+          },
+          onError: {
+            target: 'done',
+            actions: assign({ result: ({ event }) => ({ error: failureOf(event).message }) }),
+          },
+        },
+      },
+      admitted: { always: [{ guard: 'isSuspended', target: 'suspended' }, { target: 'working' }] },
+      suspended: {
+        entry: emit({ type: 'log', level: 'info', message: 'reconciliation is suspended for this object' }),
+        always: 'concluding',
+      },
+      working: embedded(work, 'concluding'),
+      finalizing: embedded(finalize, { target: 'concluding', actions: 'removeFinalizerIfDone' }),
+      concluding: { entry: 'conclude', always: 'patching' },
+      patching: patchStage('done', options),
+      done: { type: 'final' },
+    },
+  });
+  return machine.provide({
+    actors: parts('actors'),
+    actions: parts('actions'),
+    guards: parts('guards'),
+    delays: parts('delays'),
+  });
+}
+
+/** Only the old finalizer update needs the resourceVersion, and every copy of one multiplies the states. */
+function workingCopy(object: KubeObject, style: FinalizerStyle): KubeObject {
+  const resourceVersion = style === 'update' && !hasFinalizer(object) ? object.metadata.resourceVersion : undefined;
+  return { ...object, metadata: { ...object.metadata, managedFields: undefined, resourceVersion } };
+}
+
+export function fluxController<Context extends PassContext>(typed: FluxController<Context>): ControllerDefinition {
+  const options = typed as unknown as FluxController<PassContext>;
+  const handles = (object: KubeObject | null, settings: Settings): object is KubeObject =>
+    object !== null && (options.handles?.(object, settings) ?? true);
+  let machine: AnyStateMachine | undefined;
+  return {
+    name: options.name,
+    kind: options.kind,
+    runs: options.runs,
+    // Building a chart takes milliseconds, which a scenario without the kind should not pay.
+    get machine() {
+      machine ??= reconcileChart(options);
+      return machine;
+    },
+    input: (_, cached, settings): PassContext | undefined => {
+      const found = cached();
+      if (!handles(found, settings)) return undefined;
+      const object = workingCopy(found, options.finalizer(settings));
+      return { object, saved: object, settings, result: {} };
+    },
+    passes: (before, after, settings) =>
+      handles(after ?? before, settings) && (options.passes ?? generationOrRequestChanged)(before, after, settings),
+    watches: options.watches ?? [],
+  };
+}

@@ -1,0 +1,166 @@
+import { isJsonObject, type JsonObject, jsonEqual } from '../../../src/engine/json.js';
+import { readCell, writeCell } from '../../runtime/cell.js';
+import type { Cluster, ClusterView } from '../../runtime/definition.js';
+import { type Actor, note } from '../../runtime/facts.js';
+import type { RejectRule } from '../../world/action.js';
+import { type GroupKind, type KubeObject, type ObjectKey, objectKey, parseKey } from '../object.js';
+import type { ResourceType } from '../resource-type.js';
+import type { WriteRequest } from '../write.js';
+import { select } from './json-path.js';
+import { objectAddress, storedObject, typeFor, type WriteEvent, type WriteReply } from './stored-object.js';
+import { publish } from './watch-cache.js';
+
+/** A write to the object that a key names. `apiVersion` defaults to the body's, then to the object's. */
+export type Write = Omit<WriteRequest, 'name' | 'namespace'> & { readonly apiVersion?: string };
+
+export const RELEASE = 'release installed';
+export const CRD_KIND = 'CustomResourceDefinition.apiextensions.k8s.io';
+
+const REASONS: Readonly<Record<number, string>> = {
+  401: 'Unauthorized',
+  403: 'Forbidden',
+  404: 'NotFound',
+  409: 'Conflict',
+  422: 'Invalid',
+  429: 'TooManyRequests',
+  500: 'InternalError',
+  504: 'Timeout',
+};
+
+export function refusal(code: number, message: string, reason = REASONS[code]): WriteReply {
+  return { code, body: { kind: 'Status', status: 'Failure', code, reason, message } };
+}
+
+export const succeeded = ({ code }: WriteReply): boolean => code < 300;
+
+export function installedCrds({ tx, world }: ClusterView): KubeObject[] {
+  const flux = readCell<string>(tx, RELEASE) ?? world.scenario.flux;
+  return world.models.flatMap((model) => model.crds?.(flux) ?? []);
+}
+
+/** Whether the server has the kind, and the definition that an object in the cluster gives it. */
+export function serving(cluster: ClusterView, kind: GroupKind): { served: boolean; crd?: KubeObject } {
+  const { tx, world } = cluster;
+  const installed = world.installedCrd(kind);
+  if (installed) return { served: installedCrds(cluster).some((crd) => crd.metadata.name === installed.metadata.name) };
+  const awaited = world.awaitedCrd(kind);
+  const crd = (awaited && storedObject(tx, awaited)) || undefined;
+  return { served: !awaited || crd !== undefined || world.scenario.cluster.provides.kinds.includes(kind), crd };
+}
+
+export function typeOf(cluster: ClusterView, key: ObjectKey, apiVersion: string): ResourceType {
+  const { groupKind, kind, namespace } = parseKey(key);
+  const crd = cluster.world.installedCrd(groupKind) ?? serving(cluster, groupKind).crd;
+  return typeFor(crd, apiVersion, kind, namespace !== '');
+}
+
+/** Takes a write through discovery and admission to the store, and on to the watchers. */
+export function requestWrite(cluster: Cluster, who: Actor, key: ObjectKey, write: Write): WriteReply {
+  const reply = admitAndStore(cluster, who, key, write);
+  const { verb, subresource, dryRun } = write;
+  const message = succeeded(reply) ? undefined : String(reply.body.message);
+  note(cluster.tx, { kind: 'request', ...who, object: key, verb, subresource, dryRun, code: reply.code, message });
+  return reply;
+}
+
+/** The refusal that a read meets, if any. */
+export function refuseRead(cluster: Cluster, key: ObjectKey): WriteReply | undefined {
+  const rule = rulesFor(cluster, key).find(
+    ({ verb, field, subresource }) => (verb ?? 'get') === 'get' && !field && !subresource,
+  );
+  return rule && rejected(rule, key, 'get');
+}
+
+function admitAndStore(cluster: Cluster, who: Actor, key: ObjectKey, write: Write): WriteReply {
+  const { tx } = cluster;
+  const { groupKind, group, kind, namespace } = parseKey(key);
+  const before = storedObject(tx, key);
+  const event = writeEvent(cluster, key, write, before);
+  if (!serving(cluster, groupKind).served) {
+    return refusal(404, `no matches for kind "${kind}" in version "${event.apiVersion || group}"`, 'NoKindMatch');
+  }
+  if (!before && namespace && (write.verb === 'create' || write.verb === 'apply')) {
+    const refused = refuseCreate(cluster, key, event.apiVersion);
+    if (refused) return refused;
+  }
+  const verb = write.verb === 'apply' || write.verb.endsWith('Patch') ? 'patch' : write.verb;
+  const rule = rulesFor(cluster, key).find((candidate) => {
+    if ((candidate.verb ?? verb) !== verb || (candidate.subresource ?? write.subresource) !== write.subresource)
+      return false;
+    if (!candidate.field) return true;
+    const trial = tx.send<WriteReply>(objectAddress(key), { ...event, request: { ...event.request, dryRun: true } });
+    return succeeded(trial) && !jsonEqual(select(before, candidate.field), select(trial.body, candidate.field));
+  });
+  return rule ? rejected(rule, key, verb) : store(cluster, who, key, write);
+}
+
+/** Writes with no admission, as whatever set the cluster up did. */
+export function store(cluster: Cluster, who: Actor, key: ObjectKey, write: Write): WriteReply {
+  const { tx } = cluster;
+  const before = storedObject(tx, key);
+  const reply = tx.send<WriteReply>(objectAddress(key), writeEvent(cluster, key, write, before));
+  const after = storedObject(tx, key);
+  if (after !== before) {
+    publish(cluster, key, before);
+    note(tx, { kind: 'write', ...who, object: key, subresource: write.subresource, before, after });
+  }
+  return reply;
+}
+
+function writeEvent(cluster: Cluster, key: ObjectKey, write: Write, before: KubeObject | null): WriteEvent {
+  const { groupKind, group, kind, namespace, name } = parseKey(key);
+  const { apiVersion: asked, ...request } = write;
+  const body: JsonObject = isJsonObject(write.body) && write.verb !== 'delete' ? write.body : {};
+  const installed = cluster.world.installedCrd(groupKind);
+  // The models keep each of their kinds in one version, and take any other for it.
+  const only = installed && (installed.spec?.versions as { name: string }[] | undefined)?.[0]?.name;
+  const given = asked ?? (typeof body.apiVersion === 'string' ? body.apiVersion : before?.apiVersion);
+  const apiVersion = only ? `${group}/${only}` : (given ?? (group ? `${group}/v1` : 'v1'));
+  const sent = body.apiVersion && body.apiVersion !== apiVersion ? { ...body, apiVersion } : request.body;
+  const { crd } = serving(cluster, groupKind);
+  return {
+    type: 'write',
+    apiVersion,
+    kind,
+    crd,
+    request: { ...request, body: sent, name, namespace: namespace || undefined },
+  };
+}
+
+/** Source: kubernetes v1.34.3, apiserver/pkg/admission/plugin/namespace/lifecycle. */
+function refuseCreate(cluster: Cluster, key: ObjectKey, apiVersion: string): WriteReply | undefined {
+  const { namespace, name } = parseKey(key);
+  const home = storedObject(cluster.tx, objectKey('Namespace', '', namespace));
+  if (!home) return refusal(404, `namespaces "${namespace}" not found`);
+  if (!home.metadata.deletionTimestamp) return undefined;
+  const reason = `unable to create new content in namespace ${namespace} because it is being terminated`;
+  return refusal(403, `${resourceName(cluster, key, apiVersion)} "${name}" is forbidden: ${reason}`);
+}
+
+/** `secrets`, or `helmcharts.source.toolkit.fluxcd.io`, as the server's errors have it. */
+export function resourceName(cluster: ClusterView, key: ObjectKey, apiVersion?: string): string {
+  const { groupKind, group, kind } = parseKey(key);
+  const crd = cluster.world.installedCrd(groupKind) ?? serving(cluster, groupKind).crd;
+  if (crd) return crd.metadata.name;
+  const { plural } = typeFor(undefined, apiVersion ?? (group ? `${group}/v1` : 'v1'), kind, true);
+  return group ? `${plural}.${group}` : plural;
+}
+
+const rulesFor = ({ tx }: ClusterView, key: ObjectKey): readonly RejectRule[] =>
+  readCell<readonly RejectRule[]>(tx, `admission ${key}`) ?? [];
+
+export function setRejection(cluster: Cluster, rule: RejectRule, active: boolean): void {
+  const others = rulesFor(cluster, rule.object).filter((other) => !jsonEqual(other, rule));
+  const rules = active ? [...others, rule] : others;
+  writeCell(cluster.tx, `admission ${rule.object}`, rules.length > 0 ? rules : undefined);
+}
+
+function rejected({ code }: RejectRule, key: ObjectKey, verb: string): WriteReply {
+  const { kind, name } = parseKey(key);
+  const conflict = 'the object has been modified; please apply your changes to the latest version and try again';
+  if (code === 409) return refusal(code, `Operation cannot be fulfilled on ${kind} "${name}": ${conflict}`);
+  return refusal(
+    code,
+    `admission denied the request: ${verb} of ${kind} "${name}" is refused (${code} ${REASONS[code] ?? 'Error'})`,
+  );
+}

@@ -1,0 +1,106 @@
+import { enqueueActions, setup } from 'xstate';
+import { firstCounter, nextCounter } from '../../../src/engine/counters.js';
+import { effects } from '../../../src/engine/effects.js';
+import type { JsonObject } from '../../../src/engine/json.js';
+import type { View } from '../../../src/engine/system.js';
+import { type GroupKind, groupKindOf, type KubeObject, type ObjectKey } from '../object.js';
+import { builtinType, fallbackType, type ResourceType, resourceTypeOf } from '../resource-type.js';
+import { read, type WriteRequest, write } from '../write.js';
+
+/** Time is kept out of objects, or no two states would be equal. */
+const NOW = '2000-01-01T00:00:00Z';
+
+type StoredContext = {
+  readonly key: ObjectKey;
+  /** The kind's definition, if it never changes. */
+  readonly crd?: KubeObject;
+  readonly stored: KubeObject | null;
+  /** What a read returns. */
+  readonly shown: KubeObject | null;
+  /** The last that were given out, which outlive the object. */
+  readonly uid?: number;
+  readonly resourceVersion?: number;
+};
+
+export type WriteEvent = {
+  readonly type: 'write';
+  readonly request: WriteRequest;
+  readonly apiVersion: string;
+  readonly kind: string;
+  readonly crd?: KubeObject;
+};
+export type WriteReply = { readonly code: number; readonly body: JsonObject };
+
+export function typeFor(
+  crd: KubeObject | undefined,
+  apiVersion: string,
+  kind: string,
+  namespaced: boolean,
+): ResourceType {
+  if (crd) return resourceTypeOf(crd, apiVersion.slice(apiVersion.indexOf('/') + 1));
+  return builtinType(groupKindOf({ apiVersion, kind })) ?? fallbackType(apiVersion, kind, namespaced);
+}
+
+function afterWrite(context: StoredContext, event: WriteEvent): { next: StoredContext; reply: WriteReply } {
+  const { request } = event;
+  const type = typeFor(event.crd ?? context.crd, event.apiVersion, event.kind, Boolean(request.namespace));
+  const following = (name: string, last: number | undefined): number =>
+    last === undefined ? firstCounter(`${name} ${context.key}`) : nextCounter(last);
+  const uid = context.stored ? context.uid : following('uid', context.uid);
+  const resourceVersion = following('resourceVersion', context.resourceVersion);
+  const { code, body, stored, changed } = write(type, context.stored, request, {
+    uid: `uid-${uid}`,
+    resourceVersion: String(resourceVersion),
+    now: NOW,
+    nextGeneration: (current) => following('generation', current),
+  });
+  const next = changed ? { ...context, stored, shown: stored && read(type, stored), uid, resourceVersion } : context;
+  return { next, reply: { code, body } };
+}
+
+/** One key of the API server's store. */
+export const storedObjectMachine = setup({
+  types: { context: {} as StoredContext, input: {} as Pick<StoredContext, 'key' | 'crd'>, events: {} as WriteEvent },
+  actions: effects,
+  guards: {
+    exists: ({ context }) => context.stored !== null,
+    isGone: ({ context }) => context.stored === null,
+    isDeleting: ({ context }) => context.stored?.metadata.deletionTimestamp !== undefined,
+  },
+}).createMachine({
+  id: 'storedObject',
+  context: ({ input }) => ({ ...input, stored: null, shown: null }),
+  initial: 'absent',
+  on: {
+    write: {
+      actions: enqueueActions(({ context, event, enqueue }) => {
+        const { next, reply } = afterWrite(context, event);
+        if (next !== context) enqueue.assign(next);
+        enqueue({ type: 'reply', params: { value: reply } });
+      }),
+    },
+  },
+  states: {
+    absent: { always: { guard: 'exists', target: 'live' } },
+    live: {
+      always: [
+        { guard: 'isGone', target: 'absent' },
+        { guard: 'isDeleting', target: 'terminating' },
+      ],
+    },
+    terminating: { always: { guard: 'isGone', target: 'absent' } },
+  },
+});
+
+export const objectAddress = (key: ObjectKey): string => `object ${key}`;
+
+/** The object as the server has it. This is no request: it can't fail, and nobody is told. */
+export function storedObject(view: View, key: ObjectKey): KubeObject | null {
+  return view.peek<StoredContext>(objectAddress(key)).context.shown;
+}
+
+/** The keys of all objects, or of all of one kind. */
+export function storedKeys(view: View, kind?: GroupKind): ObjectKey[] {
+  const keys = view.list(objectAddress(kind ? `${kind}/` : '')).map((at) => at.slice(objectAddress('').length));
+  return keys.filter((key) => storedObject(view, key) !== null);
+}

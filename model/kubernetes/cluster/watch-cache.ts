@@ -1,0 +1,147 @@
+import { assign, setup } from 'xstate';
+import type { Address, View } from '../../../src/engine/system.js';
+import type { Cluster, ProcessDefinition } from '../../runtime/definition.js';
+import { note } from '../../runtime/facts.js';
+import { beginLasting, injected, isPossible } from '../../runtime/faults.js';
+import { inform } from '../../runtime/informer.js';
+import { hasInformer, settingsOf } from '../../runtime/settings.js';
+import { type GroupKind, type KubeObject, type ObjectKey, parseKey } from '../object.js';
+import { storedKeys, storedObject } from './stored-object.js';
+
+/** Where a kind's events can be held up: in the server's watch cache, in a second server's, or in one process. */
+export const SERVER = 'api-server';
+const REPLICA = 'second-api-server';
+
+type Versions = Readonly<Record<ObjectKey, KubeObject | null>>;
+type CacheEvent = { type: 'freeze' } | { type: 'miss'; key: ObjectKey; before: KubeObject | null };
+
+/** A frozen cache keeps the version that it had of each object changed since. Measured on kube-apiserver 1.34.3. */
+export const watchCacheMachine = setup({
+  types: { context: {} as { readonly kept: Versions }, events: {} as CacheEvent },
+}).createMachine({
+  id: 'watchCache',
+  context: { kept: {} },
+  initial: 'current',
+  states: {
+    current: { on: { freeze: 'frozen' } },
+    frozen: {
+      on: {
+        miss: { actions: assign({ kept: ({ context, event }) => ({ [event.key]: event.before, ...context.kept }) }) },
+      },
+    },
+  },
+});
+
+const addressOf = (holder: string, kind: GroupKind): Address => `watch-cache ${holder} ${kind}`;
+const keptBy = (view: View, holder: string, kind: GroupKind): Versions =>
+  view.peek<{ kept: Versions }>(addressOf(holder, kind)).context.kept;
+
+export const isFrozen = (view: View, holder: string, kind: GroupKind): boolean => view.isAwake(addressOf(holder, kind));
+
+export function freeze({ tx }: Cluster, holder: string, kind: GroupKind): void {
+  tx.send(addressOf(holder, kind), { type: 'freeze' });
+}
+
+/** Catches up at once, so that watchers skip the versions in between. */
+export function thaw(cluster: Cluster, holder: string, kind: GroupKind): void {
+  const kept = keptBy(cluster.tx, holder, kind);
+  cluster.tx.reset(addressOf(holder, kind));
+  for (const [key, before] of Object.entries(kept)) {
+    for (const process of watchersOf(cluster, kind)) {
+      if (holder === SERVER || holder === process.name) deliver(cluster, process, key, before);
+    }
+  }
+}
+
+/** Tells the watchers of a change. */
+export function publish(cluster: Cluster, key: ObjectKey, before: KubeObject | null): void {
+  const { tx, world } = cluster;
+  const kind = parseKey(key).groupKind;
+  const watchers = watchersOf(cluster, kind);
+  const fallible = watchers.filter((process) => !process.builtIn);
+  if (fallible.length > 0 && isPossible(world, 'staleList')) {
+    if (!isFrozen(tx, REPLICA, kind) && injected(cluster, 'staleList', ['a second server lags'])) {
+      freeze(cluster, REPLICA, kind);
+      note(tx, {
+        kind: 'story',
+        level: 'fault',
+        actor: SERVER,
+        text: `a second API server stops seeing ${kind} changes`,
+      });
+    }
+    holdsBack(cluster, REPLICA, key, before);
+  }
+  if (holdsBack(cluster, SERVER, key, before)) return;
+  for (const process of watchers) {
+    if (
+      !process.builtIn &&
+      !isFrozen(tx, process.name, kind) &&
+      injected(cluster, 'stall', [`${process.name} stalls`])
+    ) {
+      freeze(cluster, process.name, kind);
+      beginLasting(tx, 'stall', `${process.name} ${kind}`);
+      note(tx, { kind: 'story', level: 'fault', actor: process.name, text: `its ${kind} informer stalls` });
+    }
+    const blocked = before !== null && process.undecodable?.(before) !== undefined;
+    deliver(cluster, process, key, before);
+    if (blocked && decodesAll(cluster, process, kind)) thaw(cluster, process.name, kind);
+  }
+}
+
+/** A starting process lists each kind from a watch cache, which may be behind what its predecessor saw. */
+export function relist(cluster: Cluster, process: ProcessDefinition): void {
+  const { tx, world } = cluster;
+  const settings = settingsOf(tx, process.name);
+  const frozenKinds = tx.list('watch-cache ').map((at) => at.slice(at.lastIndexOf(' ') + 1));
+  for (const kind of new Set([...storedKeys(tx).map((key) => parseKey(key).groupKind), ...frozenKinds])) {
+    if (!settings || !hasInformer(process, settings, kind)) continue;
+    const lags = isPossible(world, 'staleList') && isFrozen(tx, REPLICA, kind);
+    const source = lags ? tx.choose([SERVER, REPLICA]) : SERVER;
+    const kept = keptBy(tx, source, kind);
+    if (source === REPLICA) {
+      tx.reset(addressOf(REPLICA, kind));
+      const text = `lists ${kind} from the API server that lags`;
+      note(tx, { kind: 'story', level: 'fault', actor: process.name, text });
+    }
+    const keys = [...new Set([...storedKeys(tx, kind), ...Object.keys(kept)])];
+    if (!decodesAll(cluster, process, kind)) freeze(cluster, process.name, kind);
+    for (const key of keys) {
+      if (isFrozen(tx, process.name, kind)) deliver(cluster, process, key, null);
+      else inform(cluster, process, key, key in kept ? (kept[key] ?? null) : storedObject(tx, key), true);
+    }
+    if (source === REPLICA) for (const [key, before] of Object.entries(kept)) deliver(cluster, process, key, before);
+  }
+}
+
+function deliver(cluster: Cluster, process: ProcessDefinition, key: ObjectKey, before: KubeObject | null): void {
+  const { groupKind, kind } = parseKey(key);
+  const kept = keptBy(cluster.tx, SERVER, groupKind);
+  const object = key in kept ? (kept[key] ?? null) : storedObject(cluster.tx, key);
+  const error = object && process.undecodable?.(object);
+  if (error) {
+    freeze(cluster, process.name, groupKind);
+    const message = `Failed to watch ${kind}: failed to list ${kind}: ${error}`;
+    note(cluster.tx, { kind: 'log', level: 'error', actor: process.name, by: key, message });
+    const text = `${process.name} can't decode it (${error}), and so sees no change to any ${kind}.`;
+    note(cluster.tx, { kind: 'cause', object: key, text });
+  }
+  if (!holdsBack(cluster, process.name, key, before)) inform(cluster, process, key, object);
+}
+
+function holdsBack({ tx }: Cluster, holder: string, key: ObjectKey, before: KubeObject | null): boolean {
+  const kind = parseKey(key).groupKind;
+  if (!isFrozen(tx, holder, kind)) return false;
+  tx.send(addressOf(holder, kind), { type: 'miss', key, before });
+  return true;
+}
+
+function decodesAll({ tx }: Cluster, { undecodable }: ProcessDefinition, kind: GroupKind): boolean {
+  return !undecodable || storedKeys(tx, kind).every((key) => !undecodable(storedObject(tx, key) as KubeObject));
+}
+
+function watchersOf({ tx, world }: Cluster, kind: GroupKind): ProcessDefinition[] {
+  return world.processes.filter((process) => {
+    const settings = settingsOf(tx, process.name);
+    return settings && hasInformer(process, settings, kind);
+  });
+}

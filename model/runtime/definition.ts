@@ -1,0 +1,115 @@
+import type { AnyStateMachine } from 'xstate';
+import type { Json } from '../../src/engine/json.js';
+import type { Component, Fact, Transaction, View } from '../../src/engine/system.js';
+import type { GroupKind, KubeObject, ObjectKey } from '../kubernetes/object.js';
+import type { Action } from '../world/action.js';
+import type { Scenario } from '../world/scenario.js';
+
+/** What stays the same throughout a run. */
+export interface World {
+  readonly scenario: Scenario;
+  readonly models: readonly Model[];
+  readonly processes: readonly ProcessDefinition[];
+  /** The CustomResourceDefinition that the models install for a kind, in any release. */
+  installedCrd(kind: GroupKind): KubeObject | undefined;
+  /** The key of the CustomResourceDefinition that must exist first, if the scenario holds one for the kind. */
+  awaitedCrd(kind: GroupKind): ObjectKey | undefined;
+}
+
+export interface ClusterView {
+  readonly tx: View;
+  readonly world: World;
+}
+
+export interface Cluster extends ClusterView {
+  readonly tx: Transaction;
+}
+
+/** What a process is given when it starts. */
+export type Settings<Behaviour extends string = string> = {
+  readonly behaviours: { readonly [name in Behaviour]?: true };
+  /** Each `--flag`'s values. */
+  readonly flags: { readonly [flag: string]: readonly string[] | undefined };
+  readonly backoff: { readonly base: number; readonly cap: number };
+  /** An immediate add replaces a key's timer, as in controller-runtime from v0.23. */
+  readonly priorityQueue: boolean;
+};
+
+/** `before` is null for a create event, `after` for a delete event. */
+export type Predicate = (before: KubeObject | null, after: KubeObject | null, settings: Settings) => boolean;
+
+export interface Watch {
+  readonly kind: GroupKind;
+  readonly runs?: (settings: Settings) => boolean;
+  readonly passes: Predicate;
+  /** A field index: the watched objects that wake this one of the controller's own. */
+  readonly references?: (own: KubeObject, settings: Settings) => readonly ObjectKey[];
+  /** Narrows `references`, given the cached own object and the watched one. */
+  readonly wakes?: (own: KubeObject, watched: KubeObject, settings: Settings) => boolean;
+  /** Or a mapper, from the watched object to the keys to wake. It may list the process's cache. */
+  readonly map?: (watched: KubeObject, cached: (kind: GroupKind) => readonly KubeObject[]) => readonly ObjectKey[];
+}
+
+/** What a reconcile returns: the first of `terminal`, `error`, `after` and `requeue` that is set decides. */
+export type PassResult = {
+  readonly error?: string;
+  readonly terminal?: boolean;
+  readonly after?: number;
+  readonly requeue?: boolean;
+};
+
+export interface ControllerDefinition {
+  /** Unique, and without spaces. */
+  readonly name: string;
+  readonly kind: GroupKind;
+  readonly runs?: (settings: Settings) => boolean;
+  /** One reconcile, whose output is a PassResult. Its procedures get a `Client`. */
+  readonly machine: AnyStateMachine;
+  /** The machine's input, or undefined if there is nothing to do. `cached` reads the object from the informer. */
+  input(key: ObjectKey, cached: () => KubeObject | null, settings: Settings): Json | undefined;
+  readonly passes: Predicate;
+  readonly watches: readonly Watch[];
+}
+
+export interface ProcessDefinition {
+  /** Without spaces. */
+  readonly name: string;
+  readonly controllers: readonly ControllerDefinition[];
+  /** Undefined if that Flux release lacks the process. */
+  settings(flux: string, scenario: Scenario): Settings | undefined;
+  /** Kinds that it reads from an informer without watching them. */
+  caches?(kind: GroupKind, settings: Settings): boolean;
+  /** The error if its types can't hold the object, which stops its informer for the whole kind. */
+  undecodable?(object: KubeObject): string | undefined;
+  /** Part of the cluster, such as a workload controller: never restarted, upgraded or faulty. */
+  readonly builtIn?: boolean;
+  onStart?(cluster: Cluster, settings: Settings): void;
+}
+
+/** The components whose address is the family's name, a space, and `name`. */
+export interface Family {
+  component(name: string, world: World): Component;
+  /** `name` starts with a process's name, and a restart of that process loses it (`disk`: unless storage is kept). */
+  readonly lifetime?: 'memory' | 'disk';
+}
+
+export type ActionHandlers = {
+  readonly [Type in Action['type']]?: (action: Action & { readonly type: Type }, cluster: Cluster) => void;
+};
+
+/** One part of the modelled world. */
+export interface Model {
+  readonly processes?: readonly ProcessDefinition[];
+  readonly families?: Readonly<Record<string, Family>>;
+  readonly actions?: ActionHandlers;
+  /** The CustomResourceDefinitions that come with a Flux release. */
+  crds?(flux: string): readonly KubeObject[];
+  /** Runs once, before the processes start. */
+  boot?(cluster: Cluster): void;
+  /** Completes an object of `cluster.provides`, which exists and is Ready by then. */
+  provide?(key: ObjectKey, cluster: Cluster): void;
+  /** Follows every fact, in the step that notes it. */
+  onFact?(fact: Fact, cluster: Cluster): void;
+  /** A sentence for each part of a manifest that could change the outcome but is not modelled. */
+  unmodelled?(manifest: KubeObject): readonly string[];
+}

@@ -1,0 +1,191 @@
+import { assign, setup } from 'xstate';
+import { type Json, jsonEqual } from '../../src/engine/json.js';
+import type { Address, Component, Step, View } from '../../src/engine/system.js';
+import { type GroupKind, type KubeObject, keyOf, type ObjectKey, parseKey } from '../kubernetes/object.js';
+import { writeCell } from './cell.js';
+import type { Cluster, ControllerDefinition, ProcessDefinition, Settings, World } from './definition.js';
+import { inScope } from './scope.js';
+import { activeControllers, activeWatches, settingsOf } from './settings.js';
+
+/** `loud` if a handler acts on it. A quiet event matters only to a read, so it needs no step of its own before one. */
+type WatchEvent = { readonly object: KubeObject | null; readonly loud: boolean };
+type InformerContext = { readonly cached: KubeObject | null; readonly pending: readonly WatchEvent[] };
+
+const SYNC_PRIORITY = 10;
+
+/** One object in a process's cache, and the events on their way to it. Source: client-go v0.34.3, tools/cache. */
+export const informerMachine = setup({
+  types: {
+    context: {} as InformerContext,
+    events: {} as { type: 'receive'; event: WatchEvent } | { type: 'advance'; count: number },
+  },
+  guards: { caughtUp: ({ context }) => context.pending.length === 0 },
+}).createMachine({
+  id: 'informer',
+  context: { cached: null, pending: [] },
+  initial: 'synced',
+  on: {
+    receive: {
+      target: '.lagging',
+      actions: assign({ pending: ({ context, event }) => [...context.pending, event.event] }),
+    },
+  },
+  states: {
+    synced: {},
+    lagging: {
+      always: { guard: 'caughtUp', target: 'synced' },
+      on: {
+        advance: {
+          actions: assign(({ context, event }) => ({
+            cached: context.pending[event.count - 1]?.object ?? null,
+            pending: context.pending.slice(event.count),
+          })),
+        },
+      },
+    },
+  },
+});
+
+const addressOf = (process: string, key: ObjectKey): Address => `informer ${process} ${key}`;
+const contextOf = (view: View, at: Address): InformerContext => view.peek<InformerContext>(at).context;
+const indexOf = (process: string, controller: ControllerDefinition, watched: ObjectKey): string =>
+  `index ${process} ${controller.name} ${watched} `;
+
+export function informer(name: string, world: World): Component {
+  const processName = name.slice(0, name.indexOf(' '));
+  const key = name.slice(processName.length + 1);
+  const process = world.processes.find((candidate) => candidate.name === processName) as ProcessDefinition;
+  const offers = ({ pending }: InformerContext): Step[] => {
+    if (pending.length === 0) return [];
+    const loud = pending.findIndex((event) => event.loud);
+    const count = loud < 0 ? pending.length : loud + 1;
+    const run: Step['run'] = (tx) => advance({ tx, world }, process, key, count);
+    return [{ label: 'sync', role: loud < 0 ? 'last' : 'fair', priority: SYNC_PRIORITY, run }];
+  };
+  return { machine: informerMachine, offers: (local) => offers(local.context as InformerContext) };
+}
+
+/** Sends a version of an object down a process's watch. `listed` ones are in the cache before any worker starts. */
+export function inform(
+  cluster: Cluster,
+  process: ProcessDefinition,
+  key: ObjectKey,
+  object: KubeObject | null,
+  listed = false,
+): void {
+  const { tx } = cluster;
+  const at = addressOf(process.name, key);
+  const { cached, pending } = contextOf(tx, at);
+  const before = pending.length > 0 ? (pending.at(-1)?.object ?? null) : cached;
+  if (jsonEqual(before, object)) return;
+  const settings = settingsOf(tx, process.name) as Settings;
+  const kind = parseKey(key).groupKind;
+  const loud = activeControllers(process, settings).some(
+    (controller) =>
+      (controller.kind === kind &&
+        inScope(cluster, key) &&
+        (controller.passes(before, object, settings) ||
+          !jsonEqual(referencesOf(controller, before, settings), referencesOf(controller, object, settings)))) ||
+      activeWatches(controller, settings, kind).some((watch) => watch.passes(before, object, settings)),
+  );
+  tx.send(at, { type: 'receive', event: { object, loud } });
+  if (listed) advance(cluster, process, key, pending.length + 1);
+}
+
+function advance(cluster: Cluster, process: ProcessDefinition, key: ObjectKey, count: number): void {
+  const at = addressOf(process.name, key);
+  const { cached, pending } = contextOf(cluster.tx, at);
+  cluster.tx.send(at, { type: 'advance', count });
+  const { object, loud } = pending[count - 1] as WatchEvent;
+  if (loud) handle(cluster, process, key, count > 1 ? (pending[count - 2]?.object ?? null) : cached, object);
+}
+
+function handle(
+  cluster: Cluster,
+  process: ProcessDefinition,
+  key: ObjectKey,
+  before: KubeObject | null,
+  after: KubeObject | null,
+): void {
+  const { tx } = cluster;
+  const settings = settingsOf(tx, process.name) as Settings;
+  const kind = parseKey(key).groupKind;
+  const versions = [before, after].filter((version) => version !== null);
+  for (const controller of activeControllers(process, settings)) {
+    const woken = new Set<ObjectKey>();
+    if (controller.kind === kind && inScope(cluster, key)) {
+      const index = (object: KubeObject | null, value: Json | undefined): void => {
+        for (const watched of referencesOf(controller, object, settings)) {
+          writeCell(tx, indexOf(process.name, controller, watched) + key, value);
+        }
+      };
+      index(before, undefined);
+      index(after, true);
+      if (controller.passes(before, after, settings)) woken.add(key);
+    }
+    for (const watch of activeWatches(controller, settings, kind)) {
+      if (!watch.passes(before, after, settings)) continue;
+      const list = (listed: GroupKind): KubeObject[] => listCached(cluster, process.name, listed);
+      for (const version of versions) for (const own of watch.map?.(version, list) ?? []) woken.add(own);
+      const prefix = indexOf(process.name, controller, key);
+      for (const own of watch.references ? tx.list(prefix).map((entry) => entry.slice(prefix.length)) : []) {
+        const wakes = (object: KubeObject | null): boolean =>
+          object !== null && (watch.wakes?.(object, versions.at(-1) as KubeObject, settings) ?? true);
+        if (!watch.wakes || wakes(readCached(cluster, process.name, own).object)) woken.add(own);
+      }
+    }
+    for (const own of [...woken].filter((candidate) => inScope(cluster, candidate))) {
+      tx.send(`queue ${process.name} ${controller.name} ${own}`, {
+        type: 'add',
+        replacesTimer: settings.priorityQueue,
+      });
+    }
+  }
+}
+
+function referencesOf(controller: ControllerDefinition, object: KubeObject | null, settings: Settings): ObjectKey[] {
+  return object
+    ? activeWatches(controller, settings).flatMap((watch) => watch.references?.(object, settings) ?? [])
+    : [];
+}
+
+export interface CachedRead<Seen> {
+  readonly object: Seen | null;
+  readonly stale: boolean;
+}
+
+/**
+ * Reads the cache, which may or may not have taken in its quiet events by now. Versions that `project` does not tell
+ * apart are one choice, taken at the oldest of them so that later reads keep all theirs.
+ */
+export function readCached<Seen extends Json = KubeObject>(
+  { tx }: Cluster,
+  process: string,
+  key: ObjectKey,
+  project: (object: KubeObject) => Seen = (object) => object as Json as Seen,
+): CachedRead<Seen> {
+  const at = addressOf(process, key);
+  const { cached, pending } = contextOf(tx, at);
+  const loud = pending.findIndex((event) => event.loud);
+  const reachable = [cached, ...pending.slice(0, loud < 0 ? undefined : loud).map((event) => event.object)];
+  const seen = reachable.map((object) => object && project(object));
+  const counts = seen
+    .flatMap((view, count) => (count > 0 && jsonEqual(view, seen[count - 1]) ? [] : [count]))
+    .reverse();
+  const options = counts.map((_, behind) => `${behind} behind`);
+  const behind = options.indexOf(tx.choose(options));
+  const count = counts[behind] as number;
+  if (count > 0) tx.send(at, { type: 'advance', count });
+  return { object: seen[count] ?? null, stale: behind > 0 || loud >= 0 };
+}
+
+export function cachedKeys(view: View, process: string, kind: GroupKind): ObjectKey[] {
+  const prefix = addressOf(process, '');
+  return view.list(`${prefix}${kind}/`).map((at) => at.slice(prefix.length));
+}
+
+function listCached(cluster: Cluster, process: string, kind: GroupKind): KubeObject[] {
+  return cachedKeys(cluster.tx, process, kind)
+    .flatMap((key) => readCached(cluster, process, key).object ?? [])
+    .sort((a, b) => (keyOf(a) < keyOf(b) ? -1 : 1));
+}

@@ -1,0 +1,104 @@
+import { assign, emit, setup } from 'xstate';
+import type { Component, Step } from '../../src/engine/system.js';
+import { RELEASE } from '../kubernetes/cluster/server.js';
+import { relist } from '../kubernetes/cluster/watch-cache.js';
+import type { FaultBudgets } from '../world/scenario.js';
+import { readCell } from './cell.js';
+import type { Cluster, ProcessDefinition, Settings, World } from './definition.js';
+import { note } from './facts.js';
+import { allows, budgetMachine, spend } from './faults.js';
+import { settingsOf } from './settings.js';
+
+type ProcessContext = { readonly settings?: Settings; readonly down?: number };
+type ProcessEvent = { type: 'start'; settings: Settings } | { type: 'stop'; down?: number };
+
+/** A controller's pod. Leader election is left out: there is one replica, and a restart is the whole hand-over. */
+export const processMachine = setup({
+  types: { context: {} as ProcessContext, events: {} as ProcessEvent, emitted: {} as { type: 'up' } },
+  guards: { staysDown: ({ event }) => event.type === 'stop' && Boolean(event.down) },
+  delays: { downtime: ({ context }) => context.down ?? 0 },
+}).createMachine({
+  id: 'process',
+  context: {},
+  initial: 'stopped',
+  on: {
+    stop: [
+      {
+        guard: 'staysDown',
+        target: '.down',
+        actions: assign({ settings: undefined, down: ({ event }) => event.down }),
+      },
+      { target: '.stopped', actions: assign({ settings: undefined, down: undefined }) },
+    ],
+  },
+  states: {
+    stopped: {
+      on: {
+        start: { target: 'running', actions: assign({ settings: ({ event }) => event.settings, down: undefined }) },
+      },
+    },
+    running: {},
+    down: { after: { downtime: { target: 'stopped', actions: emit({ type: 'up' }) } } },
+  },
+});
+
+export function processComponent(name: string, world: World): Component {
+  const process = world.processes.find((candidate) => candidate.name === name) as ProcessDefinition;
+  return {
+    machine: processMachine,
+    route: (_, tx) => {
+      note(tx, { kind: 'story', level: 'event', actor: name, text: 'starts again' });
+      note(tx, { kind: 'disturbed' });
+      startProcess({ tx, world }, process);
+    },
+  };
+}
+
+export function startProcess(cluster: Cluster, process: ProcessDefinition): void {
+  const { tx, world } = cluster;
+  const settings = process.settings(readCell<string>(tx, RELEASE) ?? world.scenario.flux, world.scenario);
+  if (!settings) return;
+  tx.send(`process ${process.name}`, { type: 'start', settings });
+  process.onStart?.(cluster, settings);
+  relist(cluster, process);
+}
+
+/** Kills the process with no grace, so that its work in hand, queues, caches and disk are lost. */
+export function restartProcess(
+  cluster: Cluster,
+  process: ProcessDefinition,
+  { down, keepStorage }: { readonly down?: number; readonly keepStorage?: boolean } = {},
+): void {
+  const { tx, world } = cluster;
+  for (const [family, { lifetime }] of world.models.flatMap((model) => Object.entries(model.families ?? {}))) {
+    if (!lifetime || (lifetime === 'disk' && keepStorage)) continue;
+    const own = `${family} ${process.name}`;
+    for (const at of tx.list(own)) if (at === own || at.startsWith(`${own} `)) tx.reset(at);
+  }
+  tx.send(`process ${process.name}`, { type: 'stop', down });
+  if (!down) startProcess(cluster, process);
+}
+
+/** The budget offers the faults that can strike at any moment. The others are injected where they take effect. */
+export function faultBudget(_: string, world: World): Component {
+  const restarts = world.processes
+    .filter((process) => !process.builtIn)
+    .map(
+      (process): Step => ({
+        label: `restart ${process.name}`,
+        role: 'optional',
+        run: (tx) => {
+          const idle = tx.list(`informer ${process.name} `).length === 0;
+          if (!settingsOf(tx, process.name) || (idle && !process.onStart)) tx.refuse();
+          spend(tx, 'restart');
+          note(tx, { kind: 'story', level: 'fault', actor: process.name, text: 'is killed and starts again' });
+          restartProcess({ tx, world }, process);
+        },
+      }),
+    );
+  return {
+    machine: budgetMachine,
+    input: world.scenario.faults,
+    offers: ({ context }) => (allows(context as FaultBudgets, 'restart') ? restarts : []),
+  };
+}

@@ -1,0 +1,43 @@
+import { storedObjectMachine } from '../kubernetes/cluster/stored-object.js';
+import { thaw, watchCacheMachine } from '../kubernetes/cluster/watch-cache.js';
+import { parseKey } from '../kubernetes/object.js';
+import { cells } from './cell.js';
+import type { Model } from './definition.js';
+import { note } from './facts.js';
+import { lastingFaultMachine } from './faults.js';
+import { informer } from './informer.js';
+import { faultBudget, processComponent } from './process.js';
+import { queue, worker } from './worker.js';
+
+/** The API server, and what controller-runtime gives any controller. */
+export const runtimeModel: Model = {
+  families: {
+    object: {
+      component: (key, world) => ({
+        machine: storedObjectMachine,
+        input: { key, crd: world.installedCrd(parseKey(key).groupKind) },
+      }),
+    },
+    'watch-cache': { lifetime: 'memory', component: () => ({ machine: watchCacheMachine }) },
+    admission: cells(),
+    release: cells(),
+    slice: cells(),
+    process: { component: processComponent },
+    informer: { lifetime: 'memory', component: informer },
+    index: cells({ lifetime: 'memory' }),
+    queue: { lifetime: 'memory', component: queue },
+    worker: { lifetime: 'memory', component: worker },
+    faults: { component: faultBudget },
+    fault: {
+      component: (name, world) => ({
+        machine: lastingFaultMachine,
+        finish: (_, tx) => {
+          const [kind = '', target = '', stalled = ''] = name.split(' ');
+          note(tx, { kind: 'story', level: 'event', actor: target, text: `the ${kind.replace('C', ' c')} is over` });
+          note(tx, { kind: 'disturbed' });
+          if (kind === 'stall') thaw({ tx, world }, target, stalled);
+        },
+      }),
+    },
+  },
+};

@@ -1,0 +1,80 @@
+import type { Component, Step, Transaction } from '../../src/engine/system.js';
+import type { KubeObject, ObjectKey } from '../kubernetes/object.js';
+import { Client } from './client.js';
+import type { ControllerDefinition, PassResult, ProcessDefinition, World } from './definition.js';
+import { beginLasting, injected, isLasting, isPossible } from './faults.js';
+import { readCached } from './informer.js';
+import { type Requeue, workQueue } from './work-queue.js';
+
+const START_PRIORITY = 30;
+
+/** A key of one controller. The number of workers is not modelled: a limit only removes orders. */
+interface Seat {
+  readonly name: string;
+  readonly world: World;
+  readonly process: ProcessDefinition;
+  readonly controller: ControllerDefinition;
+  readonly key: ObjectKey;
+}
+
+function seatOf(name: string, world: World): Seat {
+  const [processName, controllerName, ...key] = name.split(' ');
+  const process = world.processes.find((candidate) => candidate.name === processName) as ProcessDefinition;
+  const controller = process.controllers.find((candidate) => candidate.name === controllerName) as ControllerDefinition;
+  return { name, world, process, controller, key: key.join(' ') };
+}
+
+const clientOf = ({ world, process, key }: Seat, tx: Transaction): Client => new Client(tx, world, process, key);
+
+export function queue(name: string, world: World): Component {
+  const seat = seatOf(name, world);
+  const start: Step = { label: 'reconcile', role: 'fair', priority: START_PRIORITY, run: (tx) => begin(seat, tx) };
+  return { machine: workQueue, offers: ({ value }) => (value === 'queued' ? [start] : []) };
+}
+
+export function worker(name: string, world: World): Component {
+  const seat = seatOf(name, world);
+  const slowDown: Step = {
+    label: 'the call is slow',
+    role: 'optional',
+    run: (tx) => {
+      const client = clientOf(seat, tx);
+      if (isLasting(tx, world, 'slowCall', name) || !injected(client, 'slowCall', ['slow'])) tx.refuse();
+      beginLasting(tx, 'slowCall', name);
+      client.note({ kind: 'story', ...client.who, level: 'fault', text: 'its next call is slow' });
+    },
+  };
+  return {
+    machine: seat.controller.machine,
+    offers: () => (isPossible(world, 'slowCall') && !seat.process.builtIn ? [slowDown] : []),
+    scope: (tx) => (isLasting(tx, world, 'slowCall', name) ? tx.refuse() : clientOf(seat, tx)),
+    route: (event, tx) => {
+      const client = clientOf(seat, tx);
+      if (event.type === 'cause') client.cause(String(event.text));
+      if (event.type === 'log')
+        client.log(event.level as 'info' | 'error', String(event.message), event.error as string);
+    },
+    finish: (result, tx) => finish(seat, tx, (result ?? {}) as PassResult),
+  };
+}
+
+function begin(seat: Seat, tx: Transaction): void {
+  const client = clientOf(seat, tx);
+  tx.send(`queue ${seat.name}`, { type: 'get' });
+  const cached = (): KubeObject | null => {
+    const { object, stale } = readCached(client, seat.process.name, seat.key);
+    client.note({ kind: 'read', ...client.who, object: seat.key, stale });
+    return object;
+  };
+  client.tell('detail', 'starts a reconcile');
+  const input = seat.controller.input(seat.key, cached, client.settings);
+  if (input === undefined) finish(seat, tx, {});
+  else tx.start(`worker ${seat.name}`, input);
+}
+
+function finish(seat: Seat, tx: Transaction, result: PassResult): void {
+  const client = clientOf(seat, tx);
+  if (result.error !== undefined) client.log('error', 'Reconciler error', result.error);
+  const requeue = tx.send<Requeue>(`queue ${seat.name}`, { type: 'done', result, backoff: client.settings.backoff });
+  client.note({ kind: 'result', ...client.who, ...requeue, error: result.error });
+}
