@@ -1,0 +1,61 @@
+import { type JsonObject, valueAt } from '../../../src/engine/json.js';
+import { setOfPaths } from '../fields/field-set.js';
+import type { KubeObject } from '../object.js';
+import { asObject, isList, withFields, withPath } from '../plain-data.js';
+import type { ResourceType, ScalePaths, Strategy } from '../resource-type.js';
+import { decodeGo, struct } from '../schema/go-types.js';
+import { typeMeta } from '../schema/object-meta.js';
+import type { Schema } from '../schema/schema.js';
+import { subdomainName } from '../schema/validate-metadata.js';
+
+interface Definition {
+  readonly group?: string;
+  readonly kind: string;
+  readonly plural: string;
+  readonly namespaced?: boolean;
+  readonly fields: Readonly<Record<string, Schema>>;
+  /** Defaults at the top level, and the conversion to the internal type. */
+  readonly complete?: Schema['complete'];
+  readonly strategy?: Partial<Strategy>;
+  readonly scale?: ScalePaths;
+}
+
+const ENTRIES = ['metadata', 'managedFields'];
+
+function baseStrategy(hasStatus: boolean): Strategy {
+  return {
+    nameRule: subdomainName,
+    ignored: { main: hasStatus ? setOfPaths(['status']) : undefined, status: setOfPaths(['spec']) },
+    unconditionalUpdate: true,
+    prepareCreate: (object) => (hasStatus ? withFields(object, { status: {} }) : object),
+    prepareUpdate: (object, old) => withFields(object, { status: old.status }),
+    prepareStatusUpdate: (object, old) => withFields(object, { spec: old.spec }),
+    validate: () => [],
+  };
+}
+
+/** A built-in kind at `v1`, backed by a Go struct. */
+export function defineBuiltin(definition: Definition): ResourceType {
+  const { group = '', kind, plural, namespaced = true, fields, complete, scale } = definition;
+  const apiVersion = group ? `${group}/v1` : 'v1';
+  const schema = struct({ ...typeMeta, ...fields }, complete);
+  const hasStatus = 'status' in fields;
+  const decode = (body: JsonObject): KubeObject => {
+    const object = decodeGo(schema, body, true) as KubeObject;
+    // Go tells an empty list from none, and an empty managedFields is a request to erase them.
+    const sent = valueAt(body, ...ENTRIES);
+    return isList(sent) && sent.length === 0 ? withPath(object, ENTRIES, sent) : object;
+  };
+  const type: ResourceType = {
+    ...{ group, version: 'v1', apiVersion, kind, plural, namespaced, hasStatus, schema, scale, decode },
+    schemaless: false,
+    custom: false,
+    strategy: { ...baseStrategy(hasStatus), ...definition.strategy },
+    empty: asObject(decodeGo(schema, { apiVersion, kind }, false)),
+    atVersion: (other) => (other === apiVersion ? type : undefined),
+    completeApplied: decode,
+    toStorage: (object) => object,
+    fromStorage: (stored) => stored,
+  };
+  return type;
+}

@@ -1,0 +1,146 @@
+// Source: kubernetes/kubernetes v1.34.3, pkg/apis/core/{v1/defaults.go,v1/conversion.go,validation/validation.go}
+// and pkg/registry/core/{configmap,secret,namespace,serviceaccount}/strategy.go.
+import { type Json, type JsonObject, jsonEqual, valueAt } from '../../../src/engine/json.js';
+import type { KubeObject } from '../object.js';
+import { asList, asObject, entriesOf, mapFields, own, withFields, withPath } from '../plain-data.js';
+import {
+  always,
+  atomic,
+  defaults,
+  each,
+  flag,
+  keyedList,
+  listOf,
+  mapOf,
+  pointer,
+  struct,
+  text,
+} from '../schema/go-types.js';
+import { conditions } from '../schema/object-meta.js';
+import type { Schema } from '../schema/schema.js';
+import { labelName, nameCauses, nameRule } from '../schema/validate-metadata.js';
+import { type Cause, causes } from '../status.js';
+import { defineBuiltin } from './builtin-type.js';
+
+const MAX_DATA_BYTES = 1_048_576;
+const BASE64 = /^[A-Za-z0-9+/]*={0,2}$/;
+
+const bytes: Schema = {
+  type: 'string',
+  canonical: (value) => {
+    const encoded = typeof value === 'string' ? value.replace(/[\r\n]/g, '') : '!';
+    return encoded.length % 4 === 0 && BASE64.test(encoded) ? encoded : undefined;
+  },
+};
+
+const dataKey = nameRule(
+  '[-._a-zA-Z0-9]+',
+  253,
+  "a valid config key must consist of alphanumeric characters, '-', '_' or '.'",
+  ['key.name', 'KEY_NAME', 'key-name'],
+);
+
+function dataCauses(object: KubeObject, old: KubeObject | null, encodings: Record<string, BufferEncoding>): Cause[] {
+  const found: Cause[] = [];
+  const frozen = old?.immutable === true;
+  const immutable = (field: string): Cause => causes.forbidden(field, 'field is immutable when `immutable` is set');
+  if (frozen && object.immutable !== true) found.push(immutable('immutable'));
+  let size = 0;
+  for (const [field, encoding] of Object.entries(encodings)) {
+    if (frozen && !jsonEqual(object[field], old[field])) found.push(immutable(field));
+    for (const [key, value] of entriesOf(asObject(object[field]))) {
+      found.push(...nameCauses(dataKey, `${field}[${key}]`, key));
+      size += Buffer.byteLength(String(value), encoding);
+    }
+  }
+  return size > MAX_DATA_BYTES
+    ? [...found, causes.tooLong(object.kind === 'Secret' ? 'data' : '[]', MAX_DATA_BYTES)]
+    : found;
+}
+
+export const configMap = defineBuiltin({
+  kind: 'ConfigMap',
+  plural: 'configmaps',
+  fields: { immutable: pointer(flag), data: mapOf(text), binaryData: mapOf(bytes) },
+  strategy: {
+    validate: (object, old) => [
+      ...dataCauses(object, old, { data: 'utf8', binaryData: 'base64' }),
+      ...entriesOf(asObject(object.data))
+        .filter(([key]) => valueAt(object.binaryData, key) !== undefined)
+        .map(([key]) => causes.invalid(`data[${key}]`, key, 'duplicate of key present in binaryData')),
+    ],
+  },
+});
+
+const REQUIRED_KEYS = new Map<Json | undefined, readonly string[]>([
+  ['kubernetes.io/dockercfg', ['.dockercfg']],
+  ['kubernetes.io/dockerconfigjson', ['.dockerconfigjson']],
+  ['kubernetes.io/ssh-auth', ['ssh-privatekey']],
+  ['kubernetes.io/tls', ['tls.crt', 'tls.key']],
+]);
+
+/** Whether a Docker configuration parses is not checked: the checker replaces Secret values with placeholders. */
+function secretCauses(object: KubeObject, old: KubeObject | null): Cause[] {
+  const missing = (keys: readonly string[]): string[] =>
+    keys.filter((key) => own(asObject(object.data), key) === undefined);
+  const noLogin = object.type === 'kubernetes.io/basic-auth' && missing(['username', 'password']).length === 2;
+  const required = noLogin ? ['username', 'password'] : missing(REQUIRED_KEYS.get(object.type) ?? []);
+  return [
+    ...(old && old.type !== object.type ? [causes.invalid('type', object.type, 'field is immutable')] : []),
+    ...dataCauses(object, old, { data: 'base64' }),
+    ...required.map((key) => causes.required(`data[${key}]`)),
+  ];
+}
+
+function foldStringData(object: JsonObject): JsonObject {
+  if (!object.stringData) return object;
+  const encoded = mapFields(asObject(object.stringData), (value) => Buffer.from(String(value)).toString('base64'));
+  return withFields(object, { data: withFields(asObject(object.data), encoded), stringData: undefined });
+}
+
+export const secret = defineBuiltin({
+  kind: 'Secret',
+  plural: 'secrets',
+  fields: { immutable: pointer(flag), data: mapOf(bytes), stringData: mapOf(text), type: text },
+  complete: (object) => foldStringData(defaults({ type: 'Opaque' })(object)),
+  strategy: { validate: secretCauses },
+});
+
+export const localReference: Schema = atomic(struct({ name: { ...text, default: '' } }));
+
+export const serviceAccount = defineBuiltin({
+  kind: 'ServiceAccount',
+  plural: 'serviceaccounts',
+  fields: {
+    secrets: keyedList(
+      atomic(struct(each(text, 'kind namespace name uid apiVersion resourceVersion fieldPath'))),
+      'name',
+    ),
+    imagePullSecrets: listOf(localReference),
+    automountServiceAccountToken: pointer(flag),
+  },
+});
+
+export const namespace = defineBuiltin({
+  kind: 'Namespace',
+  plural: 'namespaces',
+  namespaced: false,
+  fields: {
+    spec: always(struct({ finalizers: listOf(text) })),
+    status: always(
+      struct({ phase: text, conditions: conditions('lastTransitionTime') }, defaults({ phase: 'Active' })),
+    ),
+  },
+  complete: (object) => {
+    const name = valueAt(object, 'metadata', 'name');
+    return name ? withPath(object, ['metadata', 'labels', 'kubernetes.io/metadata.name'], name) : object;
+  },
+  strategy: {
+    nameRule: labelName,
+    prepareCreate: (object) => {
+      const finalizers = [...new Set([...asList(object.spec?.finalizers), 'kubernetes'])];
+      return withFields(object, { spec: { finalizers }, status: { phase: 'Active' } });
+    },
+    prepareUpdate: (object, old) => withFields(object, { spec: old.spec, status: old.status }),
+  },
+});

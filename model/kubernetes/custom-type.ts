@@ -1,0 +1,111 @@
+// Source: kubernetes/apiextensions-apiserver v0.34.3, pkg/registry/customresource/{strategy,status_strategy}.go
+// and pkg/apiserver/customresource_handler.go. Conversion between versions is the `None` strategy.
+import { type Json, type JsonObject, jsonEqual, valueAt } from '../../src/engine/json.js';
+import { withEntries } from './fields/field-manager.js';
+import { setOfPaths } from './fields/field-set.js';
+import type { KubeObject } from './object.js';
+import { asList, asObject, withFields } from './plain-data.js';
+import type { ResourceType, ScalePaths, Strategy } from './resource-type.js';
+import type { Schema } from './schema/schema.js';
+import { fillDefaults, prune, structural } from './schema/structural.js';
+import { pathSegmentName, subdomainName } from './schema/validate-metadata.js';
+import { schemaCauses } from './schema/validate-schema.js';
+
+const OPEN: Schema = structural({ 'x-kubernetes-preserve-unknown-fields': true }, true);
+
+function customStrategy(schema: Schema, hasStatus: boolean): Strategy {
+  return {
+    nameRule: subdomainName,
+    ignored: { main: hasStatus ? setOfPaths(['status']) : undefined, status: setOfPaths(['spec']) },
+    unconditionalUpdate: false,
+    prepareCreate: (object) => (hasStatus ? withFields(object, { status: undefined }) : object),
+    prepareUpdate: (object, old) => (hasStatus ? withFields(object, { status: old.status }) : object),
+    prepareStatusUpdate: (object, old) =>
+      withEntries(withFields(old, { status: object.status }), object.metadata.managedFields),
+    raisesGeneration: (object, old) => !jsonEqual({ ...object, metadata: null }, { ...old, metadata: null }),
+    validate: (object, old, statusOnly) => (schema === OPEN ? [] : schemaCauses(schema, object, old, statusOnly)),
+  };
+}
+
+function scalePaths(scale: JsonObject): ScalePaths {
+  const keys = (path: Json | undefined): string[] => String(path).split('.').slice(1);
+  return {
+    specReplicas: keys(scale.specReplicasPath),
+    statusReplicas: keys(scale.statusReplicasPath),
+    selector: (object) =>
+      scale.labelSelectorPath ? String(valueAt(object, ...keys(scale.labelSelectorPath)) ?? '') : '',
+  };
+}
+
+function codec(schema: Schema): Pick<ResourceType, 'decode' | 'completeApplied'> {
+  return {
+    decode: (body) => fillDefaults(schema, prune(schema, body)) as KubeObject,
+    completeApplied: (merged) => fillDefaults(schema, merged) as KubeObject,
+  };
+}
+
+interface Versioning {
+  readonly version: string;
+  readonly storage: string;
+  sibling(version: string): ResourceType | undefined;
+}
+
+export function customType(crd: KubeObject, { version, storage, sibling }: Versioning): ResourceType {
+  const spec = asObject(crd.spec);
+  const [group, kind] = [String(spec.group), String(valueAt(spec, 'names', 'kind'))];
+  const definition = asList(spec.versions).find((entry) => valueAt(entry, 'name') === version);
+  const source = valueAt(definition, 'schema', 'openAPIV3Schema');
+  const schema = source ? structural(source, true) : OPEN;
+  const hasStatus = Boolean(valueAt(definition, 'subresources', 'status'));
+  const scale = valueAt(definition, 'subresources', 'scale');
+  const apiVersion = `${group}/${version}`;
+  const atVersion = (other: string): ResourceType | undefined =>
+    other.startsWith(`${group}/`) ? sibling(other.slice(group.length + 1)) : undefined;
+  const convert = (object: KubeObject, target: ResourceType): KubeObject =>
+    prune(target.schema, withFields(object, { apiVersion: target.apiVersion })) as KubeObject;
+  const type: ResourceType = {
+    ...{ group, version, apiVersion, kind, hasStatus, schema, atVersion },
+    plural: String(valueAt(spec, 'names', 'plural')),
+    namespaced: spec.scope !== 'Cluster',
+    schemaless: !source,
+    custom: true,
+    strategy: customStrategy(schema, hasStatus),
+    scale: scale ? scalePaths(asObject(scale)) : undefined,
+    empty: { apiVersion, kind },
+    ...codec(schema),
+    toStorage: (object) => (version === storage ? object : convert(object, sibling(storage) ?? type)),
+    fromStorage: (stored) => {
+      // Reads are defaulted by the schema of the version stored, not of the one asked for.
+      const decoded = (atVersion(stored.apiVersion) ?? type).decode(stored);
+      return stored.apiVersion === apiVersion ? decoded : convert(decoded, type);
+    },
+  };
+  return type;
+}
+
+type Names = Pick<ResourceType, 'apiVersion' | 'kind' | 'plural' | 'namespaced' | 'custom'>;
+
+export function schemalessType(names: Names, atVersion: ResourceType['atVersion']): ResourceType {
+  const { apiVersion, kind, custom } = names;
+  const slash = apiVersion.indexOf('/');
+  const { decode, completeApplied } = codec(OPEN);
+  return {
+    ...names,
+    group: apiVersion.slice(0, Math.max(slash, 0)),
+    version: apiVersion.slice(slash + 1),
+    hasStatus: true,
+    schemaless: true,
+    schema: OPEN,
+    // Each built-in kind has its own rule for names (RBAC allows colons), so only the common one is applied.
+    strategy: {
+      ...customStrategy(OPEN, true),
+      ...(!custom && { nameRule: pathSegmentName, unconditionalUpdate: true }),
+    },
+    empty: { apiVersion, kind },
+    atVersion,
+    decode,
+    completeApplied: custom ? completeApplied : decode,
+    toStorage: (object, previous) => withFields(object, { apiVersion: previous?.apiVersion ?? apiVersion }),
+    fromStorage: (stored) => withFields(decode(stored), { apiVersion }),
+  };
+}

@@ -1,0 +1,74 @@
+// Source: kubernetes/apiserver v0.34.3, pkg/registry/generic/registry/store.go (Delete); kubernetes v1.34.3,
+// pkg/registry/core/namespace/storage/storage.go; apiextensions-apiserver pkg/registry/customresourcedefinition/etcd.go.
+import type { JsonObject } from '../../src/engine/json.js';
+import { groupKindOf, type KubeObject } from './object.js';
+import { asObject, withPath } from './plain-data.js';
+import { causes, conflict, detailsOf, forbidden, invalid } from './status.js';
+import { isHeld, type Operation, persist, remove, withMetadata } from './store.js';
+import type { WriteResult } from './write.js';
+
+export const CRD_KIND = 'CustomResourceDefinition.apiextensions.k8s.io';
+export const CRD_FINALIZER = 'customresourcecleanup.apiextensions.k8s.io';
+const PROTECTED_NAMESPACES = ['default', 'kube-system', 'kube-public'];
+const POLICY_FINALIZERS = new Map([
+  ['Foreground', 'foregroundDeletion'],
+  ['Background', undefined],
+  ['Orphan', 'orphan'],
+]);
+
+function checkPreconditions({ type, request }: Operation, { metadata }: KubeObject, options: JsonObject): void {
+  const { uid, resourceVersion } = asObject(options.preconditions);
+  const refuse = (field: string, wanted: unknown, actual: unknown, event: string): never => {
+    const why = `the ${field} in the precondition (${wanted}) does not match the ${field} in record (${actual}). The object might have been ${event}`;
+    throw conflict({ ...type, plural: type.kind }, request.name, why);
+  };
+  if (uid && uid !== metadata.uid) refuse('UID', uid, metadata.uid, 'deleted and then recreated');
+  if (resourceVersion && resourceVersion !== metadata.resourceVersion) {
+    refuse('ResourceVersion', resourceVersion, metadata.resourceVersion, 'modified');
+  }
+}
+
+/** A propagation policy is recorded as a finalizer, for the garbage collector to act on. */
+function finalizersFor(
+  current: readonly string[],
+  { propagationPolicy, orphanDependents }: JsonObject,
+): readonly string[] {
+  const policy =
+    propagationPolicy ?? (typeof orphanDependents === 'boolean' ? (orphanDependents ? 'Orphan' : 'Background') : null);
+  if (policy === null) return current;
+  if (!POLICY_FINALIZERS.has(String(policy))) {
+    const unsupported = causes.unsupported('propagationPolicy', policy, [...POLICY_FINALIZERS.keys(), 'nil']);
+    throw invalid({ group: 'meta.k8s.io', kind: 'DeleteOptions' }, '', [unsupported]);
+  }
+  const wanted = POLICY_FINALIZERS.get(String(policy));
+  const kept = current.filter((name) => name === wanted || (name !== 'orphan' && name !== 'foregroundDeletion'));
+  return wanted && !kept.includes(wanted) ? [...kept, wanted] : kept;
+}
+
+function markTerminating({ type, request, stamps }: Operation, object: KubeObject): KubeObject {
+  const { generation, finalizers = [] } = object.metadata;
+  const marked = withMetadata(object, { deletionTimestamp: stamps.now });
+  if (groupKindOf(type) === CRD_KIND)
+    return withMetadata(marked, { finalizers: [...new Set([...finalizers, CRD_FINALIZER])] });
+  if (groupKindOf(type) === 'Namespace') {
+    if (PROTECTED_NAMESPACES.includes(request.name))
+      throw forbidden(type, request.name, 'this namespace may not be deleted');
+    return withPath(marked, ['status', 'phase'], 'Terminating');
+  }
+  if (finalizers.length === 0) return marked;
+  const raised = generation === undefined ? undefined : stamps.nextGeneration(generation);
+  return withMetadata(marked, { deletionGracePeriodSeconds: 0, generation: raised });
+}
+
+export function deleteObject(operation: Operation, live: KubeObject): WriteResult {
+  const { type, request } = operation;
+  const options = asObject(request.body);
+  checkPreconditions(operation, live, options);
+  const finalizers = finalizersFor(live.metadata.finalizers ?? [], options);
+  const requested = withMetadata(live, { finalizers: finalizers.length > 0 ? finalizers : undefined });
+  const object = live.metadata.deletionTimestamp ? requested : markTerminating(operation, requested);
+  if (isHeld(object)) return persist(operation, object, options.orphanDependents === false ? 202 : 200);
+  if (groupKindOf(type) === 'ServiceAccount') return remove(operation, live);
+  const details = { ...detailsOf(type, request.name), uid: live.metadata.uid };
+  return remove(operation, { kind: 'Status', apiVersion: 'v1', metadata: {}, status: 'Success', details });
+}

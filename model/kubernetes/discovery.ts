@@ -1,0 +1,112 @@
+// How kubectl turns a name into a resource. Source: kubernetes/cli-runtime v0.34.3, pkg/resource/builder.go;
+// client-go restmapper/shortcut.go; apimachinery pkg/api/meta/restmapper.go and pkg/version/helpers.go.
+import { valueAt } from '../../src/engine/json.js';
+import { type ApiResource, BUILTIN_RESOURCES } from './builtin/catalog.js';
+import { acceptNames, type NameConflict } from './crd-names.js';
+import type { KubeObject } from './object.js';
+import { asList, compareText } from './plain-data.js';
+import { qualified } from './status.js';
+
+/** `legacy` applies when kubectl is older than 1.26, or the server older than 1.27. */
+export type DiscoveryOrder = 'aggregated' | 'legacy';
+
+export interface Resolution {
+  /** Empty if the server has no such resource type; several only for a category such as `all`. */
+  readonly resources: readonly ApiResource[];
+  /** What kubectl prints on standard error. */
+  readonly warnings: readonly string[];
+  /** CRDs that lost a name to an earlier CRD of their group. */
+  readonly conflicts: readonly NameConflict[];
+}
+
+function versionRank(version: string): number[] {
+  const [, major, maturity, minor = 0] = /^v(\d+)(?:(alpha|beta)(\d+))?$/.exec(version) ?? [];
+  return major ? [maturity === 'alpha' ? 1 : maturity === 'beta' ? 2 : 3, Number(major), Number(minor)] : [0, 0, 0];
+}
+
+function compareVersions(a: string, b: string): number {
+  const other = versionRank(b);
+  const differences = versionRank(a).map((rank, index) => (other[index] ?? 0) - rank);
+  return differences.find(Boolean) ?? compareText(a, b);
+}
+
+/** Every resource at every served version, in discovery order. CRDs are given in the order of their creation. */
+export function discover(crds: readonly KubeObject[], order: DiscoveryOrder = 'aggregated'): ApiResource[] {
+  const custom = acceptNames(crds).flatMap(({ crd, names, established }) =>
+    asList(crd.spec?.versions)
+      .filter((version) => established && valueAt(version, 'served'))
+      .map((version) => ({
+        ...names,
+        group: String(crd.spec?.group),
+        version: String(valueAt(version, 'name')),
+        namespaced: crd.spec?.scope !== 'Cluster',
+      })),
+  );
+  const firstService = (group: string): string | undefined =>
+    custom.flatMap((resource) => (resource.group === group ? [`${resource.version}.${group}`] : [])).sort()[0];
+  const rank = ({ group }: ApiResource): string | undefined => (order === 'legacy' ? firstService(group) : group);
+  custom.sort(
+    (a, b) => compareText(rank(a), rank(b)) || compareVersions(a.version, b.version) || compareText(a.plural, b.plural),
+  );
+  return [...BUILTIN_RESOURCES, ...custom];
+}
+
+interface Reading {
+  readonly name: string;
+  readonly group: string;
+  readonly version?: string;
+}
+
+function fullName({ plural, group }: ApiResource): string {
+  return qualified(plural, group);
+}
+
+/** Each resource once, at its best version. */
+function preferred(resources: readonly ApiResource[]): ApiResource[] {
+  return resources.filter((resource) => resources.find((other) => fullName(other) === fullName(resource)) === resource);
+}
+
+function expandShortName(all: readonly ApiResource[], reading: Reading, warnings: string[]): Reading {
+  const { name, group } = reading;
+  const inGroup = all.filter((resource) => !group || resource.group === group);
+  if (inGroup.some(({ plural, singular }) => plural === name || singular === name)) return reading;
+  const [first, ...others] = preferred(inGroup.filter(({ shortNames }) => shortNames.includes(name)));
+  for (const other of others) {
+    warnings.push(`Warning: short name "${name}" could also match lower priority resource ${fullName(other)}`);
+  }
+  const match = first ?? all.find((resource) => resource.group.startsWith(group) && resource.shortNames.includes(name));
+  return match ? { name: match.plural, group: match.group } : reading;
+}
+
+function matchResource(all: readonly ApiResource[], { name, group, version }: Reading): ApiResource | undefined {
+  const named = all.filter(({ plural, singular }) => plural === name.toLowerCase() || singular === name.toLowerCase());
+  if (version) return named.find((resource) => resource.version === version && (!group || resource.group === group));
+  const exact = group ? named.find((resource) => resource.group === group) : undefined;
+  return exact ?? named.find((resource) => resource.group.startsWith(group));
+}
+
+function matchKind(all: readonly ApiResource[], { name, group, version }: Reading): ApiResource | undefined {
+  return all
+    .filter(({ kind }) => kind === name || kind.toLowerCase() === name)
+    .find((resource) => resource.group === group && (!version || resource.version === version));
+}
+
+/** What `kubectl get QUERY` reaches on a cluster with these CRDs, given in the order of their creation. */
+export function resolveName(
+  crds: readonly KubeObject[],
+  query: string,
+  order: DiscoveryOrder = 'aggregated',
+): Resolution {
+  const all = discover(crds, order);
+  const conflicts = acceptNames(crds).flatMap(({ conflict }) => conflict ?? []);
+  const warnings: string[] = [];
+  const members = preferred(all.filter(({ categories }) => categories.includes(query)));
+  if (members.length > 0) return { resources: members, warnings, conflicts };
+  const [name = '', ...rest] = query.split('.');
+  const readings: Reading[] = [{ name, group: rest.join('.') }];
+  if (rest.length > 1) readings.unshift({ name, version: rest[0], group: rest.slice(1).join('.') });
+  let found: ApiResource | undefined;
+  for (const reading of readings) found ??= matchResource(all, expandShortName(all, reading, warnings));
+  for (const reading of readings) found ??= matchKind(all, reading);
+  return { resources: found ? [found] : [], warnings: [...new Set(warnings)], conflicts };
+}

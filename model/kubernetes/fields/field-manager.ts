@@ -1,0 +1,132 @@
+// Source: kubernetes/apimachinery v0.34.3, pkg/util/managedfields/internal: fieldmanager.go, skipnonapplied.go,
+// stripmeta.go, managedfieldsupdater.go, lastappliedmanager.go and lastappliedupdater.go.
+import { type Json, type JsonObject, jsonEqual, valueAt } from '../../../src/engine/json.js';
+import { lastAppliedOf, withLastApplied } from '../last-applied.js';
+import type { KubeObject } from '../object.js';
+import { asObject, isEmpty, withPath } from '../plain-data.js';
+import type { ResourceType } from '../resource-type.js';
+import { badRequest, Refusal, serverError } from '../status.js';
+import { compare } from './compare.js';
+import {
+  applyConflict,
+  capUpdaters,
+  decodeEntries,
+  distinct,
+  type Entries,
+  entryFor,
+  fieldsOf,
+  holding,
+  sameManager,
+  sortEntries,
+} from './entries.js';
+import { difference, type FieldSet, setOfPaths, union, withoutSubtrees } from './field-set.js';
+import { merge } from './merge.js';
+import { fitEntries, pruneAbandoned, type Scope, transfer } from './ownership.js';
+import { fieldSetOf, structureProblem } from './typed-value.js';
+
+export interface Writer extends Scope {
+  readonly manager: string;
+  readonly subresource?: string;
+  readonly now: string;
+}
+
+const SYSTEM_METADATA = 'name namespace creationTimestamp selfLink uid generation managedFields resourceVersion';
+const NEVER_OWNED = setOfPaths(
+  ['apiVersion'],
+  ['kind'],
+  ['metadata'],
+  ...SYSTEM_METADATA.split(' ').map((key) => ['metadata', key]),
+);
+
+export function withEntries<T extends JsonObject>(object: T, entries: Entries | undefined): T {
+  return withPath(object, ['metadata', 'managedFields'], entries);
+}
+
+function recordUpdate(writer: Writer, entries: Entries, before: JsonObject, after: JsonObject): Entries {
+  const { type, manager, subresource, now } = writer;
+  const { comparison, remaining } = transfer(writer, fitEntries(type, entries, before), before, after);
+  const gained = difference(comparison.changed, NEVER_OWNED);
+  if (!gained) return capUpdaters(remaining);
+  const self = { ...entryFor(manager, 'Update', type.apiVersion, subresource), time: now };
+  const previous = remaining.find((entry) => sameManager(entry, self));
+  const others = remaining.filter((entry) => entry !== previous);
+  return capUpdaters([...others, holding(self, union(fieldsOf(previous), gained))]);
+}
+
+function startingEntries(writer: Writer, live: KubeObject | null, sent: Entries | undefined): Entries {
+  const stored = live?.metadata.managedFields;
+  if (writer.subresource || !sent || sent === stored) return distinct(stored);
+  if (sent.length <= 1 && sent.every(isEmpty)) return [];
+  return decodeEntries(sent) ?? distinct(stored);
+}
+
+/** The written object with its managedFields, for every write that is not an apply. */
+export function trackUpdate(writer: Writer, live: KubeObject | null, written: KubeObject): KubeObject {
+  const entries = startingEntries(writer, live, written.metadata.managedFields);
+  const after = withEntries(written, undefined);
+  // An existing object without entries is not tracked until its next apply.
+  if (live && entries.length === 0) return after;
+  try {
+    const before = live ? withEntries(live, undefined) : writer.type.empty;
+    return withEntries(after, sortEntries(recordUpdate(writer, entries, before, after)));
+  } catch (error) {
+    if (error instanceof Refusal) return withEntries(after, live?.metadata.managedFields);
+    throw error;
+  }
+}
+
+function checkApplied(type: ResourceType, applied: JsonObject): void {
+  const [group, version] = String(applied.apiVersion ?? '').includes('/')
+    ? String(applied.apiVersion).split('/')
+    : ['', applied.apiVersion ?? ''];
+  if (applied.apiVersion !== type.apiVersion || applied.kind !== type.kind) {
+    throw badRequest(`invalid object type: ${group}/${version}, Kind=${applied.kind ?? ''}`);
+  }
+  if (Array.isArray(valueAt(applied, 'metadata', 'managedFields')))
+    throw badRequest('metadata.managedFields must be nil');
+  const problem = structureProblem(type.schema, applied, false);
+  if (!problem) return;
+  const { namespace, name } = asObject(applied.metadata);
+  const subject = `${namespace ?? ''}/${name ?? ''}; ${group}/${version}, Kind=${type.kind}`;
+  throw serverError(`failed to create typed patch object (${subject}): ${problem}`);
+}
+
+/** The fields that kubectl may take over silently: those still as its client-side apply left them. */
+function clientSideFields(type: ResourceType, live: JsonObject): FieldSet {
+  const last = lastAppliedOf(live);
+  if (last?.apiVersion !== type.apiVersion || structureProblem(type.schema, last, false)) return undefined;
+  const { changed, removed } = compare(type.schema, last, live);
+  return difference(fieldSetOf(type.schema, last), union(changed, removed));
+}
+
+function refuseConflicts({ type, manager }: Writer, conflicts: Entries, live: JsonObject): void {
+  const allowed = manager === 'kubectl' && conflicts.length > 0 ? clientSideFields(type, live) : undefined;
+  const left = conflicts.map((entry) => holding(entry, difference(fieldsOf(entry), allowed))).filter(fieldsOf);
+  if (left.length > 0) throw applyConflict(left);
+}
+
+/** Server-side apply: the merged, defaulted object with its managedFields. */
+export function trackApply(writer: Writer, live: KubeObject | null, applied: JsonObject, force: boolean): KubeObject {
+  const { type, manager, subresource, ignored, now } = writer;
+  checkApplied(type, applied);
+  const before = live ? withEntries(live, undefined) : type.empty;
+  const tracked = distinct(live?.metadata.managedFields);
+  const untracked = (): Entries => recordUpdate({ ...writer, manager: 'before-first-apply' }, [], type.empty, before);
+  const entries = fitEntries(type, live && tracked.length === 0 ? untracked() : tracked, before);
+
+  const fields = withoutSubtrees(fieldSetOf(type.schema, applied), ignored);
+  const self = holding(entryFor(manager, 'Apply', type.apiVersion, subresource), fields);
+  const last = entries.find((entry) => sameManager(entry, self));
+  const others = entries.filter((entry) => entry !== last);
+  const merged: Json = pruneAbandoned(type, merge(type.schema, before, applied), [...others, self], last);
+  const { remaining, conflicts } = transfer(writer, others, before, merged);
+  if (!force) refuseConflicts(writer, conflicts, before);
+
+  const unchanged = jsonEqual(before, merged);
+  const time = unchanged ? last?.time : now;
+  const owned = difference(fields, NEVER_OWNED);
+  const result = owned ? [...remaining, holding(time === undefined ? self : { ...self, time }, owned)] : remaining;
+  let object = unchanged ? (before as KubeObject) : type.completeApplied(asObject(merged));
+  if (manager === 'kubectl' && lastAppliedOf(object)) object = withLastApplied(object, applied);
+  return withEntries(object, sortEntries(result));
+}

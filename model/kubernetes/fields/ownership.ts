@@ -1,0 +1,81 @@
+// Source: kubernetes-sigs/structured-merge-diff v6.3.0, merge/update.go.
+import type { Json } from '../../../src/engine/json.js';
+import type { ResourceType } from '../resource-type.js';
+import type { Schema } from '../schema/schema.js';
+import { serverError } from '../status.js';
+import { type Comparison, compare } from './compare.js';
+import { type Entries, type Entry, fieldsOf, holding } from './entries.js';
+import { difference, type FieldSet, intersection, union, withoutSubtrees } from './field-set.js';
+import { fieldSetOf, fitToSchema, removePaths, structureProblem, withNamedFields } from './typed-value.js';
+
+/** The type that a write goes through, and the paths that it ignores. */
+export interface Scope {
+  readonly type: ResourceType;
+  readonly ignored: FieldSet;
+}
+
+/**
+ * The schema under which an entry was written. The server converts the object to that version without pruning it,
+ * so a field that the older schema lacks fails the request. `undefined` if the version is gone.
+ */
+function schemaAt(type: ResourceType, { apiVersion = '' }: Entry, object: Json, failure = ''): Schema | undefined {
+  if (apiVersion === type.apiVersion) return type.schema;
+  const schema = type.atVersion(apiVersion)?.schema;
+  const problem = schema && structureProblem(schema, object, true);
+  if (problem) throw serverError(failure + problem);
+  return schema;
+}
+
+export function fitEntries(type: ResourceType, entries: Entries, live: Json): Entries {
+  return entries.flatMap((entry) => {
+    const schema = schemaAt(type, entry, live);
+    return schema ? [holding(entry, fitToSchema(schema, fieldsOf(entry)))] : [];
+  });
+}
+
+export interface Transfer {
+  readonly comparison: Comparison;
+  /** The other entries, without what was changed or removed. */
+  readonly remaining: Entries;
+  /** The other entries, each with the changed fields that it held. */
+  readonly conflicts: Entries;
+}
+
+export function transfer({ type, ignored }: Scope, others: Entries, before: Json, after: Json): Transfer {
+  const compareAt = (schema: Schema): Comparison => {
+    const { changed, removed } = compare(schema, before, after);
+    return { changed: withoutSubtrees(changed, ignored), removed: withoutSubtrees(removed, ignored) };
+  };
+  const comparison = compareAt(type.schema);
+  const remaining: Entry[] = [];
+  const conflicts: Entry[] = [];
+  for (const entry of others) {
+    const schema = schemaAt(type, entry, after, 'failed to convert new object: ') ?? type.schema;
+    const { changed, removed } = schema === type.schema ? comparison : compareAt(schema);
+    const taken = intersection(changed, fieldsOf(entry));
+    const left = difference(difference(fieldsOf(entry), taken), removed);
+    if (taken) conflicts.push(holding(entry, taken));
+    if (left) remaining.push(holding(entry, left));
+  }
+  return { comparison, remaining, conflicts };
+}
+
+/** Removes what the applier held last time and nobody holds now. `entries` has the applier's new set. */
+export function pruneAbandoned(type: ResourceType, merged: Json, entries: Entries, last: Entry | undefined): Json {
+  if (!last || !fieldsOf(last)) return merged;
+  const failure = 'failed to prune fields: failed';
+  const schema = schemaAt(type, last, merged, `${failure} to convert merged object to last applied version: `);
+  if (!schema) return merged;
+  for (const entry of entries) {
+    const step = `add back owned items: failed to convert merged object at version ${entry.apiVersion}`;
+    schemaAt(type, entry, merged, `${failure} ${step}: `);
+  }
+  const named = (set: FieldSet): FieldSet => withNamedFields(schema, set);
+  const lastHeld = named(fieldsOf(last));
+  const present = named(fieldSetOf(schema, merged));
+  const held = named(entries.map(fieldsOf).reduce(union, undefined));
+  const neverApplied = named(fieldSetOf(schema, removePaths(schema, merged, lastHeld)));
+  const kept = removePaths(schema, merged, difference(present, union(neverApplied, held)));
+  const lost = kept === merged ? undefined : difference(present, named(fieldSetOf(schema, kept)));
+  return removePaths(schema, merged, intersection(lost, lastHeld));
+}

@@ -1,0 +1,72 @@
+// Source: kubernetes/apimachinery v0.34.3, pkg/util/managedfields/scalehandler.go; kubernetes v1.34.3,
+// pkg/registry/apps/deployment/storage/storage.go.
+import { valueAt } from '../../src/engine/json.js';
+import { defineBuiltin } from './builtin/builtin-type.js';
+import { distinct, type Entries, fieldsOf, holding, sameManager, sortEntries } from './fields/entries.js';
+import { withEntries } from './fields/field-manager.js';
+import { difference, intersection, setOfPaths } from './fields/field-set.js';
+import type { KubeObject } from './object.js';
+import { withPath } from './plain-data.js';
+import type { ResourceType, ScalePaths } from './resource-type.js';
+import { always, integer, struct, text } from './schema/go-types.js';
+import { causes, invalid } from './status.js';
+import { withMetadata } from './store.js';
+
+const REPLICAS = setOfPaths(['spec', 'replicas']);
+
+export const scaleType: ResourceType = defineBuiltin({
+  group: 'autoscaling',
+  kind: 'Scale',
+  plural: 'scale',
+  fields: {
+    spec: always(struct({ replicas: integer })),
+    status: always(struct({ replicas: always(integer), selector: text })),
+  },
+  strategy: { ignored: { main: undefined, status: undefined } },
+});
+
+export function scaleOf(paths: ScalePaths, object: KubeObject): KubeObject {
+  const { name, namespace, uid, resourceVersion, creationTimestamp } = object.metadata;
+  return scaleType.decode({
+    kind: scaleType.kind,
+    apiVersion: scaleType.apiVersion,
+    metadata: { name, namespace, uid, resourceVersion, creationTimestamp },
+    spec: { replicas: valueAt(object, ...paths.specReplicas) },
+    status: { replicas: valueAt(object, ...paths.statusReplicas), selector: paths.selector(object) },
+  });
+}
+
+/** The Scale with an entry for each holder of the replicas. */
+export function managedScaleOf(paths: ScalePaths, object: KubeObject): KubeObject {
+  const entries = distinct(object.metadata.managedFields)
+    .filter((entry) => intersection(setOfPaths(paths.specReplicas), fieldsOf(entry)))
+    .map((entry) => holding({ ...entry, apiVersion: scaleType.apiVersion }, REPLICAS));
+  return withEntries(scaleOf(paths, object), sortEntries(entries));
+}
+
+function parentEntries(paths: ScalePaths, live: KubeObject, scaleEntries: Entries): Entries {
+  const replicas = setOfPaths(paths.specReplicas);
+  const holders = new Set(scaleEntries.filter((entry) => intersection(REPLICAS, fieldsOf(entry))));
+  const kept = distinct(live.metadata.managedFields).flatMap((entry) => {
+    if (!intersection(replicas, fieldsOf(entry))) return [entry];
+    const stillHolds = scaleEntries.find((other) => sameManager(entry, other));
+    if (stillHolds) holders.delete(stillHolds);
+    const fields = stillHolds ? fieldsOf(entry) : difference(fieldsOf(entry), replicas);
+    return fields ? [holding(entry, fields)] : [];
+  });
+  return [...kept, ...[...holders].map((entry) => holding({ ...entry, apiVersion: live.apiVersion }, replicas))];
+}
+
+/** The object with the replicas, and their holders, that a written Scale gives it. */
+export function withScale(paths: ScalePaths, live: KubeObject, scale: KubeObject): KubeObject {
+  const replicas = Number(scale.spec?.replicas ?? 0);
+  if (replicas < 0) {
+    throw invalid(scaleType, live.metadata.name, [
+      causes.invalid('spec.replicas', replicas, 'must be greater than or equal to 0'),
+    ]);
+  }
+  return withMetadata(withPath(live, paths.specReplicas, replicas), {
+    resourceVersion: scale.metadata.resourceVersion ?? live.metadata.resourceVersion,
+    managedFields: sortEntries(parentEntries(paths, live, scale.metadata.managedFields ?? [])),
+  });
+}

@@ -1,0 +1,103 @@
+// A notation for the Go structs of built-in kinds, and what a round trip through them does to JSON.
+import { isJsonObject, type Json, type JsonObject } from '../../../src/engine/json.js';
+import { isEmpty, isList, mapFields, mapItems, own, withFields } from '../plain-data.js';
+import { ANY, fieldSchema, type Schema } from './schema.js';
+
+type Fields = Readonly<Record<string, Schema>>;
+
+export const text: Schema = { type: 'string' };
+export const integer: Schema = { type: 'integer' };
+export const flag: Schema = { type: 'boolean' };
+export const intOrString: Schema = { type: 'int-or-string', go: 'pointer' };
+export const pointer = (schema: Schema): Schema => ({ ...schema, go: 'pointer' });
+export const always = (schema: Schema): Schema => ({ ...schema, go: 'always' });
+export const atomic = (schema: Schema): Schema => ({ ...schema, atomic: true });
+export const mapOf = (values: Schema): Schema => ({ type: 'object', values });
+export const listOf = (items: Schema): Schema => ({ type: 'array', items, atomic: true });
+export const setOf = (items: Schema): Schema => ({ type: 'array', items, mergeKey: true });
+/** A struct whose fields are not modelled: they are kept as given. */
+export const unmodelled: Schema = pointer(mapOf(ANY));
+
+export function keyedList(items: Schema, ...keys: [string, ...string[]]): Schema {
+  return { type: 'array', items, keys, mergeKey: keys[0] };
+}
+
+/** A pointer to a struct; wrap it in `always` for a struct held by value. */
+export function struct(fields: Fields, complete?: Schema['complete']): Schema {
+  return { type: 'object', fields: new Map(Object.entries(fields)), go: 'pointer', complete };
+}
+
+export function each(schema: Schema, names: string): Fields {
+  return Object.fromEntries(names.split(' ').map((name) => [name, schema]));
+}
+
+export function defaults(values: JsonObject): (value: JsonObject) => JsonObject {
+  return (value) =>
+    withFields(
+      value,
+      mapFields(values, (fallback, key) => own(value, key) ?? fallback),
+    );
+}
+
+export const time: Schema = {
+  type: 'string',
+  canonical: (value) => {
+    if (typeof value !== 'string' || !/^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(\.\d+)?(Z|[+-]\d\d:\d\d)$/.test(value)) return;
+    const instant = Date.parse(value);
+    return Number.isNaN(instant) ? undefined : `${new Date(instant).toISOString().slice(0, 19)}Z`;
+  },
+};
+
+/** Thrown when JSON does not fit the Go type. */
+export class Undecodable {
+  constructor(readonly message: string) {}
+}
+
+function zeroOf(schema: Schema, withDefaults: boolean): Json {
+  if (schema.nullable) return null;
+  if (schema.fields) return decodeGo(schema, {}, withDefaults);
+  if (schema.canonical) return schema.type === 'string' ? null : '0';
+  if (schema.type === 'string') return '';
+  if (schema.type === 'boolean') return false;
+  return schema.type === 'integer' || schema.type === 'int-or-string' ? 0 : null;
+}
+
+function isZero(value: Json): boolean {
+  return isList(value) ? value.length === 0 : isJsonObject(value) ? isEmpty(value) : !value;
+}
+
+function fits(schema: Schema, value: Json): boolean {
+  if (schema.type === 'array') return isList(value);
+  if (schema.type === 'object') return isJsonObject(value);
+  if (schema.type === 'int-or-string') return typeof value === 'string' || Number.isInteger(value);
+  return schema.type === 'integer' ? Number.isInteger(value) : typeof value === schema.type;
+}
+
+function decodeStruct(schema: Schema, value: JsonObject, withDefaults: boolean, path: string): JsonObject {
+  let decoded = mapFields(value, (field, key) => {
+    const declared = schema.fields?.get(key);
+    const child = declared ?? fieldSchema(schema, key);
+    if (!child || (field === null && (declared || child === ANY))) return undefined;
+    const result = decodeGo(child, field, withDefaults, `${path}.${key}`);
+    return declared && !declared.go && isZero(result) ? undefined : result;
+  });
+  for (const [key, child] of schema.fields ?? []) {
+    if (child.go === 'always' && decoded[key] === undefined) {
+      decoded = withFields(decoded, { [key]: zeroOf(child, withDefaults) });
+    }
+  }
+  return withDefaults && schema.complete ? schema.complete(decoded) : decoded;
+}
+
+/** The value after decoding into the Go type and encoding again. */
+export function decodeGo(schema: Schema, value: Json, withDefaults: boolean, path = ''): Json {
+  if (schema.type === 'any') return value;
+  if (value === null) return zeroOf(schema, withDefaults);
+  const spelt = schema.canonical ? schema.canonical(value) : fits(schema, value) ? value : undefined;
+  if (spelt === undefined) {
+    const found = isList(value) ? 'array' : typeof value === 'boolean' ? 'bool' : typeof value;
+    throw new Undecodable(`json: cannot unmarshal ${found} into Go struct field ${path} of type ${schema.type}`);
+  }
+  if (isList(spelt)) return mapItems(spelt, (item) => decodeGo(schema.items ?? ANY, item, withDefaults, path));
+  return isJsonObject(spelt) ? decodeStruct(schema, spelt, withDefaults, path) : spelt;
+}

@@ -1,0 +1,77 @@
+// Source: kubernetes/apiextensions-apiserver v0.34.3, pkg/apiserver/schema/{pruning,defaulting,objectmeta}.
+import { isJsonObject, type Json, type JsonObject } from '../../../src/engine/json.js';
+import { asList, asObject, entriesOf, isList, mapFields, mapItems, own, withFields } from '../plain-data.js';
+import { decodeGo } from './go-types.js';
+import { objectMeta, typeMeta } from './object-meta.js';
+import { ANY, fieldSchema, type Schema } from './schema.js';
+
+const SCALARS: readonly Schema['type'][] = ['string', 'integer', 'number', 'boolean'];
+
+function objectSchema(node: JsonObject, resource: boolean): Omit<Schema, 'type'> {
+  const declared = entriesOf(asObject(node.properties)).map(([key, child]) => [key, structural(child)] as const);
+  const fields = new Map(declared);
+  if (resource) for (const [key, schema] of Object.entries(typeMeta)) fields.set(key, schema);
+  const open = node.additionalProperties === true || node['x-kubernetes-preserve-unknown-fields'] === true;
+  const values = isJsonObject(node.additionalProperties) ? structural(node.additionalProperties) : undefined;
+  return {
+    fields,
+    values: values ?? (open ? ANY : undefined),
+    resource,
+    atomic: node['x-kubernetes-map-type'] === 'atomic',
+  };
+}
+
+/** Compiles a node of a CRD's `openAPIV3Schema`. */
+export function structural(source: Json | undefined, root = false): Schema {
+  const node = asObject(source);
+  const common = { rules: node, nullable: node.nullable === true, default: node.default ?? undefined };
+  if (node['x-kubernetes-int-or-string'] === true) return { type: 'int-or-string', ...common };
+  if (node.type === 'array') {
+    const listType = node['x-kubernetes-list-type'];
+    const keys = listType === 'map' ? asList(node['x-kubernetes-list-map-keys']).map(String) : undefined;
+    return { type: 'array', ...common, items: structural(node.items), keys, atomic: !keys && listType !== 'set' };
+  }
+  if (root || node.type === 'object' || node.properties) {
+    return {
+      type: 'object',
+      ...common,
+      ...objectSchema(node, root || node['x-kubernetes-embedded-resource'] === true),
+    };
+  }
+  return { type: SCALARS.find((type) => type === node.type) ?? 'any', ...common };
+}
+
+/** Drops unknown fields and the nulls that nothing will replace, and normalises metadata. */
+export function prune(schema: Schema, value: Json): Json {
+  if (schema.type === 'any') return value;
+  if (isList(value)) return mapItems(value, (item) => prune(schema.items ?? ANY, item));
+  if (!isJsonObject(value)) return value;
+  return mapFields(value, (field, key) => {
+    const child = fieldSchema(schema, key);
+    if (!child || (field === null && !child.nullable && child.default === undefined)) return undefined;
+    return child === objectMeta ? decodeGo(objectMeta, field, false, '.metadata') : prune(child, field);
+  });
+}
+
+const defaultedFields = new WeakMap<Schema, readonly (readonly [string, Schema])[]>();
+
+function fieldsWithDefaults(schema: Schema): readonly (readonly [string, Schema])[] {
+  let fields = defaultedFields.get(schema);
+  if (!fields) {
+    fields = [...(schema.fields ?? [])].filter(([, child]) => child.default !== undefined);
+    defaultedFields.set(schema, fields);
+  }
+  return fields;
+}
+
+export function fillDefaults(schema: Schema, given: Json): Json {
+  const value = given === null && !schema.nullable ? (schema.default ?? null) : given;
+  if (schema.type === 'any' || schema === objectMeta) return value;
+  if (isList(value)) return mapItems(value, (item) => fillDefaults(schema.items ?? ANY, item));
+  if (!isJsonObject(value)) return value;
+  let filled = value;
+  for (const [key, child] of fieldsWithDefaults(schema)) {
+    if (own(value, key) === undefined) filled = withFields(filled, { [key]: child.default });
+  }
+  return mapFields(filled, (field, key) => fillDefaults(fieldSchema(schema, key) ?? ANY, field));
+}

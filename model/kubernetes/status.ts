@@ -1,0 +1,105 @@
+// Source: kubernetes/apimachinery v0.34.3, pkg/api/errors/errors.go and pkg/util/validation/field/errors.go.
+import type { Json, JsonObject } from '../../src/engine/json.js';
+import { goJson } from './plain-data.js';
+
+export type Cause = { readonly reason: string; readonly message: string; readonly field: string };
+export type Named = { readonly group: string; readonly plural: string; readonly kind: string };
+
+/** Thrown to end a request. Not an Error: refusals are routine under search, and stack traces are dear. */
+export class Refusal {
+  constructor(
+    readonly code: number,
+    readonly reason: string | undefined,
+    readonly message: string,
+    readonly details?: JsonObject,
+  ) {}
+
+  get status(): JsonObject {
+    const { code, reason, message, details } = this;
+    const status = { kind: 'Status', apiVersion: 'v1', metadata: {}, status: 'Failure', message };
+    return { ...status, ...(reason && { reason }), ...(details && { details }), code };
+  }
+}
+
+export function qualified(name: string, group: string): string {
+  return group ? `${name}.${group}` : name;
+}
+
+export function detailsOf(type: Named, name: string): JsonObject {
+  return { name, ...(type.group && { group: type.group }), kind: type.plural };
+}
+
+function described(type: Named, name: string): string {
+  return `${qualified(type.plural, type.group)} ${JSON.stringify(name)}`;
+}
+
+export function badRequest(message: string): Refusal {
+  return new Refusal(400, 'BadRequest', message);
+}
+
+export function serverError(message: string): Refusal {
+  return new Refusal(500, undefined, message);
+}
+
+export function notFound(type: Named, name: string): Refusal {
+  return new Refusal(404, 'NotFound', `${described(type, name)} not found`, detailsOf(type, name));
+}
+
+export function noSuchResource(): Refusal {
+  return new Refusal(404, 'NotFound', 'the server could not find the requested resource', {});
+}
+
+export function alreadyExists(type: Named, name: string, terminating: boolean): Refusal {
+  const message = `${terminating ? 'object is being deleted: ' : ''}${described(type, name)} already exists`;
+  return new Refusal(409, 'AlreadyExists', message, detailsOf(type, name));
+}
+
+export function conflict(type: Named, name: string, why: string): Refusal {
+  const message = `Operation cannot be fulfilled on ${described(type, name)}: ${why}`;
+  return new Refusal(409, 'Conflict', message, detailsOf(type, name));
+}
+
+export function forbidden(type: Named, name: string, why: string, causes?: readonly Cause[]): Refusal {
+  const details = { ...detailsOf(type, name), ...(causes && { causes }) };
+  return new Refusal(403, 'Forbidden', `${described(type, name)} is forbidden: ${why}`, details);
+}
+
+export function unsupportedMediaType(accepted: readonly string[]): Refusal {
+  const message = `the body of the request was in an unknown format - accepted media types include: ${accepted.join(', ')}`;
+  return new Refusal(415, 'UnsupportedMediaType', message);
+}
+
+export function invalid(type: Omit<Named, 'plural'>, name: string, causes: readonly Cause[]): Refusal {
+  const lines = [...new Set(causes.map(({ field, message }) => `${field}: ${message}`))];
+  const list = lines.length === 1 ? lines[0] : `[${lines.join(', ')}]`;
+  const message = `${qualified(type.kind, type.group)} ${JSON.stringify(name)} is invalid: ${list}`;
+  const details = { ...(name && { name }), ...(type.group && { group: type.group }), kind: type.kind, causes };
+  return new Refusal(422, 'Invalid', message, details);
+}
+
+function shown(value: Json | undefined): string {
+  return typeof value === 'string' ? JSON.stringify(value) : goJson(value ?? null);
+}
+
+function cause(reason: string, field: string, ...parts: readonly string[]): Cause {
+  return { reason: `FieldValue${reason}`, message: parts.filter(Boolean).join(': '), field };
+}
+
+export const causes = {
+  required: (field: string, detail = ''): Cause => cause('Required', field, 'Required value', detail),
+  forbidden: (field: string, detail: string): Cause => cause('Forbidden', field, 'Forbidden', detail),
+  invalid: (field: string, value: Json | undefined, detail: string): Cause =>
+    cause('Invalid', field, 'Invalid value', shown(value), detail),
+  wrongType: (field: string, value: Json, detail: string): Cause =>
+    cause('TypeInvalid', field, 'Invalid value', shown(value), detail),
+  duplicate: (field: string, value: Json): Cause => cause('Duplicate', field, 'Duplicate value', shown(value)),
+  notFound: (field: string, value: Json): Cause => cause('NotFound', field, 'Not found', shown(value)),
+  tooLong: (field: string, limit: number): Cause =>
+    cause('TooLong', field, 'Too long', `may not be more than ${limit} ${limit === 1 ? 'byte' : 'bytes'}`),
+  tooMany: (field: string, count: number, limit: number): Cause =>
+    cause('TooMany', field, 'Too many', `${count}`, `must have at most ${limit} ${limit === 1 ? 'item' : 'items'}`),
+  unsupported: (field: string, value: Json | undefined, supported: readonly Json[]): Cause => {
+    const values = supported.map((item) => JSON.stringify(typeof item === 'string' ? item : goJson(item)));
+    return cause('NotSupported', field, 'Unsupported value', shown(value), `supported values: ${values.join(', ')}`);
+  },
+};

@@ -1,0 +1,114 @@
+// What the generic store does with an object once its managedFields are settled.
+// Source: kubernetes/apiserver v0.34.3, pkg/registry/generic/registry/store.go and pkg/registry/rest/{create,update}.go.
+import { type JsonObject, jsonEqual } from '../../src/engine/json.js';
+import { withEntries } from './fields/field-manager.js';
+import type { KubeObject } from './object.js';
+import { asList, withFields } from './plain-data.js';
+import type { ResourceType } from './resource-type.js';
+import { finalizerCauses, metadataUpdateCauses, nameCauses, sharedMetadataCauses } from './schema/validate-metadata.js';
+import { type Cause, causes, conflict, invalid } from './status.js';
+import type { Stamps, WriteRequest, WriteResult } from './write.js';
+
+export interface Operation {
+  readonly type: ResourceType;
+  readonly stored: KubeObject | null;
+  readonly request: WriteRequest;
+  readonly stamps: Stamps;
+}
+
+const STALE = 'the object has been modified; please apply your changes to the latest version and try again';
+
+export function withMetadata(object: KubeObject, fields: JsonObject): KubeObject {
+  return withFields(object, { metadata: withFields(object.metadata, fields) });
+}
+
+function refuseInvalid({ type, request }: Operation, found: readonly Cause[]): void {
+  if (found.length > 0) throw invalid(type, request.name, found);
+}
+
+/** Stores the object unless that would change nothing, and answers with what a read would then show. */
+export function persist({ type, stored, request, stamps }: Operation, object: KubeObject, code: number): WriteResult {
+  const encoded = type.toStorage(object, stored);
+  if (stored && jsonEqual(stored, encoded)) return { code, body: type.fromStorage(stored), stored, changed: false };
+  if (request.dryRun) return { code, body: type.fromStorage(encoded), stored, changed: false };
+  const next = withMetadata(encoded, { resourceVersion: stamps.resourceVersion });
+  return { code, body: type.fromStorage(next), stored: next, changed: true };
+}
+
+export function remove({ stored, request }: Operation, body: JsonObject): WriteResult {
+  return { code: 200, body, stored: request.dryRun ? stored : null, changed: !request.dryRun };
+}
+
+export function isHeld(object: KubeObject): boolean {
+  const heldNamespace =
+    object.kind === 'Namespace' && object.apiVersion === 'v1' && asList(object.spec?.finalizers).length > 0;
+  return heldNamespace || (object.metadata.finalizers ?? []).length > 0;
+}
+
+export function storeNew(operation: Operation, written: KubeObject): WriteResult {
+  const { type, stamps } = operation;
+  const { strategy } = type;
+  const object = withMetadata(strategy.prepareCreate(written), {
+    uid: stamps.uid,
+    resourceVersion: undefined,
+    generation: strategy.raisesGeneration && stamps.nextGeneration(undefined),
+    creationTimestamp: stamps.now,
+    deletionTimestamp: undefined,
+    deletionGracePeriodSeconds: undefined,
+  });
+  const { name, finalizers } = object.metadata;
+  refuseInvalid(operation, [
+    ...(name
+      ? nameCauses(strategy.nameRule, 'metadata.name', name)
+      : [causes.required('metadata.name', 'name or generateName is required')]),
+    ...sharedMetadataCauses(object.metadata),
+    ...finalizerCauses(finalizers ?? [], !type.custom && !type.schemaless),
+    ...strategy.validate(object, null, false),
+  ]);
+  return persist(operation, object, 201);
+}
+
+/** A write that would change nothing but the times in managedFields keeps the old times. */
+function ignoreNewTimes(object: KubeObject, live: KubeObject): KubeObject {
+  const [entries = [], old = []] = [object.metadata.managedFields, live.metadata.managedFields];
+  if (entries.every((entry, index) => entry.time === old[index]?.time)) return object;
+  const untimed = entries.map((entry, index) => withFields(entry, { time: old[index]?.time }));
+  return jsonEqual(withEntries(object, untimed), live) ? live : object;
+}
+
+function checkResourceVersion({ type, request }: Operation, object: KubeObject, live: KubeObject): void {
+  const { resourceVersion } = object.metadata;
+  if (resourceVersion && resourceVersion !== live.metadata.resourceVersion) throw conflict(type, request.name, STALE);
+  if (resourceVersion || type.strategy.unconditionalUpdate) return;
+  const missing = causes.invalid('metadata.resourceVersion', 0, 'must be specified for an update');
+  throw invalid({ group: type.group, kind: type.plural }, request.name, [missing]);
+}
+
+export function storeUpdate(operation: Operation, written: KubeObject, live: KubeObject): WriteResult {
+  const { type, request, stamps } = operation;
+  const { strategy } = type;
+  const old = live.metadata;
+  const statusOnly = request.subresource === 'status';
+  checkResourceVersion(operation, written, live);
+  const timed = ignoreNewTimes(written, live);
+  const prepared = statusOnly ? strategy.prepareStatusUpdate(timed, live) : strategy.prepareUpdate(timed, live);
+  const raised = !statusOnly && strategy.raisesGeneration?.(prepared, live);
+  const object = withMetadata(prepared, {
+    uid: prepared.metadata.uid || old.uid,
+    resourceVersion: old.resourceVersion,
+    generation: raised ? stamps.nextGeneration(old.generation) : old.generation,
+    creationTimestamp: old.creationTimestamp,
+    deletionTimestamp: old.deletionTimestamp ?? prepared.metadata.deletionTimestamp,
+    deletionGracePeriodSeconds: prepared.metadata.deletionGracePeriodSeconds ?? old.deletionGracePeriodSeconds,
+  });
+  const { finalizers } = object.metadata;
+  const metadataCauses = metadataUpdateCauses(object.metadata, old);
+  // The generic store and the kind's own validation both check the metadata, so its causes come twice.
+  refuseInvalid(operation, [
+    ...(finalizers === old.finalizers ? [] : finalizerCauses(finalizers ?? [], !type.custom && !type.schemaless)),
+    ...metadataCauses,
+    ...metadataCauses,
+    ...strategy.validate(object, live, statusOnly),
+  ]);
+  return old.deletionTimestamp && !isHeld(object) ? remove(operation, object) : persist(operation, object, 200);
+}

@@ -1,0 +1,202 @@
+// One write to one object, as a pure function. Source: kubernetes/apiserver v0.34.3,
+// pkg/endpoints/handlers/{create,update,patch}.go.
+import { isJsonObject, type Json, type JsonObject } from '../../src/engine/json.js';
+import { deleteObject } from './delete.js';
+import { trackApply, trackUpdate, type Writer } from './fields/field-manager.js';
+import type { KubeObject } from './object.js';
+import { jsonPatch } from './patch/json-patch.js';
+import { mergePatch } from './patch/merge-patch.js';
+import { strategicPatch } from './patch/strategic-patch.js';
+import { asObject, withFields } from './plain-data.js';
+import type { ResourceType } from './resource-type.js';
+import { managedScaleOf, scaleOf, scaleType, withScale } from './scale.js';
+import { Undecodable } from './schema/go-types.js';
+import {
+  alreadyExists,
+  badRequest,
+  causes,
+  conflict,
+  invalid,
+  noSuchResource,
+  notFound,
+  Refusal,
+  serverError,
+  unsupportedMediaType,
+} from './status.js';
+import { type Operation, storeNew, storeUpdate, withMetadata } from './store.js';
+
+export type WriteRequest = {
+  readonly verb: 'create' | 'update' | 'apply' | 'mergePatch' | 'jsonPatch' | 'strategicPatch' | 'delete';
+  readonly name: string;
+  readonly namespace?: string;
+  /** The object, the patch, or DeleteOptions. */
+  readonly body?: Json;
+  readonly manager?: string;
+  readonly force?: boolean;
+  readonly dryRun?: boolean;
+  readonly subresource?: 'status' | 'scale';
+};
+
+/** Everything that a write takes from outside. The values are opaque: they are only copied and compared. */
+export interface Stamps {
+  readonly uid: string;
+  /** Used only if the write changes anything. */
+  readonly resourceVersion: string;
+  readonly now: string;
+  nextGeneration(current: number | undefined): number;
+}
+
+export interface WriteResult {
+  readonly code: number;
+  /** The object or a Status. */
+  readonly body: JsonObject;
+  readonly stored: KubeObject | null;
+  readonly changed: boolean;
+}
+
+export const PATCH_TYPES = {
+  jsonPatch: 'application/json-patch+json',
+  mergePatch: 'application/merge-patch+json',
+  apply: 'application/apply-patch+yaml',
+  strategicPatch: 'application/strategic-merge-patch+json',
+} as const;
+
+const reads = new WeakMap<KubeObject, { readonly type: ResourceType; readonly object: KubeObject }>();
+
+/** What a GET shows. A custom resource is pruned and defaulted on each read, so it can differ from what is stored. */
+export function read(type: ResourceType, stored: KubeObject): KubeObject {
+  const known = reads.get(stored);
+  if (known?.type === type) return known.object;
+  const object = type.fromStorage(stored);
+  reads.set(stored, { type, object });
+  return object;
+}
+
+function checkOptions({ type, request: { verb, manager, force, subresource } }: Operation): void {
+  if (subresource && !(subresource === 'status' ? type.hasStatus : type.scale)) throw noSuchResource();
+  if (verb === 'strategicPatch' && type.custom) {
+    throw unsupportedMediaType([PATCH_TYPES.jsonPatch, PATCH_TYPES.mergePatch, PATCH_TYPES.apply]);
+  }
+  const options = { group: 'meta.k8s.io', kind: 'PatchOptions' };
+  if (verb === 'apply' && !manager)
+    throw invalid(options, '', [causes.required('fieldManager', 'is required for apply patch')]);
+  if (force && verb.endsWith('Patch'))
+    throw invalid(options, '', [causes.forbidden('force', 'may not be specified for non-apply patch')]);
+}
+
+function patched(type: ResourceType, { verb, body }: WriteRequest, live: KubeObject): Json {
+  if (verb === 'jsonPatch') return jsonPatch(live, body);
+  if (!isJsonObject(body)) throw badRequest('error decoding patch: the patch is not a JSON object');
+  return verb === 'mergePatch' ? mergePatch(live, body) : strategicPatch(type.schema, live, body);
+}
+
+function decode(type: ResourceType, body: Json | undefined): KubeObject {
+  if (!isJsonObject(body)) throw new Undecodable('the body is not an object');
+  const { apiVersion = type.apiVersion, kind = type.kind } = body;
+  if (apiVersion !== type.apiVersion) {
+    throw badRequest(
+      `the API version in the data (${apiVersion}) does not match the expected API version (${type.apiVersion})`,
+    );
+  }
+  if (kind !== type.kind) throw new Undecodable(`the kind in the data is ${JSON.stringify(kind)}`);
+  return type.decode(withFields(body, { apiVersion, kind, metadata: body.metadata ?? {} }));
+}
+
+function undecodable(type: ResourceType, { verb }: WriteRequest, { message }: Undecodable): Refusal {
+  if (verb === 'apply') return serverError(`failed to convert new object to proper version: ${message}`);
+  if (verb.endsWith('Patch')) return invalid({ group: '', kind: '' }, '', [causes.invalid('patch', '', message)]);
+  return badRequest(`${type.kind} in version "${type.version}" cannot be handled as a ${type.kind}: ${message}`);
+}
+
+/** Checks the object's name and namespace against the request's. */
+function addressed({ type, request }: Operation, object: KubeObject): KubeObject {
+  const { name = '', namespace } = asObject(object.metadata);
+  if (type.namespaced && namespace && request.namespace && namespace !== request.namespace) {
+    throw badRequest('the namespace of the provided object does not match the namespace sent on the request');
+  }
+  if (name !== request.name) {
+    throw badRequest(`the name of the object (${name}) does not match the name on the URL (${request.name})`);
+  }
+  return withMetadata(object, { namespace: type.namespaced ? request.namespace || namespace : undefined });
+}
+
+/** The object that the request asks for, with its managedFields. */
+function requested(operation: Operation, type: ResourceType, live: KubeObject | null): KubeObject {
+  const { request, stamps } = operation;
+  const { verb, body, subresource, manager = 'unknown', force = false } = request;
+  const ignored = type.strategy.ignored[subresource === 'status' ? 'status' : 'main'];
+  const writer: Writer = { type, ignored, manager, subresource, now: stamps.now };
+  if (verb === 'apply') {
+    if (!isJsonObject(body)) throw badRequest('error decoding YAML: the body is not an object');
+    return addressed(operation, trackApply(writer, live, body, force));
+  }
+  const sent = live && verb.endsWith('Patch') ? patched(type, request, live) : body;
+  return trackUpdate(writer, live, addressed(operation, decode(type, sent)));
+}
+
+function create(operation: Operation): WriteResult {
+  const { type, request, stored } = operation;
+  const object = requested(operation, type, null);
+  const { uid, resourceVersion } = object.metadata;
+  if (request.verb === 'apply' && uid) {
+    throw conflict(
+      type,
+      request.name,
+      `uid mismatch: the provided object specified UID ${uid}, and no existing object was found`,
+    );
+  }
+  const result = storeNew({ ...operation, stored: null }, object);
+  if (request.verb === 'create' && resourceVersion && !request.dryRun) {
+    throw serverError('resourceVersion should not be set on objects to be created');
+  }
+  if (stored) throw alreadyExists(type, request.name, Boolean(stored.metadata.deletionTimestamp));
+  return result;
+}
+
+function update(operation: Operation, live: KubeObject): WriteResult {
+  const { type, request } = operation;
+  const { uid } = asObject(asObject(request.body).metadata);
+  if (request.verb === 'update' && uid && uid !== live.metadata.uid) {
+    const why = `Precondition failed: UID in precondition: ${uid}, UID in object meta: ${live.metadata.uid}`;
+    const key = ['/registry', type.custom && type.group, type.plural, live.metadata.namespace, request.name].filter(
+      Boolean,
+    );
+    throw conflict(
+      type,
+      request.name,
+      `StorageError: invalid object, Code: 4, Key: ${key.join('/')}, ResourceVersion: 0, AdditionalErrorMsg: ${why}`,
+    );
+  }
+  if (request.subresource !== 'scale' || !type.scale)
+    return storeUpdate(operation, requested(operation, type, live), live);
+  const scale = requested(operation, scaleType, managedScaleOf(type.scale, live));
+  const result = storeUpdate(operation, withScale(type.scale, live, scale), live);
+  return { ...result, body: scaleOf(type.scale, result.body as KubeObject) };
+}
+
+function perform(operation: Operation): WriteResult {
+  const { type, stored, request } = operation;
+  checkOptions(operation);
+  if (request.verb === 'create' || (request.verb === 'apply' && !stored && !request.subresource))
+    return create(operation);
+  if (!stored) throw notFound(type, request.name);
+  return request.verb === 'delete'
+    ? deleteObject(operation, read(type, stored))
+    : update(operation, read(type, stored));
+}
+
+/** Answers a write as kube-apiserver 1.34 would. Nothing given is changed, and unchanged parts are shared. */
+export function write(
+  type: ResourceType,
+  stored: KubeObject | null,
+  request: WriteRequest,
+  stamps: Stamps,
+): WriteResult {
+  try {
+    return perform({ type, stored, request, stamps });
+  } catch (error) {
+    const refusal = error instanceof Undecodable ? undecodable(type, request, error) : error;
+    if (!(refusal instanceof Refusal)) throw error;
+    return { code: refusal.code, body: refusal.status, stored, changed: false };
+  }
+}
