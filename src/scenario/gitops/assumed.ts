@@ -1,0 +1,65 @@
+import { type KubeObject, keyOf, type ObjectKey } from '../../../model/kubernetes/object.js';
+import type { Manifests } from '../../../model/world/action.js';
+import type { Scenario } from '../../../model/world/scenario.js';
+import { assumeCrds, type BroughtKind } from './assume-crds.js';
+import { assumeObjects } from './assume-objects.js';
+import { describeKinds, describeObjects } from './assumptions.js';
+import { textAt } from './fields.js';
+import { isModelledElsewhere } from './installation.js';
+import { referencesOf } from './references.js';
+import { type Survey, soundsClusterScoped } from './survey.js';
+
+type Provides = Scenario['cluster']['provides'];
+
+/** What the cluster is taken to have beside the repository's manifests, over both commits. */
+export class Assumed {
+  readonly provides: Provides;
+  readonly crds: readonly KubeObject[];
+  readonly chartCrds: Record<ObjectKey, Manifests> = {};
+  readonly sentences: readonly string[];
+
+  constructor(head: Survey, base: Survey | undefined, given: Provides) {
+    // What the change takes out of the repository does not come back by being assumed.
+    const added = [...assumeObjects(head)].filter(([key, reason]) => reason === 'seed' || !base?.created.has(key));
+    const objects = new Map(
+      [...(base ? assumeObjects(base) : []), ...added].filter(([key]) => !given.objects.includes(key)),
+    );
+    const kinds = outsideKinds(head, base).filter(({ kind }) => !given.kinds.includes(kind));
+    const brought = kinds.filter(({ releases }) => releases.length > 0);
+    for (const { releases, crd } of brought) {
+      for (const release of releases) this.chartCrds[release] = [...(this.chartCrds[release] ?? []), crd];
+    }
+    this.crds = kinds
+      .map(({ crd }) => crd)
+      .filter((crd) => isSurelyGlobal(crd) || brought.some((one) => one.crd === crd));
+    this.provides = {
+      objects: [...new Set([...given.objects, ...objects.keys(), ...awaitedParts(head)])],
+      kinds: given.kinds,
+    };
+    this.sentences = [...describeKinds(kinds), ...describeObjects(objects)];
+  }
+}
+
+/** A kind that the base already uses has its CRD by the time of the change, wherever that came from. */
+function outsideKinds(head: Survey, base: Survey | undefined): BroughtKind[] {
+  if (!base) return assumeCrds(head);
+  const old = assumeCrds(base).map((kind) => ({ ...kind, releases: [] }));
+  const added = assumeCrds(head).filter(
+    ({ kind }) => !old.some((one) => one.kind === kind) && !base.definedKinds.has(kind),
+  );
+  return [...old, ...added];
+}
+
+function isSurelyGlobal({ spec }: KubeObject): boolean {
+  return soundsClusterScoped(textAt(spec, 'names', 'kind') ?? '');
+}
+
+/** The parts of Flux's own installation that a health check waits for. */
+function awaitedParts({ objects }: Survey): ObjectKey[] {
+  const manifests = objects.map(({ manifest }) => manifest);
+  const installed = new Set(manifests.filter(isModelledElsewhere).map(keyOf));
+  return manifests
+    .flatMap(referencesOf)
+    .map(({ key }) => key)
+    .filter((key) => installed.has(key));
+}

@@ -1,0 +1,114 @@
+import { createHash } from 'node:crypto';
+import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
+import { availableParallelism, tmpdir } from 'node:os';
+import { dirname, join, posix } from 'node:path';
+import { inNamespace, OverlayError } from '../../../model/flux/kustomize/overlay.js';
+import { type KubeObject, keyOf } from '../../../model/kubernetes/object.js';
+import type { SourceLocation } from '../../../model/world/scenario.js';
+import { InputError } from '../input-error.js';
+import { readYaml } from '../read-yaml.js';
+import { BuildFailure } from './build-errors.js';
+import { textAt } from './fields.js';
+import { runKustomize } from './kustomize-program.js';
+import { locate } from './locate.js';
+import { type Located, manifestsIn } from './manifests.js';
+import { asksForKustomize, generatedOverlay, scanFolder, withSpec } from './overlay.js';
+import { OverlayFiles, overlayFileIn, readOverlay } from './overlay-files.js';
+import { redact, SecretMask } from './secrets.js';
+import { joinInside, type Tree, textFile } from './tree.js';
+
+/** Builds what Kustomizations point at, as kustomize-controller does up to postBuild. */
+export class Builder {
+  readonly #secrets = new SecretMask();
+  /** By the content that went in, so that what two commits share is built once. */
+  readonly #outputs = new Map<string, Promise<KubeObject[]>>();
+  readonly #lanes: Promise<unknown>[] = Array.from({ length: availableParallelism() }, () => Promise.resolve());
+
+  /** @throws BuildFailure, Unbuildable, InputError */
+  async build(tree: Tree, kustomization: Located): Promise<Located[]> {
+    const built = await this.#unmasked(tree, kustomization);
+    return built.map(({ manifest, location }) => ({ manifest: this.#secrets.mask(manifest), location }));
+  }
+
+  async #unmasked(tree: Tree, { manifest: kustomization, location }: Located): Promise<Located[]> {
+    const written = textAt(kustomization, 'spec', 'path') ?? '.';
+    const folder = joinInside('.', written);
+    if (folder === undefined) throw new InputError(`spec.path "${written}" leaves the repository`, location);
+    tree.checkLinks(folder);
+    if (!tree.isFolder(folder)) {
+      const cause = tree.has(folder) ? 'not a directory' : `no such file or directory${tree.linkHint(folder)}`;
+      throw new BuildFailure(`kustomization path not found: stat ${folder}: ${cause}`);
+    }
+    const overlayPath = overlayFileIn(tree, folder);
+    const scanned = overlayPath ? [] : scanFolder(tree, folder);
+    const files = scanned.flatMap((path) => tree.files.get(path) ?? []);
+    const plain = files.flatMap(manifestsIn);
+    if (!overlayPath && files.length === scanned.length && !asksForKustomize(kustomization)) {
+      return placed(plain, textAt(kustomization, 'spec', 'targetNamespace'));
+    }
+    const own = tree.files.get(overlayPath ?? '');
+    const overlay = withSpec(own ? readOverlay(own) : generatedOverlay(folder, scanned), kustomization, tree, folder);
+    const inputs = new OverlayFiles(tree);
+    if (own) inputs.addOverlay(readOverlay(own), folder, { file: own.origin, line: 1 });
+    inputs.addOverlay(JSON.parse(JSON.stringify(overlay)), folder, location);
+    const path = overlayPath ?? posix.join(folder, 'kustomization.yaml');
+    inputs.files.set(path, textFile(own?.origin ?? location.file, JSON.stringify(overlay)));
+    const at = own ? { file: own.origin, line: 1 } : location;
+    return (await this.#kustomize(inputs, folder, at)).map((manifest) => locate(manifest, tree, folder, at));
+  }
+
+  #kustomize(inputs: OverlayFiles, folder: string, at: SourceLocation): Promise<KubeObject[]> {
+    const hash = createHash('sha256').update(JSON.stringify([folder, ...inputs.folders]));
+    for (const [path, file] of inputs.files) hash.update(`\0${path}\0`).update(file.read());
+    const key = hash.digest('hex');
+    const output = this.#outputs.get(key) ?? this.#inTurn(() => stageAndRun(inputs, folder, at));
+    this.#outputs.set(key, output);
+    return output;
+  }
+
+  #inTurn<T>(job: () => Promise<T>): Promise<T> {
+    const result = (this.#lanes.shift() ?? Promise.resolve()).then(job);
+    this.#lanes.push(result.catch(() => undefined));
+    return result;
+  }
+}
+
+/** kustomize runs on a copy, because Flux rewrites kustomization.yaml and the working tree must stay as it is. */
+async function stageAndRun(inputs: OverlayFiles, folder: string, at: SourceLocation): Promise<KubeObject[]> {
+  const stage = realpathSync(mkdtempSync(join(tmpdir(), 'stuckcheck-')));
+  try {
+    for (const path of inputs.folders) mkdirSync(join(stage, path), { recursive: true });
+    for (const [path, file] of inputs.files) {
+      mkdirSync(dirname(join(stage, path)), { recursive: true });
+      writeFileSync(join(stage, path), file.read());
+    }
+    const output = await runKustomize(join(stage, folder), at.file);
+    return readYaml(output, at.file).map(({ value }) => value as KubeObject);
+  } catch (error) {
+    if (!(error instanceof BuildFailure)) throw error;
+    const complaint = error.message.replaceAll(`${stage}/`, '').replaceAll(stage, '.');
+    throw new BuildFailure(`kustomize build failed: ${redact(complaint, [...inputs.files.values()])}`);
+  } finally {
+    rmSync(stage, { recursive: true, force: true });
+  }
+}
+
+function placed(plain: readonly Located[], namespace: string | undefined): Located[] {
+  const seen = new Set<string>();
+  for (const { manifest, location } of plain) {
+    const id = `${manifest.apiVersion} ${keyOf(manifest)}`;
+    const cause = `may not add resource with an already registered id: ${keyOf(manifest)}`;
+    if (seen.has(id)) throw new BuildFailure(`kustomize build failed: ${location.file}: ${cause}`);
+    seen.add(id);
+  }
+  if (!namespace) return [...plain];
+  try {
+    const moved = inNamespace(
+      plain.map(({ manifest }) => manifest),
+      namespace,
+    );
+    return plain.map((located, index) => ({ ...located, manifest: moved[index] ?? located.manifest }));
+  } catch (error) {
+    throw error instanceof OverlayError ? new BuildFailure(`kustomize build failed: ${error.message}`) : error;
+  }
+}

@@ -1,0 +1,74 @@
+import { type GroupKind, groupKindOf, type KubeObject, keyOf } from '../../../model/kubernetes/object.js';
+import { type Prebuilt, prebuiltFile } from '../../../model/remotes/prebuilt.js';
+import type { Manifests } from '../../../model/world/action.js';
+import type { Kinds } from '../kinds.js';
+import type { Bootstrap } from './bootstrap.js';
+import { BuildFailure } from './build-errors.js';
+import { isFlux } from './fields.js';
+import { isModelledElsewhere } from './installation.js';
+import { slim } from './slim.js';
+import { artifactKeysOf } from './sources.js';
+import type { Survey } from './survey.js';
+import type { Applied, Build } from './walk.js';
+
+export interface Shaping {
+  /** The kinds that have instances. */
+  readonly used: ReadonlySet<GroupKind>;
+  readonly kinds: Kinds;
+}
+
+/**
+ * One commit as the model sees it. Objects of the `other` commit are built against it too, since a spec and the
+ * revision that it reads do not change in the same instant.
+ */
+export async function filesOf(
+  { walk }: Survey,
+  other: Survey | undefined,
+  shaping: Shaping,
+): Promise<Record<string, Manifests>> {
+  const inventory = new Map([...(other?.walk.inventory ?? []), ...walk.inventory]);
+  const crossed = await walk.buildAll(other?.walk.builds.map(({ kustomization }) => kustomization) ?? [], inventory);
+  const generated = (generator: Applied): readonly [string, Manifests] => {
+    const asWritten = new Map(inventory).set(keyOf(generator.manifest), generator);
+    const deliveries = artifactKeysOf(generator.manifest).map((key) => walk.sources.deliveryOf(key, asWritten));
+    const failure = deliveries.find((delivery) => delivery instanceof BuildFailure);
+    return prebuiltFile(generator.manifest, failure ? { error: failure.message } : { manifests: [] });
+  };
+  const generators = [...walk.objects, ...(other?.objects ?? [])].filter(({ manifest }) =>
+    isFlux(manifest, 'ArtifactGenerator'),
+  );
+  const entries = [
+    ...[...walk.builds, ...crossed].map((build) =>
+      prebuiltFile(build.kustomization.manifest, prebuilt(build, walk.bootstrap, shaping)),
+    ),
+    ...generators.map(generated),
+  ];
+  const files: Record<string, Manifests> = {};
+  for (const [path, content] of entries) files[path] ??= content;
+  return files;
+}
+
+function prebuilt({ kustomization, outcome }: Build, { isSynthetic, root }: Bootstrap, shaping: Shaping): Prebuilt {
+  if (outcome.type === 'failed') return { error: outcome.failure.message };
+  const objects = outcome.type === 'built' ? outcome.objects : [];
+  // A stand-in for the bootstrap's Kustomization can't know whether the real one decrypts.
+  const decrypts =
+    Boolean(kustomization.manifest.spec?.decryption) ||
+    (isSynthetic && keyOf(kustomization.manifest) === keyOf(root.manifest));
+  return {
+    manifests: objects
+      .map(({ manifest }) => manifest)
+      .filter((manifest) => !isModelledElsewhere(manifest))
+      .map((manifest) => shaped(decrypts ? without(manifest, 'sops') : manifest, shaping)),
+  };
+}
+
+function shaped(manifest: KubeObject, { used, kinds }: Shaping): KubeObject {
+  // kustomize gives a namespace to every kind that it does not know, and the server ignores it.
+  const isGlobal = !kinds.isNamespaced(groupKindOf(manifest));
+  return slim(isGlobal ? { ...manifest, metadata: without(manifest.metadata, 'namespace') } : manifest, used);
+}
+
+function without<T extends object>(object: T, field: string): T {
+  return Object.fromEntries(Object.entries(object).filter(([key]) => key !== field)) as T;
+}

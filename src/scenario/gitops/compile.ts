@@ -1,0 +1,158 @@
+import { basename, join, resolve } from 'node:path';
+import { groupKindOf, keyOf, type ObjectKey, parseKey } from '../../../model/kubernetes/object.js';
+import type { Scenario, SourceLocation } from '../../../model/world/scenario.js';
+import { InputError } from '../input-error.js';
+import { Kinds } from '../kinds.js';
+import type { LoadOptions } from '../load.js';
+import { Assumed } from './assumed.js';
+import { describeRepository, describeUnchecked } from './assumptions.js';
+import { bootstrapOf } from './bootstrap.js';
+import { Builder } from './build.js';
+import { filesOf } from './commit-files.js';
+import { findLayout } from './find-root.js';
+import { originUrl } from './git.js';
+import { flagsOf, releaseOf } from './installation.js';
+import { withoutCredentials } from './overlay-files.js';
+import { displayPath, readCommit, readWorkingTree } from './read-tree.js';
+import { findSettings, readSettings, type Settings } from './settings.js';
+import { urlOf } from './sources.js';
+import { Survey } from './survey.js';
+import { bootstrapSteps, commitSteps } from './timeline.js';
+import { isInside, type Tree } from './tree.js';
+import { Walk } from './walk.js';
+
+export { isClusterFolder } from './find-root.js';
+
+export interface CompileOptions extends LoadOptions {
+  /** The cluster converges on this commit first, and then gets the working tree. */
+  readonly base?: string | undefined;
+}
+
+interface Repository {
+  readonly head: Survey;
+  readonly base: Survey | undefined;
+  readonly settingsFile: string | undefined;
+  readonly assumptions: readonly string[];
+}
+
+/** A cluster's folder in a GitOps repository, as the scenario in which Flux is bootstrapped on it. @throws InputError */
+export async function compileCluster(path: string, options: CompileOptions = {}): Promise<Scenario> {
+  const repository = await readRepository(path, options.base);
+  const { head, base } = repository;
+  const first = base ?? head;
+  const commits = base ? [base, head] : [head];
+  const manifests = commits.flatMap(({ objects }) => objects.map(({ manifest }) => manifest));
+  const used = new Set(manifests.map(groupKindOf));
+  const { written, ...settings } = readSettings(repository.settingsFile, [...used], options);
+  const assumed = new Assumed(head, base, settings.cluster.provides);
+  const kinds = new Kinds([...manifests, ...assumed.crds]);
+  const headFiles = await filesOf(head, base, { used, kinds });
+  const files = base ? await filesOf(base, head, { used, kinds }) : headFiles;
+  const remotes = remoteUrls(commits).map(([name, url]) => [name, { url, auth: 'none', files }] as const);
+  const [before, after] = [first, head].map((commit) => releaseFor(commit, { ...settings, written }));
+  const upgrade = before?.flux === after?.flux ? undefined : after?.flux;
+  const scoped = (key: ObjectKey): ObjectKey => scopedKey(key, kinds);
+  return {
+    ...settings,
+    name: written.includes('name') ? settings.name : nameOf(path),
+    file: path,
+    flux: before?.flux ?? settings.flux,
+    cluster: { ...settings.cluster, provides: { ...assumed.provides, objects: assumed.provides.objects.map(scoped) } },
+    controllers: { ...flagsOf(head.objects.map(({ manifest }) => manifest)), ...settings.controllers },
+    remotes: { ...settings.remotes, ...Object.fromEntries(remotes) },
+    timeline: [
+      ...bootstrapSteps(first),
+      ...(base
+        ? commitSteps(
+            remotes.map(([name]) => name),
+            files,
+            headFiles,
+            upgrade,
+          )
+        : []),
+    ],
+    known: settings.known.map((entry) => (entry.object ? { ...entry, object: scoped(entry.object) } : entry)),
+    locations: locationsOf(commits, scoped),
+    chartCrds: assumed.chartCrds,
+    assumptions: [
+      ...repository.assumptions,
+      ...(after?.assumption ? [after.assumption] : []),
+      ...describeRepository(head),
+      ...assumed.sentences,
+    ],
+    unchecked: [...new Set(commits.flatMap(describeUnchecked))],
+  };
+}
+
+async function readRepository(path: string, ref: string | undefined): Promise<Repository> {
+  const { root, folder } = findLayout(path);
+  const settingsPath = findSettings(root, folder);
+  const builder = new Builder();
+  const origin = originUrl(root);
+  const survey = async (tree: Tree): Promise<Survey> => {
+    const bootstrap = bootstrapOf(
+      tree.filter((file) => file !== settingsPath),
+      folder,
+      displayPath(join(root, folder)),
+    );
+    return new Survey(await new Walk(bootstrap, builder, origin).run());
+  };
+  const working = readWorkingTree(root, folder);
+  working.checkLinks(folder);
+  if (!working.isFolder(folder)) throw new InputError('the folder holds no files', { file: path });
+  const earlier = ref === undefined ? undefined : readCommit(root, ref, working);
+  const head = await survey(working);
+  refuseUnreadableFolder(head);
+  const base = earlier?.isFolder(folder) ? await survey(earlier) : undefined;
+  const assumptions = [
+    ...(earlier && !base ? [`The cluster's folder is not in ${ref}, so the cluster starts empty.`] : []),
+    ...(settingsPath && isInside(settingsPath, folder)
+      ? [`Flux does not apply ${settingsPath}: list it in .sourceignore.`]
+      : []),
+  ];
+  return { head, base, settingsFile: settingsPath && join(root, settingsPath), assumptions };
+}
+
+/** Further down, a file that is not YAML stops one Kustomization. Here it leaves nothing to check. */
+function refuseUnreadableFolder({ walk }: Survey): void {
+  const [root] = walk.builds;
+  if (root?.outcome.type === 'failed' && root.outcome.failure.cause instanceof InputError)
+    throw root.outcome.failure.cause;
+}
+
+function releaseFor({ objects, walk }: Survey, settings: Settings): ReturnType<typeof releaseOf> {
+  if (settings.written.includes('flux')) return { flux: settings.flux };
+  return releaseOf(
+    objects.map(({ manifest }) => manifest),
+    walk.bootstrap.header,
+  );
+}
+
+/** A remote for each address under which the cluster reads this repository. */
+function remoteUrls(commits: readonly Survey[]): (readonly [name: string, url: string])[] {
+  const urls = commits.flatMap(({ walk }) =>
+    walk.objects
+      .filter(({ manifest }) => walk.sources.isThisRepository(manifest, walk.inventory))
+      .map(({ manifest }) => withoutCredentials(urlOf(manifest))),
+  );
+  return [...new Set(urls)].map((url, index) => [index === 0 ? 'repository' : `repository-${index + 1}`, url]);
+}
+
+function scopedKey(key: ObjectKey, kinds: Kinds): ObjectKey {
+  const { groupKind, name } = parseKey(key);
+  return kinds.isNamespaced(groupKind) ? key : `${groupKind}//${name}`;
+}
+
+/** The working tree's manifest wins, and an object that it drops keeps its place in the base. */
+function locationsOf(
+  commits: readonly Survey[],
+  scoped: (key: ObjectKey) => ObjectKey,
+): Map<ObjectKey, SourceLocation> {
+  const objects = commits.flatMap((commit) => commit.objects);
+  return new Map(objects.map(({ manifest, location }) => [scoped(keyOf(manifest)), location]));
+}
+
+function nameOf(path: string): string {
+  const name = displayPath(resolve(path));
+  return name === '.' ? basename(resolve(path)) : name;
+}

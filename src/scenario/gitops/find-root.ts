@@ -1,0 +1,88 @@
+import { existsSync, readdirSync, readFileSync, realpathSync, statSync } from 'node:fs';
+import { basename, dirname, join, relative, resolve, sep } from 'node:path';
+import { fileError } from '../input-error.js';
+import { isFlux, listAt, textAt } from './fields.js';
+import { isYamlFile, type Located, objectsIn } from './manifests.js';
+import { SETTINGS_FILE } from './settings.js';
+import { joinInside } from './tree.js';
+
+const MAX_DEPTH = 4;
+const FLUX_OBJECT = /^\W*apiVersion\W+[a-z]+\.(toolkit|extensions)\.fluxcd\.io\//m;
+const OVERLAY = /^kustomization\.ya?ml$/;
+const SCENARIO = /^\W*kind\W+Scenario\b/m;
+
+function yamlFilesIn(folder: string, depth = 0): string[] {
+  return readdirSync(folder, { withFileTypes: true }).flatMap((entry) => {
+    const path = join(folder, entry.name);
+    if (entry.isFile()) return isYamlFile(path) && entry.name !== SETTINGS_FILE ? [path] : [];
+    const descends = entry.isDirectory() && depth < MAX_DEPTH && !/^(\.|node_modules$)/.test(entry.name);
+    return descends ? yamlFilesIn(path, depth + 1) : [];
+  });
+}
+
+/** Whether a path is a cluster's folder: Flux's manifests, or an overlay, and no scenario. */
+export function isClusterFolder(path: string): boolean {
+  try {
+    if (!statSync(path).isDirectory()) return false;
+    if (existsSync(join(path, 'flux-system', 'gotk-sync.yaml'))) return true;
+    const files = yamlFilesIn(path).map((file) => ({ name: basename(file), text: readFileSync(file, 'utf8') }));
+    if (files.some(({ text }) => SCENARIO.test(text))) return false;
+    return files.some(({ name, text }) => OVERLAY.test(name) || FLUX_OBJECT.test(text));
+  } catch {
+    return false;
+  }
+}
+
+export interface Layout {
+  /** The folder that the cluster's source delivers, usually the top of the repository. */
+  readonly root: string;
+  /** The cluster's folder, from the root. */
+  readonly folder: string;
+}
+
+/** Paths in manifests start from the root, so it is the folder from which most of them lead somewhere. */
+export function findLayout(path: string): Layout {
+  try {
+    const cluster = realpathSync(resolve(path));
+    const paths = pathsNamedIn(cluster);
+    const candidates = ancestorsOf(cluster);
+    const fit = (root: string): number => {
+      if (root !== cluster && paths.some((named) => join(root, named) === cluster)) return Number.MAX_SAFE_INTEGER;
+      return paths.filter((named) => existsSync(join(root, named))).length;
+    };
+    const likely = candidates.find(looksLikeRoot) ?? cluster;
+    const root = candidates.reduce((best, candidate) => (fit(candidate) > fit(best) ? candidate : best), likely);
+    return { root, folder: relative(root, cluster).replaceAll(sep, '/') || '.' };
+  } catch (error) {
+    throw fileError(error, path);
+  }
+}
+
+function ancestorsOf(folder: string): string[] {
+  const parent = dirname(folder);
+  const isTop = existsSync(join(folder, '.git')) || dirname(parent) === parent;
+  return isTop ? [folder] : [folder, ...ancestorsOf(parent)];
+}
+
+function looksLikeRoot(folder: string): boolean {
+  return ['.git', 'clusters'].some((name) => existsSync(join(folder, name)));
+}
+
+function pathsNamedIn(cluster: string): string[] {
+  const objects = yamlFilesIn(cluster)
+    .filter((file) => basename(file) !== 'gotk-components.yaml')
+    .flatMap((file) => objectsIn({ origin: file, read: () => readFileSync(file) }));
+  return objects.flatMap(pathsOf).flatMap((path) => {
+    const inside = joinInside('.', path);
+    return inside && inside !== '.' ? [inside] : [];
+  });
+}
+
+function pathsOf({ manifest }: Located): string[] {
+  if (isFlux(manifest, 'Kustomization')) {
+    const isGenerated = textAt(manifest, 'spec', 'sourceRef', 'kind') === 'ExternalArtifact';
+    return isGenerated ? [] : [textAt(manifest, 'spec', 'path') ?? '.'];
+  }
+  const copies = listAt(manifest, 'spec', 'artifacts').flatMap((artifact) => listAt(artifact, 'copy'));
+  return copies.map((copy) => (textAt(copy, 'from') ?? '').replace(/^@[^/]*/, '.').replace(/[^/]*[*?[].*/, ''));
+}

@@ -1,0 +1,82 @@
+import { CONTROLLERS, compareVersions, NEWEST, RELEASES } from '../../../model/flux/releases.js';
+import type { KubeObject } from '../../../model/kubernetes/object.js';
+import type { Scenario } from '../../../model/world/scenario.js';
+import { listAt, textAt } from './fields.js';
+
+const NAMESPACE = 'flux-system';
+const LABELS = { 'app.kubernetes.io/part-of': 'flux' };
+const DEPLOYMENTS = [...CONTROLLERS, 'notification-controller', 'image-automation-controller'];
+/** The model itself takes the place of these. Who may act as whom still matters to it. */
+const REPLACED_KINDS = ['CustomResourceDefinition', 'Deployment', 'Service', 'NetworkPolicy', 'ResourceQuota'];
+const WIRING_FLAG = /^--(events-addr|log-|enable-leader-election|storage-|watch-all-namespaces(=true)?$)/;
+
+/** Stands in for an empty gotk-components.yaml, so that the patches on it have something to patch. */
+export function standInComponents(): KubeObject[] {
+  const metadata = (name: string): KubeObject['metadata'] => ({ name, namespace: NAMESPACE, labels: LABELS });
+  const deployment = (name: string): KubeObject => {
+    const container = { name: 'manager', image: `ghcr.io/fluxcd/${name}`, args: ['--log-level=info'] };
+    const details = {
+      env: [],
+      ports: [],
+      volumeMounts: [],
+      resources: { limits: { cpu: '1', memory: '1Gi' }, requests: { cpu: '100m', memory: '64Mi' } },
+    };
+    const spec = { containers: [{ ...container, ...details }], volumes: [], nodeSelector: {}, securityContext: {} };
+    const labels = { ...LABELS, 'app.kubernetes.io/component': name };
+    const template = { metadata: { labels: { app: name }, annotations: {} }, spec };
+    return {
+      apiVersion: 'apps/v1',
+      kind: 'Deployment',
+      metadata: { ...metadata(name), labels },
+      spec: { replicas: 1, template },
+    };
+  };
+  return [
+    { apiVersion: 'v1', kind: 'Namespace', metadata: { name: NAMESPACE, labels: LABELS } },
+    ...DEPLOYMENTS.map((name) => ({ apiVersion: 'v1', kind: 'ServiceAccount', metadata: metadata(name) })),
+    ...DEPLOYMENTS.map(deployment),
+  ];
+}
+
+/** Part of Flux itself, which is there before the first reconcile. */
+export function isInstallation({ metadata }: KubeObject): boolean {
+  const isFluxCrd = /\.(toolkit|extensions)\.fluxcd\.io$/.test(metadata.name) && !metadata.namespace;
+  return isFluxCrd || metadata.labels?.['app.kubernetes.io/part-of'] === 'flux';
+}
+
+export function isModelledElsewhere(manifest: KubeObject): boolean {
+  return isInstallation(manifest) && REPLACED_KINDS.includes(manifest.kind);
+}
+
+export function flagsOf(objects: readonly KubeObject[]): Scenario['controllers'] {
+  const entries = objects
+    .filter(({ kind, metadata }) => kind === 'Deployment' && CONTROLLERS.some((name) => name === metadata.name))
+    .filter(isInstallation)
+    .map((deployment) => {
+      const [manager] = listAt(deployment, 'spec', 'template', 'spec', 'containers');
+      const args = listAt(manager, 'args')
+        .map(String)
+        .filter((flag) => !WIRING_FLAG.test(flag));
+      return [deployment.metadata.name, { args }] as const;
+    });
+  return Object.fromEntries(entries.filter(([, { args }]) => args.length > 0));
+}
+
+/** The release to model, and what had to be assumed for it. */
+export function releaseOf(objects: readonly KubeObject[], header: string): { flux: string; assumption?: string } {
+  const labelled = objects
+    .filter(isInstallation)
+    .map((object) => textAt(object, 'metadata', 'labels', 'app.kubernetes.io/version'));
+  const written = [/^# Flux Version: *(\S+)/m.exec(header)?.[1], ...labelled].find((text) =>
+    /^v?\d+\.\d+\.\d+/.test(text ?? ''),
+  );
+  if (!written) {
+    return {
+      flux: NEWEST.flux,
+      assumption: `Flux is ${NEWEST.flux}, the newest modelled: the repository names no version.`,
+    };
+  }
+  const { flux } = RELEASES.findLast((release) => compareVersions(release.flux, written) <= 0) ?? RELEASES[0] ?? NEWEST;
+  if (flux === written.replace(/^v/, '')) return { flux };
+  return { flux, assumption: `Flux ${written} behaves as ${flux}, the nearest release that is modelled.` };
+}

@@ -1,0 +1,113 @@
+import { fluxGroupKind } from '../../../model/flux/kinds.js';
+import { type KubeObject, keyOf, type ObjectKey, objectKey, parseKey } from '../../../model/kubernetes/object.js';
+import { hostOf, pathOf } from '../../../model/remotes/address.js';
+import { type Json, jsonEqual } from '../../engine/json.js';
+import type { Bootstrap } from './bootstrap.js';
+import { BuildFailure, Unbuildable } from './build-errors.js';
+import { isFlux, listAt, sourceKey, textAt } from './fields.js';
+import { aliasOf, generateArtifact } from './generate-artifact.js';
+import type { Located } from './manifests.js';
+import { artifactOf } from './source-ignore.js';
+import { joinInside, type Tree } from './tree.js';
+
+/** `elsewhere`: another repository. `absent`: a source that nothing creates. */
+export type Delivery = Tree | 'elsewhere' | 'absent' | BuildFailure | Unbuildable;
+export type Inventory = ReadonlyMap<ObjectKey, Located>;
+
+const MAIN_BRANCHES = ['main', 'master', 'refs/heads/main', 'refs/heads/master'];
+
+export function urlOf(source: KubeObject): string {
+  return (
+    textAt(source, 'spec', 'url') ?? `${textAt(source, 'spec', 'endpoint')}/${textAt(source, 'spec', 'bucketName')}`
+  );
+}
+
+export function artifactKeysOf(generator: KubeObject): ObjectKey[] {
+  const { namespace } = generator.metadata;
+  const names = listAt(generator, 'spec', 'artifacts').map((artifact) => textAt(artifact, 'name') ?? '');
+  return names.map((name) => objectKey(fluxGroupKind('ExternalArtifact'), namespace, name));
+}
+
+/** Tells which sources are this repository, and what each delivers of one commit. */
+export class Sources {
+  readonly #trees = new Map<string, Delivery>();
+
+  constructor(
+    private readonly bootstrap: Bootstrap,
+    private readonly origin: string | undefined,
+  ) {}
+
+  isThisRepository(source: KubeObject, inventory: Inventory): boolean {
+    const { isSynthetic, source: own } = this.bootstrap;
+    if (keyOf(source) === keyOf(own.manifest)) return true;
+    if (!isFlux(source, 'GitRepository') && !isFlux(source, 'OCIRepository')) return false;
+    const known = (inventory.get(keyOf(own.manifest)) ?? own).manifest;
+    const hasAddress = [urlOf(known), this.origin].some((url) => url && isSameAddress(url, urlOf(source)));
+    if (hasAddress && jsonEqual(source.spec?.ref, known.spec?.ref)) return true;
+    if (!isSynthetic) return hasAddress && followsMain(source) && followsMain(known);
+    return followsMain(source) && (hasAddress || this.#isAskedForOurFolders(source, inventory));
+  }
+
+  #isAskedForOurFolders(source: KubeObject, inventory: Inventory): boolean {
+    return [...inventory.values()].some(({ manifest }) => {
+      if (!isFlux(manifest, 'Kustomization') || sourceKey(manifest, manifest.spec?.sourceRef) !== keyOf(source))
+        return false;
+      const path = joinInside('.', textAt(manifest, 'spec', 'path') ?? '.');
+      return path !== undefined && path !== '.' && this.bootstrap.tree.isFolder(path);
+    });
+  }
+
+  deliveryOf(key: ObjectKey, inventory: Inventory, visiting: readonly ObjectKey[] = []): Delivery {
+    if (parseKey(key).kind === 'ExternalArtifact') return this.#generated(key, inventory, visiting);
+    const source = inventory.get(key)?.manifest;
+    if (!source) return 'absent';
+    if (!this.isThisRepository(source, inventory)) return 'elsewhere';
+    const settings = [source.spec?.ignore, source.spec?.sparseCheckout];
+    return this.#once(settings, () => artifactOf(this.bootstrap.tree, source));
+  }
+
+  #generated(key: ObjectKey, inventory: Inventory, visiting: readonly ObjectKey[]): Delivery {
+    const generator = [...inventory.values()].find(
+      ({ manifest }) => isFlux(manifest, 'ArtifactGenerator') && artifactKeysOf(manifest).includes(key),
+    );
+    if (!generator || visiting.includes(key)) return inventory.has(key) ? 'elsewhere' : 'absent';
+    const { manifest, location } = generator;
+    const artifact = listAt(manifest, 'spec', 'artifacts')[artifactKeysOf(manifest).indexOf(key)] ?? null;
+    const used = listAt(artifact, 'copy').map(aliasOf);
+    const inputs = listAt(manifest, 'spec', 'sources')
+      .filter((reference) => used.includes(textAt(reference, 'alias') ?? ''))
+      .map((reference) => ({
+        alias: textAt(reference, 'alias') ?? '',
+        delivery: this.deliveryOf(sourceKey(manifest, reference), inventory, [...visiting, key]),
+      }));
+    const trees = new Map<string, Tree>();
+    for (const { alias, delivery } of inputs) {
+      if (typeof delivery === 'string' || delivery instanceof Error) return delivery;
+      trees.set(alias, delivery);
+    }
+    return this.#once([artifact, ...[...trees.values()].map(({ files }) => files.size)], () =>
+      generateArtifact(artifact, trees, location),
+    );
+  }
+
+  #once(settings: readonly (Json | undefined)[], make: () => Tree): Delivery {
+    const key = JSON.stringify(settings);
+    try {
+      if (!this.#trees.has(key)) this.#trees.set(key, make());
+    } catch (error) {
+      if (!(error instanceof BuildFailure || error instanceof Unbuildable)) throw error;
+      this.#trees.set(key, error);
+    }
+    return this.#trees.get(key) ?? 'elsewhere';
+  }
+}
+
+function isSameAddress(a: string, b: string): boolean {
+  return hostOf(a) === hostOf(b) && pathOf(a).toLowerCase() === pathOf(b).toLowerCase();
+}
+
+function followsMain({ spec }: KubeObject): boolean {
+  if (['semver', 'commit', 'digest'].some((pin) => textAt(spec, 'ref', pin))) return false;
+  const name = textAt(spec, 'ref', 'name') ?? textAt(spec, 'ref', 'tag') ?? textAt(spec, 'ref', 'branch');
+  return name === undefined || name === 'latest' || MAIN_BRANCHES.includes(name);
+}

@@ -1,0 +1,125 @@
+import {
+  type GroupKind,
+  groupKindOf,
+  type KubeObject,
+  keyOf,
+  type ObjectKey,
+  parseKey,
+} from '../../../model/kubernetes/object.js';
+import { Kinds } from '../kinds.js';
+import { dependenciesOf, isFlux, textAt } from './fields.js';
+import { artifactKeysOf } from './sources.js';
+import type { Applied, Build, Walk } from './walk.js';
+
+const BUILT_IN_GROUPS = [
+  ...[
+    'admissionregistration',
+    'apiextensions',
+    'apiregistration',
+    'certificates',
+    'coordination',
+    'discovery',
+    'events',
+  ],
+  ...['flowcontrol.apiserver', 'networking', 'node', 'rbac.authorization', 'resource', 'scheduling', 'storage'],
+].map((name) => `${name}.k8s.io`);
+const BOOTSTRAP_TOOLING = /(^|\/)helmfile[^/]*(\/|$)|\.tf$/;
+
+/** What one commit holds, for the questions that decide what to assume. */
+export class Survey {
+  readonly objects: readonly Applied[];
+  readonly releases: readonly Applied[];
+  readonly created: ReadonlySet<ObjectKey>;
+  readonly definedKinds: ReadonlySet<GroupKind>;
+  readonly kinds: Kinds;
+  /** Kustomizations that apply something to this cluster that can't be seen. */
+  readonly unseen: readonly Build[];
+  /** The text of helmfiles and Terraform, which install things before Flux runs. */
+  readonly tooling: string;
+  readonly #upstream = new Map<ObjectKey, Set<ObjectKey>>();
+
+  constructor(readonly walk: Walk) {
+    this.objects = walk.objects;
+    const manifests = this.objects.map(({ manifest }) => manifest);
+    this.kinds = new Kinds(manifests);
+    this.releases = this.objects.filter(
+      ({ manifest }) => isFlux(manifest, 'HelmRelease') && !manifest.spec?.kubeConfig,
+    );
+    const crds = manifests.filter(({ kind }) => kind === 'CustomResourceDefinition');
+    this.definedKinds = new Set(crds.map(({ spec }) => `${textAt(spec, 'names', 'kind')}.${textAt(spec, 'group')}`));
+    this.created = new Set(
+      manifests.flatMap((manifest) => [keyOf(manifest), ...generatedBy(manifest)]).map((key) => this.scoped(key)),
+    );
+    this.unseen = walk.builds.filter(
+      ({ kustomization, outcome }) =>
+        !kustomization.manifest.spec?.kubeConfig && (outcome.type === 'elsewhere' || outcome.type === 'unbuildable'),
+    );
+    const tools = [...walk.bootstrap.tree.files].filter(([path]) => BOOTSTRAP_TOOLING.test(path));
+    const texts = tools.map(([path, file]) => ({ path, text: file.read().toString() }));
+    const installs = texts.filter(
+      ({ path, text }) => !path.endsWith('.tf') || /"(helm|kubernetes|kubectl)_/.test(text),
+    );
+    this.tooling = installs.map(({ text }) => text).join('\n');
+  }
+
+  /** The key under which the server would store it. */
+  scoped(key: ObjectKey): ObjectKey {
+    const { groupKind, kind, name } = parseKey(key);
+    const isGlobal = this.isFromOutside(groupKind) ? soundsClusterScoped(kind) : !this.kinds.isNamespaced(groupKind);
+    return isGlobal ? `${groupKind}//${name}` : key;
+  }
+
+  /** A custom kind whose definition is neither Flux's nor in the repository. */
+  isFromOutside(kind: GroupKind): boolean {
+    const { group } = parseKey(kind);
+    const isKnown =
+      !group.includes('.') || BUILT_IN_GROUPS.includes(group) || /\.(toolkit|extensions)\.fluxcd\.io$/.test(group);
+    return !isKnown && !this.definedKinds.has(kind);
+  }
+
+  /** What must be applied before the object is reconciled: those above it, their dependencies, and so on. */
+  upstreamOf(key: ObjectKey): ReadonlySet<ObjectKey> {
+    const known = this.#upstream.get(key);
+    if (known) return known;
+    const found = new Set([key]);
+    for (const next of found) {
+      const object = this.walk.inventory.get(next);
+      if (object?.by) found.add(object.by);
+      for (const dependency of object ? dependenciesOf(object.manifest) : []) found.add(dependency);
+    }
+    this.#upstream.set(key, found);
+    return found;
+  }
+
+  instancesByOutsideKind(): Map<GroupKind, Applied[]> {
+    const instances = new Map<GroupKind, Applied[]>();
+    for (const object of this.objects) {
+      const kind = groupKindOf(object.manifest);
+      if (this.isFromOutside(kind)) instances.set(kind, [...(instances.get(kind) ?? []), object]);
+    }
+    return instances;
+  }
+}
+
+/** It acts as an account of its own namespace, which is taken to have no rights outside it. */
+export function isTenant(kustomization: KubeObject): boolean {
+  return (
+    Boolean(textAt(kustomization, 'spec', 'serviceAccountName')) && kustomization.metadata.namespace !== 'flux-system'
+  );
+}
+
+/** The scope of a kind from outside is not written anywhere, but such names give it away. */
+export function soundsClusterScoped(kind: string): boolean {
+  return /^Cluster[A-Z]|[a-z]Class$/.test(kind);
+}
+
+export function targetNamespaceOf(release: KubeObject): string | undefined {
+  return textAt(release, 'spec', 'targetNamespace') ?? release.metadata.namespace;
+}
+
+/** What Flux's own controllers create for an object. */
+function generatedBy(manifest: KubeObject): ObjectKey[] {
+  if (isFlux(manifest, 'ArtifactGenerator')) return artifactKeysOf(manifest);
+  if (manifest.kind === 'Namespace') return [`ServiceAccount/${manifest.metadata.name}/default`];
+  return [];
+}
