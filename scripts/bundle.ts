@@ -1,0 +1,55 @@
+import { chmodSync, existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { build, type Metafile } from 'esbuild';
+import manifest from '../package.json' with { type: 'json' };
+
+const ROOT = fileURLToPath(new URL('..', import.meta.url));
+
+const ENTRY_POINTS = {
+  cli: 'src/cli/main.ts',
+  'pool-worker': 'src/api/pool-worker.ts',
+  index: 'src/api/index.ts',
+  vitest: 'src/api/vitest.ts',
+  kubernetes: 'src/api/kubernetes.ts',
+};
+
+/** Every run loads these, and one file loads several times faster than their many. The rest stay imports. */
+const INLINED = ['commander', 'fastest-levenshtein', 'picocolors', 'semver', 'yaml'];
+
+// Inlined CommonJS asks for Node's own modules with require.
+const BANNER =
+  "import { createRequire as requireFrom } from 'node:module'; const require = requireFrom(import.meta.url);";
+
+/** Writes the package's JavaScript into one flat folder, so that each file finds the worker's beside itself. */
+export async function bundle(folder: string): Promise<void> {
+  const declared = Object.keys({ ...manifest.dependencies, ...manifest.peerDependencies });
+  const { metafile } = await build({
+    absWorkingDir: ROOT,
+    entryPoints: Object.fromEntries(Object.entries(ENTRY_POINTS).filter(([, file]) => existsSync(join(ROOT, file)))),
+    outdir: folder,
+    bundle: true,
+    splitting: true,
+    format: 'esm',
+    platform: 'node',
+    target: 'node20',
+    external: declared.filter((name) => !INLINED.includes(name)),
+    banner: { js: BANNER },
+    metafile: true,
+    logLevel: 'warning',
+  });
+  chmodSync(join(folder, 'cli.js'), 0o755);
+  writeFileSync(join(folder, 'THIRD-PARTY-LICENSES'), licences(metafile));
+}
+
+function licences({ inputs }: Metafile): string {
+  const folders = new Set(
+    Object.keys(inputs).flatMap((file) => /.*node_modules\/(@[^/]+\/)?[^/]+/.exec(file)?.[0] ?? []),
+  );
+  const notices = [...folders].sort().map((folder) => {
+    const file = readdirSync(join(ROOT, folder)).find((name) => /^licen[cs]e/i.test(name));
+    if (!file) throw new Error(`${folder} is bundled, and has no licence file to go with it`);
+    return `${folder.replace(/.*node_modules\//, '')}\n\n${readFileSync(join(ROOT, folder, file), 'utf8').trim()}\n`;
+  });
+  return notices.join(`\n${'-'.repeat(80)}\n\n`);
+}

@@ -1,0 +1,49 @@
+import { MessageChannel, receiveMessageOnPort } from 'node:worker_threads';
+import { Tinypool } from 'tinypool';
+import type { Answer, Task } from './pool-worker.js';
+import type { Job, JobEvent, Outcome } from './run-subject.js';
+
+export interface Pool {
+  /** How many jobs may run at once. */
+  readonly size: number;
+  /** Rejects once `signal` aborts, even in the middle of a search. */
+  run(job: Job, emit: (event: JobEvent) => void, signal: AbortSignal): Promise<Outcome>;
+  close(): Promise<void>;
+}
+
+/** Starts one worker at once, so that it loads the models while the caller reads its input. 0 uses no threads. */
+export function openPool(workers: number): Pool {
+  // A worker thread cannot load TypeScript, so the unbundled source runs its jobs itself.
+  return workers === 0 || import.meta.url.endsWith('.ts') ? callingThread() : threads(workers);
+}
+
+function callingThread(): Pool {
+  return {
+    size: 1,
+    run: async (job, emit) => (await import('./run-job.js')).runJob(job, emit),
+    close: async () => {},
+  };
+}
+
+function threads(size: number): Pool {
+  const filename = new URL('./pool-worker.js', import.meta.url).href;
+  const pool = new Tinypool({ filename, minThreads: 1, maxThreads: size, idleTimeout: 60_000 });
+  // An idle worker's failure shows again in the next job, where it is handled.
+  pool.on('error', () => {});
+  return {
+    size,
+    async run(job, emit, signal) {
+      const { port1: events, port2: port } = new MessageChannel();
+      events.on('message', emit);
+      try {
+        const answer: Answer = await pool.run({ job, port } satisfies Task, { transferList: [port] as never, signal });
+        if ('failure' in answer) throw Object.assign(new Error(), answer.failure);
+        return answer;
+      } finally {
+        for (let last = receiveMessageOnPort(events); last; last = receiveMessageOnPort(events)) emit(last.message);
+        events.close();
+      }
+    },
+    close: () => pool.destroy(),
+  };
+}

@@ -1,0 +1,52 @@
+import { type Stats, statSync } from 'node:fs';
+import type { Scenario } from '../../model/world/scenario.js';
+import { findScenarios } from '../scenario/find-scenarios.js';
+import { fileError, InputError } from '../scenario/input-error.js';
+import { loadScenario } from '../scenario/load.js';
+import { type Subject, scenarioSubject } from './run-subject.js';
+
+export interface Overrides {
+  readonly flux?: string | undefined;
+  readonly set?: readonly string[] | undefined;
+  /** This many faults of any kind, in place of the scenario's budgets. */
+  readonly faults?: number | undefined;
+  /** The Git commit that a cluster's folder starts from. */
+  readonly base?: string | undefined;
+}
+
+/** What a PATH holds, or undefined if it is not this reader's kind of PATH. */
+type PathReader = (path: string, stats: Stats, overrides: Overrides) => Promise<readonly Subject[] | undefined>;
+
+/** Tried in order. What only one kind of PATH needs is imported when it is met, to keep start-up short. */
+const READERS: readonly PathReader[] = [
+  async (path, stats, overrides) => (stats.isDirectory() ? undefined : scenarioFiles([path], overrides)),
+  async (path, _, overrides) => scenarioFiles(findScenarios(path), overrides),
+];
+
+/** @throws InputError */
+export async function readPath(path: string, overrides: Overrides): Promise<readonly Subject[]> {
+  const stats = statOf(path);
+  for (const read of READERS) {
+    const subjects = await read(path, stats, overrides);
+    if (subjects) return subjects;
+  }
+  throw new InputError('holds no scenario, and no Flux Kustomization to start a cluster from', { file: path });
+}
+
+function scenarioFiles(files: readonly string[], { base, ...overrides }: Overrides): Subject[] | undefined {
+  if (files.length === 0) return undefined;
+  if (base !== undefined) throw new InputError("is for a cluster's folder, not for a scenario", { file: '--base' });
+  return files.map((file) => subjectOf(loadScenario(file, overrides), overrides));
+}
+
+function subjectOf(scenario: Scenario, { faults }: Overrides): Subject {
+  return scenarioSubject(faults === undefined ? scenario : { ...scenario, faults: faults > 0 ? { any: faults } : {} });
+}
+
+function statOf(path: string): Stats {
+  try {
+    return statSync(path);
+  } catch (error) {
+    throw fileError(error, path);
+  }
+}

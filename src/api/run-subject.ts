@@ -1,0 +1,49 @@
+import type { Scenario } from '../../model/world/scenario.js';
+import type { Mode, Result } from '../report/report.js';
+
+export type RunMode = Exclude<Mode, 'diagnose'>;
+
+/** One thing that gets a result. It is plain data, because it crosses to a worker thread. */
+export type Subject = { readonly name: string; readonly flux: string | null } & {
+  readonly kind: 'scenario';
+  readonly scenario: Scenario;
+};
+
+/** One of `count` equal shares, counted from 1. */
+export interface Share {
+  readonly index: number;
+  readonly count: number;
+}
+
+export interface Limits {
+  readonly maxStates?: number | undefined;
+  /** In milliseconds. */
+  readonly timeout?: number | undefined;
+  readonly reduce?: boolean | undefined;
+  readonly seed?: number | undefined;
+  readonly runs?: number | undefined;
+  readonly remedies?: boolean | undefined;
+}
+
+/** What one worker does at a time: a subject, or a share of its slices or seeds. */
+export interface Job {
+  readonly subject: Subject;
+  readonly mode: RunMode;
+  readonly limits: Limits;
+  readonly share?: Share | undefined;
+}
+
+export interface Outcome {
+  readonly result: Result;
+  /** The first finding, as a scenario that replays it. */
+  readonly reproduction?: Scenario | undefined;
+}
+
+/** What a job says while it runs. `verdict` is its result but for the remedies. */
+export type JobEvent =
+  | { readonly type: 'progress'; readonly text: string }
+  | { readonly type: 'partial' | 'verdict'; readonly result: Result };
+
+export function scenarioSubject(scenario: Scenario): Subject {
+  return { kind: 'scenario', name: scenario.name, flux: scenario.flux, scenario };
+}

@@ -1,0 +1,62 @@
+import { mergeResults } from '../report/merge-results.js';
+import type { Result } from '../report/report.js';
+import type { Pool } from './pool.js';
+import { runGuarded } from './run-guarded.js';
+import type { Job, JobEvent, Outcome } from './run-subject.js';
+
+export interface RunObserver {
+  progress?(job: Job, text: string): void;
+  /** The job's result but for its remedies, as soon as that is known. Not every job has this stage. */
+  verdict?(position: number, result: Result): void;
+  done?(position: number, result: Result): void;
+}
+
+export interface RunContext {
+  readonly pool: Pool;
+  /** Ends the run with what has been found so far. */
+  readonly signal?: AbortSignal | undefined;
+  readonly observer?: RunObserver;
+}
+
+/** The jobs' outcomes, in their order. They do not depend on the size of the pool. */
+export async function runJobs(jobs: readonly Job[], { pool, signal, observer = {} }: RunContext): Promise<Outcome[]> {
+  const inTurn = limitTo(pool.size);
+  const runWhole = async (job: Job, position: number): Promise<Outcome> => {
+    const parts = partsOf(job);
+    const emit = (event: JobEvent): void => {
+      if (event.type === 'progress') observer.progress?.(job, event.text);
+      else if (event.type === 'verdict' && parts.length === 1) observer.verdict?.(position, event.result);
+    };
+    const outcome = join(
+      await Promise.all(parts.map((part) => inTurn(() => runGuarded(part, { pool, signal, emit })))),
+    );
+    observer.done?.(position, outcome.result);
+    return outcome;
+  };
+  return Promise.all(jobs.map(runWhole));
+}
+
+function partsOf(job: Job): Job[] {
+  return [job];
+}
+
+function join(outcomes: readonly Outcome[]): Outcome {
+  const result = outcomes.map((outcome) => outcome.result).reduce((merged, part) => mergeResults(merged, part));
+  return { result, reproduction: outcomes.find((outcome) => outcome.reproduction)?.reproduction };
+}
+
+/** Starts tasks in order, `size` at a time, so that a job's clock starts when a worker is free for it. */
+function limitTo(size: number): <T>(task: () => Promise<T>) => Promise<T> {
+  const waiting: (() => void)[] = [];
+  let free = size;
+  return async (task) => {
+    if (free > 0) free--;
+    else await new Promise<void>((start) => waiting.push(start));
+    // A failure ends the whole run, so its turn is not passed on.
+    const value = await task();
+    const next = waiting.shift();
+    if (next) next();
+    else free++;
+    return value;
+  };
+}

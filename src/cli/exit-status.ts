@@ -1,0 +1,14 @@
+import type { Report, Result } from '../report/report.js';
+
+export const EXIT = { ok: 0, violated: 1, badInput: 2, inconclusive: 3, internalError: 70 } as const;
+
+export function exitStatus({ results }: Report, allowInconclusive = false): number {
+  if (results.some(fails)) return EXIT.violated;
+  const undecided = results.some(({ verdict }) => verdict === 'inconclusive');
+  return undecided && !allowInconclusive ? EXIT.inconclusive : EXIT.ok;
+}
+
+function fails({ verdict, findings, expectations }: Result): boolean {
+  if (expectations.failed.length > 0) return true;
+  return findings.length > 0 ? findings.some(({ known }) => !known) : verdict === 'violated';
+}

@@ -1,0 +1,12 @@
+import type { Report } from '../report/report.js';
+import type { TextStyle } from '../report/terminal.js';
+
+type Renderer = (report: Report, style: TextStyle) => Promise<string>;
+
+/** What `--format` offers. Each is imported only when it is asked for. */
+export const FORMATS = {
+  text: async (report, style) => (await import('../report/text.js')).renderText(report, style),
+  json: async (report) => (await import('../report/json.js')).renderJson(report),
+} satisfies Record<string, Renderer>;
+
+export type Format = keyof typeof FORMATS;

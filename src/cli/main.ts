@@ -1,0 +1,37 @@
+#!/usr/bin/env node
+import { CommanderError } from 'commander';
+import { neutralise } from '../report/terminal.js';
+import { EXIT } from './exit-status.js';
+import { createProgram } from './program.js';
+
+/** Errors are told apart by name, because they lose their class on the way out of a worker thread. */
+const USERS_ERRORS = ['InputError', 'ModelMistake'];
+
+function complain(message: string): void {
+  process.stderr.write(`stuckcheck: ${message.split('\n').map(neutralise).join('\n  ')}\n`);
+}
+
+function statusOf(thrown: unknown): number {
+  // Commander has already said what is wrong.
+  if (thrown instanceof CommanderError) return thrown.exitCode === 0 ? EXIT.ok : EXIT.badInput;
+  const error = thrown instanceof Error ? thrown : new Error(String(thrown));
+  const isUsers = USERS_ERRORS.includes(error.name);
+  if (process.env.STUCKCHECK_DEBUG) complain(error.stack ?? error.message);
+  else if (isUsers) complain(error.message);
+  else complain(`internal error: ${error.message}\nThis is a bug in stuckcheck. STUCKCHECK_DEBUG=1 shows where.`);
+  return isUsers ? EXIT.badInput : EXIT.internalError;
+}
+
+process.stderr.on('error', () => {});
+process.stdout.on('error', ({ code }: NodeJS.ErrnoException) => {
+  // A reader that has seen enough, such as `head`, does not change the verdict.
+  if (code === 'EPIPE' || code === 'ERR_STREAM_DESTROYED') return;
+  complain(`cannot write to standard output (${code})`);
+  process.exit(EXIT.badInput);
+});
+
+try {
+  await createProgram().parseAsync();
+} catch (error) {
+  process.exitCode = statusOf(error);
+}

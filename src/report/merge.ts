@@ -1,0 +1,66 @@
+import { InputError } from '../scenario/input-error.js';
+import { cutShort, mergeResults, unstarted } from './merge-results.js';
+import type { Report, Result } from './report.js';
+
+/** What a shard's report says of the whole run, so that the shards can be joined and a missing one noticed. */
+export interface ShardInfo {
+  /** Counted from 1. */
+  readonly index: number;
+  readonly count: number;
+  /** The same in all shards of one run. */
+  readonly run: string;
+  /** Every result of the whole run, in order, with the shards that have a part in it. */
+  readonly plan: readonly (Pick<Result, 'name' | 'mode' | 'flux'> & { readonly shards: readonly number[] })[];
+}
+
+export interface ShardReport extends Report {
+  readonly shard?: ShardInfo | undefined;
+}
+
+export interface ReportFile {
+  readonly file: string;
+  readonly report: ShardReport;
+}
+
+export function reportOf(results: readonly Result[]): Report {
+  return { apiVersion: 'stuckcheck/v1', kind: 'Report', results };
+}
+
+/** Joins the shards of each run, in whatever order they are given. Reports of whole runs are kept as they are. */
+export function mergeReports(files: readonly ReportFile[]): Report {
+  const runs = new Map<string | ReportFile, ReportFile[]>();
+  for (const file of files) {
+    const key = file.report.shard?.run ?? file;
+    runs.set(key, [...(runs.get(key) ?? []), file]);
+  }
+  return reportOf([...runs.values()].flatMap(mergeRun));
+}
+
+function mergeRun(files: readonly ReportFile[]): readonly Result[] {
+  const whole = files[0]?.report.shard;
+  if (!whole) return files.flatMap(({ report }) => report.results);
+  const remaining = new Map<number, Result[]>();
+  for (const { file, report } of files) {
+    const index = report.shard?.index ?? 0;
+    if (remaining.has(index)) throw new InputError(`shard ${index}/${whole.count} is given twice`, { file });
+    const planned = whole.plan.filter(({ shards }) => shards.includes(index));
+    if (planned.map(identity).join() !== report.results.map(identity).join()) {
+      throw new InputError(`does not hold the results of shard ${index}/${whole.count}`, { file });
+    }
+    remaining.set(index, [...report.results]);
+  }
+  const absent = Array.from({ length: whole.count }, (_, at) => at + 1).filter((index) => !remaining.has(index));
+  const idle = absent.filter((index) => !whole.plan.some(({ shards }) => shards.includes(index)));
+  return whole.plan.map((unit) => {
+    const parts = unit.shards.flatMap((index) => remaining.get(index)?.shift() ?? []);
+    const [first = unstarted({ ...unit, seed: null }), ...others] = parts;
+    const merged = mergeResults(first, ...others);
+    const missing = absent.filter((index) => unit.shards.includes(index) || idle.includes(index));
+    const names = missing.map((index) => `${index}/${whole.count}`).join(', ');
+    return missing.length === 0 ? merged : cutShort(merged, `The report of shard ${names} is missing.`);
+  });
+}
+
+function identity({ name, mode, flux }: Pick<Result, 'name' | 'mode' | 'flux'>): string {
+  return JSON.stringify([name, mode, flux]);
+}
