@@ -1,3 +1,5 @@
+# twin: --set timeline.2.at=0s
+# twin: --set timeline.1.every=20m
 apiVersion: stuckcheck/v1
 kind: Scenario
 name: blocked-repository

@@ -1,3 +1,4 @@
+# twin: --flux 0.31.3
 apiVersion: stuckcheck/v1
 kind: Scenario
 name: ecr-token-expires

@@ -1,3 +1,5 @@
+# twin: --flux 0.26.2
+# twin: --set assume=[]
 apiVersion: stuckcheck/v1
 kind: Scenario
 name: finalizer-update-owns-spec

@@ -1,3 +1,5 @@
+# twin: --flux 0.39.0
+# twin: --set timeline.1.until=20m
 apiVersion: stuckcheck/v1
 kind: Scenario
 name: frozen-watch-cache

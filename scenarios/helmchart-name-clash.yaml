@@ -1,3 +1,4 @@
+# twin: --set cluster.profile=upstream
 apiVersion: stuckcheck/v1
 kind: Scenario
 name: helmchart-name-clash

@@ -1,3 +1,4 @@
+# twin: --set properties.recovers-within=16m
 apiVersion: stuckcheck/v1
 kind: Scenario
 name: secret-arrives-late

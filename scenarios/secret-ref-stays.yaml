@@ -1,3 +1,4 @@
+# twin: --flux 0.26.2
 apiVersion: stuckcheck/v1
 kind: Scenario
 name: secret-ref-stays

@@ -1,3 +1,4 @@
+# twin: --flux 0.31.0
 apiVersion: stuckcheck/v1
 kind: Scenario
 name: stale-service-account-token

@@ -21,6 +21,10 @@ type PathReader = (path: string, stats: Stats, overrides: Overrides) => Promise<
 const READERS: readonly PathReader[] = [
   async (path, stats, overrides) => (stats.isDirectory() ? undefined : scenarioFiles([path], overrides)),
   async (path, _, overrides) => scenarioFiles(findScenarios(path), overrides),
+  async (path, _, overrides) => {
+    const { compileCluster, isClusterFolder } = await import('../scenario/gitops/compile.js');
+    return isClusterFolder(path) ? [subjectOf(await compileCluster(path, overrides), overrides)] : undefined;
+  },
 ];
 
 /** @throws InputError */

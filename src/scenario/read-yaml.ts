@@ -133,7 +133,7 @@ class Converter {
       if (key.depth > 0) throw new InputError('a key must be a text; is this an unrendered template?', mark);
       const name = key.written ?? String(key.value);
       const converted = this.convert(pair.value);
-      if (name === '<<') merge(value, converted.value, mark);
+      if (name === '<<' && isScalar(pair.key) && pair.key.type === 'PLAIN') merge(value, converted.value, mark);
       else if (own.has(name)) throw new InputError(`not valid YAML: the key "${name}" appears twice`, mark);
       else putEntry(value, name, converted.value, { ...mark, written: converted.written });
       own.add(name);
