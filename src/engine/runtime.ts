@@ -14,6 +14,7 @@ export interface RuntimeOptions {
   readonly plain?: boolean;
 }
 
+const MAX_LOCAL_STATES = 20_000;
 const NO_OFFERS: readonly Offer[] = [];
 
 /** All that is learnt about a system's machines. Any number of runs and searches can share one. */
@@ -25,7 +26,7 @@ export class Runtime {
     readonly system: System,
     readonly options: RuntimeOptions,
   ) {
-    this.slots = new Slots(system, options.plain ?? false);
+    this.slots = new Slots(system, options.plain ?? false, options.counters === 'ranks' ? MAX_LOCAL_STATES : Infinity);
   }
 
   /** The steps that a slot offers while it has this value. */

@@ -1,5 +1,7 @@
 import type { AnyStateMachine } from 'xstate';
 import { familyOf } from './counters.js';
+import { LimitReached } from './errors.js';
+import { describeGrowth } from './growth.js';
 import { Interner } from './interner.js';
 import { type LocalState, MachineTable } from './machine-table.js';
 import type { Address, Component, Judgement, Property, System } from './system.js';
@@ -55,6 +57,7 @@ export class Slots {
   constructor(
     readonly system: System,
     readonly plain: boolean,
+    private readonly maxLocalStates: number,
   ) {}
 
   at(index: number): Slot {
@@ -117,6 +120,9 @@ export class Slots {
   valueOf(slot: ComponentSlot, local: LocalState): number {
     if (!slot.seen.has(local)) {
       slot.seen.add(local);
+      if (slot.seen.size > this.maxLocalStates) {
+        throw new LimitReached('growth', `a component seems to grow without bound: ${describeGrowth(slot)}`);
+      }
       for (const counter of local.counters) {
         const family = familyOf(counter);
         this.holders.set(family, (this.holders.get(family) ?? new Set()).add(slot));

@@ -195,3 +195,10 @@ function ranked(local: LocalState, family: number, live: readonly number[]): Loc
 function inDefaultOrder(a: Offer, b: Offer): number {
   return a.priority - b.priority || (a.label < b.label ? -1 : 1);
 }
+
+/** The timer's period, if all that the instant did to timers and marks was to arm it again. */
+export function idlePeriod(timer: TimerSlot, { timers, marks }: Outcome): number | undefined {
+  const armed = timers.get(timer);
+  const only = timers.size === 1 && marks.length === 0 && armed?.phase === 'set' && armed.earliest === armed.latest;
+  return only ? armed.latest : undefined;
+}

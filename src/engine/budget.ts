@@ -1,0 +1,40 @@
+import { getHeapStatistics } from 'node:v8';
+import { LimitReached } from './errors.js';
+
+export interface Limits {
+  readonly maxStates?: number;
+  /** As `performance.now()` counts. */
+  readonly deadline?: number;
+  readonly onProgress?: (states: number) => void;
+}
+
+const CHECK_EVERY = 256;
+const HEAP_SHARE = 0.8;
+
+/** Counts the work done, and ends it at a limit. */
+export class Budget {
+  states = 0;
+  transitions = 0;
+  private ticks = 0;
+
+  constructor(private readonly limits: Limits = {}) {}
+
+  countState(): void {
+    const { maxStates = Number.POSITIVE_INFINITY } = this.limits;
+    if (this.states >= maxStates)
+      throw new LimitReached('states', `the search reached its limit of ${maxStates} states`);
+    this.states++;
+    this.tick();
+  }
+
+  tick(): void {
+    if (++this.ticks % CHECK_EVERY !== 0) return;
+    const { deadline = Number.POSITIVE_INFINITY, onProgress } = this.limits;
+    if (performance.now() > deadline) throw new LimitReached('time', 'the time limit was reached');
+    const heap = getHeapStatistics();
+    if (heap.used_heap_size + heap.external_memory > HEAP_SHARE * heap.heap_size_limit) {
+      throw new LimitReached('memory', 'the memory limit was nearly reached');
+    }
+    onProgress?.(this.states);
+  }
+}

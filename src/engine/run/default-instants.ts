@@ -1,0 +1,46 @@
+import type { Budget } from '../budget.js';
+import type { TimerSlot } from '../slots.js';
+import { idlePeriod, type Settled, type Space } from '../space.js';
+import { DUE } from '../timer-states.js';
+import type { State } from '../vectors.js';
+import { type Played, play } from './play.js';
+
+/** Instants in the default order. Each is run once for each state and set of due timers. */
+export class DefaultInstants {
+  private readonly played = new Map<string, Played>();
+  private readonly canonicalStates = new Map<State, State>();
+
+  constructor(
+    readonly space: Space,
+    readonly budget: Budget,
+  ) {}
+
+  play(from: Settled, timers: readonly TimerSlot[]): Played {
+    let key = String(from.state);
+    for (const timer of timers) key += ` ${timer.index}`;
+    let played = this.played.get(key);
+    if (!played) {
+      const start = this.space.begin(
+        from,
+        timers.map((timer) => [timer, DUE]),
+      );
+      played = play(this.space, this.budget, from, start);
+      this.played.set(key, played);
+    }
+    return played;
+  }
+
+  /** The timer's period, if firing it here does nothing but arm it again. */
+  idlePeriod(from: Settled, timer: TimerSlot): number | undefined {
+    if (timer.owner.component.punctual) return undefined;
+    const { outcome } = this.play(from, [timer]);
+    const period = outcome && idlePeriod(timer, outcome);
+    return outcome && period && this.canonical(outcome.settled) === this.canonical(from) ? period : undefined;
+  }
+
+  canonical({ state }: Settled): State {
+    const canonical = this.canonicalStates.get(state) ?? this.space.canonical(state);
+    this.canonicalStates.set(state, canonical);
+    return canonical;
+  }
+}

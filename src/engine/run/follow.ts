@@ -1,0 +1,95 @@
+import type { Schedule, ScheduledInstant } from '../schedule.js';
+import type { TimerSlot } from '../slots.js';
+import type { Space } from '../space.js';
+import type { Boot } from '../system.js';
+import type { Picker } from './play.js';
+import type { Clock, Run, RunInstant, Simulation } from './simulation.js';
+
+export const BOOT = 'boot';
+const MAX_LAPS = 6;
+
+export interface Followed {
+  readonly run: Run;
+  /** The schedule asked for something impossible, and the run went on from there in the default order. */
+  readonly strayed: boolean;
+}
+
+class Follower {
+  strayed = false;
+
+  constructor(private readonly simulation: Simulation) {}
+
+  script(steps: readonly string[], cycle: readonly string[] = []): Parameters<Simulation['fire']>[1] {
+    const pick: Picker = (position, taken) => {
+      const label = steps[taken] ?? cycle[(taken - steps.length) % cycle.length];
+      if (label === undefined || this.strayed) return undefined;
+      const move = moveNamed(this.simulation.space, position, label);
+      this.strayed = !move;
+      return move;
+    };
+    return cycle.length > 0 ? { pick, cycleFrom: steps.length, cycleLength: cycle.length } : { pick };
+  }
+
+  /** Plays the instant if no timer has to fire before it, and each of its own may fire then. */
+  play({ at, timers: labels, steps }: ScheduledInstant, cycle?: readonly string[]): void {
+    const { simulation } = this;
+    while (!simulation.isHot && (simulation.nextEvent('latest') ?? at) < at) simulation.step();
+    this.strayed ||= simulation.isHot || at < simulation.now;
+    if (this.strayed) return;
+    simulation.skipTo(at, true);
+    const timers = simulation.settled.timers.filter(
+      (timer) => labels.includes(timer.label) && (simulation.clocks.get(timer) as Clock).earliest <= at,
+    );
+    this.strayed = timers.length !== labels.length;
+    if (!this.strayed) simulation.fire(timers, this.script(steps, cycle));
+  }
+
+  /** Equal at the start of two laps in a row, it stays so in all later ones. */
+  signature(start: number): string {
+    const { simulation } = this;
+    const clock = (timer: TimerSlot): string => {
+      const { earliest, latest } = simulation.clocks.get(timer) as Clock;
+      return simulation.idlePeriod(timer) ? 'idle' : `${Math.max(earliest, simulation.now) - start}..${latest - start}`;
+    };
+    return `${simulation.defaults.canonical(simulation.settled)} ${simulation.settled.timers.map(clock)}`;
+  }
+}
+
+function moveNamed(space: Space, position: Parameters<Picker>[0], label: string): ReturnType<Picker> {
+  const offers = space.offers(position).filter((offer) => label.startsWith(offer.label));
+  return offers.flatMap((offer) => space.attempt(position.state, offer).moves).find((move) => move.label === label);
+}
+
+/** Boots and runs as a schedule says, checking that the machines and their timers allow each part of it. */
+export function follow(simulation: Simulation, boot: Boot, { prefix, loop }: Schedule = { prefix: [] }): Followed {
+  const follower = new Follower(simulation);
+  const hotCycle = loop?.period === 0 ? loop.instants[0]?.steps : undefined;
+  const cycleAt = (index: number): readonly string[] | undefined => (index >= prefix.length - 1 ? hotCycle : undefined);
+  simulation.impose(BOOT, boot, follower.script(prefix[0]?.steps ?? [], cycleAt(0)));
+  for (let index = 1; index < prefix.length && !follower.strayed; index++) {
+    follower.play(prefix[index] as ScheduledInstant, cycleAt(index));
+  }
+  let previous: { signature: string; instant: number } | undefined;
+  for (let lap = 0; loop?.period && lap < MAX_LAPS && !follower.strayed; lap++) {
+    const shift = lap * loop.period;
+    for (const instant of loop.instants) follower.play({ ...instant, at: instant.at + shift });
+    if (follower.strayed || simulation.isHot) break;
+    const signature = follower.signature(shift);
+    if (previous?.signature === signature)
+      return { run: simulation.close(previous.instant, loop.period), strayed: false };
+    previous = { signature, instant: simulation.instants.length };
+  }
+  return { run: simulation.finish(), strayed: follower.strayed };
+}
+
+/** The schedule that makes these instants happen again. */
+export function scheduleOf(instants: readonly RunInstant[]): Schedule {
+  const prefix = instants
+    .filter(({ idle }) => !idle)
+    .map(({ at, timers, steps }) => ({
+      at,
+      timers: timers.map(({ label }) => label),
+      steps: steps.map(({ move }) => move.label).filter((label) => label !== BOOT),
+    }));
+  return { prefix };
+}

@@ -1,0 +1,203 @@
+import { LimitReached } from '../errors.js';
+import type { TimerSlot } from '../slots.js';
+import type { Settled, Space } from '../space.js';
+import type { Boot } from '../system.js';
+import { DUE } from '../timer-states.js';
+import type { DefaultInstants } from './default-instants.js';
+import { type Played, play } from './play.js';
+
+/** When a timer may fire, and when it does if left alone. They differ for a window, and after it was idle. */
+export interface Clock {
+  readonly earliest: number;
+  readonly latest: number;
+  readonly due: number;
+}
+
+export interface RunInstant extends Played {
+  readonly at: number;
+  readonly from: Settled;
+  readonly timers: readonly TimerSlot[];
+  /** An idle timer's instant, `count` times or else for ever. */
+  readonly idle?: { readonly every: number; readonly count?: number };
+}
+
+/** A run for all time: the instants from `loopFrom` on repeat. */
+export interface Run {
+  readonly space: Space;
+  readonly instants: readonly RunInstant[];
+  readonly loopFrom: number;
+  /** 0 if only idle timers are left, or if the last instant never ends. */
+  readonly period: number;
+  readonly last: Settled;
+}
+
+interface Visit {
+  readonly instant: number;
+  readonly now: number;
+  readonly clocks: ReadonlyMap<TimerSlot, Clock>;
+}
+
+type Script = NonNullable<Parameters<typeof play>[4]>;
+
+const MAX_INSTANTS = 300_000;
+const RECENT_VISITS = 32;
+
+/** One run in exact time. */
+export class Simulation {
+  now = 0;
+  settled: Settled;
+  clocks = new Map<TimerSlot, Clock>();
+  readonly instants: RunInstant[] = [];
+  readonly space: Space;
+
+  constructor(readonly defaults: DefaultInstants) {
+    this.space = defaults.space;
+    this.settled = this.space.empty;
+  }
+
+  /** Whether time has stopped, in an instant that never ends. */
+  get isHot(): boolean {
+    return this.instants.at(-1)?.hotFrom !== undefined;
+  }
+
+  /** The same situation, with no history. */
+  fork(): Simulation {
+    const copy = new Simulation(this.defaults);
+    Object.assign(copy, { now: this.now, settled: this.settled, clocks: this.clocks });
+    return copy;
+  }
+
+  /** An instant that starts with a step from outside the system: the boot, or a remedy. */
+  impose(label: string, run: Boot, script: Script = {}): void {
+    const { space, settled } = this;
+    const move = space.impose(settled.state, label, run);
+    if (!move) return;
+    const start = space.take(settled, move);
+    const { steps, outcome, hotFrom } = play(space, this.defaults.budget, settled, start, script);
+    const played = { steps: [{ move, state: start.state }, ...steps], outcome };
+    this.record([], hotFrom === undefined ? played : { ...played, hotFrom: hotFrom + 1 });
+  }
+
+  /** An instant, now, in which these timers are due. */
+  fire(timers: readonly TimerSlot[], script?: Script): void {
+    const { space, settled, defaults } = this;
+    if (!script) {
+      this.record(timers, defaults.play(settled, timers));
+      return;
+    }
+    const start = space.begin(
+      settled,
+      timers.map((timer) => [timer, DUE]),
+    );
+    this.record(timers, play(space, defaults.budget, settled, start, script));
+  }
+
+  /** The next moment at which a timer that is not idle is due or, with `latest`, must fire. */
+  nextEvent(bound: 'due' | 'latest' = 'due'): number | undefined {
+    const clock = (timer: TimerSlot): number => (this.clocks.get(timer) as Clock)[bound];
+    const next = [...this.settled.timers].sort((a, b) => clock(a) - clock(b)).find((timer) => !this.idlePeriod(timer));
+    return next && clock(next);
+  }
+
+  idlePeriod(timer: TimerSlot): number | undefined {
+    return this.defaults.idlePeriod(this.settled, timer);
+  }
+
+  /** Lets time pass over idle timers. With `loosely`, they may then fire at any moment within their period. */
+  skipTo(time: number, loosely = false): void {
+    const clocks = new Map(this.clocks);
+    const skipped: RunInstant[] = [];
+    for (const timer of this.settled.timers) {
+      const clock = clocks.get(timer) as Clock;
+      if (clock.due >= time && !loosely) continue;
+      const every = this.idlePeriod(timer);
+      const count = every ? Math.max(0, Math.ceil((time - clock.due) / every)) : 0;
+      const due = every ? clock.due + count * every : Math.max(clock.due, time);
+      const latest = every ? Math.max(clock.latest, due, loosely ? time + every : 0) : clock.latest;
+      clocks.set(timer, { earliest: clock.earliest, latest, due });
+      if (every && count > 0) skipped.push(this.idleInstant(timer, clock.due, { every, count }));
+    }
+    this.instants.push(...skipped.sort((a, b) => a.at - b.at));
+    this.clocks = clocks;
+    this.now = time;
+  }
+
+  /** Plays the next instant in the default order, unless it comes after `limit`. */
+  step(limit = Number.POSITIVE_INFINITY): boolean {
+    const next = this.isHot ? undefined : this.nextEvent();
+    if (next === undefined || next > limit) return false;
+    this.skipTo(next);
+    this.fire(this.settled.timers.filter((timer) => this.clocks.get(timer)?.due === next));
+    return true;
+  }
+
+  runUntil(time: number): void {
+    while (this.step(time));
+    if (!this.isHot) this.skipTo(Math.max(time, this.now));
+  }
+
+  /** Carries on in the default order until the state repeats. */
+  finish(): Run {
+    const visits = new Map<number, Visit[]>();
+    do {
+      if (this.isHot) break;
+      const state = this.defaults.canonical(this.settled);
+      const earlier = visits.get(state) ?? [];
+      // A loop longer than the recent visits is still found, once a power of two lies within it.
+      const checkpoint = earlier[2 ** Math.floor(Math.log2(earlier.length)) - 1];
+      const candidates = [...earlier.slice(-RECENT_VISITS).reverse(), ...(checkpoint ? [checkpoint] : [])];
+      const repeated = candidates.find((visit) => this.repeats(visit));
+      if (repeated) return this.close(repeated.instant, this.now - repeated.now);
+      earlier.push({ instant: this.instants.length, now: this.now, clocks: this.clocks });
+      visits.set(state, earlier);
+    } while (this.step());
+    if (this.isHot) return this.close(this.instants.length - 1, 0);
+    const loopFrom = this.instants.length;
+    const forEver = this.settled.timers.map((timer) =>
+      this.idleInstant(timer, (this.clocks.get(timer) as Clock).due, { every: this.idlePeriod(timer) as number }),
+    );
+    return { ...this.close(loopFrom, 0), instants: [...this.instants, ...forEver.sort((a, b) => a.at - b.at)] };
+  }
+
+  close(loopFrom: number, period: number): Run {
+    return { space: this.space, instants: [...this.instants], loopFrom, period, last: this.settled };
+  }
+
+  /** The phase of a timer that is idle all through the lap makes no difference. */
+  private repeats(visit: Visit): boolean {
+    if (visit.now === this.now) return false;
+    const moved = this.settled.timers.filter(
+      (timer) =>
+        (this.clocks.get(timer) as Clock).due - this.now !== (visit.clocks.get(timer) as Clock).due - visit.now,
+    );
+    if (!moved.every((timer) => this.idlePeriod(timer))) return false;
+    const lap = new Set(this.instants.slice(visit.instant).map(({ from }) => from));
+    const staysIdle = (timer: TimerSlot): boolean =>
+      [...lap].every((state) => state.timers.includes(timer) && this.defaults.idlePeriod(state, timer));
+    return moved.every(staysIdle);
+  }
+
+  private idleInstant(timer: TimerSlot, at: number, idle: RunInstant['idle']): RunInstant {
+    const { steps } = this.defaults.play(this.settled, [timer]);
+    return { at, from: this.settled, timers: [timer], steps, idle };
+  }
+
+  private record(timers: readonly TimerSlot[], played: Played): void {
+    if (this.instants.length >= MAX_INSTANTS) {
+      throw new LimitReached('length', `the state did not repeat within ${MAX_INSTANTS} instants`);
+    }
+    this.defaults.budget.tick();
+    this.instants.push({ ...played, at: this.now, from: this.settled, timers });
+    if (!played.outcome) return;
+    const clocks = new Map(this.clocks);
+    for (const [timer, { phase, earliest, latest }] of played.outcome.timers) {
+      const armed = { earliest: this.now + earliest, latest: this.now + latest, due: this.now + earliest };
+      const old = phase === 'sooner' ? (clocks.get(timer) as Clock) : armed;
+      const sooner = (bound: keyof Clock): number => Math.min(old[bound], armed[bound]);
+      if (phase === 'off') clocks.delete(timer);
+      else clocks.set(timer, { earliest: sooner('earliest'), latest: sooner('latest'), due: sooner('due') });
+    }
+    this.clocks = clocks;
+    this.settled = played.outcome.settled;
+  }
+}

@@ -1,0 +1,112 @@
+import type { Move } from '../moves.js';
+import type { Outcome, Settled } from '../space.js';
+import { HOT_LOOP_PROPERTY } from '../system.js';
+import { type Breach, breachKey, isUnsafe } from '../violation.js';
+import { badLoops, fairComponents, type LoopGraph } from './bad-loops.js';
+import type { InstantGraph, InstantNode, StepEdge } from './instant-graph.js';
+
+export interface Ending extends Outcome {
+  readonly moves: readonly Move[];
+  /** It can only be reached with help from outside, so no lasting loop has it. */
+  readonly disturbed: boolean;
+}
+
+export interface InstantBreach extends Breach {
+  readonly moves: readonly Move[];
+  /** Steps that then repeat for ever, with no time passing. */
+  readonly cycle?: readonly Move[];
+}
+
+/** All that the rest of the search needs to know of an instant. */
+export interface InstantSummary {
+  readonly endings: readonly Ending[];
+  readonly breaches: readonly InstantBreach[];
+  readonly hot: boolean;
+  readonly open: boolean;
+  readonly reads: ReadonlySet<number>;
+  readonly writes: ReadonlySet<number>;
+}
+
+type Route = { readonly from?: InstantNode; readonly move?: Move; readonly disturbances: number };
+
+/** For each node a short path, with as little help from outside as possible. */
+function routesIn(graph: InstantGraph): Map<InstantNode, Route> {
+  const routes = new Map<InstantNode, Route>();
+  for (let frontier: [InstantNode, Route][] = [[graph.start, { disturbances: 0 }]]; frontier.length > 0; ) {
+    const later: [InstantNode, Route][] = [];
+    for (const [node, route] of frontier) {
+      if (routes.has(node)) continue;
+      routes.set(node, route);
+      for (const { move, to } of node.edges) {
+        if (routes.has(to)) continue;
+        const outside = graph.isFromOutside(move);
+        (outside ? later : frontier).push([
+          to,
+          { from: node, move, disturbances: route.disturbances + Number(outside) },
+        ]);
+      }
+    }
+    frontier = later;
+  }
+  return routes;
+}
+
+/** Weak fairness: each actor takes a step in the cycle, or has none to take somewhere in it. */
+function loopGraphOf(graph: InstantGraph, nodes: readonly InstantNode[]): LoopGraph<InstantNode, StepEdge> {
+  return {
+    nodes,
+    edgesOf: (node) => node.edges.filter(({ move }) => !move.optional),
+    verdictsOf: ({ state }) => graph.space.judge(state),
+    marksOf: ({ move }) => move.marks,
+    fairness: (component, edgesOf) => {
+      const edges = [...component].flatMap(edgesOf);
+      const wants = [...new Set([...component].flatMap(({ obliged }) => obliged ?? []))].map(
+        (actor) => (edge: StepEdge) => edge.move.offer.actor === actor || !edge.to.obliged?.includes(actor),
+      );
+      return wants.every((wanted) => edges.some(wanted)) ? wants : undefined;
+    },
+  };
+}
+
+export function summarise(graph: InstantGraph, from: Settled, mayHaveCycles: boolean): InstantSummary {
+  const { space } = graph;
+  const { properties } = space.runtime.system;
+  const everyStep = properties.filter((property) => property.everyStep);
+  const routes = routesIn(graph);
+  const movesTo = (node: InstantNode): Move[] => {
+    const moves: Move[] = [];
+    for (let route = routes.get(node); route?.from && route.move; route = routes.get(route.from))
+      moves.push(route.move);
+    return moves.reverse();
+  };
+  const endings: Ending[] = [];
+  const breaches = new Map<string, InstantBreach>();
+  const breach = ({ property, subject }: Breach, moves: () => Move[], cycle?: readonly StepEdge[]): void => {
+    const key = breachKey({ property, subject });
+    if (!breaches.has(key))
+      breaches.set(key, { property, subject, moves: moves(), cycle: cycle?.map(({ move }) => move) });
+  };
+  for (const [node, { disturbances }] of routes) {
+    if (node.obliged?.length === 0) {
+      endings.push({ ...space.end(from, node.state), moves: movesTo(node), disturbed: disturbances > 0 });
+    }
+    if (everyStep.length > 0) {
+      for (const verdict of space.judgeBy(everyStep, node.state))
+        if (isUnsafe(verdict)) breach(verdict, () => movesTo(node));
+    }
+    for (const { move } of node.edges) {
+      for (const mark of move.marks) if (isUnsafe(mark)) breach(mark, () => [...movesTo(node), move]);
+    }
+  }
+  const loops = mayHaveCycles ? loopGraphOf(graph, [...routes.keys()]) : undefined;
+  const [hot] = loops ? fairComponents(loops) : [];
+  const settles = properties.find(({ name }) => name === HOT_LOOP_PROPERTY);
+  if (hot && settles) {
+    const entry = hot.nodes[0] as InstantNode;
+    breach({ property: settles, subject: '' }, () => movesTo(entry), hot.cycle(entry));
+  } else if (hot && loops) {
+    for (const loop of badLoops(loops)) breach(loop, () => movesTo(loop.entry), loop.cycle());
+  }
+  const { open, reads, writes } = graph;
+  return { endings, breaches: [...breaches.values()], hot: hot !== undefined, open, reads, writes };
+}

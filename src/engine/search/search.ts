@@ -1,0 +1,100 @@
+import type { Budget } from '../budget.js';
+import { LimitReached } from '../errors.js';
+import type { Runtime } from '../runtime.js';
+import type { Schedule } from '../schedule.js';
+import { Space } from '../space.js';
+import type { Boot, Property } from '../system.js';
+import { type Breach, breachKey, isUnsafe } from '../violation.js';
+import { badLoops, fairComponents, type LoopGraph } from './bad-loops.js';
+import { concretise } from './concretise.js';
+import { Instants } from './instants.js';
+import { type TimedEdge, TimedGraph, type TimedNode } from './timed-graph.js';
+
+export interface SearchOptions {
+  readonly budget: Budget;
+  readonly reduce: boolean;
+  readonly keepPhases: boolean;
+}
+
+/** A violation in the graph, which only a run can confirm. */
+export interface Suspect extends Breach {
+  /** Undefined if no exact timing leads there. */
+  schedule(): Schedule | undefined;
+}
+
+export interface Searched {
+  readonly suspects: readonly Suspect[];
+  /** The limit that ended the search early. */
+  readonly limit?: LimitReached;
+  readonly judged: ReadonlySet<Property>;
+  /** Whether some instant never ends. */
+  readonly hot: boolean;
+  /** Whether every loop that a run can end in is bad for the subject. */
+  isInevitable(breach: Breach): boolean;
+}
+
+function pathTo(node: TimedNode | undefined): TimedEdge[] {
+  const path: TimedEdge[] = [];
+  for (let edge = node?.parent; edge; edge = edge.from?.parent) path.push(edge);
+  return path.reverse();
+}
+
+function suspectsIn(graph: TimedGraph, loops: LoopGraph<TimedNode, TimedEdge>): Suspect[] {
+  const inInstants = graph.breaches.map((breach): Suspect => {
+    const schedule = (): Schedule | undefined => {
+      const found = concretise([...pathTo(breach.from), breach], []);
+      const steps = breach.cycle?.map(({ label }) => label);
+      const at = found?.prefix.at(-1)?.at ?? 0;
+      return found && steps ? { ...found, loop: { period: 0, instants: [{ at, timers: [], steps }] } } : found;
+    };
+    return { property: breach.property, subject: breach.subject, schedule };
+  });
+  const inStates = graph.nodes.flatMap((node) =>
+    loops
+      .verdictsOf(node)
+      .filter(isUnsafe)
+      .map(({ property, subject }): Suspect => ({ property, subject, schedule: () => concretise(pathTo(node), []) })),
+  );
+  const inLoops = badLoops(loops).map(({ property, subject, entry, cycle }): Suspect => {
+    const lap = (): TimedEdge[] => cycle().filter(({ ending }) => ending);
+    return { property, subject, schedule: () => concretise(pathTo(entry), lap()) };
+  });
+  return [...inInstants, ...inStates, ...inLoops];
+}
+
+/** Explores every order of each instant, every phase of each idle timer, and every moment for faults and windows. */
+export function search(runtime: Runtime, boot: Boot, { budget, reduce, keepPhases }: SearchOptions): Searched {
+  const space = new Space(runtime);
+  const instants = new Instants(space, budget, reduce);
+  const graph = new TimedGraph(instants, keepPhases);
+  try {
+    graph.boot(boot);
+    for (const node of graph.nodes) {
+      if (instants.limit) break;
+      graph.expand(node);
+    }
+  } catch (error) {
+    if (!(error instanceof LimitReached)) throw error;
+    instants.limit = error;
+  }
+  const loops: LoopGraph<TimedNode, TimedEdge> = {
+    nodes: graph.nodes,
+    edgesOf: ({ edges }) => edges,
+    verdictsOf: ({ settled }) => space.judge(settled.state),
+    marksOf: ({ marks }) => marks,
+  };
+  const isInevitable = (breach: Breach): boolean => {
+    const spares = (judged: readonly (Breach & { status: string })[]): boolean =>
+      !judged.some((verdict) => verdict.status !== 'ok' && breachKey(verdict) === breachKey(breach));
+    const edgesOf = ({ edges }: TimedNode): TimedEdge[] =>
+      edges.filter(({ to, marks }) => spares(marks) && spares(loops.verdictsOf(to)));
+    return fairComponents({ ...loops, edgesOf }).length === 0;
+  };
+  return {
+    suspects: suspectsIn(graph, loops),
+    limit: instants.limit,
+    judged: space.judged,
+    hot: graph.hot,
+    isInevitable,
+  };
+}

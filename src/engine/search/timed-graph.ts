@@ -1,0 +1,174 @@
+import type { Move } from '../moves.js';
+import type { Mark, TimerSlot } from '../slots.js';
+import type { Settled } from '../space.js';
+import type { Boot } from '../system.js';
+import type { Ending, InstantBreach, InstantSummary } from './instant.js';
+import type { Idle, Instants } from './instants.js';
+import { Zone } from './zone.js';
+
+/** A settled state, and what is known of its timers' remaining times. */
+export interface TimedNode {
+  readonly settled: Settled;
+  readonly zone: Zone;
+  /** The timers that may be late by any amount, and never fire alone. */
+  readonly idle: ReadonlyMap<TimerSlot, Idle>;
+  readonly edges: TimedEdge[];
+  /** The edge by which it was first reached. */
+  parent?: TimedEdge;
+}
+
+/** The start of an instant: from where, with which timers due, by which steps. */
+export interface Passage {
+  /** Absent for the boot. */
+  readonly from?: TimedNode;
+  readonly due: readonly TimerSlot[];
+  readonly moves: readonly Move[];
+}
+
+export interface TimedEdge extends Passage {
+  readonly to: TimedNode;
+  /** Absent on the self-loop of a state that has only idle timers. */
+  readonly ending?: Ending;
+  readonly marks: readonly Mark[];
+  /** The timers armed again whose new deadline came first. */
+  readonly replaced: readonly TimerSlot[];
+}
+
+export interface PassageBreach extends InstantBreach, Passage {}
+
+type Branch = { readonly zone: Zone; readonly replaced: readonly TimerSlot[] };
+
+/**
+ * The graph of settled states. Time passes on its edges and no deadline is skipped, so its cycles are fair.
+ * With `keepPhases` an idle timer still can't fire early. Without, its phase is forgotten: far fewer states, and more runs.
+ */
+export class TimedGraph {
+  readonly nodes: TimedNode[] = [];
+  readonly breaches: PassageBreach[] = [];
+  /** Whether an instant had no end. */
+  hot = false;
+  private readonly known = new Map<string, TimedNode>();
+  private readonly seen = new Set<InstantSummary>();
+
+  constructor(
+    private readonly instants: Instants,
+    private readonly keepPhases: boolean,
+  ) {}
+
+  boot(boot: Boot): void {
+    const { space } = this.instants;
+    const move = space.impose(0, 'boot', boot);
+    const summary = this.instants.explore(space.empty, move ? space.take(space.empty, move) : space.empty, true);
+    this.enter(undefined, [], Zone.EMPTY, summary);
+  }
+
+  expand(node: TimedNode): void {
+    const running = node.settled.timers.filter((timer) => !node.idle.has(timer));
+    if (running.length === 0) node.edges.push({ from: node, to: node, due: [], moves: [], marks: [], replaced: [] });
+    for (const [due, zone] of dueSets(node.zone.elapsed(), running)) {
+      if (due.length > 0) this.fire(node, due, zone);
+      else this.fireBetweenDeadlines(node, zone);
+    }
+  }
+
+  /** What comes from outside can come at any moment, and also in the middle of an idle timer's instant. */
+  private fireBetweenDeadlines(node: TimedNode, zone: Zone): void {
+    if (node.settled.actors.length > 0) this.fire(node, [], zone);
+    for (const [timer, { summary }] of node.idle) {
+      const due = zone.has(timer.index) ? zone.whereAtMost(timer.index, 0) : zone;
+      if (due && summary.open) this.fire(node, [timer], due);
+      else if (due) this.record(node, [timer], summary);
+    }
+  }
+
+  private fire(node: TimedNode, due: readonly TimerSlot[], zone: Zone): void {
+    this.enter(node, due, zone, this.instants.of(node.settled, due, node.idle));
+  }
+
+  private record(from: TimedNode | undefined, due: readonly TimerSlot[], summary: InstantSummary): void {
+    if (this.seen.has(summary)) return;
+    this.seen.add(summary);
+    this.hot ||= summary.hot;
+    for (const breach of summary.breaches) this.breaches.push({ ...breach, from, due });
+  }
+
+  private enter(from: TimedNode | undefined, due: readonly TimerSlot[], zone: Zone, summary: InstantSummary): void {
+    this.record(from, due, summary);
+    const unprompted = from !== undefined && due.every((timer) => from.idle.has(timer));
+    for (const ending of summary.endings) {
+      if (unprompted && !ending.disturbed) continue;
+      const idle = this.instants.idleIn(ending.settled);
+      for (const branch of zonesAfter(zone, ending, from?.idle ?? new Map(), idle, this.keepPhases)) {
+        const to = this.nodeOf(ending.settled, branch.zone, idle);
+        const edge = { from, to, due, moves: ending.moves, ending, marks: ending.marks, replaced: branch.replaced };
+        to.parent ??= edge;
+        if (!ending.disturbed) from?.edges.push(edge);
+        this.instants.budget.transitions++;
+      }
+    }
+  }
+
+  private nodeOf(settled: Settled, exact: Zone, candidates: ReadonlyMap<TimerSlot, Idle>): TimedNode {
+    let zone = exact;
+    const idle = new Map<TimerSlot, Idle>();
+    for (const [timer, candidate] of candidates) {
+      // A timer that was armed for longer than its period stays exact until it has fired.
+      if (zone.has(timer.index) && zone.upper(timer.index) > candidate.period) continue;
+      idle.set(timer, candidate);
+      zone = this.keepPhases ? zone.withoutDeadline(timer.index) : zone.without(timer.index);
+    }
+    const key = `${settled.state} ${zone.key}`;
+    let node = this.known.get(key);
+    if (!node) {
+      this.instants.budget.countState();
+      node = { settled, zone, idle, edges: [] };
+      this.known.set(key, node);
+      this.nodes.push(node);
+    }
+    return node;
+  }
+}
+
+/** Each set of timers that can be the first to fall due, together; and the empty set, for the moments before. */
+function* dueSets(zone: Zone, [timer, ...others]: readonly TimerSlot[]): Generator<[TimerSlot[], Zone]> {
+  if (!timer) {
+    yield [[], zone];
+    return;
+  }
+  const now = zone.whereAtMost(timer.index, 0);
+  if (now) for (const [due, rest] of dueSets(now, others)) yield [[timer, ...due], rest];
+  const later = zone.whereAbove(timer.index, 0);
+  if (later) yield* dueSets(later, others);
+}
+
+function zonesAfter(
+  start: Zone,
+  ending: Ending,
+  idleBefore: ReadonlyMap<TimerSlot, Idle>,
+  idleAfter: ReadonlyMap<TimerSlot, Idle>,
+  keepPhases: boolean,
+): Branch[] {
+  let zone: Zone | undefined = start;
+  for (const [timer, { period }] of idleBefore) {
+    const change = ending.timers.get(timer);
+    if (keepPhases) zone = zone?.whereAtMost(timer.index, change?.joined ? 0 : period);
+    else if (change ? change.phase === 'sooner' : idleAfter.get(timer)?.period !== period) {
+      zone = zone?.with(timer.index, 0, period);
+    }
+  }
+  let branches: Branch[] = zone ? [{ zone, replaced: [] }] : [];
+  for (const [timer, { phase, earliest, latest }] of ending.timers) {
+    const { index } = timer;
+    branches = branches.flatMap(({ zone: before, replaced }): Branch[] => {
+      if (phase === 'off') return [{ zone: before.without(index), replaced }];
+      if (phase === 'set') return [{ zone: before.with(index, earliest, latest), replaced }];
+      const kept = before.whereAtMost(index, latest);
+      const beaten = before.whereAbove(index, earliest)?.with(index, earliest, latest);
+      return [
+        ...(kept ? [{ zone: kept, replaced }] : []),
+        ...(beaten ? [{ zone: beaten, replaced: [...replaced, timer] }] : []),
+      ];
+    });
+  }
+  return branches;
+}

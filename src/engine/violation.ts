@@ -1,0 +1,22 @@
+import type { Json } from './json.js';
+import type { Mark } from './slots.js';
+import type { Verdict } from './space.js';
+import type { Property } from './system.js';
+
+export interface Breach {
+  readonly property: Property;
+  readonly subject: string;
+}
+
+export interface Violation extends Breach {
+  readonly detail?: Json;
+  /** The instant of the run that shows it. Absent for a loop. */
+  readonly instant?: number;
+}
+
+export const breachKey = ({ property, subject }: Breach): string => `${property.name}\0${subject}`;
+
+type Judged = Mark | Verdict;
+
+export const isUnsafe = ({ property, status }: Judged): boolean => property.mode === 'always' && status === 'bad';
+export const isLasting = ({ property }: Judged): boolean => property.mode === 'eventually-always';
