@@ -37,7 +37,7 @@ function cause(finding: Finding, style: TextStyle): string[] {
   const fact = (label: string, text: string | undefined): string[] => (text ? hang(`  ${label} `, text, style) : []);
   return [
     `  ${bold(neutralise(object))} violates ${red(neutralise(property))}${known ? dim(' (known)') : ''}`,
-    ...explanation.split('\n').flatMap((paragraph) => hang('  ', paragraph, style)),
+    ...hang('  ', explanation, style),
     ...fact('Also affects:', names(affects)),
     ...fact('Only if assumed:', assumes.join('; ')),
     ...fact('Happens:', occurs && OCCURS[occurs]),

@@ -30,28 +30,29 @@ export function timelineLines(steps: readonly TraceStep[], style: TextStyle): st
   return [...lines.slice(0, FIRST_LINES).flatMap(render), style.colours.dim(gap), ...last.flatMap(render)];
 }
 
-/** A step repeats an earlier one if it says the same, and no other news of its object came between. */
+/** A step repeats an earlier one if it says the same and, unless a user repeats it, no news came between. */
 function fold(steps: readonly TraceStep[]): Line[] {
   const lines: Line[] = [];
-  const open = new Map<string | undefined, Map<string, Line>>();
+  const open = new Map<string, Line>();
   for (const step of steps) {
-    const key = [step.actor, step.text, step.stale].join('\n');
-    const earlier = open.get(step.object)?.get(key);
+    const key = [step.actor, step.object, step.text, step.stale].join('\n');
+    const earlier = open.get(key);
     if (earlier) {
       earlier.again.push(step);
       continue;
     }
+    for (const [other, line] of open) if (isNews(step, line)) open.delete(other);
     const line: Line = { step, again: [] };
     lines.push(line);
-    const isNews = step.kind === 'fault' || step.kind === 'action';
-    if (isNews) for (const [object, seen] of open) open.set(object, onlyActions(seen));
-    open.set(step.object, (open.get(step.object) ?? new Map<string, Line>()).set(key, line));
+    open.set(key, line);
   }
   return lines;
 }
 
-function onlyActions(seen: ReadonlyMap<string, Line>): Map<string, Line> {
-  return new Map([...seen].filter(([, { step }]) => step.kind === 'action'));
+function isNews(step: TraceStep, { step: earlier }: Line): boolean {
+  if (earlier.kind === 'action') return false;
+  if (step.kind === 'fault' || step.kind === 'action') return true;
+  return step.object === earlier.object && step.kind !== earlier.kind;
 }
 
 function describe({ step, again }: Line): string {

@@ -3,6 +3,9 @@ import { join } from 'node:path';
 import { fileError } from './input-error.js';
 import { readText } from './read-text.js';
 
+/** A cluster's settings look like a scenario, but have no timeline. */
+export const SETTINGS_FILE = 'stuckcheck.yaml';
+
 // Judged by the text, so that a scenario with a mistake in it is an error and is not passed over as a manifest.
 const SCENARIO_LIKE = /apiVersion["']?\s*:\s*["']?stuckcheck\/|^kind:\s*["']?Scenario\b|^timeline:/m;
 
@@ -13,7 +16,8 @@ export function findScenarios(folder: string): string[] {
     if (entry.name.startsWith('.') || entry.name === 'node_modules') return [];
     if (entry.isDirectory()) return findScenarios(path);
     const isYaml = (entry.isFile() || entry.isSymbolicLink()) && /\.ya?ml$/i.test(entry.name);
-    return isYaml && SCENARIO_LIKE.test(readText(path)) ? [path] : [];
+    const sign = entry.name === SETTINGS_FILE ? /^timeline:/m : SCENARIO_LIKE;
+    return isYaml && sign.test(readText(path)) ? [path] : [];
   });
 }
 

@@ -1,7 +1,7 @@
 import { objectKey } from '../../model/kubernetes/object.js';
 import type { Action } from '../../model/world/action.js';
 import { compact, type Field } from './field.js';
-import { readExpectation } from './read-expectation.js';
+import { readExpectation, readJsonPath } from './read-expectation.js';
 import { readRelease } from './read-release.js';
 import { readAuth } from './read-remote.js';
 import type { Reading } from './reading.js';
@@ -105,7 +105,7 @@ const READERS: Readonly<Record<Action['type'], ActionReader>> = {
         verb: rule.verb.optional?.oneOf('verb', ['get', 'create', 'update', 'patch', 'delete']),
         object: names.object(rule.object),
         subresource: rule.subresource.optional?.text(),
-        field: rule.field.optional?.text(),
+        field: rule.field.ifPresent(readJsonPath),
         code: rule.code.optional?.integer(400, 599) ?? 500,
       }),
     };

@@ -1,3 +1,4 @@
+import { isJsonPath } from '../../model/kubernetes/cluster/json-path.js';
 import type { Expectation } from '../../model/world/action.js';
 import { compact, type Field } from './field.js';
 import type { Names } from './names.js';
@@ -27,13 +28,17 @@ export function readExpectation(field: Field, names: Names): Expectation {
     const equals = all.equals.value === undefined ? undefined : all.equals.json();
     if (equals === undefined && absent === undefined) field.fail('needs "equals" or "absent"');
     if (equals !== undefined && absent) all.absent.fail('cannot be used with "equals"');
-    return compact({ about, object, field: all.field.text(), equals, absent });
+    return compact({ about, object, field: readJsonPath(all.field), equals, absent });
   }
   allow('object', 'status', 'reason', 'message', 'absent');
   const [reason, message] = [all.reason.optional?.text(), all.message.optional?.text()];
   const status = all.status.ifPresent(readStatus);
   if (absent && (status ?? reason ?? message)) all.absent.fail('cannot be used with "status", "reason" or "message"');
   return compact({ about, object, condition: all.condition.text(), status, reason, message, absent });
+}
+
+export function readJsonPath(field: Field): string {
+  return isJsonPath(field.text()) ? field.text() : field.expected('a JSONPath, such as .spec.secretRef.name');
 }
 
 function readStatus(field: Field): string {

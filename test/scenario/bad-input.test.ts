@@ -43,6 +43,7 @@ it.each([
   ['{ patch: { object: Secret/infra/auth, json: [{ op: remove, path: data }] } }', 'must be a JSON pointer'],
   ['{ expect: { object: Secret/infra/auth, exists: true, reason: Why } }', 'cannot be used with "exists"'],
   ['{ expect: { object: Secret/infra/auth, field: type } }', 'needs "equals" or "absent"'],
+  ['{ expect: { object: Secret/infra/auth, field: "data[", absent: true } }', 'must be a JSONPath'],
   ['{ at: 1m, at: 2m }', 'the key "at" appears twice'],
   ['{ at: 1m', 'not valid YAML'],
   ['*nothing', 'an alias has no complete anchor'],
