@@ -38,7 +38,7 @@ function statusByKind(object: KubeObject, waitsForJobs: boolean): Status {
       if (conditionOf(object, 'Failed') === 'True') return 'Failed';
       return when(conditionOf(object, 'Complete') === 'True' || (!waitsForJobs && count('active') > 0));
     case 'Pod':
-      return when(conditionOf(object, 'Ready') === 'True' || object.status?.phase === 'Succeeded');
+      return when(object.status?.phase === 'Running' || object.status?.phase === 'Succeeded');
     default:
       return when((conditionOf(object, 'Ready') ?? 'True') === 'True');
   }

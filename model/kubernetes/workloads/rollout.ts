@@ -1,0 +1,69 @@
+import { assign, emit, setup } from 'xstate';
+import type { View } from '../../../src/engine/system.js';
+import { storedObject } from '../cluster/stored-object.js';
+import { groupKindOf, type KubeObject, type ObjectKey } from '../object.js';
+import { needsOf, WORKLOAD_KINDS } from './needs.js';
+import type { Phase } from './status.js';
+
+type RolloutContext = { readonly duration: number; readonly deadline?: number };
+export type RolloutEvent =
+  { type: 'start'; blocked: boolean; deadline?: number } | { type: 'unblocked' } | { type: 'gone' };
+
+export function isWorkload(object: KubeObject): boolean {
+  return WORKLOAD_KINDS.some((kind) => kind === groupKindOf(object));
+}
+
+export function missingNeeds(view: View, object: KubeObject): ObjectKey[] {
+  return isWorkload(object) ? needsOf(object).filter((need) => !storedObject(view, need)) : [];
+}
+
+/** One workload's pods, from a new spec until they run. It emits the phases that its status shows. */
+export const rolloutMachine = setup({
+  types: {
+    context: {} as RolloutContext,
+    input: {} as RolloutContext,
+    events: {} as RolloutEvent,
+    emitted: {} as { type: 'phase'; phase: Phase },
+  },
+  actions: { show: emit((_, phase: Phase) => ({ type: 'phase' as const, phase })) },
+  guards: {
+    isBlocked: ({ event }) => event.type === 'start' && event.blocked,
+    takesNoTime: ({ context }) => context.duration === 0,
+    hasDeadline: ({ context }) => context.deadline !== undefined,
+  },
+  delays: { duration: ({ context }) => context.duration, deadline: ({ context }) => context.deadline ?? 0 },
+}).createMachine({
+  id: 'rollout',
+  context: ({ input }) => input,
+  initial: 'idle',
+  on: {
+    start: [
+      { guard: 'isBlocked', target: '.blocked', actions: assign({ deadline: ({ event }) => event.deadline }) },
+      { target: '.starting' },
+    ],
+    gone: '.idle',
+  },
+  states: {
+    idle: { entry: assign({ deadline: undefined }) },
+    blocked: {
+      entry: { type: 'show', params: 'progressing' },
+      on: { unblocked: 'starting' },
+      initial: 'waiting',
+      states: {
+        waiting: { always: { guard: 'hasDeadline', target: 'withinDeadline' } },
+        withinDeadline: { after: { deadline: 'overdue' } },
+        overdue: { entry: { type: 'show', params: 'overdue' } },
+      },
+    },
+    starting: {
+      always: [
+        { guard: 'takesNoTime', target: 'idle', actions: { type: 'show', params: 'available' } },
+        { target: 'rollingOut' },
+      ],
+    },
+    rollingOut: {
+      entry: { type: 'show', params: 'progressing' },
+      after: { duration: { target: 'idle', actions: { type: 'show', params: 'available' } } },
+    },
+  },
+});
