@@ -67,7 +67,7 @@ function readMapping(cursor: Cursor, indent: number, depth: number): Json {
     const own = cursor.at === start ? indent : indentOf(line);
     if (own < indent) break;
     const match = own === indent ? KEY.exec(line.slice(indent)) : null;
-    const key = match?.[1]?.replace(/^["']|["']$/g, '') ?? '';
+    const key = match?.[1]?.replace(/^(["'])(.*)\1$/, '$2') ?? '';
     if (depth === 0 && own === indent && endsDocument(cursor, mapping, key)) break;
     if (match) put(mapping, key, readValue(cursor, line.slice(indent + match[0].length), indent, depth));
     else {

@@ -1,0 +1,100 @@
+import { FLUX_KINDS, isFluxKind } from '../../model/flux/kinds.js';
+import { compareVersions, findRelease, RELEASES, type Release } from '../../model/flux/releases.js';
+import { parseKey } from '../../model/kubernetes/object.js';
+import { MODELS } from '../../model/world/models.js';
+import type { Quote } from '../report/report.js';
+import type { Facts, VersionMention } from './facts.js';
+import { textAt } from './read/objects.js';
+import type { Draft } from './rebuild/draft.js';
+import { toScenario } from './rebuild/to-scenario.js';
+
+export interface Installed {
+  readonly release: Release;
+  /** `controllers`: their versions are shown. `stated`: only a number that may be the CLI's. `given`: by the caller. */
+  readonly basis: 'controllers' | 'stated' | 'given';
+  readonly quotes: readonly Quote[];
+}
+
+/** The release that ships most of the controller versions in the evidence, or else the one that it names first. */
+export function installedRelease({ versions }: Facts): Installed | undefined {
+  const first = [...new Map(versions.toReversed().map((mention) => [mention.component, mention])).values()].reverse();
+  const controllers = first.filter(({ component }) => component.endsWith('-controller'));
+  const stated = versions.filter(({ component }) => !component.endsWith('-controller'));
+  const named =
+    stated.find(({ component }) => component === 'flux') ?? stated.find(({ version }) => findRelease(version));
+  const namedRelease = findRelease(named?.version ?? '');
+  if (controllers.length === 0) {
+    const basis = named?.component === 'flux' ? 'controllers' : 'stated';
+    return named && namedRelease && { release: namedRelease, basis, quotes: [named.quote] };
+  }
+  const fit = (release: Release): number =>
+    controllers.reduce((sum, mention) => sum + closeness(release, mention), release === namedRelease ? 0.1 : 0);
+  const release = RELEASES.reduce((best, next) => (fit(next) >= fit(best) && fit(next) > 0 ? next : best));
+  return { release, basis: 'controllers', quotes: controllers.map(({ quote }) => quote) };
+}
+
+/** A build between two releases behaves as the one before it. */
+function closeness(release: Release, { component, version }: VersionMention): number {
+  const shipped = (candidate: Release | undefined): string =>
+    Object.entries(candidate?.controllers ?? {}).find(([name]) => name === component)?.[1] ?? '999.0.0';
+  const order = compareVersions(shipped(release), version.replace(/-rc(\d)/, '-rc.$1'));
+  if (order >= 0) return order === 0 ? 1 : 0;
+  return compareVersions(shipped(RELEASES[RELEASES.indexOf(release) + 1]), version) > 0 ? 0.5 : 0;
+}
+
+/** The releases in which kubectl shows a kind in an API version. Source: the upgrade notes of Flux's releases. */
+const SERVED: readonly (readonly [pattern: RegExp, from: string, until?: string])[] = [
+  [/^source\S+\/v1beta1 /, '0', '0.28.0'],
+  [/^source\S+\/v1beta2 GitRepository/, '0.28.0', '2.0.0-rc.1'],
+  [/^source\S+\/v1beta2 Helm/, '0.28.0', '2.3.0'],
+  [/^source\S+\/v1 GitRepository/, '2.0.0-rc.1'],
+  [/^source\S+\/v1 Helm/, '2.3.0'],
+  [/^kustomize\S+\/v1beta1 /, '0', '0.18.0'],
+  [/^kustomize\S+\/v1beta2 /, '0.18.0', '2.0.0-rc.1'],
+  [/^kustomize\S+\/v1 /, '2.0.0-rc.1'],
+  [/^helm\S+\/v2beta1 /, '0', '2.2.0'],
+  [/^helm\S+\/v2beta2 /, '2.2.0', '2.3.0'],
+  [/^helm\S+\/v2 /, '2.3.0'],
+  [/^image\S+\/v1beta1 /, '0', '0.40.0'],
+  [/^image\S+\/v1beta2 /, '0.40.0', '2.7.0'],
+  [/^image\S+\/v1 /, '2.7.0'],
+];
+
+/** The releases that the API versions of the live objects allow. All of them, where those disagree. */
+export function plausibleReleases({ sightings }: Facts): readonly Release[] {
+  const live = sightings.filter(({ form, kind }) => form === 'live' && isFluxKind(kind));
+  const shown = [...new Set(live.map(({ object, kind }) => `${textAt(object, 'apiVersion')?.slice(0, 100)} ${kind}`))];
+  const ranges = SERVED.filter(([pattern]) => shown.some((type) => pattern.test(type)));
+  const allowed = RELEASES.filter(({ flux }) =>
+    ranges.every(([, from, until]) => compareVersions(flux, from) >= 0 && (!until || compareVersions(flux, until) < 0)),
+  );
+  return allowed.length > 0 ? allowed : RELEASES;
+}
+
+/**
+ * As few releases as have, between them, every behaviour of the draft's controllers both on and off.
+ * `tried` are covered already. The newest comes first.
+ */
+export function coveringReleases(draft: Draft, among: readonly Release[], tried: readonly Release[] = []): Release[] {
+  const kinds = [...draft.manifests.keys()].map((key) => parseKey(key).kind).filter(isFluxKind);
+  const usable = among.filter(({ flux }) => kinds.every((kind) => compareVersions(flux, FLUX_KINDS[kind].since) >= 0));
+  const controllers = new Set<string>(kinds.map((kind) => FLUX_KINDS[kind].controller));
+  const processes = MODELS.flatMap((model) => model.processes ?? []).filter(({ name }) => controllers.has(name));
+  const scenario = toScenario(draft, '', '');
+  const switchedOn = ({ flux }: Release): string[] =>
+    processes.flatMap(({ name, settings }) =>
+      Object.keys(settings(flux, scenario)?.behaviours ?? {}).map((b) => `${name} ${b}`),
+    );
+  const on = new Map([...usable, ...tried].map((release) => [release, new Set(switchedOn(release))]));
+  const all = [...new Set([...on.values()].flatMap((names) => [...names]))];
+  const traits = (release: Release): string[] => all.map((name) => `${name} ${on.get(release)?.has(name)}`);
+  const chosen = tried.length === 0 ? usable.slice(-1) : [];
+  for (;;) {
+    const covered = new Set([...tried, ...chosen].flatMap(traits));
+    const gains = usable.map((release) => traits(release).filter((trait) => !covered.has(trait)).length);
+    const best = Math.max(0, ...gains);
+    const next = usable[gains.lastIndexOf(best)];
+    if (best === 0 || !next) return chosen.sort((a, b) => compareVersions(b.flux, a.flux));
+    chosen.push(next);
+  }
+}

@@ -1,0 +1,56 @@
+import { DAY } from '../../engine/duration.js';
+import type { Cause, CauseFamily, Context } from './cause.js';
+import { absentReferences } from './references.js';
+import { agedTokens, failingRemotes } from './remotes.js';
+import { interruptions, refusedWrites, unreadyWorkloads } from './work.js';
+import { coOwners, periodicReplacer } from './writers.js';
+
+export const NOTHING_HIDDEN: Cause = { text: '', plant: (draft) => draft };
+
+const surroundings: CauseFamily = ({ picture }) => [
+  {
+    text: 'The controller has been running for longer than its service account token lasts.',
+    check: 'kubectl get pods -n flux-system',
+    takes: 400 * DAY,
+    rare: true,
+    plant: (draft) => draft,
+  },
+  ...(picture.facts.profiles.length > 0 ? [] : (['k3s'] as const)).map(
+    (profile): Cause => ({
+      text: `The cluster is ${profile}, which comes with CRDs of its own.`,
+      check: 'kubectl get crds',
+      rare: true,
+      plant: (draft) => ({ ...draft, profile }),
+    }),
+  ),
+];
+
+const FAMILIES: readonly CauseFamily[] = [
+  absentReferences,
+  agedTokens,
+  failingRemotes,
+  coOwners,
+  interruptions,
+  unreadyWorkloads,
+  refusedWrites,
+  periodicReplacer,
+  surroundings,
+];
+
+/** All that could have happened to the objects of a draft, given how they are made up. */
+export function causesFor(context: Context): Cause[] {
+  return FAMILIES.flatMap((family) => family(context));
+}
+
+export function combined(first: Cause, second: Cause): Cause {
+  return {
+    text: `${first.text} ${second.text}`,
+    idea: `${first.idea ?? first.text} ${second.idea ?? second.text}`,
+    check: second.check ?? first.check,
+    quotes: [...(first.quotes ?? []), ...(second.quotes ?? [])],
+    since: first.since ?? second.since,
+    takes: Math.max(first.takes ?? 0, second.takes ?? 0),
+    foreignWords: first.foreignWords === true || second.foreignWords === true,
+    plant: (draft) => second.plant(first.plant(draft)),
+  };
+}

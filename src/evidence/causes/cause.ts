@@ -1,0 +1,52 @@
+import { displayKey, type ObjectKey, parseKey } from '../../../model/kubernetes/object.js';
+import { MINUTE } from '../../engine/duration.js';
+import type { Quote } from '../../report/report.js';
+import { resourceName } from '../kinds.js';
+import type { Picture } from '../picture.js';
+import type { Draft } from '../rebuild/draft.js';
+import type { Suspect } from '../suspects/suspect.js';
+
+/** When the healthy cluster has settled and a cause strikes. */
+export const STRIKES = 5 * MINUTE;
+/** When the user does what the evidence shows to have been tried: a deletion, a commit. */
+export const ATTEMPT = 10 * MINUTE;
+/** When a passing trouble ends: late enough for retries to have backed off all the way. */
+export const MENDED = 40 * MINUTE;
+
+/** Something that may have happened and that the evidence does not show. It says nothing of what follows from it. */
+export interface Cause {
+  /** A sentence. */
+  readonly text: string;
+  /** The command that would show whether it did. */
+  readonly check?: string | undefined;
+  /** Causes with one idea are variants of each other: the first that reproduces the evidence stands for them all. */
+  readonly idea?: string;
+  /** What in the evidence makes it possible. */
+  readonly quotes?: readonly Quote[];
+  /** The time in the evidence at which its last step happened. */
+  readonly since?: number | undefined;
+  /** How long after its last step it may take to show. */
+  readonly takes?: number;
+  /** Tried only if no common cause reproduces the evidence. */
+  readonly rare?: boolean;
+  /** See `Setting`. */
+  readonly foreignWords?: boolean;
+  plant(draft: Draft): Draft;
+}
+
+export interface Context {
+  readonly picture: Picture;
+  readonly suspect: Suspect;
+  readonly draft: Draft;
+}
+
+export type CauseFamily = (context: Context) => Cause[];
+
+export const named = displayKey;
+
+export function getCommand(key: ObjectKey, output = ''): string {
+  const { kind, namespace, name } = parseKey(key);
+  return ['kubectl get', resourceName(kind), name, namespace && `-n ${namespace}`, output].filter(Boolean).join(' ');
+}
+
+export const IN_FULL = '-o yaml --show-managed-fields';

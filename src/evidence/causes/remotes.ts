@@ -1,0 +1,89 @@
+import type { ObjectKey } from '../../../model/kubernetes/object.js';
+import type { Action, RemoteAuth } from '../../../model/world/action.js';
+import { HOUR, MINUTE } from '../../engine/duration.js';
+import { managersOf } from '../leftovers.js';
+import { liveOf } from '../picture.js';
+import { timeOf } from '../read/page.js';
+import {
+  cloudAuthOf,
+  type Draft,
+  type RemoteDraft,
+  withAction,
+  withMissing,
+  withRemote,
+  withSteps,
+} from '../rebuild/draft.js';
+import { type Cause, type CauseFamily, type Context, getCommand, named, STRIKES } from './cause.js';
+
+const remotesOf = ({ remotes }: Draft): RemoteDraft[] => [
+  ...new Map([...remotes.values()].map((r) => [r.name, r])).values(),
+];
+
+/** A remote is out of reach, lacks what is asked for, or refuses the credentials. */
+export const failingRemotes: CauseFamily = ({ draft }) =>
+  remotesOf(draft).flatMap((remote): Cause[] => {
+    const { name, url, secret } = remote;
+    const set =
+      (at: number, change: { down?: boolean; revoke?: boolean; auth?: RemoteAuth; delay?: number }) => (draft: Draft) =>
+        withAction(draft, at, { type: 'setRemote', remote: name, ...change });
+    const down = { text: `${url} cannot be reached. It stays so only as long as that lasts.`, idea: `down ${name}` };
+    const refused = secret
+      ? { text: `${url} no longer accepts the credentials in ${named(secret)}.`, idea: `refused ${name}` }
+      : { text: `${url} asks for credentials, and is given none that it accepts.`, idea: `refused ${name}` };
+    const closed = { auth: url.startsWith('ssh://') ? 'ssh' : 'password' } as const;
+    return [
+      { ...down, plant: set(STRIKES, { down: true }) },
+      { ...down, plant: set(0, { down: true }) },
+      { ...down, rare: true, plant: set(STRIKES, { delay: HOUR }) },
+      { ...refused, plant: secret ? set(STRIKES, { revoke: true }) : (draft) => withRemote(draft, remote, closed) },
+      { ...refused, plant: secret ? set(1, { revoke: true }) : set(STRIKES, closed) },
+      {
+        text: `${url} does not have what is asked of it.`,
+        plant: (draft) => withRemote(draft, remote, { bare: true }),
+      },
+    ];
+  });
+
+/** The remote's tokens expire, and the Secret either is or is not refreshed. */
+export const agedTokens: CauseFamily = (context) =>
+  remotesOf(context.draft).flatMap((remote) => (remote.secret ? tokenCauses(context, remote, remote.secret) : []));
+
+function tokenCauses({ picture, suspect }: Context, remote: RemoteDraft, secret: ObjectKey): Cause[] {
+  const cloud = cloudAuthOf(remote.url);
+  const auth = cloud ?? 'ecr';
+  const life = auth === 'ecr' ? 12 * HOUR : auth === 'acr' ? 3 * HOUR : HOUR;
+  const seen = liveOf(picture.dossiers.get(secret));
+  const writes = (seen ? managersOf(seen) : []).map(({ time }) => timeOf(time) ?? 0);
+  const written = writes.length > 0 ? Math.max(...writes) : undefined;
+  const stamp = seen?.quoteAt('metadata', 'managedFields', String(writes.indexOf(written ?? 0)), 'time');
+  const quotes = written !== undefined && stamp ? [stamp] : [];
+  const failed = suspect.failedAt ?? picture.now ?? 0;
+  const issue: Action = { type: 'issueToken', remote: remote.name, secret };
+  const expiring = (draft: Draft): Draft => withRemote(draft, remote, { auth });
+  const shared = {
+    takes: life + HOUR,
+    rare: cloud === undefined,
+    quotes,
+    check: getCommand(secret, `-o jsonpath='{.metadata.managedFields[*].time}' --show-managed-fields`),
+  };
+  const neglected = {
+    ...shared,
+    text: `The token in ${named(secret)} has expired, and nothing refreshes it.`,
+    plant: expiring,
+  };
+  const rotated = {
+    ...shared,
+    text: `${named(secret)} is refreshed in time, but an earlier token is still being sent.`,
+    plant: (draft: Draft) => withSteps(withMissing(expiring(draft), secret), { at: 0, every: life / 2, action: issue }),
+  };
+  if (written === undefined) return [neglected, rotated];
+  if (written <= failed) return [failed - written < life ? rotated : neglected];
+  const text = `The token in ${named(secret)} had expired, and has since been refreshed.`;
+  const renewed = (draft: Draft): Draft =>
+    withSteps(
+      withMissing(expiring(draft), secret),
+      { at: 0, action: issue },
+      { at: life + 40 * MINUTE, every: life / 2, action: issue },
+    );
+  return [{ ...shared, text, takes: HOUR, since: written, plant: renewed }, rotated];
+}

@@ -1,0 +1,28 @@
+import { fluxCrds } from '../../model/flux/crds.js';
+import { NEWEST, RELEASES } from '../../model/flux/releases.js';
+import { groupKindOf, type KubeObject } from '../../model/kubernetes/object.js';
+import { builtinType, type ResourceType, resourceTypeOf } from '../../model/kubernetes/resource-type.js';
+import { write } from '../../model/kubernetes/write.js';
+import { type Json, jsonEqual, valueAt } from '../engine/json.js';
+import { type FieldPath, fieldAt, withoutField } from './fields.js';
+
+const STAMPS = { uid: 'uid', resourceVersion: '1', now: '2000-01-01T00:00:00Z', nextGeneration: () => 1 };
+/** Between them, these have every default that a Flux CRD ever had. */
+const CRDS = RELEASES.filter((release) => release === NEWEST || release.flux === '0.41.2').flatMap(fluxCrds);
+
+/** Whether an API server would put a field back, with the value that it has, if the manifest left it out. */
+export function isDefault(manifest: KubeObject, path: FieldPath): boolean {
+  const { name, namespace } = manifest.metadata;
+  const body = withoutField(manifest, path);
+  return typesOf(manifest).some((type) => {
+    const { stored } = write(type, null, { verb: 'create', name, ...(namespace ? { namespace } : {}), body }, STAMPS);
+    return stored !== null && jsonEqual(fieldAt(stored as Json, path), fieldAt(manifest, path));
+  });
+}
+
+function typesOf(manifest: KubeObject): ResourceType[] {
+  const builtin = builtinType(groupKindOf(manifest));
+  return builtin
+    ? [builtin]
+    : CRDS.filter((crd) => valueAt(crd.spec, 'names', 'kind') === manifest.kind).map((crd) => resourceTypeOf(crd));
+}

@@ -1,0 +1,110 @@
+import type { Release } from '../../model/flux/releases.js';
+import { displayKey, type ObjectKey } from '../../model/kubernetes/object.js';
+import type { Scenario } from '../../model/world/scenario.js';
+import type { DiagnosedCase, Result, Verdict } from '../report/report.js';
+import { InputError } from '../scenario/input-error.js';
+import { installedRelease, plausibleReleases } from './candidate-releases.js';
+import { type Conclusion, conclude } from './conclude.js';
+import type { Inquiry } from './explain.js';
+import { gapsIn } from './gaps.js';
+import { drawPicture, isFluxKey, type Picture } from './picture.js';
+import { type Document, readEvidence } from './read/read-evidence.js';
+import { withoutSecrets } from './read/secrets.js';
+import { harmlessLines, recoveries } from './reassure.js';
+import type { Simulator } from './run.js';
+import { stateOf } from './state.js';
+import { clusterTroubles } from './suspects/cluster.js';
+import { failingObjects } from './suspects/failing.js';
+import { quietTroubles } from './suspects/quiet.js';
+
+export interface Settings {
+  readonly name: string;
+  readonly simulator: Simulator;
+  readonly release?: Release | undefined;
+  readonly remedies: boolean;
+  /** In milliseconds. */
+  readonly timeout: number;
+}
+
+const ORDER: readonly DiagnosedCase['outcome'][] = ['stuck', 'undecided', 'recovers', 'harmless', 'recovered'];
+
+export async function diagnoseDocuments(
+  documents: readonly Document[],
+  { name, simulator, release, remedies, timeout }: Settings,
+): Promise<{ result: Result; scenario: Scenario | undefined }> {
+  const started = performance.now();
+  const facts = readEvidence(documents);
+  const picture = drawPicture(facts);
+  const installed = release ? ({ release, basis: 'given', quotes: [] } as const) : installedRelease(facts);
+  const outOfTime = (): boolean => performance.now() - started > timeout;
+  const inquiry: Inquiry = { picture, simulator, installed, plausible: plausibleReleases(facts), outOfTime };
+  const states = new Map([...picture.dossiers].map(([key, dossier]) => [key, stateOf(picture, dossier)]));
+  const suspects = [...clusterTroubles(picture), ...failingObjects(picture, states), ...quietTroubles(picture)];
+  if (suspects.length === 0) requireEvidence(picture, documents);
+  const conclusions: Conclusion[] = [];
+  const accused = new Set<ObjectKey>();
+  for (const suspect of suspects) {
+    const conclusion = await conclude(inquiry, suspect, remedies);
+    if (!conclusion) continue;
+    conclusions.push(conclusion);
+    for (const key of [suspect.key, ...suspect.victims, ...(suspect.alike ?? [])]) accused.add(key);
+  }
+  conclusions.sort((a, b) => ORDER.indexOf(a.diagnosed.outcome) - ORDER.indexOf(b.diagnosed.outcome));
+  const cases = [
+    ...conclusions.map(({ diagnosed }) => diagnosed),
+    ...harmlessLines(inquiry),
+    ...recoveries(states, accused),
+  ];
+  const healthy = [...states].filter(([key, { ready }]) => ready && isFluxKey(key) && !accused.has(key));
+  const blind = conclusions.length === 0 && healthy.length === 0;
+  const scenario = conclusions.find((conclusion) => conclusion.scenario)?.scenario;
+  const result: Result = {
+    name,
+    mode: 'diagnose',
+    flux: scenario?.flux ?? installed?.release.flux ?? null,
+    verdict: blind ? 'inconclusive' : verdictOf(cases),
+    complete: !outOfTime(),
+    bounds: {},
+    assumptions: [...new Set(conclusions.flatMap(({ assumptions }) => assumptions))],
+    notes: [...(blind ? [NO_STATUS] : []), ...conclusions.flatMap(({ notes }) => notes), ...gapsIn(picture)],
+    seed: null,
+    findings: conclusions.flatMap(({ findings }) => findings),
+    expectations: { passed: 0, failed: [] },
+    diagnosis: { cases, healthy: healthy.map(([key]) => displayKey(key)) },
+    stats: {
+      states: 0,
+      transitions: 0,
+      runs: conclusions.reduce((sum, { runs }) => sum + runs, 0),
+      milliseconds: Math.round(performance.now() - started),
+    },
+  };
+  return blanked({ result, scenario }, facts.secretValues);
+}
+
+const NO_STATUS = 'Nothing here shows how any Flux object stands. Add the output of: flux get all --all-namespaces';
+
+function verdictOf(cases: readonly DiagnosedCase[]): Verdict {
+  if (cases.some(({ outcome }) => outcome === 'stuck')) return 'violated';
+  return cases.some(({ outcome }) => outcome === 'undecided') ? 'inconclusive' : 'holds';
+}
+
+function requireEvidence({ facts }: Picture, documents: readonly Document[]): void {
+  const { sightings, logs, audits, listings, revisions, resources } = facts;
+  const listsFlux = resources.some(({ group }) => group.endsWith('fluxcd.io'));
+  if (listsFlux || [sightings, logs, audits, listings, revisions].some((found) => found.length > 0)) return;
+  const cause =
+    'has no objects, tables or controller logs to diagnose. Paste the output of "flux get all -A", "kubectl get KIND NAME -o yaml" or "flux logs"';
+  throw new InputError(cause, { file: documents.map(({ file }) => file).join(', ') || 'the input' });
+}
+
+/** A message may repeat a value that a Secret in the evidence holds. */
+function blanked<Value>(value: Value, secrets: ReadonlySet<string>): Value {
+  if (secrets.size === 0) return value;
+  const text = JSON.stringify(value);
+  const present = [...secrets].filter((secret) => text.includes(JSON.stringify(secret).slice(1, -1)));
+  if (present.length === 0) return value;
+  const prose = /^(?:text|summary|explanation|cause|message|before|after)$/;
+  return JSON.parse(text, (key, field) =>
+    typeof field === 'string' && prose.test(key) ? withoutSecrets(field, present) : field,
+  ) as Value;
+}

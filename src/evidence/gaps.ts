@@ -1,0 +1,39 @@
+import { displayKey, type ObjectKey } from '../../model/kubernetes/object.js';
+import { valueAt } from '../engine/json.js';
+import { getCommand, IN_FULL } from './causes/cause.js';
+import { applierOf, managersOf } from './leftovers.js';
+import { isFluxKey, liveOf, type Picture } from './picture.js';
+
+const MOST_NAMED = 5;
+
+const listed = (keys: readonly ObjectKey[]): string =>
+  keys.slice(0, MOST_NAMED).map(displayKey).join(', ') +
+  (keys.length > MOST_NAMED ? ` and ${keys.length - MOST_NAMED} more` : '');
+
+/** What the evidence leaves out, so that a fault there would not have been seen. */
+export function gapsIn(picture: Picture): string[] {
+  const dossiers = [...picture.dossiers.values()];
+  const applied = dossiers.flatMap((dossier) => {
+    const live = liveOf(dossier);
+    return live && applierOf(dossier) ? [{ key: dossier.key, live, tracked: managersOf(live).length > 0 }] : [];
+  });
+  const anyTracked = applied.some(({ tracked }) => tracked);
+  const emptied = applied.filter(
+    ({ live, tracked }) => !tracked && live.whole && (anyTracked || live.askedForManagedFields),
+  );
+  const notes =
+    emptied.length > 0
+      ? [`${listed(emptied.map(({ key }) => key))}: no managedFields at all, so who owns which field cannot be judged.`]
+      : [];
+  if (anyTracked || emptied.length > 0 || !dossiers.some(({ key }) => isFluxKey(key))) return notes;
+  const byKubectl = applied.find(({ live }) =>
+    valueAt(live.object, 'metadata', 'annotations', 'kubectl.kubernetes.io/last-applied-configuration'),
+  );
+  if (!byKubectl)
+    return [
+      `The evidence has no managedFields, so a field that will not go would not show. For that, add the output of: kubectl get KIND NAME ${IN_FULL}`,
+    ];
+  return [
+    `Both Flux and kubectl have applied ${displayKey(byKubectl.key)}, so it may keep fields that Git has dropped. To see, add the output of: ${getCommand(byKubectl.key, IN_FULL)}`,
+  ];
+}

@@ -1,0 +1,113 @@
+import { inventoryEntry } from '../../model/flux/kustomize/inventory.js';
+import type { ObjectKey } from '../../model/kubernetes/object.js';
+import { type JsonObject, valueAt } from '../engine/json.js';
+import type { Quote } from '../report/report.js';
+import type { Sighting } from './facts.js';
+import { type FieldPath, fieldAt, fieldSetOf, fieldsOnlyIn, sharesField } from './fields.js';
+import { type Dossier, keyFor, liveOf, type Picture } from './picture.js';
+import { itemsAt, textAt } from './read/objects.js';
+
+const APPLIER = 'kustomize-controller';
+const LABEL = 'kustomize.toolkit.fluxcd.io';
+
+/** Fields that an object has in the cluster although its source no longer does. */
+export interface Leftover {
+  readonly fields: readonly FieldPath[];
+  /** Who holds them, where managedFields show it. */
+  readonly owner?: { readonly manager: string; readonly operation: string; readonly wroteLast: boolean };
+  /** The server showed that it has no managedFields. */
+  readonly untracked: boolean;
+  readonly quotes: readonly Quote[];
+}
+
+/** The Kustomization that applied an object, by its labels. */
+export function applierOf(dossier: Dossier | undefined): ObjectKey | undefined {
+  const labels = valueAt(liveOf(dossier)?.object, 'metadata', 'labels');
+  const name = textAt(labels, `${LABEL}/name`);
+  return name === undefined ? undefined : keyFor('Kustomization', textAt(labels, `${LABEL}/namespace`), name);
+}
+
+export const managersOf = (seen: Sighting): JsonObject[] => itemsAt(seen.object, 'metadata', 'managedFields');
+
+const marked = ({ object }: Sighting, key: string): boolean =>
+  ['labels', 'annotations'].some((place) => valueAt(object, 'metadata', place, `${LABEL}/${key}`) !== undefined);
+
+const isContent = (path: FieldPath): boolean =>
+  path.length > 1 && (path[0] === 'f:spec' || path[0] === 'f:data') && path[1] !== 'f:suspend';
+
+export function leftoverIn(dossier: Dossier): Leftover | undefined {
+  const live = liveOf(dossier);
+  if (!live || marked(live, 'ssa') || marked(live, 'reconcile')) return undefined;
+  const managers = managersOf(live);
+  const applied = managers.find((entry) => entry.manager === APPLIER && entry.operation === 'Apply');
+  if (applied) return heldByAnother(live, managers, applied);
+  const manifest = dossier.sightings.findLast(({ form }) => form === 'manifest');
+  if (!manifest) return undefined;
+  const [inCluster, inGit] = [fieldSetOf(live.object), fieldSetOf(manifest.object)];
+  const fields = fieldsOnlyIn(inCluster, inGit).filter(isContent);
+  if (fields.length === 0) return undefined;
+  const quotes = [manifest.quoteAt('metadata', 'name')];
+  const untracked = managers.length === 0 && live.whole && live.askedForManagedFields;
+  return { fields, untracked, quotes };
+}
+
+/** A manager that holds only fields of its own, as an autoscaler does, means to. One that applied the same manifest does not. */
+function heldByAnother(live: Sighting, managers: readonly JsonObject[], applied: JsonObject): Leftover | undefined {
+  for (const [index, entry] of managers.entries()) {
+    if (entry === applied || entry.subresource !== undefined) continue;
+    const manager = textAt(entry, 'manager') ?? '';
+    const overlaps = ['f:spec', 'f:data'].some((part) =>
+      sharesField(valueAt(entry.fieldsV1, part), valueAt(applied.fieldsV1, part)),
+    );
+    if (!overlaps && !/^(?:kubectl|before-first-apply)/.test(manager)) continue;
+    const fields = fieldsOnlyIn(entry.fieldsV1, applied.fieldsV1).filter(
+      (path) => isContent(path) && fieldAt(live.object, path) !== undefined,
+    );
+    if (fields.length === 0) continue;
+    const quotes = [live.quoteAt('metadata', 'managedFields', String(index), 'manager')];
+    return {
+      fields,
+      owner: {
+        manager,
+        operation: textAt(entry, 'operation') ?? 'Update',
+        wroteLast: String(entry.time) > String(applied.time),
+      },
+      untracked: false,
+      quotes,
+    };
+  }
+  return undefined;
+}
+
+export function quoteField(dossier: Dossier, path: FieldPath): Quote | undefined {
+  const listAt = path.findIndex((step) => !step.startsWith('f:'));
+  return liveOf(dossier)?.quoteAt(...path.slice(0, listAt < 0 ? undefined : listAt).map((step) => step.slice(2)));
+}
+
+/** The quotes that show an object to carry the labels of a pruning Kustomization that no longer lists it. */
+export function orphanedIn(picture: Picture, dossier: Dossier): Quote[] | undefined {
+  const live = liveOf(dossier);
+  const applier = liveOf(picture.dossiers.get(applierOf(dossier) ?? ''));
+  if (!live || !applier?.whole || valueAt(applier.object, 'spec', 'prune') !== true) return undefined;
+  if (marked(live, 'prune') || marked(live, 'reconcile') || marked(live, 'ssa')) return undefined;
+  // Other controllers copy labels to the objects that they make.
+  const managers = managersOf(live);
+  const copied = managers.length > 0 ? !managers.some(({ manager }) => manager === APPLIER) : live.kind === 'Endpoints';
+  const metadata = live.object.metadata;
+  if (copied || valueAt(metadata, 'ownerReferences') || valueAt(metadata, 'deletionTimestamp')) return undefined;
+  const inventory = inventoryIds(applier);
+  if (!inventory || inventory.has(inventoryEntry(dossier.key, '').id)) return undefined;
+  return [live.quoteAt('metadata', 'labels', `${LABEL}/name`), applier.quoteAt('status', 'inventory')];
+}
+
+const inventories = new WeakMap<Sighting, Set<unknown>>();
+
+function inventoryIds(applier: Sighting): Set<unknown> | undefined {
+  const { status } = applier.object;
+  const ready = itemsAt(status, 'conditions').some(({ type, status }) => type === 'Ready' && status === 'True');
+  // The last field of the status stands below the inventory, so the list was not cut short.
+  if (!ready || !valueAt(status, 'inventory') || valueAt(status, 'observedGeneration') === undefined) return undefined;
+  const ids = inventories.get(applier) ?? new Set(itemsAt(status, 'inventory', 'entries').map(({ id }) => id));
+  inventories.set(applier, ids);
+  return ids;
+}

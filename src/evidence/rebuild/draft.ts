@@ -1,0 +1,197 @@
+import { type KubeObject, type ObjectKey, objectKey, parseKey } from '../../../model/kubernetes/object.js';
+import { matchRemote } from '../../../model/remotes/address.js';
+import { someVersionIn } from '../../../model/remotes/versions.js';
+import type { Action, RemoteAuth } from '../../../model/world/action.js';
+import type { Scenario, TimelineStep } from '../../../model/world/scenario.js';
+import { MINUTE, parseDuration } from '../../engine/duration.js';
+import { valueAt } from '../../engine/json.js';
+import { applierOf } from '../leftovers.js';
+import { isFluxKey, keyFor, liveOf, type Picture, validName } from '../picture.js';
+import { textAt } from '../read/objects.js';
+import { cluesOf, objectsNamedIn } from './clues.js';
+import { manifestOf } from './manifests.js';
+import { chartKeyOf, referencesOf } from './references.js';
+
+export interface RemoteDraft {
+  readonly name: string;
+  readonly url: string;
+  readonly auth: RemoteAuth;
+  readonly secret?: ObjectKey | undefined;
+  readonly tags?: readonly string[] | undefined;
+  /** It has none of what is asked of it. */
+  readonly bare?: boolean;
+}
+
+/** A small cluster around the objects in question, in which a hidden cause can be planted. */
+export interface Draft {
+  readonly manifests: ReadonlyMap<ObjectKey, KubeObject>;
+  /** The objects that are not applied by hand: each with the Kustomization or the release that brings it. */
+  readonly shippedBy: ReadonlyMap<ObjectKey, ObjectKey>;
+  /** Named by another object, but not there at the start. */
+  readonly missing: ReadonlySet<ObjectKey>;
+  /** By the key of the source that reads it. */
+  readonly remotes: ReadonlyMap<ObjectKey, RemoteDraft>;
+  readonly steps: readonly TimelineStep[];
+  readonly profile: Scenario['cluster']['profile'];
+  readonly rollout: number;
+  readonly assume: readonly string[];
+}
+
+const MOST_OBJECTS = 24;
+
+/** The objects, and all that they refer to, as the evidence shows them and otherwise in good order. */
+export function draftAround(picture: Picture, seeds: readonly ObjectKey[]): Draft {
+  const manifests = new Map<ObjectKey, KubeObject>();
+  const shippedBy = new Map<ObjectKey, ObjectKey>();
+  const visit = (key: ObjectKey, inherited: readonly string[]): void => {
+    if (manifests.has(key) || manifests.size >= MOST_OBJECTS) return;
+    const clues = [...inherited, ...cluesOf(picture.dossiers.get(key))];
+    const manifest = manifestOf(picture, key, clues);
+    manifests.set(key, manifest);
+    // A chart reports what goes wrong with its repository, and a release what goes wrong with its chart.
+    const chart = chartKeyOf(manifest);
+    const passed = chart
+      ? [...clues, ...cluesOf(picture.dossiers.get(chart))]
+      : manifest.kind === 'HelmChart'
+        ? clues
+        : [];
+    if (chart) manifests.delete(chart);
+    for (const other of referencesOf(manifest)) if (other !== chart) visit(other, isHelmSource(other) ? passed : []);
+    for (const member of membersOf(picture, manifest, key, clues)) {
+      visit(member, isFluxKey(member) ? [] : clues);
+      if (manifests.has(member)) shippedBy.set(member, key);
+    }
+  };
+  for (const key of seeds) visit(releaseBehind(picture, key) ?? key, []);
+  const missing = new Set<ObjectKey>();
+  const profile = picture.facts.profiles[0]?.profile ?? 'upstream';
+  return {
+    manifests,
+    shippedBy,
+    missing,
+    remotes: remotesOf(picture, manifests),
+    steps: [],
+    profile,
+    rollout: 0,
+    assume: [],
+  };
+}
+
+const isHelmSource = (key: ObjectKey): boolean => /^(?:Helm|OCI)Repository\./.test(key);
+
+const releasesByChart = new WeakMap<Picture, Map<ObjectKey | undefined, ObjectKey>>();
+
+/** The HelmRelease that makes a HelmChart, if the evidence has one. */
+export function releaseBehind(picture: Picture, chart: ObjectKey): ObjectKey | undefined {
+  if (!chart.startsWith('HelmChart.')) return undefined;
+  let releases = releasesByChart.get(picture);
+  if (!releases) {
+    const all = [...picture.dossiers.values()].filter(({ key }) => key.startsWith('HelmRelease.'));
+    releases = new Map(
+      all.map((dossier) => [chartKeyOf(manifestOf(picture, dossier.key, cluesOf(dossier))), dossier.key]),
+    );
+    releasesByChart.set(picture, releases);
+  }
+  return releases.get(chart);
+}
+
+/** What a Kustomization or a release installs, as far as its messages and health checks name it. */
+function membersOf(picture: Picture, owner: KubeObject, key: ObjectKey, clues: readonly string[]): ObjectKey[] {
+  if (owner.kind !== 'Kustomization' && owner.kind !== 'HelmRelease') return [];
+  const referred = new Set(referencesOf({ ...owner, spec: { ...owner.spec, healthChecks: [] } }));
+  const checked = referencesOf(owner).filter((other) => !referred.has(other));
+  const named = objectsNamedIn(clues, homeOf(owner)).filter(
+    (other) => !referred.has(other) && !/^(?:Namespace|ServiceAccount)\//.test(other),
+  );
+  const own = [...checked, ...named].filter(
+    (other) =>
+      other !== key && !other.startsWith('HelmChart.') && (applierOf(picture.dossiers.get(other)) ?? key) === key,
+  );
+  return [...new Set(own)].slice(0, 3);
+}
+
+/** The namespace that a Kustomization or a release installs into. */
+export function homeOf({ metadata, spec }: KubeObject): string {
+  return textAt(spec, 'targetNamespace') ?? metadata.namespace ?? 'default';
+}
+
+const CLOUD_REGISTRIES: readonly (readonly [RegExp, RemoteAuth])[] = [
+  [/\.dkr\.ecr\./, 'ecr'],
+  [/gcr\.io|\.pkg\.dev/, 'gcr'],
+  [/\.azurecr\.io/, 'acr'],
+];
+
+export const cloudAuthOf = (url: string): RemoteAuth | undefined =>
+  CLOUD_REGISTRIES.find(([host]) => host.test(url))?.[1];
+
+function remotesOf(picture: Picture, manifests: ReadonlyMap<ObjectKey, KubeObject>): Map<ObjectKey, RemoteDraft> {
+  const remotes = new Map<ObjectKey, RemoteDraft>();
+  for (const [key, { spec, kind, metadata }] of manifests) {
+    const bucket = kind === 'Bucket' ? `${spec?.endpoint}/${spec?.bucketName}` : undefined;
+    const url = isFluxKey(key) ? (textAt(spec, 'url') ?? textAt(spec, 'image') ?? bucket) : undefined;
+    if (url === undefined) continue;
+    const secretName = textAt(spec, 'secretRef', 'name');
+    const secret = secretName === undefined ? undefined : keyFor('Secret', metadata.namespace, secretName);
+    const twin = [...remotes.values()].find((other) => matchRemote({ other }, url)?.path === '');
+    const taken = [...remotes.values()].some(({ name }) => name === metadata.name);
+    const name = twin?.name ?? validName(taken ? `${metadata.name}-${remotes.size}` : metadata.name);
+    const auth = twin?.auth ?? (secret ? (url.startsWith('ssh://') ? 'ssh' : 'password') : 'none');
+    const scanned = valueAt(liveOf(picture.dossiers.get(key))?.object, 'status', 'lastScanResult', 'latestTags');
+    const tags =
+      kind === 'ImageRepository' ? (Array.isArray(scanned) ? scanned.map(String) : tagsWanted(manifests)) : undefined;
+    remotes.set(key, { name, url, auth, secret, tags });
+  }
+  return remotes;
+}
+
+function tagsWanted(manifests: ReadonlyMap<ObjectKey, KubeObject>): string[] {
+  const ranges = [...manifests.values()].flatMap(({ spec }) => textAt(spec, 'policy', 'semver', 'range') ?? []);
+  return [...new Set(['1.0.0', ...ranges.flatMap((range) => someVersionIn(range) ?? [])])];
+}
+
+export function withSteps(draft: Draft, ...steps: TimelineStep[]): Draft {
+  return { ...draft, steps: [...draft.steps, ...steps] };
+}
+
+export function withAction(draft: Draft, at: number, ...actions: Action[]): Draft {
+  return withSteps(draft, ...actions.map((action) => ({ at, action })));
+}
+
+export function withManifest(draft: Draft, key: ObjectKey, manifest: KubeObject, shipper?: ObjectKey): Draft {
+  const shippedBy = shipper ? new Map(draft.shippedBy).set(key, shipper) : draft.shippedBy;
+  return { ...draft, manifests: new Map(draft.manifests).set(key, manifest), shippedBy };
+}
+
+export function withMissing(draft: Draft, key: ObjectKey, missing = true): Draft {
+  return {
+    ...draft,
+    missing: new Set(missing ? [...draft.missing, key] : [...draft.missing].filter((other) => other !== key)),
+  };
+}
+
+export function withRemote(draft: Draft, { name }: RemoteDraft, change: Partial<RemoteDraft>): Draft {
+  const changed = [...draft.remotes].map(
+    ([key, remote]) => [key, remote.name === name ? { ...remote, ...change } : remote] as const,
+  );
+  return { ...draft, remotes: new Map(changed) };
+}
+
+/** The namespaces of what is shipped, which no step of the timeline would create. */
+export function namespacesNeeded(draft: Draft): ObjectKey[] {
+  const direct = [...draft.manifests.keys()].filter((key) => !draft.shippedBy.has(key) && !draft.missing.has(key));
+  const written = new Set(['', 'default', ...direct.map((key) => parseKey(key).namespace)]);
+  const wanted = [...draft.manifests].flatMap(([key, { spec }]) => [
+    draft.shippedBy.has(key) ? parseKey(key).namespace : '',
+    valueAt(spec, 'install', 'createNamespace') === true ? '' : (textAt(spec, 'targetNamespace') ?? ''),
+    textAt(spec, 'storageNamespace') ?? '',
+  ]);
+  return [...new Set(wanted)].filter((name) => !written.has(name)).map((name) => objectKey('Namespace', '', name));
+}
+
+/** The longest that an object of the draft sleeps between two passes. */
+export function longestInterval({ manifests }: Draft): number {
+  return Math.max(
+    MINUTE,
+    ...[...manifests.values()].map(({ spec }) => parseDuration(textAt(spec, 'interval') ?? '') ?? 0),
+  );
+}

@@ -1,0 +1,59 @@
+import type { Fact } from './facts.js';
+import { wordingOf } from './messages.js';
+import { type Dossier, type Picture, type Reading, readingsOf } from './picture.js';
+
+export interface State {
+  /** The last word on the object, if that is bad. */
+  readonly failing?: Reading;
+  /** A failure that later evidence shows to be over, and that evidence. */
+  readonly past?: { readonly failure: Reading; readonly success: Reading; readonly helpedBy: Fact | undefined };
+  readonly ready?: Reading;
+}
+
+/** Times decide where both have one. Otherwise a status outranks a log, which is often pasted after it but older. */
+function isLater(a: Reading, b: Reading): boolean {
+  // A condition's time is in whole seconds.
+  if (a.time !== undefined && b.time !== undefined && Math.abs(a.time - b.time) >= 1000) return a.time > b.time;
+  if (a.source !== b.source) return a.source === 'status';
+  return a.time !== undefined && b.time !== undefined && a.time !== b.time ? a.time > b.time : a.order > b.order;
+}
+
+const lastOf = (readings: readonly Reading[]): Reading | undefined =>
+  readings.reduce<Reading | undefined>((last, next) => (!last || isLater(next, last) ? next : last), undefined);
+
+/** How an object stands at the end of the evidence. */
+export function stateOf(picture: Picture, dossier: Dossier): State {
+  const readings = readingsOf(dossier);
+  const bad = readings.filter(({ status }) => status !== 'True');
+  const shownBad = lastOf(bad.filter(({ source }) => source === 'status'));
+  const loggedBad = lastOf(bad.filter(({ source, message }) => source === 'log' && message !== ''));
+  const success = lastOf(readings.filter(({ status }) => status === 'True'));
+  const stands = (failure: Reading | undefined): boolean =>
+    failure !== undefined && (!success || outlasts(failure, success, bad));
+  const failure = (stands(shownBad) ? shownBad : undefined) ?? (stands(loggedBad) ? loggedBad : undefined);
+  if (failure) return { failing: failure };
+  const over = shownBad ?? loggedBad;
+  if (!success) return bad[0] ? { failing: bad[0] } : {};
+  if (!over) return { ready: success };
+  const helpedBy = picture.facts.interventions.find(({ order }) => order > over.order && order < success.order);
+  return { ready: success, past: { failure: over, success, helpedBy } };
+}
+
+function outlasts(failure: Reading, success: Reading, bad: readonly Reading[]): boolean {
+  if (failure.source === 'status' && success.source === 'log') {
+    return !isLater(success, failure) && !isOverInLog(success, bad);
+  }
+  if (!isLater(failure, success)) return false;
+  if (failure.source === 'status' || success.source === 'log') return true;
+  // One stray error, such as a write conflict, does not unseat Ready=True. The same one again and again does.
+  const wording = wordingOf(failure.message);
+  return bad.slice(-20).filter((other) => wordingOf(other.message) === wording).length > 2;
+}
+
+/** The log has failures too, the success comes after all of them, and nothing later in the text is bad. */
+function isOverInLog(success: Reading, bad: readonly Reading[]): boolean {
+  const logged = bad.filter(({ source }) => source === 'log');
+  return (
+    logged.length > 0 && logged.every((line) => isLater(success, line)) && bad.every((r) => r.order < success.order)
+  );
+}
