@@ -7,6 +7,9 @@ type Renderer = (report: Report, style: TextStyle) => Promise<string>;
 export const FORMATS = {
   text: async (report, style) => (await import('../report/text.js')).renderText(report, style),
   json: async (report) => (await import('../report/json.js')).renderJson(report),
+  junit: async (report) => (await import('../report/junit.js')).renderJunit(report),
+  sarif: async (report) => (await import('../report/sarif.js')).renderSarif(report),
+  html: async (report) => (await import('../report/html/render.js')).renderHtml(report),
 } satisfies Record<string, Renderer>;
 
 export type Format = keyof typeof FORMATS;

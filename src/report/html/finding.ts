@@ -1,0 +1,44 @@
+import type { Finding, Remedy } from '../report.js';
+import { type Content, type Markup, markup } from './markup.js';
+import { badge, codes, commands, facts, list, place } from './parts.js';
+import { viewer } from './viewer.js';
+
+const OCCURS = { always: 'in every order of events', 'in-some-orders': 'only in some orders of events' };
+
+export function findingSection(finding: Finding): Markup {
+  const { object, property, known, explanation, affects, assumes, occurs, location, remedies, trace } = finding;
+  const added = trace.actions.map(({ time, text }) => `${time}: ${text}`);
+  return markup`<article class="card finding">
+<div class="summary"><div>
+<div class="heading"><h2>${object}</h2><span class="badge bad">${property}</span>${known && badge('known')}</div>
+${explanation.split('\n').map((paragraph) => markup`<p>${paragraph}</p>`)}
+${facts({
+  'Also affects': codes(affects),
+  Happens: occurs && OCCURS[occurs],
+  'Only if assumed': assumes.join('; '),
+  'Written at': place(location),
+  'The search added': added.length > 0 && list(added),
+})}
+</div>${remedyList(remedies)}</div>
+${viewer(finding)}
+</article>`;
+}
+
+function remedyList(remedies: readonly Remedy[]): Content {
+  const having = (outcome: Remedy['outcome']): Remedy[] => remedies.filter((remedy) => remedy.outcome === outcome);
+  const helpful = (['cures', 'sometimes', 'temporary'] as const).flatMap(having).map(
+    ({
+      outcome,
+      action,
+      to,
+      command,
+      warning,
+    }) => markup`<details><summary>${badge(outcome)} ${to ? `${action} to ${to}` : action}</summary>
+${commands(command.split('\n'))}${warning && markup`<p class="note">${warning}</p>`}</details>`,
+  );
+  const others = (['no-effect', 'inconclusive'] as const).map((outcome) => {
+    const actions = having(outcome).map(({ action }) => action);
+    return actions.length > 0 && markup`<p class="quiet">${badge(outcome)} ${actions.join(', ')}</p>`;
+  });
+  return remedies.length > 0 && markup`<div class="remedies"><h3>Remedies</h3>${helpful}${others}</div>`;
+}

@@ -1,0 +1,36 @@
+import type { Finding } from '../report.js';
+import { type Content, type Markup, markup } from './markup.js';
+
+const TONES = new Map(
+  Object.entries({
+    good: ['holds', 'cures', 'recovered', 'harmless'],
+    bad: ['violated', 'stuck', 'error'],
+    unsure: ['inconclusive', 'sometimes', 'temporary', 'recovers', 'undecided', 'fault', 'stale read'],
+  }).flatMap(([tone, words]) => words.map((word) => [word, tone] as const)),
+);
+
+export function badge(word: string): Markup {
+  return markup`<span class="badge ${TONES.get(word)}">${word}</span>`;
+}
+
+export function list(items: readonly Content[]): Markup {
+  return markup`<ul>${items.map((item) => markup`<li>${item}</li>`)}</ul>`;
+}
+
+export function place(location: Finding['location']): Content {
+  return location && markup`<code>${location.file}:${location.line}</code>`;
+}
+
+export function codes(texts: readonly string[]): Content {
+  return texts.length > 0 && texts.map((text) => markup`<code>${text}</code> `);
+}
+
+/** A list of terms, without those that have no value. */
+export function facts(entries: Readonly<Record<string, Content>>): Markup {
+  const present = Object.entries(entries).filter(([, value]) => value);
+  return markup`<dl>${present.map(([term, value]) => markup`<dt>${term}</dt><dd>${value}</dd>`)}</dl>`;
+}
+
+export function commands(lines: readonly string[]): Markup {
+  return markup`<pre>${lines.map((line) => markup`${line}\n`)}</pre>`;
+}

@@ -1,0 +1,88 @@
+import { createHash } from 'node:crypto';
+import type { Report, Result } from '../report.js';
+import { plural } from '../terminal.js';
+import { diagnosisSection } from './diagnosis.js';
+import { findingSection } from './finding.js';
+import { type Content, Markup, markup } from './markup.js';
+import { badge, list, place } from './parts.js';
+import { SCRIPT } from './script.js';
+import { STYLE } from './style.js';
+
+/** One page that needs nothing else, and whose policy forbids it to ask for anything. */
+export function renderHtml({ results }: Report): string {
+  const scriptHash = createHash('sha256').update(SCRIPT).digest('base64');
+  const policy = `default-src 'none'; style-src 'unsafe-inline'; img-src data:; script-src 'sha256-${scriptHash}'`;
+  const [only] = results.length === 1 ? results : [];
+  return markup`<!doctype html>
+<html lang="en">
+<head>
+<meta charset="utf-8">
+<meta http-equiv="Content-Security-Policy" content="${policy}">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<link rel="icon" href="data:,">
+<title>stuckcheck: ${only ? `${only.name}: ${only.verdict}` : plural(results.length, 'result')}</title>
+<style>${new Markup(STYLE)}</style>
+</head>
+<body>
+<header class="top"><span class="brand">stuckcheck</span><button type="button" id="theme">Light / dark</button></header>
+<main>
+${!only && overview(results)}
+${results.map(resultSection)}
+</main>
+<script>${new Markup(SCRIPT)}</script>
+</body>
+</html>
+`.text;
+}
+
+function overview(results: readonly Result[]): Markup {
+  const rows = results.map(
+    (
+      { name, flux, verdict, findings },
+      index,
+    ) => markup`<tr><td><a href="#result-${index}">${name}</a></td><td>${flux}</td>
+<td>${badge(verdict)}</td><td>${[...new Set(findings.map(({ property }) => property))].join(', ')}</td></tr>`,
+  );
+  return markup`<nav class="card"><h2>${plural(results.length, 'result')}</h2>
+<table><thead><tr><th>Name</th><th>Flux</th><th>Verdict</th><th>Violates</th></tr></thead><tbody>${rows}</tbody></table></nav>`;
+}
+
+function resultSection(result: Result, index: number): Markup {
+  const { name, mode, flux, seed, verdict, stats, complete, notes, diagnosis, findings, expectations } = result;
+  const context = [
+    mode,
+    flux && `Flux ${flux}`,
+    seed !== null && `seed ${seed}`,
+    stats.runs !== undefined && plural(stats.runs, 'run'),
+    stats.states > 0 && plural(stats.states, 'state'),
+    expectations.passed > 0 && `${plural(expectations.passed, 'expectation')} met`,
+    !complete && verdict === 'violated' && 'stopped early, so there may be more findings',
+  ];
+  const failed = expectations.failed.map(
+    ({ time, message, location }) => markup`at ${time}, ${message} ${place(location)}`,
+  );
+  return markup`<section class="result" id="result-${index}">
+<div class="heading"><h1>${name}</h1>${badge(verdict)}<span class="quiet">${context.filter(Boolean).join(' · ')}</span></div>
+${notes.map((note) => markup`<p class="note">${note}</p>`)}
+${failed.length > 0 && markup`<div class="card"><h2>Failed expectations</h2>${list(failed)}</div>`}
+${diagnosis && diagnosisSection(diagnosis)}
+${findings.map(findingSection)}
+${scope(result)}
+</section>`;
+}
+
+/** What the verdict rests on and how far it reaches. */
+function scope({ assumptions, bounds, coverage, findings }: Result): Markup[] {
+  const groups: [string, readonly Content[]][] = [
+    ['Only sampled', coverage?.sampled ?? []],
+    ['Proved', coverage?.proved ?? []],
+    ['Assumed', assumptions],
+    ['Bounds', Object.entries(bounds).map(([name, bound]) => `${name}: ${bound}`)],
+  ];
+  return groups
+    .filter(([, items]) => items.length > 0)
+    .map(
+      ([title, items]) => markup`<details class="scope" ${findings.length === 0 && items.length <= 20 && 'open'}>
+<summary>${title} <span class="quiet">${items.length}</span></summary>${list(items)}</details>`,
+    );
+}

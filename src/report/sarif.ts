@@ -1,0 +1,121 @@
+import { createHash } from 'node:crypto';
+import { isAbsolute, relative, sep } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import type * as Sarif from 'sarif';
+import manifest from '../../package.json' with { type: 'json' };
+import type { Finding, Report, Result } from './report.js';
+import { neutralise } from './terminal.js';
+
+const SCHEMA = 'https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json';
+const RULES = new Map(
+  Object.entries({
+    'eventually-ready': 'Each object becomes Ready, and stays so.',
+    'converges-to-source': 'The cluster comes to match its sources.',
+    'deletion-completes': 'Each object that is being deleted goes.',
+    settles: 'Controllers stop changing objects.',
+    'fresh-credentials': 'No call fails for an expired token while a good one is at hand.',
+    'names-resolve': 'Each name given to kubectl reaches the resource that it means.',
+    'recovers-within': 'Each object is Ready soon after the last disturbance.',
+    'errors-surface': 'A lasting error shows on the object that the user created.',
+    expect: "A scenario's expectations are met.",
+  }),
+);
+const OCCURS = {
+  always: 'It happens in every order of events.',
+  'in-some-orders': 'It happens only in some orders of events.',
+};
+
+/** SARIF 2.1.0, with one run, as code scanning services want it. */
+export function renderSarif(report: Report): string {
+  const results = report.results.flatMap(resultsOf);
+  const ids = [...new Set(results.flatMap(({ ruleId }) => ruleId ?? []))];
+  const rules = ids.map((id) => ({ id, shortDescription: { text: RULES.get(id) ?? `The property ${id} holds.` } }));
+  const run: Sarif.Run = {
+    tool: { driver: { name: 'stuckcheck', version: manifest.version, rules } },
+    invocations: [{ executionSuccessful: true, toolExecutionNotifications: report.results.flatMap(notificationsOf) }],
+    results: results.map((result) => ({ ...result, ruleIndex: ids.indexOf(result.ruleId ?? '') })),
+    properties: {
+      verdicts: report.results.map(({ name, mode, flux, verdict, assumptions, coverage }) => ({
+        name,
+        mode,
+        flux,
+        verdict,
+        assumptions,
+        coverage,
+      })),
+    },
+  };
+  const log: Sarif.Log = { $schema: SCHEMA, version: '2.1.0', runs: [run] };
+  // JSON leaves DEL, the C1 controls and the bidirectional overrides as they are.
+  return `${JSON.stringify(log, null, 2).split('\n').map(neutralise).join('\n')}\n`;
+}
+
+function resultsOf(result: Result): Sarif.Result[] {
+  const failed = result.expectations.failed.map(
+    ({ time, message, location }): Sarif.Result => ({
+      ruleId: 'expect',
+      level: 'error',
+      message: plain(`${result.name}, at ${time}: ${message}`),
+      locations: location ? [{ physicalLocation: place(location) }] : [],
+    }),
+  );
+  return [...result.findings.map((finding) => findingResult(finding, result)), ...failed];
+}
+
+function findingResult(finding: Finding, { name, flux }: Result): Sarif.Result {
+  const { property, object, explanation, affects, assumes, occurs, known, location, remedies } = finding;
+  const cures = remedies.filter(({ outcome }) => outcome === 'cures').map(({ command }) => command);
+  const sentences = [
+    `${object} violates ${property} in ${name}${flux ? ` on Flux ${flux}` : ''}.`,
+    explanation,
+    occurs && OCCURS[occurs],
+    affects.length > 0 && `It also affects ${affects.join(', ')}.`,
+    assumes.length > 0 && `It rests on: ${assumes.join('; ')}.`,
+    cures[0] && `Cure: ${cures[0]}`,
+  ];
+  return {
+    ruleId: property,
+    level: known ? 'note' : 'error',
+    message: plain(sentences.filter(Boolean).join(' ')),
+    locations: [
+      {
+        physicalLocation: location && place(location),
+        logicalLocations: [{ fullyQualifiedName: object, kind: 'resource' }],
+      },
+    ],
+    partialFingerprints: {
+      'finding/v1': createHash('sha256').update([name, property, object].join('\n')).digest('hex'),
+    },
+    suppressions: known ? [{ kind: 'external', justification: 'Listed under "known".' }] : undefined,
+    properties: { object, affects, occurs },
+  };
+}
+
+/** An undecided check is no result, yet it must not look like a clean one. */
+function notificationsOf({ name, verdict, notes }: Result): Sarif.Notification[] {
+  if (verdict !== 'inconclusive') return notes.map((note) => ({ level: 'note', message: plain(`${name}: ${note}`) }));
+  return [
+    {
+      level: 'warning',
+      descriptor: { id: 'inconclusive' },
+      message: plain([`${name} is inconclusive.`, ...notes].join(' ')),
+    },
+  ];
+}
+
+/** In SARIF even plain text has links, written `[text](target)`. */
+function plain(text: string): Sarif.Message {
+  return { text: neutralise(text).replace(/\[([^[\]]*)\](?=\()/g, '\\[$1\\]') };
+}
+
+function place({ file, line }: NonNullable<Finding['location']>): Sarif.PhysicalLocation {
+  const path = relative(process.cwd(), file);
+  const isBelow = !isAbsolute(path) && path.split(sep)[0] !== '..';
+  const encoded = (): string =>
+    path
+      .split(sep)
+      .map((part) => encodeURIComponent(Buffer.from(part).toString()))
+      .join('/');
+  const uri = isBelow ? encoded() : pathToFileURL(file).href;
+  return { artifactLocation: { uri }, region: { startLine: Math.max(1, line) } };
+}
