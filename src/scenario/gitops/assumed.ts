@@ -24,12 +24,13 @@ export class Assumed {
     const objects = new Map(
       [...(base ? assumeObjects(base) : []), ...added].filter(([key]) => !given.objects.includes(key)),
     );
-    const kinds = outsideKinds(head, base).filter(({ kind }) => !given.kinds.includes(kind));
+    const outside = outsideKinds(head, base);
+    const kinds = outside.filter(({ kind }) => !given.kinds.includes(kind));
     const brought = kinds.filter(({ releases }) => releases.length > 0);
     for (const { releases, crd } of brought) {
       for (const release of releases) this.chartCrds[release] = [...(this.chartCrds[release] ?? []), crd];
     }
-    this.crds = kinds
+    this.crds = outside
       .map(({ crd }) => crd)
       .filter((crd) => isSurelyGlobal(crd) || brought.some((one) => one.crd === crd));
     this.provides = {

@@ -51,7 +51,8 @@ export async function compileCluster(path: string, options: CompileOptions = {})
   const remotes = remoteUrls(commits).map(([name, url]) => [name, { url, auth: 'none', files }] as const);
   const [before, after] = [first, head].map((commit) => releaseFor(commit, { ...settings, written }));
   const upgrade = before?.flux === after?.flux ? undefined : after?.flux;
-  const scoped = (key: ObjectKey): ObjectKey => scopedKey(key, kinds);
+  const keys = new Set(manifests.map(keyOf));
+  const scoped = (key: ObjectKey): ObjectKey => scopedKey(key, kinds, keys);
   return {
     ...settings,
     name: written.includes('name') ? settings.name : nameOf(path),
@@ -138,9 +139,11 @@ function remoteUrls(commits: readonly Survey[]): (readonly [name: string, url: s
   return [...new Set(urls)].map((url, index) => [index === 0 ? 'repository' : `repository-${index + 1}`, url]);
 }
 
-function scopedKey(key: ObjectKey, kinds: Kinds): ObjectKey {
+/** A name with no namespace is read as one in `default`, until its kind turns out to have none. */
+function scopedKey(key: ObjectKey, kinds: Kinds, written: ReadonlySet<ObjectKey>): ObjectKey {
   const { groupKind, name } = parseKey(key);
-  return kinds.isNamespaced(groupKind) ? key : `${groupKind}//${name}`;
+  const global = `${groupKind}//${name}`;
+  return kinds.isNamespaced(groupKind) && (written.has(key) || !written.has(global)) ? key : global;
 }
 
 /** The working tree's manifest wins, and an object that it drops keeps its place in the base. */
