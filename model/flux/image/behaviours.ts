@@ -1,0 +1,99 @@
+import type { PassContext } from '../common/pass.js';
+import type { BehaviourTable } from '../common/process-settings.js';
+
+const irc = (version: string, file: string): string => `image-reflector-controller ${version} ${file}`;
+const OLD_POLICY = 'controllers/imagepolicy_controller.go';
+const OLD_REPOSITORY = 'controllers/imagerepository_controller.go';
+const POLICY = 'internal/controller/imagepolicy_controller.go';
+
+export const BEHAVIOURS = {
+  imageFinalizers: {
+    from: '0.31.2',
+    source: irc('v0.19.2', OLD_REPOSITORY),
+    about: 'ImageRepositories and ImagePolicies have a finalizer.',
+  },
+  imageRewrite: {
+    from: '0.40.0',
+    source: irc('v0.25.0', OLD_REPOSITORY),
+    about: 'Invalid specs stall, a policy retries if it cannot read its repository, and spec.provider exists.',
+  },
+  retryDelayFlags: {
+    from: '0.32.0',
+    source: irc('v0.20.0', 'main.go'),
+    about: 'Retries back off from 750ms to 15m, where they went from 5ms to 1000s.',
+  },
+  priorityQueue: {
+    from: '2.8.0',
+    source: 'controller-runtime v0.23.0 pkg/controller/controller.go',
+    about: "A reconcile that an event brings forward replaces the object's timer.",
+  },
+  cachesSecrets: {
+    until: '0.39.0',
+    source: irc('v0.24.0', 'main.go'),
+    about: 'Secrets are read from an informer, not from the server.',
+  },
+  policyWatchIgnoresNamespace: {
+    until: '0.22.1',
+    source: irc('v0.13.0', OLD_POLICY),
+    about: 'An ImageRepository wakes only the policies in its own namespace.',
+  },
+  policyWatchNeedsNamespace: {
+    from: '0.22.1',
+    until: '0.23.0',
+    source: irc('v0.13.1', OLD_POLICY),
+    about: 'An ImageRepository wakes only the policies that spell out its namespace.',
+  },
+  policyWakesOnlyForNewTags: {
+    from: '2.7.0',
+    source: irc('v1.0.0', POLICY),
+    about: 'A scan wakes the policies only if the checksum of the tags has changed.',
+  },
+  emptyDatabaseIsSkipped: {
+    from: '0.32.0',
+    until: '0.40.0',
+    source: irc('v0.20.0', OLD_POLICY),
+    about: 'A policy that finds no tags in the database keeps its status.',
+  },
+  emptyDatabaseIsNotRetried: {
+    from: '2.6.1',
+    until: '2.7.3',
+    source: irc('v0.35.1', POLICY),
+    about: 'A policy that finds no tags in the database fails, and waits to be woken.',
+  },
+  emptyDatabaseIsPolled: {
+    from: '2.7.3',
+    source: irc('v1.0.3', POLICY),
+    about: 'A policy that finds no tags in the database looks again after --requeue-dependency.',
+  },
+  autoLoginFlags: {
+    from: '0.19.0',
+    until: '2.7.0',
+    source: irc('v0.13.0', OLD_REPOSITORY),
+    about: "Flags such as --aws-autologin-for-ecr log in with the pod's cloud identity.",
+  },
+  autoLoginFlagsIgnored: {
+    from: '0.40.0',
+    until: '0.41.0',
+    source: irc('v0.25.0', OLD_REPOSITORY),
+    about: 'The auto-login flags are accepted but have no effect.',
+  },
+  cloudHostNeedsAutoLogin: {
+    from: '0.31.4',
+    until: '0.31.5',
+    source: irc('v0.19.3', OLD_REPOSITORY),
+    about: "An image on a cloud's registry can't be scanned without a Secret or auto-login, even if it is public.",
+  },
+  objectIdentityGate: {
+    from: '2.6.0',
+    source: irc('v0.35.0', 'internal/controller/imagerepository_controller.go'),
+    about: 'A cloud provider with a serviceAccountName stalls unless the gate ObjectLevelWorkloadIdentity is on.',
+  },
+} as const satisfies BehaviourTable;
+
+export type ImageBehaviour = keyof typeof BEHAVIOURS;
+export type ImageContext = PassContext<ImageBehaviour>;
+
+/** The one way in which the image stages ask what their release does. */
+export function has(holder: { readonly settings: { readonly behaviours: object } }, name: ImageBehaviour): boolean {
+  return name in holder.settings.behaviours;
+}

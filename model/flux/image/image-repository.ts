@@ -1,0 +1,121 @@
+import { assign, emit, setup } from 'xstate';
+import { MINUTE } from '../../../src/engine/duration.js';
+import { jsonEqual } from '../../../src/engine/json.js';
+import type { KubeObject } from '../../kubernetes/object.js';
+import { digestOf } from '../../remotes/content.js';
+import { Session, type Slow } from '../../remotes/session.js';
+import { readCell, writeCell } from '../../runtime/cell.js';
+import type { Client } from '../../runtime/client.js';
+import { conditionOf, withStatus } from '../common/conditions.js';
+import { call, type PassEmitted, REQUESTED_AT } from '../common/pass.js';
+import { durationOf } from '../common/process-settings.js';
+import { requireIdentityGate } from '../source/credentials.js';
+import type { Problem } from '../source/problem.js';
+import { type FetchInput, STALLED } from '../source/source-chart.js';
+import { intervalOf } from '../source/summary.js';
+import { has, type ImageContext } from './behaviours.js';
+import { beforeRewrite, imageController, imageFailed, imageReady } from './image-controller.js';
+import { authenticate, checkImageName, type ImageSpec, listTags } from './image-scan.js';
+import { IMAGE_REPOSITORY, wakePolicies } from './policy-index.js';
+import { canonicalName, storedTags, tagsAddress } from './tag-database.js';
+
+// Source: image-reflector-controller v0.15.0, v0.29.1 and v1.2.0, imagerepository_controller.go.
+
+type ScanResult = { readonly tagCount: number; readonly revision: string; readonly latestTags?: readonly string[] };
+type Context = ImageContext & { readonly wait?: number; readonly problem?: Problem };
+
+const LATEST_TAGS = 10;
+
+/**
+ * A scan is skipped while the last one is younger than the interval. The model keeps no times, so it skips one only in
+ * the pass that an edit brings forward, after which the old timer still runs. An earlier scan than the real one harms nothing.
+ */
+function defersScan(client: Client, object: KubeObject): boolean {
+  const { metadata, spec, status } = object;
+  const deferred = `deferred-scan ${client.process.name} ${client.key}`;
+  const name = canonicalName(String(spec?.image));
+  const defers =
+    !client.settings.priorityQueue &&
+    conditionOf(object, 'Ready')?.status === 'True' &&
+    ![status?.observedGeneration, readCell(client.tx, deferred)].includes(metadata.generation) &&
+    metadata.annotations?.[REQUESTED_AT] === status?.lastHandledReconcileAt &&
+    name === status?.canonicalImageName &&
+    (beforeRewrite(client) || jsonEqual(spec?.exclusionList, status?.observedExclusionList)) &&
+    storedTags(client.tx, name).length > 0;
+  writeCell(client.tx, deferred, defers ? metadata.generation : undefined);
+  return defers;
+}
+
+/** Returns nothing if no scan is due. */
+const scan = call(({ object, waited }: FetchInput, client): ScanResult | undefined => {
+  const spec: ImageSpec = object.spec ?? {};
+  const { image = '' } = spec;
+  requireIdentityGate(client, spec);
+  checkImageName(image);
+  const session = new Session(client, image, {
+    timeout: durationOf(object.spec?.timeout, intervalOf(object) || MINUTE),
+    waited,
+  });
+  const identity = beforeRewrite(client) ? undefined : authenticate(session, spec);
+  if (!waited && defersScan(client, object)) return undefined;
+  const tags = listTags(session, spec, identity ?? authenticate(session, spec));
+  writeCell(client.tx, tagsAddress(canonicalName(image)), tags);
+  // The real status has the time of the scan, so that every scan is an update that the policies hear of.
+  if (!has(client, 'policyWakesOnlyForNewTags')) wakePolicies(client);
+  const latestTags = tags === 'assumed' ? undefined : [...tags].reverse().slice(0, LATEST_TAGS);
+  return { tagCount: tags === 'assumed' ? 1 : tags.length, revision: digestOf(tags).slice(0, 10), latestTags };
+});
+
+function scanned(context: Context, found: ScanResult | undefined): Partial<Context> {
+  const { spec, status } = context.object;
+  const result = { after: intervalOf(context.object) };
+  if (!found && beforeRewrite(context)) return { result };
+  const lastScanResult = found ?? (status?.lastScanResult as ScanResult);
+  const object = withStatus(context.object, {
+    lastScanResult,
+    canonicalImageName: canonicalName(String(spec?.image)),
+    observedExclusionList: spec?.exclusionList,
+  });
+  const checksum = has(context, 'policyWakesOnlyForNewTags') ? ` with checksum ${lastScanResult.revision}` : '';
+  const message = `successful scan${beforeRewrite(context) ? ',' : ':'} found ${lastScanResult.tagCount} tags${checksum}`;
+  return imageReady({ ...context, object }, message, result);
+}
+
+const work = setup({
+  types: { context: {} as Context, input: {} as Context, emitted: {} as PassEmitted },
+  actors: { scan },
+  guards: { stalls: ({ context }) => context.problem?.retry === 'stall' && !beforeRewrite(context) },
+  actions: { reportProblem: assign(({ context }) => imageFailed(context, context.problem as Problem)) },
+  delays: { remoteAnswers: ({ context }) => context.wait ?? 0 },
+}).createMachine({
+  id: 'imageRepository',
+  context: ({ input }) => input,
+  initial: 'scanning',
+  states: {
+    scanning: {
+      invoke: {
+        src: 'scan',
+        input: ({ context }) => ({ object: context.object, waited: context.wait !== undefined }),
+        onDone: {
+          target: 'scanned',
+          actions: assign(({ context, event }) => scanned(context, event.output ?? undefined)),
+        },
+        onError: [
+          {
+            guard: ({ event }) => (event.error as Slow).wait !== undefined,
+            target: 'awaitingRemote',
+            actions: assign({ wait: ({ event }) => (event.error as Slow).wait }),
+          },
+          { target: 'failed', actions: assign({ problem: ({ event }) => event.error as Problem }) },
+        ],
+      },
+    },
+    awaitingRemote: { after: { remoteAnswers: 'scanning' } },
+    scanned: { type: 'final' },
+    failed: { entry: 'reportProblem', always: [{ guard: 'stalls', target: 'stalled' }, { target: 'retrying' }] },
+    retrying: { type: 'final' },
+    stalled: { type: 'final', entry: emit({ type: 'cause', text: STALLED }) },
+  },
+});
+
+export const imageRepositories = imageController({ name: 'imagerepository', kind: IMAGE_REPOSITORY, work });

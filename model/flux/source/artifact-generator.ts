@@ -1,0 +1,221 @@
+import { assign, setup } from 'xstate';
+import { HOUR } from '../../../src/engine/duration.js';
+import { type KubeObject, type ObjectKey, objectKey, parseKey } from '../../kubernetes/object.js';
+import { type Content, digestOf, entryOf } from '../../remotes/content.js';
+import { type Client, fail } from '../../runtime/client.js';
+import type { Watch } from '../../runtime/definition.js';
+import { isReady, withStatus } from '../common/conditions.js';
+import { call, type PassContext, type PassEmitted } from '../common/pass.js';
+import { fluxController } from '../common/reconcile-chart.js';
+import { fluxApiVersion, fluxGroupKind, type Kind } from '../kinds.js';
+import {
+  type Artifact,
+  artifactFolder,
+  artifactOf,
+  downloadArtifact,
+  fileOf,
+  newArtifact,
+  revisionChanged,
+} from './artifact.js';
+import { type GeneratorSpec, generate, generatorSources, type Output } from './generator-spec.js';
+import { type Problem, restating, wrapping } from './problem.js';
+import { folderOf } from './storage.js';
+import { marked, observed, retried, succeeded } from './summary.js';
+
+// Source: source-watcher v2.2.1, internal/controller.
+
+type Entry = { readonly name: string; readonly namespace?: string; readonly digest: string };
+type Built = { readonly name: string; readonly artifact: Artifact; readonly content: Content };
+type Plan = { readonly sourcesDigest: string; readonly built: readonly Built[] };
+type Context = PassContext & { readonly plan?: Plan; readonly published?: number };
+
+const SOURCE_KINDS: readonly Kind[] = ['GitRepository', 'OCIRepository', 'Bucket', 'HelmChart', 'ExternalArtifact'];
+const INTERVAL = HOUR;
+
+const externalKey = (client: Client, name: string): ObjectKey =>
+  objectKey(fluxGroupKind('ExternalArtifact'), parseKey(client.key).namespace, name);
+const inventoryOf = ({ status }: KubeObject): readonly Entry[] => (status?.inventory as Entry[] | undefined) ?? [];
+
+function external(name: string, { metadata: { namespace } }: KubeObject): KubeObject {
+  return { apiVersion: fluxApiVersion('ExternalArtifact'), kind: 'ExternalArtifact', metadata: { name, namespace } };
+}
+
+function awaiting<Value>(prefix: string, run: () => Value): Value {
+  return restating(
+    ({ message }) => ({ reason: 'SourceFetchFailed', message: `${prefix}: ${message}`, retry: 'wait' }),
+    run,
+  );
+}
+
+function observe(client: Client, key: ObjectKey): Artifact {
+  const { kind, namespace, name } = parseKey(key);
+  const { artifact } = client.require(key, (source) => ({ artifact: artifactOf(source) }));
+  return artifact ?? fail({ message: `source '${kind}/${namespace}/${name}' is not ready` });
+}
+
+function isIntact(client: Client, { name, digest }: Entry): boolean {
+  const artifact = artifactOf(client.inspect(externalKey(client, name)));
+  return artifact?.digest === digest && fileOf(client.tx, artifact) !== undefined;
+}
+
+/** Returns nothing if neither the sources nor the artifacts have drifted. */
+const build = call((object: KubeObject, client): Plan | undefined => {
+  const sources = awaiting('get sources failed', () =>
+    Object.fromEntries(generatorSources(object).map(([alias, key]) => [alias, observe(client, key)])),
+  );
+  const sourcesDigest = `sha256:${digestOf(Object.values(sources).map(({ digest }) => digest))}`;
+  const same = isReady(object) && object.status?.observedSourcesDigest === sourcesDigest;
+  if (same && awaiting('drift detection failed', () => inventoryOf(object).every((entry) => isIntact(client, entry)))) {
+    return undefined;
+  }
+  const contents = awaiting('fetch sources failed', () =>
+    Object.fromEntries(Object.entries(sources).map(([alias, artifact]) => [alias, downloadArtifact(client, artifact)])),
+  );
+  const builtFor = (output: Output): Built => {
+    const content = wrapping('BuildFailed', `${output.name} build failed`, () => generate(object, output, contents));
+    const digest = digestOf(content);
+    const revision = entryOf(sources, output.revision?.slice(1) ?? '')?.revision ?? `latest@sha256:${digest}`;
+    return {
+      name: output.name,
+      content,
+      artifact: newArtifact(external(output.name, object), revision, `${digest}.tar.gz`, digest),
+    };
+  };
+  return { sourcesDigest, built: ((object.spec as GeneratorSpec).artifacts ?? []).map(builtFor) };
+});
+
+const publish = call(({ object, built }: { object: KubeObject; built: Built }, client) => {
+  const { name, artifact, content } = built;
+  const { path, digest } = artifact;
+  const folder = folderOf(client.process.name, path);
+  client.tx.send(folder, { type: 'store', file: { path, digest, content }, countsLock: false });
+  const sourceRef = {
+    apiVersion: object.apiVersion,
+    kind: object.kind,
+    name: object.metadata.name,
+    namespace: object.metadata.namespace,
+  };
+  wrapping('ReconciliationFailed', `${name} reconcile failed`, () => {
+    const key = externalKey(client, name);
+    const { metadata } = client.write(key, {
+      verb: 'apply',
+      force: true,
+      body: { ...external(name, object), spec: { sourceRef } },
+    });
+    const ready = {
+      type: 'Ready',
+      status: 'True',
+      reason: 'Succeeded',
+      message: 'Artifact is ready',
+      observedGeneration: metadata.generation,
+    };
+    const body = { ...external(name, object), status: { artifact, conditions: [ready] } };
+    client.write(key, { verb: 'apply', force: true, subresource: 'status', body });
+  });
+  client.tx.send(folder, { type: 'collect', keep: path });
+});
+
+/** A failure to delete is only logged. */
+const remove = call((names: readonly string[], client) => {
+  for (const key of names.map((name) => externalKey(client, name))) {
+    client.tx.reset(folderOf(client.process.name, artifactFolder(key)));
+    client.tryWrite(key, { verb: 'delete' });
+  }
+});
+
+function orphans({ object, plan }: Context): string[] {
+  return inventoryOf(object).flatMap(({ name }) => (plan?.built.some((built) => built.name === name) ? [] : [name]));
+}
+
+function generated({ object, plan }: Context): Partial<Context> {
+  const { built, sourcesDigest } = plan as Plan;
+  const inventory = built.map(({ name, artifact }) => ({
+    name,
+    namespace: object.metadata.namespace,
+    digest: artifact.digest,
+  }));
+  const text = { reason: 'Succeeded', message: `reconciliation succeeded, generated ${built.length} artifact(s)` };
+  const recorded = withStatus(object, { inventory, observedSourcesDigest: sourcesDigest });
+  return { object: succeeded(recorded, text), result: { after: INTERVAL }, plan: undefined };
+}
+
+function failed({ object, settings }: Context, problem: Problem): Partial<Context> {
+  return { ...retried(marked(observed(object), 'Ready', 'False', problem), problem, settings), plan: undefined };
+}
+
+const stages = setup({
+  types: { context: {} as Context, input: {} as Context, emitted: {} as PassEmitted },
+  actors: { build, publish, remove },
+  guards: {
+    isDisabled: ({ context }) =>
+      context.object.metadata.annotations?.['source.extensions.fluxcd.io/reconcile']?.toLowerCase() === 'disabled',
+    allPublished: ({ context }) => context.published === context.plan?.built.length,
+    hasNoOrphans: ({ context }) => orphans(context).length === 0,
+  },
+});
+
+const work = stages.createMachine({
+  id: 'artifactGenerator',
+  context: ({ input }) => input,
+  initial: 'starting',
+  states: {
+    starting: { always: [{ guard: 'isDisabled', target: 'disabled' }, { target: 'building' }] },
+    disabled: { type: 'final' },
+    building: {
+      invoke: {
+        src: 'build',
+        input: ({ context }) => context.object,
+        onDone: [
+          { guard: ({ event }) => !event.output, target: 'unchanged' },
+          { target: 'nextArtifact', actions: assign({ plan: ({ event }) => event.output, published: 0 }) },
+        ],
+        onError: { target: 'failed', actions: assign(({ context, event }) => failed(context, event.error as Problem)) },
+      },
+    },
+    nextArtifact: { always: [{ guard: 'allPublished', target: 'pruning' }, { target: 'publishing' }] },
+    publishing: {
+      invoke: {
+        src: 'publish',
+        input: ({ context: { object, plan, published = 0 } }) => ({ object, built: plan?.built[published] as Built }),
+        onDone: {
+          target: 'nextArtifact',
+          actions: assign({ published: ({ context }) => (context.published ?? 0) + 1 }),
+        },
+        onError: { target: 'failed', actions: assign(({ context, event }) => failed(context, event.error as Problem)) },
+      },
+    },
+    pruning: {
+      always: { guard: 'hasNoOrphans', target: 'generated' },
+      invoke: { src: 'remove', input: ({ context }) => orphans(context), onDone: 'generated' },
+    },
+    generated: { type: 'final', entry: assign(({ context }) => generated(context)) },
+    unchanged: { type: 'final', entry: assign({ result: { after: INTERVAL } }) },
+    failed: { type: 'final' },
+  },
+});
+
+const finalize = stages.createMachine({
+  context: ({ input }) => input,
+  initial: 'removingArtifacts',
+  states: {
+    removingArtifacts: { invoke: { src: 'remove', input: ({ context }) => orphans(context), onDone: 'removed' } },
+    removed: { type: 'final' },
+  },
+});
+
+const sourceWatch = (kind: Kind): Watch => ({
+  kind: fluxGroupKind(kind),
+  passes: (before, after, settings) =>
+    before && after ? revisionChanged(before, after, settings) : Boolean(artifactOf(before ?? after)),
+  references: (generator) =>
+    generatorSources(generator).flatMap(([, key]) => (parseKey(key).kind === kind ? [key] : [])),
+});
+
+export const artifactGenerators = fluxController<Context>({
+  name: 'artifactgenerator',
+  kind: fluxGroupKind('ArtifactGenerator'),
+  watches: SOURCE_KINDS.map(sourceWatch),
+  finalizer: () => 'own-pass',
+  work,
+  finalize,
+});

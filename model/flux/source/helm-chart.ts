@@ -1,0 +1,138 @@
+import { type KubeObject, type ObjectKey, objectKey } from '../../kubernetes/object.js';
+import { type Content, digestOf } from '../../remotes/content.js';
+import type { Client } from '../../runtime/client.js';
+import type { Watch } from '../../runtime/definition.js';
+import { conditionOf } from '../common/conditions.js';
+import { fluxGroupKind, type Kind } from '../kinds.js';
+import { type Artifact, artifactOf, fileOf, newArtifact, revisionChanged } from './artifact.js';
+import { has } from './behaviours.js';
+import { type ChartSpec, chartInFolder } from './chart-build.js';
+import { type Build, fromIndex, fromRegistry, referenceError } from './chart-pull.js';
+import { requireOtherSecrets } from './credentials.js';
+import { type HelmRepositorySpec, isOci } from './helm-access.js';
+import { type Problem, restating, stop, wrapping } from './problem.js';
+import { type Fetched, type FetchInput, sourceChart } from './source-chart.js';
+import { sourceController } from './source-controller.js';
+
+// Source: source-controller v0.20.1 and v1.9.1, helmchart_controller.go.
+
+const SOURCE_KINDS: readonly Kind[] = ['HelmRepository', 'GitRepository', 'Bucket'];
+
+/** The source's Ready condition plays no part. */
+type Source = { readonly artifact?: Artifact; readonly repository?: HelmRepositorySpec };
+
+export function chartSourceKey({ metadata, spec }: KubeObject): ObjectKey | undefined {
+  const { kind, name = '' } = (spec as ChartSpec | undefined)?.sourceRef ?? {};
+  const known = SOURCE_KINDS.find((candidate) => candidate === kind);
+  return known && objectKey(fluxGroupKind(known), metadata.namespace, name);
+}
+
+function readSource(client: Client, object: KubeObject, { sourceRef }: ChartSpec): Source {
+  const key = chartSourceKey(object);
+  if (!key) {
+    const message = `failed to get source: unsupported source kind '${sourceRef?.kind}', must be one of: [${SOURCE_KINDS.join(' ')}]`;
+    stop({ reason: 'SourceUnavailable', message, retry: 'stall' });
+  }
+  const [reason, prefix] = has(client, 'sourceRewrite')
+    ? ['SourceUnavailable', 'failed to get source']
+    : ['ChartPullFailed', 'failed to retrieve source'];
+  return wrapping(reason, prefix, () =>
+    client.require(key, (source) => ({
+      artifact: artifactOf(source),
+      repository: source.kind === 'HelmRepository' ? (source.spec ?? {}) : undefined,
+    })),
+  );
+}
+
+function storedContent(client: Client, { artifact }: Source, { sourceRef: { kind, name } = {} }: ChartSpec): Content {
+  const content = artifact && fileOf(client.tx, artifact)?.content;
+  if (content) return content;
+  if (artifact) client.cause(`The artifact in the status of ${kind} ${name} is no longer on source-controller's disk.`);
+  return stop(
+    has(client, 'sourceRewrite')
+      ? { reason: 'NoSourceArtifact', message: `no artifact available for ${kind} source '${name}'`, retry: 'requeue' }
+      : { reason: 'ChartPullFailed', message: `no artifact found for source \`${name}\` kind '${kind}'` },
+  );
+}
+
+function fromFolder(client: Client, spec: ChartSpec, content: Content): Build {
+  const chart = restating(
+    ({ message }) => referenceError(client, message),
+    () => chartInFolder(content, spec),
+  );
+  return { name: chart.name, version: chart.version, chart: () => chart };
+}
+
+/** What is added to the version, so that a chart with the same Chart.yaml counts as new. */
+function versionMetadata({ metadata }: KubeObject, spec: ChartSpec, { artifact, repository }: Source): string {
+  const commit =
+    !repository && spec.reconcileStrategy === 'Revision' && artifact?.revision.replace(/.*[:/]/, '').slice(0, 12);
+  const merges = Boolean(spec.valuesFiles?.length || spec.valuesFile);
+  return [commit, merges && metadata.generation].filter(Boolean).join('.');
+}
+
+const KEPT_FAILURE =
+  'The failure is long over, but the chart is already in storage, and in that case this release leaves the status as it was.';
+const NOT_REPACKAGED =
+  "The chart's files have changed but its version has not, so with reconcileStrategy ChartVersion it is not packaged again.";
+
+function pack(client: Client, object: KubeObject, source: Source, build: Build): Fetched {
+  const metadata = versionMetadata(object, object.spec ?? {}, source);
+  const version = metadata ? `${build.version.replace(/\+.*/, '')}+${metadata}` : build.version;
+  const [verb, reason] =
+    metadata || !source.repository ? ['packaged', 'ChartPackageSucceeded'] : ['pulled', 'ChartPullSucceeded'];
+  const text = { reason, message: `${verb} '${build.name}' chart with version '${version}'` };
+  const artifactFor = (digest: string): Artifact =>
+    newArtifact(object, version, `${build.name}-${version}.tgz`, digest);
+  const stored = artifactOf(object);
+  const forced = object.metadata.generation !== object.status?.observedGeneration;
+  if (forced || stored?.path !== artifactFor('').path) {
+    const chart = build.chart();
+    const status = has(client, 'sourceRewrite') ? { observedChartName: build.name } : {};
+    return { ...text, artifact: artifactFor(digestOf(chart)), content: { chart: { ...chart, version } }, status };
+  }
+  if (!source.repository && stored.digest !== artifactFor(digestOf(build.chart())).digest) client.cause(NOT_REPACKAGED);
+  if (has(client, 'sourceRewrite') && object.status?.observedChartName !== build.name) {
+    client.cause(
+      'The chart was stored by a release that did not record status.observedChartName, and is never stored again.',
+    );
+    stop({ reason: 'NewChart', message: text.message, condition: 'ArtifactOutdated' });
+  }
+  const keepsConditions = has(client, 'cachedChartKeepsFailure');
+  if (keepsConditions && conditionOf(object, 'Ready')?.status === 'False') client.cause(KEPT_FAILURE);
+  return { ...text, artifact: stored, keepsConditions };
+}
+
+function fetch({ object, waited }: FetchInput, client: Client): Fetched {
+  const spec: ChartSpec = object.spec ?? {};
+  const source = readSource(client, object, spec);
+  const { repository } = source;
+  const content = isOci(client, repository) ? undefined : storedContent(client, source, spec);
+  const status =
+    content && has(client, 'sourceRewrite') ? { observedSourceArtifactRevision: source.artifact?.revision } : {};
+  const build = (): Build => {
+    wrapping('VerificationError', 'failed to verify the signature', () => requireOtherSecrets(client, spec));
+    if (!content) return fromRegistry(client, { spec, repository: repository ?? {}, waited });
+    return repository ? fromIndex(client, { spec, repository, waited }, content) : fromFolder(client, spec, content);
+  };
+  const fetched = restating(
+    (problem) => ({ ...(problem as Problem), status }),
+    () => pack(client, object, source, build()),
+  );
+  return { ...fetched, status: { ...fetched.status, ...status } };
+}
+
+/** An OCI repository has no artifact, so it never wakes its charts. */
+const sourceWatch = (kind: Kind): Watch => ({
+  kind: fluxGroupKind(kind),
+  passes: revisionChanged,
+  references: (chart) => [chartSourceKey(chart) ?? []].flat().filter((key) => key.startsWith(`${kind}.`)),
+  wakes: (chart, source) => chart.status?.observedSourceArtifactRevision !== artifactOf(source)?.revision,
+});
+
+export const helmCharts = sourceController({
+  name: 'helmchart',
+  kind: fluxGroupKind('HelmChart'),
+  watches: SOURCE_KINDS.map(sourceWatch),
+  work: sourceChart('helmChart', fetch),
+});

@@ -1,0 +1,62 @@
+import { type AnyStateMachine, emit, setup } from 'xstate';
+import type { ControllerDefinition } from '../../runtime/definition.js';
+import { conditionsOf } from '../common/conditions.js';
+import { call, type PassEmitted } from '../common/pass.js';
+import {
+  acknowledgeRequest,
+  type FinalizerStyle,
+  type FluxController,
+  fluxController,
+} from '../common/reconcile-chart.js';
+import { artifactFolder } from './artifact.js';
+import { has, type SourceSettings } from './behaviours.js';
+import { beforeRewrite, type SourceContext } from './source-chart.js';
+import { folderOf } from './storage.js';
+import { observed } from './summary.js';
+
+const SKIPPED =
+  'It is suspended, and this release looks at suspension before deletion, so the finalizer is never removed.';
+
+const isSuspended = ({ object }: SourceContext): boolean => object.spec?.suspend === true;
+const isSkipped = (context: SourceContext): boolean => has(context, 'suspensionBlocksDeletion') && isSuspended(context);
+
+export const removeArtifacts = call((_: null, client) => {
+  const folder = folderOf(client.process.name, artifactFolder(client.key));
+  if (client.tx.isAwake(folder)) client.log('info', 'garbage collected artifacts for deleted resource');
+  client.tx.reset(folder);
+});
+
+const finalize: AnyStateMachine = setup({
+  types: { context: {} as SourceContext, input: {} as SourceContext, emitted: {} as PassEmitted },
+  actors: { removeArtifacts },
+  guards: { suspensionComesFirst: ({ context }) => isSkipped(context) },
+}).createMachine({
+  context: ({ input }) => input,
+  initial: 'deleting',
+  states: {
+    deleting: { always: [{ guard: 'suspensionComesFirst', target: 'skipped' }, { target: 'removingArtifacts' }] },
+    skipped: { type: 'final', entry: emit({ type: 'cause', text: SKIPPED }) },
+    removingArtifacts: { invoke: { src: 'removeArtifacts', input: null, onDone: 'removed' } },
+    removed: { type: 'final' },
+  },
+});
+
+function conclude(context: SourceContext): Partial<SourceContext> {
+  const { object, saved } = context;
+  if (isSkipped(context)) return { object: saved, result: {} };
+  if (!isSuspended(context)) return { object: acknowledgeRequest(object) };
+  if (beforeRewrite(context)) return {};
+  return { object: acknowledgeRequest(conditionsOf(object).length > 0 ? observed(object) : object) };
+}
+
+function finalizer(settings: SourceSettings): FinalizerStyle {
+  if (has({ settings }, 'sourceRewrite')) return 'own-pass';
+  return has({ settings }, 'finalizerByUpdate') ? 'update' : 'patch';
+}
+
+type Options = Omit<FluxController<SourceContext>, 'finalizer'> & Partial<FluxController<SourceContext>>;
+
+/** A reconciler of source-controller, with the deletion and the last words that they all share. */
+export function sourceController(options: Options): ControllerDefinition {
+  return fluxController<SourceContext>({ finalizer, finalize, conclude, wholeStatus: beforeRewrite, ...options });
+}
