@@ -73,6 +73,8 @@ export interface Scenario {
   readonly locations?: ReadonlyMap<ObjectKey, SourceLocation>;
   /** The CustomResourceDefinitions that a HelmRelease's opaque chart is taken to bring, like a chart's `crds/`. */
   readonly chartCrds?: Readonly<Record<ObjectKey, Manifests>>;
+  /** The objects that a change moves, each with the Kustomization that applies it afterwards. */
+  readonly moved?: Readonly<Record<ObjectKey, ObjectKey>>;
   /** What was taken for granted in compiling a repository, each in a sentence. */
   readonly assumptions?: readonly string[];
   /** Parts of a repository that could not be built, each in a sentence. With any, the verdict is never `holds`. */

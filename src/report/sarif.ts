@@ -17,6 +17,7 @@ const RULES = new Map(
     'names-resolve': 'Each name given to kubectl reaches the resource that it means.',
     'recovers-within': 'Each object is Ready soon after the last disturbance.',
     'errors-surface': 'A lasting error shows on the object that the user created.',
+    'keeps-live-objects': 'An object that a change only moves is never pruned.',
     expect: "A scenario's expectations are met.",
   }),
 );

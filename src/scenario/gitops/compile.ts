@@ -53,6 +53,7 @@ export async function compileCluster(path: string, options: CompileOptions = {})
   const upgrade = before?.flux === after?.flux ? undefined : after?.flux;
   const keys = new Set(manifests.map(keyOf));
   const scoped = (key: ObjectKey): ObjectKey => scopedKey(key, kinds, keys);
+  const moved = base ? movedBetween(base, head, scoped) : [];
   return {
     ...settings,
     name: written.includes('name') ? settings.name : nameOf(path),
@@ -75,6 +76,10 @@ export async function compileCluster(path: string, options: CompileOptions = {})
     known: settings.known.map((entry) => (entry.object ? { ...entry, object: scoped(entry.object) } : entry)),
     locations: locationsOf(commits, scoped),
     chartCrds: assumed.chartCrds,
+    ...(moved.length > 0 && {
+      moved: Object.fromEntries(moved),
+      properties: { 'keeps-live-objects': true, ...settings.properties },
+    }),
     assumptions: [
       ...repository.assumptions,
       ...(after?.assumption ? [after.assumption] : []),
@@ -153,6 +158,13 @@ function locationsOf(
 ): Map<ObjectKey, SourceLocation> {
   const objects = commits.flatMap((commit) => commit.objects);
   return new Map(objects.map(({ manifest, location }) => [scoped(keyOf(manifest)), location]));
+}
+
+function movedBetween(base: Survey, head: Survey, scoped: (key: ObjectKey) => ObjectKey): [ObjectKey, ObjectKey][] {
+  const owners = ({ objects }: Survey): [ObjectKey, ObjectKey][] =>
+    objects.flatMap(({ manifest, by }) => (by ? [[scoped(keyOf(manifest)), by]] : []));
+  const before = new Map(owners(base));
+  return owners(head).filter(([key, owner]) => before.has(key) && before.get(key) !== owner);
 }
 
 function nameOf(path: string): string {

@@ -1,0 +1,25 @@
+import { displayKey } from '../model/kubernetes/object.js';
+import { isFact } from '../model/runtime/facts.js';
+import type { BuiltInProperty } from './built-in.js';
+
+/** An object that a change only moves to another Kustomization is never pruned. It would come back, but empty. */
+export const keepsLiveObjects: BuiltInProperty = {
+  name: 'keeps-live-objects',
+  onByDefault: false,
+  judging: ({ scenario }) => ({
+    mode: 'always',
+    judgeFact: (fact) => {
+      if (!isFact(fact, 'write')) return [];
+      const { object: subject, by, before, after } = fact;
+      const heir = scenario.moved?.[subject];
+      if (!heir) return [];
+      const isDeleted = before && !before.metadata.deletionTimestamp && (!after || after.metadata.deletionTimestamp);
+      // The new owner deletes only to replace what can't be changed, and only if it is told to.
+      if (!isDeleted || !by?.startsWith('Kustomization.') || by === heir) return [{ subject, status: 'ok' }];
+      const detail =
+        `${displayKey(subject)} is still in Git, but ${displayKey(by)} prunes it before ${displayKey(heir)} has taken ` +
+        'it over. It is created anew, and what it held is lost. Turn pruning off in one commit, and move it in the next.';
+      return [{ subject, status: 'bad', detail }];
+    },
+  }),
+};
