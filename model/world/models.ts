@@ -1,11 +1,20 @@
 import { fluxCrds } from '../flux/crds.js';
 import { imageModel } from '../flux/image/model.js';
+import { kustomizeModel } from '../flux/kustomize/model.js';
 import { findRelease, NEWEST } from '../flux/releases.js';
 import { sourceModel } from '../flux/source/model.js';
+import { workloadsModel } from '../kubernetes/workloads/model.js';
 import { remotesModel } from '../remotes/model.js';
 import type { Model } from '../runtime/definition.js';
 
 const fluxKinds: Model = { crds: (flux) => fluxCrds(findRelease(flux) ?? NEWEST) };
 
 /** Flux, and the parts of a cluster and of the world outside that it deals with. */
-export const MODELS: readonly Model[] = [fluxKinds, remotesModel, sourceModel, imageModel];
+export const MODELS: readonly Model[] = [
+  fluxKinds,
+  workloadsModel,
+  remotesModel,
+  kustomizeModel,
+  sourceModel,
+  imageModel,
+];

@@ -1,5 +1,7 @@
+import type { BehaviourTable } from '../common/process-settings.js';
+
 /** What differs between releases of kustomize-controller. `from` and `until` are Flux versions; `until` is exclusive. */
-export const KUSTOMIZE_BEHAVIOURS = {
+export const BEHAVIOURS = {
   appliesWithKubectl: {
     until: '0.18.0',
     source: 'kustomize-controller v0.14.1 controllers/kustomization_controller.go',
@@ -40,6 +42,11 @@ export const KUSTOMIZE_BEHAVIOURS = {
     source: 'kustomize-controller v0.19.0 controllers/kustomization_impersonation.go',
     about: "The controller acts with the service account's own token, so the account must exist.",
   },
+  finalizerByUpdate: {
+    until: '0.26.0',
+    source: 'kustomize-controller v0.19.0 controllers/kustomization_controller.go',
+    about: 'The finalizer is added by an update of the whole typed object.',
+  },
   tenancyFlags: {
     from: '0.26.0',
     source: 'kustomize-controller v0.20.0 main.go',
@@ -78,16 +85,42 @@ export const KUSTOMIZE_BEHAVIOURS = {
     source: 'kustomize-controller v0.23.0 internal/statusreaders/job.go',
     about: 'A Job is healthy once it has completed, not as soon as it has started.',
   },
+  retryDelayFlags: {
+    from: '0.29.3',
+    source: 'kustomize-controller v0.24.3 main.go',
+    about: 'Errors back off from 750ms to 15m, not from 5ms to 1000s.',
+  },
   waitsForDefinitionsAsWritten: {
     from: '0.18.0',
     until: '0.35.0',
     source: 'kustomize-controller v0.28.0 controllers/kustomization_controller.go',
     about: 'The wait for CRDs and Namespaces looks for them in any namespace that their manifest carries, in vain.',
   },
+  retriesLostArtifactSoon: {
+    from: '0.31.4',
+    source: 'kustomize-controller v0.26.3 controllers/kustomization_controller.go',
+    about: 'A download that finds no file is retried after 30s, not after the retry interval.',
+  },
+  kustomizationStandardConditions: {
+    from: '0.36.0',
+    source: 'kustomize-controller v0.30.0 controllers/kustomization_controller.go',
+    about:
+      'Status has a Reconciling condition, observedGeneration moves only on success, and the finalizer takes a pass.',
+  },
+  cachesSecrets: {
+    until: '0.39.0',
+    source: 'kustomize-controller v0.33.0 main.go',
+    about: 'Secrets and ConfigMaps are read from an informer.',
+  },
   forceKey: {
     from: '0.39.0',
     source: 'kustomize-controller v0.33.0 controllers/kustomization_controller.go',
     about: 'An object marked `force: enabled` is recreated when an immutable field changes.',
+  },
+  unlabelledDryRunErrors: {
+    from: '2.0.0-rc.4',
+    source: 'fluxcd/pkg ssa/v0.28.0 ssa/manager_diff.go',
+    about: 'A failed dry run no longer puts `error:` before the answer.',
   },
   ssaPolicyKeys: {
     from: '2.1.0',
@@ -103,6 +136,11 @@ export const KUSTOMIZE_BEHAVIOURS = {
     from: '2.1.2',
     source: 'kustomize-controller v1.1.1 internal/controller/kustomization_indexers.go',
     about: 'A missing artifact is retried after 30s and when it returns, not after the retry interval.',
+  },
+  typedDryRunErrors: {
+    from: '2.2.0',
+    source: 'fluxcd/pkg ssa/v0.36.0 ssa/errors',
+    about: 'A failed dry run gives its reason in brackets, and tells a missing namespace from an unspecified one.',
   },
   overrideManagerFlag: {
     from: '2.2.0',
@@ -130,11 +168,31 @@ export const KUSTOMIZE_BEHAVIOURS = {
     source: 'kustomize-controller v1.7.0 internal/controller/kustomization_manager.go',
     about: 'A change to a referenced Secret or ConfigMap labelled `reconcile.fluxcd.io/watch: Enabled` starts a pass.',
   },
+  cancelHealthCheckGate: {
+    from: '2.7.0',
+    source: 'kustomize-controller v1.7.0 internal/features/features.go',
+    about: 'The CancelHealthCheckOnNewRevision gate ends a health check when the source has a new revision.',
+  },
+  deniedSourceStalls: {
+    from: '2.7.0',
+    source: 'kustomize-controller v1.7.0 internal/controller/kustomization_controller.go',
+    about: 'A source that may not be read stalls the Kustomization, which is then not retried.',
+  },
+  skippedObjectsAreNotAwaited: {
+    from: '2.7.0',
+    source: 'kustomize-controller v1.7.0 internal/controller/kustomization_controller.go',
+    about: '`wait` leaves out the objects that the apply skipped.',
+  },
   skippedObjectsLeaveInventory: {
     from: '2.7.0',
     until: '2.8.7',
     source: 'kustomize-controller v1.7.0 internal/controller/kustomization_controller.go',
     about: 'Skipped objects drop out of the inventory, under the namespace that their manifest carries.',
+  },
+  priorityQueue: {
+    from: '2.8.0',
+    source: 'controller-runtime v0.23.0 pkg/controller/controller.go',
+    about: 'A pass that an event starts replaces the pending timer.',
   },
   migrateApiVersionGate: {
     from: '2.8.6',
@@ -151,6 +209,6 @@ export const KUSTOMIZE_BEHAVIOURS = {
     source: 'kustomize-controller v1.9.0 internal/features/features.go',
     about: 'The StrictPostBuildSubstitutions gate is on unless it is switched off.',
   },
-} as const;
+} as const satisfies BehaviourTable;
 
-export type KustomizeBehaviour = keyof typeof KUSTOMIZE_BEHAVIOURS;
+export type KustomizeBehaviour = keyof typeof BEHAVIOURS;

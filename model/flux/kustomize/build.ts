@@ -1,13 +1,15 @@
 // Source: kustomize-controller v1.9.4 internal/controller/kustomization_controller.go, `reconcile` and `build`.
 import type { KubeObject } from '../../kubernetes/object.js';
+import type { Files } from '../../remotes/content.js';
 import { readPrebuilt } from '../../remotes/prebuilt.js';
 import type { Manifests } from '../../world/action.js';
+import { cleanPath } from '../source/tree.js';
 import { ownerLabels } from './keys.js';
-import { cleanPath, type Files, hasFolder, inNamespace, manifestsIn, OverlayError } from './overlay.js';
+import { hasFolder, inNamespace, manifestsIn, OverlayError } from './overlay.js';
 import { specOf } from './spec.js';
 import { substitute, variablesOf } from './substitute.js';
 
-export type Failure = { readonly reason: string; readonly message: string };
+type Failure = { readonly reason: string; readonly message: string };
 export type Build = { readonly manifests: Manifests } | { readonly failure: Failure };
 
 const PATH_NOT_FOUND = 'kustomization path not found';

@@ -1,10 +1,15 @@
 // Source: fluxcd/pkg ssa/v0.12.0 and ssa/v0.76.1 ssa/patch.go; kustomize-controller v1.9.4, `apply`.
-import { isJsonObject, type Json, type JsonObject } from '../../../src/engine/json.js';
+import type { Json } from '../../../src/engine/json.js';
+import { unionFieldsV1 } from '../../kubernetes/field-owners.js';
 import type { KubeObject, ManagedFieldsEntry } from '../../kubernetes/object.js';
-import { CHECKSUM_ANNOTATION, FIELD_MANAGER } from './keys.js';
+import { FIELD_MANAGER } from './keys.js';
 
 const OBSOLETE = {
-  annotations: ['kubectl.kubernetes.io/last-applied-configuration', CHECKSUM_ANNOTATION, 'fluxcd.io/sync-checksum'],
+  annotations: [
+    'kubectl.kubernetes.io/last-applied-configuration',
+    'kustomize.toolkit.fluxcd.io/checksum',
+    'fluxcd.io/sync-checksum',
+  ],
   labels: ['fluxcd.io/sync-gc-mark'],
 };
 const AS_OWN = { manager: FIELD_MANAGER, operation: 'Apply' };
@@ -51,19 +56,6 @@ function renamed(entries: Entries, taken: Entries): Entries {
 
 function merged(entries: Entries, taken: Entries): Entries {
   const parts = [...entries.filter(isOwn), ...taken];
-  const fieldsV1 = parts.map((entry) => entry.fieldsV1 ?? {}).reduce(union);
+  const fieldsV1 = parts.map((entry) => entry.fieldsV1).reduce(unionFieldsV1);
   return [...entries.filter((entry) => !parts.includes(entry)), { ...parts[0], ...AS_OWN, fieldsV1 }];
-}
-
-function union(a: JsonObject, b: JsonObject): JsonObject {
-  const result = { ...a, ...b };
-  for (const [step, left] of Object.entries(a)) {
-    const right = b[step];
-    if (!isJsonObject(left) || !isJsonObject(right)) continue;
-    const children = union(left, right);
-    // A leaf is a member of the set, which takes "." to say once the node has children.
-    const wasLeaf = [left, right].some((node) => Object.keys(node).length === 0);
-    result[step] = wasLeaf && Object.keys(children).length > 0 ? { '.': {}, ...children } : children;
-  }
-  return result;
 }

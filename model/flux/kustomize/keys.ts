@@ -3,7 +3,6 @@ import type { KubeObject } from '../../kubernetes/object.js';
 const GROUP = 'kustomize.toolkit.fluxcd.io';
 
 export const FIELD_MANAGER = 'kustomize-controller';
-export const CHECKSUM_ANNOTATION = `${GROUP}/checksum`;
 
 interface Marks {
   reconcile: 'disabled';

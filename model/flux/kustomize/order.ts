@@ -28,8 +28,8 @@ const FIRST = [
 ];
 const LAST = ['MutatingWebhookConfiguration', 'ValidatingWebhookConfiguration'];
 
-export const STAGES = ['definitions', 'classes', 'resources'] as const;
-export type Stage = (typeof STAGES)[number];
+const STAGES = ['definitions', 'classes', 'resources'] as const;
+type Stage = (typeof STAGES)[number];
 
 export function stageOf(key: ObjectKey): Stage {
   const { groupKind, kind } = parseKey(key);
@@ -48,5 +48,5 @@ export function inApplyOrder<Item>(items: readonly Item[], keyOfItem: (item: Ite
 function positionOf(key: ObjectKey): string {
   const { group, kind, namespace, name } = parseKey(key);
   const rank = FIRST.includes(kind) ? FIRST.indexOf(kind) : FIRST.length + 1 + LAST.indexOf(kind);
-  return [String(rank).padStart(2, '0'), group, kind, namespace, name].join(' ');
+  return [STAGES.indexOf(stageOf(key)), String(rank).padStart(2, '0'), group, kind, namespace, name].join(' ');
 }

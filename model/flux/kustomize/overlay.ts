@@ -1,35 +1,15 @@
 // The little of kustomize that plain folders need. Source: fluxcd/pkg kustomize/kustomize_generator.go.
-import { posix } from 'node:path';
 import { isJsonObject, type Json, type JsonObject } from '../../../src/engine/json.js';
-import { type KubeObject, keyOf } from '../../kubernetes/object.js';
-import type { Manifests } from '../../world/action.js';
-
-export type Files = Readonly<Record<string, Manifests>>;
+import { groupKindOf, type KubeObject, keyOf } from '../../kubernetes/object.js';
+import { isClusterScoped } from '../../kubernetes/resource-type.js';
+import type { Files } from '../../remotes/content.js';
+import { cleanPath } from '../source/tree.js';
 
 export class OverlayError extends Error {}
 
 const OVERLAY_FILES = ['kustomization.yaml', 'kustomization.yml', 'Kustomization'];
-/** kustomize knows the scope of built-in kinds only, and gives every other object the namespace. */
-const KNOWN_CLUSTER_SCOPED = new Set([
-  'APIService',
-  'CSIDriver',
-  'ClusterRole',
-  'ClusterRoleBinding',
-  'CustomResourceDefinition',
-  'IngressClass',
-  'MutatingWebhookConfiguration',
-  'Node',
-  'PersistentVolume',
-  'PriorityClass',
-  'RuntimeClass',
-  'StorageClass',
-  'ValidatingWebhookConfiguration',
-]);
 
-/** A path inside an artifact, without `.`, `..` or spare slashes. The root is the empty text. */
-export function cleanPath(...parts: readonly string[]): string {
-  return posix.join('/', ...parts).replace(/^\/|\/$/g, '');
-}
+const joined = (folder: string, path: string): string => cleanPath(`${folder}/${path}`);
 
 export function isOverlay(manifest: KubeObject): boolean {
   return String(manifest.apiVersion).startsWith('kustomize.config.k8s.io/');
@@ -51,14 +31,14 @@ export function manifestsIn(files: Files, folder: string, visiting: readonly str
 }
 
 function overlayOf(files: Files, folder: string): JsonObject | undefined {
-  const content = OVERLAY_FILES.map((name) => files[cleanPath(folder, name)]).find(Boolean);
+  const content = OVERLAY_FILES.map((name) => files[joined(folder, name)]).find(Boolean);
   return content && (content.find(isOverlay) ?? {});
 }
 
 function scan(files: Files, folder: string, visiting: readonly string[]): KubeObject[] {
   const prefix = folder && `${folder}/`;
   const below = Object.keys(files).filter((path) => path.startsWith(prefix));
-  const children = new Set(below.map((path) => cleanPath(folder, path.slice(prefix.length).split('/')[0] ?? '')));
+  const children = new Set(below.map((path) => joined(folder, path.slice(prefix.length).split('/')[0] ?? '')));
   return [...children].sort().flatMap((child) => {
     const content = files[child];
     if (!content) return manifestsIn(files, child, visiting);
@@ -67,7 +47,7 @@ function scan(files: Files, folder: string, visiting: readonly string[]): KubeOb
 }
 
 function load(files: Files, folder: string, resource: string, visiting: readonly string[]): readonly KubeObject[] {
-  const path = cleanPath(folder, resource);
+  const path = joined(folder, resource);
   const content = files[path];
   if (content) return content;
   if (overlayOf(files, path)) return manifestsIn(files, path, visiting);
@@ -95,12 +75,14 @@ export function inNamespace(manifests: readonly KubeObject[], namespace: string)
       ? { ...subject, namespace }
       : subject;
   return withoutDuplicates(
-    manifests.map(({ subjects, ...manifest }) => {
-      const placement = manifest.kind === 'Namespace' ? { name: namespace } : { namespace };
+    manifests.map((manifest) => {
+      const { subjects } = manifest;
+      // kustomize knows the scope of built-in kinds only, and gives every other object the namespace.
+      const placement = isClusterScoped(groupKindOf(manifest)) ? {} : { namespace };
       return {
         ...manifest,
         ...(subjects !== undefined && { subjects: Array.isArray(subjects) ? subjects.map(moved) : subjects }),
-        metadata: { ...manifest.metadata, ...(KNOWN_CLUSTER_SCOPED.has(manifest.kind) ? {} : placement) },
+        metadata: { ...manifest.metadata, ...placement, ...(manifest.kind === 'Namespace' && { name: namespace }) },
       };
     }),
   );

@@ -1,0 +1,56 @@
+import { clientSideApplyRequest } from '../../kubernetes/client-side-apply.js';
+import { typeOf } from '../../kubernetes/cluster/server.js';
+import { storedObject } from '../../kubernetes/cluster/stored-object.js';
+import { displayKey, type KubeObject, keyOf } from '../../kubernetes/object.js';
+import { type Client, fail } from '../../runtime/client.js';
+import type { Manifests } from '../../world/action.js';
+import { call } from '../common/pass.js';
+import { accountOf, type Handled, type Pass } from './context.js';
+import { inventoryEntry } from './inventory.js';
+import { FIELD_MANAGER } from './keys.js';
+import { placed } from './placement.js';
+import { attempt, wrapping, writeAs } from './requests.js';
+import { specOf } from './spec.js';
+
+type Input = Pass & { readonly manifests: Manifests };
+
+/** Source: fluxcd/pkg ssa/v0.76.1 ssa/manager_apply.go, the second loop of ApplyAll. */
+export const applyStage = call((pass: Input, client): void => {
+  const changes = pass.manifests.map((body) => {
+    const key = keyOf(body);
+    const action = storedObject(client.tx, key) ? 'configured' : 'created';
+    wrapping(
+      ({ message }) => `${displayKey(key)} apply failed: ${message}`,
+      () => writeAs(client, accountOf(pass), key, { verb: 'apply', body, force: true }),
+    );
+    return `${displayKey(key)} ${action}`;
+  });
+  client.log('info', `server-side apply completed: ${changes.join(', ')}`);
+});
+
+/** kubectl goes on after an error. Source: kustomize-controller v0.14.1 controllers/kustomization_controller.go. */
+export const kubectlApply = call((pass: Input, client): Handled[] => {
+  const errors: string[] = [];
+  const handled = pass.manifests.map((written) => {
+    const manifest = placed(client, written, 'default');
+    const { failure } = attempt(() => applyClientSide(client, pass, manifest));
+    if (failure) errors.push(`Error from server (${failure.reason}): ${failure.message}`);
+    return inventoryEntry(keyOf(manifest), manifest.apiVersion);
+  });
+  return errors.length > 0 ? fail({ message: `apply failed: ${errors.join('\n')}` }) : handled;
+});
+
+function applyClientSide(client: Client, pass: Input, manifest: KubeObject): void {
+  const key = keyOf(manifest);
+  const type = typeOf(client, key, manifest.apiVersion);
+  const send = (live: KubeObject | null): unknown => {
+    const { verb, body } = clientSideApplyRequest(type, live, manifest, FIELD_MANAGER);
+    return writeAs(client, accountOf(pass), key, { verb, body, apiVersion: manifest.apiVersion });
+  };
+  const live = client.inspect(key);
+  const { failure } = attempt(() => send(live));
+  if (!failure) return;
+  if (!live || !specOf(pass.object).force || (failure.code !== 409 && failure.code !== 422)) fail(failure);
+  writeAs(client, accountOf(pass), key, { verb: 'delete' });
+  send(null);
+}

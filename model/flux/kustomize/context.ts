@@ -1,0 +1,50 @@
+import type { ObjectKey } from '../../kubernetes/object.js';
+import type { Account } from '../../kubernetes/workloads/access.js';
+import type { Client } from '../../runtime/client.js';
+import type { Settings } from '../../runtime/definition.js';
+import type { Manifests } from '../../world/action.js';
+import type { PassContext } from '../common/pass.js';
+import type { PatchOptions } from '../common/patch-stage.js';
+import { flagValue } from '../common/process-settings.js';
+import type { Artifact } from '../source/artifact.js';
+import type { KustomizeBehaviour } from './behaviours.js';
+import type { InventoryEntry } from './inventory.js';
+import { FIELD_MANAGER } from './keys.js';
+import { specOf } from './spec.js';
+
+export type KustomizeSettings = Settings<KustomizeBehaviour>;
+
+/** What the apply has done with one object. */
+export type Handled = InventoryEntry & { readonly skipped?: true };
+
+/** The part of the context that every call needs. */
+export type Pass = Pick<Context, 'object' | 'settings'>;
+
+export type Context = PassContext<KustomizeBehaviour> & {
+  readonly artifact?: Artifact;
+  /** Built, and waiting for their stage. */
+  readonly pending?: Manifests;
+  /** What the dry runs of the present stage found to differ. */
+  readonly changed?: Manifests;
+  readonly handled?: readonly Handled[];
+  /** What the next wait is for. */
+  readonly awaited?: readonly ObjectKey[];
+  /** Entries to prune. */
+  readonly stale?: readonly InventoryEntry[];
+};
+
+export const settingsOf = (client: Client): KustomizeSettings => client.settings;
+
+/** The account that the Kustomization acts as, if any. On another cluster, nothing is known of accounts. */
+export function accountOf({ object, settings }: Pass): Account | undefined {
+  const { serviceAccountName, kubeConfig } = specOf(object);
+  const fallback = settings.behaviours.tenancyFlags && flagValue(settings, 'default-service-account');
+  const name = serviceAccountName || fallback;
+  return name && !kubeConfig ? { namespace: object.metadata.namespace ?? '', name } : undefined;
+}
+
+/** The controller has its own manager for Kustomizations since it began to take over `kustomize-controller` updates. */
+export const statusWriter: PatchOptions<Context> = {
+  manager: ({ settings }) => (settings.behaviours.finalizerByUpdate ? FIELD_MANAGER : `gotk-${FIELD_MANAGER}`),
+  wholeStatus: ({ settings }) => !settings.behaviours.kustomizationStandardConditions,
+};

@@ -1,0 +1,135 @@
+// Source: fluxcd/pkg ssa/v0.76.1 ssa/manager_apply.go, the first loop of ApplyAll.
+import type { Json } from '../../../src/engine/json.js';
+import { storedObject } from '../../kubernetes/cluster/stored-object.js';
+import { displayKey, groupKindOf, type KubeObject, keyOf, type ObjectKey } from '../../kubernetes/object.js';
+import { type Client, type Failure, fail } from '../../runtime/client.js';
+import type { Manifests } from '../../world/action.js';
+import { call } from '../common/pass.js';
+import { featureGate } from '../common/process-settings.js';
+import { cleanupPatch, migrationPatch } from './cleanup.js';
+import { accountOf, type Context, type Handled, type Pass } from './context.js';
+import { hasDrifted } from './drift.js';
+import { inventoryEntry } from './inventory.js';
+import { isMarked } from './keys.js';
+import { dryRunMessage } from './messages.js';
+import { withIgnoredAdopted } from './normalize.js';
+import { stageOf } from './order.js';
+import { isNamespaced, placed } from './placement.js';
+import { attempt, wrapping, writeAs } from './requests.js';
+import { specOf } from './spec.js';
+
+type StagePlan = Pick<Context, 'handled' | 'changed' | 'pending' | 'awaited'> & {
+  /** The awaited object was deleted. The stage starts again once it has gone. */
+  readonly recreating?: true;
+};
+type Recreating = { readonly recreating: ObjectKey };
+type Verdict = { readonly entry: Handled; readonly changed?: KubeObject; readonly awaited?: ObjectKey };
+
+/** Reads and dry-runs each object of the next stage. Nothing of it is applied unless all of them pass. */
+export const dryRunStage = call((pass: Pass & { pending: Manifests }, client): StagePlan => {
+  const stages = pass.pending.map((manifest) => stageOf(keyOf(manifest)));
+  const verdicts: Verdict[] = [];
+  for (const manifest of pass.pending.filter((_, index) => stages[index] === stages[0])) {
+    const verdict = examine(client, pass, manifest);
+    if ('recreating' in verdict) return { recreating: true, awaited: [verdict.recreating] };
+    verdicts.push(verdict);
+  }
+  return {
+    handled: verdicts.map(({ entry }) => entry),
+    changed: verdicts.flatMap(({ changed }) => changed ?? []),
+    pending: pass.pending.filter((_, index) => stages[index] !== stages[0]),
+    awaited: verdicts.flatMap(({ awaited }) => awaited ?? []),
+  };
+});
+
+function examine(client: Client, pass: Pass, written: KubeObject): Verdict | Recreating {
+  const { settings } = pass;
+  const { behaviours } = settings;
+  const manifest = placed(client, written);
+  const key = keyOf(manifest);
+  const reword = (failure: Failure): string => dryRunMessage(key, failure, settings);
+  if (isNamespaced(client, manifest) && !manifest.metadata.namespace) {
+    fail({ message: reword({ code: 404, message: 'the server could not find the requested resource' }) });
+  }
+  const live = wrapping(reword, () => client.inspect(key)) ?? undefined;
+  if (isSkipped(manifest, live, pass)) {
+    const recorded = behaviours.skippedObjectsLeaveInventory ? keyOf(written) : key;
+    return { entry: { ...inventoryEntry(recorded, manifest.apiVersion), skipped: true } };
+  }
+  const body = live ? withIgnoredAdopted(manifest, live, specOf(pass.object).ignore) : manifest;
+  const migrated = live !== undefined && migrate(client, pass, live, manifest.apiVersion);
+  const answer = attempt(() =>
+    writeAs(client, accountOf(pass), key, { verb: 'apply', body, force: true, dryRun: true }),
+  );
+  if (answer.failure) {
+    if (live && mustRecreate(answer.failure, manifest, live, pass)) return deleteToRecreate(client, pass, key);
+    return fail({ message: reword(answer.failure) });
+  }
+  const cleaned = live !== undefined && cleanUp(client, pass, manifest, live);
+  const differs =
+    !live || migrated || cleaned || hasDrifted(live, answer.value, behaviours.metadataRemovalIsNoDrift === true);
+  const sought = behaviours.waitsForDefinitionsAsWritten ? keyOf(written) : key;
+  const unusable = stageOf(key) !== 'resources' && (sought !== key || live?.metadata.deletionTimestamp !== undefined);
+  return {
+    entry: inventoryEntry(key, manifest.apiVersion),
+    changed: differs ? body : undefined,
+    awaited: unusable ? sought : undefined,
+  };
+}
+
+function isSkipped(manifest: KubeObject, live: KubeObject | undefined, { settings: { behaviours } }: Pass): boolean {
+  const either = [manifest, live];
+  if (behaviours.reconcileDisabledKey && either.some((object) => isMarked(object, 'reconcile', 'disabled')))
+    return true;
+  if (!behaviours.ssaPolicyKeys) return false;
+  return (
+    either.some((object) => isMarked(object, 'ssa', 'ignore')) || (!!live && isMarked(manifest, 'ssa', 'ifnotpresent'))
+  );
+}
+
+function mustRecreate({ code, message }: Failure, manifest: KubeObject, live: KubeObject, pass: Pass): boolean {
+  const { behaviours } = pass.settings;
+  const marked = behaviours.forceKey && [manifest, live].some((object) => isMarked(object, 'force', 'enabled'));
+  const immutable = message.includes('immutable') || (behaviours.forceOnAnyInvalid && (code === 409 || code === 422));
+  return Boolean((specOf(pass.object).force || marked) && immutable);
+}
+
+function deleteToRecreate(client: Client, pass: Pass, key: ObjectKey): Recreating {
+  wrapping(
+    ({ message }) => `${displayKey(key)} immutable field detected, failed to delete object: ${message}`,
+    () => writeAs(client, accountOf(pass), key, { verb: 'delete' }),
+  );
+  return { recreating: key };
+}
+
+function migrate(client: Client, pass: Pass, live: KubeObject, apiVersion: string): boolean {
+  const enabled = pass.settings.behaviours.migrateApiVersionGate && featureGate(pass.settings, 'MigrateAPIVersion');
+  // Flux's own kinds are kept in one version, whichever a manifest names.
+  if (!enabled || client.world.installedCrd(groupKindOf(live))) return false;
+  return patch(
+    client,
+    pass,
+    { ...live, apiVersion },
+    migrationPatch(live, apiVersion),
+    'failed to migrate API version',
+  );
+}
+
+function cleanUp(client: Client, pass: Pass, manifest: KubeObject, live: KubeObject): boolean {
+  const { behaviours, flags } = pass.settings;
+  if (!behaviours.cleanupMergesManagers && !behaviours.cleanupRenamesManagers) return false;
+  if (behaviours.ssaMergeKey && [manifest, live].some((object) => isMarked(object, 'ssa', 'merge'))) return false;
+  const overridden = (behaviours.overrideManagerFlag && flags['override-manager']) || [];
+  const current = storedObject(client.tx, keyOf(live)) ?? live;
+  const operations = cleanupPatch(current, behaviours.cleanupMergesManagers ? 'merge' : 'rename', overridden);
+  return patch(client, pass, live, operations, 'metadata.managedFields cleanup failed');
+}
+
+function patch(client: Client, pass: Pass, live: KubeObject, body: readonly Json[], complaint: string): boolean {
+  if (body.length === 0) return false;
+  wrapping(
+    ({ message }) => `${displayKey(keyOf(live))} ${complaint}: ${message}`,
+    () => writeAs(client, accountOf(pass), keyOf(live), { verb: 'jsonPatch', body, apiVersion: live.apiVersion }),
+  );
+  return true;
+}

@@ -1,0 +1,93 @@
+import { assign, setup } from 'xstate';
+import { displayKey } from '../../kubernetes/object.js';
+import { accountExists } from '../../kubernetes/workloads/access.js';
+import { fail, failureOf } from '../../runtime/client.js';
+import { call, type PassEmitted } from '../common/pass.js';
+import { accountOf, type Context, type Pass } from './context.js';
+import { awaitDeletion } from './health.js';
+import { inventoryOf, keyOfEntry } from './inventory.js';
+import { prune } from './prune.js';
+import { specOf, timeoutOf } from './spec.js';
+
+function policyOf({ object, settings }: Context): string {
+  const { deletionPolicy = 'MirrorPrune', prune: prunes } = specOf(object);
+  if (settings.behaviours.deletionPolicy && deletionPolicy !== 'MirrorPrune') return deletionPolicy;
+  return prunes ? 'Delete' : 'Orphan';
+}
+
+const canImpersonate = call((pass: Pass, client): boolean => {
+  const account = accountOf(pass);
+  if (!account || accountExists(client, account)) return true;
+  if (pass.settings.behaviours.finalizerNeedsAccount) {
+    const message = `failed to build kube client for Kustomization: ServiceAccount "${account.name}" not found`;
+    client.log('error', 'Unable to prune for finalizer', message);
+    fail({ message });
+  }
+  const orphans = inventoryOf(pass.object).map((entry) => displayKey(keyOfEntry(entry)));
+  client.log(
+    'error',
+    `unable to prune objects: ${orphans.join(', ')}`,
+    'skiping pruning, failed to find account to impersonate',
+  );
+  return false;
+});
+
+/** The pass over a deleted Kustomization. Source: kustomize-controller v0.14.1 and v1.9.4, `finalize`. */
+export const finalize = setup({
+  types: { context: {} as Context, input: {} as Context, emitted: {} as PassEmitted },
+  actors: { canImpersonate, prune, awaitDeletion },
+  delays: { timeout: ({ context }) => timeoutOf(context.object) },
+  guards: {
+    leavesObjects: ({ context }) =>
+      specOf(context.object).suspend === true ||
+      policyOf(context) === 'Orphan' ||
+      (inventoryOf(context.object).length === 0 && !context.settings.behaviours.finalizerNeedsAccount),
+    impersonates: ({ context }) => accountOf(context) !== undefined,
+    waitsForTermination: ({ context }) => policyOf(context) === 'WaitForTermination',
+  },
+}).createMachine({
+  context: ({ input }) => input,
+  initial: 'choosingPolicy',
+  states: {
+    choosingPolicy: {
+      always: [
+        { guard: 'leavesObjects', target: 'done' },
+        { guard: 'impersonates', target: 'findingAccount' },
+        { target: 'pruning' },
+      ],
+    },
+    findingAccount: {
+      invoke: {
+        src: 'canImpersonate',
+        input: ({ context: { object, settings } }) => ({ object, settings }),
+        onDone: [{ guard: ({ event }) => event.output, target: 'pruning' }, { target: 'done' }],
+        onError: { target: 'done', actions: assign({ result: ({ event }) => ({ error: failureOf(event).message }) }) },
+      },
+    },
+    pruning: {
+      invoke: {
+        src: 'prune',
+        input: ({ context: { object, settings } }) => ({ object, settings, entries: inventoryOf(object) }),
+        onDone: [
+          {
+            guard: ({ event }) => event.output.error !== undefined,
+            target: 'done',
+            actions: assign({ result: ({ event }) => ({ error: event.output.error }) }),
+          },
+          {
+            guard: 'waitsForTermination',
+            target: 'awaitingTermination',
+            actions: assign({ awaited: ({ event }) => event.output.deleted }),
+          },
+          { target: 'done' },
+        ],
+      },
+    },
+    // The timeout is only logged: the finalizer goes either way.
+    awaitingTermination: {
+      invoke: { src: 'awaitDeletion', input: ({ context }) => context.awaited ?? [], onDone: 'done' },
+      after: { timeout: 'done' },
+    },
+    done: { type: 'final' },
+  },
+});

@@ -1,0 +1,86 @@
+import { type KubeObject, type ObjectKey, objectKey } from '../../kubernetes/object.js';
+import { matchesLabels, parseSelector } from '../../kubernetes/selectors.js';
+import { cells } from '../../runtime/cell.js';
+import type { Model, Watch } from '../../runtime/definition.js';
+import { conditionOf } from '../common/conditions.js';
+import { featureGate, fluxSettings, undecodableDuration } from '../common/process-settings.js';
+import { type FinalizerStyle, fluxController } from '../common/reconcile-chart.js';
+import { fluxGroupKind } from '../kinds.js';
+import { artifactOf, revisionChanged } from '../source/artifact.js';
+import { BEHAVIOURS } from './behaviours.js';
+import { type Context, type KustomizeSettings, statusWriter } from './context.js';
+import { finalize } from './finalize.js';
+import { FIELD_MANAGER } from './keys.js';
+import { cachesConfig } from './render.js';
+import { KUSTOMIZATION, sourceKeyOf, specOf, variableKeysOf } from './spec.js';
+import { concluded } from './status.js';
+import { unmodelled } from './unmodelled.js';
+import { work } from './work.js';
+
+const CONFIG_KINDS = ['ConfigMap', 'Secret'];
+const WATCH_LABEL = 'reconcile.fluxcd.io/watch=Enabled';
+
+/** Source: kustomize-controller v1.1.1 internal/controller/kustomization_indexers.go. */
+const sourceWatches = (['GitRepository', 'OCIRepository', 'Bucket', 'ExternalArtifact'] as const).map(
+  (kind): Watch => ({
+    kind: fluxGroupKind(kind),
+    passes: revisionChanged,
+    references: (own) => (specOf(own).sourceRef?.kind === kind ? [sourceKeyOf(own)] : []),
+    wakes: (own, source, { behaviours }: KustomizeSettings) =>
+      own.status?.lastAttemptedRevision !== artifactOf(source)?.revision ||
+      (behaviours.retriesMissingArtifactSoon === true && conditionOf(own, 'Ready')?.status !== 'True'),
+  }),
+);
+
+/** Source: kustomize-controller v1.9.4 internal/controller/kustomization_manager.go. */
+const configWatches = CONFIG_KINDS.map(
+  (kind): Watch => ({
+    kind,
+    runs: (settings: KustomizeSettings) =>
+      settings.behaviours.watchesLabelledConfig === true && !featureGate(settings, 'DisableConfigWatchers'),
+    passes: (before, after, { flags }) => {
+      const selector = flags['watch-configs-label-selector']?.join(',') ?? WATCH_LABEL;
+      return matchesLabels(parseSelector(selector), (after ?? before)?.metadata.labels);
+    },
+    references: (own) => configKeysOf(own).filter((key) => key.startsWith(`${kind}/`)),
+  }),
+);
+
+function configKeysOf(kustomization: KubeObject): ObjectKey[] {
+  const { decryption, kubeConfig } = specOf(kustomization);
+  const secrets = [decryption, kubeConfig].flatMap((holder) => holder?.secretRef?.name ?? []);
+  return [
+    ...variableKeysOf(kustomization),
+    ...secrets.map((name) => objectKey('Secret', kustomization.metadata.namespace, name)),
+  ];
+}
+
+function finalizerStyle({ behaviours }: KustomizeSettings): FinalizerStyle {
+  if (behaviours.kustomizationStandardConditions) return 'own-pass';
+  return behaviours.finalizerByUpdate ? 'update' : 'patch';
+}
+
+const kustomizations = fluxController<Context>({
+  ...statusWriter,
+  name: 'kustomization',
+  kind: KUSTOMIZATION,
+  watches: [...sourceWatches, ...configWatches],
+  finalizer: finalizerStyle,
+  work,
+  finalize,
+  conclude: (context) => ({ object: concluded(context) }),
+});
+
+export const kustomizeModel: Model = {
+  processes: [
+    {
+      name: FIELD_MANAGER,
+      controllers: [kustomizations],
+      settings: (flux, scenario) => fluxSettings(FIELD_MANAGER, BEHAVIOURS, flux, scenario),
+      caches: (kind, settings) => CONFIG_KINDS.includes(kind) && cachesConfig(settings),
+      undecodable: undecodableDuration,
+    },
+  ],
+  families: { intent: cells() },
+  unmodelled,
+};

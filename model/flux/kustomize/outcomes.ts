@@ -1,0 +1,88 @@
+// How each stage's end changes a pass. Ordinary failures do not back off: they wait for the retry interval.
+
+import type { Failure } from '../../runtime/client.js';
+import { withCondition, withoutConditions, withStatus } from '../common/conditions.js';
+import { goDuration } from '../common/finalizer-update.js';
+import type { Context } from './context.js';
+import { entriesMissingFrom, inventoryOf } from './inventory.js';
+import type { Pruned } from './prune.js';
+import { dependencyDelay, type Resolution } from './resolve.js';
+import { intervalOf, retryIntervalOf, specOf } from './spec.js';
+import { applied, notReady, progressing } from './status.js';
+
+type Change = Partial<Context>;
+
+export function failed(context: Context, reason: string, message: string): Change {
+  return { object: notReady(context, reason, message), result: { after: retryIntervalOf(context.object) } };
+}
+
+function waitsForOthers(context: Context, reason: string, message: string): Change {
+  return { object: notReady(context, reason, message), result: { after: dependencyDelay(context.settings) } };
+}
+
+export function unresolved(before: Context, resolution: Resolution): Change {
+  if (resolution.outcome === 'ready') return {};
+  const { outcome, message, artifact } = resolution;
+  const context = { ...before, artifact };
+  const { behaviours } = context.settings;
+  if (outcome === 'blocked') return waitsForOthers(context, 'DependencyNotReady', message);
+  if (outcome === 'noArtifact' && behaviours.retriesMissingArtifactSoon) {
+    return waitsForOthers(context, 'ArtifactFailed', message);
+  }
+  if (outcome !== 'denied') return failed(context, 'ArtifactFailed', message);
+  if (!behaviours.deniedSourceStalls) return failed(context, 'AccessDenied', message);
+  const denied = withoutConditions(notReady(context, 'AccessDenied', message), 'Reconciling');
+  const object = withCondition(denied, { type: 'Stalled', status: 'True', reason: 'AccessDenied', message });
+  return { object, result: { error: message, terminal: true } };
+}
+
+export function attempting(context: Context, activity: string): Change {
+  return { object: withStatus(progressing(context, activity), { lastAttemptedRevision: context.artifact?.revision }) };
+}
+
+export function notRendered(before: Context, { code, reason = 'BuildFailed', message }: Failure): Change {
+  const unfetched = reason === 'ArtifactFailed';
+  const context = {
+    ...before,
+    ...(unfetched ? { object: progressing(before, 'Fetching manifests') } : attempting(before, 'Building manifests')),
+  };
+  if (code !== 404 || !context.settings.behaviours.retriesLostArtifactSoon) return failed(context, reason, message);
+  const delay = goDuration(dependencyDelay(context.settings));
+  return waitsForOthers(context, reason, `Source is not ready, artifact not found, retrying in ${delay}`);
+}
+
+/** The inventory is replaced before anything is pruned. */
+export function inventoried({ object, settings, handled = [] }: Context): Change {
+  const kept = handled.filter(({ skipped }) => !skipped || !settings.behaviours.skippedObjectsLeaveInventory);
+  return {
+    object: withStatus(object, { inventory: { entries: kept.map(({ id, v }) => ({ id, v })) } }),
+    stale: specOf(object).prune ? entriesMissingFrom(inventoryOf(object), handled) : [],
+  };
+}
+
+export function notPruned(context: Context, { survivors, error = '' }: Pruned): Change {
+  const { keepsFailedPrunes, appliesWithKubectl } = context.settings.behaviours;
+  const entries = [...inventoryOf(context.object), ...(keepsFailedPrunes || appliesWithKubectl ? survivors : [])];
+  return failed({ ...context, object: withStatus(context.object, { inventory: { entries } }) }, 'PruneFailed', error);
+}
+
+export function withHealth(
+  context: Context,
+  status: 'True' | 'False' | 'Unknown',
+  reason: string,
+  message: string,
+): Context {
+  return { ...context, object: withCondition(context.object, { type: 'Healthy', status, reason, message }) };
+}
+
+export function unhealthy(context: Context, error: string): Change {
+  const message = `health check failed: ${error}`;
+  return failed(withHealth(context, 'False', 'HealthCheckFailed', message), 'HealthCheckFailed', message);
+}
+
+export function succeeded(context: Context): Change {
+  const checked = context.awaited?.length
+    ? withHealth(context, 'True', 'Succeeded', 'Health check passed')
+    : { ...context, object: withoutConditions(context.object, 'Healthy') };
+  return { object: applied(checked), result: { after: intervalOf(context.object) } };
+}

@@ -1,0 +1,64 @@
+// Source: fluxcd/pkg ssa/v0.76.1 ssa/manager_delete.go; kustomize-controller v1.9.4, deleteObjects.
+import { displayKey, type KubeObject, type ObjectKey } from '../../kubernetes/object.js';
+import type { Client } from '../../runtime/client.js';
+import { call } from '../common/pass.js';
+import { accountOf, type Pass } from './context.js';
+import { type InventoryEntry, keyOfEntry } from './inventory.js';
+import { isMarked, isOwnedBy } from './keys.js';
+import { inApplyOrder } from './order.js';
+import { attempt, authorize, wrapping, writeAs } from './requests.js';
+
+type Input = Pass & { readonly entries: readonly InventoryEntry[] };
+
+export type Pruned = {
+  readonly deleted: readonly ObjectKey[];
+  /** What the server refused to delete. */
+  readonly survivors: readonly InventoryEntry[];
+  readonly error?: string;
+};
+
+/** Deletes those of the entries that still carry the Kustomization's labels. An error stops none of the others. */
+export const prune = call((pass: Input, client): Pruned => {
+  const outcomes = inApplyOrder(pass.entries, keyOfEntry)
+    .reverse()
+    .map((entry) => ({ entry, result: attempt(() => pruneOne(client, pass, keyOfEntry(entry))) }));
+  const deleted = outcomes.flatMap(({ entry, result }) => (!result.failure && result.value ? [keyOfEntry(entry)] : []));
+  const refused = outcomes.filter(({ result }) => result.failure);
+  if (refused.length === 0 && deleted.length > 0) {
+    client.log(
+      'info',
+      `garbage collection completed: ${deleted.map((key) => `${displayKey(key)} deleted`).join(', ')}`,
+    );
+  }
+  const errors = refused.map(({ result }) => `${result.failure?.message};`).join('');
+  return {
+    deleted,
+    survivors: refused.map(({ entry }) => entry),
+    error: errors ? `delete failed, errors: ${errors}` : undefined,
+  };
+});
+
+function pruneOne(client: Client, pass: Input, key: ObjectKey): boolean {
+  const account = accountOf(pass);
+  const live = wrapping(
+    ({ message }) => `${displayKey(key)} query failed: ${message}`,
+    () => {
+      authorize(client, account, 'get', key);
+      return client.inspect(key);
+    },
+  );
+  if (!live || !isOwnedBy(live, pass.object) || isProtected(live, pass)) return false;
+  wrapping(
+    ({ message }) => `${displayKey(key)} delete failed: ${message}`,
+    () => writeAs(client, account, key, { verb: 'delete' }),
+  );
+  return true;
+}
+
+function isProtected(live: KubeObject, { settings: { behaviours } }: Input): boolean {
+  return (
+    isMarked(live, 'prune', 'disabled') ||
+    (behaviours.reconcileDisabledKey === true && isMarked(live, 'reconcile', 'disabled')) ||
+    (behaviours.ssaPolicyKeys === true && isMarked(live, 'ssa', 'ignore'))
+  );
+}

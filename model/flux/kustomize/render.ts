@@ -1,0 +1,116 @@
+// Source: kustomize-controller v1.9.4 internal/controller/kustomization_controller.go, `reconcile` up to `apply`.
+import { valueAt } from '../../../src/engine/json.js';
+import { resourceName } from '../../kubernetes/cluster/server.js';
+import { displayKey, type KubeObject, keyOf, type ObjectKey, objectKey, parseKey } from '../../kubernetes/object.js';
+import { withFields } from '../../kubernetes/plain-data.js';
+import { accountExists } from '../../kubernetes/workloads/access.js';
+import type { Content } from '../../remotes/content.js';
+import { readPrebuilt } from '../../remotes/prebuilt.js';
+import { type Client, fail } from '../../runtime/client.js';
+import type { Manifests } from '../../world/action.js';
+import { call } from '../common/pass.js';
+import { featureGate } from '../common/process-settings.js';
+import { type Artifact, downloadArtifact } from '../source/artifact.js';
+import { type Build, buildOverlay, postBuild } from './build.js';
+import { accountOf, type KustomizeSettings, type Pass, settingsOf } from './context.js';
+import { rememberIntent } from './intent.js';
+import { withStringDataAsData } from './normalize.js';
+import { inApplyOrder } from './order.js';
+import { attempt, wrapping } from './requests.js';
+import { specOf, variableKeysOf } from './spec.js';
+import { unbuiltFields } from './unmodelled.js';
+
+const BUILD_FAILED = 'BuildFailed';
+
+export const cachesConfig = (settings: KustomizeSettings): boolean =>
+  settings.behaviours.cachesSecrets === true || featureGate(settings, 'CacheSecretsAndConfigMaps');
+
+/** Downloads the artifact and builds its manifests, in apply order. A failure's reason is that of Ready. */
+export const render = call((pass: Pass & { readonly artifact: Artifact }, client): Manifests => {
+  const { object, settings } = pass;
+  const content = download(client, pass.artifact);
+  const built = content.assumed ? [] : manifestsOf(buildOverlay(object, content.files ?? {}));
+  requireCredentials(client, pass);
+  if (!content.assumed && !readPrebuilt(content.files ?? {}, object)) {
+    for (const text of unbuiltFields(object)) client.note({ kind: 'assumption', text });
+  }
+  if (content.assumed || specOf(object).kubeConfig) return [];
+  if (built.length === 0 && settings.behaviours.emptyFolderFailsBuild) {
+    fail({ reason: BUILD_FAILED, message: 'kustomize build failed: kustomization.yaml is empty' });
+  }
+  const sources = built[0] ? variableSources(client, object, built[0]) : [];
+  const manifests = manifestsOf(postBuild(object, built, sources, isStrict(settings)));
+  rememberIntent(client.tx, client.key, manifests);
+  return inApplyOrder(manifests, keyOf).map((manifest) => normalized(manifest, pass));
+});
+
+function download(client: Client, artifact: Artifact): Content {
+  const result = attempt(() => downloadArtifact(client, artifact));
+  return result.failure ? fail({ ...result.failure, reason: 'ArtifactFailed' }) : result.value;
+}
+
+function manifestsOf(build: Build): Manifests {
+  return 'failure' in build ? fail(build.failure) : build.manifests;
+}
+
+function isStrict(settings: KustomizeSettings): boolean {
+  const { strictSubstitutionGate, strictSubstitutionByDefault = false } = settings.behaviours;
+  return (
+    strictSubstitutionGate === true &&
+    featureGate(settings, 'StrictPostBuildSubstitutions', strictSubstitutionByDefault)
+  );
+}
+
+function requireCredentials(client: Client, pass: Pass): void {
+  const account = accountOf(pass);
+  if (account && pass.settings.behaviours.impersonatesByToken && !accountExists(client, account)) {
+    fail({ reason: 'ReconciliationFailed', message: `ServiceAccount "${account.name}" not found` });
+  }
+  const { kubeConfig, decryption } = specOf(pass.object);
+  const { namespace } = pass.object.metadata;
+  const needs = [
+    [kubeConfig?.secretRef?.name, 'ReconciliationFailed', 'unable to read KubeConfig secret'],
+    [decryption?.secretRef?.name, BUILD_FAILED, 'cannot get sops decryption Secret'],
+  ] as const;
+  for (const [name, reason, complaint] of needs) {
+    if (!name) continue;
+    const read = (): unknown => readConfig(client, objectKey('Secret', namespace, name), false);
+    wrapping(({ message }) => `${complaint} '${namespace}/${name}': ${message}`, read, reason);
+  }
+}
+
+function variableSources(client: Client, kustomization: KubeObject, first: KubeObject): KubeObject[] {
+  const references = specOf(kustomization).postBuild?.substituteFrom ?? [];
+  const tolerant = settingsOf(client).behaviours.optionalSubstituteFrom === true;
+  return variableKeysOf(kustomization).flatMap((key, index) => {
+    const { kind, name } = parseKey(key);
+    const complaint = `post build failed for '${first.metadata.name}': substitute from '${kind}/${name}' error`;
+    const optional = tolerant && references[index]?.optional === true;
+    return (
+      wrapping(
+        ({ message }) => `${complaint}: ${message}`,
+        () => readConfig(client, key, optional),
+        BUILD_FAILED,
+      ) ?? []
+    );
+  });
+}
+
+/** The watch on Secrets and ConfigMaps holds their metadata only, so it serves no read. */
+function readConfig(client: Client, key: ObjectKey, optional: boolean): KubeObject | null {
+  const cached = cachesConfig(settingsOf(client));
+  const found = cached ? client.getCached(key) : client.get(key);
+  if (found || optional) return found;
+  const { kind, name } = parseKey(key);
+  return fail({ message: `${cached ? kind : resourceName(client, key)} "${name}" not found` });
+}
+
+function normalized(manifest: KubeObject, { object, settings }: Pass): KubeObject {
+  const encrypted = valueAt(manifest, 'sops', 'mac') !== undefined;
+  if (encrypted && manifest.kind === 'Secret' && !specOf(object).decryption) {
+    const advice = 'configuring decryption is required for this secret to be reconciled';
+    fail({ reason: 'ReconciliationFailed', message: `${displayKey(keyOf(manifest))} is SOPS encrypted, ${advice}` });
+  }
+  const plain = withFields(manifest, { status: undefined, ...(encrypted && { sops: undefined }) });
+  return settings.behaviours.convertsStringData ? withStringDataAsData(plain) : plain;
+}

@@ -1,0 +1,80 @@
+import { buildOverlay, postBuild } from '../model/flux/kustomize/build.js';
+import { intentsOf } from '../model/flux/kustomize/intent.js';
+import { inventoryOf, keyOfEntry } from '../model/flux/kustomize/inventory.js';
+import { isMarked, isOwnedBy } from '../model/flux/kustomize/keys.js';
+import { ignoredPaths } from '../model/flux/kustomize/normalize.js';
+import { placed } from '../model/flux/kustomize/placement.js';
+import { sourceKeyOf, specOf, variableKeysOf } from '../model/flux/kustomize/spec.js';
+import { wantedContent } from '../model/flux/source/wanted.js';
+import { typeOf } from '../model/kubernetes/cluster/server.js';
+import { storedObject } from '../model/kubernetes/cluster/stored-object.js';
+import { displayKey, type KubeObject, keyOf, type ObjectKey, parseKey } from '../model/kubernetes/object.js';
+import { read } from '../model/kubernetes/write.js';
+import type { ClusterView } from '../model/runtime/definition.js';
+import type { Manifests } from '../model/world/action.js';
+import { differenceOf } from './converges-to-source-object.js';
+
+/** An object that does not match its source, and how. */
+export type Divergence = readonly [object: ObjectKey, explanation: string];
+
+/** Compares the cluster with what the Kustomization's remote holds now, whatever the controllers have fetched. */
+export function divergencesFromGit(cluster: ClusterView, kustomization: KubeObject): Divergence[] {
+  const key = keyOf(kustomization);
+  const content = wantedContent(cluster, sourceKeyOf(kustomization));
+  if (!content || content.assumed || specOf(kustomization).kubeConfig) return [];
+  const sources = variableKeysOf(kustomization).flatMap((source) => storedObject(cluster.tx, source) ?? []);
+  const overlay = buildOverlay(kustomization, content.files ?? {});
+  const build = 'failure' in overlay ? overlay : postBuild(kustomization, overlay.manifests, sources, false);
+  if ('failure' in build)
+    return [[key, `${displayKey(key)} has a source that does not build: ${build.failure.message}.`]];
+
+  const wanted = byKey(cluster, build.manifests);
+  const earlier = byKey(cluster, intentsOf(cluster.tx, key));
+  return [...new Set([...wanted.keys(), ...earlier.keys()])].flatMap((object): Divergence[] => {
+    const [manifest] = wanted.get(object) ?? [];
+    const text = manifest
+      ? mismatch(cluster, kustomization, manifest, earlier.get(object) ?? [])
+      : leftover(storedObject(cluster.tx, object), kustomization);
+    return text ? [[object, `${displayKey(object)} does not match the source of ${displayKey(key)}: ${text}`]] : [];
+  });
+}
+
+function byKey(cluster: ClusterView, manifests: Manifests): Map<ObjectKey, KubeObject[]> {
+  const groups = new Map<ObjectKey, KubeObject[]>();
+  for (const manifest of manifests.map((written) => placed(cluster, written, 'default'))) {
+    groups.set(keyOf(manifest), [...(groups.get(keyOf(manifest)) ?? []), manifest]);
+  }
+  return groups;
+}
+
+function isLeftAlone(object: KubeObject | null): boolean {
+  return object !== null && (isMarked(object, 'reconcile', 'disabled') || isMarked(object, 'ssa', 'ignore'));
+}
+
+function mismatch(
+  cluster: ClusterView,
+  kustomization: KubeObject,
+  manifest: KubeObject,
+  earlier: Manifests,
+): string | undefined {
+  const key = keyOf(manifest);
+  const live = storedObject(cluster.tx, key);
+  if (isLeftAlone(manifest) || isLeftAlone(live)) return undefined;
+  if (!live) return 'it is in the source but not in the cluster.';
+  if (isMarked(manifest, 'ssa', 'ifnotpresent') || live.spec?.suspend === true) return undefined;
+  const ignored = ignoredPaths(manifest, specOf(kustomization).ignore);
+  const type = typeOf(
+    cluster,
+    key,
+    cluster.world.installedCrd(parseKey(key).groupKind) ? live.apiVersion : manifest.apiVersion,
+  );
+  return differenceOf({ live: read(type, live), manifest, earlier, type, ignored });
+}
+
+function leftover(live: KubeObject | null, kustomization: KubeObject): string | undefined {
+  if (!live || !specOf(kustomization).prune || !isOwnedBy(live, kustomization)) return undefined;
+  if (live.metadata.deletionTimestamp || isLeftAlone(live) || isMarked(live, 'prune', 'disabled')) return undefined;
+  const listed = inventoryOf(kustomization).some((entry) => keyOfEntry(entry) === keyOf(live));
+  const why = listed ? '' : ' It is no longer in the inventory, so no later pass will prune it.';
+  return `it was removed from the source but is still in the cluster.${why}`;
+}

@@ -1,0 +1,124 @@
+import { isReady } from '../model/flux/common/conditions.js';
+import { sourceKey } from '../model/flux/helm/spec.js';
+import { wantedTag } from '../model/flux/image/wanted.js';
+import { fluxGroupKind, isFluxKind, type Kind } from '../model/flux/kinds.js';
+import { contentOf } from '../model/flux/source/artifact.js';
+import { wantedContent } from '../model/flux/source/wanted.js';
+import { storedKeys, storedObject } from '../model/kubernetes/cluster/stored-object.js';
+import { displayKey, type KubeObject, keyOf, type ObjectKey, objectKey } from '../model/kubernetes/object.js';
+import { asList, asObject } from '../model/kubernetes/plain-data.js';
+import type { ClusterView } from '../model/runtime/definition.js';
+import { inScope } from '../model/runtime/scope.js';
+import { type Json, jsonEqual, valueAt } from '../src/engine/json.js';
+import type { Judgement } from '../src/engine/system.js';
+import type { BuiltInProperty } from './built-in.js';
+import { type Divergence, divergencesFromGit } from './converges-to-source-git.js';
+
+type Compare = (cluster: ClusterView, object: KubeObject) => Divergence[];
+
+/** Flux appends a revision or a digest to a chart's version. */
+const bare = (version: Json | undefined): string => String(version).replace(/^v|[+_].*/g, '');
+
+const divergencesOfChart: Compare = (cluster, chart) => {
+  const key = keyOf(chart);
+  const [stored, wanted] = [contentOf(cluster.tx, chart)?.chart, wantedContent(cluster, key)?.chart];
+  if (!stored || !wanted) return [];
+  if (bare(stored.version) !== bare(wanted.version)) {
+    return [[key, `${displayKey(key)} stays at version ${stored.version}, although its source has ${wanted.version}.`]];
+  }
+  if (jsonEqual(stored.manifests, wanted.manifests)) return [];
+  return [
+    [
+      key,
+      `${displayKey(key)} keeps the old content of version ${stored.version}, which has since changed in its source.`,
+    ],
+  ];
+};
+
+/** Helm does not undo drift unless it is told to, so a release is judged by the chart that it runs. */
+const divergencesOfRelease: Compare = (cluster, release) => {
+  const key = keyOf(release);
+  const source = storedObject(cluster.tx, sourceKey(release) ?? '');
+  // A HelmChart answers for its own staleness.
+  const content =
+    source?.kind === 'HelmChart' ? contentOf(cluster.tx, source) : source && wantedContent(cluster, keyOf(source));
+  const running = valueAt(asList(release.status?.history)[0], 'chartVersion') ?? release.status?.lastAppliedRevision;
+  if (!content?.chart || content.assumed || running === undefined || bare(running) === bare(content.chart.version))
+    return [];
+  return [
+    [key, `${displayKey(key)} runs version ${running} of its chart, although its source has ${content.chart.version}.`],
+  ];
+};
+
+const divergencesOfPolicy: Compare = (cluster, policy) => {
+  const key = keyOf(policy);
+  const wanted = wantedTag(cluster, policy);
+  const chosen = valueAt(policy.status, 'latestRef', 'tag') ?? String(policy.status?.latestImage).replace(/.*:/, '');
+  if (wanted === undefined || wanted === chosen) return [];
+  return [
+    [key, `${displayKey(key)} stays at the tag ${chosen}, although its policy selects ${wanted} in the registry.`],
+  ];
+};
+
+const COMPARISONS: readonly (readonly [Kind, Compare])[] = [
+  ['Kustomization', divergencesFromGit],
+  ['HelmChart', divergencesOfChart],
+  ['HelmRelease', divergencesOfRelease],
+  ['ImagePolicy', divergencesOfPolicy],
+];
+
+function sourcesOf(object: KubeObject): ObjectKey[] {
+  if (object.kind === 'HelmRelease') return [sourceKey(object) ?? ''];
+  const { sourceRef, sources, include, imageRepositoryRef } = object.spec ?? {};
+  const references = [
+    sourceRef,
+    ...asList(sources),
+    ...asList(include).map((entry) => ({ kind: 'GitRepository', ...asObject(valueAt(entry, 'repository')) })),
+    imageRepositoryRef && { kind: 'ImageRepository', ...asObject(imageRepositoryRef) },
+  ];
+  return references
+    .map(asObject)
+    .flatMap(({ kind, namespace = object.metadata.namespace, name }) =>
+      typeof kind === 'string' && isFluxKind(kind)
+        ? [objectKey(fluxGroupKind(kind), String(namespace), String(name))]
+        : [],
+    );
+}
+
+/** Whether every source behind the object exists, is Ready and is not suspended. */
+function isSupplied(cluster: ClusterView, object: KubeObject, within: readonly ObjectKey[] = []): boolean {
+  return sourcesOf(object).every((key) => {
+    const source = within.includes(key) ? null : storedObject(cluster.tx, key);
+    if (!source || source.spec?.suspend === true) return false;
+    const ready = isReady(source) || cluster.world.models.some((model) => model.isStatic?.(source, cluster));
+    return ready && isSupplied(cluster, source, [...within, key]);
+  });
+}
+
+function isJudged(cluster: ClusterView, object: KubeObject): boolean {
+  if (object.spec?.suspend === true || object.metadata.deletionTimestamp) return false;
+  // An object that is not Ready is already a finding, and all that it fails to apply would only repeat it.
+  const reportedElsewhere = !isReady(object) && cluster.world.scenario.properties['eventually-ready'] !== false;
+  return !reportedElsewhere && isSupplied(cluster, object);
+}
+
+function judge(cluster: ClusterView): Judgement[] {
+  const judgements = new Map<ObjectKey, Judgement>();
+  for (const [kind, compare] of COMPARISONS) {
+    for (const key of storedKeys(cluster.tx, fluxGroupKind(kind)).filter((own) => inScope(cluster, own))) {
+      const object = storedObject(cluster.tx, key) as KubeObject;
+      if (!isJudged(cluster, object)) continue;
+      if (!judgements.has(key)) judgements.set(key, { subject: key, status: 'ok' });
+      for (const [subject, detail] of compare(cluster, object))
+        judgements.set(subject, { subject, status: 'bad', detail });
+    }
+  }
+  return [...judgements.values()];
+}
+
+/** The cluster comes to match Git, chart and tags. */
+export const convergesToSource: BuiltInProperty = {
+  name: 'converges-to-source',
+  onByDefault: true,
+  judging: (world) => ({ mode: 'eventually-always', judge: (tx) => judge({ tx, world }) }),
+};
