@@ -37,7 +37,7 @@ function listPatch(schema: Schema, key: string, { last, wanted, live }: Versions
 }
 
 /** Sets what differs from the live object, and removes what was applied last time and is no longer wanted. */
-function threeWayPatch(schema: Schema, { last, wanted, live }: Versions<JsonObject>): JsonObject {
+export function threeWayPatch(schema: Schema, { last, wanted, live }: Versions<JsonObject>): JsonObject {
   const patch: Draft = {};
   for (const [key] of entriesOf(last)) if (own(wanted, key) === undefined) put(patch, key, null);
   for (const [key, value] of entriesOf(wanted)) {

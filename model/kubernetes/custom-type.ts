@@ -1,6 +1,7 @@
 // Source: kubernetes/apiextensions-apiserver v0.34.3, pkg/registry/customresource/{strategy,status_strategy}.go
 // and pkg/apiserver/customresource_handler.go. Conversion between versions is the `None` strategy.
-import { type Json, type JsonObject, jsonEqual, valueAt } from '../../src/engine/json.js';
+
+import { isJsonObject, type Json, type JsonObject, jsonEqual, valueAt } from '../../src/engine/json.js';
 import { withEntries } from './fields/field-manager.js';
 import { setOfPaths } from './fields/field-set.js';
 import type { KubeObject } from './object.js';
@@ -10,10 +11,21 @@ import type { Schema } from './schema/schema.js';
 import { fillDefaults, prune, structural } from './schema/structural.js';
 import { pathSegmentName, subdomainName } from './schema/validate-metadata.js';
 import { schemaCauses } from './schema/validate-schema.js';
+import { type Cause, causes } from './status.js';
 
-const OPEN: Schema = structural({ 'x-kubernetes-preserve-unknown-fields': true }, true);
+const OPEN: Schema = structural({ 'x-kubernetes-preserve-unknown-fields': true });
 
-function customStrategy(schema: Schema, hasStatus: boolean): Strategy {
+function replicaCauses(object: KubeObject, path: readonly string[]): Cause[] {
+  const field = `.${path.join('.')}`;
+  const parent = valueAt(object, ...path.slice(0, -1)) ?? {};
+  const replicas = valueAt(object, ...path);
+  if (!isJsonObject(parent) || (replicas !== undefined && !Number.isInteger(replicas))) {
+    return [causes.invalid(field, 0, `${field} accessor error: the value is not an integer`)];
+  }
+  return Number(replicas) < 0 ? [causes.invalid(field, replicas, 'should be a non-negative integer')] : [];
+}
+
+function customStrategy(schema: Schema, hasStatus: boolean, scale?: ScalePaths): Strategy {
   return {
     nameRule: subdomainName,
     ignored: { main: hasStatus ? setOfPaths(['status']) : undefined, status: setOfPaths(['spec']) },
@@ -23,7 +35,11 @@ function customStrategy(schema: Schema, hasStatus: boolean): Strategy {
     prepareStatusUpdate: (object, old) =>
       withEntries(withFields(old, { status: object.status }), object.metadata.managedFields),
     raisesGeneration: (object, old) => !jsonEqual({ ...object, metadata: null }, { ...old, metadata: null }),
-    validate: (object, old, statusOnly) => (schema === OPEN ? [] : schemaCauses(schema, object, old, statusOnly)),
+    validate: (object, old, statusOnly) => [
+      ...(schema === OPEN ? [] : schemaCauses(schema, object, old, statusOnly)),
+      ...(scale && !statusOnly ? replicaCauses(object, scale.specReplicas) : []),
+      ...(scale ? replicaCauses(object, scale.statusReplicas) : []),
+    ],
   };
 }
 
@@ -37,8 +53,9 @@ function scalePaths(scale: JsonObject): ScalePaths {
   };
 }
 
-function codec(schema: Schema): Pick<ResourceType, 'decode' | 'completeApplied'> {
+function codec(schema: Schema): Pick<ResourceType, 'decode' | 'completeApplied' | 'encode'> {
   return {
+    encode: (object) => object,
     decode: (body) => fillDefaults(schema, prune(schema, body)) as KubeObject,
     completeApplied: (merged) => fillDefaults(schema, merged) as KubeObject,
   };
@@ -55,9 +72,10 @@ export function customType(crd: KubeObject, { version, storage, sibling }: Versi
   const [group, kind] = [String(spec.group), String(valueAt(spec, 'names', 'kind'))];
   const definition = asList(spec.versions).find((entry) => valueAt(entry, 'name') === version);
   const source = valueAt(definition, 'schema', 'openAPIV3Schema');
-  const schema = source ? structural(source, true) : OPEN;
+  const schema = source ? structural(source) : OPEN;
   const hasStatus = Boolean(valueAt(definition, 'subresources', 'status'));
-  const scale = valueAt(definition, 'subresources', 'scale');
+  const scaling = valueAt(definition, 'subresources', 'scale');
+  const scale = scaling ? scalePaths(asObject(scaling)) : undefined;
   const apiVersion = `${group}/${version}`;
   const atVersion = (other: string): ResourceType | undefined =>
     other.startsWith(`${group}/`) ? sibling(other.slice(group.length + 1)) : undefined;
@@ -69,8 +87,8 @@ export function customType(crd: KubeObject, { version, storage, sibling }: Versi
     namespaced: spec.scope !== 'Cluster',
     schemaless: !source,
     custom: true,
-    strategy: customStrategy(schema, hasStatus),
-    scale: scale ? scalePaths(asObject(scale)) : undefined,
+    strategy: customStrategy(schema, hasStatus, scale),
+    scale,
     empty: { apiVersion, kind },
     ...codec(schema),
     toStorage: (object) => (version === storage ? object : convert(object, sibling(storage) ?? type)),
@@ -88,7 +106,7 @@ type Names = Pick<ResourceType, 'apiVersion' | 'kind' | 'plural' | 'namespaced' 
 export function schemalessType(names: Names, atVersion: ResourceType['atVersion']): ResourceType {
   const { apiVersion, kind, custom } = names;
   const slash = apiVersion.indexOf('/');
-  const { decode, completeApplied } = codec(OPEN);
+  const { decode, encode, completeApplied } = codec(OPEN);
   return {
     ...names,
     group: apiVersion.slice(0, Math.max(slash, 0)),
@@ -104,6 +122,7 @@ export function schemalessType(names: Names, atVersion: ResourceType['atVersion'
     empty: { apiVersion, kind },
     atVersion,
     decode,
+    encode,
     completeApplied: custom ? completeApplied : decode,
     toStorage: (object, previous) => withFields(object, { apiVersion: previous?.apiVersion ?? apiVersion }),
     fromStorage: (stored) => withFields(decode(stored), { apiVersion }),

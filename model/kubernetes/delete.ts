@@ -2,13 +2,19 @@
 // pkg/registry/core/namespace/storage/storage.go; apiextensions-apiserver pkg/registry/customresourcedefinition/etcd.go.
 import type { JsonObject } from '../../src/engine/json.js';
 import { groupKindOf, type KubeObject } from './object.js';
-import { asObject, withPath } from './plain-data.js';
+import { asList, asObject, withPath } from './plain-data.js';
 import { causes, conflict, detailsOf, forbidden, invalid } from './status.js';
 import { isHeld, type Operation, persist, remove, withMetadata } from './store.js';
 import type { WriteResult } from './write.js';
 
 export const CRD_KIND = 'CustomResourceDefinition.apiextensions.k8s.io';
 export const CRD_FINALIZER = 'customresourcecleanup.apiextensions.k8s.io';
+const CRD_TERMINATING = {
+  type: 'Terminating',
+  status: 'True',
+  reason: 'InstanceDeletionPending',
+  message: 'CustomResourceDefinition marked for deletion; CustomResource deletion will begin soon',
+};
 const PROTECTED_NAMESPACES = ['default', 'kube-system', 'kube-public'];
 const POLICY_FINALIZERS = new Map([
   ['Foreground', 'foregroundDeletion'],
@@ -48,8 +54,12 @@ function finalizersFor(
 function markTerminating({ type, request, stamps }: Operation, object: KubeObject): KubeObject {
   const { generation, finalizers = [] } = object.metadata;
   const marked = withMetadata(object, { deletionTimestamp: stamps.now });
-  if (groupKindOf(type) === CRD_KIND)
-    return withMetadata(marked, { finalizers: [...new Set([...finalizers, CRD_FINALIZER])] });
+  if (groupKindOf(type) === CRD_KIND) {
+    const conditions = [...asList(object.status?.conditions), { ...CRD_TERMINATING, lastTransitionTime: stamps.now }];
+    return withMetadata(withPath(marked, ['status', 'conditions'], conditions), {
+      finalizers: [...new Set([...finalizers, CRD_FINALIZER])],
+    });
+  }
   if (groupKindOf(type) === 'Namespace') {
     if (PROTECTED_NAMESPACES.includes(request.name))
       throw forbidden(type, request.name, 'this namespace may not be deleted');

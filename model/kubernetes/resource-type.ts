@@ -24,6 +24,8 @@ export interface Strategy {
   /** Absent for kinds that have no generation. */
   raisesGeneration?(object: KubeObject, old: KubeObject): boolean;
   validate(object: KubeObject, old: KubeObject | null, statusOnly: boolean): Cause[];
+  /** Checks on the object as decoded, where an empty map differs from none. */
+  validateDecoded?(object: KubeObject, old: KubeObject): Cause[];
 }
 
 export interface ScalePaths {
@@ -55,6 +57,8 @@ export interface ResourceType {
   decode(body: JsonObject): KubeObject;
   /** The same for the result of an apply, which on a custom resource is defaulted but not pruned. */
   completeApplied(merged: JsonObject): KubeObject;
+  /** Without the empty maps and lists that a built-in kind's Go type leaves out. */
+  encode(object: KubeObject): KubeObject;
   toStorage(object: KubeObject, previous: KubeObject | null): KubeObject;
   fromStorage(stored: KubeObject): KubeObject;
 }

@@ -1,6 +1,6 @@
 // Source: kubernetes/apimachinery v0.34.3, pkg/util/managedfields/scalehandler.go; kubernetes v1.34.3,
 // pkg/registry/apps/deployment/storage/storage.go.
-import { valueAt } from '../../src/engine/json.js';
+import { jsonEqual, valueAt } from '../../src/engine/json.js';
 import { defineBuiltin } from './builtin/builtin-type.js';
 import { distinct, type Entries, fieldsOf, holding, sameManager, sortEntries } from './fields/entries.js';
 import { withEntries } from './fields/field-manager.js';
@@ -9,9 +9,11 @@ import type { KubeObject } from './object.js';
 import { withPath } from './plain-data.js';
 import type { ResourceType, ScalePaths } from './resource-type.js';
 import { always, integer, struct, text } from './schema/go-types.js';
-import { causes, invalid } from './status.js';
+import { badRequest, causes, invalid, serverError } from './status.js';
 import { withMetadata } from './store.js';
 
+/** What a write finds in the Scale of a custom resource that has no replicas. */
+const UNSET = -(2 ** 31);
 const REPLICAS = setOfPaths(['spec', 'replicas']);
 
 export const scaleType: ResourceType = defineBuiltin({
@@ -27,13 +29,14 @@ export const scaleType: ResourceType = defineBuiltin({
 
 export function scaleOf(paths: ScalePaths, object: KubeObject): KubeObject {
   const { name, namespace, uid, resourceVersion, creationTimestamp } = object.metadata;
-  return scaleType.decode({
+  const scale = scaleType.decode({
     kind: scaleType.kind,
     apiVersion: scaleType.apiVersion,
     metadata: { name, namespace, uid, resourceVersion, creationTimestamp },
     spec: { replicas: valueAt(object, ...paths.specReplicas) },
     status: { replicas: valueAt(object, ...paths.statusReplicas), selector: paths.selector(object) },
   });
+  return scaleType.encode(scale);
 }
 
 /** The Scale with an entry for each holder of the replicas. */
@@ -41,7 +44,18 @@ export function managedScaleOf(paths: ScalePaths, object: KubeObject): KubeObjec
   const entries = distinct(object.metadata.managedFields)
     .filter((entry) => intersection(setOfPaths(paths.specReplicas), fieldsOf(entry)))
     .map((entry) => holding({ ...entry, apiVersion: scaleType.apiVersion }, REPLICAS));
-  return withEntries(scaleOf(paths, object), sortEntries(entries));
+  const counted = withPath(object, paths.specReplicas, valueAt(object, ...paths.specReplicas) ?? UNSET);
+  return withEntries(scaleOf(paths, counted), sortEntries(entries));
+}
+
+/** Measured on kube-apiserver 1.34.3: an apply to a custom resource's scale fails unless it only shares the value. */
+export function checkCustomScale(verb: string, current: KubeObject, written: KubeObject): void {
+  if (verb === 'apply' && !(current.metadata.managedFields && jsonEqual(current.spec, written.spec))) {
+    throw serverError(
+      'failed to convert to proper version: request to convert CR to an invalid group/version: autoscaling/v1',
+    );
+  }
+  if (written.spec?.replicas === UNSET) throw badRequest('the spec replicas field cannot be empty');
 }
 
 function parentEntries(paths: ScalePaths, live: KubeObject, scaleEntries: Entries): Entries {
@@ -54,7 +68,11 @@ function parentEntries(paths: ScalePaths, live: KubeObject, scaleEntries: Entrie
     const fields = stillHolds ? fieldsOf(entry) : difference(fieldsOf(entry), replicas);
     return fields ? [holding(entry, fields)] : [];
   });
-  return [...kept, ...[...holders].map((entry) => holding({ ...entry, apiVersion: live.apiVersion }, replicas))];
+  // These lose their time. An updater's entry is never recognised under Scale's version, so it comes back twice.
+  const returned = [...holders].map(({ time: _, ...entry }) =>
+    holding({ ...entry, apiVersion: live.apiVersion }, replicas),
+  );
+  return [...kept, ...returned];
 }
 
 /** The object with the replicas, and their holders, that a written Scale gives it. */

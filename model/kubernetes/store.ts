@@ -48,7 +48,7 @@ export function isHeld(object: KubeObject): boolean {
 export function storeNew(operation: Operation, written: KubeObject): WriteResult {
   const { type, stamps } = operation;
   const { strategy } = type;
-  const object = withMetadata(strategy.prepareCreate(written), {
+  const object = withMetadata(strategy.prepareCreate(type.encode(written)), {
     uid: stamps.uid,
     resourceVersion: undefined,
     generation: strategy.raisesGeneration && stamps.nextGeneration(undefined),
@@ -84,14 +84,21 @@ function checkResourceVersion({ type, request }: Operation, object: KubeObject, 
   throw invalid({ group: type.group, kind: type.plural }, request.name, [missing]);
 }
 
+function prepare({ type: { strategy }, request }: Operation, object: KubeObject, live: KubeObject): KubeObject {
+  if (request.subresource === 'finalize') return withFields(object, { status: live.status });
+  return request.subresource === 'status'
+    ? strategy.prepareStatusUpdate(object, live)
+    : strategy.prepareUpdate(object, live);
+}
+
 export function storeUpdate(operation: Operation, written: KubeObject, live: KubeObject): WriteResult {
   const { type, request, stamps } = operation;
   const { strategy } = type;
   const old = live.metadata;
   const statusOnly = request.subresource === 'status';
   checkResourceVersion(operation, written, live);
-  const timed = ignoreNewTimes(written, live);
-  const prepared = statusOnly ? strategy.prepareStatusUpdate(timed, live) : strategy.prepareUpdate(timed, live);
+  const timed = ignoreNewTimes(type.encode(written), live);
+  const prepared = prepare(operation, timed, live);
   const raised = !statusOnly && strategy.raisesGeneration?.(prepared, live);
   const object = withMetadata(prepared, {
     uid: prepared.metadata.uid || old.uid,
@@ -108,6 +115,7 @@ export function storeUpdate(operation: Operation, written: KubeObject, live: Kub
     ...(finalizers === old.finalizers ? [] : finalizerCauses(finalizers ?? [], !type.custom && !type.schemaless)),
     ...metadataCauses,
     ...metadataCauses,
+    ...(strategy.validateDecoded?.(written, live) ?? []),
     ...strategy.validate(object, live, statusOnly),
   ]);
   return old.deletionTimestamp && !isHeld(object) ? remove(operation, object) : persist(operation, object, 200);

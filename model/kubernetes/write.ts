@@ -1,15 +1,15 @@
 // One write to one object, as a pure function. Source: kubernetes/apiserver v0.34.3,
 // pkg/endpoints/handlers/{create,update,patch}.go.
-import { isJsonObject, type Json, type JsonObject } from '../../src/engine/json.js';
+import { isJsonObject, type Json, type JsonObject, jsonEqual } from '../../src/engine/json.js';
 import { deleteObject } from './delete.js';
 import { trackApply, trackUpdate, type Writer } from './fields/field-manager.js';
-import type { KubeObject } from './object.js';
+import { groupKindOf, type KubeObject } from './object.js';
 import { jsonPatch } from './patch/json-patch.js';
 import { mergePatch } from './patch/merge-patch.js';
 import { strategicPatch } from './patch/strategic-patch.js';
 import { asObject, withFields } from './plain-data.js';
 import type { ResourceType } from './resource-type.js';
-import { managedScaleOf, scaleOf, scaleType, withScale } from './scale.js';
+import { checkCustomScale, managedScaleOf, scaleOf, scaleType, withScale } from './scale.js';
 import { Undecodable } from './schema/go-types.js';
 import {
   alreadyExists,
@@ -34,7 +34,8 @@ export type WriteRequest = {
   readonly manager?: string;
   readonly force?: boolean;
   readonly dryRun?: boolean;
-  readonly subresource?: 'status' | 'scale';
+  /** Only a Namespace has `finalize`. */
+  readonly subresource?: 'status' | 'scale' | 'finalize';
 };
 
 /** Everything that a write takes from outside. The values are opaque: they are only copied and compared. */
@@ -72,8 +73,16 @@ export function read(type: ResourceType, stored: KubeObject): KubeObject {
   return object;
 }
 
+export function subresourcesOf(type: ResourceType): NonNullable<WriteRequest['subresource']>[] {
+  return [
+    ...(groupKindOf(type) === 'Namespace' ? (['finalize'] as const) : []),
+    ...(type.scale ? (['scale'] as const) : []),
+    ...(type.hasStatus ? (['status'] as const) : []),
+  ];
+}
+
 function checkOptions({ type, request: { verb, manager, force, subresource } }: Operation): void {
-  if (subresource && !(subresource === 'status' ? type.hasStatus : type.scale)) throw noSuchResource();
+  if (subresource && !subresourcesOf(type).includes(subresource)) throw noSuchResource();
   if (verb === 'strategicPatch' && type.custom) {
     throw unsupportedMediaType([PATCH_TYPES.jsonPatch, PATCH_TYPES.mergePatch, PATCH_TYPES.apply]);
   }
@@ -120,6 +129,12 @@ function addressed({ type, request }: Operation, object: KubeObject): KubeObject
   return withMetadata(object, { namespace: type.namespaced ? request.namespace || namespace : undefined });
 }
 
+function withoutRepeatedOwners(object: KubeObject): KubeObject {
+  const owners = object.metadata.ownerReferences ?? [];
+  const distinct = owners.filter((owner, index) => owners.findIndex((other) => jsonEqual(owner, other)) === index);
+  return distinct.length === owners.length ? object : withMetadata(object, { ownerReferences: distinct });
+}
+
 /** The object that the request asks for, with its managedFields. */
 function requested(operation: Operation, type: ResourceType, live: KubeObject | null): KubeObject {
   const { request, stamps } = operation;
@@ -128,10 +143,12 @@ function requested(operation: Operation, type: ResourceType, live: KubeObject | 
   const writer: Writer = { type, ignored, manager, subresource, now: stamps.now };
   if (verb === 'apply') {
     if (!isJsonObject(body)) throw badRequest('error decoding YAML: the body is not an object');
-    return addressed(operation, trackApply(writer, live, body, force));
+    return withoutRepeatedOwners(addressed(operation, trackApply(writer, live, body, force)));
   }
   const sent = live && verb.endsWith('Patch') ? patched(type, request, live) : body;
-  return trackUpdate(writer, live, addressed(operation, decode(type, sent)));
+  const object = addressed(operation, decode(type, sent));
+  if (verb.endsWith('Patch')) return withoutRepeatedOwners(trackUpdate(writer, live, object));
+  return trackUpdate(writer, live, withoutRepeatedOwners(object));
 }
 
 function create(operation: Operation): WriteResult {
@@ -169,7 +186,9 @@ function update(operation: Operation, live: KubeObject): WriteResult {
   }
   if (request.subresource !== 'scale' || !type.scale)
     return storeUpdate(operation, requested(operation, type, live), live);
-  const scale = requested(operation, scaleType, managedScaleOf(type.scale, live));
+  const current = managedScaleOf(type.scale, live);
+  const scale = requested(operation, scaleType, current);
+  if (type.custom) checkCustomScale(request.verb, current, scale);
   const result = storeUpdate(operation, withScale(type.scale, live, scale), live);
   return { ...result, body: scaleOf(type.scale, result.body as KubeObject) };
 }
@@ -179,7 +198,12 @@ function perform(operation: Operation): WriteResult {
   checkOptions(operation);
   if (request.verb === 'create' || (request.verb === 'apply' && !stored && !request.subresource))
     return create(operation);
-  if (!stored) throw notFound(type, request.name);
+  if (!stored) {
+    // The body of a PUT is decoded before the object is looked for.
+    if (request.verb === 'update')
+      addressed(operation, decode(request.subresource === 'scale' ? scaleType : type, request.body));
+    throw notFound(type, request.name);
+  }
   return request.verb === 'delete'
     ? deleteObject(operation, read(type, stored))
     : update(operation, read(type, stored));

@@ -1,7 +1,7 @@
-import { type JsonObject, valueAt } from '../../../src/engine/json.js';
+import type { JsonObject } from '../../../src/engine/json.js';
 import { setOfPaths } from '../fields/field-set.js';
 import type { KubeObject } from '../object.js';
-import { asObject, isList, withFields, withPath } from '../plain-data.js';
+import { asObject, withFields } from '../plain-data.js';
 import type { ResourceType, ScalePaths, Strategy } from '../resource-type.js';
 import { decodeGo, struct } from '../schema/go-types.js';
 import { typeMeta } from '../schema/object-meta.js';
@@ -19,8 +19,6 @@ interface Definition {
   readonly strategy?: Partial<Strategy>;
   readonly scale?: ScalePaths;
 }
-
-const ENTRIES = ['metadata', 'managedFields'];
 
 function baseStrategy(hasStatus: boolean): Strategy {
   return {
@@ -40,20 +38,16 @@ export function defineBuiltin(definition: Definition): ResourceType {
   const apiVersion = group ? `${group}/v1` : 'v1';
   const schema = struct({ ...typeMeta, ...fields }, complete);
   const hasStatus = 'status' in fields;
-  const decode = (body: JsonObject): KubeObject => {
-    const object = decodeGo(schema, body, true) as KubeObject;
-    // Go tells an empty list from none, and an empty managedFields is a request to erase them.
-    const sent = valueAt(body, ...ENTRIES);
-    return isList(sent) && sent.length === 0 ? withPath(object, ENTRIES, sent) : object;
-  };
+  const decode = (body: JsonObject): KubeObject => decodeGo(schema, body, 'decode') as KubeObject;
   const type: ResourceType = {
     ...{ group, version: 'v1', apiVersion, kind, plural, namespaced, hasStatus, schema, scale, decode },
     schemaless: false,
     custom: false,
     strategy: { ...baseStrategy(hasStatus), ...definition.strategy },
-    empty: asObject(decodeGo(schema, { apiVersion, kind }, false)),
+    empty: asObject(decodeGo(schema, { apiVersion, kind }, 'encode')),
     atVersion: (other) => (other === apiVersion ? type : undefined),
     completeApplied: decode,
+    encode: (object) => decodeGo(schema, object, 'encode') as KubeObject,
     toStorage: (object) => object,
     fromStorage: (stored) => stored,
   };

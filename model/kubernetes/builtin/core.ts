@@ -2,7 +2,7 @@
 // and pkg/registry/core/{configmap,secret,namespace,serviceaccount}/strategy.go.
 import { type Json, type JsonObject, jsonEqual, valueAt } from '../../../src/engine/json.js';
 import type { KubeObject } from '../object.js';
-import { asList, asObject, entriesOf, mapFields, own, withFields, withPath } from '../plain-data.js';
+import { asList, asObject, entriesOf, isEmpty, isList, mapFields, own, withFields, withPath } from '../plain-data.js';
 import {
   always,
   atomic,
@@ -28,6 +28,7 @@ const BASE64 = /^[A-Za-z0-9+/]*={0,2}$/;
 const bytes: Schema = {
   type: 'string',
   canonical: (value) => {
+    if (isList(value) && value.every(Number.isInteger)) return Buffer.from(value as number[]).toString('base64');
     const encoded = typeof value === 'string' ? value.replace(/[\r\n]/g, '') : '!';
     return encoded.length % 4 === 0 && BASE64.test(encoded) ? encoded : undefined;
   },
@@ -40,14 +41,17 @@ const dataKey = nameRule(
   ['key.name', 'KEY_NAME', 'key-name'],
 );
 
-function dataCauses(object: KubeObject, old: KubeObject | null, encodings: Record<string, BufferEncoding>): Cause[] {
+function frozenCauses(object: KubeObject, old: KubeObject): Cause[] {
+  if (old.immutable !== true) return [];
+  return ['immutable', 'data', 'binaryData']
+    .filter((field) => !jsonEqual(object[field], old[field]))
+    .map((field) => causes.forbidden(field, 'field is immutable when `immutable` is set'));
+}
+
+function dataCauses(object: KubeObject, encodings: Record<string, BufferEncoding>): Cause[] {
   const found: Cause[] = [];
-  const frozen = old?.immutable === true;
-  const immutable = (field: string): Cause => causes.forbidden(field, 'field is immutable when `immutable` is set');
-  if (frozen && object.immutable !== true) found.push(immutable('immutable'));
   let size = 0;
   for (const [field, encoding] of Object.entries(encodings)) {
-    if (frozen && !jsonEqual(object[field], old[field])) found.push(immutable(field));
     for (const [key, value] of entriesOf(asObject(object[field]))) {
       found.push(...nameCauses(dataKey, `${field}[${key}]`, key));
       size += Buffer.byteLength(String(value), encoding);
@@ -63,8 +67,9 @@ export const configMap = defineBuiltin({
   plural: 'configmaps',
   fields: { immutable: pointer(flag), data: mapOf(text), binaryData: mapOf(bytes) },
   strategy: {
-    validate: (object, old) => [
-      ...dataCauses(object, old, { data: 'utf8', binaryData: 'base64' }),
+    validateDecoded: frozenCauses,
+    validate: (object) => [
+      ...dataCauses(object, { data: 'utf8', binaryData: 'base64' }),
       ...entriesOf(asObject(object.data))
         .filter(([key]) => valueAt(object.binaryData, key) !== undefined)
         .map(([key]) => causes.invalid(`data[${key}]`, key, 'duplicate of key present in binaryData')),
@@ -87,7 +92,7 @@ function secretCauses(object: KubeObject, old: KubeObject | null): Cause[] {
   const required = noLogin ? ['username', 'password'] : missing(REQUIRED_KEYS.get(object.type) ?? []);
   return [
     ...(old && old.type !== object.type ? [causes.invalid('type', object.type, 'field is immutable')] : []),
-    ...dataCauses(object, old, { data: 'base64' }),
+    ...dataCauses(object, { data: 'base64' }),
     ...required.map((key) => causes.required(`data[${key}]`)),
   ];
 }
@@ -95,7 +100,10 @@ function secretCauses(object: KubeObject, old: KubeObject | null): Cause[] {
 function foldStringData(object: JsonObject): JsonObject {
   if (!object.stringData) return object;
   const encoded = mapFields(asObject(object.stringData), (value) => Buffer.from(String(value)).toString('base64'));
-  return withFields(object, { data: withFields(asObject(object.data), encoded), stringData: undefined });
+  return withFields(object, {
+    data: isEmpty(encoded) ? object.data : withFields(asObject(object.data), encoded),
+    stringData: undefined,
+  });
 }
 
 export const secret = defineBuiltin({
@@ -103,7 +111,7 @@ export const secret = defineBuiltin({
   plural: 'secrets',
   fields: { immutable: pointer(flag), data: mapOf(bytes), stringData: mapOf(text), type: text },
   complete: (object) => foldStringData(defaults({ type: 'Opaque' })(object)),
-  strategy: { validate: secretCauses },
+  strategy: { validate: secretCauses, validateDecoded: frozenCauses },
 });
 
 export const localReference: Schema = atomic(struct({ name: { ...text, default: '' } }));

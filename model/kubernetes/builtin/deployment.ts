@@ -39,20 +39,29 @@ function selectorCauses({ selector, template }: JsonObject): Cause[] {
   return matchesLabels(requirementsOf(selector), labels) ? [] : [mismatch];
 }
 
+function memberNameCauses(members: readonly Json[], index: number, path: string): Cause[] {
+  const name = valueAt(members[index], 'name');
+  if (!name) return [causes.required(`${path}.name`)];
+  const repeated = members.findIndex((other) => valueAt(other, 'name') === name) < index;
+  return repeated ? [causes.duplicate(`${path}.name`, name)] : nameCauses(labelName, `${path}.name`, String(name));
+}
+
 function containerCauses(pod: JsonObject, list: string): Cause[] {
   const containers = asList(pod[list]).map(asObject);
   const volumes = asList(pod.volumes).map((volume) => valueAt(volume, 'name'));
-  return containers.flatMap(({ name = '', image, volumeMounts }, index) => {
+  return containers.flatMap(({ image, env, volumeMounts }, index) => {
     const path = `spec.template.spec.${list}[${index}]`;
     const mountCauses = (mount: Json, position: number): Cause[] => {
       const volume = valueAt(mount, 'name') ?? '';
       return volumes.includes(volume) ? [] : [causes.notFound(`${path}.volumeMounts[${position}].name`, volume)];
     };
     return [
-      ...(name ? nameCauses(labelName, `${path}.name`, String(name)) : [causes.required(`${path}.name`)]),
+      ...memberNameCauses(containers, index, path),
       ...(image ? [] : [causes.required(`${path}.image`)]),
+      ...asList(env).flatMap((variable, at) =>
+        valueAt(variable, 'name') ? [] : [causes.required(`${path}.env[${at}].name`)],
+      ),
       ...asList(volumeMounts).flatMap(mountCauses),
-      ...(containers.findIndex((other) => other.name === name) < index ? [causes.duplicate(`${path}.name`, name)] : []),
     ];
   });
 }
@@ -62,6 +71,9 @@ function templateCauses({ metadata, spec }: JsonObject): Cause[] {
   return [
     ...labelCauses(valueAt(metadata, 'labels'), 'spec.template.labels'),
     ...annotationCauses(valueAt(metadata, 'annotations'), 'spec.template.annotations'),
+    ...asList(pod.volumes).flatMap((_, index, all) =>
+      memberNameCauses(all, index, `spec.template.spec.volumes[${index}]`),
+    ),
     ...(asList(pod.containers).length === 0 ? [causes.required('spec.template.spec.containers')] : []),
     ...containerCauses(pod, 'containers'),
     ...containerCauses(pod, 'initContainers'),

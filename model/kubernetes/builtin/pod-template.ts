@@ -26,7 +26,6 @@ const texts = listOf(text);
 const opaqueList = listOf(ANY);
 const [optionalText, optionalFlag, optionalInteger] = [pointer(text), pointer(flag), pointer(integer)];
 const requiredText = always(text);
-const keyText: Schema = { ...requiredText, default: '' };
 
 export const labelSelector: Schema = atomic(
   struct({
@@ -77,7 +76,7 @@ const security = {
 
 const resources = struct({
   ...each(mapOf(quantity), 'limits requests'),
-  claims: { ...keyedList(struct({ name: keyText, request: text }), 'name'), mergeKey: undefined },
+  claims: { ...keyedList(struct({ name: requiredText, request: text }), 'name'), mergeKey: undefined },
 });
 
 function containerDefaults(container: JsonObject): JsonObject {
@@ -101,7 +100,7 @@ const containerPort = struct(
 );
 
 const volumeMount = struct({
-  ...each(keyText, 'name mountPath'),
+  ...each(requiredText, 'name mountPath'),
   readOnly: flag,
   ...each(text, 'subPath subPathExpr'),
   ...each(optionalText, 'mountPropagation recursiveReadOnly'),
@@ -109,7 +108,7 @@ const volumeMount = struct({
 
 const container = struct(
   {
-    name: keyText,
+    name: requiredText,
     ...each(text, 'image workingDir terminationMessagePath terminationMessagePolicy imagePullPolicy'),
     ...each(texts, 'command args'),
     ...each(flag, 'stdin stdinOnce tty'),
@@ -117,11 +116,11 @@ const container = struct(
     ...each(opaqueList, 'resizePolicy restartPolicyRules'),
     restartPolicy: optionalText,
     ports: keyedList(containerPort, 'containerPort', 'protocol'),
-    env: keyedList(struct({ name: keyText, value: text, valueFrom }), 'name'),
+    env: keyedList(struct({ name: requiredText, value: text, valueFrom }), 'name'),
     envFrom: listOf(struct({ prefix: text, configMapRef: sourceRef, secretRef: sourceRef })),
     resources: always(resources),
     volumeMounts: keyedList(volumeMount, 'mountPath'),
-    volumeDevices: keyedList(struct(each(keyText, 'name devicePath')), 'devicePath'),
+    volumeDevices: keyedList(struct(each(requiredText, 'name devicePath')), 'devicePath'),
     lifecycle: struct({ postStart: hook, preStop: hook, stopSignal: optionalText }),
     securityContext: struct({
       ...security,
@@ -150,7 +149,7 @@ const OTHER_VOLUMES =
 
 const volume = struct(
   {
-    name: keyText,
+    name: requiredText,
     ...each(unmodelled, OTHER_VOLUMES),
     emptyDir: struct({ medium: text, sizeLimit: pointer(quantity) }),
     hostPath: struct({ path: requiredText, type: optionalText }, defaults({ type: '' })),
@@ -167,7 +166,7 @@ const PREFERRED = 'preferredDuringSchedulingIgnoredDuringExecution';
 const REQUIRED = 'requiredDuringSchedulingIgnoredDuringExecution';
 const podAffinity = struct(each(opaqueList, `${PREFERRED} ${REQUIRED}`));
 const spreadConstraint = struct({
-  ...each(keyText, 'topologyKey whenUnsatisfiable'),
+  ...each(requiredText, 'topologyKey whenUnsatisfiable'),
   ...each(optionalText, 'nodeAffinityPolicy nodeTaintsPolicy'),
   maxSkew: always(integer),
   minDomains: optionalInteger,
@@ -201,7 +200,7 @@ const podSpec = struct(
     ...each(keyedList(unmodelled, 'name'), 'schedulingGates resourceClaims'),
     nodeSelector: atomic(mapOf(text)),
     imagePullSecrets: keyedList(localReference, 'name'),
-    hostAliases: keyedList(struct({ ip: keyText, hostnames: texts }), 'ip'),
+    hostAliases: keyedList(struct({ ip: requiredText, hostnames: texts }), 'ip'),
     topologySpreadConstraints: keyedList(spreadConstraint, 'topologyKey', 'whenUnsatisfiable'),
     affinity: struct({
       nodeAffinity: struct({ [PREFERRED]: opaqueList, [REQUIRED]: atomic(unmodelled) }),

@@ -63,14 +63,17 @@ function startingEntries(writer: Writer, live: KubeObject | null, sent: Entries 
 /** The written object with its managedFields, for every write that is not an apply. */
 export function trackUpdate(writer: Writer, live: KubeObject | null, written: KubeObject): KubeObject {
   const entries = startingEntries(writer, live, written.metadata.managedFields);
-  const after = withEntries(written, undefined);
+  const bare = withEntries(written, undefined);
   // An existing object without entries is not tracked until its next apply.
-  if (live && entries.length === 0) return after;
+  if (live && entries.length === 0) return bare;
+  const after = writer.type.encode(bare);
+  // Where the server can't work the entries out, it erases them and lets the write go on.
+  if (structureProblem(writer.type.schema, after, true)) return bare;
   try {
     const before = live ? withEntries(live, undefined) : writer.type.empty;
-    return withEntries(after, sortEntries(recordUpdate(writer, entries, before, after)));
+    return withEntries(bare, sortEntries(recordUpdate(writer, entries, before, after)));
   } catch (error) {
-    if (error instanceof Refusal) return withEntries(after, live?.metadata.managedFields);
+    if (error instanceof Refusal) return bare;
     throw error;
   }
 }

@@ -16,21 +16,22 @@ export interface Scope {
 
 /**
  * The schema under which an entry was written. The server converts the object to that version without pruning it,
- * so a field that the older schema lacks fails the request. `undefined` if the version is gone.
+ * so a field that the older schema lacks fails the request, and so does a version that the CRD no longer lists.
  */
-function schemaAt(type: ResourceType, { apiVersion = '' }: Entry, object: Json, failure = ''): Schema | undefined {
+function schemaAt(type: ResourceType, { apiVersion = '' }: Entry, object: Json, failure = ''): Schema {
   if (apiVersion === type.apiVersion) return type.schema;
   const schema = type.atVersion(apiVersion)?.schema;
-  const problem = schema && structureProblem(schema, object, true);
+  if (!schema) throw serverError(`request to convert CR to an invalid group/version: ${apiVersion}`);
+  const problem = structureProblem(schema, object, true);
   if (problem) throw serverError(failure + problem);
   return schema;
 }
 
+/** A built-in kind drops the entries of versions that it no longer has. */
 export function fitEntries(type: ResourceType, entries: Entries, live: Json): Entries {
-  return entries.flatMap((entry) => {
-    const schema = schemaAt(type, entry, live);
-    return schema ? [holding(entry, fitToSchema(schema, fieldsOf(entry)))] : [];
-  });
+  return entries
+    .filter(({ apiVersion = '' }) => type.custom || type.atVersion(apiVersion))
+    .map((entry) => holding(entry, fitToSchema(schemaAt(type, entry, live), fieldsOf(entry))));
 }
 
 export interface Transfer {
@@ -42,16 +43,17 @@ export interface Transfer {
 }
 
 export function transfer({ type, ignored }: Scope, others: Entries, before: Json, after: Json): Transfer {
-  const compareAt = (schema: Schema): Comparison => {
-    const { changed, removed } = compare(schema, before, after);
-    return { changed: withoutSubtrees(changed, ignored), removed: withoutSubtrees(removed, ignored) };
+  const whole = compare(type.schema, before, after);
+  const comparison = {
+    changed: withoutSubtrees(whole.changed, ignored),
+    removed: withoutSubtrees(whole.removed, ignored),
   };
-  const comparison = compareAt(type.schema);
   const remaining: Entry[] = [];
   const conflicts: Entry[] = [];
   for (const entry of others) {
-    const schema = schemaAt(type, entry, after, 'failed to convert new object: ') ?? type.schema;
-    const { changed, removed } = schema === type.schema ? comparison : compareAt(schema);
+    const schema = schemaAt(type, entry, after, 'failed to convert new object: ');
+    // Nothing is ignored for an entry of another version, so a status write can take its spec fields.
+    const { changed, removed } = schema === type.schema ? comparison : compare(schema, before, after);
     const taken = intersection(changed, fieldsOf(entry));
     const left = difference(difference(fieldsOf(entry), taken), removed);
     if (taken) conflicts.push(holding(entry, taken));
@@ -65,7 +67,6 @@ export function pruneAbandoned(type: ResourceType, merged: Json, entries: Entrie
   if (!last || !fieldsOf(last)) return merged;
   const failure = 'failed to prune fields: failed';
   const schema = schemaAt(type, last, merged, `${failure} to convert merged object to last applied version: `);
-  if (!schema) return merged;
   for (const entry of entries) {
     const step = `add back owned items: failed to convert merged object at version ${entry.apiVersion}`;
     schemaAt(type, entry, merged, `${failure} ${step}: `);

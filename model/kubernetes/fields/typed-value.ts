@@ -120,8 +120,6 @@ function inspectList(schema: Schema, list: readonly Json[], path: string, inspec
 }
 
 function inspectMap(schema: Schema, map: JsonObject, path: string, inspection: Inspection): void {
-  // A struct that declares nothing takes anything here; its fields are pruned later.
-  if (!schema.values && schema.fields?.size === 0) return;
   for (const key in map) {
     const child = fieldSchema(schema, key);
     const field = own(map, key);

@@ -10,7 +10,12 @@ export const integer: Schema = { type: 'integer' };
 export const flag: Schema = { type: 'boolean' };
 export const intOrString: Schema = { type: 'int-or-string', go: 'pointer' };
 export const pointer = (schema: Schema): Schema => ({ ...schema, go: 'pointer' });
-export const always = (schema: Schema): Schema => ({ ...schema, go: 'always' });
+/** Such a string counts as empty where a list item's key leaves it out. */
+export const always = (schema: Schema): Schema => ({
+  ...schema,
+  go: 'always',
+  ...(schema === text && { default: '' }),
+});
 export const atomic = (schema: Schema): Schema => ({ ...schema, atomic: true });
 export const mapOf = (values: Schema): Schema => ({ type: 'object', values });
 export const listOf = (items: Schema): Schema => ({ type: 'array', items, atomic: true });
@@ -53,17 +58,21 @@ export class Undecodable {
   constructor(readonly message: string) {}
 }
 
-function zeroOf(schema: Schema, withDefaults: boolean): Json {
+/** Decoding fills in defaults, and tells an empty map or list from none. Encoding does neither. */
+type Pass = 'decode' | 'encode';
+
+function zeroOf(schema: Schema, pass: Pass): Json {
   if (schema.nullable) return null;
-  if (schema.fields) return decodeGo(schema, {}, withDefaults);
+  if (schema.fields) return decodeGo(schema, {}, pass);
   if (schema.canonical) return schema.type === 'string' ? null : '0';
   if (schema.type === 'string') return '';
   if (schema.type === 'boolean') return false;
   return schema.type === 'integer' || schema.type === 'int-or-string' ? 0 : null;
 }
 
-function isZero(value: Json): boolean {
-  return isList(value) ? value.length === 0 : isJsonObject(value) ? isEmpty(value) : !value;
+function isOmitted(value: Json, pass: Pass): boolean {
+  if (typeof value !== 'object' || value === null) return !value;
+  return pass === 'encode' && (isList(value) ? value.length === 0 : isEmpty(value));
 }
 
 function fits(schema: Schema, value: Json): boolean {
@@ -73,31 +82,31 @@ function fits(schema: Schema, value: Json): boolean {
   return schema.type === 'integer' ? Number.isInteger(value) : typeof value === schema.type;
 }
 
-function decodeStruct(schema: Schema, value: JsonObject, withDefaults: boolean, path: string): JsonObject {
+function decodeStruct(schema: Schema, value: JsonObject, pass: Pass, path: string): JsonObject {
   let decoded = mapFields(value, (field, key) => {
     const declared = schema.fields?.get(key);
     const child = declared ?? fieldSchema(schema, key);
     if (!child || (field === null && (declared || child === ANY))) return undefined;
-    const result = decodeGo(child, field, withDefaults, `${path}.${key}`);
-    return declared && !declared.go && isZero(result) ? undefined : result;
+    const result = decodeGo(child, field, pass, `${path}.${key}`);
+    return declared && !declared.go && isOmitted(result, pass) ? undefined : result;
   });
   for (const [key, child] of schema.fields ?? []) {
     if (child.go === 'always' && decoded[key] === undefined) {
-      decoded = withFields(decoded, { [key]: zeroOf(child, withDefaults) });
+      decoded = withFields(decoded, { [key]: zeroOf(child, pass) });
     }
   }
-  return withDefaults && schema.complete ? schema.complete(decoded) : decoded;
+  return pass === 'decode' && schema.complete ? schema.complete(decoded) : decoded;
 }
 
-/** The value after decoding into the Go type and encoding again. */
-export function decodeGo(schema: Schema, value: Json, withDefaults: boolean, path = ''): Json {
+/** The value as the Go type has it. */
+export function decodeGo(schema: Schema, value: Json, pass: Pass, path = ''): Json {
   if (schema.type === 'any') return value;
-  if (value === null) return zeroOf(schema, withDefaults);
+  if (value === null) return zeroOf(schema, pass);
   const spelt = schema.canonical ? schema.canonical(value) : fits(schema, value) ? value : undefined;
   if (spelt === undefined) {
     const found = isList(value) ? 'array' : typeof value === 'boolean' ? 'bool' : typeof value;
     throw new Undecodable(`json: cannot unmarshal ${found} into Go struct field ${path} of type ${schema.type}`);
   }
-  if (isList(spelt)) return mapItems(spelt, (item) => decodeGo(schema.items ?? ANY, item, withDefaults, path));
-  return isJsonObject(spelt) ? decodeStruct(schema, spelt, withDefaults, path) : spelt;
+  if (isList(spelt)) return mapItems(spelt, (item) => decodeGo(schema.items ?? ANY, item, pass, path));
+  return isJsonObject(spelt) ? decodeStruct(schema, spelt, pass, path) : spelt;
 }

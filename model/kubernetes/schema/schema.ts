@@ -6,6 +6,8 @@ export interface Schema {
   readonly fields?: ReadonlyMap<string, Schema>;
   /** The schema of keys that `fields` does not declare. Without it they are unknown. */
   readonly values?: Schema;
+  /** Undeclared keys pass an apply's check of structure, and are pruned afterwards. */
+  readonly prunesValues?: boolean;
   readonly items?: Schema;
   /** The key fields of a map list. A list that has none and is not atomic is a set. */
   readonly keys?: readonly string[];
@@ -14,8 +16,7 @@ export interface Schema {
   readonly default?: Json;
   /** The OpenAPI node, which holds a custom resource's validation rules. */
   readonly rules?: JsonObject;
-  /** A custom resource, or one embedded in it: `metadata` is decoded as ObjectMeta. */
-  readonly resource?: boolean;
+
   /** How Go writes the field's zero value: a pointer keeps it, `always` lacks omitempty, others leave it out. */
   readonly go?: 'pointer' | 'always';
   /** A built-in type's defaulting function. */

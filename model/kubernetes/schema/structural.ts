@@ -7,38 +7,42 @@ import { ANY, fieldSchema, type Schema } from './schema.js';
 
 const SCALARS: readonly Schema['type'][] = ['string', 'integer', 'number', 'boolean'];
 
-function objectSchema(node: JsonObject, resource: boolean): Omit<Schema, 'type'> {
-  const declared = entriesOf(asObject(node.properties)).map(([key, child]) => [key, structural(child)] as const);
-  const fields = new Map(declared);
+const PRESERVE = 'x-kubernetes-preserve-unknown-fields';
+
+function objectSchema(node: JsonObject, resource: boolean, lenient: boolean): Omit<Schema, 'type'> {
+  const fields = new Map(entriesOf(asObject(node.properties)).map(([key, child]) => [key, compile(child, lenient)]));
   if (resource) for (const [key, schema] of Object.entries(typeMeta)) fields.set(key, schema);
-  const open = node.additionalProperties === true || node['x-kubernetes-preserve-unknown-fields'] === true;
-  const values = isJsonObject(node.additionalProperties) ? structural(node.additionalProperties) : undefined;
-  return {
-    fields,
-    values: values ?? (open ? ANY : undefined),
-    resource,
-    atomic: node['x-kubernetes-map-type'] === 'atomic',
-  };
+  const common = { fields, atomic: node['x-kubernetes-map-type'] === 'atomic' };
+  if (isJsonObject(node.additionalProperties))
+    return { ...common, values: compile(node.additionalProperties, lenient) };
+  if (node.additionalProperties === true || node[PRESERVE] === true) return { ...common, values: ANY };
+  return lenient || fields.size === 0 ? { ...common, values: ANY, prunesValues: true } : common;
 }
 
-/** Compiles a node of a CRD's `openAPIV3Schema`. */
-export function structural(source: Json | undefined, root = false): Schema {
+/** For apply, though not for pruning, preserving unknown fields is inherited: that is `belowOpen`. */
+function compile(source: Json | undefined, belowOpen: boolean, root = false): Schema {
   const node = asObject(source);
+  const lenient = belowOpen || node[PRESERVE] === true;
   const common = { rules: node, nullable: node.nullable === true, default: node.default ?? undefined };
   if (node['x-kubernetes-int-or-string'] === true) return { type: 'int-or-string', ...common };
   if (node.type === 'array') {
     const listType = node['x-kubernetes-list-type'];
     const keys = listType === 'map' ? asList(node['x-kubernetes-list-map-keys']).map(String) : undefined;
-    return { type: 'array', ...common, items: structural(node.items), keys, atomic: !keys && listType !== 'set' };
+    return { type: 'array', ...common, items: compile(node.items, lenient), keys, atomic: !keys && listType !== 'set' };
   }
   if (root || node.type === 'object' || node.properties) {
     return {
       type: 'object',
       ...common,
-      ...objectSchema(node, root || node['x-kubernetes-embedded-resource'] === true),
+      ...objectSchema(node, root || node['x-kubernetes-embedded-resource'] === true, lenient),
     };
   }
   return { type: SCALARS.find((type) => type === node.type) ?? 'any', ...common };
+}
+
+/** Compiles a CRD's `openAPIV3Schema`. */
+export function structural(source: Json): Schema {
+  return compile(source, false, true);
 }
 
 /** Drops unknown fields and the nulls that nothing will replace, and normalises metadata. */
@@ -47,9 +51,9 @@ export function prune(schema: Schema, value: Json): Json {
   if (isList(value)) return mapItems(value, (item) => prune(schema.items ?? ANY, item));
   if (!isJsonObject(value)) return value;
   return mapFields(value, (field, key) => {
-    const child = fieldSchema(schema, key);
+    const child = schema.prunesValues ? schema.fields?.get(key) : fieldSchema(schema, key);
     if (!child || (field === null && !child.nullable && child.default === undefined)) return undefined;
-    return child === objectMeta ? decodeGo(objectMeta, field, false, '.metadata') : prune(child, field);
+    return child === objectMeta ? decodeGo(objectMeta, field, 'encode', '.metadata') : prune(child, field);
   });
 }
 

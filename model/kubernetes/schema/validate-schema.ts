@@ -51,6 +51,9 @@ function validate(schema: Schema, value: Json, old: Json | undefined, path: stri
 }
 
 function duplicatesIn(schema: Schema, list: readonly Json[], path: string): Cause[] {
+  const stray = schema.keys ? list.findIndex((item) => item !== null && !isJsonObject(item)) : -1;
+  if (stray >= 0)
+    return [causes.invalid(`${path}[${stray}]`, list[stray], 'must be an object for an array of list-type map')];
   const seen = new Map<string, number>();
   return list.flatMap((item, index) => {
     const identity = schema.keys ? Object.fromEntries(schema.keys.map((key) => [key, own(asObject(item), key)])) : item;

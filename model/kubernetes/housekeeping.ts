@@ -1,0 +1,174 @@
+// What the cluster's own controllers do about deletions, as pure decisions. Source: kubernetes/kubernetes v1.34.3,
+// pkg/controller/garbagecollector/garbagecollector.go and pkg/controller/namespace/deletion;
+// apiextensions-apiserver v0.34.3, pkg/controller/finalizer/crd_finalizer.go.
+import { type JsonObject, jsonEqual, valueAt } from '../../src/engine/json.js';
+import { CRD_FINALIZER, CRD_KIND } from './delete.js';
+import {
+  type GroupKind,
+  groupKindOf,
+  type KubeObject,
+  keyOf,
+  type ObjectKey,
+  type OwnerReference,
+  objectKey,
+} from './object.js';
+import { asList, asObject } from './plain-data.js';
+import { qualified } from './status.js';
+import type { WriteRequest } from './write.js';
+
+export type Chore = { readonly key: ObjectKey; readonly write: Omit<WriteRequest, 'name' | 'namespace'> };
+
+/** The cluster as these controllers see it. */
+export interface Inventory {
+  get(key: ObjectKey): KubeObject | null;
+  /** Every object, or every object of a kind or in a namespace. */
+  list(filter: { readonly kind?: GroupKind; readonly namespace?: string }): readonly KubeObject[];
+  /** `undefined` for a kind that is not served, whose objects the collector can't look up. */
+  isNamespaced(kind: GroupKind): boolean | undefined;
+  /** `secrets.` or `widgets.example.com`. */
+  resourceOf(object: KubeObject): string;
+}
+
+const manager = 'kube-controller-manager';
+const FOREGROUND = 'foregroundDeletion';
+
+function deletion(object: KubeObject, propagationPolicy?: string): Chore {
+  return { key: keyOf(object), write: { verb: 'delete', body: propagationPolicy ? { propagationPolicy } : {} } };
+}
+
+function patch(object: KubeObject, body: JsonObject, subresource?: WriteRequest['subresource']): Chore {
+  return { key: keyOf(object), write: { verb: 'mergePatch', manager, body, ...(subresource && { subresource }) } };
+}
+
+function setOwners(object: KubeObject, owners: readonly OwnerReference[]): Chore {
+  return patch(object, { metadata: { ownerReferences: owners.length > 0 ? owners : null } });
+}
+
+function release(object: KubeObject, finalizer: string): Chore {
+  return patch(object, { metadata: { finalizers: object.metadata.finalizers?.filter((name) => name !== finalizer) } });
+}
+
+function waitsOn({ metadata }: KubeObject, finalizer: string): boolean {
+  return metadata.deletionTimestamp !== undefined && metadata.finalizers?.includes(finalizer) === true;
+}
+
+/** An owner is looked for in the dependent's own namespace, and must have the uid that the reference names. */
+function ownerState(
+  inventory: Inventory,
+  dependent: KubeObject,
+  reference: OwnerReference,
+): 'solid' | 'waiting' | 'gone' {
+  const kind = groupKindOf(reference);
+  const namespaced = inventory.isNamespaced(kind);
+  if (namespaced === undefined || (namespaced && !dependent.metadata.namespace)) return 'solid';
+  const owner = inventory.get(objectKey(kind, namespaced ? dependent.metadata.namespace : '', reference.name));
+  if (owner?.metadata.uid !== reference.uid) return 'gone';
+  return waitsOn(owner, FOREGROUND) ? 'waiting' : 'solid';
+}
+
+function referenceTo(owner: KubeObject, dependent: KubeObject): OwnerReference | undefined {
+  return dependent.metadata.ownerReferences?.find(({ uid }) => uid === owner.metadata.uid);
+}
+
+export function dependentsOf(inventory: Inventory, owner: KubeObject): KubeObject[] {
+  return inventory.list({ namespace: owner.metadata.namespace }).filter((object) => referenceTo(owner, object));
+}
+
+function collectDependent(inventory: Inventory, object: KubeObject): Chore[] {
+  const owners = object.metadata.ownerReferences ?? [];
+  if (object.metadata.deletionTimestamp) return [];
+  const states = owners.map((reference) => ownerState(inventory, object, reference));
+  const solid = owners.filter((_, index) => states[index] === 'solid');
+  if (solid.length === owners.length) return [];
+  if (solid.length > 0) return [setOwners(object, solid)];
+  const dependents = states.includes('waiting') ? dependentsOf(inventory, object) : [];
+  if (dependents.length === 0) return [deletion(object)];
+  // A dependent that is itself waiting may be part of a cycle, which would never end.
+  const cyclic = dependents.some((dependent) => waitsOn(dependent, FOREGROUND));
+  const unblocked = owners.map((reference) => ({ ...reference, blockOwnerDeletion: false }));
+  return [...(cyclic ? [setOwners(object, unblocked)] : []), deletion(object, 'Foreground')];
+}
+
+function releaseOwner(inventory: Inventory, owner: KubeObject): Chore[] {
+  if (waitsOn(owner, 'orphan')) {
+    const orphan = (dependent: KubeObject): Chore =>
+      setOwners(dependent, dependent.metadata.ownerReferences?.filter(({ uid }) => uid !== owner.metadata.uid) ?? []);
+    return [...dependentsOf(inventory, owner).map(orphan), release(owner, 'orphan')];
+  }
+  if (!waitsOn(owner, FOREGROUND)) return [];
+  const blocked = dependentsOf(inventory, owner).some((dependent) => referenceTo(owner, dependent)?.blockOwnerDeletion);
+  return blocked ? [] : [release(owner, FOREGROUND)];
+}
+
+function tally(names: readonly string[], phrase: (name: string, count: number) => string): string {
+  const count = (name: string): number => names.filter((other) => other === name).length;
+  return [...new Set(names)]
+    .sort()
+    .map((name) => phrase(name, count(name)))
+    .join(', ');
+}
+
+/** The two conditions that say why a namespace stays. Those on discovery failures are left out. */
+function remainderConditions(inventory: Inventory, contents: readonly KubeObject[]): JsonObject[] {
+  const resources = tally(
+    contents.map((object) => inventory.resourceOf(object)),
+    (name, count) => `${name} has ${count} resource instances`,
+  );
+  const finalizers = tally(
+    contents.flatMap(({ metadata }) => metadata.finalizers ?? []),
+    (name, count) => `${name} in ${count} resource instances`,
+  );
+  return [
+    {
+      type: 'NamespaceContentRemaining',
+      status: 'True',
+      reason: 'SomeResourcesRemain',
+      message: `Some resources are remaining: ${resources}`,
+    },
+    {
+      type: 'NamespaceFinalizersRemaining',
+      status: 'True',
+      reason: 'SomeFinalizersRemain',
+      message: `Some content in the namespace has finalizers remaining: ${finalizers}`,
+    },
+  ];
+}
+
+function deleteAll(objects: readonly KubeObject[], policy?: string): Chore[] {
+  return objects.filter(({ metadata }) => !metadata.deletionTimestamp).map((object) => deletion(object, policy));
+}
+
+function emptyNamespace(inventory: Inventory, namespace: KubeObject): Chore[] {
+  const finalizers = asList(namespace.spec?.finalizers);
+  if (!finalizers.includes('kubernetes')) return [];
+  const contents = inventory.list({ namespace: namespace.metadata.name });
+  if (contents.length === 0) {
+    return [patch(namespace, { spec: { finalizers: finalizers.filter((name) => name !== 'kubernetes') } }, 'finalize')];
+  }
+  const deletions = deleteAll(contents, 'Background');
+  if (deletions.length > 0) return deletions;
+  const conditions = remainderConditions(inventory, contents);
+  const messages = (list: readonly JsonObject[]): string[] => list.map(({ message }) => String(message));
+  const shown = jsonEqual(messages(asList(namespace.status?.conditions).map(asObject)), messages(conditions));
+  return shown ? [] : [patch(namespace, { status: { conditions } }, 'status')];
+}
+
+export function kindDefinedBy(crd: KubeObject): GroupKind {
+  return qualified(String(valueAt(crd.spec, 'names', 'kind')), String(crd.spec?.group));
+}
+
+/** The API server itself empties a CRD that is being deleted. */
+export function crdChores(inventory: Inventory, crd: KubeObject): Chore[] {
+  if (!waitsOn(crd, CRD_FINALIZER)) return [];
+  const instances = inventory.list({ kind: kindDefinedBy(crd) });
+  return instances.length > 0 ? deleteAll(instances) : [release(crd, CRD_FINALIZER)];
+}
+
+/** The writes that are due on account of one object: as a dependent, an owner, a namespace or a CRD. */
+export function choresFor(inventory: Inventory, object: KubeObject): Chore[] {
+  if (!object.metadata.deletionTimestamp) return collectDependent(inventory, object);
+  const asOwner = releaseOwner(inventory, object);
+  if (asOwner.length > 0) return asOwner;
+  if (groupKindOf(object) === CRD_KIND) return crdChores(inventory, object);
+  return groupKindOf(object) === 'Namespace' ? emptyNamespace(inventory, object) : [];
+}

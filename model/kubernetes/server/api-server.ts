@@ -1,0 +1,143 @@
+import type { JsonObject } from '../../../src/engine/json.js';
+import { CRD_KIND } from '../delete.js';
+import { groupKindOf, type KubeObject, objectKey } from '../object.js';
+import { builtinType, type ResourceType } from '../resource-type.js';
+import { badRequest, Refusal } from '../status.js';
+import { ControlPlane } from './control-plane.js';
+import { documentAt } from './documents.js';
+import { getObject, listObjects, type WatchEvent, watchObjects } from './reads.js';
+import { isSet, locate, type Route, route } from './route.js';
+import { tableOf } from './table.js';
+import { type ApiRequest, type ApiResponse, handleWrite } from './writes.js';
+
+export interface ApiServerOptions {
+  /** CustomResourceDefinitions, created in this order. One that the server refuses throws. */
+  readonly crds?: readonly object[];
+  /** Objects to start with, taken as they are stored, managedFields included. */
+  readonly objects?: readonly object[];
+  /** Whether owner garbage collection and namespace termination run after each write. Default false. */
+  readonly controllers?: boolean;
+  /** By default time starts in 2025 and gains a second with each write, so that runs repeat exactly. */
+  readonly clock?: () => Date;
+}
+
+export interface Watch {
+  /** 200, or the code of the Status in `body` if the request was refused. */
+  readonly code: number;
+  readonly body?: JsonObject;
+  stop(): void;
+}
+
+export interface ApiServer {
+  /** Answers at once, as kube-apiserver 1.34 would. */
+  request(request: ApiRequest): ApiResponse;
+  /** Calls the listener with each event, during the write that causes it. Nothing follows an ERROR event. */
+  watch(request: Pick<ApiRequest, 'path' | 'accept'>, listener: (event: WatchEvent) => void): Watch;
+  /** Holds the watch cache still: watches fall silent, and reads that name a resourceVersion go stale. */
+  freezeCache(): void;
+  thawCache(): void;
+  /** Forgets the history, so that watches and exact lists from earlier resourceVersions get 410. */
+  compact(): void;
+  /** The next write takes effect, but is answered with 504. */
+  timeOutNextWrite(): void;
+}
+
+const START = Date.UTC(2025, 0, 1);
+const TIMEOUT = new Refusal(
+  504,
+  'Timeout',
+  'Timeout: request did not complete within requested timeout - context deadline exceeded',
+  {},
+);
+
+/** Callers get their own copy, as they would over the network. */
+function copy<T>(value: unknown): T {
+  return JSON.parse(JSON.stringify(value));
+}
+
+function orRefusal<T>(attempt: () => T): T | ApiResponse {
+  try {
+    return attempt();
+  } catch (error) {
+    if (error instanceof Refusal) return { code: error.code, body: error.status };
+    throw error;
+  }
+}
+
+function populate(plane: ControlPlane, { crds = [], objects = [] }: ApiServerOptions): void {
+  const create = (kind: string, body: KubeObject): void => {
+    const request = { verb: 'create', name: body?.metadata?.name ?? '', body, manager: 'kube-apiserver' } as const;
+    const { code, body: reply } = plane.submit(builtinType(kind) as ResourceType, request);
+    if (code !== 201) throw new Error(`createApiServer: ${reply.message}`);
+  };
+  for (const crd of copy<KubeObject[]>(crds)) create(CRD_KIND, crd);
+  const given = copy<KubeObject[]>(objects);
+  const incomplete = given.findIndex((object) => !object?.apiVersion || !object.kind || !object.metadata?.name);
+  if (incomplete >= 0)
+    throw new Error(`createApiServer: objects[${incomplete}] needs apiVersion, kind and metadata.name`);
+  const isCrd = (object: KubeObject): number => Number(groupKindOf(object) === CRD_KIND);
+  for (const object of given.sort((a, b) => isCrd(b) - isCrd(a))) plane.load(object);
+  for (const name of new Set(['default', ...given.flatMap(({ metadata }) => metadata.namespace ?? [])])) {
+    if (plane.storage.get(objectKey('Namespace', '', name))) continue;
+    create('Namespace', { apiVersion: 'v1', kind: 'Namespace', metadata: { name } });
+  }
+}
+
+/** A Kubernetes API server in memory, on the same write logic that the checker uses. */
+export function createApiServer(options: ApiServerOptions = {}): ApiServer {
+  let writes = 0;
+  let timesOut = false;
+  const { clock = () => new Date(START + 1000 * writes) } = options;
+  const now = (): string => `${clock().toISOString().slice(0, 19)}Z`;
+  const plane = new ControlPlane(now);
+  populate(plane, options);
+
+  const present = ({ type, subresource, query }: Route, body: JsonObject, accept = ''): JsonObject => {
+    if (!accept.includes('as=Table') || subresource === 'scale') return body;
+    return tableOf({ type, crd: plane.crdOf(type), now: now(), whole: query.get('includeObject') === 'Object' }, body);
+  };
+
+  const get = ({ path, accept = '' }: ApiRequest): JsonObject => {
+    const location = locate(path);
+    const document = documentAt(plane, location.segments, accept);
+    if (document) return document;
+    const target = route(plane, location);
+    if (isSet(target.query, 'watch')) throw badRequest('a watch is a stream: call watch() instead of request()');
+    return present(target, (target.name ? getObject : listObjects)(plane.storage, target), accept);
+  };
+
+  const change = (request: ApiRequest): ApiResponse => {
+    writes++;
+    const response = handleWrite(plane, route(plane, locate(request.path)), request);
+    if (options.controllers) plane.runControllers();
+    if (!timesOut) return response;
+    timesOut = false;
+    throw TIMEOUT;
+  };
+
+  return {
+    request: (request) => {
+      const reads = request.method.toUpperCase() === 'GET';
+      const { code, body } = orRefusal(() => (reads ? { code: 200, body: get(request) } : change(request)));
+      return { code, body: copy(body) };
+    },
+    watch: ({ path, accept }, listener) => ({
+      stop: () => {},
+      ...orRefusal(() => {
+        const target = route(plane, locate(path));
+        const relay = ({ type, object }: WatchEvent): void =>
+          listener({
+            type,
+            object: copy(type === 'ERROR' || type === 'BOOKMARK' ? object : present(target, object, accept)),
+          });
+        return { code: 200, stop: watchObjects(plane.storage, target, relay) };
+      }),
+    }),
+    freezeCache: () => plane.storage.freeze(),
+    thawCache: () => plane.storage.thaw(),
+    compact: () => plane.storage.compact(),
+    timeOutNextWrite: () => {
+      timesOut = true;
+    },
+  };
+}

@@ -1,0 +1,176 @@
+// The store with what surrounds it inside kube-apiserver: the served types, admission, and the CRD controllers.
+import type { ApiResource } from '../builtin/catalog.js';
+import { acceptNames, namingStatus } from '../crd-names.js';
+import { CRD_KIND } from '../delete.js';
+import { discover } from '../discovery.js';
+import { type Chore, choresFor, crdChores, type Inventory } from '../housekeeping.js';
+import { type GroupKind, groupKindOf, type KubeObject, keyOf, objectKey } from '../object.js';
+import { builtinType, fallbackType, isBuiltin, type ResourceType, resourceTypeOf } from '../resource-type.js';
+import { forbidden, notFound, qualified } from '../status.js';
+import { withMetadata } from '../store.js';
+import { read, type WriteRequest, type WriteResult, write } from '../write.js';
+import { Storage } from './storage.js';
+
+export class ControlPlane {
+  readonly storage = new Storage();
+  /** Kinds of loaded objects that have no CRD. */
+  private readonly schemaless = new Map<GroupKind, ApiResource>();
+  private served: ApiResource[] | undefined;
+
+  constructor(private readonly now: () => string) {}
+
+  /** In discovery order. */
+  get resources(): readonly ApiResource[] {
+    this.served ??= [...discover(this.storage.all(CRD_KIND)), ...this.schemaless.values()];
+    return this.served;
+  }
+
+  crdOf({ plural, group }: Pick<ApiResource, 'plural' | 'group'>): KubeObject | null {
+    return this.storage.get(objectKey(CRD_KIND, '', qualified(plural, group)));
+  }
+
+  typeOf(resource: ApiResource): ResourceType {
+    const { group, version, kind, namespaced } = resource;
+    const crd = this.crdOf(resource);
+    if (crd) return resourceTypeOf(crd, version);
+    return (
+      builtinType(qualified(kind, group)) ?? fallbackType(group ? `${group}/${version}` : version, kind, namespaced)
+    );
+  }
+
+  /** Puts in an object as it was stored elsewhere, managedFields and all. */
+  load(object: KubeObject): void {
+    const kind = groupKindOf(object);
+    if (!isBuiltin(kind) && !this.resourceFor(kind)) {
+      const { group, version, plural, namespaced } = fallbackType(
+        object.apiVersion,
+        object.kind,
+        Boolean(object.metadata.namespace),
+      );
+      const names = { plural, kind: object.kind, singular: object.kind.toLowerCase(), shortNames: [], categories: [] };
+      this.schemaless.set(kind, { group, version, namespaced, ...names });
+      this.served = undefined;
+    }
+    const { uid = this.nextUid(), creationTimestamp = this.now() } = object.metadata;
+    const resourceVersion = String(this.storage.revision + 1);
+    this.storage.commit(keyOf(object), withMetadata(object, { uid, creationTimestamp, resourceVersion }));
+    if (kind === CRD_KIND) this.nameCrds();
+  }
+
+  /** Throws a Refusal if admission turns the write away. */
+  submit(type: ResourceType, request: WriteRequest): WriteResult {
+    this.admit(type, request);
+    const result = this.store(type, request);
+    const crd = type.custom ? this.crdOf(type) : null;
+    if (result.changed && groupKindOf(type) === CRD_KIND) this.nameCrds();
+    if (result.changed && (groupKindOf(type) === CRD_KIND || crd?.metadata.deletionTimestamp)) {
+      this.settle(() => this.storage.all(CRD_KIND).flatMap((each) => crdChores(this.inventory, each)));
+    }
+    return result;
+  }
+
+  /** Runs the garbage collector and the namespace controller until they have nothing left to do. */
+  runControllers(): void {
+    const concerns = ({ metadata }: KubeObject): unknown => metadata.ownerReferences ?? metadata.deletionTimestamp;
+    this.settle(() =>
+      this.storage
+        .all()
+        .filter(concerns)
+        .flatMap((object) => choresFor(this.inventory, object)),
+    );
+  }
+
+  private readonly inventory: Inventory = {
+    get: (key) => this.storage.get(key),
+    list: ({ kind, namespace }) =>
+      this.storage.all(kind).filter(({ metadata }) => !namespace || metadata.namespace === namespace),
+    isNamespaced: (kind) => this.resourceFor(kind)?.namespaced,
+    resourceOf: (object) => {
+      const { plural, group } = this.typeOfObject(object);
+      return `${plural}.${group}`;
+    },
+  };
+
+  private settle(due: () => readonly Chore[]): void {
+    for (let revision = 0; revision !== this.storage.revision; ) {
+      revision = this.storage.revision;
+      for (const chore of due()) this.perform(chore);
+    }
+  }
+
+  private perform({ key, write: request }: Chore): void {
+    const object = this.storage.get(key);
+    if (!object) return;
+    const { name, namespace } = object.metadata;
+    const { stored } = this.store(this.typeOfObject(object), { ...request, name, namespace });
+    if (!stored && groupKindOf(object) === CRD_KIND) this.nameCrds();
+  }
+
+  private resourceFor(kind: GroupKind): ApiResource | undefined {
+    return this.resources.find((resource) => qualified(resource.kind, resource.group) === kind);
+  }
+
+  private typeOfObject(object: KubeObject): ResourceType {
+    const resource = this.resourceFor(groupKindOf(object));
+    return resource
+      ? this.typeOf(resource)
+      : fallbackType(object.apiVersion, object.kind, Boolean(object.metadata.namespace));
+  }
+
+  private nextUid(): string {
+    return `00000000-0000-4000-8000-${(this.storage.revision + 1).toString(16).padStart(12, '0')}`;
+  }
+
+  private store(type: ResourceType, request: WriteRequest): WriteResult {
+    const key = objectKey(groupKindOf(type), request.namespace, request.name);
+    const result = write(type, this.storage.get(key), request, {
+      uid: this.nextUid(),
+      resourceVersion: String(this.storage.revision + 1),
+      now: this.now(),
+      nextGeneration: (current = 0) => current + 1,
+    });
+    if (result.changed) this.storage.commit(key, result.stored);
+    return result;
+  }
+
+  /** Source: kubernetes/apiserver v0.34.3, pkg/admission/plugin/namespace/lifecycle. */
+  private admit(type: ResourceType, { verb, name, namespace, subresource }: WriteRequest): void {
+    const creates =
+      verb === 'create' ||
+      (verb === 'apply' && !subresource && !this.storage.get(objectKey(groupKindOf(type), namespace, name)));
+    if (!creates) return;
+    if (type.custom && this.crdOf(type)?.metadata.deletionTimestamp) {
+      throw forbidden(type, name, 'create not allowed while custom resource definition is terminating');
+    }
+    if (!namespace) return;
+    const home = this.storage.get(objectKey('Namespace', '', namespace));
+    if (!home) throw notFound({ group: '', plural: 'namespaces', kind: 'Namespace' }, namespace);
+    if (!home.metadata.deletionTimestamp) return;
+    const cause = {
+      reason: 'NamespaceTerminating',
+      message: `namespace ${namespace} is being terminated`,
+      field: 'metadata.namespace',
+    };
+    throw forbidden(
+      type,
+      name,
+      `unable to create new content in namespace ${namespace} because it is being terminated`,
+      [cause],
+    );
+  }
+
+  private nameCrds(): void {
+    const type = builtinType(CRD_KIND) as ResourceType;
+    for (const acceptance of acceptNames(this.storage.all(CRD_KIND))) {
+      const body = { ...read(type, acceptance.crd), status: namingStatus(acceptance, this.now()) };
+      this.store(type, {
+        verb: 'update',
+        subresource: 'status',
+        manager: 'kube-apiserver',
+        name: body.metadata.name,
+        body,
+      });
+    }
+    this.served = undefined;
+  }
+}

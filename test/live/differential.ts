@@ -1,0 +1,77 @@
+import { randomUUID } from 'node:crypto';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { isDeepStrictEqual } from 'node:util';
+import { createApiServer } from '../../src/api/kubernetes.js';
+import { eventually } from './real-server.js';
+import { pathOf, requestFor } from './steps.js';
+
+const CRDS = '/apis/apiextensions.k8s.io/v1/customresourcedefinitions';
+
+export async function install(real, targets) {
+  for (const { crd } of targets) {
+    const { code, body } = await real.request({ method: 'POST', path: CRDS, body: crd });
+    if (code !== 201 && code !== 409) throw new Error(`the real server refused a generated CRD: ${body.message}`);
+  }
+  for (const target of targets) {
+    const path = pathOf(target, target.apiVersions[0]);
+    await eventually(path, async () => (await real.request({ method: 'GET', path })).code === 200);
+  }
+  // For its first five seconds, the real server delays each create of a new kind by two.
+  await sleep(5000);
+}
+
+/**
+ * Refusals are compared by code, reason and causes. Their wording is compared too, except where it has Go's rendering
+ * of a value, or depends on the order of a Go map.
+ */
+function comparableFailure({ reason, message, details }) {
+  const causes = (details?.causes ?? []).map((cause) => `${cause.field}: ${cause.reason}`);
+  if (reason === 'Invalid') return { reason, causes: [...new Set(causes)].sort() };
+  if (reason && reason !== 'BadRequest') return { reason, message, details: { ...details, causes: causes.sort() } };
+  return { reason };
+}
+
+/** Only uids and resourceVersions are left out: times and the order of managedFields must agree. */
+function comparable({ code, body }) {
+  if (code >= 400) return { code, ...comparableFailure(body) };
+  if (body.kind === 'Status') return { code, body: { ...body, details: { ...body.details, uid: undefined } } };
+  return { code, body: { ...body, metadata: { ...body.metadata, uid: undefined, resourceVersion: undefined } } };
+}
+
+async function observe(server, target, name, step) {
+  const get = () => server.request({ method: 'GET', path: pathOf(target, step.apiVersion, name) });
+  const before = await get();
+  const request = requestFor(target, name, step, before.code === 200 ? before.body : undefined);
+  // Both servers must stamp the same second.
+  if (server.isReal && Date.now() % 1000 > 950) await sleep(1001 - (Date.now() % 1000));
+  const sent = Math.floor(Date.now() / 1000);
+  const reply = await server.request(request);
+  const second = Math.floor(Date.now() / 1000) === sent ? sent : undefined;
+  const after = await get();
+  const changed = before.body.metadata.resourceVersion !== after.body.metadata.resourceVersion;
+  return {
+    request,
+    second,
+    message: reply.body.message,
+    outcome: { reply: comparable(reply), changed, after: comparable(after) },
+  };
+}
+
+/** Sends the steps to both servers. Gives the real server's codes, and the first difference if there is one. */
+export async function compareSteps(real, target, steps) {
+  const name = `case-${randomUUID().slice(0, 8)}`;
+  let second = 0;
+  const model = createApiServer({ crds: target.crd ? [target.crd] : [], clock: () => new Date(1000 * second) });
+  const [codes, requests] = [[], []];
+  for (const step of steps) {
+    const expected = await observe({ ...real, isReal: true }, target, name, step);
+    if (expected.second === undefined) return compareSteps(real, target, steps);
+    second = expected.second;
+    const actual = await observe(model, target, name, step);
+    codes.push(expected.outcome.reply.code);
+    requests.push(actual.request);
+    if (!isDeepStrictEqual(actual.outcome, expected.outcome))
+      return { codes, difference: { requests, actual, expected } };
+  }
+  return { codes };
+}
