@@ -163,7 +163,12 @@ export const CHANGES = {
     },
     files: { 'apps/held.yaml': null },
     repair: { 'apps/held.yaml': configMap('default/held'), 'apps/a.yaml': null },
-    finding: { property: 'deletion-completes', objects: ['ConfigMap/default/held'] },
+    finding: {
+      property: 'deletion-completes',
+      objects: ['ConfigMap/default/held'],
+      file: 'apps/held.yaml',
+      isGone: true,
+    },
   },
   'a move that prunes a live object': {
     base: {
@@ -205,7 +210,7 @@ export const CHANGES = {
       'apps/a.yaml': configMap('default/a', { level: `\${LEVEL}` }),
     },
     files: { 'clusters/prod/vars.yaml': null },
-    repair: { [CLUSTER]: kustomization('apps'), 'apps/a.yaml': settings('a') },
+    repair: { 'clusters/prod/vars.yaml': manifest('external-secrets.io/v1', 'ExternalSecret', 'flux-system/vars') },
     finding: { objects: ['Kustomization/flux-system/apps'], file: CLUSTER, says: 'vars' },
   },
 };
@@ -254,6 +259,16 @@ export const HARMLESS = {
         secretRef: { name: 'team' },
       }),
       kustomization('team', { wait: true, sourceRef: { kind: 'GitRepository', name: 'team' } }),
+    ],
+  },
+  'a bootstrap that applies its own variables': {
+    [CLUSTER]: [
+      kustomization('flux-system', {
+        path: './clusters/prod',
+        postBuild: { substituteFrom: [{ kind: 'ConfigMap', name: 'vars' }] },
+      }),
+      configMap('flux-system/vars', { HOME: 'default' }),
+      configMap(`\${HOME}/a`),
     ],
   },
   'a kind from outside': { [CLUSTER]: kustomization('apps', { wait: true }), 'apps/a.yaml': widget },

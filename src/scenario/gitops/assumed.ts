@@ -1,4 +1,4 @@
-import { type KubeObject, keyOf, type ObjectKey } from '../../../model/kubernetes/object.js';
+import { type KubeObject, keyOf, type ObjectKey, parseKey } from '../../../model/kubernetes/object.js';
 import type { Manifests } from '../../../model/world/action.js';
 import type { Scenario } from '../../../model/world/scenario.js';
 import { assumeCrds, type BroughtKind } from './assume-crds.js';
@@ -17,10 +17,18 @@ export class Assumed {
   readonly crds: readonly KubeObject[];
   readonly chartCrds: Record<ObjectKey, Manifests> = {};
   readonly sentences: readonly string[];
+  /** Secrets that the change takes out of Git and has an operator make instead. They are there throughout. */
+  readonly handedOver: ReadonlySet<ObjectKey>;
+  /** In Git, but applied by hand with the bootstrap. */
+  readonly seeds: Manifests;
 
   constructor(head: Survey, base: Survey | undefined, given: Provides) {
     // What the change takes out of the repository does not come back by being assumed.
-    const added = [...assumeObjects(head)].filter(([key, reason]) => reason === 'seed' || !base?.created.has(key));
+    const wanted = [...assumeObjects(head)];
+    this.handedOver = new Set(
+      wanted.map(([key]) => key).filter((key) => base?.created.has(key) && hasMaker(head, key)),
+    );
+    const added = wanted.filter(([key]) => this.handedOver.has(key) || !base?.created.has(key));
     const objects = new Map(
       [...(base ? assumeObjects(base) : []), ...added].filter(([key]) => !given.objects.includes(key)),
     );
@@ -33,8 +41,12 @@ export class Assumed {
     this.crds = outside
       .map(({ crd }) => crd)
       .filter((crd) => isSurelyGlobal(crd) || brought.some((one) => one.crd === crd));
+    const { inventory } = (base ?? head).walk;
+    const seeds = [...objects].flatMap(([key, reason]) => (reason === 'seed' && inventory.get(key)?.manifest) || []);
+    this.seeds = seeds.filter(({ metadata }) => metadata.namespace === 'flux-system');
+    const provided = [...objects.keys()].filter((key) => !this.seeds.some((seed) => keyOf(seed) === key));
     this.provides = {
-      objects: [...new Set([...given.objects, ...objects.keys(), ...awaitedParts(head)])],
+      objects: [...new Set([...given.objects, ...provided, ...awaitedParts(head)])],
       kinds: given.kinds,
     };
     this.sentences = [...describeKinds(kinds), ...describeObjects(objects)];
@@ -49,6 +61,17 @@ function outsideKinds(head: Survey, base: Survey | undefined): BroughtKind[] {
     ({ kind }) => !old.some((one) => one.kind === kind) && !base.definedKinds.has(kind),
   );
   return [...old, ...added];
+}
+
+/** Whether something like an ExternalSecret, a SealedSecret or a Certificate names the Secret. */
+function hasMaker({ objects, created }: Survey, key: ObjectKey): boolean {
+  const { groupKind, namespace, name } = parseKey(key);
+  const makes = ({ apiVersion, metadata, spec }: KubeObject): boolean =>
+    /\..*\//.test(apiVersion) &&
+    !/(k8s|fluxcd)\.io\//.test(apiVersion) &&
+    metadata.namespace === namespace &&
+    [metadata.name, textAt(spec, 'target', 'name'), textAt(spec, 'secretName')].includes(name);
+  return groupKind === 'Secret' && !created.has(key) && objects.some(({ manifest }) => makes(manifest));
 }
 
 function isSurelyGlobal({ spec }: KubeObject): boolean {

@@ -1,4 +1,10 @@
-import { type GroupKind, groupKindOf, type KubeObject, keyOf } from '../../../model/kubernetes/object.js';
+import {
+  type GroupKind,
+  groupKindOf,
+  type KubeObject,
+  keyOf,
+  type ObjectKey,
+} from '../../../model/kubernetes/object.js';
 import { type Prebuilt, prebuiltFile } from '../../../model/remotes/prebuilt.js';
 import type { Manifests } from '../../../model/world/action.js';
 import type { Kinds } from '../kinds.js';
@@ -15,6 +21,7 @@ export interface Shaping {
   /** The kinds that have instances. */
   readonly used: ReadonlySet<GroupKind>;
   readonly kinds: Kinds;
+  readonly leftOut: ReadonlySet<ObjectKey>;
 }
 
 /**
@@ -58,7 +65,7 @@ function prebuilt({ kustomization, outcome }: Build, { isSynthetic, root }: Boot
   return {
     manifests: objects
       .map(({ manifest }) => manifest)
-      .filter((manifest) => !isModelledElsewhere(manifest))
+      .filter((manifest) => !isModelledElsewhere(manifest) && !shaping.leftOut.has(keyOf(manifest)))
       .map((manifest) => shaped(decrypts ? without(manifest, 'sops') : manifest, shaping)),
   };
 }

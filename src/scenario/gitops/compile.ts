@@ -46,8 +46,9 @@ export async function compileCluster(path: string, options: CompileOptions = {})
   const { written, ...settings } = readSettings(repository.settingsFile, [...used], options);
   const assumed = new Assumed(head, base, settings.cluster.provides);
   const kinds = new Kinds([...manifests, ...assumed.crds]);
-  const headFiles = await filesOf(head, base, { used, kinds });
-  const files = base ? await filesOf(base, head, { used, kinds }) : headFiles;
+  const shaping = { used, kinds, leftOut: assumed.handedOver };
+  const headFiles = await filesOf(head, base, shaping);
+  const files = base ? await filesOf(base, head, shaping) : headFiles;
   const remotes = remoteUrls(commits).map(([name, url]) => [name, { url, auth: 'none', files }] as const);
   const [before, after] = [first, head].map((commit) => releaseFor(commit, { ...settings, written }));
   const upgrade = before?.flux === after?.flux ? undefined : after?.flux;
@@ -63,7 +64,7 @@ export async function compileCluster(path: string, options: CompileOptions = {})
     controllers: { ...flagsOf(head.objects.map(({ manifest }) => manifest)), ...settings.controllers },
     remotes: { ...settings.remotes, ...Object.fromEntries(remotes) },
     timeline: [
-      ...bootstrapSteps(first),
+      ...bootstrapSteps(first, assumed.seeds),
       ...(base
         ? commitSteps(
             remotes.map(([name]) => name),

@@ -62,6 +62,8 @@ export class Sources {
     const source = inventory.get(key)?.manifest;
     if (!source) return 'absent';
     if (!this.isThisRepository(source, inventory)) return 'elsewhere';
+    if (listAt(source, 'spec', 'include').length > 0)
+      return new Unbuildable("its source's spec.include is not modelled");
     const settings = [source.spec?.ignore, source.spec?.sparseCheckout];
     return this.#once(settings, () => artifactOf(this.bootstrap.tree, source));
   }

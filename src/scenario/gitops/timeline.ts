@@ -11,7 +11,7 @@ const CHANGE_AT = DAY;
 const GENERATED_FIELDS = ['interval', 'url', 'ref', 'secretRef', 'path', 'prune', 'sourceRef'];
 
 /** `flux bootstrap` applies the source and the root Kustomization, as their overlay leaves them. */
-export function bootstrapSteps({ walk }: Survey): TimelineStep[] {
+export function bootstrapSteps({ walk }: Survey, seeds: Manifests): TimelineStep[] {
   const { source, root, isSynthetic } = walk.bootstrap;
   const sync = [source, root].map(({ manifest }) => {
     const own = walk.objects.find(
@@ -28,13 +28,13 @@ export function bootstrapSteps({ walk }: Survey): TimelineStep[] {
     action: { type: 'apply', manager, manifests },
     location: root.location,
   });
-  const own = apply('kustomize-controller', [...access, ...sync]);
+  const own = apply('kustomize-controller', [...access, ...seeds.map(({ sops: _, ...seed }) => seed), ...sync]);
   // The CLI stays an owner of what it generated. Fields that it does not generate were added in Git afterwards.
   return isSynthetic ? [own] : [own, apply('flux', sync.map(asGenerated))];
 }
 
-function asGenerated({ apiVersion, kind, metadata: { name, namespace }, spec = {} }: KubeObject): KubeObject {
-  const fields = Object.entries(spec).filter(([field]) => GENERATED_FIELDS.includes(field));
+function asGenerated({ apiVersion, kind, metadata: { name, namespace }, spec }: KubeObject): KubeObject {
+  const fields = Object.entries(spec ?? {}).filter(([field]) => GENERATED_FIELDS.includes(field));
   return { apiVersion, kind, metadata: { name, namespace }, spec: Object.fromEntries(fields) };
 }
 

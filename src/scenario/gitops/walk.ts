@@ -90,21 +90,20 @@ export class Walk {
     if (tree instanceof BuildFailure) return { type: 'absent' };
     if (typeof tree === 'string') return { type: tree };
     const ofTree = this.#outcomes.get(tree) ?? new Map<string, Promise<Outcome>>();
-    const hasIncludes = listAt(inventory.get(source)?.manifest, 'spec', 'include').length > 0;
-    const outcome = ofTree.get(identityOf(manifest)) ?? this.#buildIn(tree, kustomization, hasIncludes);
+
+    const outcome = ofTree.get(identityOf(manifest)) ?? this.#buildIn(tree, kustomization);
     this.#outcomes.set(tree, ofTree.set(identityOf(manifest), outcome));
     return outcome;
   }
 
-  async #buildIn(tree: Tree, kustomization: Applied, hasIncludes: boolean): Promise<Outcome> {
+  async #buildIn(tree: Tree, kustomization: Applied): Promise<Outcome> {
     try {
       const objects = await this.builder.build(tree, kustomization);
       return kustomization.manifest.spec?.kubeConfig ? { type: 'other-cluster' } : { type: 'built', objects };
     } catch (error) {
       if (error instanceof Unbuildable) return { type: 'unbuildable', reason: error.message };
       if (!(error instanceof BuildFailure)) throw error;
-      if (hasIncludes)
-        return { type: 'unbuildable', reason: 'it may need files that its source includes from another' };
+
       if (kustomization.hasGuessedPath)
         return { type: 'unbuildable', reason: 'its path holds a variable that cannot be seen' };
       return { type: 'failed', failure: error };
