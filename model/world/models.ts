@@ -1,4 +1,5 @@
 import { fluxCrds } from '../flux/crds.js';
+import { helmModel } from '../flux/helm/model.js';
 import { imageModel } from '../flux/image/model.js';
 import { kustomizeModel } from '../flux/kustomize/model.js';
 import { findRelease, NEWEST } from '../flux/releases.js';
@@ -17,4 +18,5 @@ export const MODELS: readonly Model[] = [
   kustomizeModel,
   sourceModel,
   imageModel,
+  helmModel,
 ];

@@ -1,5 +1,22 @@
+import type { BehaviourTable } from '../common/process-settings.js';
+
 /** What differs between releases of helm-controller. `from` is inclusive and `until` exclusive, in Flux versions. */
-export const HELM_BEHAVIOURS = {
+export const BEHAVIOURS = {
+  finalizerByUpdate: {
+    until: '0.26.0',
+    source: 'fluxcd/helm-controller v0.15.0 controllers/helmrelease_controller.go',
+    about: 'The finalizer is added by an update of the whole object.',
+  },
+  retryDelayFlags: {
+    from: '0.29.0',
+    source: 'fluxcd/helm-controller v0.20.0 main.go',
+    about: 'Retries back off from 750 ms to 15 min, and flags set both.',
+  },
+  priorityQueue: {
+    from: '2.8.0',
+    source: 'kubernetes-sigs/controller-runtime v0.23.0 pkg/controller/controller.go',
+    about: "An event replaces an object's timer in the work queue.",
+  },
   helmImpersonatesWithAccountToken: {
     until: '0.26.0',
     source: 'fluxcd/helm-controller v0.15.0 controllers/helmrelease_controller.go',
@@ -107,6 +124,6 @@ export const HELM_BEHAVIOURS = {
     source: 'fluxcd/helm-controller v1.5.4 internal/action/upgrade.go',
     about: 'force is ignored for a release that uses server-side apply, where Helm would refuse the pair.',
   },
-} as const;
+} as const satisfies BehaviourTable;
 
-export type HelmBehaviour = keyof typeof HELM_BEHAVIOURS;
+export type HelmBehaviour = keyof typeof BEHAVIOURS;

@@ -1,0 +1,132 @@
+// The Helm library's actions, as stages. They read `job` and leave the outcome in it.
+// Source: helm/helm v3.12.0 pkg/action/{install,upgrade,rollback,uninstall,hooks}.go.
+import { type HelmContext, jobContext, type WithJob } from './context.js';
+import { type HookRun, hookError, type Phase, timeoutError } from './deploy-calls.js';
+import { helmSetup, messageOf } from './setup.js';
+
+type Args = { readonly context: HelmContext };
+type Stage = Parameters<typeof helmSetup.createStateConfig>[0];
+
+/** Runs the hooks of a phase, all at once. A failure is left in the job. */
+function hooks(phase: Phase, next: string, failed: string): Stage {
+  const run = ({ context }: Args): HookRun => ({ ...(context as WithJob), phase });
+  const error = (args: Args & { readonly event: object }): string => hookError(run(args), messageOf(args.event));
+  const late = (args: Args): string => hookError(run(args), 'timed out waiting for the condition');
+  const onError = { target: 'over', actions: { type: 'failJobWith', params: error } } as const;
+  return {
+    initial: 'selecting',
+    states: {
+      selecting: { always: [{ guard: { type: 'hasNoHooks', params: phase }, target: 'over' }, { target: 'creating' }] },
+      creating: { invoke: { src: 'createHooks', input: run, onDone: 'running', onError } },
+      running: {
+        invoke: { src: 'awaitHooks', input: run, onDone: 'over', onError },
+        after: { actionTimeout: { target: 'over', actions: { type: 'failJobWith', params: late } } },
+      },
+      over: { type: 'final' },
+    },
+    onDone: [{ guard: 'actionFailed', target: failed }, { target: next }],
+  };
+}
+
+/** An install, upgrade or rollback. From `preparing` to `recording` the revision is pending, and so locks the release. */
+export const deploying = helmSetup.createStateConfig({
+  initial: 'preparing',
+  states: {
+    preparing: {
+      invoke: {
+        src: 'prepare',
+        input: jobContext,
+        onDone: { target: 'prepared', actions: 'keepJob' },
+        onError: { target: 'over', actions: 'failJob' },
+      },
+    },
+    prepared: { always: [{ guard: 'actionFailed', target: 'over' }, { target: 'runningPreHooks' }] },
+    runningPreHooks: hooks('pre', 'applying', 'recording'),
+    applying: {
+      invoke: {
+        src: 'applyObjects',
+        input: jobContext,
+        onDone: { target: 'applied', actions: 'keepJob' },
+        onError: { target: 'recording', actions: 'failJob' },
+      },
+    },
+    applied: {
+      always: [
+        { guard: 'actionFailed', target: 'recording' },
+        { guard: 'waitsForObjects', target: 'waiting' },
+        { guard: 'waitsForUnseenWorkload', target: 'rollingOut' },
+        { target: 'runningPostHooks' },
+      ],
+    },
+    waiting: {
+      invoke: {
+        src: 'awaitObjects',
+        input: jobContext,
+        onDone: 'runningPostHooks',
+        onError: { target: 'recording', actions: 'failJob' },
+      },
+      after: { actionTimeout: 'timedOut' },
+    },
+    rollingOut: { after: { rollout: 'runningPostHooks', actionTimeout: 'timedOut' } },
+    timedOut: {
+      invoke: { src: 'describeTimeout', input: jobContext, onDone: { target: 'recording', actions: 'keepJob' } },
+    },
+    runningPostHooks: hooks('post', 'recording', 'recording'),
+    recording: { invoke: { src: 'recordOutcome', input: jobContext, onDone: { target: 'over', actions: 'keep' } } },
+    over: { type: 'final' },
+  },
+});
+
+export const uninstalling = helmSetup.createStateConfig({
+  initial: 'loading',
+  states: {
+    loading: {
+      invoke: {
+        src: 'loadRelease',
+        input: jobContext,
+        onDone: { target: 'loaded', actions: 'keepJob' },
+        onError: { target: 'over', actions: 'failJob' },
+      },
+    },
+    loaded: {
+      always: [
+        { guard: 'actionFailed', target: 'over' },
+        { guard: ({ context }) => context.job?.revision?.status === 'uninstalled', target: 'forgetting' },
+        { target: 'runningPreHooks' },
+      ],
+    },
+    runningPreHooks: hooks('pre', 'removing', 'over'),
+    removing: {
+      invoke: { src: 'removeObjects', input: jobContext, onDone: { target: 'removed', actions: 'keepJob' } },
+    },
+    removed: {
+      always: [
+        { guard: 'actionFailed', target: 'over' },
+        { guard: 'waitsForRemoval', target: 'waiting' },
+        { target: 'forgetting' },
+      ],
+    },
+    waiting: {
+      invoke: { src: 'awaitRemoval', input: jobContext, onDone: 'forgetting' },
+      after: {
+        // The release is forgotten all the same, so the next attempt finds nothing to do.
+        actionTimeout: {
+          target: 'forgetting',
+          actions: {
+            type: 'failJobWith',
+            params: ({ context }) => `uninstallation completed with 1 error(s): ${timeoutError(context)}`,
+          },
+        },
+      },
+    },
+    forgetting: {
+      invoke: {
+        src: 'forgetRelease',
+        input: jobContext,
+        onDone: { target: 'over', actions: 'keep' },
+        onError: { target: 'over', actions: 'failJob' },
+      },
+    },
+    over: { type: 'final' },
+  },
+});

@@ -1,0 +1,84 @@
+// Source: fluxcd/helm-controller v0.36.2 internal/controller/helmrelease_controller_chart.go and
+// v1.6.3 internal/reconcile/helmchart_template.go.
+import { type JsonObject, jsonEqual } from '../../../src/engine/json.js';
+import { type KubeObject, type ObjectKey, objectKey, parseKey } from '../../kubernetes/object.js';
+import { asObject } from '../../kubernetes/plain-data.js';
+import { type Client, fail } from '../../runtime/client.js';
+import { withStatus } from '../common/conditions.js';
+import { goDuration } from '../common/finalizer-update.js';
+import { call } from '../common/pass.js';
+import { durationOf, flagValue } from '../common/process-settings.js';
+import { fluxApiVersion } from '../kinds.js';
+import type { HelmContext, Update } from './context.js';
+import { explaining, failureIn } from './helm-client.js';
+import { originLabels } from './render.js';
+import { legacyView } from './source.js';
+import { field, HELM_CHART, intervalOf, namespaceOf, templateKey, textOf } from './spec.js';
+
+export function pathOf(key: ObjectKey): string {
+  const { namespace, name } = parseKey(key);
+  return `${namespace}/${name}`;
+}
+
+export const isBlocked = ({ object, settings }: HelmContext, key: ObjectKey | undefined): boolean =>
+  key !== undefined &&
+  flagValue(settings, 'no-cross-namespace-refs') === 'true' &&
+  parseKey(key).namespace !== namespaceOf(object);
+
+export const accessDenied = (kind: string, path: string): string =>
+  `can't access '${kind}/${path}', cross-namespace references have been blocked`;
+
+function chartFromTemplate(release: KubeObject, key: ObjectKey, labels: JsonObject = {}): KubeObject {
+  const { namespace, name } = parseKey(key);
+  const { sourceRef, interval, ...rest } = asObject(field(release, 'chart', 'spec'));
+  const given = asObject(field(release, 'chart', 'metadata'));
+  const { kind, name: source } = asObject(sourceRef);
+  const merged = { ...asObject(given.labels), ...labels };
+  return {
+    apiVersion: fluxApiVersion('HelmChart'),
+    kind: 'HelmChart',
+    metadata: { ...given, labels: Object.keys(merged).length > 0 ? merged : undefined, name, namespace },
+    spec: {
+      ...rest,
+      sourceRef: { kind, name: source },
+      interval: goDuration(durationOf(interval, intervalOf(release))),
+    },
+  } as KubeObject;
+}
+
+/** Deletes the HelmChart that the status names, unless it is the one to keep. */
+function withoutOldChart(client: Client, release: KubeObject, keep?: ObjectKey): KubeObject {
+  const path = textOf(release.status?.helmChart);
+  if (!path || (keep && path === pathOf(keep))) return release;
+  const [namespace, name = ''] = path.split('/');
+  const failure = failureIn(() => client.write(objectKey(HELM_CHART, namespace, name), { verb: 'delete' }));
+  if (failure && failure.code !== 404) fail({ message: `failed to delete HelmChart '${path}': ${failure.message}` });
+  return withStatus(release, { helmChart: undefined });
+}
+
+export const deleteChart = call((release: KubeObject, client): KubeObject => withoutOldChart(client, release));
+
+/** Before the rewrite: create it or update it, by what the cache holds. */
+export const reconcileChart = call((release: KubeObject, client): Update => {
+  const key = templateKey(release) as ObjectKey;
+  const object = withoutOldChart(client, release, key);
+  const wanted = chartFromTemplate(release, key);
+  const cached = client.getCached(key, (chart) => ({ spec: chart.spec, source: legacyView(chart) }));
+  if (cached && jsonEqual(cached.spec, wanted.spec)) return { object, source: cached.source };
+  if (cached) client.log('info', 'chart diverged from template');
+  const removed = Object.fromEntries(Object.keys(cached?.spec ?? {}).map((name) => [name, null]));
+  const written = cached
+    ? client.write(key, { verb: 'mergePatch', body: { spec: { ...removed, ...wanted.spec } } })
+    : client.write(key, { verb: 'create', body: wanted });
+  return { object: withStatus(object, { helmChart: pathOf(key) }), source: legacyView(written) };
+});
+
+/** After the rewrite: a forced server-side apply. */
+export const applyChart = call((release: KubeObject, client): KubeObject => {
+  const key = templateKey(release);
+  const object = withoutOldChart(client, release, key);
+  if (!key) return object;
+  const body = chartFromTemplate(release, key, originLabels(release));
+  explaining('failed to run server-side apply', () => client.write(key, { verb: 'apply', body, force: true }));
+  return withStatus(object, { helmChart: pathOf(key) });
+});

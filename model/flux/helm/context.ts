@@ -1,0 +1,80 @@
+import type { JsonObject } from '../../../src/engine/json.js';
+import type { KubeObject, ObjectKey } from '../../kubernetes/object.js';
+import type { Chart } from '../../remotes/content.js';
+import type { Manifests } from '../../world/action.js';
+import { type Condition, withCondition } from '../common/conditions.js';
+import type { PassContext } from '../common/pass.js';
+import type { HelmBehaviour } from './behaviours.js';
+import type { Verb } from './spec.js';
+import type { Revision } from './storage.js';
+
+/** The HelmChart, OCIRepository or ExternalArtifact of a release. */
+export type SourceView = {
+  readonly artifact?: JsonObject;
+  /** The whole message, if it is not ready. */
+  readonly problem?: string;
+  readonly interval?: number;
+};
+
+/** One Helm action, from its start to its outcome. */
+export type Job = {
+  readonly verb: Verb;
+  readonly name: string;
+  readonly storageNamespace: string;
+  /** The version that a rollback returns to; the last but one by default. */
+  readonly to?: number;
+  /** What Helm returns, which it may not have been able to store. */
+  readonly revision?: Revision;
+  /** Whether the storage was changed. */
+  readonly stored?: boolean;
+  /** The objects of the revision that is replaced. */
+  readonly replaces?: Manifests;
+  readonly created?: readonly ObjectKey[];
+  /** How long the unseen workload of a chart without manifests takes to become ready. */
+  readonly rollout?: number;
+  readonly error?: string;
+  /** An uninstall found nothing to remove. */
+  readonly nothingLeft?: 'not found' | 'already deleted';
+};
+
+export type Step = Verb | 'unlock' | 'correct cluster drift';
+
+export type HelmContext = PassContext<HelmBehaviour> & {
+  readonly source?: SourceView;
+  /** The digest of the composed values. */
+  readonly values?: string;
+  readonly chart?: Chart;
+  /** Helm's storage as last seen, newest first. */
+  readonly revisions?: readonly Revision[];
+  readonly drifted?: readonly ObjectKey[];
+  readonly job?: Job;
+  /** Before the rewrite: the install or upgrade of this pass, and the error that the pass will return. */
+  readonly attempt?: {
+    readonly action: 'install' | 'upgrade';
+    readonly madeRevision: boolean;
+    readonly version?: number;
+    readonly failure?: { readonly reason: string; readonly message: string };
+  };
+  /** After the rewrite: the next action, the types of those already run, and whether an annotation forces one. */
+  readonly next?: Step;
+  readonly ran?: readonly string[];
+  readonly forced?: boolean;
+  /** The pass ends in a wait for another object, which leaves the generation unobserved. */
+  readonly waits?: boolean;
+  readonly historyChanged?: boolean;
+};
+
+export type Update = Partial<HelmContext>;
+export type WithJob = HelmContext & { readonly job: Job };
+
+export const wholeContext = ({ context }: { readonly context: HelmContext }): HelmContext => context;
+export const jobContext = ({ context }: { readonly context: HelmContext }): WithJob => context as WithJob;
+
+export function mark(
+  object: KubeObject,
+  type: string,
+  status: Condition['status'],
+  { reason, message }: Pick<Condition, 'reason' | 'message'>,
+): KubeObject {
+  return withCondition(object, { type, status, reason, message });
+}

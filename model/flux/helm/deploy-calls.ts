@@ -1,0 +1,135 @@
+// Source: helm/helm v3.12.0 pkg/action/{install,upgrade,rollback,hooks}.go and pkg/kube/ready.go;
+// helm-controller v1.6.3 internal/action/wait.go.
+
+import { displayKey, type KubeObject, keyOf, type ObjectKey } from '../../kubernetes/object.js';
+import { healthOf } from '../../kubernetes/workloads/health.js';
+import type { Status } from '../../kubernetes/workloads/kstatus.js';
+import { type Client, fail } from '../../runtime/client.js';
+import type { Manifests } from '../../world/action.js';
+import { call } from '../common/pass.js';
+import type { HelmContext, Job, Update, WithJob } from './context.js';
+import { failureIn, HelmClient } from './helm-client.js';
+import { usesHelm4Defaults } from './prepare.js';
+import { hookEvents } from './render.js';
+import { field, isOn, targetNamespace } from './spec.js';
+import type { Revision } from './storage.js';
+import { deleteObjects, type Method, updateObjects } from './update-objects.js';
+
+/** The kinds that Helm 3 waits for and that can be unready here. */
+const WORKLOADS = ['Deployment', 'StatefulSet', 'DaemonSet', 'Job', 'Pod'];
+
+export type Phase = 'pre' | 'post';
+export type HookRun = WithJob & { readonly phase: Phase };
+type Unready = { readonly key: ObjectKey; readonly status: Status };
+
+const revisionOf = ({ job }: WithJob): Revision => job.revision as Revision;
+
+function usesKstatus(context: HelmContext): boolean {
+  const strategy = context.settings.behaviours.helm4Defaults && field(context.object, 'waitStrategy', 'name');
+  return strategy ? strategy === 'poller' : usesHelm4Defaults(context);
+}
+
+export const timeoutError = ({ settings }: HelmContext): string =>
+  settings.behaviours.helmAtomicRelease ? 'context deadline exceeded' : 'timed out waiting for the condition';
+
+function methodOf(context: WithJob): Method {
+  const forces = isOn(context.object, context.job.verb, 'force');
+  if (!revisionOf(context).serverSide) return forces ? 'replace' : 'patch';
+  if (!forces || context.settings.behaviours.helmIgnoresForceWithApply) return 'apply';
+  return fail({ message: 'invalid operation: cannot use force conflicts and force replace together' });
+}
+
+export const applyObjects = call((context: WithJob, client): Job => {
+  const { object, job } = context;
+  const helm = new HelmClient(client, context, job);
+  const { manifests } = revisionOf(context);
+  if (manifests.length === 0) helm.requireNamespace(targetNamespace(object));
+  const { created, errors } = updateObjects(helm, methodOf(context), job.replaces ?? [], manifests);
+  return {
+    ...job,
+    replaces: undefined,
+    created: isOn(object, job.verb, 'cleanupOnFail') ? created : undefined,
+    error: errors.length > 0 ? errors.join(' && ') : undefined,
+  };
+});
+
+export function awaitedObjects(context: WithJob): Manifests {
+  const { object, job } = context;
+  const counts = ({ kind, spec }: KubeObject): boolean => {
+    if (kind === 'Job') return !isOn(object, job.verb, 'disableWaitForJobs');
+    if (kind === 'Deployment') return spec?.paused !== true;
+    return WORKLOADS.includes(kind) || usesKstatus(context);
+  };
+  return revisionOf(context).manifests.filter(counts);
+}
+
+/** Helm polls, and outlasts a failed request. */
+function unready(client: Client, manifests: Manifests): Unready[] {
+  return manifests.map(keyOf).flatMap((key) => {
+    const status = healthOf(client, key);
+    return status === 'Current' ? [] : [{ key, status }];
+  });
+}
+
+const listed = (objects: readonly Unready[]): string =>
+  `[${objects.map(({ key, status }) => `${displayKey(key)} status: '${status}'`).join(', ')}]`;
+
+export const awaitObjects = call((context: WithJob, client): void => {
+  const waiting = unready(client, awaitedObjects(context));
+  const failed = waiting.filter(({ status }) => status === 'Failed');
+  if (failed.length > 0 && usesKstatus(context)) {
+    fail({ message: `failed early due to stalled resources: ${listed(failed)}` });
+  }
+  client.waitUntil(waiting.length === 0);
+});
+
+export const describeTimeout = call((context: WithJob, client): Job => {
+  const waiting = unready(client, awaitedObjects(context));
+  const names = waiting.map(({ key }) => displayKey(key)).join(', ') || "the chart's workload";
+  client.tell('error', `gives up waiting for ${names}`);
+  client.cause(`The ${context.job.verb} timed out waiting for ${names}.`);
+  const detailed = usesKstatus(context) && waiting.length > 0;
+  return { ...context.job, error: detailed ? `timeout waiting for: ${listed(waiting)}` : timeoutError(context) };
+});
+
+export const hookEvent = ({ job, phase }: HookRun): string =>
+  `${phase}-${job.verb === 'uninstall' ? 'delete' : job.verb}`;
+
+export function hooksOf(run: HookRun): Manifests {
+  if (isOn(run.object, run.job.verb, 'disableHooks')) return [];
+  return revisionOf(run).hooks.filter((hook) => hookEvents(hook).includes(hookEvent(run)));
+}
+
+export function hookError(run: HookRun, message: string): string {
+  if (run.job.verb === 'install') return `failed ${hookEvent(run)}: ${message}`;
+  return run.job.verb === 'upgrade' ? `${hookEvent(run)} hooks failed: ${message}` : message;
+}
+
+/** Each hook replaces its last run, as the default policy `before-hook-creation` has it. */
+export const createHooks = call((run: HookRun, client): void => {
+  const helm = new HelmClient(client, run, run.job);
+  for (const hook of hooksOf(run)) {
+    const [message] = deleteObjects(helm, [keyOf(hook)]);
+    if (message) fail({ message });
+    helm.write(keyOf(hook), { verb: 'create', body: hook });
+  }
+});
+
+export const awaitHooks = call((run: HookRun, client): void => {
+  const running = hooksOf(run).filter(({ kind }) => kind === 'Job' || kind === 'Pod');
+  const waiting = unready(client, running);
+  if (waiting.some(({ status }) => status === 'Failed')) fail({ message: 'job failed: BackoffLimitExceeded' });
+  client.waitUntil(waiting.length === 0);
+});
+
+/** Lifts the lock. If this write fails the revision stays pending, and an install doesn't even say so. */
+export const recordOutcome = call((context: WithJob, client): Update => {
+  const { job } = context;
+  const helm = new HelmClient(client, context, job);
+  const status = job.error === undefined ? 'deployed' : 'failed';
+  const failure = failureIn(() => helm.setStatus(revisionOf(context).version, status));
+  if (job.error !== undefined) deleteObjects(helm, job.created ?? []);
+  const error = job.error ?? (job.verb === 'install' ? undefined : failure?.message);
+  const revision: Revision = failure ? revisionOf(context) : { ...revisionOf(context), status };
+  return { job: { ...job, revision, error, created: undefined, replaces: undefined }, revisions: helm.stored() };
+});

@@ -1,0 +1,120 @@
+import type { Address } from '../../../src/engine/system.js';
+import type { Write } from '../../kubernetes/cluster/server.js';
+import { type KubeObject, type ObjectKey, objectKey } from '../../kubernetes/object.js';
+import { presentCopiedToken } from '../../kubernetes/tokens/copied-token.js';
+import { type Account, forbidden } from '../../kubernetes/workloads/access.js';
+import { readCell, writeCell } from '../../runtime/cell.js';
+import { type Client, type Failure, fail } from '../../runtime/client.js';
+import { flagValue } from '../common/process-settings.js';
+import { attempt } from '../kustomize/requests.js';
+import type { HelmContext, Job } from './context.js';
+import { field, kubeConfigKey, namespaceOf, targetNamespace, textOf } from './spec.js';
+import { bounded, type ReleaseStatus, type Revision, storageAddress, THIS_CLUSTER } from './storage.js';
+
+/** The ServiceAccount that Helm acts as in this cluster. Source: helm-controller v0.22.1 internal/kube/impersonate.go. */
+export function accountOf({ object, settings }: HelmContext): Account | undefined {
+  const name = textOf(field(object, 'serviceAccountName')) ?? flagValue(settings, 'default-service-account');
+  if (!name || kubeConfigKey(object)) return undefined;
+  const misplaced = settings.behaviours.helmImpersonatesInTargetNamespace;
+  return { namespace: misplaced ? targetNamespace(object) : namespaceOf(object), name };
+}
+
+/** The failure of a request, where Helm carries on. */
+export const failureIn = (request: () => unknown): Failure | undefined => attempt(request).failure;
+
+export function explaining<Result>(prefix: string, request: () => Result): Result {
+  const result = attempt(request);
+  return result.failure ? fail({ ...result.failure, message: `${prefix}: ${result.failure.message}` }) : result.value;
+}
+
+/** The client that the controller builds for Helm, with its own credentials, and one release's storage. */
+export class HelmClient {
+  /** `spec.kubeConfig` leads to a cluster that is not modelled, and that accepts everything. */
+  readonly isRemote: boolean;
+  private readonly account: Account | undefined;
+  private readonly address: Address;
+  private readonly secret: ObjectKey;
+
+  constructor(
+    readonly client: Client,
+    private readonly context: HelmContext,
+    private readonly release: Pick<Job, 'name' | 'storageNamespace'>,
+  ) {
+    const remote = kubeConfigKey(context.object);
+    this.isRemote = remote !== undefined;
+    this.account = accountOf(context);
+    this.address = storageAddress(remote ?? THIS_CLUSTER, release.storageNamespace, release.name);
+    this.secret = objectKey('Secret', release.storageNamespace, `sh.helm.release.v1.${release.name}`);
+  }
+
+  get(key: ObjectKey): KubeObject | null {
+    this.admit('get', key);
+    return this.client.inspect(key);
+  }
+
+  write(key: ObjectKey, write: Write): KubeObject {
+    this.admit(write.verb === 'apply' || write.verb.endsWith('Patch') ? 'patch' : write.verb, key);
+    return this.client.write(key, write);
+  }
+
+  /** Fails as a create in the namespace would. */
+  requireNamespace(name: string): void {
+    if (this.isRemote) return;
+    const namespace = this.client.inspect(objectKey('Namespace', '', name));
+    if (!namespace) fail({ code: 404, message: `namespaces "${name}" not found` });
+    if (!namespace.metadata.deletionTimestamp) return;
+    fail({ code: 403, message: `unable to create new content in namespace ${name} because it is being terminated` });
+  }
+
+  history(): readonly Revision[] {
+    explaining('query: failed to query with labels', () => this.reachStorage('list'));
+    return this.stored();
+  }
+
+  /** What the storage holds, with no request. */
+  stored(): readonly Revision[] {
+    return readCell<readonly Revision[]>(this.client.tx, this.address) ?? [];
+  }
+
+  create(revision: Revision): void {
+    explaining('create: failed to create', () => {
+      this.reachStorage('create');
+      this.requireNamespace(this.release.storageNamespace);
+    });
+    writeCell(this.client.tx, this.address, bounded([revision, ...this.stored()]));
+    const text = `stores revision ${revision.version} of the Helm release ${revision.name} as ${revision.status}`;
+    this.client.note({ kind: 'change', object: this.client.key, text });
+    this.client.tell('event', text);
+  }
+
+  /** A revision that becomes `deployed` supersedes the others. */
+  setStatus(version: number, status: ReleaseStatus): void {
+    explaining('update: failed to update', () => this.reachStorage('update'));
+    const revisions = this.stored().map((revision): Revision => {
+      if (revision.version === version) return { ...revision, status };
+      return status === 'deployed' && revision.status === 'deployed' ? { ...revision, status: 'superseded' } : revision;
+    });
+    if (revisions.length > 0) writeCell(this.client.tx, this.address, bounded(revisions));
+  }
+
+  purge(): void {
+    explaining('uninstall: Failed to purge the release', () => this.reachStorage('delete'));
+    writeCell(this.client.tx, this.address, undefined);
+  }
+
+  private reachStorage(verb: string): void {
+    this.admit(verb, this.secret);
+    // The request for the Secrets, which can fail like any other.
+    if (!this.isRemote) this.client.inspect(this.secret);
+  }
+
+  private admit(verb: string, key: ObjectKey): void {
+    if (this.isRemote) return;
+    const usesAccountToken = this.account && this.context.settings.behaviours.helmImpersonatesWithAccountToken;
+    if (!usesAccountToken) presentCopiedToken(this.client);
+    const refusal = this.account && forbidden(this.client, this.account, verb, key);
+    if (!refusal) return;
+    this.client.cause(`The server refuses Helm: ${refusal}.`);
+    fail({ code: 403, reason: 'Forbidden', message: refusal });
+  }
+}

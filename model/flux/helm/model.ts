@@ -1,0 +1,82 @@
+import { copyToken, TOKEN_FAMILIES } from '../../kubernetes/tokens/copied-token.js';
+import type { Model, ProcessDefinition, Settings } from '../../runtime/definition.js';
+import type { Scenario } from '../../world/scenario.js';
+import { featureGate, fluxSettings, undecodableDuration } from '../common/process-settings.js';
+import { fluxController } from '../common/reconcile-chart.js';
+import { atomicFinalize, atomicWork, conclude } from './atomic/reconcile.js';
+import { BEHAVIOURS, type HelmBehaviour } from './behaviours.js';
+import type { HelmContext } from './context.js';
+import { legacyFinalize, legacyWork } from './legacy/reconcile.js';
+import { WHOLE_STATUS } from './legacy/release-stage.js';
+import { HELM_RELEASE } from './spec.js';
+import { dropWithNamespace, STORAGE_FAMILIES } from './storage.js';
+import { unmodelled } from './unmodelled.js';
+import { WATCHES } from './watches.js';
+
+const NAME = 'helm-controller';
+
+const legacy = fluxController<HelmContext>({
+  name: 'helmrelease-legacy',
+  kind: HELM_RELEASE,
+  runs: ({ behaviours }) => !behaviours.helmAtomicRelease,
+  watches: WATCHES,
+  finalizer: ({ behaviours }) => (behaviours.finalizerByUpdate ? 'update' : 'patch'),
+  // Getters, so that only a chart that runs is built.
+  get work() {
+    return legacyWork();
+  },
+  get finalize() {
+    return legacyFinalize();
+  },
+  conclude: () => ({}),
+  ...WHOLE_STATUS,
+});
+
+const atomic = fluxController<HelmContext>({
+  name: 'helmrelease',
+  kind: HELM_RELEASE,
+  runs: ({ behaviours }) => behaviours.helmAtomicRelease === true,
+  watches: WATCHES,
+  finalizer: () => 'own-pass',
+  get work() {
+    return atomicWork();
+  },
+  get finalize() {
+    return atomicFinalize();
+  },
+  conclude,
+});
+
+const withReleases = new WeakMap<Scenario, boolean>();
+
+/** Without a HelmRelease Helm never calls the server, and a year of the token's timers would be searched for nothing. */
+function holdsHelmRelease(scenario: Scenario): boolean {
+  const known =
+    withReleases.get(scenario) ??
+    JSON.stringify([scenario.timeline, scenario.remotes]).includes('"kind":"HelmRelease"');
+  withReleases.set(scenario, known);
+  return known;
+}
+
+const helmController: ProcessDefinition = {
+  name: NAME,
+  controllers: [legacy, atomic],
+  settings: (flux, scenario) => {
+    const settings = fluxSettings(NAME, BEHAVIOURS, flux, scenario);
+    const cachesValues = featureGate(settings, 'CacheSecretsAndConfigMaps');
+    return cachesValues ? { ...settings, behaviours: { ...settings.behaviours, helmCachesValues: true } } : settings;
+  },
+  caches: (kind, { behaviours }: Settings<HelmBehaviour>) =>
+    behaviours.helmCachesValues === true && (kind === 'Secret' || kind === 'ConfigMap'),
+  undecodable: undecodableDuration,
+  onStart: ({ tx, world }, { behaviours }: Settings<HelmBehaviour>) => {
+    if (behaviours.helmFreezesToken && holdsHelmRelease(world.scenario)) copyToken(tx, NAME);
+  },
+};
+
+export const helmModel: Model = {
+  processes: [helmController],
+  families: { ...STORAGE_FAMILIES, ...TOKEN_FAMILIES },
+  onFact: dropWithNamespace,
+  unmodelled,
+};

@@ -1,0 +1,152 @@
+// Source: helm/helm v3.12.0 pkg/action/{install,upgrade,rollback}.go; helm-controller v1.6.3 internal/action.
+import { firstCounter, nextCounter } from '../../../src/engine/counters.js';
+import { serving } from '../../kubernetes/cluster/server.js';
+import { groupKindOf, type KubeObject, keyOf } from '../../kubernetes/object.js';
+import { type Chart, digestOf, entryOf } from '../../remotes/content.js';
+import { fail } from '../../runtime/client.js';
+import type { Manifests } from '../../world/action.js';
+import { call } from '../common/pass.js';
+import { featureGate } from '../common/process-settings.js';
+import type { HelmContext, Job, WithJob } from './context.js';
+import { explaining, failureIn, HelmClient } from './helm-client.js';
+import { definedKind, originLabels, ownershipError, render } from './render.js';
+import { field, isOn, MAX_NAME_LENGTH, targetNamespace } from './spec.js';
+import { isPending, type Revision } from './storage.js';
+
+const NAME = /^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$/;
+const OPAQUE = 'A chart whose manifests are not given is taken to hold one healthy workload.';
+
+type Plan = { readonly revision: Revision; readonly replaces: Manifests };
+
+export const usesHelm4Defaults = ({ settings }: HelmContext): boolean =>
+  settings.behaviours.helm4Defaults === true && !featureGate(settings, 'UseHelm3Defaults');
+
+function appliesServerSide(context: WithJob, last: Revision | undefined): boolean {
+  if (!context.settings.behaviours.helm4Defaults) return false;
+  const asked = field(context.object, context.job.verb, 'serverSideApply') ?? 'auto';
+  if (asked !== 'auto') return asked === true || asked === 'enabled';
+  return context.job.verb === 'install' ? usesHelm4Defaults(context) : last?.serverSide === true;
+}
+
+function newRevision(helm: HelmClient, context: WithJob, namespace: string, last: Revision | undefined): Revision {
+  const { object, job, values = '' } = context;
+  const chart = context.chart as Chart;
+  const rendered = render(helm.client, object, helm.isRemote ? [] : chart.manifests, { name: job.name, namespace });
+  return {
+    name: job.name,
+    namespace,
+    version: last ? nextCounter(last.version) : firstCounter(`helm ${job.storageNamespace}/${job.name}`),
+    status: job.verb === 'install' ? 'pending-install' : 'pending-upgrade',
+    chartName: chart.name,
+    chartVersion: chart.version,
+    configDigest: values,
+    digest: `sha256:${digestOf([chart, values, originLabels(object)])}`,
+    serverSide: appliesServerSide(context, last),
+    ...rendered,
+  };
+}
+
+/** A definition in the same chart counts as one of its `crds/`, which go in first. */
+function requireKinds(helm: HelmClient, manifests: Manifests): void {
+  const defined = manifests.map(definedKind);
+  for (const manifest of manifests) {
+    const { apiVersion, kind, metadata } = manifest;
+    if (defined.includes(groupKindOf(manifest)) || serving(helm.client, groupKindOf(manifest)).served) continue;
+    const subject = `name: "${metadata.name}" namespace: "${metadata.namespace ?? ''}" from ""`;
+    const cause = `no matches for kind "${kind}" in version "${apiVersion}"\nensure CRDs are installed first`;
+    fail({ message: `resource mapping not found for ${subject}: ${cause}` });
+  }
+}
+
+function requireOwnership(helm: HelmClient, { object, settings, job }: WithJob, { revision, replaces }: Plan): void {
+  const adopts = settings.behaviours.helmTakesOwnership && !isOn(object, job.verb, 'disableTakeOwnership');
+  const known = replaces.map(keyOf);
+  explaining(`Unable to continue with ${job.verb === 'install' ? 'install' : 'update'}`, () => {
+    for (const wanted of revision.manifests.filter((manifest) => !known.includes(keyOf(manifest)))) {
+      const live = explaining('could not get information about the resource', () => helm.get(keyOf(wanted)));
+      const message = live && !adopts ? ownershipError(live, wanted) : undefined;
+      if (message) fail({ message });
+    }
+  });
+}
+
+function createIfAbsent(helm: HelmClient, manifest: KubeObject): void {
+  const failure = failureIn(() => helm.write(keyOf(manifest), { verb: 'create', body: manifest }));
+  if (failure && failure.reason !== 'AlreadyExists') fail(failure);
+}
+
+function planInstall(helm: HelmClient, context: WithJob, [last]: readonly Revision[]): Plan {
+  const { object, job } = context;
+  if (!NAME.test(job.name) || job.name.length > MAX_NAME_LENGTH) {
+    const rule = `must match regex ${NAME.source} and the length must not be longer than ${MAX_NAME_LENGTH}`;
+    fail({ message: `release name "${job.name}": invalid release name, ${rule}` });
+  }
+  const reusable = isOn(object, 'install', 'replace') && (last?.status === 'uninstalled' || last?.status === 'failed');
+  if (last && !reusable) fail({ message: 'cannot re-use a name that is still in use' });
+  const name = targetNamespace(object);
+  const plan = { revision: newRevision(helm, context, name, last), replaces: [] };
+  explaining('unable to build kubernetes objects from release manifest', () =>
+    requireKinds(helm, plan.revision.manifests),
+  );
+  requireOwnership(helm, context, plan);
+  if (!helm.isRemote && field(object, 'targetNamespace') && isOn(object, 'install', 'createNamespace')) {
+    createIfAbsent(helm, { apiVersion: 'v1', kind: 'Namespace', metadata: { name, labels: { name } } });
+  }
+  return plan;
+}
+
+function planUpgrade(helm: HelmClient, context: WithJob, history: readonly Revision[]): Plan {
+  const [last] = history;
+  if (last && isPending(last)) {
+    helm.client.cause(
+      `Helm's storage has the release as ${last.status}, left by an action that was cut short. Helm takes that as a lock, and this helm-controller never clears it.`,
+    );
+    fail({ message: 'another operation (install/upgrade/rollback) is in progress' });
+  }
+  const fallback = last?.status === 'failed' || last?.status === 'superseded' ? last : undefined;
+  const current = history.find(({ status }) => status === 'deployed') ?? fallback;
+  if (!current) {
+    if (last) helm.client.cause(`Helm's storage still has the release, as ${last.status}, which can't be upgraded.`);
+    fail({ message: `"${context.job.name}" has no deployed releases` });
+  }
+  // An upgrade stays in the namespace of the release that it finds.
+  const plan = { revision: newRevision(helm, context, current.namespace, last), replaces: current.manifests };
+  requireKinds(helm, plan.revision.manifests);
+  requireOwnership(helm, context, plan);
+  return plan;
+}
+
+function planRollback(context: WithJob, history: readonly Revision[]): Plan {
+  const { to } = context.job;
+  const [last] = history;
+  const target = to === undefined ? history[1] : history.find(({ version }) => version === to);
+  if (!last || !target) fail({ message: 'release: not found' });
+  const serverSide = appliesServerSide(context, target);
+  const revision: Revision = { ...target, version: nextCounter(last.version), status: 'pending-rollback', serverSide };
+  return { revision, replaces: last.manifests };
+}
+
+function installDefinitions(helm: HelmClient, { object, job }: WithJob): void {
+  const skips = job.verb !== 'install' || isOn(object, 'install', 'skipCRDs');
+  if (helm.isRemote || (field(object, job.verb, 'crds') ?? (skips ? 'Skip' : 'Create')) === 'Skip') return;
+  for (const crd of entryOf(helm.client.world.scenario.chartCrds, helm.client.key) ?? []) {
+    explaining('failed to apply CustomResourceDefinitions', () => createIfAbsent(helm, crd));
+  }
+}
+
+/** All that comes before the cluster is touched. It ends by storing a pending revision, which is Helm's lock. */
+export const prepare = call((context: WithJob, client): Job => {
+  const { job } = context;
+  const helm = new HelmClient(client, context, job);
+  const history = helm.history();
+  installDefinitions(helm, context);
+  const planner = job.verb === 'install' ? planInstall : planUpgrade;
+  const { revision, replaces } =
+    job.verb === 'rollback' ? planRollback(context, history) : planner(helm, context, history);
+  const failure = failureIn(() => helm.create(revision));
+  if (failure) return { ...job, revision: job.verb === 'install' ? revision : undefined, error: failure.message };
+  const opaque = revision.manifests.length + revision.hooks.length === 0;
+  if (opaque) client.note({ kind: 'assumption', text: OPAQUE });
+  const rollsOut = opaque && history[0]?.digest !== revision.digest;
+  return { ...job, revision, replaces, stored: true, rollout: rollsOut ? client.world.scenario.cluster.rollout : 0 };
+});

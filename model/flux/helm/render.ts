@@ -1,0 +1,83 @@
+import { serving } from '../../kubernetes/cluster/server.js';
+import { groupKindOf, type KubeObject } from '../../kubernetes/object.js';
+import { isClusterScoped } from '../../kubernetes/resource-type.js';
+import type { ClusterView } from '../../runtime/definition.js';
+import type { Manifests } from '../../world/action.js';
+import { namespaceOf, targetNamespace } from './spec.js';
+
+const HOOK = 'helm.sh/hook';
+/** What others need comes first. Source: helm/helm v3.12.0 pkg/releaseutil/kind_sorter.go. */
+const FIRST = ['Namespace', 'ServiceAccount', 'Secret', 'ConfigMap', 'CustomResourceDefinition'];
+
+export const originLabels = (release: KubeObject): Record<string, string> => ({
+  'helm.toolkit.fluxcd.io/name': release.metadata.name,
+  'helm.toolkit.fluxcd.io/namespace': namespaceOf(release),
+});
+
+export const hookEvents = ({ metadata }: KubeObject): string[] =>
+  metadata.annotations?.[HOOK] === undefined ? [] : String(metadata.annotations[HOOK]).split(/\s*,\s*/);
+
+export const isKept = ({ metadata }: KubeObject): boolean =>
+  metadata.annotations?.['helm.sh/resource-policy'] === 'keep';
+
+export function definedKind({ kind, spec }: KubeObject): string | undefined {
+  const names = spec?.names as { kind?: string } | undefined;
+  return kind === 'CustomResourceDefinition' ? `${names?.kind}.${spec?.group}` : undefined;
+}
+
+/** A chart's objects and hooks for a HelmRelease. Charts have no templates here, so values change nothing in them. */
+export function render(
+  cluster: ClusterView,
+  release: KubeObject,
+  chart: Manifests,
+  owner: { readonly name: string; readonly namespace: string },
+): { manifests: Manifests; hooks: Manifests } {
+  const clusterWide = chart.filter((manifest) => manifest.spec?.scope === 'Cluster').map(definedKind);
+  const rank = ({ kind }: KubeObject): number => (FIRST.includes(kind) ? FIRST.indexOf(kind) : FIRST.length);
+  const placed = chart
+    .toSorted((a, b) => rank(a) - rank(b))
+    .map((manifest) => {
+      const kind = groupKindOf(manifest);
+      const namespaced =
+        !isClusterScoped(kind) && !clusterWide.includes(kind) && serving(cluster, kind).crd?.spec?.scope !== 'Cluster';
+      const namespace = namespaced ? (manifest.metadata.namespace ?? targetNamespace(release)) : undefined;
+      return { ...manifest, metadata: { ...manifest.metadata, namespace } };
+    });
+  const owned = (manifest: KubeObject): KubeObject => ({
+    ...manifest,
+    metadata: {
+      ...manifest.metadata,
+      labels: { ...manifest.metadata.labels, ...originLabels(release), 'app.kubernetes.io/managed-by': 'Helm' },
+      annotations: {
+        ...manifest.metadata.annotations,
+        'meta.helm.sh/release-name': owner.name,
+        'meta.helm.sh/release-namespace': owner.namespace,
+      },
+    },
+  });
+  return {
+    manifests: placed.filter((manifest) => hookEvents(manifest).length === 0).map(owned),
+    hooks: placed.filter((manifest) => hookEvents(manifest).length > 0),
+  };
+}
+
+/** Why Helm may not adopt an existing object. Source: helm/helm v3.12.0 pkg/action/validate.go. */
+export function ownershipError(live: KubeObject, wanted: KubeObject): string | undefined {
+  const checks = [
+    ['label', 'labels', 'app.kubernetes.io/managed-by'],
+    ['annotation', 'annotations', 'meta.helm.sh/release-name'],
+    ['annotation', 'annotations', 'meta.helm.sh/release-namespace'],
+  ] as const;
+  const errors = checks.flatMap(([noun, map, key]) => {
+    const [actual, expected] = [live.metadata[map]?.[key], wanted.metadata[map]?.[key]];
+    if (actual === expected) return [];
+    const error =
+      actual === undefined
+        ? `missing key "${key}": must be set to "${expected}"`
+        : `key "${key}" must equal "${expected}": current value is "${actual}"`;
+    return [`${noun} validation error: ${error}`];
+  });
+  if (errors.length === 0) return undefined;
+  const subject = `${live.kind} "${live.metadata.name}" in namespace "${namespaceOf(live)}"`;
+  return `${subject} exists and cannot be imported into the current release: invalid ownership metadata; ${errors.join('; ')}`;
+}

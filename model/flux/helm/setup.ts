@@ -1,0 +1,87 @@
+import { assign, emit, setup } from 'xstate';
+import { SECOND } from '../../../src/engine/duration.js';
+import { failureOf } from '../../runtime/client.js';
+import type { PassEmitted } from '../common/pass.js';
+import { patchActors } from '../common/patch-stage.js';
+import { awaitCache } from './await-cache.js';
+import { applyChart, deleteChart, reconcileChart } from './chart-template.js';
+import type { HelmContext, Job, WithJob } from './context.js';
+import {
+  applyObjects,
+  awaitedObjects,
+  awaitHooks,
+  awaitObjects,
+  createHooks,
+  describeTimeout,
+  hooksOf,
+  type Phase,
+  recordOutcome,
+} from './deploy-calls.js';
+import { prepare } from './prepare.js';
+import { checkDependencies, findAccount, needsCredentials, readCredentials } from './prerequisites.js';
+import { loadChart, readSource } from './source.js';
+import { entries, field, isOn, timeoutOf } from './spec.js';
+import { correctDrift, detectDrift, readStorage, unlock } from './storage-calls.js';
+import { awaitRemoval, forgetRelease, loadRelease, removedKeys, removeObjects } from './uninstall-calls.js';
+import { composeValues, valuesDigest } from './values.js';
+
+const jobOf = (context: HelmContext): Job => context.job as Job;
+const outputOf = <Output>(event: object): Output => (event as { output: Output }).output;
+export const messageOf = (event: object): string => failureOf(event as { error: unknown }).message;
+
+const waits = (context: HelmContext): boolean => !isOn(context.object, jobOf(context).verb, 'disableWait');
+
+/** The calls, guards and actions that the charts before and after the rewrite have in common. */
+export const helmSetup = setup({
+  types: { context: {} as HelmContext, input: {} as HelmContext, emitted: {} as PassEmitted },
+  actors: {
+    ...patchActors,
+    ...{ reconcileChart, applyChart, deleteChart, readSource, loadChart, composeValues },
+    ...{ checkDependencies, readCredentials, findAccount, awaitCache },
+    ...{ readStorage, unlock, detectDrift, correctDrift },
+    ...{ prepare, createHooks, awaitHooks, applyObjects, awaitObjects, describeTimeout, recordOutcome },
+    ...{ loadRelease, removeObjects, awaitRemoval, forgetRelease },
+  },
+  guards: {
+    patchFailed: ({ context }) => context.patchError !== undefined,
+    namesNoChart: ({ context: { object, settings } }) => {
+      const hasRef = settings.behaviours.helmChartRef === true && field(object, 'chartRef') !== undefined;
+      return hasRef === (field(object, 'chart') !== undefined);
+    },
+    sourceIsReady: ({ context }) => context.source?.problem === undefined,
+    hasNoDependencies: ({ context }) => entries(context.object, 'dependsOn').length === 0,
+    hasOnlyInlineValues: ({ context }) => entries(context.object, 'valuesFrom').length === 0,
+    needsNoCredentials: ({ context }) => !needsCredentials(context),
+    isSuspendedRelease: ({ context }) => isOn(context.object, 'suspend'),
+    actionFailed: ({ context }) => jobOf(context).error !== undefined,
+    hasNoHooks: ({ context }, phase: Phase) => hooksOf({ ...(context as WithJob), phase }).length === 0,
+    waitsForObjects: ({ context }) => waits(context) && awaitedObjects(context as WithJob).length > 0,
+    waitsForUnseenWorkload: ({ context }) => waits(context) && Boolean(jobOf(context).rollout),
+    waitsForRemoval: ({ context }) =>
+      context.settings.behaviours.helmUninstallWaits === true &&
+      waits(context) &&
+      removedKeys(context as WithJob).length > 0,
+  },
+  actions: {
+    log: emit((_, message: string) => ({ type: 'log' as const, level: 'info' as const, message })),
+    explain: emit((_, text: string) => ({ type: 'cause' as const, text })),
+    keep: assign(({ event }) => outputOf<Partial<HelmContext>>(event)),
+    keepObject: assign({ object: ({ event }) => outputOf<HelmContext['object']>(event) }),
+    keepValues: assign({ values: ({ event }) => outputOf<string>(event) }),
+    keepInlineValues: assign({ values: ({ context }) => valuesDigest(context.object) }),
+    keepJob: assign({ job: ({ event }) => outputOf<Job>(event) }),
+    failJob: assign({ job: ({ context, event }) => ({ ...jobOf(context), error: messageOf(event) }) }),
+    failJobWith: assign({ job: ({ context }, error: string) => ({ ...jobOf(context), error }) }),
+    returnError: assign({ result: ({ event }) => ({ error: messageOf(event) }) }),
+    returnJobError: assign({ result: ({ context }) => ({ error: jobOf(context).error }) }),
+    returnPatchError: assign({ result: ({ context }) => ({ error: context.patchError }) }),
+  },
+  delays: {
+    actionTimeout: ({ context }) => timeoutOf(context.object, jobOf(context).verb),
+    rollout: ({ context }) => jobOf(context).rollout ?? 0,
+    cacheTimeout: 10 * SECOND,
+  },
+});
+
+export const NO_CHART =
+  'It must have exactly one of spec.chart and, from Flux 2.3, spec.chartRef. A real API server refuses the manifest.';

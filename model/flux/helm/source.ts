@@ -1,0 +1,56 @@
+// Source: fluxcd/helm-controller v0.36.2 and v1.6.3 internal/controller/helmrelease_controller.go.
+import type { JsonObject } from '../../../src/engine/json.js';
+import { type KubeObject, type ObjectKey, parseKey } from '../../kubernetes/object.js';
+import type { Chart } from '../../remotes/content.js';
+import { conditionOf, isReady, withStatus } from '../common/conditions.js';
+import { call } from '../common/pass.js';
+import { featureGate } from '../common/process-settings.js';
+import { type Artifact, artifactOf, downloadArtifact } from '../source/artifact.js';
+import type { HelmContext, SourceView, Update } from './context.js';
+import { intervalOf, namespaceOf, sourceKey } from './spec.js';
+
+const notReady = (source: KubeObject): string =>
+  `${source.kind} '${namespaceOf(source)}/${source.metadata.name}' is not ready`;
+
+export function legacyView(chart: KubeObject): SourceView {
+  const artifact = artifactOf(chart);
+  return isReady(chart) && artifact ? { artifact } : { problem: notReady(chart), interval: intervalOf(chart) };
+}
+
+/** A source that fails to fetch is still ready if it has observed its spec and kept an artifact. */
+function problemOf(source: KubeObject): string | undefined {
+  const [ready, stalled] = [conditionOf(source, 'Ready'), conditionOf(source, 'Stalled')];
+  if (source.kind !== 'ExternalArtifact' && source.status?.observedGeneration !== source.metadata.generation) {
+    return ready?.status === 'False' ? ready.message : 'latest generation of object has not been reconciled';
+  }
+  if (stalled?.status === 'True') return stalled.message;
+  return artifactOf(source) ? undefined : 'does not have an artifact';
+}
+
+export const readSource = call(
+  (release: KubeObject, client): SourceView =>
+    client.require(sourceKey(release) as ObjectKey, (source): SourceView => {
+      const problem = problemOf(source);
+      return problem === undefined ? { artifact: artifactOf(source) } : { problem: `${notReady(source)}: ${problem}` };
+    }),
+);
+
+/** The `sha256:...` of a revision that has one, as an OCIRepository's does. */
+export const revisionDigest = (artifact: JsonObject | undefined): string | undefined =>
+  /(?:^|@)(\w+:\w+)$/.exec(String(artifact?.revision))?.[1];
+
+/** An artifact that is not given as a chart is taken to be one whose manifests are unseen. */
+function unseenChart(source: ObjectKey, artifact: Artifact): Chart {
+  const version = /^v?(\d+\.\d+\.\d+[^@]*)/.exec(artifact.revision)?.[1] ?? '0.0.0';
+  return { name: parseKey(source).name, version, manifests: [] };
+}
+
+export const loadChart = call(({ object, source, settings }: HelmContext, client): Update => {
+  const key = sourceKey(object) as ObjectKey;
+  const artifact = source?.artifact as Artifact;
+  const chart = downloadArtifact(client, artifact).chart ?? unseenChart(key, artifact);
+  const digest = parseKey(key).kind === 'HelmChart' ? undefined : revisionDigest(artifact);
+  const tracked = digest && !featureGate(settings, 'DisableChartDigestTracking');
+  const version = tracked ? `${chart.version.split('+')[0]}+${digest.split(':')[1]?.slice(0, 12)}` : chart.version;
+  return { chart: { ...chart, version }, object: withStatus(object, { lastAttemptedRevisionDigest: digest }) };
+});

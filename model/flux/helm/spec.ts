@@ -1,0 +1,68 @@
+// Source: fluxcd/helm-controller v0.36.2 api/v2beta1 and v1.6.3 api/v2, helmrelease_types.go.
+import { createHash } from 'node:crypto';
+import { MINUTE } from '../../../src/engine/duration.js';
+import { type Json, type JsonObject, valueAt } from '../../../src/engine/json.js';
+import { type KubeObject, type ObjectKey, objectKey } from '../../kubernetes/object.js';
+import { asList, asObject } from '../../kubernetes/plain-data.js';
+import { durationOf } from '../common/process-settings.js';
+import { fluxGroupKind, isFluxKind } from '../kinds.js';
+
+export type Verb = 'install' | 'upgrade' | 'rollback' | 'uninstall';
+
+export const HELM_RELEASE = fluxGroupKind('HelmRelease');
+export const HELM_CHART = fluxGroupKind('HelmChart');
+export const MAX_NAME_LENGTH = 53;
+
+export const field = (object: KubeObject, ...path: readonly string[]): Json | undefined =>
+  valueAt(object.spec, ...path);
+export const textOf = (value: Json | undefined): string | undefined =>
+  typeof value === 'string' && value !== '' ? value : undefined;
+export const isOn = (object: KubeObject, ...path: readonly string[]): boolean => field(object, ...path) === true;
+export const entries = (object: KubeObject, ...path: readonly string[]): JsonObject[] =>
+  asList(field(object, ...path)).map(asObject);
+
+export const namespaceOf = (object: KubeObject): string => object.metadata.namespace ?? '';
+export const targetNamespace = (object: KubeObject): string =>
+  textOf(field(object, 'targetNamespace')) ?? namespaceOf(object);
+export const storageNamespace = (object: KubeObject): string =>
+  textOf(field(object, 'storageNamespace')) ?? namespaceOf(object);
+
+export function releaseName(object: KubeObject): string {
+  const composed = [textOf(field(object, 'targetNamespace')), object.metadata.name].filter(Boolean).join('-');
+  return textOf(field(object, 'releaseName')) ?? composed;
+}
+
+/** Source: v0.37.0 internal/release/name.go. */
+export function shortReleaseName(object: KubeObject): string {
+  const name = releaseName(object);
+  if (name.length <= MAX_NAME_LENGTH) return name;
+  return `${name.slice(0, 40)}-${createHash('sha256').update(name).digest('hex').slice(0, 12)}`;
+}
+
+export const intervalOf = (object: KubeObject): number => durationOf(field(object, 'interval'), 0);
+export const timeoutOf = (object: KubeObject, action: string): number =>
+  durationOf(field(object, action, 'timeout') ?? field(object, 'timeout'), 5 * MINUTE);
+
+/** The HelmChart that the template asks for, in the namespace of its source. */
+export function templateKey(object: KubeObject): ObjectKey | undefined {
+  if (field(object, 'chart') === undefined) return undefined;
+  const namespace = textOf(field(object, 'chart', 'spec', 'sourceRef', 'namespace')) ?? namespaceOf(object);
+  return objectKey(HELM_CHART, namespace, `${namespaceOf(object)}-${object.metadata.name}`);
+}
+
+/** The object whose artifact is the chart. */
+export function sourceKey(object: KubeObject): ObjectKey | undefined {
+  const { kind, namespace, name } = asObject(field(object, 'chartRef'));
+  if (typeof kind !== 'string' || !isFluxKind(kind)) return templateKey(object);
+  return objectKey(fluxGroupKind(kind), textOf(namespace) ?? namespaceOf(object), String(name));
+}
+
+export const valuesKey = (object: KubeObject, { kind, name }: JsonObject): ObjectKey =>
+  objectKey(String(kind), namespaceOf(object), String(name));
+
+/** The Secret or ConfigMap that describes another cluster. */
+export function kubeConfigKey(object: KubeObject): ObjectKey | undefined {
+  const secret = textOf(field(object, 'kubeConfig', 'secretRef', 'name'));
+  const name = secret ?? textOf(field(object, 'kubeConfig', 'configMapRef', 'name'));
+  return name && objectKey(secret ? 'Secret' : 'ConfigMap', namespaceOf(object), name);
+}

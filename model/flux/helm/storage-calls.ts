@@ -1,0 +1,51 @@
+import { displayKey } from '../../kubernetes/object.js';
+import type { Client } from '../../runtime/client.js';
+import { call } from '../common/pass.js';
+import type { HelmContext, Job, Update } from './context.js';
+import { correctionsOf } from './drift.js';
+import { failureIn, HelmClient } from './helm-client.js';
+import { releaseName, shortReleaseName, storageNamespace, type Verb } from './spec.js';
+import { fullName, isPending, type Revision } from './storage.js';
+
+/** An action on the release that the spec names. */
+export function jobFor({ object, settings }: HelmContext, verb: Verb): Job {
+  const name = settings.behaviours.helmAtomicRelease ? shortReleaseName(object) : releaseName(object);
+  return { verb, name, storageNamespace: storageNamespace(object) };
+}
+
+const helmFor = (client: Client, context: HelmContext): HelmClient =>
+  new HelmClient(client, context, jobFor(context, 'upgrade'));
+
+export const latestOf = ({ revisions }: HelmContext): Revision | undefined => revisions?.[0];
+
+export const readStorage = call(
+  (context: HelmContext, client): Update => ({
+    revisions: helmFor(client, context).history(),
+  }),
+);
+
+/** Source: fluxcd/helm-controller v0.37.0 internal/reconcile/unlock.go. */
+export const unlock = call((context: HelmContext, client): readonly Revision[] => {
+  const helm = helmFor(client, context);
+  const [last] = helm.history();
+  if (last && isPending(last)) {
+    helm.setStatus(last.version, 'failed');
+    client.tell('event', `unlocks the Helm release ${fullName(last)}, which was ${last.status}`);
+  }
+  return helm.stored();
+});
+
+export const detectDrift = call(
+  (context: HelmContext, client): Update => ({
+    drifted: correctionsOf(helmFor(client, context), context.object, latestOf(context) as Revision).map(([key]) => key),
+  }),
+);
+
+/** A correction that fails is only an event. Source: v0.37.0 internal/reconcile/correct_cluster_drift.go. */
+export const correctDrift = call((context: HelmContext, client): void => {
+  const helm = helmFor(client, context);
+  for (const [key, write] of correctionsOf(helm, context.object, latestOf(context) as Revision)) {
+    const failure = failureIn(() => helm.write(key, write));
+    if (failure) client.cause(`The drift of ${displayKey(key)} can't be corrected: ${failure.message}.`);
+  }
+});

@@ -1,0 +1,66 @@
+// Source: fluxcd/helm-controller v0.36.2 internal/controller and v1.6.3 internal/controller/helmrelease_{manager,indexers}.go.
+import { type KubeObject, parseKey } from '../../kubernetes/object.js';
+import { matchesLabels, parseSelector } from '../../kubernetes/selectors.js';
+import type { Predicate, Settings, Watch } from '../../runtime/definition.js';
+import { conditionOf } from '../common/conditions.js';
+import { featureGate } from '../common/process-settings.js';
+import { fluxGroupKind } from '../kinds.js';
+import { artifactOf, revisionChanged } from '../source/artifact.js';
+import type { HelmBehaviour } from './behaviours.js';
+import { revisionDigest } from './source.js';
+import { entries, kubeConfigKey, sourceKey, valuesKey } from './spec.js';
+
+type HelmSettings = Settings<HelmBehaviour>;
+
+const isSettledReady = (object: KubeObject): boolean =>
+  conditionOf(object, 'Ready')?.status === 'True' &&
+  !conditionOf(object, 'Reconciling') &&
+  !conditionOf(object, 'Stalled');
+
+const sourceChanged: Predicate = (before, after, settings: HelmSettings) => {
+  if (!before || !after) return false;
+  const becameReady = settings.behaviours.helmAtomicRelease && !isSettledReady(before) && isSettledReady(after);
+  return becameReady || revisionChanged(before, after, settings);
+};
+
+function needsArtifact(release: KubeObject, source: KubeObject, { behaviours }: HelmSettings): boolean {
+  const artifact = artifactOf(source);
+  if (!artifact) return false;
+  const attempted =
+    source.kind === 'HelmChart'
+      ? artifact.revision === release.status?.lastAttemptedRevision
+      : revisionDigest(artifact) === release.status?.lastAttemptedRevisionDigest;
+  return !attempted || (behaviours.helmWakesUnreadyRelease === true && !isSettledReady(release));
+}
+
+function sourceWatch(name: 'HelmChart' | 'OCIRepository' | 'ExternalArtifact', runs?: Watch['runs']): Watch {
+  const kind = fluxGroupKind(name);
+  const references = (release: KubeObject): string[] =>
+    [sourceKey(release) ?? ''].filter((key) => parseKey(key).groupKind === kind);
+  return { kind, runs, passes: sourceChanged, references, wakes: needsArtifact };
+}
+
+function isSelected(object: KubeObject | null, { flags }: Settings): boolean {
+  const selector = flags['watch-configs-label-selector']?.join(',') ?? 'reconcile.fluxcd.io/watch=Enabled';
+  return object !== null && matchesLabels(parseSelector(selector), object.metadata.labels);
+}
+
+const configWatch = (kind: 'Secret' | 'ConfigMap'): Watch => ({
+  kind,
+  runs: (settings: HelmSettings) =>
+    settings.behaviours.helmWatchesValues === true && !featureGate(settings, 'DisableConfigWatchers'),
+  passes: (before, after, settings) => isSelected(after ?? before, settings),
+  references: (release) =>
+    [
+      ...entries(release, 'valuesFrom').map((reference) => valuesKey(release, reference)),
+      kubeConfigKey(release) ?? '',
+    ].filter((key) => parseKey(key).groupKind === kind),
+});
+
+export const WATCHES: readonly Watch[] = [
+  sourceWatch('HelmChart'),
+  sourceWatch('OCIRepository', ({ behaviours }: HelmSettings) => behaviours.helmChartRef === true),
+  sourceWatch('ExternalArtifact', (settings) => featureGate(settings, 'ExternalArtifact')),
+  configWatch('ConfigMap'),
+  configWatch('Secret'),
+];
