@@ -105,6 +105,10 @@ const UNOBSERVED_SINCE: Readonly<Record<string, string>> = {
   'image-reflector-controller': '0.24.0',
 };
 
+/** Before it a server stores `interval: 1d`, which no controller can decode. */
+const DURATIONS_CHECKED_SINCE = '0.35.0';
+const DURATION_PATTERN = '^([0-9]+(\\.[0-9]+)?(ms|s|m|h))+$';
+
 const readyColumn = (name: string, field: string): JsonObject => ({
   name,
   type: 'string',
@@ -121,12 +125,18 @@ function definition(kind: Kind, flux: string): KubeObject {
   const reached = (release: string | undefined): boolean =>
     release !== undefined && compareVersions(flux, release) >= 0;
   const during: During = (from, fields, until) => (reached(from) && !reached(until) ? fields : {});
+  const fields = SPECS[kind](during);
+  const pattern = reached(DURATIONS_CHECKED_SINCE) ? DURATION_PATTERN : undefined;
+  const durations = ['interval', 'retryInterval', 'timeout'].map((name) => [
+    name,
+    { ...text, ...fields[name], pattern },
+  ]);
   const status = struct({ observedGeneration: { type: 'integer' } });
   const properties = {
     apiVersion: text,
     kind: text,
     metadata: { type: 'object' },
-    spec: struct({ interval: text, suspend: { type: 'boolean' }, ...SPECS[kind](during) }),
+    spec: struct({ ...fields, ...Object.fromEntries(durations), suspend: { type: 'boolean' } }),
     status: reached(UNOBSERVED_SINCE[controller]) ? { ...status, default: { observedGeneration: -1 } } : status,
   };
   return {

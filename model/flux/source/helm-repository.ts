@@ -1,12 +1,9 @@
-import type { View } from '../../../src/engine/system.js';
-import { groupKindOf, type KubeObject } from '../../kubernetes/object.js';
 import { schemeOf } from '../../remotes/address.js';
 import { digestOf } from '../../remotes/content.js';
 import { indexOf } from '../../remotes/holdings.js';
 import { Session } from '../../remotes/session.js';
 import { httpError } from '../../remotes/wording.js';
 import type { Client } from '../../runtime/client.js';
-import { settingsOf } from '../../runtime/settings.js';
 import { fluxGroupKind } from '../kinds.js';
 import { newArtifact } from './artifact.js';
 import { has } from './behaviours.js';
@@ -19,13 +16,6 @@ import { timeoutOf } from './summary.js';
 // Source: source-controller v0.20.1, v1.0.1 and v1.9.1, helmrepository_controller.go.
 
 export const HELM_REPOSITORY = fluxGroupKind('HelmRepository');
-
-/** Whether the object is a HelmRepository that this release leaves without a status, and so never makes Ready. */
-export function isStatic(view: View, object: KubeObject): boolean {
-  if (groupKindOf(object) !== HELM_REPOSITORY || object.spec?.type !== 'oci') return false;
-  const settings = settingsOf(view, 'source-controller');
-  return settings !== undefined && has({ settings }, 'staticOciHelmRepositories');
-}
 
 function checkUrl(client: Client, url: string): void {
   const scheme = schemeOf(url);

@@ -1,17 +1,18 @@
-import { store } from '../../kubernetes/cluster/server.js';
+import { RELEASE, store } from '../../kubernetes/cluster/server.js';
 import { storedObject } from '../../kubernetes/cluster/stored-object.js';
-import { type GroupKind, type ObjectKey, parseKey } from '../../kubernetes/object.js';
-import type { Cluster, Model, ProcessDefinition, Settings } from '../../runtime/definition.js';
+import { type GroupKind, groupKindOf, type KubeObject, type ObjectKey, parseKey } from '../../kubernetes/object.js';
+import { readCell } from '../../runtime/cell.js';
+import type { Cluster, ClusterView, Model, ProcessDefinition, Settings } from '../../runtime/definition.js';
 import { featureGate, fluxSettings, undecodableDuration } from '../common/process-settings.js';
 import { FLUX_KINDS } from '../kinds.js';
 import { findRelease } from '../releases.js';
 import { newArtifact, PROVIDED } from './artifact.js';
 import { artifactGenerators } from './artifact-generator.js';
-import { BEHAVIOURS } from './behaviours.js';
+import { BEHAVIOURS, has } from './behaviours.js';
 import { buckets } from './bucket.js';
 import { gitRepositories } from './git-repository.js';
 import { helmCharts } from './helm-chart.js';
-import { helmRepositories } from './helm-repository.js';
+import { HELM_REPOSITORY, helmRepositories } from './helm-repository.js';
 import { ociHelmRepositories, staticHelmRepositories } from './helm-repository-oci.js';
 import { ociRepositories } from './oci-repository.js';
 import { storageMachine } from './storage.js';
@@ -60,10 +61,18 @@ function provide(key: ObjectKey, cluster: Cluster): void {
   });
 }
 
+/** Asks the installed release, as the answer is the same while the controller is down. */
+function isStatic(object: KubeObject, { tx, world }: ClusterView): boolean {
+  if (groupKindOf(object) !== HELM_REPOSITORY || object.spec?.type !== 'oci') return false;
+  const settings = sourceController.settings(readCell<string>(tx, RELEASE) ?? world.scenario.flux, world.scenario);
+  return settings !== undefined && has({ settings }, 'staticOciHelmRepositories');
+}
+
 /** source-controller and source-watcher, and the artifacts on their disks. */
 export const sourceModel: Model = {
   processes: [sourceController, sourceWatcher],
   families: { artifacts: { lifetime: 'disk', component: () => ({ machine: storageMachine }) } },
   provide,
+  isStatic,
   unmodelled: (manifest) => gapsIn(SOURCE_GAPS, manifest),
 };
