@@ -8,7 +8,11 @@ import type { Scenario } from '../world/scenario.js';
 /** What stays the same throughout a run. */
 export interface World {
   readonly scenario: Scenario;
+  /** All that the timeline applies, and that Git files and charts hold. */
+  readonly manifests: readonly KubeObject[];
   readonly models: readonly Model[];
+  /** The kinds whose status a modelled controller writes. */
+  readonly reconciledKinds: readonly GroupKind[];
   readonly processes: readonly ProcessDefinition[];
   /** The CustomResourceDefinition that the models install for a kind, in any release. */
   installedCrd(kind: GroupKind): KubeObject | undefined;
@@ -104,6 +108,10 @@ export interface Model {
   readonly actions?: ActionHandlers;
   /** The CustomResourceDefinitions that come with a Flux release. */
   crds?(flux: string): readonly KubeObject[];
+  /** Its processes are users' own, which an upgrade of Flux leaves alone. */
+  readonly isUsers?: boolean;
+  /** Whether nothing is meant to reconcile the object, so that it owes no Ready condition. */
+  isStatic?(object: KubeObject, cluster: ClusterView): boolean;
   /** Runs once, before the processes start. */
   boot?(cluster: Cluster): void;
   /** Completes an object of `cluster.provides`, which exists and is Ready by then. */

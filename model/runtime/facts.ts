@@ -62,7 +62,7 @@ export type WorldFact =
   /** A sentence for the report's assumptions. */
   | { readonly kind: 'assumption'; readonly text: string }
   | { readonly kind: 'lookup'; readonly object: ObjectKey; readonly resolved: boolean; readonly text: string }
-  | { readonly kind: 'expectation'; readonly step: string; readonly failure?: string }
+  | { readonly kind: 'expectation'; readonly position: number; readonly failure?: string }
   /** A single step of the timeline, or a fault, is over. */
   | { readonly kind: 'disturbed' };
 

@@ -3,13 +3,7 @@ import type { GroupKind, KubeObject, ObjectKey } from '../kubernetes/object.js';
 
 /** Durations are in milliseconds throughout. */
 export type RemoteAuth =
-  | 'none'
-  | 'password'
-  | 'ssh'
-  | 'ecr'
-  | 'gcr'
-  | 'acr'
-  | { readonly ttl: number; readonly expiredStatus: number };
+  'none' | 'password' | 'ssh' | 'ecr' | 'gcr' | 'acr' | { readonly ttl: number; readonly expiredStatus: number };
 
 export type Manifests = readonly KubeObject[];
 
@@ -82,7 +76,7 @@ export type Action =
       readonly revoke?: boolean;
     }
   | { readonly type: 'restart'; readonly controller: string; readonly down?: number; readonly keepStorage?: boolean }
-  | { readonly type: 'upgrade'; readonly flux: string }
+  | { readonly type: 'upgrade'; readonly flux: string; readonly keepStorage?: boolean }
   | { readonly type: 'stall'; readonly kind: GroupKind; readonly controller?: string }
   | { readonly type: 'reject'; readonly rule: RejectRule }
   | { readonly type: 'kubectlGet'; readonly name: string; readonly means: string }

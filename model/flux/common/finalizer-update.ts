@@ -8,7 +8,7 @@ import { DURATION_FIELDS } from './process-settings.js';
 const ASSUMPTION = 'finalizer-update-owns-spec';
 
 /** As Go prints it: `5m` comes back from a typed round trip as `5m0s`. */
-function goDuration(milliseconds: number): string {
+export function goDuration(milliseconds: number): string {
   if (milliseconds > 0 && milliseconds < SECOND) return `${milliseconds}ms`;
   const hours = milliseconds >= HOUR ? `${Math.floor(milliseconds / HOUR)}h` : '';
   const minutes = milliseconds >= MINUTE ? `${Math.floor((milliseconds % HOUR) / MINUTE)}m` : '';

@@ -17,6 +17,8 @@ export interface RunInstant extends Played {
   readonly at: number;
   readonly from: Settled;
   readonly timers: readonly TimerSlot[];
+  /** The clocks afterwards. Absent for an idle timer's instant. */
+  readonly clocks?: Map<TimerSlot, Clock>;
   /** An idle timer's instant, `count` times or else for ever. */
   readonly idle?: { readonly every: number; readonly count?: number };
 }
@@ -65,6 +67,11 @@ export class Simulation {
     const copy = new Simulation(this.defaults);
     Object.assign(copy, { now: this.now, settled: this.settled, clocks: this.clocks });
     return copy;
+  }
+
+  /** The situation just after an earlier instant. */
+  forkAfter({ at, outcome, clocks }: RunInstant): Simulation {
+    return Object.assign(this.fork(), { now: at, settled: outcome?.settled, clocks });
   }
 
   /** An instant that starts with a step from outside the system: the boot, or a remedy. */
@@ -187,9 +194,9 @@ export class Simulation {
       throw new LimitReached('length', `the state did not repeat within ${MAX_INSTANTS} instants`);
     }
     this.defaults.budget.tick();
-    this.instants.push({ ...played, at: this.now, from: this.settled, timers });
-    if (!played.outcome) return;
     const clocks = new Map(this.clocks);
+    this.instants.push({ ...played, at: this.now, from: this.settled, timers, clocks });
+    if (!played.outcome) return;
     for (const [timer, { phase, earliest, latest }] of played.outcome.timers) {
       const armed = { earliest: this.now + earliest, latest: this.now + latest, due: this.now + earliest };
       const old = phase === 'sooner' ? (clocks.get(timer) as Clock) : armed;

@@ -1,0 +1,16 @@
+import { isFact } from '../model/runtime/facts.js';
+import type { BuiltInProperty } from './built-in.js';
+
+/** No call fails for an expired token, or is audited as stale, while a good one is at hand. Servers note both. */
+export const freshCredentials: BuiltInProperty = {
+  name: 'fresh-credentials',
+  onByDefault: true,
+  judging: () => ({
+    mode: 'always',
+    judgeFact: (fact) => {
+      if (!isFact(fact, 'token')) return [];
+      if (fact.object && fact.text) return [{ subject: fact.object, status: 'bad', detail: fact.text }];
+      return fact.event === 'used' || fact.event === 'refused' ? [{ subject: fact.name, status: 'ok' }] : [];
+    },
+  }),
+};

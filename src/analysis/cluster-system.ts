@@ -1,0 +1,111 @@
+import { RELEASES } from '../../model/flux/releases.js';
+import { CRD_KIND } from '../../model/kubernetes/cluster/server.js';
+import { type GroupKind, groupKindOf, type KubeObject, keyOf, type ObjectKey } from '../../model/kubernetes/object.js';
+import type { Model, World } from '../../model/runtime/definition.js';
+import { BUDGET } from '../../model/runtime/faults.js';
+import { startProcess } from '../../model/runtime/process.js';
+import { runtimeModel } from '../../model/runtime/runtime-model.js';
+import { restrictTo } from '../../model/runtime/scope.js';
+import { profileObjects, setUpCluster } from '../../model/world/initial-cluster.js';
+import { MODELS } from '../../model/world/models.js';
+import type { Scenario, TimelineStep } from '../../model/world/scenario.js';
+import { Timelines } from '../../model/world/timeline.js';
+import { propertiesSwitchedOn } from '../../properties/catalogue.js';
+import { ModelMistake } from '../engine/errors.js';
+import { valueAt } from '../engine/json.js';
+import type { Boot, Component, Fact, Property, System, Transaction } from '../engine/system.js';
+import { appliedManifests, remoteManifests } from '../scenario/scenario-manifests.js';
+
+/** What users' code adds to a scenario. */
+export interface Extension {
+  readonly models?: readonly Model[];
+  properties?(world: World): readonly Property[];
+}
+
+export interface BootOptions {
+  /** In place of the scenario's own. */
+  readonly timeline?: readonly TimelineStep[];
+  /** The only objects to reconcile. */
+  readonly slice?: Iterable<ObjectKey>;
+}
+
+const definedKind = ({ spec }: KubeObject): GroupKind => `${valueAt(spec, 'names', 'kind')}.${spec?.group}`;
+
+function worldOf(scenario: Scenario, models: readonly Model[]): World {
+  const manifests = [...appliedManifests(scenario), ...remoteManifests(scenario)];
+  const releases = [RELEASES.at(-1)?.flux ?? scenario.flux, scenario.flux];
+  const installed = new Map(
+    releases
+      .flatMap((flux) => models.flatMap((model) => model.crds?.(flux) ?? []))
+      .map((crd) => [definedKind(crd), crd]),
+  );
+  const definitions = [...profileObjects(scenario), ...manifests].filter(
+    (manifest) => groupKindOf(manifest) === CRD_KIND,
+  );
+  const awaited = new Map(definitions.map((crd) => [definedKind(crd), keyOf(crd)]));
+  const processes = models.flatMap((model) => model.processes ?? []);
+  const reconciled = processes.flatMap(({ controllers, builtIn }) =>
+    builtIn ? [] : controllers.map(({ kind }) => kind),
+  );
+  return {
+    scenario,
+    manifests,
+    models,
+    processes,
+    reconciledKinds: [...new Set([...installed.keys(), ...reconciled])],
+    installedCrd: (kind) => installed.get(kind),
+    awaitedCrd: (kind) => awaited.get(kind),
+  };
+}
+
+/** A scenario as a system of machines. */
+export class ClusterSystem implements System {
+  readonly world: World;
+  readonly properties: readonly Property[];
+  private readonly timelines = new Timelines();
+
+  constructor(
+    readonly scenario: Scenario,
+    readonly extension: Extension = {},
+  ) {
+    const builtIn = propertiesSwitchedOn(scenario);
+    const monitors = builtIn.flatMap(({ monitor }) => monitor ?? []);
+    const world = worldOf(scenario, [
+      runtimeModel,
+      this.timelines.model,
+      ...MODELS,
+      ...(extension.models ?? []),
+      ...monitors,
+    ]);
+    this.world = world;
+    this.properties = [
+      ...builtIn.map(({ name, judging }) => ({ name, ...judging(world) })),
+      ...(extension.properties?.(world) ?? []).filter(({ name }) => scenario.properties[name] !== false),
+    ];
+  }
+
+  component(at: string): Component {
+    const [name = ''] = at.split(' ', 1);
+    const family = this.world.models.find(({ families }) => families?.[name])?.families?.[name];
+    if (!family) throw new ModelMistake(`no model has a component '${at}'`);
+    return family.component(at.slice(name.length + 1), this.world);
+  }
+
+  onFact(fact: Fact, tx: Transaction): void {
+    for (const model of this.world.models) model.onFact?.(fact, { tx, world: this.world });
+  }
+
+  boot({ timeline = this.scenario.timeline, slice }: BootOptions = {}): Boot {
+    const { world } = this;
+    const order = this.timelines.register(timeline);
+    return (tx) => {
+      const cluster = { tx, world };
+      if (slice) restrictTo(tx, slice);
+      for (const model of world.models) model.boot?.(cluster);
+      for (const process of world.processes) startProcess(cluster, process);
+      setUpCluster(cluster);
+      if (Object.values(this.scenario.faults).some(Boolean)) tx.start(BUDGET);
+      this.timelines.start(tx, order);
+    };
+  }
+}

@@ -1,0 +1,50 @@
+import { displayKey } from '../../model/kubernetes/object.js';
+import { describeAction } from '../../model/world/describe-action.js';
+import { disturbed, type UserAction, userActions } from '../../properties/disturbances.js';
+import { formatDuration } from '../engine/duration.js';
+import { DEFAULT_RUNS, fuzzRuns } from '../engine/fuzz.js';
+import type { Boot } from '../engine/system.js';
+import type { TraceStep } from '../report/report.js';
+import type { Investigation } from './investigation.js';
+
+function stepOf({ name, steps: [first], delays }: UserAction): TraceStep {
+  const late = delays && `creates ${displayKey(delays.secret)} ${formatDuration(delays.by)} late`;
+  return {
+    time: formatDuration(first?.at ?? delays?.by ?? 0),
+    label: name,
+    actor: 'user',
+    kind: 'action',
+    text: late ?? (first ? describeAction(first.action) : name) + (name === 'recreate' ? ', and it is made again' : ''),
+    repeats: first?.every ? { every: formatDuration(first.every) } : undefined,
+  };
+}
+
+export function fuzzScenario(investigation: Investigation): void {
+  const { system, prover, ledger, options } = investigation;
+  const { scenario } = system;
+  const { seed = Math.floor(Math.random() * 2 ** 31), runs = DEFAULT_RUNS, shard = { index: 0, count: 1 } } = options;
+  ledger.seed = seed;
+  const boots = new Map<string, Boot>();
+  const ids = new Map<UserAction, number>();
+  const bootOf = (actions: readonly UserAction[]): Boot => {
+    const key = actions.map((action) => ids.get(action) ?? ids.set(action, ids.size).size - 1).join();
+    const boot = boots.get(key) ?? system.boot({ timeline: disturbed(scenario.timeline, actions) });
+    boots.set(key, boot);
+    return boot;
+  };
+  investigation.runByDefault();
+  const fuzzed = fuzzRuns(prover, system.boot(), {
+    seed: seed + shard.index,
+    runs: Math.ceil(runs / shard.count),
+    faults: Object.values(scenario.faults).reduce((sum, count) => sum + count, 0),
+    inputs: userActions(scenario),
+    bootOf,
+    shown: ledger.shown,
+    counts: (violation, actions) => investigation.counts(violation, disturbed(scenario.timeline, actions)),
+    onWitness: (witness, actions) =>
+      investigation.add({ witness, timeline: disturbed(scenario.timeline, actions), added: actions.map(stepOf) }),
+  });
+  ledger.stats.runs = fuzzed.runs;
+  ledger.countJudged(fuzzed.judged);
+  for (const doubt of fuzzed.doubts) ledger.doubts.add(doubt);
+}

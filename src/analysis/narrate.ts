@@ -1,0 +1,117 @@
+import { conditionOf } from '../../model/flux/common/conditions.js';
+import { displayKey, type ObjectKey } from '../../model/kubernetes/object.js';
+import type { FactOf, WorldFact } from '../../model/runtime/facts.js';
+import { formatDuration } from '../engine/duration.js';
+import { isJsonObject } from '../engine/json.js';
+import type { Move } from '../engine/moves.js';
+import type { TraceStep } from '../report/report.js';
+import { changeOf } from './object-diff.js';
+
+export type Line = Omit<TraceStep, 'time'>;
+type Draft = Omit<Line, 'label' | 'object'> & { readonly object?: ObjectKey; readonly by?: ObjectKey };
+
+const SERVER = 'api-server';
+
+function narrateWrite(fact: FactOf<'write'>): Draft {
+  const { actor, by, object, before, after } = fact;
+  const name = displayKey(object);
+  const changes = [changeOf(fact)];
+  const base = { actor, by, object, target: SERVER, changes };
+  const kind = by ? 'event' : 'detail';
+  if (!before) return { ...base, kind, text: `creates ${name}` };
+  if (!after) return { ...base, kind, text: `${name} is gone` };
+  if (after.metadata.deletionTimestamp && !before.metadata.deletionTimestamp)
+    return { ...base, kind, text: `deletes ${name}` };
+  const [was, now] = [conditionOf(before, 'Ready'), conditionOf(after, 'Ready')];
+  if (now && (was?.status !== now.status || was.message !== now.message)) {
+    const level = ({ True: 'event', False: 'error', Unknown: 'detail' } as const)[now.status] ?? 'detail';
+    return { ...base, kind: level, text: `${name} is Ready=${now.status}${now.message ? `: ${now.message}` : ''}` };
+  }
+  const [had, has] = [before, after].map(({ metadata }) => metadata.finalizers?.length ?? 0) as [number, number];
+  if (had > has) return { ...base, kind: 'event', text: `${name} loses its finalizer` };
+  if (had < has) return { ...base, kind: was ? 'event' : 'detail', text: `adds the finalizer to ${name}` };
+  const paths = (changes[0]?.fields ?? []).map(({ path }) => path).filter((path) => path !== 'metadata.generation');
+  const what = fact.subresource ?? (paths.slice(0, 3).join(', ') || 'the field owners');
+  return { ...base, kind: fact.subresource ? 'detail' : kind, text: `changes ${what} of ${name}` };
+}
+
+function narrateResult({ actor, by, failures, next, error }: FactOf<'result'>): Draft {
+  const queue = { failures, next: next === undefined ? undefined : formatDuration(next) };
+  const name = displayKey(by ?? '');
+  if (error !== undefined) return { actor, by, kind: 'error', queue, text: `${name} fails: ${error}` };
+  return { actor, by, kind: 'detail', queue, text: `ends its pass of ${name}` };
+}
+
+function draftOf(fact: WorldFact): Draft | undefined {
+  switch (fact.kind) {
+    case 'story':
+      return { ...fact, kind: fact.level };
+    case 'write':
+      return fact.actor === 'cluster' ? undefined : narrateWrite(fact);
+    case 'result':
+      return narrateResult(fact);
+    case 'read': {
+      const { actor, by, object, stale } = fact;
+      if (!stale && (by === object || fact.managed)) return undefined;
+      return {
+        actor,
+        by,
+        object,
+        stale,
+        target: SERVER,
+        kind: stale ? 'event' : 'detail',
+        text: `reads ${displayKey(object)}`,
+      };
+    }
+    case 'request': {
+      const text = `${fact.dryRun ? 'dry run' : fact.verb} of ${displayKey(fact.object)} is refused: ${fact.message}`;
+      return fact.message === undefined
+        ? undefined
+        : { ...fact, target: SERVER, kind: fact.by ? 'detail' : 'error', text };
+    }
+    case 'log':
+      return fact.message === 'Reconciler error'
+        ? undefined
+        : { ...fact, kind: 'detail', text: `logs "${fact.message}"` };
+    case 'audit':
+      return { actor: SERVER, kind: 'event', text: `audits a stale token: ${fact.text}` };
+    case 'token': {
+      const { name, event, object } = fact;
+      const kind = event === 'expired' || (event === 'stale' && !object) ? 'event' : 'detail';
+      const text = `${name} ${{ issued: 'is issued', stale: 'is stale', expired: 'expires', used: 'is used', refused: 'is refused' }[event]}`;
+      return { actor: 'tokens', by: object, kind, token: { name, event }, text };
+    }
+    default:
+      return undefined;
+  }
+}
+
+/** A step's facts as lines of a trace. Those about other objects than `involved` become details, or with `terse` go. */
+export function narrate(move: Move, involved: ReadonlySet<ObjectKey>, terse: boolean): Line[] {
+  const where = move.facts.find((fact) => fact.kind === 'location')?.location;
+  const location = isJsonObject(where) ? { file: String(where.file), line: Number(where.line) } : undefined;
+  return move.facts.flatMap((fact): Line[] => {
+    const draft = draftOf(fact as WorldFact);
+    if (!draft) return [];
+    const { actor, target, text, stale, changes, queue, token, by, object = by } = draft;
+    const matters = !by || draft.kind === 'fault' || involved.has(by) || involved.has(object ?? '');
+    if (!matters && terse) return [];
+    const about = object && displayKey(object);
+    const kind = matters ? draft.kind : 'detail';
+    return [
+      {
+        label: move.label,
+        actor,
+        target,
+        object: about,
+        text,
+        kind,
+        stale: stale || undefined,
+        location,
+        changes,
+        queue,
+        token,
+      },
+    ];
+  });
+}

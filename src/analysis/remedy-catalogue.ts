@@ -1,0 +1,131 @@
+import { FLUX_KINDS, isFluxKind } from '../../model/flux/kinds.js';
+import { displayKey, keyOf, type ObjectKey, parseKey } from '../../model/kubernetes/object.js';
+import type { World } from '../../model/runtime/definition.js';
+import type { Action } from '../../model/world/action.js';
+import { MINUTE, SECOND } from '../engine/duration.js';
+import { valueAt } from '../engine/json.js';
+import type { Case } from './findings.js';
+import { factsIn } from './run-facts.js';
+
+/** Something to try: actions with pauses, in milliseconds, between them. */
+export interface Treatment {
+  readonly action: string;
+  readonly command: string;
+  readonly steps: readonly (Action | number)[];
+}
+
+/** How often `flux reconcile` polls, and so how soon it can be typed again. */
+const TYPING = 2 * SECOND;
+
+const FLUX_NOUNS: Readonly<Record<string, string>> = {
+  GitRepository: 'source git',
+  HelmRepository: 'source helm',
+  HelmChart: 'source chart',
+  OCIRepository: 'source oci',
+  Bucket: 'source bucket',
+  Kustomization: 'kustomization',
+  HelmRelease: 'helmrelease',
+  ImageRepository: 'image repository',
+};
+
+const quoted = (word: string): string => (/^[\w.:/@=-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`);
+
+function named(key: ObjectKey): string {
+  const { name, namespace } = parseKey(key);
+  return `${quoted(name)}${namespace ? ` -n ${quoted(namespace)}` : ''}`;
+}
+
+/** With the group, since a bare kind can mean another resource. */
+function resource(key: ObjectKey): string {
+  const { kind, group } = parseKey(key);
+  const noun = isFluxKind(kind) && FLUX_KINDS[kind].group === group ? FLUX_KINDS[kind].plural : kind.toLowerCase();
+  return `${quoted(group ? `${noun}.${group}` : noun)} ${named(key)}`;
+}
+
+function patching(
+  action: string,
+  object: ObjectKey,
+  patch: Pick<Action & { type: 'patch' }, 'merge' | 'json'>,
+): Treatment {
+  const body = quoted(JSON.stringify(patch.json ?? patch.merge));
+  const command = `kubectl patch ${resource(object)} --type=${patch.json ? 'json' : 'merge'} -p ${body}`;
+  return { action, command, steps: [{ type: 'patch', object, ...patch }] };
+}
+
+function throughFlux(object: ObjectKey, world: World): Treatment[] {
+  const { kind, groupKind } = parseKey(object);
+  const noun = world.installedCrd(groupKind) && FLUX_NOUNS[kind];
+  if (!noun) return [];
+  const flux = (verb: string): string => `flux ${verb} ${noun} ${named(object)}`;
+  const reconcile: Action = { type: 'reconcile', object };
+  return [
+    { action: 'reconcile', command: flux('reconcile'), steps: [reconcile] },
+    {
+      action: 'reconcile-twice',
+      command: `${flux('reconcile')}; ${flux('reconcile')}`,
+      steps: [reconcile, TYPING, reconcile],
+    },
+    {
+      action: 'suspend-resume',
+      command: `${flux('suspend')} && ${flux('resume')}`,
+      steps: [{ type: 'suspend', object }, TYPING, { type: 'resume', object }],
+    },
+  ];
+}
+
+/** Whatever made the object makes it again: a controller by itself, the user by applying it once more. */
+function recreating({ cause, timeline }: Case, isManaged: boolean): Treatment {
+  const object = cause.root.subject;
+  const again = timeline.flatMap(({ action }): Action[] => {
+    if (action.type !== 'apply') return [];
+    const manifests = action.manifests.filter((manifest) => keyOf(manifest) === object);
+    return manifests.length > 0 ? [{ ...action, manifests }] : [];
+  });
+  const remove = `kubectl delete ${resource(object)}`;
+  const deletion: Action = { type: 'delete', object };
+  const last = again.at(-1);
+  if (!last || isManaged) return { action: 'recreate', command: remove, steps: [deletion] };
+  return {
+    action: 'recreate',
+    command: `${remove} && kubectl apply -f <manifest of ${displayKey(object)}>`,
+    steps: [deletion, MINUTE, last],
+  };
+}
+
+/** The remedies worth trying on a finding. */
+export function treatmentsFor(entry: Case, world: World): Treatment[] {
+  const { root } = entry.cause;
+  const { subject } = root;
+  const { instants } = entry.witness.run;
+  const handled = [...factsIn(instants, 'write'), ...factsIn(instants, 'read').filter(({ managed }) => managed)];
+  const manager = handled.findLast(
+    ({ by, object, actor }) => by && by !== subject && object === subject && actor.endsWith('-controller'),
+  )?.by;
+  const isReconciled = factsIn(instants, 'result').some(({ by }) => by === subject);
+  const isManagersFault = !isReconciled || root.property.name === 'converges-to-source';
+  const agent = (isManagersFault && manager) || subject;
+  const process = world.processes.find(
+    ({ controllers, builtIn }) => !builtIn && controllers.some(({ kind }) => kind === parseKey(agent).groupKind),
+  );
+  const treatments = throughFlux(agent, world);
+  if (process) {
+    const namespace = world.installedCrd(parseKey(agent).groupKind) ? ' -n flux-system' : '';
+    const command = `kubectl rollout restart deployment/${quoted(process.name)}${namespace}`;
+    treatments.push({ action: 'restart', command, steps: [{ type: 'restart', controller: process.name }] });
+  }
+  if (!subject.includes('/')) return treatments;
+  if (root.property.name === 'deletion-completes') {
+    return [...treatments, patching('remove-finalizer', subject, { merge: { metadata: { finalizers: null } } })];
+  }
+  treatments.push(recreating(entry, manager !== undefined));
+  const extra = (valueAt(root.detail, 'extraFields') ?? []) as readonly (readonly (string | number)[])[];
+  if (extra.length > 0) {
+    const pointer = (path: readonly (string | number)[]): string =>
+      path.map((part) => `/${String(part).replaceAll('~', '~0').replaceAll('/', '~1')}`).join('');
+    // From the back, so that removing one list item does not move the next.
+    const json = [...extra].reverse().map((path) => ({ op: 'remove', path: pointer(path) }));
+    treatments.push(patching('remove-field', subject, { json }));
+    treatments.push(patching('reset-managed-fields', subject, { merge: { metadata: { managedFields: [{}] } } }));
+  }
+  return treatments;
+}

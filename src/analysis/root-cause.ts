@@ -1,0 +1,83 @@
+import type { ObjectKey } from '../../model/kubernetes/object.js';
+import { isFact } from '../../model/runtime/facts.js';
+import type { Run } from '../engine/run/simulation.js';
+import { HOT_LOOP_PROPERTY } from '../engine/system.js';
+import type { Violation } from '../engine/violation.js';
+import { factsIn, latestPasses } from './run-facts.js';
+
+export interface Cause {
+  readonly root: Violation;
+  /** The objects that wait for it, or are caught up in it. */
+  readonly affects: readonly ObjectKey[];
+  /** The objects that wait for each other in a circle, or take turns to change something. The root is among them. */
+  readonly circle: readonly ObjectKey[];
+}
+
+type Graph = ReadonlyMap<ObjectKey, ReadonlySet<ObjectKey>>;
+
+function reachable(graph: Graph, start: ObjectKey): Set<ObjectKey> {
+  const reached = new Set([start]);
+  for (const key of reached) for (const next of graph.get(key) ?? []) reached.add(next);
+  return reached;
+}
+
+/** The sinks of the reads among the violating objects. */
+function byWaiting(run: Run, violations: readonly Violation[]): Cause[] {
+  const subjects = new Set(violations.map(({ subject }) => subject));
+  const waits: Graph = new Map(
+    violations.map((violation) => {
+      const { subject } = violation;
+      const reads = factsIn(latestPasses(run, violation, subject), 'read');
+      const awaited = reads.filter(({ by, object, managed }) => by === subject && !managed && subjects.has(object));
+      return [subject, new Set(awaited.map(({ object }) => object))];
+    }),
+  );
+  const closure = new Map([...subjects].map((subject) => [subject, reachable(waits, subject)]));
+  return violations.flatMap((root): Cause[] => {
+    const circle = [...(closure.get(root.subject) ?? [])].sort();
+    if (circle[0] !== root.subject || !circle.every((key) => closure.get(key)?.has(root.subject))) return [];
+    const affects = [...subjects].filter((key) => key !== root.subject && closure.get(key)?.has(root.subject));
+    return [{ root, affects: affects.sort(), circle }];
+  });
+}
+
+/** Reconcilers that change the same things in the loop are in one fight. */
+function byFighting(run: Run, violations: readonly Violation[]): Cause[] {
+  const links = new Map<string, Set<string>>();
+  const writers = new Map<string, Set<ObjectKey>>();
+  const link = (by: ObjectKey, changed: string): void => {
+    links.set(by, (links.get(by) ?? new Set()).add(changed));
+    links.set(changed, (links.get(changed) ?? new Set()).add(by));
+    writers.set(changed, (writers.get(changed) ?? new Set()).add(by));
+  };
+  const subjects = new Map(violations.map((violation) => [violation.subject, violation]));
+  for (const { move } of run.instants.slice(run.loopFrom).flatMap(({ steps }) => steps)) {
+    for (const fact of move.facts) {
+      if (isFact(fact, 'write') && fact.by && !fact.subresource && subjects.has(fact.object))
+        link(fact.by, fact.object);
+      if (!isFact(fact, 'change')) continue;
+      const slots = [...move.writes.keys()].map((index) => run.space.slots.at(index));
+      for (const slot of slots)
+        if (slot.kind === 'component' && slot.component.shared) link(fact.object, ` ${slot.address}`);
+    }
+  }
+  const changers = new Set(factsIn(run.instants.slice(run.loopFrom), 'change').map(({ object }) => object));
+  const weight = (key: ObjectKey): number =>
+    changers.has(key) ? Number.MAX_SAFE_INTEGER : (writers.get(key)?.size ?? 0);
+  return violations.flatMap((root): Cause[] => {
+    const fight = [...reachable(links, root.subject)].filter((key) => !key.startsWith(' ')).sort();
+    const [first] = fight.filter((key) => subjects.has(key)).sort((a, b) => weight(b) - weight(a));
+    const circle = fight.filter((key) => [...writers.values()].some((each) => each.has(key)));
+    return first === root.subject ? [{ root, affects: fight.filter((key) => key !== first), circle }] : [];
+  });
+}
+
+/** One cause for each property and root. What a single fact shows, such as a stale token, is nobody else's doing. */
+export function rootCauses(run: Run, violations: readonly Violation[]): Cause[] {
+  return run.space.runtime.system.properties.flatMap((property) => {
+    const own = violations.filter((violation) => violation.property.name === property.name);
+    own.sort((a, b) => (a.subject < b.subject ? -1 : 1));
+    if (property.name === HOT_LOOP_PROPERTY) return byFighting(run, own);
+    return property.judge ? byWaiting(run, own) : own.map((root) => ({ root, affects: [], circle: [] }));
+  });
+}

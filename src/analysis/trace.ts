@@ -1,0 +1,95 @@
+import { withPlainCounters } from '../engine/counters.js';
+import { formatDuration } from '../engine/duration.js';
+import type { Json } from '../engine/json.js';
+import type { Move } from '../engine/moves.js';
+import type { Run, RunInstant } from '../engine/run/simulation.js';
+import type { Violation } from '../engine/violation.js';
+import type { Finding, TraceStep } from '../report/report.js';
+import type { Line } from './narrate.js';
+
+export type Narrator = (move: Move) => readonly Line[];
+
+/** An instant, and the later ones that tell the same. */
+interface Fold {
+  readonly at: number;
+  readonly lines: readonly Line[];
+  last: number;
+  count: number;
+  readonly gaps: Set<number>;
+}
+
+const MAX_DETAILS = 1500;
+
+/** Folds repeats into the first of their kind, until something new happens. */
+function fold(instants: readonly RunInstant[], narrator: Narrator): Fold[] {
+  const folds: Fold[] = [];
+  const ever = new Set<string>();
+  const recent = new Map<string, Fold>();
+  const told = new Map<RunInstant['steps'], { lines: Line[]; story: string }>();
+  for (const { at, steps, idle } of instants) {
+    const lines = told.get(steps)?.lines ?? steps.flatMap(({ move }) => narrator(move));
+    const notable = lines.filter(({ kind }) => kind !== 'detail');
+    const story = (notable.length > 0 ? notable : lines)
+      .map(({ actor, text }) => actor + text.replace(/\d{16}/g, ''))
+      .join('\n');
+    told.set(steps, { lines, story });
+    if (lines.length === 0) continue;
+    if (!ever.has(story) && notable.length > 0 && !idle) recent.clear();
+    ever.add(story);
+    let entry = recent.get(story);
+    if (entry) entry.gaps.add(at - entry.last);
+    else {
+      entry = { at, lines, last: at, count: 0, gaps: new Set() };
+      recent.set(story, entry);
+      folds.push(entry);
+    }
+    entry.count += idle ? (idle.count ?? Number.POSITIVE_INFINITY) : 1;
+    entry.last = at + (idle?.count ? (idle.count - 1) * idle.every : 0);
+    if (idle && idle.count !== 1) entry.gaps.add(idle.every);
+  }
+  return folds;
+}
+
+function stepsOf(folds: readonly Fold[], period?: number): TraceStep[] {
+  let details = 0;
+  return folds.flatMap(({ at, lines, count, gaps }) => {
+    const [gap = period && count === 1 ? period : undefined, other] = gaps;
+    const every = gap && other === undefined ? formatDuration(gap) : undefined;
+    const repeats = period !== undefined ? { every } : count > 1 ? { count, every } : undefined;
+    const kept = withoutEchoes(lines).filter(({ kind }) => kind !== 'detail' || details++ < MAX_DETAILS);
+    return kept.map(
+      (line) => withPlainCounters({ time: formatDuration(at), ...line, repeats } as Json) as unknown as TraceStep,
+    );
+  });
+}
+
+/** An error that the same instant has just put in the object's status is told once. */
+function withoutEchoes(lines: readonly Line[]): Line[] {
+  return lines.map((line, index) => {
+    const error = line.queue && line.kind === 'error' ? line.text.slice(line.text.indexOf(': ')) : undefined;
+    const echoes =
+      error && lines.slice(0, index).some(({ kind, text }) => kind === 'error' && text.includes(error.slice(2)));
+    return echoes ? { ...line, kind: 'detail' } : line;
+  });
+}
+
+/** The run up to a violation, and for a lasting one its loop. `added` are the actions that the search chose. */
+export function traceOf(
+  run: Run,
+  violation: Violation,
+  narrator: Narrator,
+  added: readonly TraceStep[] = [],
+): Finding['trace'] {
+  const { instants, loopFrom, period } = run;
+  const lasting = violation.instant === undefined;
+  const before = instants.slice(0, lasting ? loopFrom : (violation.instant as number) + 1);
+  let after = lasting ? instants.slice(loopFrom) : [];
+  const [hot] = after;
+  if (hot?.hotFrom !== undefined) {
+    before.push({ ...hot, steps: hot.steps.slice(0, hot.hotFrom) });
+    after = [{ ...hot, steps: hot.steps.slice(hot.hotFrom) }];
+  }
+  const prefix = stepsOf(fold(before, narrator));
+  const faults = prefix.filter(({ kind }) => kind === 'fault');
+  return { actions: [...added, ...faults], prefix, loop: stepsOf(fold(after, narrator), period) };
+}

@@ -1,0 +1,90 @@
+import fc from 'fast-check';
+import { Budget } from './budget.js';
+import { type Prover, simulation, type Witness } from './prove.js';
+import { BOOT } from './run/follow.js';
+import { judgeRun } from './run/judge-run.js';
+import { type Deviation, type Perturbation, perturb } from './run/perturb.js';
+import { Simulation } from './run/simulation.js';
+import type { Boot, Property } from './system.js';
+import { breachKey, type Violation } from './violation.js';
+
+export const DEFAULT_RUNS = 1000;
+
+const deviations = (span: number, maxLength: number): fc.Arbitrary<Deviation[]> =>
+  fc.array(fc.record({ skip: fc.noBias(fc.nat(span)), choice: fc.noBias(fc.nat(23)) }), { maxLength, size: 'max' });
+
+/** Orders, delays and up to `faults` optional steps, for a run of about `steps` steps. */
+export function perturbations(steps: number, faults: number): fc.Arbitrary<Perturbation> {
+  return fc.record({
+    faults:
+      faults > 0
+        ? fc.oneof(deviations(steps, faults), deviations(Math.ceil(steps / faults), 2 * faults))
+        : fc.constant([]),
+    orders: deviations(Math.ceil(steps / 8), 8),
+    delays: deviations(8, 3),
+    ranking: fc.oneof({ withCrossShrink: true }, fc.constant(0), fc.noBias(fc.integer({ min: 1, max: 999 }))),
+    lateness: fc.array(fc.noBias(fc.nat(100)), { maxLength: 3 }),
+  });
+}
+
+export interface FuzzOptions<Input> {
+  readonly seed: number;
+  readonly runs: number;
+  /** The most optional steps to try in a run. */
+  readonly faults: number;
+  /** What else varies between runs, such as users' actions. It shrinks apart from the schedule. */
+  readonly inputs: fc.Arbitrary<Input>;
+  bootOf(input: Input): Boot;
+  /** The violations that need no further run to show them. It may grow. */
+  readonly shown: ReadonlySet<string>;
+  /** Whether a violation counts at all. */
+  counts?(violation: Violation, input: Input): boolean;
+  /** Gets each shrunk failure, confirmed on plain XState, and must add its violations to `shown`. */
+  onWitness(witness: Witness, input: Input): void;
+}
+
+export interface Fuzzed {
+  readonly runs: number;
+  readonly judged: ReadonlySet<Property>;
+  readonly doubts: readonly string[];
+}
+
+/** Runs fast-check with one seed, and again after each failure, until it finds nothing new. */
+export function fuzzRuns<Input>(prover: Prover, typical: Boot, options: FuzzOptions<Input>): Fuzzed {
+  const { seed, shown, inputs } = options;
+  const first = simulation(prover.fast, new Budget(prover.limits));
+  const fresh = (): Simulation => new Simulation(first.defaults);
+  first.impose(BOOT, typical);
+  const steps = new Set(first.finish().instants.map((instant) => instant.steps));
+  const length = Math.min(
+    400,
+    [...steps].reduce((sum, each) => sum + each.length, 0),
+  );
+  const news = (violations: readonly Violation[], input: Input): boolean =>
+    violations.some((violation) => !shown.has(breachKey(violation)) && (options.counts?.(violation, input) ?? true));
+  let thrown: unknown;
+  const property = fc.property(inputs, perturbations(length, options.faults), (input, plan) => {
+    try {
+      return thrown !== undefined || !news(judgeRun(perturb(fresh(), options.bootOf(input), plan).run), input);
+    } catch (error) {
+      // fast-check would take it for a counterexample.
+      thrown = error;
+      return true;
+    }
+  });
+  for (let runs = 0; ; ) {
+    const outcome = fc.check(property, { seed, numRuns: options.runs });
+    if (thrown !== undefined) throw thrown;
+    runs = Math.max(runs, outcome.numRuns);
+    const { judged } = first.space;
+    if (!outcome.counterexample) return { runs, judged, doubts: [] };
+    const [input, plan] = outcome.counterexample;
+    const boot = options.bootOf(input);
+    const plain = prover.confirm(boot);
+    const witness = news(plain.violations, input)
+      ? plain
+      : prover.confirm(boot, perturb(fresh(), boot, plan).schedule());
+    if (!news(witness.violations, input)) return { runs, judged, doubts: ['a failing run could not be confirmed'] };
+    options.onWitness(witness, input);
+  }
+}

@@ -1,0 +1,147 @@
+import type { Move } from '../moves.js';
+import type { Schedule } from '../schedule.js';
+import type { TimerSlot } from '../slots.js';
+import type { Position } from '../space.js';
+import type { Boot } from '../system.js';
+import { BOOT, scheduleOf } from './follow.js';
+import type { Clock, Run, Simulation } from './simulation.js';
+
+/** Lets `skip` chances go by, then takes this one of the options, counted round. */
+export interface Deviation {
+  readonly skip: number;
+  readonly choice: number;
+}
+
+/** How a run departs from the default order. With zeros and empty lists, it doesn't. */
+export interface Perturbation {
+  /** Faults and other optional steps. */
+  readonly faults: readonly Deviation[];
+  /** Steps taken out of turn. */
+  readonly orders: readonly Deviation[];
+  /** Idle timers that fall due at another moment. */
+  readonly delays: readonly Deviation[];
+  /** Seeds another ranking of the sorts of step, so that one sort lags all through the run. */
+  readonly ranking: number;
+  /** How far into its window each timer fires, in hundredths. */
+  readonly lateness: readonly number[];
+}
+
+const MAX_INSTANTS = 120;
+const MAX_STEPS = 400;
+
+class Chances {
+  private next = 0;
+  private skipped = 0;
+
+  constructor(private readonly deviations: readonly Deviation[]) {}
+
+  get remain(): boolean {
+    return this.next < this.deviations.length;
+  }
+
+  take<Option>(options: readonly Option[]): Option | undefined {
+    const deviation = this.deviations[this.next];
+    if (!deviation || options.length === 0 || this.skipped++ < deviation.skip) return undefined;
+    this.next++;
+    this.skipped = 0;
+    return options[deviation.choice % options.length];
+  }
+}
+
+const scramble = (seed: number, value: number): number => {
+  const mixed = Math.imul(seed ^ Math.imul(value + 1, 0x9e3779b1), 0x85ebca6b);
+  return Math.imul(mixed ^ (mixed >>> 13), 0xc2b2ae35) >>> 0;
+};
+
+class Perturbed {
+  private readonly faults: Chances;
+  private readonly orders: Chances;
+  private readonly delays: Chances;
+  private readonly targets = new Map<string, number>();
+
+  constructor(
+    private readonly simulation: Simulation,
+    private readonly plan: Perturbation,
+  ) {
+    this.faults = new Chances(plan.faults);
+    this.orders = new Chances(plan.orders);
+    this.delays = new Chances(plan.delays);
+  }
+
+  private get reorders(): boolean {
+    return this.faults.remain || this.orders.remain || this.plan.ranking !== 0;
+  }
+
+  get script(): Parameters<Simulation['fire']>[1] {
+    return this.reorders
+      ? { pick: (position, taken) => (taken < MAX_STEPS ? this.pick(position) : undefined) }
+      : undefined;
+  }
+
+  /** Plays one more instant, if there is anything left to perturb. */
+  step(): boolean {
+    const { simulation } = this;
+    if (simulation.isHot) return false;
+    const idle = simulation.settled.timers.filter((timer) => simulation.idlePeriod(timer));
+    const running = simulation.settled.timers.filter((timer) => !idle.includes(timer));
+    const next = Math.min(...running.map((timer) => this.target(timer)));
+    const early = this.delays.take(idle.filter((timer) => this.clock(timer).earliest <= next));
+    if (early) {
+      const soonest = Math.max(this.clock(early).earliest, simulation.now);
+      const at = Number.isFinite(next) && !this.faults.remain ? next : soonest;
+      this.fire(at, [early, ...running.filter((timer) => this.target(timer) <= at)]);
+    } else if (Number.isFinite(next))
+      this.fire(
+        next,
+        running.filter((timer) => this.target(timer) <= next),
+      );
+    else if (this.faults.remain && this.movesAt(simulation.settled).length > 0) simulation.fire([], this.script);
+    else return false;
+    return this.reorders || this.delays.remain || this.plan.lateness.some(Boolean);
+  }
+
+  private fire(at: number, timers: readonly TimerSlot[]): void {
+    this.simulation.skipTo(at, true);
+    this.simulation.fire(timers, this.script);
+  }
+
+  private clock(timer: TimerSlot): Clock {
+    return this.simulation.clocks.get(timer) as Clock;
+  }
+
+  /** Drawn once for each time that a timer is armed. */
+  private target(timer: TimerSlot): number {
+    const { due, latest } = this.clock(timer);
+    if (due === latest) return due;
+    const key = `${timer.index} ${latest}`;
+    const { lateness } = this.plan;
+    const share = (lateness[this.targets.size % lateness.length] ?? 0) / 100;
+    const target = this.targets.get(key) ?? Math.round(due + (latest - due) * share);
+    this.targets.set(key, target);
+    return Math.max(target, due);
+  }
+
+  private movesAt(position: Position): Move[] {
+    const { space } = this.simulation;
+    const offers = space.offers(position).filter(({ role }) => role !== 'last');
+    return offers.flatMap((offer) => space.attempt(position.state, offer).moves);
+  }
+
+  private pick(position: Position): Move | undefined {
+    if (!this.reorders) return undefined;
+    const moves = this.movesAt(position);
+    const fair = moves.filter(({ optional }) => !optional);
+    const { ranking } = this.plan;
+    if (ranking !== 0) fair.sort((a, b) => scramble(ranking, a.offer.priority) - scramble(ranking, b.offer.priority));
+    return this.faults.take(moves.filter(({ optional }) => optional)) ?? this.orders.take(fair.slice(1)) ?? fair[0];
+  }
+}
+
+/** A perturbed prefix, then a fair and fault-free tail until the state repeats. `schedule` makes it happen again. */
+export function perturb(simulation: Simulation, boot: Boot, plan: Perturbation): { run: Run; schedule(): Schedule } {
+  const perturbed = new Perturbed(simulation, plan);
+  simulation.impose(BOOT, boot, perturbed.script);
+  for (let count = 0; count < MAX_INSTANTS && perturbed.step(); count++);
+  const prefix = [...simulation.instants];
+  return { run: simulation.finish(), schedule: () => scheduleOf(prefix) };
+}
