@@ -75,6 +75,15 @@ export function outermostAbsent(wanted: KubeObject, path: Path): Path {
   return depth < 0 ? path : path.slice(0, depth + (isMap ? 2 : 1));
 }
 
+/** The path with each list item's position in the object. */
+export function indexed(object: KubeObject, path: Path): (string | number)[] {
+  return path.map((step, depth) =>
+    typeof step === 'string'
+      ? step
+      : asList(at(object, path.slice(0, depth))).findIndex((item) => contains(item, step.item)),
+  );
+}
+
 /** Names only, since an item may hold a value that must not be shown. */
 export function showPath(path: Path): string {
   const show = (step: Step): string => {

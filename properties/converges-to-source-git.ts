@@ -12,10 +12,10 @@ import { displayKey, type KubeObject, keyOf, type ObjectKey, parseKey } from '..
 import { read } from '../model/kubernetes/write.js';
 import type { ClusterView } from '../model/runtime/definition.js';
 import type { Manifests } from '../model/world/action.js';
-import { differenceOf } from './converges-to-source-object.js';
+import { type Difference, differenceOf } from './converges-to-source-object.js';
 
 /** An object that does not match its source, and how. */
-export type Divergence = readonly [object: ObjectKey, explanation: string];
+export type Divergence = readonly [object: ObjectKey, explanation: string, extraFields?: Difference['extraFields']];
 
 /** Compares the cluster with what the Kustomization's remote holds now, whatever the controllers have fetched. */
 export function divergencesFromGit(cluster: ClusterView, kustomization: KubeObject): Divergence[] {
@@ -32,10 +32,11 @@ export function divergencesFromGit(cluster: ClusterView, kustomization: KubeObje
   const earlier = byKey(cluster, intentsOf(cluster.tx, key));
   return [...new Set([...wanted.keys(), ...earlier.keys()])].flatMap((object): Divergence[] => {
     const [manifest] = wanted.get(object) ?? [];
-    const text = manifest
+    const difference = manifest
       ? mismatch(cluster, kustomization, manifest, earlier.get(object) ?? [])
       : leftover(storedObject(cluster.tx, object), kustomization);
-    return text ? [[object, `${displayKey(object)} does not match the source of ${displayKey(key)}: ${text}`]] : [];
+    const subject = `${displayKey(object)} does not match the source of ${displayKey(key)}`;
+    return difference ? [[object, `${subject}: ${difference.text}`, difference.extraFields]] : [];
   });
 }
 
@@ -56,11 +57,11 @@ function mismatch(
   kustomization: KubeObject,
   manifest: KubeObject,
   earlier: Manifests,
-): string | undefined {
+): Difference | undefined {
   const key = keyOf(manifest);
   const live = storedObject(cluster.tx, key);
   if (isLeftAlone(manifest) || isLeftAlone(live)) return undefined;
-  if (!live) return 'it is in the source but not in the cluster.';
+  if (!live) return { text: 'it is in the source but not in the cluster.' };
   if (isMarked(manifest, 'ssa', 'ifnotpresent') || live.spec?.suspend === true) return undefined;
   const ignored = ignoredPaths(manifest, specOf(kustomization).ignore);
   const type = typeOf(
@@ -71,10 +72,10 @@ function mismatch(
   return differenceOf({ live: read(type, live), manifest, earlier, type, ignored });
 }
 
-function leftover(live: KubeObject | null, kustomization: KubeObject): string | undefined {
+function leftover(live: KubeObject | null, kustomization: KubeObject): Difference | undefined {
   if (!live || !specOf(kustomization).prune || !isOwnedBy(live, kustomization)) return undefined;
   if (live.metadata.deletionTimestamp || isLeftAlone(live) || isMarked(live, 'prune', 'disabled')) return undefined;
   const listed = inventoryOf(kustomization).some((entry) => keyOfEntry(entry) === keyOf(live));
   const why = listed ? '' : ' It is no longer in the inventory, so no later pass will prune it.';
-  return `it was removed from the source but is still in the cluster.${why}`;
+  return { text: `it was removed from the source but is still in the cluster.${why}` };
 }

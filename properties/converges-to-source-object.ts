@@ -7,6 +7,7 @@ import { isJsonObject } from '../src/engine/json.js';
 import {
   at,
   holdersOf,
+  indexed,
   leavesOf,
   outermostAbsent,
   type Path,
@@ -30,14 +31,22 @@ const STAMPS: Stamps = { uid: 'uid', resourceVersion: '1', now: '2000-01-01T00:0
 const BOOKKEEPING =
   /^(kubectl\.kubernetes\.io\/last-applied|reconcile\.fluxcd\.io\/\w+At$|kustomize\.toolkit\.fluxcd\.io\/name)/;
 
+export type Difference = {
+  readonly text: string;
+  /** Where the live object has fields that should have gone. */
+  readonly extraFields?: readonly (readonly (string | number)[])[];
+};
+
 /** How the object differs from its source, in a sentence that follows the object's name. */
-export function differenceOf({ live, manifest, earlier, type, ignored }: Comparison): string | undefined {
+export function differenceOf({ live, manifest, earlier, type, ignored }: Comparison): Difference | undefined {
   const written = withStringDataAsData(manifest);
   const wanted = withDefaults(written, type);
   const counts = (path: Path): boolean => isContent(path) && !ignored.some((prefix) => startsWith(path, prefix));
   const outdated = leavesOf(written).find((path) => counts(path) && !sameAt(live, wanted, path));
   if (outdated)
-    return `${showPath(outdated)} does not have the value that the source gives it. ${heldBy(live, outdated)}`;
+    return {
+      text: `${showPath(outdated)} does not have the value that the source gives it. ${heldBy(live, outdated)}`,
+    };
 
   const merges = [manifest, live].some((object) => isMarked(object, 'ssa', 'merge'));
   const isExcused = (entry: ManagedFieldsEntry): boolean =>
@@ -46,17 +55,20 @@ export function differenceOf({ live, manifest, earlier, type, ignored }: Compari
     counts(path) && at(written, path) === undefined && at(live, path) !== undefined && !isDefault(live, wanted, path);
   const removed = earlier
     .flatMap((old) => leavesOf(withStringDataAsData(old)))
-    .find((path) => lingers(path) && !holdersOf(live, path).some(isExcused));
-  if (removed) {
-    return `${showPath(outermostAbsent(wanted, removed))} was removed from the source but is still set. ${whyItStays(live, removed)}`;
-  }
+    .filter((path) => lingers(path) && !holdersOf(live, path).some(isExcused));
   const added = (merges ? [] : (live.metadata.managedFields ?? []))
     .filter((entry) => isKubectl(entry) && !entry.subresource)
     .flatMap(pathsHeldBy)
-    .find((path) => lingers(path) && !isContainer(live, wanted, path) && holdersOf(live, path).every(isKubectl));
-  return (
-    added && `${showPath(outermostAbsent(wanted, added))} is not in the source but stays set. ${heldBy(live, added)}`
-  );
+    .filter((path) => lingers(path) && !isContainer(live, wanted, path) && holdersOf(live, path).every(isKubectl));
+  const [first] = [...removed, ...added];
+  if (!first) return undefined;
+  const how =
+    removed.length > 0
+      ? `was removed from the source but is still set. ${whyItStays(live, first)}`
+      : `is not in the source but stays set. ${heldBy(live, first)}`;
+  const extra = [...removed, ...added].map((path) => indexed(live, outermostAbsent(wanted, path)));
+  const extraFields = [...new Map(extra.map((path) => [JSON.stringify(path), path])).values()];
+  return { text: `${showPath(outermostAbsent(wanted, first))} ${how}`, extraFields };
 }
 
 /** What an empty cluster would make of the manifest. One that it would refuse stands as it is. */

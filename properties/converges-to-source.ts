@@ -109,8 +109,9 @@ function judge(cluster: ClusterView): Judgement[] {
       const object = storedObject(cluster.tx, key) as KubeObject;
       if (!isJudged(cluster, object)) continue;
       if (!judgements.has(key)) judgements.set(key, { subject: key, status: 'ok' });
-      for (const [subject, detail] of compare(cluster, object))
-        judgements.set(subject, { subject, status: 'bad', detail });
+      for (const [subject, text, extraFields] of compare(cluster, object)) {
+        judgements.set(subject, { subject, status: 'bad', detail: { text, extraFields } });
+      }
     }
   }
   return [...judgements.values()];
