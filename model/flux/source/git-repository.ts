@@ -124,8 +124,7 @@ function fetch({ object, waited }: FetchInput, client: Client): Fetched {
   };
   const stored = artifactOf(object);
   if (stored?.revision === revision && stored.digest === found.artifact.digest) {
-    client.log('info', `no changes since last reconcilation: observed revision '${revision}'`);
-    return found;
+    return { ...found, log: `no changes since last reconcilation: observed revision '${revision}'` };
   }
   const sameInputs = stored?.revision === revision && jsonEqual(object.status?.includedArtifacts, includedArtifacts);
   if (sameInputs && has(client, 'ignoreChangeMissed')) {

@@ -48,6 +48,10 @@ function storedContent(client: Client, { artifact }: Source, { sourceRef: { kind
   const content = artifact && fileOf(client.tx, artifact)?.content;
   if (content) return content;
   if (artifact) client.cause(`The artifact in the status of ${kind} ${name} is no longer on source-controller's disk.`);
+  if (artifact && !has(client, 'sourceRewrite')) {
+    const step = kind === 'HelmRepository' ? 'chart pull error: could not load repository index for remote chart reference' : 'artifact open error';
+    stop({ reason: 'ChartPullFailed', message: `${step}: stat /data/${artifact.path}: no such file or directory` });
+  }
   return stop(
     has(client, 'sourceRewrite')
       ? { reason: 'NoSourceArtifact', message: `no artifact available for ${kind} source '${name}'`, retry: 'requeue' }

@@ -21,6 +21,8 @@ export type Fetched = {
   /** For the Ready condition. */
   readonly reason: string;
   readonly message: string;
+  /** The log line for an artifact that is up to date, if the kind has its own. */
+  readonly log?: string;
   /** Status fields that go with it. */
   readonly status?: JsonObject;
   /** Leaves the conditions as they were. */
@@ -148,7 +150,7 @@ export function sourceChart(id: string, fetch: (input: FetchInput, client: Clien
         entry: emit(({ context }) => ({
           type: 'log',
           level: 'info',
-          message: `artifact up-to-date with remote revision: '${context.fetched?.artifact.revision}'`,
+          message: context.fetched?.log ?? `artifact up-to-date with remote revision: '${context.fetched?.artifact.revision}'`,
         })),
         always: 'stored',
       },
