@@ -114,7 +114,7 @@ export class HelmClient {
     if (!usesAccountToken) presentCopiedToken(this.client);
     const refusal = this.account && forbidden(this.client, this.account, verb, key);
     if (!refusal) return;
-    this.client.cause(`The server refuses Helm: ${refusal}.`);
-    fail({ code: 403, reason: 'Forbidden', message: refusal });
+    // Helm finds its Secrets by label, so the refusal names none.
+    fail({ code: 403, reason: 'Forbidden', message: refusal.replace(/ "sh\.helm\.release\.[^"]*"/, '') });
   }
 }

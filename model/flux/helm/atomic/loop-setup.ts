@@ -7,6 +7,7 @@ import { field } from '../spec.js';
 import { jobFor } from '../storage-calls.js';
 import * as steps from './loop-steps.js';
 import {
+  historyOf,
   isSame,
   type ReleaseState,
   releaseState,
@@ -15,6 +16,9 @@ import {
   withAdoptedRelease,
 } from './release-state.js';
 import * as status from './status.js';
+
+const TAKEN_OVER =
+  "Helm's storage has a revision under its release name that it did not make, so it upgrades that release to its own chart.";
 
 const driftMode = ({ object }: HelmContext): unknown => field(object, 'driftDetection', 'mode');
 
@@ -66,6 +70,9 @@ export const loopSetup = helmSetup.extend({
     failStateOn: assign(({ context, event }, prefix: string) => stateError(context, `${prefix}: ${messageOf(event)}`)),
     failUnknownState: assign(({ context }) => stateError(context, releaseState(context).reason ?? '')),
     plan: assign({ next: (_, step: Step) => step }),
+    explainTakeOver: enqueueActions(({ context, enqueue }) => {
+      if (historyOf(context.object).length > 0) enqueue.emit({ type: 'cause', text: TAKEN_OVER });
+    }),
     clearHistory: assign({ object: ({ context }) => status.withHistory(context.object, []) }),
     settleConditions: assign({ object: ({ context }) => status.inSync(context) }),
     announce: assign(({ context }) => steps.announce(context)),

@@ -66,7 +66,10 @@ export const atomicRelease = loopSetup.createStateConfig({
       ],
     },
     locked: { entry: logged('release locked'), always: run('unlock') },
-    unmanaged: { entry: [logged('release not managed by controller'), 'clearHistory'], always: run('upgrade') },
+    unmanaged: {
+      entry: [logged('release not managed by controller'), 'explainTakeOver', 'clearHistory'],
+      always: run('upgrade'),
+    },
     outOfSync: {
       entry: logged('release out-of-sync with desired state'),
       always: [
