@@ -21,10 +21,12 @@ export type Chore = { readonly key: ObjectKey; readonly write: Omit<WriteRequest
 /** The cluster as these controllers see it. */
 export interface Inventory {
   get(key: ObjectKey): KubeObject | null;
-  /** Every object, or every object of a kind or in a namespace. */
-  list(filter: { readonly kind?: GroupKind; readonly namespace?: string }): readonly KubeObject[];
-  /** `undefined` for a kind that is not served, whose objects the collector can't look up. */
-  isNamespaced(kind: GroupKind): boolean | undefined;
+  instancesOf(kind: GroupKind): readonly KubeObject[];
+  contentsOf(namespace: string): readonly KubeObject[];
+  /** At least the objects that name this owner. */
+  candidateDependents(owner: KubeObject): readonly KubeObject[];
+  /** `undefined` for an owner that the collector can't look up, which keeps its dependents. */
+  isNamespaced(reference: OwnerReference): boolean | undefined;
   /** `secrets.` or `widgets.example.com`. */
   resourceOf(object: KubeObject): string;
 }
@@ -52,16 +54,29 @@ function waitsOn({ metadata }: KubeObject, finalizer: string): boolean {
   return metadata.deletionTimestamp !== undefined && metadata.finalizers?.includes(finalizer) === true;
 }
 
-/** An owner is looked for in the dependent's own namespace, and must have the uid that the reference names. */
+export function isAwaitingDependents(owner: KubeObject | null): boolean {
+  return owner !== null && (waitsOn(owner, FOREGROUND) || waitsOn(owner, 'orphan'));
+}
+
+/** An owner is looked for in the dependent's own namespace. */
+export function ownerKey(
+  inventory: Inventory,
+  { metadata }: KubeObject,
+  reference: OwnerReference,
+): ObjectKey | undefined {
+  const namespaced = inventory.isNamespaced(reference);
+  if (namespaced === undefined || (namespaced && !metadata.namespace)) return undefined;
+  return objectKey(groupKindOf(reference), namespaced ? metadata.namespace : '', reference.name);
+}
+
 function ownerState(
   inventory: Inventory,
   dependent: KubeObject,
   reference: OwnerReference,
 ): 'solid' | 'waiting' | 'gone' {
-  const kind = groupKindOf(reference);
-  const namespaced = inventory.isNamespaced(kind);
-  if (namespaced === undefined || (namespaced && !dependent.metadata.namespace)) return 'solid';
-  const owner = inventory.get(objectKey(kind, namespaced ? dependent.metadata.namespace : '', reference.name));
+  const key = ownerKey(inventory, dependent, reference);
+  if (!key) return 'solid';
+  const owner = inventory.get(key);
   if (owner?.metadata.uid !== reference.uid) return 'gone';
   return waitsOn(owner, FOREGROUND) ? 'waiting' : 'solid';
 }
@@ -70,8 +85,8 @@ function referenceTo(owner: KubeObject, dependent: KubeObject): OwnerReference |
   return dependent.metadata.ownerReferences?.find(({ uid }) => uid === owner.metadata.uid);
 }
 
-export function dependentsOf(inventory: Inventory, owner: KubeObject): KubeObject[] {
-  return inventory.list({ namespace: owner.metadata.namespace }).filter((object) => referenceTo(owner, object));
+function dependentsOf(inventory: Inventory, owner: KubeObject): KubeObject[] {
+  return inventory.candidateDependents(owner).filter((object) => referenceTo(owner, object));
 }
 
 function collectDependent(inventory: Inventory, object: KubeObject): Chore[] {
@@ -141,7 +156,7 @@ function deleteAll(objects: readonly KubeObject[], policy?: string): Chore[] {
 function emptyNamespace(inventory: Inventory, namespace: KubeObject): Chore[] {
   const finalizers = asList(namespace.spec?.finalizers);
   if (!finalizers.includes('kubernetes')) return [];
-  const contents = inventory.list({ namespace: namespace.metadata.name });
+  const contents = inventory.contentsOf(namespace.metadata.name);
   if (contents.length === 0) {
     return [patch(namespace, { spec: { finalizers: finalizers.filter((name) => name !== 'kubernetes') } }, 'finalize')];
   }
@@ -153,14 +168,14 @@ function emptyNamespace(inventory: Inventory, namespace: KubeObject): Chore[] {
   return shown ? [] : [patch(namespace, { status: { conditions } }, 'status')];
 }
 
-export function kindDefinedBy(crd: KubeObject): GroupKind {
+function kindDefinedBy(crd: KubeObject): GroupKind {
   return qualified(String(valueAt(crd.spec, 'names', 'kind')), String(crd.spec?.group));
 }
 
 /** The API server itself empties a CRD that is being deleted. */
 export function crdChores(inventory: Inventory, crd: KubeObject): Chore[] {
   if (!waitsOn(crd, CRD_FINALIZER)) return [];
-  const instances = inventory.list({ kind: kindDefinedBy(crd) });
+  const instances = inventory.instancesOf(kindDefinedBy(crd));
   return instances.length > 0 ? deleteAll(instances) : [release(crd, CRD_FINALIZER)];
 }
 

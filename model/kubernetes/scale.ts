@@ -9,7 +9,7 @@ import type { KubeObject } from './object.js';
 import { withPath } from './plain-data.js';
 import type { ResourceType, ScalePaths } from './resource-type.js';
 import { always, integer, struct, text } from './schema/go-types.js';
-import { badRequest, causes, invalid, serverError } from './status.js';
+import { badRequest, causes, invalid, type Refusal, serverError } from './status.js';
 import { withMetadata } from './store.js';
 
 /** What a write finds in the Scale of a custom resource that has no replicas. */
@@ -49,12 +49,12 @@ export function managedScaleOf(paths: ScalePaths, object: KubeObject): KubeObjec
 }
 
 /** Measured on kube-apiserver 1.34.3: an apply to a custom resource's scale fails unless it only shares the value. */
+export function unconvertibleScale(): Refusal {
+  return serverError('request to convert CR to an invalid group/version: autoscaling/v1');
+}
+
 export function checkCustomScale(verb: string, current: KubeObject, written: KubeObject): void {
-  if (verb === 'apply' && !(current.metadata.managedFields && jsonEqual(current.spec, written.spec))) {
-    throw serverError(
-      'failed to convert to proper version: request to convert CR to an invalid group/version: autoscaling/v1',
-    );
-  }
+  if (verb === 'apply' && !jsonEqual(current.spec, written.spec)) throw unconvertibleScale();
   if (written.spec?.replicas === UNSET) throw badRequest('the spec replicas field cannot be empty');
 }
 

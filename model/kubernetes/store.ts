@@ -29,7 +29,9 @@ function refuseInvalid({ type, request }: Operation, found: readonly Cause[]): v
 /** Stores the object unless that would change nothing, and answers with what a read would then show. */
 export function persist({ type, stored, request, stamps }: Operation, object: KubeObject, code: number): WriteResult {
   const encoded = type.toStorage(object, stored);
-  if (stored && jsonEqual(stored, encoded)) return { code, body: type.fromStorage(stored), stored, changed: false };
+  // The server compares with its cache's decoded copy first, so the write must match that as well as what is stored.
+  const same = stored && jsonEqual(stored, encoded) ? type.fromStorage(stored) : undefined;
+  if (same && jsonEqual(type.toStorage(same, stored), encoded)) return { code, body: same, stored, changed: false };
   if (request.dryRun) return { code, body: type.fromStorage(encoded), stored, changed: false };
   const next = withMetadata(encoded, { resourceVersion: stamps.resourceVersion });
   return { code, body: type.fromStorage(next), stored: next, changed: true };

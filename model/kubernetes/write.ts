@@ -9,7 +9,7 @@ import { mergePatch } from './patch/merge-patch.js';
 import { strategicPatch } from './patch/strategic-patch.js';
 import { asObject, withFields } from './plain-data.js';
 import type { ResourceType } from './resource-type.js';
-import { checkCustomScale, managedScaleOf, scaleOf, scaleType, withScale } from './scale.js';
+import { checkCustomScale, managedScaleOf, scaleOf, scaleType, unconvertibleScale, withScale } from './scale.js';
 import { Undecodable } from './schema/go-types.js';
 import {
   alreadyExists,
@@ -187,6 +187,7 @@ function update(operation: Operation, live: KubeObject): WriteResult {
   if (request.subresource !== 'scale' || !type.scale)
     return storeUpdate(operation, requested(operation, type, live), live);
   const current = managedScaleOf(type.scale, live);
+  if (type.custom && request.verb === 'apply' && !current.metadata.managedFields) throw unconvertibleScale();
   const scale = requested(operation, scaleType, current);
   if (type.custom) checkCustomScale(request.verb, current, scale);
   const result = storeUpdate(operation, withScale(type.scale, live, scale), live);

@@ -4,6 +4,7 @@ import { imageModel } from '../flux/image/model.js';
 import { kustomizeModel } from '../flux/kustomize/model.js';
 import { findRelease, NEWEST } from '../flux/releases.js';
 import { sourceModel } from '../flux/source/model.js';
+import { housekeepingModel } from '../kubernetes/cluster/housekeeping-model.js';
 import { workloadsModel } from '../kubernetes/workloads/model.js';
 import { remotesModel } from '../remotes/model.js';
 import type { Model } from '../runtime/definition.js';
@@ -13,6 +14,7 @@ const fluxKinds: Model = { crds: (flux) => fluxCrds(findRelease(flux) ?? NEWEST)
 /** Flux, and the parts of a cluster and of the world outside that it deals with. */
 export const MODELS: readonly Model[] = [
   fluxKinds,
+  housekeepingModel,
   workloadsModel,
   remotesModel,
   kustomizeModel,

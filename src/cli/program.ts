@@ -1,8 +1,10 @@
 import { Command } from 'commander';
 import manifest from '../../package.json' with { type: 'json' };
 import { neutralise } from '../report/terminal.js';
+import { addDiagnoseCommand } from './diagnose-command.js';
 import { addMergeCommand } from './merge-command.js';
 import { addRunCommand } from './run-command.js';
+import { addServeCommand } from './serve-command.js';
 
 const EPILOGUE = `
 Exit status: 2 bad input; 1 a finding that is not known, or a failed expect; 3 inconclusive; else 0.`;
@@ -18,6 +20,8 @@ export function createProgram(): Command {
   addRunCommand(program, 'check');
   addRunCommand(program, 'replay');
   addRunCommand(program, 'fuzz');
+  addDiagnoseCommand(program);
+  addServeCommand(program);
   addMergeCommand(program);
   return program;
 }

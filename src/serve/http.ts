@@ -42,7 +42,10 @@ function stream(model: ApiServer, request: IncomingMessage, response: ServerResp
     if (event.type === 'ERROR') response.end();
     else if (response.writableLength > MAX_WATCH_BACKLOG_BYTES) response.destroy();
   });
-  if (watch.body) return send(response, { code: watch.code, body: watch.body });
+  if (watch.body) {
+    send(response, { code: watch.code, body: watch.body });
+    return;
+  }
   response.flushHeaders();
   const timer = setTimeout(() => response.end(), 1000 * Math.min(seconds > 0 ? seconds : Infinity, MAX_WATCH_SECONDS));
   response.once('close', () => {

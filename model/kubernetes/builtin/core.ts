@@ -67,7 +67,9 @@ export const configMap = defineBuiltin({
   plural: 'configmaps',
   fields: { immutable: pointer(flag), data: mapOf(text), binaryData: mapOf(bytes) },
   strategy: {
-    validateDecoded: frozenCauses,
+    // Defaulting makes a ConfigMap's data an empty map, so that one field does not tell empty from none.
+    validateDecoded: (object, old) =>
+      frozenCauses({ ...object, data: object.data ?? {} }, { ...old, data: old.data ?? {} }),
     validate: (object) => [
       ...dataCauses(object, { data: 'utf8', binaryData: 'base64' }),
       ...entriesOf(asObject(object.data))

@@ -46,10 +46,16 @@ function memberNameCauses(members: readonly Json[], index: number, path: string)
   return repeated ? [causes.duplicate(`${path}.name`, name)] : nameCauses(labelName, `${path}.name`, String(name));
 }
 
+function requiredInEach(list: Json | undefined, path: string, key: string): Cause[] {
+  return asList(list).flatMap((item, index) =>
+    valueAt(item, key) ? [] : [causes.required(`${path}[${index}].${key}`)],
+  );
+}
+
 function containerCauses(pod: JsonObject, list: string): Cause[] {
   const containers = asList(pod[list]).map(asObject);
   const volumes = asList(pod.volumes).map((volume) => valueAt(volume, 'name'));
-  return containers.flatMap(({ image, env, volumeMounts }, index) => {
+  return containers.flatMap(({ image, env, ports, volumeMounts }, index) => {
     const path = `spec.template.spec.${list}[${index}]`;
     const mountCauses = (mount: Json, position: number): Cause[] => {
       const volume = valueAt(mount, 'name') ?? '';
@@ -58,9 +64,8 @@ function containerCauses(pod: JsonObject, list: string): Cause[] {
     return [
       ...memberNameCauses(containers, index, path),
       ...(image ? [] : [causes.required(`${path}.image`)]),
-      ...asList(env).flatMap((variable, at) =>
-        valueAt(variable, 'name') ? [] : [causes.required(`${path}.env[${at}].name`)],
-      ),
+      ...requiredInEach(env, `${path}.env`, 'name'),
+      ...requiredInEach(ports, `${path}.ports`, 'containerPort'),
       ...asList(volumeMounts).flatMap(mountCauses),
     ];
   });
@@ -75,6 +80,7 @@ function templateCauses({ metadata, spec }: JsonObject): Cause[] {
       memberNameCauses(all, index, `spec.template.spec.volumes[${index}]`),
     ),
     ...(asList(pod.containers).length === 0 ? [causes.required('spec.template.spec.containers')] : []),
+    ...labelCauses(pod.nodeSelector, 'spec.template.spec.nodeSelector'),
     ...containerCauses(pod, 'containers'),
     ...containerCauses(pod, 'initContainers'),
     ...(pod.restartPolicy === 'Always'

@@ -79,7 +79,7 @@ function admitAndStore(cluster: Cluster, who: Actor, key: ObjectKey, write: Writ
   if (!serving(cluster, groupKind).served) {
     return refusal(404, `no matches for kind "${kind}" in version "${event.apiVersion || group}"`, 'NoKindMatch');
   }
-  if (!before && namespace && (write.verb === 'create' || write.verb === 'apply')) {
+  if (!before && (write.verb === 'create' || write.verb === 'apply')) {
     const refused = refuseCreate(cluster, key, event.apiVersion);
     if (refused) return refused;
   }
@@ -129,7 +129,13 @@ function writeEvent(cluster: Cluster, key: ObjectKey, write: Write, before: Kube
 
 /** Source: kubernetes v1.34.3, apiserver/pkg/admission/plugin/namespace/lifecycle. */
 function refuseCreate(cluster: Cluster, key: ObjectKey, apiVersion: string): WriteReply | undefined {
-  const { namespace, name } = parseKey(key);
+  const { groupKind, namespace, name } = parseKey(key);
+  const { crd } = serving(cluster, groupKind);
+  if (crd?.metadata.deletionTimestamp) {
+    const reason = 'create not allowed while custom resource definition is terminating';
+    return refusal(403, `${crd.metadata.name} "${name}" is forbidden: ${reason}`);
+  }
+  if (!namespace) return undefined;
   const home = storedObject(cluster.tx, objectKey('Namespace', '', namespace));
   if (!home) return refusal(404, `namespaces "${namespace}" not found`);
   if (!home.metadata.deletionTimestamp) return undefined;

@@ -8,7 +8,7 @@ import { builtinType, fallbackType, type ResourceType, resourceTypeOf } from '..
 import { read, type WriteRequest, write } from '../write.js';
 
 /** Time is kept out of objects, or no two states would be equal. */
-const NOW = '2000-01-01T00:00:00Z';
+export const NOW = '2000-01-01T00:00:00Z';
 
 type StoredContext = {
   readonly key: ObjectKey;

@@ -68,9 +68,9 @@ export function trackUpdate(writer: Writer, live: KubeObject | null, written: Ku
   if (live && entries.length === 0) return bare;
   const after = writer.type.encode(bare);
   // Where the server can't work the entries out, it erases them and lets the write go on.
-  if (structureProblem(writer.type.schema, after, true)) return bare;
+  const before = live ? withEntries(live, undefined) : writer.type.empty;
+  if ([before, after].some((object) => structureProblem(writer.type.schema, object, true))) return bare;
   try {
-    const before = live ? withEntries(live, undefined) : writer.type.empty;
     return withEntries(bare, sortEntries(recordUpdate(writer, entries, before, after)));
   } catch (error) {
     if (error instanceof Refusal) return bare;
@@ -78,20 +78,22 @@ export function trackUpdate(writer: Writer, live: KubeObject | null, written: Ku
   }
 }
 
+function kindOf({ apiVersion = '', kind = '' }: JsonObject): string {
+  return `${String(apiVersion).includes('/') ? '' : '/'}${apiVersion}, Kind=${kind}`;
+}
+
+function subjectOf(object: JsonObject): string {
+  const { namespace, name } = asObject(object.metadata);
+  return `${namespace ?? ''}/${name ?? ''}; ${kindOf(object)}`;
+}
+
 function checkApplied(type: ResourceType, applied: JsonObject): void {
-  const [group, version] = String(applied.apiVersion ?? '').includes('/')
-    ? String(applied.apiVersion).split('/')
-    : ['', applied.apiVersion ?? ''];
-  if (applied.apiVersion !== type.apiVersion || applied.kind !== type.kind) {
-    throw badRequest(`invalid object type: ${group}/${version}, Kind=${applied.kind ?? ''}`);
-  }
+  if (applied.apiVersion !== type.apiVersion || applied.kind !== type.kind)
+    throw badRequest(`invalid object type: ${kindOf(applied)}`);
   if (Array.isArray(valueAt(applied, 'metadata', 'managedFields')))
     throw badRequest('metadata.managedFields must be nil');
   const problem = structureProblem(type.schema, applied, false);
-  if (!problem) return;
-  const { namespace, name } = asObject(applied.metadata);
-  const subject = `${namespace ?? ''}/${name ?? ''}; ${group}/${version}, Kind=${type.kind}`;
-  throw serverError(`failed to create typed patch object (${subject}): ${problem}`);
+  if (problem) throw serverError(`failed to create typed patch object (${subjectOf(applied)}): ${problem}`);
 }
 
 /** The fields that kubectl may take over silently: those still as its client-side apply left them. */
@@ -113,6 +115,8 @@ export function trackApply(writer: Writer, live: KubeObject | null, applied: Jso
   const { type, manager, subresource, ignored, now } = writer;
   checkApplied(type, applied);
   const before = live ? withEntries(live, undefined) : type.empty;
+  const flaw = live && structureProblem(type.schema, before, true);
+  if (flaw) throw serverError(`failed to create typed live object (${subjectOf(live)}): ${flaw}`);
   const tracked = distinct(live?.metadata.managedFields);
   const untracked = (): Entries => recordUpdate({ ...writer, manager: 'before-first-apply' }, [], type.empty, before);
   const entries = fitEntries(type, live && tracked.length === 0 ? untracked() : tracked, before);

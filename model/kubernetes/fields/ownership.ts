@@ -22,7 +22,7 @@ function schemaAt(type: ResourceType, { apiVersion = '' }: Entry, object: Json, 
   if (apiVersion === type.apiVersion) return type.schema;
   const schema = type.atVersion(apiVersion)?.schema;
   if (!schema) throw serverError(`request to convert CR to an invalid group/version: ${apiVersion}`);
-  const problem = structureProblem(schema, object, true);
+  const problem = structureProblem(schema, object, false);
   if (problem) throw serverError(failure + problem);
   return schema;
 }

@@ -46,6 +46,7 @@ export function defaults(values: JsonObject): (value: JsonObject) => JsonObject 
 
 export const time: Schema = {
   type: 'string',
+  nullable: true,
   canonical: (value) => {
     if (typeof value !== 'string' || !/^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(\.\d+)?(Z|[+-]\d\d:\d\d)$/.test(value)) return;
     const instant = Date.parse(value);
@@ -64,7 +65,7 @@ type Pass = 'decode' | 'encode';
 function zeroOf(schema: Schema, pass: Pass): Json {
   if (schema.nullable) return null;
   if (schema.fields) return decodeGo(schema, {}, pass);
-  if (schema.canonical) return schema.type === 'string' ? null : '0';
+  if (schema.canonical && schema.type !== 'string') return '0';
   if (schema.type === 'string') return '';
   if (schema.type === 'boolean') return false;
   return schema.type === 'integer' || schema.type === 'int-or-string' ? 0 : null;

@@ -24,7 +24,7 @@ function compile(source: Json | undefined, belowOpen: boolean, root = false): Sc
   const node = asObject(source);
   const lenient = belowOpen || node[PRESERVE] === true;
   const common = { rules: node, nullable: node.nullable === true, default: node.default ?? undefined };
-  if (node['x-kubernetes-int-or-string'] === true) return { type: 'int-or-string', ...common };
+
   if (node.type === 'array') {
     const listType = node['x-kubernetes-list-type'];
     const keys = listType === 'map' ? asList(node['x-kubernetes-list-map-keys']).map(String) : undefined;

@@ -15,8 +15,8 @@ function typeName(value: Json): string {
 
 function typeCause(schema: Schema, value: Json, path: string): Cause | undefined {
   const found = typeName(value);
-  if (schema.type === 'any' || (value === null && schema.nullable)) return undefined;
-  const wanted = schema.type === 'int-or-string' ? ['integer', 'string'] : [schema.type];
+  const wanted = schema.rules?.['x-kubernetes-int-or-string'] ? ['integer', 'string'] : [schema.type];
+  if (wanted.includes('any') || (value === null && schema.nullable)) return undefined;
   if (wanted.includes(found) || (found === 'integer' && schema.type === 'number')) return undefined;
   return causes.wrongType(path, found, `${path} in body must be of type ${wanted.join(',')}: "${found}"`);
 }

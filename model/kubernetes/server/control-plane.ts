@@ -82,9 +82,10 @@ export class ControlPlane {
 
   private readonly inventory: Inventory = {
     get: (key) => this.storage.get(key),
-    list: ({ kind, namespace }) =>
-      this.storage.all(kind).filter(({ metadata }) => !namespace || metadata.namespace === namespace),
-    isNamespaced: (kind) => this.resourceFor(kind)?.namespaced,
+    instancesOf: (kind) => this.storage.all(kind),
+    contentsOf: (namespace) => this.storage.all().filter(({ metadata }) => metadata.namespace === namespace),
+    candidateDependents: () => this.storage.all(),
+    isNamespaced: (reference) => this.resourceFor(groupKindOf(reference))?.namespaced,
     resourceOf: (object) => {
       const { plural, group } = this.typeOfObject(object);
       return `${plural}.${group}`;
