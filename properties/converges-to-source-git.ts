@@ -5,13 +5,16 @@ import { isMarked, isOwnedBy } from '../model/flux/kustomize/keys.js';
 import { ignoredPaths } from '../model/flux/kustomize/normalize.js';
 import { placed } from '../model/flux/kustomize/placement.js';
 import { sourceKeyOf, specOf, variableKeysOf } from '../model/flux/kustomize/spec.js';
+import { contentOf } from '../model/flux/source/artifact.js';
 import { wantedContent } from '../model/flux/source/wanted.js';
 import { typeOf } from '../model/kubernetes/cluster/server.js';
 import { storedObject } from '../model/kubernetes/cluster/stored-object.js';
 import { displayKey, type KubeObject, keyOf, type ObjectKey, parseKey } from '../model/kubernetes/object.js';
 import { read } from '../model/kubernetes/write.js';
+import type { Files } from '../model/remotes/content.js';
 import type { ClusterView } from '../model/runtime/definition.js';
 import type { Manifests } from '../model/world/action.js';
+import { jsonEqual } from '../src/engine/json.js';
 import { type Difference, differenceOf } from './converges-to-source-object.js';
 
 /** An object that does not match its source, and how. */
@@ -19,11 +22,21 @@ export type Divergence = readonly [object: ObjectKey, explanation: string, extra
 
 /** Compares the cluster with what the Kustomization's remote holds now, whatever the controllers have fetched. */
 export function divergencesFromGit(cluster: ClusterView, kustomization: KubeObject): Divergence[] {
-  const key = keyOf(kustomization);
-  const content = wantedContent(cluster, sourceKeyOf(kustomization));
+  const source = sourceKeyOf(kustomization);
+  const content = wantedContent(cluster, source);
   if (!content || content.assumed || specOf(kustomization).kubeConfig) return [];
+  const divergences = divergencesFrom(cluster, kustomization, content.files ?? {});
+  const held = divergences.length > 0 && contentOf(cluster.tx, storedObject(cluster.tx, source));
+  if (!held || jsonEqual(held.files, content.files)) return divergences;
+  return [
+    [source, `${displayKey(source)} still holds an artifact that differs from what its remote and spec give now.`],
+  ];
+}
+
+function divergencesFrom(cluster: ClusterView, kustomization: KubeObject, files: Files): Divergence[] {
+  const key = keyOf(kustomization);
   const sources = variableKeysOf(kustomization).flatMap((source) => storedObject(cluster.tx, source) ?? []);
-  const overlay = buildOverlay(kustomization, content.files ?? {});
+  const overlay = buildOverlay(kustomization, files);
   const build = 'failure' in overlay ? overlay : postBuild(kustomization, overlay.manifests, sources, false);
   if ('failure' in build)
     return [[key, `${displayKey(key)} has a source that does not build: ${build.failure.message}.`]];

@@ -8,6 +8,7 @@ import { call } from '../common/pass.js';
 import { accountOf, type Handled, type Pass } from './context.js';
 import { inventoryEntry } from './inventory.js';
 import { FIELD_MANAGER } from './keys.js';
+import { rememberMapping } from './mapper.js';
 import { placed } from './placement.js';
 import { attempt, wrapping, writeAs } from './requests.js';
 import { specOf } from './spec.js';
@@ -48,6 +49,7 @@ function applyClientSide(client: Client, pass: Input, manifest: KubeObject): voi
     return writeAs(client, accountOf(pass), key, { verb, body, apiVersion: manifest.apiVersion });
   };
   const live = client.inspect(key);
+  rememberMapping(client, key);
   const { failure } = attempt(() => send(live));
   if (!failure) return;
   if (!live || !specOf(pass.object).force || (failure.code !== 409 && failure.code !== 422)) fail(failure);

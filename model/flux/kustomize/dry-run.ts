@@ -11,6 +11,7 @@ import { accountOf, type Context, type Handled, type Pass } from './context.js';
 import { hasDrifted } from './drift.js';
 import { inventoryEntry } from './inventory.js';
 import { isMarked } from './keys.js';
+import { rememberMapping } from './mapper.js';
 import { dryRunMessage } from './messages.js';
 import { withIgnoredAdopted } from './normalize.js';
 import { stageOf } from './order.js';
@@ -52,6 +53,7 @@ function examine(client: Client, pass: Pass, written: KubeObject): Verdict | Rec
     fail({ message: reword({ code: 404, message: 'the server could not find the requested resource' }) });
   }
   const live = wrapping(reword, () => client.inspect(key)) ?? undefined;
+  rememberMapping(client, key);
   if (isSkipped(manifest, live, pass)) {
     const recorded = behaviours.skippedObjectsLeaveInventory ? keyOf(written) : key;
     return { entry: { ...inventoryEntry(recorded, manifest.apiVersion), skipped: true } };

@@ -2,6 +2,7 @@ import { type KubeObject, type ObjectKey, objectKey } from '../../kubernetes/obj
 import { matchesLabels, parseSelector } from '../../kubernetes/selectors.js';
 import { cells } from '../../runtime/cell.js';
 import type { Model, Watch } from '../../runtime/definition.js';
+import { note } from '../../runtime/facts.js';
 import { conditionOf } from '../common/conditions.js';
 import { featureGate, fluxSettings, undecodableDuration } from '../common/process-settings.js';
 import { type FinalizerStyle, fluxController } from '../common/reconcile-chart.js';
@@ -14,7 +15,7 @@ import { FIELD_MANAGER } from './keys.js';
 import { cachesConfig } from './render.js';
 import { KUSTOMIZATION, sourceKeyOf, specOf, variableKeysOf } from './spec.js';
 import { concluded } from './status.js';
-import { unmodelled } from './unmodelled.js';
+import { unmodelled, unmodelledFlags } from './unmodelled.js';
 import { work } from './work.js';
 
 const CONFIG_KINDS = ['ConfigMap', 'Secret'];
@@ -81,6 +82,10 @@ export const kustomizeModel: Model = {
       undecodable: undecodableDuration,
     },
   ],
-  families: { intent: cells() },
+  families: { intent: cells(), mapping: cells({ lifetime: 'memory' }) },
   unmodelled,
+  boot: ({ tx, world }) => {
+    const args = world.scenario.controllers[FIELD_MANAGER]?.args ?? [];
+    for (const text of unmodelledFlags(args)) note(tx, { kind: 'assumption', text });
+  },
 };

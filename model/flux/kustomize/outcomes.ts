@@ -7,7 +7,7 @@ import type { Context } from './context.js';
 import { entriesMissingFrom, inventoryOf } from './inventory.js';
 import type { Pruned } from './prune.js';
 import { dependencyDelay, type Resolution } from './resolve.js';
-import { intervalOf, retryIntervalOf, specOf } from './spec.js';
+import { intervalOf, retryIntervalOf, specOf, timeoutOf } from './spec.js';
 import { applied, notReady, progressing } from './status.js';
 
 type Change = Partial<Context>;
@@ -76,7 +76,10 @@ export function withHealth(
 }
 
 export function unhealthy(context: Context, error: string): Change {
-  const message = `health check failed: ${error}`;
+  const elapsed = goDuration(error.startsWith('timeout') ? timeoutOf(context.object) : 0);
+  const message = context.settings.behaviours.kustomizationStandardConditions
+    ? `health check failed after ${elapsed}: ${error}`
+    : `Health check failed after ${elapsed}, ${error}`;
   return failed(withHealth(context, 'False', 'HealthCheckFailed', message), 'HealthCheckFailed', message);
 }
 

@@ -5,6 +5,7 @@ import { call } from '../common/pass.js';
 import { accountOf, type Pass } from './context.js';
 import { type InventoryEntry, keyOfEntry } from './inventory.js';
 import { isMarked, isOwnedBy } from './keys.js';
+import { requireMapping } from './mapper.js';
 import { inApplyOrder } from './order.js';
 import { attempt, authorize, wrapping, writeAs } from './requests.js';
 
@@ -21,7 +22,7 @@ export type Pruned = {
 export const prune = call((pass: Input, client): Pruned => {
   const outcomes = inApplyOrder(pass.entries, keyOfEntry)
     .reverse()
-    .map((entry) => ({ entry, result: attempt(() => pruneOne(client, pass, keyOfEntry(entry))) }));
+    .map((entry) => ({ entry, result: attempt(() => pruneOne(client, pass, entry)) }));
   const deleted = outcomes.flatMap(({ entry, result }) => (!result.failure && result.value ? [keyOfEntry(entry)] : []));
   const refused = outcomes.filter(({ result }) => result.failure);
   if (refused.length === 0 && deleted.length > 0) {
@@ -38,11 +39,13 @@ export const prune = call((pass: Input, client): Pruned => {
   };
 });
 
-function pruneOne(client: Client, pass: Input, key: ObjectKey): boolean {
+function pruneOne(client: Client, pass: Input, entry: InventoryEntry): boolean {
+  const key = keyOfEntry(entry);
   const account = accountOf(pass);
   const live = wrapping(
     ({ message }) => `${displayKey(key)} query failed: ${message}`,
     () => {
+      requireMapping(client, account, key, entry.v);
       authorize(client, account, 'get', key);
       return client.inspect(key);
     },

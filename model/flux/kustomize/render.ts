@@ -81,10 +81,12 @@ function requireCredentials(client: Client, pass: Pass): void {
 
 function variableSources(client: Client, kustomization: KubeObject, first: KubeObject): KubeObject[] {
   const references = specOf(kustomization).postBuild?.substituteFrom ?? [];
-  const tolerant = settingsOf(client).behaviours.optionalSubstituteFrom === true;
+  const { behaviours } = settingsOf(client);
+  const tolerant = behaviours.optionalSubstituteFrom === true;
+  const stage = behaviours.strictSubstitutionGate ? 'post build' : 'var substitution';
   return variableKeysOf(kustomization).flatMap((key, index) => {
     const { kind, name } = parseKey(key);
-    const complaint = `post build failed for '${first.metadata.name}': substitute from '${kind}/${name}' error`;
+    const complaint = `${stage} failed for '${first.metadata.name}': substitute from '${kind}/${name}' error`;
     const optional = tolerant && references[index]?.optional === true;
     return (
       wrapping(

@@ -27,7 +27,8 @@ export const resolve = call(({ object, settings }: Pass, client): Resolution => 
   if (denial) return { outcome: 'denied', message: denial };
   const source = client.getCached(key, (found) => ({ artifact: artifactOf(found) }));
   const { groupKind, name } = parseKey(key);
-  if (!source) return { outcome: 'noSource', message: `${groupKind} "${name}" not found` };
+  const lookupError = settings.behaviours.kustomizationStandardConditions && `${groupKind} "${name}" not found`;
+  if (!source) return { outcome: 'noSource', message: lookupError || sourceNotFound(object) };
   const { artifact } = source;
   if (!artifact) return { outcome: 'noArtifact', message: noArtifactMessage(settings) };
   for (const dependency of dependencyKeysOf(object)) {
@@ -36,6 +37,11 @@ export const resolve = call(({ object, settings }: Pass, client): Resolution => 
   }
   return { outcome: 'ready', artifact };
 });
+
+export function sourceNotFound(kustomization: KubeObject): string {
+  const { kind, namespace, name } = specOf(kustomization).sourceRef ?? {};
+  return `Source '${[kind, namespace, name].filter(Boolean).join('/')}' not found`;
+}
 
 function noArtifactMessage(settings: KustomizeSettings): string {
   if (!settings.behaviours.retriesMissingArtifactSoon) return 'Source is not ready, artifact not found';

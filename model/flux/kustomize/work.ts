@@ -12,7 +12,7 @@ import { awaitDeletion, awaitHealth, type Health, keysToCheck, pollHealth } from
 import * as outcomes from './outcomes.js';
 import { prune } from './prune.js';
 import { render } from './render.js';
-import { resolve } from './resolve.js';
+import { resolve, sourceNotFound } from './resolve.js';
 import { specOf, timeoutOf } from './spec.js';
 import { notReady, progressing } from './status.js';
 
@@ -250,7 +250,7 @@ export const work = setup({
         emit(({ context }) => ({
           type: 'log',
           level: 'info',
-          message: `Reconciliation finished, next run in ${nextIn(context)}`,
+          message: `Reconciliation finished in 0s, next run in ${nextIn(context)}`,
         })),
       ],
       always: 'done',
@@ -259,7 +259,7 @@ export const work = setup({
       entry: emit(({ context }) => ({
         type: 'log',
         level: 'error',
-        message: `Reconciliation failed, next try in ${nextIn(context)}`,
+        message: `Reconciliation failed after 0s, next try in ${nextIn(context)}`,
         error: readyMessage(context),
       })),
       always: 'done',
@@ -270,7 +270,5 @@ export const work = setup({
 
 function waitingLog(context: Context, outcome: string): string {
   if (outcome === 'blocked') return `Dependencies do not meet ready condition, retrying in ${nextIn(context)}`;
-  const { kind, namespace, name } = specOf(context.object).sourceRef ?? {};
-  const source = [kind, namespace, name].filter(Boolean).join('/');
-  return outcome === 'noSource' ? `Source '${source}' not found` : readyMessage(context);
+  return outcome === 'noSource' ? sourceNotFound(context.object) : readyMessage(context);
 }

@@ -4,7 +4,7 @@ import type { Cluster, Model } from '../../runtime/definition.js';
 import { type FactOf, isFact } from '../../runtime/facts.js';
 import { store } from '../cluster/server.js';
 import { storedObject } from '../cluster/stored-object.js';
-import { type KubeObject, type ObjectKey, parseKey } from '../object.js';
+import { displayKey, type KubeObject, keyOf, type ObjectKey, parseKey } from '../object.js';
 import { statusOf } from './kstatus.js';
 import { needsOf } from './needs.js';
 import { isWorkload, missingNeeds, type RolloutEvent, rolloutMachine } from './rollout.js';
@@ -66,6 +66,12 @@ export const workloadsModel: Model = {
       }),
     },
   },
+  unmodelled: (manifest) =>
+    manifest.kind === 'Job' && manifest.spec?.ttlSecondsAfterFinished !== undefined
+      ? [
+          `${displayKey(keyOf(manifest))}: spec.ttlSecondsAfterFinished is not modelled, so the Job stays once it is done.`,
+        ]
+      : [],
   onFact: (fact, cluster) => {
     if (!isFact(fact, 'write') || fact.subresource === 'status') return;
     const written = fact.after ?? fact.before;

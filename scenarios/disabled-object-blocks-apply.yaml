@@ -1,0 +1,65 @@
+# twin: --flux 0.22.0
+apiVersion: stuckcheck/v1
+kind: Scenario
+name: disabled-object-blocks-apply
+description: >-
+  One object that can no longer be applied blocks its whole Kustomization, although it is marked reconcile: disabled.
+  The mark counts from Flux 0.22.0.
+source: https://github.com/fluxcd/kustomize-controller/blob/v0.17.0/CHANGELOG.md
+flux: 0.21.1
+known:
+  - { property: eventually-ready, object: Kustomization/flux-system/apps }
+remotes:
+  fleet:
+    url: https://git.example.com/fleet
+    files:
+      apps/web.yaml:
+        - apiVersion: apps/v1
+          kind: Deployment
+          metadata: { name: web, namespace: default }
+          spec:
+            selector: { matchLabels: { app: web } }
+            template:
+              metadata: { labels: { app: web } }
+              spec:
+                containers: [{ name: web, image: web }]
+timeline:
+  - at: 0s
+    apply:
+      - apiVersion: source.toolkit.fluxcd.io/v1
+        kind: GitRepository
+        metadata: { name: fleet, namespace: flux-system }
+        spec: { url: https://git.example.com/fleet, interval: 1m, ref: { branch: main } }
+      - apiVersion: kustomize.toolkit.fluxcd.io/v1
+        kind: Kustomization
+        metadata: { name: apps, namespace: flux-system }
+        spec:
+          interval: 10m
+          path: ./apps
+          prune: true
+          sourceRef: { kind: GitRepository, name: fleet }
+  - at: 2m
+    patch:
+      object: Deployment/default/web
+      merge: { metadata: { annotations: { kustomize.toolkit.fluxcd.io/reconcile: disabled } } }
+  - at: 5m
+    commit:
+      remote: fleet
+      files:
+        apps/web.yaml:
+          - apiVersion: apps/v1
+            kind: Deployment
+            metadata: { name: web, namespace: default }
+            spec:
+              selector: { matchLabels: { app: site } }
+              template:
+                metadata: { labels: { app: site } }
+                spec:
+                  containers: [{ name: web, image: web }]
+  - at: 29m
+    expect:
+      object: Kustomization/flux-system/apps
+      condition: Ready
+      status: "False"
+      reason: ReconciliationFailed
+      message: "field is immutable"
