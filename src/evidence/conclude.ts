@@ -27,18 +27,18 @@ interface Judged extends Trial {
 const MOST_CANDIDATES = 3;
 
 /** What a suspect comes to. Undefined if it was a false lead. */
-export async function conclude(inquiry: Inquiry, suspect: Suspect, remedies: boolean): Promise<Conclusion | undefined> {
+export function conclude(inquiry: Inquiry, suspect: Suspect, remedies: boolean): Conclusion | undefined {
   const explanations = explain(inquiry, suspect);
   const judged: Judged[] = [];
   for (const trial of explanations.fitting) {
     const unneeded = trial.fit?.endsWithin !== undefined || judged.length >= MOST_CANDIDATES;
-    const confirmed = unneeded ? { ...trial, findings: [] } : await judge(inquiry, suspect, trial, false);
+    const confirmed = unneeded ? { ...trial, findings: [] } : judge(inquiry, suspect, trial, false);
     if (unneeded || confirmed.findings.length > 0) judged.push(confirmed);
   }
   const [first] = judged;
   if (!first && suspect.tentative && !explanations.cutShort) return undefined;
   const outcome = explanations.cutShort ? 'undecided' : outcomeOf(judged);
-  const best = first && outcome === 'stuck' && remedies ? await judge(inquiry, suspect, first, true) : first;
+  const best = first && outcome === 'stuck' && remedies ? judge(inquiry, suspect, first, true) : first;
   const [finding] = best?.findings ?? [];
   const object = outcome === 'stuck' && finding ? finding.object : displayKey(suspect.key);
   const involved = [displayKey(suspect.key), ...suspect.victims.map(displayKey)];
@@ -71,8 +71,8 @@ export async function conclude(inquiry: Inquiry, suspect: Suspect, remedies: boo
   };
 }
 
-async function judge({ simulator }: Inquiry, suspect: Suspect, trial: Trial, remedies: boolean): Promise<Judged> {
-  const result = await simulator.judge(trial.scenario, { remedies });
+function judge({ simulator }: Inquiry, suspect: Suspect, trial: Trial, remedies: boolean): Judged {
+  const result = simulator.judge(trial.scenario, { remedies });
   const involved = [suspect.key, ...suspect.victims].map(displayKey);
   const bearing = result.findings.filter(({ object, affects }) =>
     [object, ...affects].some((other) => involved.includes(other)),

@@ -28,10 +28,10 @@ export interface Settings {
 
 const ORDER: readonly DiagnosedCase['outcome'][] = ['stuck', 'undecided', 'recovers', 'harmless', 'recovered'];
 
-export async function diagnoseDocuments(
+export function diagnoseDocuments(
   documents: readonly Document[],
   { name, simulator, release, remedies, timeout }: Settings,
-): Promise<{ result: Result; scenario: Scenario | undefined }> {
+): { result: Result; scenario: Scenario | undefined } {
   const started = performance.now();
   const facts = readEvidence(documents);
   const picture = drawPicture(facts);
@@ -44,7 +44,7 @@ export async function diagnoseDocuments(
   const conclusions: Conclusion[] = [];
   const accused = new Set<ObjectKey>();
   for (const suspect of suspects) {
-    const conclusion = await conclude(inquiry, suspect, remedies);
+    const conclusion = conclude(inquiry, suspect, remedies);
     if (!conclusion) continue;
     conclusions.push(conclusion);
     for (const key of [suspect.key, ...suspect.victims, ...(suspect.alike ?? [])]) accused.add(key);

@@ -33,5 +33,5 @@ export interface Simulator {
   /** Undefined if the models refuse the scenario, as they may one that was put together from fragments. */
   watch(scenario: Scenario, until: number): Run | undefined;
   /** The findings of a replay. */
-  judge(scenario: Scenario, options: { readonly remedies: boolean }): Promise<Result>;
+  judge(scenario: Scenario, options: { readonly remedies: boolean }): Result;
 }

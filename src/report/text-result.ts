@@ -1,6 +1,7 @@
-import type { FailedExpectation, Finding, Result, TraceStep } from './report.js';
+import type { FailedExpectation, Finding, Result } from './report.js';
 import { hang, neutralise, plural, type TextStyle } from './terminal.js';
-import { timelineLines } from './text-timeline.js';
+import { diagnosisLines } from './text-diagnosis.js';
+import { Storyteller } from './text-timeline.js';
 
 const MOST_NAMES = 8;
 const OCCURS = { always: 'in every order of events', 'in-some-orders': 'only in some orders of events' };
@@ -20,11 +21,11 @@ export function headline(result: Result, style: TextStyle): string {
 
 /** All of a result but its remedies, which take longer to find. */
 export function verdictLines(result: Result, style: TextStyle): string[] {
-  const told = new Set<string>();
-  const findings = result.findings.flatMap((finding) => ['', ...cause(finding, style), ...story(finding, told, style)]);
+  const story = new Storyteller(style);
+  const findings = result.findings.flatMap((finding) => ['', ...cause(finding, style), ...story.tell(finding.trace)]);
   const failed = result.expectations.failed.flatMap((expectation) => failure(expectation, style));
   const body = [...findings.slice(1), ...(findings.length > 0 && failed.length > 0 ? [''] : []), ...failed];
-  return [headline(result, style), ...body, ...(body.length > 0 ? [''] : []), ...scope(result, style)];
+  return [headline(result, style), ...diagnosisLines(result.diagnosis, style), ...body, ...(body.length > 0 ? [''] : []), ...scope(result, style)];
 }
 
 export function noteLines(notes: readonly string[], style: TextStyle): string[] {
@@ -45,23 +46,6 @@ function cause(finding: Finding, style: TextStyle): string[] {
   ];
 }
 
-/** `told` holds the timelines that are already on the page. */
-function story({ trace }: Finding, told: Set<string>, style: TextStyle): string[] {
-  const section = (heading: string, steps: readonly TraceStep[]): string[] => {
-    const lines = timelineLines(steps, style);
-    if (lines.length === 0) return [];
-    const text = [heading, ...lines].join('\n');
-    if (told.has(text)) return [];
-    told.add(text);
-    return ['', `  ${heading}`, ...lines];
-  };
-  return [
-    ...section('What the search added:', trace.actions),
-    ...section('How it gets there:', trace.prefix),
-    ...section('Then, for ever:', trace.loop),
-  ];
-}
-
 function failure({ time, message, location }: FailedExpectation, style: TextStyle): string[] {
   const place = location ? ` (${location.file}:${location.line})` : '';
   return hang(`  ${style.colours.red('Failed:')} `, `at ${time}, ${message}${place}`, style);
@@ -71,15 +55,18 @@ function failure({ time, message, location }: FailedExpectation, style: TextStyl
 function scope(result: Result, style: TextStyle): string[] {
   const { dim } = style.colours;
   const aside = (label: string, text: string): string[] => (text ? hang(`  ${dim(label)} `, text, style, dim) : []);
-  const bounds = Object.entries(result.bounds).map(([name, bound]) => `${name}: ${bound}`);
   return [
     ...noteLines(result.notes, style),
     ...aside('Proved:', names(result.coverage?.proved ?? [])),
     ...aside('Only sampled:', names(result.coverage?.sampled ?? [])),
     ...result.assumptions.flatMap((assumption) => aside('Assumed:', assumption)),
-    ...aside('Bounds:', bounds.join('; ')),
+    ...Object.entries(result.bounds).flatMap(([name, bound]) => aside(`${capitalised(name)}:`, String(bound))),
     ...aside('Effort:', effort(result)),
   ];
+}
+
+function capitalised(name: string): string {
+  return neutralise(name.charAt(0).toUpperCase() + name.slice(1));
 }
 
 function effort({ stats, expectations, complete, verdict }: Result): string {

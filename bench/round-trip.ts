@@ -1,0 +1,48 @@
+import { parse } from 'yaml';
+import type { Scenario } from '../model/world/scenario.js';
+import { analyse } from '../src/analysis/analyse.js';
+import { ClusterSystem } from '../src/analysis/cluster-system.js';
+import { investigate } from '../src/api/diagnose.js';
+import { seenIn } from '../src/api/watch.js';
+import { HOUR } from '../src/engine/duration.js';
+import { Prover } from '../src/engine/prove.js';
+import type { Finding, Result } from '../src/report/report.js';
+import { parseScenario } from '../src/scenario/load.js';
+import { saveScenario } from '../src/scenario/save.js';
+import { printCluster } from './print-cluster.js';
+
+export interface RoundTrip {
+  readonly finding: Finding;
+  readonly evidence: string;
+  readonly result: Result;
+  /** The root of a case that was decided. */
+  readonly sameRoot: boolean;
+  /** The saved scenario meets its expectations and, if the case is stuck, has a finding on that root. */
+  readonly replays: boolean;
+}
+
+/** Gets a scenario stuck, prints the cluster, and diagnoses the print. Undefined if a replay does not get it stuck. */
+export function roundTrip(scenario: Scenario): RoundTrip | undefined {
+  const [finding] = analyse(scenario, 'replay', { remedies: false }).result.findings;
+  if (!finding) return undefined;
+  const evidence = printStuck(scenario, finding);
+  const { result, scenario: rebuilt } = investigate([{ file: scenario.name, text: evidence }], { remedies: false });
+  const [first] = result.diagnosis?.cases ?? [];
+  const outcome = finding.property === 'recovers-within' ? 'recovers' : 'stuck';
+  const sameRoot = first?.object === finding.object && first.outcome === outcome;
+  const saved = rebuilt && parseScenario(parse(saveScenario(rebuilt)));
+  const again = saved && analyse(saved, 'replay', { remedies: false }).result;
+  const found = outcome === 'recovers' || again?.findings.some(({ object }) => object === finding.object) === true;
+  return { finding, evidence, result, sameRoot, replays: sameRoot && found && again?.expectations.failed.length === 0 };
+}
+
+/** A state that lasts is printed an hour into its loop, and one that passes when it violates the property. */
+function printStuck(scenario: Scenario, finding: Finding): string {
+  const system = new ClusterSystem(scenario);
+  const { run, violations } = new Prover(system).confirm(system.boot());
+  const violation = violations.find(({ property }) => property.name === finding.property);
+  const passing = finding.property === 'recovers-within' ? violation?.instant : undefined;
+  const instants = passing === undefined ? run.instants : run.instants.slice(0, passing + 1);
+  const now = (instants.at(-1)?.at ?? 0) + (passing === undefined ? HOUR : 0);
+  return printCluster(scenario, seenIn(instants), now);
+}

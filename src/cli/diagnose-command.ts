@@ -1,0 +1,37 @@
+import { basename } from 'node:path';
+import type { Command } from 'commander';
+import { duration, type ReportOptions, withReportOptions } from './options.js';
+
+interface Options extends ReportOptions {
+  readonly flux?: string;
+  readonly timeout?: number;
+  readonly remedies: boolean;
+  readonly save?: string;
+}
+
+export function addDiagnoseCommand(program: Command): void {
+  const command = program
+    .command('diagnose')
+    .description('read a pasted bug report or a cluster dump: what is stuck, and why?')
+    .argument('<file...>', 'kubectl and flux output, logs and prose in any mix; - for standard input')
+    .option('--flux <version>', 'the release that the cluster runs, whatever the evidence says')
+    .option('--timeout <duration>', 'stop trying causes after this long (default: 2m)', duration)
+    .option('--no-remedies', 'do not look for what gets it unstuck')
+    .option('--save <file>', 'write the reconstructed case as a scenario that "replay" reproduces');
+  withReportOptions(command).action(async (files: string[], options: Options) => {
+    const { readText } = await import('../scenario/read-text.js');
+    const { investigate } = await import('../api/diagnose.js');
+    const { checkOutputs, deliver, tell, writeScenario } = await import('./output.js');
+    checkOutputs([options.output, options.save], files);
+    const documents = [...new Set(files)].map((file) => ({
+      file: file === '-' ? 'standard input' : file,
+      text: readText(file),
+    }));
+    const name = documents.map(({ file }) => basename(file)).join(', ');
+    const { result, scenario } = investigate(documents, { ...options, name });
+    process.exitCode = await deliver({ apiVersion: 'stuckcheck/v1', kind: 'Report', results: [result] }, options);
+    if (options.save === undefined) return;
+    if (scenario) await writeScenario(options.save, scenario);
+    else tell('Nothing was saved: there is no case to reconstruct.');
+  });
+}
