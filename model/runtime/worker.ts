@@ -1,4 +1,5 @@
 import type { Component, Step, Transaction } from '../../src/engine/system.js';
+import { blameUndecodable } from '../kubernetes/cluster/watch-cache.js';
 import type { KubeObject, ObjectKey } from '../kubernetes/object.js';
 import { Client } from './client.js';
 import type { ControllerDefinition, PassResult, ProcessDefinition, World } from './definition.js';
@@ -64,6 +65,7 @@ function begin(seat: Seat, tx: Transaction): void {
   const cached = (): KubeObject | null => {
     const { object, stale } = readCached(client, seat.process.name, seat.key);
     client.note({ kind: 'read', ...client.who, object: seat.key, stale });
+    blameUndecodable(client, seat.process, seat.key);
     return object;
   };
   client.tell('detail', 'starts a reconcile');

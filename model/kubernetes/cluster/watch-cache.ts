@@ -5,7 +5,7 @@ import { note } from '../../runtime/facts.js';
 import { beginLasting, injected, isPossible } from '../../runtime/faults.js';
 import { inform } from '../../runtime/informer.js';
 import { hasInformer, settingsOf } from '../../runtime/settings.js';
-import { type GroupKind, type KubeObject, type ObjectKey, parseKey } from '../object.js';
+import { displayKey, type GroupKind, type KubeObject, type ObjectKey, parseKey } from '../object.js';
 import { storedKeys, storedObject } from './stored-object.js';
 
 /** Where a kind's events can be held up: in the server's watch cache, in a second server's, or in one process. */
@@ -122,10 +122,22 @@ function deliver(cluster: Cluster, process: ProcessDefinition, key: ObjectKey, b
     freeze(cluster, process.name, groupKind);
     const message = `Failed to watch ${kind}: failed to list ${kind}: ${error}`;
     note(cluster.tx, { kind: 'log', level: 'error', actor: process.name, by: key, message });
-    const text = `${process.name} can't decode it (${error}), and so sees no change to any ${kind}.`;
-    note(cluster.tx, { kind: 'cause', object: key, text });
   }
-  if (!holdsBack(cluster, process.name, key, before)) inform(cluster, process, key, object);
+  if (holdsBack(cluster, process.name, key, before)) blameUndecodable(cluster, process, key);
+  else inform(cluster, process, key, object);
+}
+
+/** Says why the process is behind on this object, if that is for one of its kind that it can't decode. */
+export function blameUndecodable({ tx }: Cluster, process: ProcessDefinition, key: ObjectKey): void {
+  const { groupKind, kind } = parseKey(key);
+  for (const culprit of isFrozen(tx, process.name, groupKind) ? storedKeys(tx, groupKind) : []) {
+    const error = process.undecodable?.(storedObject(tx, culprit) as KubeObject);
+    if (!error) continue;
+    const what = culprit === key ? 'it' : displayKey(culprit);
+    const text = `${process.name} can't decode ${what} (${error}), and so sees no change to any ${kind}.`;
+    note(tx, { kind: 'cause', object: key, text });
+    note(tx, { kind: 'read', actor: process.name, by: key, object: culprit });
+  }
 }
 
 function holdsBack({ tx }: Cluster, holder: string, key: ObjectKey, before: KubeObject | null): boolean {
