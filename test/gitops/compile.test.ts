@@ -277,7 +277,8 @@ describe.skipIf(!hasKustomize)('overlays', () => {
         patches: [{ patch, target: { kind: 'Deployment', name: 'helm-controller' } }],
       }),
     });
-    expect(scenario.controllers).toEqual({ 'helm-controller': { args: ['--requeue-dependency=5s'] } });
+    expect(scenario.controllers['helm-controller'].args).toContain('--requeue-dependency=5s');
+    expect(scenario.controllers['source-controller'].args).not.toContain('--requeue-dependency=5s');
     expect(names(scenario, 'flux-system')).toContain('GitRepository/flux-system/flux-system');
   });
 

@@ -63,7 +63,7 @@ function resultSection(result: Result, index: number): Markup {
   );
   return markup`<section class="result" id="result-${index}">
 <div class="heading"><h1>${name}</h1>${badge(verdict)}<span class="quiet">${context.filter(Boolean).join(' · ')}</span></div>
-${notes.map((note) => markup`<p class="note">${note}</p>`)}
+${verdict === 'inconclusive' && notes.map((note) => markup`<p class="note">${note}</p>`)}
 ${failed.length > 0 && markup`<div class="card"><h2>Failed expectations</h2>${list(failed)}</div>`}
 ${diagnosis && diagnosisSection(diagnosis)}
 ${findings.map(findingSection)}
@@ -72,8 +72,9 @@ ${scope(result)}
 }
 
 /** What the verdict rests on and how far it reaches. */
-function scope({ assumptions, bounds, coverage, findings }: Result): Markup[] {
+function scope({ assumptions, bounds, coverage, findings, notes, verdict }: Result): Markup[] {
   const groups: [string, readonly Content[]][] = [
+    ['Notes', verdict === 'inconclusive' ? [] : notes],
     ['Only sampled', coverage?.sampled ?? []],
     ['Proved', coverage?.proved ?? []],
     ['Assumed', assumptions],

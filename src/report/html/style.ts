@@ -108,6 +108,7 @@ const AXIS = `
 .loop-band { top: 0; right: 0; bottom: 18px; background: ${tint('loop', 14)}; }
 .cursor { top: 0; bottom: 12px; border-left: 2px solid var(--accent); transition: left .12s; }
 .life { top: 5px; height: 8px; border-radius: 4px; background: color-mix(in srgb, var(--good) 55%, var(--sunk)); }
+.life.fading { mask: linear-gradient(90deg, #000, transparent); }
 .life.stale { background: var(--unsure); }
 .life.expired { top: 8px; height: 0; border-top: 2px dotted var(--bad); border-radius: 0; background: none; }
 .use { top: 5px; width: 8px; height: 8px; margin-left: -3px; border-radius: 50%; background: var(--good); }

@@ -14,9 +14,11 @@ const MARGIN = 1.08;
 
 type Scale = (milliseconds: number) => string;
 
-interface Life {
+type Life = { readonly event: string; readonly at: number }[];
+
+interface TokenRow {
   readonly name: string;
-  readonly events: { readonly event: string; readonly at: number }[];
+  readonly lives: readonly Life[];
 }
 
 const timeOf = (step: TraceStep): number => parseDuration(step.time) ?? 0;
@@ -29,17 +31,17 @@ export function timeAxis(steps: readonly TraceStep[], loopStart: number): { pict
   const ticks = Array.from({ length: Math.floor(end / MARGIN / gap) + 1 }, (_, index) => index * gap);
   const marks = new Set(steps.filter(({ kind }) => kind !== 'detail').map((step) => mark(step, percentAt).text));
   const first = steps[loopStart];
-  const lives = livesOf(steps);
-  const shown = lives.length > MOST_TOKENS ? mostTelling(lives) : lives;
+  const tokens = tokenRows(steps);
+  const shown = mostTelling(tokens);
   const picture = markup`<div class="axis">
 <div class="names"><span>steps</span>${shown.map(({ name }) => markup`<span title="${name}">${name}</span>`)}</div>
 <div class="plot">
 ${first && markup`<i class="loop-band" style="left:${percentAt(timeOf(first))}"></i>`}
 <div class="band">${steps.map((step) => mark(step, percentAt)).filter(({ text }) => marks.delete(text))}</div>
-${shown.map((life) => lifeBand(life, end, percentAt))}
+${shown.map((row) => tokenBand(row, end, percentAt))}
 <div class="band ticks">${ticks.map((tick) => markup`<span style="left:${percentAt(tick)}">${formatDuration(tick)}</span>`)}</div>
 <i class="cursor"></i>
-</div>${legend(lives.length, shown.length)}</div>`;
+</div>${legend(tokens.length, shown.length)}</div>`;
   return { picture, percentAt };
 }
 
@@ -53,40 +55,51 @@ function mark(step: TraceStep, percentAt: Scale): Markup {
   return markup`<i class="mark ${step.kind}" style="left:${percentAt(timeOf(step))};width:${width}"></i>`;
 }
 
-/** A name may be used again once its token is gone, so each issue starts a life. */
-function livesOf(steps: readonly TraceStep[]): Life[] {
-  const lives: Life[] = [];
-  const current = new Map<string, Life>();
+/** A row for each name. A name is used again once its token is gone, so each issue starts a life. */
+function tokenRows(steps: readonly TraceStep[]): TokenRow[] {
+  const rows = new Map<string, Life[]>();
   for (const step of steps) {
     if (!step.token) continue;
     const { name, event } = step.token;
-    const life = (event !== 'issued' && current.get(name)) || { name, events: [] };
-    if (life.events.length === 0) lives.push(life);
-    life.events.push({ event, at: timeOf(step) });
-    current.set(name, life);
+    const lives = rows.get(name) ?? [];
+    if (event === 'issued' || lives.length === 0) lives.push([]);
+    lives.at(-1)?.push({ event, at: timeOf(step) });
+    rows.set(name, lives);
   }
-  return lives;
+  return [...rows].map(([name, lives]) => ({ name, lives }));
 }
 
-function mostTelling(lives: readonly Life[]): Life[] {
-  const weight = ({ events }: Life): number => Number(events.some(({ event }) => event === 'refused'));
-  const chosen = new Set(lives.toSorted((a, b) => weight(b) - weight(a)).slice(0, MOST_TOKENS));
-  return lives.filter((life) => chosen.has(life));
+function mostTelling(rows: readonly TokenRow[]): TokenRow[] {
+  const weight = ({ lives }: TokenRow): number => Number(lives.flat().some(({ event }) => event === 'refused'));
+  const chosen = new Set(rows.toSorted((a, b) => weight(b) - weight(a)).slice(0, MOST_TOKENS));
+  return rows.filter((row) => chosen.has(row));
 }
 
-function lifeBand({ events }: Life, end: number, percentAt: Scale): Markup {
-  const when = (name: string): number | undefined => events.find(({ event }) => event === name)?.at;
+function tokenBand({ lives }: TokenRow, end: number, percentAt: Scale): Markup {
+  const bars = lives.map((life, index) => lifeBars(life, lives[index + 1]?.[0]?.at ?? end, percentAt));
+  return markup`<div class="band token">${bars}</div>`;
+}
+
+function lifeBars(life: Life, end: number, percentAt: Scale): Content {
+  const when = (name: string): number | undefined => life.find(({ event }) => event === name)?.at;
   const expired = when('expired') ?? when('refused');
-  const span = (kind: string, from: number | undefined, to = end): Content =>
+  const span = (kind: string, from: number | undefined, to: number): Content =>
     from !== undefined &&
     markup`<i class="life ${kind}" style="left:${percentAt(from)};width:${percentAt(Math.max(0, to - from))}"></i>`;
-  const uses = events
+  // A token that nobody holds any more is not followed to its end, so its bar fades.
+  const last = life.at(-1)?.at ?? 0;
+  const uses = life
     .filter(({ event }) => event === 'used' || event === 'refused')
     .map(
       ({ event, at }) =>
         markup`<i class="use ${event}" style="left:${percentAt(at)}" title="${event} at ${formatDuration(at)}"></i>`,
     );
-  return markup`<div class="band token">${span('valid', when('issued') ?? 0, expired)}${span('stale', when('stale'), expired)}${span('expired', expired)}${uses}</div>`;
+  return [
+    span('valid', when('issued') ?? 0, expired ?? last),
+    expired === undefined ? span('fading', last, end) : span('expired', expired, end),
+    span('stale', when('stale'), expired ?? end),
+    uses,
+  ];
 }
 
 function legend(tokens: number, shown: number): Content {

@@ -51,7 +51,7 @@ function missingReason(
 ): Reason | undefined {
   const { groupKind, kind, namespace, name } = parseKey(key);
   if (kind === 'Namespace' && SYSTEM_NAMESPACES.includes(name)) return undefined;
-  if (kind === 'ServiceAccount' && namespace === 'flux-system' && name.endsWith('-controller')) return 'unseen';
+  if (kind === 'ServiceAccount' && namespace === 'flux-system' && name.endsWith('-controller')) return undefined;
   if (groupKind === 'Secret') return 'secret';
   if (use === 'runtime' && !isFluxKind(kind) && mayComeFromChart(survey, key)) return 'chart';
   if (templates.some((text) => new RegExp(`\\b${kind.replace(/\W/g, '')}\\b`).test(text))) return 'unseen';

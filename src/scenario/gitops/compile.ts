@@ -52,6 +52,10 @@ export async function compileCluster(path: string, options: CompileOptions = {})
   const remotes = remoteUrls(commits).map(([name, url]) => [name, { url, auth: 'none', files }] as const);
   const [before, after] = [first, head].map((commit) => releaseFor(commit, { ...settings, written }));
   const upgrade = before?.flux === after?.flux ? undefined : after?.flux;
+  const flags = flagsOf(
+    head.objects.map(({ manifest }) => manifest),
+    after?.assumption !== undefined,
+  );
   const keys = new Set(manifests.map(keyOf));
   const scoped = (key: ObjectKey): ObjectKey => scopedKey(key, kinds, keys);
   const moved = base ? movedBetween(base, head, scoped) : [];
@@ -61,7 +65,7 @@ export async function compileCluster(path: string, options: CompileOptions = {})
     file: path,
     flux: before?.flux ?? settings.flux,
     cluster: { ...settings.cluster, provides: { ...assumed.provides, objects: assumed.provides.objects.map(scoped) } },
-    controllers: { ...flagsOf(head.objects.map(({ manifest }) => manifest)), ...settings.controllers },
+    controllers: { ...flags.controllers, ...settings.controllers },
     remotes: { ...settings.remotes, ...Object.fromEntries(remotes) },
     timeline: [
       ...bootstrapSteps(first, assumed.seeds),
@@ -83,7 +87,7 @@ export async function compileCluster(path: string, options: CompileOptions = {})
     }),
     assumptions: [
       ...repository.assumptions,
-      ...(after?.assumption ? [after.assumption] : []),
+      ...[after?.assumption, flags.assumption].flatMap((sentence) => sentence ?? []),
       ...describeRepository(head),
       ...assumed.sentences,
     ],

@@ -1,20 +1,34 @@
 import { CONTROLLERS, compareVersions, NEWEST, RELEASES } from '../../../model/flux/releases.js';
 import type { KubeObject } from '../../../model/kubernetes/object.js';
 import type { Scenario } from '../../../model/world/scenario.js';
+import { type Json, valueAt } from '../../engine/json.js';
 import { listAt, textAt } from './fields.js';
 
 const NAMESPACE = 'flux-system';
 const LABELS = { 'app.kubernetes.io/part-of': 'flux' };
 const DEPLOYMENTS = [...CONTROLLERS, 'notification-controller', 'image-automation-controller'];
-/** The model itself takes the place of these. Who may act as whom still matters to it. */
-const REPLACED_KINDS = ['CustomResourceDefinition', 'Deployment', 'Service', 'NetworkPolicy', 'ResourceQuota'];
+/** The model itself takes the place of these. */
+const REPLACED_KINDS = [
+  ...['CustomResourceDefinition', 'Deployment', 'Service', 'NetworkPolicy', 'ResourceQuota'],
+  ...['ServiceAccount', 'ClusterRole', 'ClusterRoleBinding'],
+];
+/** Whoever installs Flux some other way, and uses these features, has switched them on. */
+const OPEN_GATES = '--feature-gates=ExternalArtifact=true,ObjectLevelWorkloadIdentity=true';
+/** Only the newest releases are strict by default. */
+const LENIENT = '--feature-gates=StrictPostBuildSubstitutions=false';
+const STAND_IN_MARK = '/stand-in';
 const WIRING_FLAG = /^--(events-addr|log-|enable-leader-election|storage-|watch-all-namespaces(=true)?$)/;
 
 /** Stands in for an empty gotk-components.yaml, so that the patches on it have something to patch. */
 export function standInComponents(): KubeObject[] {
   const metadata = (name: string): KubeObject['metadata'] => ({ name, namespace: NAMESPACE, labels: LABELS });
   const deployment = (name: string): KubeObject => {
-    const container = { name: 'manager', image: `ghcr.io/fluxcd/${name}`, args: ['--log-level=info'] };
+    const container = {
+      name: 'manager',
+      image: `ghcr.io/fluxcd/${name}`,
+      args: ['--log-level=info'],
+      workingDir: STAND_IN_MARK,
+    };
     const details = {
       env: [],
       ports: [],
@@ -39,7 +53,7 @@ export function standInComponents(): KubeObject[] {
 }
 
 /** Part of Flux itself, which is there before the first reconcile. */
-export function isInstallation({ metadata }: KubeObject): boolean {
+function isInstallation({ metadata }: KubeObject): boolean {
   const isFluxCrd = /\.(toolkit|extensions)\.fluxcd\.io$/.test(metadata.name) && !metadata.namespace;
   return isFluxCrd || metadata.labels?.['app.kubernetes.io/part-of'] === 'flux';
 }
@@ -48,18 +62,33 @@ export function isModelledElsewhere(manifest: KubeObject): boolean {
   return isInstallation(manifest) && REPLACED_KINDS.includes(manifest.kind);
 }
 
-export function flagsOf(objects: readonly KubeObject[]): Scenario['controllers'] {
-  const entries = objects
-    .filter(({ kind, metadata }) => kind === 'Deployment' && CONTROLLERS.some((name) => name === metadata.name))
-    .filter(isInstallation)
-    .map((deployment) => {
-      const [manager] = listAt(deployment, 'spec', 'template', 'spec', 'containers');
-      const args = listAt(manager, 'args')
-        .map(String)
-        .filter((flag) => !WIRING_FLAG.test(flag));
-      return [deployment.metadata.name, { args }] as const;
-    });
-  return Object.fromEntries(entries.filter(([, { args }]) => args.length > 0));
+/** The controllers' flags, and what had to be assumed for them. */
+export function flagsOf(
+  objects: readonly KubeObject[],
+  isReleaseGuessed: boolean,
+): { controllers: Scenario['controllers']; assumption?: string } {
+  const managerOf = (name: string): Json | undefined => {
+    const deployment = objects.find(
+      (one) => one.kind === 'Deployment' && one.metadata.name === name && isInstallation(one),
+    );
+    return listAt(deployment, 'spec', 'template', 'spec', 'containers')[0];
+  };
+  const isSeen = CONTROLLERS.map(managerOf).some(
+    (manager) => manager && valueAt(manager, 'workingDir') !== STAND_IN_MARK,
+  );
+  const entries = CONTROLLERS.map((name) => {
+    const assumed = isSeen
+      ? []
+      : [OPEN_GATES, ...(isReleaseGuessed && name === 'kustomize-controller' ? [LENIENT] : [])];
+    const written = listAt(managerOf(name), 'args')
+      .map(String)
+      .filter((flag) => !WIRING_FLAG.test(flag));
+    return [name, { args: [...assumed, ...written] }] as const;
+  });
+  const controllers = Object.fromEntries(entries.filter(([, { args }]) => args.length > 0));
+  const assumption =
+    "Flux's own manifests are not in the repository: its feature gates allow what the repository uses.";
+  return isSeen ? { controllers } : { controllers, assumption };
 }
 
 /** The release to model, and what had to be assumed for it. */

@@ -2,7 +2,6 @@ import { type KubeObject, keyOf } from '../../../model/kubernetes/object.js';
 import type { Action, Manifests } from '../../../model/world/action.js';
 import type { TimelineStep } from '../../../model/world/scenario.js';
 import { DAY } from '../../engine/duration.js';
-import { isInstallation } from './installation.js';
 import type { Survey } from './survey.js';
 
 /** Long enough for any cluster that converges to have done so. Time in which nothing happens costs a search nothing. */
@@ -19,16 +18,12 @@ export function bootstrapSteps({ walk }: Survey, seeds: Manifests): TimelineStep
     );
     return own?.manifest ?? manifest;
   });
-  const access = walk.objects
-    .filter(({ by }) => by === keyOf(root.manifest))
-    .map(({ manifest }) => manifest)
-    .filter((manifest) => isInstallation(manifest) && ['ServiceAccount', 'ClusterRoleBinding'].includes(manifest.kind));
   const apply = (manager: string, manifests: Manifests): TimelineStep => ({
     at: 0,
     action: { type: 'apply', manager, manifests },
     location: root.location,
   });
-  const own = apply('kustomize-controller', [...access, ...seeds.map(({ sops: _, ...seed }) => seed), ...sync]);
+  const own = apply('kustomize-controller', [...seeds.map(({ sops: _, ...seed }) => seed), ...sync]);
   // The CLI stays an owner of what it generated. Fields that it does not generate were added in Git afterwards.
   return isSynthetic ? [own] : [own, apply('flux', sync.map(asGenerated))];
 }
