@@ -3,42 +3,28 @@ apiVersion: stuckcheck/v1
 kind: Scenario
 name: suspended-source-loses-artifact
 description: >-
-  A Kustomization finds no artifact although its source is Ready. source-controller lost its disk in a restart, and
-  does not fetch a suspended source again. Cured by resuming the source.
-source: https://github.com/fluxcd/kustomize-controller/blob/v0.26.3/CHANGELOG.md
+  A HelmChart reports that its HelmRepository has no artifact, while the repository is Ready and names one. The
+  repository was suspended when source-controller's pod, and so its disk, was replaced, and a suspended source is
+  never fetched again.
+source: https://github.com/fluxcd/source-controller/blob/v1.9.1/internal/controller/helmchart_controller.go
 flux: 2.9.4
-known:
-  - { property: eventually-ready, object: Kustomization/flux-system/apps }
 remotes:
-  fleet:
-    url: https://git.example.com/fleet
-    files:
-      apps/settings.yaml:
-        - apiVersion: v1
-          kind: ConfigMap
-          metadata: { name: settings, namespace: default }
-          data: { mode: fast }
+  charts: { url: https://charts.example.com, charts: { web: [1.0.0] } }
 timeline:
   - at: 0s
     apply:
       - apiVersion: source.toolkit.fluxcd.io/v1
-        kind: GitRepository
-        metadata: { name: fleet, namespace: flux-system }
-        spec: { url: https://git.example.com/fleet, interval: 1m, ref: { branch: main } }
-      - apiVersion: kustomize.toolkit.fluxcd.io/v1
-        kind: Kustomization
-        metadata: { name: apps, namespace: flux-system }
-        spec:
-          interval: 10m
-          path: ./apps
-          prune: true
-          sourceRef: { kind: GitRepository, name: fleet }
-  - { at: 2m, suspend: GitRepository/flux-system/fleet }
-  - { at: 3m, restart: { controller: source-controller, keepStorage: false } }
-  - at: 29m
-    expect:
-      object: Kustomization/flux-system/apps
-      condition: Ready
-      status: "False"
-      reason: ArtifactFailed
-      message: "Source is not ready, artifact not found, retrying in 30s"
+        kind: HelmRepository
+        metadata: { name: charts, namespace: flux-system }
+        spec: { url: https://charts.example.com, interval: 5m }
+      - apiVersion: source.toolkit.fluxcd.io/v1
+        kind: HelmChart
+        metadata: { name: web, namespace: flux-system }
+        spec: { chart: web, version: 1.0.0, interval: 5m, sourceRef: { kind: HelmRepository, name: charts } }
+  - { at: 10m, suspend: HelmRepository/flux-system/charts }
+  - { at: 20m, restart: { controller: source-controller, keepStorage: false } }
+  - { at: 1h, expect: { object: HelmRepository/flux-system/charts, condition: Ready, status: "True" } }
+  - at: 1h
+    expect: { object: HelmChart/flux-system/web, condition: Ready, status: "False", reason: NoSourceArtifact }
+known:
+  - { property: eventually-ready, object: HelmChart/flux-system/web }
