@@ -22,7 +22,7 @@ export async function runGuarded(
   let latest: Result = unstarted({ ...job.subject, mode: job.mode, seed: job.limits.seed ?? null });
   let decided = false;
   const salvage = (reason: string): Outcome => ({
-    result: decided ? withoutRemedies(latest, reason) : cutShort(latest, `The run ${reason}.`),
+    result: decided ? withoutRemedies(latest, reason) : cutShort(latest, `the run ${reason}`),
   });
   if (signal?.aborted) return salvage(REASONS.interrupted);
   const stop = new AbortController();
@@ -48,5 +48,5 @@ export async function runGuarded(
 
 function withoutRemedies(verdict: Result, reason: string): Result {
   if (verdict.findings.length === 0) return verdict;
-  return { ...verdict, notes: [...verdict.notes, `The search for remedies ${reason}.`] };
+  return { ...verdict, notes: [...verdict.notes, `the search for remedies ${reason}`] };
 }

@@ -31,6 +31,8 @@ export interface Job {
   readonly mode: RunMode;
   readonly limits: Limits;
   readonly share?: Share | undefined;
+  /** The same in the jobs that run one subject on every release. */
+  readonly sweep?: number | undefined;
 }
 
 export interface Outcome {

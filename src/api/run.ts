@@ -3,6 +3,7 @@ import type { Result } from '../report/report.js';
 import type { Pool } from './pool.js';
 import { runGuarded } from './run-guarded.js';
 import type { Job, JobEvent, Outcome } from './run-subject.js';
+import { partsOf } from './shard.js';
 
 export interface RunObserver {
   progress?(job: Job, text: string): void;
@@ -21,23 +22,29 @@ export interface RunContext {
 /** The jobs' outcomes, in their order. They do not depend on the size of the pool. */
 export async function runJobs(jobs: readonly Job[], { pool, signal, observer = {} }: RunContext): Promise<Outcome[]> {
   const inTurn = limitTo(pool.size);
+  const answering = jobs.some(({ sweep }) => sweep !== undefined)
+    ? (await import('./run-sweep.js')).representatives(jobs)
+    : jobs;
   const runWhole = async (job: Job, position: number): Promise<Outcome> => {
     const parts = partsOf(job);
     const emit = (event: JobEvent): void => {
       if (event.type === 'progress') observer.progress?.(job, event.text);
       else if (event.type === 'verdict' && parts.length === 1) observer.verdict?.(position, event.result);
     };
-    const outcome = join(
-      await Promise.all(parts.map((part) => inTurn(() => runGuarded(part, { pool, signal, emit })))),
-    );
-    observer.done?.(position, outcome.result);
-    return outcome;
+    return join(await Promise.all(parts.map((part) => inTurn(() => runGuarded(part, { pool, signal, emit })))));
   };
-  return Promise.all(jobs.map(runWhole));
-}
-
-function partsOf(job: Job): Job[] {
-  return [job];
+  const started = new Map<Job, Promise<Outcome>>();
+  return Promise.all(
+    jobs.map(async (job, position) => {
+      const representative = answering[position] ?? job;
+      const running = started.get(representative) ?? runWhole(representative, position);
+      started.set(representative, running);
+      const outcome = await running;
+      const result = representative === job ? outcome.result : { ...outcome.result, flux: job.subject.flux };
+      observer.done?.(position, result);
+      return { ...outcome, result };
+    }),
+  );
 }
 
 function join(outcomes: readonly Outcome[]): Outcome {

@@ -4,7 +4,10 @@ export const EXIT = { ok: 0, violated: 1, badInput: 2, inconclusive: 3, internal
 
 export function exitStatus({ results }: Report, allowInconclusive = false): number {
   if (results.some(fails)) return EXIT.violated;
-  const undecided = results.some(({ verdict }) => verdict === 'inconclusive');
+  // Known findings excuse themselves, not a search that stopped before it could find others.
+  const undecided = results.some(
+    ({ verdict, complete }) => verdict === 'inconclusive' || (verdict === 'violated' && !complete),
+  );
   return undecided && !allowInconclusive ? EXIT.inconclusive : EXIT.ok;
 }
 

@@ -49,10 +49,11 @@ async function jobsFor(paths: readonly string[], mode: RunMode, options: RunOpti
   const seed = options.seed ?? (mode === 'fuzz' ? randomInt(2 ** 31) : undefined);
   const subjects: Subject[] = [];
   for (const path of paths) {
-    const found = await readPath(path, { flux: flux === 'all' ? undefined : flux, set, faults, base });
-    subjects.push(...(flux === 'all' ? found.flatMap(onEveryRelease) : found));
+    subjects.push(...(await readPath(path, { flux: flux === 'all' ? undefined : flux, set, faults, base })));
   }
-  return subjects.map((subject) => ({ subject, mode, limits: { maxStates, timeout, reduce, seed, runs, remedies } }));
+  const limits = { maxStates, timeout, reduce, seed, runs, remedies };
+  if (flux !== 'all') return subjects.map((subject) => ({ subject, mode, limits }));
+  return subjects.flatMap((each, sweep) => onEveryRelease(each).map((subject) => ({ subject, mode, limits, sweep })));
 }
 
 function onEveryRelease(subject: Subject): Subject[] {

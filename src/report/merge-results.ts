@@ -20,12 +20,12 @@ export function unstarted({ name, mode, flux, seed }: Pick<Result, 'name' | 'mod
 
 /** A result that misses a part keeps its findings, and never holds. */
 export function cutShort(result: Result, why: string): Result {
-  return { ...result, verdict: verdictOfPart(result.findings), complete: false, notes: [...result.notes, why] };
+  return { ...result, verdict: verdictOf(result.findings, false), complete: false, notes: [...result.notes, why] };
 }
 
-/** Known findings excuse themselves, not the part that was left out, where a new one may be. */
-function verdictOfPart(findings: readonly Finding[]): Verdict {
-  return findings.some(({ known }) => !known) ? 'violated' : 'inconclusive';
+function verdictOf(findings: readonly Finding[], decided: boolean): Verdict {
+  if (findings.length > 0) return 'violated';
+  return decided ? 'holds' : 'inconclusive';
 }
 
 /** One result from those of a scenario's shares, given in order. */
@@ -35,16 +35,16 @@ export function mergeResults(first: Result, ...others: readonly Result[]): Resul
   const sum = (figure: (part: Result) => number | undefined): number =>
     parts.reduce((total, part) => total + (figure(part) ?? 0), 0);
   const violated = parts.find((part) => part.verdict === 'violated');
-  const undecided = parts.some((part) => part.verdict === 'inconclusive');
-  const findings = mergeFindings(parts.flatMap((part) => part.findings));
+  const complete = parts.every((part) => part.complete && part.verdict !== 'inconclusive');
+  const findings = mergeFindings(parts);
   const failed = new Map(parts.flatMap((part) => part.expectations.failed).map((one) => [JSON.stringify(one), one]));
   return {
     ...first,
-    verdict: undecided ? verdictOfPart(findings) : (violated ?? first).verdict,
-    complete: parts.every((part) => part.complete),
+    verdict: verdictOf(findings, complete),
+    complete,
     bounds: Object.assign({}, ...parts.map((part) => part.bounds).reverse()),
     assumptions: union(parts.map((part) => part.assumptions)),
-    notes: union(parts.map((part) => part.notes)),
+    notes: mergeNotes(parts),
     seed: (violated ?? first).seed,
     findings,
     expectations: { passed: Math.max(...parts.map((part) => part.expectations.passed)), failed: [...failed.values()] },
@@ -59,14 +59,44 @@ export function mergeResults(first: Result, ...others: readonly Result[]): Resul
 }
 
 /** One finding per property and root cause, as in a single run. */
-function mergeFindings(findings: readonly Finding[]): Finding[] {
+function mergeFindings(parts: readonly Result[]): Finding[] {
+  const keyOf = ({ property, object }: Finding): string => `${property} ${object}`;
   const merged = new Map<string, Finding>();
-  for (const finding of findings) {
-    const key = `${finding.property} ${finding.object}`;
-    const earlier = merged.get(key);
-    merged.set(key, earlier ? { ...earlier, affects: union([earlier.affects, finding.affects]) } : finding);
+  for (const finding of parts.flatMap((part) => part.findings)) {
+    const earlier = merged.get(keyOf(finding));
+    merged.set(keyOf(finding), earlier ? { ...earlier, affects: union([earlier.affects, finding.affects]) } : finding);
   }
-  return [...merged.values()];
+  // A finding about no object and with no run says that something never happened.
+  const isAbsence = ({ object, trace }: Finding): boolean => object === parts[0]?.name && trace.prefix.length === 0;
+  return [...merged.values()].filter(
+    (finding) => !isAbsence(finding) || parts.every((part) => part.findings.map(keyOf).includes(keyOf(finding))),
+  );
+}
+
+const UNJUDGED = 'nothing to judge for ';
+const GONE = ' no longer occurs';
+
+/** That something did not happen is true of the whole only if every part says so. */
+function mergeNotes(parts: readonly Result[]): string[] {
+  const lists = parts.map(({ notes }) => notes);
+  const unjudged = common(
+    lists.map(
+      (notes) =>
+        notes
+          .find((note) => note.startsWith(UNJUDGED))
+          ?.slice(UNJUDGED.length)
+          .split(', ') ?? [],
+    ),
+  );
+  return [
+    ...union(lists).filter((note) => !note.startsWith(UNJUDGED) && !note.endsWith(GONE)),
+    ...(unjudged.length > 0 ? [UNJUDGED + unjudged.join(', ')] : []),
+    ...common(lists).filter((note) => note.endsWith(GONE)),
+  ];
+}
+
+function common(lists: readonly (readonly string[])[]): string[] {
+  return union(lists).filter((item) => lists.every((list) => list.includes(item)));
 }
 
 function mergeCoverage(parts: readonly Result[]): Pick<Result, 'coverage'> {

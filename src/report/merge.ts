@@ -57,7 +57,7 @@ function mergeRun(files: readonly ReportFile[]): readonly Result[] {
     const merged = mergeResults(first, ...others);
     const missing = absent.filter((index) => unit.shards.includes(index) || idle.includes(index));
     const names = missing.map((index) => `${index}/${whole.count}`).join(', ');
-    return missing.length === 0 ? merged : cutShort(merged, `The report of shard ${names} is missing.`);
+    return missing.length === 0 ? merged : cutShort(merged, `the report of shard ${names} is missing`);
   });
 }
 

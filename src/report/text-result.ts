@@ -25,7 +25,13 @@ export function verdictLines(result: Result, style: TextStyle): string[] {
   const findings = result.findings.flatMap((finding) => ['', ...cause(finding, style), ...story.tell(finding.trace)]);
   const failed = result.expectations.failed.flatMap((expectation) => failure(expectation, style));
   const body = [...findings.slice(1), ...(findings.length > 0 && failed.length > 0 ? [''] : []), ...failed];
-  return [headline(result, style), ...diagnosisLines(result.diagnosis, style), ...body, ...(body.length > 0 ? [''] : []), ...scope(result, style)];
+  return [
+    headline(result, style),
+    ...diagnosisLines(result.diagnosis, style),
+    ...body,
+    ...(body.length > 0 ? [''] : []),
+    ...scope(result, style),
+  ];
 }
 
 export function noteLines(notes: readonly string[], style: TextStyle): string[] {

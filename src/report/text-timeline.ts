@@ -1,86 +1,94 @@
-import { formatDuration, parseDuration } from '../engine/duration.js';
-import type { TraceStep } from './report.js';
+import type { Finding, TraceStep } from './report.js';
 import { hang, neutralise, plural, type TextStyle } from './terminal.js';
+import { type Folded, fold, repetition } from './text-fold.js';
 
 const MOST_LINES = 24;
 const FIRST_LINES = 8;
+/** A message at least this long is printed once. */
+const LONG_MESSAGE = 48;
 
-interface Line {
-  readonly step: TraceStep;
-  /** When it happens again, unchanged. */
-  readonly again: TraceStep[];
-}
+/** Tells the runs of one result, and says nothing at length twice. */
+export class Storyteller {
+  private readonly steps = new Set<string>();
+  private readonly messages = new Set<string>();
 
-/** The steps that tell the story, repeats folded into their first occurrence. */
-export function timelineLines(steps: readonly TraceStep[], style: TextStyle): string[] {
-  const telling = steps.filter((step) => step.kind !== 'detail' || step.stale);
-  const lines = fold(telling.length > 0 ? telling : steps);
-  const timeWidth = lines.reduce((width, { step }) => Math.max(width, step.time.length), 0);
-  const actorWidth = lines.reduce((width, { step }) => Math.max(width, neutralise(step.actor).length), 0);
-  const render = (line: Line): string[] => {
-    const { time, actor, kind } = line.step;
-    const { dim, red, yellow, bold } = style.colours;
-    const lead = `    ${dim(neutralise(time).padEnd(timeWidth))}  ${dim(neutralise(actor).padEnd(actorWidth))}  `;
-    const paint = { error: red, fault: yellow, action: bold, event: String, detail: String }[kind];
-    return hang(lead, describe(line), style, paint);
-  };
-  if (lines.length <= MOST_LINES) return lines.flatMap(render);
-  const gap = `    ... ${plural(lines.length - MOST_LINES + 1, 'more step')}, in --format html or json`;
-  const last = lines.slice(FIRST_LINES + 1 - MOST_LINES);
-  return [...lines.slice(0, FIRST_LINES).flatMap(render), style.colours.dim(gap), ...last.flatMap(render)];
-}
+  constructor(private readonly style: TextStyle) {}
 
-/** A step repeats an earlier one if it says the same and, unless a user repeats it, no news came between. */
-function fold(steps: readonly TraceStep[]): Line[] {
-  const lines: Line[] = [];
-  const open = new Map<string, Line>();
-  for (const step of steps) {
-    const key = [step.actor, step.object, step.text, step.stale].join('\n');
-    const earlier = open.get(key);
-    if (earlier) {
-      earlier.again.push(step);
-      continue;
+  tell({ actions, prefix, loop }: Finding['trace']): string[] {
+    const story = [...prefix, ...loop].filter(isTelling);
+    const last = story.at(-1);
+    if (last && story.every((step) => this.steps.has(identity(step)))) {
+      return [loop.length > 0 ? '  The run above shows it.' : `  The run above shows it, by ${neutralise(last.time)}.`];
     }
-    for (const [other, line] of open) if (isNews(step, line)) open.delete(other);
-    const line: Line = { step, again: [] };
-    lines.push(line);
-    open.set(key, line);
+    for (const step of story) this.steps.add(identity(step));
+    const section = (heading: string, lines: string[]): string[] =>
+      lines.length > 0 ? ['', `  ${heading}`, ...lines] : [];
+    const isQuiet = loop.length > 0 && !loop.some(isTelling);
+    return [
+      ...section('What the search added:', this.timeline(actions)),
+      ...section('How it gets there:', this.timeline(prefix)),
+      ...section(
+        isQuiet ? 'Then nothing changes, for ever:' : 'Then, for ever:',
+        this.table(fold(isQuiet ? passes(loop) : loop.filter(isTelling), true)),
+      ),
+    ];
   }
-  return lines;
+
+  /** The steps that tell the story, repeats folded into their first occurrence. */
+  private timeline(steps: readonly TraceStep[]): string[] {
+    return this.table(fold(steps.some(isTelling) ? steps.filter(isTelling) : steps, false));
+  }
+
+  private table(all: readonly Folded[]): string[] {
+    const omitted = all.length > MOST_LINES ? all.length - MOST_LINES + 1 : 0;
+    const shown = all.toSpliced(FIRST_LINES, omitted);
+    const { dim, red, yellow, bold } = this.style.colours;
+    const widthOf = (column: 'time' | 'actor'): number =>
+      Math.max(...shown.map(([step]) => neutralise(step[column]).length));
+    const widths = { time: widthOf('time'), actor: widthOf('actor') };
+    const rows = shown.map((folded) => {
+      const [step] = folded;
+      const lead = (['time', 'actor'] as const)
+        .map((column) => neutralise(step[column]).padEnd(widths[column]))
+        .join('  ');
+      const paint = { error: red, fault: yellow, action: bold, event: String, detail: String }[step.kind];
+      return hang(`    ${dim(lead)}  `, this.describe(folded), this.style, paint);
+    });
+    if (omitted > 0)
+      rows.splice(FIRST_LINES, 0, [dim(`    ... ${plural(omitted, 'more step')}, in --format html or json`)]);
+    return rows.flat();
+  }
+
+  private describe(folded: Folded): string {
+    const [{ text, kind, stale, location }] = folded;
+    const remarks = [stale && 'stale read', repetition(folded), location && `${location.file}:${location.line}`];
+    const said = kind === 'error' ? this.shortened(text) : text;
+    return remarks.some(Boolean) ? `${said} (${remarks.filter(Boolean).join('; ')})` : said;
+  }
+
+  /** Keeps the end of an error that was printed before, since that is where Go's wrapped errors name their cause. */
+  private shortened(text: string): string {
+    const [, lead, message = ''] = /^(.*?): (.*)$/s.exec(text) ?? [];
+    if (message.length < LONG_MESSAGE) return text;
+    if (!this.messages.has(message)) {
+      this.messages.add(message);
+      return text;
+    }
+    const end = message.split(': ').at(-1) ?? '';
+    return end === message ? text : `${lead}: ... ${end}`;
+  }
 }
 
-function isNews(step: TraceStep, { step: earlier }: Line): boolean {
-  if (earlier.kind === 'action') return false;
-  if (step.kind === 'fault' || step.kind === 'action') return true;
-  return step.object === earlier.object && step.kind !== earlier.kind;
+function isTelling({ kind, stale }: TraceStep): boolean {
+  return kind !== 'detail' || stale === true;
 }
 
-function describe({ step, again }: Line): string {
-  const remarks = [
-    step.stale && 'stale read',
-    repetition([step, ...again]),
-    step.location && `${step.location.file}:${step.location.line}`,
-  ].filter(Boolean);
-  return remarks.length > 0 ? `${step.text} (${remarks.join('; ')})` : step.text;
+function identity({ time, actor, text }: TraceStep): string {
+  return [time, actor, text].join('\n');
 }
 
-function repetition(steps: readonly TraceStep[]): string | undefined {
-  const last = steps.at(-1);
-  if (!last || (steps.length === 1 && !last.repeats)) return undefined;
-  const every = last.repeats?.every ?? evenGap(steps);
-  if (steps.some(({ repeats }) => repeats && repeats.count === undefined))
-    return every ? `every ${every}` : 'again and again';
-  const count = plural(
-    steps.reduce((total, { repeats }) => total + (repeats?.count ?? 1), 0),
-    'time',
-  );
-  if (every) return `${count}, every ${every}`;
-  return last.time === steps[0]?.time ? count : `${count}, until ${last.time}`;
-}
-
-function evenGap(steps: readonly TraceStep[]): string | undefined {
-  const times = steps.map(({ time }) => parseDuration(time) ?? Number.NaN);
-  const gaps = new Set(times.slice(1).map((time, at) => time - (times[at] ?? 0)));
-  const [gap] = gaps;
-  return gaps.size === 1 && gap && times.length > 2 ? formatDuration(gap) : undefined;
+/** A loop in which nothing of note happens, as the passes that controllers make in it. */
+function passes(loop: readonly TraceStep[]): readonly TraceStep[] {
+  const ends = loop.filter(({ queue, object }) => queue && object);
+  return ends.length > 0 ? ends.map((step) => ({ ...step, text: `reconciles ${step.object}` })) : loop;
 }

@@ -23,6 +23,7 @@ export const BUILT_IN_PROPERTIES = [
   'names-resolve',
   'recovers-within',
   'errors-surface',
+  'keeps-live-objects',
 ] as const;
 
 /** What the user's own code adds to a scenario. */

@@ -92,7 +92,11 @@ const READERS: Readonly<Record<Action['type'], ActionReader>> = {
       keepStorage: keepStorage.optional?.boolean(),
     };
   },
-  upgrade: (field) => ({ type: 'upgrade', flux: readRelease(field) }),
+  upgrade(field) {
+    if (!field.isMapping) return { type: 'upgrade', flux: readRelease(field) };
+    const { flux, keepStorage } = field.shape('flux', 'keepStorage');
+    return { type: 'upgrade', flux: readRelease(flux), keepStorage: keepStorage.optional?.boolean() };
+  },
   stall(field, { names }) {
     const { kind, controller } = field.shape('kind', 'controller');
     return { type: 'stall', kind: names.kind(kind), controller: controller.ifPresent((one) => names.controller(one)) };

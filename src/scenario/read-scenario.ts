@@ -101,11 +101,15 @@ function readModulePath(field: Field, folder: string): string {
 }
 
 /** What a scenario that was saved from a GitOps repository carries beyond a written one. */
-function readCompiled(field: Field, reading: Reading): Pick<Scenario, 'chartCrds' | 'assumptions' | 'unchecked'> {
-  const { chartCrds, assumptions, unchecked } = field.shape('chartCrds', 'assumptions', 'unchecked');
+function readCompiled(
+  field: Field,
+  reading: Reading,
+): Pick<Scenario, 'chartCrds' | 'moved' | 'assumptions' | 'unchecked'> {
+  const { chartCrds, moved, assumptions, unchecked } = field.shape('chartCrds', 'moved', 'assumptions', 'unchecked');
   const sentences = (list: Field): string[] => list.list().map((sentence) => sentence.text());
   return {
     chartCrds: chartCrds.optional?.record((manifests) => reading.stored(manifests)),
+    moved: moved.optional?.record((owner) => owner.text()),
     assumptions: assumptions.ifPresent(sentences),
     unchecked: unchecked.ifPresent(sentences),
   };

@@ -45,7 +45,7 @@ class Writer {
       known: unlessEmpty(
         scenario.known.map(({ property, object }) => ({ property, object: object && this.object(object) })),
       ),
-      compiled: unlessEmpty({ chartCrds, assumptions, unchecked }),
+      compiled: unlessEmpty({ chartCrds, moved: scenario.moved, assumptions, unchecked }),
       schedule: scenario.schedule && schedule(scenario.schedule),
     };
   }
@@ -93,7 +93,7 @@ class Writer {
       case 'restart':
         return { ...fields, down: duration(action.down) };
       case 'upgrade':
-        return action.flux;
+        return action.keepStorage === undefined ? action.flux : fields;
       case 'stall':
         return { ...fields, kind: this.kind(action.kind) };
       case 'reject':

@@ -44,7 +44,7 @@ export interface StepInput {
   issueToken?: { remote: string; secret: string };
   setRemote?: { remote: string; auth?: AuthInput; down?: boolean; delay?: Duration; revoke?: boolean };
   restart?: string | { controller: string; down?: Duration; keepStorage?: boolean };
-  upgrade?: string;
+  upgrade?: string | { flux: string; keepStorage?: boolean };
   stall?: { kind: string; controller?: string };
   reject?: { verb?: string; object: ObjectName; subresource?: string; field?: string; code?: number };
   kubectlGet?: { name: string; means: string };

@@ -33,9 +33,19 @@ describe('the parts of one result', () => {
     [holds, inconclusive, 'inconclusive'],
     [inconclusive, violated, 'violated'],
     [holds, known, 'violated'],
-    [known, inconclusive, 'inconclusive'],
   ])('give the verdict of the whole (%#)', (a, b, verdict) => {
     expect([mergeResults(a, b).verdict, mergeResults(b, a).verdict]).toEqual([verdict, verdict]);
+  });
+
+  it('say that something did not happen only if all do', () => {
+    const never = finding({ property: 'a-restart-happens', object: 'sample' });
+    const notes = ['nothing to judge for a, b', 'the known finding c no longer occurs'];
+    const part = result({ notes, findings: [never] });
+    expect(mergeResults(part, part)).toMatchObject({ verdict: 'violated', notes });
+    expect(mergeResults(part, result({ notes: ['nothing to judge for b, d'] }))).toMatchObject({
+      verdict: 'holds',
+      notes: ['nothing to judge for b'],
+    });
   });
 
   it('keep one finding per property and root cause', () => {
@@ -55,7 +65,7 @@ describe('shards', () => {
   it('leave inconclusive what a missing one had', () => {
     expect(verdicts(shards(['a', 'b', 'c'], 2).slice(0, 1))).toEqual(['a holds', 'b inconclusive', 'c holds']);
     expect(verdicts(shards(['a'], 3).slice(1))).toEqual(['a inconclusive']);
-    expect(verdicts(shards(['a'], 3, known).slice(1))).toEqual(['a inconclusive']);
+    expect(exitStatus(mergeReports(shards(['a'], 3, known).slice(1)))).toBe(3);
     expect(verdicts(shards(['a'], 3, violated).slice(1))).toEqual(['a violated']);
   });
 

@@ -3,11 +3,18 @@ import picocolors from 'picocolors';
 import { expect, it } from 'vitest';
 import { renderJson } from '../../src/report/json.js';
 import { reportOf } from '../../src/report/merge.js';
+import type { TraceStep } from '../../src/report/report.js';
 import { PLAIN } from '../../src/report/terminal.js';
 import { renderText } from '../../src/report/text.js';
 import { TextStream } from '../../src/report/text-stream.js';
-import { timelineLines } from '../../src/report/text-timeline.js';
+import { Storyteller } from '../../src/report/text-timeline.js';
 import { finding, result, step } from './samples.js';
+
+const timelineLines = (prefix: TraceStep[], loop: TraceStep[] = []) =>
+  new Storyteller(PLAIN)
+    .tell({ actions: [], prefix, loop })
+    .filter((line) => line.startsWith('    '))
+    .map((line) => line.trim().replace(/ +controller +/, ' '));
 
 const stuck = result({
   bounds: { faults: 'none' },
@@ -43,7 +50,7 @@ it('leads with the verdict, the object and the cause, and ends with the remedies
       Then, for ever:
         15m  controller  fails with 403 (every 15m)
 
-      Bounds: faults: none
+      Faults: none
       Effort: 10 states, 0.03 s
 
       Remedies for Widget/a (eventually-ready):
@@ -65,7 +72,7 @@ it('folds repeats, but not across news', () => {
     failure('22m'),
     step('23m', 'reads Widget/a', { kind: 'detail', stale: true }),
   ];
-  expect(timelineLines(steps, PLAIN).map((line) => line.trim().replace(/ +controller +/, ' '))).toEqual([
+  expect(timelineLines(steps)).toEqual([
     '1m fails (3 times, every 1m)',
     '4m restarts',
     '5m fails (3 times, until 20m)',
@@ -75,11 +82,30 @@ it('folds repeats, but not across news', () => {
   ]);
 });
 
+it('gives a loop its shortest period, and a quiet one as its passes', () => {
+  const thrice = ['20m', '25m', '30m'].map((time) => step(time, 'replaces', { repeats: { every: '15m' } }));
+  expect(timelineLines([], thrice)).toEqual(['20m replaces (every 5m)']);
+  const quiet = { kind: 'detail', repeats: { every: '1m' } } as const;
+  const pass = [step('1h', 'reads', quiet), step('1h', 'ends', { ...quiet, queue: { failures: 0 } })];
+  expect(timelineLines([], pass)).toEqual(['1h reconciles Widget/a (every 1m)']);
+});
+
+it('prints a long error, and a run that two findings share, once', () => {
+  const error = 'chart pull error: failed to get chart version for remote reference: 403 denied';
+  const prefix = [
+    step('1m', `is not Ready: ${error}`, { kind: 'error' }),
+    step('2m', `fails: ${error}`, { kind: 'error' }),
+  ];
+  expect(timelineLines(prefix)).toEqual([`1m is not Ready: ${error}`, '2m fails: ... 403 denied']);
+  const story = new Storyteller(PLAIN);
+  story.tell({ actions: [], prefix, loop: [] });
+  expect(story.tell({ actions: [], prefix: prefix.slice(0, 1), loop: [] })).toEqual([
+    '  The run above shows it, by 1m.',
+  ]);
+});
+
 it('shortens a long timeline in the middle', () => {
-  const lines = timelineLines(
-    Array.from({ length: 100 }, (_, at) => step(`${at}s`, `step ${at}`)),
-    PLAIN,
-  );
+  const lines = timelineLines(Array.from({ length: 100 }, (_, at) => step(`${at}s`, `step ${at}`)));
   expect(lines).toHaveLength(24);
   expect(lines.join('\n')).toMatch(/step 0\n.*77 more steps.*step 99$/s);
 });

@@ -39,6 +39,7 @@ it('loads every action and key back as it was', () => {
     '{ setRemote: { remote: charts, auth: { ttl: 1h }, down: false, delay: 2s, revoke: true } }',
     '{ restart: { controller: source-controller, down: 1m, keepStorage: true } }',
     '{ upgrade: 2.1.0 }',
+    '{ upgrade: { flux: 2.2, keepStorage: true } }',
     '{ stall: { kind: HelmChart, controller: helm-controller }, until: 1h }',
     `{ reject: { verb: patch, object: ${object}, field: .status, code: 409 } }`,
     '{ kubectlGet: { name: hc, means: helmcharts.source.toolkit.fluxcd.io } }',
@@ -50,7 +51,7 @@ controllers: { kustomize-controller: { args: [--override-manager=flux] } }
 faults: { restart: 1, any: 2 }
 properties: { recovers-within: 5m, settles: false }
 known: [{ property: settles }]
-compiled: { assumptions: [One.], unchecked: [Two.] }
+compiled: { moved: { ConfigMap/a/b: Kustomization/c/d }, assumptions: [One.], unchecked: [Two.] }
 schedule: { prefix: [{ at: 750ms, timers: [a], steps: [b, c] }], loop: { period: 15m, instants: [{ at: 91d }] } }
 `);
   expect(meaning(parseScenario(saveScenario(scenario)))).toEqual(meaning(scenario));

@@ -1,0 +1,69 @@
+import { formatDuration, parseDuration } from '../engine/duration.js';
+import type { TraceStep } from './report.js';
+import { plural } from './terminal.js';
+
+/** A step, then the later ones that say the same. */
+export type Folded = [first: TraceStep, ...again: TraceStep[]];
+
+/** Folds each step into an earlier one that says the same, unless there was news in between. A loop has no news. */
+export function fold(steps: readonly TraceStep[], isLoop: boolean): Folded[] {
+  const all: Folded[] = [];
+  const open = new Map<string, Folded>();
+  for (const step of steps) {
+    const key = [step.actor, step.object, step.text, step.stale].join('\n');
+    const earlier = open.get(key);
+    if (earlier) {
+      earlier.push(step);
+      continue;
+    }
+    if (!isLoop) for (const [other, [first]] of open) if (isNews(step, first)) open.delete(other);
+    const folded: Folded = [step];
+    all.push(folded);
+    open.set(key, folded);
+  }
+  return all;
+}
+
+function isNews(step: TraceStep, earlier: TraceStep): boolean {
+  if (earlier.kind === 'action') return false;
+  if (step.kind === 'fault' || step.kind === 'action') return true;
+  return step.object === earlier.object && step.kind !== earlier.kind;
+}
+
+/** How often the steps happen, if more than once. */
+export function repetition(steps: Folded): string | undefined {
+  const last = steps.at(-1) ?? steps[0];
+  if (steps.length === 1 && !last.repeats) return undefined;
+  if (steps.some(({ repeats }) => repeats && repeats.count === undefined)) return endlessly(steps);
+  const count = steps.reduce((total, { repeats }) => total + (repeats?.count ?? 1), 0);
+  const gaps = new Set(gapsBetween(steps));
+  const [gap] = gaps;
+  if (gap && gaps.size === 1 && count > 2) return `${plural(count, 'time')}, every ${formatDuration(gap)}`;
+  return last.repeats || last.time === steps[0].time
+    ? plural(count, 'time')
+    : `${plural(count, 'time')}, until ${last.time}`;
+}
+
+/** Steps that share a period and are spread evenly over it are one step with a shorter period. */
+function endlessly(steps: Folded): string {
+  const periods = steps.flatMap(({ repeats }) => parseDuration(repeats?.every ?? '') ?? []);
+  if (periods.length === 0) return 'again and again';
+  const period = periods.reduce((a, b) => Math.min(a, b));
+  const share = period / steps.length;
+  const even = steps.every((step, at) => timeOf(step) === timeOf(steps[0]) + at * share);
+  return `every ${formatDuration(even ? share : period)}`;
+}
+
+/** Not a number where a step repeats unevenly. */
+function gapsBetween(steps: Folded): number[] {
+  return steps.flatMap((step, at) => {
+    const { count = 1, every = '' } = step.repeats ?? {};
+    const inner = count > 1 ? (parseDuration(every) ?? Number.NaN) : 0;
+    const next = steps[at + 1];
+    return [...(count > 1 ? [inner] : []), ...(next ? [timeOf(next) - timeOf(step) - inner * (count - 1)] : [])];
+  });
+}
+
+function timeOf({ time }: TraceStep): number {
+  return parseDuration(time) ?? Number.NaN;
+}
