@@ -19,6 +19,10 @@ type PathReader = (path: string, stats: Stats, overrides: Overrides) => Promise<
 
 /** Tried in order. What only one kind of PATH needs is imported when it is met, to keep start-up short. */
 const READERS: readonly PathReader[] = [
+  async (path, stats, overrides) => {
+    if (stats.isDirectory() || !/\.[cm]?[jt]s$/.test(path)) return undefined;
+    return [await (await import('./run-module.js')).moduleSubject(path, overrides)];
+  },
   async (path, stats, overrides) => (stats.isDirectory() ? undefined : scenarioFiles([path], overrides)),
   async (path, _, overrides) => scenarioFiles(findScenarios(path), overrides),
   async (path, _, overrides) => {

@@ -4,10 +4,11 @@ import type { Mode, Result } from '../report/report.js';
 export type RunMode = Exclude<Mode, 'diagnose'>;
 
 /** One thing that gets a result. It is plain data, because it crosses to a worker thread. */
-export type Subject = { readonly name: string; readonly flux: string | null } & {
-  readonly kind: 'scenario';
-  readonly scenario: Scenario;
-};
+export type Subject = { readonly name: string; readonly flux: string | null } & (
+  | { readonly kind: 'scenario'; readonly scenario: Scenario }
+  /** The default export of a module. */
+  | { readonly kind: 'system'; readonly file: string }
+);
 
 /** One of `count` equal shares, counted from 1. */
 export interface Share {

@@ -57,11 +57,13 @@ async function jobsFor(paths: readonly string[], mode: RunMode, options: RunOpti
 }
 
 function onEveryRelease(subject: Subject): Subject[] {
+  if (subject.kind !== 'scenario') return [subject];
   return RELEASES.map(({ flux }) => ({ ...subject, flux, scenario: { ...subject.scenario, flux } }));
 }
 
 function inputFiles(jobs: readonly Job[]): string[] {
-  const files = jobs.flatMap(({ subject: { scenario } }) => [
+  const scenarios = jobs.flatMap(({ subject }) => (subject.kind === 'scenario' ? [subject.scenario] : []));
+  const files = scenarios.flatMap((scenario) => [
     ...[scenario.file ?? []].flat(),
     ...(scenario.modules ?? []),
     ...[...(scenario.locations?.values() ?? [])].map(({ file }) => file),

@@ -1,0 +1,6 @@
+export interface ClusterState {
+  readonly requests: never;
+}
+export interface Selection {
+  readonly test: unknown;
+}

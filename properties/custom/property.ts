@@ -1,0 +1,63 @@
+import { branded } from '../../model/custom/brand.js';
+import { type Duration, milliseconds } from '../../model/custom/duration.js';
+import { ModelMistake } from '../../src/engine/errors.js';
+import type { ClusterState, Selection } from './conditions.js';
+
+/** A test of the whole state or, in a cluster, what `objects` or `requests` gives. */
+export type Condition<State> = ((state: State) => boolean) | (State extends ClusterState ? Selection : never);
+
+export interface Property<State = ClusterState> {
+  readonly name: string;
+  readonly form: 'always' | 'never' | 'sometimes' | 'eventually-always' | 'leads-to';
+  readonly condition: Condition<State>;
+  /** For `leads-to`: what must follow, and within how many milliseconds. */
+  readonly consequence?: Condition<State>;
+  readonly within?: number;
+}
+
+function define<State>(property: Property<State>): Property<State> {
+  const { name, form, condition, consequence } = property;
+  if (typeof name !== 'string' || !/^\S+$/.test(name)) {
+    throw new ModelMistake(`a property needs a name without spaces as its first argument, not ${String(name)}`);
+  }
+  for (const each of form === 'leads-to' ? [condition, consequence] : [condition]) {
+    if (typeof each !== 'function' && typeof (each as Selection | undefined)?.test !== 'function') {
+      throw new ModelMistake(`property ${name} needs a function, objects(...) or requests(...) as its condition`);
+    }
+  }
+  return branded('property', property);
+}
+
+/** True after every step, or of every object, or of every request. */
+export function always<State = ClusterState>(name: string, condition: Condition<NoInfer<State>>): Property<State> {
+  return define({ name, form: 'always', condition });
+}
+
+/** True after no step, of no object and of no request. */
+export function never<State = ClusterState>(name: string, condition: Condition<NoInfer<State>>): Property<State> {
+  return define({ name, form: 'never', condition });
+}
+
+/** True at some point of some run. It guards against a pass that proves nothing. */
+export function sometimes<State = ClusterState>(name: string, condition: Condition<NoInfer<State>>): Property<State> {
+  return define({ name, form: 'sometimes', condition });
+}
+
+/** Once single steps and faults are over, it comes true and stays so. */
+export function eventuallyAlways<State = ClusterState>(
+  name: string,
+  condition: Condition<NoInfer<State>>,
+): Property<State> {
+  return define({ name, form: 'eventually-always', condition });
+}
+
+/** Whenever `condition` is true, `consequence` is true then or later, and with `within` no later than that. */
+export function leadsTo<State = ClusterState>(
+  name: string,
+  condition: Condition<NoInfer<State>>,
+  consequence: Condition<NoInfer<State>>,
+  options: { readonly within?: Duration } = {},
+): Property<State> {
+  const within = options.within === undefined ? undefined : milliseconds(options.within, `within of ${name}`);
+  return define({ name, form: 'leads-to', condition, consequence, within });
+}

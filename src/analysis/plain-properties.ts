@@ -1,0 +1,69 @@
+import type { AnyMachineSnapshot, AnyStateMachine } from 'xstate';
+import { snapshotOf } from '../../model/custom/pure-machine.js';
+import { misuse, pure } from '../../model/custom/user-code.js';
+import { judgingObligations, oblige, release, waitingSubjects } from '../../properties/custom/obligation.js';
+import type { Condition, Property as UserProperty } from '../../properties/custom/property.js';
+import type { Judgement, Property, Transaction, View } from '../engine/system.js';
+import type { System, SystemState } from './plain-definition.js';
+
+type Own = UserProperty<SystemState>;
+
+/** The names of the components that run a machine. */
+export function running({ components }: System, machine: AnyStateMachine): string[] {
+  return Object.keys(components).filter((name) => components[name]?.machine === machine);
+}
+
+export function stateOf(system: System, view: View): SystemState {
+  const namesOf = (machine: AnyStateMachine): string[] => {
+    const names = running(system, machine);
+    if (names.length === 0) throw misuse('asks for a machine that no component runs', namesOf);
+    return names;
+  };
+  const list = (machine: AnyStateMachine): AnyMachineSnapshot[] =>
+    namesOf(machine).map((name) => snapshotOf(view.peek(name)));
+  const get = (machine: AnyStateMachine, name?: string): AnyMachineSnapshot => {
+    const names = namesOf(machine);
+    const [only, other] = names.filter((each) => (name ?? each) === each);
+    if (!only || other) throw misuse(`must name one of ${names.join(', ')}`, get);
+    return snapshotOf(view.peek(only));
+  };
+  const count: SystemState['count'] = (machine, value) => {
+    // A misspelt state would make the count 0 for ever.
+    if (typeof value === 'string' && !machine.root.states[value.split('.')[0] ?? '']) {
+      throw misuse(`counts '${value}', which is no state of that machine`, count);
+    }
+    return list(machine).filter((snapshot) => snapshot.matches(value)).length;
+  };
+  return { get, list, count } as SystemState;
+}
+
+export function isTrue({ name }: Own, condition: Condition<SystemState> | undefined, state: SystemState): boolean {
+  return pure(`property ${name}`, () => Boolean(condition?.(state)));
+}
+
+export function judging(system: System, property: Own): Property {
+  const { name, form, condition } = property;
+  if (form === 'leads-to')
+    return judgingObligations(property, () => `The condition of ${name} comes true, but what should follow`);
+  const subject = system.name;
+  const holds = (view: View): boolean => isTrue(property, condition, stateOf(system, view)) !== (form === 'never');
+  if (form === 'sometimes') {
+    return { name, mode: form, everyStep: true, judge: (view) => (holds(view) ? [{ subject, status: 'ok' }] : []) };
+  }
+  const detail = {
+    always: `${name} should always be true, but is false after the last step below.`,
+    never: `${name} should never be true, but is after the last step below.`,
+    'eventually-always': `${name} should come true and stay so, but it can be false for ever, or again and again.`,
+  }[form];
+  const judge = (view: View): Judgement[] => [{ subject, status: holds(view) ? 'ok' : 'bad', detail }];
+  return form === 'eventually-always' ? { name, mode: form, judge } : { name, mode: 'always', everyStep: true, judge };
+}
+
+/** Opens or closes the obligation of a `leads-to` property, at the end of a step. */
+export function follow(system: System, property: Own, tx: Transaction): void {
+  const state = stateOf(system, tx);
+  const isWaiting = waitingSubjects(tx, property).length > 0;
+  if (!isWaiting && !isTrue(property, property.condition, state)) return;
+  if (isTrue(property, property.consequence, state)) release(tx, property, system.name);
+  else oblige(tx, property, system.name);
+}
