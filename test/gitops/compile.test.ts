@@ -152,6 +152,14 @@ describe('assumptions', () => {
     expect(provided(await depending('platform'))).toEqual([]);
   });
 
+  it('cover what the bootstrap scripts create', async () => {
+    const files = {
+      [CLUSTER]: [configMap('shop/a'), configMap('lost/a')],
+      Makefile: 'up:\n\tkubectl create ns shop\n',
+    };
+    expect(provided(await compile(files))).toEqual(['Namespace/shop']);
+  });
+
   it('give way to stuckcheck.yaml', async () => {
     const files = {
       [CLUSTER]: [helmRelease('default/cert-manager'), manifest('cert-manager.io/v1', 'ClusterIssuer', 'acme')],

@@ -38,7 +38,11 @@ function bringersOf(survey: Survey, kind: GroupKind, instances: readonly Applied
       outcome.type === 'unbuildable' || key.includes('crd') || appliers.some((one) => survey.upstreamOf(one).has(key));
     return isFree(kustomization) && !isTenant(kustomization.manifest) && (namesakes.length === 0 || isLikely);
   });
-  if (isUnseen || (namesakes.length > 0 ? survey.tooling.includes(project) : survey.tooling !== '')) return [];
+  if (
+    isUnseen ||
+    (namesakes.length > 0 ? survey.tooling.installers.includes(project) : survey.tooling.installers !== '')
+  )
+    return [];
   if (namesakes.length > 0) {
     // A chart that is named after the kind's project brings it, and so may one that only holds CRDs.
     const isRelated = (release: Applied): boolean =>

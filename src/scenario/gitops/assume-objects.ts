@@ -10,7 +10,7 @@ export const REASONS = {
   seed: 'These are needed to apply their own manifests, so they were first made by hand',
   unseen: 'These come from manifests that cannot be seen here',
   chart: 'These come from a chart or an operator, and are healthy',
-  tooling: 'These are made before Flux starts, by the helmfile or Terraform in the repository',
+  tooling: "These are made before Flux starts, by the repository's helmfile, Terraform or scripts",
 } as const;
 export type Reason = keyof typeof REASONS;
 
@@ -56,7 +56,7 @@ function missingReason(
   if (use === 'runtime' && !isFluxKind(kind) && mayComeFromChart(survey, key)) return 'chart';
   if (templates.some((text) => new RegExp(`\\b${kind.replace(/\W/g, '')}\\b`).test(text))) return 'unseen';
   if (survey.unseen.some((build) => mayApply(survey, build, holder, key))) return 'unseen';
-  const isNamed = !isFluxKind(kind) && survey.tooling.split(/[^\w.-]+/).includes(name);
+  const isNamed = !isFluxKind(kind) && survey.tooling.mayCreate(kind, name);
   return isNamed ? 'tooling' : undefined;
 }
 

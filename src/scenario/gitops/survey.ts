@@ -9,6 +9,7 @@ import {
 import { Kinds } from '../kinds.js';
 import { dependenciesOf, isFlux, textAt } from './fields.js';
 import { artifactKeysOf } from './sources.js';
+import { Tooling } from './tooling.js';
 import type { Applied, Build, Walk } from './walk.js';
 
 const BUILT_IN_GROUPS = [
@@ -23,7 +24,6 @@ const BUILT_IN_GROUPS = [
   ],
   ...['flowcontrol.apiserver', 'networking', 'node', 'rbac.authorization', 'resource', 'scheduling', 'storage'],
 ].map((name) => `${name}.k8s.io`);
-const BOOTSTRAP_TOOLING = /(^|\/)helmfile[^/]*(\/|$)|\.tf$/;
 
 /** What one commit holds, for the questions that decide what to assume. */
 export class Survey {
@@ -34,8 +34,7 @@ export class Survey {
   readonly kinds: Kinds;
   /** Kustomizations that apply something to this cluster that can't be seen. */
   readonly unseen: readonly Build[];
-  /** The text of helmfiles and Terraform, which install things before Flux runs. */
-  readonly tooling: string;
+  readonly tooling: Tooling;
   readonly #upstream = new Map<ObjectKey, Set<ObjectKey>>();
 
   constructor(readonly walk: Walk) {
@@ -54,12 +53,7 @@ export class Survey {
       ({ kustomization, outcome }) =>
         !kustomization.manifest.spec?.kubeConfig && (outcome.type === 'elsewhere' || outcome.type === 'unbuildable'),
     );
-    const tools = [...walk.bootstrap.tree.files].filter(([path]) => BOOTSTRAP_TOOLING.test(path));
-    const texts = tools.map(([path, file]) => ({ path, text: file.read().toString() }));
-    const installs = texts.filter(
-      ({ path, text }) => !path.endsWith('.tf') || /"(helm|kubernetes|kubectl)_/.test(text),
-    );
-    this.tooling = installs.map(({ text }) => text).join('\n');
+    this.tooling = new Tooling(walk.bootstrap.tree);
   }
 
   /** The key under which the server would store it. */
