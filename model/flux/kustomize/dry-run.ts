@@ -101,6 +101,10 @@ function deleteToRecreate(client: Client, pass: Pass, key: ObjectKey): Recreatin
     ({ message }) => `${displayKey(key)} immutable field detected, failed to delete object: ${message}`,
     () => writeAs(client, accountOf(pass), key, { verb: 'delete' }),
   );
+  if (storedObject(client.tx, key)) {
+    client.note({ kind: 'read', ...client.who, object: key });
+    client.cause(`It deleted ${displayKey(key)} to create it anew, and waits with no timeout for it to go.`);
+  }
   return { recreating: key };
 }
 

@@ -65,5 +65,6 @@ export const awaitHealth = call((input: Input, client): Health => {
 });
 
 export const awaitDeletion = call((keys: readonly ObjectKey[], client): void => {
+  for (const object of keys) client.note({ kind: 'read', ...client.who, object });
   client.waitUntil(keys.every((key) => !storedObject(client.tx, key)));
 });
