@@ -32,6 +32,7 @@ timeline:
       remote: app
       files:
         charts/web/templates/b.yaml: [{ apiVersion: v1, kind: ConfigMap, metadata: { name: b, namespace: flux-system } }]
+  - { at: 1h, expect: { object: GitRepository/flux-system/app, condition: Ready, status: "True", message: main@sha1 } }
   - { at: 1h, expect: { object: HelmChart/flux-system/web, condition: Ready, status: "True" } }
   - { at: 1h, expect: { object: HelmChart/flux-system/web, field: status.artifact.revision, equals: 0.1.0 } }
 known:

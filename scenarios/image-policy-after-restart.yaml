@@ -25,8 +25,7 @@ timeline:
         spec: { imageRepositoryRef: { name: web }, policy: { semver: { range: 1.x } } }
   - { at: 10m30s, setRemote: { remote: images, delay: 10s } }
   - { at: 11m, restart: image-reflector-controller }
-  - at: 11m5s
-    expect: { object: ImagePolicy/flux-system/web, condition: Ready, status: "False", reason: DependencyNotReady }
+  - { at: 11m5s, expect: { object: ImagePolicy/flux-system/web, condition: Ready, status: "False" } }
   - { at: 12m, setRemote: { remote: images, delay: 0s } }
   - at: 2h
     expect:

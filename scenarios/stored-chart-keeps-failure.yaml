@@ -17,7 +17,7 @@ timeline:
       - apiVersion: source.toolkit.fluxcd.io/v1beta1
         kind: HelmRepository
         metadata: { name: charts, namespace: flux-system }
-        spec: { url: https://charts.example.com, interval: 5m, secretRef: { name: charts-auth } }
+        spec: { url: https://charts.example.com, interval: 1h, secretRef: { name: charts-auth } }
       - apiVersion: source.toolkit.fluxcd.io/v1beta1
         kind: HelmChart
         metadata: { name: web, namespace: flux-system }

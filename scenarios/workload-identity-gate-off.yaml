@@ -6,7 +6,7 @@ name: workload-identity-gate-off
 description: >-
   After an upgrade, an OCIRepository and an ImageRepository that set both a provider and a serviceAccountName stall.
   The pair now means a login as that account, which needs the feature gate ObjectLevelWorkloadIdentity.
-source: https://github.com/fluxcd/source-controller/pull/1811
+source: https://github.com/fluxcd/source-controller/blob/v1.6.0/internal/controller/ocirepository_controller.go
 flux: 2.6.0
 remotes:
   ecr: { url: 111122223333.dkr.ecr.us-west-2.amazonaws.com, auth: ecr, tags: [1.0.0], files: {} }

@@ -49,7 +49,10 @@ function storedContent(client: Client, { artifact }: Source, { sourceRef: { kind
   if (content) return content;
   if (artifact) client.cause(`The artifact in the status of ${kind} ${name} is no longer on source-controller's disk.`);
   if (artifact && !has(client, 'sourceRewrite')) {
-    const step = kind === 'HelmRepository' ? 'chart pull error: could not load repository index for remote chart reference' : 'artifact open error';
+    const step =
+      kind === 'HelmRepository'
+        ? 'chart pull error: could not load repository index for remote chart reference'
+        : 'artifact open error';
     stop({ reason: 'ChartPullFailed', message: `${step}: stat /data/${artifact.path}: no such file or directory` });
   }
   return stop(

@@ -150,7 +150,8 @@ export function sourceChart(id: string, fetch: (input: FetchInput, client: Clien
         entry: emit(({ context }) => ({
           type: 'log',
           level: 'info',
-          message: context.fetched?.log ?? `artifact up-to-date with remote revision: '${context.fetched?.artifact.revision}'`,
+          message:
+            context.fetched?.log ?? `artifact up-to-date with remote revision: '${context.fetched?.artifact.revision}'`,
         })),
         always: 'stored',
       },
