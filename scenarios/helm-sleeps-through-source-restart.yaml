@@ -30,6 +30,7 @@ timeline:
             spec: { chart: web, version: 1.0.0, sourceRef: { kind: HelmRepository, name: charts } }
   - { at: 58m, setRemote: { remote: charts, down: true } }
   - { at: 58m, restart: source-controller }
+  - { at: 59m, reconcile: HelmRelease/apps/web }
   - { at: 62m, setRemote: { remote: charts, down: false } }
   - { at: 90m, expect: { object: HelmChart/apps/apps-web, condition: Ready, status: "True" } }
   - { at: 90m, expect: { object: HelmRelease/apps/web, condition: Ready, status: "False", reason: ArtifactFailed } }
