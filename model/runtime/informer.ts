@@ -4,7 +4,7 @@ import type { Address, Component, Step, View } from '../../src/engine/system.js'
 import { type GroupKind, type KubeObject, keyOf, type ObjectKey, parseKey } from '../kubernetes/object.js';
 import { writeCell } from './cell.js';
 import type { Cluster, ControllerDefinition, ProcessDefinition, Settings, World } from './definition.js';
-import { inScope } from './scope.js';
+import { inScope, isSlicedAway } from './scope.js';
 import { activeControllers, activeWatches, settingsOf } from './settings.js';
 
 /** `loud` if a handler acts on it. A quiet event matters only to a read, so it needs no step of its own before one. */
@@ -74,6 +74,7 @@ export function inform(
   listed = false,
 ): void {
   const { tx } = cluster;
+  if (isSlicedAway(cluster, key)) return;
   const at = addressOf(process.name, key);
   const { cached, pending } = contextOf(tx, at);
   const before = pending.length > 0 ? (pending.at(-1)?.object ?? null) : cached;

@@ -1,3 +1,4 @@
+import { OBJECT_FACETS } from '../kubernetes/cluster/facets.js';
 import { storedObjectMachine } from '../kubernetes/cluster/stored-object.js';
 import { thaw, watchCacheMachine } from '../kubernetes/cluster/watch-cache.js';
 import { parseKey } from '../kubernetes/object.js';
@@ -15,6 +16,7 @@ export const runtimeModel: Model = {
     object: {
       component: (key, world) => ({
         machine: storedObjectMachine,
+        facets: OBJECT_FACETS,
         input: { key, crd: world.installedCrd(parseKey(key).groupKind) },
       }),
     },

@@ -1,17 +1,22 @@
-import type { Transaction, View } from '../../src/engine/system.js';
-import type { ObjectKey } from '../kubernetes/object.js';
+import type { Transaction } from '../../src/engine/system.js';
+import { type ObjectKey, parseKey } from '../kubernetes/object.js';
 import { writeCell } from './cell.js';
 import type { ClusterView } from './definition.js';
 
-/** Has the controllers reconcile these objects alone. Others are still stored, applied and read. */
+/** Has the controllers reconcile these objects alone. Others are still stored and applied. */
 export function restrictTo(tx: Transaction, keys: Iterable<ObjectKey>): void {
   writeCell(tx, 'slice on', true);
   for (const key of keys) writeCell(tx, `slice ${key}`, true);
 }
 
-const inSlice = (view: View, key: ObjectKey): boolean => !view.isAwake('slice on') || view.isAwake(`slice ${key}`);
+/** Whether the object would have a controller, but is left out of this run. */
+export function isSlicedAway({ tx, world }: ClusterView, key: ObjectKey): boolean {
+  return (
+    tx.isAwake('slice on') && world.reconciledKinds.includes(parseKey(key).groupKind) && !tx.isAwake(`slice ${key}`)
+  );
+}
 
 /** Whether the object is reconciled and judged in this run. What the cluster provides is neither. */
-export function inScope({ tx, world }: ClusterView, key: ObjectKey): boolean {
-  return inSlice(tx, key) && !world.scenario.cluster.provides.objects.includes(key);
+export function inScope(cluster: ClusterView, key: ObjectKey): boolean {
+  return !isSlicedAway(cluster, key) && !cluster.world.scenario.cluster.provides.objects.includes(key);
 }

@@ -68,6 +68,7 @@ export function casesIn(
         assumes: [...new Set(assumed.map(({ name }) => name))],
         known: isKnown(scenario, root.property.name, root.subject),
         location: [root.subject, ...affects, ...managers].map((key) => scenario.locations?.get(key)).find(Boolean),
+        occurs: evidence.witness.schedule && 'in-some-orders',
         remedies: [],
         trace: traceOf(run, root, (move) => narrate(move, involved, keys.size > MANY_OBJECTS), evidence.added),
       };

@@ -1,5 +1,6 @@
 import { displayKey } from '../../model/kubernetes/object.js';
 import { describeAction } from '../../model/world/describe-action.js';
+import type { Scenario, TimelineStep } from '../../model/world/scenario.js';
 import { disturbed, type UserAction, userActions } from '../../properties/disturbances.js';
 import { formatDuration } from '../engine/duration.js';
 import { DEFAULT_RUNS, fuzzRuns } from '../engine/fuzz.js';
@@ -19,6 +20,8 @@ function stepOf({ name, steps: [first], delays }: UserAction): TraceStep {
   };
 }
 
+const faultCount = ({ faults }: Scenario): number => Object.values(faults).reduce((sum, count) => sum + count, 0);
+
 export function fuzzScenario(investigation: Investigation): void {
   const { system, prover, ledger, options } = investigation;
   const { scenario } = system;
@@ -36,7 +39,7 @@ export function fuzzScenario(investigation: Investigation): void {
   const fuzzed = fuzzRuns(prover, system.boot(), {
     seed: seed + shard.index,
     runs: Math.ceil(runs / shard.count),
-    faults: Object.values(scenario.faults).reduce((sum, count) => sum + count, 0),
+    faults: faultCount(scenario),
     inputs: userActions(scenario),
     bootOf,
     shown: ledger.shown,
@@ -47,4 +50,20 @@ export function fuzzScenario(investigation: Investigation): void {
   ledger.stats.runs = fuzzed.runs;
   ledger.countJudged(fuzzed.judged);
   for (const doubt of fuzzed.doubts) ledger.doubts.add(doubt);
+}
+
+/** Random orders of what a search could not finish. The seed is fixed, as `check` always gives the same report. */
+export function sample(investigation: Investigation, timeline: readonly TimelineStep[], runs: number): void {
+  const { system, prover, ledger } = investigation;
+  const boot = system.boot({ timeline });
+  ledger.stats.runs = fuzzRuns(prover, boot, {
+    seed: 0,
+    runs,
+    faults: faultCount(system.scenario),
+    inputs: userActions({ ...system.scenario, disturb: [] }),
+    bootOf: () => boot,
+    shown: ledger.shown,
+    counts: (violation) => investigation.counts(violation, timeline),
+    onWitness: (witness) => investigation.add({ witness, timeline }),
+  }).runs;
 }

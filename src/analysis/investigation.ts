@@ -1,5 +1,6 @@
 import type { Scenario, TimelineStep } from '../../model/world/scenario.js';
 import { valueAt } from '../engine/json.js';
+import type { Attempt } from '../engine/moves.js';
 import { Prover, type Witness } from '../engine/prove.js';
 import { HOT_LOOP_PROPERTY } from '../engine/system.js';
 import type { Breach, Violation } from '../engine/violation.js';
@@ -53,10 +54,10 @@ export class Investigation {
   }
 
   /** The default order finds most of what there is to find, and at once. */
-  runByDefault(): Witness {
+  runByDefault(attempted?: Set<Attempt>): Witness {
     const { timeline } = this.system.scenario;
     const boot = this.system.boot();
-    const witness = this.prover.run(boot);
+    const witness = this.prover.run(boot, undefined, attempted);
     this.ledger.observe(witness.run);
     this.ledger.checkExpectations(witness.run);
     if (witness.violations.some((violation) => this.counts(violation, timeline))) {

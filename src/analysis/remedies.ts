@@ -88,7 +88,11 @@ class Trial {
   private outcomeOf(run: Run | undefined): Outcome {
     if (!run) return 'inconclusive';
     const { property, subject } = this.root;
-    const violations = judgeRun(run).filter((violation) => violation.property === property);
+    const all = judgeRun(run);
+    // An object that now hangs in deletion owes no readiness, and is no better off.
+    if (all.some((each) => each.subject === subject && each.instant === undefined && !this.before.has(breachKey(each))))
+      return 'no-effect';
+    const violations = all.filter((violation) => violation.property === property);
     const persists = violations.some((each) => each.subject === subject || !this.before.has(breachKey(each)));
     const isLost = subject.includes('/') && property.name !== 'deletion-completes' && this.isLost(run, subject);
     if (isLost) return 'no-effect';

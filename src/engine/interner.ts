@@ -20,6 +20,10 @@ export class Interner {
     return this.entry(value).value as Value;
   }
 
+  idOf(value: Json): number {
+    return this.entry(value).id;
+  }
+
   counters(value: Json): readonly number[] {
     return this.entry(value).counters;
   }

@@ -1,4 +1,5 @@
 import { familyOf } from './counters.js';
+import type { LocalState } from './machine-table.js';
 import type { Mark, Slots } from './slots.js';
 import type { Fact, Step } from './system.js';
 import { REFUSED, RunningTransaction } from './transaction.js';
@@ -11,6 +12,8 @@ export interface Move {
   readonly optional: boolean;
   /** The slots that it changes, and their new values. */
   readonly writes: ReadonlyMap<number, number>;
+  /** Those slots, and the facets that change with them. */
+  readonly touched: readonly number[];
   readonly patch: Patch;
   readonly facts: readonly Fact[];
   readonly marks: readonly Mark[];
@@ -36,6 +39,9 @@ export interface Offer {
   readonly priority: number;
   readonly run: (tx: RunningTransaction) => void;
   readonly memo: Map<number, StepTree>;
+  /** The local state that offers it, if a component does. */
+  readonly local?: LocalState;
+  shape?: number;
 }
 
 export function attempt(offer: Offer, slots: Slots, read: (slot: number) => number): Attempt {
@@ -68,9 +74,10 @@ function execute(offer: Offer, slots: Slots, readState: (slot: number) => number
   };
   const moves: Move[] = [];
   for (let plan: number[] | undefined = []; plan; ) {
-    const tx: RunningTransaction = new RunningTransaction(slots, read, plan);
+    const tx: RunningTransaction = new RunningTransaction(slots, read, readState, plan);
     try {
       offer.run(tx);
+      slots.system.afterStep?.(tx);
       moves.push(moveOf(offer, tx, slots, read));
     } catch (error) {
       if (error !== REFUSED) throw error;
@@ -89,8 +96,13 @@ function nextPlan(choices: RunningTransaction['choices']): number[] | undefined 
 function moveOf(offer: Offer, tx: RunningTransaction, slots: Slots, read: (slot: number) => number): Move {
   const writes = new Map([...tx.writes].filter(([slot, value]) => read(slot) !== value));
   const families = new Set<number>();
+  const touched = [...writes.keys()];
   for (const [slot, value] of writes) {
-    if (slots.at(slot).kind !== 'component') continue;
+    const written = slots.at(slot);
+    if (written.kind !== 'component') continue;
+    for (const facet of slots.plain ? [] : written.facets.values()) {
+      if (slots.facetValue(facet, read(slot)) !== slots.facetValue(facet, value)) touched.push(facet.index);
+    }
     const [before, after] = [slots.counters(read(slot)), slots.counters(value)];
     for (const counter of before) if (!after.includes(counter)) families.add(familyOf(counter));
     for (const counter of after) if (!before.includes(counter)) families.add(familyOf(counter));
@@ -105,6 +117,7 @@ function moveOf(offer: Offer, tx: RunningTransaction, slots: Slots, read: (slot:
     offer,
     optional: tx.optional || offer.role === 'optional',
     writes,
+    touched,
     patch: patchOf([...writes, ...remembered.map((mark) => [mark.index, 1] as const)]),
     facts: tx.facts,
     marks,

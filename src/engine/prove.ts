@@ -1,6 +1,7 @@
 import { Budget, type Limits } from './budget.js';
 import { LimitReached } from './errors.js';
 import { describeGrowth } from './growth.js';
+import type { Attempt } from './moves.js';
 import { DefaultInstants } from './run/default-instants.js';
 import { type Followed, follow } from './run/follow.js';
 import { judgeRun } from './run/judge-run.js';
@@ -30,6 +31,8 @@ export interface Proof {
 export interface ProofOptions {
   readonly budget: Budget;
   readonly reduce: boolean;
+  /** The whole of which a part is searched. What is suspected is confirmed on the whole. */
+  readonly whole?: Boot;
   /** Violations that are already known, by `breachKey`. */
   readonly known?: ReadonlySet<string>;
   /** Whether a suspected violation is of interest at all. */
@@ -40,8 +43,8 @@ export interface ProofOptions {
 /** How many places in the graph are tried for each suspected violation. */
 const CANDIDATES = 4;
 
-export function simulation(runtime: Runtime, budget: Budget): Simulation {
-  return new Simulation(new DefaultInstants(new Space(runtime), budget));
+export function simulation(runtime: Runtime, budget: Budget, attempted?: Set<Attempt>): Simulation {
+  return new Simulation(new DefaultInstants(new Space(runtime, attempted), budget));
 }
 
 export function witness(simulated: Simulation, boot: Boot, schedule?: Schedule): Witness {
@@ -62,8 +65,8 @@ export class Prover {
     this.plain = new Runtime(system, { counters: 'real', plain: true });
   }
 
-  run(boot: Boot, schedule?: Schedule): Witness {
-    return witness(simulation(this.fast, new Budget(this.limits)), boot, schedule);
+  run(boot: Boot, schedule?: Schedule, attempted?: Set<Attempt>): Witness {
+    return witness(simulation(this.fast, new Budget(this.limits), attempted), boot, schedule);
   }
 
   /** In exact time, on plain XState, with real counters. */
@@ -72,7 +75,10 @@ export class Prover {
   }
 
   /** Searches with idle timers' phases forgotten, and again with them kept if that leaves a suspect unconfirmed. */
-  prove(boot: Boot, { budget, reduce, known = new Set(), counts = () => true, onWitness }: ProofOptions): Proof {
+  prove(
+    boot: Boot,
+    { budget, reduce, whole = boot, known = new Set(), counts = () => true, onWitness }: ProofOptions,
+  ): Proof {
     const witnesses: Witness[] = [];
     const shown = new Set(known);
     const isShown = (suspect: Suspect): boolean => {
@@ -87,9 +93,9 @@ export class Prover {
     let searched: Searched | undefined;
     try {
       for (const keepPhases of [false, true]) {
-        searched = search(this.fast, boot, { budget, reduce, keepPhases });
+        searched = search(this.fast, boot, budget, { reduce, keepPhases });
         for (const suspect of spread(searched.suspects)) {
-          const found = isShown(suspect) ? undefined : this.tryOut(boot, suspect, shown);
+          const found = isShown(suspect) ? undefined : this.tryOut(whole, suspect, shown);
           if (!found) continue;
           for (const violation of found.violations) shown.add(breachKey(violation));
           witnesses.push(found);

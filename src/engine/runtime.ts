@@ -1,3 +1,4 @@
+import { counterOf, familyOf } from './counters.js';
 import { CallFailure, procedureOf } from './effects.js';
 import { ModelMistake } from './errors.js';
 import type { Json } from './json.js';
@@ -20,6 +21,7 @@ const NO_OFFERS: readonly Offer[] = [];
 /** All that is learnt about a system's machines. Any number of runs and searches can share one. */
 export class Runtime {
   readonly slots: Slots;
+  private readonly shapes = new Map<Json, number>();
   private readonly offerCache: Map<number, readonly Offer[]>[] = [];
 
   constructor(
@@ -44,6 +46,19 @@ export class Runtime {
     return offers;
   }
 
+  /** Equal for offers that differ only in the ranks of their counters, which any step may renumber. */
+  shapeOf(offer: Offer): number {
+    if (offer.shape === undefined) {
+      const { interner } = this.slots;
+      const { actor, label, role, local } = offer;
+      const blank = new Map(local?.counters.map((counter) => [counter, counterOf(familyOf(counter), 0)]));
+      const shape = interner.intern([actor, label, role, local ? interner.renumber(local.identity, blank) : null]);
+      offer.shape = this.shapes.get(shape) ?? this.shapes.size;
+      this.shapes.set(shape, offer.shape);
+    }
+    return offer.shape;
+  }
+
   private componentOffers(slot: ComponentSlot, value: number): readonly Offer[] {
     const local = this.slots.local(slot, value);
     const steps = [
@@ -56,6 +71,7 @@ export class Runtime {
       role: step.role,
       priority: step.priority ?? CALL_PRIORITY,
       run: (tx) => step.run(tx),
+      local,
       memo: new Map(),
     }));
   }

@@ -3,8 +3,9 @@ import { familyOf } from './counters.js';
 import { LimitReached } from './errors.js';
 import { describeGrowth } from './growth.js';
 import { Interner } from './interner.js';
+import type { Json } from './json.js';
 import { type LocalState, MachineTable } from './machine-table.js';
-import type { Address, Component, Judgement, Property, System } from './system.js';
+import type { Address, Component, Judgement, Local, Property, System } from './system.js';
 
 export interface ComponentSlot {
   readonly kind: 'component';
@@ -13,6 +14,7 @@ export interface ComponentSlot {
   readonly label: string;
   readonly component: Component;
   readonly table: MachineTable;
+  readonly facets: ReadonlyMap<string, Facet>;
   /** Every local state that it has been in. */
   readonly seen: Set<LocalState>;
 }
@@ -34,13 +36,23 @@ export interface Mark {
   readonly status: Judgement['status'];
 }
 
-/** The components known so far whose address has a prefix. Its index is negative, as it is no part of a state. */
+/** The components known so far whose address has a prefix. */
 interface Listing {
   readonly index: number;
   readonly prefix: string;
   readonly members: ComponentSlot[];
   scanned: number;
 }
+
+export interface Facet {
+  readonly index: number;
+  readonly owner: ComponentSlot;
+  readonly project: (local: Local) => Json;
+  readonly values: Map<number, number>;
+}
+
+/** Something that a step can read which is no part of a state. Its index is negative. */
+type Derived = Listing | Facet;
 
 export type Slot = ComponentSlot | TimerSlot | Mark;
 
@@ -51,7 +63,8 @@ export class Slots {
   private readonly byName = new Map<string, Slot>();
   private readonly tables = new Map<AnyStateMachine, MachineTable>();
   private readonly locals: LocalState[] = [];
-  private readonly listings: Listing[] = [];
+  private readonly derived: Derived[] = [];
+  private readonly listings = new Map<string, Listing>();
   private readonly holders = new Map<number, Set<ComponentSlot>>();
 
   constructor(
@@ -70,15 +83,25 @@ export class Slots {
       const { machine } = component;
       const table = this.tables.get(machine) ?? new MachineTable(machine, this.interner, this.locals, this.plain);
       this.tables.set(machine, table);
-      return {
+      const facets = new Map<string, Facet>();
+      const label = component.label ?? address;
+      const owner: ComponentSlot = {
         kind: 'component',
         index,
         address,
-        label: component.label ?? address,
+        label,
         component,
         table,
+        facets,
         seen: new Set(),
       };
+      for (const [name, project] of Object.entries(component.facets ?? {})) {
+        facets.set(
+          name,
+          this.derive((at) => ({ index: at, owner, project, values: new Map() })),
+        );
+      }
+      return owner;
     });
   }
 
@@ -88,17 +111,38 @@ export class Slots {
   }
 
   listing(prefix: string): Listing {
-    let listing = this.listings.find((known) => known.prefix === prefix);
-    if (!listing) {
-      listing = { index: -1 - this.listings.length, prefix, members: [], scanned: 0 };
-      this.listings.push(listing);
-    }
+    const listing = this.listings.get(prefix) ?? this.derive((index) => ({ index, prefix, members: [], scanned: 0 }));
+    this.listings.set(prefix, listing);
     return this.refresh(listing);
   }
 
-  /** What a step reads from a listing's index. A memo made before a component was known must not be used after. */
-  listingSize(index: number): number {
-    return this.refresh(this.listings[-1 - index] as Listing).members.length;
+  /** The component whose facet this is. */
+  ownerOf(index: number): ComponentSlot | undefined {
+    const derived = this.derived[-1 - index];
+    return derived && 'owner' in derived ? derived.owner : undefined;
+  }
+
+  /** A listing reads as its size, since a memo made before a component was known must not be used after. */
+  readDerived(index: number, read: (slot: number) => number): number {
+    const derived = this.derived[-1 - index] as Derived;
+    return 'owner' in derived
+      ? this.facetValue(derived, read(derived.owner.index))
+      : this.refresh(derived).members.length;
+  }
+
+  facetValue({ owner, project, values }: Facet, value: number): number {
+    let id = values.get(value);
+    if (id === undefined) {
+      id = this.interner.idOf(project(this.local(owner, value)));
+      values.set(value, id);
+    }
+    return id;
+  }
+
+  private derive<Made extends Derived>(make: (index: number) => Made): Made {
+    const made = make(-1 - this.derived.length);
+    this.derived.push(made);
+    return made;
   }
 
   mark(property: Property, { subject, status }: Judgement): Mark {

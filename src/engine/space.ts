@@ -41,7 +41,11 @@ export class Space {
   private readonly settledStates = new Map<State, Settled>();
   private readonly verdicts = new Map<State, readonly Verdict[]>();
 
-  constructor(readonly runtime: Runtime) {
+  constructor(
+    readonly runtime: Runtime,
+    /** Collects every step that is tried. */
+    private readonly attempted?: Set<Attempt>,
+  ) {
     this.slots = runtime.slots;
   }
 
@@ -62,9 +66,15 @@ export class Space {
   }
 
   attempt(state: State, offer: Offer): Attempt {
-    return attempt(offer, this.slots, (slot) =>
-      slot < 0 ? this.slots.listingSize(slot) : this.vectors.get(state, slot),
-    );
+    const found = attempt(offer, this.slots, (slot) => this.read(state, slot));
+    this.attempted?.add(found);
+    return found;
+  }
+
+  read(state: State, slot: number): number {
+    return slot < 0
+      ? this.slots.readDerived(slot, (owner) => this.vectors.get(state, owner))
+      : this.vectors.get(state, slot);
   }
 
   take({ state, actors }: Position, move: Move): Position {

@@ -32,6 +32,11 @@ export interface Transaction extends View {
   /** Whether the timer is due in this instant and has yet to fire. */
   isDue(at: Address, timer: string): boolean;
   note(fact: Fact): void;
+  /**
+   * Promises that what `run` does depends on only this facet of the components that have it, unless it changes them.
+   * The step is then memoised on the facet, and independent of steps that leave the facet alone.
+   */
+  through<Value>(facet: string, run: () => Value): Value;
   /** The search tries every option; the default order takes the first. */
   choose<Option extends string>(options: readonly Option[]): Option;
   /** This outcome may happen but need not, as with a fault. */
@@ -69,6 +74,8 @@ export interface Component {
   route?(event: Message, tx: Transaction): void;
   /** Takes the machine's output once it is done. The component is then reset. */
   finish?(output: Json, tx: Transaction): void;
+  /** Parts of its state that a step can depend on alone. */
+  readonly facets?: Readonly<Record<string, (local: Local) => Json>>;
   readonly timerPriority?: number;
   /** Its timers keep their phase even while firing them changes nothing. */
   readonly punctual?: boolean;
@@ -106,6 +113,8 @@ export interface System {
   readonly properties: readonly Property[];
   /** Lets monitors follow the facts, within the step that notes them. */
   onFact?(fact: Fact, tx: Transaction): void;
+  /** Lets monitors look at the state, at the end of each step. */
+  afterStep?(tx: Transaction): void;
 }
 
 /** Sets up the first state of a run. */

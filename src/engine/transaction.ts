@@ -15,12 +15,15 @@ export class RunningTransaction implements Transaction {
   readonly facts: Fact[] = [];
   readonly choices: { readonly taken: number; readonly options: readonly string[] }[] = [];
   optional = false;
+  private facet: string | undefined;
   private deliveries = 0;
   private nesting = 0;
 
   constructor(
     private readonly slots: Slots,
     private readonly read: (slot: number) => number,
+    /** Reads without depending on what is read. */
+    private readonly glance: (slot: number) => number,
     private readonly plan: readonly number[],
   ) {}
 
@@ -82,6 +85,16 @@ export class RunningTransaction implements Transaction {
     return options[taken] as Option;
   }
 
+  through<Value>(facet: string, run: () => Value): Value {
+    const outer = this.facet;
+    this.facet = facet;
+    try {
+      return run();
+    } finally {
+      this.facet = outer;
+    }
+  }
+
   markOptional(): void {
     this.optional = true;
   }
@@ -100,7 +113,10 @@ export class RunningTransaction implements Transaction {
   }
 
   private current(slot: ComponentSlot): LocalState {
-    return this.slots.local(slot, this.value(slot.index));
+    const facet = this.facet === undefined ? undefined : slot.facets.get(this.facet);
+    if (!facet || this.writes.has(slot.index)) return this.slots.local(slot, this.value(slot.index));
+    this.read(facet.index);
+    return this.slots.local(slot, this.glance(slot.index));
   }
 
   private react(slot: ComponentSlot, stimulus: Message | string): Reaction {
@@ -111,7 +127,10 @@ export class RunningTransaction implements Transaction {
     if (++this.deliveries > MAX_DELIVERIES || ++this.nesting > MAX_NESTING) {
       throw new ModelMistake(`${slot.address}: the messages of one step never end`);
     }
-    this.writes.set(slot.index, this.slots.valueOf(slot, next));
+    const value = this.slots.valueOf(slot, next);
+    if (this.facet === undefined || value !== (this.writes.get(slot.index) ?? this.glance(slot.index))) {
+      this.writes.set(slot.index, value);
+    }
     let reply: Json | undefined;
     // Timers first: what the machine sends may come back to it, and cancel or arm them again.
     for (const effect of effects) if (effect.kind === 'arm' || effect.kind === 'cancel') this.perform(slot, effect);

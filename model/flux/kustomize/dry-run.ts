@@ -1,5 +1,6 @@
 // Source: fluxcd/pkg ssa/v0.76.1 ssa/manager_apply.go, the first loop of ApplyAll.
 import type { Json } from '../../../src/engine/json.js';
+import { INTENT } from '../../kubernetes/cluster/facets.js';
 import { storedObject } from '../../kubernetes/cluster/stored-object.js';
 import { displayKey, groupKindOf, type KubeObject, keyOf, type ObjectKey } from '../../kubernetes/object.js';
 import { type Client, type Failure, fail } from '../../runtime/client.js';
@@ -31,7 +32,7 @@ export const dryRunStage = call((pass: Pass & { pending: Manifests }, client): S
   const stages = pass.pending.map((manifest) => stageOf(keyOf(manifest)));
   const verdicts: Verdict[] = [];
   for (const manifest of pass.pending.filter((_, index) => stages[index] === stages[0])) {
-    const verdict = examine(client, pass, manifest);
+    const verdict = client.tx.through(INTENT, () => examine(client, pass, manifest));
     if ('recreating' in verdict) return { recreating: true, awaited: [verdict.recreating] };
     verdicts.push(verdict);
   }

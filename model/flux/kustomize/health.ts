@@ -2,7 +2,7 @@
 import { storedObject } from '../../kubernetes/cluster/stored-object.js';
 import { displayKey, groupKindOf, keyOf, type ObjectKey, objectKey, parseKey } from '../../kubernetes/object.js';
 import { isClusterScoped } from '../../kubernetes/resource-type.js';
-import { healthOf } from '../../kubernetes/workloads/health.js';
+import { hasFailed, healthOf } from '../../kubernetes/workloads/health.js';
 import type { Client } from '../../runtime/client.js';
 import { call } from '../common/pass.js';
 import { featureGate } from '../common/process-settings.js';
@@ -59,6 +59,10 @@ export const pollHealth = call((input: Input, client): Health => poll(client, in
 /** Polls without pause, where the controller polls every few seconds. */
 export const awaitHealth = call((input: Input, client): Health => {
   if (isSuperseded(client, input)) return { outcome: 'superseded' };
+  const { awaited = [], settings } = input;
+  const isCurrent = (key: ObjectKey): boolean =>
+    healthOf(client, key, { waitsForJobs: settings.behaviours.waitsForJobs === true }) === 'Current';
+  client.waitUntil(awaited.every(isCurrent) || awaited.some((key) => hasFailed(client, key)));
   const health = poll(client, input);
   client.waitUntil(health.outcome !== 'progressing');
   return health;

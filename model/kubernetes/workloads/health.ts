@@ -1,4 +1,5 @@
 import type { Client } from '../../runtime/client.js';
+import { FAILURE, HEALTH, INTENT } from '../cluster/facets.js';
 import { storedObject } from '../cluster/stored-object.js';
 import { displayKey, type ObjectKey } from '../object.js';
 import { type Status, type StatusOptions, statusOf } from './kstatus.js';
@@ -8,12 +9,20 @@ import { missingNeeds } from './rollout.js';
 export function healthOf(client: Client, key: ObjectKey, options?: StatusOptions): Status {
   if (client.world.scenario.cluster.provides.objects.includes(key)) return 'Current';
   client.note({ kind: 'read', ...client.who, object: key });
-  const object = storedObject(client.tx, key);
-  const status = statusOf(object ?? undefined, options);
-  const missing = object && status !== 'Current' ? missingNeeds(client.tx, object) : [];
+  const status = client.tx.through(HEALTH, () => statusOf(storedObject(client.tx, key) ?? undefined, options));
+  const lacking = (): ObjectKey[] => {
+    const object = storedObject(client.tx, key);
+    return object ? missingNeeds(client.tx, object) : [];
+  };
+  const missing = status === 'Current' ? [] : client.tx.through(INTENT, lacking);
   for (const need of missing) client.note({ kind: 'read', ...client.who, object: need });
   if (missing.length > 0) {
     client.cause(`${displayKey(key)} can't start without ${missing.map(displayKey).join(' and ')}.`);
   }
   return status;
+}
+
+/** Apart from the rest of its health, so that a wait need not follow each object that it is not yet waiting for. */
+export function hasFailed({ tx }: Client, key: ObjectKey): boolean {
+  return tx.through(FAILURE, () => statusOf(storedObject(tx, key) ?? undefined) === 'Failed');
 }

@@ -1,7 +1,8 @@
 import type { Budget } from '../budget.js';
-import type { Attempt, Move } from '../moves.js';
+import type { Attempt, Move, Offer } from '../moves.js';
 import type { Position, Space } from '../space.js';
-import type { State } from '../vectors.js';
+import { MAYBE, RUNNING, timerState } from '../timer-states.js';
+import { patchOf, type State } from '../vectors.js';
 
 export interface StepEdge {
   readonly move: Move;
@@ -9,18 +10,36 @@ export interface StepEdge {
 }
 
 export interface InstantNode extends Position {
-  readonly edges: StepEdge[];
+  edges: readonly StepEdge[];
   /** The actors that have a step which must be taken. None: the instant can end here. Undefined until expanded. */
   obliged?: readonly number[];
+}
+
+/** An idle timer that may be due, and what its instant touches when nothing else happens. */
+export interface IdleTimer {
+  readonly period: number;
+  readonly moves: readonly Move[];
+  readonly reads: ReadonlySet<number>;
+  readonly writes: ReadonlySet<number>;
+}
+
+export interface InstantOptions {
+  /** Whether to take what is on offer from outside, such as faults. */
+  readonly outside: boolean;
+  /** By slot. */
+  readonly idleTimers?: ReadonlyMap<number, IdleTimer>;
+  /** An idle timer that is armed for its period again is left as it was, and if its pass did nothing, as if unfired. */
+  readonly forgetsPhases?: boolean;
 }
 
 /** The states of one instant, and all that its steps read and wrote. */
 export class InstantGraph {
   readonly nodes = new Map<State, InstantNode>();
   readonly start: InstantNode;
+  readonly idleTimers: ReadonlyMap<number, IdleTimer>;
   readonly reads = new Set<number>();
   readonly writes = new Set<number>();
-  /** Whether something from outside, such as a fault, was on offer. */
+  /** Whether something from outside was on offer. */
   open = false;
   private readonly noted = new Set<Attempt>();
 
@@ -28,14 +47,55 @@ export class InstantGraph {
     readonly space: Space,
     readonly budget: Budget,
     start: Position,
-    /** Whether to take what is on offer from outside. */
-    private readonly outside: boolean,
+    private readonly options: InstantOptions,
   ) {
+    this.idleTimers = options.idleTimers ?? new Map();
     this.start = this.nodeOf(start);
   }
 
-  /** Tries the node's steps. What is optional once nothing else is left belongs to the next instant. */
-  attempts(node: InstantNode): Attempt[] {
+  movesOf({ moves }: Attempt): readonly Move[] {
+    return this.options.outside ? moves : moves.filter((move) => !this.isFromOutside(move));
+  }
+
+  /** An idle timer that happens to be due is optional too, but needs nobody's help. */
+  isFromOutside({ optional, offer }: Move): boolean {
+    return optional && !this.idleTimers.has(offer.actor);
+  }
+
+  successor(node: InstantNode, move: Move): InstantNode {
+    let position = this.space.take(node, move);
+    for (const [slot, value] of this.options.forgetsPhases ? move.writes : []) {
+      const idle = this.idleTimers.get(slot);
+      if (!idle || timerState(value).latest !== idle.period) continue;
+      const didNothing = idle.moves.includes(move);
+      const state = this.space.vectors.apply(position.state, patchOf([[slot, didNothing ? MAYBE : RUNNING]]));
+      position = { state, actors: didNothing ? [...position.actors, slot] : position.actors };
+    }
+    this.budget.transitions++;
+    return this.nodeOf(position);
+  }
+
+  /** Every order, breadth first. */
+  exploreFully(): void {
+    for (const node of this.nodes.values()) {
+      const moves = this.attempts(node).flatMap((attempt) => this.movesOf(attempt));
+      node.edges = moves.map((move) => ({ move, to: this.successor(node, move) }));
+    }
+  }
+
+  attempt(node: InstantNode, offer: Offer): Attempt {
+    const attempt = this.space.attempt(node.state, offer);
+    if (!this.noted.has(attempt)) {
+      this.noted.add(attempt);
+      this.open ||= attempt.moves.some((move) => this.isFromOutside(move));
+      for (const slot of attempt.reads) this.reads.add(slot);
+      for (const move of this.movesOf(attempt)) for (const slot of move.touched) this.writes.add(slot);
+    }
+    return attempt;
+  }
+
+  /** What is optional once nothing else is left belongs to the next instant. */
+  private attempts(node: InstantNode): Attempt[] {
     const offers = this.space.offers(node);
     const attempts = offers.flatMap((offer) => (offer.role === 'last' ? [] : [this.attempt(node, offer)]));
     const obliges = ({ moves }: Attempt): boolean => moves.some(({ optional }) => !optional);
@@ -44,41 +104,6 @@ export class InstantGraph {
     }
     node.obliged = attempts.filter(obliges).map(({ offer }) => offer.actor);
     return node.obliged.length > 0 || node === this.start ? attempts : [];
-  }
-
-  movesOf({ moves }: Attempt): readonly Move[] {
-    return this.outside ? moves : moves.filter((move) => !this.isFromOutside(move));
-  }
-
-  /** An idle timer that happens to be due is optional too, but needs nobody's help. */
-  isFromOutside({ optional, offer }: Move): boolean {
-    return optional && this.space.slots.at(offer.actor).kind !== 'timer';
-  }
-
-  follow(node: InstantNode, move: Move): InstantNode {
-    const to = this.nodeOf(this.space.take(node, move));
-    node.edges.push({ move, to });
-    this.budget.transitions++;
-    return to;
-  }
-
-  /** Every order, breadth first. */
-  exploreFully(): void {
-    for (const node of this.nodes.values()) {
-      node.edges.length = 0;
-      for (const attempt of this.attempts(node)) for (const move of this.movesOf(attempt)) this.follow(node, move);
-    }
-  }
-
-  private attempt(node: InstantNode, offer: Attempt['offer']): Attempt {
-    const attempt = this.space.attempt(node.state, offer);
-    if (!this.noted.has(attempt)) {
-      this.noted.add(attempt);
-      this.open ||= attempt.moves.some((move) => this.isFromOutside(move));
-      for (const slot of attempt.reads) this.reads.add(slot);
-      for (const move of this.movesOf(attempt)) for (const slot of move.writes.keys()) this.writes.add(slot);
-    }
-    return attempt;
   }
 
   private nodeOf({ state, actors }: Position): InstantNode {

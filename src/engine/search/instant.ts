@@ -79,7 +79,7 @@ export function summarise(graph: InstantGraph, from: Settled, mayHaveCycles: boo
       moves.push(route.move);
     return moves.reverse();
   };
-  const endings: Ending[] = [];
+  const endings = new Map<string, Ending>();
   const breaches = new Map<string, InstantBreach>();
   const breach = ({ property, subject }: Breach, moves: () => Move[], cycle?: readonly StepEdge[]): void => {
     const key = breachKey({ property, subject });
@@ -88,7 +88,10 @@ export function summarise(graph: InstantGraph, from: Settled, mayHaveCycles: boo
   };
   for (const [node, { disturbances }] of routes) {
     if (node.obliged?.length === 0) {
-      endings.push({ ...space.end(from, node.state), moves: movesTo(node), disturbed: disturbances > 0 });
+      const outcome = space.end(from, node.state);
+      const timers = [...outcome.timers].map(([{ index }, timer]) => `${index} ${Object.values(timer)}`);
+      const key = `${outcome.settled.state} ${timers} ${outcome.marks.map(({ index }) => index)}`;
+      if (!endings.has(key)) endings.set(key, { ...outcome, moves: movesTo(node), disturbed: disturbances > 0 });
     }
     if (everyStep.length > 0) {
       for (const verdict of space.judgeBy(everyStep, node.state))
@@ -108,5 +111,12 @@ export function summarise(graph: InstantGraph, from: Settled, mayHaveCycles: boo
     for (const loop of badLoops(loops)) breach(loop, () => movesTo(loop.entry), loop.cycle());
   }
   const { open, reads, writes } = graph;
-  return { endings, breaches: [...breaches.values()], hot: hot !== undefined, open, reads, writes };
+  return {
+    endings: [...endings.values()],
+    breaches: [...breaches.values()],
+    hot: hot !== undefined,
+    open,
+    reads,
+    writes,
+  };
 }

@@ -5,18 +5,19 @@ import type { TimerSlot } from '../slots.js';
 import { idlePeriod, type Position, type Settled, type Space } from '../space.js';
 import { DUE, MAYBE } from '../timer-states.js';
 import { type InstantSummary, summarise } from './instant.js';
-import { InstantGraph } from './instant-graph.js';
+import { type IdleTimer, InstantGraph, type InstantOptions } from './instant-graph.js';
+import { exploreStubbornly } from './stubborn.js';
 
 /** A timer whose instant, in every order, does nothing but arm it again. */
-export interface Idle {
-  readonly period: number;
+export interface Idle extends IdleTimer {
   readonly summary: InstantSummary;
 }
 
-const overlap = (a: ReadonlySet<number>, b: ReadonlySet<number>): boolean =>
-  a.size > b.size ? overlap(b, a) : [...a].some((slot) => b.has(slot));
-const interfere = (a: InstantSummary, b: InstantSummary): boolean =>
-  overlap(a.writes, b.reads) || overlap(b.writes, a.reads);
+export interface Precision {
+  readonly reduce: boolean;
+  /** An idle timer still can't fire early. Without, its phase is forgotten: far fewer states, and more runs. */
+  readonly keepPhases: boolean;
+}
 
 /** Explores each instant once for each settled state and set of due timers. */
 export class Instants {
@@ -25,13 +26,21 @@ export class Instants {
   private readonly defaults: DefaultInstants;
   private readonly summaries = new Map<string, InstantSummary>();
   private readonly idleTimers = new Map<Settled, ReadonlyMap<TimerSlot, Idle>>();
+  /** What each timer's instant read when it was last found idle. */
+  private readonly lastIdle = new Map<
+    TimerSlot,
+    { readonly values: ReadonlyMap<number, number>; readonly idle: Idle }
+  >();
+  private readonly stubborn: boolean;
 
   constructor(
     readonly space: Space,
     readonly budget: Budget,
-    private readonly reduce: boolean,
+    readonly precision: Precision,
   ) {
     this.defaults = new DefaultInstants(space, budget);
+    // The reduction skips states, which a property of every state needs to see.
+    this.stubborn = precision.reduce && !space.runtime.system.properties.some(({ everyStep }) => everyStep);
   }
 
   /** Idle timers whose instants could disturb each other are not counted as idle. */
@@ -39,67 +48,87 @@ export class Instants {
     let idle = this.idleTimers.get(from);
     if (!idle) {
       const candidates = from.timers.flatMap((timer): [TimerSlot, Idle][] => {
-        const found = this.probe(from, timer);
+        const found = this.stillIdle(from, timer) ?? this.probe(from, timer);
         return found ? [[timer, found]] : [];
       });
-      const alone = ([timer, { summary }]: [TimerSlot, Idle]): boolean =>
-        candidates.every(([other, rival]) => other === timer || !interfere(summary, rival.summary));
-      idle = new Map(candidates.filter(alone));
+      const readers = new Map<number, number>();
+      for (const [, { summary }] of candidates)
+        for (const slot of summary.reads) readers.set(slot, (readers.get(slot) ?? 0) + 1);
+      const contested = new Set(
+        candidates.flatMap(([, { summary }]) => [...summary.writes].filter((slot) => (readers.get(slot) ?? 0) > 1)),
+      );
+      const isAlone = ({ reads }: InstantSummary): boolean => ![...contested].some((slot) => reads.has(slot));
+      idle = new Map(candidates.filter(([, { summary }]) => isAlone(summary)));
       this.idleTimers.set(from, idle);
     }
     return idle;
   }
 
-  /**
-   * The instant of these timers, with any of the idle ones due as well. One that touches nothing which the instant
-   * does can be left out: before the instant it does nothing, and after it it is the next instant.
-   */
+  /** The instant of these timers, with any of the idle ones due as well. */
   of(from: Settled, due: readonly TimerSlot[], idle: ReadonlyMap<TimerSlot, Idle>): InstantSummary {
-    const maybe: TimerSlot[] = [];
-    for (;;) {
-      const summary = this.cached(from, due, maybe, true);
-      const joining = [...idle].filter(
-        ([timer, rival]) =>
-          !due.includes(timer) && !maybe.includes(timer) && (!this.reduce || interfere(summary, rival.summary)),
-      );
-      if (joining.length === 0 || this.limit) return summary;
-      maybe.push(...joining.map(([timer]) => timer));
+    const maybe = [...idle].filter(([timer]) => !due.includes(timer));
+    const key = `${from.state} ${due.map(({ index }) => index)} ${maybe.map(([{ index }]) => index)}`;
+    let summary = this.summaries.get(key);
+    if (!summary) {
+      const timers = [...due.map((timer) => [timer, DUE] as const), ...maybe.map(([timer]) => [timer, MAYBE] as const)];
+      summary = this.explore(from, this.space.begin(from, timers), {
+        outside: true,
+        idleTimers: new Map(maybe.map(([{ index }, timer]) => [index, timer])),
+        forgetsPhases: !this.precision.keepPhases,
+      });
+      this.summaries.set(key, summary);
     }
+    return summary;
   }
 
-  explore(from: Settled, start: Position, outside: boolean): InstantSummary {
-    const graph = new InstantGraph(this.space, this.budget, start, outside);
+  explore(from: Settled, start: Position, options: InstantOptions): InstantSummary {
+    const graph = new InstantGraph(this.space, this.budget, start, options);
+    let isAcyclic = false;
     try {
-      graph.exploreFully();
+      isAcyclic = this.stubborn && exploreStubbornly(graph);
+      if (!isAcyclic) graph.exploreFully();
     } catch (error) {
       if (!(error instanceof LimitReached)) throw error;
       this.limit = error;
     }
-    return summarise(graph, from, true);
+    if (process.env.D && graph.nodes.size > +process.env.D)
+      console.log(
+        'instant',
+        graph.nodes.size,
+        summarise(graph, from, false).endings.length,
+        this.space
+          .offers(start)
+          .map(
+            (o) =>
+              (o.role === 'optional' ? '?' : '') +
+              o.label.replace(/\S+ \S+ \S+ (\w+)\S*\/(\S+):/, '$1/$2').replace('earliest-requeue', ''),
+          )
+          .join(' '),
+      ); // DEBUG
+    return summarise(graph, from, !isAcyclic && !(this.limit && this.stubborn));
+  }
+
+  /** A timer stays idle while nothing changes that its instant read, and no further step waits in the wings. */
+  private stillIdle(from: Settled, timer: TimerSlot): Idle | undefined {
+    const last = this.precision.reduce ? this.lastIdle.get(timer) : undefined;
+    if (!last) return undefined;
+    const { space } = this;
+    const hasNoNewActor = from.actors.every((actor) => last.values.has(actor));
+    return hasNoNewActor && [...last.values].every(([slot, value]) => space.read(from.state, slot) === value)
+      ? last.idle
+      : undefined;
   }
 
   private probe(from: Settled, timer: TimerSlot): Idle | undefined {
     // One order is enough to show that most timers are not idle.
     if (!this.defaults.idlePeriod(from, timer)) return undefined;
-    const summary = this.cached(from, [timer], [], false);
+    const summary = this.explore(from, this.space.begin(from, [[timer, DUE]]), { outside: false });
     const [ending, other] = summary.endings;
     const period = ending && !other && !summary.hot && ending.settled === from ? idlePeriod(timer, ending) : undefined;
-    return period ? { period, summary } : undefined;
-  }
-
-  private cached(
-    from: Settled,
-    due: readonly TimerSlot[],
-    maybe: readonly TimerSlot[],
-    outside: boolean,
-  ): InstantSummary {
-    const key = `${from.state} ${due.map(({ index }) => index)} ${maybe.map(({ index }) => index)} ${outside}`;
-    let summary = this.summaries.get(key);
-    if (!summary) {
-      const timers = [...due.map((timer) => [timer, DUE] as const), ...maybe.map((timer) => [timer, MAYBE] as const)];
-      summary = this.explore(from, this.space.begin(from, timers), outside);
-      this.summaries.set(key, summary);
-    }
-    return summary;
+    if (!ending || !period || this.limit) return undefined;
+    const idle = { period, summary, moves: ending.moves, reads: summary.reads, writes: summary.writes };
+    const values = new Map([...summary.reads, ...from.actors].map((slot) => [slot, this.space.read(from.state, slot)]));
+    this.lastIdle.set(timer, { values, idle });
+    return idle;
   }
 }

@@ -1,5 +1,6 @@
 import type { Budget } from '../budget.js';
 import { LimitReached } from '../errors.js';
+import type { Attempt } from '../moves.js';
 import type { Runtime } from '../runtime.js';
 import type { Schedule } from '../schedule.js';
 import { Space } from '../space.js';
@@ -7,14 +8,8 @@ import type { Boot, Property } from '../system.js';
 import { type Breach, breachKey, isUnsafe } from '../violation.js';
 import { badLoops, fairComponents, type LoopGraph } from './bad-loops.js';
 import { concretise } from './concretise.js';
-import { Instants } from './instants.js';
+import { Instants, type Precision } from './instants.js';
 import { type TimedEdge, TimedGraph, type TimedNode } from './timed-graph.js';
-
-export interface SearchOptions {
-  readonly budget: Budget;
-  readonly reduce: boolean;
-  readonly keepPhases: boolean;
-}
 
 /** A violation in the graph, which only a run can confirm. */
 export interface Suspect extends Breach {
@@ -27,6 +22,7 @@ export interface Searched {
   /** The limit that ended the search early. */
   readonly limit?: LimitReached;
   readonly judged: ReadonlySet<Property>;
+  readonly attempted: ReadonlySet<Attempt>;
   /** Whether some instant never ends. */
   readonly hot: boolean;
   /** Whether every loop that a run can end in is bad for the subject. */
@@ -63,10 +59,11 @@ function suspectsIn(graph: TimedGraph, loops: LoopGraph<TimedNode, TimedEdge>): 
 }
 
 /** Explores every order of each instant, every phase of each idle timer, and every moment for faults and windows. */
-export function search(runtime: Runtime, boot: Boot, { budget, reduce, keepPhases }: SearchOptions): Searched {
-  const space = new Space(runtime);
-  const instants = new Instants(space, budget, reduce);
-  const graph = new TimedGraph(instants, keepPhases);
+export function search(runtime: Runtime, boot: Boot, budget: Budget, precision: Precision): Searched {
+  const attempted = new Set<Attempt>();
+  const space = new Space(runtime, attempted);
+  const instants = new Instants(space, budget, precision);
+  const graph = new TimedGraph(instants);
   try {
     graph.boot(boot);
     for (const node of graph.nodes) {
@@ -94,6 +91,7 @@ export function search(runtime: Runtime, boot: Boot, { budget, reduce, keepPhase
     suspects: suspectsIn(graph, loops),
     limit: instants.limit,
     judged: space.judged,
+    attempted,
     hot: graph.hot,
     isInevitable,
   };

@@ -38,10 +38,7 @@ export interface PassageBreach extends InstantBreach, Passage {}
 
 type Branch = { readonly zone: Zone; readonly replaced: readonly TimerSlot[] };
 
-/**
- * The graph of settled states. Time passes on its edges and no deadline is skipped, so its cycles are fair.
- * With `keepPhases` an idle timer still can't fire early. Without, its phase is forgotten: far fewer states, and more runs.
- */
+/** The graph of settled states. Time passes on its edges and no deadline is skipped, so its cycles are fair. */
 export class TimedGraph {
   readonly nodes: TimedNode[] = [];
   readonly breaches: PassageBreach[] = [];
@@ -50,15 +47,18 @@ export class TimedGraph {
   private readonly known = new Map<string, TimedNode>();
   private readonly seen = new Set<InstantSummary>();
 
-  constructor(
-    private readonly instants: Instants,
-    private readonly keepPhases: boolean,
-  ) {}
+  private readonly keepPhases: boolean;
+
+  constructor(private readonly instants: Instants) {
+    this.keepPhases = instants.precision.keepPhases;
+  }
 
   boot(boot: Boot): void {
     const { space } = this.instants;
     const move = space.impose(0, 'boot', boot);
-    const summary = this.instants.explore(space.empty, move ? space.take(space.empty, move) : space.empty, true);
+    const summary = this.instants.explore(space.empty, move ? space.take(space.empty, move) : space.empty, {
+      outside: true,
+    });
     this.enter(undefined, [], Zone.EMPTY, summary);
   }
 
