@@ -215,6 +215,9 @@ export const CHANGES = {
   },
 };
 
+const ENCRYPTED = 'ENC[AES256_GCM,data:aGk=,iv:aGk=,tag:aGk=,type:str]';
+const api = deployment('default/api', 'api');
+
 /** Things that look like findings, and are not. */
 export const HARMLESS = {
   'a missing dependsOn that retries make up for': {
@@ -251,6 +254,36 @@ export const HARMLESS = {
       healthChecks: [{ apiVersion: 'apps/v1', kind: 'Deployment', name: 'web', namespace: 'default' }],
     }),
     'apps/web.yaml': [charts, helmRelease('default/web')],
+  },
+  'a bootstrap that follows a tag over SSH': {
+    'clusters/prod/flux-system/gotk-sync.yaml': [
+      gitRepository('flux-system/flux-system', 'ssh://git@git.example.com/fleet.git', {
+        ref: { semver: '>=1.0.0' },
+        secretRef: { name: 'flux-system' },
+      }),
+      kustomization('flux-system', { path: './clusters/prod' }),
+    ],
+  },
+  'a chart in the repository': {
+    [CLUSTER]: helmRelease('flux-system/web', {
+      chart: { spec: { chart: './charts/web', sourceRef: { kind: 'GitRepository', name: 'flux-system' } } },
+    }),
+    'charts/web/Chart.yaml': 'apiVersion: v2\nname: web\nversion: 1.0.0\n',
+  },
+  'values that SOPS has encrypted': {
+    [CLUSTER]: [
+      kustomization('secrets', { decryption: { provider: 'sops', secretRef: { name: 'age' } } }),
+      kustomization('apps', { wait: true, postBuild: { substituteFrom: [{ kind: 'Secret', name: 'vars' }] } }),
+    ],
+    'secrets/vars.yaml': [
+      { ...secret('flux-system/vars', { COUNT: ENCRYPTED, HOST: ENCRYPTED }), sops: { mac: ENCRYPTED } },
+      { ...manifest('v1', 'Secret', 'default/values', { data: { settings: ENCRYPTED } }), sops: { mac: ENCRYPTED } },
+    ],
+    'apps/web.yaml': [
+      charts,
+      helmRelease('default/web', { valuesFrom: [{ kind: 'Secret', name: 'values', valuesKey: 'settings' }] }),
+      { ...api, spec: { ...api.spec, replicas: `\${COUNT}` } },
+    ],
   },
   'another repository': {
     [CLUSTER]: [

@@ -220,6 +220,11 @@ describe('bad input', () => {
     await expect(compile(files)).rejects.toThrow(message);
   });
 
+  it("names the clusters when it is given the repository's top", async () => {
+    const { root } = repository({ [CLUSTER]: kustomization('apps'), 'clusters/test/a.yaml': kustomization('apps') });
+    await expect(compileCluster(root)).rejects.toThrow(/holds clusters.*clusters\/prod .*clusters\/test$/);
+  });
+
   it('says how to install kustomize', async () => {
     vi.stubEnv('PATH', '');
     const files = { [CLUSTER]: kustomization('apps'), 'apps/kustomization.yaml': overlay({ resources: [] }) };
@@ -270,7 +275,7 @@ describe.skipIf(!hasKustomize)('overlays', () => {
     const scenario = await compileCluster(cluster);
     expect(names(scenario, 'apps')).toEqual(['a', 'b', 'c'].map((name) => `ConfigMap/shop/live-${name}`));
     expect(builtBy(scenario, 'apps')[1]).toEqual(configMap('shop/live-b', { level: 'debug' }));
-    expect(scenario.locations.get('ConfigMap/shop/live-b')).toEqual({ file: join(root, 'base/all.yaml'), line: 8 });
+    expect(scenario.locations.get('ConfigMap/shop/live-b')).toEqual({ file: 'base/all.yaml', line: 8 });
     expect(snapshot(root)).toEqual(before);
   });
 

@@ -6,9 +6,11 @@ import { valueAt } from '../../engine/json.js';
 import { isFlux, sourceKey, textAt } from './fields.js';
 import { standInComponents } from './installation.js';
 import { isYamlFile, type Located, objectsIn } from './manifests.js';
-import { joinInside, Tree, textFile } from './tree.js';
+import { isFluxObject } from './references.js';
+import { isInside, joinInside, Tree, textFile } from './tree.js';
 
 const NAME = 'flux-system';
+const CLUSTER_OF_FILE = /^(.*)\/flux-system\/gotk-sync\.yaml$|^((?:.*?\/)?clusters\/[^/]+)\//;
 const STAND_IN_URL = 'example.invalid/working-tree';
 
 /** What `flux bootstrap` applies to start it all. */
@@ -58,6 +60,17 @@ export function bootstrapOf(commit: Tree, folder: string, origin: string): Boots
       ?.read()
       .toString('utf8', 0, 1000) ?? '';
   return { tree: new Tree(files, commit.links), source, root, isSynthetic: !written, header };
+}
+
+/** The clusters in a folder that is no cluster itself, such as the top of the repository. */
+export function clustersBelow(tree: Tree, folder: string): string[] {
+  const hasFluxObjects = (path: string): boolean => {
+    const file = tree.files.get(path);
+    return file !== undefined && isYamlFile(path) && objectsIn(file).some(({ manifest }) => isFluxObject(manifest));
+  };
+  if (tree.isFolder(posix.join(folder, NAME)) || tree.list(folder).some(hasFluxObjects)) return [];
+  const inner = tree.filesUnder(folder).flatMap((path) => CLUSTER_OF_FILE.exec(path)?.slice(1).find(Boolean) ?? []);
+  return [...new Set(inner)].filter((cluster) => cluster !== folder && isInside(cluster, folder));
 }
 
 function findRoot(kustomizations: readonly Located[], folder: string): Located | undefined {

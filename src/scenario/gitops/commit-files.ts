@@ -8,14 +8,14 @@ import {
 import { type Prebuilt, prebuiltFile } from '../../../model/remotes/prebuilt.js';
 import type { Manifests } from '../../../model/world/action.js';
 import type { Kinds } from '../kinds.js';
-import type { Bootstrap } from './bootstrap.js';
 import { BuildFailure } from './build-errors.js';
 import { isFlux } from './fields.js';
+import { withGuesses } from './guesses.js';
 import { isModelledElsewhere } from './installation.js';
 import { slim } from './slim.js';
 import { artifactKeysOf } from './sources.js';
 import type { Survey } from './survey.js';
-import type { Applied, Build } from './walk.js';
+import type { Applied, Build, Walk } from './walk.js';
 
 export interface Shaping {
   /** The kinds that have instances. */
@@ -46,7 +46,7 @@ export async function filesOf(
   );
   const entries = [
     ...[...walk.builds, ...crossed].map((build) =>
-      prebuiltFile(build.kustomization.manifest, prebuilt(build, walk.bootstrap, shaping)),
+      prebuiltFile(build.kustomization.manifest, prebuilt(build, walk, shaping)),
     ),
     ...generators.map(generated),
   ];
@@ -55,7 +55,9 @@ export async function filesOf(
   return files;
 }
 
-function prebuilt({ kustomization, outcome }: Build, { isSynthetic, root }: Bootstrap, shaping: Shaping): Prebuilt {
+function prebuilt({ kustomization, outcome }: Build, walk: Walk, shaping: Shaping): Prebuilt {
+  const { isSynthetic, root } = walk.bootstrap;
+  const variables = walk.variablesFor(kustomization.manifest);
   if (outcome.type === 'failed') return { error: outcome.failure.message };
   const objects = outcome.type === 'built' ? outcome.objects : [];
   // A stand-in for the bootstrap's Kustomization can't know whether the real one decrypts.
@@ -66,6 +68,7 @@ function prebuilt({ kustomization, outcome }: Build, { isSynthetic, root }: Boot
     manifests: objects
       .map(({ manifest }) => manifest)
       .filter((manifest) => !isModelledElsewhere(manifest) && !shaping.leftOut.has(keyOf(manifest)))
+      .map((manifest) => withGuesses(walk.sources.unpinned(manifest, walk.inventory), variables))
       .map((manifest) => shaped(decrypts ? without(manifest, 'sops') : manifest, shaping)),
   };
 }

@@ -1,4 +1,4 @@
-import { basename, join, resolve } from 'node:path';
+import { basename, join, posix, resolve } from 'node:path';
 import { groupKindOf, keyOf, type ObjectKey, parseKey } from '../../../model/kubernetes/object.js';
 import type { Scenario, SourceLocation } from '../../../model/world/scenario.js';
 import { InputError } from '../input-error.js';
@@ -6,14 +6,14 @@ import { Kinds } from '../kinds.js';
 import type { LoadOptions } from '../load.js';
 import { Assumed } from './assumed.js';
 import { describeRepository, describeUnchecked } from './assumptions.js';
-import { bootstrapOf } from './bootstrap.js';
+import { bootstrapOf, clustersBelow } from './bootstrap.js';
 import { Builder } from './build.js';
 import { filesOf } from './commit-files.js';
 import { findLayout } from './find-root.js';
 import { originUrl } from './git.js';
 import { flagsOf, releaseOf } from './installation.js';
 import { withoutCredentials } from './overlay-files.js';
-import { displayPath, readCommit, readWorkingTree } from './read-tree.js';
+import { displayPath, originOf, readCommit, readWorkingTree } from './read-tree.js';
 import { findSettings, readSettings, type Settings } from './settings.js';
 import { urlOf } from './sources.js';
 import { Survey } from './survey.js';
@@ -96,7 +96,8 @@ export async function compileCluster(path: string, options: CompileOptions = {})
 }
 
 async function readRepository(path: string, ref: string | undefined): Promise<Repository> {
-  const { root, folder } = findLayout(path);
+  const layout = findLayout(path);
+  const { root, folder } = layout;
   const settingsPath = findSettings(root, folder);
   const builder = new Builder();
   const origin = originUrl(root);
@@ -104,14 +105,17 @@ async function readRepository(path: string, ref: string | undefined): Promise<Re
     const bootstrap = bootstrapOf(
       tree.filter((file) => file !== settingsPath),
       folder,
-      displayPath(join(root, folder)),
+      originOf(layout, folder),
     );
     return new Survey(await new Walk(bootstrap, builder, origin).run());
   };
-  const working = readWorkingTree(root, folder);
+  const working = readWorkingTree(layout);
   working.checkLinks(folder);
   if (!working.isFolder(folder)) throw new InputError('the folder holds no files', { file: path });
-  const earlier = ref === undefined ? undefined : readCommit(root, ref, working);
+  const inner = clustersBelow(working, folder).map((cluster) => join(path, posix.relative(folder, cluster)));
+  if (inner.length > 0)
+    throw new InputError(`holds clusters, but is not one. Name them: ${inner.join(' ')}`, { file: path });
+  const earlier = ref === undefined ? undefined : readCommit(layout, ref, working);
   const head = await survey(working);
   refuseUnreadableFolder(head);
   const base = earlier?.isFolder(folder) ? await survey(earlier) : undefined;

@@ -3,6 +3,7 @@ import { basename, dirname, join, relative, resolve, sep } from 'node:path';
 import { fileError } from '../input-error.js';
 import { isFlux, listAt, textAt } from './fields.js';
 import { isYamlFile, type Located, objectsIn } from './manifests.js';
+import type { Layout } from './read-tree.js';
 import { SETTINGS_FILE } from './settings.js';
 import { joinInside } from './tree.js';
 
@@ -33,13 +34,6 @@ export function isClusterFolder(path: string): boolean {
   }
 }
 
-export interface Layout {
-  /** The folder that the cluster's source delivers, usually the top of the repository. */
-  readonly root: string;
-  /** The cluster's folder, from the root. */
-  readonly folder: string;
-}
-
 /** Paths in manifests start from the root, so it is the folder from which most of them lead somewhere. */
 export function findLayout(path: string): Layout {
   try {
@@ -52,10 +46,21 @@ export function findLayout(path: string): Layout {
     };
     const likely = candidates.find(looksLikeRoot) ?? cluster;
     const root = candidates.reduce((best, candidate) => (fit(candidate) > fit(best) ? candidate : best), likely);
-    return { root, folder: relative(root, cluster).replaceAll(sep, '/') || '.' };
+    return {
+      root,
+      top: topOf(root, candidates.at(-1) ?? root),
+      folder: relative(root, cluster).replaceAll(sep, '/') || '.',
+    };
   } catch (error) {
     throw fileError(error, path);
   }
+}
+
+/** CI systems want paths from the top of the checkout, which is not always the root. */
+function topOf(root: string, highest: string): string {
+  const here = realpathSync(process.cwd());
+  const isInCheckout = existsSync(join(highest, '.git')) && `${here}${sep}`.startsWith(`${highest}${sep}`);
+  return isInCheckout && here !== root ? highest : root;
 }
 
 function ancestorsOf(folder: string): string[] {

@@ -4,11 +4,25 @@ import { InputError } from '../input-error.js';
 import { listCommit, listWorkingFiles, readBlobs } from './git.js';
 import { isInside, Tree, type TreeFile, type TreeLink } from './tree.js';
 
+export interface Layout {
+  /** The folder that the cluster's source delivers, usually the top of the repository. */
+  readonly root: string;
+  /** The cluster's folder, from the root. */
+  readonly folder: string;
+  /** The folder from which reports name files. */
+  readonly top: string;
+}
+
 const LOOP = 'this symbolic link is part of a loop';
 const ESCAPE = 'this symbolic link leaves the repository';
 const LIKELY_READ = /\.(ya?ml|json|env|sourceignore)$|Kustomization$/;
 
-/** A file's name in reports: from the current directory if it is below it. */
+/** A file's name in reports. */
+export function originOf({ root, top }: Layout, path: string): string {
+  return relative(top, join(root, path)).replaceAll(sep, '/') || '.';
+}
+
+/** From the current directory, if the path is below it. */
 export function displayPath(absolute: string): string {
   const path = relative(process.cwd(), absolute);
   return (leaves(path) ? absolute : path || '.').replaceAll(sep, '/');
@@ -19,7 +33,8 @@ function leaves(relativePath: string): boolean {
 }
 
 /** The working tree as it would be committed. `folder` must be in it, or else Git's view is of no use. */
-export function readWorkingTree(root: string, folder: string): Tree {
+export function readWorkingTree(layout: Layout): Tree {
+  const { root, folder } = layout;
   const known = listWorkingFiles(root);
   const pending = known.some((path) => isInside(path, folder)) ? known : ['.'];
   const files = new Map<string, TreeFile>();
@@ -28,9 +43,9 @@ export function readWorkingTree(root: string, folder: string): Tree {
     const path = listed.replace(/\/$/, '');
     const absolute = join(root, path);
     const stats = attempt(absolute, () => lstatIfThere(absolute));
-    const origin = displayPath(absolute);
+    const origin = originOf(layout, path);
     const link = stats && linkOnTheWay(root, path, stats.isSymbolicLink());
-    if (link) links.set(link, describeLink(root, join(root, link)));
+    if (link) links.set(link, describeLink(root, join(root, link), originOf(layout, link)));
     else if (stats?.isFile()) files.set(path, { origin, read: () => attempt(absolute, () => readFileSync(absolute)) });
     else if (stats?.isDirectory()) {
       const names = attempt(absolute, () => readdirSync(absolute));
@@ -56,8 +71,7 @@ function linkOnTheWay(root: string, path: string, isLink: boolean): string | und
   return linkOnTheWay(root, posix.dirname(path), lstatSync(folder).isSymbolicLink());
 }
 
-function describeLink(root: string, link: string): TreeLink {
-  const origin = displayPath(link);
+function describeLink(root: string, link: string, origin: string): TreeLink {
   try {
     const target = realpathSync(link);
     if (leaves(relative(root, target))) return { origin, fault: ESCAPE };
@@ -81,14 +95,15 @@ function attempt<T>(path: string, read: () => T): T {
 }
 
 /** The tree of a commit. Git does not hold a submodule's files, so they are taken from the working tree. */
-export function readCommit(root: string, ref: string, working: Tree): Tree {
+export function readCommit(layout: Layout, ref: string, working: Tree): Tree {
+  const { root } = layout;
   const entries = listCommit(root, ref);
   const likely = entries.filter(({ type, path }) => type === 'file' && LIKELY_READ.test(path)).map(({ id }) => id);
   const blobs = readBlobs(root, likely);
   const files = new Map<string, TreeFile>();
   const links = new Map<string, TreeLink>();
   for (const { type, id, path } of entries) {
-    const origin = displayPath(join(root, path));
+    const origin = originOf(layout, path);
     const read = (): Buffer => blobs.get(id) ?? readBlobs(root, [id]).get(id) ?? Buffer.alloc(0);
     if (type === 'file') files.set(path, { origin, read });
     else if (type === 'link') links.set(path, { origin });

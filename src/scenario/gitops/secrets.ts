@@ -8,6 +8,11 @@ const ENCRYPTED = /^ENC\[AES256_GCM,/;
 const BASE64 = /^[A-Za-z0-9+/]*={0,2}$/;
 const LAST_APPLIED = 'kubectl.kubernetes.io/last-applied-configuration';
 const SHORTEST_REDACTED = 4;
+const STAND_IN = 'secret-value-';
+
+export function isStandIn(value: string): boolean {
+  return value.startsWith(STAND_IN);
+}
 
 /** Swaps Secret values for stand-ins before the model sees them. Equal values get equal ones, so a change shows. */
 export class SecretMask {
@@ -52,7 +57,7 @@ export class SecretMask {
     const number = this.#numbers.get(value) ?? this.#numbers.size + 1;
     this.#numbers.set(value, number);
     // A variable that holds a number may be put where only a number will do.
-    return /^\d+$|type:int\]$/.test(value) ? String(10_000 + number) : `secret-value-${number}`;
+    return /^\d+$|type:int\]$/.test(value) ? String(10_000 + number) : `${STAND_IN}${number}`;
   }
 }
 

@@ -1,7 +1,7 @@
 import { fluxGroupKind } from '../../../model/flux/kinds.js';
 import { type KubeObject, keyOf, type ObjectKey, objectKey, parseKey } from '../../../model/kubernetes/object.js';
 import { hostOf, pathOf } from '../../../model/remotes/address.js';
-import { type Json, jsonEqual } from '../../engine/json.js';
+import { isJsonObject, type Json, jsonEqual } from '../../engine/json.js';
 import type { Bootstrap } from './bootstrap.js';
 import { BuildFailure, Unbuildable } from './build-errors.js';
 import { isFlux, listAt, sourceKey, textAt } from './fields.js';
@@ -46,6 +46,13 @@ export class Sources {
     if (hasAddress && jsonEqual(source.spec?.ref, known.spec?.ref)) return true;
     if (!isSynthetic) return hasAddress && followsMain(source) && followsMain(known);
     return followsMain(source) && (hasAddress || this.#isAskedForOurFolders(source, inventory));
+  }
+
+  /** The working tree is what a source of this repository gets, whatever tag or commit it asks for. */
+  unpinned(manifest: KubeObject, inventory: Inventory): KubeObject {
+    const { ref, ...spec } = manifest.spec ?? {};
+    const isPinned = isJsonObject(ref) && Object.keys(ref).some((field) => field !== 'branch');
+    return isPinned && this.isThisRepository(manifest, inventory) ? { ...manifest, spec } : manifest;
   }
 
   #isAskedForOurFolders(source: KubeObject, inventory: Inventory): boolean {

@@ -16,7 +16,7 @@ export function bootstrapSteps({ walk }: Survey, seeds: Manifests): TimelineStep
     const own = walk.objects.find(
       ({ by, manifest: other }) => by === keyOf(root.manifest) && keyOf(other) === keyOf(manifest),
     );
-    return own?.manifest ?? manifest;
+    return walk.sources.unpinned(own?.manifest ?? manifest, walk.inventory);
   });
   const apply = (manager: string, manifests: Manifests): TimelineStep => ({
     at: 0,

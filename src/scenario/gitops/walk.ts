@@ -1,5 +1,5 @@
 import type { PostBuild } from '../../../model/flux/kustomize/spec.js';
-import { substitute, variablesOf } from '../../../model/flux/kustomize/substitute.js';
+import { substitute, type Variables, variablesOf } from '../../../model/flux/kustomize/substitute.js';
 import { type KubeObject, keyOf, type ObjectKey, objectKey } from '../../../model/kubernetes/object.js';
 import { isJsonObject, valueAt } from '../../engine/json.js';
 import type { Bootstrap } from './bootstrap.js';
@@ -7,6 +7,7 @@ import type { Builder } from './build.js';
 import { BuildFailure, Unbuildable } from './build-errors.js';
 import { isFlux, listAt, sourceKey, textAt } from './fields.js';
 import type { Located } from './manifests.js';
+import { isStandIn } from './secrets.js';
 import { type Inventory, Sources } from './sources.js';
 import type { Tree } from './tree.js';
 
@@ -110,8 +111,8 @@ export class Walk {
     }
   }
 
-  #appliedBy({ kustomization: { manifest: owner }, outcome }: Build): Applied[] {
-    if (outcome.type !== 'built') return [];
+  /** A source of variables that no manifest creates is there, with content that can't be seen. */
+  variablesFor(owner: KubeObject): Variables {
     const sources = listAt(owner, 'spec', 'postBuild', 'substituteFrom').flatMap((reference) => {
       const [kind = '', name = ''] = [textAt(reference, 'kind'), textAt(reference, 'name')];
       const found = this.inventory.get(objectKey(kind, owner.metadata.namespace, name))?.manifest;
@@ -119,8 +120,13 @@ export class Walk {
       return found ?? (valueAt(reference, 'optional') === true ? [] : unseen);
     });
     const postBuild = owner.spec?.postBuild;
-    const variables = variablesOf(isJsonObject(postBuild) ? (postBuild as PostBuild) : {}, sources);
-    const isGuessing = variables.open || sources.some(({ kind }) => kind === 'Secret');
+    return variablesOf(isJsonObject(postBuild) ? (postBuild as PostBuild) : {}, sources);
+  }
+
+  #appliedBy({ kustomization: { manifest: owner }, outcome }: Build): Applied[] {
+    if (outcome.type !== 'built') return [];
+    const variables = this.variablesFor(owner);
+    const isGuessing = variables.open || [...variables.values.values()].some(isStandIn);
     const key = JSON.stringify([variables.open, ...variables.values]);
     const ofOutcome = this.#substituted.get(outcome) ?? new Map<string, Applied[]>();
     const applied =
