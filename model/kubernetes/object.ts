@@ -70,10 +70,18 @@ export interface KeyParts {
   readonly name: string;
 }
 
+const MAX_PARSED = 100_000;
+const parsed = new Map<ObjectKey, KeyParts>();
+
 export function parseKey(key: ObjectKey): KeyParts {
+  const known = parsed.get(key);
+  if (known) return known;
+  if (parsed.size >= MAX_PARSED) parsed.clear();
   const [groupKind = '', namespace = '', ...name] = key.split('/');
   const [kind = '', ...group] = groupKind.split('.');
-  return { groupKind, kind, group: group.join('.'), namespace, name: name.join('/') };
+  const parts = { groupKind, kind, group: group.join('.'), namespace, name: name.join('/') };
+  parsed.set(key, parts);
+  return parts;
 }
 
 /** `Kind/namespace/name` or `Kind/name`, as users write it. */

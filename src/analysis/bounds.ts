@@ -14,13 +14,15 @@ function describeFaults(budgets: FaultBudgets): string {
 }
 
 /** What a verdict covers. */
-export function boundsOf(mode: Result['mode'], faults: FaultBudgets): Result['bounds'] {
+export function boundsOf(mode: Result['mode'], faults: FaultBudgets, takesReconcilesWhole = false): Result['bounds'] {
   const time = 'calls and cache updates take no time, and there is no jitter';
   if (mode === 'fuzz')
     return { orders: 'random orders, delays and user actions', time, faults: describeFaults(faults) };
   if (mode !== 'check') return { orders: 'one run, until its state repeats', time };
   return {
-    orders: 'every order of the steps of an instant, and every phase of an idle timer',
+    orders: takesReconcilesWhole
+      ? 'every order of whole reconciles, each running until it ends or waits, on caches that are up to date; and every phase of an idle timer'
+      : 'every order of the steps of an instant, and every phase of an idle timer',
     time,
     faults: describeFaults(faults),
   };

@@ -12,10 +12,22 @@ import { DEFAULT_MAX_STATES } from './options.js';
 /** Once there is something to report, the search for more gets only this many states. */
 const STATES_AFTER_A_FINDING = 20_000;
 const LEAST_STATES_FOR_A_SLICE = 50_000;
+const MOST_OBJECTS_CALL_BY_CALL = 5;
 const SAMPLED_RUNS = 20;
 
 type SliceOutcome = { readonly doubts: readonly string[]; readonly limit?: string };
 type Hooks = Pick<ProofOptions, 'counts' | 'onWitness'>;
+
+/**
+ * Every order of single calls is out of reach for a repository, or for more than a few objects that depend on each
+ * other. The choice depends on size alone, never on a search having failed, and the report's bounds state it.
+ */
+function takesReconcilesWhole({ system: { scenario }, options }: Investigation, cone: Cone): boolean {
+  const needsSingleCalls =
+    options.reduce === false || options.extension || Object.values(scenario.faults).some(Boolean);
+  const isRepository = scenario.assumptions !== undefined;
+  return !needsSingleCalls && (isRepository || cone.length > MOST_OBJECTS_CALL_BY_CALL);
+}
 
 /** Searches one timeline, slice by slice. */
 class SlicedSearch {
@@ -97,10 +109,13 @@ class SlicedSearch {
     });
     const isWhole = cone.length === this.cones.all.length;
     options.onProgress?.(isWhole ? 'searching' : `searching slice ${this.proofs.size + 1} of about ${this.slices}`);
+    const fuses = takesReconcilesWhole(this.investigation, cone);
+    ledger.takesReconcilesWhole ||= fuses;
     const boot = isWhole ? whole : system.boot({ timeline, slice: cone });
     const proof = prover.prove(boot, {
       budget,
       whole,
+      fuses,
       reduce: options.reduce ?? true,
       known: ledger.shown,
       ...this.hooks,

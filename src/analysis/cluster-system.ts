@@ -39,6 +39,7 @@ function worldOf(scenario: Scenario, models: readonly Model[]): World {
       .flatMap((flux) => models.flatMap((model) => model.crds?.(flux) ?? []))
       .map((crd) => [definedKind(crd), crd]),
   );
+  for (const constant of [...manifests, ...installed.values()]) Object.freeze(constant);
   const definitions = [...profileObjects(scenario), ...manifests].filter(
     (manifest) => groupKindOf(manifest) === CRD_KIND,
   );

@@ -45,6 +45,7 @@ export class Ledger {
   readonly stats: { states: number; transitions: number; runs?: number } = { states: 0, transitions: 0 };
   coverage: Result['coverage'];
   seed: number | null = null;
+  takesReconcilesWhole = false;
   private readonly assumptions: Set<string>;
   private expectations: Result['expectations'] = { passed: 0, failed: [] };
   private readonly started = performance.now();
@@ -118,7 +119,7 @@ export class Ledger {
       flux: this.scenario.flux,
       verdict: findings.length > 0 ? 'violated' : complete ? 'holds' : 'inconclusive',
       complete,
-      bounds: boundsOf(this.mode, this.scenario.faults),
+      bounds: boundsOf(this.mode, this.scenario.faults, this.takesReconcilesWhole),
       assumptions: [...this.assumptions],
       notes: [...this.doubts, ...this.remarks, ...(complete ? this.absences() : [])],
       seed: this.seed,

@@ -1,5 +1,6 @@
 import type { AnyStateMachine, SnapshotFrom, StateValue } from 'xstate';
 import { branded, hasBrand } from '../../model/custom/brand.js';
+import { isMachine } from '../../model/custom/pure-machine.js';
 import type { Property } from '../../properties/custom/property.js';
 import { ModelMistake } from '../engine/errors.js';
 import type { Json } from '../engine/json.js';
@@ -38,9 +39,6 @@ export interface System {
 }
 
 export const isSystem = (value: unknown): value is System => hasBrand(value, 'system');
-
-const isMachine = (value: unknown): value is AnyStateMachine =>
-  typeof (value as Partial<AnyStateMachine> | undefined)?.transition === 'function';
 
 function componentOf(name: string, given: AnyStateMachine | SystemComponent): SystemComponent {
   const component = isMachine(given) ? { machine: given } : given;

@@ -1,6 +1,6 @@
 import type { AnyMachineSnapshot, AnyStateMachine } from 'xstate';
 import { snapshotOf } from '../../model/custom/pure-machine.js';
-import { misuse, pure } from '../../model/custom/user-code.js';
+import { offend, pure } from '../../model/custom/user-code.js';
 import { judgingObligations, oblige, release, waitingSubjects } from '../../properties/custom/obligation.js';
 import type { Condition, Property as UserProperty } from '../../properties/custom/property.js';
 import type { Judgement, Property, Transaction, View } from '../engine/system.js';
@@ -16,7 +16,7 @@ export function running({ components }: System, machine: AnyStateMachine): strin
 export function stateOf(system: System, view: View): SystemState {
   const namesOf = (machine: AnyStateMachine): string[] => {
     const names = running(system, machine);
-    if (names.length === 0) throw misuse('asks for a machine that no component runs', namesOf);
+    if (names.length === 0) offend('asks for a machine that no component runs');
     return names;
   };
   const list = (machine: AnyStateMachine): AnyMachineSnapshot[] =>
@@ -24,13 +24,13 @@ export function stateOf(system: System, view: View): SystemState {
   const get = (machine: AnyStateMachine, name?: string): AnyMachineSnapshot => {
     const names = namesOf(machine);
     const [only, other] = names.filter((each) => (name ?? each) === each);
-    if (!only || other) throw misuse(`must name one of ${names.join(', ')}`, get);
+    if (!only || other) offend(`must name one of ${names.join(', ')}`);
     return snapshotOf(view.peek(only));
   };
   const count: SystemState['count'] = (machine, value) => {
     // A misspelt state would make the count 0 for ever.
     if (typeof value === 'string' && !machine.root.states[value.split('.')[0] ?? '']) {
-      throw misuse(`counts '${value}', which is no state of that machine`, count);
+      offend(`counts '${value}', which is no state of that machine`);
     }
     return list(machine).filter((snapshot) => snapshot.matches(value)).length;
   };

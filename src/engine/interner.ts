@@ -52,10 +52,13 @@ export class Interner {
     const keys = Object.keys(record)
       .filter((key) => record[key] !== undefined)
       .sort();
-    return this.container(
+    const entry = this.container(
       keys,
       keys.map((key) => record[key]),
     );
+    // A frozen object is a constant, such as a manifest, which is likely to come again.
+    if (Object.isFrozen(value)) this.byValue.set(value, entry);
+    return entry;
   }
 
   private container(keys: readonly string[] | undefined, items: readonly unknown[]): Entry {

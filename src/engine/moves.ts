@@ -45,16 +45,16 @@ export interface Offer {
 }
 
 export function attempt(offer: Offer, slots: Slots, read: (slot: number) => number): Attempt {
-  let tree = offer.memo.get(0);
-  while (tree && 'slot' in tree) tree = tree.branches.get(read(tree.slot));
-  if (tree) return tree;
-  const fresh = execute(offer, slots, read);
-  if (!slots.plain) remember(fresh, read);
-  return fresh;
+  const run = (): Attempt => execute(offer, slots, read);
+  return slots.plain ? run() : memoised(offer.memo, read, run);
 }
 
-function remember(fresh: Attempt, read: (slot: number) => number): void {
-  let branches = fresh.offer.memo;
+export function memoised(memo: Offer['memo'], read: (slot: number) => number, run: () => Attempt): Attempt {
+  let tree = memo.get(0);
+  while (tree && 'slot' in tree) tree = tree.branches.get(read(tree.slot));
+  if (tree) return tree;
+  const fresh = run();
+  let branches = memo;
   let key = 0;
   for (const slot of fresh.reads) {
     const node = branches.get(key) ?? { slot, branches: new Map() };
@@ -63,6 +63,13 @@ function remember(fresh: Attempt, read: (slot: number) => number): void {
     key = read(slot);
   }
   branches.set(key, fresh);
+  return fresh;
+}
+
+/** The writes, and the marks that a loop could repeat. */
+export function patchFor(writes: ReadonlyMap<number, number>, marks: readonly Mark[]): Patch {
+  const remembered = marks.filter((mark) => mark.property.mode === 'eventually-always');
+  return patchOf([...writes, ...remembered.map((mark) => [mark.index, 1] as const)]);
 }
 
 /** Runs the step once for each sequence of choices. */
@@ -110,7 +117,6 @@ function moveOf(offer: Offer, tx: RunningTransaction, slots: Slots, read: (slot:
   const marks = slots.system.properties.flatMap((property) =>
     tx.facts.flatMap((fact) => property.judgeFact?.(fact) ?? []).map((judgement) => slots.mark(property, judgement)),
   );
-  const remembered = marks.filter((mark) => mark.property.mode === 'eventually-always');
   const chosen = tx.choices.flatMap(({ taken, options }, index) => (taken > 0 ? [`${index}:${options[taken]}`] : []));
   return {
     label: chosen.length > 0 ? `${offer.label} (${chosen.join(', ')})` : offer.label,
@@ -118,7 +124,7 @@ function moveOf(offer: Offer, tx: RunningTransaction, slots: Slots, read: (slot:
     optional: tx.optional || offer.role === 'optional',
     writes,
     touched,
-    patch: patchOf([...writes, ...remembered.map((mark) => [mark.index, 1] as const)]),
+    patch: patchFor(writes, marks),
     facts: tx.facts,
     marks,
     families: [...families],

@@ -31,6 +31,8 @@ export interface Proof {
 export interface ProofOptions {
   readonly budget: Budget;
   readonly reduce: boolean;
+  /** Explores fewer orders: see `fuse`. */
+  readonly fuses?: boolean;
   /** The whole of which a part is searched. What is suspected is confirmed on the whole. */
   readonly whole?: Boot;
   /** Violations that are already known, by `breachKey`. */
@@ -77,7 +79,7 @@ export class Prover {
   /** Searches with idle timers' phases forgotten, and again with them kept if that leaves a suspect unconfirmed. */
   prove(
     boot: Boot,
-    { budget, reduce, whole = boot, known = new Set(), counts = () => true, onWitness }: ProofOptions,
+    { budget, reduce, fuses = false, whole = boot, known = new Set(), counts = () => true, onWitness }: ProofOptions,
   ): Proof {
     const witnesses: Witness[] = [];
     const shown = new Set(known);
@@ -93,7 +95,7 @@ export class Prover {
     let searched: Searched | undefined;
     try {
       for (const keepPhases of [false, true]) {
-        searched = search(this.fast, boot, budget, { reduce, keepPhases });
+        searched = search(this.fast, boot, budget, { reduce, keepPhases, fuses });
         for (const suspect of spread(searched.suspects)) {
           const found = isShown(suspect) ? undefined : this.tryOut(whole, suspect, shown);
           if (!found) continue;

@@ -4,7 +4,7 @@ import { LimitReached } from './errors.js';
 import { describeGrowth } from './growth.js';
 import { Interner } from './interner.js';
 import type { Json } from './json.js';
-import { type LocalState, MachineTable } from './machine-table.js';
+import { type LocalState, MachineTable, type Reaction } from './machine-table.js';
 import type { Address, Component, Judgement, Local, Property, System } from './system.js';
 
 export interface ComponentSlot {
@@ -15,6 +15,7 @@ export interface ComponentSlot {
   readonly component: Component;
   readonly table: MachineTable;
   readonly facets: ReadonlyMap<string, Facet>;
+  initial?: Reaction;
   /** Every local state that it has been in. */
   readonly seen: Set<LocalState>;
 }
@@ -152,7 +153,9 @@ export class Slots {
 
   /** The value 0 stands for the initial state, in which a component that was never started has no steps. */
   local(slot: ComponentSlot, value: number): LocalState {
-    return value === 0 ? slot.table.start(slot.component.input).next : (this.locals[value - 1] as LocalState);
+    return value === 0
+      ? (slot.initial ??= slot.table.start(slot.component.input)).next
+      : (this.locals[value - 1] as LocalState);
   }
 
   /** The counters that a slot's value holds. */
@@ -203,7 +206,7 @@ export class Slots {
   }
 }
 
-function isPassive({ component, table }: ComponentSlot, local: LocalState): boolean {
-  const quiet = table.start(component.input).effects.length === 0 && local.identity.calls.length === 0;
+function isPassive({ component, initial }: ComponentSlot, local: LocalState): boolean {
+  const quiet = initial?.effects.length === 0 && local.identity.calls.length === 0;
   return quiet && (component.offers?.(local).length ?? 0) === 0;
 }

@@ -44,7 +44,7 @@ export class Space {
   constructor(
     readonly runtime: Runtime,
     /** Collects every step that is tried. */
-    private readonly attempted?: Set<Attempt>,
+    readonly attempted?: Set<Attempt>,
   ) {
     this.slots = runtime.slots;
   }
@@ -202,7 +202,7 @@ function ranked(local: LocalState, family: number, live: readonly number[]): Loc
 }
 
 /** By label, not by slot, so that the order does not depend on what the runtime met first. */
-function inDefaultOrder(a: Offer, b: Offer): number {
+export function inDefaultOrder(a: Offer, b: Offer): number {
   return a.priority - b.priority || (a.label < b.label ? -1 : 1);
 }
 

@@ -3,6 +3,7 @@ import type { Attempt, Move, Offer } from '../moves.js';
 import type { Position, Space } from '../space.js';
 import { MAYBE, RUNNING, timerState } from '../timer-states.js';
 import { patchOf, type State } from '../vectors.js';
+import { attemptFused } from './fuse.js';
 
 export interface StepEdge {
   readonly move: Move;
@@ -30,6 +31,7 @@ export interface InstantOptions {
   readonly idleTimers?: ReadonlyMap<number, IdleTimer>;
   /** An idle timer that is armed for its period again is left as it was, and if its pass did nothing, as if unfired. */
   readonly forgetsPhases?: boolean;
+  readonly fuses?: boolean;
 }
 
 /** The states of one instant, and all that its steps read and wrote. */
@@ -67,9 +69,10 @@ export class InstantGraph {
     for (const [slot, value] of this.options.forgetsPhases ? move.writes : []) {
       const idle = this.idleTimers.get(slot);
       if (!idle || timerState(value).latest !== idle.period) continue;
-      const didNothing = idle.moves.includes(move);
-      const state = this.space.vectors.apply(position.state, patchOf([[slot, didNothing ? MAYBE : RUNNING]]));
-      position = { state, actors: didNothing ? [...position.actors, slot] : position.actors };
+      // A fused pass reads no stale cache, so doing it again can't pile up writes.
+      const mayFire = this.options.fuses || idle.moves.includes(move);
+      const state = this.space.vectors.apply(position.state, patchOf([[slot, mayFire ? MAYBE : RUNNING]]));
+      position = { state, actors: mayFire ? [...position.actors, slot] : position.actors };
     }
     this.budget.transitions++;
     return this.nodeOf(position);
@@ -84,9 +87,13 @@ export class InstantGraph {
   }
 
   attempt(node: InstantNode, offer: Offer): Attempt {
-    const attempt = this.space.attempt(node.state, offer);
+    const { space } = this;
+    const attempt = this.options.fuses
+      ? attemptFused(space.runtime, offer, (slot) => space.read(node.state, slot))
+      : space.attempt(node.state, offer);
     if (!this.noted.has(attempt)) {
       this.noted.add(attempt);
+      space.attempted?.add(attempt);
       this.open ||= attempt.moves.some((move) => this.isFromOutside(move));
       for (const slot of attempt.reads) this.reads.add(slot);
       for (const move of this.movesOf(attempt)) for (const slot of move.touched) this.writes.add(slot);

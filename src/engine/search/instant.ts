@@ -3,6 +3,7 @@ import type { Outcome, Settled } from '../space.js';
 import { HOT_LOOP_PROPERTY } from '../system.js';
 import { type Breach, breachKey, isUnsafe } from '../violation.js';
 import { badLoops, fairComponents, type LoopGraph } from './bad-loops.js';
+import { partsOf } from './fuse.js';
 import type { InstantGraph, InstantNode, StepEdge } from './instant-graph.js';
 
 export interface Ending extends Outcome {
@@ -77,14 +78,14 @@ export function summarise(graph: InstantGraph, from: Settled, mayHaveCycles: boo
     const moves: Move[] = [];
     for (let route = routes.get(node); route?.from && route.move; route = routes.get(route.from))
       moves.push(route.move);
-    return moves.reverse();
+    return moves.reverse().flatMap(partsOf);
   };
   const endings = new Map<string, Ending>();
   const breaches = new Map<string, InstantBreach>();
   const breach = ({ property, subject }: Breach, moves: () => Move[], cycle?: readonly StepEdge[]): void => {
     const key = breachKey({ property, subject });
     if (!breaches.has(key))
-      breaches.set(key, { property, subject, moves: moves(), cycle: cycle?.map(({ move }) => move) });
+      breaches.set(key, { property, subject, moves: moves(), cycle: cycle?.flatMap(({ move }) => partsOf(move)) });
   };
   for (const [node, { disturbances }] of routes) {
     if (node.obliged?.length === 0) {
@@ -98,7 +99,7 @@ export function summarise(graph: InstantGraph, from: Settled, mayHaveCycles: boo
         if (isUnsafe(verdict)) breach(verdict, () => movesTo(node));
     }
     for (const { move } of node.edges) {
-      for (const mark of move.marks) if (isUnsafe(mark)) breach(mark, () => [...movesTo(node), move]);
+      for (const mark of move.marks) if (isUnsafe(mark)) breach(mark, () => [...movesTo(node), ...partsOf(move)]);
     }
   }
   const loops = mayHaveCycles ? loopGraphOf(graph, [...routes.keys()]) : undefined;

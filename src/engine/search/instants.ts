@@ -17,6 +17,8 @@ export interface Precision {
   readonly reduce: boolean;
   /** An idle timer still can't fire early. Without, its phase is forgotten: far fewer states, and more runs. */
   readonly keepPhases: boolean;
+  /** Each step runs on through the calls and cache updates that follow from it, with nothing in between. */
+  readonly fuses: boolean;
 }
 
 /** Explores each instant once for each settled state and set of due timers. */
@@ -82,7 +84,7 @@ export class Instants {
   }
 
   explore(from: Settled, start: Position, options: InstantOptions): InstantSummary {
-    const graph = new InstantGraph(this.space, this.budget, start, options);
+    const graph = new InstantGraph(this.space, this.budget, start, { ...options, fuses: this.precision.fuses });
     let isAcyclic = false;
     try {
       isAcyclic = this.stubborn && exploreStubbornly(graph);
@@ -91,20 +93,6 @@ export class Instants {
       if (!(error instanceof LimitReached)) throw error;
       this.limit = error;
     }
-    if (process.env.D && graph.nodes.size > +process.env.D)
-      console.log(
-        'instant',
-        graph.nodes.size,
-        summarise(graph, from, false).endings.length,
-        this.space
-          .offers(start)
-          .map(
-            (o) =>
-              (o.role === 'optional' ? '?' : '') +
-              o.label.replace(/\S+ \S+ \S+ (\w+)\S*\/(\S+):/, '$1/$2').replace('earliest-requeue', ''),
-          )
-          .join(' '),
-      ); // DEBUG
     return summarise(graph, from, !isAcyclic && !(this.limit && this.stubborn));
   }
 
