@@ -42,3 +42,11 @@ export function matchRemote(
   }
   return best && { name: best.name, path: best.path };
 }
+
+/** Why Go's `url.Parse` refuses a URL, if it does. The usual slip is scp's colon after an `ssh://` host. */
+export function parseError(url: string): string | undefined {
+  const host = /^[^/]*\/\/(?:[^/@]*@)?([^/?#]*)/.exec(url)?.[1] ?? '';
+  const port = /:[^:\]]*$/.exec(host)?.[0];
+  if (port && !/^:\d*$/.test(port)) return `parse "${url}": invalid port "${port}" after host`;
+  return /\s/.test(host) ? `parse "${url}": invalid character " " in host name` : undefined;
+}

@@ -53,8 +53,8 @@ export type Token = { readonly remote: string; readonly slot: number };
 
 const PREFIX = 'stuckcheck-token:';
 const encode = (text: string): string => Buffer.from(text).toString('base64');
-const addressOf = ({ remote, slot }: Token): Address => `token ${remote} #${slot}`;
-export const tokenName = ({ remote, slot }: Token): string => `${remote} #${slot}`;
+/** Also its address. */
+export const tokenName = ({ remote, slot }: Token): Address => `token ${remote} #${slot}`;
 
 /** As it is written in a Secret, and in whatever copies it from there. */
 export const tokenText = ({ remote, slot }: Token): string => encode(`${PREFIX}${slot}:${remote}.`);
@@ -71,7 +71,7 @@ export function tokenIn(secret: KubeObject): Token | undefined {
 }
 
 export function tokenState(view: View, token: Token): 'valid' | 'expired' | 'revoked' {
-  const { value } = view.peek(addressOf(token));
+  const { value } = view.peek(tokenName(token));
   if (value === 'lasting' || value === 'expiring') return 'valid';
   return value === 'expired' ? 'expired' : 'revoked';
 }
@@ -79,16 +79,7 @@ export function tokenState(view: View, token: Token): 'valid' | 'expired' | 'rev
 export function tokenComponent(name: string): Component {
   return {
     machine: tokenMachine,
-    route: (_, tx) => {
-      note(tx, { kind: 'token', name, event: 'expired' });
-      const split = name.lastIndexOf(' ');
-      note(tx, {
-        kind: 'story',
-        level: 'event',
-        actor: name.slice(0, split),
-        text: `token ${name.slice(split + 1)} expires`,
-      });
-    },
+    route: (_, tx) => note(tx, { kind: 'token', name: `token ${name}`, event: 'expired' }),
   };
 }
 
@@ -98,7 +89,7 @@ function tokensOf(view: View, remote: string): Token[] {
 }
 
 export function revokeTokens({ tx }: Cluster, remote: string): void {
-  for (const token of tokensOf(tx, remote)) tx.send(addressOf(token), { type: 'revoke' });
+  for (const token of tokensOf(tx, remote)) tx.send(tokenName(token), { type: 'revoke' });
 }
 
 /** Everything that can hold one of the remote's tokens. A reconcile holds none from one step to the next. */
@@ -116,11 +107,11 @@ function holdings({ tx, world }: Cluster, remote: string, secret: ObjectKey): st
 function mint(cluster: Cluster, remote: string, secret: ObjectKey): Token {
   const { tx } = cluster;
   const held = holdings(cluster, remote, secret);
-  for (const token of tokensOf(tx, remote)) if (!held.includes(tokenText(token))) tx.reset(addressOf(token));
+  for (const token of tokensOf(tx, remote)) if (!held.includes(tokenText(token))) tx.reset(tokenName(token));
   let token = { remote, slot: 1 };
-  while (tx.isAwake(addressOf(token))) token = { remote, slot: token.slot + 1 };
-  tx.start(addressOf(token), { ttl: lifetimeOf(remoteNamed(cluster, remote).auth)?.ttl });
-  tx.send(addressOf(token), { type: 'mint' });
+  while (tx.isAwake(tokenName(token))) token = { remote, slot: token.slot + 1 };
+  tx.start(tokenName(token), { ttl: lifetimeOf(remoteNamed(cluster, remote).auth)?.ttl });
+  tx.send(tokenName(token), { type: 'mint' });
   note(tx, { kind: 'token', name: tokenName(token), event: 'issued' });
   return token;
 }

@@ -1,6 +1,6 @@
 import { jsonEqual } from '../../../src/engine/json.js';
 import { type KubeObject, type ObjectKey, objectKey } from '../../kubernetes/object.js';
-import { schemeOf } from '../../remotes/address.js';
+import { parseError, schemeOf } from '../../remotes/address.js';
 import { type Content, digestOf } from '../../remotes/content.js';
 import { type Identity, Session } from '../../remotes/session.js';
 import { gitError } from '../../remotes/wording.js';
@@ -25,13 +25,8 @@ export const includedKey = (object: KubeObject, { repository }: Include): Object
 
 function authenticate(client: Client, { metadata }: KubeObject, spec: GitSpec): Identity {
   const { secretRef, provider, url = '' } = spec;
-  if (!['http', 'https', 'ssh'].includes(schemeOf(url))) {
-    stop({
-      reason: 'URLInvalid',
-      message: `failed to parse url '${url}': not an http, https or ssh URL`,
-      retry: 'stall',
-    });
-  }
+  const invalid = /^(https?|ssh)$/.test(schemeOf(url)) ? parseError(url) : 'not an http, https or ssh URL';
+  if (invalid) stop({ reason: 'URLInvalid', message: `failed to parse url '${url}': ${invalid}`, retry: 'stall' });
   wrapping('AuthenticationFailed', 'failed to configure authentication options', () =>
     requireOtherSecrets(client, spec),
   );

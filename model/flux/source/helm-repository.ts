@@ -1,4 +1,4 @@
-import { schemeOf } from '../../remotes/address.js';
+import { parseError, schemeOf } from '../../remotes/address.js';
 import { digestOf } from '../../remotes/content.js';
 import { indexOf } from '../../remotes/holdings.js';
 import { Session } from '../../remotes/session.js';
@@ -17,18 +17,12 @@ import { timeoutOf } from './summary.js';
 
 export const HELM_REPOSITORY = fluxGroupKind('HelmRepository');
 
-function checkUrl(client: Client, url: string): void {
+function urlError(client: Client, url: string): string | undefined {
   const scheme = schemeOf(url);
-  if (scheme === 'http' || scheme === 'https') return;
-  if (scheme === 'oci' && has(client, 'staticOciHelmRepositories')) {
-    const message = "invalid Helm repository URL: 'oci' URL scheme cannot be used with 'default' HelmRepository type";
-    stop({ reason: 'URLInvalid', message, retry: 'stall' });
-  }
-  stop({
-    reason: 'URLInvalid',
-    message: `invalid Helm repository URL: scheme "${scheme}" not supported`,
-    retry: 'stall',
-  });
+  if (scheme === 'http' || scheme === 'https') return parseError(url);
+  return scheme === 'oci' && has(client, 'staticOciHelmRepositories')
+    ? "'oci' URL scheme cannot be used with 'default' HelmRepository type"
+    : `scheme "${scheme}" not supported`;
 }
 
 function fetch({ object, waited }: FetchInput, client: Client): Fetched {
@@ -36,7 +30,8 @@ function fetch({ object, waited }: FetchInput, client: Client): Fetched {
   const { url = '' } = spec;
   const rewritten = has(client, 'sourceRewrite');
   const identity = helmIdentity(client, spec, `${object.metadata.namespace}/${spec.secretRef?.name}`);
-  checkUrl(client, url);
+  const invalid = urlError(client, url);
+  if (invalid) stop({ reason: 'URLInvalid', message: `invalid Helm repository URL: ${invalid}`, retry: 'stall' });
   const session = new Session(client, url, { timeout: timeoutOf(spec), waited });
   const refusal = session.request('GET index.yaml', identity);
   if (refusal) {
