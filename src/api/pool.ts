@@ -6,7 +6,9 @@ import type { Job, JobEvent, Outcome } from './run-subject.js';
 export interface Pool {
   /** How many jobs may run at once. */
   readonly size: number;
-  /** Rejects once `signal` aborts, even in the middle of a search. */
+  /** Whether this thread stays free to hear a signal while a job runs. */
+  readonly interruptible: boolean;
+  /** If it is interruptible, rejects once `signal` aborts, even in the middle of a search. */
   run(job: Job, emit: (event: JobEvent) => void, signal: AbortSignal): Promise<Outcome>;
   close(): Promise<void>;
 }
@@ -20,6 +22,7 @@ export function openPool(workers: number): Pool {
 function callingThread(): Pool {
   return {
     size: 1,
+    interruptible: false,
     run: async (job, emit) => (await import('./run-job.js')).runJob(job, emit),
     close: async () => {},
   };
@@ -32,6 +35,7 @@ function threads(size: number): Pool {
   pool.on('error', () => {});
   return {
     size,
+    interruptible: true,
     async run(job, emit, signal) {
       const { port1: events, port2: port } = new MessageChannel();
       events.on('message', emit);

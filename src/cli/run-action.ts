@@ -31,7 +31,7 @@ export async function runPaths(paths: readonly string[], { mode, options, pool }
   };
   const streams = options.format === 'text' && options.output === undefined && options.flux !== 'all';
   const stream = streams ? new TextStream(print, styleFor(process.stdout)) : undefined;
-  const signal = options.workers === 0 ? undefined : interruption();
+  const signal = pool.interruptible ? interruption() : undefined;
   const observer = observe(jobs.length, progress, stream);
   const outcomes = await runJobs(jobs, { pool, signal, observer }).finally(() => progress.clear());
   const report: ShardReport = { ...reportOf(outcomes.map(({ result }) => result)), ...(info && { shard: info }) };

@@ -46,6 +46,18 @@ const finding = z.looseObject({
   trace: z.looseObject({ actions: steps, prefix: steps, loop: steps }),
 });
 
+const diagnosedCase = z.looseObject({
+  object: z.string(),
+  affects: texts,
+  outcome: z.enum(['stuck', 'recovers', 'recovered', 'harmless', 'undecided']),
+  summary: z.string(),
+  evidence: z.array(z.looseObject({ file: z.string(), line: z.number(), text: z.string() })),
+  candidates: z.array(
+    z.looseObject({ object: z.string(), cause: z.string(), flux: z.string(), outcome: z.enum(['stuck', 'recovers']) }),
+  ),
+  next: texts,
+});
+
 const result = z.looseObject({
   ...identity,
   verdict: z.enum(['holds', 'violated', 'inconclusive']),
@@ -60,6 +72,7 @@ const result = z.looseObject({
     failed: z.array(z.looseObject({ time: z.string(), message: z.string(), location })),
   }),
   coverage: z.looseObject({ proved: texts, sampled: texts }).optional(),
+  diagnosis: z.looseObject({ cases: z.array(diagnosedCase), healthy: texts }).optional(),
   stats: z.looseObject({
     states: z.number(),
     transitions: z.number(),

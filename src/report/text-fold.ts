@@ -9,14 +9,16 @@ export type Folded = [first: TraceStep, ...again: TraceStep[]];
 export function fold(steps: readonly TraceStep[], isLoop: boolean): Folded[] {
   const all: Folded[] = [];
   const open = new Map<string, Folded>();
+  const routine = routineActions(steps);
   for (const step of steps) {
-    const key = [step.actor, step.object, step.text, step.stale].join('\n');
+    const key = keyOf(step);
     const earlier = open.get(key);
     if (earlier) {
       earlier.push(step);
       continue;
     }
-    if (!isLoop) for (const [other, [first]] of open) if (isNews(step, first)) open.delete(other);
+    if (!isLoop)
+      for (const [other, [first]] of open) if (!routine.has(other) && isNews(step, first)) open.delete(other);
     const folded: Folded = [step];
     all.push(folded);
     open.set(key, folded);
@@ -24,9 +26,21 @@ export function fold(steps: readonly TraceStep[], isLoop: boolean): Folded[] {
   return all;
 }
 
+function keyOf({ actor, object, text, stale }: TraceStep): string {
+  return [actor, object, text, stale].join('\n');
+}
+
+/** What a user does over and over is told once, whatever happens in between. */
+function routineActions(steps: readonly TraceStep[]): Set<string> {
+  const counts = new Map<string, number>();
+  for (const step of steps.filter(({ kind }) => kind === 'action')) {
+    counts.set(keyOf(step), (counts.get(keyOf(step)) ?? 0) + (step.repeats?.count ?? 1));
+  }
+  return new Set([...counts].flatMap(([key, count]) => (count > 2 ? [key] : [])));
+}
+
 function isNews(step: TraceStep, earlier: TraceStep): boolean {
-  if (earlier.kind === 'action') return false;
-  if (step.kind === 'fault' || step.kind === 'action') return true;
+  if (step.kind === 'fault' || step.kind === 'action' || earlier.kind === 'action') return true;
   return step.object === earlier.object && step.kind !== earlier.kind;
 }
 
@@ -64,6 +78,6 @@ function gapsBetween(steps: Folded): number[] {
   });
 }
 
-function timeOf({ time }: TraceStep): number {
+export function timeOf({ time }: TraceStep): number {
   return parseDuration(time) ?? Number.NaN;
 }

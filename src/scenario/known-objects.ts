@@ -1,3 +1,4 @@
+import { fluxGroupKind } from '../../model/flux/kinds.js';
 import {
   groupKindOf,
   type KubeObject,
@@ -12,7 +13,12 @@ import type { Kinds } from './kinds.js';
 import { KUSTOMIZE_CONFIG } from './read-manifests.js';
 import { appliedManifests, remoteManifests } from './scenario-manifests.js';
 
-const HELM_CHART = 'HelmChart.source.toolkit.fluxcd.io';
+const HELM_CHART = fluxGroupKind('HelmChart');
+const EXTERNAL_ARTIFACT = fluxGroupKind('ExternalArtifact');
+const CREATES = new Map([
+  ['HelmRelease', HELM_CHART],
+  ['ArtifactGenerator', EXTERNAL_ARTIFACT],
+]);
 const HELM_STORAGE_PREFIX = 'sh.helm.release.v1.';
 
 /** Every object that can come to exist in a scenario. A reference to any other is a mistake. */
@@ -35,7 +41,8 @@ export class KnownObjects {
     for (const manifest of deployed) this.addDeployed(manifest, { moved, renamed });
     for (const { action } of scenario.timeline) {
       if (action.type === 'issueToken') this.keys.add(action.secret);
-      if (action.type === 'patch' && action.object.startsWith('HelmRelease')) this.underAnyName.add(HELM_CHART);
+      const created = action.type === 'patch' && CREATES.get(action.object.split(/[./]/)[0] ?? '');
+      if (created) this.underAnyName.add(created);
     }
   }
 
@@ -49,8 +56,12 @@ export class KnownObjects {
 
   private add(manifest: KubeObject): void {
     this.keys.add(keyOf(manifest));
-    if (manifest.kind !== 'HelmRelease') return;
     const { name, namespace } = manifest.metadata;
+    const artifacts = manifest.kind === 'ArtifactGenerator' && manifest.spec?.artifacts;
+    for (const artifact of Array.isArray(artifacts) ? artifacts : []) {
+      this.keys.add(objectKey(EXTERNAL_ARTIFACT, namespace, String(valueAt(artifact, 'name'))));
+    }
+    if (manifest.kind !== 'HelmRelease') return;
     const sourceNamespace = valueAt(manifest.spec, 'chart', 'spec', 'sourceRef', 'namespace') ?? namespace;
     this.keys.add(objectKey(HELM_CHART, String(sourceNamespace), `${namespace}-${name}`));
   }
@@ -61,7 +72,8 @@ export class KnownObjects {
     const anyNamespace = moved || namespace === undefined || namespace.includes('${');
     if (anyName) this.underAnyName.add(groupKindOf(manifest));
     if (anyNamespace) this.inAnyNamespace.add(objectKey(groupKindOf(manifest), '', name));
-    if (manifest.kind === 'HelmRelease' && (anyName || anyNamespace)) this.underAnyName.add(HELM_CHART);
+    const created = CREATES.get(manifest.kind);
+    if (created && (anyName || anyNamespace)) this.underAnyName.add(created);
   }
 }
 

@@ -14,6 +14,7 @@ import { KnownObjects, withNamespace } from './known-objects.js';
 import { appliedManifests, remoteManifests } from './scenario-manifests.js';
 import { suggest } from './suggest.js';
 
+/** Named again here, because importing the properties would load every model before the first line is read. */
 export const BUILT_IN_PROPERTIES = [
   'eventually-ready',
   'converges-to-source',

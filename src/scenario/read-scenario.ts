@@ -12,7 +12,7 @@ import { readStep } from './read-step.js';
 import { Reading } from './reading.js';
 
 export const API_VERSION = 'stuckcheck/v1';
-export const MAX_FAULTS = 1000;
+const MAX_FAULTS = 1000;
 
 const KEYS = [
   ...(['apiVersion', 'kind', 'name', 'description', 'source', 'flux', 'cluster', 'controllers', 'assume'] as const),

@@ -38,6 +38,12 @@ const CAUSES: Partial<Record<ErrorCode, string>> = {
   TAB_AS_INDENT: 'tabs cannot indent YAML; use spaces',
 };
 
+const PASTING_MISTAKES: readonly (readonly [sign: RegExp, cause: string])[] = [
+  [/^\s*```/, 'remove the Markdown fence'],
+  [/(^ *|[:-])\u00a0/, 'a no-break space stands where a space must'],
+  [/^([<=>])\1{6}/, 'a merge conflict is not resolved'],
+];
+
 /** The documents of a YAML or JSON text, empty ones left out. Anchors and merge keys are resolved. */
 export function readYaml(text: string, file?: string): YamlDocument[] {
   const lines = new LineCounter();
@@ -48,8 +54,13 @@ export function readYaml(text: string, file?: string): YamlDocument[] {
   for (const { errors, contents } of composer.compose(tokens(text, lines, markAt))) {
     const [error] = errors;
     if (error) {
-      const cause = CAUSES[error.code] ?? error.message.replace(/: .*/s, '');
-      throw new InputError(`not valid YAML: ${cause}`, markAt(Math.min(error.pos[0], text.trimEnd().length)));
+      const mark = markAt(Math.min(error.pos[0], text.trimEnd().length));
+      const line = text.slice(lines.lineStarts[mark.line - 1], lines.lineStarts[mark.line]);
+      const pasted = PASTING_MISTAKES.find(([sign]) => sign.test(line))?.[1];
+      throw new InputError(
+        `not valid YAML: ${pasted ?? CAUSES[error.code] ?? error.message.replace(/: .*/s, '')}`,
+        mark,
+      );
     }
     const { value } = converter.convert(contents);
     if (contents && value !== null) documents.push({ value, ...markAt(contents.range[0]), written: written(contents) });

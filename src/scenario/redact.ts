@@ -1,8 +1,8 @@
+import { LAST_APPLIED } from '../../model/kubernetes/last-applied.js';
 import { type KubeObject, parseKey } from '../../model/kubernetes/object.js';
 import type { Action } from '../../model/world/action.js';
 import { isJsonObject, type Json, valueAt } from '../engine/json.js';
 
-const LAST_APPLIED = 'kubectl.kubernetes.io/last-applied-configuration';
 const BASE64 = /^[A-Za-z0-9+/]*={0,2}$/;
 
 /**

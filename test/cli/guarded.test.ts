@@ -15,6 +15,7 @@ const job: Job = {
 function run(events: JobEvent[], { signal, error }: { signal?: AbortSignal; error?: Error }) {
   const pool: Pool = {
     size: 1,
+    interruptible: true,
     close: async () => {},
     run: (_, emit, stop) =>
       new Promise((_, reject) => {

@@ -82,6 +82,17 @@ it('folds repeats, but not across news', () => {
   ]);
 });
 
+it("folds a user's routine across news, but not an action taken twice", () => {
+  const user = (time: string, text: string) => step(time, text, { kind: 'action' });
+  const steps = [user('1m', 'renews'), user('1m', 'deletes'), user('2m', 'renews'), step('2m', 'refuses')];
+  expect(timelineLines([...steps, user('3m', 'renews'), user('4m', 'deletes')])).toEqual([
+    '1m renews (3 times, every 1m)',
+    '1m deletes',
+    '2m refuses',
+    '4m deletes',
+  ]);
+});
+
 it('gives a loop its shortest period, and a quiet one as its passes', () => {
   const thrice = ['20m', '25m', '30m'].map((time) => step(time, 'replaces', { repeats: { every: '15m' } }));
   expect(timelineLines([], thrice)).toEqual(['20m replaces (every 5m)']);

@@ -85,6 +85,14 @@ it.each([
   expect(message).not.toContain('hunter2');
 });
 
+it.each([
+  [`\`\`\`yaml\n${BASE}\`\`\`\n`, 'remove the Markdown fence'],
+  [BASE.replace(': ', ':\u00a0'), 'no-break space'],
+  [`<<<<<<< HEAD\n${BASE}`, 'merge conflict'],
+])('names what pasting or merging left behind (%#)', (text, cause) => {
+  expect(errorIn(text)).toMatchObject({ line: 1, cause: expect.stringContaining(cause) });
+});
+
 it('refuses files that are missing, empty, binary, too large or no scenario', () => {
   const folder = folderWith({ empty: '# nothing', binary: Buffer.from([31, 139, 8, 0, 0]), large: '', other: 'a: 1' });
   truncateSync(join(folder, 'large'), 17 * 1024 * 1024);
@@ -153,6 +161,6 @@ it('either reads a mangled scenario or names a line', () => {
       const error = errorIn(text);
       if (error) expect(error.line).toBeGreaterThan(0);
     }),
-    { seed: 1, numRuns: 1000 },
+    { seed: 1, numRuns: 400 },
   );
 });

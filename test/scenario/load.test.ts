@@ -1,8 +1,10 @@
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { NEWEST } from '../../model/flux/releases.js';
+import { BUILT_IN_PROPERTIES as PROPERTIES } from '../../properties/catalogue.js';
 import { findScenarios } from '../../src/scenario/find-scenarios.js';
 import { loadScenario, parseScenario } from '../../src/scenario/load.js';
+import { BUILT_IN_PROPERTIES } from '../../src/scenario/names.js';
 import { folderWith } from '../cli/folder.js';
 import { BASE, configMap, HEADER, REPOSITORY, withSteps } from './samples.js';
 
@@ -91,6 +93,10 @@ describe('a scenario', () => {
     expect(findScenarios(folder)).toEqual([join(folder, 'a/s.yaml')]);
   });
 
+  it('can name exactly the properties that there are', () => {
+    expect(BUILT_IN_PROPERTIES).toEqual(PROPERTIES.map(({ name }) => name));
+  });
+
   it('treats __proto__ as data', () => {
     const step = lastStep(
       'apply: [{ apiVersion: v1, kind: ConfigMap, metadata: { name: a }, data: { __proto__: { x: y } } }]',
@@ -126,6 +132,17 @@ describe('names of objects', () => {
     ['Namespace/apps', 'Namespace//apps'],
   ])('knows %s', (written, object) => {
     expect(resolve(written)).toEqual({ type: 'delete', object });
+  });
+
+  it('knows the artifacts that a generator makes, and no others', () => {
+    const generator = {
+      ...release,
+      apiVersion: 'source.extensions.fluxcd.io/v1beta1',
+      kind: 'ArtifactGenerator',
+      spec: { artifacts: [{ name: 'a' }] },
+    };
+    expect(resolve('ExternalArtifact/apps/a', [generator])).toMatchObject({ type: 'delete' });
+    expect(() => resolve('ExternalArtifact/apps/b', [generator])).toThrow(/unknown object/);
   });
 
   it('asks for the group only where two objects clash', () => {
