@@ -1,4 +1,5 @@
 #!/usr/bin/env node
+import { Console } from 'node:console';
 import { CommanderError } from 'commander';
 import { neutralise } from '../report/terminal.js';
 import { EXIT } from './exit-status.js';
@@ -22,6 +23,8 @@ function statusOf(thrown: unknown): number {
   return isUsers ? EXIT.badInput : EXIT.internalError;
 }
 
+// What a user's module logs as it loads must not end up inside the report.
+globalThis.console = new Console(process.stderr);
 process.stderr.on('error', () => {});
 process.stdout.on('error', ({ code }: NodeJS.ErrnoException) => {
   // A reader that has seen enough, such as `head`, does not change the verdict.

@@ -1,4 +1,4 @@
-import type { Finding, Result, Verdict } from './report.js';
+import type { Finding, Result } from './report.js';
 
 /** The result of a run that found nothing because it never started. */
 export function unstarted({ name, mode, flux, seed }: Pick<Result, 'name' | 'mode' | 'flux' | 'seed'>): Result {
@@ -20,12 +20,7 @@ export function unstarted({ name, mode, flux, seed }: Pick<Result, 'name' | 'mod
 
 /** A result that misses a part keeps its findings, and never holds. */
 export function cutShort(result: Result, why: string): Result {
-  return { ...result, verdict: verdictOf(result.findings, false), complete: false, notes: [...result.notes, why] };
-}
-
-function verdictOf(findings: readonly Finding[], decided: boolean): Verdict {
-  if (findings.length > 0) return 'violated';
-  return decided ? 'holds' : 'inconclusive';
+  return mergeResults(result, { ...unstarted(result), notes: [why] });
 }
 
 /** One result from those of a scenario's shares, given in order. */
@@ -40,7 +35,7 @@ export function mergeResults(first: Result, ...others: readonly Result[]): Resul
   const failed = new Map(parts.flatMap((part) => part.expectations.failed).map((one) => [JSON.stringify(one), one]));
   return {
     ...first,
-    verdict: verdictOf(findings, complete),
+    verdict: findings.length > 0 ? 'violated' : complete ? 'holds' : 'inconclusive',
     complete,
     bounds: Object.assign({}, ...parts.map((part) => part.bounds).reverse()),
     assumptions: union(parts.map((part) => part.assumptions)),

@@ -4,7 +4,7 @@ import { scenarioSubject } from '../../src/api/run-subject.js';
 import { takeShard } from '../../src/api/shard.js';
 import { exitStatus } from '../../src/cli/exit-status.js';
 import { mergeReports, reportOf } from '../../src/report/merge.js';
-import { mergeResults } from '../../src/report/merge-results.js';
+import { cutShort, mergeResults } from '../../src/report/merge-results.js';
 import type { Result } from '../../src/report/report.js';
 import { parseScenario } from '../../src/scenario/load.js';
 import { finding, result } from './samples.js';
@@ -42,6 +42,7 @@ describe('the parts of one result', () => {
     const notes = ['nothing to judge for a, b', 'the known finding c no longer occurs'];
     const part = result({ notes, findings: [never] });
     expect(mergeResults(part, part)).toMatchObject({ verdict: 'violated', notes });
+    expect(cutShort(part, 'why')).toMatchObject({ verdict: 'inconclusive', findings: [], notes: ['why'] });
     expect(mergeResults(part, result({ notes: ['nothing to judge for b, d'] }))).toMatchObject({
       verdict: 'holds',
       notes: ['nothing to judge for b'],
