@@ -26,7 +26,7 @@ remotes:
           kind: Kustomization
           metadata: { name: app, namespace: team }
           spec:
-            interval: 10m
+            interval: 10m0s
             path: ./app
             prune: true
             sourceRef: { kind: GitRepository, name: fleet, namespace: flux-system }
@@ -47,12 +47,14 @@ timeline:
       - apiVersion: source.toolkit.fluxcd.io/v1
         kind: GitRepository
         metadata: { name: fleet, namespace: flux-system }
-        spec: { url: https://git.example.com/fleet, interval: 1m, ref: { branch: main } }
+        spec: { url: https://git.example.com/fleet, interval: 1m0s, ref: { branch: main } }
+  - at: 1m30s
+    apply:
       - apiVersion: kustomize.toolkit.fluxcd.io/v1
         kind: Kustomization
         metadata: { name: root, namespace: flux-system }
         spec:
-          interval: 10m
+          interval: 10m0s
           path: ./root
           prune: true
           sourceRef: { kind: GitRepository, name: fleet }

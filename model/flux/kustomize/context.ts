@@ -46,5 +46,6 @@ export function accountOf({ object, settings }: Pass): Account | undefined {
 /** The controller has its own manager for Kustomizations since it began to take over `kustomize-controller` updates. */
 export const statusWriter: PatchOptions<Context> = {
   manager: ({ settings }) => (settings.behaviours.finalizerByUpdate ? FIELD_MANAGER : `gotk-${FIELD_MANAGER}`),
-  wholeStatus: ({ settings }) => !settings.behaviours.kustomizationStandardConditions,
+  // From v0.30 these are two patches. Whoever reads between them acts as before the first, so one step will do.
+  wholeStatus: () => true,
 };
