@@ -2,6 +2,7 @@ import { describe, expect, it } from 'vitest';
 import { fluxCrds } from '../../model/flux/crds.js';
 import { compareVersions, findRelease, RELEASES } from '../../model/flux/releases.js';
 import { applyCopies } from '../../model/flux/source/copy.js';
+import { isSupported } from '../../model/flux/source/supported.js';
 import { withoutIgnored } from '../../model/flux/source/tree.js';
 import { matchRemote } from '../../model/remotes/address.js';
 import { highestMatching, isRange, someVersionIn } from '../../model/remotes/versions.js';
@@ -23,6 +24,16 @@ describe('the release table', () => {
       undefined,
       undefined,
     ]);
+  });
+
+  it('knows from which release a manifest can work', () => {
+    const first = (kind: string, spec: { type?: string }) => {
+      const manifest = { apiVersion: 'source.toolkit.fluxcd.io/v1', kind, metadata: { name: 'a' }, spec };
+      return RELEASES.find(({ flux }) => isSupported(flux, manifest))?.flux;
+    };
+    expect(first('HelmRepository', {})).toBe('0.17.2');
+    expect(first('HelmRepository', { type: 'oci' })).toBe('0.31.0');
+    expect(first('OCIRepository', {})).toBe('0.32.0');
   });
 
   it('installs a kind from the release that brought it, and shares equal definitions', () => {
