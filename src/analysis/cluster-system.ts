@@ -7,7 +7,7 @@ import { startProcess } from '../../model/runtime/process.js';
 import { runtimeModel } from '../../model/runtime/runtime-model.js';
 import { restrictTo } from '../../model/runtime/scope.js';
 import { profileObjects, setUpCluster } from '../../model/world/initial-cluster.js';
-import { MODELS } from '../../model/world/models.js';
+import { CLUSTER_MODELS, MODELS } from '../../model/world/models.js';
 import type { Scenario, TimelineStep } from '../../model/world/scenario.js';
 import { Timelines } from '../../model/world/timeline.js';
 import { propertiesSwitchedOn } from '../../properties/catalogue.js';
@@ -19,6 +19,8 @@ import { appliedManifests, remoteManifests } from '../scenario/scenario-manifest
 /** What users' code adds to a scenario. */
 export interface Extension {
   readonly models?: readonly Model[];
+  /** The scenario has no use for Flux, so it is not installed. */
+  readonly withoutFlux?: boolean;
   properties?(world: World): readonly Property[];
 }
 
@@ -74,7 +76,7 @@ export class ClusterSystem implements System {
     const world = worldOf(scenario, [
       runtimeModel,
       this.timelines.model,
-      ...MODELS,
+      ...(extension.withoutFlux ? CLUSTER_MODELS : MODELS),
       ...(extension.models ?? []),
       ...monitors,
     ]);

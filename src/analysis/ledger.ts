@@ -116,7 +116,7 @@ export class Ledger {
     return scrubber(this.system.world)({
       name: this.scenario.name,
       mode: this.mode,
-      flux: this.scenario.flux,
+      flux: this.system.extension.withoutFlux ? null : this.scenario.flux,
       verdict: findings.length > 0 ? 'violated' : complete ? 'holds' : 'inconclusive',
       complete,
       bounds: boundsOf(this.mode, this.scenario.faults, this.takesReconcilesWhole),

@@ -8,7 +8,7 @@ import { type Prover, simulation } from '../engine/prove.js';
 import { follow } from '../engine/run/follow.js';
 import { judgeRun } from '../engine/run/judge-run.js';
 import type { Run, RunInstant, Simulation } from '../engine/run/simulation.js';
-import { breachKey, type Violation } from '../engine/violation.js';
+import { breachKey, isLasting, type Violation } from '../engine/violation.js';
 import type { Remedy } from '../report/report.js';
 import { behaviourKey } from './behaviour-key.js';
 import type { ClusterSystem } from './cluster-system.js';
@@ -79,7 +79,7 @@ class Trial {
   }
 
   private isBad({ steps, outcome }: RunInstant): boolean {
-    const verdicts = outcome ? this.stuck.space.judge(outcome.settled.state) : [];
+    const verdicts = outcome ? this.stuck.space.judge(outcome.settled.state, isLasting(this.root)) : [];
     return [...verdicts, ...steps.flatMap(({ move }) => move.marks)].some(
       (verdict) => verdict.status === 'bad' && breachKey(verdict) === breachKey(this.root),
     );
@@ -112,7 +112,7 @@ class Trial {
       const isWell = (instant: RunInstant): boolean =>
         instant.at > start &&
         space
-          .judge(instant.from.state)
+          .judge(instant.from.state, isLasting(this.root))
           .some((each) => each.status === 'ok' && breachKey(each) === breachKey(this.root));
       return instants.some(isWell);
     }

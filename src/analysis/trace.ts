@@ -3,6 +3,7 @@ import { formatDuration } from '../engine/duration.js';
 import type { Json } from '../engine/json.js';
 import type { Move } from '../engine/moves.js';
 import type { Run, RunInstant } from '../engine/run/simulation.js';
+import type { Fact } from '../engine/system.js';
 import type { Violation } from '../engine/violation.js';
 import type { Finding, TraceStep } from '../report/report.js';
 import type { Line } from './narrate.js';
@@ -73,6 +74,14 @@ function withoutEchoes(lines: readonly Line[]): Line[] {
   });
 }
 
+/** The instant up to the step in which a monitor of users' own passed this judgement, if one did. */
+function untilJudged(instant: RunInstant, { property, subject }: Violation): RunInstant {
+  const isJudged = ({ kind, status, ...fact }: Fact): boolean =>
+    kind === 'judgement' && status === 'bad' && fact.property === property.name && fact.subject === subject;
+  const index = instant.steps.findIndex(({ move }) => move.facts.some(isJudged));
+  return index < 0 ? instant : { ...instant, steps: instant.steps.slice(0, index + 1) };
+}
+
 /** The run up to a violation, and for a lasting one its loop. `added` are the actions that the search chose. */
 export function traceOf(
   run: Run,
@@ -84,6 +93,8 @@ export function traceOf(
   const lasting = violation.instant === undefined;
   const before = instants.slice(0, lasting ? loopFrom : (violation.instant as number) + 1);
   let after = lasting ? instants.slice(loopFrom) : [];
+  const last = lasting ? undefined : before.pop();
+  if (last) before.push(untilJudged(last, violation));
   const [hot] = after;
   if (hot?.hotFrom !== undefined) {
     before.push({ ...hot, steps: hot.steps.slice(0, hot.hotFrom) });

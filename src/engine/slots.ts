@@ -153,9 +153,9 @@ export class Slots {
 
   /** The value 0 stands for the initial state, in which a component that was never started has no steps. */
   local(slot: ComponentSlot, value: number): LocalState {
-    return value === 0
-      ? (slot.initial ??= slot.table.start(slot.component.input)).next
-      : (this.locals[value - 1] as LocalState);
+    if (value !== 0) return this.locals[value - 1] as LocalState;
+    slot.initial ??= slot.table.start(slot.component.input);
+    return slot.initial.next;
   }
 
   /** The counters that a slot's value holds. */

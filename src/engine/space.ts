@@ -7,10 +7,10 @@ import type { Boot, Judgement, Local, Property, View } from './system.js';
 import { OFF, RUNNING, type TimerState, timerState } from './timer-states.js';
 import { patchOf, type State, Vectors } from './vectors.js';
 
-/** A state within an instant, with the slots that offer steps in it. */
+/** A state within an instant, with the steps on offer in it, in the default order. */
 export interface Position {
   readonly state: State;
-  readonly actors: readonly number[];
+  readonly offers: readonly Offer[];
 }
 
 /** A state in which nothing more happens until time passes. */
@@ -59,12 +59,6 @@ export class Space {
     return this.attempt(state, offer).moves[0];
   }
 
-  offers({ state, actors }: Position): Offer[] {
-    const offers: Offer[] = [];
-    for (const actor of actors) offers.push(...this.runtime.offers(actor, this.vectors.get(state, actor)));
-    return offers.length > 1 ? offers.sort(inDefaultOrder) : offers;
-  }
-
   attempt(state: State, offer: Offer): Attempt {
     const found = attempt(offer, this.slots, (slot) => this.read(state, slot));
     this.attempted?.add(found);
@@ -77,19 +71,38 @@ export class Space {
       : this.vectors.get(state, slot);
   }
 
-  take({ state, actors }: Position, move: Move): Position {
-    const next = actors.filter((actor) => !move.writes.has(actor));
-    for (const [slot, value] of move.writes) if (this.runtime.offers(slot, value).length > 0) next.push(slot);
+  take(position: Position, move: Move): Position {
     for (const mark of move.marks) this.judged.add(mark.property);
-    const patched = this.vectors.apply(state, move.patch);
-    const ranked = this.runtime.options.counters === 'ranks' && move.families.length > 0;
-    return { state: ranked ? this.renumber(patched, move.families) : patched, actors: next };
+    const patched = this.vectors.apply(position.state, move.patch);
+    const changed = [...move.writes.keys()];
+    const state = this.runtime.options.counters === 'ranks' ? this.renumber(patched, move.families, changed) : patched;
+    return this.moved(position, state, changed);
   }
 
-  /** The start of an instant, with these timers due or maybe due. */
-  begin(from: Settled, timers: readonly (readonly [TimerSlot, number])[]): Position {
-    const state = this.vectors.apply(from.state, patchOf(timers.map(([timer, value]) => [timer.index, value])));
-    return { state, actors: [...from.actors, ...timers.map(([timer]) => timer.index)] };
+  /** Sets timers: at the start of an instant, to be due or maybe due. */
+  withTimers(from: Position, timers: readonly (readonly [slot: number, value: number])[]): Position {
+    return this.moved(
+      from,
+      this.vectors.apply(from.state, patchOf(timers)),
+      timers.map(([slot]) => slot),
+    );
+  }
+
+  private moved(from: Position, state: State, changed: readonly number[]): Position {
+    const slots = new Set(changed);
+    const offers = from.offers.filter(({ actor }) => !slots.has(actor));
+    for (const slot of slots) {
+      for (const offer of this.runtime.offers(slot, this.vectors.get(state, slot))) {
+        let [low, high] = [0, offers.length];
+        while (low < high) {
+          const middle = (low + high) >> 1;
+          if (inDefaultOrder(offers[middle] as Offer, offer) < 0) low = middle + 1;
+          else high = middle;
+        }
+        offers.splice(low, 0, offer);
+      }
+    }
+    return { state, offers };
   }
 
   /** Sorts what an instant left in the timers and marks out of its last state. */
@@ -132,12 +145,17 @@ export class Space {
     };
   }
 
-  /** What the properties say of a settled state. */
-  judge(state: State): readonly Verdict[] {
-    let verdicts = this.verdicts.get(state);
+  /** What the properties say of a settled state: those of loops, or else those that must always hold. */
+  judge(state: State, lasting: boolean): readonly Verdict[] {
+    const key = lasting ? state : -1 - state;
+    let verdicts = this.verdicts.get(key);
     if (!verdicts) {
-      verdicts = this.judgeBy(this.runtime.system.properties, state);
-      this.verdicts.set(state, verdicts);
+      const { properties } = this.runtime.system;
+      verdicts = this.judgeBy(
+        properties.filter(({ mode }) => (mode === 'eventually-always') === lasting),
+        state,
+      );
+      this.verdicts.set(key, verdicts);
     }
     return verdicts;
   }
@@ -156,14 +174,19 @@ export class Space {
     if (!settled) {
       const used = this.vectors.differences(0, state);
       const timers = used.map((index) => this.slots.at(index)).filter((slot) => slot.kind === 'timer');
-      const actors = used.filter((index) => this.runtime.offers(index, this.vectors.get(state, index)).length > 0);
-      settled = { state, actors, timers: timers.sort((a, b) => (a.label < b.label ? -1 : 1)) };
+      const offers = used.flatMap((index) => this.runtime.offers(index, this.vectors.get(state, index)));
+      settled = {
+        state,
+        offers: offers.sort(inDefaultOrder),
+        timers: timers.sort((a, b) => (a.label < b.label ? -1 : 1)),
+      };
       this.settledStates.set(state, settled);
     }
     return settled;
   }
 
-  private renumber(start: State, families: Iterable<number>): State {
+  /** Adds the slots that it changes to `changed`. */
+  private renumber(start: State, families: Iterable<number>, changed: number[] = []): State {
     let state = start;
     for (const family of families) {
       const live: number[] = [];
@@ -181,6 +204,7 @@ export class Space {
         const local = this.slots.local(slot, this.vectors.get(state, slot.index));
         return [slot.index, this.slots.valueOf(slot, ranked(local, family, live))];
       });
+      for (const { index } of holders) changed.push(index);
       state = this.vectors.apply(state, patchOf(writes));
     }
     return state;
@@ -203,7 +227,9 @@ function ranked(local: LocalState, family: number, live: readonly number[]): Loc
 
 /** By label, not by slot, so that the order does not depend on what the runtime met first. */
 export function inDefaultOrder(a: Offer, b: Offer): number {
-  return a.priority - b.priority || (a.label < b.label ? -1 : 1);
+  return (
+    Number(a.role === 'last') - Number(b.role === 'last') || a.priority - b.priority || (a.label < b.label ? -1 : 1)
+  );
 }
 
 /** The timer's period, if all that the instant did to timers and marks was to arm it again. */

@@ -19,4 +19,4 @@ export const breachKey = ({ property, subject }: Breach): string => `${property.
 type Judged = Mark | Verdict;
 
 export const isUnsafe = ({ property, status }: Judged): boolean => property.mode === 'always' && status === 'bad';
-export const isLasting = ({ property }: Judged): boolean => property.mode === 'eventually-always';
+export const isLasting = ({ property }: Breach): boolean => property.mode === 'eventually-always';

@@ -20,9 +20,9 @@ export class DefaultInstants {
     for (const timer of timers) key += ` ${timer.index}`;
     let played = this.played.get(key);
     if (!played) {
-      const start = this.space.begin(
+      const start = this.space.withTimers(
         from,
-        timers.map((timer) => [timer, DUE]),
+        timers.map(({ index }) => [index, DUE]),
       );
       played = play(this.space, this.budget, from, start);
       this.played.set(key, played);

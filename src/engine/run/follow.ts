@@ -56,7 +56,7 @@ class Follower {
 }
 
 function moveNamed(space: Space, position: Parameters<Picker>[0], label: string): ReturnType<Picker> {
-  const offers = space.offers(position).filter((offer) => label.startsWith(offer.label));
+  const offers = position.offers.filter((offer) => label.startsWith(offer.label));
   return offers.flatMap((offer) => space.attempt(position.state, offer).moves).find((move) => move.label === label);
 }
 

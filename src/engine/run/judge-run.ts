@@ -16,7 +16,7 @@ function unsafeIn({ space }: Run, { steps, outcome }: RunInstant, everyStep: rea
   return [
     ...verdictsOnFacts(steps),
     ...(everyStep.length > 0 ? steps.flatMap(({ state }) => space.judgeBy(everyStep, state)) : []),
-    ...(outcome ? space.judge(outcome.settled.state) : []),
+    ...(outcome ? space.judge(outcome.settled.state, false) : []),
   ].filter(isUnsafe);
 }
 
@@ -39,7 +39,7 @@ function loopVerdicts(run: Run): Verdict[] {
   if (!hot) {
     const states = new Set([last.state, ...loop.map(({ from }) => from.state)]);
     return stuckIn(
-      [...states].map((state) => space.judge(state)),
+      [...states].map((state) => space.judge(state, true)),
       loop.flatMap(({ steps }) => verdictsOnFacts(steps)),
     );
   }
@@ -47,7 +47,7 @@ function loopVerdicts(run: Run): Verdict[] {
   const property = space.runtime.system.properties.find(({ name }) => name === HOT_LOOP_PROPERTY);
   if (!property) {
     return stuckIn(
-      steps.map(({ state }) => space.judge(state)),
+      steps.map(({ state }) => space.judge(state, true)),
       verdictsOnFacts(steps),
     );
   }

@@ -123,7 +123,7 @@ class Perturbed {
 
   private movesAt(position: Position): Move[] {
     const { space } = this.simulation;
-    const offers = space.offers(position).filter(({ role }) => role !== 'last');
+    const offers = position.offers.filter(({ role }) => role !== 'last');
     return offers.flatMap((offer) => space.attempt(position.state, offer).moves);
   }
 

@@ -26,19 +26,17 @@ const MAX_STEPS = 200_000;
 const SAMPLE_EVERY = 64;
 
 function firstMove(space: Space, state: State, offers: readonly Offer[]): Move | undefined {
-  for (const role of ['fair', 'last']) {
-    for (const offer of offers) {
-      const move = offer.role === role && space.attempt(state, offer).moves.find(({ optional }) => !optional);
-      if (move) return move;
-    }
+  for (const offer of offers) {
+    const move = offer.role !== 'optional' && space.attempt(state, offer).moves.find(({ optional }) => !optional);
+    if (move) return move;
   }
   return undefined;
 }
 
 /** The offers in turn after the one last taken, so that none that stays enabled is passed over for ever. */
-function inTurn(offers: Offer[], last: string): Offer[] {
-  offers.sort((a, b) => (a.label < b.label ? -1 : 1));
-  return [...offers.filter(({ label }) => label > last), ...offers.filter(({ label }) => label <= last)];
+function inTurn(offers: readonly Offer[], last: string): Offer[] {
+  const turn = ({ role, label }: Offer): string => `${role === 'last' ? 2 : label > last ? 0 : 1}${label}`;
+  return offers.toSorted((a, b) => (turn(a) < turn(b) ? -1 : 1));
 }
 
 /** `cycleFrom`: the picker repeats itself every `cycleLength` steps from there on. */
@@ -65,7 +63,7 @@ export function play(
       takingTurns ||= earlier !== undefined;
       seen.set(key, steps.length);
     }
-    const offers = picked ? [] : space.offers(position);
+    const { offers } = position;
     const move = picked ?? firstMove(space, position.state, takingTurns ? inTurn(offers, last) : offers);
     if (!move) return { steps, outcome: space.end(from, position.state) };
     position = space.take(position, move);

@@ -92,9 +92,9 @@ export class Simulation {
       this.record(timers, defaults.play(settled, timers));
       return;
     }
-    const start = space.begin(
+    const start = space.withTimers(
       settled,
-      timers.map((timer) => [timer, DUE]),
+      timers.map(({ index }) => [index, DUE]),
     );
     this.record(timers, play(space, defaults.budget, settled, start, script));
   }

@@ -2,7 +2,7 @@ import type { Budget } from '../budget.js';
 import type { Attempt, Move, Offer } from '../moves.js';
 import type { Position, Space } from '../space.js';
 import { MAYBE, RUNNING, timerState } from '../timer-states.js';
-import { patchOf, type State } from '../vectors.js';
+import type { State } from '../vectors.js';
 import { attemptFused } from './fuse.js';
 
 export interface StepEdge {
@@ -71,8 +71,7 @@ export class InstantGraph {
       if (!idle || timerState(value).latest !== idle.period) continue;
       // A fused pass reads no stale cache, so doing it again can't pile up writes.
       const mayFire = this.options.fuses || idle.moves.includes(move);
-      const state = this.space.vectors.apply(position.state, patchOf([[slot, mayFire ? MAYBE : RUNNING]]));
-      position = { state, actors: mayFire ? [...position.actors, slot] : position.actors };
+      position = this.space.withTimers(position, [[slot, mayFire ? MAYBE : RUNNING]]);
     }
     this.budget.transitions++;
     return this.nodeOf(position);
@@ -103,7 +102,7 @@ export class InstantGraph {
 
   /** What is optional once nothing else is left belongs to the next instant. */
   private attempts(node: InstantNode): Attempt[] {
-    const offers = this.space.offers(node);
+    const { offers } = node;
     const attempts = offers.flatMap((offer) => (offer.role === 'last' ? [] : [this.attempt(node, offer)]));
     const obliges = ({ moves }: Attempt): boolean => moves.some(({ optional }) => !optional);
     for (const offer of offers) {
@@ -113,11 +112,11 @@ export class InstantGraph {
     return node.obliged.length > 0 || node === this.start ? attempts : [];
   }
 
-  private nodeOf({ state, actors }: Position): InstantNode {
+  private nodeOf({ state, offers }: Position): InstantNode {
     let node = this.nodes.get(state);
     if (!node) {
       this.budget.countState();
-      node = { state, actors, edges: [], obliged: undefined };
+      node = { state, offers, edges: [], obliged: undefined };
       this.nodes.set(state, node);
     }
     return node;

@@ -57,7 +57,7 @@ function loopGraphOf(graph: InstantGraph, nodes: readonly InstantNode[]): LoopGr
   return {
     nodes,
     edgesOf: (node) => node.edges.filter(({ move }) => !move.optional),
-    verdictsOf: ({ state }) => graph.space.judge(state),
+    verdictsOf: ({ state }) => graph.space.judge(state, true),
     marksOf: ({ move }) => move.marks,
     fairness: (component, edgesOf) => {
       const edges = [...component].flatMap(edgesOf);

@@ -72,8 +72,11 @@ export class Instants {
     const key = `${from.state} ${due.map(({ index }) => index)} ${maybe.map(([{ index }]) => index)}`;
     let summary = this.summaries.get(key);
     if (!summary) {
-      const timers = [...due.map((timer) => [timer, DUE] as const), ...maybe.map(([timer]) => [timer, MAYBE] as const)];
-      summary = this.explore(from, this.space.begin(from, timers), {
+      const timers = [
+        ...due.map((timer) => [timer.index, DUE] as const),
+        ...maybe.map(([timer]) => [timer.index, MAYBE] as const),
+      ];
+      summary = this.explore(from, this.space.withTimers(from, timers), {
         outside: true,
         idleTimers: new Map(maybe.map(([{ index }, timer]) => [index, timer])),
         forgetsPhases: !this.precision.keepPhases,
@@ -101,7 +104,7 @@ export class Instants {
     const last = this.precision.reduce ? this.lastIdle.get(timer) : undefined;
     if (!last) return undefined;
     const { space } = this;
-    const hasNoNewActor = from.actors.every((actor) => last.values.has(actor));
+    const hasNoNewActor = from.offers.every(({ actor }) => last.values.has(actor));
     return hasNoNewActor && [...last.values].every(([slot, value]) => space.read(from.state, slot) === value)
       ? last.idle
       : undefined;
@@ -110,12 +113,17 @@ export class Instants {
   private probe(from: Settled, timer: TimerSlot): Idle | undefined {
     // One order is enough to show that most timers are not idle.
     if (!this.defaults.idlePeriod(from, timer)) return undefined;
-    const summary = this.explore(from, this.space.begin(from, [[timer, DUE]]), { outside: false });
+    const summary = this.explore(from, this.space.withTimers(from, [[timer.index, DUE]]), { outside: false });
     const [ending, other] = summary.endings;
     const period = ending && !other && !summary.hot && ending.settled === from ? idlePeriod(timer, ending) : undefined;
     if (!ending || !period || this.limit) return undefined;
     const idle = { period, summary, moves: ending.moves, reads: summary.reads, writes: summary.writes };
-    const values = new Map([...summary.reads, ...from.actors].map((slot) => [slot, this.space.read(from.state, slot)]));
+    const values = new Map(
+      [...summary.reads, ...from.offers.map(({ actor }) => actor)].map((slot) => [
+        slot,
+        this.space.read(from.state, slot),
+      ]),
+    );
     this.lastIdle.set(timer, { values, idle });
     return idle;
   }

@@ -35,7 +35,7 @@ function pathTo(node: TimedNode | undefined): TimedEdge[] {
   return path.reverse();
 }
 
-function suspectsIn(graph: TimedGraph, loops: LoopGraph<TimedNode, TimedEdge>): Suspect[] {
+function suspectsIn(graph: TimedGraph, space: Space, loops: LoopGraph<TimedNode, TimedEdge>): Suspect[] {
   const inInstants = graph.breaches.map((breach): Suspect => {
     const schedule = (): Schedule | undefined => {
       const found = concretise([...pathTo(breach.from), breach], []);
@@ -46,8 +46,8 @@ function suspectsIn(graph: TimedGraph, loops: LoopGraph<TimedNode, TimedEdge>): 
     return { property: breach.property, subject: breach.subject, schedule };
   });
   const inStates = graph.nodes.flatMap((node) =>
-    loops
-      .verdictsOf(node)
+    space
+      .judge(node.settled.state, false)
       .filter(isUnsafe)
       .map(({ property, subject }): Suspect => ({ property, subject, schedule: () => concretise(pathTo(node), []) })),
   );
@@ -77,18 +77,20 @@ export function search(runtime: Runtime, boot: Boot, budget: Budget, precision: 
   const loops: LoopGraph<TimedNode, TimedEdge> = {
     nodes: graph.nodes,
     edgesOf: ({ edges }) => edges,
-    verdictsOf: ({ settled }) => space.judge(settled.state),
+    verdictsOf: ({ settled }) => space.judge(settled.state, true),
     marksOf: ({ marks }) => marks,
   };
   const isInevitable = (breach: Breach): boolean => {
     const spares = (judged: readonly (Breach & { status: string })[]): boolean =>
       !judged.some((verdict) => verdict.status !== 'ok' && breachKey(verdict) === breachKey(breach));
-    const edgesOf = ({ edges }: TimedNode): TimedEdge[] =>
-      edges.filter(({ to, marks }) => spares(marks) && spares(loops.verdictsOf(to)));
-    return fairComponents({ ...loops, edgesOf }).length === 0;
+    return fairComponents(loops).every(({ nodes, edgesOf }) => {
+      const sparing = (node: TimedNode): TimedEdge[] =>
+        edgesOf(node).filter(({ to, marks }) => spares(marks) && spares(loops.verdictsOf(to)));
+      return fairComponents({ ...loops, nodes, edgesOf: sparing }).length === 0;
+    });
   };
   return {
-    suspects: suspectsIn(graph, loops),
+    suspects: suspectsIn(graph, space, loops),
     limit: instants.limit,
     judged: space.judged,
     attempted,

@@ -31,7 +31,7 @@ class StubbornSearch {
   /** False if the instant can go round in a circle, which takes the full search to judge. */
   explore(): boolean {
     const { graph, futures } = this;
-    for (const offer of graph.space.offers(graph.start)) {
+    for (const offer of graph.start.offers) {
       // An idle timer that is never needed is never fired, so what it would touch must be known beforehand.
       const idle = graph.idleTimers.get(offer.actor);
       for (const access of idle ? (['reads', 'writes'] as const) : []) {
@@ -66,7 +66,7 @@ class StubbornSearch {
   /** The smallest stubborn set that has a step which must be taken. */
   private chosen(node: InstantNode): Attempt[] {
     const { graph } = this;
-    const all = graph.space.offers(node);
+    const all = node.offers;
     const offers = all.filter(({ role }) => role !== 'last');
     const attempts: (Attempt | undefined)[] = [];
     const attemptAt = (index: number): Attempt => (attempts[index] ??= this.attempt(node, offers[index] as Offer));

@@ -73,7 +73,7 @@ export class TimedGraph {
 
   /** What comes from outside can come at any moment, and also in the middle of an idle timer's instant. */
   private fireBetweenDeadlines(node: TimedNode, zone: Zone): void {
-    if (node.settled.actors.length > 0) this.fire(node, [], zone);
+    if (node.settled.offers.length > 0) this.fire(node, [], zone);
     for (const [timer, { summary }] of node.idle) {
       const due = zone.has(timer.index) ? zone.whereAtMost(timer.index, 0) : zone;
       if (due && summary.open) this.fire(node, [timer], due);
