@@ -7,7 +7,7 @@ type QueueEvent =
   | { type: 'add'; replacesTimer: boolean }
   | { type: 'due' }
   | { type: 'get' }
-  | { type: 'done'; result: PassResult; backoff: Settings['backoff'] };
+  | { type: 'done'; result: PassResult; backoff: Settings['backoff']; replacesTimer?: boolean };
 export type Requeue = { readonly failures: number; readonly next?: number };
 
 const TIMER = `${KEEPS_EARLIER}requeue`;
@@ -31,7 +31,7 @@ export const workQueue = setup({
   actions: {
     ...effects,
     dropReplacedTimer: enqueueActions(({ event, enqueue }) => {
-      if (event.type === 'add' && event.replacesTimer) enqueue.cancel(TIMER);
+      if ('replacesTimer' in event && event.replacesTimer) enqueue.cancel(TIMER);
     }),
     schedule: enqueueActions(({ context, event, enqueue }) => {
       if (event.type !== 'done') return;
@@ -49,6 +49,6 @@ export const workQueue = setup({
     idle: { on: { add: { target: 'queued', actions: 'dropReplacedTimer' }, due: 'queued' } },
     queued: { on: { get: 'processing' } },
     processing: { on: { add: 'dirty', due: 'dirty', done: { target: 'idle', actions: 'schedule' } } },
-    dirty: { on: { done: { target: 'queued', actions: 'schedule' } } },
+    dirty: { on: { done: { target: 'queued', actions: ['schedule', 'dropReplacedTimer'] } } },
   },
 });

@@ -9,7 +9,7 @@ import { type Requeue, workQueue } from './work-queue.js';
 
 const START_PRIORITY = 30;
 
-/** A key of one controller. The number of workers is not modelled: a limit only removes orders. */
+/** A key of one controller. The number of Flux's workers is not modelled: a limit only removes orders. */
 interface Seat {
   readonly name: string;
   readonly world: World;
@@ -25,7 +25,8 @@ function seatOf(name: string, world: World): Seat {
   return { name, world, process, controller, key: key.join(' ') };
 }
 
-const clientOf = ({ world, process, key }: Seat, tx: Transaction): Client => new Client(tx, world, process, key);
+const clientOf = ({ world, process, key, controller }: Seat, tx: Transaction): Client =>
+  new Client(tx, world, process, key, controller);
 
 export function queue(name: string, world: World): Component {
   const seat = seatOf(name, world);
@@ -55,12 +56,14 @@ export function worker(name: string, world: World): Component {
       if (event.type === 'log')
         client.log(event.level as 'info' | 'error', String(event.message), event.error as string);
     },
-    finish: (result, tx) => finish(seat, tx, (result ?? {}) as PassResult),
+    finish: (result, tx) => finish(seat, tx, seat.controller.result?.(result) ?? ((result ?? {}) as PassResult)),
   };
 }
 
 function begin(seat: Seat, tx: Transaction): void {
   const client = clientOf(seat, tx);
+  const { workers, name } = seat.controller;
+  if (workers && tx.list(`worker ${seat.process.name} ${name} `).length >= workers) tx.refuse();
   tx.send(`queue ${seat.name}`, { type: 'get' });
   const cached = (): KubeObject | null => {
     const { object, stale } = readCached(client, seat.process.name, seat.key);
@@ -77,6 +80,7 @@ function begin(seat: Seat, tx: Transaction): void {
 function finish(seat: Seat, tx: Transaction, result: PassResult): void {
   const client = clientOf(seat, tx);
   if (result.error !== undefined) client.log('error', 'Reconciler error', result.error);
-  const requeue = tx.send<Requeue>(`queue ${seat.name}`, { type: 'done', result, backoff: client.settings.backoff });
+  const { backoff, priorityQueue: replacesTimer } = client.settings;
+  const requeue = tx.send<Requeue>(`queue ${seat.name}`, { type: 'done', result, backoff, replacesTimer });
   client.note({ kind: 'result', ...client.who, ...requeue, error: result.error });
 }
