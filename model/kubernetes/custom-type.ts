@@ -2,6 +2,7 @@
 // and pkg/apiserver/customresource_handler.go. Conversion between versions is the `None` strategy.
 
 import { isJsonObject, type Json, type JsonObject, jsonEqual, valueAt } from '../../src/engine/json.js';
+import { immutableFieldCauses } from './builtin/immutable-fields.js';
 import { withEntries } from './fields/field-manager.js';
 import { setOfPaths } from './fields/field-set.js';
 import type { KubeObject } from './object.js';
@@ -117,7 +118,7 @@ export function schemalessType(names: Names, atVersion: ResourceType['atVersion'
     // Each built-in kind has its own rule for names (RBAC allows colons), so only the common one is applied.
     strategy: {
       ...customStrategy(OPEN, true),
-      ...(!custom && { nameRule: pathSegmentName, unconditionalUpdate: true }),
+      ...(!custom && { nameRule: pathSegmentName, unconditionalUpdate: true, validate: immutableFieldCauses }),
     },
     empty: { apiVersion, kind },
     atVersion,

@@ -17,5 +17,6 @@ export function lastAppliedOf(object: JsonObject): JsonObject | undefined {
 }
 
 export function withLastApplied<T extends JsonObject>(object: T, manifest: JsonObject): T {
-  return withPath(object, PATH, `${goJson(withPath(manifest, PATH, undefined))}\n`);
+  const isNull = valueAt(manifest, 'metadata', 'annotations') === null;
+  return withPath(object, PATH, `${goJson(withPath(manifest, isNull ? PATH.slice(0, -1) : PATH, undefined))}\n`);
 }

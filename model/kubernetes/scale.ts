@@ -54,7 +54,9 @@ export function unconvertibleScale(): Refusal {
 }
 
 export function checkCustomScale(verb: string, current: KubeObject, written: KubeObject): void {
-  if (verb === 'apply' && !jsonEqual(current.spec, written.spec)) throw unconvertibleScale();
+  // Zero replicas are left out of a Scale, so applying zero always counts as a change.
+  const shares = written.spec?.replicas && jsonEqual(withEntries(current, undefined), withEntries(written, undefined));
+  if (verb === 'apply' && !shares) throw unconvertibleScale();
   if (written.spec?.replicas === UNSET) throw badRequest('the spec replicas field cannot be empty');
 }
 

@@ -99,8 +99,7 @@ export function storeUpdate(operation: Operation, written: KubeObject, live: Kub
   const old = live.metadata;
   const statusOnly = request.subresource === 'status';
   checkResourceVersion(operation, written, live);
-  const timed = ignoreNewTimes(type.encode(written), live);
-  const prepared = prepare(operation, timed, live);
+  const prepared = prepare(operation, type.encode(written), live);
   const raised = !statusOnly && strategy.raisesGeneration?.(prepared, live);
   const object = withMetadata(prepared, {
     uid: prepared.metadata.uid || old.uid,
@@ -120,5 +119,6 @@ export function storeUpdate(operation: Operation, written: KubeObject, live: Kub
     ...(strategy.validateDecoded?.(written, live) ?? []),
     ...strategy.validate(object, live, statusOnly),
   ]);
-  return old.deletionTimestamp && !isHeld(object) ? remove(operation, object) : persist(operation, object, 200);
+  const final = ignoreNewTimes(object, live);
+  return old.deletionTimestamp && !isHeld(final) ? remove(operation, final) : persist(operation, final, 200);
 }

@@ -63,11 +63,17 @@ export function client(port: number, token: string, authority: () => string | Bu
         'content-length': Buffer.byteLength(payload),
       };
       const sent = httpsRequest({ host: '127.0.0.1', port, method, path, agent, headers }, (response) => {
-        const isJson = response.headers['content-type']?.includes('json');
-        const reply = (received: string): ApiResponse => ({
-          code: response.statusCode ?? 0,
-          body: isJson ? JSON.parse(received) : { text: received },
-        });
+        const parse = (received: string): ApiResponse['body'] => {
+          if (!response.headers['content-type']?.includes('json')) return { text: received };
+          if (!path.includes('watch=true')) return JSON.parse(received);
+          return {
+            events: received
+              .split('\n')
+              .filter(Boolean)
+              .map((line) => JSON.parse(line)),
+          };
+        };
+        const reply = (received: string): ApiResponse => ({ code: response.statusCode ?? 0, body: parse(received) });
         text(response).then(reply).then(resolve, reject);
       });
       sent.on('error', reject).end(payload);

@@ -166,5 +166,11 @@ function wellTyped(schema) {
 
 /** Values from a small range, so that managers collide. A few are null, repeated, undeclared or of the wrong type. */
 export function valuesFor(schema) {
-  return mostly(wellTyped(schema), fc.constantFrom(null, null, null, null, 'x', 7, {}, []), schema.nullable ? 6 : 80);
+  // A container in the place of a strategic merge key makes the real server drop the connection.
+  const containers = schema.examples ? [] : [{}, []];
+  return mostly(
+    wellTyped(schema),
+    fc.constantFrom(null, null, null, null, 'x', 7, ...containers),
+    schema.nullable ? 6 : 80,
+  );
 }

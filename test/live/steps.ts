@@ -99,7 +99,9 @@ export function pathOf({ plural, clusterScoped }, apiVersion, name = '') {
 export function requestFor(target, name, drawn, live) {
   // Most steps on an absent object would only show a 404, so three in four of them create it instead.
   const creates = !live && drawn.pick % 4 > 0;
-  const step = creates ? { ...drawn, op: drawn.op === 'apply' ? 'apply' : 'create', subresource: undefined } : drawn;
+  const step = { ...drawn, ...(creates && { op: drawn.op === 'apply' ? 'apply' : 'create', subresource: undefined }) };
+  // With a propagation policy, the real server puts a Namespace's finalizers in random order.
+  if (step.op === 'delete' && target.kind === 'Namespace') step.quirk = undefined;
   const { apiVersion, manager, dryRun } = step;
   const subresource = ['create', 'delete', 'clientSide'].includes(step.op) ? undefined : step.subresource;
   const scales = subresource === 'scale';

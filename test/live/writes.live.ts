@@ -1,5 +1,6 @@
 import fc from 'fast-check';
 import { afterAll, beforeAll, expect, it } from 'vitest';
+import { expectImmutability, immutableCases } from '../kubernetes/immutable-cases.js';
 import { compareSteps, install } from './differential.js';
 import { type RealServer, startRealServer } from './real-server.js';
 import { crdMaker } from './schemas.js';
@@ -40,3 +41,7 @@ it.for([...builtinTargets, ...customTargets])('answers writes to $kind as the re
     await fc.assert(agree, { seed: seed * 100_000 + offset, numRuns: 10, unbiased: true });
   }
 });
+
+it.for(immutableCases)('has the rule that the model has for $path ($name)', (row) =>
+  expectImmutability(expect, real, row),
+);

@@ -147,8 +147,14 @@ export const namespace = defineBuiltin({
   },
   strategy: {
     nameRule: labelName,
+    validate: ({ metadata, status }, _old, statusOnly) => {
+      const [phase, when] = metadata.deletionTimestamp ? ['Terminating', 'not empty'] : ['Active', 'empty'];
+      const problem = `may only be '${phase}' if \`deletionTimestamp\` is ${when}`;
+      return statusOnly && status?.phase !== phase ? [causes.invalid('status.Phase', status?.phase, problem)] : [];
+    },
     prepareCreate: (object) => {
-      const finalizers = [...new Set([...asList(object.spec?.finalizers), 'kubernetes'])];
+      const given = asList(object.spec?.finalizers);
+      const finalizers = given.includes('kubernetes') ? given : [...given, 'kubernetes'];
       return withFields(object, { spec: { finalizers }, status: { phase: 'Active' } });
     },
     prepareUpdate: (object, old) => withFields(object, { spec: old.spec, status: old.status }),

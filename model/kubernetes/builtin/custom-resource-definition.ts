@@ -64,6 +64,18 @@ function validate(crd: KubeObject, old: KubeObject | null): Cause[] {
   return found;
 }
 
+/** A sentence for each feature of a CRD that can refuse or change an object, and that the model lacks. */
+export function unmodelledInCrd({ kind, spec }: KubeObject): string[] {
+  if (kind !== 'CustomResourceDefinition') return [];
+  const hasRules = /"(x-kubernetes-validations|oneOf|allOf)":\[/.test(JSON.stringify(spec?.versions ?? []));
+  return [
+    ...(hasRules ? ["CRDs' CEL rules, oneOf and allOf are not checked: objects are taken to satisfy them."] : []),
+    ...(valueAt(spec, 'conversion', 'strategy') === 'Webhook'
+      ? ['Conversion webhooks are taken to answer, and to change only the apiVersion.']
+      : []),
+  ];
+}
+
 export const customResourceDefinition = defineBuiltin({
   group: 'apiextensions.k8s.io',
   kind: 'CustomResourceDefinition',

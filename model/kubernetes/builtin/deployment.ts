@@ -41,9 +41,11 @@ function selectorCauses({ selector, template }: JsonObject): Cause[] {
 
 function memberNameCauses(members: readonly Json[], index: number, path: string): Cause[] {
   const name = valueAt(members[index], 'name');
-  if (!name) return [causes.required(`${path}.name`)];
   const repeated = members.findIndex((other) => valueAt(other, 'name') === name) < index;
-  return repeated ? [causes.duplicate(`${path}.name`, name)] : nameCauses(labelName, `${path}.name`, String(name));
+  return [
+    ...(name ? nameCauses(labelName, `${path}.name`, String(name)) : [causes.required(`${path}.name`)]),
+    ...(repeated && (name || !path.includes('.volumes[')) ? [causes.duplicate(`${path}.name`, name ?? '')] : []),
+  ];
 }
 
 function requiredInEach(list: Json | undefined, path: string, key: string): Cause[] {

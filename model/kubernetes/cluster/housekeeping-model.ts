@@ -6,6 +6,7 @@ import type { View } from '../../../src/engine/system.js';
 import { cells, readCell, writeCell } from '../../runtime/cell.js';
 import type { Cluster, Model } from '../../runtime/definition.js';
 import { type FactOf, isFact } from '../../runtime/facts.js';
+import { unmodelledInCrd } from '../builtin/custom-resource-definition.js';
 import { type Chore, choresFor, type Inventory, isAwaitingDependents, ownerKey } from '../housekeeping.js';
 import { groupKindOf, type KubeObject, keyOf, type ObjectKey, objectKey, parseKey } from '../object.js';
 import { CRD_KIND, requestWrite, resourceName } from './server.js';
@@ -133,6 +134,7 @@ export const housekeepingModel: Model = {
       }),
     },
   },
+  unmodelled: unmodelledInCrd,
   onFact(fact, cluster) {
     if (isFact(fact, 'write')) onWrite(cluster, fact);
   },

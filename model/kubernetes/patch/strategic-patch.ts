@@ -11,12 +11,19 @@ export function identityOf({ mergeKey }: Schema, item: Json): Json | undefined {
   return typeof mergeKey === 'string' ? valueAt(item, mergeKey) : item;
 }
 
+function checkKeys(schema: Schema, list: readonly Json[]): void {
+  const stray = list.find((item) => identityOf(schema, item) === undefined);
+  if (stray === undefined) return;
+  throw serverError(`map: ${JSON.stringify(stray)} does not contain declared merge key: ${schema.mergeKey}`);
+}
+
 function positionIn(schema: Schema, list: readonly Json[], item: Json): number {
   return list.findIndex((other) => identityOf(schema, other) === identityOf(schema, item));
 }
 
 /** Patched items take the patch's order; the others keep their live order, and slot in by it. */
 function arrange(schema: Schema, merged: readonly Json[], order: readonly Json[], live: readonly Json[]): Json[] {
+  checkKeys(schema, [...merged, ...order]);
   const by = (list: readonly Json[]) => (a: Json, b: Json) => positionIn(schema, list, a) - positionIn(schema, list, b);
   const patched = merged.filter((item) => positionIn(schema, order, item) >= 0).sort(by(order));
   const others = merged.filter((item) => positionIn(schema, order, item) < 0).sort(by(live));
@@ -37,9 +44,6 @@ function mergeList(schema: Schema, live: readonly Json[], patch: readonly Json[]
   const kept = live.filter((item) => positionIn(schema, marked('delete'), item) < 0);
   const merged = [...kept];
   for (const item of items) {
-    if (identityOf(schema, item) === undefined) {
-      throw serverError(`map: ${JSON.stringify(item)} does not contain declared merge key: ${mergeKey}`);
-    }
     const index = positionIn(schema, merged, item);
     if (index < 0) merged.push(item);
     else merged[index] = strategicPatch(schema.items ?? ANY, asObject(merged[index]), asObject(item));
