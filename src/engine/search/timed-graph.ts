@@ -82,7 +82,10 @@ export class TimedGraph {
   }
 
   private fire(node: TimedNode, due: readonly TimerSlot[], zone: Zone): void {
-    this.enter(node, due, zone, this.instants.of(node.settled, due, node.idle));
+    const mayBeDue = this.keepPhases
+      ? new Map([...node.idle].filter(([{ index }]) => zone.whereAtMost(index, 0)))
+      : node.idle;
+    this.enter(node, due, zone, this.instants.of(node.settled, due, mayBeDue));
   }
 
   private record(from: TimedNode | undefined, due: readonly TimerSlot[], summary: InstantSummary): void {

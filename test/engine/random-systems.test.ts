@@ -1,0 +1,40 @@
+import fc from 'fast-check';
+import { describe, expect, it } from 'vitest';
+import { Budget } from '../../src/engine/budget.js';
+import { Prover } from '../../src/engine/prove.js';
+import { oracle } from './oracle.js';
+import { compile, randomSystems } from './random-system.js';
+
+const numRuns = Number(process.env.RANDOM_SYSTEMS ?? 150);
+const seed = Number(process.env.RANDOM_SEED ?? 1);
+
+function verdictsOn(spec, reduce) {
+  const { system, boot } = compile(spec);
+  const { witnesses, doubts } = new Prover(system).prove(boot, { budget: new Budget(), reduce });
+  expect(doubts).toEqual([]);
+  return [...new Set(witnesses.flatMap(({ violations }) => violations.map(({ property }) => property.name)))].sort();
+}
+
+describe('on random systems, with reductions and without', () => {
+  it('gives the verdicts of brute force when there are no timers', () => {
+    const agrees = (spec) => {
+      const expected = oracle(spec, false);
+      expect([verdictsOn(spec, true), verdictsOn(spec, false)]).toEqual([expected, expected]);
+    };
+    fc.assert(fc.property(randomSystems({ timed: false }), agrees), { seed, numRuns });
+  }, 600_000);
+
+  it('finds all that punctual timers allow, and nothing that late idle ones do not', () => {
+    const seen = new Set();
+    const agrees = (spec) => {
+      const found = verdictsOn(spec, true);
+      seen.add(String(found));
+      expect(verdictsOn(spec, false)).toEqual(found);
+      const punctual = oracle(spec, false);
+      expect(found).toEqual(expect.arrayContaining(punctual));
+      if (found.length > punctual.length) expect(oracle(spec, true)).toEqual(expect.arrayContaining(found));
+    };
+    fc.assert(fc.property(randomSystems({ timed: true }), agrees), { seed, numRuns });
+    expect([...seen]).toEqual(expect.arrayContaining(['', 'live', 'safe', 'settles']));
+  }, 600_000);
+});
