@@ -153,7 +153,7 @@ const sync = (spec) => [
 ];
 const data = [namespace('data'), configMap('data/state', { rows: '1' })];
 
-/** As above, with `files` as the change to the commit `base`. */
+/** As above, with `files` as the change to the commit `base`. A repair may have to be committed `beforehand`. */
 export const CHANGES = {
   'a deletion that hangs': {
     base: {
@@ -178,7 +178,7 @@ export const CHANGES = {
       'new/b.yaml': settings('b'),
     },
     files: { 'old/data.yaml': null, 'new/data.yaml': data },
-    repair: { [CLUSTER]: [kustomization('old', after('new')), kustomization('new')] },
+    beforehand: { [CLUSTER]: [kustomization('old', { prune: false }), kustomization('new')] },
     finding: {
       property: 'keeps-live-objects',
       objects: ['Namespace/data', 'ConfigMap/data/state'],

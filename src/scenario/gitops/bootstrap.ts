@@ -3,7 +3,7 @@ import { stringify } from 'yaml';
 import { fluxApiVersion } from '../../../model/flux/kinds.js';
 import { type KubeObject, keyOf, type ObjectKey, parseKey } from '../../../model/kubernetes/object.js';
 import { valueAt } from '../../engine/json.js';
-import { isFlux, sourceKey, textAt } from './fields.js';
+import { isFlux, listAt, sourceKey, textAt } from './fields.js';
 import { standInComponents } from './installation.js';
 import { isYamlFile, type Located, objectsIn } from './manifests.js';
 import { isFluxObject } from './references.js';
@@ -73,18 +73,20 @@ export function clustersBelow(tree: Tree, folder: string): string[] {
   return [...new Set(inner)].filter((cluster) => cluster !== folder && isInside(cluster, folder));
 }
 
+/** The one in gotk-sync.yaml, or else one that applies the folder that it lies in and could be the first to run. */
 function findRoot(kustomizations: readonly Located[], folder: string): Located | undefined {
+  const sourceOf = ({ manifest }: Located): string | undefined => textAt(manifest, 'spec', 'sourceRef', 'name');
   const appliesFolder = ({ manifest }: Located): boolean =>
-    folder !== '.' && joinInside('.', textAt(manifest, 'spec', 'path') ?? '.') === folder;
-  const isGenerated = ({ manifest, location }: Located): boolean =>
-    posix.basename(location.file) === 'gotk-sync.yaml' ||
-    (manifest.metadata.name === NAME && textAt(manifest, 'spec', 'sourceRef', 'name') === NAME);
-  const complete = kustomizations.filter(({ manifest }) => textAt(manifest, 'spec', 'sourceRef', 'name'));
-  return (
-    complete.find((one) => appliesFolder(one) && isGenerated(one)) ??
-    complete.find(appliesFolder) ??
-    complete.find(({ location }) => posix.basename(location.file) === 'gotk-sync.yaml')
+    joinInside('.', textAt(manifest, 'spec', 'path') ?? '.') === folder;
+  const generated = kustomizations.filter(
+    (one) => sourceOf(one) && posix.basename(one.location.file) === 'gotk-sync.yaml',
   );
+  const usesUsualSource = kustomizations.some((one) => sourceOf(one) === NAME);
+  const couldBeFirst = (one: Located): boolean =>
+    (usesUsualSource ? sourceOf(one) === NAME : sourceOf(one) !== undefined && folder !== '.') &&
+    listAt(one.manifest, 'spec', 'dependsOn').length === 0 &&
+    !one.manifest.spec?.kubeConfig;
+  return generated.find(appliesFolder) ?? kustomizations.filter(couldBeFirst).find(appliesFolder) ?? generated[0];
 }
 
 /** An overlay usually sets the namespace of what is written without one. */

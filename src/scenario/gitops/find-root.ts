@@ -1,10 +1,10 @@
 import { existsSync, readdirSync, readFileSync, realpathSync, statSync } from 'node:fs';
 import { basename, dirname, join, relative, resolve, sep } from 'node:path';
+import { SETTINGS_FILE } from '../find-scenarios.js';
 import { fileError } from '../input-error.js';
 import { isFlux, listAt, textAt } from './fields.js';
 import { isYamlFile, type Located, objectsIn } from './manifests.js';
 import type { Layout } from './read-tree.js';
-import { SETTINGS_FILE } from './settings.js';
 import { joinInside } from './tree.js';
 
 const MAX_DEPTH = 4;

@@ -4,6 +4,7 @@ import { CONTROLLERS } from '../../../model/flux/releases.js';
 import type { GroupKind } from '../../../model/kubernetes/object.js';
 import type { Scenario } from '../../../model/world/scenario.js';
 import { Field } from '../field.js';
+import { SETTINGS_FILE } from '../find-scenarios.js';
 import { InputError } from '../input-error.js';
 import type { LoadOptions } from '../load.js';
 import { markOf, putEntry } from '../marks.js';
@@ -13,8 +14,6 @@ import { readScenario } from '../read-scenario.js';
 import { readText } from '../read-text.js';
 import { readYaml } from '../read-yaml.js';
 import { displayPath } from './read-tree.js';
-
-export const SETTINGS_FILE = 'stuckcheck.yaml';
 
 const KEYS = [
   ...['apiVersion', 'kind', 'name', 'description', 'flux', 'cluster', 'controllers', 'assume', 'remotes'],
