@@ -1,6 +1,7 @@
 import { stringify } from 'yaml';
 import { findRelease } from '../model/flux/releases.js';
 import { type KubeObject, type ObjectKey, parseKey } from '../model/kubernetes/object.js';
+import type { Manifests } from '../model/world/action.js';
 import type { Scenario } from '../model/world/scenario.js';
 import { withPlainCounters } from '../src/engine/counters.js';
 import { type Json, jsonEqual } from '../src/engine/json.js';
@@ -50,6 +51,18 @@ export function printCluster(scenario: Scenario, run: Run, now: number): string 
     '$ date -u',
     new Date(EPOCH + now).toUTCString(),
   ].join('\n');
+}
+
+/** The manifests at the head of each Git remote. No output of kubectl shows what they have dropped. */
+export function printGit({ remotes, timeline }: Scenario): string {
+  const commits = timeline.flatMap(({ action }) => (action.type === 'commit' ? [action.files] : []));
+  const files: Record<string, Manifests | null> = Object.assign(
+    {},
+    ...Object.values(remotes).map(({ files }) => files),
+    ...commits,
+  );
+  const manifests = Object.values(files).flatMap((content) => content ?? []);
+  return `\n\nIn Git:\n${manifests.map((manifest) => stringify(manifest, { aliasDuplicateObjects: false })).join('---\n')}`;
 }
 
 function list(items: readonly unknown[]): string {

@@ -9,7 +9,7 @@ import { Prover } from '../src/engine/prove.js';
 import type { Finding, Result } from '../src/report/report.js';
 import { parseScenario } from '../src/scenario/load.js';
 import { saveScenario } from '../src/scenario/save.js';
-import { printCluster } from './print-cluster.js';
+import { printCluster, printGit } from './print-cluster.js';
 
 export interface RoundTrip {
   readonly finding: Finding;
@@ -22,12 +22,13 @@ export interface RoundTrip {
 }
 
 /** Gets a scenario stuck, prints the cluster, and diagnoses the print. Undefined if a replay does not get it stuck. */
-export function roundTrip(scenario: Scenario): RoundTrip | undefined {
-  const [finding] = analyse(scenario, 'replay', { remedies: false }).result.findings;
-  if (!finding) return undefined;
-  const evidence = printStuck(scenario, finding);
+export function roundTrip(scenario: Scenario, { withGit = false } = {}): RoundTrip | undefined {
+  const { findings } = analyse(scenario, 'replay', { remedies: false }).result;
+  if (!findings[0]) return undefined;
+  const evidence = printStuck(scenario, findings[0]) + (withGit ? printGit(scenario) : '');
   const { result, scenario: rebuilt } = investigate([{ file: scenario.name, text: evidence }], { remedies: false });
   const [first] = result.diagnosis?.cases ?? [];
+  const finding = findings.find(({ object }) => object === first?.object) ?? findings[0];
   const outcome = finding.property === 'recovers-within' ? 'recovers' : 'stuck';
   const sameRoot = first?.object === finding.object && first.outcome === outcome;
   const saved = rebuilt && parseScenario(parse(saveScenario(rebuilt)));

@@ -37,7 +37,7 @@ export function conclude(inquiry: Inquiry, suspect: Suspect, remedies: boolean):
   }
   const [first] = judged;
   if (!first && suspect.tentative && !explanations.cutShort) return undefined;
-  const outcome = explanations.cutShort ? 'undecided' : outcomeOf(judged);
+  const outcome = explanations.cutShort || suspect.doubt ? 'undecided' : outcomeOf(judged);
   const best = first && outcome === 'stuck' && remedies ? judge(inquiry, suspect, first, true) : first;
   const [finding] = best?.findings ?? [];
   const object = outcome === 'stuck' && finding ? finding.object : displayKey(suspect.key);
@@ -121,13 +121,17 @@ interface Answer {
   readonly explanations: Explanations;
 }
 
-function summaryOf({ key, symptom, alike = [] }: Suspect, { outcome, within, judged, explanations }: Answer): string {
+function summaryOf(
+  { key, symptom, alike = [], doubt }: Suspect,
+  { outcome, within, judged, explanations }: Answer,
+): string {
   const seen = `${displayKey(key)} ${symptom}`.replace(/\.?$/, '.');
   const same =
     alike.length > 0
       ? ` The same error shows on ${alike.slice(0, 5).map(displayKey).join(', ')}${alike.length > 5 ? ' and more' : ''}.`
       : '';
   if (explanations.cutShort) return `${seen}${same} Time ran out before every cause was tried.`;
+  if (doubt) return `${seen} ${doubt}`;
   if (outcome === 'recovers') return `${seen}${same} It will recover by itself within ${within}.`;
   if (judged.length === 0)
     return `${seen}${same} No cause that was tried reproduces this, so it may lie outside what is modelled.`;

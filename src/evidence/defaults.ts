@@ -8,7 +8,9 @@ import { type FieldPath, fieldAt, withoutField } from './fields.js';
 
 const STAMPS = { uid: 'uid', resourceVersion: '1', now: '2000-01-01T00:00:00Z', nextGeneration: () => 1 };
 /** Between them, these have every default that a Flux CRD ever had. */
-const CRDS = RELEASES.filter((release) => release === NEWEST || release.flux === '0.41.2').flatMap(fluxCrds);
+const CRDS = RELEASES.filter((release) => release === NEWEST || ['0.25.3', '0.41.2'].includes(release.flux)).flatMap(
+  fluxCrds,
+);
 
 /** Whether an API server would put a field back, with the value that it has, if the manifest left it out. */
 export function isDefault(manifest: KubeObject, path: FieldPath): boolean {

@@ -16,6 +16,7 @@ import { stateOf } from './state.js';
 import { clusterTroubles } from './suspects/cluster.js';
 import { failingObjects } from './suspects/failing.js';
 import { quietTroubles } from './suspects/quiet.js';
+import { unobservedChanges } from './suspects/unobserved.js';
 
 export interface Settings {
   readonly name: string;
@@ -39,7 +40,12 @@ export function diagnoseDocuments(
   const outOfTime = (): boolean => performance.now() - started > timeout;
   const inquiry: Inquiry = { picture, simulator, installed, plausible: plausibleReleases(facts), outOfTime };
   const states = new Map([...picture.dossiers].map(([key, dossier]) => [key, stateOf(picture, dossier)]));
-  const suspects = [...clusterTroubles(picture), ...failingObjects(picture, states), ...quietTroubles(picture)];
+  const suspects = [
+    ...clusterTroubles(picture),
+    ...failingObjects(picture, states),
+    ...unobservedChanges(picture, states),
+    ...quietTroubles(picture),
+  ];
   if (suspects.length === 0) requireEvidence(picture, documents);
   const conclusions: Conclusion[] = [];
   const accused = new Set<ObjectKey>();
@@ -66,7 +72,7 @@ export function diagnoseDocuments(
     complete: !outOfTime(),
     bounds: {},
     assumptions: [...new Set(conclusions.flatMap(({ assumptions }) => assumptions))],
-    notes: [...(blind ? [NO_STATUS] : []), ...conclusions.flatMap(({ notes }) => notes), ...gapsIn(picture)],
+    notes: [...(blind ? [NO_STATUS] : []), ...conclusions.flatMap(({ notes }) => notes), ...gapsIn(picture, accused)],
     seed: null,
     findings: conclusions.flatMap(({ findings }) => findings),
     expectations: { passed: 0, failed: [] },

@@ -1,7 +1,8 @@
 import { RELEASES, type Release } from '../../model/flux/releases.js';
 import { coveringReleases, type Installed } from './candidate-releases.js';
-import { causesFor, combined, NOTHING_HIDDEN } from './causes/all.js';
+import { causesFor, combined } from './causes/all.js';
 import type { Cause } from './causes/cause.js';
+import { asShown } from './causes/references.js';
 import type { Picture } from './picture.js';
 import type { Simulator } from './run.js';
 import type { Suspect } from './suspects/suspect.js';
@@ -48,15 +49,14 @@ export function explain(inquiry: Inquiry, suspect: Suspect): Explanations {
     }
   };
   const causes = suspect.selfEvident ? [] : causesFor(context);
-  const nothing = { ...NOTHING_HIDDEN, since: suspect.failedAt, takes: suspect.takes ?? 0 };
   const likely = installed ? [installed.release] : coveringReleases(draft, plausible);
   const unlikely = (): Release[] =>
     installed && installed.basis !== 'stated' ? [] : coveringReleases(draft, RELEASES, likely);
   const found = (): boolean =>
-    trials.some(({ fit, cause }) => fit && (cause !== nothing || fit.endsWithin === undefined));
+    trials.some(({ fit, cause }) => fit && (cause.idea !== '' || fit.endsWithin === undefined));
   for (const releasesOf of [() => likely, unlikely]) {
     const releases = found() || trials.some(({ fit }) => fit) ? [] : releasesOf();
-    tryAll([nothing], releases);
+    tryAll(asShown(context), releases);
     if (!found())
       tryAll(
         causes.filter(({ rare }) => !rare),
@@ -77,7 +77,7 @@ const ideaOf = ({ idea, text }: Cause): string => idea ?? text;
 /** Two causes, each of which shows a part of the evidence that the other does not. */
 function pairsOf(trials: readonly Trial[]): Cause[] {
   const pairs = new Map<string, Cause>();
-  const partial = trials.filter(({ shown, cause }) => cause.text !== '' && shown.includes(false));
+  const partial = trials.filter(({ shown, cause }) => cause.idea !== '' && shown.includes(false));
   for (const first of partial.filter(({ shown }) => shown[0])) {
     for (const second of partial.filter(({ release }) => release === first.release)) {
       const cause = combined(first.cause, second.cause);
@@ -95,7 +95,11 @@ function closest(trials: readonly Trial[]): Trial[] {
   const distinct = near.filter(
     (trial, index) => near.findIndex((other) => ideaOf(other.cause) === ideaOf(trial.cause)) === index,
   );
-  // What passes in a healthy cluster passes whatever else is planted in it.
-  const passes = distinct.some(({ cause, fit }) => cause.text === '' && fit?.endsWithin !== undefined);
-  return distinct.filter(({ cause, fit }) => !passes || cause.text === '' || fit?.endsWithin === undefined);
+  const ends = ({ fit }: Trial): boolean => fit?.endsWithin !== undefined;
+  const isNeedless = (trial: Trial): boolean =>
+    distinct.some((simpler) => {
+      const builtOn = simpler.cause.idea === '' || trial.cause.beyond?.includes(ideaOf(simpler.cause));
+      return simpler !== trial && builtOn && ends(simpler) === ends(trial);
+    });
+  return distinct.filter((trial) => !isNeedless(trial));
 }

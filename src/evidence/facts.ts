@@ -22,6 +22,8 @@ export interface Sighting extends Fact, Ref {
   /** The metadata is the server's and nothing was cut, so what it lacks is really absent. */
   readonly whole: boolean;
   readonly askedForManagedFields: boolean;
+  /** It is a manifest, and its caption says that it is the one in Git. */
+  readonly fromGit?: boolean;
   /** The line of the field at a path, or of the nearest one above it. List items go by their index. */
   quoteAt(...path: readonly string[]): Quote;
 }
@@ -78,6 +80,10 @@ export interface Facts {
   readonly revisions: HelmRevision[];
   readonly resources: ServedResource[];
   readonly profiles: (Fact & { readonly profile: 'eks' | 'k3s' })[];
+  /** Each controller's command line, from its Deployment or Pod. */
+  readonly flags: Map<string, readonly string[]>;
+  /** What `date` printed. */
+  readonly clock: number[];
   /** Kept only so that an echo of one in a log line or a message can be blanked. */
   readonly secretValues: Set<string>;
 }
@@ -93,6 +99,8 @@ export function noFacts(): Facts {
     revisions: [],
     resources: [],
     profiles: [],
+    flags: new Map(),
+    clock: [],
     secretValues: new Set(),
   };
 }

@@ -1,7 +1,7 @@
 import { displayKey, type ObjectKey } from '../../model/kubernetes/object.js';
 import { valueAt } from '../engine/json.js';
 import { getCommand, IN_FULL } from './causes/cause.js';
-import { applierOf, managersOf } from './leftovers.js';
+import { applierOf, coOwnerOf, managersOf } from './leftovers.js';
 import { isFluxKey, liveOf, type Picture } from './picture.js';
 
 const MOST_NAMED = 5;
@@ -11,7 +11,7 @@ const listed = (keys: readonly ObjectKey[]): string =>
   (keys.length > MOST_NAMED ? ` and ${keys.length - MOST_NAMED} more` : '');
 
 /** What the evidence leaves out, so that a fault there would not have been seen. */
-export function gapsIn(picture: Picture): string[] {
+export function gapsIn(picture: Picture, explained: ReadonlySet<ObjectKey>): string[] {
   const dossiers = [...picture.dossiers.values()];
   const applied = dossiers.flatMap((dossier) => {
     const live = liveOf(dossier);
@@ -25,6 +25,13 @@ export function gapsIn(picture: Picture): string[] {
     emptied.length > 0
       ? [`${listed(emptied.map(({ key }) => key))}: no managedFields at all, so who owns which field cannot be judged.`]
       : [];
+  const shared = dossiers.find(
+    (dossier) => coOwnerOf(dossier) && !explained.has(dossier.key) && !dossier.sightings.some(({ fromGit }) => fromGit),
+  );
+  if (shared)
+    notes.push(
+      `${coOwnerOf(shared)} co-owns fields that Flux applies to ${displayKey(shared.key)}, so one that Git has dropped may still be there. To see, add its manifest under a line "In Git:".`,
+    );
   if (anyTracked || emptied.length > 0 || !dossiers.some(({ key }) => isFluxKey(key))) return notes;
   const byKubectl = applied.find(({ live }) =>
     valueAt(live.object, 'metadata', 'annotations', 'kubectl.kubernetes.io/last-applied-configuration'),

@@ -3,7 +3,7 @@ import type { ObjectKey } from '../../model/kubernetes/object.js';
 import { type JsonObject, valueAt } from '../engine/json.js';
 import type { Quote } from '../report/report.js';
 import type { Sighting } from './facts.js';
-import { type FieldPath, fieldAt, fieldSetOf, fieldsOnlyIn, sharesField } from './fields.js';
+import { type FieldPath, fieldSetOf, fieldsOnlyIn, sharesField } from './fields.js';
 import { type Dossier, keyFor, liveOf, type Picture } from './picture.js';
 import { itemsAt, textAt } from './read/objects.js';
 
@@ -15,8 +15,12 @@ export interface Leftover {
   readonly fields: readonly FieldPath[];
   /** Who holds them, where managedFields show it. */
   readonly owner?: { readonly manager: string; readonly operation: string; readonly wroteLast: boolean };
-  /** The server showed that it has no managedFields. */
+  /** It has managedFields. */
+  readonly tracked: boolean;
+  /** The server showed that it has none. */
   readonly untracked: boolean;
+  /** The manifest that it differs from may be abridged, or not the one in Git. */
+  readonly doubtful: boolean;
   readonly quotes: readonly Quote[];
 }
 
@@ -35,48 +39,65 @@ const marked = ({ object }: Sighting, key: string): boolean =>
 const isContent = (path: FieldPath): boolean =>
   path.length > 1 && (path[0] === 'f:spec' || path[0] === 'f:data') && path[1] !== 'f:suspend';
 
+const isLabel = (path: FieldPath): boolean =>
+  path.length === 3 && path[1] === 'f:labels' && !path[2]?.includes('fluxcd.io/');
+
 export function leftoverIn(dossier: Dossier): Leftover | undefined {
   const live = liveOf(dossier);
   if (!live || marked(live, 'ssa') || marked(live, 'reconcile')) return undefined;
-  const managers = managersOf(live);
+  const managers = managersOf(live).filter(({ subresource }) => subresource === undefined);
   const applied = managers.find((entry) => entry.manager === APPLIER && entry.operation === 'Apply');
-  if (applied) return heldByAnother(live, managers, applied);
   const manifest = dossier.sightings.findLast(({ form }) => form === 'manifest');
-  if (!manifest) return undefined;
-  const [inCluster, inGit] = [fieldSetOf(live.object), fieldSetOf(manifest.object)];
-  const fields = fieldsOnlyIn(inCluster, inGit).filter(isContent);
-  if (fields.length === 0) return undefined;
-  const quotes = [manifest.quoteAt('metadata', 'name')];
-  const untracked = managers.length === 0 && live.whole && live.askedForManagedFields;
-  return { fields, untracked, quotes };
+  const beyondGit = manifest ? fieldsBeyond(live, manifest) : [];
+  const tracked = managersOf(live).length > 0;
+  const inGit = manifest ? [manifest.quoteAt('metadata', 'name')] : [];
+  const shared = { tracked, untracked: !tracked && live.whole && live.askedForManagedFields, doubtful: false };
+  for (const entry of applied ? managers.filter((other) => other !== applied && isStale(other, applied)) : []) {
+    const dropped = fieldsOnlyIn(entry.fieldsV1, applied?.fieldsV1).filter(isContent);
+    const fields = manifest?.fromGit ? beyondGit.filter((path) => holds(entry, path)) : dropped;
+    if (fields.length === 0) continue;
+    const index = String(managersOf(live).indexOf(entry));
+    const [manager = '', operation = 'Update'] = [textAt(entry, 'manager'), textAt(entry, 'operation')];
+    const owner = { manager, operation, wroteLast: String(entry.time) > String(applied?.time) };
+    return {
+      ...shared,
+      fields,
+      owner,
+      quotes: [...inGit, live.quoteAt('metadata', 'managedFields', index, 'manager')],
+    };
+  }
+  const isOthers = (path: FieldPath): boolean => managers.some((entry) => entry !== applied && holds(entry, path));
+  const fields = beyondGit.filter((path) => (tracked ? applied && !isOthers(path) : isContent(path)));
+  if (fields.length === 0 || (tracked && !manifest?.fromGit)) return undefined;
+  return { ...shared, fields, doubtful: !manifest?.fromGit, quotes: inGit };
+}
+
+const holds = (entry: JsonObject, path: FieldPath): boolean => valueAt(entry.fieldsV1, ...path) !== undefined;
+
+function fieldsBeyond(live: Sighting, { object }: Sighting): FieldPath[] {
+  const data = Object.assign({}, object.data, object.stringData);
+  const labels = { ...(valueAt(object, 'metadata', 'labels') as JsonObject | undefined) };
+  const inGit = fieldSetOf({ ...object, data, metadata: { labels } });
+  return fieldsOnlyIn(fieldSetOf(live.object), inGit).filter((path) => isContent(path) || isLabel(path));
 }
 
 /** A manager that holds only fields of its own, as an autoscaler does, means to. One that applied the same manifest does not. */
-function heldByAnother(live: Sighting, managers: readonly JsonObject[], applied: JsonObject): Leftover | undefined {
-  for (const [index, entry] of managers.entries()) {
-    if (entry === applied || entry.subresource !== undefined) continue;
-    const manager = textAt(entry, 'manager') ?? '';
-    const overlaps = ['f:spec', 'f:data'].some((part) =>
-      sharesField(valueAt(entry.fieldsV1, part), valueAt(applied.fieldsV1, part)),
-    );
-    if (!overlaps && !/^(?:kubectl|before-first-apply)/.test(manager)) continue;
-    const fields = fieldsOnlyIn(entry.fieldsV1, applied.fieldsV1).filter(
-      (path) => isContent(path) && fieldAt(live.object, path) !== undefined,
-    );
-    if (fields.length === 0) continue;
-    const quotes = [live.quoteAt('metadata', 'managedFields', String(index), 'manager')];
-    return {
-      fields,
-      owner: {
-        manager,
-        operation: textAt(entry, 'operation') ?? 'Update',
-        wroteLast: String(entry.time) > String(applied.time),
-      },
-      untracked: false,
-      quotes,
-    };
-  }
-  return undefined;
+function isStale(entry: JsonObject, applied: JsonObject): boolean {
+  const overlaps = ['f:spec', 'f:data'].some((part) =>
+    sharesField(valueAt(entry.fieldsV1, part), valueAt(applied.fieldsV1, part)),
+  );
+  return overlaps || /^(?:kubectl|before-first-apply)/.test(String(entry.manager));
+}
+
+/** Whether somebody else co-owns what Flux applies, so that a field which Git drops may stay. */
+export function coOwnerOf(dossier: Dossier): string | undefined {
+  const live = liveOf(dossier);
+  const managers = live ? managersOf(live).filter(({ subresource }) => subresource === undefined) : [];
+  const applied = managers.find((entry) => entry.manager === APPLIER && entry.operation === 'Apply');
+  return textAt(
+    managers.find((entry) => applied && entry !== applied && isStale(entry, applied)),
+    'manager',
+  );
 }
 
 export function quoteField(dossier: Dossier, path: FieldPath): Quote | undefined {

@@ -53,6 +53,23 @@ export function failsWith(key: ObjectKey, reading: Reading): Observation {
   return { quotes: [reading.quote], fit };
 }
 
+/** The error was logged at some time: a pass that is under way shows only its progress. */
+export function hasLogged(key: ObjectKey, { message, quote }: Reading): Observation {
+  const known = new WeakMap<Run, number>();
+  const fit = (_: Moment, { run, foreignWords }: Setting): number => {
+    if (known.has(run)) return known.get(run) ?? 0;
+    const texts = new Set(
+      run.logs.flatMap((line) => (line.object === key && line.failed ? [line.error ?? line.message] : [])),
+    );
+    const scores = [...texts].map((text) =>
+      Math.max(likeness(message, text), foreignWords && startsAlike(message, text) ? ALIKE : 0),
+    );
+    known.set(run, Math.max(0, ...scores.filter((score) => score >= ALIKE)));
+    return known.get(run) ?? 0;
+  };
+  return { quotes: [quote], fit };
+}
+
 /** An object that only waits for another need not do so in the same words. */
 export function isNotReady(key: ObjectKey, { quote }: Reading): Observation {
   return observation(

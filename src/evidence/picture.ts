@@ -64,7 +64,7 @@ export function drawPicture(facts: Facts): Picture {
   };
   for (const seen of facts.sightings) dossierOf(seen, apiVersionIn(seen)).sightings.push(seen);
   for (const line of facts.logs) if (line.about && isFluxKind(line.about.kind)) dossierOf(line.about).logs.push(line);
-  const times = [...facts.logs.map(({ time }) => time), ...facts.sightings.map(lastChangeOf)];
+  const times = [...facts.clock, ...facts.logs.map(({ time }) => time), ...facts.sightings.map(lastChangeOf)];
   return { facts, dossiers, now: latest(times) };
 }
 

@@ -1,10 +1,13 @@
 import type { Fact } from './facts.js';
 import { wordingOf } from './messages.js';
 import { type Dossier, type Picture, type Reading, readingsOf } from './picture.js';
+import { reportsNothingNew } from './read/wording.js';
 
 export interface State {
   /** The last word on the object, if that is bad. */
   readonly failing?: Reading;
+  /** The last failure in the log of an object that is failing. */
+  readonly logged?: Reading | undefined;
   /** A failure that later evidence shows to be over, and that evidence. */
   readonly past?: { readonly failure: Reading; readonly success: Reading; readonly helpedBy: Fact | undefined };
   readonly ready?: Reading;
@@ -27,11 +30,14 @@ export function stateOf(picture: Picture, dossier: Dossier): State {
   const bad = readings.filter(({ status }) => status !== 'True');
   const shownBad = lastOf(bad.filter(({ source }) => source === 'status'));
   const loggedBad = lastOf(bad.filter(({ source, message }) => source === 'log' && message !== ''));
-  const success = lastOf(readings.filter(({ status }) => status === 'True'));
+  const good = readings.filter(({ status }) => status === 'True');
+  const success = lastOf(
+    good.filter(({ source, message }) => source === 'status' || !shownBad || !reportsNothingNew(message)),
+  );
   const stands = (failure: Reading | undefined): boolean =>
     failure !== undefined && (!success || outlasts(failure, success, bad));
   const failure = (stands(shownBad) ? shownBad : undefined) ?? (stands(loggedBad) ? loggedBad : undefined);
-  if (failure) return { failing: failure };
+  if (failure) return { failing: failure, logged: loggedBad };
   const over = shownBad ?? loggedBad;
   if (!success) return bad[0] ? { failing: bad[0] } : {};
   if (!over) return { ready: success };

@@ -34,11 +34,12 @@ export function runTrial(
   const { suspect, observations, picture } = context;
   const draft = cause.plant(context.draft);
   const scenario = toScenario(draft, release.flux, 'diagnosis');
-  const lastStep = Math.max(0, ...draft.steps.flatMap(({ at = 0, until = 0 }) => [at, until]));
+  const lastStep = Math.max(draft.upgradedAt ?? 0, ...draft.steps.flatMap(({ at = 0, until = 0 }) => [at, until]));
   const pause = longestInterval(draft);
   // Until a commit has been fetched and applied, any field that it removes is still there.
   const from = suspect.afterSync ? Math.max(lastStep, ATTEMPT + pause + MINUTE) : lastStep;
-  const run = context.simulator.watch(scenario, from + Math.max(cause.takes ?? 0, HOUR) + 2 * pause);
+  const until = from + Math.max(cause.takes ?? 0, HOUR) + 2 * pause;
+  const run = context.simulator.watch(scenario, until);
   if (!run) return { cause, release, scenario, shown: observations.map(() => false) };
   const moments = run.moments.slice(
     Math.max(
@@ -53,7 +54,9 @@ export function runTrial(
   const score = scores.reduce((best, next) => Math.max(best, next), 0);
   if (score === 0) return trial;
   const end = moments.slice(scores.lastIndexOf(score) + 1).find((moment) => suspect.isOver(moment));
-  if (!end) return { ...trial, fit: { score } };
+  // A run that passes through the evidence on its way to another failure explains neither.
+  const lasts = (moments[scores.lastIndexOf(score) + 1]?.time ?? until) > until - Math.max(HOUR / 2, pause + MINUTE);
+  if (!end) return lasts ? { ...trial, fit: { score } } : trial;
   const endsWithin = Math.max(end.time - from, longestRetry(run, suspect.key, end));
   const lasted = (picture.now ?? 0) - (cause.since ?? picture.now ?? 0);
   return lasted > endsWithin + SLACK ? trial : { ...trial, fit: { score, endsWithin } };

@@ -1,13 +1,17 @@
 import { DAY } from '../../engine/duration.js';
-import type { Cause, CauseFamily, Context } from './cause.js';
+import { type Cause, type CauseFamily, type Context, STRIKES } from './cause.js';
+import { brokenBuilds, changedContent, lostDefinitions, refusedWrites } from './content.js';
 import { absentReferences } from './references.js';
 import { agedTokens, failingRemotes } from './remotes.js';
-import { interruptions, refusedWrites, unreadyWorkloads } from './work.js';
+import { interruptions, lostWrites, restarts, unreadyWorkloads, unseenChanges } from './work.js';
 import { coOwners, periodicReplacer } from './writers.js';
 
-export const NOTHING_HIDDEN: Cause = { text: '', plant: (draft) => draft };
-
 const surroundings: CauseFamily = ({ picture }) => [
+  {
+    text: 'Flux was upgraded from the release before, with its storage kept.',
+    rare: true,
+    plant: (draft) => ({ ...draft, upgradedAt: STRIKES }),
+  },
   {
     text: 'The controller has been running for longer than its service account token lasts.',
     check: 'kubectl get pods -n flux-system',
@@ -30,9 +34,15 @@ const FAMILIES: readonly CauseFamily[] = [
   agedTokens,
   failingRemotes,
   coOwners,
-  interruptions,
+  changedContent,
+  brokenBuilds,
   unreadyWorkloads,
+  interruptions,
+  lostWrites,
+  unseenChanges,
+  restarts,
   refusedWrites,
+  lostDefinitions,
   periodicReplacer,
   surroundings,
 ];
@@ -47,6 +57,7 @@ export function combined(first: Cause, second: Cause): Cause {
     text: `${first.text} ${second.text}`,
     idea: `${first.idea ?? first.text} ${second.idea ?? second.text}`,
     check: second.check ?? first.check,
+    beyond: first.beyond?.map((idea) => `${idea} ${second.idea ?? second.text}`) ?? [],
     quotes: [...(first.quotes ?? []), ...(second.quotes ?? [])],
     since: first.since ?? second.since,
     takes: Math.max(first.takes ?? 0, second.takes ?? 0),

@@ -21,6 +21,8 @@ export interface Cause {
   readonly check?: string | undefined;
   /** Causes with one idea are variants of each other: the first that reproduces the evidence stands for them all. */
   readonly idea?: string;
+  /** The ideas that it adds to. It is dropped if one of them reproduces the evidence as well. */
+  readonly beyond?: readonly string[];
   /** What in the evidence makes it possible. */
   readonly quotes?: readonly Quote[];
   /** The time in the evidence at which its last step happened. */

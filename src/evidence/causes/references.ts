@@ -2,6 +2,7 @@ import { type ObjectKey, parseKey } from '../../../model/kubernetes/object.js';
 import { valueAt } from '../../engine/json.js';
 import type { Quote } from '../../report/report.js';
 import { existenceOf, isFluxKey, liveOf, type Picture, readingsOf } from '../picture.js';
+import { textAt } from '../read/objects.js';
 import { timeOf } from '../read/page.js';
 import { cluesOf, objectsNamedIn } from '../rebuild/clues.js';
 import { type Draft, namespacesNeeded, withAction, withMissing, withSteps } from '../rebuild/draft.js';
@@ -9,46 +10,75 @@ import { referencesOf } from '../rebuild/references.js';
 import { creationOf } from '../rebuild/to-scenario.js';
 import { type Cause, type CauseFamily, type Context, getCommand, MENDED, named, STRIKES } from './cause.js';
 
-/** Something that an object refers to never came, went, or came late. */
+/** The cluster just as the evidence shows it. What is known to be absent either went or never came. */
+export function asShown({ picture, suspect, draft }: Context): Cause[] {
+  const shared = { since: suspect.failedAt, takes: suspect.takes ?? 0, idea: '' };
+  const absent = [...draft.missing];
+  if (absent.length === 0) return [{ ...shared, text: '', plant: (draft) => draft }];
+  const quotes = absent.flatMap((key) => existenceOf(picture, key)?.quote ?? []);
+  const status = liveOf(picture.dossiers.get(suspect.key))?.object.status;
+  const onceWorked = ['lastAppliedRevision', 'artifact', 'history'].some((field) => valueAt(status, field));
+  const variants = neverOrNoLonger(absent).map((cause) => ({ ...cause, ...shared, quotes }));
+  return onceWorked ? variants.reverse() : variants;
+}
+
+/** Something that an object refers to never came, went, came late, or was gone for a while. */
 export const absentReferences: CauseFamily = (context) => {
   const { draft, picture, suspect } = context;
   const referred = [...new Set([...draft.manifests.values()].flatMap(referencesOf)), ...namespacesNeeded(draft)];
-  const separate = referred.filter((key) => !draft.shippedBy.has(key) && key !== suspect.key);
-  return separate
+  return referred
+    .filter((key) => !draft.shippedBy.has(key) && !draft.missing.has(key) && key !== suspect.key)
     .filter((key) => draft.manifests.has(key) || key.startsWith('Namespace/'))
     .flatMap((key) => {
       const known = existenceOf(picture, key) ?? inUseElsewhere(picture, draft, key);
-      const absent = known?.exists ? [] : neverOrNoLonger(key, known?.quote);
-      return [...absent, ...(known?.exists === false ? [] : late(context, key, known?.quote))];
+      const absent = known
+        ? []
+        : neverOrNoLonger([key]).map((cause) => ({ ...cause, check: getCommand(key), idea: `absent ${key}` }));
+      return [...absent, ...late(context, key, known?.quote)];
     });
 };
 
-function neverOrNoLonger(key: ObjectKey, quote: Quote | undefined): Cause[] {
-  const shared = { check: quote ? undefined : getCommand(key), quotes: quote ? [quote] : [], idea: `absent ${key}` };
+function neverOrNoLonger(keys: readonly ObjectKey[]): Cause[] {
+  const each = (what: string): string => keys.map((key) => `${named(key)} ${what}.`).join(' ');
+  const deleted = (draft: Draft, key: ObjectKey): Draft =>
+    withAction(withMissing(draft, key, false), STRIKES, { type: 'delete', object: key });
   return [
-    { ...shared, text: `${named(key)} does not exist.`, plant: (draft) => withMissing(draft, key) },
-    {
-      ...shared,
-      text: `${named(key)} was deleted while it was still needed.`,
-      plant: (draft) => withAction(withMissing(draft, key, false), STRIKES, { type: 'delete', object: key }),
-    },
+    { text: each('does not exist'), plant: (draft) => keys.reduce((changed, key) => withMissing(changed, key), draft) },
+    { text: each('was deleted while it was still needed'), plant: (draft) => keys.reduce(deleted, draft) },
   ];
 }
 
 function late({ picture, suspect }: Context, key: ObjectKey, quote: Quote | undefined): Cause[] {
-  const created = valueAt(liveOf(picture.dossiers.get(key))?.object, 'metadata', 'creationTimestamp');
-  const stamp = liveOf(picture.dossiers.get(key))?.quoteAt('metadata', 'creationTimestamp');
-  const shared = {
-    check: getCommand(key),
-    quotes: [quote ?? [], (created && stamp) || []].flat(),
-    since: quote ? timeOf(created) : suspect.failedAt,
-  };
-  const plant = (draft: Draft): Draft => withAction(withMissing(draft, key), MENDED, ...creationOf(draft, key));
+  const live = liveOf(picture.dossiers.get(key));
+  const created = timeOf(textAt(live?.object, 'metadata', 'creationTimestamp'));
+  const own = timeOf(textAt(liveOf(picture.dossiers.get(suspect.key))?.object, 'metadata', 'creationTimestamp'));
+  if (created !== undefined && own !== undefined && created < own) return [];
+  const stamp = created === undefined ? undefined : live?.quoteAt('metadata', 'creationTimestamp');
+  const quotes = [quote ?? [], stamp ?? []].flat();
+  const idea = `late ${key}`;
+  const shared = { check: getCommand(key), quotes, since: quote ? created : suspect.failedAt, idea };
+  const arrives = (draft: Draft): Draft => withAction(draft, MENDED, ...creationOf(draft, key));
+  const plant = (draft: Draft): Draft => arrives(withMissing(draft, key));
   const causes: Cause[] = [{ ...shared, text: `${named(key)} was created after it was first needed.`, plant }];
   if (isFluxKey(key) || !quote) return causes;
   const stall = { at: STRIKES, action: { type: 'stall', kind: parseKey(key).groupKind } } as const;
-  const text = `${named(key)} was created after the API server's watch cache for its kind had frozen.`;
-  return [...causes, { ...shared, text, rare: true, plant: (draft) => withSteps(plant(draft), stall) }];
+  const frozen = `${named(key)} was created after the API server's watch cache for its kind had frozen.`;
+  return [
+    ...causes,
+    {
+      ...shared,
+      text: `${named(key)} was gone for a while, and is back.`,
+      plant: (draft) => arrives(withAction(draft, STRIKES, { type: 'delete', object: key })),
+    },
+    {
+      ...shared,
+      text: frozen,
+      idea: `frozen ${key}`,
+      beyond: [idea],
+      rare: true,
+      plant: (draft) => withSteps(plant(draft), stall),
+    },
+  ];
 }
 
 /** A Secret exists if another object that once failed for want of it has since become Ready. */

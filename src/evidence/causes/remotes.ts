@@ -1,4 +1,5 @@
 import type { ObjectKey } from '../../../model/kubernetes/object.js';
+import { parseKey } from '../../../model/kubernetes/object.js';
 import type { Action, RemoteAuth } from '../../../model/world/action.js';
 import { HOUR, MINUTE } from '../../engine/duration.js';
 import { managersOf } from '../leftovers.js';
@@ -7,36 +8,58 @@ import { timeOf } from '../read/page.js';
 import {
   cloudAuthOf,
   type Draft,
+  longestInterval,
   type RemoteDraft,
   withAction,
   withMissing,
   withRemote,
   withSteps,
 } from '../rebuild/draft.js';
-import { type Cause, type CauseFamily, type Context, getCommand, named, STRIKES } from './cause.js';
+import { creationOf } from '../rebuild/to-scenario.js';
+import { type Cause, type CauseFamily, type Context, getCommand, MENDED, named, STRIKES } from './cause.js';
 
 const remotesOf = ({ remotes }: Draft): RemoteDraft[] => [
   ...new Map([...remotes.values()].map((r) => [r.name, r])).values(),
 ];
 
 /** A remote is out of reach, lacks what is asked for, or refuses the credentials. */
-export const failingRemotes: CauseFamily = ({ draft }) =>
+export const failingRemotes: CauseFamily = ({ draft, suspect }) =>
   remotesOf(draft).flatMap((remote): Cause[] => {
     const { name, url, secret } = remote;
     const set =
       (at: number, change: { down?: boolean; revoke?: boolean; auth?: RemoteAuth; delay?: number }) => (draft: Draft) =>
         withAction(draft, at, { type: 'setRemote', remote: name, ...change });
-    const down = { text: `${url} cannot be reached. It stays so only as long as that lasts.`, idea: `down ${name}` };
+    const down = { text: `${url} cannot be reached.`, idea: `down ${name}`, beyond: [`was down ${name}`] };
+    const check = `flux get all -n ${parseKey(suspect.key).namespace}`;
+    const wasDown = {
+      text: `${url} could not be reached for a while, and can be again.`,
+      idea: `was down ${name}`,
+      check,
+      since: suspect.lastFailedAt,
+    };
+    const back = set(Math.max(MENDED, longestInterval(draft) + STRIKES), { down: false });
     const refused = secret
       ? { text: `${url} no longer accepts the credentials in ${named(secret)}.`, idea: `refused ${name}` }
       : { text: `${url} asks for credentials, and is given none that it accepts.`, idea: `refused ${name}` };
     const closed = { auth: url.startsWith('ssh://') ? 'ssh' : 'password' } as const;
     return [
+      { ...wasDown, plant: (draft) => back(set(STRIKES, { down: true })(draft)) },
+      { ...wasDown, plant: (draft) => back(set(0, { down: true })(draft)) },
       { ...down, plant: set(STRIKES, { down: true }) },
       { ...down, plant: set(0, { down: true }) },
       { ...down, rare: true, plant: set(STRIKES, { delay: HOUR }) },
       { ...refused, plant: secret ? set(STRIKES, { revoke: true }) : (draft) => withRemote(draft, remote, closed) },
-      { ...refused, plant: secret ? set(1, { revoke: true }) : set(STRIKES, closed) },
+      {
+        ...refused,
+        plant: secret
+          ? (draft) =>
+              withAction(withMissing(draft, secret), 0, ...creationOf(draft, secret), {
+                type: 'setRemote',
+                remote: name,
+                revoke: true,
+              })
+          : set(STRIKES, closed),
+      },
       {
         text: `${url} does not have what is asked of it.`,
         plant: (draft) => withRemote(draft, remote, { bare: true }),
@@ -57,7 +80,7 @@ function tokenCauses({ picture, suspect }: Context, remote: RemoteDraft, secret:
   const written = writes.length > 0 ? Math.max(...writes) : undefined;
   const stamp = seen?.quoteAt('metadata', 'managedFields', String(writes.indexOf(written ?? 0)), 'time');
   const quotes = written !== undefined && stamp ? [stamp] : [];
-  const failed = suspect.failedAt ?? picture.now ?? 0;
+  const failed = suspect.lastFailedAt ?? picture.now ?? 0;
   const issue: Action = { type: 'issueToken', remote: remote.name, secret };
   const expiring = (draft: Draft): Draft => withRemote(draft, remote, { auth });
   const shared = {
@@ -85,5 +108,5 @@ function tokenCauses({ picture, suspect }: Context, remote: RemoteDraft, secret:
       { at: 0, action: issue },
       { at: life + 40 * MINUTE, every: life / 2, action: issue },
     );
-  return [{ ...shared, text, takes: HOUR, since: written, plant: renewed }, rotated];
+  return [rotated, { ...shared, text, takes: HOUR, since: written, beyond: [rotated.text], plant: renewed }];
 }

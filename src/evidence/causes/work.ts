@@ -1,140 +1,123 @@
 import { FLUX_KINDS, isFluxKind } from '../../../model/flux/kinds.js';
-import { type KubeObject, type ObjectKey, parseKey } from '../../../model/kubernetes/object.js';
-import { WORKLOAD_KINDS } from '../../../model/kubernetes/workloads/needs.js';
-import type { Action, RejectRule } from '../../../model/world/action.js';
+import { type ObjectKey, parseKey } from '../../../model/kubernetes/object.js';
+import type { Action } from '../../../model/world/action.js';
 import { HOUR, MINUTE, SECOND } from '../../engine/duration.js';
-import { keyFor } from '../picture.js';
-import { cluesOf } from '../rebuild/clues.js';
-import { type Draft, homeOf, withAction, withManifest, withSteps } from '../rebuild/draft.js';
-import { standIn } from '../rebuild/manifests.js';
-import { commitOf } from '../rebuild/to-scenario.js';
-import { ATTEMPT, type Cause, type CauseFamily, getCommand, MENDED, named, STRIKES } from './cause.js';
+import { type Draft, withAction, withSteps } from '../rebuild/draft.js';
+import { homeOf } from '../rebuild/members.js';
+import { installs, revised, withWorkload } from '../rebuild/revise.js';
+import { type Cause, type CauseFamily, getCommand, named, STRIKES } from './cause.js';
 
 const ROLLOUT = 2 * MINUTE;
+const PODS = 'kubectl get pods -n flux-system';
 
-const installs = (key: ObjectKey): boolean => /^(?:HelmRelease|Kustomization)\./.test(key);
-const isWorkload = (key: ObjectKey): boolean => WORKLOAD_KINDS.some((kind) => key.startsWith(`${kind}/`));
-const membersOf = (draft: Draft, key: ObjectKey): ObjectKey[] =>
-  [...draft.shippedBy].flatMap(([member, owner]) => (owner === key ? [member] : []));
-
-/** Gives what an object installs a workload, which waits for the Secret `needs` if that is given. */
-function withWorkload(draft: Draft, owner: ObjectKey, needs?: string): Draft {
-  const manifest = draft.manifests.get(owner);
-  if (!manifest) return draft;
-  const key =
-    membersOf(draft, owner).find(isWorkload) ?? keyFor('Deployment', homeOf(manifest), manifest.metadata.name);
-  const { kind, group, namespace, name } = parseKey(key);
-  const workload: KubeObject = {
-    apiVersion: group ? `${group}/v1` : 'v1',
-    kind,
-    metadata: { name, namespace },
-    ...standIn(kind, name, needs),
-  };
-  return withManifest(draft, key, workload, owner);
-}
-
-/** What makes an object do its work a second time. */
-function changeOf(draft: Draft, key: ObjectKey, needs?: string): Action[] {
-  if (key.startsWith('Kustomization.')) return commitOf(withWorkload(draft, key, needs), key);
-  return [{ type: 'patch', object: key, manager: 'kubectl', merge: { spec: { values: { changed: true } } } }];
-}
-
-/** The controller is killed in the middle of the first piece of work, or of a later one. */
-export const interruptions: CauseFamily = ({ suspect: { key } }) => {
+const controllerOf = (key: ObjectKey): string[] => {
   const { kind } = parseKey(key);
-  if (!isFluxKind(kind)) return [];
-  const { controller } = FLUX_KINDS[kind];
-  const restart: Action = { type: 'restart', controller };
-  const slow = (draft: Draft): Draft => (installs(key) ? { ...withWorkload(draft, key), rollout: ROLLOUT } : draft);
-  const shared = { idea: 'killed', check: 'kubectl get pods -n flux-system' };
-  const killed = `${controller} was killed`;
-  if (!installs(key))
-    return [
-      {
-        ...shared,
-        rare: true,
-        text: `${killed}, and lost what it had stored.`,
-        plant: (draft) => withAction(draft, STRIKES, restart),
-      },
-    ];
-  const later = (draft: Draft): Draft => withAction(slow(draft), STRIKES, ...changeOf(draft, key));
-  return [
-    {
-      ...shared,
-      text: `${killed} in the middle of an upgrade of ${named(key)}.`,
-      plant: (draft) => withAction(later(draft), STRIKES + 30 * SECOND, restart),
-    },
-    {
-      ...shared,
-      text: `${killed} in the middle of the first install of ${named(key)}.`,
-      plant: (draft) => withAction(slow(draft), 30 * SECOND, restart),
-    },
-  ];
+  return isFluxKind(kind) ? [FLUX_KINDS[kind].controller] : [];
 };
 
-/** What is installed takes its time to become ready, never does, or does only after the controller gave up on it. */
+const slow = (draft: Draft, key: ObjectKey): Draft =>
+  installs(key) ? { ...withWorkload(draft, key), rollout: ROLLOUT } : draft;
+
+/** A controller is killed in the middle of the first piece of work, or of a later one. */
+export const interruptions: CauseFamily = ({ picture, suspect: { key } }) =>
+  (installs(key) ? controllerOf(key) : []).flatMap((controller) => {
+    const restart: Action = { type: 'restart', controller };
+    const shared = { idea: 'killed', check: PODS, beyond: ['changed', 'under way'] };
+    const killed = `${controller} was killed in the middle of`;
+    const later: Cause = {
+      ...shared,
+      text: `${killed} an upgrade of ${named(key)}.`,
+      plant: (draft) => withAction(revised(slow(draft, key), key, STRIKES), STRIKES + 30 * SECOND, restart),
+    };
+    const first: Cause = {
+      ...shared,
+      text: `${killed} the first install of ${named(key)}.`,
+      plant: (draft) => withAction(slow(draft, key), 30 * SECOND, restart),
+    };
+    return picture.facts.revisions.length === 1 ? [first, later] : [later, first];
+  });
+
+/** A controller's pod is replaced and its disk lost, perhaps while its remotes are slow. */
+export const restarts: CauseFamily = ({ draft, suspect: { key, failedAt } }) =>
+  [...new Set([...draft.manifests.keys()].flatMap(controllerOf))].flatMap((controller): Cause[] => {
+    const shared = {
+      text: `${controller} was restarted, and lost what it had stored.`,
+      check: PODS,
+      since: failedAt,
+      rare: true,
+    };
+    const restart: Action = { type: 'restart', controller };
+    const delay = (draft: Draft, at: number, delay: number): Draft =>
+      withAction(
+        draft,
+        at,
+        ...[...draft.remotes.values()].map(({ name }): Action => ({ type: 'setRemote', remote: name, delay })),
+      );
+    const meanwhile = (draft: Draft): Draft => {
+      const restarted = withAction(delay(draft, STRIKES, 10 * SECOND), STRIKES + SECOND, restart);
+      return delay(
+        withAction(restarted, STRIKES + 2 * SECOND, { type: 'reconcile', object: key }),
+        STRIKES + MINUTE,
+        0,
+      );
+    };
+    return [
+      { ...shared, plant: (draft) => withAction(draft, STRIKES, restart) },
+      { ...shared, plant: meanwhile },
+    ];
+  });
+
+/** What is installed takes its time to become ready, or is not ready before the controller gives up on it. */
 export const unreadyWorkloads: CauseFamily = ({ suspect: { key, failedAt }, draft }) => {
   const manifest = draft.manifests.get(key);
   if (!manifest || !installs(key)) return [];
-  const secret = `${manifest.metadata.name}-never-created`;
-  const broken = (draft: Draft): Draft => withWorkload(draft, key, secret);
-  const check = `kubectl get pods,events -n ${homeOf(manifest)}`;
+  const broken = (draft: Draft): Draft => withWorkload(draft, key, 'never-created');
+  const text = `A workload that ${named(key)} installs does not become ready in time.`;
   const failing = {
-    text: `A workload that ${named(key)} installs does not become ready in time.`,
+    text,
     idea: 'unready',
-    check,
+    check: `kubectl get pods,events -n ${homeOf(manifest)}`,
     takes: 2 * HOUR,
-  };
-  const upgraded = (draft: Draft): Draft => {
-    const lost = { apiVersion: 'v1', kind: 'Secret', metadata: { name: secret, namespace: homeOf(manifest) } };
-    const gone = keyFor('Secret', homeOf(manifest), secret);
-    const first = withAction(broken(draft), 0, { type: 'apply', manifests: [lost] });
-    return withAction(first, STRIKES, { type: 'delete', object: gone }, ...changeOf(draft, key, `${secret}-2`));
+    beyond: ['changed'],
   };
   return [
     {
       text: `${named(key)} is waiting for a rollout that is under way.`,
+      idea: 'under way',
       check: getCommand(key),
       since: failedAt,
-      plant: (draft) => ({ ...withWorkload(draft, key), rollout: ROLLOUT }),
+      plant: (draft) => slow(draft, key),
     },
     { ...failing, plant: broken },
-    { ...failing, plant: upgraded },
+    { ...failing, plant: (draft) => revised(withWorkload(draft, key), key, STRIKES, broken(draft)) },
+    { ...failing, plant: (draft) => revised(broken(draft), key, 4 * STRIKES) },
   ];
 };
 
-/** The API server refuses a write: of the object's own status, or of something that it installs or prunes. */
-export const refusedWrites: CauseFamily = ({ picture, suspect: { key }, draft }) => {
-  const reject = (rule: RejectRule, at: number, until?: number) => (draft: Draft) =>
-    withSteps(draft, { at, ...(until === undefined ? {} : { until }), action: { type: 'reject', rule } });
-  const causes: Cause[] = [];
-  if (draft.shippedBy.has(key)) {
-    const text = `The API server refused to delete ${named(key)}`;
-    causes.push({
-      text: `${text} at the time when it was taken out of Git.`,
-      plant: reject({ verb: 'delete', object: key, code: 403 }, STRIKES, MENDED),
-    });
-  }
-  // A refusal that says why will be repeated. A timeout or an overloaded server says nothing about the next try.
-  const final = /invalid|forbidden|denied|immutable|not declared|not allowed/i.test(
-    cluesOf(picture.dossiers.get(key)).join(),
-  );
-  for (const member of final ? membersOf(draft, key) : []) {
-    const text = `The API server refuses ${named(member)} as ${named(key)} sends it, for the reason in the message.`;
-    const shared = { text, idea: `refused ${member}`, rare: true, foreignWords: true };
-    const pruned = (draft: Draft): Draft => {
-      const without = { ...draft, shippedBy: new Map([...draft.shippedBy].filter(([other]) => other !== member)) };
-      return withAction(
-        reject({ verb: 'delete', object: member, code: 403 }, STRIKES)(draft),
-        ATTEMPT,
-        ...commitOf(without, key),
-      );
-    };
-    causes.push({ ...shared, plant: reject({ object: member, code: 422 }, 0) }, { ...shared, plant: pruned });
-  }
-  if (!isFluxKind(parseKey(key).kind)) return causes;
-  const status = { object: key, subresource: 'status', field: 'status.conditions', code: 409 };
-  const slow = (draft: Draft): Draft => (installs(key) ? { ...withWorkload(draft, key), rollout: ROLLOUT } : draft);
+/** The conditions are not written at the end of a piece of work, although the rest of the status is. */
+export const lostWrites: CauseFamily = ({ suspect: { key } }) => {
+  if (!installs(key)) return [];
+  const rule = { object: key, subresource: 'status', field: 'status.conditions', code: 409 };
+  const step = { at: ROLLOUT - SECOND, until: ROLLOUT + SECOND, action: { type: 'reject', rule } } as const;
   const text = `A write of the conditions of ${named(key)} was lost at the end of its work.`;
-  return [...causes, { text, plant: (draft) => reject(status, ROLLOUT - SECOND, ROLLOUT + SECOND / 10)(slow(draft)) }];
+  return [{ text, beyond: ['under way'], plant: (draft) => withSteps(slow(draft, key), step) }];
 };
+
+/** A controller sees no change to the object's kind, for a moment or for good. */
+export const unseenChanges: CauseFamily = ({ suspect: { key, failedAt, unobserved } }) =>
+  (unobserved ? controllerOf(key) : []).flatMap((controller): Cause[] => {
+    const stall: Action = { type: 'stall', kind: parseKey(key).groupKind, controller };
+    return [
+      {
+        text: `${controller} has not got to it yet.`,
+        check: getCommand(key),
+        since: failedAt,
+        plant: (draft) => withAction(draft, 2 * STRIKES - SECOND, { type: 'restart', controller, down: 5 * MINUTE }),
+      },
+      {
+        text: `${controller} is not running, or its watch has stopped delivering.`,
+        check: PODS,
+        plant: (draft) => withAction(draft, STRIKES, stall),
+      },
+    ];
+  });

@@ -2,7 +2,7 @@ import { FLUX_KINDS, isFluxKind } from '../../../model/flux/kinds.js';
 import { ASSUMPTIONS } from '../../../model/flux/releases.js';
 import { type KubeObject, parseKey } from '../../../model/kubernetes/object.js';
 import type { Action } from '../../../model/world/action.js';
-import { MINUTE } from '../../engine/duration.js';
+import { MINUTE, SECOND } from '../../engine/duration.js';
 import { displayField } from '../fields.js';
 import { managersOf } from '../leftovers.js';
 import { liveOf } from '../picture.js';
@@ -71,6 +71,14 @@ export const coOwners: CauseFamily = ({ suspect: { key, leftover }, draft }) => 
     plant: (draft) => withAction(draft, STRIKES, wipe),
   };
   if (leftover.untracked) return [untracked];
+  const edit: Action = {
+    type: 'patch',
+    object: key,
+    manager: 'kubectl-edit',
+    merge: { metadata: { labels: { edited: 'true' } } },
+  };
+  const disowned = held('its ownership was lost when the object was edited by hand');
+  if (leftover.tracked) return [{ text: disowned, plant: (draft) => withAction(draft, ATTEMPT - SECOND, edit) }];
   const byKubectl = held('another field manager, such as kubectl-client-side-apply, also owns it');
   return [
     { text: byKubectl, idea: 'owner', check, plant: writtenBy(manifest, 'kubectl-client-side-apply', true) },

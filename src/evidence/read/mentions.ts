@@ -32,6 +32,11 @@ export function noteMentions(page: Page, at: number): void {
 /** Facts that count only outside the blocks that other readers take. */
 export function noteProse(page: Page, at: number): void {
   const line = (page.lines[at] ?? '').trim();
+  const date =
+    /\bdate\b/.test(page.caption) && /^\w{3},? .{5,30}\b(?:UTC|GMT)\b.{0,5}$/.test(line)
+      ? Date.parse(line)
+      : Number.NaN;
+  if (!Number.isNaN(date)) page.facts.clock.push(date);
   const installed = DISTRIBUTION.exec(line);
   const answered = /flux version/i.test(page.caption) ? BARE.exec(line) : null;
   const stated = installed ?? answered ?? FLUX.exec(line);

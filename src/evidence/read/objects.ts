@@ -1,3 +1,4 @@
+import { CONTROLLERS } from '../../../model/flux/releases.js';
 import { isJsonObject, type Json, type JsonObject, valueAt } from '../../engine/json.js';
 import type { Quote } from '../../report/report.js';
 import type { Ref, Sighting } from '../facts.js';
@@ -56,6 +57,7 @@ function addObject(page: Page, tree: Tree, object: JsonObject): void {
   if (!ref) return;
   const metadata = object.metadata;
   const at = tree.starts.get(object) ?? tree.end - 1;
+  noteInstallation(page, at, object);
   const fromServer = ['uid', 'resourceVersion', 'generation'].some((key) => valueAt(metadata, key) !== undefined);
   page.facts.sightings.push({
     ...ref,
@@ -64,8 +66,23 @@ function addObject(page: Page, tree: Tree, object: JsonObject): void {
     object,
     whole: isJsonObject(metadata) && fromServer && isUncut(tree, object, metadata),
     askedForManagedFields: page.command?.showsManagedFields === true,
+    fromGit: /\b(?:git|repo|repository|desired|cat|kustomize build)\b/i.test(page.caption.slice(0, 100)),
     quoteAt: (...path) => quoteField(page, tree, object, path),
   });
+}
+
+/** A controller's flags, and the name that a CRD serves. */
+function noteInstallation(page: Page, at: number, object: JsonObject): void {
+  const pod = valueAt(object.spec, 'template', 'spec') ?? object.spec;
+  for (const { image, args } of itemsAt(pod, 'containers')) {
+    const controller = CONTROLLERS.find((name) => String(image).includes(`/${name}:`));
+    const flags = Array.isArray(args)
+      ? args.map(String).filter((arg) => !/token|password|key|addr/i.test(arg.split('=')[0] ?? ''))
+      : [];
+    if (controller && flags.length > 0) page.facts.flags.set(controller, flags);
+  }
+  const [plural, group] = [textAt(object, 'spec', 'names', 'plural'), textAt(object, 'spec', 'group')];
+  if (plural && group) page.facts.resources.push({ ...factAt(page, at, `name: ${plural}.${group}`), plural, group });
 }
 
 function isUncut(tree: Tree, object: JsonObject, metadata: JsonObject): boolean {

@@ -63,7 +63,8 @@ function readBlock(page: Page, at: number): number | undefined {
   const isFirst = (page.facts.sightings[before - 1]?.order ?? -1) < page.offset + (page.command?.at ?? 0);
   const cut = page.lines.slice(at, end).some(isElision);
   if (isFirst && !cut && page.facts.sightings.length > before) addListings(page, false);
-  page.caption = '';
+  // Documents joined by `---` share their caption.
+  if (page.lines[end]?.trim() !== '---') page.caption = '';
   return end;
 }
 

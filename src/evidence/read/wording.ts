@@ -24,6 +24,11 @@ export function reportsSuccess(message: string): boolean {
   );
 }
 
+/** A pass that finds nothing to do may leave an old failure in the status, so it proves no recovery. */
+export function reportsNothingNew(message: string): boolean {
+  return /up-to-date|no changes since|in-sync/.test(message);
+}
+
 /** Controllers log that they wait for another object at level info, although the object is not Ready. */
 export function reportsWaiting(message: string): boolean {
   return /is not ready|do not meet ready condition|artifact not found/i.test(message);

@@ -5,12 +5,12 @@ import type { Action, RemoteAuth } from '../../../model/world/action.js';
 import type { Scenario, TimelineStep } from '../../../model/world/scenario.js';
 import { MINUTE, parseDuration } from '../../engine/duration.js';
 import { valueAt } from '../../engine/json.js';
-import { applierOf } from '../leftovers.js';
-import { isFluxKey, keyFor, liveOf, type Picture, validName } from '../picture.js';
+import { existenceOf, isFluxKey, keyFor, liveOf, type Picture, validName } from '../picture.js';
 import { textAt } from '../read/objects.js';
-import { cluesOf, objectsNamedIn } from './clues.js';
+import { cluesOf } from './clues.js';
 import { manifestOf } from './manifests.js';
-import { chartKeyOf, referencesOf } from './references.js';
+import { membersOf } from './members.js';
+import { chartKeyOf, referencesOf, sourceKeyOf } from './references.js';
 
 export interface RemoteDraft {
   readonly name: string;
@@ -35,6 +35,9 @@ export interface Draft {
   readonly profile: Scenario['cluster']['profile'];
   readonly rollout: number;
   readonly assume: readonly string[];
+  readonly controllers: Scenario['controllers'];
+  /** When the cluster came to its release from the one before. */
+  readonly upgradedAt?: number;
 }
 
 const MOST_OBJECTS = 24;
@@ -57,24 +60,37 @@ export function draftAround(picture: Picture, seeds: readonly ObjectKey[]): Draf
         : [];
     if (chart) manifests.delete(chart);
     for (const other of referencesOf(manifest)) if (other !== chart) visit(other, isHelmSource(other) ? passed : []);
-    for (const member of membersOf(picture, manifest, key, clues)) {
+    for (const member of membersOf(picture, manifest, clues)) {
       visit(member, isFluxKey(member) ? [] : clues);
       if (manifests.has(member)) shippedBy.set(member, key);
     }
   };
   for (const key of seeds) visit(releaseBehind(picture, key) ?? key, []);
-  const missing = new Set<ObjectKey>();
-  const profile = picture.facts.profiles[0]?.profile ?? 'upstream';
-  return {
+  const draft: Draft = {
     manifests,
     shippedBy,
-    missing,
+    missing: new Set(),
     remotes: remotesOf(picture, manifests),
-    steps: [],
-    profile,
+    steps: suspensionsOf(manifests),
+    profile: picture.facts.profiles[0]?.profile ?? 'upstream',
     rollout: 0,
     assume: [],
+    controllers: Object.fromEntries([...picture.facts.flags].map(([name, args]) => [name, { args }])),
   };
+  for (const [key, manifest] of manifests) {
+    if (manifest.spec?.suspend === true)
+      manifests.set(key, { ...manifest, spec: { ...manifest.spec, suspend: undefined } });
+  }
+  const separate = [...manifests.keys(), ...namespacesNeeded(draft)].filter(
+    (key) => !shippedBy.has(key) && !seeds.includes(key),
+  );
+  return { ...draft, missing: new Set(separate.filter((key) => existenceOf(picture, key)?.exists === false)) };
+}
+
+/** What is suspended has done its work once before. */
+function suspensionsOf(manifests: ReadonlyMap<ObjectKey, KubeObject>): TimelineStep[] {
+  const suspended = [...manifests].filter(([key, { spec }]) => isFluxKey(key) && spec?.suspend === true);
+  return suspended.map(([object]) => ({ at: MINUTE, action: { type: 'suspend', object } }));
 }
 
 const isHelmSource = (key: ObjectKey): boolean => /^(?:Helm|OCI)Repository\./.test(key);
@@ -95,26 +111,6 @@ export function releaseBehind(picture: Picture, chart: ObjectKey): ObjectKey | u
   return releases.get(chart);
 }
 
-/** What a Kustomization or a release installs, as far as its messages and health checks name it. */
-function membersOf(picture: Picture, owner: KubeObject, key: ObjectKey, clues: readonly string[]): ObjectKey[] {
-  if (owner.kind !== 'Kustomization' && owner.kind !== 'HelmRelease') return [];
-  const referred = new Set(referencesOf({ ...owner, spec: { ...owner.spec, healthChecks: [] } }));
-  const checked = referencesOf(owner).filter((other) => !referred.has(other));
-  const named = objectsNamedIn(clues, homeOf(owner)).filter(
-    (other) => !referred.has(other) && !/^(?:Namespace|ServiceAccount)\//.test(other),
-  );
-  const own = [...checked, ...named].filter(
-    (other) =>
-      other !== key && !other.startsWith('HelmChart.') && (applierOf(picture.dossiers.get(other)) ?? key) === key,
-  );
-  return [...new Set(own)].slice(0, 3);
-}
-
-/** The namespace that a Kustomization or a release installs into. */
-export function homeOf({ metadata, spec }: KubeObject): string {
-  return textAt(spec, 'targetNamespace') ?? metadata.namespace ?? 'default';
-}
-
 const CLOUD_REGISTRIES: readonly (readonly [RegExp, RemoteAuth])[] = [
   [/\.dkr\.ecr\./, 'ecr'],
   [/gcr\.io|\.pkg\.dev/, 'gcr'],
@@ -128,8 +124,12 @@ function remotesOf(picture: Picture, manifests: ReadonlyMap<ObjectKey, KubeObjec
   const remotes = new Map<ObjectKey, RemoteDraft>();
   for (const [key, { spec, kind, metadata }] of manifests) {
     const bucket = kind === 'Bucket' ? `${spec?.endpoint}/${spec?.bucketName}` : undefined;
-    const url = isFluxKey(key) ? (textAt(spec, 'url') ?? textAt(spec, 'image') ?? bucket) : undefined;
-    if (url === undefined) continue;
+    const address = isFluxKey(key) ? (textAt(spec, 'url') ?? textAt(spec, 'image') ?? bucket) : undefined;
+    if (address === undefined) continue;
+    const holdsChart =
+      kind === 'OCIRepository' &&
+      [...manifests.values()].some((other) => other.spec?.chartRef && sourceKeyOf(other) === key);
+    const url = holdsChart ? address.slice(0, address.lastIndexOf('/')) : address;
     const secretName = textAt(spec, 'secretRef', 'name');
     const secret = secretName === undefined ? undefined : keyFor('Secret', metadata.namespace, secretName);
     const twin = [...remotes.values()].find((other) => matchRemote({ other }, url)?.path === '');

@@ -8,29 +8,67 @@ import { guessSpec } from './guess-spec.js';
 
 /** What the server and the controllers put there, and a manifest does not have. */
 const STAMPED =
-  /^(?:(?:kustomize|helm)\.toolkit\.fluxcd\.io\/(?:name|namespace|checksum)$|kubectl\.|deployment\.|meta\.helm|reconcile\.fluxcd\.io\/\w+At$)/;
+  /^(?:(?:kustomize|helm)\.toolkit\.fluxcd\.io\/(?:name|namespace|checksum)$|app\.kubernetes\.io\/managed-by|kubectl\.|deployment\.|meta\.helm|reconcile\.fluxcd\.io\/\w+At$)/;
 
 /** The manifest that would have made an object. What the evidence leaves out is guessed from `clues`, or made up. */
 export function manifestOf(picture: Picture, key: ObjectKey, clues: readonly string[]): KubeObject {
-  const { kind, group, namespace, name } = parseKey(key);
   const dossier = picture.dossiers.get(key);
-  const written = writtenOf(dossier);
-  const shown = (written ?? liveOf(dossier))?.object;
+  const full = writtenOf(dossier) ?? liveOf(dossier) ?? dossier?.sightings.findLast(({ form }) => form === 'manifest');
+  return manifestFrom(picture, key, clues, full?.object);
+}
+
+/** The object as somebody wrote it, if the evidence has that. */
+export function manifestInGit(picture: Picture, key: ObjectKey): KubeObject | undefined {
+  const written = picture.dossiers.get(key)?.sightings.findLast(({ form }) => form === 'manifest');
+  return written && manifestFrom(picture, key, [], written.object);
+}
+
+function manifestFrom(picture: Picture, key: ObjectKey, clues: readonly string[], shown?: JsonObject): KubeObject {
+  const { kind, group, name, namespace: own } = parseKey(key);
+  // A message may show a cluster-scoped object with the namespace that its manifest wrongly has.
+  const namespace = own || new RegExp(`\\b${kind}/([a-z0-9-]{1,63})/`).exec(clues.join())?.[1];
   const known = isFluxKey(key) ? undefined : textAt(shown, 'apiVersion');
   const apiVersion = known ?? apiVersionOf(kind) ?? (group ? versionIn(group, clues, kind) : 'v1');
   const metadata = { name, ...(namespace ? { namespace } : {}), ...ownMetadata(shown?.metadata) };
   if (!isFluxKey(key)) {
-    const { status: _status, data, stringData: _stringData, ...rest } = shown ?? {};
-    const content = kind === 'ConfigMap' && isJsonObject(data) ? { data } : {};
-    return { ...standIn(kind, name), ...(tidy(rest) as JsonObject), ...content, apiVersion, kind, metadata };
+    const { status: _status, ...rest } = shown ?? {};
+    return { ...standIn(kind, name), ...(tidy(rest) as JsonObject), ...placeholders(rest), apiVersion, kind, metadata };
   }
-  const cells = dossier?.sightings.filter(({ form }) => form === 'row').map(({ object }) => tidy(object.spec ?? {}));
-  const stated = (written ? tidy(written.object.spec ?? {}) : Object.assign({}, ...(cells ?? []))) as JsonObject;
+  const rows = picture.dossiers.get(key)?.sightings.filter(({ form }) => form === 'row') ?? [];
+  const complete = isJsonObject(shown?.spec);
+  const stated = (
+    complete
+      ? tidy(shown?.spec ?? {})
+      : Object.assign({}, ...rows.slice(-9).map(({ object }) => tidy(object.spec ?? {})))
+  ) as JsonObject;
+  return { apiVersion, kind, metadata, spec: guessSpec({ picture, key, clues, stated, complete }) };
+}
+
+/** `{}` does both for a variable and for a file of values. */
+function placeholders(object: JsonObject): JsonObject {
+  const filled = ['data', 'stringData', 'binaryData'].flatMap((field) => {
+    const encoded = field === 'binaryData' || (field === 'data' && object.kind === 'Secret');
+    const keys = isJsonObject(object[field]) ? Object.keys(object[field]) : [];
+    return keys.length > 0 ? [[field, Object.fromEntries(keys.map((key) => [key, encoded ? btoa('{}') : '{}']))]] : [];
+  });
+  return Object.fromEntries(filled);
+}
+
+/** A CRD that takes any object of its kind. */
+export function definitionOf(names: {
+  kind: string;
+  group: string;
+  plural?: string;
+  version?: string | undefined;
+}): KubeObject {
+  const { kind, group, plural = `${kind.toLowerCase()}s`, version = 'v1' } = names;
+  const schema = { openAPIV3Schema: { type: 'object', 'x-kubernetes-preserve-unknown-fields': true } };
+  const versions = [{ name: version, served: true, storage: true, schema }];
   return {
-    apiVersion,
-    kind,
-    metadata,
-    spec: guessSpec({ picture, key, clues, stated, complete: written !== undefined }),
+    apiVersion: 'apiextensions.k8s.io/v1',
+    kind: 'CustomResourceDefinition',
+    metadata: { name: `${plural}.${group}` },
+    spec: { group, scope: 'Namespaced', names: { kind, plural, singular: kind.toLowerCase() }, versions },
   };
 }
 
@@ -42,7 +80,10 @@ function ownMetadata(metadata: Json | undefined): JsonObject {
   const entries = ['labels', 'annotations'].flatMap((field) => {
     const pairs = valueAt(metadata, field);
     const own = Object.entries(isJsonObject(pairs) ? pairs : {}).filter(
-      ([key, value]) => key.includes('fluxcd.io/') && !STAMPED.test(key) && typeof value === 'string',
+      ([key, value]) =>
+        (field === 'labels' ? /^[\w.-]{0,63}$/.test(String(value)) : key.includes('fluxcd.io/')) &&
+        !STAMPED.test(key) &&
+        typeof value === 'string',
     );
     return own.length > 0 ? [[field, Object.fromEntries(own)]] : [];
   });

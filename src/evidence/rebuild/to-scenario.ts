@@ -1,10 +1,12 @@
+import { RELEASES } from '../../../model/flux/releases.js';
 import { type KubeObject, type ObjectKey, parseKey } from '../../../model/kubernetes/object.js';
 import { someVersionIn } from '../../../model/remotes/versions.js';
 import type { Action, Manifests } from '../../../model/world/action.js';
 import type { RemoteSpec, Scenario, TimelineStep } from '../../../model/world/scenario.js';
 import { valueAt } from '../../engine/json.js';
 import { textAt } from '../read/objects.js';
-import { type Draft, homeOf, namespacesNeeded, type RemoteDraft } from './draft.js';
+import { type Draft, namespacesNeeded, type RemoteDraft } from './draft.js';
+import { homeOf } from './members.js';
 import { sourceKeyOf } from './references.js';
 
 export function toScenario(draft: Draft, flux: string, name: string): Scenario {
@@ -15,12 +17,15 @@ export function toScenario(draft: Draft, flux: string, name: string): Scenario {
   const manifests = actions.flatMap((action) => (action.type === 'apply' ? action.manifests : []));
   const setup: Action[] = manifests.length > 0 ? [...tokens, { type: 'apply', manifests }] : tokens;
   const early = (step: TimelineStep): boolean => step.at === 0;
-  const later = draft.steps.filter((step) => !early(step)).sort((a, b) => (a.at ?? 0) - (b.at ?? 0));
+  const before = RELEASES[RELEASES.findIndex((release) => release.flux === flux) - 1]?.flux;
+  const upgrade: TimelineStep[] =
+    draft.upgradedAt && before ? [{ at: draft.upgradedAt, action: { type: 'upgrade', flux, keepStorage: true } }] : [];
+  const later = [...draft.steps, ...upgrade].filter((step) => !early(step)).sort((a, b) => (a.at ?? 0) - (b.at ?? 0));
   return {
     name,
-    flux,
+    flux: (draft.upgradedAt && before) || flux,
     cluster: { profile: draft.profile, rollout: draft.rollout, provides: { objects: [], kinds: [] } },
-    controllers: {},
+    controllers: draft.controllers,
     assume: draft.assume,
     remotes: Object.fromEntries([...draft.remotes.values()].map((remote) => [remote.name, remoteSpec(draft, remote)])),
     timeline: [...draft.steps.filter(early), ...setup.map((action) => ({ at: 0, action })), ...later],
@@ -58,12 +63,14 @@ function remoteSpec(draft: Draft, remote: RemoteDraft): RemoteSpec {
   for (const key of remote.bare ? [] : readers) {
     const manifest = draft.manifests.get(key);
     if (manifest?.kind === 'Kustomization') files[fileOf(manifest)] = contentOf(draft, key);
-    const chart = manifest && chartOf(manifest);
+    const chart = manifest && chartOf(draft, manifest);
     if (chart) charts[chart.name] = { ...charts[chart.name], [chart.version]: contentOf(draft, key) };
   }
   if (tags) return { url, auth, tags: remote.bare ? [] : tags };
   const kinds = [...draft.remotes].filter(([, other]) => other.name === remote.name).map(([key]) => parseKey(key).kind);
-  return kinds.includes('HelmRepository') ? { url, auth, charts } : { url, auth, files };
+  return kinds.includes('HelmRepository') || (kinds.includes('OCIRepository') && Object.keys(charts).length > 0)
+    ? { url, auth, charts }
+    : { url, auth, files };
 }
 
 /** The remote that an object's content comes from. */
@@ -77,10 +84,12 @@ export function fileOf({ metadata, spec }: KubeObject): string {
   return [...folder, `${metadata.name}.yaml`].join('/');
 }
 
-export function chartOf({ kind, spec }: KubeObject): { name: string; version: string } | undefined {
-  const own = kind === 'HelmRelease' ? valueAt(spec, 'chart', 'spec') : kind === 'HelmChart' ? spec : undefined;
-  const name = textAt(own, 'chart');
-  const range = textAt(own, 'version') ?? '*';
+export function chartOf(draft: Draft, manifest: KubeObject): { name: string; version: string } | undefined {
+  const { kind, spec } = manifest;
+  const source = spec?.chartRef ? draft.manifests.get(sourceKeyOf(manifest) ?? '')?.spec : undefined;
+  const own = kind === 'HelmChart' ? spec : (valueAt(spec, 'chart', 'spec') ?? source);
+  const name = textAt(own, 'chart') ?? textAt(own, 'url')?.split('/').at(-1);
+  const range = textAt(own, 'version') ?? textAt(own, 'ref', 'semver') ?? textAt(own, 'ref', 'tag') ?? '*';
   return name === undefined ? undefined : { name, version: (range !== '*' && someVersionIn(range)) || '1.0.0' };
 }
 

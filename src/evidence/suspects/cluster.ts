@@ -1,13 +1,14 @@
 import { FLUX_KINDS, isFluxKind, type Kind } from '../../../model/flux/kinds.js';
-import { type KubeObject, keyOf, type ObjectKey, parseKey } from '../../../model/kubernetes/object.js';
+import { keyOf, type ObjectKey, parseKey } from '../../../model/kubernetes/object.js';
 import { HOUR } from '../../engine/duration.js';
 import { ATTEMPT } from '../causes/cause.js';
-import type { Listing, ServedResource } from '../facts.js';
+import type { Listing } from '../facts.js';
 import { resourceName } from '../kinds.js';
 import { ALIKE, likeness } from '../messages.js';
 import { observation } from '../observations.js';
 import { isFluxKey, keyFor, type Picture } from '../picture.js';
 import { draftAround, withAction } from '../rebuild/draft.js';
+import { definitionOf } from '../rebuild/manifests.js';
 import type { Suspect } from './suspect.js';
 
 const KINDS = Object.keys(FLUX_KINDS).filter(isFluxKind);
@@ -40,7 +41,7 @@ function hiddenKind(picture: Picture, kind: Kind): Suspect[] {
     .filter((key) => !missed || covers(missed, key))
     .sort((a, b) => mentions(picture, b) - mentions(picture, a));
   const name = missed?.resource ?? plural;
-  const crd = rival && definitionOf(rival, kind);
+  const crd = rival && definitionOf({ kind, group: rival.group, plural });
   const proof = picture.dossiers.get(hidden[0] ?? '');
   const quotes = [missed, proof?.logs[0] ?? proof?.sightings[0], rival].flatMap((fact) => fact?.quote ?? []);
   return [
@@ -65,17 +66,6 @@ function hiddenKind(picture: Picture, kind: Kind): Suspect[] {
 }
 
 const mentions = (picture: Picture, key: ObjectKey): number => picture.dossiers.get(key)?.logs.length ?? 0;
-
-function definitionOf({ plural, group }: ServedResource, kind: string): KubeObject {
-  const schema = { openAPIV3Schema: { type: 'object', 'x-kubernetes-preserve-unknown-fields': true } };
-  const versions = [{ name: 'v1', served: true, storage: true, schema }];
-  return {
-    apiVersion: 'apiextensions.k8s.io/v1',
-    kind: 'CustomResourceDefinition',
-    metadata: { name: `${plural}.${group}` },
-    spec: { group, scope: 'Namespaced', names: { kind, plural, singular: kind.toLowerCase() }, versions },
-  };
-}
 
 /** An audit note names a controller and no object, so any object of that controller stands for them all. */
 function staleTokens(picture: Picture): Suspect[] {

@@ -1,8 +1,18 @@
 import { displayKey, type ObjectKey } from '../../../model/kubernetes/object.js';
+import { MINUTE } from '../../engine/duration.js';
 import { valueAt } from '../../engine/json.js';
 import { ATTEMPT } from '../causes/cause.js';
-import { detailsOf, failsWith, isNotReady, isReady, isTerminating, isWell, type Observation } from '../observations.js';
-import { type Dossier, isFluxKey, liveOf, type Picture, type Reading } from '../picture.js';
+import {
+  detailsOf,
+  failsWith,
+  hasLogged,
+  isNotReady,
+  isReady,
+  isTerminating,
+  isWell,
+  type Observation,
+} from '../observations.js';
+import { type Dossier, isFluxKey, latest, liveOf, type Picture, type Reading } from '../picture.js';
 import { textAt } from '../read/objects.js';
 import { timeOf } from '../read/page.js';
 import { reportsWaiting } from '../read/wording.js';
@@ -39,6 +49,7 @@ export function failingObjects(picture: Picture, states: ReadonlyMap<ObjectKey, 
   }
   for (const [key, trouble] of troubles)
     trouble.waitsFor = awaited(picture, trouble).filter((other) => other !== key && troubles.has(other));
+  for (const [key, trouble] of troubles) if (hasBeenRelieved(picture, states, trouble)) troubles.delete(key);
   const groups = new Map<ObjectKey, ObjectKey[]>();
   for (const key of troubles.keys()) {
     const root = rootOf(key, troubles);
@@ -61,6 +72,14 @@ function awaited(picture: Picture, { dossier, reading, terminating }: Trouble): 
     reportsWaiting(reading.message) || /no artifact|not ready|no tags|health check|dependenc/i.test(reading.message);
   const chart = chartKeyOf(manifest);
   return waits ? references.toSorted((a, b) => Number(b === chart) - Number(a === chart)) : [];
+}
+
+/** A row says that the object waits, and a log further down shows that what it waits for has succeeded since. */
+function hasBeenRelieved(picture: Picture, states: ReadonlyMap<ObjectKey, State>, trouble: Trouble): boolean {
+  const { reading, waitsFor } = trouble;
+  if (reading?.source !== 'status' || reading.time !== undefined || waitsFor.length > 0) return false;
+  const success = states.get(awaited(picture, trouble)[0] ?? '')?.past?.success;
+  return success?.source === 'log' && success.order > reading.order;
 }
 
 /** Follows the waiting to its end. In a cycle, that is the first of its members by name. */
@@ -87,6 +106,7 @@ function suspectOf(
   if (!trouble) return [];
   const { dossier, reading, terminating } = trouble;
   const live = liveOf(dossier);
+  const { logged } = states.get(key) ?? {};
   const simulated = victims.slice(0, MOST_VICTIMS_SIMULATED);
   let made: Draft | undefined;
   const draft = (): Draft => {
@@ -97,16 +117,25 @@ function suspectOf(
   const observations = (): Observation[] => [
     ...(terminating && seen ? [isTerminating(key, seen)] : []),
     ...(reading ? [failsWith(key, reading)] : []),
+    ...(reading?.status === 'Unknown' && logged && (logged.time ?? 0) >= (reading.time ?? 0) - MINUTE
+      ? [hasLogged(key, logged)]
+      : []),
     ...detailsOf(key, live),
-    ...simulated.flatMap((victim) =>
-      troubles.get(victim)?.reading?.quote ? [isNotReady(victim, troubles.get(victim)?.reading as Reading)] : [],
-    ),
-    ...[...draft().manifests.keys()].flatMap((other) => {
-      const { ready, past } = states.get(other) ?? {};
-      return ready?.source === 'status' && !past && !troubles.has(other) && isFluxKey(other)
-        ? [isReady(other, [ready.quote])]
-        : [];
+    ...simulated.flatMap((victim) => {
+      const waiting = troubles.get(victim)?.reading;
+      return waiting ? [isNotReady(victim, waiting)] : [];
     }),
+    ...[...draft().manifests]
+      .flatMap(([own, manifest]) => [own, chartKeyOf(manifest) ?? []].flat())
+      .flatMap((other) => {
+        const { ready, past } = states.get(other) ?? {};
+        return ready?.source === 'status' &&
+          past?.failure.source !== 'status' &&
+          !troubles.has(other) &&
+          isFluxKey(other)
+          ? [isReady(other, [ready.quote])]
+          : [];
+      }),
   ];
   const history = picture.facts.revisions.filter(
     ({ release }) => key.startsWith('HelmRelease.') && key.endsWith(`/${release}`),
@@ -123,6 +152,7 @@ function suspectOf(
       },
       background: history.slice(-2).map(({ quote }) => quote),
       failedAt: terminating ? timeOf(textAt(live?.object, 'metadata', 'deletionTimestamp')) : reading?.time,
+      lastFailedAt: latest([reading?.time, logged?.time]),
       draft,
       isOver: (moment) => isWell(key, moment),
     },

@@ -1,16 +1,18 @@
 import { selectTag } from '../../../model/flux/image/select-tag.js';
 import { type KubeObject, type ObjectKey, parseKey } from '../../../model/kubernetes/object.js';
+import { MINUTE } from '../../engine/duration.js';
 import { type Json, valueAt } from '../../engine/json.js';
 import { ATTEMPT } from '../causes/cause.js';
 import { isDefault } from '../defaults.js';
 import { displayField, fieldAt, withoutField } from '../fields.js';
 import { applierOf, leftoverIn, orphanedIn, quoteField } from '../leftovers.js';
-import { isReady, observation } from '../observations.js';
-import { type Dossier, keyFor, liveOf, type Picture, writtenOf } from '../picture.js';
+import { isWell, type Observation, observation } from '../observations.js';
+import { type Dossier, isFluxKey, keyFor, liveOf, type Picture, writtenOf } from '../picture.js';
 import { textAt } from '../read/objects.js';
-import { type Draft, draftAround, withAction, withRemote } from '../rebuild/draft.js';
-import { manifestOf } from '../rebuild/manifests.js';
+import { type Draft, draftAround, withAction, withManifest, withRemote } from '../rebuild/draft.js';
+import { manifestInGit, manifestOf } from '../rebuild/manifests.js';
 import { sourceKeyOf } from '../rebuild/references.js';
+import { withoutMember } from '../rebuild/revise.js';
 import { commitOf } from '../rebuild/to-scenario.js';
 import type { Suspect } from './suspect.js';
 
@@ -26,20 +28,34 @@ export function quietTroubles(picture: Picture): Suspect[] {
 }
 
 /** The object as a Kustomization brings it, and a commit that changes it to `after` or takes it out. */
-function committed(picture: Picture, key: ObjectKey, after: (before: KubeObject) => KubeObject | undefined): Draft {
+function committed(
+  picture: Picture,
+  key: ObjectKey,
+  after: (before: KubeObject) => KubeObject | undefined,
+  inClear = false,
+): Draft {
   const applier = applierOf(picture.dossiers.get(key)) ?? keyFor('Kustomization', 'flux-system', 'unnamed');
   const around = draftAround(picture, [key, applier]);
   const before = around.manifests.get(key);
-  const draft = { ...around, shippedBy: new Map(around.shippedBy).set(key, applier) };
+  const spelt = (manifest: KubeObject): KubeObject =>
+    inClear ? { ...manifest, data: undefined, stringData: manifest.data } : manifest;
+  const draft = before ? withManifest(around, key, spelt(before), applier) : around;
   const changed = before && after(before);
-  const later = changed ? { ...draft, manifests: new Map(draft.manifests).set(key, changed) } : around;
+  const later = changed ? withManifest(draft, key, spelt(changed)) : withoutMember(draft, key);
   return withAction(draft, ATTEMPT, ...commitOf(later, applier));
 }
+
+/** With its source or its Kustomization failing, an object would differ from Git for a reason that shows. */
+const othersReady = (key: ObjectKey): Observation =>
+  observation([], (moment) =>
+    [...moment.objects.keys()].every((other) => other === key || !isFluxKey(other) || isWell(other, moment)),
+  );
 
 function leftoverField(picture: Picture, dossier: Dossier): Suspect[] {
   const { key } = dossier;
   const found = leftoverIn(dossier);
   const manifest = found && manifestOf(picture, key, []);
+  const inGit = manifestInGit(picture, key);
   const fields =
     found?.fields
       .slice(0, MOST_FIELDS)
@@ -59,8 +75,10 @@ function leftoverField(picture: Picture, dossier: Dossier): Suspect[] {
       victims: [],
       afterSync: true,
       leftover,
-      observations: [observation(quotes, stays)],
-      draft: () => committed(picture, key, without),
+      doubt: leftover.doubtful ? 'That matters only if the manifest is the whole of what Git has.' : undefined,
+      tentative: leftover.tracked && !leftover.owner,
+      observations: [observation(quotes, stays), othersReady(key)],
+      draft: () => committed(picture, key, without, inGit?.stringData !== undefined),
       isOver: (moment) => !stays(moment),
     },
   ];
@@ -83,7 +101,7 @@ function orphan(picture: Picture, dossier: Dossier): Suspect[] {
       symptom: 'still exists, although its Kustomization prunes and no longer lists it',
       victims: [],
       afterSync: true,
-      observations: [dropped, isReady(applier, [])],
+      observations: [dropped, othersReady(key)],
       draft: () => committed(picture, key, () => undefined),
       isOver: ({ objects }) => !objects.has(key),
     },
@@ -111,7 +129,12 @@ function stalePolicy(picture: Picture, dossier: Dossier): Suspect[] {
     const around = draftAround(picture, [key]);
     const remote = around.remotes.get(source);
     if (!remote) return around;
-    return withAction(withRemote(around, remote, { tags: [chosen] }), ATTEMPT, {
+    const scanned = withRemote(
+      { ...around, manifests: new Map([...around.manifests].filter(([other]) => other !== key)) },
+      remote,
+      { tags: [chosen] },
+    );
+    return withAction(withAction(scanned, MINUTE, { type: 'apply', manifests: [manifest] }), ATTEMPT, {
       type: 'publish',
       remote: remote.name,
       tag: best.tag,

@@ -20,6 +20,11 @@ export interface Suspect {
   /** Lines that bear on it, and that no run has to reproduce. */
   readonly background?: readonly Quote[];
   readonly failedAt?: number | undefined;
+  readonly lastFailedAt?: number | undefined;
+  /** Its controller has not acted on its latest change. */
+  readonly unobserved?: boolean;
+  /** Why it may be no fault at all, whatever reproduces it. */
+  readonly doubt?: string | undefined;
   readonly leftover?: Leftover;
   /** The property that it would violate, where that is not the first that a run violates. */
   readonly property?: string;
