@@ -52,6 +52,15 @@ function onNeedCreated(cluster: Cluster, need: ObjectKey): void {
   }
 }
 
+function unmodelled(manifest: KubeObject): string[] {
+  if (manifest.kind.endsWith('WebhookConfiguration'))
+    return ['Admission webhooks are not called, so they refuse nothing.'];
+  if (manifest.kind !== 'Job' || manifest.spec?.ttlSecondsAfterFinished === undefined) return [];
+  return [
+    `${displayKey(keyOf(manifest))}: spec.ttlSecondsAfterFinished is not modelled, so the Job stays once it is done.`,
+  ];
+}
+
 /**
  * Stands for the workload controllers and the kubelet. It answers within the write that it sees, since the steps of
  * a controller for each workload would multiply the orders to explore and decide nothing.
@@ -66,12 +75,7 @@ export const workloadsModel: Model = {
       }),
     },
   },
-  unmodelled: (manifest) =>
-    manifest.kind === 'Job' && manifest.spec?.ttlSecondsAfterFinished !== undefined
-      ? [
-          `${displayKey(keyOf(manifest))}: spec.ttlSecondsAfterFinished is not modelled, so the Job stays once it is done.`,
-        ]
-      : [],
+  unmodelled,
   onFact: (fact, cluster) => {
     if (!isFact(fact, 'write') || fact.subresource === 'status') return;
     const written = fact.after ?? fact.before;

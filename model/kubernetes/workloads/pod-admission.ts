@@ -8,7 +8,7 @@ export function podRefusal(view: View, key: ObjectKey, body: Json | undefined): 
   const { groupKind, namespace, name } = parseKey(key);
   const account = valueAt(body, 'spec', 'serviceAccountName') ?? valueAt(body, 'spec', 'serviceAccount');
   if (groupKind !== 'Pod' || typeof account !== 'string' || account === '' || account === 'default') return undefined;
-  if (storedObject(view, objectKey('ServiceAccount', namespace, account))) return undefined;
+  if (storedObject(view, key) || storedObject(view, objectKey('ServiceAccount', namespace, account))) return undefined;
   const cause = `error looking up service account ${namespace}/${account}: serviceaccount "${account}" not found`;
   return `pods "${name}" is forbidden: ${cause}`;
 }
