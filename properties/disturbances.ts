@@ -1,5 +1,5 @@
 import fc from 'fast-check';
-import { type KubeObject, keyOf } from '../model/kubernetes/object.js';
+import { displayKey, type KubeObject, keyOf } from '../model/kubernetes/object.js';
 import { matchRemote } from '../model/remotes/address.js';
 import type { Action } from '../model/world/action.js';
 import type { Disturbance, Scenario, TimelineStep } from '../model/world/scenario.js';
@@ -10,6 +10,8 @@ import { isJsonObject, type Json, valueAt } from '../src/engine/json.js';
 export interface UserAction {
   readonly name: Disturbance;
   readonly steps: readonly TimelineStep[];
+  /** What it does, where its first step does not say. */
+  readonly summary?: string;
   readonly delays?: { readonly secret: string; readonly by: number };
 }
 
@@ -77,7 +79,7 @@ function optionalFields({ remotes }: Scenario, manifest: KubeObject): string[][]
   return paths.filter((path) => valueAt(manifest, ...path) !== undefined);
 }
 
-function without(value: Json | undefined, [key, ...rest]: readonly string[]): Json | undefined {
+export function without(value: Json | undefined, [key, ...rest]: readonly string[]): Json | undefined {
   if (key === undefined || !isJsonObject(value)) return undefined;
   const others = Object.entries(value).filter(([name]) => name !== key);
   return Object.fromEntries(rest.length > 0 ? [...others, [key, without(value[key], rest)]] : others);
@@ -91,18 +93,20 @@ function secretsIn({ timeline }: Scenario): string[] {
   return [...new Set(keys)];
 }
 
-function stepsFor(
-  name: Disturbance,
-  scenario: Scenario,
-  { manifest, since, applied, git }: Authored,
-): TimelineStep[][] {
+function actionsOn(name: Disturbance, scenario: Scenario, { manifest, since, applied, git }: Authored): UserAction[] {
   const object = keyOf(manifest);
-  const at = (delays: readonly number[], ...actions: Action[]): TimelineStep[][] =>
-    delays.map((delay) => actions.map((action, index) => (index === 0 ? { at: since + delay, action } : { action })));
+  const at = (delays: readonly number[], ...actions: Action[]): UserAction[] =>
+    delays.map((delay) => ({
+      name,
+      steps: actions.map((action, index) => (index === 0 ? { at: since + delay, action } : { action })),
+    }));
   switch (name) {
     case 'periodic-replace':
       return applied
-        ? PERIODS.map((every) => [{ at: since + every, every, action: { type: 'replace', manifests: [manifest] } }])
+        ? PERIODS.map((every) => ({
+            name,
+            steps: [{ at: since + every, every, action: { type: 'replace', manifests: [manifest] } }],
+          }))
         : [];
     case 'second-manager':
       return [
@@ -119,9 +123,12 @@ function stepsFor(
     case 'drop-field':
       return optionalFields(scenario, manifest).flatMap((path) => {
         const smaller = without(manifest, path) as KubeObject;
-        if (!git) return applied ? at(LATER, { ...applied, manifests: [smaller] }) : [];
-        const file = git.file.map((each) => (each === manifest ? smaller : each));
-        return at(LATER, { type: 'commit', remote: git.remote, files: { [git.path]: file } });
+        const file = git?.file.map((each) => (each === manifest ? smaller : each)) ?? [];
+        const action: Action | undefined = git
+          ? { type: 'commit', remote: git.remote, files: { [git.path]: file } }
+          : applied && { ...applied, manifests: [smaller] };
+        const summary = `removes ${path.join('.')} from ${displayKey(object)}${git ? ' in Git' : ''}`;
+        return action ? at(LATER, action).map((each) => ({ ...each, summary })) : [];
       });
     case 'recreate': {
       const gone: Action = { type: 'waitFor', expectation: { about: 'exists', object, exists: false } };
@@ -137,9 +144,7 @@ export function actionsFor(name: Disturbance, scenario: Scenario): UserAction[] 
   if (name === 'late-secret') {
     return secretsIn(scenario).flatMap((secret) => DELAYS.map((by) => ({ name, steps: [], delays: { secret, by } })));
   }
-  return authoredIn(scenario).flatMap((authored) =>
-    stepsFor(name, scenario, authored).map((steps) => ({ name, steps })),
-  );
+  return authoredIn(scenario).flatMap((authored) => actionsOn(name, scenario, authored));
 }
 
 /** Up to four of the scenario's `disturb` actions. */

@@ -1,21 +1,33 @@
 import type { AnyMachineSnapshot, AnyStateMachine, StateValue } from 'xstate';
+import { ModelMistake } from '../../src/engine/errors.js';
 import type { LocalState } from '../../src/engine/machine-table.js';
-import type { Local, Message } from '../../src/engine/system.js';
+import type { Fact, Local, Message } from '../../src/engine/system.js';
 import { pure } from './user-code.js';
 
 const guarded = new WeakMap<AnyStateMachine, AnyStateMachine>();
 
-/** A user's machine whose guards and actions are watched for mistakes. The original is left as it is. */
-export function pureMachine(machine: AnyStateMachine): AnyStateMachine {
-  let copy = guarded.get(machine);
-  if (!copy) {
-    const made = machine.provide({});
-    const { transition, getInitialSnapshot } = made;
-    made.transition = (...parameters) => pure('the machine', () => transition(...parameters), { timed: true });
-    made.getInitialSnapshot = (...parameters) => pure('the machine', () => getInitialSnapshot(...parameters));
-    copy = made;
-    guarded.set(machine, made);
-  }
+export const isMachine = (value: unknown): value is AnyStateMachine =>
+  typeof (value as Partial<AnyStateMachine> | undefined)?.transition === 'function';
+
+/**
+ * A user's machine whose guards and actions are watched for mistakes. The original is left as it is.
+ * With `factOf`, each transition notes a fact.
+ */
+export function pureMachine(machine: AnyStateMachine, factOf?: (event: Message) => Fact): AnyStateMachine {
+  const known = factOf ? undefined : guarded.get(machine);
+  if (known) return known;
+  const copy = machine.provide({});
+  const { transition, getInitialSnapshot } = copy;
+  copy.getInitialSnapshot = (...parameters) => pure('the machine', () => getInitialSnapshot(...parameters));
+  copy.transition = (snapshot, event, scope) => {
+    const next = pure('the machine', () => transition(snapshot, event, scope), { timed: true });
+    if (next.status === 'error' && event.type.startsWith('xstate.error.actor')) {
+      throw new ModelMistake(`the machine has no onError for a call that fails: ${event.error?.message}`);
+    }
+    if (factOf) scope.actionExecutor({ type: 'note', params: factOf(event) } as never);
+    return next;
+  };
+  if (!factOf) guarded.set(machine, copy);
   return copy;
 }
 

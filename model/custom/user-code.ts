@@ -1,7 +1,7 @@
-import { isAbsolute, relative } from 'node:path';
+import { dirname, isAbsolute, join, relative, sep } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { createContext, Script } from 'node:vm';
-import { ModelMistake } from '../../src/engine/errors.js';
+import { LimitReached, ModelMistake } from '../../src/engine/errors.js';
 import type { SourceLocation } from '../world/scenario.js';
 
 /** A stretch of users' code takes microseconds. */
@@ -11,37 +11,49 @@ const MUTATION = /read only property|not extensible|Cannot delete property|Canno
 const sandbox = createContext({ run: undefined });
 const script = new Script('run()');
 
-/** The first frame of a stack that has a file, after `skip` such frames. */
-export function locationIn(stack: string | undefined, skip = 0): SourceLocation | undefined {
-  const frames = (stack ?? '').split('\n').flatMap((frame) => {
-    const [, path, line] = /^\s+at (?:.*? \()?(.+?):(\d+):\d+\)?$/.exec(frame) ?? [];
+/** The frames of a stack that are in a file, innermost first. */
+export function framesOf(stack: string | undefined): SourceLocation[] {
+  return (stack ?? '').split('\n').flatMap((frame) => {
+    const [, path, line] = /^\s+at (?:.*? \(|async )?(.+?):(\d+):\d+\)?$/.exec(frame) ?? [];
     const file = path?.startsWith('file://') ? fileURLToPath(path) : path;
-    return file && isAbsolute(file) ? [{ file: relative('.', file), line: Number(line) }] : [];
+    return file && isAbsolute(file) ? [{ file, line: Number(line) }] : [];
   });
-  return frames[skip];
 }
 
-/** A mistake in the code that called `callee`. */
-export function misuse(message: string, callee: (...parameters: never[]) => unknown): ModelMistake {
-  const mistake = new ModelMistake(message);
-  Error.captureStackTrace(mistake, callee);
-  return mistake;
+const HERE = dirname(fileURLToPath(import.meta.url));
+/** The bundle is one folder. The sources are these. */
+const OWN_FOLDERS = import.meta.url.endsWith('.ts')
+  ? ['model', 'properties', 'src'].map((folder) => join(HERE, '../..', folder))
+  : [HERE];
+
+/** The innermost frame that is neither this package's nor a library's. */
+export function usersLine(stack: string | undefined): SourceLocation | undefined {
+  const frame = framesOf(stack).find(
+    ({ file }) => !file.includes(`${sep}node_modules${sep}`) && !OWN_FOLDERS.some((own) => file.startsWith(own + sep)),
+  );
+  return frame && { file: relative('.', frame.file), line: frame.line };
 }
 
 /** Kept here as well as thrown, so that no `catch` in users' code can hide it. */
 let offence: ModelMistake | undefined;
 
 function forbidden(what: string, advice: string): () => never {
-  return function refuse(): never {
-    offence = misuse(`${what}, so no run of it could be repeated: ${advice}`, refuse);
+  return () => {
+    offence = new ModelMistake(`${what}, so no run of it could be repeated: ${advice}`);
     throw offence;
   };
 }
 
+/** Names a mistake that the code which is running must not catch. */
+export function offend(what: string): never {
+  offence = new ModelMistake(what);
+  throw offence;
+}
+
 const clock = forbidden('reads the clock', 'let time pass with requeueAfter, or with `after` in a machine');
-const dice = forbidden('draws a random number', 'use a fixed value, or one made from a name or a uid');
+const dice = forbidden('draws a random number', 'use a fixed value, or one made from a name');
 const undated = (target: DateConstructor, parameters: [number]): object =>
-  parameters.length > 0 ? new target(...parameters) : new (clock as unknown as DateConstructor)();
+  parameters.length > 0 ? new target(...parameters) : clock();
 
 const STAND_INS: readonly (readonly [object, string, unknown])[] = [
   [Date, 'now', clock],
@@ -85,8 +97,7 @@ function withinTime<Value>(run: () => Value): Value {
 
 function named(who: string, thrown: unknown): ModelMistake {
   const { name, message, stack } = Object(thrown) as Partial<Error>;
-  const own = locationIn(import.meta.url && new Error().stack)?.file;
-  const place = [0, 1, 2].map((skip) => locationIn(stack, skip)).find((at) => at?.file !== own);
+  const place = usersLine(stack);
   const where = place ? ` (${place.file}:${place.line})` : '';
   if (name === 'ModelMistake') return new ModelMistake(`${who} ${message}${where}`);
   const what = MUTATION.test(message ?? '')
@@ -102,8 +113,7 @@ export function pure<Value>(who: string, run: () => Value, { timed = false } = {
     if (offence) throw offence;
     return value;
   } catch (error) {
-    // The engine's own signals pass through.
-    if (typeof error === 'symbol' || (error as Error | undefined)?.name === 'LimitReached') throw error;
+    if (error instanceof LimitReached) throw error;
     throw named(who, offence ?? error);
   } finally {
     offence = undefined;

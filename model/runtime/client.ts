@@ -12,7 +12,7 @@ import {
 import { storedKeys, storedObject, type WriteReply } from '../kubernetes/cluster/stored-object.js';
 import { isFrozen, SERVER } from '../kubernetes/cluster/watch-cache.js';
 import { displayKey, type GroupKind, type KubeObject, type ObjectKey, parseKey } from '../kubernetes/object.js';
-import type { Cluster, ProcessDefinition, Settings, World } from './definition.js';
+import type { Cluster, ControllerDefinition, ProcessDefinition, Settings, World } from './definition.js';
 import { type Actor, note, type WorldFact } from './facts.js';
 import { beginLasting, injected, isLasting } from './faults.js';
 import { cachedKeys, readCached } from './informer.js';
@@ -41,6 +41,7 @@ export class Client implements Cluster {
     readonly process: ProcessDefinition,
     /** The object being reconciled. */
     readonly key: ObjectKey,
+    readonly controller?: ControllerDefinition,
   ) {
     this.who = { actor: process.name, by: key };
   }

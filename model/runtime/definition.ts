@@ -14,6 +14,7 @@ export interface World {
   /** The kinds whose status a modelled controller writes. */
   readonly reconciledKinds: readonly GroupKind[];
   readonly processes: readonly ProcessDefinition[];
+  settingsOf(process: ProcessDefinition, flux: string): Settings | undefined;
   /** The CustomResourceDefinition that the models install for a kind, in any release. */
   installedCrd(kind: GroupKind): KubeObject | undefined;
   /** The key of the CustomResourceDefinition that must exist first, if the scenario holds one for the kind. */
@@ -71,6 +72,10 @@ export interface ControllerDefinition {
   readonly machine: AnyStateMachine;
   /** The machine's input, or undefined if there is nothing to do. `cached` reads the object from the informer. */
   input(key: ObjectKey, cached: () => KubeObject | null, settings: Settings): Json | undefined;
+  /** Reads the machine's output, if that is not a PassResult already. */
+  result?(output: Json): PassResult;
+  /** How many keys it reconciles at once. Default: any number. */
+  readonly workers?: number;
   readonly passes: Predicate;
   readonly watches: readonly Watch[];
 }
@@ -85,6 +90,8 @@ export interface ProcessDefinition {
   caches?(kind: GroupKind, settings: Settings): boolean;
   /** The error if its types can't hold the object, which stops its informer for the whole kind. */
   undecodable?(object: KubeObject): string | undefined;
+  /** How many versions of one object its informer can be behind, a stall aside. Default: any number. */
+  readonly maxLag?: number;
   /** Part of the cluster, such as a workload controller: never restarted, upgraded or faulty. */
   readonly builtIn?: boolean;
   onStart?(cluster: Cluster, settings: Settings): void;

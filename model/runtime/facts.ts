@@ -37,6 +37,7 @@ export type WorldFact =
       readonly subresource?: string;
       readonly dryRun?: boolean;
       readonly code: number;
+      readonly before?: KubeObject | null;
       readonly message?: string;
     })
   | (Actor & {

@@ -91,6 +91,7 @@ export function inform(
   );
   tx.send(at, { type: 'receive', event: { object, loud } });
   if (listed) advance(cluster, process, key, pending.length + 1);
+  else if (pending.length >= (process.maxLag ?? Number.POSITIVE_INFINITY)) advance(cluster, process, key, 1);
 }
 
 function advance(cluster: Cluster, process: ProcessDefinition, key: ObjectKey, count: number): void {

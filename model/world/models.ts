@@ -11,6 +11,9 @@ import type { Model } from '../runtime/definition.js';
 
 const fluxKinds: Model = { crds: (flux) => fluxCrds(findRelease(flux) ?? NEWEST) };
 
+/** What any cluster does, with or without Flux. */
+export const CLUSTER_MODELS: readonly Model[] = [housekeepingModel, workloadsModel];
+
 /** Flux, and the parts of a cluster and of the world outside that it deals with. */
 export const MODELS: readonly Model[] = [
   fluxKinds,

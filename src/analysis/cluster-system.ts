@@ -1,7 +1,7 @@
 import { RELEASES } from '../../model/flux/releases.js';
 import { CRD_KIND } from '../../model/kubernetes/cluster/server.js';
 import { type GroupKind, groupKindOf, type KubeObject, keyOf, type ObjectKey } from '../../model/kubernetes/object.js';
-import type { Model, World } from '../../model/runtime/definition.js';
+import type { Model, Settings, World } from '../../model/runtime/definition.js';
 import { BUDGET } from '../../model/runtime/faults.js';
 import { startProcess } from '../../model/runtime/process.js';
 import { runtimeModel } from '../../model/runtime/runtime-model.js';
@@ -50,8 +50,15 @@ function worldOf(scenario: Scenario, models: readonly Model[]): World {
   const reconciled = processes.flatMap(({ controllers, builtIn }) =>
     builtIn ? [] : controllers.map(({ kind }) => kind),
   );
+  const settings = new Map<string, Settings | undefined>();
+  const settingsOf: World['settingsOf'] = (process, flux) => {
+    const key = `${process.name} ${flux}`;
+    if (!settings.has(key)) settings.set(key, Object.freeze(process.settings(flux, scenario)));
+    return settings.get(key);
+  };
   return {
     scenario,
+    settingsOf,
     manifests,
     models,
     processes,

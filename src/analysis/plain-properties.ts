@@ -1,9 +1,9 @@
-import type { AnyMachineSnapshot, AnyStateMachine } from 'xstate';
+import type { AnyMachineSnapshot, AnyStateMachine, StateValue } from 'xstate';
 import { snapshotOf } from '../../model/custom/pure-machine.js';
 import { offend, pure } from '../../model/custom/user-code.js';
 import { judgingObligations, oblige, release, waitingSubjects } from '../../properties/custom/obligation.js';
 import type { Condition, Property as UserProperty } from '../../properties/custom/property.js';
-import type { Judgement, Property, Transaction, View } from '../engine/system.js';
+import type { Judgement, Property, Tally, Transaction, View } from '../engine/system.js';
 import type { System, SystemState } from './plain-definition.js';
 
 type Own = UserProperty<SystemState>;
@@ -11,6 +11,18 @@ type Own = UserProperty<SystemState>;
 /** The names of the components that run a machine. */
 export function running({ components }: System, machine: AnyStateMachine): string[] {
   return Object.keys(components).filter((name) => components[name]?.machine === machine);
+}
+
+const tallies = new WeakMap<System, Map<string, Tally>>();
+
+function tallyOf(system: System, machine: AnyStateMachine, value: StateValue): Tally {
+  const addresses = running(system, machine);
+  if (addresses.length === 0) offend('asks for a machine that no component runs');
+  const known = tallies.get(system) ?? new Map<string, Tally>();
+  const key = JSON.stringify([addresses, value]);
+  const tally = known.get(key) ?? { addresses, test: (local) => snapshotOf(local).matches(value) };
+  tallies.set(system, known.set(key, tally));
+  return tally;
 }
 
 export function stateOf(system: System, view: View): SystemState {
@@ -32,7 +44,10 @@ export function stateOf(system: System, view: View): SystemState {
     if (typeof value === 'string' && !machine.root.states[value.split('.')[0] ?? '']) {
       offend(`counts '${value}', which is no state of that machine`);
     }
-    return list(machine).filter((snapshot) => snapshot.matches(value)).length;
+    return (
+      view.count?.(tallyOf(system, machine, value)) ??
+      list(machine).filter((snapshot) => snapshot.matches(value)).length
+    );
   };
   return { get, list, count } as SystemState;
 }

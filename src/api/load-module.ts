@@ -1,5 +1,5 @@
 import { resolve } from 'node:path';
-import { locationIn } from '../../model/custom/user-code.js';
+import { framesOf } from '../../model/custom/user-code.js';
 import { InputError } from '../scenario/input-error.js';
 import { readText } from '../scenario/read-text.js';
 
@@ -34,8 +34,7 @@ function loadError(error: unknown, path: string, file: string): InputError {
   if (error instanceof InputError) return error;
   const { message = String(error), stack } = Object(error) as Partial<Error>;
   const [cause = ''] = message.split('\n');
-  const frames = Array.from({ length: 10 }, (_, skip) => locationIn(stack, skip));
-  const thrownAt = frames.find((frame) => frame && resolve(frame.file) === path)?.line;
+  const thrownAt = framesOf(stack).find((frame) => frame.file === path)?.line;
   const [, broken, line] = /\n\s*(.+):(\d+):\d+\s*$/.exec(message) ?? [];
   const place =
     broken && line ? { file: broken === path ? file : broken, line: Number(line) } : { file, line: thrownAt };

@@ -18,6 +18,10 @@ export async function runJob({ subject, mode, limits, share }: Job, emit: (event
     const { result } = await analysePlain((await loadModule(subject.file)).default as System, mode, options);
     return { result };
   }
+  if (subject.scenario.modules?.length) {
+    const { analyseWithCode, codeOfModules } = await import('./own-code.js');
+    return analyseWithCode(subject.scenario, await codeOfModules(subject.scenario.modules), mode, options);
+  }
   const { analyse } = await import('../analysis/analyse.js');
   return analyse(subject.scenario, mode, options);
 }

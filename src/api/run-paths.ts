@@ -3,7 +3,7 @@ import type { Scenario } from '../../model/world/scenario.js';
 import { findScenarios } from '../scenario/find-scenarios.js';
 import { fileError, InputError } from '../scenario/input-error.js';
 import { loadScenario } from '../scenario/load.js';
-import { type Subject, scenarioSubject } from './run-subject.js';
+import { type Subject, scenarioSubject, withFaults } from './run-subject.js';
 
 export interface Overrides {
   readonly flux?: string | undefined;
@@ -41,14 +41,23 @@ export async function readPath(path: string, overrides: Overrides): Promise<read
   throw new InputError('holds no scenario, and no Flux Kustomization to start a cluster from', { file: path });
 }
 
-function scenarioFiles(files: readonly string[], { base, ...overrides }: Overrides): Subject[] | undefined {
+async function scenarioFiles(
+  files: readonly string[],
+  { base, ...overrides }: Overrides,
+): Promise<Subject[] | undefined> {
   if (files.length === 0) return undefined;
   if (base !== undefined) throw new InputError("is for a cluster's folder, not for a scenario", { file: '--base' });
-  return files.map((file) => subjectOf(loadScenario(file, overrides), overrides));
+  const subjects: Subject[] = [];
+  for (const file of files) {
+    const scenario = loadScenario(file, overrides);
+    const modules = scenario.modules?.length ? await import('./run-module.js') : undefined;
+    subjects.push(modules ? await modules.subjectWithModules(scenario, overrides) : subjectOf(scenario, overrides));
+  }
+  return subjects;
 }
 
 function subjectOf(scenario: Scenario, { faults }: Overrides): Subject {
-  return scenarioSubject(faults === undefined ? scenario : { ...scenario, faults: faults > 0 ? { any: faults } : {} });
+  return scenarioSubject(withFaults(scenario, faults));
 }
 
 function statOf(path: string): Stats {

@@ -50,3 +50,8 @@ export type JobEvent =
 export function scenarioSubject(scenario: Scenario): Subject {
   return { kind: 'scenario', name: scenario.name, flux: scenario.flux, scenario };
 }
+
+/** With this many faults of any kind in place of its own budgets. */
+export function withFaults(scenario: Scenario, faults: number | undefined): Scenario {
+  return faults === undefined ? scenario : { ...scenario, faults: faults > 0 ? { any: faults } : {} };
+}

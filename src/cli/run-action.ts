@@ -57,7 +57,7 @@ async function jobsFor(paths: readonly string[], mode: RunMode, options: RunOpti
 }
 
 function onEveryRelease(subject: Subject): Subject[] {
-  if (subject.kind !== 'scenario') return [subject];
+  if (subject.kind !== 'scenario' || subject.flux === null) return [subject];
   return RELEASES.map(({ flux }) => ({ ...subject, flux, scenario: { ...subject.scenario, flux } }));
 }
 

@@ -9,11 +9,15 @@ export class Kinds {
   private readonly all = new Set<GroupKind>();
   private readonly clusterScoped = new Set<GroupKind>();
 
-  constructor(manifests: readonly KubeObject[], further: readonly GroupKind[] = []) {
+  constructor(
+    manifests: readonly KubeObject[],
+    further: readonly GroupKind[] = [],
+    clusterScoped: readonly GroupKind[] = [],
+  ) {
     for (const { kind, group, namespaced } of BUILTIN_RESOURCES)
       this.add(group ? `${kind}.${group}` : kind, namespaced);
     for (const [kind, { group }] of Object.entries(FLUX_KINDS)) this.all.add(`${kind}.${group}`);
-    for (const kind of further) this.all.add(kind);
+    for (const kind of further) this.add(kind, !clusterScoped.includes(kind));
     for (const manifest of manifests) {
       if (!manifest.apiVersion.startsWith(`${KUSTOMIZE_CONFIG}/`)) this.all.add(groupKindOf(manifest));
       if (manifest.kind === 'CustomResourceDefinition') this.define(manifest);

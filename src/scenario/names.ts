@@ -33,6 +33,8 @@ export interface Extensions {
   readonly properties?: readonly string[];
   /** As `Kind.group`. */
   readonly kinds?: readonly GroupKind[];
+  /** Those of them that have no namespace. */
+  readonly clusterScoped?: readonly GroupKind[];
 }
 
 /** Resolves the names that a scenario uses. */
@@ -72,7 +74,8 @@ export class ScenarioNames implements Names {
   ) {
     const qualified = provides.map((field) => field.text().split('/')[0] ?? '').filter((kind) => kind.includes('.'));
     const own = extensions === 'unloaded' ? [] : (extensions.kinds ?? []);
-    this.kinds = new Kinds([...appliedManifests(draft), ...remoteManifests(draft)], [...qualified, ...own]);
+    const unscoped = extensions === 'unloaded' ? [] : extensions.clusterScoped;
+    this.kinds = new Kinds([...appliedManifests(draft), ...remoteManifests(draft)], [...qualified, ...own], unscoped);
     const cluster = { ...draft.cluster, provides: readProvides(provides, this) };
     this.objects = new KnownObjects({ ...draft, cluster }, this.kinds);
   }

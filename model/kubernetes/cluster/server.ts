@@ -56,10 +56,21 @@ export function typeOf(cluster: ClusterView, key: ObjectKey, apiVersion: string)
 
 /** Takes a write through discovery and admission to the store, and on to the watchers. */
 export function requestWrite(cluster: Cluster, who: Actor, key: ObjectKey, write: Write): WriteReply {
+  const before = storedObject(cluster.tx, key);
   const reply = admitAndStore(cluster, who, key, write);
   const { verb, subresource, dryRun } = write;
   const message = succeeded(reply) ? undefined : String(reply.body.message);
-  note(cluster.tx, { kind: 'request', ...who, object: key, verb, subresource, dryRun, code: reply.code, message });
+  note(cluster.tx, {
+    kind: 'request',
+    ...who,
+    object: key,
+    verb,
+    subresource,
+    dryRun,
+    code: reply.code,
+    message,
+    before,
+  });
   return reply;
 }
 
@@ -73,7 +84,7 @@ export function refuseRead(cluster: Cluster, key: ObjectKey): WriteReply | undef
 
 function admitAndStore(cluster: Cluster, who: Actor, key: ObjectKey, write: Write): WriteReply {
   const { tx } = cluster;
-  const { groupKind, group, kind, namespace } = parseKey(key);
+  const { groupKind, group, kind } = parseKey(key);
   const before = storedObject(tx, key);
   const event = writeEvent(cluster, key, write, before);
   if (!serving(cluster, groupKind).served) {

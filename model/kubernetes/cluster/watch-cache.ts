@@ -89,12 +89,12 @@ export function publish(cluster: Cluster, key: ObjectKey, before: KubeObject | n
 }
 
 /** A starting process lists each kind from a watch cache, which may be behind what its predecessor saw. */
-export function relist(cluster: Cluster, process: ProcessDefinition): void {
+export function relist(cluster: Cluster, process: ProcessDefinition, only?: GroupKind): void {
   const { tx, world } = cluster;
   const settings = settingsOf(tx, process.name);
   const frozenKinds = tx.list('watch-cache ').map((at) => at.slice(at.lastIndexOf(' ') + 1));
   for (const kind of new Set([...storedKeys(tx).map((key) => parseKey(key).groupKind), ...frozenKinds])) {
-    if (!settings || !hasInformer(process, settings, kind)) continue;
+    if (!settings || (only ?? kind) !== kind || !hasInformer(process, settings, kind)) continue;
     const lags = isPossible(world, 'staleList') && isFrozen(tx, REPLICA, kind);
     const source = lags ? tx.choose([SERVER, REPLICA]) : SERVER;
     const kept = keptBy(tx, source, kind);

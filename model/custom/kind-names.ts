@@ -1,0 +1,64 @@
+import { ModelMistake } from '../../src/engine/errors.js';
+import { valueAt } from '../../src/engine/json.js';
+import { FLUX_KINDS } from '../flux/kinds.js';
+import { BUILTIN_RESOURCES } from '../kubernetes/builtin/catalog.js';
+import { type GroupKind, groupKindOf, type KubeObject, type ObjectKey, objectKey } from '../kubernetes/object.js';
+import { asList, asObject } from '../kubernetes/plain-data.js';
+import type { Key, KindName } from './kind.js';
+
+export type KnownKind = Exclude<KindName, string>;
+
+const apiVersionOf = (group: unknown, version: unknown): string => [group, version].filter(Boolean).join('/');
+
+function definedBy({ spec }: KubeObject): KnownKind {
+  const version = asList(spec?.versions)
+    .map(asObject)
+    .find(({ storage }) => storage)?.name;
+  const kind = String(valueAt(spec, 'names', 'kind'));
+  return { apiVersion: apiVersionOf(spec?.group, version ?? 'v1'), kind, namespaced: spec?.scope !== 'Cluster' };
+}
+
+/** What the kinds that users' code names stand for in one scenario. */
+export class KindNames {
+  private readonly known = new Map<GroupKind, KnownKind>();
+
+  constructor(manifests: readonly KubeObject[], declared: readonly KnownKind[]) {
+    const kinds: KnownKind[] = [
+      ...BUILTIN_RESOURCES.map((each) => ({ ...each, apiVersion: apiVersionOf(each.group, each.version) })),
+      ...manifests.filter(({ kind }) => kind === 'CustomResourceDefinition').map(definedBy),
+      ...declared,
+      ...manifests.map(({ apiVersion, kind }) => ({ apiVersion, kind, namespaced: true })),
+      ...Object.entries(FLUX_KINDS).map(([kind, { group }]) => ({ apiVersion: `${group}/v1`, kind, namespaced: true })),
+    ];
+    for (const kind of kinds) if (!this.known.has(groupKindOf(kind))) this.known.set(groupKindOf(kind), kind);
+  }
+
+  /** The core group has no name to write, so it wins a clash. */
+  resolve(name: KindName): KnownKind {
+    if (typeof name !== 'string') {
+      if (typeof name?.apiVersion !== 'string') throw new ModelMistake(`names ${JSON.stringify(name)} as a kind`);
+      const { namespaced } = this.known.get(groupKindOf(name)) ?? name;
+      return { apiVersion: name.apiVersion, kind: name.kind, namespaced };
+    }
+    const exact = this.known.get(name);
+    const [only, other] = exact ? [exact] : [...this.known.values()].filter(({ kind }) => kind === name);
+    if (only && other)
+      throw new ModelMistake(`names the kind ${name}, which may be ${[only, other].map(groupKindOf).join(' or ')}`);
+    if (only) return only;
+    const [kind = '', ...group] = name.split('.');
+    if (group.length > 0) return { apiVersion: `${group.join('.')}/v1`, kind, namespaced: true };
+    throw new ModelMistake(`names the kind ${name}, which the scenario does not have: check it, or use defineKind`);
+  }
+
+  groupKind(name: KindName): GroupKind {
+    return groupKindOf(this.resolve(name));
+  }
+
+  key(name: KindName, key: Key): ObjectKey {
+    const kind = this.resolve(name);
+    if (typeof key?.name !== 'string' || key.name === '') {
+      throw new ModelMistake(`names a ${kind.kind} without a name (generateName is not modelled)`);
+    }
+    return objectKey(groupKindOf(kind), kind.namespaced ? key.namespace || 'default' : '', key.name);
+  }
+}

@@ -1,0 +1,54 @@
+import { ModelMistake } from '../../src/engine/errors.js';
+import type { OwnerReference } from '../kubernetes/object.js';
+
+/** Without a namespace, a namespaced object is in `default`. */
+export type Key = { readonly name: string; readonly namespace?: string };
+
+export type Metadata = {
+  name: string;
+  namespace?: string;
+  /** These three are opaque: copy and compare them, but do no arithmetic. */
+  uid?: string;
+  resourceVersion?: string;
+  generation?: number;
+  deletionTimestamp?: string;
+  labels?: Record<string, string>;
+  annotations?: Record<string, string>;
+  finalizers?: string[];
+  ownerReferences?: OwnerReference[];
+  managedFields?: { manager?: string; operation?: string; subresource?: string; fieldsV1?: object }[];
+};
+
+type Untyped = { spec?: Record<string, unknown>; status?: Record<string, unknown>; [field: string]: unknown };
+
+/** A Kubernetes object, whose fields besides these three are `Shape`. */
+export type Resource<Shape = Untyped> = { apiVersion: string; kind: string; metadata: Metadata } & Shape;
+
+export interface Kind<Shape = Untyped> {
+  readonly apiVersion: string;
+  readonly kind: string;
+  readonly namespaced: boolean;
+  /** A manifest of this kind. */
+  object(fields: { readonly metadata: Metadata } & Shape): Resource<Shape>;
+}
+
+/** What `defineKind` gives, or `Kind`, or `Kind.group`. */
+export type KindName = string | Pick<Kind, 'apiVersion' | 'kind' | 'namespaced'>;
+
+export type ObjectOf<Name extends KindName> = Name extends { object(fields: never): infer Made }
+  ? Made
+  : Name extends 'Secret' | 'ConfigMap'
+    ? Resource<{ data?: Record<string, string> }>
+    : Resource;
+
+/** Gives the objects of a kind their type. The kind needs no CustomResourceDefinition. */
+export function defineKind<Shape = Untyped>(
+  apiVersion: string,
+  kind: string,
+  { namespaced = true }: { readonly namespaced?: boolean } = {},
+): Kind<Shape> {
+  if (!/^([a-z0-9.-]+\/)?v[a-z0-9]+$/.test(apiVersion) || !/^[A-Z][A-Za-z0-9]*$/.test(kind)) {
+    throw new ModelMistake(`defineKind takes an apiVersion and a kind, such as ('example.com/v1', 'Queue')`);
+  }
+  return { apiVersion, kind, namespaced, object: (fields) => ({ apiVersion, kind, ...fields }) };
+}

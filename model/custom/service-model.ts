@@ -1,0 +1,57 @@
+import { ModelMistake } from '../../src/engine/errors.js';
+import type { Address, Message, Transaction } from '../../src/engine/system.js';
+import { type Client, fail } from '../runtime/client.js';
+import type { Family, Model } from '../runtime/definition.js';
+import { pureMachine, takes } from './pure-machine.js';
+import type { Service } from './service.js';
+
+/** The fact that each transition of a service notes. */
+export const SERVICE_MOVED = 'service-moved';
+
+export const serviceAddress = (name: string): Address => `service ${name}`;
+
+const answers = new WeakMap<Transaction, Message>();
+/** The steps that are a call. In any other, a timer has moved the service. */
+const calling = new WeakSet<Transaction>();
+
+export function servicesModel(services: readonly Service[]): Model {
+  const component: Family['component'] = (name) => {
+    const service = services.find((each) => each.name === name);
+    if (!service) throw new ModelMistake(`the service ${name} is used, but is not among the scenario's services`);
+    return {
+      machine: pureMachine(service.machine, (event) => ({
+        kind: SERVICE_MOVED,
+        name,
+        event: event.type,
+      })),
+      shared: true,
+      route: (event, tx) => void answers.set(tx, event),
+    };
+  };
+  return {
+    families: { service: { component } },
+    boot: ({ tx }) => {
+      for (const { name } of services) tx.start(serviceAddress(name));
+    },
+    onFact: ({ kind, name, event }, { tx }) => {
+      if (kind !== SERVICE_MOVED || calling.has(tx)) return;
+      const text = String(event).replace(/^xstate\.after\.(\w+)\..*/, 'its timer $1 fires');
+      tx.note({ kind: 'story', level: 'event', actor: name, text });
+    },
+  };
+}
+
+export function callService(client: Client, name: string, event: Message): Message {
+  const { tx } = client;
+  const at = serviceAddress(name);
+  const isTaken = takes(at, tx.peek(at), event);
+  if (!client.reaches(name)) fail({ code: 503, reason: 'ServiceUnavailable', message: `${name}: connection refused` });
+  answers.delete(tx);
+  calling.add(tx);
+  if (isTaken) tx.send(at, event);
+  const answer = answers.get(tx);
+  if (!answer) throw new ModelMistake(`service ${name} emits no answer to '${event.type}'`);
+  // Only the types are told: a call may carry what a Secret holds.
+  client.tell('event', `calls ${name} with ${event.type}, which answers ${answer.type}`, name);
+  return answer;
+}

@@ -1,0 +1,107 @@
+import type { KindNames } from '../../model/custom/kind-names.js';
+import { storedObject } from '../../model/kubernetes/cluster/stored-object.js';
+import { displayKey, type ObjectKey } from '../../model/kubernetes/object.js';
+import type { Model } from '../../model/runtime/definition.js';
+import { isFact } from '../../model/runtime/facts.js';
+import type { Fact, Judgement, Property, Transaction } from '../../src/engine/system.js';
+import type { ClusterState } from './conditions.js';
+import { judgingObligations, OBLIGATION, obligationComponent, oblige, release, waitingSubjects } from './obligation.js';
+import { CLUSTER, changesState, isOverRequests, type Observation, Observer } from './observe.js';
+import type { Condition, Property as UsersProperty } from './property.js';
+
+/** The fact in which a monitor passes its judgement. */
+const JUDGED = 'judgement';
+
+interface Monitored {
+  readonly property: Property;
+  onFact?(fact: Fact, tx: Transaction): void;
+}
+
+const concerns = (condition: Condition<ClusterState> | undefined, fact: Fact): boolean =>
+  isOverRequests(condition) ? fact.kind === 'request' : changesState(fact);
+
+function complaint({ name, form }: UsersProperty, subject: ObjectKey, fact?: Fact): string {
+  const request = fact && isFact(fact, 'request') && `the ${fact.verb} of ${displayKey(subject)} by ${fact.actor}`;
+  const of = request || (subject === CLUSTER ? 'the cluster' : displayKey(subject));
+  if (form === 'eventually-always') {
+    return `The condition of ${name} should come true and stay so, but is false of ${of} for ever, or again and again.`;
+  }
+  const is = form === 'never' ? 'never be true, but is true' : 'always be true, but is false';
+  return `The condition of ${name} should ${is} of ${of} at the last step below.`;
+}
+
+/** Judged within the steps that could change it, so that no reduction of orders can hide a passing state. */
+function byMonitor(own: UsersProperty, observer: Observer): Monitored {
+  const { name, form, condition } = own;
+  return {
+    property: {
+      name,
+      mode: form === 'sometimes' || form === 'eventually-always' ? form : 'always',
+      judgeFact: (fact) => (fact.kind === JUDGED && fact.property === name ? [fact as unknown as Judgement] : []),
+    },
+    onFact: (fact, tx) => {
+      for (const { subject, isTrue } of concerns(condition, fact) ? observer.observe(condition, tx, fact) : []) {
+        if (form === 'sometimes' && !isTrue) continue;
+        const isBad = isTrue === (form === 'never');
+        const detail = isBad ? complaint(own, subject, fact) : undefined;
+        tx.note({ kind: JUDGED, property: name, subject, status: isBad ? 'bad' : 'ok', detail });
+      }
+    },
+  };
+}
+
+function bySettledStates(own: UsersProperty, observer: Observer): Monitored {
+  const judge: Property['judge'] = (view) =>
+    observer
+      .observe(own.condition, view)
+      .map(({ subject, isTrue }) => ({ subject, status: isTrue ? 'ok' : 'bad', detail: complaint(own, subject) }));
+  return { property: { name: own.name, mode: 'eventually-always', judge } };
+}
+
+const nameIn = (key: ObjectKey): string => key.slice(key.indexOf('/'));
+
+/** An object's obligation is met by an object of the same name, and lapses if the object goes. */
+function byObligations(own: UsersProperty, observer: Observer): Monitored {
+  const { name, condition, consequence = condition } = own;
+  const lapses = typeof condition === 'object' && condition.over === 'objects';
+  const describe = (subject: string): string =>
+    `The condition of ${name} comes true${subject === CLUSTER ? '' : ` for ${displayKey(subject)}`}, but what should follow`;
+  const onFact = (fact: Fact, tx: Transaction): void => {
+    const trueOf = (each: Condition<ClusterState>): Observation[] =>
+      concerns(each, fact) || !isOverRequests(each)
+        ? observer.observe(each, tx, fact).filter(({ isTrue }) => isTrue)
+        : [];
+    if (!concerns(condition, fact) && !concerns(consequence, fact)) return;
+    const raised = concerns(condition, fact) ? trueOf(condition).map(({ subject }) => subject) : [];
+    const subjects = new Set([...waitingSubjects(tx, own), ...raised]);
+    const met = subjects.size > 0 ? trueOf(consequence).map(({ subject }) => subject) : [];
+    for (const subject of subjects) {
+      const isMet = met.some((other) => subject === CLUSTER || other === CLUSTER || nameIn(other) === nameIn(subject));
+      if (isMet || (lapses && !storedObject(tx, subject))) release(tx, own, subject);
+      else oblige(tx, own, subject);
+    }
+  };
+  return { property: judgingObligations(own, describe), onFact };
+}
+
+/** Users' properties of a cluster, and the model that holds their monitors. */
+export function monitored(
+  properties: readonly UsersProperty[],
+  kinds: KindNames,
+): { readonly model: Model; readonly properties: readonly Property[] } {
+  const all = properties.map((own) => {
+    const observer = new Observer(own.name, kinds);
+    if (own.form === 'leads-to') return byObligations(own, observer);
+    const isOfStates = own.form === 'eventually-always' && !isOverRequests(own.condition);
+    return isOfStates ? bySettledStates(own, observer) : byMonitor(own, observer);
+  });
+  return {
+    properties: all.map(({ property }) => property),
+    model: {
+      families: { [OBLIGATION]: { component: () => obligationComponent } },
+      onFact: (fact, { tx }) => {
+        for (const { onFact } of all) onFact?.(fact, tx);
+      },
+    },
+  };
+}

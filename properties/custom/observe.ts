@@ -1,0 +1,74 @@
+import type { ListOptions } from '../../model/custom/api.js';
+import type { Key, KindName } from '../../model/custom/kind.js';
+import type { KindNames } from '../../model/custom/kind-names.js';
+import { matching } from '../../model/custom/model.js';
+import { snapshotOf } from '../../model/custom/pure-machine.js';
+import type { Service } from '../../model/custom/service.js';
+import { SERVICE_MOVED, serviceAddress } from '../../model/custom/service-model.js';
+import { pure } from '../../model/custom/user-code.js';
+import { storedKeys, storedObject } from '../../model/kubernetes/cluster/stored-object.js';
+import { type KubeObject, type ObjectKey, parseKey } from '../../model/kubernetes/object.js';
+import { type FactOf, isFact } from '../../model/runtime/facts.js';
+import type { Fact, View } from '../../src/engine/system.js';
+import type { ClusterState, WriteRequest } from './conditions.js';
+import type { Condition } from './property.js';
+
+/** The subject of a condition on the whole cluster. */
+export const CLUSTER = 'cluster';
+
+export interface Observation {
+  readonly subject: ObjectKey;
+  readonly isTrue: boolean;
+}
+
+function stateOf(view: View, kinds: KindNames): ClusterState {
+  const all = (kind: KindName): KubeObject[] =>
+    storedKeys(view, kinds.groupKind(kind)).flatMap((key) => storedObject(view, key) ?? []);
+  return {
+    get: (kind: KindName, key: Key) => storedObject(view, kinds.key(kind, key)) ?? undefined,
+    list: (kind: KindName, options?: ListOptions) => matching(all(kind), options),
+    service: ({ name }: Service) => snapshotOf(view.peek(serviceAddress(name))),
+  } as ClusterState;
+}
+
+function requestOf(view: View, fact: FactOf<'request'>): WriteRequest<KubeObject> {
+  const { name, namespace } = parseKey(fact.object);
+  return {
+    verb: (fact.verb.endsWith('Patch') ? 'patch' : fact.verb) as WriteRequest<KubeObject>['verb'],
+    subresource: fact.subresource,
+    key: namespace ? { name, namespace } : { name },
+    actor: fact.actor,
+    code: fact.code,
+    before: fact.before ?? undefined,
+    after: storedObject(view, fact.object) ?? undefined,
+  };
+}
+
+export const changesState = (fact: Fact): boolean => fact.kind === 'write' || fact.kind === SERVICE_MOVED;
+
+export const isOverRequests = (condition: Condition<ClusterState> | undefined): boolean =>
+  typeof condition === 'object' && condition.over === 'requests';
+
+/** Evaluates the conditions of one property. */
+export class Observer {
+  constructor(
+    private readonly name: string,
+    private readonly kinds: KindNames,
+  ) {}
+
+  /** What the condition says of the present state or, if it is over requests, of this fact. */
+  observe(condition: Condition<ClusterState>, view: View, fact?: Fact): Observation[] {
+    return pure(`property ${this.name}`, () => {
+      const state = stateOf(view, this.kinds);
+      if (typeof condition === 'function') return [{ subject: CLUSTER, isTrue: Boolean(condition(state)) }];
+      const kind = this.kinds.groupKind(condition.kind);
+      const of = (subject: ObjectKey, value: unknown): Observation => ({
+        subject,
+        isTrue: Boolean(condition.test(value as never, state)),
+      });
+      if (condition.over === 'objects') return storedKeys(view, kind).map((key) => of(key, storedObject(view, key)));
+      const isRequest = fact && isFact(fact, 'request') && !fact.dryRun && parseKey(fact.object).groupKind === kind;
+      return isRequest ? [of(fact.object, requestOf(view, fact))] : [];
+    });
+  }
+}

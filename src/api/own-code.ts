@@ -1,0 +1,140 @@
+import { hasBrand } from '../../model/custom/brand.js';
+import type { Controller } from '../../model/custom/controller.js';
+import { KindNames, type KnownKind } from '../../model/custom/kind-names.js';
+import { controllersModel, kindsOf } from '../../model/custom/model.js';
+import type { Service } from '../../model/custom/service.js';
+import { servicesModel } from '../../model/custom/service-model.js';
+import { isFluxKind } from '../../model/flux/kinds.js';
+import { displayKey, groupKindOf } from '../../model/kubernetes/object.js';
+import type { Scenario } from '../../model/world/scenario.js';
+import { monitored } from '../../properties/custom/judging.js';
+import type { Property } from '../../properties/custom/property.js';
+import { type Analysis, analyse } from '../analysis/analyse.js';
+import type { Extension } from '../analysis/cluster-system.js';
+import type { AnalysisOptions } from '../analysis/options.js';
+import { ModelMistake } from '../engine/errors.js';
+import { BUILT_IN_PROPERTIES, type Extensions } from '../scenario/names.js';
+import { appliedManifests, remoteManifests } from '../scenario/scenario-manifests.js';
+import { loadModule } from './load-module.js';
+import type { RunMode } from './run-subject.js';
+
+/** What a user has defined for one scenario. */
+export interface Code {
+  readonly controllers: readonly Controller[];
+  readonly services: readonly Service[];
+  readonly properties: readonly Property[];
+}
+
+function withUniqueNames<Named extends { readonly name: string }>(
+  what: string,
+  all: readonly Named[],
+  taken: readonly string[] = [],
+): readonly Named[] {
+  const names = [...taken, ...all.map(({ name }) => name)];
+  const repeated = names.find((name, index) => names.indexOf(name) < index);
+  if (repeated) throw new ModelMistake(`two ${what} are named ${repeated}`);
+  return all;
+}
+
+/** The definitions among some values. */
+export function codeAmong(values: readonly unknown[]): Code {
+  const those = <Own>(brand: Parameters<typeof hasBrand>[1]): Own[] =>
+    [...new Set(values)].filter((value) => hasBrand(value, brand)) as Own[];
+  return {
+    controllers: those<Controller>('controller'),
+    services: withUniqueNames('services', those<Service>('service')),
+    properties: withUniqueNames('properties', those<Property>('property'), BUILT_IN_PROPERTIES),
+  };
+}
+
+export function valuesIn(scenario: object): unknown[] {
+  return ['controllers', 'services', 'properties'].flatMap((field): unknown => Reflect.get(scenario, field));
+}
+
+/** A module gives what the scenario that it exports by default holds or, if it has none, all that it exports. */
+export async function valuesOfModules(files: readonly string[]): Promise<unknown[]> {
+  const modules = await Promise.all(files.map(loadModule));
+  return modules.flatMap((exports) =>
+    'timeline' in Object(exports.default) ? valuesIn(exports.default as object) : Object.values(exports).flat(),
+  );
+}
+
+export const codeOfModules = async (files: readonly string[]): Promise<Code> => codeAmong(await valuesOfModules(files));
+
+function kindsIn({ controllers, properties }: Code): (string | KnownKind)[] {
+  const conditions = properties.flatMap(({ condition, consequence }) => [condition, consequence]);
+  return [
+    ...controllers.flatMap(kindsOf),
+    ...conditions.flatMap((each) => (typeof each === 'object' ? each.kind : [])),
+  ];
+}
+
+const declaredIn = (code: Code): KnownKind[] => kindsIn(code).filter((kind) => typeof kind === 'object');
+
+/** The names that the code lets a scenario use. */
+export function namesIn(code: Code): Extensions {
+  const declared = declaredIn(code);
+  return {
+    controllers: code.controllers.map(({ name }) => name),
+    properties: code.properties.map(({ name }) => name),
+    kinds: declared.map(groupKindOf),
+    clusterScoped: declared.filter(({ namespaced }) => !namespaced).map(groupKindOf),
+  };
+}
+
+export function usesFlux(scenario: Scenario, code: Code): boolean {
+  const isFlux = (kind: string | Pick<KnownKind, 'apiVersion'>): boolean =>
+    typeof kind === 'string'
+      ? isFluxKind(kind) || kind.endsWith('.toolkit.fluxcd.io')
+      : /\.fluxcd\.io\//.test(String(kind.apiVersion));
+  const own = code.controllers.map(({ name }) => name);
+  return (
+    [...appliedManifests(scenario), ...kindsIn(code)].some(isFlux) ||
+    Object.keys({ ...scenario.remotes, ...scenario.controllers }).length > 0 ||
+    scenario.cluster.provides.kinds.some(isFlux) ||
+    scenario.timeline.some(
+      ({ action }) =>
+        action.type === 'upgrade' || ('controller' in action && action.controller && !own.includes(action.controller)),
+    )
+  );
+}
+
+export function extensionOf(scenario: Scenario, code: Code): Extension | undefined {
+  const withoutFlux = !usesFlux(scenario, code);
+  if (!withoutFlux && Object.values(code).flat().length === 0) return undefined;
+  const kinds = new KindNames([...appliedManifests(scenario), ...remoteManifests(scenario)], declaredIn(code));
+  const { model, properties } = monitored(
+    code.properties.filter(({ name }) => scenario.properties[name] !== false),
+    kinds,
+  );
+  return {
+    withoutFlux,
+    models: [controllersModel(code.controllers, kinds), servicesModel(code.services), model],
+    properties: () => properties,
+  };
+}
+
+/** The built-in properties that could have nothing to say are left out, so that the result does not speak of them. */
+function withoutFluxProperties(scenario: Scenario): Scenario {
+  const looksUp = scenario.timeline.some(({ action }) => action.type === 'kubectlGet');
+  const defaults = { 'converges-to-source': false, 'fresh-credentials': false, 'names-resolve': looksUp };
+  return { ...scenario, properties: { ...defaults, ...scenario.properties } };
+}
+
+export function analyseWithCode(scenario: Scenario, code: Code, mode: RunMode, options: AnalysisOptions): Analysis {
+  const extension = extensionOf(scenario, code);
+  try {
+    return analyse(extension?.withoutFlux ? withoutFluxProperties(scenario) : scenario, mode, {
+      ...options,
+      extension,
+    });
+  } catch (error) {
+    if (!(error instanceof ModelMistake)) throw error;
+    // The engine names a worker by its address.
+    error.message = error.message.replace(
+      /^worker (\S+) \S+ (\S+):/,
+      (_, name, key) => `${name}, on ${displayKey(key)}:`,
+    );
+    throw error;
+  }
+}
