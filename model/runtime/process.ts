@@ -56,7 +56,7 @@ export function processComponent(name: string, world: World): Component {
 
 export function startProcess(cluster: Cluster, process: ProcessDefinition): void {
   const { tx, world } = cluster;
-  const settings = process.settings(readCell<string>(tx, RELEASE) ?? world.scenario.flux, world.scenario);
+  const settings = world.settingsOf(process, readCell<string>(tx, RELEASE) ?? world.scenario.flux);
   if (!settings) return;
   tx.send(`process ${process.name}`, { type: 'start', settings });
   process.onStart?.(cluster, settings);

@@ -1,5 +1,6 @@
 import { formatDuration } from '../../src/engine/duration.js';
 import { displayKey, keyOf, parseKey } from '../kubernetes/object.js';
+import { isPrebuiltPath } from '../remotes/prebuilt.js';
 import type { Action, Manifests } from './action.js';
 
 const names = (manifests: Manifests): string => manifests.map((manifest) => displayKey(keyOf(manifest))).join(', ');
@@ -20,8 +21,10 @@ export function describeAction(action: Action): string {
       return `${action.type}s ${displayKey(action.object)}`;
     case 'reconcile':
       return `asks for a reconcile of ${displayKey(action.object)}`;
-    case 'commit':
-      return `commits ${Object.keys(action.files).length > 3 ? 'files' : Object.keys(action.files).join(', ')} to ${action.remote}`;
+    case 'commit': {
+      const paths = Object.keys(action.files);
+      return `commits ${paths.length > 3 || paths.some(isPrebuiltPath) ? 'the change' : paths.join(', ')} to ${action.remote}`;
+    }
     case 'publish':
       return `publishes ${action.tag ?? `${action.chart} ${action.version}`} to ${action.remote}`;
     case 'issueToken':

@@ -1,5 +1,6 @@
 import type { Address, Component, Step, Transaction, View } from '../../src/engine/system.js';
 import { succeeded } from '../kubernetes/cluster/server.js';
+import { keyOf } from '../kubernetes/object.js';
 import { cells, readCell, writeCell } from '../runtime/cell.js';
 import type { Cluster, Model, World } from '../runtime/definition.js';
 import { isFact, note } from '../runtime/facts.js';
@@ -139,7 +140,7 @@ function carryOut(cluster: Cluster, { step, position }: Entry, action: Action): 
   else report(refusal ? `the step was refused with: ${refusal}` : 'the step was not refused');
 }
 
-export function tell(tx: Transaction, action: Action): void {
+function tell(tx: Transaction, action: Action): void {
   const actor = action.type === 'stall' || action.type === 'reject' ? 'api-server' : 'user';
   const target = 'remote' in action ? action.remote : 'controller' in action ? action.controller : 'api-server';
   note(tx, {
@@ -147,6 +148,12 @@ export function tell(tx: Transaction, action: Action): void {
     level: 'action',
     actor,
     target: target === actor ? undefined : target,
+    object:
+      'object' in action
+        ? action.object
+        : 'manifests' in action && action.manifests?.[0]
+          ? keyOf(action.manifests[0])
+          : undefined,
     text: describeAction(action),
   });
 }

@@ -8,14 +8,25 @@ import type { Boot } from '../engine/system.js';
 import type { TraceStep } from '../report/report.js';
 import type { Investigation } from './investigation.js';
 
-function stepOf({ name, steps: [first], delays }: UserAction): TraceStep {
+const startOf = ({ steps: [first], delays }: UserAction): number => first?.at ?? delays?.by ?? 0;
+
+function stepOf(action: UserAction): TraceStep {
+  const {
+    name,
+    steps: [first],
+    delays,
+    summary,
+  } = action;
   const late = delays && `creates ${displayKey(delays.secret)} ${formatDuration(delays.by)} late`;
   return {
-    time: formatDuration(first?.at ?? delays?.by ?? 0),
+    time: formatDuration(startOf(action)),
     label: name,
     actor: 'user',
     kind: 'action',
-    text: late ?? (first ? describeAction(first.action) : name) + (name === 'recreate' ? ', and it is made again' : ''),
+    text:
+      late ??
+      summary ??
+      (first ? describeAction(first.action) : name) + (name === 'recreate' ? ', and it is made again' : ''),
     repeats: first?.every ? { every: formatDuration(first.every) } : undefined,
   };
 }
@@ -35,6 +46,7 @@ export function fuzzScenario(investigation: Investigation): void {
     boots.set(key, boot);
     return boot;
   };
+  let made = 0;
   investigation.runByDefault();
   const fuzzed = fuzzRuns(prover, system.boot(), {
     seed: seed + shard.index,
@@ -42,10 +54,15 @@ export function fuzzScenario(investigation: Investigation): void {
     faults: faultCount(scenario),
     inputs: userActions(scenario),
     bootOf,
+    onRun: () => options.onProgress?.(`${++made} runs`),
     shown: ledger.shown,
     counts: (violation, actions) => investigation.counts(violation, disturbed(scenario.timeline, actions)),
     onWitness: (witness, actions) =>
-      investigation.add({ witness, timeline: disturbed(scenario.timeline, actions), added: actions.map(stepOf) }),
+      investigation.add({
+        witness,
+        timeline: disturbed(scenario.timeline, actions),
+        added: actions.toSorted((a, b) => startOf(a) - startOf(b)).map(stepOf),
+      }),
   });
   ledger.stats.runs = fuzzed.runs;
   ledger.countJudged(fuzzed.judged);

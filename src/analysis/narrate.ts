@@ -77,7 +77,7 @@ function draftOf(fact: WorldFact): Draft | undefined {
       return { actor: SERVER, kind: 'event', text: `audits a stale token: ${fact.text}` };
     case 'token': {
       const { name, event, object } = fact;
-      const kind = event === 'expired' || (event === 'stale' && !object) ? 'event' : 'detail';
+      const kind = 'detail';
       const text = `${name} ${{ issued: 'is issued', stale: 'is stale', expired: 'expires', used: 'is used', refused: 'is refused' }[event]}`;
       return { actor: 'tokens', by: object, kind, token: { name, event }, text };
     }

@@ -1,5 +1,6 @@
 import { Budget } from '../engine/budget.js';
 import { LimitReached } from '../engine/errors.js';
+import { searchPacked } from '../engine/packed/packed-search.js';
 import { Prover } from '../engine/prove.js';
 import type { Schedule } from '../engine/schedule.js';
 import type { Result } from '../report/report.js';
@@ -20,7 +21,28 @@ interface Task {
   readonly options: PlainOptions;
 }
 
-function checkPlain({ system, prover, ledger, options }: Task): void {
+/** Packed states cost a twentieth of the general search's, so many more of them are allowed. */
+const DEFAULT_MAX_PACKED_STATES = 100 * DEFAULT_MAX_STATES;
+
+/** False if the system needs the general search. */
+function checkPacked({ system, prover, ledger, options }: Task): boolean {
+  const budget = new Budget({ ...prover.limits, maxStates: options.maxStates ?? DEFAULT_MAX_PACKED_STATES });
+  const packed = searchPacked(prover.fast, system.boot, Object.keys(system.definition.components), budget);
+  if (!packed) return false;
+  Object.assign(ledger.stats, { states: budget.states, transitions: budget.transitions });
+  ledger.countJudged(packed.judged);
+  for (const schedule of packed.schedules) {
+    const witness = prover.confirm(system.boot, schedule);
+    if (witness.violations.length === 0) ledger.doubts.add('a suspected violation could not be confirmed');
+    ledger.add(witness);
+  }
+  if (packed.limit) ledger.doubts.add(prover.describe(packed.limit));
+  return true;
+}
+
+function checkPlain(task: Task): void {
+  if (checkPacked(task)) return;
+  const { system, prover, ledger, options } = task;
   const budget = new Budget({ ...prover.limits, maxStates: options.maxStates ?? DEFAULT_MAX_STATES });
   const { doubts, searched } = prover.prove(system.boot, {
     budget,

@@ -1,3 +1,5 @@
+import { wouldCreate } from '../../model/flux/makers.js';
+import { storedObject } from '../../model/kubernetes/cluster/stored-object.js';
 import type { ObjectKey } from '../../model/kubernetes/object.js';
 import { isFact } from '../../model/runtime/facts.js';
 import type { Run } from '../engine/run/simulation.js';
@@ -21,15 +23,21 @@ function reachable(graph: Graph, start: ObjectKey): Set<ObjectKey> {
   return reached;
 }
 
-/** The sinks of the reads among the violating objects. */
+/** The sinks of the reads among the violating objects. To wait for an absent object is to wait for its maker. */
 function byWaiting(run: Run, violations: readonly Violation[]): Cause[] {
   const subjects = new Set(violations.map(({ subject }) => subject));
+  const view = run.space.view(run.last.state);
   const waits: Graph = new Map(
     violations.map((violation) => {
       const { subject } = violation;
       const reads = factsIn(latestPasses(run, violation, subject), 'read');
-      const awaited = reads.filter(({ by, object, managed }) => by === subject && !managed && subjects.has(object));
-      return [subject, new Set(awaited.map(({ object }) => object))];
+      const awaited = reads.flatMap(({ by, object, managed }) => (by === subject && !managed ? [object] : []));
+      const makers = (object: ObjectKey): ObjectKey[] =>
+        storedObject(view, object) ? [] : [...subjects].filter((maker) => wouldCreate(view, maker, object));
+      return [
+        subject,
+        new Set([...new Set(awaited)].flatMap((object) => (subjects.has(object) ? [object] : makers(object)))),
+      ];
     }),
   );
   const closure = new Map([...subjects].map((subject) => [subject, reachable(waits, subject)]));

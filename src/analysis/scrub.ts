@@ -29,6 +29,8 @@ const TEXT_FIELDS = new Set(['text', 'explanation', 'message', 'before', 'after'
 /** Hides Secret values that reached other objects and messages, as substitution lets them. */
 export function scrubber(world: World): <Value>(value: Value) => Value {
   const secrets = secretValues(world);
+  // Substitution can change a value's case.
+  const pattern = new RegExp(secrets.map((secret) => secret.replace(/[^\w\s]/g, '\\$&')).join('|'), 'gi');
   const visit = (value: Json | undefined, isText: boolean): Json | undefined => {
     if (Array.isArray(value)) return value.map((item) => visit(item, isText)) as Json;
     if (isJsonObject(value)) {
@@ -36,8 +38,7 @@ export function scrubber(world: World): <Value>(value: Value) => Value {
         Object.entries(value).map(([key, item]) => [key, visit(item, isText || TEXT_FIELDS.has(key))]),
       );
     }
-    if (!isText || !secrets.some((secret) => String(value).includes(secret))) return value;
-    return secrets.reduce((text, secret) => text.replaceAll(secret, '(hidden)'), String(value));
+    return isText && String(value).search(pattern) >= 0 ? String(value).replace(pattern, '(hidden)') : value;
   };
   return <Value>(value: Value): Value => (secrets.length > 0 ? (visit(value as Json, false) as Value) : value);
 }

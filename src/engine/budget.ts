@@ -19,11 +19,11 @@ export class Budget {
 
   constructor(private readonly limits: Limits = {}) {}
 
-  countState(): void {
+  countStates(count = 1): void {
     const { maxStates = Number.POSITIVE_INFINITY } = this.limits;
-    if (this.states >= maxStates)
+    if (this.states + count > maxStates)
       throw new LimitReached('states', `the search reached its limit of ${maxStates} states`);
-    this.states++;
+    this.states += count;
     this.tick();
   }
 
@@ -35,6 +35,6 @@ export class Budget {
     if (heap.used_heap_size + heap.external_memory > HEAP_SHARE * heap.heap_size_limit) {
       throw new LimitReached('memory', 'the memory limit was nearly reached');
     }
-    onProgress?.(this.states);
+    if (this.states > 0) onProgress?.(this.states);
   }
 }

@@ -37,6 +37,7 @@ export interface FuzzOptions<Input> {
   bootOf(input: Input): Boot;
   /** The violations that need no further run to show them. It may grow. */
   readonly shown: ReadonlySet<string>;
+  onRun?(): void;
   /** Whether a violation counts at all. */
   counts?(violation: Violation, input: Input): boolean;
   /** Gets each shrunk failure, confirmed on plain XState, and must add its violations to `shown`. */
@@ -65,7 +66,11 @@ export function fuzzRuns<Input>(prover: Prover, typical: Boot, options: FuzzOpti
   let thrown: unknown;
   const property = fc.property(inputs, perturbations(length, options.faults), (input, plan) => {
     try {
-      return thrown !== undefined || !news(judgeRun(perturb(fresh(), options.bootOf(input), plan).run), input);
+      if (thrown !== undefined) return true;
+      const simulated = fresh();
+      const { run } = perturb(simulated, options.bootOf(input), plan);
+      options.onRun?.();
+      return !(news(judgeRun(run), input) && (!run.isLikeness || news(judgeRun(simulated.finish()), input)));
     } catch (error) {
       // fast-check would take it for a counterexample.
       thrown = error;

@@ -120,7 +120,7 @@ export class Prover {
   describe({ limit, message }: LimitReached): string {
     const components = this.fast.slots.all.filter((slot) => slot.kind === 'component');
     const [largest] = components.sort((a, b) => b.seen.size - a.seen.size);
-    if (limit === 'growth' || !largest) return message;
+    if (limit === 'growth' || limit === 'length' || !largest) return message;
     const advice = 'try fewer faults, narrower windows or fewer objects, or raise --max-states or --timeout';
     return `${message}; the largest component, ${describeGrowth(largest)}; ${advice}`;
   }

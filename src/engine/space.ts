@@ -38,6 +38,7 @@ export class Space {
   readonly slots: Slots;
   /** The properties that have had something to judge. */
   readonly judged = new Set<Property>();
+  private readonly imposed = new WeakMap<Boot, Offer>();
   private readonly settledStates = new Map<State, Settled>();
   private readonly verdicts = new Map<State, readonly Verdict[]>();
 
@@ -55,7 +56,8 @@ export class Space {
 
   /** A step that no component offers: the boot, or a remedy. */
   impose(state: State, label: string, run: Boot): Move | undefined {
-    const offer: Offer = { actor: -1, label, role: 'fair', priority: 0, run, memo: new Map() };
+    const offer: Offer = this.imposed.get(run) ?? { actor: -1, label, role: 'fair', priority: 0, run, memo: new Map() };
+    this.imposed.set(run, offer);
     return this.attempt(state, offer).moves[0];
   }
 

@@ -11,12 +11,20 @@ export interface Local<Context = JsonObject> {
   readonly context: Context;
 }
 
+/** How many of some components pass a test. The same object must stand for the same question. */
+export interface Tally {
+  readonly addresses: readonly Address[];
+  test(local: Local): boolean;
+}
+
 export interface View {
   peek<Context = JsonObject>(at: Address): Local<Context>;
   /** Whether the component has left its initial state, or was started and has not finished. */
   isAwake(at: Address): boolean;
   /** The awake components whose address starts so, in order. */
   list(prefix: string): Address[];
+  /** Where a view has it, asking this keeps a property's memo on the count, not on each component. */
+  count?(tally: Tally): number;
 }
 
 /** One atomic step in the making. What uses it must be pure: the engine memoises on what was read. */

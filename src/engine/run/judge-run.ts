@@ -5,11 +5,13 @@ import type { PlayedStep } from './play.js';
 import type { Run, RunInstant } from './simulation.js';
 
 function verdictsOnFacts(steps: readonly PlayedStep[]): Verdict[] {
-  return steps.flatMap(({ move }) =>
-    [...new Set(move.marks.map(({ property }) => property))].flatMap((property) =>
-      move.facts.flatMap((fact) => property.judgeFact?.(fact) ?? []).map((judgement) => ({ ...judgement, property })),
-    ),
-  );
+  return steps
+    .filter(({ move }) => move.marks.length > 0)
+    .flatMap(({ move }) =>
+      [...new Set(move.marks.map(({ property }) => property))].flatMap((property) =>
+        move.facts.flatMap((fact) => property.judgeFact?.(fact) ?? []).map((judgement) => ({ ...judgement, property })),
+      ),
+    );
 }
 
 function unsafeIn({ space }: Run, { steps, outcome }: RunInstant, everyStep: readonly Property[]): Verdict[] {
@@ -40,7 +42,7 @@ function loopVerdicts(run: Run): Verdict[] {
     const states = new Set([last.state, ...loop.map(({ from }) => from.state)]);
     return stuckIn(
       [...states].map((state) => space.judge(state, true)),
-      loop.flatMap(({ steps }) => verdictsOnFacts(steps)),
+      [...new Set(loop.map(({ steps }) => steps))].flatMap(verdictsOnFacts),
     );
   }
   const steps = hot.steps.slice(hot.hotFrom);

@@ -26,7 +26,8 @@ export interface Perturbation {
   readonly lateness: readonly number[];
 }
 
-const MAX_INSTANTS = 120;
+const MAX_INSTANTS = 60;
+const LAPS_OF_A_TAIL = 16;
 const MAX_STEPS = 400;
 
 class Chances {
@@ -143,5 +144,5 @@ export function perturb(simulation: Simulation, boot: Boot, plan: Perturbation):
   simulation.impose(BOOT, boot, perturbed.script);
   for (let count = 0; count < MAX_INSTANTS && perturbed.step(); count++);
   const prefix = [...simulation.instants];
-  return { run: simulation.finish(), schedule: () => scheduleOf(prefix) };
+  return { run: simulation.finish(LAPS_OF_A_TAIL), schedule: () => scheduleOf(prefix) };
 }

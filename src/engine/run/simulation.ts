@@ -31,6 +31,7 @@ export interface Run {
   /** 0 if only idle timers are left, or if the last instant never ends. */
   readonly period: number;
   readonly last: Settled;
+  readonly isLikeness?: boolean;
 }
 
 interface Visit {
@@ -143,8 +144,11 @@ export class Simulation {
     if (!this.isHot) this.skipTo(Math.max(time, this.now));
   }
 
-  /** Carries on in the default order until the state repeats. */
-  finish(): Run {
+  /**
+   * Carries on in the default order until the state repeats. Timers that drift against each other can take thousands
+   * of laps to do so. With `patience`, it gives up on their phases after so many laps, and the loop is only a likeness.
+   */
+  finish(patience = Number.POSITIVE_INFINITY): Run {
     const visits = new Map<number, Visit[]>();
     do {
       if (this.isHot) break;
@@ -155,6 +159,11 @@ export class Simulation {
       const candidates = [...earlier.slice(-RECENT_VISITS).reverse(), ...(checkpoint ? [checkpoint] : [])];
       const repeated = candidates.find((visit) => this.repeats(visit));
       if (repeated) return this.close(repeated.instant, this.now - repeated.now);
+      const alike =
+        earlier.length >= patience && this.firedAllSince(earlier[earlier.length >> 1] as Visit)
+          ? earlier[earlier.length >> 1]
+          : undefined;
+      if (alike) return { ...this.close(alike.instant, this.now - alike.now), isLikeness: true };
       earlier.push({ instant: this.instants.length, now: this.now, clocks: this.clocks });
       visits.set(state, earlier);
     } while (this.step());
@@ -168,6 +177,13 @@ export class Simulation {
 
   close(loopFrom: number, period: number): Run {
     return { space: this.space, instants: [...this.instants], loopFrom, period, last: this.settled };
+  }
+
+  /** Whether no timer is still on its way to a first deadline, which could change everything. */
+  private firedAllSince({ clocks }: Visit): boolean {
+    return this.settled.timers.every(
+      (timer) => this.clocks.get(timer)?.due !== clocks.get(timer)?.due || this.idlePeriod(timer),
+    );
   }
 
   /** The phase of a timer that is idle all through the lap makes no difference. */

@@ -115,7 +115,7 @@ export class InstantGraph {
   private nodeOf({ state, offers }: Position): InstantNode {
     let node = this.nodes.get(state);
     if (!node) {
-      this.budget.countState();
+      this.budget.countStates();
       node = { state, offers, edges: [], obliged: undefined };
       this.nodes.set(state, node);
     }

@@ -123,7 +123,7 @@ export class TimedGraph {
     const key = `${settled.state} ${zone.key}`;
     let node = this.known.get(key);
     if (!node) {
-      this.instants.budget.countState();
+      this.instants.budget.countStates();
       node = { settled, zone, idle, edges: [] };
       this.known.set(key, node);
       this.nodes.push(node);

@@ -1,0 +1,66 @@
+/** The lowest bit of a state is always set, so that none is all zeros. */
+const MARKER = 1;
+const WORD_BITS = 32;
+
+/** Where each component's field lies in a packed state. No field straddles two words. */
+export class Layout {
+  readonly words: number;
+  readonly word: Int32Array;
+  readonly shift: Int32Array;
+  readonly mask: Int32Array;
+
+  /** Spare bits are given away at once, since a field that outgrows its place means packing everything again. */
+  static holding(counts: readonly number[]): Layout {
+    let layout = new Layout(counts.map((count) => Math.max(1, Math.ceil(Math.log2(count)))));
+    for (let round = 0; round < 4; round++) {
+      const order = [...counts.keys()].sort(
+        (a, b) =>
+          (counts[b] as number) / 2 ** (layout.bits[b] as number) -
+          (counts[a] as number) / 2 ** (layout.bits[a] as number),
+      );
+      for (const field of order) {
+        const wider = new Layout(layout.bits.with(field, (layout.bits[field] as number) + 1));
+        if (wider.words === layout.words) layout = wider;
+      }
+    }
+    return layout;
+  }
+
+  private constructor(readonly bits: readonly number[]) {
+    this.word = new Int32Array(bits.length);
+    this.shift = new Int32Array(bits.length);
+    this.mask = Int32Array.from(bits, (width) => 2 ** width - 1);
+    const used = [MARKER];
+    bits.forEach((width, field) => {
+      const fitting = used.findIndex((taken) => taken + width <= WORD_BITS);
+      const word = fitting < 0 ? used.push(0) - 1 : fitting;
+      this.word[field] = word;
+      this.shift[field] = used[word] as number;
+      used[word] = (used[word] as number) + width;
+    });
+    this.words = used.length;
+  }
+
+  unpack(state: Int32Array, fields: Int32Array): void {
+    const { word, shift, mask } = this;
+    for (let field = 0; field < fields.length; field++) {
+      fields[field] = ((state[word[field] as number] as number) >>> (shift[field] as number)) & (mask[field] as number);
+    }
+  }
+
+  pack(fields: ArrayLike<number>): Int32Array {
+    const state = this.spread(fields);
+    state[0] = (state[0] as number) | MARKER;
+    return state;
+  }
+
+  /** The fields in their places, without the marker: what to XOR with. */
+  spread(fields: ArrayLike<number>): Int32Array {
+    const state = new Int32Array(this.words);
+    for (let field = 0; field < fields.length; field++) {
+      const word = this.word[field] as number;
+      state[word] = (state[word] as number) | ((fields[field] as number) << (this.shift[field] as number));
+    }
+    return state;
+  }
+}
