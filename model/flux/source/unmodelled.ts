@@ -1,4 +1,4 @@
-import { valueAt } from '../../../src/engine/json.js';
+import { type Json, valueAt } from '../../../src/engine/json.js';
 import { displayKey, type KubeObject, keyOf } from '../../kubernetes/object.js';
 
 /** By kind and field, what the model does in place of the real thing. */
@@ -27,12 +27,21 @@ export const SOURCE_GAPS: Gaps = {
     'ref.digest': 'it is taken to be what was pushed first',
   },
   Bucket: { ...CONNECTION, sts: 'the token service is taken to work' },
-  ArtifactGenerator: { pathPattern: 'each artifact is generated once, under its name as written' },
+  ArtifactGenerator: {
+    pathPattern: 'each artifact is generated once, under its name as written',
+    'artifacts.copy.strategy': 'a later copy replaces a file of the same name',
+  },
 };
+
+function isSet(value: Json | undefined, path: readonly string[]): boolean {
+  if (Array.isArray(value)) return value.some((item) => isSet(item, path));
+  const [field, ...rest] = path;
+  return field === undefined ? Boolean(value) : isSet(valueAt(value, field), rest);
+}
 
 export function gapsIn(gaps: Gaps, manifest: KubeObject): string[] {
   if (!manifest.apiVersion.includes('.fluxcd.io/') || !Object.hasOwn(gaps, manifest.kind)) return [];
   return Object.entries(gaps[manifest.kind] ?? {})
-    .filter(([field]) => valueAt(manifest.spec, ...field.split('.')))
+    .filter(([field]) => isSet(manifest.spec, field.split('.')))
     .map(([field, instead]) => `${displayKey(keyOf(manifest))}: spec.${field} is not modelled; ${instead}.`);
 }
