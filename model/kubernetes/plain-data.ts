@@ -71,12 +71,21 @@ export function mapItems(list: readonly Json[], change: (item: Json, index: numb
   return changed.every((item, index) => item === list[index]) ? list : changed;
 }
 
+export function deepCopy(value: Json): Json {
+  if (typeof value !== 'object' || value === null) return value;
+  if (isList(value)) return value.map(deepCopy);
+  const copy: Draft = {};
+  for (const key in value) if (value[key] !== undefined) put(copy, key, deepCopy(value[key]));
+  return copy;
+}
+
 export function compareText(a: string | undefined = '', b: string | undefined = ''): number {
   return a < b ? -1 : Number(a > b);
 }
 
 /** JSON as Go writes it: keys sorted and HTML escaped. */
 export function goJson(value: Json): string {
+  if (typeof value === 'string' && /^[\w ./:-]*$/.test(value)) return `"${value}"`;
   if (isList(value)) return `[${value.map(goJson).join(',')}]`;
   if (isJsonObject(value)) {
     const fields = entriesOf(value).sort(([a], [b]) => compareText(a, b));

@@ -53,12 +53,12 @@ export interface ResourceType {
   /** The object that a create is compared with. */
   readonly empty: JsonObject;
   atVersion(apiVersion: string): ResourceType | undefined;
-  /** A written object as the server understands it: pruned and defaulted. */
-  decode(body: JsonObject): KubeObject;
+  /** A written object as the server understands it: pruned and defaulted. What it shares with `live` may be skipped. */
+  decode(body: JsonObject, live?: KubeObject | null): KubeObject;
   /** The same for the result of an apply, which on a custom resource is defaulted but not pruned. */
-  completeApplied(merged: JsonObject): KubeObject;
+  completeApplied(merged: JsonObject, live: KubeObject | null): KubeObject;
   /** Without the empty maps and lists that a built-in kind's Go type leaves out. */
-  encode(object: KubeObject): KubeObject;
+  encode(object: KubeObject, live?: KubeObject | null): KubeObject;
   toStorage(object: KubeObject, previous: KubeObject | null): KubeObject;
   fromStorage(stored: KubeObject): KubeObject;
 }

@@ -99,7 +99,7 @@ export function storeUpdate(operation: Operation, written: KubeObject, live: Kub
   const old = live.metadata;
   const statusOnly = request.subresource === 'status';
   checkResourceVersion(operation, written, live);
-  const prepared = prepare(operation, type.encode(written), live);
+  const prepared = prepare(operation, type.encode(written, live), live);
   const raised = !statusOnly && strategy.raisesGeneration?.(prepared, live);
   const object = withMetadata(prepared, {
     uid: prepared.metadata.uid || old.uid,

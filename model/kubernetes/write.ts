@@ -99,7 +99,7 @@ function patched(type: ResourceType, { verb, body }: WriteRequest, live: KubeObj
   return verb === 'mergePatch' ? mergePatch(live, body) : strategicPatch(type.schema, live, body);
 }
 
-function decode(type: ResourceType, body: Json | undefined): KubeObject {
+function decode(type: ResourceType, body: Json | undefined, live?: KubeObject | null): KubeObject {
   if (!isJsonObject(body)) throw new Undecodable('the body is not an object');
   const { apiVersion = type.apiVersion, kind = type.kind } = body;
   if (apiVersion !== type.apiVersion) {
@@ -108,7 +108,7 @@ function decode(type: ResourceType, body: Json | undefined): KubeObject {
     );
   }
   if (kind !== type.kind) throw new Undecodable(`the kind in the data is ${JSON.stringify(kind)}`);
-  return type.decode(withFields(body, { apiVersion, kind, metadata: body.metadata ?? {} }));
+  return type.decode(withFields(body, { apiVersion, kind, metadata: body.metadata ?? {} }), live);
 }
 
 function undecodable(type: ResourceType, { verb }: WriteRequest, { message }: Undecodable): Refusal {
@@ -146,7 +146,7 @@ function requested(operation: Operation, type: ResourceType, live: KubeObject | 
     return withoutRepeatedOwners(addressed(operation, trackApply(writer, live, body, force)));
   }
   const sent = live && verb.endsWith('Patch') ? patched(type, request, live) : body;
-  const object = addressed(operation, decode(type, sent));
+  const object = addressed(operation, decode(type, sent, live));
   if (verb.endsWith('Patch')) return withoutRepeatedOwners(trackUpdate(writer, live, object));
   return trackUpdate(writer, live, withoutRepeatedOwners(object));
 }

@@ -21,8 +21,8 @@ export async function install(real, targets) {
 }
 
 /**
- * Refusals are compared by code, reason and causes. Their wording is compared too, except where it has Go's rendering
- * of a value, or depends on the order of a Go map.
+ * Refusals are compared by code, reason and causes. Their wording is compared too, except for 400, 422 and 500,
+ * where it has Go's rendering of a value or depends on the order of a Go map.
  */
 function comparableFailure({ reason, message, details }) {
   const causes = (details?.causes ?? []).map((cause) => `${cause.field}: ${cause.reason}`);
@@ -38,9 +38,9 @@ function comparable({ code, body }) {
   return { code, body: { ...body, metadata: { ...body.metadata, uid: undefined, resourceVersion: undefined } } };
 }
 
-async function observe(server, target, name, step) {
+async function observe(server, target, name, step, previous) {
   const get = () => server.request({ method: 'GET', path: pathOf(target, step.apiVersion, name) });
-  const before = await get();
+  const before = previous?.apiVersion === step.apiVersion ? previous.after : await get();
   const request = requestFor(target, name, step, before.code === 200 ? before.body : undefined);
   // Both servers must stamp the same second.
   if (server.isReal && Date.now() % 1000 > 950) await sleep(1001 - (Date.now() % 1000));
@@ -50,6 +50,8 @@ async function observe(server, target, name, step) {
   const after = await get();
   const changed = before.body.metadata.resourceVersion !== after.body.metadata.resourceVersion;
   return {
+    apiVersion: step.apiVersion,
+    after,
     request,
     second,
     message: reply.body.message,
@@ -63,11 +65,12 @@ export async function compareSteps(real, target, steps) {
   let second = 0;
   const model = createApiServer({ crds: target.crd ? [target.crd] : [], clock: () => new Date(1000 * second) });
   const [codes, requests] = [[], []];
+  let [actual, expected] = [undefined, undefined];
   for (const step of steps) {
-    const expected = await observe({ ...real, isReal: true }, target, name, step);
+    expected = await observe({ ...real, isReal: true }, target, name, step, expected);
     if (expected.second === undefined) return compareSteps(real, target, steps);
     second = expected.second;
-    const actual = await observe(model, target, name, step);
+    actual = await observe(model, target, name, step, actual);
     codes.push(expected.outcome.reply.code);
     requests.push(actual.request);
     if (!isDeepStrictEqual(actual.outcome, expected.outcome))

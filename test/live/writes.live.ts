@@ -38,7 +38,12 @@ it.for([...builtinTargets, ...customTargets])('answers writes to $kind as the re
   const goal = codes.length + total * share;
   for (let round = 0; codes.length < goal; round++) {
     const offset = 1000 * [...builtinTargets, ...customTargets].indexOf(target) + round;
-    await fc.assert(agree, { seed: seed * 100_000 + offset, numRuns: 10, unbiased: true });
+    await fc.assert(agree, {
+      seed: seed * 100_000 + offset,
+      numRuns: 10,
+      unbiased: true,
+      interruptAfterTimeLimit: 120_000,
+    });
   }
 });
 

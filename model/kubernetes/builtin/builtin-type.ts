@@ -38,7 +38,8 @@ export function defineBuiltin(definition: Definition): ResourceType {
   const apiVersion = group ? `${group}/v1` : 'v1';
   const schema = struct({ ...typeMeta, ...fields }, complete);
   const hasStatus = 'status' in fields;
-  const decode = (body: JsonObject): KubeObject => decodeGo(schema, body, 'decode') as KubeObject;
+  const decode = (body: JsonObject, live?: KubeObject | null): KubeObject =>
+    decodeGo(schema, body, 'decode', live) as KubeObject;
   const type: ResourceType = {
     ...{ group, version: 'v1', apiVersion, kind, plural, namespaced, hasStatus, schema, scale, decode },
     schemaless: false,
@@ -47,7 +48,7 @@ export function defineBuiltin(definition: Definition): ResourceType {
     empty: asObject(decodeGo(schema, { apiVersion, kind }, 'encode')),
     atVersion: (other) => (other === apiVersion ? type : undefined),
     completeApplied: decode,
-    encode: (object) => decodeGo(schema, object, 'encode') as KubeObject,
+    encode: (object, live) => decodeGo(schema, object, 'encode', live) as KubeObject,
     toStorage: (object) => object,
     fromStorage: (stored) => stored,
   };

@@ -116,6 +116,7 @@ function statusCauses(status: JsonObject): Cause[] {
 
 function validate(object: KubeObject, old: KubeObject | null, statusOnly: boolean): Cause[] {
   if (statusOnly) return statusCauses(asObject(object.status));
+  if (object.spec === old?.spec) return [];
   const spec = asObject(object.spec);
   const tooEarly = Number(spec.progressDeadlineSeconds) <= Number(spec.minReadySeconds ?? 0);
   const moved = old && !jsonEqual(spec.selector, old.spec?.selector);

@@ -18,13 +18,8 @@ export function holding(entry: Entry, fields: FieldSet): Entry {
 }
 
 export function entryFor(manager: string, operation: string, apiVersion: string, subresource?: string): Entry {
-  return {
-    ...(manager && { manager }),
-    operation,
-    apiVersion,
-    fieldsType: 'FieldsV1',
-    ...(subresource && { subresource }),
-  };
+  const entry = { manager, operation, apiVersion, fieldsType: 'FieldsV1' };
+  return subresource ? { ...entry, subresource } : entry;
 }
 
 /** An applier is one manager across API versions; an updater is one per version. */

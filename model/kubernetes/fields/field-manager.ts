@@ -22,7 +22,8 @@ import {
 import { difference, type FieldSet, setOfPaths, union, withoutSubtrees } from './field-set.js';
 import { merge } from './merge.js';
 import { fitEntries, pruneAbandoned, type Scope, transfer } from './ownership.js';
-import { fieldSetOf, structureProblem } from './typed-value.js';
+import { structureProblem } from './structure.js';
+import { fieldSetOf } from './typed-value.js';
 
 export interface Writer extends Scope {
   readonly manager: string;
@@ -66,7 +67,7 @@ export function trackUpdate(writer: Writer, live: KubeObject | null, written: Ku
   const bare = withEntries(written, undefined);
   // An existing object without entries is not tracked until its next apply.
   if (live && entries.length === 0) return bare;
-  const after = writer.type.encode(bare);
+  const after = writer.type.encode(bare, live);
   // Where the server can't work the entries out, it erases them and lets the write go on.
   const before = live ? withEntries(live, undefined) : writer.type.empty;
   if ([before, after].some((object) => structureProblem(writer.type.schema, object, true))) return bare;
@@ -133,7 +134,7 @@ export function trackApply(writer: Writer, live: KubeObject | null, applied: Jso
   const time = unchanged ? last?.time : now;
   const owned = difference(fields, NEVER_OWNED);
   const result = owned ? [...remaining, holding(time === undefined ? self : { ...self, time }, owned)] : remaining;
-  let object = unchanged ? (before as KubeObject) : type.completeApplied(asObject(merged));
+  let object = unchanged ? (before as KubeObject) : type.completeApplied(asObject(merged), live);
   if (manager === 'kubectl' && lastAppliedOf(object)) object = withLastApplied(object, applied);
   return withEntries(object, sortEntries(result));
 }

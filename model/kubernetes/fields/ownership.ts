@@ -6,7 +6,8 @@ import { serverError } from '../status.js';
 import { type Comparison, compare } from './compare.js';
 import { type Entries, type Entry, fieldsOf, holding } from './entries.js';
 import { difference, type FieldSet, intersection, union, withoutSubtrees } from './field-set.js';
-import { fieldSetOf, fitToSchema, removePaths, structureProblem, withNamedFields } from './typed-value.js';
+import { structureProblem } from './structure.js';
+import { fieldSetOf, fitToSchema, removePaths, withNamedFields } from './typed-value.js';
 
 /** The type that a write goes through, and the paths that it ignores. */
 export interface Scope {
@@ -62,7 +63,7 @@ export function transfer({ type, ignored }: Scope, others: Entries, before: Json
   return { comparison, remaining, conflicts };
 }
 
-/** Removes what the applier held last time and nobody holds now. `entries` has the applier's new set. */
+/** Removes what the applier held last time and nobody holds now. `entries` ends with the applier's new set. */
 export function pruneAbandoned(type: ResourceType, merged: Json, entries: Entries, last: Entry | undefined): Json {
   if (!last || !fieldsOf(last)) return merged;
   const failure = 'failed to prune fields: failed';
@@ -71,6 +72,8 @@ export function pruneAbandoned(type: ResourceType, merged: Json, entries: Entrie
     const step = `add back owned items: failed to convert merged object at version ${entry.apiVersion}`;
     schemaAt(type, entry, merged, `${failure} ${step}: `);
   }
+  // The usual case: the applier gives nothing up.
+  if (!difference(fieldsOf(last), fieldsOf(entries.at(-1)))) return merged;
   const named = (set: FieldSet): FieldSet => withNamedFields(schema, set);
   const lastHeld = named(fieldsOf(last));
   const present = named(fieldSetOf(schema, merged));

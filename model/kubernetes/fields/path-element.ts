@@ -6,11 +6,13 @@ import type { Schema } from '../schema/schema.js';
 /** The fieldsV1 key of a list item: `k:{...}` in a map list, `v:...` in a set. */
 export function itemElement(list: Schema, item: Json): string {
   if (!list.keys) return `v:${goJson(item)}`;
-  const keyValue = (key: string): Json | undefined => {
+  let fields = '';
+  for (const key of list.keys.length > 1 ? list.keys.toSorted() : list.keys) {
     const given = own(asObject(item), key);
-    return given === undefined ? list.items?.fields?.get(key)?.default : given;
-  };
-  return `k:${goJson(Object.fromEntries(list.keys.map((key) => [key, keyValue(key)])))}`;
+    const value = given === undefined ? list.items?.fields?.get(key)?.default : given;
+    if (value !== undefined) fields += `${fields && ','}${goJson(key)}:${goJson(value)}`;
+  }
+  return `k:{${fields}}`;
 }
 
 /** The element as messages show it: `.name`, `[port=80]` or `[="x"]`. */

@@ -1,7 +1,7 @@
 // A notation for the Go structs of built-in kinds, and what a round trip through them does to JSON.
 import { isJsonObject, type Json, type JsonObject } from '../../../src/engine/json.js';
 import { isEmpty, isList, mapFields, mapItems, own, withFields } from '../plain-data.js';
-import { ANY, fieldSchema, type Schema } from './schema.js';
+import { ANY, type Schema } from './schema.js';
 
 type Fields = Readonly<Record<string, Schema>>;
 
@@ -83,31 +83,48 @@ function fits(schema: Schema, value: Json): boolean {
   return schema.type === 'integer' ? Number.isInteger(value) : typeof value === schema.type;
 }
 
-function decodeStruct(schema: Schema, value: JsonObject, pass: Pass, path: string): JsonObject {
+const writtenKeys = new WeakMap<Schema, readonly (readonly [string, Schema])[]>();
+
+function alwaysWritten(schema: Schema): readonly (readonly [string, Schema])[] {
+  let fields = writtenKeys.get(schema);
+  if (!fields) {
+    fields = [...(schema.fields ?? [])].filter(([, child]) => child.go === 'always');
+    writtenKeys.set(schema, fields);
+  }
+  return fields;
+}
+
+function decodeStruct(schema: Schema, value: JsonObject, pass: Pass, stored: Json | undefined): JsonObject {
   let decoded = mapFields(value, (field, key) => {
     const declared = schema.fields?.get(key);
-    const child = declared ?? fieldSchema(schema, key);
+    const child = declared ?? schema.values;
     if (!child || (field === null && (declared || child === ANY))) return undefined;
-    const result = decodeGo(child, field, pass, `${path}.${key}`);
-    return declared && !declared.go && isOmitted(result, pass) ? undefined : result;
-  });
-  for (const [key, child] of schema.fields ?? []) {
-    if (child.go === 'always' && decoded[key] === undefined) {
-      decoded = withFields(decoded, { [key]: zeroOf(child, pass) });
+    try {
+      const result = decodeGo(child, field, pass, isJsonObject(stored) ? stored[key] : undefined);
+      return declared && !declared.go && isOmitted(result, pass) ? undefined : result;
+    } catch (error) {
+      throw error instanceof Undecodable
+        ? new Undecodable(error.message.replace('Go struct field ', () => `Go struct field .${key}`))
+        : error;
     }
+  });
+  for (const [key, child] of alwaysWritten(schema)) {
+    if (decoded[key] === undefined) decoded = withFields(decoded, { [key]: zeroOf(child, pass) });
   }
   return pass === 'decode' && schema.complete ? schema.complete(decoded) : decoded;
 }
 
-/** The value as the Go type has it. */
-export function decodeGo(schema: Schema, value: Json, pass: Pass, path = ''): Json {
-  if (schema.type === 'any') return value;
+/** The value as the Go type has it. Parts that it shares with the `stored` value are in that form already. */
+export function decodeGo(schema: Schema, value: Json, pass: Pass, stored?: Json): Json {
+  if (schema.type === 'any' || value === stored) return value;
   if (value === null) return zeroOf(schema, pass);
   const spelt = schema.canonical ? schema.canonical(value) : fits(schema, value) ? value : undefined;
   if (spelt === undefined) {
     const found = isList(value) ? 'array' : typeof value === 'boolean' ? 'bool' : typeof value;
-    throw new Undecodable(`json: cannot unmarshal ${found} into Go struct field ${path} of type ${schema.type}`);
+    throw new Undecodable(`json: cannot unmarshal ${found} into Go struct field  of type ${schema.type}`);
   }
-  if (isList(spelt)) return mapItems(spelt, (item) => decodeGo(schema.items ?? ANY, item, pass, path));
-  return isJsonObject(spelt) ? decodeStruct(schema, spelt, pass, path) : spelt;
+  if (!isList(spelt)) return isJsonObject(spelt) ? decodeStruct(schema, spelt, pass, stored) : spelt;
+  return mapItems(spelt, (item, index) =>
+    decodeGo(schema.items ?? ANY, item, pass, isList(stored) ? stored[index] : undefined),
+  );
 }

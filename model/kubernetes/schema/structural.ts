@@ -53,7 +53,7 @@ export function prune(schema: Schema, value: Json): Json {
   return mapFields(value, (field, key) => {
     const child = schema.prunesValues ? schema.fields?.get(key) : fieldSchema(schema, key);
     if (!child || (field === null && !child.nullable && child.default === undefined)) return undefined;
-    return child === objectMeta ? decodeGo(objectMeta, field, 'encode', '.metadata') : prune(child, field);
+    return child === objectMeta ? decodeGo(objectMeta, field, 'encode') : prune(child, field);
   });
 }
 

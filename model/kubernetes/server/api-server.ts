@@ -1,6 +1,7 @@
 import type { JsonObject } from '../../../src/engine/json.js';
 import { CRD_KIND } from '../delete.js';
 import { groupKindOf, type KubeObject, objectKey } from '../object.js';
+import { deepCopy } from '../plain-data.js';
 import { builtinType, type ResourceType } from '../resource-type.js';
 import { badRequest, Refusal } from '../status.js';
 import { ControlPlane } from './control-plane.js';
@@ -51,8 +52,12 @@ const TIMEOUT = new Refusal(
 );
 
 /** Callers get their own copy, as they would over the network. */
-function copy<T>(value: unknown): T {
-  return JSON.parse(JSON.stringify(value));
+function copy(body: JsonObject): JsonObject {
+  return deepCopy(body) as JsonObject;
+}
+
+function asObjects(given: readonly object[]): KubeObject[] {
+  return JSON.parse(JSON.stringify(given));
 }
 
 function orRefusal<T>(attempt: () => T): T | ApiResponse {
@@ -70,8 +75,8 @@ function populate(plane: ControlPlane, { crds = [], objects = [] }: ApiServerOpt
     const { code, body: reply } = plane.submit(builtinType(kind) as ResourceType, request);
     if (code !== 201) throw new Error(`createApiServer: ${reply.message}`);
   };
-  for (const crd of copy<KubeObject[]>(crds)) create(CRD_KIND, crd);
-  const given = copy<KubeObject[]>(objects);
+  for (const crd of asObjects(crds)) create(CRD_KIND, crd);
+  const given = asObjects(objects);
   const incomplete = given.findIndex((object) => !object?.apiVersion || !object.kind || !object.metadata?.name);
   if (incomplete >= 0)
     throw new Error(`createApiServer: objects[${incomplete}] needs apiVersion, kind and metadata.name`);

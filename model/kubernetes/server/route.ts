@@ -20,7 +20,10 @@ export function locate(path: string): Location {
   const [, pathname = '', search = ''] = /^([^?]*)\??(.*)$/s.exec(path) ?? [];
   try {
     return {
-      segments: pathname.split('/').filter(Boolean).map(decodeURIComponent),
+      segments: pathname
+        .split('/')
+        .filter(Boolean)
+        .map((part) => (part.includes('%') ? decodeURIComponent(part) : part)),
       query: new URLSearchParams(search),
     };
   } catch {

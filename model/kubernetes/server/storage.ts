@@ -8,7 +8,7 @@ export interface Change {
   readonly after: KubeObject | null;
 }
 
-const HISTORY_LENGTH = 10_000;
+const HISTORY_LENGTH = 1000;
 
 /** etcd and the watch cache in front of it: one revision counter for all kinds, and a history that is compacted. */
 export class Storage {

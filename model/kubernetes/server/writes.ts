@@ -94,9 +94,13 @@ export function handleWrite(plane: ControlPlane, route: Route, request: ApiReque
   // DeleteOptions come from the body if there is one, and only otherwise from the query.
   const options = { propagationPolicy: query.get('propagationPolicy'), dryRun: query.getAll('dryRun') };
   const body = parseBody(request.body, contentType) ?? (verb === 'delete' ? options : undefined);
+  const created = verb === 'create' ? named(body, plane.storage.revision) : undefined;
   const write: WriteRequest = {
-    ...{ verb, namespace, subresource },
-    ...(verb === 'create' ? named(body, plane.storage.revision) : { name: name ?? '', body }),
+    verb,
+    namespace,
+    subresource,
+    name: created?.name ?? name ?? '',
+    body: created?.body ?? body,
     manager: query.get('fieldManager') || (verb === 'apply' ? '' : request.userAgent?.split('/')[0] || undefined),
     force: isSet(query, 'force'),
     dryRun: isDryRun(verb, query, body),
