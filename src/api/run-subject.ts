@@ -32,8 +32,8 @@ export interface Job {
   readonly mode: RunMode;
   readonly limits: Limits;
   readonly share?: Share | undefined;
-  /** The same in the jobs that run one subject on every release. */
-  readonly sweep?: number | undefined;
+  /** The releases that its result stands for, and why a sweep left others out. */
+  readonly sweep?: { readonly releases: readonly string[]; readonly notes: readonly string[] } | undefined;
 }
 
 export interface Outcome {

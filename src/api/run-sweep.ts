@@ -1,4 +1,7 @@
 import { FLUX_KINDS, isFluxKind } from '../../model/flux/kinds.js';
+import { RELEASES } from '../../model/flux/releases.js';
+import { isSupported } from '../../model/flux/source/supported.js';
+import { displayKey, type KubeObject, keyOf } from '../../model/kubernetes/object.js';
 import { MODELS } from '../../model/world/models.js';
 import type { Scenario } from '../../model/world/scenario.js';
 import { behaviourKey } from '../analysis/behaviour-key.js';
@@ -7,18 +10,43 @@ import { appliedManifests, remoteManifests } from '../scenario/scenario-manifest
 import type { Job } from './run-subject.js';
 
 /**
- * For each job, the job that answers for it: the first of the neighbouring releases that the models can't tell from
- * its own. Most releases change nothing that a given scenario touches.
+ * The job on every release. Most releases change nothing that a given scenario touches, so neighbours that the models
+ * can't tell apart share one job.
  */
-export function representatives(jobs: readonly Job[]): Job[] {
-  let last: { job: Job; key: string | undefined } | undefined;
-  return jobs.map((job) => {
-    const { sweep, subject } = job;
-    const key =
-      sweep === undefined || subject.kind !== 'scenario' ? undefined : `${sweep} ${releaseKey(subject.scenario)}`;
-    if (!last || key === undefined || key !== last.key) last = { job, key };
-    return last.job;
-  });
+export function onEveryRelease(job: Job): Job[] {
+  const { subject } = job;
+  if (subject.kind !== 'scenario' || subject.flux === null) return [job];
+  const { releases, notes } = applicableReleases(subject.scenario);
+  const groups: { key: string; scenario: Scenario; releases: string[] }[] = [];
+  for (const flux of releases) {
+    const scenario = { ...subject.scenario, flux };
+    const key = releaseKey(scenario);
+    const last = groups.at(-1);
+    if (last?.key === key) last.releases.push(flux);
+    else groups.push({ key, scenario, releases: [flux] });
+  }
+  return groups.map(({ scenario, releases }) => ({
+    ...job,
+    subject: { ...subject, flux: scenario.flux, scenario },
+    sweep: { releases, notes },
+  }));
+}
+
+/** A release that lacks one of the scenario's kinds fails for that alone, which says nothing about the scenario. */
+function applicableReleases(scenario: Scenario): { releases: string[]; notes: string[] } {
+  const needed = manifestsOf(scenario).filter((manifest) => isSupported(scenario.flux, manifest));
+  const lackedBy = (flux: string): KubeObject | undefined => needed.find((manifest) => !isSupported(flux, manifest));
+  const all = RELEASES.map(({ flux }) => flux);
+  const releases = all.filter((flux) => !lackedBy(flux));
+  const lacked = all.flatMap((flux) => lackedBy(flux) ?? []).at(-1);
+  const notes = lacked
+    ? [`releases before ${releases[0]} are left out: they do not support ${displayKey(keyOf(lacked))}`]
+    : [];
+  return { releases, notes };
+}
+
+function manifestsOf(scenario: Scenario): KubeObject[] {
+  return [...appliedManifests(scenario), ...remoteManifests(scenario)];
 }
 
 function releaseKey(scenario: Scenario): string {
@@ -26,7 +54,7 @@ function releaseKey(scenario: Scenario): string {
   if (scenario.modules?.length || scenario.timeline.some(({ action }) => action.type === 'kubectlGet')) {
     return behaviourKey(scenario, scenario.flux);
   }
-  const kinds = new Set([...appliedManifests(scenario), ...remoteManifests(scenario)].map(({ kind }) => kind));
+  const kinds = new Set(manifestsOf(scenario).map(({ kind }) => kind));
   if (kinds.has('HelmRelease')) kinds.add('HelmChart');
   if (kinds.has('ArtifactGenerator')) kinds.add('ExternalArtifact');
   const controllers = new Set([...kinds].flatMap((kind) => (isFluxKind(kind) ? [FLUX_KINDS[kind].controller] : [])));

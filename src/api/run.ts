@@ -19,32 +19,28 @@ export interface RunContext {
   readonly observer?: RunObserver;
 }
 
-/** The jobs' outcomes, in their order. They do not depend on the size of the pool. */
+/** The jobs' outcomes, in their order and one for each release. They do not depend on the size of the pool. */
 export async function runJobs(jobs: readonly Job[], { pool, signal, observer = {} }: RunContext): Promise<Outcome[]> {
   const inTurn = limitTo(pool.size);
-  const answering = jobs.some(({ sweep }) => sweep !== undefined)
-    ? (await import('./run-sweep.js')).representatives(jobs)
-    : jobs;
   const runWhole = async (job: Job, position: number): Promise<Outcome> => {
     const parts = partsOf(job);
     const emit = (event: JobEvent): void => {
       if (event.type === 'progress') observer.progress?.(job, event.text);
       else if (event.type === 'verdict' && parts.length === 1) observer.verdict?.(position, event.result);
     };
-    return join(await Promise.all(parts.map((part) => inTurn(() => runGuarded(part, { pool, signal, emit })))));
+    const outcome = join(
+      await Promise.all(parts.map((part) => inTurn(() => runGuarded(part, { pool, signal, emit })))),
+    );
+    observer.done?.(position, outcome.result);
+    return outcome;
   };
-  const started = new Map<Job, Promise<Outcome>>();
-  return Promise.all(
-    jobs.map(async (job, position) => {
-      const representative = answering[position] ?? job;
-      const running = started.get(representative) ?? runWhole(representative, position);
-      started.set(representative, running);
-      const outcome = await running;
-      const result = representative === job ? outcome.result : { ...outcome.result, flux: job.subject.flux };
-      observer.done?.(position, result);
-      return { ...outcome, result };
-    }),
-  );
+  const outcomes = await Promise.all(jobs.map(runWhole));
+  return outcomes.flatMap((outcome, position) => perRelease(outcome, jobs[position]?.sweep));
+}
+
+function perRelease({ result, reproduction }: Outcome, sweep: Job['sweep']): Outcome[] {
+  const { releases = [result.flux], notes = [] } = sweep ?? {};
+  return releases.map((flux) => ({ result: { ...result, flux, notes: [...result.notes, ...notes] }, reproduction }));
 }
 
 function join(outcomes: readonly Outcome[]): Outcome {

@@ -14,12 +14,9 @@ export function takeShard(jobs: readonly Job[], { index, count }: Share): { jobs
       ? { job: { ...job, share: { index, count } }, shards: everyone }
       : { job, shards: [(position % count) + 1] };
   });
-  const plan = assigned.map(({ job: { subject, mode }, shards }) => ({
-    name: subject.name,
-    mode,
-    flux: subject.flux,
-    shards,
-  }));
+  const plan = assigned.flatMap(({ job: { subject, mode, sweep }, shards }) =>
+    (sweep?.releases ?? [subject.flux]).map((flux) => ({ name: subject.name, mode, flux, shards })),
+  );
   return {
     jobs: assigned.filter(({ shards }) => shards.includes(index)).map(({ job }) => job),
     info: { index, count, run: fingerprint(jobs, count), plan },

@@ -1,5 +1,4 @@
 import { randomInt } from 'node:crypto';
-import { RELEASES } from '../../model/flux/releases.js';
 import type { Pool } from '../api/pool.js';
 import { type RunObserver, runJobs } from '../api/run.js';
 import { readPath } from '../api/run-paths.js';
@@ -52,13 +51,8 @@ async function jobsFor(paths: readonly string[], mode: RunMode, options: RunOpti
     subjects.push(...(await readPath(path, { flux: flux === 'all' ? undefined : flux, set, faults, base })));
   }
   const limits = { maxStates, timeout, reduce, seed, runs, remedies };
-  if (flux !== 'all') return subjects.map((subject) => ({ subject, mode, limits }));
-  return subjects.flatMap((each, sweep) => onEveryRelease(each).map((subject) => ({ subject, mode, limits, sweep })));
-}
-
-function onEveryRelease(subject: Subject): Subject[] {
-  if (subject.kind !== 'scenario' || subject.flux === null) return [subject];
-  return RELEASES.map(({ flux }) => ({ ...subject, flux, scenario: { ...subject.scenario, flux } }));
+  const jobs = subjects.map((subject) => ({ subject, mode, limits }));
+  return flux === 'all' ? jobs.flatMap((await import('../api/run-sweep.js')).onEveryRelease) : jobs;
 }
 
 function inputFiles(jobs: readonly Job[]): string[] {

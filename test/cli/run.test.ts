@@ -138,6 +138,16 @@ describe('one report', () => {
   });
 });
 
+it('shows the affected releases as ranges, from the first that can run the scenario', async () => {
+  const { stdout } = await stuckcheck(['check', 'scenarios/ecr-token-expires.yaml', '--flux', 'all', '--no-remedies']);
+  expect(stdout.split('\n').slice(1, 4)).toEqual([
+    expect.stringMatching(/^ {2}0\.31\.0 to 0\.31\.2 +violated: eventually-ready/),
+    expect.stringMatching(/^ {2}0\.31\.3 to \S+ +holds$/),
+    '',
+  ]);
+  expect(stdout).toContain('releases before 0.31.0 are left out');
+});
+
 describe('a run that cannot finish', () => {
   it('prints what it has on Ctrl-C', async () => {
     const folder = folderWith({ 'empty.yaml': 'apiVersion: stuckcheck/v1\nkind: Scenario\ntimeline: []' });

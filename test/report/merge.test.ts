@@ -70,6 +70,15 @@ describe('shards', () => {
     expect(verdicts(shards(['a'], 3, violated).slice(1))).toEqual(['a violated']);
   });
 
+  it('keep the releases that one job stands for together', () => {
+    const subject = scenarioSubject(parseScenario({ timeline: [] }));
+    const jobs = [['2.0.0', '2.0.1'], ['2.1.0']].map(
+      (releases): Job => ({ subject, mode: 'check', limits: {}, sweep: { releases, notes: [] } }),
+    );
+    const { plan } = takeShard(jobs, { index: 1, count: 2 }).info;
+    expect(plan.map(({ flux, shards }) => `${flux} ${shards}`)).toEqual(['2.0.0 1', '2.0.1 1', '2.1.0 2']);
+  });
+
   it('do not complete each other across different input', () => {
     const changed = shards(['a'], 2, holds, [{ restart: 'source-controller' }]);
     expect(verdicts([...shards(['a'], 2).slice(0, 1), ...changed.slice(1)])).toEqual([
