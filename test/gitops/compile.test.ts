@@ -237,12 +237,12 @@ describe('bad input', () => {
       await expect(compileCluster(cluster, { base })).rejects.toThrow(/no commit is named/);
   });
 
-  it('leaves a remote base unchecked, and never runs kustomize on it', async () => {
+  it('never runs kustomize on a patch from the network', async () => {
     vi.stubEnv('PATH', '');
-    const resources = ['https://user:token@git.example.invalid/base?ref=v1'];
+    const patches = [{ path: 'https://user:token@git.example.invalid/patch.yaml' }];
     const scenario = await compile({
       [CLUSTER]: kustomization('apps'),
-      'apps/kustomization.yaml': overlay({ resources }),
+      'apps/kustomization.yaml': overlay({ patches }),
     });
     expect(scenario.unchecked).toEqual([
       expect.stringMatching(/apps was not built: .*:5 needs https:\/\/git.example.invalid/),
@@ -293,6 +293,19 @@ describe.skipIf(!hasKustomize)('overlays', () => {
     expect(scenario.controllers['helm-controller'].args).toContain('--requeue-dependency=5s');
     expect(scenario.controllers['source-controller'].args).not.toContain('--requeue-dependency=5s');
     expect(names(scenario, 'flux-system')).toContain('GitRepository/flux-system/flux-system');
+  });
+
+  it('are built without their remote bases, which stay unchecked', async () => {
+    const remote = (name) => `https://git.example.invalid/${name}`;
+    const scenario = await compile({
+      [CLUSTER]: kustomization('apps'),
+      'apps/kustomization.yaml': overlay({ resources: [remote('one'), 'crds', 'a.yaml'] }),
+      'apps/crds/kustomization.yaml': overlay({ resources: [remote('two')] }),
+      'apps/a.yaml': configMap('shop/a'),
+    });
+    expect(names(scenario, 'apps')).toEqual(['ConfigMap/shop/a']);
+    expect(scenario.unchecked).toEqual(['one', 'two'].map((name) => expect.stringContaining(remote(name))));
+    expect(provided(scenario)).toEqual(['Namespace/shop']);
   });
 
   it("pass on kustomize's complaint", async () => {

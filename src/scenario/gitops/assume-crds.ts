@@ -1,7 +1,7 @@
 import { type GroupKind, type KubeObject, keyOf, type ObjectKey, parseKey } from '../../../model/kubernetes/object.js';
 import { sourceKey, textAt } from './fields.js';
 import { isTenant, type Survey, soundsClusterScoped } from './survey.js';
-import type { Applied } from './walk.js';
+import { type Applied, gapsOf } from './walk.js';
 
 /** Clouds and distributions install these, and a network plugin runs before Flux can. */
 const PLATFORM_GROUP =
@@ -33,9 +33,9 @@ function bringersOf(survey: Survey, kind: GroupKind, instances: readonly Applied
   const project = group.split('.').at(-2) ?? group;
   const namesakes = survey.releases.filter((release) => chartOf(survey, release).replace(CHART_SUFFIX, '') === project);
   const isUnseen = survey.unseen.some(({ kustomization, outcome }) => {
+    if (gapsOf(outcome).length > 0) return true;
     const key = keyOf(kustomization.manifest);
-    const isLikely =
-      outcome.type === 'unbuildable' || key.includes('crd') || appliers.some((one) => survey.upstreamOf(one).has(key));
+    const isLikely = key.includes('crd') || appliers.some((one) => survey.upstreamOf(one).has(key));
     return isFree(kustomization) && !isTenant(kustomization.manifest) && (namesakes.length === 0 || isLikely);
   });
   if (

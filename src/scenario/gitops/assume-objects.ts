@@ -3,7 +3,7 @@ import { groupKindOf, keyOf, type ObjectKey, parseKey } from '../../../model/kub
 import { textAt } from './fields.js';
 import { type Reference, referencesOf } from './references.js';
 import { isTenant, type Survey, targetNamespaceOf } from './survey.js';
-import type { Applied, Build } from './walk.js';
+import { type Applied, type Build, gapsOf } from './walk.js';
 
 export const REASONS = {
   secret: 'These Secrets are not in the repository, and are made some other way',
@@ -80,6 +80,8 @@ function mayApply(
   key: ObjectKey,
 ): boolean {
   const { kind, namespace, name } = parseKey(key);
+  // The verdict is inconclusive anyway, so nothing is lost by the benefit of the doubt.
+  if (gapsOf(outcome).length > 0) return true;
   const needsIt = keyOf(manifest) === keyOf(holder.manifest) && !holder.manifest.spec?.healthChecks;
   if (needsIt) return false;
   const confinedTo =
@@ -87,5 +89,5 @@ function mayApply(
   if (confinedTo && confinedTo !== (kind === 'Namespace' ? name : namespace || confinedTo)) return false;
   // A mistyped source or dependency must not pass because some unrelated repository is in use.
   const isUpstream = survey.upstreamOf(keyOf(holder.manifest)).has(keyOf(manifest));
-  return !isFluxKind(kind) || isUpstream || outcome.type === 'unbuildable';
+  return !isFluxKind(kind) || isUpstream;
 }

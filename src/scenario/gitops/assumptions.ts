@@ -2,7 +2,7 @@ import { displayKey, type GroupKind, keyOf, type ObjectKey } from '../../../mode
 import type { BroughtKind } from './assume-crds.js';
 import { REASONS, type Reason } from './assume-objects.js';
 import type { Survey } from './survey.js';
-import type { Outcome } from './walk.js';
+import { gapsOf, type Outcome } from './walk.js';
 
 function listing(sentence: string, items: readonly string[]): string[] {
   return items.length > 0 ? [`${sentence}: ${[...new Set(items)].sort().join(', ')}.`] : [];
@@ -66,9 +66,10 @@ export function describeUnchecked({ walk }: Survey): string[] {
   );
   return [
     ...walk.builds.flatMap(({ kustomization, outcome }) =>
-      outcome.type === 'unbuildable'
-        ? `${displayKey(keyOf(kustomization.manifest))} was not built: ${outcome.reason}.`
-        : [],
+      gapsOf(outcome).map(
+        (gap) =>
+          `${displayKey(keyOf(kustomization.manifest))} was not built${outcome.type === 'built' ? ' in full' : ''}: ${gap}.`,
+      ),
     ),
     ...patterns.map(
       ({ manifest }) => `${displayKey(keyOf(manifest))} was not built: spec.pathPattern is not modelled.`,

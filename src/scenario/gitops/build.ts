@@ -7,15 +7,21 @@ import { type KubeObject, keyOf } from '../../../model/kubernetes/object.js';
 import type { SourceLocation } from '../../../model/world/scenario.js';
 import { InputError } from '../input-error.js';
 import { readYaml } from '../read-yaml.js';
-import { BuildFailure } from './build-errors.js';
+import { BuildFailure, Unbuildable } from './build-errors.js';
 import { textAt } from './fields.js';
 import { runKustomize } from './kustomize-program.js';
 import { locate } from './locate.js';
 import { type Located, manifestsIn } from './manifests.js';
 import { asksForKustomize, generatedOverlay, scanFolder, withSpec } from './overlay.js';
-import { OverlayFiles, overlayFileIn, readOverlay } from './overlay-files.js';
+import { OverlayFiles, overlayFileIn, readOverlay, withoutRemotes } from './overlay-files.js';
 import { redact, SecretMask } from './secrets.js';
 import { joinInside, type Tree, textFile } from './tree.js';
+
+export interface Built {
+  readonly objects: readonly Located[];
+  /** Why some of its objects are missing. */
+  readonly gaps: readonly string[];
+}
 
 /** Builds what Kustomizations point at, as kustomize-controller does up to postBuild. */
 export class Builder {
@@ -25,12 +31,22 @@ export class Builder {
   readonly #lanes: Promise<unknown>[] = Array.from({ length: availableParallelism() }, () => Promise.resolve());
 
   /** @throws BuildFailure, Unbuildable, InputError */
-  async build(tree: Tree, kustomization: Located): Promise<Located[]> {
-    const built = await this.#unmasked(tree, kustomization);
-    return built.map(({ manifest, location }) => ({ manifest: this.#secrets.mask(manifest), location }));
+  async build(tree: Tree, kustomization: Located): Promise<Built> {
+    const inputs = new OverlayFiles(tree);
+    const built = await this.#unmasked(tree, kustomization, inputs).catch((error: unknown) => {
+      // A patch may have lost its target with the remote base.
+      const [gap] = inputs.skipped.values();
+      throw gap && error instanceof BuildFailure ? new Unbuildable(gap) : error;
+    });
+    const objects = built.map(({ manifest, location }) => ({ manifest: this.#secrets.mask(manifest), location }));
+    return { objects, gaps: [...inputs.skipped.values()] };
   }
 
-  async #unmasked(tree: Tree, { manifest: kustomization, location }: Located): Promise<Located[]> {
+  async #unmasked(
+    tree: Tree,
+    { manifest: kustomization, location }: Located,
+    inputs: OverlayFiles,
+  ): Promise<Located[]> {
     const written = textAt(kustomization, 'spec', 'path') ?? '.';
     const folder = joinInside('.', written);
     if (folder === undefined) throw new InputError(`spec.path "${written}" leaves the repository`, location);
@@ -48,11 +64,10 @@ export class Builder {
     }
     const own = tree.files.get(overlayPath ?? '');
     const overlay = withSpec(own ? readOverlay(own) : generatedOverlay(folder, scanned), kustomization, tree, folder);
-    const inputs = new OverlayFiles(tree);
     if (own) inputs.addOverlay(readOverlay(own), folder, { file: own.origin, line: 1 });
     inputs.addOverlay(JSON.parse(JSON.stringify(overlay)), folder, location);
     const path = overlayPath ?? posix.join(folder, 'kustomization.yaml');
-    inputs.files.set(path, textFile(own?.origin ?? location.file, JSON.stringify(overlay)));
+    inputs.files.set(path, textFile(own?.origin ?? location.file, JSON.stringify(withoutRemotes(overlay))));
     const at = own ? { file: own.origin, line: 1 } : location;
     return (await this.#kustomize(inputs, folder, at)).map((manifest) => locate(manifest, tree, folder, at));
   }

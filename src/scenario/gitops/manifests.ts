@@ -21,7 +21,7 @@ export function isYamlFile(path: string): boolean {
 }
 
 /** @throws InputError if the file is not YAML */
-export function documentsOf(file: TreeFile): YamlDocument[] {
+function documentsOf(file: TreeFile): YamlDocument[] {
   const known = parsed.get(file);
   if (known) return known;
   const bytes = file.read();

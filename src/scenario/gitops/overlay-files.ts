@@ -5,10 +5,11 @@ import { markOf } from '../marks.js';
 import { Unbuildable } from './build-errors.js';
 import { listAt, textAt } from './fields.js';
 import { documentsOrNone, manifestsIn } from './manifests.js';
-import { joinInside, type Tree, type TreeFile } from './tree.js';
+import { joinInside, type Tree, type TreeFile, textFile } from './tree.js';
 
 const OVERLAY_NAMES = ['kustomization.yaml', 'kustomization.yml', 'Kustomization'];
 const REMOTE = /^(git::|[a-z][a-z0-9+.-]*:\/\/|[\w.-]+@|github\.com[:/])/i;
+const RESOURCE_FIELDS = ['resources', 'bases'];
 const PLUGIN_FIELDS = ['generators', 'transformers', 'validators'];
 /** Source: kustomize v5.8 api/types/kustomization.go, and the configurations of its built-in plugins. */
 const PATH_FIELDS = [
@@ -32,6 +33,8 @@ interface Reference {
   readonly text: string;
   readonly at: InputLocation;
   readonly isPlugin: boolean;
+  /** It is in a list that `withoutRemotes` filters. */
+  readonly isResource: boolean;
 }
 
 /**
@@ -41,6 +44,8 @@ interface Reference {
 export class OverlayFiles {
   readonly files = new Map<string, TreeFile>();
   readonly folders = new Set<string>();
+  /** The remote bases that were left out, each with where it is named. */
+  readonly skipped = new Map<string, string>();
   readonly #seen = new Set<string>();
 
   constructor(private readonly tree: Tree) {}
@@ -51,14 +56,18 @@ export class OverlayFiles {
     for (const reference of referencesOf(overlay, at)) this.#follow(reference, folder, inPlugin);
   }
 
-  #follow({ text, at, isPlugin }: Reference, folder: string, inPlugin: string | undefined): void {
+  #follow({ text, at, isPlugin, isResource }: Reference, folder: string, inPlugin: string | undefined): void {
     const pluginFolder = isPlugin ? folder : inPlugin;
-    if (text.includes('\n') || text.startsWith('{')) {
+    if (!REMOTE.test(text) && (text.includes('\n') || text.startsWith('{'))) {
       if (isPlugin) this.#addConfigurations({ origin: at.file ?? '', read: () => Buffer.from(text) }, folder, at);
       return;
     }
-    if (REMOTE.test(text))
-      throw new Unbuildable(`${at.file}:${at.line} needs ${withoutCredentials(text)} from the network`);
+    if (REMOTE.test(text)) {
+      const reason = `${at.file}:${at.line} needs ${withoutCredentials(text)} from the network`;
+      if (!isResource || inPlugin !== undefined) throw new Unbuildable(reason);
+      if (!this.skipped.has(text)) this.skipped.set(text, reason);
+      return;
+    }
     const path = text.startsWith('/') ? undefined : joinInside(folder, text);
     if (path === undefined) throw new InputError(`the path "${text}" leaves the repository`, at);
     if (this.#seen.has(`${pluginFolder}:${path}`)) return;
@@ -69,7 +78,7 @@ export class OverlayFiles {
 
   #addFile(path: string, pluginFolder: string | undefined): void {
     const file = this.tree.files.get(path);
-    if (file) this.files.set(path, file);
+    if (file) this.files.set(path, this.files.get(path) ?? file);
     else this.tree.checkLinks(path);
     if (file && pluginFolder !== undefined) this.#addConfigurations(file, pluginFolder, { file: file.origin, line: 1 });
   }
@@ -78,13 +87,24 @@ export class OverlayFiles {
     this.folders.add(folder);
     for (const path of OVERLAY_NAMES.map((name) => posix.join(folder, name))) {
       this.#addFile(path, undefined);
-      const file = this.files.get(path);
-      if (file) this.addOverlay(readOverlay(file), folder, { file: file.origin, line: 1 }, pluginFolder);
+      const file = this.tree.files.get(path);
+      if (!file) continue;
+      const overlay = readOverlay(file);
+      this.addOverlay(overlay, folder, { file: file.origin, line: 1 }, pluginFolder);
+      // An overlay with nothing left in it needs some field, or kustomize refuses it.
+      const offline = withoutRemotes(overlay);
+      if (offline !== overlay)
+        this.files.set(
+          path,
+          textFile(file.origin, JSON.stringify({ ...offline, buildMetadata: ['originAnnotations'] })),
+        );
     }
   }
 
   #addConfigurations(file: TreeFile, folder: string, at: InputLocation): void {
-    for (const { manifest } of manifestsIn(file)) this.addOverlay(manifest as JsonObject, folder, at);
+    for (const { manifest } of manifestsIn(file)) {
+      for (const reference of referencesOf(manifest as Json, at, false)) this.#follow(reference, folder, undefined);
+    }
   }
 }
 
@@ -95,7 +115,21 @@ export function readOverlay(file: TreeFile): JsonObject {
   return isJsonObject(document?.value) ? document.value : {};
 }
 
-function referencesOf(holder: Json, at: InputLocation): Reference[] {
+/** What is left to build offline. */
+export function withoutRemotes(overlay: JsonObject): JsonObject {
+  const lists = RESOURCE_FIELDS.filter((field) => listAt(overlay, field).some(isRemote));
+  if (lists.length === 0) return overlay;
+  return {
+    ...overlay,
+    ...Object.fromEntries(lists.map((field) => [field, listAt(overlay, field).filter((item) => !isRemote(item))])),
+  };
+}
+
+function isRemote(item: Json): boolean {
+  return typeof item === 'string' && REMOTE.test(item);
+}
+
+function referencesOf(holder: Json, at: InputLocation, isTop = true): Reference[] {
   if (!isJsonObject(holder)) return [];
   // kustomize decodes with Go's JSON package, to which case does not matter.
   return Object.keys(holder).flatMap((key) => {
@@ -105,11 +139,16 @@ function referencesOf(holder: Json, at: InputLocation): Reference[] {
     const items = list.length ? list : [valueAt(holder, key) ?? null];
     return items.flatMap((item, index): Reference[] => {
       const place = { ...at, line: (markOf(list, index) ?? markOf(holder, key))?.line ?? at.line };
-      if (isJsonObject(item)) return among(NESTING_FIELDS) ? referencesOf(item, place) : [];
+      if (isJsonObject(item)) return among(NESTING_FIELDS) ? referencesOf(item, place, false) : [];
       const text = textAt(item);
       if (!text || !(among(PATH_FIELDS) || among(PLUGIN_FIELDS))) return [];
       return [
-        { text: among(['files']) ? text.replace(/^[^=]*=/, '') : text, at: place, isPlugin: among(PLUGIN_FIELDS) },
+        {
+          text: among(['files']) ? text.replace(/^[^=]*=/, '') : text,
+          at: place,
+          isPlugin: among(PLUGIN_FIELDS),
+          isResource: isTop && list.length > 0 && RESOURCE_FIELDS.includes(key),
+        },
       ];
     });
   });

@@ -56,9 +56,16 @@ export class Sources {
   }
 
   #isAskedForOurFolders(source: KubeObject, inventory: Inventory): boolean {
-    return [...inventory.values()].some(({ manifest }) => {
-      if (!isFlux(manifest, 'Kustomization') || sourceKey(manifest, manifest.spec?.sourceRef) !== keyOf(source))
-        return false;
+    const readersOf = (one: KubeObject): KubeObject[] =>
+      [...inventory.values()]
+        .map(({ manifest }) => manifest)
+        .filter(
+          (manifest) =>
+            isFlux(manifest, 'Kustomization') && sourceKey(manifest, manifest.spec?.sourceRef) === keyOf(one),
+        );
+    // A repository that reads itself through the usual source has no need of a second name for it.
+    if (readersOf(this.bootstrap.source.manifest).length > 1) return false;
+    return readersOf(source).some((manifest) => {
       const path = joinInside('.', textAt(manifest, 'spec', 'path') ?? '.');
       return path !== undefined && path !== '.' && this.bootstrap.tree.isFolder(path);
     });

@@ -10,7 +10,7 @@ import { Kinds } from '../kinds.js';
 import { dependenciesOf, isFlux, textAt } from './fields.js';
 import { artifactKeysOf } from './sources.js';
 import { Tooling } from './tooling.js';
-import type { Applied, Build, Walk } from './walk.js';
+import { type Applied, type Build, gapsOf, type Walk } from './walk.js';
 
 const BUILT_IN_GROUPS = [
   ...[
@@ -51,7 +51,7 @@ export class Survey {
     );
     this.unseen = walk.builds.filter(
       ({ kustomization, outcome }) =>
-        !kustomization.manifest.spec?.kubeConfig && (outcome.type === 'elsewhere' || outcome.type === 'unbuildable'),
+        !kustomization.manifest.spec?.kubeConfig && (outcome.type === 'elsewhere' || gapsOf(outcome).length > 0),
     );
     this.tooling = new Tooling(walk.bootstrap.tree);
   }

@@ -3,7 +3,7 @@ import { substitute, type Variables, variablesOf } from '../../../model/flux/kus
 import { type KubeObject, keyOf, type ObjectKey, objectKey } from '../../../model/kubernetes/object.js';
 import { isJsonObject, valueAt } from '../../engine/json.js';
 import type { Bootstrap } from './bootstrap.js';
-import type { Builder } from './build.js';
+import type { Builder, Built } from './build.js';
 import { BuildFailure, Unbuildable } from './build-errors.js';
 import { isFlux, listAt, sourceKey, textAt } from './fields.js';
 import type { Located } from './manifests.js';
@@ -21,7 +21,7 @@ export interface Applied extends Located {
 }
 
 export type Outcome =
-  | { readonly type: 'built'; readonly objects: readonly Located[] }
+  | ({ readonly type: 'built' } & Built)
   | { readonly type: 'failed'; readonly failure: BuildFailure }
   | { readonly type: 'unbuildable'; readonly reason: string }
   | { readonly type: 'elsewhere' | 'absent' | 'other-cluster' };
@@ -29,6 +29,12 @@ export type Outcome =
 export interface Build {
   readonly kustomization: Applied;
   readonly outcome: Outcome;
+}
+
+/** Why the build lacks objects that Flux would have. */
+export function gapsOf(outcome: Outcome): readonly string[] {
+  if (outcome.type === 'unbuildable') return [outcome.reason];
+  return outcome.type === 'built' ? outcome.gaps : [];
 }
 
 /** Follows Kustomizations down from the bootstrap, through one commit. */
@@ -99,8 +105,8 @@ export class Walk {
 
   async #buildIn(tree: Tree, kustomization: Applied): Promise<Outcome> {
     try {
-      const objects = await this.builder.build(tree, kustomization);
-      return kustomization.manifest.spec?.kubeConfig ? { type: 'other-cluster' } : { type: 'built', objects };
+      const built = await this.builder.build(tree, kustomization);
+      return kustomization.manifest.spec?.kubeConfig ? { type: 'other-cluster' } : { type: 'built', ...built };
     } catch (error) {
       if (error instanceof Unbuildable) return { type: 'unbuildable', reason: error.message };
       if (!(error instanceof BuildFailure)) throw error;
