@@ -54,7 +54,7 @@ export function pathsHeldBy({ fieldsV1 = {} }: ManagedFieldsEntry): Path[] {
   return walk(fieldsV1, []);
 }
 
-/** The managedFields entries that hold the value at the path, something in it, or an atomic value around it. */
+/** The managedFields entries that hold the value at the path or something in it, or else an atomic value around it. */
 export function holdersOf(live: KubeObject, path: Path): ManagedFieldsEntry[] {
   const overlaps = (held: Path): boolean => {
     const shared = Math.min(held.length, path.length);
@@ -64,7 +64,12 @@ export function holdersOf(live: KubeObject, path: Path): ManagedFieldsEntry[] {
         : at(live, held.slice(0, index + 1)) === at(live, path.slice(0, index + 1));
     return held.slice(0, shared).every(sameStep);
   };
-  return (live.metadata.managedFields ?? []).filter((entry) => pathsHeldBy(entry).some(overlaps));
+  const holding = (depth: number): ManagedFieldsEntry[] =>
+    (live.metadata.managedFields ?? []).filter((entry) =>
+      pathsHeldBy(entry).some((held) => held.length >= depth && overlaps(held)),
+    );
+  const exact = holding(path.length);
+  return exact.length > 0 ? exact : holding(0);
 }
 
 /** The shortest start of the path that `wanted` lacks: `spec.secretRef` for `spec.secretRef.name`. */

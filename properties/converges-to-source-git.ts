@@ -15,10 +15,7 @@ import type { Files } from '../model/remotes/content.js';
 import type { ClusterView } from '../model/runtime/definition.js';
 import type { Manifests } from '../model/world/action.js';
 import { jsonEqual } from '../src/engine/json.js';
-import { type Difference, differenceOf } from './converges-to-source-object.js';
-
-/** An object that does not match its source, and how. */
-export type Divergence = readonly [object: ObjectKey, explanation: string, extraFields?: Difference['extraFields']];
+import { type Difference, type Divergence, differenceOf } from './converges-to-source-object.js';
 
 /** Compares the cluster with what the Kustomization's remote holds now, whatever the controllers have fetched. */
 export function divergencesFromGit(cluster: ClusterView, kustomization: KubeObject): Divergence[] {
@@ -82,7 +79,7 @@ function mismatch(
     key,
     cluster.world.installedCrd(parseKey(key).groupKind) ? live.apiVersion : manifest.apiVersion,
   );
-  return differenceOf({ live: read(type, live), manifest, earlier, type, ignored });
+  return differenceOf({ live: read(type, live), manifest, earlier, type, ignored, undoes: 'additions' });
 }
 
 function leftover(live: KubeObject | null, kustomization: KubeObject): Difference | undefined {

@@ -1,6 +1,6 @@
 import { isMarked } from '../model/flux/kustomize/keys.js';
 import { withStringDataAsData } from '../model/flux/kustomize/normalize.js';
-import type { KubeObject, ManagedFieldsEntry } from '../model/kubernetes/object.js';
+import type { KubeObject, ManagedFieldsEntry, ObjectKey } from '../model/kubernetes/object.js';
 import type { ResourceType } from '../model/kubernetes/resource-type.js';
 import { type Stamps, write } from '../model/kubernetes/write.js';
 import { isJsonObject } from '../src/engine/json.js';
@@ -24,12 +24,18 @@ export interface Comparison {
   readonly type: ResourceType;
   /** Paths at which the user tolerates drift. */
   readonly ignored: readonly (readonly string[])[];
+  /** What the controller promises to undo besides removed fields: changed values, or kubectl's additions too. */
+  readonly undoes: 'nothing' | 'changes' | 'additions';
 }
 
 const STAMPS: Stamps = { uid: 'uid', resourceVersion: '1', now: '2000-01-01T00:00:00Z', nextGeneration: () => 1 };
+const APPLIERS = ['kustomize-controller', 'helm-controller'];
 /** Keys that tools write on any object for their own ends. */
 const BOOKKEEPING =
   /^(kubectl\.kubernetes\.io\/last-applied|reconcile\.fluxcd\.io\/\w+At$|kustomize\.toolkit\.fluxcd\.io\/name)/;
+
+/** An object that does not match its source, and how. */
+export type Divergence = readonly [object: ObjectKey, explanation: string, extraFields?: Difference['extraFields']];
 
 export type Difference = {
   readonly text: string;
@@ -38,12 +44,12 @@ export type Difference = {
 };
 
 /** How the object differs from its source, in a sentence that follows the object's name. */
-export function differenceOf({ live, manifest, earlier, type, ignored }: Comparison): Difference | undefined {
+export function differenceOf({ live, manifest, earlier, type, ignored, undoes }: Comparison): Difference | undefined {
   const written = withStringDataAsData(manifest);
   const wanted = withDefaults(written, type);
   const counts = (path: Path): boolean => isContent(path) && !ignored.some((prefix) => startsWith(path, prefix));
   const outdated = leavesOf(written).find((path) => counts(path) && !sameAt(live, wanted, path));
-  if (outdated)
+  if (outdated && undoes !== 'nothing')
     return {
       text: `${showPath(outdated)} does not have the value that the source gives it. ${heldBy(live, outdated)}`,
     };
@@ -56,7 +62,7 @@ export function differenceOf({ live, manifest, earlier, type, ignored }: Compari
   const removed = earlier
     .flatMap((old) => leavesOf(withStringDataAsData(old)))
     .filter((path) => lingers(path) && !holdersOf(live, path).some(isExcused));
-  const added = (merges ? [] : (live.metadata.managedFields ?? []))
+  const added = (merges || undoes !== 'additions' ? [] : (live.metadata.managedFields ?? []))
     .filter((entry) => isKubectl(entry) && !entry.subresource)
     .flatMap(pathsHeldBy)
     .filter((path) => lingers(path) && !isContainer(live, wanted, path) && holdersOf(live, path).every(isKubectl));
@@ -113,9 +119,7 @@ function heldBy(live: KubeObject, path: Path): string {
 function whyItStays(live: KubeObject, path: Path): string {
   const holders = holdersOf(live, path);
   if (holders.length === 0) return 'No field manager holds it, and an apply removes only what its own manager held.';
-  const others = holders.filter(
-    ({ manager, operation }) => manager !== 'kustomize-controller' || operation !== 'Apply',
-  );
+  const others = holders.filter(({ manager, operation }) => !APPLIERS.includes(manager ?? '') || operation !== 'Apply');
   if (others.length === 0) return 'The controller holds it, but sees no drift and so applies nothing.';
   const shared = { ...live, metadata: { ...live.metadata, managedFields: others } };
   return `${heldBy(shared, path).slice(0, -1)}, so an apply without it removes nothing.`;

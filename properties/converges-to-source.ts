@@ -2,53 +2,19 @@ import { isReady } from '../model/flux/common/conditions.js';
 import { sourceKey } from '../model/flux/helm/spec.js';
 import { wantedTag } from '../model/flux/image/wanted.js';
 import { fluxGroupKind, isFluxKind, type Kind } from '../model/flux/kinds.js';
-import { contentOf } from '../model/flux/source/artifact.js';
-import { wantedContent } from '../model/flux/source/wanted.js';
 import { storedKeys, storedObject } from '../model/kubernetes/cluster/stored-object.js';
 import { displayKey, type KubeObject, keyOf, type ObjectKey, objectKey } from '../model/kubernetes/object.js';
 import { asList, asObject } from '../model/kubernetes/plain-data.js';
 import type { ClusterView } from '../model/runtime/definition.js';
 import { inScope } from '../model/runtime/scope.js';
-import { type Json, jsonEqual, valueAt } from '../src/engine/json.js';
+import { valueAt } from '../src/engine/json.js';
 import type { Judgement } from '../src/engine/system.js';
 import type { BuiltInProperty } from './built-in.js';
-import { type Divergence, divergencesFromGit } from './converges-to-source-git.js';
+import { divergencesOfChart, divergencesOfRelease } from './converges-to-source-chart.js';
+import { divergencesFromGit } from './converges-to-source-git.js';
+import type { Divergence } from './converges-to-source-object.js';
 
 type Compare = (cluster: ClusterView, object: KubeObject) => Divergence[];
-
-/** Flux appends a revision or a digest to a chart's version. */
-const bare = (version: Json | undefined): string => String(version).replace(/^v|[+_].*/g, '');
-
-const divergencesOfChart: Compare = (cluster, chart) => {
-  const key = keyOf(chart);
-  const [stored, wanted] = [contentOf(cluster.tx, chart)?.chart, wantedContent(cluster, key)?.chart];
-  if (!stored || !wanted) return [];
-  if (bare(stored.version) !== bare(wanted.version)) {
-    return [[key, `${displayKey(key)} stays at version ${stored.version}, although its source has ${wanted.version}.`]];
-  }
-  if (jsonEqual(stored.manifests, wanted.manifests)) return [];
-  return [
-    [
-      key,
-      `${displayKey(key)} keeps the old content of version ${stored.version}, which has since changed in its source.`,
-    ],
-  ];
-};
-
-/** Helm does not undo drift unless it is told to, so a release is judged by the chart that it runs. */
-const divergencesOfRelease: Compare = (cluster, release) => {
-  const key = keyOf(release);
-  const source = storedObject(cluster.tx, sourceKey(release) ?? '');
-  // A HelmChart answers for its own staleness.
-  const content =
-    source?.kind === 'HelmChart' ? contentOf(cluster.tx, source) : source && wantedContent(cluster, keyOf(source));
-  const running = valueAt(asList(release.status?.history)[0], 'chartVersion') ?? release.status?.lastAppliedRevision;
-  if (!content?.chart || content.assumed || running === undefined || bare(running) === bare(content.chart.version))
-    return [];
-  return [
-    [key, `${displayKey(key)} runs version ${running} of its chart, although its source has ${content.chart.version}.`],
-  ];
-};
 
 const divergencesOfPolicy: Compare = (cluster, policy) => {
   const key = keyOf(policy);

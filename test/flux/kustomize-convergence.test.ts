@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { APPS, commit, configMap, deployment, mark, play } from './kustomize-stories.js';
+import { APPS, commit, configMap, deployment, mark, object, play } from './kustomize-stories.js';
 
 const ONE = 'ConfigMap/default/one';
 const WEB = 'Deployment/default/web';
@@ -74,5 +74,40 @@ describe('converges-to-source', () => {
   it('judges a failing Kustomization when eventually-ready does not', () => {
     const files = { 'apps/a.yaml': [deployment({}, { replicas: -1 })] };
     expect(play({ files, properties: { 'eventually-ready': false } }).found).toEqual([`converges-to-source ${WEB}`]);
+  });
+});
+
+describe('converges-to-source for a chart', () => {
+  const url = 'https://charts.example.com';
+  const full = configMap('one', { a: 'x', b: 'y' });
+  const install = (steps: object[]) =>
+    play({
+      files: { 'apps/a.yaml': [] },
+      remotes: { charts: { url, charts: { web: { '1.0.0': [full] } } } },
+      others: [
+        object('source.toolkit.fluxcd.io/v1', 'HelmRepository', 'charts', { spec: { url, interval: '1m' } }),
+        object('helm.toolkit.fluxcd.io/v2', 'HelmRelease', 'web', {
+          spec: {
+            interval: '1m',
+            chart: { spec: { chart: 'web', sourceRef: { kind: 'HelmRepository', name: 'charts' } } },
+          },
+        }),
+      ],
+      steps,
+    }).found;
+  const dropKey = {
+    at: '5m',
+    publish: { remote: 'charts', chart: 'web', version: '1.1.0', manifests: [configMap('one')] },
+  };
+
+  it('finds a field that an upgrade leaves with another manager', () => {
+    expect(install([dropKey])).toEqual([]);
+    expect(install([{ at: '2m', apply: { manager: 'other-tool', manifests: [full] } }, dropKey])).toEqual([
+      `converges-to-source ${ONE}`,
+    ]);
+  });
+
+  it('tolerates drift that Helm was not asked to correct', () => {
+    expect(install([{ at: '2m', delete: ONE }])).toEqual([]);
   });
 });

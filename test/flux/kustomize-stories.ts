@@ -63,6 +63,7 @@ interface Story {
   spec?: object;
   others?: object[];
   steps?: object[];
+  remotes?: object;
   flux?: string;
   cluster?: object;
   controllers?: object;
@@ -70,7 +71,7 @@ interface Story {
 }
 
 /** Replays a Kustomization `apps` on a Git repository `fleet`, and requires the story's expectations. */
-export function play({ files, spec, others = [], steps = [], ...rest }: Story) {
+export function play({ files, spec, others = [], steps = [], remotes, ...rest }: Story) {
   const url = 'https://git.example.com/fleet';
   const source = object(
     'source.toolkit.fluxcd.io/v1',
@@ -83,7 +84,7 @@ export function play({ files, spec, others = [], steps = [], ...rest }: Story) {
     apiVersion: 'stuckcheck/v1',
     kind: 'Scenario',
     name: 'story',
-    remotes: { fleet: { url, files } },
+    remotes: { fleet: { url, files }, ...remotes },
     timeline: [{ at: '0s', apply: [...others, source, kustomization('apps', spec)] }, ...steps],
     ...rest,
   };

@@ -1,0 +1,91 @@
+import { isKept } from '../model/flux/helm/render.js';
+import { entries, field, shortReleaseName, sourceKey, storageNamespace } from '../model/flux/helm/spec.js';
+import { type Revision, storageAddress, THIS_CLUSTER } from '../model/flux/helm/storage.js';
+import { contentOf } from '../model/flux/source/artifact.js';
+import { wantedContent } from '../model/flux/source/wanted.js';
+import { typeOf } from '../model/kubernetes/cluster/server.js';
+import { storedObject } from '../model/kubernetes/cluster/stored-object.js';
+import { displayKey, type KubeObject, keyOf, type ObjectKey } from '../model/kubernetes/object.js';
+import { asList } from '../model/kubernetes/plain-data.js';
+import { readCell } from '../model/runtime/cell.js';
+import type { ClusterView } from '../model/runtime/definition.js';
+import { settingsOf } from '../model/runtime/settings.js';
+import type { Manifests } from '../model/world/action.js';
+import { type Json, jsonEqual, valueAt } from '../src/engine/json.js';
+import { type Difference, type Divergence, differenceOf } from './converges-to-source-object.js';
+
+/** Flux appends a revision or a digest to a chart's version. */
+const bare = (version: Json | undefined): string => String(version).replace(/^v|[+_].*/g, '');
+const itself = (key: ObjectKey, text: string): Divergence[] => [[key, `${displayKey(key)} ${text}`]];
+
+export function divergencesOfChart(cluster: ClusterView, chart: KubeObject): Divergence[] {
+  const key = keyOf(chart);
+  const [stored, wanted] = [contentOf(cluster.tx, chart)?.chart, wantedContent(cluster, key)?.chart];
+  if (!stored || !wanted) return [];
+  if (bare(stored.version) !== bare(wanted.version)) {
+    return itself(key, `stays at version ${stored.version}, although its source has ${wanted.version}.`);
+  }
+  if (jsonEqual(stored.manifests, wanted.manifests)) return [];
+  return itself(key, `keeps the old content of version ${stored.version}, which has since changed in its source.`);
+}
+
+export function divergencesOfRelease(cluster: ClusterView, release: KubeObject): Divergence[] {
+  const source = storedObject(cluster.tx, sourceKey(release) ?? '');
+  // A HelmChart answers for its own staleness.
+  const content =
+    source?.kind === 'HelmChart' ? contentOf(cluster.tx, source) : source && wantedContent(cluster, keyOf(source));
+  const running = valueAt(asList(release.status?.history)[0], 'chartVersion') ?? release.status?.lastAppliedRevision;
+  if (!content?.chart || content.assumed || running === undefined) return [];
+  if (bare(running) === bare(content.chart.version)) return divergencesOfObjects(cluster, release);
+  return itself(
+    keyOf(release),
+    `runs version ${running} of its chart, although its source has ${content.chart.version}.`,
+  );
+}
+
+function divergencesOfObjects(cluster: ClusterView, release: KubeObject): Divergence[] {
+  const address = storageAddress(THIS_CLUSTER, storageNamespace(release), shortReleaseName(release));
+  const [current, ...older] = readCell<readonly Revision[]>(cluster.tx, address) ?? [];
+  if (current?.status !== 'deployed' || field(release, 'kubeConfig')) return [];
+  const earlier = older.filter(({ status }) => status === 'superseded').flatMap(({ manifests }) => manifests);
+  return [...new Set([...current.manifests, ...earlier].map(keyOf))].flatMap((key): Divergence[] => {
+    const own = (manifests: Manifests): Manifests => manifests.filter((manifest) => keyOf(manifest) === key);
+    const difference = differenceAt(cluster, release, key, own(current.manifests)[0], own(earlier));
+    const subject = `${displayKey(key)} does not match the chart of ${displayKey(keyOf(release))}`;
+    return difference ? [[key, `${subject}: ${difference.text}`, difference.extraFields]] : [];
+  });
+}
+
+/** Helm undoes drift only where it is told to. What a new version of the chart drops must go in any case. */
+function differenceAt(
+  cluster: ClusterView,
+  release: KubeObject,
+  key: ObjectKey,
+  manifest: KubeObject | undefined,
+  earlier: Manifests,
+): Difference | undefined {
+  const live = storedObject(cluster.tx, key);
+  if (!manifest) {
+    const stays = live && !live.metadata.deletionTimestamp && !isKept(live) && isOwnedBy(live, release);
+    return stays ? { text: 'it was removed from the chart but is still in the cluster.' } : undefined;
+  }
+  const readsDriftDetection = settingsOf(cluster.tx, 'helm-controller')?.behaviours.helmAtomicRelease === true;
+  const corrects = readsDriftDetection && correctsDrift(release, manifest);
+  if (!live) return corrects ? { text: 'it is in the chart but not in the cluster.' } : undefined;
+  const type = typeOf(cluster, key, live.apiVersion);
+  return differenceOf({ live, manifest, earlier, type, ignored: [], undoes: corrects ? 'changes' : 'nothing' });
+}
+
+function isOwnedBy({ metadata }: KubeObject, release: KubeObject): boolean {
+  return metadata.annotations?.['meta.helm.sh/release-name'] === shortReleaseName(release);
+}
+
+function correctsDrift(release: KubeObject, { metadata }: KubeObject): boolean {
+  const exempt =
+    { ...metadata.labels, ...metadata.annotations }['helm.toolkit.fluxcd.io/driftDetection'] === 'disabled';
+  return (
+    field(release, 'driftDetection', 'mode') === 'enabled' &&
+    entries(release, 'driftDetection', 'ignore').length === 0 &&
+    !exempt
+  );
+}
