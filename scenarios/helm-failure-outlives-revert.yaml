@@ -15,9 +15,6 @@ remotes:
       web:
         1.0.0:
           - { apiVersion: v1, kind: ConfigMap, metadata: { name: settings }, data: { mode: fast } }
-        1.1.0:
-          - { apiVersion: v1, kind: ConfigMap, metadata: { name: settings }, data: { mode: fast } }
-          - { apiVersion: v1, kind: ConfigMap, metadata: { name: shared }, data: { mode: fast } }
 timeline:
   - at: 0s
     apply:
@@ -33,9 +30,15 @@ timeline:
           interval: 5m
           upgrade: { disableTakeOwnership: true }
           chart:
-            spec: { chart: web, version: 1.0.0, sourceRef: { kind: HelmRepository, name: charts } }
-  - { at: 1m, patch: { object: HelmRelease/apps/web, merge: { spec: { chart: { spec: { version: 1.1.0 } } } } } }
-  - { at: 2m, patch: { object: HelmRelease/apps/web, merge: { spec: { chart: { spec: { version: 1.0.0 } } } } } }
+            spec: { chart: web, version: 1.x, sourceRef: { kind: HelmRepository, name: charts } }
+  - at: 1m
+    publish:
+      remote: charts
+      chart: web
+      version: 1.1.0
+      manifests:
+        - { apiVersion: v1, kind: ConfigMap, metadata: { name: shared }, data: { mode: fast } }
+  - { at: 30m, patch: { object: HelmRelease/apps/web, merge: { spec: { chart: { spec: { version: 1.0.0 } } } } } }
   - at: 1h
     expect:
       object: HelmRelease/apps/web

@@ -4,9 +4,10 @@ kind: Scenario
 name: helm-release-name-shared
 description: >-
   Two HelmReleases remove each other's objects in turn. They have the same release name and storage namespace, which
-  is all that Helm knows a release by, so each takes the other's revision for a release to take over.
+  is all that Helm knows a release by, so each takes the other's revision for a release to take over. From Flux 2.2
+  they also uninstall it now and then.
 source: https://github.com/fluxcd/helm-controller/issues/1348
-flux: 2.7.3
+flux: 2.1.2
 known: [{ property: settles }, { property: eventually-ready }]
 remotes:
   charts:
@@ -21,11 +22,11 @@ remotes:
 timeline:
   - at: 0s
     apply:
-      - apiVersion: source.toolkit.fluxcd.io/v1
+      - apiVersion: source.toolkit.fluxcd.io/v1beta2
         kind: HelmRepository
         metadata: { name: charts, namespace: apps }
         spec: { url: https://charts.example.com, interval: 10m }
-      - apiVersion: helm.toolkit.fluxcd.io/v2
+      - apiVersion: helm.toolkit.fluxcd.io/v2beta1
         kind: HelmRelease
         metadata: { name: a, namespace: apps }
         spec:
@@ -38,7 +39,7 @@ timeline:
       - { apiVersion: v1, kind: Namespace, metadata: { name: b } }
   - at: 2m
     apply:
-      - apiVersion: helm.toolkit.fluxcd.io/v2
+      - apiVersion: helm.toolkit.fluxcd.io/v2beta1
         kind: HelmRelease
         metadata: { name: b, namespace: apps }
         spec:
@@ -47,7 +48,7 @@ timeline:
           targetNamespace: b
           chart:
             spec: { chart: b, version: 1.0.0, sourceRef: { kind: HelmRepository, name: charts } }
-  - { at: 2m10s, expect: { object: HelmRelease/apps/b, condition: Ready, status: "True", reason: UpgradeSucceeded } }
-  - { at: 2m10s, expect: { object: HelmRelease/apps/b, field: "status.history[0].version", equals: 2 } }
+  - { at: 2m10s, expect: { object: HelmRelease/apps/b, field: status.lastReleaseRevision, equals: 2 } }
   - { at: 2m10s, expect: { object: ConfigMap/a/a, exists: false } }
   - { at: 6m, expect: { object: ConfigMap/b/b, exists: false } }
+  - { at: 28m, expect: { object: HelmRelease/apps/b, field: status.lastReleaseRevision, equals: 12 } }

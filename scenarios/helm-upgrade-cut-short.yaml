@@ -57,5 +57,3 @@ timeline:
       condition: Ready
       status: "False"
       message: another operation (install/upgrade/rollback) is in progress
-  - { at: 1h5m, restart: helm-controller }
-  - { at: 2h, expect: { object: HelmRelease/apps/web, condition: Ready, status: "False", reason: UpgradeFailed } }

@@ -142,3 +142,19 @@ describe('the token that Helm copied at start-up', () => {
     expect(violations({ flux: '0.30.2', cluster: { profile: 'eks' }, steps })).toContain('eventually-ready');
   });
 });
+
+it('after the rewrite, two releases of one name upgrade and uninstall each other in turn', () => {
+  const sharing = (name: string) =>
+    release({ releaseName: 'test', targetNamespace: name, install: { createNamespace: true } }, name);
+  const steps = [
+    { at: '2m', apply: [object('Namespace', 'b'), sharing('b')] },
+    equals('2m10s', 'HelmRelease/apps/b', 'status.history[0].version', 2),
+    { at: '1h', expect: { log: 'release target configuration changed (release namespace)' } },
+  ];
+  expect(violations({ start: [sharing('a')], steps })).toContain('settles');
+});
+
+it('names the flags that it does not model', () => {
+  const { assumptions } = play({ args: ['--watch-label-selector', 'shard=a'], steps: [] });
+  expect(assumptions).toContain('helm-controller: watch-label-selector is not modelled, and is ignored.');
+});

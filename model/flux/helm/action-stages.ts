@@ -1,5 +1,7 @@
 // The Helm library's actions, as stages. They read `job` and leave the outcome in it.
 // Source: helm/helm v3.12.0 pkg/action/{install,upgrade,rollback,uninstall,hooks}.go.
+import { assign } from 'xstate';
+import { patchStage } from '../common/patch-stage.js';
 import { type HelmContext, jobContext, type WithJob } from './context.js';
 import { type HookRun, hookError, type Phase, timeoutError } from './deploy-calls.js';
 import { helmSetup, messageOf } from './setup.js';
@@ -40,7 +42,16 @@ export const deploying = helmSetup.createStateConfig({
         onError: { target: 'over', actions: 'failJob' },
       },
     },
-    prepared: { always: [{ guard: 'actionFailed', target: 'over' }, { target: 'runningPreHooks' }] },
+    prepared: {
+      always: [
+        { guard: 'actionFailed', target: 'over' },
+        { guard: 'defersProgress', target: 'savingProgress', actions: assign({ defersProgress: undefined }) },
+        { target: 'runningPreHooks' },
+      ],
+    },
+    savingProgress: patchStage('runningPreHooks', {
+      wholeStatus: ({ settings }: HelmContext) => !settings.behaviours.helmAtomicRelease,
+    }),
     runningPreHooks: hooks('pre', 'applying', 'recording'),
     applying: {
       invoke: {
@@ -67,7 +78,10 @@ export const deploying = helmSetup.createStateConfig({
       },
       after: { actionTimeout: 'timedOut' },
     },
-    rollingOut: { after: { rollout: 'runningPostHooks', actionTimeout: 'timedOut' } },
+    rollingOut: {
+      invoke: { src: 'awaitInterruption', input: jobContext, onError: { target: 'recording', actions: 'failJob' } },
+      after: { rollout: 'runningPostHooks', actionTimeout: 'timedOut' },
+    },
     timedOut: {
       invoke: { src: 'describeTimeout', input: jobContext, onDone: { target: 'recording', actions: 'keepJob' } },
     },

@@ -119,6 +119,11 @@ export const BEHAVIOURS = {
     source: 'fluxcd/helm-controller v1.5.0 internal/action/defaults.go',
     about: 'New releases use server-side apply, and Helm waits for every object by kstatus, custom ones included.',
   },
+  helmLetsPassFinish: {
+    from: '2.8.2',
+    source: 'fluxcd/helm-controller v1.5.2 internal/controller/helmrelease_indexers.go',
+    about: 'A source event does not queue a release that is already reconciling that revision.',
+  },
   helmIgnoresForceWithApply: {
     from: '2.8.6',
     source: 'fluxcd/helm-controller v1.5.4 internal/action/upgrade.go',

@@ -61,6 +61,11 @@ export type HelmContext = PassContext<HelmBehaviour> & {
   readonly forced?: boolean;
   /** The pass ends in a wait for another object, which leaves the generation unobserved. */
   readonly waits?: boolean;
+  /**
+   * The attempt repeats one that Helm refused outright. Its progress is saved only once Helm accepts it, so that a pass
+   * that is refused again writes nothing.
+   */
+  readonly defersProgress?: boolean;
   readonly historyChanged?: boolean;
 };
 

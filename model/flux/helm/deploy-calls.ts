@@ -2,16 +2,17 @@
 // helm-controller v1.6.3 internal/action/wait.go.
 
 import { displayKey, type KubeObject, keyOf, type ObjectKey } from '../../kubernetes/object.js';
-import { healthOf } from '../../kubernetes/workloads/health.js';
+import { hasFailed, healthOf } from '../../kubernetes/workloads/health.js';
 import type { Status } from '../../kubernetes/workloads/kstatus.js';
 import { type Client, fail } from '../../runtime/client.js';
 import type { Manifests } from '../../world/action.js';
 import { call } from '../common/pass.js';
+import { featureGate } from '../common/process-settings.js';
 import type { HelmContext, Job, Update, WithJob } from './context.js';
 import { failureIn, HelmClient } from './helm-client.js';
 import { usesHelm4Defaults } from './prepare.js';
 import { hookEvents } from './render.js';
-import { field, isOn, targetNamespace } from './spec.js';
+import { ATOMIC_CONTROLLER, field, isOn, targetNamespace } from './spec.js';
 import type { Revision } from './storage.js';
 import { deleteObjects, type Method, updateObjects } from './update-objects.js';
 
@@ -74,13 +75,29 @@ function unready(client: Client, manifests: Manifests): Unready[] {
 const listed = (objects: readonly Unready[]): string =>
   `[${objects.map(({ key, status }) => `${displayKey(key)} status: '${status}'`).join(', ')}]`;
 
+const isCurrent = (client: Client, manifests: Manifests): boolean =>
+  manifests.every((manifest) => healthOf(client, keyOf(manifest)) === 'Current');
+
+/** Source: helm-controller v1.5.0 internal/action/wait.go; fluxcd/pkg runtime/controller, GetInterruptContext. */
+function stopIfInterrupted(context: HelmContext, client: Client): void {
+  if (!usesKstatus(context) || !featureGate(context.settings, 'CancelHealthCheckOnNewRevision')) return;
+  if (client.tx.peek(`queue ${client.process.name} ${ATOMIC_CONTROLLER} ${client.key}`).value !== 'dirty') return;
+  client.cause('The wait was cancelled because the release was queued again, and that counts as a failed attempt.');
+  fail({ message: 'context canceled' });
+}
+
 export const awaitObjects = call((context: WithJob, client): void => {
-  const waiting = unready(client, awaitedObjects(context));
-  const failed = waiting.filter(({ status }) => status === 'Failed');
-  if (failed.length > 0 && usesKstatus(context)) {
-    fail({ message: `failed early due to stalled resources: ${listed(failed)}` });
-  }
-  client.waitUntil(waiting.length === 0);
+  const awaited = awaitedObjects(context);
+  if (isCurrent(client, awaited)) return;
+  const failed = usesKstatus(context) ? awaited.filter((manifest) => hasFailed(client, keyOf(manifest))) : [];
+  if (failed.length > 0) fail({ message: `failed early due to stalled resources: ${listed(unready(client, failed))}` });
+  stopIfInterrupted(context, client);
+  client.waitUntil(false);
+});
+
+export const awaitInterruption = call((context: WithJob, client): void => {
+  stopIfInterrupted(context, client);
+  client.waitUntil(false);
 });
 
 export const describeTimeout = call((context: WithJob, client): Job => {
@@ -92,8 +109,7 @@ export const describeTimeout = call((context: WithJob, client): Job => {
   return { ...context.job, error: detailed ? `timeout waiting for: ${listed(waiting)}` : timeoutError(context) };
 });
 
-export const hookEvent = ({ job, phase }: HookRun): string =>
-  `${phase}-${job.verb === 'uninstall' ? 'delete' : job.verb}`;
+const hookEvent = ({ job, phase }: HookRun): string => `${phase}-${job.verb === 'uninstall' ? 'delete' : job.verb}`;
 
 export function hooksOf(run: HookRun): Manifests {
   if (isOn(run.object, run.job.verb, 'disableHooks')) return [];

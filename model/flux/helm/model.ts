@@ -1,5 +1,6 @@
 import { copyToken, TOKEN_FAMILIES } from '../../kubernetes/tokens/copied-token.js';
 import type { Model, ProcessDefinition, Settings } from '../../runtime/definition.js';
+import { note } from '../../runtime/facts.js';
 import type { Scenario } from '../../world/scenario.js';
 import { featureGate, fluxSettings, undecodableDuration } from '../common/process-settings.js';
 import { fluxController } from '../common/reconcile-chart.js';
@@ -8,9 +9,9 @@ import { BEHAVIOURS, type HelmBehaviour } from './behaviours.js';
 import type { HelmContext } from './context.js';
 import { legacyFinalize, legacyWork } from './legacy/reconcile.js';
 import { WHOLE_STATUS } from './legacy/release-stage.js';
-import { HELM_RELEASE } from './spec.js';
+import { ATOMIC_CONTROLLER, HELM_RELEASE } from './spec.js';
 import { dropWithNamespace, STORAGE_FAMILIES } from './storage.js';
-import { unmodelled } from './unmodelled.js';
+import { unmodelled, unmodelledFlags } from './unmodelled.js';
 import { WATCHES } from './watches.js';
 
 const NAME = 'helm-controller';
@@ -33,7 +34,7 @@ const legacy = fluxController<HelmContext>({
 });
 
 const atomic = fluxController<HelmContext>({
-  name: 'helmrelease',
+  name: ATOMIC_CONTROLLER,
   kind: HELM_RELEASE,
   runs: ({ behaviours }) => behaviours.helmAtomicRelease === true,
   watches: WATCHES,
@@ -79,4 +80,8 @@ export const helmModel: Model = {
   families: { ...STORAGE_FAMILIES, ...TOKEN_FAMILIES },
   onFact: dropWithNamespace,
   unmodelled,
+  boot: ({ tx, world }) => {
+    const args = world.scenario.controllers[NAME]?.args ?? [];
+    for (const text of unmodelledFlags(args)) note(tx, { kind: 'assumption', text });
+  },
 };

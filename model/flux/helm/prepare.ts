@@ -99,7 +99,7 @@ function planUpgrade(helm: HelmClient, context: WithJob, history: readonly Revis
   const [last] = history;
   if (last && isPending(last)) {
     helm.client.cause(
-      `Helm's storage has the release as ${last.status}, left by an action that was cut short. Helm takes that as a lock, and this helm-controller never clears it.`,
+      `Helm's storage has the release as ${last.status}, from an action that has not finished. Helm takes that as a lock, and this helm-controller never clears one.`,
     );
     fail({ message: 'another operation (install/upgrade/rollback) is in progress' });
   }

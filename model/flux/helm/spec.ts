@@ -11,6 +11,7 @@ export type Verb = 'install' | 'upgrade' | 'rollback' | 'uninstall';
 
 export const HELM_RELEASE = fluxGroupKind('HelmRelease');
 export const HELM_CHART = fluxGroupKind('HelmChart');
+export const ATOMIC_CONTROLLER = 'helmrelease';
 export const MAX_NAME_LENGTH = 53;
 
 export const field = (object: KubeObject, ...path: readonly string[]): Json | undefined =>

@@ -36,10 +36,15 @@ const GAPS: readonly Gap[] = [
 export function unmodelled(manifest: KubeObject): string[] {
   const name = displayKey(keyOf(manifest));
   if (manifest.metadata.annotations?.['helm.sh/hook-weight'] !== undefined) {
-    return [`${name}: helm.sh/hook-weight is not modelled; the hooks of one event start together.`];
+    return [`${name}: helm.sh/hook-weight is not modelled, so the hooks of one event start together.`];
   }
   if (groupKindOf(manifest) !== HELM_RELEASE) return [];
   return GAPS.filter(([, used]) => used(manifest)).map(
-    ([path, , instead]) => `${name}: spec.${path} is not modelled; ${instead}.`,
+    ([path, , instead]) => `${name}: spec.${path} is not modelled, so ${instead}.`,
   );
 }
+
+const FLAGS = /watch-label-selector|watch-all-namespaces=false|override-manager|(DirectSourceFetch|OOMWatch)=true/g;
+
+export const unmodelledFlags = (args: readonly string[]): string[] =>
+  (args.join(' ').match(FLAGS) ?? []).map((flag) => `helm-controller: ${flag} is not modelled, and is ignored.`);

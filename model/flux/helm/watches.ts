@@ -30,7 +30,9 @@ function needsArtifact(release: KubeObject, source: KubeObject, { behaviours }: 
     source.kind === 'HelmChart'
       ? artifact.revision === release.status?.lastAttemptedRevision
       : revisionDigest(artifact) === release.status?.lastAttemptedRevisionDigest;
-  return !attempted || (behaviours.helmWakesUnreadyRelease === true && !isSettledReady(release));
+  if (!attempted) return true;
+  if (behaviours.helmLetsPassFinish && conditionOf(release, 'Reconciling')) return false;
+  return behaviours.helmWakesUnreadyRelease === true && !isSettledReady(release);
 }
 
 function sourceWatch(name: 'HelmChart' | 'OCIRepository' | 'ExternalArtifact', runs?: Watch['runs']): Watch {

@@ -4,9 +4,9 @@ import { effects } from '../../../src/engine/effects.js';
 import type { Scenario } from '../../world/scenario.js';
 
 /** What a pod asks for. The server issues a year, and warns from here on. Source: kubernetes v1.34.3, pkg/serviceaccount/claims.go. */
-export const REQUESTED_LIFE = 3607 * SECOND;
+const REQUESTED_LIFE = 3607 * SECOND;
 /** At 80% of the requested life. Source: kubernetes v1.34.3, pkg/kubelet/token/token_manager.go. */
-export const ROTATED_AFTER = 2886 * SECOND;
+const ROTATED_AFTER = 2886 * SECOND;
 const EXTENDED_LIFE = 365 * DAY;
 const CLOCK_LEEWAY = 60 * SECOND;
 

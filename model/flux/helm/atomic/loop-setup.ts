@@ -50,6 +50,7 @@ export const loopSetup = helmSetup.extend({
       return context.revisions?.some((revision) => target && isSame(revision, target)) ?? false;
     },
     ranItsType: ({ context }) => context.ran?.includes(steps.STEP_TYPES[context.next as Step]) ?? false,
+    repeatsRefusedAttempt: ({ context }) => steps.repeatsRefusedAttempt(context),
     nextIs: ({ context }, step: Step) => context.next === step,
     failedWithoutStoring: ({ context: { job } }) => job?.error !== undefined && !job.stored,
     reinstallsAfterUninstall: ({ context }) =>

@@ -30,6 +30,15 @@ export function announce(context: HelmContext): Update {
   };
 }
 
+/** A failure that was not counted is one that stored nothing. */
+export function repeatsRefusedAttempt({ saved, object, next }: HelmContext): boolean {
+  const isUnchanged = ['Generation', 'Revision', 'ConfigDigest'].every(
+    (name) => saved.status?.[`lastAttempted${name}`] === object.status?.[`lastAttempted${name}`],
+  );
+  const failed = conditionOf(saved, 'Released')?.reason.toLowerCase() === `${next}failed`;
+  return isUnchanged && failed && lastAction(saved) === next && !activeRemediation(saved)?.failures;
+}
+
 export const complete = ({ object }: HelmContext): Update => ({
   object: summarize(withoutConditions(object, 'Reconciling')),
   result: { after: intervalOf(object) },

@@ -109,6 +109,7 @@ export const atomicRelease = loopSetup.createStateConfig({
     planned: {
       always: [
         { guard: 'ranItsType', target: 'stoppingBeforeAction' },
+        { guard: 'repeatsRefusedAttempt', target: 'starting', actions: ['announce', 'deferProgress'] },
         { target: 'announcing', actions: 'announce' },
       ],
     },

@@ -2,7 +2,7 @@
 // Source: fluxcd/helm-controller v0.37.0 and v1.6.3 internal/controller/helmrelease_controller.go.
 import { type AnyStateMachine, assign } from 'xstate';
 import { failureOf } from '../../../runtime/client.js';
-import { withStatus } from '../../common/conditions.js';
+import { conditionOf, isReady, withStatus } from '../../common/conditions.js';
 import { patchStage } from '../../common/patch-stage.js';
 import { acknowledgeRequest } from '../../common/reconcile-chart.js';
 import { uninstalling } from '../action-stages.js';
@@ -29,9 +29,12 @@ const setup = loopSetup.extend({
   guards: {
     templateCrossesNamespaces: ({ context }) => isBlocked(context, templateKey(context.object)),
     hasNoTemplate: ({ context: { object } }) => !templateKey(object) && !object.status?.helmChart,
-    showsProgress: ({ context: { object } }) =>
-      object.status?.observedGeneration !== object.metadata.generation ||
-      acknowledgeRequest(object).status?.lastHandledReconcileAt !== object.status?.lastHandledReconcileAt,
+    // Others read only whether it is Ready and not Reconciling, so no other release need show this mark.
+    showsProgress: ({ context: { saved } }) => {
+      const handled = saved.status?.lastHandledReconcileAt;
+      const isRequested = acknowledgeRequest(saved).status?.lastHandledReconcileAt !== handled;
+      return conditionOf(saved, 'Ready')?.status === 'True' && (isRequested || !isReady(saved));
+    },
     hasResult: ({ context }) => Object.values(context.result).some((value) => value !== undefined),
     targetChanged: ({ context }) => changedTarget(context) !== undefined,
     historyChanged: ({ context }) => context.historyChanged === true,

@@ -47,7 +47,7 @@ function withNewRevision({ object, job, revisions = [] }: HelmContext): KubeObje
 const subject = (snapshot: Snapshot): string => `${fullName(snapshot)} with chart ${chartOf(snapshot)}`;
 const titleOf = (action: ReleaseAction): string => (action === 'install' ? 'Install' : 'Upgrade');
 
-export function released(object: KubeObject, action: ReleaseAction): KubeObject {
+function released(object: KubeObject, action: ReleaseAction): KubeObject {
   const message = `Helm ${action} succeeded for release ${subject(historyOf(object)[0] as Snapshot)}`;
   return mark(object, 'Released', 'True', { reason: `${titleOf(action)}Succeeded`, message });
 }

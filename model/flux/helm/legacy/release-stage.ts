@@ -18,6 +18,10 @@ const is = ({ object }: HelmContext, type: string, value: string): boolean =>
 export const legacySetup = helmSetup.extend({
   guards: {
     hasNewState: ({ context }) => status.hasNewState(context),
+    repeatsRefusedAttempt: ({ context: { saved, object } }) =>
+      conditionOf(saved, 'Released')?.status === 'False' &&
+      saved.status?.lastReleaseRevision === undefined &&
+      saved.status?.lastAttemptedRevision === object.status?.lastAttemptedRevision,
     detectsDrift: ({ context }) =>
       context.settings.behaviours.helmDriftGate === true &&
       featureGate(context.settings, 'DetectDrift') &&
@@ -75,7 +79,13 @@ export const releaseStage = legacySetup.createStateConfig({
       },
     },
     diffed: { always: [{ guard: 'correctsDrift', target: 'startingOver' }, { target: 'deciding' }] },
-    startingOver: { entry: assign({ object: ({ context }) => status.withNewState(context) }), always: 'savingState' },
+    startingOver: {
+      entry: assign({ object: ({ context }) => status.withNewState(context) }),
+      always: [
+        { guard: 'repeatsRefusedAttempt', target: 'deciding', actions: 'deferProgress' },
+        { target: 'savingState' },
+      ],
+    },
     savingState: patchStage(
       [{ guard: 'patchFailed', target: 'over', actions: 'returnPatchError' }, 'deciding'],
       WHOLE_STATUS,
