@@ -55,8 +55,9 @@ export function casesIn(
       const managers = touches.flatMap(({ by, object, ...fact }) =>
         by && object === root.subject && (fact.kind === 'write' || fact.managed) ? [by] : [],
       );
+      const tokens = factsIn(shown, 'token').flatMap(({ name, object }) => (object === root.subject ? [name] : []));
       // A property of users' own may be about no object in particular.
-      const involved = root.subject.includes('/') ? new Set([root.subject, ...affects, ...managers]) : keys;
+      const involved = root.subject.includes('/') ? new Set([root.subject, ...affects, ...managers, ...tokens]) : keys;
       const assumed = factsIn(shown, 'assumed').filter(
         ({ object }) => object === root.subject || affects.includes(object),
       );

@@ -19,9 +19,9 @@ function narrateWrite(fact: FactOf<'write'>): Draft {
   const base = { actor, by, object, target: SERVER, changes };
   const kind = by ? 'event' : 'detail';
   if (!before) return { ...base, kind, text: `creates ${name}` };
+  if (!before.metadata.deletionTimestamp && (!after || after.metadata.deletionTimestamp))
+    return { ...base, kind: actor === 'user' ? kind : 'event', text: `deletes ${name}` };
   if (!after) return { ...base, kind, text: `${name} is gone` };
-  if (after.metadata.deletionTimestamp && !before.metadata.deletionTimestamp)
-    return { ...base, kind, text: `deletes ${name}` };
   const [was, now] = [conditionOf(before, 'Ready'), conditionOf(after, 'Ready')];
   if (now && (was?.status !== now.status || was.message !== now.message)) {
     const level = ({ True: 'event', False: 'error', Unknown: 'detail' } as const)[now.status] ?? 'detail';
@@ -77,27 +77,27 @@ function draftOf(fact: WorldFact): Draft | undefined {
       return { actor: SERVER, kind: 'event', text: `audits a stale token: ${fact.text}` };
     case 'token': {
       const { name, event, object } = fact;
-      const kind = 'detail';
       const text = `${name} ${{ issued: 'is issued', stale: 'is stale', expired: 'expires', used: 'is used', refused: 'is refused' }[event]}`;
-      return { actor: 'tokens', by: object, kind, token: { name, event }, text };
+      return { actor: 'tokens', by: object, kind: 'detail', token: { name, event }, text };
     }
     default:
       return undefined;
   }
 }
 
-/** A step's facts as lines of a trace. Those about other objects than `involved` become details, or with `terse` go. */
-export function narrate(move: Move, involved: ReadonlySet<ObjectKey>, terse: boolean): Line[] {
+/** A step's facts as lines of a trace. Those about other objects and tokens than `involved` become details, or with `terse` go. */
+export function narrate(move: Move, involved: ReadonlySet<string>, terse: boolean): Line[] {
   const where = move.facts.find((fact) => fact.kind === 'location')?.location;
   const location = isJsonObject(where) ? { file: String(where.file), line: Number(where.line) } : undefined;
   return move.facts.flatMap((fact): Line[] => {
     const draft = draftOf(fact as WorldFact);
     if (!draft) return [];
     const { actor, target, text, stale, changes, queue, token, by, object = by } = draft;
-    const matters = !by || draft.kind === 'fault' || involved.has(by) || involved.has(object ?? '');
+    const matters = !by || location || draft.kind === 'fault' || involved.has(by) || involved.has(object ?? '');
     if (!matters && terse) return [];
     const about = object && displayKey(object);
-    const kind = matters ? draft.kind : 'detail';
+    const endsToken = token && !by && involved.has(token.name) && ['expired', 'stale'].includes(token.event);
+    const kind = endsToken ? 'event' : matters ? draft.kind : 'detail';
     return [
       {
         label: move.label,

@@ -1,0 +1,41 @@
+import { expect, it } from 'vitest';
+import { BEHAVIOUR_TABLES } from '../../model/flux/behaviour-tables.js';
+import { behavioursIn } from '../../model/flux/common/process-settings.js';
+import { bundledScenarios } from '../../scripts/bundled-scenarios.js';
+import { findingsOf, run } from './outcome.js';
+
+const tables = Object.values(BEHAVIOUR_TABLES);
+const activeIn = ({ flux }) => new Set(tables.flatMap((table) => behavioursIn(table, flux)));
+
+function outcomeOf(scenario) {
+  const result = run(scenario, 'replay');
+  return JSON.stringify([findingsOf(result), result.expectations.failed.map(({ time }) => time)]);
+}
+
+const runs = bundledScenarios().flatMap(({ load, twins }) => {
+  const versions = [load(), ...twins.map((twin) => twin.load())];
+  const sets = versions.map(activeIn);
+  const differing = new Set(sets.flatMap((set) => [...set].filter((name) => !sets.every((other) => other.has(name)))));
+  return versions.map((scenario, index) => ({ scenario, active: sets[index], differing, outcome: undefined }));
+});
+
+it.each([...new Set(tables.flatMap((table) => Object.keys(table)))])(
+  '%s changes the result of some scenario',
+  (name) => {
+    // Most are found at once, in a scenario whose twin is on the release that brings or ends them.
+    const distance = ({ differing }) => (differing.has(name) ? differing.size : 1000);
+    const candidates = runs.filter(({ active }) => active.has(name)).sort((a, b) => distance(a) - distance(b));
+    const changed = candidates.find((candidate) => {
+      candidate.outcome ??= outcomeOf(candidate.scenario);
+      return outcomeOf({ ...candidate.scenario, without: [name] }) !== candidate.outcome;
+    });
+    expect(changed).toBeDefined();
+  },
+);
+
+it('names the source of each behaviour', () => {
+  const unsourced = tables
+    .flatMap((table) => Object.entries(table))
+    .filter(([, { source }]) => !/v?\d+\.\d+.*\.go/.test(source));
+  expect(unsourced).toEqual([]);
+});
