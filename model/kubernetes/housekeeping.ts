@@ -168,7 +168,7 @@ function emptyNamespace(inventory: Inventory, namespace: KubeObject): Chore[] {
   return shown ? [] : [patch(namespace, { status: { conditions } }, 'status')];
 }
 
-function kindDefinedBy(crd: KubeObject): GroupKind {
+export function kindDefinedBy(crd: KubeObject): GroupKind {
   return qualified(String(valueAt(crd.spec, 'names', 'kind')), String(crd.spec?.group));
 }
 

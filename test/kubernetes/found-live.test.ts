@@ -46,6 +46,12 @@ describe('requests', () => {
     expect(server.merge(A, { spec: { list: [{ a: null }, null] } }).body.spec).toEqual({ list: [{}, null] });
   });
 
+  it('fails a strategic patch that mixes types in a merged list', () => {
+    const server = start();
+    server.post(CONFIG_MAPS, configMap('a', { metadata: { finalizers: ['a/b'] } }));
+    expect(server.strategic(MAP, { metadata: { finalizers: [null] } }).code).toBe(500);
+  });
+
   it('fails a strategic patch on a list with an item that lacks the merge key', () => {
     const server = start();
     const accounts = '/api/v1/namespaces/default/serviceaccounts';
@@ -198,7 +204,7 @@ describe('validation and decoding', () => {
   });
 
   it('checks the names, ports and node selector of a pod template', () => {
-    const container = { image: 'app', env: [{}], ports: [{}] };
+    const container = { image: 'app', env: [{ valueFrom: { fieldRef: {} } }], ports: [{}] };
     const reply = start().post(
       WEB.replace('/web', ''),
       deployment({}, { containers: [container, { image: 'app' }], volumes: [{}], nodeSelector: { a: '<' } }),
@@ -207,10 +213,11 @@ describe('validation and decoding', () => {
       'volumes[0].name: FieldValueRequired',
       'nodeSelector: FieldValueInvalid',
       'containers[0].name: FieldValueRequired',
-      'containers[0].env[0].name: FieldValueRequired',
-      'containers[0].ports[0].containerPort: FieldValueRequired',
       'containers[1].name: FieldValueRequired',
       'containers[1].name: FieldValueDuplicate',
+      'containers[0].env[0].name: FieldValueRequired',
+      'containers[0].env[0].valueFrom.fieldRef.fieldPath: FieldValueRequired',
+      'containers[0].ports[0].containerPort: FieldValueRequired',
     ]);
   });
 

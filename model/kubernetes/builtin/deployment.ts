@@ -1,16 +1,16 @@
 // Source: kubernetes/kubernetes v1.34.3, pkg/apis/apps/{v1/defaults.go,validation/validation.go} and
 // pkg/registry/apps/deployment/strategy.go.
-import { type Json, type JsonObject, jsonEqual, valueAt } from '../../../src/engine/json.js';
+import { type JsonObject, jsonEqual, valueAt } from '../../../src/engine/json.js';
 import { setOfPaths } from '../fields/field-set.js';
 import type { KubeObject } from '../object.js';
-import { asList, asObject, isEmpty, withFields, withPath } from '../plain-data.js';
+import { asObject, isEmpty, withFields, withPath } from '../plain-data.js';
 import { always, defaults, each, flag, integer, intOrString, pointer, struct, text } from '../schema/go-types.js';
 import { conditions } from '../schema/object-meta.js';
-import { annotationCauses, labelCauses, labelName, nameCauses } from '../schema/validate-metadata.js';
 import { matchesLabels, requirementsOf, showRequirements } from '../selectors.js';
 import { type Cause, causes } from '../status.js';
 import { defineBuiltin } from './builtin-type.js';
 import { labelSelector, podTemplate } from './pod-template.js';
+import { templateCauses } from './pod-validation.js';
 
 function strategyDefaults(given: JsonObject): JsonObject {
   const strategy = defaults({ type: 'RollingUpdate' })(given);
@@ -37,58 +37,6 @@ function selectorCauses({ selector, template }: JsonObject): Cause[] {
   if (isEmpty(asObject(selector)))
     return [causes.invalid('spec.selector', selector, 'empty selector is invalid for deployment')];
   return matchesLabels(requirementsOf(selector), labels) ? [] : [mismatch];
-}
-
-function memberNameCauses(members: readonly Json[], index: number, path: string): Cause[] {
-  const name = valueAt(members[index], 'name');
-  const repeated = members.findIndex((other) => valueAt(other, 'name') === name) < index;
-  return [
-    ...(name ? nameCauses(labelName, `${path}.name`, String(name)) : [causes.required(`${path}.name`)]),
-    ...(repeated && (name || !path.includes('.volumes[')) ? [causes.duplicate(`${path}.name`, name ?? '')] : []),
-  ];
-}
-
-function requiredInEach(list: Json | undefined, path: string, key: string): Cause[] {
-  return asList(list).flatMap((item, index) =>
-    valueAt(item, key) ? [] : [causes.required(`${path}[${index}].${key}`)],
-  );
-}
-
-function containerCauses(pod: JsonObject, list: string): Cause[] {
-  const containers = asList(pod[list]).map(asObject);
-  const volumes = asList(pod.volumes).map((volume) => valueAt(volume, 'name'));
-  return containers.flatMap(({ image, env, ports, volumeMounts }, index) => {
-    const path = `spec.template.spec.${list}[${index}]`;
-    const mountCauses = (mount: Json, position: number): Cause[] => {
-      const volume = valueAt(mount, 'name') ?? '';
-      return volumes.includes(volume) ? [] : [causes.notFound(`${path}.volumeMounts[${position}].name`, volume)];
-    };
-    return [
-      ...memberNameCauses(containers, index, path),
-      ...(image ? [] : [causes.required(`${path}.image`)]),
-      ...requiredInEach(env, `${path}.env`, 'name'),
-      ...requiredInEach(ports, `${path}.ports`, 'containerPort'),
-      ...asList(volumeMounts).flatMap(mountCauses),
-    ];
-  });
-}
-
-function templateCauses({ metadata, spec }: JsonObject): Cause[] {
-  const pod = asObject(spec);
-  return [
-    ...labelCauses(valueAt(metadata, 'labels'), 'spec.template.labels'),
-    ...annotationCauses(valueAt(metadata, 'annotations'), 'spec.template.annotations'),
-    ...asList(pod.volumes).flatMap((_, index, all) =>
-      memberNameCauses(all, index, `spec.template.spec.volumes[${index}]`),
-    ),
-    ...(asList(pod.containers).length === 0 ? [causes.required('spec.template.spec.containers')] : []),
-    ...labelCauses(pod.nodeSelector, 'spec.template.spec.nodeSelector'),
-    ...containerCauses(pod, 'containers'),
-    ...containerCauses(pod, 'initContainers'),
-    ...(pod.restartPolicy === 'Always'
-      ? []
-      : [causes.unsupported('spec.template.spec.restartPolicy', pod.restartPolicy, ['Always'])]),
-  ];
 }
 
 function strategyCauses(strategy: JsonObject): Cause[] {

@@ -7,7 +7,14 @@ import { cells, readCell, writeCell } from '../../runtime/cell.js';
 import type { Cluster, Model } from '../../runtime/definition.js';
 import { type FactOf, isFact } from '../../runtime/facts.js';
 import { unmodelledInCrd } from '../builtin/custom-resource-definition.js';
-import { type Chore, choresFor, type Inventory, isAwaitingDependents, ownerKey } from '../housekeeping.js';
+import {
+  type Chore,
+  choresFor,
+  type Inventory,
+  isAwaitingDependents,
+  kindDefinedBy,
+  ownerKey,
+} from '../housekeeping.js';
 import { groupKindOf, type KubeObject, keyOf, type ObjectKey, objectKey, parseKey } from '../object.js';
 import { CRD_KIND, requestWrite, resourceName } from './server.js';
 import { storedKeys, storedObject } from './stored-object.js';
@@ -105,7 +112,8 @@ function followOwners(cluster: Cluster, { object: key, before, after }: FactOf<'
 /** A namespace or a CRD that is being deleted looks again when one of its objects has gone. */
 function wakeContainers(cluster: Cluster, key: ObjectKey): void {
   const { namespace, groupKind } = parseKey(key);
-  for (const container of [namespace && objectKey('Namespace', '', namespace), cluster.world.awaitedCrd(groupKind)]) {
+  const crd = readCell<ObjectKey>(cluster.tx, `emptying ${groupKind}`);
+  for (const container of [namespace && objectKey('Namespace', '', namespace), crd]) {
     if (container && storedObject(cluster.tx, container)?.metadata.deletionTimestamp) wake(cluster, container);
   }
 }
@@ -115,6 +123,9 @@ function onWrite(cluster: Cluster, fact: FactOf<'write'>): void {
   if (!jsonEqual(before?.metadata.ownerReferences, after?.metadata.ownerReferences)) followOwners(cluster, fact);
   if (after && !after.metadata.deletionTimestamp) return;
   const { groupKind } = parseKey(key);
+  // A controller may have made the CRD, so the scenario's manifests can't say which one defines a kind.
+  if (groupKind === CRD_KIND && before)
+    writeCell(cluster.tx, `emptying ${kindDefinedBy(before)}`, after ? key : undefined);
   const awaits = isAwaitingDependents(after);
   if (!after || awaits) for (const dependent of dependentKeys(cluster.tx, key)) wake(cluster, dependent);
   if (!after) wakeContainers(cluster, key);
@@ -126,6 +137,7 @@ function onWrite(cluster: Cluster, fact: FactOf<'write'>): void {
 export const housekeepingModel: Model = {
   families: {
     dependents: cells(),
+    emptying: cells(),
     housekeeping: {
       component: (key, world) => ({
         machine: housekeepingMachine,

@@ -37,6 +37,8 @@ function arrange(schema: Schema, merged: readonly Json[], order: readonly Json[]
 
 function mergeList(schema: Schema, live: readonly Json[], patch: readonly Json[]): readonly Json[] {
   const { mergeKey } = schema;
+  const types = new Set([...live, ...patch].map((item) => (item === null || isList(item) ? 'other' : typeof item)));
+  if (types.size > 1) throw serverError('list element types are not identical');
   if (typeof mergeKey !== 'string') return arrange(schema, [...new Set([...live, ...patch])], patch, live);
   const marked = (directive?: string): Json[] => patch.filter((item) => valueAt(item, '$patch') === directive);
   const items = marked();
