@@ -35,7 +35,12 @@ export type Settings<Behaviour extends string = string> = {
   readonly behaviours: { readonly [name in Behaviour]?: true };
   /** Each `--flag`'s values. */
   readonly flags: { readonly [flag: string]: readonly string[] | undefined };
-  readonly backoff: { readonly base: number; readonly cap: number };
+  readonly backoff: {
+    readonly base: number;
+    readonly cap: number;
+    /** The first requeue without an error, as after adding a finalizer, comes in the same instant. */
+    readonly firstAtOnce?: boolean;
+  };
   /** An immediate add replaces a key's timer, as in controller-runtime from v0.23. */
   readonly priorityQueue: boolean;
 };

@@ -1,5 +1,5 @@
 import { displayKey, type ObjectKey } from '../../model/kubernetes/object.js';
-import type { TimelineStep } from '../../model/world/scenario.js';
+import { isRepository, type TimelineStep } from '../../model/world/scenario.js';
 import { Budget } from '../engine/budget.js';
 import type { Attempt } from '../engine/moves.js';
 import type { ProofOptions } from '../engine/prove.js';
@@ -25,8 +25,7 @@ type Hooks = Pick<ProofOptions, 'counts' | 'onWitness'>;
 function takesReconcilesWhole({ system: { scenario }, options }: Investigation, cone: Cone): boolean {
   const needsSingleCalls =
     options.reduce === false || options.extension || Object.values(scenario.faults).some(Boolean);
-  const isRepository = scenario.assumptions !== undefined;
-  return !needsSingleCalls && (isRepository || cone.length > MOST_OBJECTS_CALL_BY_CALL);
+  return !needsSingleCalls && (isRepository(scenario) || cone.length > MOST_OBJECTS_CALL_BY_CALL);
 }
 
 /** Searches one timeline, slice by slice. */

@@ -1,7 +1,7 @@
 import { MINUTE, parseDuration, SECOND } from '../../../src/engine/duration.js';
 import type { KubeObject } from '../../kubernetes/object.js';
 import type { Settings } from '../../runtime/definition.js';
-import type { Scenario } from '../../world/scenario.js';
+import { isRepository, type Scenario } from '../../world/scenario.js';
 import { compareVersions } from '../releases.js';
 
 /** Something that differs between releases. `from` and `until` (exclusive) are Flux versions. */
@@ -39,7 +39,8 @@ export function fluxSettings(process: string, table: BehaviourTable, flux: strin
   return {
     behaviours,
     flags,
-    backoff: behaviours.retryDelayFlags ? backoff : CLIENT_GO_BACKOFF,
+    // Real reconciles take longer than that requeue, so in a cold start it must not decide who wins a race.
+    backoff: { ...(behaviours.retryDelayFlags ? backoff : CLIENT_GO_BACKOFF), firstAtOnce: isRepository(scenario) },
     priorityQueue: behaviours.priorityQueue ?? false,
   };
 }
