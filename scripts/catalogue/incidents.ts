@@ -1,0 +1,60 @@
+import type { Scenario } from '../../model/world/scenario.js';
+import { analyse } from '../../src/analysis/analyse.js';
+import type { Job } from '../../src/api/run-subject.js';
+import { onEveryRelease } from '../../src/api/run-sweep.js';
+import type { Finding } from '../../src/report/report.js';
+import type { Bundled } from '../bundled-scenarios.js';
+
+const code = (text: string): string => `\`${text}\``;
+
+/** The unbroken range of releases, around the scenario's own, on which the same finding shows. */
+function affectedReleases(scenario: Scenario, { property, object, occurs }: Finding): string {
+  const job = { subject: { kind: 'scenario', flux: scenario.flux, scenario } } as Job;
+  const groups = onEveryRelease(job).map(({ sweep }) => sweep?.releases ?? []);
+  const shows = (index: number): boolean => {
+    const flux = groups[index]?.[0];
+    const mode = occurs === 'in-some-orders' ? 'check' : 'replay';
+    const findings = flux ? analyse({ ...scenario, flux }, mode, { remedies: false }).result.findings : [];
+    return findings.some((finding) => finding.property === property && finding.object === object);
+  };
+  let first = groups.findIndex((releases) => releases.includes(scenario.flux));
+  let last = first;
+  while (shows(first - 1)) first--;
+  while (shows(last + 1)) last++;
+  const [from, to] = [groups[first]?.[0], groups[last]?.at(-1)];
+  return last === groups.length - 1 ? `${from} and all later` : from === to ? `${from}` : `${from} to ${to}`;
+}
+
+export function entryFor({ name, load, twins }: Bundled): string {
+  const scenario = load();
+  const [finding] = analyse(scenario, 'check').result.findings;
+  if (!finding) throw new Error(`${name} has known findings, and check finds none`);
+  const helping = (outcome: string): string =>
+    finding.remedies
+      .filter((remedy) => remedy.outcome === outcome && !remedy.warning?.includes('restart that comes with it'))
+      .map(({ action, to }) => (to ? `${action} to ${to}` : action))
+      .join(', ');
+  const rows = [
+    ['Finding', `${code(finding.property)} of ${code(finding.object)}`],
+    ['Affected', affectedReleases(scenario, finding)],
+    ['Cure', helping('cures') || 'none of the remedies tried'],
+    ['Helps for a while', helping('temporary')],
+    ['Helps sometimes', helping('sometimes')],
+    ['Holds with', twins.map(({ flags }) => code(flags)).join(' or ')],
+    ['Source', scenario.source && `<${scenario.source}>`],
+  ];
+  const facts = rows.flatMap(([label, text]) => (text ? [`- **${label}:** ${text}`] : []));
+  return [
+    `## [${name}](../scenarios/${name}.yaml)\n`,
+    `${scenario.description?.trim().replaceAll('<', '&lt;')}\n`,
+    ...facts,
+    '',
+  ].join('\n');
+}
+
+export const INTRODUCTION = `# Catalogue of stuck states
+
+Each entry gives a symptom and its cause. \`npm run catalogue\` makes this page by running \`scenarios/\`. The cures are
+the [remedies](properties.md#remedies) that worked on the model. "Affected" is the unbroken range of releases around the
+scenario's own on which it gives the same finding; \`--flux all\` tries every release.
+`;
