@@ -36,10 +36,6 @@ export class Zone {
     return Math.floor(this.at(this.indexOf(timer), 0) / 2);
   }
 
-  lower(timer: number): number {
-    return -Math.floor(this.at(0, this.indexOf(timer)) / 2);
-  }
-
   /** With the timer armed afresh. */
   with(timer: number, earliest: number, latest: number): Zone {
     const timers = [...this.timers.filter((other) => other !== timer), timer].sort((a, b) => a - b);

@@ -1,0 +1,188 @@
+import { describe, expect, it } from 'vitest';
+import {
+  clock,
+  lasting,
+  never,
+  onFacts,
+  poller,
+  prove,
+  read,
+  script,
+  settles,
+  step,
+  variable,
+  write,
+} from './small-system.js';
+
+const increment = (name) =>
+  script(
+    (tx) => write(tx, name, read(tx, 'total')),
+    (tx) => write(tx, 'total', read(tx, name) + 1),
+  );
+const racers = { total: variable(), x: variable(), y: variable(), a: increment('x'), b: increment('y') };
+const lostUpdate = never((view) => read(view, 'total') !== 2);
+const toggling = (role) => (at) => variable((value) => [step('flip', (tx) => write(tx, at, 1 - value), role)]);
+const nothing = () => {};
+
+describe('the orders of an instant', () => {
+  it.each([true, false])('include the one that loses an update, with reductions %s', (reduce) => {
+    const { found, byDefault, schedule, doubts } = prove(racers, [lostUpdate], { reduce });
+    expect({ found, byDefault, doubts }).toEqual({ found: ['safe'], byDefault: [], doubts: [] });
+    expect(schedule.prefix[0].steps.slice(0, 2).sort()).toEqual(['a: part 0', 'b: part 0']);
+  });
+
+  it('are one, for steps that share nothing', () => {
+    const parts = Object.fromEntries(['a', 'b', 'c', 'd'].map((at) => [at, script(nothing, nothing)]));
+    expect(prove(parts, [])).toMatchObject({ states: 9 + 1, transitions: 8 + 1 });
+    expect(prove(parts, [], { reduce: false }).states).toBe(81 + 1);
+  });
+
+  it('include a race that only shows several steps later, in another component', () => {
+    const parts = {
+      flag: variable(),
+      seen: variable(),
+      a: script((tx) => write(tx, 'flag', 1)),
+      b: script(nothing, nothing, (tx) => write(tx, 'c', 1)),
+      c: variable((value) => (value === 1 ? [step('look', (tx) => write(tx, 'c', read(tx, 'flag') ? 2 : 3))] : [])),
+    };
+    expect(prove(parts, [never((view) => read(view, 'c') === 3)]).found).toEqual(['safe']);
+  });
+
+  it('are all kept for a property of every state', () => {
+    const between = { ...never((view) => read(view, 'a') === 0 && read(view, 'b') === 1), everyStep: true };
+    expect(prove({ a: script(nothing), b: script(nothing) }, [between]).found).toEqual(['safe']);
+  });
+
+  it('try each choice within a step', () => {
+    const parts = {
+      a: script(
+        (tx) => tx.choose(['one', 'two']) === 'two' && tx.choose(['x', 'y']) === 'y' && tx.note({ kind: 'odd' }),
+      ),
+    };
+    expect(prove(parts, [onFacts('odd', 'always')]).schedule.prefix[0].steps).toEqual(['a: part 0 (0:two, 1:y)']);
+  });
+
+  it('take a last step only when nothing else is left, and one that is refused never', () => {
+    const parts = {
+      a: script({ role: 'last', run: (tx) => tx.refuse() }),
+      b: script({ role: 'last', run: (tx) => tx.note({ kind: read(tx, 'c') === 2 ? 'after' : 'early' }) }),
+      c: script(nothing, nothing),
+    };
+    for (const reduce of [true, false]) {
+      expect(prove(parts, [onFacts('early', 'always'), onFacts('after', 'always')], { reduce }).found).toEqual([
+        'after',
+      ]);
+    }
+  });
+
+  it('put a step from outside between any two others, and use no more of them than it needs', () => {
+    const parts = {
+      a: script(nothing, nothing, nothing),
+      fault: script({ role: 'optional', run: nothing }, (tx) => read(tx, 'a') === 1 && tx.note({ kind: 'hit' })),
+      other: script({ role: 'optional', run: nothing }),
+    };
+    const { found, schedule } = prove(parts, [onFacts('hit', 'always')]);
+    expect(found).toEqual(['hit']);
+    expect(schedule.prefix.flatMap(({ steps }) => steps).sort()).toEqual([
+      'a: part 0',
+      'fault: part 0',
+      'fault: part 1',
+    ]);
+  });
+
+  it('let a reader of one facet ignore writes to the rest', () => {
+    const parts = (last) => ({
+      cell: { ...variable(), facets: { large: ({ context }) => context.value > 5 } },
+      reader: script((tx) => tx.through('large', () => read(tx, 'cell') > 5) && tx.note({ kind: 'saw' })),
+      writer: script(...[1, 2, last].map((value) => (tx) => write(tx, 'cell', value))),
+    });
+    expect(prove(parts(3), [onFacts('saw', 'always')])).toMatchObject({ found: [], states: 5 + 1 });
+    expect(prove(parts(9), [onFacts('saw', 'always')]).found).toEqual(['saw']);
+  });
+});
+
+describe('fused steps', () => {
+  const pass = (name) =>
+    script({ priority: 30, run: (tx) => write(tx, name, read(tx, 'total')) }, (tx) =>
+      write(tx, 'total', read(tx, name) + 1),
+    );
+  const passes = { ...racers, a: pass('x'), b: pass('y') };
+
+  it('let nothing in between a step and its calls', () => {
+    expect(prove(passes, [lostUpdate]).found).toEqual(['safe']);
+    expect(prove(passes, [lostUpdate], { fuses: true })).toMatchObject({ found: [], doubts: [] });
+  });
+
+  it('still come in every order, and are confirmed step by step', () => {
+    const { schedule } = prove(passes, [never((view) => read(view, 'x') === 1)], { fuses: true });
+    expect(schedule.prefix[0].steps).toEqual(['b: part 0', 'b: part 1', 'a: part 0', 'a: part 1']);
+  });
+
+  it('keep what their calls note, and can come between the other passes of an instant', () => {
+    const parts = {
+      stage: variable(),
+      start: clock(['before', 10_000], ['after']),
+      work: script(
+        { priority: 30, run: (tx) => (tx.peek('start').value === 'after' ? write(tx, 'stage', 1) : tx.refuse()) },
+        { priority: 30, run: (tx) => write(tx, 'stage', 2) },
+      ),
+      poll: poller(3000, (tx) => void (read(tx, 'stage') === 1 && tx.note({ kind: 'between' }))),
+    };
+    expect(prove(parts, [onFacts('between', 'always')], { fuses: true })).toMatchObject({
+      found: ['between'],
+      byDefault: [],
+    });
+  });
+});
+
+describe('a loop within one instant', () => {
+  it.each([{ reduce: true }, { reduce: false }, { fuses: true }])('is a finding with %o', (options) => {
+    const { found, doubts, searched, schedule } = prove({ a: toggling('fair') }, [settles], options);
+    expect({ found, doubts, hot: searched.hot, period: schedule.loop.period }).toEqual({
+      found: ['settles'],
+      doubts: [],
+      hot: true,
+      period: 0,
+    });
+  });
+
+  it('is none if it only lasts while another step is kept waiting', () => {
+    const spinning = (at) =>
+      variable((value) => [step('spin', (tx) => (read(tx, 'stop') ? tx.refuse() : write(tx, at, 1 - value)))]);
+    const result = prove({ a: spinning, stop: script(nothing) }, [settles]);
+    expect(result).toMatchObject({ found: [], byDefault: [], doubts: [], searched: { hot: false } });
+  });
+
+  it('is one if that other step is enabled only now and then', () => {
+    const parts = {
+      a: (at) =>
+        variable((value) => [step('spin', (tx) => (read(tx, 'stop') ? tx.refuse() : write(tx, at, 1 - value)))]),
+      stop: script((tx) => read(tx, 'a') === 0 && tx.refuse()),
+    };
+    expect(prove(parts, [settles]).found).toEqual(['settles']);
+  });
+
+  it('is none if it needs steps from outside', () => {
+    expect(prove({ a: toggling('optional') }, [settles])).toMatchObject({ found: [], doubts: [] });
+  });
+
+  it('is judged by the other properties where settles is off', () => {
+    const isZero = lasting((view) => (read(view, 'a') === 0 ? 'ok' : 'bad'));
+    expect(prove({ a: toggling('fair') }, [isZero]).found).toEqual(['live']);
+    expect(prove({ a: toggling('fair') }, [lasting(() => 'ok')]).found).toEqual([]);
+  });
+});
+
+describe('a limit', () => {
+  it('leaves a doubt, and keeps what was found before it', () => {
+    const parts = { a: script((tx) => tx.note({ kind: 'early' }), ...Array(50).fill(nothing)) };
+    const { found, doubts, states } = prove(parts, [onFacts('early', 'always')], { maxStates: 10, reduce: false });
+    expect({ found, states }).toEqual({ found: ['early'], states: 10 });
+    expect(doubts).toEqual([expect.stringMatching(/limit of 10 states; the largest component, 'a' has/)]);
+  });
+
+  it.each([1, 2, 3, 5, 8])('of %i states never lets a timed system hold', (maxStates) => {
+    const parts = { a: clock(['one', 1000], ['two', 2000], ['three', 3000]), b: clock(['on', 7000], ['off', 1000]) };
+    expect(prove(parts, [], { maxStates }).doubts).toHaveLength(1);
+  });
+});

@@ -1,0 +1,107 @@
+import { assign, createMachine, raise } from 'xstate';
+import { Budget } from '../../src/engine/budget.js';
+import { Prover } from '../../src/engine/prove.js';
+
+/** A machine that goes through these states, after these delays, and stays in the last unless it has a delay too. */
+export function clock(...phases) {
+  const states = phases.map(([name, delay], index) => [
+    name,
+    { after: delay ? { [delay]: { target: phases[(index + 1) % phases.length][0], reenter: true } } : {} },
+  ]);
+  return { machine: createMachine({ initial: phases[0][0], states: Object.fromEntries(states) }), punctual: true };
+}
+
+/** Goes from `before` to `after` at some moment of a window. */
+export function window(earliest, latest) {
+  const entry = raise({ type: 'due', slack: latest - earliest }, { id: 'due', delay: earliest });
+  return {
+    machine: createMachine({ initial: 'before', states: { before: { entry, on: { due: 'after' } }, after: {} } }),
+  };
+}
+
+/** Wakes every so often, and then goes to the state that `look` names, or back to sleep. */
+export function poller(every, look) {
+  const machine = createMachine({
+    initial: 'asleep',
+    states: {
+      asleep: { after: { [every]: 'looking' } },
+      looking: { on: { asleep: 'asleep', stuck: 'stuck' } },
+      stuck: {},
+    },
+  });
+  return (at) => ({
+    machine,
+    offers: ({ value }) =>
+      value === 'looking' ? [step('look', (tx) => tx.send(at, { type: look(tx) ?? 'asleep' }))] : [],
+  });
+}
+
+const counting = createMachine({
+  context: { value: 0 },
+  on: { set: { actions: assign({ value: ({ event }) => event.value }) } },
+});
+
+export const step = (label, run, role = 'fair', priority = undefined) => ({ label, run, role, priority });
+export const variable = (offers) => ({ machine: counting, offers: offers && (({ context }) => offers(context.value)) });
+export const read = (view, at) => view.peek(at).context.value;
+export const write = (tx, at, value) => tx.send(at, { type: 'set', value });
+
+/** Takes these steps in order, once. */
+export const script =
+  (...runs) =>
+  (at) =>
+    variable((done) => {
+      const next = typeof runs[done] === 'function' ? { run: runs[done] } : runs[done];
+      const run = (tx) => {
+        next.run(tx);
+        write(tx, at, done + 1);
+      };
+      return next ? [step(`part ${done}`, run, next.role, next.priority)] : [];
+    });
+
+const judgement = (status) => (status ? [{ subject: 'it', status }] : []);
+export const lasting = (statusOf) => ({
+  name: 'live',
+  mode: 'eventually-always',
+  judge: (view) => judgement(statusOf(view)),
+});
+export const neverStuck = (at) => lasting((view) => (view.peek(at).value === 'stuck' ? 'bad' : 'ok'));
+export const never = (isBad) => ({
+  name: 'safe',
+  mode: 'always',
+  judge: (view) => judgement(isBad(view) ? 'bad' : 'ok'),
+});
+export const onFacts = (name, mode) => ({
+  name,
+  mode,
+  judgeFact: (fact) => judgement(fact.kind === name && (fact.status ?? 'bad')),
+});
+export const settles = { name: 'settles', mode: 'eventually-always' };
+
+export function build(parts, properties) {
+  const components = new Map(
+    Object.entries(parts).map(([at, part]) => [at, typeof part === 'function' ? part(at) : part]),
+  );
+  const boot = (tx) => {
+    for (const at of components.keys()) tx.start(at);
+  };
+  return { prover: new Prover({ component: (at) => components.get(at), properties }), boot };
+}
+
+export function prove(parts, properties, { maxStates = 20_000, ...options } = {}) {
+  const { prover, boot } = build(parts, properties);
+  const budget = new Budget({ maxStates });
+  const proof = prover.prove(boot, { budget, reduce: true, ...options });
+  const found = [
+    ...new Set(proof.witnesses.flatMap(({ violations }) => violations.map(({ property }) => property.name))),
+  ].sort();
+  const byDefault = prover.run(boot).violations.map(({ property }) => property.name);
+  return {
+    ...proof,
+    found,
+    byDefault,
+    states: budget.states,
+    transitions: budget.transitions,
+    schedule: proof.witnesses[0]?.schedule,
+  };
+}

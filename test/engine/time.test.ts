@@ -1,0 +1,239 @@
+import { describe, expect, it } from 'vitest';
+import { createMachine, raise } from 'xstate';
+import { KEEPS_EARLIER } from '../../src/engine/effects.js';
+import {
+  clock,
+  lasting,
+  never,
+  neverStuck,
+  onFacts,
+  poller,
+  prove,
+  read,
+  script,
+  variable,
+  window,
+  write,
+} from './small-system.js';
+
+const is = (view, at, value) => view.peek(at).value === value;
+const stuckIf = (at, value) => (tx) => (is(tx, at, value) ? 'stuck' : undefined);
+const times = ({ prefix }) => prefix.map(({ at }) => at);
+const once = (at, value, run) => script((tx) => (is(tx, at, value) ? run(tx) : tx.refuse()));
+
+describe('timers', () => {
+  it.each([
+    [999, ['safe']],
+    [1000, ['safe']],
+    [1001, []],
+  ])('are exact: one of %i ms against one of 1000', (delay, expected) => {
+    const parts = {
+      a: clock(['before', delay], ['after']),
+      b: clock(['before', 1000], ['after']),
+      watch: once('a', 'after', (tx) => is(tx, 'b', 'before') && tx.note({ kind: 'safe' })),
+    };
+    expect(prove(parts, [onFacts('safe', 'always')])).toMatchObject({ found: expected, doubts: [] });
+  });
+
+  it('reach beyond 32 bits', () => {
+    const days = 86_400_000;
+    const parts = { a: clock(['before', 90 * days], ['after']), b: clock(['before', 90 * days + 1], ['after']) };
+    const { schedule } = prove(parts, [never((view) => is(view, 'a', 'after') && is(view, 'b', 'before'))]);
+    expect(times(schedule)).toEqual([0, 90 * days]);
+  });
+
+  it.each([
+    [1000, 4999, []],
+    [1000, 5500, ['live']],
+    [6001, 9000, []],
+  ])('fire anywhere in a window from %i to %i', (earliest, latest, expected) => {
+    const parts = {
+      step: window(earliest, latest),
+      outage: clock(['up', 5000], ['down', 1000], ['over']),
+      hit: variable(),
+      watch: once('step', 'after', (tx) => write(tx, 'hit', Number(is(tx, 'outage', 'down')))),
+    };
+    expect(prove(parts, [lasting((view) => (read(view, 'hit') ? 'bad' : 'ok'))])).toMatchObject({
+      found: expected,
+      byDefault: [],
+      doubts: [],
+    });
+  });
+
+  describe('that keep the earlier deadline', () => {
+    const arm = (delay) => raise({ type: 'ring' }, { id: `${KEEPS_EARLIER}bell`, delay });
+    const bell = (again) => ({
+      machine: createMachine({
+        initial: 'set',
+        states: { set: { entry: arm(10_000), on: { again: { actions: arm(again) }, ring: 'rung' } }, rung: {} },
+      }),
+    });
+    const rungBy = (again, moment, limit) =>
+      prove(
+        {
+          bell: bell(again),
+          moment,
+          limit: clock(['before', limit], ['after']),
+          caller: once('moment', 'after', (tx) => tx.send('bell', { type: 'again' })),
+        },
+        [
+          { ...never((view) => is(view, 'bell', 'rung') && is(view, 'limit', 'before')), name: 'early' },
+          { ...never((view) => is(view, 'bell', 'set') && is(view, 'limit', 'after')), name: 'late' },
+        ],
+      );
+
+    it.each([
+      [3000, 5000, []],
+      [3000, 4999, ['late']],
+      [3000, 5001, ['early']],
+      [9000, 10_000, []],
+    ])('armed again for %i ms, against a limit of %i', (again, limit, expected) => {
+      expect(rungBy(again, clock(['before', 2000], ['after']), limit)).toMatchObject({ found: expected, doubts: [] });
+    });
+
+    it('take either deadline when the moment is uncertain', () => {
+      expect(rungBy(5000, window(1000, 9000), 8000)).toMatchObject({ found: ['early', 'late'], doubts: [] });
+      expect(rungBy(5000, window(1000, 9000), 10_000).found).toEqual(['early']);
+      expect(rungBy(5000, window(1000, 9000), 6000).found).toEqual(['late']);
+    });
+  });
+});
+
+describe('an idle timer', () => {
+  const outage = (start) => clock(['up', start], ['down', 100], ['over']);
+
+  it('can meet a short outage that round periods would miss', () => {
+    const result = prove({ poll: poller(1000, stuckIf('outage', 'down')), outage: outage(5300) }, [neverStuck('poll')]);
+    expect(result).toMatchObject({ found: ['live'], byDefault: [], doubts: [] });
+    expect(result.witnesses[0].strayed).toBe(false);
+    expect(result.searched.isInevitable(result.witnesses[0].violations[0])).toBe(false);
+  });
+
+  it('is never early', () => {
+    const parts = { poll: poller(10_000, stuckIf('outage', 'down')), outage: outage(5300) };
+    expect(prove(parts, [neverStuck('poll')])).toMatchObject({ found: [], doubts: [] });
+  });
+
+  it.each([
+    [999, ['safe']],
+    [1000, []],
+  ])('fires within its period once it matters, against a limit of %i', (limit, expected) => {
+    const parts = {
+      poll: poller(1000, stuckIf('world', 'changed')),
+      world: clock(['same', 5500], ['changed']),
+      limit: clock(['before', 5500 + limit], ['after']),
+    };
+    const late = never((view) => is(view, 'limit', 'after') && !is(view, 'poll', 'stuck'));
+    expect(prove(parts, [late])).toMatchObject({ found: expected, doubts: [] });
+  });
+
+  it('can look in the middle of an instant', () => {
+    const parts = {
+      start: clock(['before', 5500], ['after']),
+      work: script(
+        (tx) => is(tx, 'start', 'before') && tx.refuse(),
+        () => {},
+      ),
+      poll: poller(1000, (tx) => (read(tx, 'work') === 1 ? 'stuck' : undefined)),
+    };
+    expect(prove(parts, [neverStuck('poll')])).toMatchObject({ found: ['live'], byDefault: [] });
+  });
+
+  it('can be caught awake by a step from outside', () => {
+    const parts = {
+      poll: poller(1000, () => undefined),
+      fault: script({
+        role: 'optional',
+        run: (tx) => (is(tx, 'poll', 'looking') ? tx.send('poll', { type: 'stuck' }) : tx.refuse()),
+      }),
+    };
+    expect(times(prove(parts, [neverStuck('poll')]).schedule)).toEqual([0, 1000]);
+  });
+
+  it('is judged on what it notes', () => {
+    const parts = { poll: poller(1000, (tx) => tx.note({ kind: 'stale' })) };
+    expect(times(prove(parts, [onFacts('stale', 'always')]).schedule)).toEqual([0, 1000]);
+  });
+
+  it('costs no states, however far off the next event is', () => {
+    const states = (delay) =>
+      prove(
+        {
+          a: poller(1000, () => undefined),
+          b: poller(1700, () => undefined),
+          far: clock(['before', delay], ['after']),
+        },
+        [],
+      ).states;
+    expect(states(1e9)).toBe(states(1e4));
+    expect(states(1e9)).toBeLessThan(20);
+  });
+
+  it('is not idle beside another that can see it awake', () => {
+    const parts = { a: poller(2000, () => undefined), b: poller(3000, stuckIf('a', 'looking')) };
+    expect(prove(parts, [neverStuck('b')])).toMatchObject({ found: ['live'], doubts: [] });
+  });
+});
+
+describe('a loop in time', () => {
+  const phases = clock(['one', 1000], ['two', 2500], ['three', 700]);
+  const inTwo = (status, otherwise) => lasting((view) => (is(view, 'a', 'two') ? status : otherwise));
+  const noting = (status) => poller(1000, (tx) => tx.note({ kind: 'live', status }));
+
+  it('is bad if any of its states is, and comes with its period', () => {
+    const { schedule, witnesses, searched } = prove({ a: phases }, [inTwo('bad', 'ok')]);
+    expect([schedule.loop.period, witnesses[0].run.period, schedule.loop.instants.length]).toEqual([4200, 4200, 3]);
+    expect(searched.isInevitable(witnesses[0].violations[0])).toBe(true);
+  });
+
+  it('is not bad for a state on the way to it', () => {
+    expect(prove({ a: clock(['one', 1000], ['two', 1000], ['three']) }, [inTwo('bad', 'ok')]).found).toEqual([]);
+  });
+
+  it('may be busy at times, but not throughout', () => {
+    expect(prove({ a: phases }, [inTwo('busy', 'ok')])).toMatchObject({ found: [], doubts: [] });
+    expect(prove({ a: phases }, [inTwo('busy', 'busy')]).found).toEqual(['live']);
+  });
+
+  it('is judged on its facts too', () => {
+    const facts = onFacts('live', 'eventually-always');
+    expect(prove({ a: noting('bad') }, [facts]).found).toEqual(['live']);
+    expect(prove({ a: noting('ok') }, [facts])).toMatchObject({ found: [], doubts: [] });
+    expect(prove({ a: script((tx) => tx.note({ kind: 'live' })), b: phases }, [facts])).toMatchObject({
+      found: [],
+      doubts: [],
+    });
+    expect(prove({ a: noting('ok') }, [{ ...lasting(() => 'busy'), ...facts }])).toMatchObject({
+      found: [],
+      doubts: [],
+    });
+  });
+
+  it('goes round by the order that has the bad fact', () => {
+    const parts = {
+      a: poller(1000, (tx) => void (tx.choose(['quiet', 'loud']) === 'loud' && tx.note({ kind: 'live' }))),
+    };
+    const { found, byDefault, schedule } = prove(parts, [onFacts('live', 'eventually-always')]);
+    expect({ found, byDefault }).toEqual({ found: ['live'], byDefault: [] });
+    expect(schedule.loop.instants.flatMap(({ steps }) => steps)).toContain('a: look (0:loud)');
+  });
+
+  it('does not count if only steps from outside keep it going', () => {
+    const breaking = (at) =>
+      variable((value) => (value === 0 ? [{ label: 'break', role: 'optional', run: (tx) => write(tx, at, 1) }] : []));
+    const parts = { part: breaking, mender: poller(1000, (tx) => write(tx, 'part', 0)) };
+    expect(prove(parts, [lasting((view) => (read(view, 'part') ? 'bad' : 'ok'))])).toMatchObject({
+      found: [],
+      doubts: [],
+    });
+  });
+
+  it('can rest on an idle timer keeping step with a period of its own', () => {
+    const parts = {
+      world: clock(['up', 1900], ['down', 100]),
+      poll: poller(2000, (tx) => void (is(tx, 'world', 'down') && tx.note({ kind: 'live' }))),
+    };
+    const { found, doubts, schedule } = prove(parts, [onFacts('live', 'eventually-always')]);
+    expect({ found, doubts, rest: schedule.loop.period % 2000 }).toEqual({ found: ['live'], doubts: [], rest: 0 });
+  });
+});

@@ -1,0 +1,10 @@
+import { defineConfig } from 'vitest/config';
+
+/** The quick tests of the search and of the apply logic, which Stryker runs for each mutant. */
+export default defineConfig({
+  test: {
+    include: ['test/engine/*.test.ts', 'test/kubernetes/{conformance,found-live,writes}.test.ts'],
+    env: { RANDOM_SYSTEMS: '60' },
+    testTimeout: 180_000,
+  },
+});
