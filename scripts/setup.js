@@ -16,6 +16,9 @@ if (!Object.keys({ ...dependencies, ...devDependencies }).every(isInstalled)) {
   console.error('Installing dependencies...');
   // The npm that called this hands its own options down, and some would send the packages elsewhere or nowhere.
   const options = '--no-save --include=dev --ignore-scripts --no-audit --no-fund --global=false --dry-run=false';
-  const { status } = spawnSync(`npm install ${options} --loglevel=error`, { shell: true, stdio: ['ignore', 2, 2] });
+  const { status } = spawnSync(`npm install ${options} --json=false --loglevel=error`, {
+    shell: true,
+    stdio: ['ignore', 2, 2],
+  });
   process.exitCode = status ?? 1;
 }

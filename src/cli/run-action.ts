@@ -29,7 +29,7 @@ export async function runPaths(paths: readonly string[], { mode, options, pool }
     process.stdout.write(text);
   };
   const streams = options.format === 'text' && options.output === undefined && options.flux !== 'all';
-  const stream = streams ? new TextStream(print, styleFor(process.stdout)) : undefined;
+  const stream = streams ? new TextStream(print, styleFor(process.stdout), jobs.length) : undefined;
   const signal = pool.interruptible ? interruption() : undefined;
   const observer = observe(jobs.length, progress, stream);
   const outcomes = await runJobs(jobs, { pool, signal, observer }).finally(() => progress.clear());

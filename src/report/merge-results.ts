@@ -68,7 +68,7 @@ function mergeFindings(parts: readonly Result[]): Finding[] {
   );
 }
 
-const UNJUDGED = 'nothing to judge for ';
+export const UNJUDGED = 'nothing to judge for ';
 const GONE = ' no longer occurs';
 
 /** That something did not happen is true of the whole only if every part says so. */

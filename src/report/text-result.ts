@@ -1,9 +1,11 @@
+import { UNJUDGED } from './merge-results.js';
 import type { FailedExpectation, Finding, Result } from './report.js';
 import { hang, neutralise, plural, type TextStyle } from './terminal.js';
 import { diagnosisLines } from './text-diagnosis.js';
 import { Storyteller } from './text-timeline.js';
 
 const MOST_NAMES = 8;
+const MOST_IN_FULL = 10;
 const OCCURS = { always: 'in every order of events', 'in-some-orders': 'only in some orders of events' };
 
 export function verdictWord({ verdict }: Pick<Result, 'verdict'>, { colours }: TextStyle): string {
@@ -31,6 +33,30 @@ export function verdictLines(result: Result, style: TextStyle): string[] {
     ...body,
     ...(body.length > 0 ? [''] : []),
     ...scope(result, style),
+  ];
+}
+
+export function hasOnlyKnownFindings({ findings }: Result): boolean {
+  return findings.length > 0 && findings.every(({ known }) => known);
+}
+
+/** Among many results, one that brings no news shrinks to its causes, so that those that do stand out. */
+export function isAbridged(result: Result, among: number): boolean {
+  const { complete, expectations } = result;
+  return among > MOST_IN_FULL && hasOnlyKnownFindings(result) && complete && expectations.failed.length === 0;
+}
+
+export function abridgedLines(result: Result, style: TextStyle): string[] {
+  const causes = result.findings.flatMap((finding) =>
+    cause({ ...finding, affects: [], occurs: undefined, location: undefined }, style),
+  );
+  return [
+    headline(result, style),
+    ...causes,
+    ...noteLines(
+      result.notes.filter((note) => !note.startsWith(UNJUDGED)),
+      style,
+    ),
   ];
 }
 

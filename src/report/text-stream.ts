@@ -3,7 +3,7 @@ import type { Result } from './report.js';
 import type { TextStyle } from './terminal.js';
 import { summaryLines } from './text.js';
 import { remedyLines } from './text-remedies.js';
-import { noteLines, verdictLines } from './text-result.js';
+import { abridgedLines, isAbridged, noteLines, verdictLines } from './text-result.js';
 
 /** Writes the text report while it is being worked out: results in order, each verdict ahead of its remedies. */
 export class TextStream {
@@ -16,6 +16,7 @@ export class TextStream {
   constructor(
     private readonly write: (text: string) => void,
     private readonly style: TextStyle,
+    private readonly total: number,
   ) {}
 
   verdict(position: number, result: Result): void {
@@ -38,11 +39,12 @@ export class TextStream {
       const finished = this.finished.get(this.position);
       const verdict = this.shown ?? finished ?? this.verdicts.get(this.position);
       if (!verdict) return;
-      if (!this.shown) this.startBlock(verdictLines(verdict, this.style));
+      const abridged = isAbridged(verdict, this.total);
+      if (!this.shown) this.startBlock((abridged ? abridgedLines : verdictLines)(verdict, this.style));
       this.shown = verdict;
       if (!finished) return;
       const lateNotes = finished.notes.filter((note) => !verdict.notes.includes(note));
-      this.print([...noteLines(lateNotes, this.style), ...remedyLines(finished, this.style)]);
+      if (!abridged) this.print([...noteLines(lateNotes, this.style), ...remedyLines(finished, this.style)]);
       this.position++;
       this.shown = undefined;
     }

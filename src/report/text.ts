@@ -3,10 +3,11 @@ import type { Result } from './report.js';
 import { PLAIN, plural, type TextStyle } from './terminal.js';
 import { answer, rangeLines, rangesOf, sweepsOf } from './text-ranges.js';
 import { remedyLines } from './text-remedies.js';
-import { verdictLines } from './text-result.js';
+import { abridgedLines, hasOnlyKnownFindings, isAbridged, verdictLines } from './text-result.js';
 
 export function renderText(report: ShardReport, style: TextStyle = PLAIN): string {
-  const blocks = sweepsOf(report.results).flatMap((sweep) => sweepBlocks(sweep, style));
+  const sweeps = sweepsOf(report.results);
+  const blocks = sweeps.flatMap((sweep) => sweepBlocks(sweep, sweeps.length, style));
   return [...blocks, summaryLines(report)]
     .filter((lines) => lines.length > 0)
     .map((lines) => `${lines.join('\n')}\n`)
@@ -14,9 +15,9 @@ export function renderText(report: ShardReport, style: TextStyle = PLAIN): strin
 }
 
 /** Several releases are shown as ranges, then each answer that needs explaining on the first release that gives it. */
-function sweepBlocks(sweep: readonly Result[], style: TextStyle): string[][] {
-  const inFull = (result: Result): string[] => [...verdictLines(result, style), ...remedyLines(result, style)];
-  if (sweep.length === 1) return sweep.map(inFull);
+function sweepBlocks(sweep: readonly Result[], among: number, style: TextStyle): string[][] {
+  const block = (result: Result): string[] => isAbridged(result, among) ? abridgedLines(result, style) : [...verdictLines(result, style), ...remedyLines(result, style)];
+  if (sweep.length === 1) return sweep.map(block);
   const ranges = rangesOf(sweep);
   const examples = ranges
     .map(({ first }) => first)
@@ -24,7 +25,7 @@ function sweepBlocks(sweep: readonly Result[], style: TextStyle): string[][] {
   const troubled = examples.filter(
     ({ verdict, expectations }) => verdict !== 'holds' || expectations.failed.length > 0,
   );
-  return [rangeLines(ranges, style), ...(troubled.length > 0 ? troubled : sweep.slice(-1)).map(inFull)];
+  return [rangeLines(ranges, style), ...(troubled.length > 0 ? troubled : sweep.slice(-1)).map(block)];
 }
 
 /** A count of the results, where there is more than one or they are only a shard's. */
@@ -33,16 +34,18 @@ export function summaryLines({ results, shard }: ShardReport): string[] {
     const matching = results.filter(test).length;
     return matching > 0 ? [`${matching} ${label}`] : [];
   };
-  const onlyKnown = ({ findings }: Result): boolean => findings.length > 0 && findings.every(({ known }) => known);
+  const among = sweepsOf(results).length;
+  const abridged = results.some((result) => isAbridged(result, among));
   const counts = [
-    ...count('violated', (result) => result.verdict === 'violated' && !onlyKnown(result)),
-    ...count('violated as known', (result) => result.verdict === 'violated' && onlyKnown(result)),
+    ...count('violated', (result) => result.verdict === 'violated' && !hasOnlyKnownFindings(result)),
+    ...count('violated as known', (result) => result.verdict === 'violated' && hasOnlyKnownFindings(result)),
     ...count('inconclusive', ({ verdict }) => verdict === 'inconclusive'),
     ...count('held', ({ verdict }) => verdict === 'holds'),
     ...count('with failed expectations', ({ expectations }) => expectations.failed.length > 0),
   ];
   return [
     ...(results.length > 1 ? [`${plural(results.length, 'result')}: ${counts.join(', ')}.`] : []),
+    ...(abridged ? ['Run a scenario on its own for the timeline and the remedies of a known finding.'] : []),
     ...(shard
       ? [`This is shard ${shard.index} of ${shard.count} only. "stuckcheck merge" gives the verdict on the whole.`]
       : []),

@@ -167,7 +167,7 @@ it('shows releases as ranges, and a gap between releases as a gap', () => {
 it('streams the same text, in order, each verdict ahead of its remedies', () => {
   const other = result({ name: 'other' });
   let written = '';
-  const stream = new TextStream((text) => (written += text), PLAIN);
+  const stream = new TextStream((text) => (written += text), PLAIN, 2);
   stream.done(1, other);
   expect(written).toBe('');
   stream.verdict(0, { ...stuck, findings: stuck.findings.map((one) => ({ ...one, remedies: [] })) });
@@ -176,4 +176,18 @@ it('streams the same text, in order, each verdict ahead of its remedies', () => 
   stream.done(0, stuck);
   stream.end(reportOf([stuck, other]));
   expect(written).toBe(renderText(reportOf([stuck, other])));
+});
+
+it('abridges known findings among many results, and never a new one', () => {
+  const known = { ...stuck, findings: stuck.findings.map((one) => ({ ...one, known: true })) };
+  const report = reportOf([...Array.from({ length: 10 }, () => known), stuck]);
+  const output = renderText(report);
+  expect(output.match(/It never reads its Secret/g)).toHaveLength(11);
+  expect(output.match(/How it gets there|Remedies for/g)).toHaveLength(2);
+  expect(renderText(reportOf([known]))).toContain('How it gets there');
+  let written = '';
+  const stream = new TextStream((text) => (written += text), PLAIN, 11);
+  for (const [position, one] of report.results.entries()) stream.done(position, one);
+  stream.end(report);
+  expect(written).toBe(output);
 });
