@@ -12,6 +12,7 @@ const object = setup({
   types: {
     context: {} as Context,
     events: {} as { type: 'edit' | 'sync' | 'start' | 'ok' | 'fail' | 'retry' } | { type: 'granted'; epoch: number },
+    emitted: {} as { type: 'acquire' | 'release' | 'verify'; to: string; token?: number },
   },
   guards: { lags: ({ context }) => context.lag, isDirty: ({ context }) => context.dirty },
   actions: { release: emit({ type: 'release', to: 'pool' }) },

@@ -35,7 +35,7 @@ export function servicesModel(services: readonly Service[]): Model {
     },
     onFact: ({ kind, name, event }, { tx }) => {
       if (kind !== SERVICE_MOVED || calling.has(tx)) return;
-      const text = String(event).replace(/^xstate\.after\.(\w+)\..*/, 'its timer $1 fires');
+      const text = `its timer fires: ${String(event).replace(/^xstate\.after\.(\w+)\..*/, 'after $1')}`;
       tx.note({ kind: 'story', level: 'event', actor: name, text });
     },
   };

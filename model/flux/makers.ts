@@ -8,6 +8,8 @@ import { intentsOf } from './kustomize/intent.js';
 
 /** Whether a Kustomization or an ArtifactGenerator is meant to create the object. */
 export function wouldCreate(view: View, maker: ObjectKey, object: ObjectKey): boolean {
+  // Without Flux, the components that are asked below do not exist.
+  if (!parseKey(maker).group.endsWith('.fluxcd.io')) return false;
   const generated = asList(storedObject(view, maker)?.spec?.artifacts).map((artifact) =>
     objectKey(fluxGroupKind('ExternalArtifact'), parseKey(maker).namespace, String(valueAt(artifact, 'name'))),
   );

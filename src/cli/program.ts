@@ -2,6 +2,7 @@ import { Command } from 'commander';
 import manifest from '../../package.json' with { type: 'json' };
 import { neutralise } from '../report/terminal.js';
 import { addDiagnoseCommand } from './diagnose-command.js';
+import { addInitCommand } from './init-command.js';
 import { addMergeCommand } from './merge-command.js';
 import { addRunCommand } from './run-command.js';
 import { addServeCommand } from './serve-command.js';
@@ -22,6 +23,7 @@ export function createProgram(): Command {
   addRunCommand(program, 'fuzz');
   addDiagnoseCommand(program);
   addServeCommand(program);
+  addInitCommand(program);
   addMergeCommand(program);
   return program;
 }
