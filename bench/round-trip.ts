@@ -26,7 +26,10 @@ export function roundTrip(scenario: Scenario, { withGit = false } = {}): RoundTr
   const { findings } = analyse(scenario, 'replay', { remedies: false }).result;
   if (!findings[0]) return undefined;
   const evidence = printStuck(scenario, findings[0]) + (withGit ? printGit(scenario) : '');
-  const { result, scenario: rebuilt } = investigate([{ file: scenario.name, text: evidence }], { remedies: false });
+  const { result, scenario: rebuilt } = investigate([{ file: scenario.name, text: evidence }], {
+    remedies: false,
+    timeout: HOUR,
+  });
   const [first] = result.diagnosis?.cases ?? [];
   const finding = findings.find(({ object }) => object === first?.object) ?? findings[0];
   const outcome = finding.property === 'recovers-within' ? 'recovers' : 'stuck';

@@ -91,7 +91,10 @@ export function coveringReleases(draft: Draft, among: readonly Release[], tried:
   const chosen = tried.length === 0 ? usable.slice(-1) : [];
   for (;;) {
     const covered = new Set([...tried, ...chosen].flatMap(traits));
-    const gains = usable.map((release) => traits(release).filter((trait) => !covered.has(trait)).length);
+    const gain = (release: Release): number => traits(release).filter((trait) => !covered.has(trait)).length;
+    // The oldest release lacks so much at once that it would hide what each single lack does, so it comes last.
+    const later = usable.map((release) => (release === RELEASES[0] ? 0 : gain(release)));
+    const gains = later.some(Boolean) ? later : usable.map(gain);
     const best = Math.max(0, ...gains);
     const next = usable[gains.lastIndexOf(best)];
     if (best === 0 || !next) return chosen.sort((a, b) => compareVersions(b.flux, a.flux));

@@ -4,8 +4,9 @@ import { groupKindOf, type KubeObject } from '../../model/kubernetes/object.js';
 import { builtinType, type ResourceType, resourceTypeOf } from '../../model/kubernetes/resource-type.js';
 import { write } from '../../model/kubernetes/write.js';
 import { type Json, jsonEqual, valueAt } from '../engine/json.js';
-import { type FieldPath, fieldAt, withoutField } from './fields.js';
+import { type FieldPath, fieldAt, fieldSetOf, fieldsOnlyIn, withoutField } from './fields.js';
 
+export const MOST_FIELDS = 40;
 const STAMPS = { uid: 'uid', resourceVersion: '1', now: '2000-01-01T00:00:00Z', nextGeneration: () => 1 };
 /** Between them, these have every default that a Flux CRD ever had. */
 const CRDS = RELEASES.filter((release) => release === NEWEST || ['0.25.3', '0.41.2'].includes(release.flux)).flatMap(
@@ -20,6 +21,12 @@ export function isDefault(manifest: KubeObject, path: FieldPath): boolean {
     const { stored } = write(type, null, { verb: 'create', name, ...(namespace ? { namespace } : {}), body }, STAMPS);
     return stored !== null && jsonEqual(fieldAt(stored as Json, path), fieldAt(manifest, path));
   });
+}
+
+/** An object as the cluster has it, less the defaults that a manifest of it does not have. */
+export function withoutDefaults(live: KubeObject, manifest: KubeObject): KubeObject {
+  const extra = fieldsOnlyIn(fieldSetOf(live), fieldSetOf(manifest)).slice(0, MOST_FIELDS);
+  return extra.filter((path) => isDefault(live, path)).reduce<Json>(withoutField, live) as KubeObject;
 }
 
 function typesOf(manifest: KubeObject): ResourceType[] {

@@ -16,7 +16,9 @@ import { stateOf } from './state.js';
 import { clusterTroubles } from './suspects/cluster.js';
 import { failingObjects } from './suspects/failing.js';
 import { quietTroubles } from './suspects/quiet.js';
+import type { Suspect } from './suspects/suspect.js';
 import { unobservedChanges } from './suspects/unobserved.js';
+import { beyondTheModels } from './unmodelled.js';
 
 export interface Settings {
   readonly name: string;
@@ -40,9 +42,10 @@ export function diagnoseDocuments(
   const outOfTime = (): boolean => performance.now() - started > timeout;
   const inquiry: Inquiry = { picture, simulator, installed, plausible: plausibleReleases(facts), outOfTime };
   const states = new Map([...picture.dossiers].map(([key, dossier]) => [key, stateOf(picture, dossier)]));
+  const failing = failingObjects(picture, states);
   const suspects = [
     ...clusterTroubles(picture),
-    ...failingObjects(picture, states),
+    ...failing,
     ...unobservedChanges(picture, states),
     ...quietTroubles(picture),
   ];
@@ -53,16 +56,17 @@ export function diagnoseDocuments(
     const conclusion = conclude(inquiry, suspect, remedies);
     if (!conclusion) continue;
     conclusions.push(conclusion);
-    for (const key of [suspect.key, ...suspect.victims, ...(suspect.alike ?? [])]) accused.add(key);
+    for (const key of keysOf(suspect)) accused.add(key);
   }
   conclusions.sort((a, b) => ORDER.indexOf(a.diagnosed.outcome) - ORDER.indexOf(b.diagnosed.outcome));
   const cases = [
     ...conclusions.map(({ diagnosed }) => diagnosed),
+    ...beyondTheModels(picture, states, conclusions.length > 0),
     ...harmlessLines(inquiry),
-    ...recoveries(states, accused),
+    ...recoveries(states, new Set(failing.flatMap(keysOf))),
   ];
   const healthy = [...states].filter(([key, { ready }]) => ready && isFluxKey(key) && !accused.has(key));
-  const blind = conclusions.length === 0 && healthy.length === 0;
+  const blind = !cases.some(({ outcome }) => outcome !== 'harmless') && healthy.length === 0;
   const scenario = conclusions.find((conclusion) => conclusion.scenario)?.scenario;
   const result: Result = {
     name,
@@ -87,6 +91,8 @@ export function diagnoseDocuments(
   return blanked({ result, scenario }, facts.secretValues);
 }
 
+const keysOf = ({ key, victims, alike = [] }: Suspect): ObjectKey[] => [key, ...victims, ...alike];
+
 const NO_STATUS = 'Nothing here shows how any Flux object stands. Add the output of: flux get all --all-namespaces';
 
 function verdictOf(cases: readonly DiagnosedCase[]): Verdict {
@@ -109,7 +115,7 @@ function blanked<Value>(value: Value, secrets: ReadonlySet<string>): Value {
   const text = JSON.stringify(value);
   const present = [...secrets].filter((secret) => text.includes(JSON.stringify(secret).slice(1, -1)));
   if (present.length === 0) return value;
-  const prose = /^(?:text|summary|explanation|cause|message|before|after)$/;
+  const prose = /^(?:text|summary|description|explanation|cause|message|before|after)$/;
   return JSON.parse(text, (key, field) =>
     typeof field === 'string' && prose.test(key) ? withoutSecrets(field, present) : field,
   ) as Value;

@@ -43,11 +43,13 @@ export function explain(inquiry: Inquiry, suspect: Suspect): Explanations {
     for (const cause of causes) {
       for (const release of releases) {
         if (trials.some((other) => ideaOf(other.cause) === ideaOf(cause) && (other.fit?.score ?? 0) > EXACT)) break;
+        if (trials.some((other) => other.cause === cause && other.astray && !cause.foreignWords)) break;
         cutShort ||= inquiry.outOfTime();
         if (!cutShort) trials.push(runTrial(context, cause, release));
       }
     }
   };
+  const plain = asShown(context);
   const causes = suspect.selfEvident ? [] : causesFor(context);
   const likely = installed ? [installed.release] : coveringReleases(draft, plausible);
   const unlikely = (): Release[] =>
@@ -56,7 +58,7 @@ export function explain(inquiry: Inquiry, suspect: Suspect): Explanations {
     trials.some(({ fit, cause }) => fit && (cause.idea !== '' || fit.endsWithin === undefined));
   for (const releasesOf of [() => likely, unlikely]) {
     const releases = found() || trials.some(({ fit }) => fit) ? [] : releasesOf();
-    tryAll(asShown(context), releases);
+    tryAll(plain, releases);
     if (!found())
       tryAll(
         causes.filter(({ rare }) => !rare),

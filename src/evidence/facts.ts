@@ -1,6 +1,9 @@
 import type { JsonObject } from '../engine/json.js';
 import type { Quote } from '../report/report.js';
 
+/** Starts the name of an object that must exist and that the evidence does not name. */
+export const UNNAMED = 'unnamed';
+
 /** An object as the evidence names it. Tables and fragments often leave the namespace out. */
 export interface Ref {
   readonly kind: string;

@@ -12,6 +12,14 @@ const listed = (keys: readonly ObjectKey[]): string =>
 
 /** What the evidence leaves out, so that a fault there would not have been seen. */
 export function gapsIn(picture: Picture, explained: ReadonlySet<ObjectKey>): string[] {
+  const suspended = [...picture.dossiers.values()].filter(
+    ({ key, sightings }) => isFluxKey(key) && valueAt(sightings.at(-1)?.object, 'spec', 'suspend') === true,
+  );
+  const note = `${listed(suspended.map(({ key }) => key))}: suspended, so nothing changes there until "flux resume".`;
+  return [...(suspended.length > 0 ? [note] : []), ...ownershipGaps(picture, explained)];
+}
+
+function ownershipGaps(picture: Picture, explained: ReadonlySet<ObjectKey>): string[] {
   const dossiers = [...picture.dossiers.values()];
   const applied = dossiers.flatMap((dossier) => {
     const live = liveOf(dossier);
@@ -36,6 +44,7 @@ export function gapsIn(picture: Picture, explained: ReadonlySet<ObjectKey>): str
   const byKubectl = applied.find(({ live }) =>
     valueAt(live.object, 'metadata', 'annotations', 'kubectl.kubernetes.io/last-applied-configuration'),
   );
+  if (!byKubectl && explained.size > 0) return [];
   if (!byKubectl)
     return [
       `The evidence has no managedFields, so a field that will not go would not show. For that, add the output of: kubectl get KIND NAME ${IN_FULL}`,

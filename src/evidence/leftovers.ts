@@ -52,13 +52,15 @@ export function leftoverIn(dossier: Dossier): Leftover | undefined {
   const tracked = managersOf(live).length > 0;
   const inGit = manifest ? [manifest.quoteAt('metadata', 'name')] : [];
   const shared = { tracked, untracked: !tracked && live.whole && live.askedForManagedFields, doubtful: false };
-  for (const entry of applied ? managers.filter((other) => other !== applied && isStale(other, applied)) : []) {
+  // A removal that changes nothing is never applied, so the applier may have no entry yet.
+  const isApplied = applied !== undefined || (manifest?.fromGit && applierOf(dossier) !== undefined);
+  for (const entry of managers.filter((other) => isApplied && other !== applied && isStale(other, applied))) {
     const dropped = fieldsOnlyIn(entry.fieldsV1, applied?.fieldsV1).filter(isContent);
     const fields = manifest?.fromGit ? beyondGit.filter((path) => holds(entry, path)) : dropped;
     if (fields.length === 0) continue;
     const index = String(managersOf(live).indexOf(entry));
     const [manager = '', operation = 'Update'] = [textAt(entry, 'manager'), textAt(entry, 'operation')];
-    const owner = { manager, operation, wroteLast: String(entry.time) > String(applied?.time) };
+    const owner = { manager, operation, wroteLast: applied !== undefined && String(entry.time) > String(applied.time) };
     return {
       ...shared,
       fields,
@@ -82,11 +84,11 @@ function fieldsBeyond(live: Sighting, { object }: Sighting): FieldPath[] {
 }
 
 /** A manager that holds only fields of its own, as an autoscaler does, means to. One that applied the same manifest does not. */
-function isStale(entry: JsonObject, applied: JsonObject): boolean {
+function isStale(entry: JsonObject, applied: JsonObject | undefined): boolean {
   const overlaps = ['f:spec', 'f:data'].some((part) =>
-    sharesField(valueAt(entry.fieldsV1, part), valueAt(applied.fieldsV1, part)),
+    sharesField(valueAt(entry.fieldsV1, part), valueAt(applied?.fieldsV1, part)),
   );
-  return overlaps || /^(?:kubectl|before-first-apply)/.test(String(entry.manager));
+  return overlaps || /^(?:kubectl|before-first-apply|kustomize-controller)/.test(String(entry.manager));
 }
 
 /** Whether somebody else co-owns what Flux applies, so that a field which Git drops may stay. */

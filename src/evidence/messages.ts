@@ -84,3 +84,9 @@ export function startsAlike(observed: string, simulated: string): boolean {
   const length = Math.min(seen.length, made.length, 3);
   return length > 0 && overlap(seen.slice(0, length), made.slice(0, length)) === 1;
 }
+
+/** Whether two messages have any of their cause in common, however differently two releases word the rest. */
+export function endsAlike(observed: string, simulated: string): boolean {
+  const [seen, made] = [clausesOf(observed), clausesOf(simulated)];
+  return overlap(seen.flat().slice(-6), made.flat().slice(-6)) >= 0.3 || overlap(seen.at(-1) ?? [], made.flat()) >= 0.3;
+}

@@ -3,6 +3,7 @@ import { groupKindOf, type ObjectKey, objectKey, parseKey } from '../../model/ku
 import { isJsonObject, valueAt } from '../engine/json.js';
 import type { Quote } from '../report/report.js';
 import type { Facts, LogLine, Ref, Sighting } from './facts.js';
+import { UNNAMED } from './facts.js';
 import { apiVersionOf, isClusterScoped } from './kinds.js';
 import { itemsAt, textAt } from './read/objects.js';
 import { timeOf } from './read/page.js';
@@ -63,7 +64,8 @@ export function drawPicture(facts: Facts): Picture {
     return dossier;
   };
   for (const seen of facts.sightings) dossierOf(seen, apiVersionIn(seen)).sightings.push(seen);
-  for (const line of facts.logs) if (line.about && isFluxKind(line.about.kind)) dossierOf(line.about).logs.push(line);
+  for (const line of facts.logs)
+    if (line.about && (isFluxKind(line.about.kind) || line.time !== undefined)) dossierOf(line.about).logs.push(line);
   const times = [...facts.clock, ...facts.logs.map(({ time }) => time), ...facts.sightings.map(lastChangeOf)];
   return { facts, dossiers, now: latest(times) };
 }
@@ -133,8 +135,8 @@ export function existenceOf(picture: Picture, key: ObjectKey): { exists: boolean
   const dossier = picture.dossiers.get(key);
   const seen = dossier?.sightings.findLast(({ form }) => form !== 'manifest');
   if (seen) return { exists: true, quote: seen.quoteAt('metadata', 'name') };
-  if (dossier?.logs[0]) return undefined;
   const { kind, namespace, name } = parseKey(key);
+  if (dossier?.logs[0] || name.startsWith(UNNAMED)) return undefined;
   const listing = picture.facts.listings.findLast(
     (listed) =>
       listed.kind === kind &&

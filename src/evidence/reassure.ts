@@ -20,7 +20,7 @@ export function recoveries(states: ReadonlyMap<ObjectKey, State>, settled: Reado
   return [...states].flatMap(([key, { past }]) => {
     if (!past || settled.has(key)) return [];
     const object = displayKey(key);
-    const summary = `${object} failed or waited, and has succeeded since.`;
+    const summary = `It has succeeded since it reported: ${past.failure.message.slice(0, 600)}`;
     const evidence = [past.failure.quote, past.success.quote];
     return [{ object, affects: [], outcome: 'recovered', summary, evidence, candidates: [], next: [] }];
   });

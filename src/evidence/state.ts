@@ -40,9 +40,10 @@ export function stateOf(picture: Picture, dossier: Dossier): State {
   if (failure) return { failing: failure, logged: loggedBad };
   const over = shownBad ?? loggedBad;
   if (!success) return bad[0] ? { failing: bad[0] } : {};
-  if (!over) return { ready: success };
+  const ready = lastOf(good.filter(({ source }) => source === 'status')) ?? success;
+  if (!over) return { ready };
   const helpedBy = picture.facts.interventions.find(({ order }) => order > over.order && order < success.order);
-  return { ready: success, past: { failure: over, success, helpedBy } };
+  return { ready, past: { failure: over, success, helpedBy } };
 }
 
 function outlasts(failure: Reading, success: Reading, bad: readonly Reading[]): boolean {

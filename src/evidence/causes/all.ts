@@ -33,7 +33,6 @@ const FAMILIES: readonly CauseFamily[] = [
   absentReferences,
   agedTokens,
   failingRemotes,
-  coOwners,
   changedContent,
   brokenBuilds,
   unreadyWorkloads,
@@ -49,7 +48,9 @@ const FAMILIES: readonly CauseFamily[] = [
 
 /** All that could have happened to the objects of a draft, given how they are made up. */
 export function causesFor(context: Context): Cause[] {
-  return FAMILIES.flatMap((family) => family(context));
+  // The others all end in a failure that shows, and this suspect has none.
+  const families = context.suspect.afterSync ? [coOwners, refusedWrites] : FAMILIES;
+  return families.flatMap((family) => family(context));
 }
 
 export function combined(first: Cause, second: Cause): Cause {
@@ -59,7 +60,7 @@ export function combined(first: Cause, second: Cause): Cause {
     check: second.check ?? first.check,
     beyond: first.beyond?.map((idea) => `${idea} ${second.idea ?? second.text}`) ?? [],
     quotes: [...(first.quotes ?? []), ...(second.quotes ?? [])],
-    since: first.since ?? second.since,
+    
     takes: Math.max(first.takes ?? 0, second.takes ?? 0),
     foreignWords: first.foreignWords === true || second.foreignWords === true,
     plant: (draft) => second.plant(first.plant(draft)),

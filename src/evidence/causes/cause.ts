@@ -1,4 +1,5 @@
 import { displayKey, type ObjectKey, parseKey } from '../../../model/kubernetes/object.js';
+import type { Action } from '../../../model/world/action.js';
 import { MINUTE } from '../../engine/duration.js';
 import type { Quote } from '../../report/report.js';
 import { resourceName } from '../kinds.js';
@@ -8,8 +9,8 @@ import type { Suspect } from '../suspects/suspect.js';
 
 /** When the healthy cluster has settled and a cause strikes. */
 export const STRIKES = 5 * MINUTE;
-/** When the user does what the evidence shows to have been tried: a deletion, a commit. */
-export const ATTEMPT = 10 * MINUTE;
+/** When the user does what the evidence shows to have been tried: a deletion, a commit. No timer is due then. */
+export const ATTEMPT = 10.5 * MINUTE;
 /** When a passing trouble ends: late enough for retries to have backed off all the way. */
 export const MENDED = 40 * MINUTE;
 
@@ -25,7 +26,7 @@ export interface Cause {
   readonly beyond?: readonly string[];
   /** What in the evidence makes it possible. */
   readonly quotes?: readonly Quote[];
-  /** The time in the evidence at which its last step happened. */
+  /** The time in the evidence of its last step, or undefined for any time. Left out: when the failure began. */
   readonly since?: number | undefined;
   /** How long after its last step it may take to show. */
   readonly takes?: number;
@@ -33,6 +34,8 @@ export interface Cause {
   readonly rare?: boolean;
   /** See `Setting`. */
   readonly foreignWords?: boolean;
+  /** How a user takes it away. */
+  readonly undo?: { readonly action: string; readonly command: string; steps(draft: Draft): readonly Action[] };
   plant(draft: Draft): Draft;
 }
 

@@ -4,6 +4,7 @@ import { prebuiltFile } from '../../../model/remotes/prebuilt.js';
 import type { Action, RejectRule } from '../../../model/world/action.js';
 import { MINUTE } from '../../engine/duration.js';
 import { jsonEqual } from '../../engine/json.js';
+import { withoutDefaults } from '../defaults.js';
 import { isFluxKey, keyFor, liveOf } from '../picture.js';
 import { cluesOf } from '../rebuild/clues.js';
 import { type Draft, longestInterval, withAction, withManifest, withSteps } from '../rebuild/draft.js';
@@ -41,7 +42,8 @@ export const changedContent: CauseFamily = ({ picture, suspect: { key }, draft }
     const edited = liveOf(picture.dossiers.get(member)) && !jsonEqual(live, inGit);
     const commit: Cause = {
       text: `A commit changed ${named(member)} from what the cluster has.`,
-      plant: (draft) => revised(draft, key, STRIKES, asInGit(draft)),
+      plant: (draft) =>
+        revised(withManifest(draft, member, withoutDefaults(live, inGit)), key, STRIKES, asInGit(draft)),
     };
     return [
       ...(edited ? [commit] : []),
@@ -124,10 +126,18 @@ function refusalsOf(key: ObjectKey, member: ObjectKey): Cause[] {
   const text = `The API server refuses ${named(member)} as ${named(key)} sends it, for the reason in the message.`;
   const shared = { text, idea: `refused ${member}`, rare: true, foreignWords: true };
   const undeletable = (draft: Draft): Draft => rejecting(draft, { verb: 'delete', object: member, code: 403 }, STRIKES);
-  const denied = { object: member, code: 403 };
   return [
     { ...shared, plant: (draft) => rejecting(draft, { object: member, code: 422 }, 0) },
-    { ...shared, plant: (draft) => revised(rejecting(draft, denied, STRIKES), key, STRIKES) },
+    {
+      ...shared,
+      plant: (draft) => revised(rejecting(draft, { verb: 'patch', object: member, code: 403 }, STRIKES), key, STRIKES),
+    },
+    {
+      ...shared,
+      text: text.replace('refuses', 'refused'),
+      plant: (draft) =>
+        revised(rejecting(draft, { verb: 'get', object: member, code: 403 }, STRIKES, 2 * STRIKES), key, STRIKES),
+    },
     {
       ...shared,
       text: `The API server refuses to let ${named(key)} delete ${named(member)}, for the reason in the message.`,

@@ -42,9 +42,19 @@ function neverOrNoLonger(keys: readonly ObjectKey[]): Cause[] {
   const each = (what: string): string => keys.map((key) => `${named(key)} ${what}.`).join(' ');
   const deleted = (draft: Draft, key: ObjectKey): Draft =>
     withAction(withMissing(draft, key, false), STRIKES, { type: 'delete', object: key });
+  const command = `kubectl apply -f <the manifest of ${keys.map(named).join(', ')}>`;
+  const undo = {
+    action: 'create-missing',
+    command,
+    steps: (draft: Draft) => keys.flatMap((key) => creationOf(draft, key)),
+  };
   return [
-    { text: each('does not exist'), plant: (draft) => keys.reduce((changed, key) => withMissing(changed, key), draft) },
-    { text: each('was deleted while it was still needed'), plant: (draft) => keys.reduce(deleted, draft) },
+    {
+      undo,
+      text: each('does not exist'),
+      plant: (draft) => keys.reduce((changed, key) => withMissing(changed, key), draft),
+    },
+    { undo, text: each('was deleted while it was still needed'), plant: (draft) => keys.reduce(deleted, draft) },
   ];
 }
 

@@ -22,6 +22,11 @@ const remotesOf = ({ remotes }: Draft): RemoteDraft[] => [
   ...new Map([...remotes.values()].map((r) => [r.name, r])).values(),
 ];
 
+function renewal({ name }: RemoteDraft, secret: ObjectKey): NonNullable<Cause['undo']> {
+  const command = `kubectl apply -f <${named(secret)} with new credentials>`;
+  return { action: 'renew-credentials', command, steps: () => [{ type: 'issueToken', remote: name, secret }] };
+}
+
 /** A remote is out of reach, lacks what is asked for, or refuses the credentials. */
 export const failingRemotes: CauseFamily = ({ draft, suspect }) =>
   remotesOf(draft).flatMap((remote): Cause[] => {
@@ -39,7 +44,11 @@ export const failingRemotes: CauseFamily = ({ draft, suspect }) =>
     };
     const back = set(Math.max(MENDED, longestInterval(draft) + STRIKES), { down: false });
     const refused = secret
-      ? { text: `${url} no longer accepts the credentials in ${named(secret)}.`, idea: `refused ${name}` }
+      ? {
+          text: `${url} no longer accepts the credentials in ${named(secret)}.`,
+          idea: `refused ${name}`,
+          undo: renewal(remote, secret),
+        }
       : { text: `${url} asks for credentials, and is given none that it accepts.`, idea: `refused ${name}` };
     const closed = { auth: url.startsWith('ssh://') ? 'ssh' : 'password' } as const;
     return [
@@ -60,10 +69,14 @@ export const failingRemotes: CauseFamily = ({ draft, suspect }) =>
               })
           : set(STRIKES, closed),
       },
-      {
-        text: `${url} does not have what is asked of it.`,
-        plant: (draft) => withRemote(draft, remote, { bare: true }),
-      },
+      ...(remote.scanned
+        ? []
+        : [
+            {
+              text: `${url} does not have what is asked of it.`,
+              plant: (draft: Draft) => withRemote(draft, remote, { bare: true }),
+            },
+          ]),
     ];
   });
 
@@ -92,6 +105,7 @@ function tokenCauses({ picture, suspect }: Context, remote: RemoteDraft, secret:
   const neglected = {
     ...shared,
     text: `The token in ${named(secret)} has expired, and nothing refreshes it.`,
+    undo: renewal(remote, secret),
     plant: expiring,
   };
   const rotated = {

@@ -5,7 +5,7 @@ import { HOUR, MINUTE, SECOND } from '../../engine/duration.js';
 import { type Draft, withAction, withSteps } from '../rebuild/draft.js';
 import { homeOf } from '../rebuild/members.js';
 import { installs, revised, withWorkload } from '../rebuild/revise.js';
-import { type Cause, type CauseFamily, getCommand, named, STRIKES } from './cause.js';
+import { ATTEMPT, type Cause, type CauseFamily, getCommand, named, STRIKES } from './cause.js';
 
 const ROLLOUT = 2 * MINUTE;
 const PODS = 'kubectl get pods -n flux-system';
@@ -34,7 +34,13 @@ export const interruptions: CauseFamily = ({ picture, suspect: { key } }) =>
       text: `${killed} the first install of ${named(key)}.`,
       plant: (draft) => withAction(slow(draft, key), 30 * SECOND, restart),
     };
-    return picture.facts.revisions.length === 1 ? [first, later] : [later, first];
+    const asked: Cause = {
+      text: `${named(key)} was asked to reconcile while it waited for a rollout.`,
+      rare: true,
+      plant: (draft) => withAction(slow(draft, key), 30 * SECOND, { type: 'reconcile', object: key }),
+    };
+    const isFirst = picture.facts.revisions.some(({ status }) => status === 'pending-install');
+    return [...(isFirst ? [first, later] : [later, first]), asked];
   });
 
 /** A controller's pod is replaced and its disk lost, perhaps while its remotes are slow. */
@@ -112,7 +118,7 @@ export const unseenChanges: CauseFamily = ({ suspect: { key, failedAt, unobserve
         text: `${controller} has not got to it yet.`,
         check: getCommand(key),
         since: failedAt,
-        plant: (draft) => withAction(draft, 2 * STRIKES - SECOND, { type: 'restart', controller, down: 5 * MINUTE }),
+        plant: (draft) => withAction(draft, ATTEMPT - SECOND, { type: 'restart', controller, down: 5 * MINUTE }),
       },
       {
         text: `${controller} is not running, or its watch has stopped delivering.`,

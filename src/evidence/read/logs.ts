@@ -1,5 +1,6 @@
 import { isJsonObject, type Json, type JsonObject, valueAt } from '../../engine/json.js';
 import type { Ref } from '../facts.js';
+import { UNNAMED } from '../facts.js';
 import { kindNamed } from '../kinds.js';
 import { findCommand } from './command.js';
 import { factAt, isElision, isFence, type Page, timeOf } from './page.js';
@@ -25,7 +26,7 @@ export function addLogRecord(page: Page, at: number, outer: JsonObject): boolean
   const cutBeforeError = error === undefined && said === 'Reconciler error';
   page.facts.logs.push({
     ...factAt(page, at, message),
-    about: subjectOf(record),
+    about: subjectOf(record) ?? watchedIn(message),
     time: timeOf(record.ts ?? outer.timestamp),
     failed: level.toLowerCase() === 'error' || error !== undefined,
     message: cutBeforeError ? '' : message,
@@ -42,6 +43,12 @@ function subjectOf(record: JsonObject): Ref | undefined {
   return name && !name.endsWith('…') && !namespace?.endsWith('…') ? { kind, namespace, name } : undefined;
 }
 
+/** A list that fails on a value in quotes is about the object that holds the value, and does not say which. */
+function watchedIn(message: string): Ref | undefined {
+  const kind = /failed to list \*?(?:\w{1,20}\.)?(\w{1,63}): time: /.exec(message)?.[1];
+  return kind === undefined ? undefined : { kind, name: UNNAMED };
+}
+
 /** A line of `flux logs`, or of klog. */
 export function readConsoleLog(page: Page, at: number): number | undefined {
   const head = (page.lines[at] ?? '').slice(0, 600);
@@ -55,9 +62,9 @@ export function readConsoleLog(page: Page, at: number): number | undefined {
   const named = dot < 0 ? { name: path } : { name: path.slice(0, dot), namespace: path.slice(dot + 1) };
   page.facts.logs.push({
     ...factAt(page, at, line),
-    about: flux && named.name ? { kind: flux[3] ?? '', ...named } : undefined,
+    about: flux && named.name ? { kind: flux[3] ?? '', ...named } : watchedIn(message),
     time: timeOf(flux?.[1]),
-    failed: flux ? flux[2] === 'error' : match[1] !== 'I',
+    failed: flux ? flux[2] === 'error' : match[1] === 'E' || match[1] === 'F',
     message,
   });
   return end;

@@ -2,6 +2,7 @@ import { CONTROLLERS } from '../../../model/flux/releases.js';
 import { isJsonObject, type Json, type JsonObject, valueAt } from '../../engine/json.js';
 import type { Quote } from '../../report/report.js';
 import type { Ref, Sighting } from '../facts.js';
+import { UNNAMED } from '../facts.js';
 import { kindAskedFor, namespaceAskedFor } from './command.js';
 import { addLogRecord } from './logs.js';
 import { factAt, type Page, quoteOf, timeOf } from './page.js';
@@ -110,7 +111,7 @@ function identify(page: Page, object: JsonObject): Ref | undefined {
   if (kind && command?.name) return { kind, namespace, name: command.name };
   const earlier = page.facts.sightings.slice(-5).findLast((seen) => seen.kind === (kind ?? seen.kind));
   if (earlier?.form === 'manifest') return { kind: earlier.kind, namespace: earlier.namespace, name: earlier.name };
-  return kind ? { kind, namespace, name: 'unnamed' } : undefined;
+  return kind ? { kind, namespace, name: UNNAMED } : undefined;
 }
 
 /** Rebuilt from the value, never copied from the line: the same line of JSON may hold a Secret's data. */

@@ -89,7 +89,10 @@ function addRow(page: Page, at: number, row: Row): void {
 
 function refIn(page: Page, row: Row, cell: string, fallback: string | undefined): Ref | undefined {
   const [prefix = '', rest] = cell.split('/');
-  const kind = rest === undefined ? fallback : kindNamed(prefix);
+  const kind =
+    rest === undefined
+      ? fallback
+      : (kindNamed(prefix) ?? (row.has('READY') ? /^[a-z]{1,63}/.exec(prefix)?.[0] : undefined));
   const name = rest ?? prefix;
   return kind && name ? { kind, name, namespace: row.get('NAMESPACE') ?? namespaceAskedFor(page.command) } : undefined;
 }

@@ -1,4 +1,5 @@
 import type { ObjectKey } from '../../../model/kubernetes/object.js';
+import { UNNAMED } from '../facts.js';
 import { kindNamed } from '../kinds.js';
 import { type Dossier, keyFor, readingsOf } from '../picture.js';
 
@@ -31,7 +32,7 @@ export function objectsNamedIn(clues: readonly string[], namespace: string): Obj
     return kind ? [keyFor(kind, own ?? namespace, name)] : [];
   });
   const unserved = unknown && !paths.some((key) => key.startsWith(`${unknown[1]}.`));
-  const keys = [...paths, ...quoted, ...(unserved ? [keyFor(unknown[1] ?? '', namespace, 'unnamed', unknown[2])] : [])];
+  const keys = [...paths, ...quoted, ...(unserved ? [keyFor(unknown[1] ?? '', namespace, UNNAMED, unknown[2])] : [])];
   // A name that is given once with its namespace and once without is one object.
   const bare = (key: ObjectKey): string => key.replace(/\/[^/]*\//, '/');
   return keys.filter((key, index) => keys.findIndex((other) => bare(other) === bare(key)) === index);
@@ -54,6 +55,8 @@ export function dependenciesNamedIn(clues: readonly string[]): { namespace?: str
 /** A redacted host, such as `<account>.dkr.ecr...`, becomes one that parses. */
 export function validUrl(url: string): string {
   return url
+    .replace(/\[email protected\]/g, 'git@git.example.com')
+    .replace(/(^|:\/\/)(?:<[^<>]{0,60}>|\*{1,60}|REDACTED)(?=\/|$)/g, '$1redacted.example.com')
     .replace(/<([^<>]{0,60})>/g, (_, word: string) => word.toLowerCase().replace(/[^a-z0-9]/g, '-'))
     .replace(/\*+/g, 'x');
 }

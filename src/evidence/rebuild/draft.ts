@@ -18,6 +18,8 @@ export interface RemoteDraft {
   readonly auth: RemoteAuth;
   readonly secret?: ObjectKey | undefined;
   readonly tags?: readonly string[] | undefined;
+  /** The tags are those of a real scan. */
+  readonly scanned: boolean;
   /** It has none of what is asked of it. */
   readonly bare?: boolean;
 }
@@ -139,7 +141,7 @@ function remotesOf(picture: Picture, manifests: ReadonlyMap<ObjectKey, KubeObjec
     const scanned = valueAt(liveOf(picture.dossiers.get(key))?.object, 'status', 'lastScanResult', 'latestTags');
     const tags =
       kind === 'ImageRepository' ? (Array.isArray(scanned) ? scanned.map(String) : tagsWanted(manifests)) : undefined;
-    remotes.set(key, { name, url, auth, secret, tags });
+    remotes.set(key, { name, url, auth, secret, tags, scanned: Array.isArray(scanned) });
   }
   return remotes;
 }

@@ -1,5 +1,6 @@
 import { type ObjectKey, parseKey } from '../../../model/kubernetes/object.js';
 import { isJsonObject, type JsonObject, valueAt } from '../../engine/json.js';
+import { UNNAMED } from '../facts.js';
 import { type Dossier, isFluxKey, keyFor, type Picture, readingsOf, writtenOf } from '../picture.js';
 import { textAt } from '../read/objects.js';
 import { addressIn, cluesOf, dependenciesNamedIn, objectsNamedIn } from './clues.js';
@@ -18,7 +19,11 @@ const SOURCE_KINDS = ['GitRepository', 'OCIRepository', 'Bucket', 'HelmRepositor
 /** A Flux object's spec: what was stated, then what its messages name, then stand-ins for what is still missing. */
 export function guessSpec(known: Known): JsonObject {
   const { kind } = parseKey(known.key);
-  const spec = { ...(kind === 'ImagePolicy' ? {} : { interval: '5m' }), ...REQUIRED[kind]?.(known), ...known.stated };
+  const spec = {
+    ...(kind === 'ImagePolicy' ? {} : { interval: /duration "(\w{1,20})"/.exec(known.clues.join())?.[1] ?? '5m' }),
+    ...REQUIRED[kind]?.(known),
+    ...known.stated,
+  };
   return known.complete ? spec : { ...referencesNamed(known, kind), ...withType(kind, spec) };
 }
 
@@ -76,9 +81,7 @@ function referencesNamed(known: Known, kind: string): JsonObject {
   }
   if (kind === 'HelmChart' || kind === 'ImagePolicy') return {};
   // Only credentials that were sent can have expired.
-  const secret = data[0]
-    ? parseKey(data[0]).name
-    : /expired/.test(known.clues.join()) && `${parseKey(known.key).name}-auth`;
+  const secret = data[0] ? parseKey(data[0]).name : /expired/.test(known.clues.join()) && `${UNNAMED}-credentials`;
   return secret ? { secretRef: { name: secret } } : {};
 }
 
@@ -103,7 +106,7 @@ function sourceOf(known: Known): ObjectKey {
   const sources = waits ? SOURCE_KINDS.slice(0, 3).flatMap((kind) => ofKind(known.picture, kind)) : [];
   const failing = sources.filter((source) => readingsOf(source).at(-1)?.status === 'False').map(({ key }) => key);
   const likely = failing.length === 1 ? failing[0] : failing.find((key) => parseKey(key).name === name);
-  return likely ?? keyFor('GitRepository', namespace, `${name}-source`);
+  return likely ?? keyFor('GitRepository', namespace, `${UNNAMED}-source-of-${name}`);
 }
 
 function releaseOf(known: Known): JsonObject {
@@ -136,6 +139,6 @@ function chartOf(known: Known, key: ObjectKey, fallback: string = parseKey(key).
   );
   const source = named({ ...known, key }, SOURCE_KINDS)[0] ?? serving?.key;
   const chart = address?.chart ?? /'([\w.-]{1,100})' chart/.exec(known.clues.join())?.[1] ?? fallback;
-  const { kind, name } = source ? parseKey(source) : { kind: 'HelmRepository', name: `${chart}-source` };
+  const { kind, name } = source ? parseKey(source) : { kind: 'HelmRepository', name: `${UNNAMED}-source-of-${chart}` };
   return { chart, sourceRef: { kind, name } };
 }

@@ -1,4 +1,5 @@
 import { type KubeObject, type ObjectKey, parseKey } from '../../../model/kubernetes/object.js';
+import { withPath } from '../../../model/kubernetes/plain-data.js';
 import type { Action } from '../../../model/world/action.js';
 import { type JsonObject, valueAt } from '../../engine/json.js';
 import { keyFor } from '../picture.js';
@@ -48,7 +49,7 @@ export function revised(draft: Draft, key: ObjectKey, at: number, next: Draft = 
     remote: remote.name,
     chart: chart.name,
     version: NEXT_VERSION,
-    manifests: contentOf(next, key),
+    manifests: contentOf(touched(next, key), key),
   };
   // Published early, so that the repository's index has it by then.
   const pinned = withManifest(draft, key, withVersion(manifest, chart.version));
@@ -79,11 +80,15 @@ function withVersion(release: KubeObject, version: string): KubeObject {
   return { ...release, spec: { ...release.spec, chart: { spec: template } } };
 }
 
-/** Each member gets a new annotation, so that it is written again. */
+/** Each member gets a new annotation and each workload a new spec, so that they are written and rolled out again. */
 function touched(draft: Draft, owner: ObjectKey): Draft {
   return shippedBy(draft, owner).reduce((changed, key) => {
     const manifest = draft.manifests.get(key) as KubeObject;
     const metadata = { ...manifest.metadata, annotations: { ...manifest.metadata.annotations, changed: 'true' } };
-    return withManifest(changed, key, { ...manifest, metadata });
+    const rolls = isWorkload(key) && key.includes('.apps/');
+    const spec = rolls
+      ? { spec: withPath(manifest.spec ?? {}, ['template', 'metadata', 'annotations', 'changed'], 'true') }
+      : {};
+    return withManifest(changed, key, { ...manifest, metadata, ...spec });
   }, draft);
 }

@@ -3,6 +3,7 @@ import { keyOf, type ObjectKey, parseKey } from '../../../model/kubernetes/objec
 import { HOUR } from '../../engine/duration.js';
 import { ATTEMPT } from '../causes/cause.js';
 import type { Listing } from '../facts.js';
+import { UNNAMED } from '../facts.js';
 import { resourceName } from '../kinds.js';
 import { ALIKE, likeness } from '../messages.js';
 import { observation } from '../observations.js';
@@ -73,7 +74,7 @@ function staleTokens(picture: Picture): Suspect[] {
   return [...audits.values()].flatMap(({ account, message, quote }): Suspect[] => {
     const kind = KINDS.find((candidate) => FLUX_KINDS[candidate].controller === account);
     if (!kind) return [];
-    const key = objectsOf(picture, kind)[0] ?? keyFor(kind, 'flux-system', 'any');
+    const key = objectsOf(picture, kind)[0] ?? keyFor(kind, 'flux-system', UNNAMED);
     const audited = (text: string): boolean =>
       text.includes(`:${account},`) && likeness(message, text.replace(/^.*(?=subject:)/, '')) >= ALIKE;
     return [

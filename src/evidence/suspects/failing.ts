@@ -1,37 +1,15 @@
-import { displayKey, type ObjectKey } from '../../../model/kubernetes/object.js';
-import { MINUTE } from '../../engine/duration.js';
+import { displayKey, type ObjectKey, parseKey } from '../../../model/kubernetes/object.js';
 import { valueAt } from '../../engine/json.js';
-import { ATTEMPT } from '../causes/cause.js';
-import {
-  detailsOf,
-  failsWith,
-  hasLogged,
-  isNotReady,
-  isReady,
-  isTerminating,
-  isWell,
-  type Observation,
-} from '../observations.js';
-import { type Dossier, isFluxKey, latest, liveOf, type Picture, type Reading } from '../picture.js';
+import { isFluxKey, liveOf, type Picture } from '../picture.js';
 import { textAt } from '../read/objects.js';
-import { timeOf } from '../read/page.js';
 import { reportsWaiting } from '../read/wording.js';
 import { cluesOf } from '../rebuild/clues.js';
-import { type Draft, draftAround, withAction } from '../rebuild/draft.js';
 import { manifestOf } from '../rebuild/manifests.js';
 import { chartKeyOf, referencesOf } from '../rebuild/references.js';
 import type { State } from '../state.js';
 import type { Suspect } from './suspect.js';
 
-interface Trouble {
-  readonly dossier: Dossier;
-  readonly reading: Reading | undefined;
-  readonly terminating: boolean;
-  /** The troubled objects that it waits for. */
-  waitsFor: readonly ObjectKey[];
-}
-
-const MOST_VICTIMS_SIMULATED = 3;
+import { suspectOf, type Trouble } from './trouble.js';
 
 /** The objects that are not Ready or won't go, each with those that only wait for it. */
 export function failingObjects(picture: Picture, states: ReadonlyMap<ObjectKey, State>): Suspect[] {
@@ -41,14 +19,18 @@ export function failingObjects(picture: Picture, states: ReadonlyMap<ObjectKey, 
     // A failure that a restart or a manual reconcile ended did not end by itself, and may be back.
     const reading = failing ?? (past?.helpedBy && past.failure);
     const object = liveOf(dossier)?.object ?? dossier.sightings.at(-1)?.object;
-    const terminating = textAt(object, 'metadata', 'deletionTimestamp') !== undefined;
+    const held =
+      isFluxKey(key) || key.startsWith('Namespace/') || valueAt(object, 'metadata', 'finalizers') !== undefined;
+    const terminating = held && textAt(object, 'metadata', 'deletionTimestamp') !== undefined;
     const suspended = valueAt(object, 'spec', 'suspend') === true;
     if (terminating || (isFluxKey(key) && reading && !suspended)) {
       troubles.set(key, { dossier, reading: suspended ? undefined : reading, terminating, waitsFor: [] });
     }
   }
   for (const [key, trouble] of troubles)
-    trouble.waitsFor = awaited(picture, trouble).filter((other) => other !== key && troubles.has(other));
+    trouble.waitsFor = [...awaited(picture, trouble), ...leavingIn(key, troubles)].filter(
+      (other) => other !== key && troubles.has(other),
+    );
   for (const [key, trouble] of troubles) if (hasBeenRelieved(picture, states, trouble)) troubles.delete(key);
   const groups = new Map<ObjectKey, ObjectKey[]>();
   for (const key of troubles.keys()) {
@@ -59,6 +41,14 @@ export function failingObjects(picture: Picture, states: ReadonlyMap<ObjectKey, 
   return foldRepeats(
     [...groups].flatMap(([key, victims]) => suspectOf(picture, states, troubles, key, victims)),
     troubles,
+  );
+}
+
+/** A namespace goes only after what is in it. */
+function leavingIn(key: ObjectKey, troubles: ReadonlyMap<ObjectKey, Trouble>): ObjectKey[] {
+  if (!key.startsWith('Namespace/')) return [];
+  return [...troubles].flatMap(([other, { terminating }]) =>
+    terminating && parseKey(other).namespace === parseKey(key).name ? [other] : [],
   );
 }
 
@@ -93,70 +83,6 @@ function rootOf(start: ObjectKey, troubles: ReadonlyMap<ObjectKey, Trouble>): Ob
     key = next;
   }
   return [...path.keys()].slice(path.get(key)).sort()[0] ?? key;
-}
-
-function suspectOf(
-  picture: Picture,
-  states: ReadonlyMap<ObjectKey, State>,
-  troubles: ReadonlyMap<ObjectKey, Trouble>,
-  key: ObjectKey,
-  victims: readonly ObjectKey[],
-): Suspect[] {
-  const trouble = troubles.get(key);
-  if (!trouble) return [];
-  const { dossier, reading, terminating } = trouble;
-  const live = liveOf(dossier);
-  const { logged } = states.get(key) ?? {};
-  const simulated = victims.slice(0, MOST_VICTIMS_SIMULATED);
-  let made: Draft | undefined;
-  const draft = (): Draft => {
-    made ??= draftAround(picture, [key, ...simulated]);
-    return terminating ? withAction(made, ATTEMPT, { type: 'delete', object: key }) : made;
-  };
-  const seen = live ?? dossier.sightings.at(-1);
-  const observations = (): Observation[] => [
-    ...(terminating && seen ? [isTerminating(key, seen)] : []),
-    ...(reading ? [failsWith(key, reading)] : []),
-    ...(reading?.status === 'Unknown' && logged && (logged.time ?? 0) >= (reading.time ?? 0) - MINUTE
-      ? [hasLogged(key, logged)]
-      : []),
-    ...detailsOf(key, live),
-    ...simulated.flatMap((victim) => {
-      const waiting = troubles.get(victim)?.reading;
-      return waiting ? [isNotReady(victim, waiting)] : [];
-    }),
-    ...[...draft().manifests]
-      .flatMap(([own, manifest]) => [own, chartKeyOf(manifest) ?? []].flat())
-      .flatMap((other) => {
-        const { ready, past } = states.get(other) ?? {};
-        return ready?.source === 'status' &&
-          past?.failure.source !== 'status' &&
-          !troubles.has(other) &&
-          isFluxKey(other)
-          ? [isReady(other, [ready.quote])]
-          : [];
-      }),
-  ];
-  const history = picture.facts.revisions.filter(
-    ({ release }) => key.startsWith('HelmRelease.') && key.endsWith(`/${release}`),
-  );
-  return [
-    {
-      key,
-      symptom: terminating
-        ? 'is being deleted and has not gone'
-        : `is not Ready${reading?.message ? `: ${reading.message}` : ''}`,
-      victims,
-      get observations() {
-        return observations();
-      },
-      background: history.slice(-2).map(({ quote }) => quote),
-      failedAt: terminating ? timeOf(textAt(live?.object, 'metadata', 'deletionTimestamp')) : reading?.time,
-      lastFailedAt: latest([reading?.time, logged?.time]),
-      draft,
-      isOver: (moment) => isWell(key, moment),
-    },
-  ];
 }
 
 /** A row or a log line that repeats another object's error word for word adds nothing to try. */

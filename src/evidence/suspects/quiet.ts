@@ -3,7 +3,8 @@ import { type KubeObject, type ObjectKey, parseKey } from '../../../model/kubern
 import { MINUTE } from '../../engine/duration.js';
 import { type Json, valueAt } from '../../engine/json.js';
 import { ATTEMPT } from '../causes/cause.js';
-import { isDefault } from '../defaults.js';
+import { isDefault, MOST_FIELDS } from '../defaults.js';
+import { UNNAMED } from '../facts.js';
 import { displayField, fieldAt, withoutField } from '../fields.js';
 import { applierOf, leftoverIn, orphanedIn, quoteField } from '../leftovers.js';
 import { isWell, type Observation, observation } from '../observations.js';
@@ -15,8 +16,6 @@ import { sourceKeyOf } from '../rebuild/references.js';
 import { withoutMember } from '../rebuild/revise.js';
 import { commitOf } from '../rebuild/to-scenario.js';
 import type { Suspect } from './suspect.js';
-
-const MOST_FIELDS = 40;
 
 /** What is wrong although every condition says Ready. */
 export function quietTroubles(picture: Picture): Suspect[] {
@@ -34,7 +33,7 @@ function committed(
   after: (before: KubeObject) => KubeObject | undefined,
   inClear = false,
 ): Draft {
-  const applier = applierOf(picture.dossiers.get(key)) ?? keyFor('Kustomization', 'flux-system', 'unnamed');
+  const applier = applierOf(picture.dossiers.get(key)) ?? keyFor('Kustomization', 'flux-system', UNNAMED);
   const around = draftAround(picture, [key, applier]);
   const before = around.manifests.get(key);
   const spelt = (manifest: KubeObject): KubeObject =>

@@ -11,6 +11,8 @@ export interface Suspect {
   readonly key: ObjectKey;
   /** What is seen, as the end of a sentence that starts with the object. */
   readonly symptom: string;
+  /** Its own error, unless it only says that it waits or works. */
+  readonly message?: string | undefined;
   /** The troubled objects that wait for it. */
   readonly victims: readonly ObjectKey[];
   /** Objects of which the evidence shows only the very same error. */
