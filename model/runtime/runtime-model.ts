@@ -20,7 +20,7 @@ export const runtimeModel: Model = {
         input: { key, crd: world.installedCrd(parseKey(key).groupKind) },
       }),
     },
-    'watch-cache': { lifetime: 'memory', component: () => ({ machine: watchCacheMachine }) },
+    'watch-cache': { lifetime: 'memory', component: () => ({ machine: watchCacheMachine, shared: true }) },
     admission: cells(),
     release: cells(),
     slice: cells(),

@@ -3,11 +3,14 @@ import { isRepository, type TimelineStep } from '../../model/world/scenario.js';
 import { Budget } from '../engine/budget.js';
 import type { Attempt } from '../engine/moves.js';
 import type { ProofOptions } from '../engine/prove.js';
+import { type Searched, search } from '../engine/search/search.js';
 import type { Boot } from '../engine/system.js';
 import { type Cone, Cones } from './cones.js';
 import { sample } from './fuzz-scenario.js';
 import { type Investigation, isRestless, withoutRepeats } from './investigation.js';
+import type { Ledger } from './ledger.js';
 import { DEFAULT_MAX_STATES } from './options.js';
+import type { Cause } from './root-cause.js';
 
 /** Once there is something to report, the search for more gets only this many states. */
 const STATES_AFTER_A_FINDING = 20_000;
@@ -26,6 +29,24 @@ function takesReconcilesWhole({ system: { scenario }, options }: Investigation, 
   const needsSingleCalls =
     options.reduce === false || options.extension || Object.values(scenario.faults).some(Boolean);
   return !needsSingleCalls && (isRepository(scenario) || cone.length > MOST_OBJECTS_CALL_BY_CALL);
+}
+
+/** An order that spares an object may rest on an idle timer firing early, so it counts only if the phases are kept. */
+function markOccurrence(
+  ledger: Ledger,
+  concerns: (cause: Cause) => boolean,
+  searched: Searched,
+  keepingPhases: () => Searched,
+): void {
+  let precise: Searched | undefined;
+  for (const entry of ledger.cases.filter(({ witness, finding }) => !witness.schedule && finding.occurs !== 'always')) {
+    const { root } = entry.cause;
+    if (searched.isInevitable(root)) ledger.amend(entry, { occurs: 'always' });
+    else if (concerns(entry.cause) && !entry.finding.occurs) {
+      precise ??= keepingPhases();
+      if (!precise.limit) ledger.amend(entry, { occurs: precise.isInevitable(root) ? 'always' : 'in-some-orders' });
+    }
+  }
 }
 
 /** Searches one timeline, slice by slice. */
@@ -123,14 +144,18 @@ class SlicedSearch {
     ledger.stats.states += budget.states;
     ledger.stats.transitions += budget.transitions;
     ledger.countJudged(searched?.judged ?? []);
+    if (searched?.hot) ledger.remarks.add('in some runs the controllers never come to rest, so that no time passes');
     this.cones.learn(searched?.attempted ?? []);
-    for (const entry of searched && !searched.limit ? [...ledger.cases] : []) {
-      const { root } = entry.cause;
-      const isHere = [root.subject, ...entry.cause.affects].some((key) => cone.includes(key)) || isWhole;
-      const isAlways = !entry.witness.schedule && searched?.isInevitable(root);
-      if (isAlways || (isHere && root.instant === undefined && !entry.finding.occurs)) {
-        ledger.amend(entry, { occurs: isAlways ? 'always' : 'in-some-orders' });
-      }
+    if (searched && !searched.limit) {
+      const concerns = ({ root, affects }: Cause): boolean =>
+        isWhole || [root.subject, ...affects].some((key) => cone.includes(key));
+      const again = (): Searched =>
+        search(prover.fast, boot, new Budget({ ...prover.limits, maxStates: STATES_AFTER_A_FINDING }), {
+          reduce: true,
+          keepPhases: true,
+          fuses,
+        });
+      markOccurrence(ledger, concerns, searched, again);
     }
     const outcome = { doubts: proof.doubts, limit: searched?.limit?.limit };
     this.proofs.set(String(cone), outcome);

@@ -237,3 +237,39 @@ describe('a loop in time', () => {
     expect({ found, doubts, rest: schedule.loop.period % 2000 }).toEqual({ found: ['live'], doubts: [], rest: 0 });
   });
 });
+
+describe('a broken invariant is inevitable', () => {
+  const isInevitable = (parts, property) => {
+    const { searched, witnesses } = prove(parts, [property]);
+    return searched.isInevitable(witnesses[0].violations[0]);
+  };
+  const odd = onFacts('odd', 'always');
+  const start = clock(['before', 1000], ['after']);
+
+  it('if every order notes it', () => {
+    expect(isInevitable({ a: script((tx) => tx.note({ kind: 'odd' })) }, odd)).toBe(true);
+    expect(isInevitable({ start, a: once('start', 'after', (tx) => tx.note({ kind: 'odd' })) }, odd)).toBe(true);
+    expect(isInevitable({ a: poller(1000, (tx) => tx.note({ kind: 'odd' })) }, odd)).toBe(true);
+  });
+
+  it('not if another order ends in the same state without it', () => {
+    const a = once('start', 'after', (tx) => tx.choose(['this', 'that']) === 'this' && tx.note({ kind: 'odd' }));
+    expect(isInevitable({ start, a }, odd)).toBe(false);
+  });
+
+  it('if every run passes through a bad state', () => {
+    const passing = { a: clock(['one', 1000], ['two', 1000], ['three']) };
+    expect(
+      isInevitable(
+        passing,
+        never((view) => is(view, 'a', 'two')),
+      ),
+    ).toBe(true);
+    expect(
+      isInevitable(
+        { start, b: window(0, 2000) },
+        never((view) => is(view, 'start', 'after') && is(view, 'b', 'before')),
+      ),
+    ).toBe(false);
+  });
+});

@@ -10,6 +10,8 @@ export interface Ending extends Outcome {
   readonly moves: readonly Move[];
   /** It can only be reached with help from outside, so no lasting loop has it. */
   readonly disturbed: boolean;
+  /** What every order that ends so has breached on the way, by `breachKey`. */
+  readonly unavoidable: string[];
 }
 
 export interface InstantBreach extends Breach {
@@ -69,6 +71,14 @@ function loopGraphOf(graph: InstantGraph, nodes: readonly InstantNode[]): LoopGr
   };
 }
 
+/** The nodes that some order reaches without the breach. */
+function reachedWithout({ start }: InstantGraph, breach: string): Set<InstantNode> {
+  const reached = new Set([start]);
+  const commits = ({ marks }: Move): boolean => marks.some((mark) => isUnsafe(mark) && breachKey(mark) === breach);
+  for (const node of reached) for (const { move, to } of node.edges) if (!commits(move)) reached.add(to);
+  return reached;
+}
+
 export function summarise(graph: InstantGraph, from: Settled, mayHaveCycles: boolean): InstantSummary {
   const { space } = graph;
   const { properties } = space.runtime.system;
@@ -81,6 +91,7 @@ export function summarise(graph: InstantGraph, from: Settled, mayHaveCycles: boo
     return moves.reverse().flatMap(partsOf);
   };
   const endings = new Map<string, Ending>();
+  const endingAt = new Map<InstantNode, Ending | undefined>();
   const breaches = new Map<string, InstantBreach>();
   const breach = ({ property, subject }: Breach, moves: () => Move[], cycle?: readonly StepEdge[]): void => {
     const key = breachKey({ property, subject });
@@ -92,7 +103,9 @@ export function summarise(graph: InstantGraph, from: Settled, mayHaveCycles: boo
       const outcome = space.end(from, node.state);
       const timers = [...outcome.timers].map(([{ index }, timer]) => `${index} ${Object.values(timer)}`);
       const key = `${outcome.settled.state} ${timers} ${outcome.marks.map(({ index }) => index)}`;
-      if (!endings.has(key)) endings.set(key, { ...outcome, moves: movesTo(node), disturbed: disturbances > 0 });
+      if (!endings.has(key))
+        endings.set(key, { ...outcome, moves: movesTo(node), disturbed: disturbances > 0, unavoidable: [] });
+      endingAt.set(node, endings.get(key));
     }
     if (everyStep.length > 0) {
       for (const verdict of space.judgeBy(everyStep, node.state))
@@ -101,6 +114,10 @@ export function summarise(graph: InstantGraph, from: Settled, mayHaveCycles: boo
     for (const { move } of node.edges) {
       for (const mark of move.marks) if (isUnsafe(mark)) breach(mark, () => [...movesTo(node), ...partsOf(move)]);
     }
+  }
+  for (const key of breaches.keys()) {
+    const spared = new Set([...reachedWithout(graph, key)].map((node) => endingAt.get(node)));
+    for (const ending of endings.values()) if (!spared.has(ending)) ending.unavoidable.push(key);
   }
   const loops = mayHaveCycles ? loopGraphOf(graph, [...routes.keys()]) : undefined;
   const [hot] = loops ? fairComponents(loops) : [];

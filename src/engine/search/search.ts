@@ -5,9 +5,10 @@ import type { Runtime } from '../runtime.js';
 import type { Schedule } from '../schedule.js';
 import { Space } from '../space.js';
 import type { Boot, Property } from '../system.js';
-import { type Breach, breachKey, isUnsafe } from '../violation.js';
-import { badLoops, fairComponents, type LoopGraph } from './bad-loops.js';
+import { type Breach, isUnsafe } from '../violation.js';
+import { badLoops, type LoopGraph } from './bad-loops.js';
 import { concretise } from './concretise.js';
+import { isInevitable } from './inevitable.js';
 import { Instants, type Precision } from './instants.js';
 import { type TimedEdge, TimedGraph, type TimedNode } from './timed-graph.js';
 
@@ -25,7 +26,7 @@ export interface Searched {
   readonly attempted: ReadonlySet<Attempt>;
   /** Whether some instant never ends. */
   readonly hot: boolean;
-  /** Whether every loop that a run can end in is bad for the subject. */
+  /** Whether no run escapes it. */
   isInevitable(breach: Breach): boolean;
 }
 
@@ -80,21 +81,12 @@ export function search(runtime: Runtime, boot: Boot, budget: Budget, precision: 
     verdictsOf: ({ settled }) => space.judge(settled.state, true),
     marksOf: ({ marks }) => marks,
   };
-  const isInevitable = (breach: Breach): boolean => {
-    const spares = (judged: readonly (Breach & { status: string })[]): boolean =>
-      !judged.some((verdict) => verdict.status !== 'ok' && breachKey(verdict) === breachKey(breach));
-    return fairComponents(loops).every(({ nodes, edgesOf }) => {
-      const sparing = (node: TimedNode): TimedEdge[] =>
-        edgesOf(node).filter(({ to, marks }) => spares(marks) && spares(loops.verdictsOf(to)));
-      return fairComponents({ ...loops, nodes, edgesOf: sparing }).length === 0;
-    });
-  };
   return {
     suspects: suspectsIn(graph, space, loops),
     limit: instants.limit,
     judged: space.judged,
     attempted,
     hot: graph.hot,
-    isInevitable,
+    isInevitable: (breach) => isInevitable(breach, graph, space, loops),
   };
 }

@@ -41,6 +41,7 @@ type Branch = { readonly zone: Zone; readonly replaced: readonly TimerSlot[] };
 /** The graph of settled states. Time passes on its edges and no deadline is skipped, so its cycles are fair. */
 export class TimedGraph {
   readonly nodes: TimedNode[] = [];
+  readonly bootEdges: TimedEdge[] = [];
   readonly breaches: PassageBreach[] = [];
   /** Whether an instant had no end. */
   hot = false;
@@ -105,7 +106,7 @@ export class TimedGraph {
         const to = this.nodeOf(ending.settled, branch.zone, idle);
         const edge = { from, to, due, moves: ending.moves, ending, marks: ending.marks, replaced: branch.replaced };
         to.parent ??= edge;
-        if (!ending.disturbed) from?.edges.push(edge);
+        if (!ending.disturbed) (from?.edges ?? this.bootEdges).push(edge);
         this.instants.budget.transitions++;
       }
     }
