@@ -8,7 +8,7 @@ import type { Boot } from '../engine/system.js';
 import { type Cone, Cones } from './cones.js';
 import { sample } from './fuzz-scenario.js';
 import { type Investigation, isRestless, withoutRepeats } from './investigation.js';
-import type { Ledger } from './ledger.js';
+import { markOccurrence } from './occurrence.js';
 import { DEFAULT_MAX_STATES } from './options.js';
 import type { Cause } from './root-cause.js';
 
@@ -29,24 +29,6 @@ function takesReconcilesWhole({ system: { scenario }, options }: Investigation, 
   const needsSingleCalls =
     options.reduce === false || options.extension || Object.values(scenario.faults).some(Boolean);
   return !needsSingleCalls && (isRepository(scenario) || cone.length > MOST_OBJECTS_CALL_BY_CALL);
-}
-
-/** An order that spares an object may rest on an idle timer firing early, so it counts only if the phases are kept. */
-function markOccurrence(
-  ledger: Ledger,
-  concerns: (cause: Cause) => boolean,
-  searched: Searched,
-  keepingPhases: () => Searched,
-): void {
-  let precise: Searched | undefined;
-  for (const entry of ledger.cases.filter(({ witness, finding }) => !witness.schedule && finding.occurs !== 'always')) {
-    const { root } = entry.cause;
-    if (searched.isInevitable(root)) ledger.amend(entry, { occurs: 'always' });
-    else if (concerns(entry.cause) && !entry.finding.occurs) {
-      precise ??= keepingPhases();
-      if (!precise.limit) ledger.amend(entry, { occurs: precise.isInevitable(root) ? 'always' : 'in-some-orders' });
-    }
-  }
 }
 
 /** Searches one timeline, slice by slice. */
