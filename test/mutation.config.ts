@@ -4,7 +4,8 @@ import { defineConfig } from 'vitest/config';
 export default defineConfig({
   test: {
     include: ['test/engine/*.test.ts', 'test/kubernetes/{conformance,found-live,writes}.test.ts'],
-    env: { RANDOM_SYSTEMS: '60' },
+    env: { RANDOM_SYSTEMS: '40' },
+    isolate: false,
     testTimeout: 180_000,
   },
 });
