@@ -3,8 +3,11 @@ export type State = number;
 
 /** Writes to a vector, arranged like the vector's own tree. */
 export interface Patch {
+  /** The place of this node in its parent. */
+  readonly branch: number;
+  /** Places and their values, in turn. */
   readonly values: number[];
-  readonly children: Map<number, Patch>;
+  readonly children: Patch[];
 }
 
 const WIDTH = 8;
@@ -12,19 +15,21 @@ const NODE = 2 * WIDTH;
 const MAX_DEPTH = 12;
 
 export function patchOf(writes: Iterable<readonly [slot: number, value: number]>): Patch {
-  const root: Patch = { values: [], children: new Map() };
+  const root: Patch = { branch: 0, values: [], children: [] };
   for (const [slot, value] of writes) {
     let patch = root;
     let index = slot;
-    for (; index >= WIDTH; index = (index - WIDTH) >> 3) {
-      const branch = index & (WIDTH - 1);
-      const child = patch.children.get(branch) ?? { values: [], children: new Map() };
-      patch.children.set(branch, child);
-      patch = child;
-    }
+    for (; index >= WIDTH; index = (index - WIDTH) >> 3) patch = childOf(patch, WIDTH + (index & (WIDTH - 1)));
     patch.values.push(index, value);
   }
   return root;
+}
+
+function childOf({ children }: Patch, branch: number): Patch {
+  for (const child of children) if (child.branch === branch) return child;
+  const child = { branch, values: [], children: [] };
+  children.push(child);
+  return child;
 }
 
 /**
@@ -53,12 +58,13 @@ export class Vectors {
     const { scratch } = this;
     const base = depth * NODE;
     for (let index = 0; index < NODE; index++) scratch[base + index] = this.nodes[state * NODE + index] as number;
-    const { values } = patch;
+    const { values, children } = patch;
     for (let index = 0; index < values.length; index += 2) {
       scratch[base + (values[index] as number)] = values[index + 1] as number;
     }
-    for (const [branch, child] of patch.children) {
-      scratch[base + WIDTH + branch] = this.apply(scratch[base + WIDTH + branch] as number, child, depth + 1);
+    for (let index = 0; index < children.length; index++) {
+      const child = children[index] as Patch;
+      scratch[base + child.branch] = this.apply(scratch[base + child.branch] as number, child, depth + 1);
     }
     return this.intern(base);
   }
@@ -66,17 +72,19 @@ export class Vectors {
   /** The slots in which two states differ. */
   differences(a: State, b: State): number[] {
     const slots: number[] = [];
-    const visit = (left: number, right: number, offset: number, stride: number): void => {
-      if (left === right) return;
-      for (let index = 0; index < WIDTH; index++) {
-        const [leftAt, rightAt] = [left * NODE + index, right * NODE + index];
-        if (this.nodes[leftAt] !== this.nodes[rightAt]) slots.push(offset + index * stride);
-        const children = [this.nodes[leftAt + WIDTH] as number, this.nodes[rightAt + WIDTH] as number] as const;
-        visit(children[0], children[1], offset + (WIDTH + index) * stride, stride * WIDTH);
-      }
-    };
-    visit(a, b, 0, 1);
+    this.compare(a, b, 0, 1, slots);
     return slots;
+  }
+
+  private compare(left: State, right: State, offset: number, stride: number, slots: number[]): void {
+    const { nodes } = this;
+    for (let index = 0; index < WIDTH; index++) {
+      if (nodes[left * NODE + index] !== nodes[right * NODE + index]) slots.push(offset + index * stride);
+      const leftChild = nodes[left * NODE + WIDTH + index] as number;
+      const rightChild = nodes[right * NODE + WIDTH + index] as number;
+      if (leftChild !== rightChild)
+        this.compare(leftChild, rightChild, offset + (WIDTH + index) * stride, stride * WIDTH, slots);
+    }
   }
 
   private intern(base: number): State {

@@ -1,5 +1,3 @@
-/** The lowest bit of a state is always set, so that none is all zeros. */
-const MARKER = 1;
 const WORD_BITS = 32;
 
 /** Where each component's field lies in a packed state. No field straddles two words. */
@@ -30,7 +28,7 @@ export class Layout {
     this.word = new Int32Array(bits.length);
     this.shift = new Int32Array(bits.length);
     this.mask = Int32Array.from(bits, (width) => 2 ** width - 1);
-    const used = [MARKER];
+    const used = [0];
     bits.forEach((width, field) => {
       const fitting = used.findIndex((taken) => taken + width <= WORD_BITS);
       const word = fitting < 0 ? used.push(0) - 1 : fitting;
@@ -49,13 +47,6 @@ export class Layout {
   }
 
   pack(fields: ArrayLike<number>): Int32Array {
-    const state = this.spread(fields);
-    state[0] = (state[0] as number) | MARKER;
-    return state;
-  }
-
-  /** The fields in their places, without the marker: what to XOR with. */
-  spread(fields: ArrayLike<number>): Int32Array {
     const state = new Int32Array(this.words);
     for (let field = 0; field < fields.length; field++) {
       const word = this.word[field] as number;

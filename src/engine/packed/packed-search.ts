@@ -9,7 +9,7 @@ import type { Boot, Property } from '../system.js';
 import { Invariants } from './invariants.js';
 import { Layout } from './layout.js';
 import { StateTable } from './state-table.js';
-import { StepForest, UNKNOWN } from './step-forest.js';
+import { StepForest } from './step-forest.js';
 
 export interface PackedResult {
   /** A shortest run to a state that breaks an invariant, for each one that can be broken. */
@@ -39,7 +39,6 @@ class PackedSearch {
   private layout: Layout;
   private forest: StepForest;
   private table: StateTable;
-  private successors = new Int32Array(0);
   private next = 0;
 
   constructor(
@@ -60,7 +59,6 @@ class PackedSearch {
     this.layout = Layout.holding(start.map(() => 1));
     this.forest = new StepForest(this.layout);
     this.table = new StateTable(this.layout.words);
-    this.table.addAll(this.layout.pack(this.fields), 1, new Int32Array(2));
   }
 
   run(): PackedResult {
@@ -95,57 +93,31 @@ class PackedSearch {
   }
 
   private expand(end: number): void {
-    const { layout, table, fields, invariants, budget } = this;
+    const { layout, table, forest, fields, invariants, budget } = this;
     const state = new Int32Array(layout.words);
-    let hashes = new Int32Array(0);
     while (this.next < end) {
       const last = Math.min(end, this.next + BATCH);
-      let filled = 0;
-      let steps = 0;
+      forest.clear();
       for (let index = this.next; index < last; index++) {
         table.read(index, state);
         layout.unpack(state, fields);
-        for (const property of invariants.brokenIn(fields) ?? NONE)
-          if (!this.broken.has(property)) this.broken.set(property, index);
-        for (let component = 0; component < fields.length; component++) {
-          const leaf = this.leafOf(component);
-          steps += this.forest.data[leaf] as number;
-          filled = this.emit(state, leaf, filled);
-        }
+        const broken = invariants.brokenIn(fields);
+        if (broken) this.noteBroken(broken, index);
+        let unknown = forest.gather(state, fields, 0);
+        for (; unknown < fields.length; unknown = forest.gather(state, fields, unknown)) this.learn(unknown);
       }
-      if (hashes.length <= filled) hashes = new Int32Array(2 * filled + 1);
-      table.addAll(this.successors, filled / layout.words, hashes);
-      budget.transitions += steps;
+      table.addAll(forest.successors, forest.filled / layout.words);
+      budget.transitions += forest.steps;
       budget.countStates(last - this.next);
       this.next = last;
     }
   }
 
-  private leafOf(component: number): number {
-    const { fields, forest } = this;
-    const { data } = forest;
-    let node = data[(forest.roots[component] as number) + 1 + (fields[component] as number)] as number;
-    while (node > 0) node = data[node + 1 + (fields[data[node] as number] as number)] as number;
-    return node === UNKNOWN ? this.learn(component) : ~node;
+  private noteBroken(properties: readonly Property[], index: number): void {
+    for (const property of properties) if (!this.broken.has(property)) this.broken.set(property, index);
   }
 
-  private emit(state: Int32Array, leaf: number, start: number): number {
-    const { data } = this.forest;
-    const length = (data[leaf + 1] as number) * state.length;
-    if (start + length > this.successors.length) {
-      const larger = new Int32Array(2 * (start + length));
-      larger.set(this.successors);
-      this.successors = larger;
-    }
-    const { successors } = this;
-    for (let offset = 0, word = 0; offset < length; offset++) {
-      successors[start + offset] = (state[word] as number) ^ (data[leaf + 2 + offset] as number);
-      word = word + 1 === state.length ? 0 : word + 1;
-    }
-    return start + length;
-  }
-
-  private learn(component: number): number {
+  private learn(component: number): void {
     const attempts = this.attempts(component);
     const changes = attempts
       .flatMap(({ moves }) => moves)
@@ -157,9 +129,8 @@ class PackedSearch {
       component,
       this.fields,
       [...reads],
-      changes.map((change) => this.layout.spread(change)),
+      changes.map((change) => this.layout.pack(change)),
     );
-    return this.leafOf(component);
   }
 
   /** The component's steps in the state that is unpacked, by the same memo as any other search. */
@@ -199,11 +170,11 @@ class PackedSearch {
     this.layout = Layout.holding(likely);
     this.forest = new StepForest(this.layout);
     this.table = new StateTable(this.layout.words);
-    const [state, hashes] = [new Int32Array(old.words), new Int32Array(2)];
+    const state = new Int32Array(old.words);
     for (let index = 0; index < stored.size; index++) {
       stored.read(index, state);
       old.unpack(state, fields);
-      this.table.addAll(this.layout.pack(fields), 1, hashes);
+      this.table.addAll(this.layout.pack(fields), 1);
     }
   }
 
@@ -236,8 +207,6 @@ class PackedSearch {
     )?.label;
   }
 }
-
-const NONE: readonly Property[] = [];
 
 /**
  * Searches a system of these components alone, if it has no timers, only optional steps, and only properties of

@@ -1,20 +1,24 @@
 const CHUNK_BITS = 16;
 const CHUNK = 1 << CHUNK_BITS;
 const MAX_LOAD = 0.7;
+const FIRST_BITS = 10;
 
 /**
  * A set of states of `words` 32-bit words each, in the order of their insertion. Keys are kept inline, so that a
- * lookup touches one cache line. No state is all zeros, which marks a free bucket.
+ * lookup touches one cache line. Zeros mark a free bucket, and are also the first state, which is there from the start.
  */
 export class StateTable {
   size = 0;
   private buckets: Int32Array;
-  private mask = 1023;
+  /** A bucket is the top bits of a hash, so that growing reads and writes the buckets in order. */
+  private bits = FIRST_BITS;
+  private homes = new Int32Array(0);
   /** In chunks, as doubling one array would hold two copies for a while. */
   private readonly chunks: Int32Array[] = [];
 
   constructor(readonly words: number) {
-    this.buckets = new Int32Array((this.mask + 1) * words);
+    this.buckets = new Int32Array(words << FIRST_BITS);
+    this.append(new Int32Array(words), 0);
   }
 
   read(index: number, into: Int32Array): void {
@@ -24,17 +28,18 @@ export class StateTable {
     for (let word = 0; word < words; word++) into[word] = chunk[base + word] as number;
   }
 
-  /** Adds those of `count` states, laid end to end, that are new. `hashes` is room to work in. */
-  addAll(states: Int32Array, count: number, hashes: Int32Array): void {
-    while (this.size + count > MAX_LOAD * this.mask) this.grow();
-    const { words, buckets, mask } = this;
+  /** Adds those of `count` states, laid end to end, that are new. */
+  addAll(states: Int32Array, count: number): void {
+    while (this.size + count > MAX_LOAD * (1 << this.bits)) this.grow();
+    if (this.homes.length <= count) this.homes = new Int32Array(2 * count + 1);
+    const { words, buckets, bits, homes } = this;
+    for (let index = 0; index < count; index++) homes[index] = hash(states, index * words, words) >>> (32 - bits);
     // Touching all the buckets first lets their cache misses overlap.
-    for (let index = 0; index < count; index++) hashes[index] = hash(states, index * words, words) & mask;
     let touched = 0;
-    for (let index = 0; index < count; index++) touched |= buckets[(hashes[index] as number) * words] as number;
-    hashes[count] = touched;
+    for (let index = 0; index < count; index++) touched |= buckets[(homes[index] as number) * words] as number;
+    homes[count] = touched;
     for (let index = 0; index < count; index++) {
-      if (claim(buckets, mask, hashes[index] as number, states, index * words, words))
+      if (claim(buckets, bits, homes[index] as number, states, index * words, words))
         this.append(states, index * words);
     }
   }
@@ -50,45 +55,49 @@ export class StateTable {
 
   private grow(): void {
     const { words, buckets: old } = this;
-    this.mask = this.mask * 2 + 1;
-    const buckets = new Int32Array((this.mask + 1) * words);
+    const bits = ++this.bits;
+    const buckets = new Int32Array(2 * old.length);
     for (let at = 0; at < old.length; at += words) {
-      if (old[at] !== 0) claim(buckets, this.mask, hash(old, at, words) & this.mask, old, at, words);
+      if (!isZero(old, at, words)) claim(buckets, bits, hash(old, at, words) >>> (32 - bits), old, at, words);
     }
     this.buckets = buckets;
   }
 }
 
 function hash(states: Int32Array, at: number, words: number): number {
-  let value = 0;
-  for (let word = 0; word < words; word++) {
-    value = Math.imul(value ^ (states[at + word] as number), 0x9e3779b1);
-    value ^= value >>> 16;
+  let value = Math.imul(states[at] as number, 0x9e3779b1);
+  for (let word = 1; word < words; word++) {
+    value = Math.imul(value ^ (value >>> 16) ^ (states[at + word] as number), 0x9e3779b1);
   }
-  value = Math.imul(value, 0x85ebca6b);
-  return value ^ (value >>> 15);
+  return Math.imul(value ^ (value >>> 16), 0x85ebca6b);
+}
+
+function isZero(states: Int32Array, at: number, words: number): boolean {
+  if (states[at] !== 0) return false;
+  for (let word = 1; word < words; word++) if (states[at + word] !== 0) return false;
+  return true;
 }
 
 /** Finds the state by linear probing, or puts it in the first free bucket and returns true. */
 function claim(
   buckets: Int32Array,
-  mask: number,
-  start: number,
+  bits: number,
+  home: number,
   states: Int32Array,
   at: number,
   words: number,
 ): boolean {
   const first = states[at] as number;
-  for (let bucket = start; ; bucket = (bucket + 1) & mask) {
+  for (let bucket = home; ; bucket = (bucket + 1) & ((1 << bits) - 1)) {
     const base = bucket * words;
-    const found = buckets[base];
-    if (found === 0) {
+    if (buckets[base] === first) {
+      let word = 1;
+      while (word < words && buckets[base + word] === states[at + word]) word++;
+      if (word === words) return false;
+    }
+    if (isZero(buckets, base, words)) {
       for (let word = 0; word < words; word++) buckets[base + word] = states[at + word] as number;
       return true;
     }
-    if (found !== first) continue;
-    let word = 1;
-    while (word < words && buckets[base + word] === states[at + word]) word++;
-    if (word === words) return false;
   }
 }

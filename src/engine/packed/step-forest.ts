@@ -1,6 +1,6 @@
 import type { Layout } from './layout.js';
 
-export const UNKNOWN = 0;
+const UNKNOWN = 0;
 
 /**
  * The step trees of all components in one array. A node is a field and a child for each of its values. A child is
@@ -8,13 +8,48 @@ export const UNKNOWN = 0;
  * change something, and for each of those the words to XOR the state with.
  */
 export class StepForest {
-  data = new Int32Array(4096);
+  /** What has been gathered: states laid end to end, how many words they fill, and the steps, self-loops included. */
+  successors = new Int32Array(4096);
+  filled = 0;
+  steps = 0;
+  private data = new Int32Array(4096);
   /** Offset 0 stays unused, as it means UNKNOWN. */
   private used = 1;
-  readonly roots: Int32Array;
+  private readonly roots: Int32Array;
 
   constructor(private readonly layout: Layout) {
     this.roots = Int32Array.from(layout.bits, (_, field) => this.node(field));
+  }
+
+  clear(): void {
+    this.filled = 0;
+    this.steps = 0;
+  }
+
+  /** Gathers a state's successors, by the components from `first` on. It stops at one that is yet to be learnt. */
+  gather(state: Int32Array, fields: Int32Array, first: number): number {
+    const { data, roots } = this;
+    const words = state.length;
+    let { successors, filled, steps } = this;
+    let component = first;
+    for (; component < fields.length; component++) {
+      let node = data[(roots[component] as number) + 1 + (fields[component] as number)] as number;
+      while (node > 0) node = data[node + 1 + (fields[data[node] as number] as number)] as number;
+      if (node === UNKNOWN) break;
+      steps += data[~node] as number;
+      const start = ~node + 2;
+      const length = (data[start - 1] as number) * words;
+      if (filled + length > successors.length) successors = enlarged(successors, filled + length);
+      for (let word = 0; word < words; word++) {
+        const bits = state[word] as number;
+        for (let at = word; at < length; at += words) successors[filled + at] = bits ^ (data[start + at] as number);
+      }
+      filled += length;
+    }
+    this.successors = successors;
+    this.filled = filled;
+    this.steps = steps;
+    return component;
   }
 
   /** Records a component's steps, in all states that agree with `fields` on what they read. It reads itself first. */
@@ -38,12 +73,14 @@ export class StepForest {
   }
 
   private allocate(length: number): number {
-    if (this.used + length > this.data.length) {
-      const data = new Int32Array(2 * (this.used + length));
-      data.set(this.data);
-      this.data = data;
-    }
+    if (this.used + length > this.data.length) this.data = enlarged(this.data, this.used + length);
     this.used += length;
     return this.used - length;
   }
+}
+
+function enlarged(array: Int32Array, needed: number): Int32Array<ArrayBuffer> {
+  const larger = new Int32Array(2 * needed);
+  larger.set(array);
+  return larger;
 }
