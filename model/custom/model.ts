@@ -11,6 +11,7 @@ import { callers } from './api-call.js';
 import type { Cache, Controller, Watch as UsersWatch } from './controller.js';
 import { milliseconds } from './duration.js';
 import type { Routine } from './generator.js';
+import { GrowthWatch } from './growth.js';
 import type { KindName } from './kind.js';
 import type { KindNames } from './kind-names.js';
 import { isMachine, pureMachine } from './pure-machine.js';
@@ -43,10 +44,8 @@ export function kindsOf({ for: own, owns = [], watches = [] }: Controller): Kind
 function predicateOf(who: string, predicate: UsersWatch['predicate']): Predicate {
   if (!predicate) return () => true;
   return (before, after) =>
-    pure(
-      `a predicate of ${who}`,
-      () => Boolean(predicate((before ?? undefined) as never, (after ?? undefined) as never)),
-      { timed: true },
+    pure(`a predicate of ${who}`, () =>
+      Boolean(predicate((before ?? undefined) as never, (after ?? undefined) as never)),
     );
 }
 
@@ -83,7 +82,12 @@ function watching(controller: Controller, { kind, map, predicate }: UsersWatch, 
 function definitionOf(controller: Controller, name: string, kinds: KindNames): ControllerDefinition {
   const { reconcile, owns = [], watches = [], workers = 1 } = controller;
   const who = `the reconciler of ${controller.name}`;
-  const setting: Setting = { who, kinds, memory: { name, initial: copyOf(controller.memory as Json) } };
+  const setting: Setting = {
+    who,
+    kinds,
+    growth: new GrowthWatch(),
+    memory: { name, initial: copyOf(controller.memory as Json) },
+  };
   const definition: ControllerDefinition = {
     name,
     kind: kinds.groupKind(controller.for),

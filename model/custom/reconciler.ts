@@ -29,7 +29,7 @@ export function generatorMachine(routine: Routine, setting: Setting): AnyStateMa
   };
   return setup({
     types: { context: {} as Context, input: {} as Key },
-    actors: { call: procedure((request: Request, client: Client) => carryOut(client, request)) },
+    actors: { call: procedure((request: Request, client: Client) => carryOut(client, request, setting.growth)) },
     guards: { calls: ({ context }) => context.next.request !== undefined },
   }).createMachine({
     id: 'reconciler',
@@ -57,7 +57,7 @@ export function generatorMachine(routine: Routine, setting: Setting): AnyStateMa
 export function callOnce(make: Routine, setting: Setting, input: Json, client: Client): Json | undefined {
   const run = (replies: readonly Reply[]): Progress => advance(make, setting, input, replies);
   const first = run([]);
-  const { request, failure, returned } = first.request ? run([carryOut(client, first.request)]) : first;
+  const { request, failure, returned } = first.request ? run([carryOut(client, first.request, setting.growth)]) : first;
   if (request) throw new ModelMistake(`${setting.who} makes two calls in one apiCall: give each a state of its own`);
   if (failure) throw new CallFailure(apiErrorOf(failure));
   return returned;

@@ -3,11 +3,12 @@ import type { Json, JsonObject } from '../../src/engine/json.js';
 import type { Message } from '../../src/engine/system.js';
 import type { Write } from '../kubernetes/cluster/server.js';
 import { relist } from '../kubernetes/cluster/watch-cache.js';
-import { type GroupKind, type KubeObject, type ObjectKey, parseKey } from '../kubernetes/object.js';
+import { displayKey, type GroupKind, type KubeObject, type ObjectKey, parseKey } from '../kubernetes/object.js';
 import { readCell, writeCell } from '../runtime/cell.js';
 import type { Client, Failure } from '../runtime/client.js';
 import { hasInformer } from '../runtime/settings.js';
 import type { SourceLocation } from '../world/scenario.js';
+import type { GrowthWatch } from './growth.js';
 import { callService } from './service-model.js';
 
 /** One call of a reconciler, as data. */
@@ -71,7 +72,9 @@ function answer(client: Client, request: Request): Json | undefined {
   }
 }
 
-export function carryOut(client: Client, request: Request): Reply {
+export function carryOut(client: Client, request: Request, growth: GrowthWatch): Reply {
+  if (request.type === 'write') growth.see(displayKey(request.key), request.write.body);
+  if (request.type === 'remember') growth.see(`the memory of ${client.process.name}`, request.value);
   if (request.location) client.tx.note({ kind: 'location', location: request.location });
   try {
     return { to: request.type, value: answer(client, request) };

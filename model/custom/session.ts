@@ -5,15 +5,17 @@ import type { Write } from '../kubernetes/cluster/server.js';
 import type { ObjectKey, OwnerReference } from '../kubernetes/object.js';
 import type { Failure } from '../runtime/client.js';
 import type { Api, ApplyOptions, Call, Manifest, Reader, Writer } from './api.js';
+import type { GrowthWatch } from './growth.js';
 import type { KindNames, KnownKind } from './kind-names.js';
 import type { Request } from './requests.js';
-import { offend, usersLine } from './user-code.js';
+import { callersLine, offend } from './user-code.js';
 
 /** What the calls of one controller have in common. */
 export interface Setting {
   /** Names the controller in mistakes. */
   readonly who: string;
   readonly kinds: KindNames;
+  readonly growth: GrowthWatch;
   readonly memory: { readonly name: string; readonly initial: Json | undefined };
 }
 
@@ -85,7 +87,7 @@ export class Session {
       session.unstarted--;
       const made = session.checked(make);
       if (!made) return undefined as Result;
-      const request = session.locates ? { ...made, location: usersLine(new Error().stack) } : made;
+      const request = session.locates ? { ...made, location: callersLine() } : made;
       session.issued.add(request);
       const value = copyOf((yield request) as Json | undefined);
       for (const each of [value].flat()) if (isJsonObject(each)) session.handedOut.add(each);

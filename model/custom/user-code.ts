@@ -27,11 +27,21 @@ const OWN_FOLDERS = import.meta.url.endsWith('.ts')
   : [HERE];
 
 /** The innermost frame that is neither this package's nor a library's. */
-export function usersLine(stack: string | undefined): SourceLocation | undefined {
+function usersLine(stack: string | undefined): SourceLocation | undefined {
   const frame = framesOf(stack).find(
     ({ file }) => !file.includes(`${sep}node_modules${sep}`) && !OWN_FOLDERS.some((own) => file.startsWith(own + sep)),
   );
   return frame && { file: relative('.', frame.file), line: frame.line };
+}
+
+/** Where users' code is, a few calls up. Each frame costs a look-up in a source map. */
+export function callersLine(): SourceLocation | undefined {
+  const { stackTraceLimit } = Error;
+  const holder: { stack?: string } = {};
+  Error.stackTraceLimit = 3;
+  Error.captureStackTrace(holder, callersLine);
+  Error.stackTraceLimit = stackTraceLimit;
+  return usersLine(holder.stack);
 }
 
 /** Kept here as well as thrown, so that no `catch` in users' code can hide it. */

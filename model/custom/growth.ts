@@ -1,0 +1,24 @@
+import { mapCounters } from '../../src/engine/counters.js';
+import { LimitReached } from '../../src/engine/errors.js';
+import { describeGrowth } from '../../src/engine/growth.js';
+import { Interner } from '../../src/engine/interner.js';
+import { isJsonObject, type Json } from '../../src/engine/json.js';
+import type { Local } from '../../src/engine/system.js';
+
+/** The engine's own limit is for any component, and takes a reconciler minutes to reach. */
+const MAX_VALUES = 500;
+
+/** Counts the different values that a controller writes to each place. */
+export class GrowthWatch {
+  private readonly interner = new Interner();
+  private readonly places = new Map<string, Set<Local>>();
+
+  see(label: string, value: Json | undefined): void {
+    const uncounted: Json = JSON.parse(String(mapCounters(JSON.stringify(value ?? null), () => 0)));
+    const context = isJsonObject(uncounted) ? uncounted : { value: uncounted };
+    const seen = this.places.get(label) ?? new Set();
+    this.places.set(label, seen.add(this.interner.intern({ value: '', context })));
+    if (seen.size <= MAX_VALUES) return;
+    throw new LimitReached('growth', `a component seems to grow without bound: ${describeGrowth({ label, seen })}`);
+  }
+}
