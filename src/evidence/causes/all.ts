@@ -60,7 +60,7 @@ export function combined(first: Cause, second: Cause): Cause {
     check: second.check ?? first.check,
     beyond: first.beyond?.map((idea) => `${idea} ${second.idea ?? second.text}`) ?? [],
     quotes: [...(first.quotes ?? []), ...(second.quotes ?? [])],
-    
+
     takes: Math.max(first.takes ?? 0, second.takes ?? 0),
     foreignWords: first.foreignWords === true || second.foreignWords === true,
     plant: (draft) => second.plant(first.plant(draft)),
