@@ -170,6 +170,25 @@ export const CHANGES = {
       isGone: true,
     },
   },
+  'a tenant that is removed together with its account': {
+    base: {
+      'clusters/prod/flux-system/gotk-components.yaml': '# Flux Version: v0.24.1\n',
+      'clusters/prod/base.yaml': configMap('default/base'),
+      [CLUSTER]: [
+        manifest('v1', 'ServiceAccount', 'flux-system/shop'),
+        kustomization('shop', { serviceAccountName: 'shop' }),
+      ],
+      'shop/a.yaml': settings('a'),
+    },
+    files: { [CLUSTER]: null },
+    repair: { [CLUSTER]: manifest('v1', 'ServiceAccount', 'flux-system/shop') },
+    finding: {
+      property: 'deletion-completes',
+      objects: ['Kustomization/flux-system/shop'],
+      file: CLUSTER,
+      isGone: true,
+    },
+  },
   'a move that prunes a live object': {
     base: {
       [CLUSTER]: [kustomization('old'), kustomization('new')],

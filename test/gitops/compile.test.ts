@@ -54,6 +54,11 @@ describe('plain folders', () => {
     expect(failure(scenario, 'apps')).toMatch(/apps\/values.yaml:2: missing kind/);
   });
 
+  it("fails on a kind that Flux's group does not have", async () => {
+    const scenario = await compile({ [CLUSTER]: { ...helmRelease('default/web'), kind: 'Helmrelease' } });
+    expect(failure(scenario, 'flux-system')).toMatch(/sync.yaml:2: no matches for kind "Helmrelease"/);
+  });
+
   it('takes the last .sourceignore pattern that matches, from any folder', async () => {
     const scenario = await compile({
       [CLUSTER]: kustomization('apps'),

@@ -12,10 +12,14 @@ import { BuildFailure } from './build-errors.js';
 import { isFlux } from './fields.js';
 import { withGuesses } from './guesses.js';
 import { isModelledElsewhere } from './installation.js';
+import { isFluxObject } from './references.js';
 import { slim } from './slim.js';
 import { artifactKeysOf } from './sources.js';
 import type { Survey } from './survey.js';
 import type { Applied, Build, Walk } from './walk.js';
+
+/** The model takes an unknown kind for one from outside, but all the kinds of these groups are known. */
+const MODELLED_GROUP = /^(source|kustomize|helm)\.toolkit\.fluxcd\.io\//;
 
 export interface Shaping {
   /** The kinds that have instances. */
@@ -60,6 +64,13 @@ function prebuilt({ kustomization, outcome }: Build, walk: Walk, shaping: Shapin
   const variables = walk.variablesFor(kustomization.manifest);
   if (outcome.type === 'failed') return { error: outcome.failure.message };
   const objects = outcome.type === 'built' ? outcome.objects : [];
+  const misspelt = objects.find(({ manifest }) => MODELLED_GROUP.test(manifest.apiVersion) && !isFluxObject(manifest));
+  if (misspelt) {
+    const { manifest, location } = misspelt;
+    return {
+      error: `${location.file}:${location.line}: no matches for kind "${manifest.kind}" in version "${manifest.apiVersion}"`,
+    };
+  }
   // A stand-in for the bootstrap's Kustomization can't know whether the real one decrypts.
   const decrypts =
     Boolean(kustomization.manifest.spec?.decryption) ||

@@ -25,9 +25,10 @@ function yamlFilesIn(folder: string, depth = 0): string[] {
 export function isClusterFolder(path: string): boolean {
   try {
     if (!statSync(path).isDirectory()) return false;
-    if (existsSync(join(path, 'flux-system', 'gotk-sync.yaml'))) return true;
+    if (existsSync(join(path, 'flux-system'))) return true;
     const files = yamlFilesIn(path).map((file) => ({ name: basename(file), text: readFileSync(file, 'utf8') }));
     if (files.some(({ text }) => SCENARIO.test(text))) return false;
+    if (basename(dirname(resolve(path))) === 'clusters') return files.length > 0;
     return files.some(({ name, text }) => OVERLAY.test(name) || FLUX_OBJECT.test(text));
   } catch {
     return false;
