@@ -1,3 +1,4 @@
+import { createRequire } from 'node:module';
 import { resolve } from 'node:path';
 import { framesOf } from '../../model/custom/user-code.js';
 import { InputError } from '../scenario/input-error.js';
@@ -16,11 +17,9 @@ export function loadModule(file: string): Promise<Exports> {
 }
 
 async function load(path: string, file: string): Promise<Exports> {
-  const [{ createJiti }, stuckcheck, xstate] = await Promise.all([
-    import('jiti'),
-    import('./definitions.js'),
-    import('xstate'),
-  ]);
+  const [stuckcheck, xstate] = await Promise.all([import('./definitions.js'), import('xstate')]);
+  // To import it, Node would first scan its whole CommonJS bundle for names.
+  const { createJiti } = createRequire(import.meta.url)('jiti') as typeof import('jiti');
   const jiti = createJiti(path, { virtualModules: { stuckcheck, xstate }, interopDefault: false });
   try {
     // Not `jiti.import`, which leaves a JavaScript module to Node, and so to the packages installed beside it.

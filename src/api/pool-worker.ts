@@ -1,7 +1,9 @@
 import { Console } from 'node:console';
-import type { MessagePort } from 'node:worker_threads';
+import { setFlagsFromString } from 'node:v8';
+import { getEnvironmentData, type MessagePort } from 'node:worker_threads';
 import { runJob } from './run-job.js';
-import type { Job, Outcome } from './run-subject.js';
+import type { Overrides } from './run-paths.js';
+import type { Job, Outcome, Subject } from './run-subject.js';
 
 export interface Task {
   readonly job: Job;
@@ -9,17 +11,41 @@ export interface Task {
   readonly port: MessagePort;
 }
 
+export interface Reading {
+  readonly file: string;
+  readonly overrides: Overrides;
+}
+
 /** An error that crosses threads loses its class, so its name goes as data. */
-export type Answer = Outcome | { readonly failure: Pick<Error, 'name' | 'message' | 'stack'> };
+export type Answer<Value> = { readonly value: Value } | { readonly failure: Pick<Error, 'name' | 'message' | 'stack'> };
 
 // What a user's reconciler logs must not end up inside the report.
 globalThis.console = new Console(process.stderr);
 
-export default async function work({ job, port }: Task): Promise<Answer> {
+if (getEnvironmentData('needsModels')) await import('../analysis/analyse.js');
+
+/**
+ * Node 20 optimises functions so eagerly that the compiler takes two fifths of a short check's CPU time. Later
+ * releases have no such flag. It is set late, because a changed flag makes Node's own modules slower to load.
+ */
+function optimiseOnlyHotCode(): void {
+  if (process.versions.v8.startsWith('11.3.')) setFlagsFromString('--interrupt-budget=600000');
+}
+
+async function answer<Value>(promise: Promise<Value>): Promise<Answer<Value>> {
   try {
-    return await runJob(job, (event) => port.postMessage(event));
+    return { value: await promise };
   } catch (error) {
     const { name, message, stack } = error instanceof Error ? error : new Error(String(error));
     return { failure: { name, message, stack } };
   }
+}
+
+export default function work({ job, port }: Task): Promise<Answer<Outcome>> {
+  optimiseOnlyHotCode();
+  return answer(runJob(job, (event) => port.postMessage(event)));
+}
+
+export async function readModule({ file, overrides }: Reading): Promise<Answer<Subject>> {
+  return answer((await import('./run-module.js')).moduleSubject(file, overrides));
 }

@@ -1,7 +1,8 @@
-import { MessageChannel, receiveMessageOnPort } from 'node:worker_threads';
+import { MessageChannel, receiveMessageOnPort, setEnvironmentData } from 'node:worker_threads';
 import { Tinypool } from 'tinypool';
-import type { Answer, Task } from './pool-worker.js';
-import type { Job, JobEvent, Outcome } from './run-subject.js';
+import type { Answer, Reading, Task } from './pool-worker.js';
+import type { Overrides } from './run-paths.js';
+import type { Job, JobEvent, Outcome, Subject } from './run-subject.js';
 
 export interface Pool {
   /** How many jobs may run at once. */
@@ -10,11 +11,14 @@ export interface Pool {
   readonly interruptible: boolean;
   /** If it is interruptible, rejects once `signal` aborts, even in the middle of a search. */
   run(job: Job, emit: (event: JobEvent) => void, signal: AbortSignal): Promise<Outcome>;
+  /** Reads a module where its job will run, so that it is loaded only once. */
+  readModule(file: string, overrides: Overrides): Promise<Subject>;
   close(): Promise<void>;
 }
 
-/** Starts one worker at once, so that it loads the models while the caller reads its input. 0 uses no threads. */
-export function openPool(workers: number): Pool {
+/** Starts one worker at once, which can load the models while the caller reads its input. 0 uses no threads. */
+export function openPool(workers: number, needsModels: boolean): Pool {
+  setEnvironmentData('needsModels', needsModels);
   // A worker thread cannot load TypeScript, so the unbundled source runs its jobs itself.
   return workers === 0 || import.meta.url.endsWith('.ts') ? callingThread() : threads(workers);
 }
@@ -24,6 +28,7 @@ function callingThread(): Pool {
     size: 1,
     interruptible: false,
     run: async (job, emit) => (await import('./run-job.js')).runJob(job, emit),
+    readModule: async (file, overrides) => (await import('./run-module.js')).moduleSubject(file, overrides),
     close: async () => {},
   };
 }
@@ -40,14 +45,19 @@ function threads(size: number): Pool {
       const { port1: events, port2: port } = new MessageChannel();
       events.on('message', emit);
       try {
-        const answer: Answer = await pool.run({ job, port } satisfies Task, { transferList: [port] as never, signal });
-        if ('failure' in answer) throw Object.assign(new Error(), answer.failure);
-        return answer;
+        return unwrap<Outcome>(await pool.run({ job, port } satisfies Task, { transferList: [port] as never, signal }));
       } finally {
         for (let last = receiveMessageOnPort(events); last; last = receiveMessageOnPort(events)) emit(last.message);
         events.close();
       }
     },
+    readModule: async (file, overrides) =>
+      unwrap<Subject>(await pool.run({ file, overrides } satisfies Reading, { name: 'readModule' })),
     close: () => pool.destroy(),
   };
+}
+
+function unwrap<Value>(answer: Answer<Value>): Value {
+  if ('failure' in answer) throw Object.assign(new Error(), answer.failure);
+  return answer.value;
 }

@@ -2,8 +2,8 @@ import { type Stats, statSync } from 'node:fs';
 import type { Scenario } from '../../model/world/scenario.js';
 import { findScenarios } from '../scenario/find-scenarios.js';
 import { fileError, InputError } from '../scenario/input-error.js';
-import { loadScenario } from '../scenario/load.js';
-import { type Subject, scenarioSubject, withFaults } from './run-subject.js';
+import type { Pool } from './pool.js';
+import { isModule, type Subject, scenarioSubject, withFaults } from './run-subject.js';
 
 export interface Overrides {
   readonly flux?: string | undefined;
@@ -19,10 +19,6 @@ type PathReader = (path: string, stats: Stats, overrides: Overrides) => Promise<
 
 /** Tried in order. What only one kind of PATH needs is imported when it is met, to keep start-up short. */
 const READERS: readonly PathReader[] = [
-  async (path, stats, overrides) => {
-    if (stats.isDirectory() || !/\.[cm]?[jt]s$/.test(path)) return undefined;
-    return [await (await import('./run-module.js')).moduleSubject(path, overrides)];
-  },
   async (path, stats, overrides) => (stats.isDirectory() ? undefined : scenarioFiles([path], overrides)),
   async (path, _, overrides) => scenarioFiles(findScenarios(path), overrides),
   async (path, _, overrides) => {
@@ -32,8 +28,12 @@ const READERS: readonly PathReader[] = [
 ];
 
 /** @throws InputError */
-export async function readPath(path: string, overrides: Overrides): Promise<readonly Subject[]> {
+export async function readPath(path: string, overrides: Overrides, pool?: Pool): Promise<readonly Subject[]> {
   const stats = statOf(path);
+  if (isModule(path) && !stats.isDirectory()) {
+    const read = pool?.readModule ?? (await import('./run-module.js')).moduleSubject;
+    return [await read(path, overrides)];
+  }
   for (const read of READERS) {
     const subjects = await read(path, stats, overrides);
     if (subjects) return subjects;
@@ -47,6 +47,7 @@ async function scenarioFiles(
 ): Promise<Subject[] | undefined> {
   if (files.length === 0) return undefined;
   if (base !== undefined) throw new InputError("is for a cluster's folder, not for a scenario", { file: '--base' });
+  const { loadScenario } = await import('../scenario/load.js');
   const subjects: Subject[] = [];
   for (const file of files) {
     const scenario = loadScenario(file, overrides);

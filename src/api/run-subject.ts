@@ -47,6 +47,8 @@ export type JobEvent =
   | { readonly type: 'progress'; readonly text: string }
   | { readonly type: 'partial' | 'verdict'; readonly result: Result };
 
+export const isModule = (path: string): boolean => /\.[cm]?[jt]s$/.test(path);
+
 export function scenarioSubject(scenario: Scenario): Subject {
   return { kind: 'scenario', name: scenario.name, flux: scenario.flux, scenario };
 }

@@ -8,6 +8,7 @@ const MAX_SHARDS = 10_000;
 export interface ReportOptions {
   readonly format: Format;
   readonly output?: string;
+  readonly quiet?: boolean;
   readonly allowInconclusive?: boolean;
 }
 
@@ -16,6 +17,7 @@ export function withReportOptions(command: Command): Command {
   return command
     .addOption(new Option('--format <format>', "the report's format").choices(Object.keys(FORMATS)).default('text'))
     .option('--output <file>', 'write the report to a file')
+    .option('--quiet', 'in text, give one line to each result that holds or is known')
     .option('--allow-inconclusive', 'exit with 0, not 3, if the answer is inconclusive');
 }
 

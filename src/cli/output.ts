@@ -48,9 +48,9 @@ function isSame(a: Stats, b: Stats | undefined): boolean {
 /** Writes the report where the options say, and gives the exit status. */
 export async function deliver(
   report: Report,
-  { format, output = '-', allowInconclusive }: ReportOptions,
+  { format, output = '-', quiet, allowInconclusive }: ReportOptions,
 ): Promise<number> {
-  writeOutput(output, await FORMATS[format](report, output === '-' ? styleFor(process.stdout) : PLAIN));
+  writeOutput(output, await FORMATS[format](report, { ...(output === '-' ? styleFor(process.stdout) : PLAIN), quiet }));
   if (output !== '-') {
     const { headline } = await import('../report/text-result.js');
     const { summaryLines } = await import('../report/text.js');

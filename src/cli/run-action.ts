@@ -20,7 +20,7 @@ interface Run {
 
 /** Does what `check`, `replay` and `fuzz` ask, and gives the exit status. */
 export async function runPaths(paths: readonly string[], { mode, options, pool }: Run): Promise<number> {
-  const all = await jobsFor(paths, mode, options);
+  const all = await jobsFor(paths, { mode, options, pool });
   checkOutputs([options.output, options.save], [...paths, ...inputFiles(all)]);
   const { jobs, info } = options.shard ? takeShard(all, options.shard) : { jobs: all, info: undefined };
   const progress = new ProgressLine();
@@ -29,7 +29,7 @@ export async function runPaths(paths: readonly string[], { mode, options, pool }
     process.stdout.write(text);
   };
   const streams = options.format === 'text' && options.output === undefined && options.flux !== 'all';
-  const stream = streams ? new TextStream(print, styleFor(process.stdout), jobs.length) : undefined;
+  const stream = streams ? new TextStream(print, { ...styleFor(process.stdout), quiet: options.quiet }) : undefined;
   const signal = pool.interruptible ? interruption() : undefined;
   const observer = observe(jobs.length, progress, stream);
   const outcomes = await runJobs(jobs, { pool, signal, observer }).finally(() => progress.clear());
@@ -43,12 +43,12 @@ export async function runPaths(paths: readonly string[], { mode, options, pool }
   return status;
 }
 
-async function jobsFor(paths: readonly string[], mode: RunMode, options: RunOptions): Promise<Job[]> {
+async function jobsFor(paths: readonly string[], { mode, options, pool }: Run): Promise<Job[]> {
   const { flux, set, faults, base, maxStates, timeout, reduce, runs, remedies } = options;
   const seed = options.seed ?? (mode === 'fuzz' ? randomInt(2 ** 31) : undefined);
   const subjects: Subject[] = [];
   for (const path of paths) {
-    subjects.push(...(await readPath(path, { flux: flux === 'all' ? undefined : flux, set, faults, base })));
+    subjects.push(...(await readPath(path, { flux: flux === 'all' ? undefined : flux, set, faults, base }, pool)));
   }
   const limits = { maxStates, timeout, reduce, seed, runs, remedies };
   const jobs = subjects.map((subject) => ({ subject, mode, limits }));

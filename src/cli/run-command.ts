@@ -1,7 +1,7 @@
 import { availableParallelism } from 'node:os';
 import type { Command } from 'commander';
 import type { Overrides } from '../api/run-paths.js';
-import type { Limits, RunMode, Share } from '../api/run-subject.js';
+import { isModule, type Limits, type RunMode, type Share } from '../api/run-subject.js';
 import { duration, type ReportOptions, repeated, share, wholeNumber, withReportOptions } from './options.js';
 
 export interface RunOptions extends ReportOptions, Overrides, Limits {
@@ -42,7 +42,8 @@ export function addRunCommand(program: Command, mode: RunMode): void {
     .option('--save <file>', 'write the first finding as a scenario that "replay" reproduces');
   withReportOptions(command).action(async (paths: string[], options: RunOptions) => {
     const { openPool } = await import('../api/pool.js');
-    const pool = openPool(options.workers ?? Math.min(availableParallelism(), MOST_DEFAULT_WORKERS));
+    const workers = options.workers ?? Math.min(availableParallelism(), MOST_DEFAULT_WORKERS);
+    const pool = openPool(workers, !paths.every(isModule));
     try {
       const { runPaths } = await import('./run-action.js');
       process.exitCode = await runPaths(paths, { mode, options, pool });

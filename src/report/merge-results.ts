@@ -68,8 +68,8 @@ function mergeFindings(parts: readonly Result[]): Finding[] {
   );
 }
 
-export const UNJUDGED = 'nothing to judge for ';
-const GONE = ' no longer occurs';
+const UNJUDGED = 'nothing to judge for ';
+export const GONE = ' no longer occurs';
 
 /** That something did not happen is true of the whole only if every part says so. */
 function mergeNotes(parts: readonly Result[]): string[] {

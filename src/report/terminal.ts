@@ -7,6 +7,8 @@ export interface TextStyle {
   readonly colours: Colours;
   /** The column at which prose wraps. */
   readonly width: number;
+  /** Gives a result that brings no news one line. */
+  readonly quiet?: boolean | undefined;
 }
 
 const NARROWEST = 60;

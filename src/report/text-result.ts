@@ -1,11 +1,11 @@
-import { UNJUDGED } from './merge-results.js';
+import { GONE } from './merge-results.js';
 import type { FailedExpectation, Finding, Result } from './report.js';
 import { hang, neutralise, plural, type TextStyle } from './terminal.js';
 import { diagnosisLines } from './text-diagnosis.js';
 import { Storyteller } from './text-timeline.js';
 
 const MOST_NAMES = 8;
-const MOST_IN_FULL = 10;
+const SENTENCE_END = /(?<=[^.]\.)(?<!\b(?:e\.g|i\.e)\.) (?=\w)/;
 const OCCURS = { always: 'in every order of events', 'in-some-orders': 'only in some orders of events' };
 
 export function verdictWord({ verdict }: Pick<Result, 'verdict'>, { colours }: TextStyle): string {
@@ -40,24 +40,14 @@ export function hasOnlyKnownFindings({ findings }: Result): boolean {
   return findings.length > 0 && findings.every(({ known }) => known);
 }
 
-/** Among many results, one that brings no news shrinks to its causes, so that those that do stand out. */
-export function isAbridged(result: Result, among: number): boolean {
-  const { complete, expectations } = result;
-  return among > MOST_IN_FULL && hasOnlyKnownFindings(result) && complete && expectations.failed.length === 0;
-}
-
-export function abridgedLines(result: Result, style: TextStyle): string[] {
-  const causes = result.findings.flatMap((finding) =>
-    cause({ ...finding, affects: [], occurs: undefined, location: undefined }, style),
-  );
-  return [
-    headline(result, style),
-    ...causes,
-    ...noteLines(
-      result.notes.filter((note) => !note.startsWith(UNJUDGED)),
-      style,
-    ),
-  ];
+/** The one line that is enough under `quiet`, if the result holds or is all known, and nothing is left open. */
+export function quietLine(result: Result, style: TextStyle): string | undefined {
+  const { complete, verdict, findings, expectations, notes } = result;
+  const expected = verdict === 'holds' || hasOnlyKnownFindings(result);
+  const hasNews = expectations.failed.length > 0 || notes.some((note) => note.endsWith(GONE));
+  if (!style.quiet || !complete || !expected || hasNews) return undefined;
+  const known = [...new Set(findings.map(({ property }) => property))].join(', ');
+  return headline(result, style) + (known && style.colours.dim(neutralise(`, known: ${known}`)));
 }
 
 export function noteLines(notes: readonly string[], style: TextStyle): string[] {
@@ -70,7 +60,7 @@ function cause(finding: Finding, style: TextStyle): string[] {
   const fact = (label: string, text: string | undefined): string[] => (text ? hang(`  ${label} `, text, style) : []);
   return [
     `  ${bold(neutralise(object))} violates ${red(neutralise(property))}${known ? dim(' (known)') : ''}`,
-    ...hang('  ', explanation, style),
+    ...explanation.split(SENTENCE_END).flatMap((sentence) => hang('  ', sentence, style)),
     ...fact('Also affects:', names(affects)),
     ...fact('Only if assumed:', assumes.join('; ')),
     ...fact('Happens:', occurs && OCCURS[occurs]),

@@ -6,6 +6,7 @@ const MOST_LINES = 24;
 const FIRST_LINES = 8;
 /** A message at least this long is printed once. */
 const LONG_MESSAGE = 48;
+const DIGEST = /\b([0-9a-f]{8})(?:[0-9a-f]{32}|[0-9a-f]{56})\b/g;
 
 /** Tells the runs of one result, and says nothing at length twice. */
 export class Storyteller {
@@ -62,7 +63,7 @@ export class Storyteller {
   private describe(folded: Folded): string {
     const [{ text, kind, stale, location }] = folded;
     const remarks = [stale && 'stale read', repetition(folded), location && `${location.file}:${location.line}`];
-    const said = kind === 'error' ? this.shortened(text) : text;
+    const said = (kind === 'error' ? this.shortened(text) : text).replace(DIGEST, '$1');
     return remarks.some(Boolean) ? `${said} (${remarks.filter(Boolean).join('; ')})` : said;
   }
 

@@ -3,20 +3,27 @@ import type { Result } from './report.js';
 import { PLAIN, plural, type TextStyle } from './terminal.js';
 import { answer, rangeLines, rangesOf, sweepsOf } from './text-ranges.js';
 import { remedyLines } from './text-remedies.js';
-import { abridgedLines, hasOnlyKnownFindings, isAbridged, verdictLines } from './text-result.js';
+import { hasOnlyKnownFindings, quietLine, verdictLines } from './text-result.js';
 
 export function renderText(report: ShardReport, style: TextStyle = PLAIN): string {
-  const sweeps = sweepsOf(report.results);
-  const blocks = sweeps.flatMap((sweep) => sweepBlocks(sweep, sweeps.length, style));
-  return [...blocks, summaryLines(report)]
+  const blocks = [...sweepsOf(report.results).flatMap((sweep) => sweepBlocks(sweep, style)), summaryLines(report)];
+  return blocks
     .filter((lines) => lines.length > 0)
-    .map((lines) => `${lines.join('\n')}\n`)
-    .join('\n');
+    .map((lines, at, all) => `${[...gap(all[at - 1], lines), ...lines].join('\n')}\n`)
+    .join('');
+}
+
+/** An empty line goes between two blocks, unless both are single lines. */
+export function gap(before: readonly string[] | undefined, after: readonly string[]): string[] {
+  return before && before.length + after.length > 2 ? [''] : [];
 }
 
 /** Several releases are shown as ranges, then each answer that needs explaining on the first release that gives it. */
-function sweepBlocks(sweep: readonly Result[], among: number, style: TextStyle): string[][] {
-  const block = (result: Result): string[] => isAbridged(result, among) ? abridgedLines(result, style) : [...verdictLines(result, style), ...remedyLines(result, style)];
+function sweepBlocks(sweep: readonly Result[], style: TextStyle): string[][] {
+  const block = (result: Result): string[] => {
+    const line = quietLine(result, style);
+    return line ? [line] : [...verdictLines(result, style), ...remedyLines(result, style)];
+  };
   if (sweep.length === 1) return sweep.map(block);
   const ranges = rangesOf(sweep);
   const examples = ranges
@@ -34,8 +41,6 @@ export function summaryLines({ results, shard }: ShardReport): string[] {
     const matching = results.filter(test).length;
     return matching > 0 ? [`${matching} ${label}`] : [];
   };
-  const among = sweepsOf(results).length;
-  const abridged = results.some((result) => isAbridged(result, among));
   const counts = [
     ...count('violated', (result) => result.verdict === 'violated' && !hasOnlyKnownFindings(result)),
     ...count('violated as known', (result) => result.verdict === 'violated' && hasOnlyKnownFindings(result)),
@@ -45,7 +50,6 @@ export function summaryLines({ results, shard }: ShardReport): string[] {
   ];
   return [
     ...(results.length > 1 ? [`${plural(results.length, 'result')}: ${counts.join(', ')}.`] : []),
-    ...(abridged ? ['Run a scenario on its own for the timeline and the remedies of a known finding.'] : []),
     ...(shard
       ? [`This is shard ${shard.index} of ${shard.count} only. "stuckcheck merge" gives the verdict on the whole.`]
       : []),

@@ -4,6 +4,7 @@ import { ASSUMPTIONS, NEWEST } from '../../model/flux/releases.js';
 import { DISTURBANCES, FAULT_KINDS, type Scenario } from '../../model/world/scenario.js';
 import { compact, type Field } from './field.js';
 import { BUILT_IN_PROPERTIES, type Extensions, type Names, readProvides, ScenarioNames, UNRESOLVED } from './names.js';
+import { readFlags } from './read-flags.js';
 import { ManifestReader } from './read-manifests.js';
 import { readRelease } from './read-release.js';
 import { readRemote } from './read-remote.js';
@@ -72,8 +73,7 @@ function readCluster(field: Field, names: Names): Scenario['cluster'] {
 
 function readController(settings: Field, name: Field, names: Names): { args: string[] } {
   names.controller(name);
-  const args = settings.optional?.shape('args').args.list() ?? [];
-  return { args: args.map((argument) => argument.text()) };
+  return { args: settings.present ? readFlags(settings.shape('args').args) : [] };
 }
 
 function readBudget(budget: Field, kind: Field): number {

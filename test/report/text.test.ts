@@ -167,7 +167,7 @@ it('shows releases as ranges, and a gap between releases as a gap', () => {
 it('streams the same text, in order, each verdict ahead of its remedies', () => {
   const other = result({ name: 'other' });
   let written = '';
-  const stream = new TextStream((text) => (written += text), PLAIN, 2);
+  const stream = new TextStream((text) => (written += text), PLAIN);
   stream.done(1, other);
   expect(written).toBe('');
   stream.verdict(0, { ...stuck, findings: stuck.findings.map((one) => ({ ...one, remedies: [] })) });
@@ -178,16 +178,28 @@ it('streams the same text, in order, each verdict ahead of its remedies', () => 
   expect(written).toBe(renderText(reportOf([stuck, other])));
 });
 
-it('abridges known findings among many results, and never a new one', () => {
-  const known = { ...stuck, findings: stuck.findings.map((one) => ({ ...one, known: true })) };
-  const report = reportOf([...Array.from({ length: 10 }, () => known), stuck]);
-  const output = renderText(report);
-  expect(output.match(/It never reads its Secret/g)).toHaveLength(11);
-  expect(output.match(/How it gets there|Remedies for/g)).toHaveLength(2);
-  expect(renderText(reportOf([known]))).toContain('How it gets there');
+it('is quiet about what holds or is known, and about nothing else', () => {
+  const quiet = { ...PLAIN, quiet: true };
+  const known = result({ findings: [finding({ known: true })] });
+  const gone = result({ notes: ['the known finding settles no longer occurs'] });
+  const loud = [stuck, gone, { ...known, complete: false }];
+  const report = reportOf([result(), known, ...loud]);
+  const output = renderText(report, quiet);
+  expect(output.split('\n').slice(0, 3)).toEqual([
+    'sample: holds (check, Flux 2.0.1)',
+    'sample: violated (check, Flux 2.0.1), known: eventually-ready',
+    '',
+  ]);
+  expect(renderText(reportOf(loud), quiet)).toBe(renderText(reportOf(loud)));
   let written = '';
-  const stream = new TextStream((text) => (written += text), PLAIN, 11);
+  const stream = new TextStream((text) => (written += text), quiet);
   for (const [position, one] of report.results.entries()) stream.done(position, one);
   stream.end(report);
   expect(written).toBe(output);
+});
+
+it('starts each sentence of a cause on a line, and shortens digests', () => {
+  const explained = result({ findings: [finding({ explanation: 'It wants 1.2.3, e.g. this. helm waits.' })] });
+  expect(renderText(reportOf([explained]))).toContain('\n  It wants 1.2.3, e.g. this.\n  helm waits.\n');
+  expect(timelineLines([step('0s', `applies main/${'ab'.repeat(20)}`)])).toEqual(['0s applies main/abababab']);
 });

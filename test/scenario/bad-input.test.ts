@@ -63,6 +63,8 @@ it.each([
   ['assume: [anything]', 'unknown assumption'],
   ['cluster: { profile: gke-autopilot }', 'expected one of: upstream, eks, k3s'],
   ['known: [{ property: settles, object: Secret/infra/other }]', 'unknown object'],
+  ['controllers: { helm-controller: { args: [--max-retry-delay, 5] } }', '"5" is not a duration'],
+  ['controllers: { helm-controller: { args: [--watch-configs-label-selector=a b] } }', 'is not a label selector'],
   ['modules: [absent.ts]', 'no such file'],
 ])('names the line and cause of %s', (line, cause) => {
   expect(errorIn(`${BASE}${line}\n`)).toMatchObject({ line: 15, cause: expect.stringContaining(cause) });

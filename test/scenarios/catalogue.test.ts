@@ -1,0 +1,13 @@
+import { readFileSync } from 'node:fs';
+import { expect, it } from 'vitest';
+import { bundledScenarios } from '../../scripts/bundled-scenarios.js';
+import { statechartsPage } from '../../scripts/catalogue/statecharts.js';
+
+it('lists exactly the stuck scenarios (else: npm run catalogue)', () => {
+  const listed = [...readFileSync('docs/catalogue.md', 'utf8').matchAll(/^## \[(.+?)\]/gm)].map(([, name]) => name);
+  expect(listed).toEqual(bundledScenarios().flatMap(({ name, load }) => (load().known.length > 0 ? [name] : [])));
+});
+
+it('shows the statecharts as they are (else: npm run catalogue -- --statecharts)', () => {
+  expect(readFileSync('docs/statecharts.md', 'utf8')).toBe(statechartsPage());
+});
