@@ -35,7 +35,8 @@ export interface SystemOptions {
 export interface System {
   readonly name: string;
   readonly components: Readonly<Record<string, SystemComponent>>;
-  readonly properties: readonly Property<SystemState>[];
+  /** Not named as in a scenario, or TypeScript could not tell what an inline property of either is about. */
+  readonly claims: readonly Property<SystemState>[];
 }
 
 export const isSystem = (value: unknown): value is System => hasBrand(value, 'system');
@@ -67,5 +68,5 @@ export function defineSystem({ name = 'system', components, properties }: System
       throw new ModelMistake(`two properties are named ${property.name}`);
     }
   }
-  return branded('system', { name, components: Object.fromEntries(entries), properties });
+  return branded('system', { name, components: Object.fromEntries(entries), claims: properties });
 }

@@ -19,8 +19,8 @@ export class PlainSystem implements System {
   private readonly unstarted = new WeakMap<Transaction, Set<string>>();
 
   constructor(readonly definition: Definition) {
-    this.properties = definition.properties.map((property) => judging(definition, property));
-    const monitored = definition.properties.filter(({ form }) => form === 'leads-to');
+    this.properties = definition.claims.map((property) => judging(definition, property));
+    const monitored = definition.claims.filter(({ form }) => form === 'leads-to');
     if (monitored.length === 0) return;
     this.afterStep = (tx) => {
       for (const property of monitored) follow(definition, property, tx);

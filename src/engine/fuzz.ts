@@ -9,20 +9,34 @@ import type { Boot, Property } from './system.js';
 import { breachKey, type Violation } from './violation.js';
 
 export const DEFAULT_RUNS = 1000;
+const LONGEST_PREFIX = 400;
 
-const deviations = (span: number, maxLength: number): fc.Arbitrary<Deviation[]> =>
-  fc.array(fc.record({ skip: fc.noBias(fc.nat(span)), choice: fc.noBias(fc.nat(23)) }), { maxLength, size: 'max' });
+const deviations = (span: number, maxLength: number, minLength = 0): fc.Arbitrary<Deviation[]> =>
+  fc.array(fc.record({ skip: fc.noBias(fc.nat(span)), choice: fc.noBias(fc.nat(23)) }), {
+    minLength,
+    maxLength,
+    size: 'max',
+  });
 
-/** Orders, delays and up to `faults` optional steps, for a run of about `steps` steps. */
-export function perturbations(steps: number, faults: number): fc.Arbitrary<Perturbation> {
+/** Orders, delays and up to `faults` faults, for a run of about `steps` steps, of which `fallible` can go wrong. */
+export function perturbations(steps: number, faults: number, fallible = steps / 4): fc.Arbitrary<Perturbation> {
+  const within = (span: number): fc.Arbitrary<Deviation[]> =>
+    faults === 0
+      ? fc.constant([])
+      : fc.oneof({ withCrossShrink: true }, fc.constant([]), {
+          weight: 4,
+          arbitrary: fc.noBias(deviations(Math.ceil(span), faults, 1)),
+        });
   return fc.record({
-    faults:
-      faults > 0
-        ? fc.oneof(deviations(steps, faults), deviations(Math.ceil(steps / faults), 2 * faults))
-        : fc.constant([]),
+    // Some strike after the last step, when all is at rest.
+    faults: within(2 * steps),
+    mishaps: within(fallible),
     orders: deviations(Math.ceil(steps / 8), 8),
     delays: deviations(8, 3),
-    ranking: fc.oneof({ withCrossShrink: true }, fc.constant(0), fc.noBias(fc.integer({ min: 1, max: 999 }))),
+    ranking: fc.oneof({ withCrossShrink: true }, fc.constant(0), {
+      weight: 3,
+      arbitrary: fc.noBias(fc.integer({ min: 1, max: 999 })),
+    }),
     lateness: fc.array(fc.noBias(fc.nat(100)), { maxLength: 3 }),
   });
 }
@@ -56,15 +70,15 @@ export function fuzzRuns<Input>(prover: Prover, typical: Boot, options: FuzzOpti
   const first = simulation(prover.fast, new Budget(prover.limits));
   const fresh = (): Simulation => new Simulation(first.defaults);
   first.impose(BOOT, typical);
-  const steps = new Set(first.finish().instants.map((instant) => instant.steps));
-  const length = Math.min(
-    400,
-    [...steps].reduce((sum, each) => sum + each.length, 0),
-  );
+  const steps = [...new Set(first.finish().instants.map((instant) => instant.steps))].flat().slice(0, LONGEST_PREFIX);
+  const fallible = steps.filter(({ move }, index) => {
+    const before = steps[index - 1]?.state;
+    return before && first.space.attempt(before, move.offer).moves.some(({ optional }) => optional);
+  });
   const news = (violations: readonly Violation[], input: Input): boolean =>
     violations.some((violation) => !shown.has(breachKey(violation)) && (options.counts?.(violation, input) ?? true));
   let thrown: unknown;
-  const property = fc.property(inputs, perturbations(length, options.faults), (input, plan) => {
+  const property = fc.property(inputs, perturbations(steps.length, options.faults, fallible.length), (input, plan) => {
     try {
       if (thrown !== undefined) return true;
       const simulated = fresh();

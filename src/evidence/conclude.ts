@@ -94,8 +94,10 @@ function described({ key, symptom }: Suspect, { scenario, cause, fit }: Trial): 
 function judge({ simulator }: Inquiry, suspect: Suspect, trial: Trial, remedies: boolean): Judged {
   const result = simulator.judge(trial.scenario, { remedies });
   const involved = [suspect.key, ...suspect.victims].map(displayKey);
-  const bearing = result.findings.filter(({ object, affects }) =>
-    [object, ...affects].some((other) => involved.includes(other)),
+  const bearing = result.findings.filter(
+    ({ property, object, affects }) =>
+      (suspect.blamesCluster && property === suspect.property) ||
+      [object, ...affects].some((other) => involved.includes(other)),
   );
   const leads = ({ property }: Finding): number => Number(property === suspect.property);
   const findings = bearing.toSorted((a, b) => leads(b) - leads(a));

@@ -172,7 +172,7 @@ export const CHANGES = {
   },
   'a tenant that is removed together with its account': {
     base: {
-      'clusters/prod/flux-system/gotk-components.yaml': '# Flux Version: v0.24.1\n',
+      'clusters/prod/flux-system/gotk-components.yaml': '# Flux Version: v0.17.2\n',
       'clusters/prod/base.yaml': configMap('default/base'),
       [CLUSTER]: [
         manifest('v1', 'ServiceAccount', 'flux-system/shop'),

@@ -31,9 +31,9 @@ always(
   'sized',
   objects(Queue, ({ spec }) => spec.size > 0),
 );
-// @ts-expect-error a Queue has no such field
 never(
   'odd',
+  // @ts-expect-error a Queue has no such field
   requests(Queue, ({ after }) => after?.spec.colour === 'red'),
 );
 
@@ -42,9 +42,9 @@ defineSystem({
   components: { counter },
   properties: [
     always('small', (state) => state.get(counter).context.count < 3),
-    // @ts-expect-error a system has no objects
     always(
       'sized',
+      // @ts-expect-error a system has no objects
       objects(Queue, () => true),
     ),
   ],

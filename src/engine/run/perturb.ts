@@ -14,8 +14,10 @@ export interface Deviation {
 
 /** How a run departs from the default order. With zeros and empty lists, it doesn't. */
 export interface Perturbation {
-  /** Faults and other optional steps. */
+  /** Optional steps, such as a restart. */
   readonly faults: readonly Deviation[];
+  /** Optional outcomes of ordinary steps. They count their own chances, which are far fewer. */
+  readonly mishaps: readonly Deviation[];
   /** Steps taken out of turn. */
   readonly orders: readonly Deviation[];
   /** Idle timers that fall due at another moment. */
@@ -56,6 +58,7 @@ const scramble = (seed: number, value: number): number => {
 
 class Perturbed {
   private readonly faults: Chances;
+  private readonly mishaps: Chances;
   private readonly orders: Chances;
   private readonly delays: Chances;
   private readonly targets = new Map<string, number>();
@@ -65,12 +68,13 @@ class Perturbed {
     private readonly plan: Perturbation,
   ) {
     this.faults = new Chances(plan.faults);
+    this.mishaps = new Chances(plan.mishaps);
     this.orders = new Chances(plan.orders);
     this.delays = new Chances(plan.delays);
   }
 
   private get reorders(): boolean {
-    return this.faults.remain || this.orders.remain || this.plan.ranking !== 0;
+    return this.faults.remain || this.mishaps.remain || this.orders.remain || this.plan.ranking !== 0;
   }
 
   get script(): Parameters<Simulation['fire']>[1] {
@@ -134,7 +138,12 @@ class Perturbed {
     const fair = moves.filter(({ optional }) => !optional);
     const { ranking } = this.plan;
     if (ranking !== 0) fair.sort((a, b) => scramble(ranking, a.offer.priority) - scramble(ranking, b.offer.priority));
-    return this.faults.take(moves.filter(({ optional }) => optional)) ?? this.orders.take(fair.slice(1)) ?? fair[0];
+    return (
+      this.faults.take(moves.filter(({ offer }) => offer.role === 'optional')) ??
+      this.mishaps.take(moves.filter(({ offer, optional }) => optional && offer.role !== 'optional')) ??
+      this.orders.take(fair.slice(1)) ??
+      fair[0]
+    );
   }
 }
 

@@ -52,6 +52,7 @@ function hiddenKind(picture: Picture, kind: Kind): Suspect[] {
       victims: crd ? hidden.slice(0, 1) : [],
       observations: [observation(quotes, (_, run) => run.strayLookups > 0)],
       tentative: true,
+      blamesCluster: true,
       property: 'names-resolve',
       selfEvident: crd !== undefined,
       draft: () => {

@@ -36,6 +36,8 @@ export interface Suspect {
   readonly afterSync?: boolean;
   /** If no run reproduces it, it was a false lead and is not reported. */
   readonly tentative?: boolean;
+  /** A finding of `property` is its cause, though it names an object that the evidence does not show. */
+  readonly blamesCluster?: boolean;
   /** No hidden cause bears on it. */
   readonly selfEvident?: boolean;
   /** The healthy cluster around it, and what the user is known to have done. */
