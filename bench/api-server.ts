@@ -1,13 +1,7 @@
 // Writes per second of the model and of a real kube-apiserver: the same requests, one at a time.
-import { fileURLToPath } from 'node:url';
 import { type ApiRequest, type ApiResponse, createApiServer } from '../src/api/kubernetes.js';
 import { findProgram, startRealServer } from '../test/live/real-server.js';
-
-export interface WriteRates {
-  readonly model: number;
-  /** Absent if kube-apiserver or etcd is not installed. */
-  readonly real?: number;
-}
+import { heading, target } from './measure.js';
 
 const TARGET_RATIO = 20;
 const ROUND_MILLISECONDS = 1000;
@@ -49,22 +43,18 @@ async function rateOf(send: (request: ApiRequest) => ApiResponse | Promise<ApiRe
   return Math.round(best);
 }
 
-export async function measureWrites(): Promise<WriteRates> {
+export async function benchWrites(): Promise<void> {
+  heading('The API server: writes a second');
   const model = await rateOf(createApiServer().request);
-  if (!findProgram('kube-apiserver') || !findProgram('etcd')) return { model };
+  if (!findProgram('kube-apiserver') || !findProgram('etcd')) {
+    return target(`${model}, not compared, as kube-apiserver or etcd is not on PATH`, false);
+  }
   const server = await startRealServer();
   try {
-    return { model, real: await rateOf(server.request) };
+    const real = await rateOf(server.request);
+    const ratio = `${(model / real).toFixed(1)} times, of ${TARGET_RATIO}`;
+    target(`${model} against kube-apiserver's ${real}: ${ratio}`, model >= TARGET_RATIO * real);
   } finally {
     await server.stop();
   }
-}
-
-if (process.argv[1] === fileURLToPath(import.meta.url)) {
-  const { model, real } = await measureWrites();
-  const comparison = real
-    ? `kube-apiserver ${real}, ratio ${(model / real).toFixed(1)} (target ${TARGET_RATIO})`
-    : 'not compared, as kube-apiserver or etcd is not on PATH';
-  console.log(`API writes per second: model ${model}, ${comparison}`);
-  if (real && model / real < TARGET_RATIO) process.exitCode = 1;
 }

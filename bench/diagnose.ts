@@ -1,7 +1,6 @@
-// How fast diagnose reads a large dump. With --round-trip: how many bundled scenarios it recognises from their print.
+// How fast diagnose reads a large dump, and how many bundled scenarios it recognises from their print.
 import { readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { fileURLToPath } from 'node:url';
 import { loadScenario } from '../src/scenario/load.js';
 import { heading, interleaved, mustBe, ROOT, resultOf, scratch, seconds, stuckcheck, target } from './measure.js';
 import { roundTrip } from './round-trip.js';
@@ -71,7 +70,7 @@ export function benchDiagnose(): void {
 }
 
 /** Some faults leave no trace in the cluster, so a miss is tried again with Git's manifests added. */
-function roundTrips(): void {
+export function benchRoundTrips(): void {
   heading('diagnose: each stuck scenario, printed and diagnosed');
   const counts = new Map<string, number>();
   for (const name of readdirSync(join(ROOT, 'scenarios')).filter((file) => file.endsWith('.yaml'))) {
@@ -89,6 +88,3 @@ function roundTrips(): void {
   }
   for (const [outcome, count] of counts) console.log(`  ${count} ${outcome}`);
 }
-
-if (process.argv[1] === fileURLToPath(import.meta.url))
-  (process.argv.includes('--round-trip') ? roundTrips : benchDiagnose)();

@@ -1,77 +1,28 @@
-// Time and memory of `stuckcheck check` on generated repositories, and on the cluster folders that are named.
-import { spawnSync } from 'node:child_process';
-import { mkdirSync, mkdtempSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { fileURLToPath } from 'node:url';
-import { bundle } from '../scripts/bundle.js';
-import type { Report } from '../src/report/report.js';
 import { writeRepository } from './gitops-repository.js';
+import { type Cost, heading, interleaved, mustBe, resultOf, scratch, seconds, stuckcheck, target } from './measure.js';
 
-export interface Measurement {
-  readonly name: string;
-  readonly verdict: string;
-  readonly seconds: number;
-  readonly megabytes: number;
-  readonly target: string;
-  readonly isMet: boolean;
-}
-
-const CACHE = fileURLToPath(new URL('../node_modules/.cache', import.meta.url));
-const REPORT_PEAK = `data:text/javascript,process.on('exit', () => console.error('peak', process.resourceUsage().maxRSS))`;
 /** As many Flux objects as fluxcd/flux2-kustomize-helm-example has. */
 const SAMPLE_SIZE = 12;
 
-function measure(command: string, name: string, folder: string): Omit<Measurement, 'target' | 'isMet'> {
-  const start = performance.now();
-  const args = [
-    '--import',
-    REPORT_PEAK,
-    command,
-    'check',
-    folder,
-    '--format',
-    'json',
-    '--no-remedies',
-    '--timeout',
-    '5m',
-  ];
-  const { stdout, stderr } = spawnSync(process.execPath, args, { encoding: 'utf8', maxBuffer: 2 ** 30 });
-  const seconds = (performance.now() - start) / 1000;
-  if (!stdout) throw new Error(stderr);
-  const kilobytes = [...stderr.matchAll(/^peak (\d+)/gm)].map(([, peak]) => Number(peak));
-  const verdict = (JSON.parse(stdout) as Report).results[0]?.verdict ?? 'none';
-  return { name, verdict, seconds, megabytes: Math.max(...kilobytes) / 1024 };
+function check(name: string, folder: string): Cost {
+  const [cost] = interleaved(stuckcheck(['check', folder, '--no-remedies', '--timeout', '5m']));
+  mustBe(`the verdict of ${name}`, resultOf(cost).verdict, 'holds');
+  return cost;
 }
 
-/** `samples` are cluster folders that should hold within 5 s. Needs kustomize on PATH. */
-export async function measureRepositories(samples: readonly string[] = []): Promise<Measurement[]> {
-  mkdirSync(CACHE, { recursive: true });
-  const [built, scratch] = [mkdtempSync(join(CACHE, 'bench-')), mkdtempSync(join(tmpdir(), 'stuckcheck-bench-'))];
-  try {
-    await bundle(built);
-    const command = join(built, 'cli.js');
-    const generated = (size: number): ReturnType<typeof measure> =>
-      measure(command, `${size} Flux objects`, writeRepository(join(scratch, String(size)), size));
-    const small = [generated(SAMPLE_SIZE), ...samples.map((folder) => measure(command, folder, folder))];
-    const [medium, large] = [generated(50), generated(500)];
-    const isFast = large.seconds <= Math.min(60, 12 * medium.seconds) && large.megabytes <= 2048;
-    return [
-      ...small.map((one) => ({ ...one, target: '5 s', isMet: one.seconds <= 5 })),
-      { ...medium, target: 'holds', isMet: true },
-      { ...large, target: '60 s, 2 GB, 12 times the time for 50', isMet: isFast },
-    ].map((one) => ({ ...one, isMet: one.isMet && one.verdict === 'holds' }));
-  } finally {
-    for (const folder of [built, scratch]) rmSync(folder, { recursive: true, force: true });
-  }
-}
+const generated = (size: number): string => writeRepository(join(scratch, `repository-${size}`), size);
 
-if (process.argv[1] === fileURLToPath(import.meta.url)) {
-  const measurements = await measureRepositories(process.argv.slice(2));
-  for (const { name, verdict, seconds, megabytes, target, isMet } of measurements) {
-    console.log(
-      `${name}: ${verdict} in ${seconds.toFixed(1)} s, ${megabytes.toFixed(0)} MB (${target}: ${isMet ? 'met' : 'MISSED'})`,
-    );
+/** `SAMPLES` names cluster folders of your own, with commas between. Needs kustomize on PATH. */
+export function benchRepositories(): void {
+  heading('GitOps repositories');
+  const samples = (process.env.SAMPLES?.split(',') ?? []).map((folder) => [folder, folder] as const);
+  for (const [name, folder] of [[`${SAMPLE_SIZE} Flux objects`, generated(SAMPLE_SIZE)] as const, ...samples]) {
+    const { wall } = check(name, folder);
+    target(`${name}: ${seconds(wall)} of 5`, wall <= 5);
   }
-  process.exitCode = measurements.every(({ isMet }) => isMet) ? 0 : 1;
+  const [medium, large] = [check('50 objects', generated(50)), check('500 objects', generated(500))];
+  const figures = `${seconds(large.wall)} of 60, ${Math.round(large.megabytes)} MB of 2048`;
+  target(`500 Flux objects: ${figures}`, large.wall <= 60 && large.megabytes <= 2048);
+  target(`50 Flux objects: ${seconds(medium.wall)}, at least a twelfth of that`, large.wall <= 12 * medium.wall);
 }

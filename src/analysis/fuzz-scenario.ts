@@ -8,6 +8,8 @@ import type { Boot } from '../engine/system.js';
 import type { TraceStep } from '../report/report.js';
 import type { Investigation } from './investigation.js';
 
+const RUNS_PER_UPDATE = 25;
+
 const startOf = ({ steps: [first], delays }: UserAction): number => first?.at ?? delays?.by ?? 0;
 
 function stepOf(action: UserAction): TraceStep {
@@ -54,7 +56,7 @@ export function fuzzScenario(investigation: Investigation): void {
     faults: faultCount(scenario),
     inputs: userActions(scenario),
     bootOf,
-    onRun: () => options.onProgress?.(`${++made} runs`),
+    onRun: () => ++made % RUNS_PER_UPDATE === 0 && options.onProgress?.(`${made} runs`),
     shown: ledger.shown,
     counts: (violation, actions) => investigation.counts(violation, disturbed(scenario.timeline, actions)),
     onWitness: (witness, actions) =>

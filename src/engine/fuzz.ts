@@ -20,7 +20,7 @@ const deviations = (span: number, maxLength: number, minLength = 0): fc.Arbitrar
 
 /** Orders, delays and up to `faults` faults, for a run of about `steps` steps, of which `fallible` can go wrong. */
 export function perturbations(steps: number, faults: number, fallible = steps / 4): fc.Arbitrary<Perturbation> {
-  const within = (span: number): fc.Arbitrary<Deviation[]> =>
+  const within = (span: number): fc.Arbitrary<readonly Deviation[]> =>
     faults === 0
       ? fc.constant([])
       : fc.oneof({ withCrossShrink: true }, fc.constant([]), {

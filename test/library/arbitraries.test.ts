@@ -36,7 +36,7 @@ describe('the arbitraries', () => {
     expect(verdicts).toEqual(new Set(['holds', 'violated']));
   });
 
-  it('shrink a history that keeps a field alive to one write', async () => {
+  it('shrink a history that keeps a field alive to the writes that matter', async () => {
     const goes = eventuallyAlways('b-goes', (cluster) => !cluster.get('ConfigMap', map.metadata)?.data?.b);
     const property = fc.asyncProperty(arbitraries.fieldManagerHistories(map), async (history) => {
       const timeline = [...history, { at: '1h', apply: [{ ...map, data: { a: '1' } }] }];
@@ -44,7 +44,8 @@ describe('the arbitraries', () => {
       return result.verdict === 'holds' && result.expectations.failed.length === 0;
     });
     const { counterexample } = await fc.check(property, { seed: 1 });
-    expect(counterexample[0]).toHaveLength(1);
-    expect(counterexample[0][0].apply.manifests[0].data.b).toBe('2');
+    // A patch or a replace needs an earlier write to create the object.
+    expect(counterexample[0].length).toBeLessThanOrEqual(2);
+    expect(JSON.stringify(counterexample[0].at(-1))).toContain('"b":"2"');
   });
 });

@@ -16,14 +16,14 @@ const runs = bundledScenarios().flatMap(({ load, twins }) => {
   const versions = [load(), ...twins.map((twin) => twin.load())];
   const sets = versions.map(activeIn);
   const differing = new Set(sets.flatMap((set) => [...set].filter((name) => !sets.every((other) => other.has(name)))));
-  return versions.map((scenario, index) => ({ scenario, active: sets[index], differing, outcome: undefined }));
+  return versions.map((scenario, index) => ({ scenario, active: sets[index], differing, isTwin: index > 0 }));
 });
 
 it.each([...new Set(tables.flatMap((table) => Object.keys(table)))])(
   '%s changes the result of some scenario',
   (name) => {
     // Most are found at once, in a scenario whose twin is on the release that brings or ends them.
-    const distance = ({ differing }) => (differing.has(name) ? differing.size : 1000);
+    const distance = ({ differing, isTwin }) => (differing.has(name) ? differing.size : 1000 + Number(isTwin));
     const candidates = runs.filter(({ active }) => active.has(name)).sort((a, b) => distance(a) - distance(b));
     const changed = candidates.find((candidate) => {
       candidate.outcome ??= outcomeOf(candidate.scenario);

@@ -1,0 +1,26 @@
+// npm run bench [-- PART...]
+import { benchWrites } from './api-server.js';
+import { benchDiagnose, benchRoundTrips } from './diagnose.js';
+import { benchRepositories } from './gitops.js';
+import { benchAcceptance, benchFuzz, benchOwnController, benchScale } from './scenarios.js';
+import { againstSpin } from './spin.js';
+
+const PARTS = new Map<string, () => void | Promise<void>>([
+  ['acceptance', benchAcceptance],
+  ['controller', benchOwnController],
+  ['scale', benchScale],
+  ['fuzz', benchFuzz],
+  ['api-server', benchWrites],
+  ['diagnose', benchDiagnose],
+  ['gitops', benchRepositories],
+  ['spin', againstSpin],
+  ['round-trip', benchRoundTrips],
+]);
+
+const asked = process.argv.slice(2);
+const unknown = asked.find((name) => !PARTS.has(name));
+if (unknown) {
+  console.error(`there is no benchmark named ${unknown}. They are: ${[...PARTS.keys()].join(', ')}`);
+  process.exit(2);
+}
+for (const [name, part] of PARTS) if (asked.length === 0 || asked.includes(name)) await part();

@@ -1,0 +1,3 @@
+import { scenario } from '../examples/stale-list.js';
+
+export default scenario(true);
