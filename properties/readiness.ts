@@ -14,7 +14,7 @@ function owesReadiness(cluster: ClusterView, key: ObjectKey, object: KubeObject)
   );
 }
 
-export function describeReadiness(key: ObjectKey, object: KubeObject): string {
+function describeReadiness(key: ObjectKey, object: KubeObject): string {
   const ready = conditionOf(object, 'Ready');
   if (!ready) return `${displayKey(key)} has no Ready condition.`;
   if (ready.status === 'True') return `${displayKey(key)} is Ready only for an earlier generation.`;

@@ -22,7 +22,7 @@ interface Entry {
   readonly position: number;
 }
 
-export const stepLabel = (position: number): string => `step ${position + 1}`;
+const stepLabel = (position: number): string => `step ${position + 1}`;
 const orderIn = (view: View): readonly Address[] => readCell<readonly Address[]>(view, ORDER) ?? [];
 
 /** Whether no more single steps are to come. */

@@ -9,7 +9,7 @@ import type { System, SystemState } from './plain-definition.js';
 type Own = UserProperty<SystemState>;
 
 /** The names of the components that run a machine. */
-export function running({ components }: System, machine: AnyStateMachine): string[] {
+function running({ components }: System, machine: AnyStateMachine): string[] {
   return Object.keys(components).filter((name) => components[name]?.machine === machine);
 }
 
@@ -25,7 +25,7 @@ function tallyOf(system: System, machine: AnyStateMachine, value: StateValue): T
   return tally;
 }
 
-export function stateOf(system: System, view: View): SystemState {
+function stateOf(system: System, view: View): SystemState {
   const namesOf = (machine: AnyStateMachine): string[] => {
     const names = running(system, machine);
     if (names.length === 0) offend('asks for a machine that no component runs');
@@ -52,7 +52,7 @@ export function stateOf(system: System, view: View): SystemState {
   return { get, list, count } as SystemState;
 }
 
-export function isTrue({ name }: Own, condition: Condition<SystemState> | undefined, state: SystemState): boolean {
+function isTrue({ name }: Own, condition: Condition<SystemState> | undefined, state: SystemState): boolean {
   return pure(`property ${name}`, () => Boolean(condition?.(state)));
 }
 

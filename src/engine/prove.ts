@@ -49,7 +49,7 @@ export function simulation(runtime: Runtime, budget: Budget, attempted?: Set<Att
   return new Simulation(new DefaultInstants(new Space(runtime, attempted), budget));
 }
 
-export function witness(simulated: Simulation, boot: Boot, schedule?: Schedule): Witness {
+function witness(simulated: Simulation, boot: Boot, schedule?: Schedule): Witness {
   const followed = follow(simulated, boot, schedule);
   return { ...followed, boot, schedule, violations: judgeRun(followed.run) };
 }

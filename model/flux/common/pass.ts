@@ -5,7 +5,7 @@ import type { Client } from '../../runtime/client.js';
 import type { PassResult, Predicate, Settings } from '../../runtime/definition.js';
 import type { CommonBehaviour } from './process-settings.js';
 
-export const FINALIZER = 'finalizers.fluxcd.io';
+const FINALIZER = 'finalizers.fluxcd.io';
 export const REQUESTED_AT = 'reconcile.fluxcd.io/requestedAt';
 
 /** What every reconcile of a Flux object holds. A kind's chart adds optional fields of its own. */

@@ -7,7 +7,7 @@ import { call, type PassContext } from './pass.js';
 
 type Part = 'conditions' | 'metadata' | 'status' | 'wholeStatus';
 
-export function mergePatchBetween(before: Json | undefined, after: Json | undefined): Json | undefined {
+function mergePatchBetween(before: Json | undefined, after: Json | undefined): Json | undefined {
   if (jsonEqual(before, after)) return undefined;
   if (!isJsonObject(before) || !isJsonObject(after)) return after ?? null;
   const keys = new Set([...Object.keys(before), ...Object.keys(after)]);

@@ -15,7 +15,7 @@ function isBookkeeping({ subresource, fieldsV1 = {} }: ManagedFieldsEntry): bool
   );
 }
 
-export function intentOf(object: KubeObject | null | undefined): Json {
+function intentOf(object: KubeObject | null | undefined): Json {
   if (!object) return null;
   const { finalizers, resourceVersion, generation, managedFields, ...metadata } = object.metadata;
   return {

@@ -14,7 +14,7 @@ const BINDING_KINDS = ['RoleBinding', 'ClusterRoleBinding'];
 /** Flux's installation binds these to cluster-admin. */
 const ADMINS = ['flux-system/kustomize-controller', 'flux-system/helm-controller'];
 
-export const accountKey = ({ namespace, name }: Account): ObjectKey => objectKey('ServiceAccount', namespace, name);
+const accountKey = ({ namespace, name }: Account): ObjectKey => objectKey('ServiceAccount', namespace, name);
 
 export function accountExists(client: Client, account: Account): boolean {
   return isAdmin(account) || observe(client, accountKey(account)) !== null;

@@ -1,7 +1,7 @@
 import { isJsonObject, type Json, type JsonObject, valueAt } from '../../engine/json.js';
 import type { Mapping } from './tree.js';
 
-export const HIDDEN = 'hidden';
+const HIDDEN = 'hidden';
 const LAST_APPLIED = 'kubectl.kubernetes.io/last-applied-configuration';
 /** A shorter value cannot be told from an ordinary word, and is dropped without being looked for elsewhere. */
 const SHORTEST_ECHO = 8;

@@ -100,7 +100,7 @@ const isHelmSource = (key: ObjectKey): boolean => /^(?:Helm|OCI)Repository\./.te
 const releasesByChart = new WeakMap<Picture, Map<ObjectKey | undefined, ObjectKey>>();
 
 /** The HelmRelease that makes a HelmChart, if the evidence has one. */
-export function releaseBehind(picture: Picture, chart: ObjectKey): ObjectKey | undefined {
+function releaseBehind(picture: Picture, chart: ObjectKey): ObjectKey | undefined {
   if (!chart.startsWith('HelmChart.')) return undefined;
   let releases = releasesByChart.get(picture);
   if (!releases) {
