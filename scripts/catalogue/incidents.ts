@@ -5,6 +5,9 @@ import { onEveryRelease } from '../../src/api/run-sweep.js';
 import type { Finding } from '../../src/report/report.js';
 import type { Bundled } from '../bundled-scenarios.js';
 
+/** Well above what any bundled finding needs on its own release. */
+const MAX_STATES = 100_000;
+
 const code = (text: string): string => `\`${text}\``;
 
 /** The unbroken range of releases, around the scenario's own, on which the same finding shows. */
@@ -13,9 +16,12 @@ function affectedReleases(scenario: Scenario, { property, object, occurs }: Find
   const groups = onEveryRelease(job).map(({ sweep }) => sweep?.releases ?? []);
   const shows = (index: number): boolean => {
     const flux = groups[index]?.[0];
-    const mode = occurs === 'in-some-orders' ? 'check' : 'replay';
-    const findings = flux ? analyse({ ...scenario, flux }, mode, { remedies: false }).result.findings : [];
-    return findings.some((finding) => finding.property === property && finding.object === object);
+    if (!flux) return false;
+    const finds = (mode: 'replay' | 'check'): boolean =>
+      analyse({ ...scenario, flux }, mode, { remedies: false, maxStates: MAX_STATES }).result.findings.some(
+        (finding) => finding.property === property && finding.object === object,
+      );
+    return finds('replay') || (occurs === 'in-some-orders' && finds('check'));
   };
   let first = groups.findIndex((releases) => releases.includes(scenario.flux));
   let last = first;

@@ -36,6 +36,6 @@ it.each([...new Set(tables.flatMap((table) => Object.keys(table)))])(
 it('names the source of each behaviour', () => {
   const unsourced = tables
     .flatMap((table) => Object.entries(table))
-    .filter(([, { source }]) => !/v?\d+\.\d+.*\.go/.test(source));
+    .filter(([, { source }]) => !/^\S+ \S*v\d+\.\d+\.\d+\S* \S+/.test(source));
   expect(unsourced).toEqual([]);
 });
