@@ -33,7 +33,9 @@ function affectedReleases(scenario: Scenario, { property, object, occurs }: Find
 
 export function entryFor({ name, load, twins }: Bundled): string {
   const scenario = load();
-  const [finding] = analyse(scenario, 'check').result.findings;
+  const finding = analyse(scenario, 'check').result.findings.find(
+    ({ property }) => property === scenario.known[0]?.property,
+  );
   if (!finding) throw new Error(`${name} has known findings, and check finds none`);
   const helping = (outcome: string): string =>
     finding.remedies

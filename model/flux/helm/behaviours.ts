@@ -69,6 +69,12 @@ export const BEHAVIOURS = {
     source: 'fluxcd/helm-controller v0.37.0 internal/reconcile/atomic_release.go',
     about: "The rewrite: each action follows from the state of Helm's storage, and a pending release is unlocked.",
   },
+  helmKeepsPassedFailure: {
+    from: '2.2.0',
+    until: '2.2.3',
+    source: 'fluxcd/helm-controller v0.37.4 internal/controller/helmrelease_controller.go',
+    about: 'Ready keeps the failure of a prerequisite that is now met, until the release is in sync or acted on.',
+  },
   helmStallsAfterRemediation: {
     from: '2.2.1',
     source: 'fluxcd/helm-controller v0.37.1 internal/reconcile/atomic_release.go',

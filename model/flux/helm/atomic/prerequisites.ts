@@ -2,10 +2,12 @@
 import { assign } from 'xstate';
 import { parseKey } from '../../../kubernetes/object.js';
 import { failureOf } from '../../../runtime/client.js';
+import type { PassResult } from '../../../runtime/definition.js';
+import { conditionOf } from '../../common/conditions.js';
 import { goDuration } from '../../common/finalizer-update.js';
 import { featureGate } from '../../common/process-settings.js';
 import { accessDenied, isBlocked, pathOf } from '../chart-template.js';
-import { type HelmContext, type Update, wholeContext } from '../context.js';
+import { type HelmContext, mark, type Update, wholeContext } from '../context.js';
 import { dependencyInterval } from '../prerequisites.js';
 import { helmSetup, messageOf } from '../setup.js';
 import { intervalOf, sourceKey } from '../spec.js';
@@ -46,6 +48,19 @@ function withoutArtifact(failed: Failed): Update {
   const after = dependencyInterval(context);
   const message = `${speaksOfSources(context) ? 'Source' : 'Chart'} not ready: artifact not found. Retrying in ${goDuration(after)}`;
   return notReady(context, 'ArtifactFailed', message, { after });
+}
+
+const PREREQUISITE_FAILURES = [
+  ...['DependencyNotReady', 'AccessDenied', 'ArtifactFailed', 'HelmChartNotReady', 'SourceNotReady'],
+  ...['ValuesError', 'RESTClientError'],
+];
+
+export const hasResult = (result: PassResult): boolean => Object.values(result).some((value) => value !== undefined);
+
+function withoutPassedFailure({ object, result, settings }: HelmContext): Update {
+  const met = !hasResult(result) && !settings.behaviours.helmKeepsPassedFailure;
+  if (!met || !PREREQUISITE_FAILURES.includes(conditionOf(object, 'Ready')?.reason ?? '')) return {};
+  return { object: mark(object, 'Ready', 'Unknown', { reason: 'Progressing', message: 'reconciliation in progress' }) };
 }
 
 /** All that a release needs. A stage that fails sets `result`. */
@@ -130,6 +145,6 @@ export const prerequisites = helmSetup.createStateConfig({
         onError: { target: 'over', actions: assign((failed) => failing(failed, 'RESTClientError')) },
       },
     },
-    over: { type: 'final' },
+    over: { type: 'final', entry: assign(({ context }) => withoutPassedFailure(context)) },
   },
 });

@@ -14,7 +14,7 @@ import { NO_CHART } from '../setup.js';
 import { templateKey } from '../spec.js';
 import { atomicRelease } from './loop.js';
 import { loopSetup } from './loop-setup.js';
-import { prerequisites } from './prerequisites.js';
+import { hasResult, prerequisites } from './prerequisites.js';
 import { changedTarget, historyOf, withAttempt } from './release-state.js';
 import { afterUninstall, reconciling } from './status.js';
 
@@ -35,7 +35,7 @@ const setup = loopSetup.extend({
       const isRequested = acknowledgeRequest(saved).status?.lastHandledReconcileAt !== handled;
       return conditionOf(saved, 'Ready')?.status === 'True' && (isRequested || !isReady(saved));
     },
-    hasResult: ({ context }) => Object.values(context.result).some((value) => value !== undefined),
+    hasResult: ({ context }) => hasResult(context.result),
     targetChanged: ({ context }) => changedTarget(context) !== undefined,
     historyChanged: ({ context }) => context.historyChanged === true,
     neverReleased: ({ context }) => !context.object.status?.storageNamespace,
