@@ -8,7 +8,7 @@ description: >-
   correction through.
 source: https://github.com/fluxcd/flux2/issues/4524
 flux: 2.2.2
-known: [{ property: eventually-ready }]
+known: [{ property: eventually-ready }, { property: converges-to-source }]
 remotes:
   charts:
     url: https://charts.example.com

@@ -4,6 +4,7 @@ import { defineConfig } from 'vitest/config';
 export default defineConfig({
   test: {
     include: ['test/engine/*.test.ts', 'test/kubernetes/{conformance,found-live,writes}.test.ts'],
+    exclude: ['test/engine/packed.test.ts'],
     env: { RANDOM_SYSTEMS: '40' },
     isolate: false,
     testTimeout: 180_000,

@@ -2,11 +2,12 @@ import type { Scenario } from '../../model/world/scenario.js';
 import { analyse } from '../../src/analysis/analyse.js';
 import type { Job } from '../../src/api/run-subject.js';
 import { onEveryRelease } from '../../src/api/run-sweep.js';
+import { MINUTE } from '../../src/engine/duration.js';
 import type { Finding } from '../../src/report/report.js';
 import type { Bundled } from '../bundled-scenarios.js';
 
 /** Well above what any bundled finding needs on its own release. */
-const MAX_STATES = 100_000;
+const LIMITS = { maxStates: 100_000, timeout: MINUTE };
 
 const code = (text: string): string => `\`${text}\``;
 
@@ -18,7 +19,7 @@ function affectedReleases(scenario: Scenario, { property, object, occurs }: Find
     const flux = groups[index]?.[0];
     if (!flux) return false;
     const finds = (mode: 'replay' | 'check'): boolean =>
-      analyse({ ...scenario, flux }, mode, { remedies: false, maxStates: MAX_STATES }).result.findings.some(
+      analyse({ ...scenario, flux }, mode, { remedies: false, ...LIMITS }).result.findings.some(
         (finding) => finding.property === property && finding.object === object,
       );
     return finds('replay') || (occurs === 'in-some-orders' && finds('check'));

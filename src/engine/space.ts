@@ -1,4 +1,4 @@
-import { counterOf, familyOf } from './counters.js';
+import { counterOf, countOf, exactCounts, familyOf } from './counters.js';
 import type { LocalState } from './machine-table.js';
 import { type Attempt, attempt, type Move, type Offer } from './moves.js';
 import type { Runtime } from './runtime.js';
@@ -191,16 +191,17 @@ export class Space {
   private renumber(start: State, families: Iterable<number>, changed: number[] = []): State {
     let state = start;
     for (const family of families) {
+      const exact = exactCounts(family);
       const live: number[] = [];
       const holders: ComponentSlot[] = [];
       for (const slot of this.slots.holdersOf(family)) {
         for (const counter of this.slots.counters(this.vectors.get(state, slot.index))) {
-          if (familyOf(counter) !== family) continue;
+          if (familyOf(counter) !== family || countOf(counter) <= exact) continue;
           if (!live.includes(counter)) live.push(counter);
           if (holders.at(-1) !== slot) holders.push(slot);
         }
       }
-      if (live.length === 0 || Math.max(...live) === counterOf(family, live.length)) continue;
+      if (live.length === 0 || Math.max(...live) === counterOf(family, exact + live.length)) continue;
       live.sort((a, b) => a - b);
       const writes = holders.map((slot): [number, number] => {
         const local = this.slots.local(slot, this.vectors.get(state, slot.index));
@@ -216,11 +217,12 @@ export class Space {
 function ranked(local: LocalState, family: number, live: readonly number[]): LocalState {
   const memo = renumbered.get(local) ?? new Map<string, LocalState>();
   renumbered.set(local, memo);
-  const held = local.counters.filter((counter) => familyOf(counter) === family);
+  const held = local.counters.filter((counter) => live.includes(counter));
   const key = `${family} ${held.map((counter) => live.indexOf(counter))}`;
   let result = memo.get(key);
   if (!result) {
-    const replacements = new Map(held.map((counter) => [counter, counterOf(family, live.indexOf(counter) + 1)]));
+    const first = exactCounts(family) + 1;
+    const replacements = new Map(held.map((counter) => [counter, counterOf(family, first + live.indexOf(counter))]));
     result = local.table.renumber(local, replacements);
     memo.set(key, result);
   }

@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { assign, createMachine, raise, sendTo } from 'xstate';
-import { firstCounter, nextCounter, withPlainCounters } from '../../src/engine/counters.js';
+import { firstCounter, nextCounter, restartCounter, withPlainCounters } from '../../src/engine/counters.js';
 import { formatDuration, parseDuration } from '../../src/engine/duration.js';
 import { build, never, poller, prove, read, script, variable, write } from './small-system.js';
 
@@ -16,6 +16,21 @@ describe('counters', () => {
       (view) => read(view, 'version') > 0 && Number(read(view, 'copy').slice(3)) >= read(view, 'version'),
     );
     expect(prove(parts, [isOrdered])).toMatchObject({ found: [], doubts: [] });
+  });
+
+  it('that start again do not pass for an old value that is still held', () => {
+    const restarting = script(
+      (tx) => write(tx, 'version', restartCounter('restarting')),
+      (tx) => write(tx, 'version', nextCounter(read(tx, 'version'))),
+      (tx) => write(tx, 'copy', read(tx, 'version')),
+      (tx) => {
+        write(tx, 'version', restartCounter('restarting'));
+        write(tx, 'done', 1);
+      },
+    );
+    const differs = never((view) => read(view, 'done') === 1 && read(view, 'copy') !== read(view, 'version'));
+    const { found } = prove({ version: variable(), copy: variable(), done: variable(), restarting }, [differs]);
+    expect(found).toHaveLength(1);
   });
 
   it('are real on plain XState', () => {

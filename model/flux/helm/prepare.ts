@@ -1,5 +1,5 @@
 // Source: helm/helm v3.12.0 pkg/action/{install,upgrade,rollback}.go; helm-controller v1.6.3 internal/action.
-import { firstCounter, nextCounter } from '../../../src/engine/counters.js';
+import { nextCounter, restartCounter } from '../../../src/engine/counters.js';
 import { serving } from '../../kubernetes/cluster/server.js';
 import { groupKindOf, type KubeObject, keyOf } from '../../kubernetes/object.js';
 import { type Chart, digestOf, entryOf } from '../../remotes/content.js';
@@ -35,7 +35,7 @@ function newRevision(helm: HelmClient, context: WithJob, namespace: string, last
   return {
     name: job.name,
     namespace,
-    version: last ? nextCounter(last.version) : firstCounter(`helm ${job.storageNamespace}/${job.name}`),
+    version: last ? nextCounter(last.version) : restartCounter(`helm ${job.storageNamespace}/${job.name}`),
     status: job.verb === 'install' ? 'pending-install' : 'pending-upgrade',
     chartName: chart.name,
     chartVersion: chart.version,

@@ -1,5 +1,5 @@
 import { enqueueActions, setup } from 'xstate';
-import { firstCounter, nextCounter } from '../../../src/engine/counters.js';
+import { firstCounter, nextCounter, restartCounter } from '../../../src/engine/counters.js';
 import { effects } from '../../../src/engine/effects.js';
 import type { JsonObject } from '../../../src/engine/json.js';
 import type { View } from '../../../src/engine/system.js';
@@ -52,7 +52,8 @@ function afterWrite(context: StoredContext, event: WriteEvent): { next: StoredCo
     uid: `uid-${uid}`,
     resourceVersion: String(resourceVersion),
     now: NOW,
-    nextGeneration: (current) => following('generation', current),
+    nextGeneration: (current) =>
+      current === undefined ? restartCounter(`generation ${context.key}`) : nextCounter(current),
   });
   const next = changed ? { ...context, stored, shown: stored && read(type, stored), uid, resourceVersion } : context;
   return { next, reply: { code, body } };
