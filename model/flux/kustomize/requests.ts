@@ -2,14 +2,12 @@ import { CallFailure } from '../../../src/engine/effects.js';
 import type { Write } from '../../kubernetes/cluster/server.js';
 import type { KubeObject, ObjectKey } from '../../kubernetes/object.js';
 import { type Account, forbidden } from '../../kubernetes/workloads/access.js';
-import { podRefusal } from '../../kubernetes/workloads/pod-admission.js';
 import { type Client, type Failure, fail } from '../../runtime/client.js';
 
 /** A write on behalf of the account, or of the controller itself if there is none. */
 export function writeAs(client: Client, account: Account | undefined, key: ObjectKey, write: Write): KubeObject {
   authorize(client, account, write.verb === 'delete' || write.verb === 'create' ? write.verb : 'patch', key);
-  const message = podRefusal(client.tx, key, write.body);
-  return message ? fail({ code: 403, reason: 'Forbidden', message }) : client.write(key, write);
+  return client.write(key, write);
 }
 
 export function authorize(client: Client, account: Account | undefined, verb: string, key: ObjectKey): void {

@@ -7,6 +7,7 @@ import { type GroupKind, type KubeObject, type ObjectKey, objectKey, parseKey } 
 import type { ResourceType } from '../resource-type.js';
 import type { WriteRequest } from '../write.js';
 import { select } from './json-path.js';
+import { podRefusal } from './pod-admission.js';
 import { objectAddress, storedObject, typeFor, type WriteEvent, type WriteReply } from './stored-object.js';
 import { publish } from './watch-cache.js';
 
@@ -93,6 +94,8 @@ function admitAndStore(cluster: Cluster, who: Actor, key: ObjectKey, write: Writ
   if (!before && (write.verb === 'create' || write.verb === 'apply')) {
     const refused = refuseCreate(cluster, key, event.apiVersion);
     if (refused) return refused;
+    const message = podRefusal(tx, key, write.body);
+    if (message) return refusal(403, message);
   }
   const verb = write.verb === 'apply' || write.verb.endsWith('Patch') ? 'patch' : write.verb;
   const rule = rulesFor(cluster, key).find((candidate) => {
