@@ -131,9 +131,10 @@ function handle(
       for (const version of versions) for (const own of watch.map?.(version, list) ?? []) woken.add(own);
       const prefix = indexOf(process.name, controller, key);
       for (const own of watch.references ? tx.list(prefix).map((entry) => entry.slice(prefix.length)) : []) {
-        const wakes = (object: KubeObject | null): boolean =>
-          object !== null && (watch.wakes?.(object, versions.at(-1) as KubeObject, settings) ?? true);
-        if (!watch.wakes || wakes(readCached(cluster, process.name, own).object)) woken.add(own);
+        const wakes = (object: KubeObject): boolean =>
+          watch.wakes?.(object, versions.at(-1) as KubeObject, settings) ?? true;
+        // Only the answer is read: a choice of version for each of many dependents would multiply.
+        if (!watch.wakes || readCached(cluster, process.name, own, wakes).object) woken.add(own);
       }
     }
     for (const own of [...woken].filter((candidate) => inScope(cluster, candidate))) {

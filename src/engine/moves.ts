@@ -1,4 +1,5 @@
 import { familyOf } from './counters.js';
+import { LimitReached } from './errors.js';
 import type { LocalState } from './machine-table.js';
 import type { Mark, Slots } from './slots.js';
 import type { Fact, Step } from './system.js';
@@ -44,6 +45,9 @@ export interface Offer {
   shape?: number;
 }
 
+/** Choices multiply, and no other limit is looked at within a step. */
+const MAX_OUTCOMES = 10_000;
+
 export function attempt(offer: Offer, slots: Slots, read: (slot: number) => number): Attempt {
   const run = (): Attempt => execute(offer, slots, read);
   return slots.plain ? run() : memoised(offer.memo, read, run);
@@ -80,7 +84,10 @@ function execute(offer: Offer, slots: Slots, readState: (slot: number) => number
     return readState(slot);
   };
   const moves: Move[] = [];
-  for (let plan: number[] | undefined = []; plan; ) {
+  for (let plan: number[] | undefined = [], count = 0; plan; count++) {
+    if (count === MAX_OUTCOMES) {
+      throw new LimitReached('growth', `the step '${offer.label}' can go more than ${MAX_OUTCOMES} ways`);
+    }
     const tx: RunningTransaction = new RunningTransaction(slots, read, readState, plan);
     try {
       offer.run(tx);

@@ -65,3 +65,9 @@ it.each(['0s', '0.75s', '25m35.25s', '36h', '90d1s'])('reads and writes the dura
 it.each(['', '5', '-1s', '1 h', '1w', 'h'])('takes "%s" for no duration', (text) => {
   expect(parseDuration(text)).toBeUndefined();
 });
+
+it('gives up on a step whose choices multiply without end', () => {
+  const choosing = script((tx) => Array.from({ length: 40 }, () => tx.choose(['a', 'b'])));
+  const { prover, boot } = build({ choosing }, []);
+  expect(() => prover.run(boot)).toThrow("the step 'choosing: part 0' can go more than 10000 ways");
+});
