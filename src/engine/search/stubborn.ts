@@ -3,6 +3,12 @@ import { type Future, Futures } from './futures.js';
 import { cyclicComponents } from './graph.js';
 import type { InstantGraph, InstantNode } from './instant-graph.js';
 
+/** `race`: the steps among which the path to the node last branched. */
+type Visit = { readonly node: InstantNode; readonly race: readonly Future[] };
+
+/** More than any number of branches. */
+const NEW_RACE = 1e6;
+
 const obliges = ({ moves }: Attempt): boolean => moves.some(({ optional }) => !optional);
 
 /** Whether anything in the future could change what the step does, or be changed by it. */
@@ -48,23 +54,29 @@ class StubbornSearch {
 
   private walk(): Set<InstantNode> {
     const reached = new Set([this.graph.start]);
-    const pending = [this.graph.start];
-    for (let node = pending.pop(); node; node = pending.pop()) {
+    const pending: Visit[] = [{ node: this.graph.start, race: [] }];
+    for (let visit = pending.pop(); visit; visit = pending.pop()) {
+      const { node } = visit;
       this.graph.budget.tick();
-      const edges = this.chosen(node).flatMap((attempt) =>
-        this.graph.movesOf(attempt).map((move) => ({ move, to: this.successor(node as InstantNode, move) })),
+      const chosen = this.chosen(visit);
+      const edges = chosen.flatMap((attempt) =>
+        this.graph.movesOf(attempt).map((move) => ({ move, to: this.successor(node, move) })),
       );
       node.edges = edges;
+      const race = edges.length > 1 ? chosen.map(({ offer }) => this.futureOf(offer)) : visit.race;
       for (const { to } of [...edges].reverse()) {
-        if (!reached.has(to)) pending.push(to);
+        if (!reached.has(to)) pending.push({ node: to, race });
         reached.add(to);
       }
     }
     return reached;
   }
 
-  /** The smallest stubborn set that has a step which must be taken. */
-  private chosen(node: InstantNode): Attempt[] {
+  /**
+   * The smallest stubborn set that has a step which must be taken. One that goes on with the race in hand comes first:
+   * its branches meet again when it is over, where two races begun side by side would multiply.
+   */
+  private chosen({ node, race }: Visit): Attempt[] {
     const { graph } = this;
     const all = node.offers;
     const offers = all.filter(({ role }) => role !== 'last');
@@ -81,10 +93,12 @@ class StubbornSearch {
     for (let seed = 0; seed < offers.length && bestCost > 1; seed++) {
       if (offers[seed]?.role !== 'fair' || !obliges(attemptAt(seed))) continue;
       const members = [seed, ...forced];
-      let cost = 0;
+      const isInHand = race.some(({ writes }) => writes.has((offers[seed] as Offer).actor));
+      let [branches, cost] = [0, 0];
       for (let at = 0; at < members.length && cost < bestCost; at++) {
         const attempt = attemptAt(members[at] as number);
-        cost += attempt.moves.length;
+        branches += attempt.moves.length;
+        cost = branches > 1 && !isInHand ? branches + NEW_RACE : branches;
         futures.forEach((future, index) => {
           if (!members.includes(index) && threatens(future, attempt)) members.push(index);
         });
