@@ -1,5 +1,5 @@
 import { assign, setup } from 'xstate';
-import { type Json, jsonEqual } from '../../src/engine/json.js';
+import { type Json, jsonEqual, valueAt } from '../../src/engine/json.js';
 import type { Address, Component, Step, View } from '../../src/engine/system.js';
 import { type GroupKind, type KubeObject, keyOf, type ObjectKey, parseKey } from '../kubernetes/object.js';
 import { writeCell } from './cell.js';
@@ -12,6 +12,8 @@ type WatchEvent = { readonly object: KubeObject | null; readonly loud: boolean }
 type InformerContext = { readonly cached: KubeObject | null; readonly pending: readonly WatchEvent[] };
 
 const SYNC_PRIORITY = 10;
+/** The facet for a read that sees the same in all versions without Ready=True, as a check of a dependency does. */
+export const ONCE_READY = 'once-ready';
 
 /** One object in a process's cache, and the events on their way to it. Source: client-go v0.34.3, tools/cache. */
 export const informerMachine = setup({
@@ -62,7 +64,20 @@ export function informer(name: string, world: World): Component {
     const run: Step['run'] = (tx) => advance({ tx, world }, process, key, count);
     return [{ label: 'sync', role: loud < 0 ? 'last' : 'fair', priority: SYNC_PRIORITY, run }];
   };
-  return { machine: informerMachine, offers: (local) => offers(local.context as InformerContext) };
+  return {
+    machine: informerMachine,
+    offers: (local) => offers(local.context as InformerContext),
+    facets: { [ONCE_READY]: ({ context }) => (isUnreadyThroughout(context as InformerContext) ? null : context) },
+  };
+}
+
+function isUnreadyThroughout({ cached, pending }: InformerContext): boolean {
+  const saysReady = (condition: Json): boolean =>
+    valueAt(condition, 'type') === 'Ready' && valueAt(condition, 'status') === 'True';
+  return [cached, ...pending.map(({ object }) => object)].every((object) => {
+    const conditions = object?.status?.conditions;
+    return object !== null && !(Array.isArray(conditions) && conditions.some(saysReady));
+  });
 }
 
 /** Sends a version of an object down a process's watch. `listed` ones are in the cache before any worker starts. */

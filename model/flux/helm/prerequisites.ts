@@ -3,6 +3,7 @@ import { SECOND } from '../../../src/engine/duration.js';
 import { type KubeObject, objectKey } from '../../kubernetes/object.js';
 import { accountExists } from '../../kubernetes/workloads/access.js';
 import { fail } from '../../runtime/client.js';
+import { ONCE_READY } from '../../runtime/informer.js';
 import { conditionOf, isReady } from '../common/conditions.js';
 import { call } from '../common/pass.js';
 import { durationFlag } from '../common/process-settings.js';
@@ -17,14 +18,16 @@ export const dependencyInterval = ({ settings }: HelmContext): number =>
 const SUSPENDED =
   'Suspending changed its generation, which a suspended release never observes, so it counts as not ready whatever its conditions say.';
 
+const readinessOf = (dependency: KubeObject): { ready: boolean; readyButSuspended: boolean } => ({
+  ready: isReady(dependency),
+  readyButSuspended: dependency.spec?.suspend === true && conditionOf(dependency, 'Ready')?.status === 'True',
+});
+
 export const checkDependencies = call((release: KubeObject, client): void => {
   for (const { name, namespace } of entries(release, 'dependsOn')) {
     const key = objectKey(HELM_RELEASE, textOf(namespace) ?? namespaceOf(release), String(name));
     const { ready, readyButSuspended } = explaining(`unable to get '${pathOf(key)}' dependency`, () =>
-      client.require(key, (dependency) => ({
-        ready: isReady(dependency),
-        readyButSuspended: dependency.spec?.suspend === true && conditionOf(dependency, 'Ready')?.status === 'True',
-      })),
+      client.tx.through(ONCE_READY, () => client.require(key, readinessOf)),
     );
     if (ready) continue;
     if (readyButSuspended) client.cause(`Its dependency ${pathOf(key)} is suspended. ${SUSPENDED}`);

@@ -2,6 +2,7 @@
 import { formatDuration, SECOND } from '../../../src/engine/duration.js';
 import { type KubeObject, type ObjectKey, parseKey } from '../../kubernetes/object.js';
 import type { Client } from '../../runtime/client.js';
+import { ONCE_READY } from '../../runtime/informer.js';
 import { isReady } from '../common/conditions.js';
 import { call } from '../common/pass.js';
 import { durationFlag, featureGate, flagValue } from '../common/process-settings.js';
@@ -64,13 +65,14 @@ function obstacle(client: Client, object: KubeObject, key: ObjectKey, revision: 
   const { behaviours } = settingsOf(client);
   const { groupKind, namespace, name } = parseKey(key);
   const subject = `dependency '${namespace}/${name}'`;
-  const seen = client.getCached(key, (dependency) => {
+  const readinessOf = (dependency: KubeObject): 'unready' | 'ready' | 'behind' | 'mistaken' => {
     if (!isReady(dependency)) return 'unready';
     const shared = sharesSource(object, dependency, behaviours.sourceNamespaceComparedAsWritten === true);
     if (!behaviours.dependencyAtSameRevision || !shared) return 'ready';
     if (dependency.status?.lastAppliedRevision === revision) return 'ready';
     return sourceKeyOf(dependency) === sourceKeyOf(object) ? 'behind' : 'mistaken';
-  });
+  };
+  const seen = client.tx.through(ONCE_READY, () => client.getCached(key, readinessOf));
   if (seen === 'mistaken') {
     client.cause(`Its source and that of ${subject} only share a name, but the controller compares their revisions.`);
   }
