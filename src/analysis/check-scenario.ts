@@ -1,5 +1,5 @@
 import { displayKey, type ObjectKey } from '../../model/kubernetes/object.js';
-import { isRepository, type TimelineStep } from '../../model/world/scenario.js';
+import type { TimelineStep } from '../../model/world/scenario.js';
 import { Budget } from '../engine/budget.js';
 import type { Attempt } from '../engine/moves.js';
 import type { ProofOptions } from '../engine/prove.js';
@@ -10,30 +10,21 @@ import { sample } from './fuzz-scenario.js';
 import { type Investigation, isRestless, withoutRepeats } from './investigation.js';
 import { markOccurrence } from './occurrence.js';
 import { DEFAULT_MAX_STATES } from './options.js';
+import { Orders } from './orders.js';
 import type { Cause } from './root-cause.js';
 
 /** Once there is something to report, the search for more gets only this many states. */
 const STATES_AFTER_A_FINDING = 20_000;
 const LEAST_STATES_FOR_A_SLICE = 50_000;
-const MOST_OBJECTS_CALL_BY_CALL = 5;
 const SAMPLED_RUNS = 20;
 
 type SliceOutcome = { readonly doubts: readonly string[]; readonly limit?: string };
 type Hooks = Pick<ProofOptions, 'counts' | 'onWitness'>;
 
-/**
- * Every order of single calls is out of reach for a repository, or for more than a few objects that depend on each
- * other. The choice depends on size alone, never on a search having failed, and the report's bounds state it.
- */
-function takesReconcilesWhole({ system: { scenario }, options }: Investigation, cone: Cone): boolean {
-  const needsSingleCalls =
-    options.reduce === false || options.extension || Object.values(scenario.faults).some(Boolean);
-  return !needsSingleCalls && (isRepository(scenario) || cone.length > MOST_OBJECTS_CALL_BY_CALL);
-}
-
 /** Searches one timeline, slice by slice. */
 class SlicedSearch {
   private readonly whole: Boot;
+  private readonly orders: Orders;
   private readonly proofs = new Map<string, SliceOutcome>();
   private readonly tooLarge: Cone[] = [];
   private readonly proved = new Set<ObjectKey>();
@@ -47,6 +38,7 @@ class SlicedSearch {
     private readonly hooks: Hooks,
   ) {
     this.whole = investigation.system.boot({ timeline });
+    this.orders = new Orders(investigation, cones);
   }
 
   run(): void {
@@ -111,13 +103,14 @@ class SlicedSearch {
     });
     const isWhole = cone.length === this.cones.all.length;
     options.onProgress?.(isWhole ? 'searching' : `searching slice ${this.proofs.size + 1} of about ${this.slices}`);
-    const fuses = takesReconcilesWhole(this.investigation, cone);
-    ledger.takesReconcilesWhole ||= fuses;
+    const orders = this.orders.of(cone);
+    ledger.narrowing.takesReconcilesWhole ||= orders.fuses;
+    ledger.narrowing.hurriesSources ||= orders.hurries !== undefined;
     const boot = isWhole ? whole : system.boot({ timeline, slice: cone });
     const proof = prover.prove(boot, {
       budget,
       whole,
-      fuses,
+      ...orders,
       reduce: options.reduce ?? true,
       known: ledger.shown,
       ...this.hooks,
@@ -135,7 +128,7 @@ class SlicedSearch {
         search(prover.fast, boot, new Budget({ ...prover.limits, maxStates: STATES_AFTER_A_FINDING }), {
           reduce: true,
           keepPhases: true,
-          fuses,
+          ...orders,
         });
       markOccurrence(ledger, concerns, searched, again);
     }

@@ -4,7 +4,7 @@ import { objectAddress } from '../../model/kubernetes/cluster/stored-object.js';
 import { type ObjectKey, parseKey } from '../../model/kubernetes/object.js';
 import type { World } from '../../model/runtime/definition.js';
 import { isFact } from '../../model/runtime/facts.js';
-import type { Attempt } from '../engine/moves.js';
+import type { Attempt, Offer } from '../engine/moves.js';
 import type { ComponentSlot, Slots } from '../engine/slots.js';
 
 /** An object, and all whose reconciles can make a difference to its own. Sorted. */
@@ -86,12 +86,22 @@ export class Cones {
     return this.world.reconciledKinds.includes(parseKey(key).groupKind);
   }
 
-  private learnFrom({ offer, reads, moves }: Attempt): void {
+  /** The object whose reconcile the step belongs to. */
+  reconciledIn(offer: Offer): ObjectKey {
     const actor = offer.actor < 0 ? undefined : this.slots.at(offer.actor);
     const address = actor?.kind === 'timer' ? actor.owner.address : actor?.kind === 'component' ? actor.address : '';
     const [family, , , ...rest] = address.split(' ');
     const key = rest.join(' ');
-    const by = (family === 'worker' || family === 'queue') && this.isReconciled(key) ? key : EVERYONE;
+    return (family === 'worker' || family === 'queue') && this.isReconciled(key) ? key : EVERYONE;
+  }
+
+  /** How many objects of the cone wait for this one. */
+  dependentsOf(key: ObjectKey, cone: Cone): number {
+    return cone.filter((other) => other !== key && this.awaited.get(other)?.has(key)).length;
+  }
+
+  private learnFrom({ offer, reads, moves }: Attempt): void {
+    const by = this.reconciledIn(offer);
     for (const slot of by === EVERYONE ? [] : reads) {
       const component = this.componentAt(slot);
       if (component && (component.component.shared || component.address.startsWith(OBJECT)))

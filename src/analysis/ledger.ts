@@ -10,7 +10,7 @@ import type { Run } from '../engine/run/simulation.js';
 import type { Property } from '../engine/system.js';
 import { breachKey } from '../engine/violation.js';
 import type { FailedExpectation, Finding, Result } from '../report/report.js';
-import { boundsOf } from './bounds.js';
+import { boundsOf, type Narrowing } from './bounds.js';
 import type { ClusterSystem } from './cluster-system.js';
 import { type Case, casesIn, type Evidence, isKnown } from './findings.js';
 import { factsIn } from './run-facts.js';
@@ -45,7 +45,7 @@ export class Ledger {
   readonly stats: { states: number; transitions: number; runs?: number } = { states: 0, transitions: 0 };
   coverage: Result['coverage'];
   seed: number | null = null;
-  takesReconcilesWhole = false;
+  readonly narrowing: Narrowing = { takesReconcilesWhole: false, hurriesSources: false };
   private readonly assumptions: Set<string>;
   private expectations: Result['expectations'] = { passed: 0, failed: [] };
   private readonly started = performance.now();
@@ -119,7 +119,7 @@ export class Ledger {
       flux: this.system.extension.withoutFlux ? null : this.scenario.flux,
       verdict: findings.length > 0 ? 'violated' : complete ? 'holds' : 'inconclusive',
       complete,
-      bounds: boundsOf(this.mode, this.scenario.faults, this.takesReconcilesWhole),
+      bounds: boundsOf(this.mode, this.scenario.faults, this.narrowing),
       assumptions: [...this.assumptions],
       notes: [...this.doubts, ...this.remarks, ...(complete ? this.absences() : [])],
       seed: this.seed,

@@ -8,6 +8,7 @@ import { judgeRun } from './run/judge-run.js';
 import { Simulation } from './run/simulation.js';
 import { Runtime } from './runtime.js';
 import type { Schedule } from './schedule.js';
+import type { Hurries } from './search/fuse.js';
 import { type Searched, type Suspect, search } from './search/search.js';
 import { Space } from './space.js';
 import type { Boot, System } from './system.js';
@@ -33,6 +34,7 @@ export interface ProofOptions {
   readonly reduce: boolean;
   /** Explores fewer orders: see `fuse`. */
   readonly fuses?: boolean;
+  readonly hurries?: Hurries;
   /** The whole of which a part is searched. What is suspected is confirmed on the whole. */
   readonly whole?: Boot;
   /** Violations that are already known, by `breachKey`. */
@@ -77,10 +79,8 @@ export class Prover {
   }
 
   /** Searches with idle timers' phases forgotten, and again with them kept if that leaves a suspect unconfirmed. */
-  prove(
-    boot: Boot,
-    { budget, reduce, fuses = false, whole = boot, known = new Set(), counts = () => true, onWitness }: ProofOptions,
-  ): Proof {
+  prove(boot: Boot, options: ProofOptions): Proof {
+    const { budget, reduce, fuses = false, hurries, whole = boot, known, counts = () => true, onWitness } = options;
     const witnesses: Witness[] = [];
     const shown = new Set(known);
     const isShown = (suspect: Suspect): boolean => {
@@ -95,7 +95,7 @@ export class Prover {
     let searched: Searched | undefined;
     try {
       for (const keepPhases of [false, true]) {
-        searched = search(this.fast, boot, budget, { reduce, keepPhases, fuses });
+        searched = search(this.fast, boot, budget, { reduce, keepPhases, fuses, hurries });
         for (const suspect of spread(searched.suspects)) {
           const found = isShown(suspect) ? undefined : this.tryOut(whole, suspect, shown);
           if (!found) continue;

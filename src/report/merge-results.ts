@@ -23,6 +23,12 @@ export function cutShort(result: Result, why: string): Result {
   return mergeResults(result, { ...unstarted(result), notes: [why] });
 }
 
+/** Shares can differ in the orders that they leave out, and each that is left out lengthens the description. */
+function narrowestBounds(parts: readonly Result[]): Result['bounds'] {
+  const all = parts.map(({ bounds }) => bounds).reverse();
+  return Object.assign({}, ...all.sort((a, b) => String(a.orders).length - String(b.orders).length));
+}
+
 /** One result from those of a scenario's shares, given in order. */
 export function mergeResults(first: Result, ...others: readonly Result[]): Result {
   if (others.length === 0) return first;
@@ -37,7 +43,7 @@ export function mergeResults(first: Result, ...others: readonly Result[]): Resul
     ...first,
     verdict: findings.length > 0 ? 'violated' : complete ? 'holds' : 'inconclusive',
     complete,
-    bounds: Object.assign({}, ...parts.map((part) => part.bounds).reverse()),
+    bounds: narrowestBounds(parts),
     assumptions: union(parts.map((part) => part.assumptions)),
     notes: mergeNotes(parts),
     seed: (violated ?? first).seed,

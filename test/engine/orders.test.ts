@@ -113,6 +113,18 @@ describe('fused steps', () => {
     expect(prove(passes, [lostUpdate], { fuses: true })).toMatchObject({ found: [], doubts: [] });
   });
 
+  it('take along the steps that are hurried', () => {
+    const chain = {
+      x: variable(),
+      y: variable(),
+      a: script(...[1, 2].map((to) => ({ priority: 30, run: (tx) => write(tx, 'x', to) }))),
+      b: script({ priority: 30, run: (tx) => write(tx, 'y', read(tx, 'x')) }),
+    };
+    const between = never((view) => read(view, 'y') === 1);
+    expect(prove(chain, [between], { fuses: true }).found).toEqual(['safe']);
+    expect(prove(chain, [between], { fuses: true, hurries: ({ label }) => label === 'a: part 1' }).found).toEqual([]);
+  });
+
   it('still come in every order, and are confirmed step by step', () => {
     const { schedule } = prove(passes, [never((view) => read(view, 'x') === 1)], { fuses: true });
     expect(schedule.prefix[0].steps).toEqual(['b: part 0', 'b: part 1', 'a: part 0', 'a: part 1']);

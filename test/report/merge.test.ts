@@ -1,4 +1,5 @@
 import { describe, expect, it } from 'vitest';
+import { boundsOf } from '../../src/analysis/bounds.js';
 import type { Job } from '../../src/api/run-subject.js';
 import { scenarioSubject } from '../../src/api/run-subject.js';
 import { takeShard } from '../../src/api/shard.js';
@@ -47,6 +48,12 @@ describe('the parts of one result', () => {
       verdict: 'holds',
       notes: ['nothing to judge for b'],
     });
+  });
+
+  it('claim no order that one of them left out', () => {
+    const searched = (takesReconcilesWhole: boolean) =>
+      result({ bounds: boundsOf('check', {}, { takesReconcilesWhole, hurriesSources: false }) });
+    expect(mergeResults(searched(false), searched(true)).bounds.orders).toContain('whole reconciles');
   });
 
   it('keep one finding per property and root cause', () => {

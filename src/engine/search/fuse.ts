@@ -15,24 +15,29 @@ export const partsOf = (move: Move): readonly Move[] => ('parts' in move ? (move
 /** A longer chain is cut, so that one which never ends shows as a cycle. */
 const MAX_PARTS = 500;
 
-const memos = new WeakMap<Offer, Offer['memo']>();
+/** Picks further steps that follow at once on the step that makes them possible. */
+export type Hurries = (offer: Offer) => boolean;
+
+const NONE: Hurries = () => false;
+const memos = new WeakMap<Hurries, WeakMap<Offer, Offer['memo']>>();
 
 /**
  * A step together with what it sets off at once: each call and cache update that follows, in the default order.
  * Nothing else can come in between, so this leaves out orders, and only a verdict that says so may rest on it.
  */
-export function attemptFused(runtime: Runtime, offer: Offer, read: Read): Attempt {
-  const memo = memos.get(offer) ?? new Map();
-  memos.set(offer, memo);
+export function attemptFused(runtime: Runtime, offer: Offer, read: Read, hurries = NONE): Attempt {
+  const byOffer = memos.get(hurries) ?? new WeakMap<Offer, Offer['memo']>();
+  const memo = byOffer.get(offer) ?? new Map();
+  memos.set(hurries, byOffer.set(offer, memo));
   return memoised(memo, read, () => {
     const first = attempt(offer, runtime.slots, read);
     const reads = new Set(first.reads);
-    const moves = first.moves.map((head) => runOn(runtime, head, read, reads));
+    const moves = first.moves.map((head) => runOn(runtime, head, read, reads, hurries));
     return { offer, reads: [...reads], moves };
   });
 }
 
-function runOn(runtime: Runtime, head: Move, readStart: Read, reads: Set<number>): FusedMove {
+function runOn(runtime: Runtime, head: Move, readStart: Read, reads: Set<number>, hurries: Hurries): FusedMove {
   const { slots } = runtime;
   const parts: Move[] = [];
   const writes = new Map<number, number>();
@@ -40,8 +45,9 @@ function runOn(runtime: Runtime, head: Move, readStart: Read, reads: Set<number>
   const actor = slots.at(head.offer.actor);
   // A timer only wakes its owner, whose step comes with it.
   const owner = actor.kind === 'timer' ? actor.owner.index : undefined;
-  const follows = ({ actor: slot, priority, role }: Offer): boolean =>
-    role !== 'optional' && (priority <= CALL_PRIORITY || (slot === owner && parts.length === 1));
+  const follows = (offer: Offer): boolean =>
+    offer.role !== 'optional' &&
+    (offer.priority <= CALL_PRIORITY || (offer.actor === owner && parts.length === 1) || hurries(offer));
   for (let next: Move | undefined = head; next && parts.length < MAX_PARTS; ) {
     parts.push(next);
     for (const [slot, value] of next.writes) writes.set(slot, value);

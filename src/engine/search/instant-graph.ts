@@ -3,7 +3,7 @@ import type { Attempt, Move, Offer } from '../moves.js';
 import type { Position, Space } from '../space.js';
 import { MAYBE, RUNNING, timerState } from '../timer-states.js';
 import type { State } from '../vectors.js';
-import { attemptFused } from './fuse.js';
+import { attemptFused, type Hurries } from './fuse.js';
 
 export interface StepEdge {
   readonly move: Move;
@@ -32,6 +32,7 @@ export interface InstantOptions {
   /** An idle timer that is armed for its period again is left as it was, and if its pass did nothing, as if unfired. */
   readonly forgetsPhases?: boolean;
   readonly fuses?: boolean;
+  readonly hurries?: Hurries;
 }
 
 /** The states of one instant, and all that its steps read and wrote. */
@@ -88,7 +89,7 @@ export class InstantGraph {
   attempt(node: InstantNode, offer: Offer): Attempt {
     const { space } = this;
     const attempt = this.options.fuses
-      ? attemptFused(space.runtime, offer, (slot) => space.read(node.state, slot))
+      ? attemptFused(space.runtime, offer, (slot) => space.read(node.state, slot), this.options.hurries)
       : space.attempt(node.state, offer);
     if (!this.noted.has(attempt)) {
       this.noted.add(attempt);

@@ -4,6 +4,7 @@ import { DefaultInstants } from '../run/default-instants.js';
 import type { TimerSlot } from '../slots.js';
 import { idlePeriod, type Position, type Settled, type Space } from '../space.js';
 import { DUE, MAYBE } from '../timer-states.js';
+import type { Hurries } from './fuse.js';
 import { type InstantSummary, summarise } from './instant.js';
 import { type IdleTimer, InstantGraph, type InstantOptions } from './instant-graph.js';
 import { exploreStubbornly } from './stubborn.js';
@@ -19,6 +20,7 @@ export interface Precision {
   readonly keepPhases: boolean;
   /** Each step runs on through the calls and cache updates that follow from it, with nothing in between. */
   readonly fuses: boolean;
+  readonly hurries?: Hurries;
 }
 
 /** Explores each instant once for each settled state and set of due timers. */
@@ -87,7 +89,8 @@ export class Instants {
   }
 
   explore(from: Settled, start: Position, options: InstantOptions): InstantSummary {
-    const graph = new InstantGraph(this.space, this.budget, start, { ...options, fuses: this.precision.fuses });
+    const { fuses, hurries } = this.precision;
+    const graph = new InstantGraph(this.space, this.budget, start, { ...options, fuses, hurries });
     let isAcyclic = false;
     try {
       isAcyclic = this.stubborn && exploreStubbornly(graph);
