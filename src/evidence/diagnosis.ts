@@ -16,6 +16,7 @@ import { stateOf } from './state.js';
 import { clusterTroubles } from './suspects/cluster.js';
 import { failingObjects } from './suspects/failing.js';
 import { quietTroubles } from './suspects/quiet.js';
+import { repeatedPruning } from './suspects/repeated.js';
 import type { Suspect } from './suspects/suspect.js';
 import { unobservedChanges } from './suspects/unobserved.js';
 import { beyondTheModels } from './unmodelled.js';
@@ -48,6 +49,7 @@ export function diagnoseDocuments(
     ...failing,
     ...unobservedChanges(picture, states),
     ...quietTroubles(picture),
+    ...repeatedPruning(picture),
   ];
   if (suspects.length === 0) requireEvidence(picture, documents);
   const conclusions: Conclusion[] = [];
@@ -63,7 +65,7 @@ export function diagnoseDocuments(
     ...conclusions.map(({ diagnosed }) => diagnosed),
     ...beyondTheModels(picture, states, conclusions.length > 0),
     ...harmlessLines(inquiry),
-    ...recoveries(states, new Set(failing.flatMap(keysOf))),
+    ...recoveries(states, new Set([...failing.flatMap(keysOf), ...accused])),
   ];
   const healthy = [...states].filter(([key, { ready }]) => ready && isFluxKey(key) && !accused.has(key));
   const blind = !cases.some(({ outcome }) => outcome !== 'harmless') && healthy.length === 0;

@@ -23,3 +23,12 @@ it.each([
     replays: true,
   });
 });
+
+it('does not call a Kustomization well that keeps pruning the same object', () => {
+  const file = fileURLToPath(new URL('../../scenarios/if-not-present-object-flaps.yaml', import.meta.url));
+  const { diagnosis, verdict } = roundTrip(loadScenario(file))?.result ?? {};
+  expect(verdict).toBe('inconclusive');
+  expect(diagnosis?.cases.map(({ summary }) => summary)).toEqual([
+    expect.stringContaining('deletes Issuer/main again'),
+  ]);
+});
