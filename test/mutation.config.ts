@@ -3,7 +3,7 @@ import { defineConfig } from 'vitest/config';
 /** The quick tests of the search and of the apply logic, which Stryker runs for each mutant. */
 export default defineConfig({
   test: {
-    include: ['test/engine/*.test.ts', 'test/kubernetes/{conformance,found-live,writes}.test.ts'],
+    include: ['test/engine/*.test.ts', 'test/kubernetes/{apply,conformance,found-live,writes}.test.ts'],
     exclude: ['test/engine/packed.test.ts'],
     env: { RANDOM_SYSTEMS: '40' },
     isolate: false,

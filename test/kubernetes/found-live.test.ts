@@ -235,3 +235,22 @@ describe('validation and decoding', () => {
     ]);
   });
 });
+
+it('takes a null status for an object that has none', () => {
+  const server = withSpec(open);
+  server.apply(A, thing({ spec: {} }));
+  expect(server.apply(`${A}/status`, thing({ status: null })).code).toBe(200);
+});
+
+it.each(['', 'unqualified'])('refuses a Namespace with the finalizer "%s" in its spec', (name) => {
+  const namespace = { apiVersion: 'v1', kind: 'Namespace', metadata: { name: 'a' }, spec: { finalizers: [name] } };
+  expect(causesOf(start().post('/api/v1/namespaces', namespace))).toContain('spec.finalizers: FieldValueInvalid');
+});
+
+it('stores null bytes anew with each apply, and reads them as none', () => {
+  const server = start();
+  const secret = { apiVersion: 'v1', kind: 'Secret', metadata: { name: 'a' }, data: { b: null } };
+  const [first, second] = [1, 2].map(() => server.apply('/api/v1/namespaces/default/secrets/a', secret).body);
+  expect(second.data).toEqual({ b: '' });
+  expect(second.metadata.resourceVersion).not.toBe(first.metadata.resourceVersion);
+});

@@ -1,5 +1,6 @@
 import fc from 'fast-check';
 import { afterAll, beforeAll, expect, it } from 'vitest';
+import { answersOf, CORNER_CRD } from '../kubernetes/apply-cases.js';
 import { expectImmutability, immutableCases } from '../kubernetes/immutable-cases.js';
 import { compareSteps, install } from './differential.js';
 import { type RealServer, startRealServer } from './real-server.js';
@@ -17,7 +18,7 @@ let real: RealServer;
 
 beforeAll(async () => {
   real = await startRealServer();
-  await install(real, customTargets);
+  await install(real, [...customTargets, customTarget(CORNER_CRD)]);
 });
 
 afterAll(async () => {
@@ -50,3 +51,7 @@ it.for([...builtinTargets, ...customTargets])('answers writes to $kind as the re
 it.for(immutableCases)('has the rule that the model has for $path ($name)', (row) =>
   expectImmutability(expect, real, row),
 );
+
+it('answers the corner cases of apply as recorded', async () => {
+  await expect(await answersOf(real)).toMatchFileSnapshot('../kubernetes/apply-cases.txt');
+});

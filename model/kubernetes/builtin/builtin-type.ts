@@ -18,6 +18,7 @@ interface Definition {
   readonly complete?: Schema['complete'];
   readonly strategy?: Partial<Strategy>;
   readonly scale?: ScalePaths;
+  readonly fromStorage?: ResourceType['fromStorage'];
 }
 
 function baseStrategy(hasStatus: boolean): Strategy {
@@ -50,7 +51,7 @@ export function defineBuiltin(definition: Definition): ResourceType {
     completeApplied: decode,
     encode: (object, live) => decodeGo(schema, object, 'encode', live) as KubeObject,
     toStorage: (object) => object,
-    fromStorage: (stored) => stored,
+    fromStorage: definition.fromStorage ?? ((stored) => stored),
   };
   return type;
 }

@@ -18,21 +18,30 @@ import {
 } from '../schema/go-types.js';
 import { conditions } from '../schema/object-meta.js';
 import type { Schema } from '../schema/schema.js';
-import { labelName, nameCauses, nameRule } from '../schema/validate-metadata.js';
+import { labelName, nameCauses, nameRule, namespaceFinalizerCauses } from '../schema/validate-metadata.js';
 import { type Cause, causes } from '../status.js';
 import { defineBuiltin } from './builtin-type.js';
 
 const MAX_DATA_BYTES = 1_048_576;
 const BASE64 = /^[A-Za-z0-9+/]*={0,2}$/;
 
+/** A null is stored otherwise than no bytes, and read back as no bytes. */
 const bytes: Schema = {
   type: 'string',
+  nullable: true,
   canonical: (value) => {
     if (isList(value) && value.every(Number.isInteger)) return Buffer.from(value as number[]).toString('base64');
     const encoded = typeof value === 'string' ? value.replace(/[\r\n]/g, '') : '!';
     return encoded.length % 4 === 0 && BASE64.test(encoded) ? encoded : undefined;
   },
 };
+
+const withoutNullBytes =
+  (field: string) =>
+  (stored: KubeObject): KubeObject =>
+    stored[field]
+      ? withFields(stored, { [field]: mapFields(asObject(stored[field]), (value) => value ?? '') })
+      : stored;
 
 const dataKey = nameRule(
   '[-._a-zA-Z0-9]+',
@@ -54,7 +63,7 @@ function dataCauses(object: KubeObject, encodings: Record<string, BufferEncoding
   for (const [field, encoding] of Object.entries(encodings)) {
     for (const [key, value] of entriesOf(asObject(object[field]))) {
       found.push(...nameCauses(dataKey, `${field}[${key}]`, key));
-      size += Buffer.byteLength(String(value), encoding);
+      size += Buffer.byteLength(String(value ?? ''), encoding);
     }
   }
   return size > MAX_DATA_BYTES
@@ -66,6 +75,7 @@ export const configMap = defineBuiltin({
   kind: 'ConfigMap',
   plural: 'configmaps',
   fields: { immutable: pointer(flag), data: mapOf(text), binaryData: mapOf(bytes) },
+  fromStorage: withoutNullBytes('binaryData'),
   strategy: {
     // Defaulting makes a ConfigMap's data an empty map, so that one field does not tell empty from none.
     validateDecoded: (object, old) =>
@@ -112,6 +122,7 @@ export const secret = defineBuiltin({
   kind: 'Secret',
   plural: 'secrets',
   fields: { immutable: pointer(flag), data: mapOf(bytes), stringData: mapOf(text), type: text },
+  fromStorage: withoutNullBytes('data'),
   complete: (object) => foldStringData(defaults({ type: 'Opaque' })(object)),
   strategy: { validate: secretCauses, validateDecoded: frozenCauses },
 });
@@ -147,7 +158,8 @@ export const namespace = defineBuiltin({
   },
   strategy: {
     nameRule: labelName,
-    validate: ({ metadata, status }, _old, statusOnly) => {
+    validate: ({ metadata, spec, status }, old, statusOnly) => {
+      if (!old) return asList(spec?.finalizers).map(String).flatMap(namespaceFinalizerCauses);
       const [phase, when] = metadata.deletionTimestamp ? ['Terminating', 'not empty'] : ['Active', 'empty'];
       const problem = `may only be '${phase}' if \`deletionTimestamp\` is ${when}`;
       return statusOnly && status?.phase !== phase ? [causes.invalid('status.Phase', status?.phase, problem)] : [];

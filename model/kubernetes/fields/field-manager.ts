@@ -100,7 +100,8 @@ function checkApplied(type: ResourceType, applied: JsonObject): void {
 /** The fields that kubectl may take over silently: those still as its client-side apply left them. */
 function clientSideFields(type: ResourceType, live: JsonObject): FieldSet {
   const last = lastAppliedOf(live);
-  if (last?.apiVersion !== type.apiVersion || structureProblem(type.schema, last, false)) return undefined;
+  if (last?.apiVersion !== type.apiVersion) return undefined;
+  if ([last, live].some((object) => structureProblem(type.schema, object, false))) return undefined;
   const { changed, removed } = compare(type.schema, last, live);
   return difference(fieldSetOf(type.schema, last), union(changed, removed));
 }

@@ -16,13 +16,23 @@ function goValue(value: Json): string {
   return `map[${fields.sort().join(' ')}]`;
 }
 
+/** As Go's `%#v` has it. */
+function goSyntax(value: Json): string {
+  if (isList(value)) return `[]interface {}{${value.map(goSyntax).join(', ')}}`;
+  if (!isJsonObject(value)) return value === null ? 'interface {}(nil)' : JSON.stringify(value);
+  const fields = entriesOf(value).map(([key, field]) => `${JSON.stringify(key)}:${goSyntax(field)}`);
+  return `map[string]interface {}{${fields.sort().join(', ')}}`;
+}
+
 function scalarProblem({ type }: Schema, value: Json): string | undefined {
   if (type === 'int-or-string') {
     return typeof value === 'object' ? `expected any scalar, got &{${goValue(value)}}` : undefined;
   }
   if (type === 'boolean') return typeof value === type ? undefined : `expected boolean, got &{${goValue(value)}}`;
   if (type === 'string') {
-    return typeof value === type ? undefined : `expected string, got &value.valueUnstructured{Value:${goValue(value)}}`;
+    return typeof value === type
+      ? undefined
+      : `expected string, got &value.valueUnstructured{Value:${goSyntax(value)}}`;
   }
   const found = isList(value) ? '[]interface {}' : isJsonObject(value) ? 'map[string]interface {}' : typeof value;
   return found === 'number' ? undefined : `expected numeric (int or float), got ${found.replace('boolean', 'bool')}`;

@@ -104,12 +104,16 @@ export function finalizerCauses(finalizers: readonly string[], builtin: boolean)
   if (finalizers.includes('orphan') && finalizers.includes('foregroundDeletion')) {
     found.push(causes.invalid(field, finalizers, 'finalizer orphan and foregroundDeletion cannot be both set'));
   }
-  for (const [index, name] of builtin ? finalizers.entries() : []) {
-    if (name.includes('/') || STANDARD_FINALIZERS.includes(name)) continue;
-    const problem = 'name is neither a standard finalizer name nor is it fully qualified';
-    found.push(causes.invalid(`${field}[${index}]`, name, problem));
-  }
-  return found;
+  return [...found, ...(builtin ? finalizers.flatMap((name, index) => unqualified(`${field}[${index}]`, name)) : [])];
+}
+
+function unqualified(field: string, name: string): Cause[] {
+  if (name.includes('/') || STANDARD_FINALIZERS.includes(name)) return [];
+  return [causes.invalid(field, name, 'name is neither a standard finalizer name nor is it fully qualified')];
+}
+
+export function namespaceFinalizerCauses(name: string): Cause[] {
+  return [...nameCauses(qualifiedName, 'spec.finalizers', name), ...unqualified('spec.finalizers', name)];
 }
 
 const IMMUTABLE = ['uid', 'deletionTimestamp', 'deletionGracePeriodSeconds'] as const;

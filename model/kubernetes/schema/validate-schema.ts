@@ -79,7 +79,7 @@ export function schemaCauses(schema: Schema, object: JsonObject, old: JsonObject
   const found: Cause[] = [];
   const status = schema.fields?.get('status');
   if (!statusOnly) validate(schema, object, old ?? undefined, '', found);
-  else if (status && object.status !== undefined) validate(status, object.status, old?.status, 'status', found);
+  else if (status && object.status !== undefined) validate(status, object.status, old?.status ?? null, 'status', found);
   const repeated = duplicates(schema, object, '');
   if (repeated.length > 0 && !(old && duplicates(schema, old, '').length > 0)) found.push(...repeated);
   return found;
