@@ -209,6 +209,14 @@ describe('a loop in time', () => {
     });
   });
 
+  it.each([
+    ['another subject', { subject: 'other', status: 'ok' }],
+    ['more of the same', { subject: 'it', status: 'busy' }],
+  ])('is not relieved of being busy by a fact about %s', (_, judgement) => {
+    const property = { ...lasting(() => 'busy'), judgeFact: () => [judgement] };
+    expect(prove({ a: noting('ok') }, [property]).found).toEqual(['live']);
+  });
+
   it('goes round by the order that has the bad fact', () => {
     const parts = {
       a: poller(1000, (tx) => void (tx.choose(['quiet', 'loud']) === 'loud' && tx.note({ kind: 'live' }))),

@@ -254,3 +254,9 @@ it('stores null bytes anew with each apply, and reads them as none', () => {
   expect(second.data).toEqual({ b: '' });
   expect(second.metadata.resourceVersion).not.toBe(first.metadata.resourceVersion);
 });
+
+it('refuses to delete a list item that has no merge key', () => {
+  const [server, path] = [start(), '/api/v1/namespaces/default/serviceaccounts'];
+  server.post(path, { apiVersion: 'v1', kind: 'ServiceAccount', metadata: { name: 'a' }, secrets: [{}] });
+  expect(server.strategic(`${path}/a`, { secrets: [{ $patch: 'delete' }] }).code).toBe(500);
+});

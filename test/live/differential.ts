@@ -60,7 +60,7 @@ async function observe(server, target, name, step, previous) {
 }
 
 /** Sends the steps to both servers. Gives the real server's codes, and the first difference if there is one. */
-export async function compareSteps(real, target, steps) {
+export async function compareSteps(real, target, steps, retries = 2) {
   const name = `case-${randomUUID().slice(0, 8)}`;
   let second = 0;
   const model = createApiServer({ crds: target.crd ? [target.crd] : [], clock: () => new Date(1000 * second) });
@@ -68,9 +68,12 @@ export async function compareSteps(real, target, steps) {
   let [actual, expected] = [undefined, undefined];
   for (const step of steps) {
     expected = await observe({ ...real, isReal: true }, target, name, step, expected);
-    if (expected.second === undefined) return compareSteps(real, target, steps);
+    if (expected.second === undefined) return compareSteps(real, target, steps, retries);
     second = expected.second;
     actual = await observe(model, target, name, step, actual);
+    // While its watch cache lags, the real server compares a write with etcd alone, and may find no change.
+    if (actual.outcome.changed && !expected.outcome.changed && retries > 0)
+      return compareSteps(real, target, steps, retries - 1);
     codes.push(expected.outcome.reply.code);
     requests.push(actual.request);
     if (!isDeepStrictEqual(actual.outcome, expected.outcome))

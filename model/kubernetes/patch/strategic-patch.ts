@@ -42,6 +42,7 @@ function mergeList(schema: Schema, live: readonly Json[], patch: readonly Json[]
   if (typeof mergeKey !== 'string') return arrange(schema, [...new Set([...live, ...patch])], patch, live);
   const marked = (directive?: string): Json[] => patch.filter((item) => valueAt(item, '$patch') === directive);
   const items = marked();
+  checkKeys(schema, marked('delete'));
   if (marked('replace').length > 0) return items;
   const kept = live.filter((item) => positionIn(schema, marked('delete'), item) < 0);
   const merged = [...kept];
