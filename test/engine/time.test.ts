@@ -96,6 +96,34 @@ describe('timers', () => {
       expect(rungBy(5000, window(1000, 9000), 10_000).found).toEqual(['early']);
       expect(rungBy(5000, window(1000, 9000), 6000).found).toEqual(['late']);
     });
+
+    it('go on with the old deadline after a late moment', () => {
+      const call = (tx) => {
+        tx.send('bell', { type: 'again' });
+        write(tx, 'wasLate', Number(is(tx, 'limit', 'after')));
+      };
+      const parts = {
+        bell: bell(5000),
+        moment: window(1000, 9000),
+        limit: clock(['before', 6000], ['after']),
+        wasLate: variable(),
+        caller: once('moment', 'after', call),
+      };
+      const ringsAfterLateCall = never((view) => is(view, 'bell', 'rung') && read(view, 'wasLate') === 1);
+      expect(prove(parts, [ringsAfterLateCall])).toMatchObject({ found: ['safe'], byDefault: [], doubts: [] });
+    });
+  });
+
+  it('leave room between their deadlines for a step from outside', () => {
+    const states = { ready: { on: { light: 'burning' } }, burning: { after: { 1000: 'out' } }, out: {} };
+    const parts = {
+      fuse: { machine: createMachine({ initial: 'ready', states }) },
+      match: script({ role: 'optional', run: (tx) => tx.send('fuse', { type: 'light' }) }),
+      outage: clock(['up', 5000], ['down', 100], ['over']),
+      seen: variable(),
+      witness: once('fuse', 'out', (tx) => write(tx, 'seen', Number(is(tx, 'outage', 'down')))),
+    };
+    expect(prove(parts, [never((view) => read(view, 'seen') === 1)])).toMatchObject({ found: ['safe'], doubts: [] });
   });
 });
 
