@@ -11,11 +11,11 @@ describe('counters', () => {
   });
   const parts = { version: variable(), copy: variable(), bump: bumping };
 
-  it('are ranks under search, also within texts, so that the loop closes', () => {
+  it.each([false, true])('are ranks under search, also within texts, so that the loop closes (fused: %s)', (fuses) => {
     const isOrdered = never(
       (view) => read(view, 'version') > 0 && Number(read(view, 'copy').slice(3)) >= read(view, 'version'),
     );
-    expect(prove(parts, [isOrdered])).toMatchObject({ found: [], doubts: [] });
+    expect(prove(parts, [isOrdered], { fuses })).toMatchObject({ found: [], doubts: [] });
   });
 
   it('that start again do not pass for an old value that is still held', () => {

@@ -37,6 +37,19 @@ describe('the orders of an instant', () => {
     expect(prove(parts, [], { reduce: false }).states).toBe(81 + 1);
   });
 
+  it('finish one race before the next, so that independent races add up', () => {
+    const race = (name) => {
+      const add = (to) => (tx) => write(tx, name, Math.max(read(tx, name), to));
+      const steps = (...values) => script(...values.map(add));
+      return [
+        [name, variable()],
+        ...[steps(1, 4), steps(2, 4), steps(3, 4)].map((part, at) => [`${name} ${at}`, part]),
+      ];
+    };
+    const statesFor = (...names) => prove(Object.fromEntries(names.flatMap(race)), []).states;
+    expect(statesFor('a', 'b', 'c', 'd')).toBeLessThan(6 * statesFor('a'));
+  });
+
   it('include a race that only shows several steps later, in another component', () => {
     const parts = {
       flag: variable(),

@@ -114,6 +114,18 @@ describe('timers', () => {
     });
   });
 
+  it('tell apart two orders that differ only in a deadline', () => {
+    const arm = raise({ type: 'ring' }, { id: 'bell', delay: ({ event }) => event.delay });
+    const states = { set: { on: { arm: { actions: arm }, ring: 'rung' } }, rung: {} };
+    const parts = {
+      bell: { machine: createMachine({ initial: 'set', states }) },
+      caller: script((tx) => tx.send('bell', { type: 'arm', delay: Number(tx.choose(['1000', '3000'])) })),
+      limit: clock(['before', 2000], ['after']),
+    };
+    const late = never((view) => is(view, 'bell', 'set') && is(view, 'limit', 'after'));
+    expect(prove(parts, [late])).toMatchObject({ found: ['safe'], byDefault: [], doubts: [] });
+  });
+
   it('leave room between their deadlines for a step from outside', () => {
     const states = { ready: { on: { light: 'burning' } }, burning: { after: { 1000: 'out' } }, out: {} };
     const parts = {
@@ -153,6 +165,15 @@ describe('an idle timer', () => {
     };
     const late = never((view) => is(view, 'limit', 'after') && !is(view, 'poll', 'stuck'));
     expect(prove(parts, [late])).toMatchObject({ found: expected, doubts: [] });
+  });
+
+  it('can meet a fault in its own pass', () => {
+    const fallible = poller(1000, (tx) => {
+      if (tx.choose(['works', 'fails']) === 'works') return undefined;
+      tx.markOptional();
+      return 'stuck';
+    });
+    expect(prove({ poll: fallible }, [neverStuck('poll')])).toMatchObject({ found: ['live'], byDefault: [] });
   });
 
   it('can look in the middle of an instant', () => {
