@@ -46,10 +46,10 @@ export class Layout {
     }
   }
 
-  pack(fields: ArrayLike<number>): Int32Array {
-    const state = new Int32Array(this.words);
+  /** The words of `state` from `at` on must be zero. */
+  pack(fields: ArrayLike<number>, state: Int32Array = new Int32Array(this.words), at = 0): Int32Array {
     for (let field = 0; field < fields.length; field++) {
-      const word = this.word[field] as number;
+      const word = at + (this.word[field] as number);
       state[word] = (state[word] as number) | ((fields[field] as number) << (this.shift[field] as number));
     }
     return state;

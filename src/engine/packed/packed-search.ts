@@ -24,6 +24,7 @@ class FieldOutgrown {}
 
 /** Successors are gathered from this many states, and then looked up together. */
 const BATCH = 32;
+const REPACKED_TOGETHER = 256;
 
 /** A breadth-first search of invariants, on states packed into as few bits as their local states need. */
 class PackedSearch {
@@ -171,10 +172,17 @@ class PackedSearch {
     this.forest = new StepForest(this.layout);
     this.table = new StateTable(this.layout.words);
     const state = new Int32Array(old.words);
-    for (let index = 0; index < stored.size; index++) {
-      stored.read(index, state);
-      old.unpack(state, fields);
-      this.table.addAll(this.layout.pack(fields), 1);
+    const { words } = this.layout;
+    const batch = new Int32Array(REPACKED_TOGETHER * words);
+    for (let first = 0; first < stored.size; first += REPACKED_TOGETHER) {
+      const count = Math.min(REPACKED_TOGETHER, stored.size - first);
+      batch.fill(0);
+      for (let index = 0; index < count; index++) {
+        stored.read(first + index, state);
+        old.unpack(state, fields);
+        this.layout.pack(fields, batch, index * words);
+      }
+      this.table.addAll(batch, count);
     }
   }
 
