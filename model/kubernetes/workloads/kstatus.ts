@@ -44,7 +44,7 @@ function statusByKind(object: KubeObject, waitsForJobs: boolean): Status {
   }
 }
 
-function conditionOf(object: KubeObject, type: string, field = 'status'): unknown {
+export function conditionOf(object: KubeObject, type: string, field = 'status'): unknown {
   const conditions = object.status?.conditions;
   const all = Array.isArray(conditions) ? conditions.filter(isJsonObject) : [];
   return all.find((condition) => condition.type === type)?.[field];
