@@ -117,9 +117,7 @@ function agreed<Option extends 'backoff' | 'deployment'>(
   return given[0];
 }
 
-type Process = ProcessDefinition & { readonly deployment?: ObjectKey };
-
-function processOf(name: string, group: readonly Controller[], kinds: KindNames): Process {
+function processOf(name: string, group: readonly Controller[], kinds: KindNames): ProcessDefinition {
   const { base, cap } = agreed(group, 'backoff') ?? DEFAULT_BACKOFF;
   const backoff = {
     base: milliseconds(base, `backoff.base of ${name}`),
@@ -128,12 +126,13 @@ function processOf(name: string, group: readonly Controller[], kinds: KindNames)
   if (backoff.base <= 0) throw new ModelMistake(`backoff.base of ${name} must be more than 0s`);
   const key = agreed(group, 'deployment');
   const deployment = key && kinds.key('Deployment', key);
-  const stopUnlessDeployed: Process['onStart'] = ({ tx }) => {
+  const stopUnlessDeployed: ProcessDefinition['onStart'] = ({ tx }) => {
     if (deployment && !storedObject(tx, deployment)) tx.send(`process ${name}`, { type: 'stop' });
   };
   return {
     name,
     deployment,
+    startsInformersOnDemand: true,
     maxLag: MAX_LAG,
     controllers: group.map((controller, index) =>
       pure(name, () => definitionOf(controller, index === 0 ? 'reconciler' : `reconciler-${index + 1}`, kinds)),

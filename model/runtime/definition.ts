@@ -93,6 +93,10 @@ export interface ProcessDefinition {
   settings(flux: string, scenario: Scenario): Settings | undefined;
   /** Kinds that it reads from an informer without watching them. */
   caches?(kind: GroupKind, settings: Settings): boolean;
+  /** A cached read of any other kind starts an informer for it. */
+  readonly startsInformersOnDemand?: boolean;
+  /** The Deployment with which it starts and stops. */
+  readonly deployment?: ObjectKey;
   /** The error if its types can't hold the object, which stops its informer for the whole kind. */
   undecodable?(object: KubeObject): string | undefined;
   /** How many versions of one object its informer can be behind, a stall aside. Default: any number. */

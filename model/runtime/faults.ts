@@ -11,19 +11,19 @@ type LastingFault = keyof typeof FAULT_LIMITS;
 
 export const BUDGET: Address = 'faults left';
 
+export const faultsLeft = (view: View): FaultBudgets => view.peek<FaultBudgets>(BUDGET).context;
+
+export function afterSpending(budgets: FaultBudgets, kind: FaultKind): FaultBudgets {
+  const from = budgets[kind] ? kind : 'any';
+  return { ...budgets, [from]: (budgets[from] ?? 0) - 1 };
+}
+
 export const budgetMachine = setup({
   types: { context: {} as FaultBudgets, input: {} as FaultBudgets, events: {} as { type: 'spend'; kind: FaultKind } },
 }).createMachine({
   id: 'faultBudget',
   context: ({ input }) => ({ ...input }),
-  on: {
-    spend: {
-      actions: assign(({ context, event }) => {
-        const from = context[event.kind] ? event.kind : 'any';
-        return { [from]: (context[from] ?? 0) - 1 };
-      }),
-    },
-  },
+  on: { spend: { actions: assign(({ context, event }) => afterSpending(context, event.kind)) } },
 });
 
 export const lastingFaultMachine = setup({
@@ -50,7 +50,7 @@ export function injected<Way extends string>(
   kind: FaultKind,
   ways: readonly Way[],
 ): Way | undefined {
-  if (!isPossible(world, kind) || !allows(tx.peek<FaultBudgets>(BUDGET).context, kind)) return undefined;
+  if (!isPossible(world, kind) || !allows(faultsLeft(tx), kind)) return undefined;
   const way = tx.choose(['no fault', ...ways]);
   if (way === 'no fault') return undefined;
   spend(tx, kind);

@@ -1,7 +1,7 @@
 import { assign, emit, setup } from 'xstate';
 import type { Component, Step } from '../../src/engine/system.js';
 import { RELEASE } from '../kubernetes/cluster/server.js';
-import { relist } from '../kubernetes/cluster/watch-cache.js';
+import { forgetUnseenLag, relist } from '../kubernetes/cluster/watch-cache.js';
 import type { FaultBudgets } from '../world/scenario.js';
 import { readCell } from './cell.js';
 import type { Cluster, ProcessDefinition, Settings, World } from './definition.js';
@@ -93,6 +93,7 @@ export function faultBudget(_: string, world: World): Component {
           spend(tx, 'restart');
           note(tx, { kind: 'story', level: 'fault', actor: process.name, text: 'is killed and starts again' });
           restartProcess({ tx, world }, process);
+          forgetUnseenLag({ tx, world });
         },
       }),
     );

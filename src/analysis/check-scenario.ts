@@ -12,6 +12,7 @@ import { markOccurrence } from './occurrence.js';
 import { DEFAULT_MAX_STATES } from './options.js';
 import { Orders } from './orders.js';
 import type { Cause } from './root-cause.js';
+import { scoutFaults } from './scout.js';
 
 /** Once there is something to report, the search for more gets only this many states. */
 const STATES_AFTER_A_FINDING = 20_000;
@@ -145,10 +146,12 @@ export function checkScenario(investigation: Investigation): void {
   investigation.runByDefault(attempted);
   const cones = new Cones(system.world, prover.fast.slots);
   cones.learn(attempted);
-  new SlicedSearch(investigation, cones, timeline, {
+  const hooks: Hooks = {
     counts: (breach) => investigation.counts(breach, timeline),
     onWitness: (witness) => investigation.add({ witness, timeline }),
-  }).run();
+  };
+  if (scoutFaults(investigation, hooks)) return;
+  new SlicedSearch(investigation, cones, timeline, hooks).run();
   if (!investigation.suspectsRestlessness) return;
   const ending = withoutRepeats(timeline);
   new SlicedSearch(investigation, cones, ending, {

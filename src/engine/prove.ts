@@ -6,6 +6,7 @@ import { DefaultInstants } from './run/default-instants.js';
 import { type Followed, follow } from './run/follow.js';
 import { judgeRun } from './run/judge-run.js';
 import { Simulation } from './run/simulation.js';
+import { straighten } from './run/straighten.js';
 import { Runtime } from './runtime.js';
 import type { Schedule } from './schedule.js';
 import type { Hurries } from './search/fuse.js';
@@ -35,6 +36,8 @@ export interface ProofOptions {
   /** Explores fewer orders: see `fuse`. */
   readonly fuses?: boolean;
   readonly hurries?: Hurries;
+  /** Only looks for violations, in one order. Its doubts and their absence mean nothing. */
+  readonly scouts?: boolean;
   /** The whole of which a part is searched. What is suspected is confirmed on the whole. */
   readonly whole?: Boot;
   /** Violations that are already known, by `breachKey`. */
@@ -80,7 +83,8 @@ export class Prover {
 
   /** Searches with idle timers' phases forgotten, and again with them kept if that leaves a suspect unconfirmed. */
   prove(boot: Boot, options: ProofOptions): Proof {
-    const { budget, reduce, fuses = false, hurries, whole = boot, known, counts = () => true, onWitness } = options;
+    const { budget, reduce, fuses = false, hurries, scouts } = options;
+    const { whole = boot, known, counts = () => true, onWitness } = options;
     const witnesses: Witness[] = [];
     const shown = new Set(known);
     const isShown = (suspect: Suspect): boolean => {
@@ -94,10 +98,10 @@ export class Prover {
     };
     let searched: Searched | undefined;
     try {
-      for (const keepPhases of [false, true]) {
-        searched = search(this.fast, boot, budget, { reduce, keepPhases, fuses, hurries });
+      for (const keepPhases of scouts ? [false] : [false, true]) {
+        searched = search(this.fast, boot, budget, { reduce, keepPhases, fuses, hurries, scouts });
         for (const suspect of spread(searched.suspects)) {
-          const found = isShown(suspect) ? undefined : this.tryOut(whole, suspect, shown);
+          const found = isShown(suspect) ? undefined : this.tryOut(whole, suspect, shown, scouts);
           if (!found) continue;
           for (const violation of found.violations) shown.add(breachKey(violation));
           witnesses.push(found);
@@ -125,12 +129,18 @@ export class Prover {
     return `${message}; the largest component, ${describeGrowth(largest)}; ${advice}`;
   }
 
-  private tryOut(boot: Boot, suspect: Suspect, shown: ReadonlySet<string>): Witness | undefined {
+  private tryOut(boot: Boot, suspect: Suspect, shown: ReadonlySet<string>, scouted = false): Witness | undefined {
     const isNews = ({ violations }: Witness): boolean =>
       violations.some((violation) => !shown.has(breachKey(violation)));
     const schedule = suspect.schedule();
-    if (!schedule || !isNews(this.run(boot, schedule))) return undefined;
-    const confirmed = this.confirm(boot, schedule);
+    const tried = schedule && this.run(boot, schedule);
+    if (!schedule || !tried || !isNews(tried)) return undefined;
+    const showsAsMuch = (plainer: Schedule): boolean => {
+      const { strayed, violations } = this.run(boot, plainer);
+      return !strayed && tried.violations.every((each) => violations.map(breachKey).includes(breachKey(each)));
+    };
+    // A scout's order is full of stale reads that have no part in the violation.
+    const confirmed = this.confirm(boot, scouted ? straighten(schedule, tried.run, showsAsMuch) : schedule);
     return isNews(confirmed) ? confirmed : undefined;
   }
 }

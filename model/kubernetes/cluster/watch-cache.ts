@@ -2,8 +2,9 @@ import { assign, setup } from 'xstate';
 import type { Address, View } from '../../../src/engine/system.js';
 import type { Cluster, ProcessDefinition } from '../../runtime/definition.js';
 import { note } from '../../runtime/facts.js';
-import { beginLasting, injected, isPossible } from '../../runtime/faults.js';
+import { afterSpending, beginLasting, faultsLeft, injected, isPossible } from '../../runtime/faults.js';
 import { inform } from '../../runtime/informer.js';
+import { mayBeListedAgain } from '../../runtime/later-lists.js';
 import { hasInformer, settingsOf } from '../../runtime/settings.js';
 import { displayKey, type GroupKind, type KubeObject, type ObjectKey, parseKey } from '../object.js';
 import { storedKeys, storedObject } from './stored-object.js';
@@ -60,7 +61,9 @@ export function publish(cluster: Cluster, key: ObjectKey, before: KubeObject | n
   const watchers = watchersOf(cluster, kind);
   const fallible = watchers.filter((process) => !process.builtIn);
   if (fallible.length > 0 && isPossible(world, 'staleList')) {
-    if (!isFrozen(tx, REPLICA, kind) && injected(cluster, 'staleList', ['a second server lags'])) {
+    const mayLag =
+      !isFrozen(tx, REPLICA, kind) && mayBeListedAgain(cluster, kind, afterSpending(faultsLeft(tx), 'staleList'));
+    if (mayLag && injected(cluster, 'staleList', ['a second server lags'])) {
       freeze(cluster, REPLICA, kind);
       note(tx, {
         kind: 'story',
@@ -85,6 +88,15 @@ export function publish(cluster: Cluster, key: ObjectKey, before: KubeObject | n
     const blocked = before !== null && process.undecodable?.(before) !== undefined;
     deliver(cluster, process, key, before);
     if (blocked && decodesAll(cluster, process, kind)) thaw(cluster, process.name, kind);
+  }
+}
+
+/** What no one will list is forgotten, so that it tells no states apart. */
+export function forgetUnseenLag(cluster: Cluster): void {
+  const { tx, world } = cluster;
+  const prefix = addressOf(REPLICA, '');
+  for (const at of isPossible(world, 'staleList') ? tx.list(prefix) : []) {
+    if (!mayBeListedAgain(cluster, at.slice(prefix.length), faultsLeft(tx))) tx.reset(at);
   }
 }
 

@@ -35,6 +35,8 @@ export interface InstantOptions {
   readonly hurries?: Hurries;
 }
 
+export const obliges = ({ moves }: Attempt): boolean => moves.some(({ optional }) => !optional);
+
 /** The states of one instant, and all that its steps read and wrote. */
 export class InstantGraph {
   readonly nodes = new Map<State, InstantNode>();
@@ -86,6 +88,16 @@ export class InstantGraph {
     }
   }
 
+  /** Only the opposite of the default order, in which news travels slowest, but with all that is optional on its way. */
+  exploreContrarily(): void {
+    for (const node of this.nodes.values()) {
+      const attempts = this.attempts(node);
+      const last = attempts.findLast(obliges);
+      const moves = attempts.filter((each) => each === last || !obliges(each)).flatMap((each) => this.movesOf(each));
+      node.edges = moves.map((move) => ({ move, to: this.successor(node, move) }));
+    }
+  }
+
   attempt(node: InstantNode, offer: Offer): Attempt {
     const { space } = this;
     const attempt = this.options.fuses
@@ -105,7 +117,6 @@ export class InstantGraph {
   private attempts(node: InstantNode): Attempt[] {
     const { offers } = node;
     const attempts = offers.flatMap((offer) => (offer.role === 'last' ? [] : [this.attempt(node, offer)]));
-    const obliges = ({ moves }: Attempt): boolean => moves.some(({ optional }) => !optional);
     for (const offer of offers) {
       if (offer.role === 'last' && !attempts.some(obliges)) attempts.push(this.attempt(node, offer));
     }

@@ -21,6 +21,8 @@ export interface Precision {
   /** Each step runs on through the calls and cache updates that follow from it, with nothing in between. */
   readonly fuses: boolean;
   readonly hurries?: Hurries;
+  /** Takes one order only, and so proves nothing. */
+  readonly scouts?: boolean;
 }
 
 /** Explores each instant once for each settled state and set of due timers. */
@@ -44,7 +46,7 @@ export class Instants {
   ) {
     this.defaults = new DefaultInstants(space, budget);
     // The reduction skips states, which a property of every state needs to see.
-    this.stubborn = precision.reduce && !space.runtime.system.properties.some(({ everyStep }) => everyStep);
+    this.stubborn = precision.reduce && !precision.scouts && !space.runtime.system.properties.some(({ everyStep }) => everyStep);
   }
 
   /** Idle timers whose instants could disturb each other are not counted as idle. */
@@ -89,12 +91,13 @@ export class Instants {
   }
 
   explore(from: Settled, start: Position, options: InstantOptions): InstantSummary {
-    const { fuses, hurries } = this.precision;
+    const { fuses, hurries, scouts } = this.precision;
     const graph = new InstantGraph(this.space, this.budget, start, { ...options, fuses, hurries });
     let isAcyclic = false;
     try {
       isAcyclic = this.stubborn && exploreStubbornly(graph);
-      if (!isAcyclic) graph.exploreFully();
+      if (scouts) graph.exploreContrarily();
+      else if (!isAcyclic) graph.exploreFully();
     } catch (error) {
       if (!(error instanceof LimitReached)) throw error;
       this.limit = error;

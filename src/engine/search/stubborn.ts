@@ -1,15 +1,13 @@
 import type { Attempt, Move, Offer } from '../moves.js';
 import { type Future, Futures } from './futures.js';
 import { cyclicComponents } from './graph.js';
-import type { InstantGraph, InstantNode } from './instant-graph.js';
+import { type InstantGraph, type InstantNode, obliges } from './instant-graph.js';
 
 /** `race`: the steps among which the path to the node last branched. */
 type Visit = { readonly node: InstantNode; readonly race: readonly Future[] };
 
 /** More than any number of branches. */
 const NEW_RACE = 1e6;
-
-const obliges = ({ moves }: Attempt): boolean => moves.some(({ optional }) => !optional);
 
 /** Whether anything in the future could change what the step does, or be changed by it. */
 function threatens({ reads, writes }: Future, attempt: Attempt): boolean {

@@ -1,0 +1,16 @@
+import type { GroupKind } from '../kubernetes/object.js';
+import type { FaultBudgets } from '../world/scenario.js';
+import type { ClusterView } from './definition.js';
+import { allows } from './faults.js';
+import { hasInformer, settingsOf } from './settings.js';
+
+/** Whether any process can still come to list the kind, with these faults left. If not, no one can see a server lag. */
+export function mayBeListedAgain({ tx, world }: ClusterView, kind: GroupKind, left: FaultBudgets): boolean {
+  if (allows(left, 'restart')) return true;
+  if (world.scenario.timeline.some(({ action }) => action.type === 'restart' || action.type === 'upgrade')) return true;
+  return world.processes.some((process) => {
+    if (process.deployment) return true;
+    const settings = process.startsInformersOnDemand ? settingsOf(tx, process.name) : undefined;
+    return settings !== undefined && !hasInformer(process, settings, kind);
+  });
+}

@@ -1,0 +1,27 @@
+import { Budget } from '../engine/budget.js';
+import type { ProofOptions } from '../engine/prove.js';
+import type { Investigation } from './investigation.js';
+
+const STATES_FOR_SCOUTING = 5000;
+
+/**
+ * Tries the faults at every point of one order, which finds most of what they can do to a user's controller at a small
+ * part of the full search's cost. Says whether that is enough: it has broken the last of the user's own properties.
+ */
+export function scoutFaults(investigation: Investigation, hooks: Pick<ProofOptions, 'counts' | 'onWitness'>): boolean {
+  const { system, prover, ledger, options } = investigation;
+  const { extension, maxStates, reduce = true, shard } = options;
+  const hasFaults = Object.values(system.scenario.faults).some(Boolean);
+  if (!extension || !hasFaults || !reduce || maxStates !== undefined || shard?.index) return false;
+  const own = (extension.properties?.(system.world) ?? []).filter(({ mode }) => mode !== 'sometimes');
+  const allBroken = (): boolean =>
+    own.every(({ name }) => ledger.cases.some(({ finding }) => finding.property === name && !finding.known));
+  const wereBroken = allBroken();
+  const budget = new Budget({ ...prover.limits, maxStates: STATES_FOR_SCOUTING });
+  prover.prove(system.boot(), { budget, reduce, scouts: true, known: ledger.shown, ...hooks });
+  ledger.stats.states += budget.states;
+  ledger.stats.transitions += budget.transitions;
+  if (wereBroken || !allBroken()) return false;
+  ledger.doubts.add('the search stopped once each of your properties was violated; with --max-states it goes on');
+  return true;
+}
