@@ -1,7 +1,8 @@
 import { chmodSync, existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { build, type Metafile } from 'esbuild';
+import { build, type Metafile, type Plugin } from 'esbuild';
+import * as xstate from 'xstate';
 import manifest from '../package.json' with { type: 'json' };
 
 const ROOT = fileURLToPath(new URL('..', import.meta.url));
@@ -17,9 +18,22 @@ const ENTRY_POINTS = {
 /** Every run loads these, and one file loads several times faster than their many. The rest stay imports. */
 const INLINED = ['commander', 'fastest-levenshtein', 'picocolors', 'semver', 'yaml'];
 
-// Inlined CommonJS asks for Node's own modules with require.
-const BANNER =
-  "import { createRequire as requireFrom } from 'node:module'; const require = requireFrom(import.meta.url);";
+// Inlined CommonJS asks for other modules with require.
+const REQUIRE =
+  "import { createRequire as requireFrom } from 'node:module'; const require = requireFrom(import.meta.url);\n";
+
+/** Under Node, XState is CommonJS either way. To import it is to have it scanned for names first, which takes 20 ms. */
+const requiringXState: Plugin = {
+  name: 'require-xstate',
+  setup({ onResolve, onLoad }) {
+    onResolve({ filter: /^xstate$/ }, ({ path, namespace }) =>
+      namespace === 'required' ? { path, external: true } : { path, namespace: 'required' },
+    );
+    onLoad({ filter: /^xstate$/, namespace: 'required' }, () => ({
+      contents: `export const { ${Object.keys(xstate).join(', ')} } = require('xstate');`,
+    }));
+  },
+};
 
 /** Writes the package's JavaScript into one flat folder, so that each file finds the worker's beside itself. */
 export async function bundle(folder: string): Promise<void> {
@@ -34,10 +48,14 @@ export async function bundle(folder: string): Promise<void> {
     platform: 'node',
     target: 'node20',
     external: declared.filter((name) => !INLINED.includes(name)),
-    banner: { js: BANNER },
+    plugins: [requiringXState],
     metafile: true,
     logLevel: 'warning',
   });
+  for (const file of Object.keys(metafile.outputs).map((output) => resolve(ROOT, output))) {
+    const code = readFileSync(file, 'utf8');
+    if (code.includes('var __require = ')) writeFileSync(file, REQUIRE + code);
+  }
   chmodSync(join(folder, 'cli.js'), 0o755);
   writeFileSync(join(folder, 'THIRD-PARTY-LICENSES'), licences(metafile));
 }

@@ -5,6 +5,7 @@ import type { Fact, Local, Message } from '../../src/engine/system.js';
 import { pure } from './user-code.js';
 
 const guarded = new WeakMap<AnyStateMachine, AnyStateMachine>();
+const taken = new WeakMap<Local, Map<string, boolean>>();
 
 export const isMachine = (value: unknown): value is AnyStateMachine =>
   typeof (value as Partial<AnyStateMachine> | undefined)?.transition === 'function';
@@ -36,7 +37,13 @@ export const snapshotOf = (local: Local): AnyMachineSnapshot => (local as LocalS
 /** Whether the machine has a transition for the event, even one that changes nothing. */
 export function takes(name: string, local: Local, event: Message): boolean {
   const snapshot = snapshotOf(local);
-  return snapshot.status === 'active' && pure(`${name}: the machine`, () => snapshot.can(event));
+  if (snapshot.status !== 'active') return false;
+  const known = taken.get(local) ?? new Map<string, boolean>();
+  taken.set(local, known);
+  const key = JSON.stringify(event);
+  const can = known.get(key) ?? pure(`${name}: the machine`, () => snapshot.can(event));
+  known.set(key, can);
+  return can;
 }
 
 export function describeValue(value: StateValue): string {

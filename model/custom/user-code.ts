@@ -1,15 +1,10 @@
 import { dirname, isAbsolute, join, relative, sep } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { createContext, Script } from 'node:vm';
 import { LimitReached, ModelMistake } from '../../src/engine/errors.js';
 import type { SourceLocation } from '../world/scenario.js';
+import { withinTime } from './endless-loop.js';
 
-/** A stretch of users' code takes microseconds. */
-const PATIENCE_MS = 1000;
 const MUTATION = /read only property|not extensible|Cannot delete property|Cannot redefine/;
-
-const sandbox = createContext({ run: undefined });
-const script = new Script('run()');
 
 /** The frames of a stack that are in a file, innermost first. */
 export function framesOf(stack: string | undefined): SourceLocation[] {
@@ -65,44 +60,59 @@ const dice = forbidden('draws a random number', 'use a fixed value, or one made 
 const undated = (target: DateConstructor, parameters: [number]): object =>
   parameters.length > 0 ? new target(...parameters) : clock();
 
-const STAND_INS: readonly (readonly [object, string, unknown])[] = [
-  [Date, 'now', clock],
-  [performance, 'now', clock],
-  [process, 'hrtime', Object.assign(forbidden('reads the clock', 'use requeueAfter'), { bigint: clock })],
-  [Math, 'random', dice],
-  [crypto, 'randomUUID', dice],
-  [crypto, 'getRandomValues', dice],
-];
+interface Sources {
+  readonly Date: DateConstructor;
+  readonly now: typeof Date.now;
+  readonly elapsed: typeof performance.now;
+  readonly hrtime: typeof process.hrtime;
+  readonly random: typeof Math.random;
+  readonly randomUUID: typeof crypto.randomUUID;
+  readonly getRandomValues: typeof crypto.getRandomValues;
+}
+
+const sources = (): Sources => ({
+  Date,
+  now: Date.now,
+  elapsed: performance.now,
+  hrtime: process.hrtime,
+  random: Math.random,
+  randomUUID: crypto.randomUUID,
+  getRandomValues: crypto.getRandomValues,
+});
+
+function install(given: Sources): void {
+  globalThis.Date = given.Date;
+  Date.now = given.now;
+  performance.now = given.elapsed;
+  process.hrtime = given.hrtime;
+  Math.random = given.random;
+  crypto.randomUUID = given.randomUUID;
+  crypto.getRandomValues = given.getRandomValues;
+}
+
+const STAND_INS = {
+  now: clock,
+  elapsed: clock,
+  hrtime: Object.assign(forbidden('reads the clock', 'use requeueAfter'), { bigint: clock }),
+  random: dice,
+  randomUUID: dice,
+  getRandomValues: dice,
+};
+const DATE_TRAPS = { apply: clock, construct: undated };
 
 let depth = 0;
 
 function withoutClockOrDice<Value>(run: () => Value): Value {
   if (depth > 0) return run();
-  const RealDate = Date;
-  const originals = STAND_INS.map(([owner, name]): unknown => Reflect.get(owner, name));
-  for (const [owner, name, standIn] of STAND_INS) Reflect.set(owner, name, standIn);
-  globalThis.Date = new Proxy(RealDate, { apply: clock, construct: undated });
+  const originals = sources();
+  install({ ...STAND_INS, Date: new Proxy(Date, DATE_TRAPS) });
   depth++;
   try {
     return run();
   } finally {
     depth--;
-    globalThis.Date = RealDate;
-    for (const [index, [owner, name]] of STAND_INS.entries()) Reflect.set(owner, name, originals[index]);
+    install(originals);
   }
-}
-
-/** Only a script's timeout can end a loop that never yields. A busy machine can trip it too, so it gets a second try. */
-function withinTime<Value>(run: () => Value): Value {
-  for (const timeout of [PATIENCE_MS, 2 * PATIENCE_MS]) {
-    sandbox.run = run;
-    try {
-      return script.runInContext(sandbox, { timeout, displayErrors: false }) as Value;
-    } catch (error) {
-      if ((error as NodeJS.ErrnoException | undefined)?.code !== 'ERR_SCRIPT_EXECUTION_TIMEOUT') throw error;
-    }
-  }
-  throw Object.assign(new ModelMistake('loops for ever'), { stack: undefined });
 }
 
 function named(who: string, thrown: unknown): ModelMistake {

@@ -1,6 +1,7 @@
 import { Console } from 'node:console';
 import { setFlagsFromString } from 'node:v8';
 import { getEnvironmentData, type MessagePort } from 'node:worker_threads';
+import { showStretchesIn } from '../../model/custom/endless-loop.js';
 import { runJob } from './run-job.js';
 import type { Overrides } from './run-paths.js';
 import type { Job, Outcome, Subject } from './run-subject.js';
@@ -9,6 +10,8 @@ export interface Task {
   readonly job: Job;
   /** Carries the job's events while this thread is busy. */
   readonly port: MessagePort;
+  /** Given if the caller watches for an endless loop in users' code. */
+  readonly cell?: Int32Array;
 }
 
 export interface Reading {
@@ -41,11 +44,13 @@ async function answer<Value>(promise: Promise<Value>): Promise<Answer<Value>> {
   }
 }
 
-export default function work({ job, port }: Task): Promise<Answer<Outcome>> {
+export default function work({ job, port, cell }: Task): Promise<Answer<Outcome>> {
+  showStretchesIn(cell);
   optimiseOnlyHotCode();
   return answer(runJob(job, (event) => port.postMessage(event)));
 }
 
 export async function readModule({ file, overrides }: Reading): Promise<Answer<Subject>> {
+  showStretchesIn(undefined);
   return answer((await import('./run-module.js')).moduleSubject(file, overrides));
 }

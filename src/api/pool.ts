@@ -3,6 +3,7 @@ import { Tinypool } from 'tinypool';
 import type { Answer, Reading, Task } from './pool-worker.js';
 import type { Overrides } from './run-paths.js';
 import type { Job, JobEvent, Outcome, Subject } from './run-subject.js';
+import { watchStretches } from './stretch-watch.js';
 
 export interface Pool {
   /** How many jobs may run at once. */
@@ -38,18 +39,39 @@ function threads(size: number): Pool {
   const pool = new Tinypool({ filename, minThreads: 1, maxThreads: size, idleTimeout: 60_000 });
   // An idle worker's failure shows again in the next job, where it is handled.
   pool.on('error', () => {});
+  const run = async (
+    task: Omit<Task, 'port'>,
+    emit: (event: JobEvent) => void,
+    signal: AbortSignal,
+  ): Promise<Outcome> => {
+    const { port1: events, port2: port } = new MessageChannel();
+    events.on('message', emit);
+    try {
+      return unwrap<Outcome>(await pool.run({ ...task, port }, { transferList: [port] as never, signal }));
+    } finally {
+      for (let last = receiveMessageOnPort(events); last; last = receiveMessageOnPort(events)) emit(last.message);
+      events.close();
+    }
+  };
   return {
     size,
     interruptible: true,
     async run(job, emit, signal) {
-      const { port1: events, port2: port } = new MessageChannel();
-      events.on('message', emit);
+      const { cell, stuck, end } = watchStretches();
+      let decided = false;
+      const emitOnce = (event: JobEvent): void => {
+        if (!decided || event.type === 'progress') emit(event);
+        decided ||= event.type === 'verdict';
+      };
       try {
-        return unwrap<Outcome>(await pool.run({ job, port } satisfies Task, { transferList: [port] as never, signal }));
+        return await run({ job, cell }, emitOnce, AbortSignal.any([signal, stuck]));
+      } catch (error) {
+        if (signal.aborted || !stuck.aborted) throw error;
       } finally {
-        for (let last = receiveMessageOnPort(events); last; last = receiveMessageOnPort(events)) emit(last.message);
-        events.close();
+        end();
       }
+      // Left to time users' code itself, the worker can say whose loop it is, or finds that it was only slow.
+      return run({ job }, emitOnce, signal);
     },
     readModule: async (file, overrides) =>
       unwrap<Subject>(await pool.run({ file, overrides } satisfies Reading, { name: 'readModule' })),

@@ -1,9 +1,9 @@
 import { mergeResults } from '../report/merge-results.js';
 import type { Result } from '../report/report.js';
+import { partsOf } from './job-parts.js';
 import type { Pool } from './pool.js';
 import { runGuarded } from './run-guarded.js';
 import type { Job, JobEvent, Outcome } from './run-subject.js';
-import { partsOf } from './shard.js';
 
 export interface RunObserver {
   progress?(job: Job, text: string): void;

@@ -1,9 +1,7 @@
-import { randomInt } from 'node:crypto';
 import type { Pool } from '../api/pool.js';
 import { type RunObserver, runJobs } from '../api/run.js';
 import { readPath } from '../api/run-paths.js';
 import type { Job, Outcome, RunMode, Subject } from '../api/run-subject.js';
-import { takeShard } from '../api/shard.js';
 import { reportOf, type ShardReport } from '../report/merge.js';
 import { styleFor } from '../report/terminal.js';
 import { TextStream } from '../report/text-stream.js';
@@ -22,7 +20,9 @@ interface Run {
 export async function runPaths(paths: readonly string[], { mode, options, pool }: Run): Promise<number> {
   const all = await jobsFor(paths, { mode, options, pool });
   checkOutputs([options.output, options.save], [...paths, ...inputFiles(all)]);
-  const { jobs, info } = options.shard ? takeShard(all, options.shard) : { jobs: all, info: undefined };
+  const { jobs, info } = options.shard
+    ? (await import('../api/shard.js')).takeShard(all, options.shard)
+    : { jobs: all, info: undefined };
   const progress = new ProgressLine();
   const print = (text: string): void => {
     progress.clear();
@@ -45,7 +45,7 @@ export async function runPaths(paths: readonly string[], { mode, options, pool }
 
 async function jobsFor(paths: readonly string[], { mode, options, pool }: Run): Promise<Job[]> {
   const { flux, set, faults, base, maxStates, timeout, reduce, runs, remedies } = options;
-  const seed = options.seed ?? (mode === 'fuzz' ? randomInt(2 ** 31) : undefined);
+  const seed = options.seed ?? (mode === 'fuzz' ? Math.floor(Math.random() * 2 ** 31) : undefined);
   const subjects: Subject[] = [];
   for (const path of paths) {
     subjects.push(...(await readPath(path, { flux: flux === 'all' ? undefined : flux, set, faults, base }, pool)));

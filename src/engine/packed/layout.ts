@@ -1,4 +1,5 @@
 const WORD_BITS = 32;
+const MOST_SPARE_BITS = 4;
 
 /** Where each component's field lies in a packed state. No field straddles two words. */
 export class Layout {
@@ -7,18 +8,19 @@ export class Layout {
   readonly shift: Int32Array;
   readonly mask: Int32Array;
 
-  /** Spare bits are given away at once, since a field that outgrows its place means packing everything again. */
-  static holding(counts: readonly number[]): Layout {
+  /**
+   * Spare bits are given away at once, since a field that outgrows its place means packing everything again. The
+   * fields that are still `growing` come first, and then the fullest.
+   */
+  static holding(counts: readonly number[], growing: readonly number[] = []): Layout {
     let layout = new Layout(counts.map((count) => Math.max(1, Math.ceil(Math.log2(count)))));
-    for (let round = 0; round < 4; round++) {
-      const order = [...counts.keys()].sort(
-        (a, b) =>
-          (counts[b] as number) / 2 ** (layout.bits[b] as number) -
-          (counts[a] as number) / 2 ** (layout.bits[a] as number),
-      );
-      for (const field of order) {
-        const wider = new Layout(layout.bits.with(field, (layout.bits[field] as number) + 1));
-        if (wider.words === layout.words) layout = wider;
+    const fullness = (field: number): number => (counts[field] as number) / 2 ** (layout.bits[field] as number);
+    for (const fields of [growing, [...counts.keys()].filter((field) => !growing.includes(field))]) {
+      for (let round = 0; round < MOST_SPARE_BITS; round++) {
+        for (const field of fields.toSorted((a, b) => fullness(b) - fullness(a))) {
+          const wider = new Layout(layout.bits.with(field, (layout.bits[field] as number) + 1));
+          if (wider.words === layout.words) layout = wider;
+        }
       }
     }
     return layout;

@@ -25,6 +25,8 @@ class FieldOutgrown {}
 /** Successors are gathered from this many states, and then looked up together. */
 const BATCH = 32;
 const REPACKED_TOGETHER = 256;
+/** By now it shows which fields go on growing, and packing again is still cheap. */
+const STATES_BEFORE_REPLANNING = 10_000;
 
 /** A breadth-first search of invariants, on states packed into as few bits as their local states need. */
 class PackedSearch {
@@ -41,6 +43,8 @@ class PackedSearch {
   private forest: StepForest;
   private table: StateTable;
   private next = 0;
+  /** For each field, the depth at which it last had a new value. */
+  private readonly grewAt: number[];
 
   constructor(
     private readonly runtime: Runtime,
@@ -50,6 +54,7 @@ class PackedSearch {
   ) {
     this.values = start.map((value) => [value]);
     this.numbers = start.map((value) => new Map([[value, 0]]));
+    this.grewAt = start.map(() => 0);
     this.fieldOf = new Map(slots.map(({ index }, field) => [index, field]));
     this.fields = new Int32Array(slots.length);
     this.invariants = new Invariants(runtime.system.properties, {
@@ -82,10 +87,11 @@ class PackedSearch {
 
   private expandDepth(): void {
     const end = this.table.size;
+    if (this.next <= STATES_BEFORE_REPLANNING && end > STATES_BEFORE_REPLANNING) this.repack();
     this.depths.push(end);
     while (this.next < end) {
       try {
-        this.expand(end);
+        this.expandBatch(Math.min(end, this.next + BATCH));
       } catch (error) {
         if (!(error instanceof FieldOutgrown)) throw error;
         this.repack();
@@ -93,25 +99,22 @@ class PackedSearch {
     }
   }
 
-  private expand(end: number): void {
+  private expandBatch(last: number): void {
     const { layout, table, forest, fields, invariants, budget } = this;
     const state = new Int32Array(layout.words);
-    while (this.next < end) {
-      const last = Math.min(end, this.next + BATCH);
-      forest.clear();
-      for (let index = this.next; index < last; index++) {
-        table.read(index, state);
-        layout.unpack(state, fields);
-        const broken = invariants.brokenIn(fields);
-        if (broken) this.noteBroken(broken, index);
-        let unknown = forest.gather(state, fields, 0);
-        for (; unknown < fields.length; unknown = forest.gather(state, fields, unknown)) this.learn(unknown);
-      }
-      table.addAll(forest.successors, forest.filled / layout.words);
-      budget.transitions += forest.steps;
-      budget.countStates(last - this.next);
-      this.next = last;
+    forest.clear();
+    for (let index = this.next; index < last; index++) {
+      table.read(index, state);
+      layout.unpack(state, fields);
+      const broken = invariants.brokenIn(fields);
+      if (broken) this.noteBroken(broken, index);
+      let unknown = forest.gather(state, fields, 0);
+      for (; unknown < fields.length; unknown = forest.gather(state, fields, unknown)) this.learn(unknown);
     }
+    table.addAll(forest.successors, forest.filled / layout.words);
+    budget.transitions += forest.steps;
+    budget.countStates(last - this.next);
+    this.next = last;
   }
 
   private noteBroken(properties: readonly Property[], index: number): void {
@@ -156,7 +159,10 @@ class PackedSearch {
     for (const [slot, value] of writes) {
       const field = this.field(slot);
       const numbers = this.numbers[field] as Map<number, number>;
-      if (!numbers.has(value)) numbers.set(value, (this.values[field] as number[]).push(value) - 1);
+      if (!numbers.has(value)) {
+        numbers.set(value, (this.values[field] as number[]).push(value) - 1);
+        this.grewAt[field] = this.depths.length;
+      }
       fields[field] = numbers.get(value) as number;
     }
     return fields;
@@ -168,7 +174,9 @@ class PackedSearch {
     const likely = slots.map(({ table }) =>
       Math.max(...slots.map((other, field) => (other.table === table ? (this.values[field]?.length ?? 1) : 1))),
     );
-    this.layout = Layout.holding(likely);
+    const latest = Math.max(...this.grewAt);
+    const growing = this.grewAt.flatMap((depth, field) => (depth === latest ? [field] : []));
+    this.layout = Layout.holding(likely, growing);
     this.forest = new StepForest(this.layout);
     this.table = new StateTable(this.layout.words);
     const state = new Int32Array(old.words);

@@ -46,7 +46,8 @@ export class Instants {
   ) {
     this.defaults = new DefaultInstants(space, budget);
     // The reduction skips states, which a property of every state needs to see.
-    this.stubborn = precision.reduce && !precision.scouts && !space.runtime.system.properties.some(({ everyStep }) => everyStep);
+    this.stubborn =
+      precision.reduce && !precision.scouts && !space.runtime.system.properties.some(({ everyStep }) => everyStep);
   }
 
   /** Idle timers whose instants could disturb each other are not counted as idle. */
