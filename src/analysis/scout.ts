@@ -14,14 +14,17 @@ export function scoutFaults(investigation: Investigation, hooks: Pick<ProofOptio
   const hasFaults = Object.values(system.scenario.faults).some(Boolean);
   if (!extension || !hasFaults || !reduce || maxStates !== undefined || shard?.index) return false;
   const own = (extension.properties?.(system.world) ?? []).filter(({ mode }) => mode !== 'sometimes');
-  const allBroken = (): boolean =>
-    own.every(({ name }) => ledger.cases.some(({ finding }) => finding.property === name && !finding.known));
-  const wereBroken = allBroken();
+  const known = system.scenario.known.map(({ property }) => property);
+  const unbroken = (): string[] =>
+    own
+      .map(({ name }) => name)
+      .filter((name) => known.includes(name) || !ledger.cases.some(({ finding }) => finding.property === name));
+  const scouts = unbroken();
   const budget = new Budget({ ...prover.limits, maxStates: STATES_FOR_SCOUTING });
-  prover.prove(system.boot(), { budget, reduce, scouts: true, known: ledger.shown, ...hooks });
+  prover.prove(system.boot(), { budget, reduce, scouts, known: ledger.shown, ...hooks });
   ledger.stats.states += budget.states;
   ledger.stats.transitions += budget.transitions;
-  if (wereBroken || !allBroken()) return false;
+  if (scouts.length === 0 || unbroken().length > 0) return false;
   ledger.doubts.add('the search stopped once each of your properties was violated; with --max-states it goes on');
   return true;
 }

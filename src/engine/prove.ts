@@ -36,8 +36,8 @@ export interface ProofOptions {
   /** Explores fewer orders: see `fuse`. */
   readonly fuses?: boolean;
   readonly hurries?: Hurries;
-  /** Only looks for violations, in one order. Its doubts and their absence mean nothing. */
-  readonly scouts?: boolean;
+  /** Only looks for violations: see `Precision`. Its doubts and their absence mean nothing. */
+  readonly scouts?: readonly string[];
   /** The whole of which a part is searched. What is suspected is confirmed on the whole. */
   readonly whole?: Boot;
   /** Violations that are already known, by `breachKey`. */
@@ -101,7 +101,7 @@ export class Prover {
       for (const keepPhases of scouts ? [false] : [false, true]) {
         searched = search(this.fast, boot, budget, { reduce, keepPhases, fuses, hurries, scouts });
         for (const suspect of spread(searched.suspects)) {
-          const found = isShown(suspect) ? undefined : this.tryOut(whole, suspect, shown, scouts);
+          const found = isShown(suspect) ? undefined : this.tryOut(whole, suspect, shown, scouts !== undefined);
           if (!found) continue;
           for (const violation of found.violations) shown.add(breachKey(violation));
           witnesses.push(found);

@@ -76,6 +76,12 @@ describe('a module that is at fault', () => {
        export default { controllers, timeline: [] };`,
       /reads the clock.*\(clock\.ts:3\)/,
     ],
+    [
+      'spin.ts',
+      `import { defineController } from 'stuckcheck';
+       export default { controllers: [defineController({ for: 'Namespace', *reconcile() { for (;;); } })], timeline: [] };`,
+      /the reconciler of namespace-controller loops for ever/,
+    ],
   ])('%s gives status 2, the place and no stack', async (name, text, message) => {
     write(name, text);
     const { status, stderr } = await run('check', name);

@@ -1,6 +1,6 @@
 const CHUNK_BITS = 16;
 const CHUNK = 1 << CHUNK_BITS;
-const MAX_LOAD = 0.7;
+const MAX_LOAD = 0.5;
 const FIRST_BITS = 10;
 
 /**
@@ -88,6 +88,7 @@ function claim(
   words: number,
 ): boolean {
   const first = states[at] as number;
+  if (words === 1) return claimWord(buckets, home, first);
   for (let bucket = home; ; bucket = (bucket + 1) & ((1 << bits) - 1)) {
     const base = bucket * words;
     if (buckets[base] === first) {
@@ -97,6 +98,18 @@ function claim(
     }
     if (isZero(buckets, base, words)) {
       for (let word = 0; word < words; word++) buckets[base + word] = states[at + word] as number;
+      return true;
+    }
+  }
+}
+
+/** Most systems fit in one word. */
+function claimWord(buckets: Int32Array, home: number, state: number): boolean {
+  for (let bucket = home; ; bucket = (bucket + 1) & (buckets.length - 1)) {
+    const held = buckets[bucket];
+    if (held === state) return false;
+    if (held === 0) {
+      buckets[bucket] = state;
       return true;
     }
   }

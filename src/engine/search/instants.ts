@@ -21,8 +21,8 @@ export interface Precision {
   /** Each step runs on through the calls and cache updates that follow from it, with nothing in between. */
   readonly fuses: boolean;
   readonly hurries?: Hurries;
-  /** Takes one order only, and so proves nothing. */
-  readonly scouts?: boolean;
+  /** Takes one order only, and ends once a step has broken each property of these names. So it proves nothing. */
+  readonly scouts?: readonly string[];
 }
 
 /** Explores each instant once for each settled state and set of due timers. */

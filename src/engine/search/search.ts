@@ -65,10 +65,12 @@ export function search(runtime: Runtime, boot: Boot, budget: Budget, precision: 
   const space = new Space(runtime, attempted);
   const instants = new Instants(space, budget, precision);
   const graph = new TimedGraph(instants);
+  const { scouts = [] } = precision;
+  const isBroken = (name: string): boolean => graph.breaches.some(({ property }) => property.name === name);
   try {
     graph.boot(boot);
     for (const node of graph.nodes) {
-      if (instants.limit) break;
+      if (instants.limit || (scouts.length > 0 && scouts.every(isBroken))) break;
       graph.expand(node);
     }
   } catch (error) {
