@@ -1,9 +1,9 @@
 // How fast diagnose reads a large dump, and how many bundled scenarios it recognises from their print.
-import { readdirSync, writeFileSync } from 'node:fs';
+import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { loadScenario } from '../src/scenario/load.js';
-import { heading, interleaved, mustBe, ROOT, resultOf, scratch, seconds, stuckcheck, target } from './measure.js';
-import { roundTrip } from './round-trip.js';
+import { bundledScenarios } from '../scripts/bundled-scenarios.js';
+import { heading, interleaved, mustBe, resultOf, scratch, seconds, stuckcheck, target } from './measure.js';
+import { diagnoseHealthy, roundTrip } from './round-trip.js';
 
 const MEGABYTE = 1e6;
 const TARGET_SECONDS = 10;
@@ -69,22 +69,42 @@ export function benchDiagnose(): void {
   );
 }
 
-/** Some faults leave no trace in the cluster, so a miss is tried again with Git's manifests added. */
-export function benchRoundTrips(): void {
-  heading('diagnose: each stuck scenario, printed and diagnosed');
+function tally(outcomes: Iterable<readonly [name: string, outcome: string]>, usual: string): void {
   const counts = new Map<string, number>();
-  for (const name of readdirSync(join(ROOT, 'scenarios')).filter((file) => file.endsWith('.yaml'))) {
-    const scenario = loadScenario(join(ROOT, 'scenarios', name));
-    const trip = roundTrip(scenario);
-    if (!trip) continue;
-    const needsGit = !trip.replays && roundTrip(scenario, { withGit: true })?.replays;
-    const outcome = trip.replays
-      ? 'same root'
-      : needsGit
-        ? "same root, given Git's manifests"
-        : `missed (${trip.result.verdict})`;
+  for (const [name, outcome] of outcomes) {
     counts.set(outcome, (counts.get(outcome) ?? 0) + 1);
-    if (!trip.replays) console.log(`  ${scenario.name}: ${outcome}`);
+    if (outcome !== usual) console.log(`  ${name}: ${outcome}`);
   }
   for (const [outcome, count] of counts) console.log(`  ${count} ${outcome}`);
+}
+
+/** Some faults leave no sure trace in the cluster, so what is undecided is tried again with Git's manifests added. */
+function* stuckPrints(): Generator<[string, string]> {
+  for (const { name, load } of bundledScenarios()) {
+    const scenario = load();
+    const trip = roundTrip(scenario);
+    if (!trip) continue;
+    mustBe(`whether ${name} comes back to its root`, trip.replays, true);
+    if (!trip.replays || trip.decided) yield [name, trip.replays ? 'same root' : `missed (${trip.result.verdict})`];
+    else {
+      const { decided, replays } = roundTrip(scenario, { withGit: true }) ?? {};
+      yield [name, decided && replays ? "same root, decided only by Git's manifests" : 'same root, undecided'];
+    }
+  }
+}
+
+function* healthyPrints(): Generator<[string, string]> {
+  for (const { name, load, twins } of bundledScenarios()) {
+    for (const twin of [{ flags: '', load }, ...twins]) {
+      const verdict = diagnoseHealthy(twin.load())?.verdict;
+      if (verdict) yield [`${name} ${twin.flags}`, verdict];
+    }
+  }
+}
+
+export function benchRoundTrips(): void {
+  heading('diagnose: each stuck scenario, printed and diagnosed');
+  tally(stuckPrints(), 'same root');
+  heading('diagnose: each twin and healthy scenario');
+  tally(healthyPrints(), 'holds');
 }

@@ -1,5 +1,6 @@
 import { stringify } from 'yaml';
 import { findRelease } from '../model/flux/releases.js';
+import { artifactOf } from '../model/flux/source/artifact.js';
 import { type KubeObject, type ObjectKey, parseKey } from '../model/kubernetes/object.js';
 import type { Manifests } from '../model/world/action.js';
 import type { Scenario } from '../model/world/scenario.js';
@@ -100,10 +101,12 @@ function withTimes({ moments }: Run, key: ObjectKey, object: KubeObject): KubeOb
       return [same?.status ?? null, same?.message ?? null];
     }),
   }));
+  const stored = artifactOf(object);
+  const artifact = stored && { ...stored, lastUpdateTime: since((seen) => artifactOf(seen)?.digest) };
   return {
     ...object,
     metadata,
-    ...(conditions.length > 0 ? { status: { ...object.status, conditions } } : {}),
+    ...(conditions.length > 0 ? { status: { ...object.status, artifact, conditions } } : {}),
   } as KubeObject;
 }
 

@@ -15,9 +15,11 @@ export interface RoundTrip {
   readonly finding: Finding;
   readonly evidence: string;
   readonly result: Result;
-  /** The root of a case that was decided. */
+  /** The first case names the root, and what became of it is its outcome or that of a candidate. */
   readonly sameRoot: boolean;
-  /** The saved scenario meets its expectations and, if the case is stuck, has a finding on that root. */
+  /** The case has no other candidate outcome, and no doubt. */
+  readonly decided: boolean;
+  /** The saved scenario meets its expectations and, unless the case recovers, has a finding on that root. */
   readonly replays: boolean;
 }
 
@@ -26,19 +28,37 @@ export function roundTrip(scenario: Scenario, { withGit = false } = {}): RoundTr
   const { findings } = analyse(scenario, 'replay', { remedies: false }).result;
   if (!findings[0]) return undefined;
   const evidence = printStuck(scenario, findings[0]) + (withGit ? printGit(scenario) : '');
-  const { result, scenario: rebuilt } = investigate([{ file: scenario.name, text: evidence }], {
-    remedies: false,
-    timeout: HOUR,
-  });
+  const { result, scenario: rebuilt } = diagnosePrint(scenario, evidence);
   const [first] = result.diagnosis?.cases ?? [];
   const finding = findings.find(({ object }) => object === first?.object) ?? findings[0];
   const outcome = finding.property === 'recovers-within' ? 'recovers' : 'stuck';
-  const sameRoot = first?.object === finding.object && first.outcome === outcome;
+  const decided = first?.outcome === outcome;
+  const isCandidate = first?.outcome === 'undecided' && first.candidates.some((each) => each.outcome === outcome);
+  const sameRoot = first?.object === finding.object && (decided || isCandidate);
   const saved = rebuilt && parseScenario(parse(saveScenario(rebuilt)));
   const again = saved && analyse(saved, 'replay', { remedies: false }).result;
-  const found = outcome === 'recovers' || again?.findings.some(({ object }) => object === finding.object) === true;
-  return { finding, evidence, result, sameRoot, replays: sameRoot && found && again?.expectations.failed.length === 0 };
+  const found =
+    first?.outcome === 'recovers' || again?.findings.some(({ object }) => object === finding.object) === true;
+  return {
+    finding,
+    evidence,
+    result,
+    sameRoot,
+    decided,
+    replays: sameRoot && found && again?.expectations.failed.length === 0,
+  };
 }
+
+/** The diagnosis of a scenario's print an hour after it has settled. Undefined if a replay does not hold. */
+export function diagnoseHealthy(scenario: Scenario): Result | undefined {
+  if (analyse(scenario, 'replay', { remedies: false }).result.findings.length > 0) return undefined;
+  const system = new ClusterSystem(scenario);
+  const { instants } = new Prover(system).confirm(system.boot()).run;
+  return diagnosePrint(scenario, printCluster(scenario, seenIn(instants), (instants.at(-1)?.at ?? 0) + HOUR)).result;
+}
+
+const diagnosePrint = ({ name }: Scenario, text: string): ReturnType<typeof investigate> =>
+  investigate([{ file: name, text }], { remedies: false, timeout: HOUR });
 
 /** A state that lasts is printed an hour into its loop, and one that passes when it violates the property. */
 function printStuck(scenario: Scenario, finding: Finding): string {

@@ -62,6 +62,7 @@ export function evidenceOf(suspect: Suspect, judged: readonly Judged[]): Quote[]
 
 export function nextCommands({ picture, installed }: Inquiry, suspect: Suspect, judged: readonly Judged[]): string[] {
   const unsure = installed === undefined || installed.basis === 'stated';
+  if (suspect.settledBy) return [suspect.settledBy, ...(unsure ? ['flux version'] : [])];
   if (judged.length === 1)
     return [
       ...(suspect.leftover && !suspect.leftover.owner ? [getCommand(suspect.key, IN_FULL)] : []),

@@ -15,12 +15,21 @@ const CRDS = RELEASES.filter((release) => release === NEWEST || ['0.25.3', '0.41
 
 /** Whether an API server would put a field back, with the value that it has, if the manifest left it out. */
 export function isDefault(manifest: KubeObject, path: FieldPath): boolean {
+  return storedWithout(manifest, path).some(
+    (stored) => stored !== null && jsonEqual(fieldAt(stored, path), fieldAt(manifest, path)),
+  );
+}
+
+/** Whether an API server would take the manifest without the field, and not put it back. */
+export function isDroppable(manifest: KubeObject, path: FieldPath): boolean {
+  return storedWithout(manifest, path).every((stored) => stored !== null && fieldAt(stored, path) === undefined);
+}
+
+function storedWithout(manifest: KubeObject, path: FieldPath): Json[] {
   const { name, namespace } = manifest.metadata;
   const body = withoutField(manifest, path);
-  return typesOf(manifest).some((type) => {
-    const { stored } = write(type, null, { verb: 'create', name, ...(namespace ? { namespace } : {}), body }, STAMPS);
-    return stored !== null && jsonEqual(fieldAt(stored as Json, path), fieldAt(manifest, path));
-  });
+  const request = { verb: 'create', name, ...(namespace ? { namespace } : {}), body } as const;
+  return typesOf(manifest).map((type) => write(type, null, request, STAMPS).stored as Json);
 }
 
 /** An object as the cluster has it, less the defaults that a manifest of it does not have. */

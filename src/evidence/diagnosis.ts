@@ -15,8 +15,9 @@ import type { Simulator } from './run.js';
 import { stateOf } from './state.js';
 import { clusterTroubles } from './suspects/cluster.js';
 import { failingObjects } from './suspects/failing.js';
+import { possibleTroubles } from './suspects/possible.js';
 import { quietTroubles } from './suspects/quiet.js';
-import { repeatedPruning } from './suspects/repeated.js';
+import { repeatedWork } from './suspects/repeated.js';
 import type { Suspect } from './suspects/suspect.js';
 import { unobservedChanges } from './suspects/unobserved.js';
 import { beyondTheModels } from './unmodelled.js';
@@ -49,17 +50,21 @@ export function diagnoseDocuments(
     ...failing,
     ...unobservedChanges(picture, states),
     ...quietTroubles(picture),
-    ...repeatedPruning(picture),
+    ...repeatedWork(picture),
   ];
   if (suspects.length === 0) requireEvidence(picture, documents);
   const conclusions: Conclusion[] = [];
   const accused = new Set<ObjectKey>();
-  for (const suspect of suspects) {
+  const consider = (suspect: Suspect): void => {
     const conclusion = conclude(inquiry, suspect, remedies);
-    if (!conclusion) continue;
+    if (!conclusion) return;
     conclusions.push(conclusion);
     for (const key of keysOf(suspect)) accused.add(key);
-  }
+  };
+  suspects.forEach(consider);
+  // With something plainly wrong, what merely could be is noise.
+  const looksWell = conclusions.every(({ diagnosed }) => diagnosed.outcome === 'recovers');
+  for (const suspect of looksWell ? possibleTroubles(picture) : []) if (!accused.has(suspect.key)) consider(suspect);
   conclusions.sort((a, b) => ORDER.indexOf(a.diagnosed.outcome) - ORDER.indexOf(b.diagnosed.outcome));
   const cases = [
     ...conclusions.map(({ diagnosed }) => diagnosed),

@@ -2,6 +2,7 @@ import { RELEASES, type Release } from '../../model/flux/releases.js';
 import { coveringReleases, type Installed } from './candidate-releases.js';
 import { causesFor, combined } from './causes/all.js';
 import type { Cause } from './causes/cause.js';
+import { withPendingCommit } from './causes/pending.js';
 import { asShown } from './causes/references.js';
 import type { Picture } from './picture.js';
 import type { Simulator } from './run.js';
@@ -49,11 +50,11 @@ export function explain(inquiry: Inquiry, suspect: Suspect): Explanations {
       }
     }
   };
-  const plain = asShown(context);
+  const plain = withPendingCommit(context, asShown(context));
   const causes = suspect.selfEvident ? [] : causesFor(context);
   const likely = installed ? [installed.release] : coveringReleases(draft, plausible);
   const unlikely = (): Release[] =>
-    installed && installed.basis !== 'stated' ? [] : coveringReleases(draft, RELEASES, likely);
+    suspect.speculative || (installed && installed.basis !== 'stated') ? [] : coveringReleases(draft, RELEASES, likely);
   const found = (): boolean =>
     trials.some(({ fit, cause }) => fit && (cause.idea !== '' || fit.endsWithin === undefined));
   for (const releasesOf of [() => likely, unlikely]) {

@@ -66,3 +66,14 @@ export function fieldSetOf(value: Json | undefined): JsonObject {
   const named = Array.isArray(value) ? value.filter((item) => typeof valueAt(item, 'name') === 'string') : [];
   return Object.fromEntries(named.map((item) => [`k:${JSON.stringify({ name: item.name })}`, fieldSetOf(item)]));
 }
+
+/** The first so many members of a set of fields, the outermost first. */
+export function fieldsIn(set: Json | undefined, most: number): FieldPath[] {
+  const paths: FieldPath[] = [[]];
+  for (const path of paths) {
+    const inner = valueAt(set, ...path);
+    const steps = isJsonObject(inner) ? Object.keys(inner).filter((step) => step !== '.') : [];
+    for (const step of steps.slice(0, most + 1 - paths.length)) paths.push([...path, step]);
+  }
+  return paths.slice(1);
+}

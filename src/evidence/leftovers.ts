@@ -7,7 +7,7 @@ import { type FieldPath, fieldSetOf, fieldsOnlyIn, sharesField } from './fields.
 import { type Dossier, keyFor, liveOf, type Picture } from './picture.js';
 import { itemsAt, textAt } from './read/objects.js';
 
-const APPLIER = 'kustomize-controller';
+export const APPLIER = 'kustomize-controller';
 const LABEL = 'kustomize.toolkit.fluxcd.io';
 
 /** Fields that an object has in the cluster although its source no longer does. */
@@ -33,13 +33,13 @@ export function applierOf(dossier: Dossier | undefined): ObjectKey | undefined {
 
 export const managersOf = (seen: Sighting): JsonObject[] => itemsAt(seen.object, 'metadata', 'managedFields');
 
-const marked = ({ object }: Sighting, key: string): boolean =>
+export const marked = ({ object }: Sighting, key: string): boolean =>
   ['labels', 'annotations'].some((place) => valueAt(object, 'metadata', place, `${LABEL}/${key}`) !== undefined);
 
-const isContent = (path: FieldPath): boolean =>
+export const isContent = (path: FieldPath): boolean =>
   path.length > 1 && (path[0] === 'f:spec' || path[0] === 'f:data') && path[1] !== 'f:suspend';
 
-const isLabel = (path: FieldPath): boolean =>
+export const isLabel = (path: FieldPath): boolean =>
   path.length === 3 && path[1] === 'f:labels' && !path[2]?.includes('fluxcd.io/');
 
 export function leftoverIn(dossier: Dossier): Leftover | undefined {
@@ -74,7 +74,7 @@ export function leftoverIn(dossier: Dossier): Leftover | undefined {
   return { ...shared, fields, doubtful: !manifest?.fromGit, quotes: inGit };
 }
 
-const holds = (entry: JsonObject, path: FieldPath): boolean => valueAt(entry.fieldsV1, ...path) !== undefined;
+export const holds = (entry: JsonObject, path: FieldPath): boolean => valueAt(entry.fieldsV1, ...path) !== undefined;
 
 function fieldsBeyond(live: Sighting, { object }: Sighting): FieldPath[] {
   const data = Object.assign({}, object.data, object.stringData);
@@ -84,7 +84,7 @@ function fieldsBeyond(live: Sighting, { object }: Sighting): FieldPath[] {
 }
 
 /** A manager that holds only fields of its own, as an autoscaler does, means to. One that applied the same manifest does not. */
-function isStale(entry: JsonObject, applied: JsonObject | undefined): boolean {
+export function isStale(entry: JsonObject, applied: JsonObject | undefined): boolean {
   const overlaps = ['f:spec', 'f:data'].some((part) =>
     sharesField(valueAt(entry.fieldsV1, part), valueAt(applied?.fieldsV1, part)),
   );

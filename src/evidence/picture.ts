@@ -49,6 +49,8 @@ export function keyFor(kind: string, namespace: string | undefined, name: string
   return objectKey(groupKind, isClusterScoped(kind) ? '' : validName(namespace ?? 'default'), validName(name));
 }
 
+export const unscoped = (key: ObjectKey): ObjectKey => objectKey(parseKey(key).groupKind, '', parseKey(key).name);
+
 export function isFluxKey(key: ObjectKey): boolean {
   const { kind, group } = parseKey(key);
   return isFluxKind(kind) && group.endsWith('.fluxcd.io');
@@ -57,13 +59,15 @@ export function isFluxKey(key: ObjectKey): boolean {
 export function drawPicture(facts: Facts): Picture {
   const dossiers = new Map<ObjectKey, Dossier>();
   const namespaces = namespacesByName(facts);
-  const dossierOf = ({ kind, namespace, name }: Ref, apiVersion?: string): Dossier => {
-    const key = keyFor(kind, namespace ?? namespaces.get(`${kind}/${name}`), name, apiVersion);
+  const dossierOf = ({ kind, namespace, name }: Ref, apiVersion?: string, whole = false): Dossier => {
+    const usual = keyFor(kind, namespace ?? namespaces.get(`${kind}/${name}`), name, apiVersion);
+    const isUnscoped = whole && namespace === undefined && apiVersionOf(kind) === undefined;
+    const key = isUnscoped ? unscoped(usual) : usual;
     const dossier = dossiers.get(key) ?? { key, sightings: [], logs: [] };
     dossiers.set(key, dossier);
     return dossier;
   };
-  for (const seen of facts.sightings) dossierOf(seen, apiVersionIn(seen)).sightings.push(seen);
+  for (const seen of facts.sightings) dossierOf(seen, apiVersionIn(seen), seen.whole).sightings.push(seen);
   for (const line of facts.logs)
     if (line.about && (isFluxKind(line.about.kind) || line.time !== undefined)) dossierOf(line.about).logs.push(line);
   const times = [...facts.clock, ...facts.logs.map(({ time }) => time), ...facts.sightings.map(lastChangeOf)];
@@ -102,6 +106,13 @@ export function lastChangeOf({ object }: Sighting): number | undefined {
 /** The fullest recent view of an object in the cluster. */
 export function liveOf(dossier: Dossier | undefined): Sighting | undefined {
   return dossier?.sightings.findLast(({ form }) => form === 'live');
+}
+
+/** When a source's present artifact was stored. */
+export function storedAt(dossier: Dossier | undefined): { readonly time: number; readonly quote: Quote } | undefined {
+  const live = liveOf(dossier);
+  const time = timeOf(textAt(live?.object, 'status', 'artifact', 'lastUpdateTime'));
+  return live && time !== undefined ? { time, quote: live.quoteAt('status', 'artifact', 'lastUpdateTime') } : undefined;
 }
 
 /** The view that says most of its spec. */

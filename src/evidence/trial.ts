@@ -81,7 +81,9 @@ export function runTrial(
   const end = moments.slice(scores.lastIndexOf(score) + 1).find((moment) => suspect.isOver(moment));
   // A run that passes through the evidence on its way to another failure explains neither.
   const lasts = (moments[scores.lastIndexOf(score) + 1]?.time ?? until) > until - HOUR / 2 - 2 * pause;
-  if (!end) return lasts ? { ...trial, fit } : trial;
+  // But work that is under way in the cluster as shown may be bound to fail.
+  const isDoomed = cause.idea === '' && fit.ready?.status === 'Unknown';
+  if (!end) return lasts || isDoomed ? { ...trial, fit } : trial;
   const endsWithin = Math.max(end.time - from, longestRetry(run, suspect.key, end));
   const since = 'since' in cause ? cause.since : suspect.failedAt;
   const lasted = (picture.now ?? 0) - (since ?? picture.now ?? 0);

@@ -23,6 +23,7 @@ function caseLines(diagnosed: DiagnosedCase, style: TextStyle): string[] {
     recovered: green('Recovered:'),
     harmless: green('Harmless:'),
   }[outcome];
+  const isOpen = outcome === 'undecided' && candidates.length > 0;
   const section = (title: string, lines: readonly string[]): string[] =>
     lines.length > 0 ? [`    ${title}`, ...lines] : [];
   const causes = candidates.flatMap(({ cause, flux, outcome }, index) => {
@@ -33,7 +34,7 @@ function caseLines(diagnosed: DiagnosedCase, style: TextStyle): string[] {
     `  ${heading} ${bold(neutralise(object))}`,
     ...hang('    ', summary, style),
     ...(affects.length > 0 ? hang('    Suffers from it: ', affects.join(', '), style) : []),
-    ...section(candidates.length > 1 ? 'Candidates:' : 'Cause:', causes),
+    ...section(candidates.length > 1 ? 'Candidates:' : isOpen ? 'Candidate:' : 'Cause:', causes),
     ...section(
       'Evidence:',
       evidence.flatMap(({ file, line, text }) =>
@@ -41,7 +42,7 @@ function caseLines(diagnosed: DiagnosedCase, style: TextStyle): string[] {
       ),
     ),
     ...section(
-      candidates.length > 1 ? 'To decide, add the output of:' : 'To learn more, add the output of:',
+      candidates.length > 1 || isOpen ? 'To decide, add the output of:' : 'To learn more, add the output of:',
       next.map((command) => `      ${neutralise(command)}`),
     ),
   ];

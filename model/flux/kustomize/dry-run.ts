@@ -57,6 +57,10 @@ function examine(client: Client, pass: Pass, written: KubeObject): Verdict | Rec
   rememberMapping(client, key);
   if (isSkipped(manifest, live, pass)) {
     const recorded = behaviours.skippedObjectsLeaveInventory ? keyOf(written) : key;
+    if (recorded !== key) {
+      const text = `When it is skipped, it is taken for ${displayKey(recorded)}, so its real inventory entry counts as stale and is pruned.`;
+      client.note({ kind: 'cause', object: key, text });
+    }
     return { entry: { ...inventoryEntry(recorded, manifest.apiVersion), skipped: true } };
   }
   const body = live ? withIgnoredAdopted(manifest, live, specOf(pass.object).ignore) : manifest;

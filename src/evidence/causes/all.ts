@@ -1,6 +1,7 @@
 import { DAY } from '../../engine/duration.js';
 import { type Cause, type CauseFamily, type Context, STRIKES } from './cause.js';
-import { brokenBuilds, changedContent, lostDefinitions, refusedWrites } from './content.js';
+import { brokenBuilds, changedContent, lostDefinitions, markedMembers, refusedWrites } from './content.js';
+import { drift } from './drift.js';
 import { absentReferences } from './references.js';
 import { agedTokens, failingRemotes } from './remotes.js';
 import { interruptions, lostWrites, restarts, unreadyWorkloads, unseenChanges } from './work.js';
@@ -35,6 +36,8 @@ const FAMILIES: readonly CauseFamily[] = [
   failingRemotes,
   changedContent,
   brokenBuilds,
+  markedMembers,
+  drift,
   unreadyWorkloads,
   interruptions,
   lostWrites,

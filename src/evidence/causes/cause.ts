@@ -1,4 +1,4 @@
-import { displayKey, type ObjectKey, parseKey } from '../../../model/kubernetes/object.js';
+import { displayKey, type KubeObject, type ObjectKey, parseKey } from '../../../model/kubernetes/object.js';
 import type { Action } from '../../../model/world/action.js';
 import { MINUTE } from '../../engine/duration.js';
 import type { Quote } from '../../report/report.js';
@@ -52,6 +52,12 @@ export const named = displayKey;
 export function getCommand(key: ObjectKey, output = ''): string {
   const { kind, namespace, name } = parseKey(key);
   return ['kubectl get', resourceName(kind), name, namespace && `-n ${namespace}`, output].filter(Boolean).join(' ');
+}
+
+/** Prints a Kustomization's manifests, in a clone of its repository. */
+export function buildCommand({ metadata: { name, namespace }, spec }: KubeObject): string {
+  const path = /^[\w./-]{1,200}$/.exec(String(spec?.path ?? ''))?.[0] ?? '.';
+  return `flux build kustomization ${name} -n ${namespace} --path ${path}`;
 }
 
 export const IN_FULL = '-o yaml --show-managed-fields';

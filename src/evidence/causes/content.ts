@@ -10,14 +10,24 @@ import { cluesOf } from '../rebuild/clues.js';
 import { type Draft, longestInterval, withAction, withManifest, withSteps } from '../rebuild/draft.js';
 import { definitionOf, manifestInGit } from '../rebuild/manifests.js';
 import { homeOf } from '../rebuild/members.js';
-import { installs, reverted, revised, shippedBy, withoutMember } from '../rebuild/revise.js';
+import {
+  installs,
+  reverted,
+  revised,
+  shippedBy,
+  takesValues,
+  withNewValues,
+  withoutMember,
+} from '../rebuild/revise.js';
 import { commitOf, fileOf, remoteOf } from '../rebuild/to-scenario.js';
 import { ATTEMPT, type Cause, type CauseFamily, getCommand, IN_FULL, MENDED, named, STRIKES } from './cause.js';
+
+const SSA = 'kustomize.toolkit.fluxcd.io/ssa';
 
 const byHand = (draft: Draft, manifest: KubeObject): Draft =>
   withAction(draft, 0, { type: 'apply', manifests: [manifest], clientSide: true });
 
-function rejecting(draft: Draft, rule: RejectRule, at: number, until?: number): Draft {
+export function rejecting(draft: Draft, rule: RejectRule, at: number, until?: number): Draft {
   return withSteps(draft, { at, ...(until === undefined ? {} : { until }), action: { type: 'reject', rule } });
 }
 
@@ -65,6 +75,24 @@ export const changedContent: CauseFamily = ({ picture, suspect: { key }, draft }
   });
   return [changed, ...each];
 };
+
+/** An object that the evidence does not show is marked in Git as one that Flux treats differently. */
+export const markedMembers: CauseFamily = ({ picture, suspect: { key }, draft }) =>
+  (parseKey(key).kind === 'Kustomization' ? shippedBy(draft, key) : [])
+    .filter((member) => !picture.dossiers.get(member)?.sightings.length)
+    .flatMap((member) =>
+      ['IfNotPresent', 'Ignore'].map(
+        (policy): Cause => ({
+          text: `${named(member)} is marked ${SSA}: ${policy} in Git.`,
+          rare: true,
+          plant: (draft) => {
+            const manifest = draft.manifests.get(member) as KubeObject;
+            const metadata = { ...manifest.metadata, annotations: { [SSA]: policy } };
+            return withManifest(draft, member, { ...manifest, metadata });
+          },
+        }),
+      ),
+    );
 
 /** A Kustomization's folder can't be built: it is empty, uses a variable that nothing sets, or kustomize refuses it. */
 export const brokenBuilds: CauseFamily = ({ picture, suspect: { key }, draft }) => {
@@ -117,15 +145,24 @@ export const refusedWrites: CauseFamily = ({ picture, suspect: { key }, draft })
     cluesOf(picture.dossiers.get(key)).join(),
   );
   return [
-    ...(final ? shippedBy(draft, key) : []).flatMap((member) => refusalsOf(key, member)),
+    ...(final ? shippedBy(draft, key) : []).flatMap((member) => refusalsOf(manifest, member)),
     halfDeleted(key, manifest),
   ];
 };
 
-function refusalsOf(key: ObjectKey, member: ObjectKey): Cause[] {
+function refusalsOf(manifest: KubeObject, member: ObjectKey): Cause[] {
+  const key = keyOf(manifest);
   const text = `The API server refuses ${named(member)} as ${named(key)} sends it, for the reason in the message.`;
   const shared = { text, idea: `refused ${member}`, rare: true, foreignWords: true };
   const undeletable = (draft: Draft): Draft => rejecting(draft, { verb: 'delete', object: member, code: 403 }, STRIKES);
+  const refusedAtInterval: Cause = {
+    ...shared,
+    text: `The values of ${named(key)} were changed. ${text.replace('refuses', 'refused')}`,
+    plant: (draft) => {
+      const until = STRIKES + longestInterval(draft) + MINUTE;
+      return withNewValues(rejecting(draft, { verb: 'get', object: member, code: 403 }, STRIKES, until), key, STRIKES);
+    },
+  };
   return [
     { ...shared, plant: (draft) => rejecting(draft, { object: member, code: 422 }, 0) },
     {
@@ -138,6 +175,7 @@ function refusalsOf(key: ObjectKey, member: ObjectKey): Cause[] {
       plant: (draft) =>
         revised(rejecting(draft, { verb: 'get', object: member, code: 403 }, STRIKES, 2 * STRIKES), key, STRIKES),
     },
+    ...(takesValues(manifest) ? [refusedAtInterval] : []),
     {
       ...shared,
       text: `The API server refuses to let ${named(key)} delete ${named(member)}, for the reason in the message.`,

@@ -67,7 +67,7 @@ function addObject(page: Page, tree: Tree, object: JsonObject): void {
     object,
     whole: isJsonObject(metadata) && fromServer && isUncut(tree, object, metadata),
     askedForManagedFields: page.command?.showsManagedFields === true,
-    fromGit: /\b(?:git|repo|repository|desired|cat|kustomize build)\b/i.test(page.caption.slice(0, 100)),
+    fromGit: /\b(?:git|repo|repository|desired|cat|kustomize build|flux build)\b/i.test(page.caption.slice(0, 100)),
     quoteAt: (...path) => quoteField(page, tree, object, path),
   });
 }

@@ -60,15 +60,16 @@ export function definitionOf(names: {
   group: string;
   plural?: string;
   version?: string | undefined;
+  scope?: 'Namespaced' | 'Cluster';
 }): KubeObject {
-  const { kind, group, plural = `${kind.toLowerCase()}s`, version = 'v1' } = names;
+  const { kind, group, plural = `${kind.toLowerCase()}s`, version = 'v1', scope = 'Namespaced' } = names;
   const schema = { openAPIV3Schema: { type: 'object', 'x-kubernetes-preserve-unknown-fields': true } };
   const versions = [{ name: version, served: true, storage: true, schema }];
   return {
     apiVersion: 'apiextensions.k8s.io/v1',
     kind: 'CustomResourceDefinition',
     metadata: { name: `${plural}.${group}` },
-    spec: { group, scope: 'Namespaced', names: { kind, plural, singular: kind.toLowerCase() }, versions },
+    spec: { group, scope, names: { kind, plural, singular: kind.toLowerCase() }, versions },
   };
 }
 

@@ -29,23 +29,32 @@ export function membersOf(picture: Picture, owner: KubeObject, clues: readonly s
     (other) => other !== key && (applierOf(picture.dossiers.get(other)) ?? key) === key,
   );
   const labelled = clues.length > 0 && own.length === 0 ? (labelledBy(picture).get(key) ?? []) : [];
-  return [...new Set([...own, ...labelled])].slice(0, MOST_MEMBERS);
+  return [...new Set([...own, ...labelled.filter((other) => other !== key && !referred.has(other))])].slice(
+    0,
+    MOST_MEMBERS,
+  );
 }
 
 const byOwner = new WeakMap<Picture, Map<ObjectKey, ObjectKey[]>>();
 
-/** The workloads that are not ready, by what installed them. */
+/** The objects that are not ready, by what installed them. */
 function labelledBy(picture: Picture): Map<ObjectKey, ObjectKey[]> {
   const known = byOwner.get(picture);
   if (known) return known;
   const members = new Map<ObjectKey, ObjectKey[]>();
   for (const dossier of picture.dossiers.values()) {
-    const owner =
-      isFluxKey(dossier.key) || !isUnready(dossier) ? undefined : (releaseOf(dossier) ?? applierOf(dossier));
+    const owner = isUnready(dossier) ? installerOf(picture, dossier) : undefined;
     if (owner) members.set(owner, [...(members.get(owner) ?? []).slice(0, MOST_MEMBERS), dossier.key]);
   }
   byOwner.set(picture, members);
   return members;
+}
+
+/** A Flux object is a case of its own, and counts as a member only of a Kustomization that waits for it. */
+function installerOf(picture: Picture, dossier: Dossier): ObjectKey | undefined {
+  if (!isFluxKey(dossier.key)) return releaseOf(dossier) ?? applierOf(dossier);
+  const applier = applierOf(dossier);
+  return valueAt(liveOf(picture.dossiers.get(applier ?? ''))?.object, 'spec', 'wait') === true ? applier : undefined;
 }
 
 function isUnready(dossier: Dossier): boolean {
@@ -53,7 +62,7 @@ function isUnready(dossier: Dossier): boolean {
   const done = conditions.some(
     ({ type, status }) => ['Available', 'Complete', 'Ready'].includes(String(type)) && status === 'True',
   );
-  return isWorkload(dossier.key) && !done;
+  return !done && (isWorkload(dossier.key) || (isFluxKey(dossier.key) && conditions.length > 0));
 }
 
 function releaseOf(dossier: Dossier): ObjectKey | undefined {

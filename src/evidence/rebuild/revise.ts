@@ -3,6 +3,7 @@ import { withPath } from '../../../model/kubernetes/plain-data.js';
 import type { Action } from '../../../model/world/action.js';
 import { type JsonObject, valueAt } from '../../engine/json.js';
 import { keyFor } from '../picture.js';
+import { itemsAt, textAt } from '../read/objects.js';
 import { type Draft, withAction, withManifest } from './draft.js';
 import { standIn } from './manifests.js';
 import { homeOf, isWorkload } from './members.js';
@@ -54,6 +55,19 @@ export function revised(draft: Draft, key: ObjectKey, at: number, next: Draft = 
   // Published early, so that the repository's index has it by then.
   const pinned = withManifest(draft, key, withVersion(manifest, chart.version));
   return withAction(withAction(pinned, 0, publish), at, specPatch(key, { chart: { spec: { version: NEXT_VERSION } } }));
+}
+
+export const takesValues = (release: KubeObject | undefined): boolean =>
+  itemsAt(release?.spec, 'valuesFrom').length > 0;
+
+/** At a time, the last ConfigMap or Secret that a release takes values from is changed, which no watch reports. */
+export function withNewValues(draft: Draft, key: ObjectKey, at: number): Draft {
+  const source = itemsAt(draft.manifests.get(key)?.spec, 'valuesFrom').at(-1);
+  const kind = textAt(source, 'kind') ?? 'ConfigMap';
+  const metadata = { name: textAt(source, 'name') ?? '', namespace: parseKey(key).namespace };
+  const text = 'changed: true';
+  const data = { [textAt(source, 'valuesKey') ?? 'values.yaml']: kind === 'Secret' ? btoa(text) : text };
+  return withAction(draft, at, { type: 'apply', manifests: [{ apiVersion: 'v1', kind, metadata, data }], force: true });
 }
 
 /** Takes the change of `revised` back. */

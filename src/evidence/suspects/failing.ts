@@ -1,5 +1,6 @@
 import { displayKey, type ObjectKey, parseKey } from '../../../model/kubernetes/object.js';
 import { valueAt } from '../../engine/json.js';
+import { applierOf } from '../leftovers.js';
 import { isFluxKey, liveOf, type Picture } from '../picture.js';
 import { textAt } from '../read/objects.js';
 import { reportsWaiting } from '../read/wording.js';
@@ -28,9 +29,11 @@ export function failingObjects(picture: Picture, states: ReadonlyMap<ObjectKey, 
     }
   }
   for (const [key, trouble] of troubles)
-    trouble.waitsFor = [...awaited(picture, trouble), ...leavingIn(key, troubles)].filter(
-      (other) => other !== key && troubles.has(other),
-    );
+    trouble.waitsFor = [
+      ...awaited(picture, trouble),
+      ...leavingIn(key, troubles),
+      ...checkedBy(trouble, troubles),
+    ].filter((other) => other !== key && troubles.has(other));
   for (const [key, trouble] of troubles) if (hasBeenRelieved(picture, states, trouble)) troubles.delete(key);
   const groups = new Map<ObjectKey, ObjectKey[]>();
   for (const key of troubles.keys()) {
@@ -42,6 +45,12 @@ export function failingObjects(picture: Picture, states: ReadonlyMap<ObjectKey, 
     [...groups].flatMap(([key, victims]) => suspectOf(picture, states, troubles, key, victims)),
     troubles,
   );
+}
+
+/** A Kustomization that is in the middle of waiting for all that it applied does not say which object holds it up. */
+function checkedBy({ dossier, reading }: Trouble, troubles: ReadonlyMap<ObjectKey, Trouble>): ObjectKey[] {
+  if (reading?.status !== 'Unknown' || valueAt(liveOf(dossier)?.object, 'spec', 'wait') !== true) return [];
+  return [...troubles].flatMap(([other, trouble]) => (applierOf(trouble.dossier) === dossier.key ? [other] : []));
 }
 
 /** A namespace goes only after what is in it. */

@@ -36,6 +36,10 @@ export interface Suspect {
   readonly afterSync?: boolean;
   /** If no run reproduces it, it was a false lead and is not reported. */
   readonly tentative?: boolean;
+  /** The evidence only leaves it possible, so it is not tried on releases that the evidence speaks against. */
+  readonly speculative?: boolean;
+  /** The command whose output settles its `doubt`. */
+  readonly settledBy?: string;
   /** A finding of `property` is its cause, though it names an object that the evidence does not show. */
   readonly blamesCluster?: boolean;
   /** No hidden cause bears on it. */

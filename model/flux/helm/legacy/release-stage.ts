@@ -1,5 +1,6 @@
 // Source: fluxcd/helm-controller v0.21.0 controllers/ and v0.36.2 internal/controller/, helmrelease_controller.go.
 import { assign } from 'xstate';
+import { displayKey, type ObjectKey } from '../../../kubernetes/object.js';
 import { conditionOf } from '../../common/conditions.js';
 import { patchStage } from '../../common/patch-stage.js';
 import { featureGate } from '../../common/process-settings.js';
@@ -14,6 +15,9 @@ export const WHOLE_STATUS = { wholeStatus: (): boolean => true };
 
 const is = ({ object }: HelmContext, type: string, value: string): boolean =>
   conditionOf(object, type)?.status === value;
+
+const describeDrift = (keys: readonly ObjectKey[]): string =>
+  `diff in cluster resources compared to release:\n\n${keys.map((key) => `${displayKey(key)} configured`).join('\n')}`;
 
 export const legacySetup = helmSetup.extend({
   guards: {
@@ -68,7 +72,14 @@ export const releaseStage = legacySetup.createStateConfig({
       invoke: {
         src: 'detectDrift',
         input: wholeContext,
-        onDone: { target: 'diffed', actions: 'keep' },
+        onDone: [
+          {
+            guard: ({ event }) => Boolean(event.output.drifted?.length),
+            target: 'diffed',
+            actions: ['keep', { type: 'log', params: ({ event }) => describeDrift(event.output.drifted ?? []) }],
+          },
+          { target: 'diffed', actions: 'keep' },
+        ],
         onError: {
           target: 'over',
           actions: assign(({ context, event }) => {

@@ -1,0 +1,89 @@
+import { type KubeObject, type ObjectKey, parseKey } from '../../../model/kubernetes/object.js';
+import type { Action } from '../../../model/world/action.js';
+import { valueAt } from '../../engine/json.js';
+import { ATTEMPT, buildCommand } from '../causes/cause.js';
+import { managersOf } from '../leftovers.js';
+import { isReady } from '../observations.js';
+import { type Dossier, liveOf, type Picture, storedAt } from '../picture.js';
+import { textAt } from '../read/objects.js';
+import { timeOf } from '../read/page.js';
+import { type Draft, draftAround, withAction, withManifest } from '../rebuild/draft.js';
+import { manifestOf } from '../rebuild/manifests.js';
+import { homeOf } from '../rebuild/members.js';
+import { sourceKeyOf } from '../rebuild/references.js';
+import { fileOf } from '../rebuild/to-scenario.js';
+import { othersReady } from './left-behind.js';
+import type { Suspect } from './suspect.js';
+
+const QUIETLY = { victims: [], afterSync: true, selfEvident: true, isOver: () => false } as const;
+
+function adding(draft: Draft, source: ObjectKey, file: string, namespace: string): Action[] {
+  const remote = draft.remotes.get(source)?.name;
+  const added = { apiVersion: 'v1', kind: 'ConfigMap', metadata: { name: 'added', namespace } };
+  return remote === undefined ? [] : [{ type: 'commit', remote, files: { [file]: [added] } }];
+}
+
+/** A chart was packaged from a folder before its source's latest revision. */
+export function stalePackage(picture: Picture, dossier: Dossier): Suspect | undefined {
+  const { key } = dossier;
+  const packaged = key.startsWith('HelmChart.') ? storedAt(dossier) : undefined;
+  const chart = packaged && manifestOf(picture, key, []);
+  const source = (chart && sourceKeyOf(chart)) ?? '';
+  const fetched = /^(?:GitRepository|Bucket)\./.test(source) ? storedAt(picture.dossiers.get(source)) : undefined;
+  const folder = /^(?:\.\/)?([\w./-]{1,200}?)\/?$/.exec(textAt(chart?.spec, 'chart') ?? '')?.[1];
+  if (!packaged || !fetched || !folder || fetched.time <= packaged.time) return undefined;
+  return {
+    ...QUIETLY,
+    key,
+    symptom: 'was packaged before the latest revision of its source',
+    doubt: `That matters only if a commit has since changed ${folder} and not the chart's version.`,
+    settledBy: `git log --since=${new Date(packaged.time).toISOString()} -- ${folder}`,
+    observations: [isReady(key, [packaged.quote, fetched.quote]), othersReady(key)],
+    draft: () => {
+      const draft = draftAround(picture, [key]);
+      return withAction(
+        draft,
+        ATTEMPT,
+        ...adding(draft, source, `${folder}/templates/added.yaml`, parseKey(key).namespace),
+      );
+    },
+  };
+}
+
+/** A GitRepository's spec was changed after its artifact had been built. */
+export function staleArtifact(picture: Picture, dossier: Dossier): Suspect | undefined {
+  const { key } = dossier;
+  const live = key.startsWith('GitRepository.') ? liveOf(dossier) : undefined;
+  const built = live && storedAt(dossier);
+  if (!live || !built || valueAt(live.object, 'metadata', 'generation') === 1) return undefined;
+  const change = managersOf(live).findIndex(
+    (entry) => valueAt(entry, 'fieldsV1', 'f:spec') && (timeOf(entry.time) ?? 0) > built.time,
+  );
+  const reader = change < 0 ? undefined : readerOf(picture, key);
+  if (!reader) return undefined;
+  const changed = live.quoteAt('metadata', 'managedFields', String(change), 'time');
+  return {
+    ...QUIETLY,
+    key,
+    symptom: 'was changed after its artifact had been built',
+    doubt: 'That matters only if the change was to spec.ignore, and to files that are applied.',
+    settledBy: buildCommand(reader.manifest).replace('build', 'diff'),
+    observations: [isReady(key, [built.quote, changed]), othersReady(key)],
+    draft: () => {
+      const draft = draftAround(picture, [key, reader.key]);
+      const now = draft.manifests.get(key) as KubeObject;
+      const file = fileOf(reader.manifest).replace(/\.yaml$/, '-added.yaml');
+      const before = withManifest(draft, key, { ...now, spec: { ...now.spec, ignore: `/${file}` } });
+      const patch: Action = { type: 'patch', object: key, merge: { spec: { ignore: now.spec?.ignore ?? null } } };
+      return withAction(withAction(before, 0, ...adding(draft, key, file, homeOf(reader.manifest))), ATTEMPT, patch);
+    },
+  };
+}
+
+function readerOf(picture: Picture, source: ObjectKey): { key: ObjectKey; manifest: KubeObject } | undefined {
+  for (const key of picture.dossiers.keys()) {
+    const manifest = key.startsWith('Kustomization.') ? manifestOf(picture, key, []) : undefined;
+    if (manifest && sourceKeyOf(manifest) === source) return { key, manifest };
+  }
+  return undefined;
+}
