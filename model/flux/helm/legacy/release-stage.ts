@@ -30,8 +30,8 @@ export const legacySetup = helmSetup.extend({
       context.settings.behaviours.helmDriftGate === true &&
       featureGate(context.settings, 'DetectDrift') &&
       latestOf(context) !== undefined,
-    correctsDrift: ({ context }) =>
-      Boolean(context.drifted?.length) && featureGate(context.settings, 'CorrectDrift', true),
+    hasDrifted: ({ context }) => Boolean(context.drifted?.length),
+    correctsDrift: ({ context }) => featureGate(context.settings, 'CorrectDrift', true),
     isReleased: ({ context }) => is(context, 'Released', 'True'),
     remediationFailed: ({ context }) => is(context, 'Released', 'False') && is(context, 'Remediated', 'False'),
     isOutOfRetries: ({ context }) => status.exhaustedAction(context) !== undefined,
@@ -72,14 +72,7 @@ export const releaseStage = legacySetup.createStateConfig({
       invoke: {
         src: 'detectDrift',
         input: wholeContext,
-        onDone: [
-          {
-            guard: ({ event }) => Boolean(event.output.drifted?.length),
-            target: 'diffed',
-            actions: ['keep', { type: 'log', params: ({ event }) => describeDrift(event.output.drifted ?? []) }],
-          },
-          { target: 'diffed', actions: 'keep' },
-        ],
+        onDone: { target: 'diffed', actions: 'keep' },
         onError: {
           target: 'over',
           actions: assign(({ context, event }) => {
@@ -89,7 +82,11 @@ export const releaseStage = legacySetup.createStateConfig({
         },
       },
     },
-    diffed: { always: [{ guard: 'correctsDrift', target: 'startingOver' }, { target: 'deciding' }] },
+    diffed: { always: [{ guard: 'hasDrifted', target: 'drifted' }, { target: 'deciding' }] },
+    drifted: {
+      entry: { type: 'log', params: ({ context }) => describeDrift(context.drifted ?? []) },
+      always: [{ guard: 'correctsDrift', target: 'startingOver' }, { target: 'deciding' }],
+    },
     startingOver: {
       entry: assign({ object: ({ context }) => status.withNewState(context) }),
       always: [
