@@ -1,31 +1,43 @@
-import { countersIn, countOf, familyOf, mapCounters } from '../../src/engine/counters.js';
-import { isJsonObject, type Json } from '../../src/engine/json.js';
+import { countOf, exactCounts, familyOf, mapCounters } from '../../src/engine/counters.js';
+import { isJsonObject, type Json, jsonEqual } from '../../src/engine/json.js';
+import { offend } from './user-code.js';
 
 const TEN_DIGITS = 1e9;
 const FAMILY_SPAN = 1e4;
 
-function collectGenerations(value: Json | undefined, families: Set<number>): void {
-  if (typeof value === 'number') for (const counter of countersIn(value)) families.add(familyOf(counter));
-  else if (typeof value === 'object' && value !== null) {
-    for (const [field, item] of Object.entries(value)) {
-      if (field !== 'managedFields' && (typeof item !== 'number' || /generation$/i.test(field))) {
-        collectGenerations(item as Json, families);
-      }
-    }
-  }
+export const ARITHMETIC =
+  'does arithmetic on a resourceVersion, generation or uid, or compares one with a constant: they may only be copied, and compared with each other';
+
+/** A generation starts at 1. The others are unique. */
+const realistic = (counter: number): number =>
+  countOf(counter) + (exactCounts(familyOf(counter)) > 0 ? 0 : TEN_DIGITS + familyOf(counter) * FAMILY_SPAN);
+
+const ofFrozen = new WeakMap<object, Json>();
+
+/** The value with its counters replaced by such as a server gives. */
+export function standIn<Value extends Json | undefined>(value: Value): Value {
+  if (typeof value === 'string' || typeof value === 'number') return mapCounters(value, realistic) as Value;
+  if (!Array.isArray(value) && !isJsonObject(value)) return value;
+  const known = ofFrozen.get(value);
+  if (known) return known as Value;
+  const copy: Json = Array.isArray(value)
+    ? value.map(standIn)
+    : Object.fromEntries(Object.entries(value).map(([field, item]) => [standIn(field), standIn(item)]));
+  if (Object.isFrozen(value)) ofFrozen.set(value, Object.freeze(copy) as Json);
+  return copy as Value;
 }
 
-/** Replaces counters with such values as a server gives: generations from 1, and others that are unique. */
-export function standInsFor(sample: Json): <Value extends Json | undefined>(value: Value) => Value {
-  const generations = new Set<number>();
-  collectGenerations(sample, generations);
-  const standIn = (counter: number): number =>
-    countOf(counter) + (generations.has(familyOf(counter)) ? 0 : TEN_DIGITS + familyOf(counter) * FAMILY_SPAN);
-  const visit = (value: Json | undefined): Json | undefined => {
-    if (typeof value === 'string' || typeof value === 'number') return mapCounters(value, standIn);
-    if (Array.isArray(value)) return value.map(visit) as Json;
-    if (!isJsonObject(value)) return value;
-    return Object.fromEntries(Object.entries(value).map(([field, item]) => [visit(field), visit(item)]));
-  };
-  return <Value>(value: Value): Value => visit(value as Json) as Value;
+export type Showing = <Value extends Json | undefined>(value: Value) => Value;
+
+/** Asks users' code twice, the second time showing it stand-ins. Code that only compares counters answers the same. */
+export function askedTwice<Answer extends Json>(ask: (show: Showing) => Answer): Answer {
+  const answer = ask((value) => value);
+  if (jsonEqual(standIn(answer), ask(standIn))) return answer;
+  const isPure = jsonEqual(
+    answer,
+    ask((value) => value),
+  );
+  return offend(
+    isPure ? ARITHMETIC : 'does not answer the same when it is asked again: keep no state outside the function',
+  );
 }

@@ -1,7 +1,7 @@
 import { ModelMistake } from '../../src/engine/errors.js';
 import { type Json, jsonEqual } from '../../src/engine/json.js';
 import { type Api, type Call, isApiError } from './api.js';
-import { standInsFor } from './counter-stand-ins.js';
+import { ARITHMETIC, standIn } from './counter-stand-ins.js';
 import type { Reply, Request } from './requests.js';
 import { apiErrorOf, copyOf, Session, type Setting } from './session.js';
 import { offend, pure } from './user-code.js';
@@ -13,8 +13,6 @@ export type Progress = { readonly request?: Request; readonly returned?: Json; r
 
 const IMPURE =
   'does not do the same when it is run again: keep no state outside the function, but use api.recall and api.remember';
-const ARITHMETIC =
-  'does arithmetic on a resourceVersion, generation or uid, or compares one with a constant: they may only be copied, and compared with each other';
 
 function isGenerator(value: unknown): value is Call<unknown> {
   return Object.prototype.toString.call(value) === '[object Generator]';
@@ -56,7 +54,6 @@ const unlocated = (progress: Progress): Json =>
 export function advance(routine: Routine, setting: Setting, input: Json, replies: readonly Reply[]): Progress {
   const run = (): Progress => {
     const progress = rerun(routine, setting, input, replies, true);
-    const standIn = standInsFor([input, replies as Json]);
     const twin = rerun(routine, setting, standIn(input), standIn(replies as Json) as readonly Reply[], false);
     if (jsonEqual(standIn(unlocated(progress)), twin as Json)) return progress;
     const isPure = jsonEqual(unlocated(progress), rerun(routine, setting, input, replies, false) as Json);

@@ -9,6 +9,7 @@ import { restartProcess } from '../runtime/process.js';
 import type { ListOptions } from './api.js';
 import { callers } from './api-call.js';
 import type { Cache, Controller, Watch as UsersWatch } from './controller.js';
+import { askedTwice, type Showing } from './counter-stand-ins.js';
 import { milliseconds } from './duration.js';
 import type { Routine } from './generator.js';
 import { GrowthWatch } from './growth.js';
@@ -18,6 +19,7 @@ import { isMachine, pureMachine } from './pure-machine.js';
 import { callOnce, generatorMachine, passResultOf } from './reconciler.js';
 import { CACHED_KINDS, hasLabels } from './requests.js';
 import { copyOf, type Setting } from './session.js';
+import { truthOf } from './truth.js';
 import { offend, pure } from './user-code.js';
 
 /** Source: client-go v0.34.3, util/workqueue/default_rate_limiters.go. */
@@ -45,7 +47,9 @@ function predicateOf(who: string, predicate: UsersWatch['predicate']): Predicate
   if (!predicate) return () => true;
   return (before, after) =>
     pure(`a predicate of ${who}`, () =>
-      Boolean(predicate((before ?? undefined) as never, (after ?? undefined) as never)),
+      askedTwice((show) =>
+        truthOf(predicate, predicate(show(before ?? undefined) as never, show(after ?? undefined) as never)),
+      ),
     );
 }
 
@@ -68,13 +72,18 @@ function watching(controller: Controller, { kind, map, predicate }: UsersWatch, 
     kind: kinds.groupKind(kind),
     passes: predicateOf(controller.name, predicate),
     map: (watched, cached) => {
-      const list = (listed: KindName, options?: ListOptions): KubeObject[] => {
-        if (!informed.includes(kinds.groupKind(listed))) offend('lists a kind that is not in for, owns or watches');
-        return matching(cached(kinds.groupKind(listed)), options);
+      // A read of the cache is a choice, so it is made once.
+      const read = new Map<KindName, readonly KubeObject[]>();
+      const keys = (show: Showing): ObjectKey[] => {
+        const list = (listed: KindName, options?: ListOptions): KubeObject[] => {
+          if (!informed.includes(kinds.groupKind(listed))) offend('lists a kind that is not in for, owns or watches');
+          const objects = read.get(listed) ?? cached(kinds.groupKind(listed));
+          read.set(listed, objects);
+          return matching(objects.map(show), options);
+        };
+        return map(show(watched) as never, { list } as Cache).map((key) => kinds.key(controller.for, key));
       };
-      const keys = (): ObjectKey[] =>
-        map(watched as never, { list } as Cache).map((key) => kinds.key(controller.for, key));
-      return pure(`a mapper of ${controller.name}`, keys);
+      return pure(`a mapper of ${controller.name}`, () => askedTwice(keys));
     },
   };
 }

@@ -1,14 +1,17 @@
 import type { ListOptions } from '../../model/custom/api.js';
+import { askedTwice, type Showing, standIn } from '../../model/custom/counter-stand-ins.js';
 import type { Key, KindName } from '../../model/custom/kind.js';
 import type { KindNames } from '../../model/custom/kind-names.js';
 import { matching } from '../../model/custom/model.js';
 import { snapshotOf } from '../../model/custom/pure-machine.js';
 import type { Service } from '../../model/custom/service.js';
 import { SERVICE_MOVED, serviceAddress } from '../../model/custom/service-model.js';
+import { truthOf } from '../../model/custom/truth.js';
 import { pure } from '../../model/custom/user-code.js';
 import { storedKeys, storedObject } from '../../model/kubernetes/cluster/stored-object.js';
 import { type KubeObject, type ObjectKey, parseKey } from '../../model/kubernetes/object.js';
 import { type FactOf, isFact } from '../../model/runtime/facts.js';
+import type { Json } from '../../src/engine/json.js';
 import type { Fact, View } from '../../src/engine/system.js';
 import type { ClusterState, WriteRequest } from './conditions.js';
 import type { Condition } from './property.js';
@@ -21,13 +24,22 @@ export interface Observation {
   readonly isTrue: boolean;
 }
 
-function stateOf(view: View, kinds: KindNames): ClusterState {
+/** `found` has what was got before, since a name made from a counter is not found again under its stand-in. */
+function stateOf(view: View, kinds: KindNames, show: Showing, found: Map<ObjectKey, KubeObject>): ClusterState {
   const all = (kind: KindName): KubeObject[] =>
-    storedKeys(view, kinds.groupKind(kind)).flatMap((key) => storedObject(view, key) ?? []);
+    storedKeys(view, kinds.groupKind(kind)).flatMap((key) => show(storedObject(view, key)) ?? []);
+  const get = (key: ObjectKey): KubeObject | undefined => {
+    const object = found.get(key) ?? storedObject(view, key) ?? undefined;
+    if (object) found.set(standIn(key), object);
+    return show(object);
+  };
   return {
-    get: (kind: KindName, key: Key) => storedObject(view, kinds.key(kind, key)) ?? undefined,
+    get: (kind: KindName, key: Key) => get(kinds.key(kind, key)),
     list: (kind: KindName, options?: ListOptions) => matching(all(kind), options),
-    service: ({ name }: Service) => snapshotOf(view.peek(serviceAddress(name))),
+    service: ({ name }: Service) => {
+      const snapshot = snapshotOf(view.peek(serviceAddress(name)));
+      return { ...snapshot, context: show(snapshot.context) };
+    },
   } as ClusterState;
 }
 
@@ -59,12 +71,16 @@ export class Observer {
   /** What the condition says of the present state or, if it is over requests, of this fact. */
   observe(condition: Condition<ClusterState>, view: View, fact?: Fact): Observation[] {
     return pure(`property ${this.name}`, () => {
-      const state = stateOf(view, this.kinds);
-      if (typeof condition === 'function') return [{ subject: CLUSTER, isTrue: Boolean(condition(state)) }];
+      const found = new Map<ObjectKey, KubeObject>();
+      const state = (show: Showing): ClusterState => stateOf(view, this.kinds, show, found);
+      if (typeof condition === 'function') {
+        return [{ subject: CLUSTER, isTrue: askedTwice((show) => truthOf(condition, condition(state(show)))) }];
+      }
       const kind = this.kinds.groupKind(condition.kind);
+      const { test } = condition;
       const of = (subject: ObjectKey, value: unknown): Observation => ({
         subject,
-        isTrue: Boolean(condition.test(value as never, state)),
+        isTrue: askedTwice((show) => truthOf(test, test(show(value as Json) as never, state(show)))),
       });
       if (condition.over === 'objects') return storedKeys(view, kind).map((key) => of(key, storedObject(view, key)));
       const isRequest = fact && isFact(fact, 'request') && !fact.dryRun && parseKey(fact.object).groupKind === kind;

@@ -10,6 +10,7 @@ import { remediesFor } from './remedies.js';
 
 export interface Analysis {
   readonly result: Result;
+  readonly properties: readonly string[];
   /** The first finding, as a scenario that `replay` reproduces. */
   readonly reproduction?: Scenario;
 }
@@ -72,5 +73,6 @@ export function analyse(given: Scenario, mode: 'check' | 'replay' | 'fuzz', opti
   const shown = ledger.cases.find(
     ({ finding }) => finding.property === first?.property && finding.object === first.object,
   );
-  return { result, reproduction: shown && reproductionOf(scenario, shown) };
+  const properties = system.properties.map(({ name }) => name);
+  return { result, properties, reproduction: shown && reproductionOf(scenario, shown) };
 }

@@ -142,6 +142,10 @@ class SlicedSearch {
 export function checkScenario(investigation: Investigation): void {
   const { system, prover } = investigation;
   const { timeline } = system.scenario;
+  const { faults } = system.scenario;
+  if (faults.staleList && !faults.restart && !faults.any && !timeline.some(({ action }) => action.type === 'restart')) {
+    investigation.ledger.remarks.add('staleList strikes only an informer that starts, so allow a restart as well');
+  }
   const attempted = new Set<Attempt>();
   investigation.runByDefault(attempted);
   const cones = new Cones(system.world, prover.fast.slots);
@@ -152,6 +156,10 @@ export function checkScenario(investigation: Investigation): void {
   };
   if (scoutFaults(investigation, hooks)) return;
   new SlicedSearch(investigation, cones, timeline, hooks).run();
+  // Users' code that waits for a high generation shows that only where counters are not renumbered.
+  if (investigation.options.extension && investigation.ledger.cases.length === 0) {
+    investigation.add({ witness: prover.confirm(system.boot()), timeline });
+  }
   if (!investigation.suspectsRestlessness) return;
   const ending = withoutRepeats(timeline);
   new SlicedSearch(investigation, cones, ending, {

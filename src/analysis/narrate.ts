@@ -1,18 +1,27 @@
 import { conditionOf } from '../../model/flux/common/conditions.js';
 import { displayKey, type ObjectKey } from '../../model/kubernetes/object.js';
-import type { FactOf, WorldFact } from '../../model/runtime/facts.js';
+import { type FactOf, isFact, type WorldFact } from '../../model/runtime/facts.js';
 import { formatDuration } from '../engine/duration.js';
 import { isJsonObject } from '../engine/json.js';
 import type { Move } from '../engine/moves.js';
 import type { TraceStep } from '../report/report.js';
-import { changeOf } from './object-diff.js';
+import { type Change, changeOf } from './object-diff.js';
 
 export type Line = Omit<TraceStep, 'time'>;
 type Draft = Omit<Line, 'label' | 'object'> & { readonly object?: ObjectKey; readonly by?: ObjectKey };
 
 const SERVER = 'api-server';
 
-function narrateWrite(fact: FactOf<'write'>): Draft {
+const LONGEST_VALUES = 60;
+
+/** `a to 1, b to "x"`, if that is short. */
+function settings(fields: Change['fields']): string | undefined {
+  const text = fields.map(({ path, after }) => `${path} to ${JSON.stringify(after ?? null)}`).join(', ');
+  return text.length > 0 && text.length <= LONGEST_VALUES ? text : undefined;
+}
+
+/** `isUsers`: it is made by users' own code, of whose writes each one matters. */
+function narrateWrite(fact: FactOf<'write'>, isUsers: boolean): Draft {
   const { actor, by, object, before, after } = fact;
   const name = displayKey(object);
   const changes = [changeOf(fact)];
@@ -30,9 +39,24 @@ function narrateWrite(fact: FactOf<'write'>): Draft {
   const [had, has] = [before, after].map(({ metadata }) => metadata.finalizers?.length ?? 0) as [number, number];
   if (had > has) return { ...base, kind: 'event', text: `${name} loses its finalizer` };
   if (had < has) return { ...base, kind: was ? 'event' : 'detail', text: `adds the finalizer to ${name}` };
-  const paths = (changes[0]?.fields ?? []).map(({ path }) => path).filter((path) => path !== 'metadata.generation');
-  const what = fact.subresource ?? (paths.slice(0, 3).join(', ') || 'the field owners');
-  return { ...base, kind: fact.subresource ? 'detail' : kind, text: `changes ${what} of ${name}` };
+  const fields = (changes[0]?.fields ?? []).filter(({ path }) => path !== 'metadata.generation');
+  const set = isUsers ? settings(fields) : undefined;
+  if (set) return { ...base, kind, text: `sets ${set} in ${name}` };
+  const subresource = isUsers ? undefined : fact.subresource;
+  const what =
+    subresource ??
+    (fields
+      .map(({ path }) => path)
+      .slice(0, 3)
+      .join(', ') ||
+      'the field owners');
+  return { ...base, kind: subresource ? 'detail' : kind, text: `changes ${what} of ${name}` };
+}
+
+/** A request that changes nothing is told only where a property objects to it. */
+function narrateIdleRequest(fact: FactOf<'request'>): Draft {
+  const outcome = fact.message === undefined ? 'changes nothing' : `is refused: ${fact.message}`;
+  return { ...fact, target: SERVER, kind: 'event', text: `${fact.verb} of ${displayKey(fact.object)} ${outcome}` };
 }
 
 function narrateResult({ actor, by, failures, next, error }: FactOf<'result'>): Draft {
@@ -42,12 +66,12 @@ function narrateResult({ actor, by, failures, next, error }: FactOf<'result'>): 
   return { actor, by, kind: 'detail', queue, text: `ends its pass of ${name}` };
 }
 
-function draftOf(fact: WorldFact): Draft | undefined {
+function draftOf(fact: WorldFact, isUsers: boolean): Draft | undefined {
   switch (fact.kind) {
     case 'story':
       return { ...fact, kind: fact.level };
     case 'write':
-      return fact.actor === 'cluster' ? undefined : narrateWrite(fact);
+      return fact.actor === 'cluster' ? undefined : narrateWrite(fact, isUsers && fact.by !== undefined);
     case 'result':
       return narrateResult(fact);
     case 'read': {
@@ -89,8 +113,13 @@ function draftOf(fact: WorldFact): Draft | undefined {
 export function narrate(move: Move, involved: ReadonlySet<string>, terse: boolean): Line[] {
   const where = move.facts.find((fact) => fact.kind === 'location')?.location;
   const location = isJsonObject(where) ? { file: String(where.file), line: Number(where.line) } : undefined;
+  const isBlamed = move.facts.some(({ kind, status }) => kind === 'judgement' && status === 'bad');
+  const isSilent = isBlamed && !move.facts.some(({ kind }) => kind === 'write');
   return move.facts.flatMap((fact): Line[] => {
-    const draft = draftOf(fact as WorldFact);
+    const draft =
+      isSilent && isFact(fact, 'request')
+        ? narrateIdleRequest(fact)
+        : draftOf(fact as WorldFact, location !== undefined);
     if (!draft) return [];
     const { actor, target, text, stale, changes, queue, token, by, object = by } = draft;
     const matters = !by || location || draft.kind === 'fault' || involved.has(by) || involved.has(object ?? '');

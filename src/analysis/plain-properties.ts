@@ -1,5 +1,6 @@
 import type { AnyMachineSnapshot, AnyStateMachine, StateValue } from 'xstate';
 import { snapshotOf } from '../../model/custom/pure-machine.js';
+import { truthOf } from '../../model/custom/truth.js';
 import { offend, pure } from '../../model/custom/user-code.js';
 import { judgingObligations, oblige, release, waitingSubjects } from '../../properties/custom/obligation.js';
 import type { Condition, Property as UserProperty } from '../../properties/custom/property.js';
@@ -53,7 +54,7 @@ function stateOf(system: System, view: View): SystemState {
 }
 
 function isTrue({ name }: Own, condition: Condition<SystemState> | undefined, state: SystemState): boolean {
-  return pure(`property ${name}`, () => Boolean(condition?.(state)));
+  return pure(`property ${name}`, () => condition !== undefined && truthOf(condition, condition(state)));
 }
 
 export function judging(system: System, property: Own): Property {

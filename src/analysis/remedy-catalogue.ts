@@ -1,7 +1,10 @@
+import { REQUESTED_AT } from '../../model/flux/common/pass.js';
 import { FLUX_KINDS, isFluxKind } from '../../model/flux/kinds.js';
-import { displayKey, keyOf, type ObjectKey, parseKey } from '../../model/kubernetes/object.js';
+import { displayKey, type KubeObject, keyOf, type ObjectKey, parseKey } from '../../model/kubernetes/object.js';
+import { mergePatch } from '../../model/kubernetes/patch/merge-patch.js';
 import type { World } from '../../model/runtime/definition.js';
 import type { Action } from '../../model/world/action.js';
+import type { TimelineStep } from '../../model/world/scenario.js';
 import { MINUTE, SECOND } from '../engine/duration.js';
 import { valueAt } from '../engine/json.js';
 import type { Case } from './findings.js';
@@ -73,17 +76,41 @@ function throughFlux(object: ObjectKey, world: World): Treatment[] {
   ];
 }
 
+/** Source: flux2 v2.2.0, cmd/flux/reconcile.go. */
+function helmRequests(object: ObjectKey): Treatment[] {
+  return ['reset', 'force'].map((flag) => {
+    const annotations = { [REQUESTED_AT]: flag, [`reconcile.fluxcd.io/${flag}At`]: flag };
+    return {
+      action: `reconcile-${flag}`,
+      command: `flux reconcile helmrelease ${named(object)} --${flag}`,
+      steps: [{ type: 'patch', object, manager: 'flux', merge: { metadata: { annotations } } }],
+    };
+  });
+}
+
+/** The object's manifest as the user has it by the end: the last applied, with their own later patches of its spec. */
+function lastApplyOf(object: ObjectKey, timeline: readonly TimelineStep[]): Action | undefined {
+  let last: (Action & { readonly type: 'apply' }) | undefined;
+  for (const { action } of timeline) {
+    const writes = action.type === 'apply' || action.type === 'replace';
+    const manifests = writes ? action.manifests.filter((manifest) => keyOf(manifest) === object) : [];
+    if (manifests.length > 0)
+      last = action.type === 'apply' ? { ...action, manifests } : { ...last, type: 'apply', manifests };
+    const isOwnPatch =
+      action.type === 'patch' && action.object === object && (action.manager ?? 'kubectl') === 'kubectl';
+    const spec = isOwnPatch ? valueAt(action.merge, 'spec') : undefined;
+    if (last && spec)
+      last = { ...last, manifests: last.manifests.map((each) => mergePatch(each, { spec }) as KubeObject) };
+  }
+  return last;
+}
+
 /** Whatever made the object makes it again: a controller by itself, the user by applying it once more. */
 function recreating({ cause, timeline }: Case, isManaged: boolean): Treatment {
   const object = cause.root.subject;
-  const again = timeline.flatMap(({ action }): Action[] => {
-    if (action.type !== 'apply') return [];
-    const manifests = action.manifests.filter((manifest) => keyOf(manifest) === object);
-    return manifests.length > 0 ? [{ ...action, manifests }] : [];
-  });
   const remove = `kubectl delete ${resource(object)}`;
   const deletion: Action = { type: 'delete', object };
-  const last = again.at(-1);
+  const last = lastApplyOf(object, timeline);
   if (!last || isManaged) return { action: 'recreate', command: remove, steps: [deletion] };
   return {
     action: 'recreate',
@@ -107,7 +134,10 @@ export function treatmentsFor(entry: Case, world: World): Treatment[] {
   const process = world.processes.find(
     ({ controllers, builtIn }) => !builtIn && controllers.some(({ kind }) => kind === parseKey(agent).groupKind),
   );
-  const treatments = throughFlux(agent, world);
+  const flux = entry.timeline.findLast(({ action }) => action.type === 'upgrade')?.action;
+  const release = flux?.type === 'upgrade' ? flux.flux : world.scenario.flux;
+  const takesRequests = process && world.settingsOf(process, release)?.behaviours.helmAtomicRelease;
+  const treatments = [...throughFlux(agent, world), ...(takesRequests ? helmRequests(agent) : [])];
   if (process) {
     const namespace = world.installedCrd(parseKey(agent).groupKind) ? ' -n flux-system' : '';
     const command = `kubectl rollout restart deployment/${quoted(process.name)}${namespace}`;

@@ -3,6 +3,8 @@ import type { ProofOptions } from '../engine/prove.js';
 import type { Investigation } from './investigation.js';
 
 const STATES_FOR_SCOUTING = 5000;
+/** After fewer, the full search is over in a moment too. */
+const STATES_WORTH_STOPPING_FOR = 1000;
 
 /**
  * Tries the faults at every point of one order, which finds most of what they can do to a user's controller at a small
@@ -24,7 +26,7 @@ export function scoutFaults(investigation: Investigation, hooks: Pick<ProofOptio
   prover.prove(system.boot(), { budget, reduce, scouts, known: ledger.shown, ...hooks });
   ledger.stats.states += budget.states;
   ledger.stats.transitions += budget.transitions;
-  if (scouts.length === 0 || unbroken().length > 0) return false;
+  if (budget.states < STATES_WORTH_STOPPING_FOR || scouts.length === 0 || unbroken().length > 0) return false;
   ledger.doubts.add('the search stopped once each of your properties was violated; with --max-states it goes on');
   return true;
 }

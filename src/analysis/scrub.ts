@@ -19,7 +19,8 @@ function secretValues({ manifests, scenario }: World): string[] {
   );
   // What is also the name of an object is no secret, and reports need the names.
   const names = manifests.map(({ metadata }) => `${metadata.namespace}/${metadata.name}`).join(' ');
-  return values
+  // A trace quotes values as JSON.
+  return [...new Set(values.flatMap((value) => [value, JSON.stringify(value).slice(1, -1)]))]
     .filter((value) => value.length >= MIN_LENGTH && !names.includes(value))
     .sort((a, b) => b.length - a.length);
 }

@@ -42,7 +42,8 @@ async function examineSystem(definition: System, mode: RunMode, { schedule, ...o
     ...options,
     schedule: schedule === undefined ? undefined : scheduleFor(schedule, make),
   });
-  return analysis.schedule ? { ...analysis.result, schedule: packSchedule(analysis.schedule) } : analysis.result;
+  const result = { ...analysis.result, properties: definition.claims.map(({ name }) => name) };
+  return analysis.schedule ? { ...result, schedule: packSchedule(analysis.schedule) } : result;
 }
 
 function examineScenario(given: Scenario, code: Code, mode: RunMode, { schedule, ...options }: AnyOptions): Result {
@@ -51,7 +52,8 @@ function examineScenario(given: Scenario, code: Code, mode: RunMode, { schedule,
     return { system, boot: system.boot() };
   };
   const scenario = schedule === undefined ? given : { ...given, schedule: scheduleFor(schedule, make) };
-  const { result, reproduction } = analyseWithCode(scenario, code, mode, options);
+  const { reproduction, properties, result: reported } = analyseWithCode(scenario, code, mode, options);
+  const result = { ...reported, properties };
   const isRepeatable = reproduction && JSON.stringify(reproduction.timeline) === JSON.stringify(scenario.timeline);
   return isRepeatable ? { ...result, schedule: packSchedule(reproduction.schedule ?? { prefix: [] }) } : result;
 }

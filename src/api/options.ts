@@ -33,6 +33,8 @@ export interface ReplayOptions extends Options {
 }
 
 export interface Result extends ReportedResult {
+  /** The names of the properties that were checked. Absent after `diagnose`. */
+  readonly properties?: readonly string[];
   /** Makes `replay` repeat the first finding. Absent if `fuzz` added user actions: its seed repeats those. */
   readonly schedule?: string;
 }

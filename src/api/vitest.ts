@@ -24,6 +24,12 @@ function resultIn(received: unknown): Result {
   return received as Result;
 }
 
+/** As in a scenario, the name may have the kind's group, and may leave out the namespace `default`. */
+function isNamed(object: string, name = object): boolean {
+  const plain = name.replace(/^(\w+)\.[^/]+\//, '$1/');
+  return [name, plain, plain.replace(/^([^/]+)\/([^/]+)$/, '$1/default/$2')].includes(object);
+}
+
 function howToRepeat({ schedule, seed, findings }: Result): string {
   if (findings.length === 0) return '';
   if (schedule) return `\nTo run this again, step for step:\n  replay(scenario, { schedule: '${schedule}' })\n`;
@@ -45,7 +51,10 @@ expect.extend({
   toViolate(received: unknown, property: string, object?: string) {
     const result = resultIn(received);
     if (typeof property !== 'string') throw new TypeError('toViolate takes the name of a property.');
-    const found = result.findings.some((each) => each.property === property && (object ?? each.object) === each.object);
+    if (result.properties && !result.properties.includes(property)) {
+      throw new TypeError(`No property named ${property} was checked, only: ${result.properties.join(', ')}.`);
+    }
+    const found = result.findings.some((each) => each.property === property && isNamed(each.object, object));
     const pass = found || (!result.complete && Boolean(this.isNot));
     return outcome(pass, `${object ?? result.name} ${this.isNot ? 'never to' : 'to'} violate ${property}`, result);
   },

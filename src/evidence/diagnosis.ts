@@ -19,6 +19,7 @@ import { possibleTroubles } from './suspects/possible.js';
 import { quietTroubles } from './suspects/quiet.js';
 import { repeatedWork } from './suspects/repeated.js';
 import type { Suspect } from './suspects/suspect.js';
+import { unexplained } from './suspects/unexplained.js';
 import { unobservedChanges } from './suspects/unobserved.js';
 import { beyondTheModels } from './unmodelled.js';
 
@@ -51,6 +52,7 @@ export function diagnoseDocuments(
     ...unobservedChanges(picture, states),
     ...quietTroubles(picture),
     ...repeatedWork(picture),
+    ...unexplained(picture, states),
   ];
   if (suspects.length === 0) requireEvidence(picture, documents);
   const conclusions: Conclusion[] = [];

@@ -38,6 +38,8 @@ export interface LogLine extends Fact {
   readonly time?: number | undefined;
   readonly failed: boolean;
   readonly message: string;
+  /** How often an event has happened. */
+  readonly count?: number | undefined;
 }
 
 /** A `kubectl get` whose output is in the evidence in full: what it covers and does not show was not there. */

@@ -88,7 +88,10 @@ export function isStale(entry: JsonObject, applied: JsonObject | undefined): boo
   const overlaps = ['f:spec', 'f:data'].some((part) =>
     sharesField(valueAt(entry.fieldsV1, part), valueAt(applied?.fieldsV1, part)),
   );
-  return overlaps || /^(?:kubectl|before-first-apply|kustomize-controller)/.test(String(entry.manager));
+  const hasContent = ['f:spec', 'f:data'].some((part) => valueAt(entry.fieldsV1, part) !== undefined);
+  const holdsLabels = valueAt(entry.fieldsV1, 'f:metadata', 'f:labels') !== undefined;
+  const isApplier = /^(?:kubectl|before-first-apply|kustomize-controller)/.test(String(entry.manager));
+  return overlaps || (isApplier && (hasContent || holdsLabels));
 }
 
 /** Whether somebody else co-owns what Flux applies, so that a field which Git drops may stay. */

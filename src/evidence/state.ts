@@ -6,7 +6,7 @@ import { reportsNothingNew } from './read/wording.js';
 export interface State {
   /** The last word on the object, if that is bad. */
   readonly failing?: Reading;
-  /** The last failure in the log of an object that is failing. */
+  /** The last failure in the log of an object that is failing, if no success has followed it. */
   readonly logged?: Reading | undefined;
   /** A failure that later evidence shows to be over, and that evidence. */
   readonly past?: { readonly failure: Reading; readonly success: Reading; readonly helpedBy: Fact | undefined };
@@ -37,7 +37,7 @@ export function stateOf(picture: Picture, dossier: Dossier): State {
   const stands = (failure: Reading | undefined): boolean =>
     failure !== undefined && (!success || outlasts(failure, success, bad));
   const failure = (stands(shownBad) ? shownBad : undefined) ?? (stands(loggedBad) ? loggedBad : undefined);
-  if (failure) return { failing: failure, logged: loggedBad };
+  if (failure) return { failing: failure, logged: stands(loggedBad) ? loggedBad : undefined };
   const over = shownBad ?? loggedBad;
   if (!success) return bad[0] ? { failing: bad[0] } : {};
   const ready = lastOf(good.filter(({ source }) => source === 'status')) ?? success;

@@ -81,12 +81,14 @@ export function runTrial(
   const end = moments.slice(scores.lastIndexOf(score) + 1).find((moment) => suspect.isOver(moment));
   // A run that passes through the evidence on its way to another failure explains neither.
   const lasts = (moments[scores.lastIndexOf(score) + 1]?.time ?? until) > until - HOUR / 2 - 2 * pause;
-  // But work that is under way in the cluster as shown may be bound to fail.
-  const isDoomed = cause.idea === '' && fit.ready?.status === 'Unknown';
-  if (!end) return lasts || isDoomed ? { ...trial, fit } : trial;
-  const endsWithin = Math.max(end.time - from, longestRetry(run, suspect.key, end));
   const since = 'since' in cause ? cause.since : suspect.failedAt;
   const lasted = (picture.now ?? 0) - (since ?? picture.now ?? 0);
+  // But work that is under way may be bound to fail, if it has not already taken longer than that does.
+  const over = moments.find(({ time }, index) => time > (seen?.time ?? 0) && scores[index] === 0);
+  const goesOn = (over?.time ?? until) - (seen?.time ?? 0);
+  const isDoomed = cause.doomsWork === true && fit.ready?.status === 'Unknown' && lasted <= goesOn + SLACK;
+  if (!end) return lasts || isDoomed ? { ...trial, fit } : trial;
+  const endsWithin = Math.max(end.time - from, longestRetry(run, suspect.key, end));
   // A message that was only half matched is no ground for saying that all will be well.
   return lasted > endsWithin + SLACK || cause.foreignWords ? trial : { ...trial, fit: { ...fit, endsWithin } };
 }

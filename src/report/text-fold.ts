@@ -18,7 +18,8 @@ export function fold(steps: readonly TraceStep[], isLoop: boolean): Folded[] {
       continue;
     }
     if (!isLoop)
-      for (const [other, [first]] of open) if (!routine.has(other) && isNews(step, first)) open.delete(other);
+      for (const [other, [first]] of open)
+        if (routine.has(other) ? undoes(step, first) : isNews(step, first)) open.delete(other);
     const folded: Folded = [step];
     all.push(folded);
     open.set(key, folded);
@@ -30,7 +31,7 @@ function keyOf({ actor, object, text, stale }: TraceStep): string {
   return [actor, object, text, stale].join('\n');
 }
 
-/** What a user does over and over is told once, whatever happens in between. */
+/** What a user does over and over is told once, whatever controllers do in between. */
 function routineActions(steps: readonly TraceStep[]): Set<string> {
   const counts = new Map<string, number>();
   for (const step of steps.filter(({ kind }) => kind === 'action')) {
@@ -38,6 +39,9 @@ function routineActions(steps: readonly TraceStep[]): Set<string> {
   }
   return new Set([...counts].flatMap(([key, count]) => (count > 2 ? [key] : [])));
 }
+
+const undoes = (step: TraceStep, routine: TraceStep): boolean =>
+  step.kind === 'action' && step.object !== undefined && step.object === routine.object;
 
 function isNews(step: TraceStep, earlier: TraceStep): boolean {
   if (step.kind === 'fault' || step.kind === 'action' || earlier.kind === 'action') return true;

@@ -11,6 +11,8 @@ const DIGEST = /\b([0-9a-f]{8})(?:[0-9a-f]{32}|[0-9a-f]{56})\b/g;
 /** Tells the runs of one result, and says nothing at length twice. */
 export class Storyteller {
   private readonly steps = new Set<string>();
+  /** The writes and faults of the run that was told last. */
+  private lastRun: readonly string[] | undefined;
   private readonly messages = new Set<string>();
 
   constructor(private readonly style: TextStyle) {}
@@ -18,9 +20,15 @@ export class Storyteller {
   tell({ actions, prefix, loop }: Finding['trace']): string[] {
     const story = [...prefix, ...loop].filter(isTelling);
     const last = story.at(-1);
-    if (last && story.every((step) => this.steps.has(identity(step)))) {
-      return [loop.length > 0 ? '  The run above shows it.' : `  The run above shows it, by ${neutralise(last.time)}.`];
+    const deeds = [...prefix, ...loop].filter(({ changes, kind }) => changes || kind === 'fault').map(identity);
+    const isTold = (told: readonly string[]): boolean =>
+      deeds.every((deed, at) => told[at] === deed) && (loop.length === 0 || told.length === deeds.length);
+    if (last && this.lastRun && isTold(this.lastRun) && story.every((step) => this.steps.has(identity(step)))) {
+      if (loop.length > 0) return ['  The run above shows it.'];
+      const step = last.location ? `, where ${last.actor} ${last.text}` : '';
+      return hang('  ', `The run above shows it, by ${last.time}${step}.`, this.style);
     }
+    this.lastRun = deeds;
     for (const step of story) this.steps.add(identity(step));
     const section = (heading: string, lines: string[]): string[] =>
       lines.length > 0 ? ['', `  ${heading}`, ...lines] : [];

@@ -4,7 +4,7 @@ import { brokenBuilds, changedContent, lostDefinitions, markedMembers, refusedWr
 import { drift } from './drift.js';
 import { absentReferences } from './references.js';
 import { agedTokens, failingRemotes } from './remotes.js';
-import { interruptions, lostWrites, restarts, unreadyWorkloads, unseenChanges } from './work.js';
+import { interruptions, lostWrites, overtakenDependencies, restarts, unreadyWorkloads, unseenChanges } from './work.js';
 import { coOwners, periodicReplacer } from './writers.js';
 
 const surroundings: CauseFamily = ({ picture }) => [
@@ -41,6 +41,7 @@ const FAMILIES: readonly CauseFamily[] = [
   unreadyWorkloads,
   interruptions,
   lostWrites,
+  overtakenDependencies,
   unseenChanges,
   restarts,
   refusedWrites,

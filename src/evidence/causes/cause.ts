@@ -32,6 +32,8 @@ export interface Cause {
   readonly takes?: number;
   /** Tried only if no common cause reproduces the evidence. */
   readonly rare?: boolean;
+  /** It may explain work that is under way, although that work goes on to fail in other words. */
+  readonly doomsWork?: boolean;
   /** See `Setting`. */
   readonly foreignWords?: boolean;
   /** How a user takes it away. */

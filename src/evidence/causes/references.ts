@@ -12,7 +12,7 @@ import { type Cause, type CauseFamily, type Context, getCommand, MENDED, named, 
 
 /** The cluster just as the evidence shows it. What is known to be absent either went or never came. */
 export function asShown({ picture, suspect, draft }: Context): Cause[] {
-  const shared = { since: suspect.failedAt, takes: suspect.takes ?? 0, idea: '' };
+  const shared = { since: suspect.failedAt, takes: suspect.takes ?? 0, idea: '', doomsWork: true };
   const absent = [...draft.missing];
   if (absent.length === 0) return [{ ...shared, text: '', plant: (draft) => draft }];
   const quotes = absent.flatMap((key) => existenceOf(picture, key)?.quote ?? []);

@@ -1,11 +1,13 @@
 import { FLUX_KINDS, isFluxKind } from '../../../model/flux/kinds.js';
-import { type ObjectKey, parseKey } from '../../../model/kubernetes/object.js';
+import { type KubeObject, type ObjectKey, parseKey } from '../../../model/kubernetes/object.js';
 import type { Action } from '../../../model/world/action.js';
 import { HOUR, MINUTE, SECOND } from '../../engine/duration.js';
+import { storedAt } from '../picture.js';
 import { type Draft, withAction, withSteps } from '../rebuild/draft.js';
 import { homeOf } from '../rebuild/members.js';
+import { referencesOf, sourceKeyOf } from '../rebuild/references.js';
 import { installs, revised, withWorkload } from '../rebuild/revise.js';
-import { ATTEMPT, type Cause, type CauseFamily, getCommand, named, STRIKES } from './cause.js';
+import { ATTEMPT, type Cause, type CauseFamily, getCommand, MENDED, named, STRIKES } from './cause.js';
 
 const ROLLOUT = 2 * MINUTE;
 const PODS = 'kubectl get pods -n flux-system';
@@ -74,7 +76,7 @@ export const restarts: CauseFamily = ({ draft, suspect: { key, failedAt } }) =>
   });
 
 /** What is installed takes its time to become ready, or is not ready before the controller gives up on it. */
-export const unreadyWorkloads: CauseFamily = ({ suspect: { key, failedAt }, draft }) => {
+export const unreadyWorkloads: CauseFamily = ({ picture, suspect: { key, failedAt, message }, draft }) => {
   const manifest = draft.manifests.get(key);
   if (!manifest || !installs(key)) return [];
   const broken = (draft: Draft): Draft => withWorkload(draft, key, 'never-created');
@@ -85,7 +87,17 @@ export const unreadyWorkloads: CauseFamily = ({ suspect: { key, failedAt }, draf
     check: `kubectl get pods,events -n ${homeOf(manifest)}`,
     takes: 2 * HOUR,
     beyond: ['changed'],
+    doomsWork: true,
   };
+  const repaired: Cause = {
+    text: `A workload that ${named(key)} installs did not become ready, and a change that repairs it is rolling out.`,
+    check: failing.check,
+    beyond: ['under way'],
+    since: failedAt,
+    plant: (draft) => ({ ...revised(broken(draft), key, MENDED, withWorkload(draft, key)), rollout: ROLLOUT }),
+  };
+  const fetched = storedAt(picture.dossiers.get(sourceKeyOf(manifest) ?? ''))?.time;
+  const isUnchanged = manifest.kind === 'Kustomization' && fetched !== undefined && (picture.now ?? 0) - fetched > HOUR;
   return [
     {
       text: `${named(key)} is waiting for a rollout that is under way.`,
@@ -97,6 +109,7 @@ export const unreadyWorkloads: CauseFamily = ({ suspect: { key, failedAt }, draf
     { ...failing, plant: broken },
     { ...failing, plant: (draft) => revised(withWorkload(draft, key), key, STRIKES, broken(draft)) },
     { ...failing, plant: (draft) => revised(broken(draft), key, 4 * STRIKES) },
+    ...(isUnchanged || message !== undefined ? [] : [repaired]),
   ];
 };
 
@@ -127,3 +140,21 @@ export const unseenChanges: CauseFamily = ({ suspect: { key, failedAt, unobserve
       },
     ];
   });
+
+/** A commit reaches a Kustomization before the one that it depends on has applied it. */
+export const overtakenDependencies: CauseFamily = ({ suspect: { key, failedAt }, draft }) => {
+  const manifest = draft.manifests.get(key);
+  const dependencies = manifest?.kind === 'Kustomization' ? referencesOf(manifest) : [];
+  return dependencies
+    .filter((other) => other.startsWith('Kustomization.') && !draft.shippedBy.has(other))
+    .map((object) => ({
+      text: `A new commit reached ${named(key)} before ${named(object)} had applied it.`,
+      check: getCommand(key),
+      since: failedAt,
+      plant: (draft) => {
+        const source: Action = { type: 'reconcile', object: sourceKeyOf(manifest as KubeObject) ?? '' };
+        const held = revised(withAction(draft, ATTEMPT, { type: 'suspend', object }), object, ATTEMPT);
+        return withAction(withAction(held, ATTEMPT, source), ATTEMPT + 5 * SECOND, { type: 'resume', object });
+      },
+    }));
+};

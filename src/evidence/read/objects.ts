@@ -48,6 +48,7 @@ function addEvent(page: Page, tree: Tree, event: JsonObject): void {
     about: { kind, name, namespace: textAt(about, 'namespace') },
     time: timeOf(event.lastTimestamp ?? event.eventTime),
     failed: event.type === 'Warning',
+    count: Number(textAt(event, 'count') ?? textAt(event, 'series', 'count')) || undefined,
     message,
   });
 }

@@ -1,6 +1,7 @@
 import type { Quote } from '../../report/report.js';
 import type { Fact, Facts } from '../facts.js';
 import type { Command } from './command.js';
+import { withoutQuotedData } from './secrets.js';
 
 /** One file as it is being read. Readers take a line's index and return the index after what they used. */
 export interface Page {
@@ -24,7 +25,7 @@ const ENTITIES: Readonly<Record<string, string>> = { quot: '"', '#39': "'", lt: 
 
 /** Undoes what terminals, mail and web pages do to text, and blanks passwords in URLs. Keeps the line numbers. */
 export function splitLines(text: string): string[] {
-  return text
+  return withoutQuotedData(text)
     .replace(COLOUR, '')
     .replace(/[\ufeff\u200b]/g, '')
     .replace(/[\u00a0\u202f]/g, ' ')

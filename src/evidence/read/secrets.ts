@@ -52,3 +52,15 @@ export function withoutSecrets(text: string, values: Iterable<string>): string {
   for (const value of values) if (clean.includes(value)) clean = clean.replaceAll(value, '***');
   return clean;
 }
+
+/** As Go prints a map, up to the bracket that the next field or the end follows, or else to the end of the line. */
+const GO_MAP = /\b(?:data|stringData):map\[(?:[^\0]{0,2000}?\](?=\s+\w+:|\]|\\*["']|$)|.*)/gm;
+const REFUSED_JSON = /Invalid value: \\*["']?\{.{0,20000}/g;
+const JSON_DATA = /("(?:data|stringData)\\*":\{)[^{}]{0,8000}/g;
+
+/** An API server that refuses a Secret may quote all of it. Keeps the line breaks. */
+export function withoutQuotedData(text: string): string {
+  return text
+    .replace(GO_MAP, (map) => `${map.slice(0, map.indexOf('[') + 1)}${HIDDEN}${map.match(/\n */g)?.join('.') ?? ''}]`)
+    .replace(REFUSED_JSON, (value) => value.replace(JSON_DATA, '$1'));
+}

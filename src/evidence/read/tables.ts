@@ -8,6 +8,7 @@ import { kindByWording } from './wording.js';
 type Row = ReadonlyMap<string, string>;
 
 const LONGEST_ROW = 8000;
+const LONGEST_MESSAGE = 20;
 const GAP = / *\t[ \t]*| {2,}/;
 const HEADER = /^(?:NAMESPACE|NAME|REVISION|LAST SEEN)\s[A-Z\s()-]*$|^Type\s+Reason\s+Age\s+From\s+Message$/;
 const TWO_WORDS = /SOURCE KIND|SOURCE NAME|LAST \w+|APP VERSION|CREATED AT|LATEST IMAGE|\S+/g;
@@ -24,11 +25,18 @@ export function readTable(page: Page, at: number): number | undefined {
     const line = (page.lines[end] ?? '').slice(0, LONGEST_ROW);
     if (isElision(line) || /^\s*-{3,}\s+-{3}/.test(line)) continue;
     if (line === '' || isFence(line) || HEADER.test(line.trim()) || findCommand(line, end)?.typed) break;
-    if (!GAP.test(line.trim()) && !READY_FIRST.test(line)) break;
+    if (!GAP.test(line.trim()) && !READY_FIRST.test(line)) {
+      if (/reason/i.test(header) && isWithinEvents(page, end)) continue;
+      break;
+    }
     addRow(page, end, cellsOf(line, columns, header.includes('\t')));
   }
   return end;
 }
+
+/** An event's message may run over several lines. */
+const isWithinEvents = ({ lines }: Page, at: number): boolean =>
+  lines.slice(at + 1, at + LONGEST_MESSAGE).some((line) => /\s(?:Normal|Warning)\s+[A-Z]/.test(line.slice(0, 200)));
 
 /** A row of `flux get` or `kubectl get` that was copied without its header. */
 export function readLoneRow(page: Page, at: number): number | undefined {
@@ -103,7 +111,8 @@ function addEventRow(page: Page, at: number, row: Row): void {
     ? refIn(page, row, row.get('OBJECT') ?? '', undefined)
     : described && { kind: described.kind, namespace: described.namespace, name: described.name };
   const failed = row.get('TYPE') === 'Warning' || row.get('REASON') === 'error';
-  page.facts.logs.push({ ...factAt(page, at), about, failed, message: row.get('MESSAGE') ?? '' });
+  const count = Number(/\(x(\d{1,9}) over/.exec(row.get('LAST SEEN') ?? row.get('AGE') ?? '')?.[1] ?? 1);
+  page.facts.logs.push({ ...factAt(page, at), about, failed, message: row.get('MESSAGE') ?? '', count });
 }
 
 function addRevision(page: Page, at: number, row: Row): void {

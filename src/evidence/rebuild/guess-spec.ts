@@ -102,11 +102,27 @@ function sourceOf(known: Known): ObjectKey {
   const members = /dry-run|apply failed|health check/i.test(known.clues.join());
   const [stated] = members ? [] : named(known, SOURCE_KINDS);
   if (stated) return stated;
+  // Only a dependency on the same source is asked for its revision.
+  const [behind] = dependenciesNamedIn(
+    known.clues.filter((clue) => /revision is not up to date|not updated yet/.test(clue)),
+  );
+  if (behind)
+    return sourceOfDependency(known.picture, keyFor('Kustomization', behind.namespace ?? namespace, behind.name));
   const waits = /artifact not found|source is not ready/i.test(known.clues.join());
   const sources = waits ? SOURCE_KINDS.slice(0, 3).flatMap((kind) => ofKind(known.picture, kind)) : [];
   const failing = sources.filter((source) => readingsOf(source).at(-1)?.status === 'False').map(({ key }) => key);
   const likely = failing.length === 1 ? failing[0] : failing.find((key) => parseKey(key).name === name);
   return likely ?? keyFor('GitRepository', namespace, `${UNNAMED}-source-of-${name}`);
+}
+
+function sourceOfDependency(picture: Picture, key: ObjectKey): ObjectKey {
+  const { namespace, name } = parseKey(key);
+  const stated = valueAt(writtenOf(picture.dossiers.get(key))?.object, 'spec', 'sourceRef');
+  return keyFor(
+    textAt(stated, 'kind') ?? 'GitRepository',
+    textAt(stated, 'namespace') ?? namespace,
+    textAt(stated, 'name') ?? `${UNNAMED}-source-of-${name}`,
+  );
 }
 
 function releaseOf(known: Known): JsonObject {

@@ -17,6 +17,8 @@ import type { Suspect } from './suspect.js';
 type Exposure = (live: Sighting) => { readonly fields: FieldPath[]; readonly owner?: JsonObject } | undefined;
 
 const MOST_FIELDS = 200;
+/** It co-owns Flux's own manifests in every bootstrapped cluster, which gets a note instead. */
+const BOOTSTRAP = 'flux';
 
 const writersOf = (live: Sighting): JsonObject[] => managersOf(live).filter(({ subresource }) => !subresource);
 const appliedEntry = (live: Sighting): JsonObject | undefined =>
@@ -24,7 +26,9 @@ const appliedEntry = (live: Sighting): JsonObject | undefined =>
 
 const coOwned: Exposure = (live) => {
   const applied = appliedEntry(live);
-  const owner = writersOf(live).find((entry) => entry !== applied && isStale(entry, applied));
+  const owner = writersOf(live).find(
+    (entry) => entry !== applied && entry.manager !== BOOTSTRAP && isStale(entry, applied),
+  );
   return owner && { owner, fields: fieldsIn(owner.fieldsV1, MOST_FIELDS).filter(isContent) };
 };
 

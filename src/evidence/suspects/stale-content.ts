@@ -17,10 +17,15 @@ import type { Suspect } from './suspect.js';
 
 const QUIETLY = { victims: [], afterSync: true, selfEvident: true, isOver: () => false } as const;
 
+const added = (namespace: string): KubeObject => ({
+  apiVersion: 'v1',
+  kind: 'ConfigMap',
+  metadata: { name: 'added', namespace },
+});
+
 function adding(draft: Draft, source: ObjectKey, file: string, namespace: string): Action[] {
   const remote = draft.remotes.get(source)?.name;
-  const added = { apiVersion: 'v1', kind: 'ConfigMap', metadata: { name: 'added', namespace } };
-  return remote === undefined ? [] : [{ type: 'commit', remote, files: { [file]: [added] } }];
+  return remote === undefined ? [] : [{ type: 'commit', remote, files: { [file]: [added(namespace)] } }];
 }
 
 /** A chart was packaged from a folder before its source's latest revision. */
@@ -41,11 +46,18 @@ export function stalePackage(picture: Picture, dossier: Dossier): Suspect | unde
     observations: [isReady(key, [packaged.quote, fetched.quote]), othersReady(key)],
     draft: () => {
       const draft = draftAround(picture, [key]);
-      return withAction(
-        draft,
-        ATTEMPT,
-        ...adding(draft, source, `${folder}/templates/added.yaml`, parseKey(key).namespace),
-      );
+      const remote = draft.remotes.get(source)?.name ?? '';
+      const version = /^\d+\.\d+\.\d+/.exec(
+        textAt(liveOf(dossier)?.object, 'status', 'artifact', 'revision') ?? '',
+      )?.[0];
+      const publishing = (...manifests: KubeObject[]): Action => ({
+        type: 'publish',
+        remote,
+        chart: folder,
+        version: version ?? '0.1.0',
+        manifests,
+      });
+      return withAction(withAction(draft, 0, publishing()), ATTEMPT, publishing(added(parseKey(key).namespace)));
     },
   };
 }

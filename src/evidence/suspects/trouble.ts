@@ -32,10 +32,6 @@ export interface Trouble {
 const MOST_VICTIMS_SIMULATED = 3;
 const PATIENCE = 10 * MINUTE;
 
-/** A wait that was logged before the pass in hand began is over. */
-const isErrorSince = (logged: Reading, reading: Reading): boolean =>
-  !reportsWaiting(logged.message) && (logged.time ?? 0) >= (reading.time ?? 0) - MINUTE;
-
 export function suspectOf(
   picture: Picture,
   states: ReadonlyMap<ObjectKey, State>,
@@ -59,7 +55,7 @@ export function suspectOf(
   const observations = (): Observation[] => [
     ...(terminating && seen ? [isTerminating(key, seen)] : []),
     ...(reading ? [failsWith(key, reading)] : []),
-    ...(reading?.status === 'Unknown' && logged && isErrorSince(logged, reading) ? [hasLogged(key, logged)] : []),
+    ...(reading?.status === 'Unknown' && logged && !reportsWaiting(logged.message) ? [hasLogged(key, logged)] : []),
     ...detailsOf(key, live),
     ...simulated.flatMap((victim) => {
       const waiting = troubles.get(victim)?.reading;
