@@ -76,3 +76,6 @@ export function note(tx: Transaction, fact: WorldFact): void {
 export function isFact<Kind extends WorldFact['kind']>(fact: Fact, kind: Kind): fact is FactOf<Kind> {
   return fact.kind === kind;
 }
+
+/** As users know it, for whom all kinds of patch are one. */
+export const plainVerb = ({ verb }: FactOf<'request'>): string => (verb.endsWith('Patch') ? 'patch' : verb);

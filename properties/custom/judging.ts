@@ -2,7 +2,7 @@ import type { KindNames } from '../../model/custom/kind-names.js';
 import { storedObject } from '../../model/kubernetes/cluster/stored-object.js';
 import { displayKey, type ObjectKey } from '../../model/kubernetes/object.js';
 import type { Model } from '../../model/runtime/definition.js';
-import { isFact } from '../../model/runtime/facts.js';
+import { isFact, plainVerb } from '../../model/runtime/facts.js';
 import type { Fact, Judgement, Property, Transaction } from '../../src/engine/system.js';
 import type { ClusterState } from './conditions.js';
 import { judgingObligations, OBLIGATION, obligationComponent, oblige, release, waitingSubjects } from './obligation.js';
@@ -21,7 +21,8 @@ const concerns = (condition: Condition<ClusterState> | undefined, fact: Fact): b
   isOverRequests(condition) ? fact.kind === 'request' : changesState(fact);
 
 function complaint({ name, form }: UsersProperty, subject: ObjectKey, fact?: Fact): string {
-  const request = fact && isFact(fact, 'request') && `the ${fact.verb} of ${displayKey(subject)} by ${fact.actor}`;
+  const request =
+    fact && isFact(fact, 'request') && `the ${plainVerb(fact)} of ${displayKey(subject)} by ${fact.actor}`;
   const of = request || (subject === CLUSTER ? 'the cluster' : displayKey(subject));
   if (form === 'eventually-always') {
     return `The condition of ${name} should come true and stay so, but is false of ${of} for ever, or again and again.`;

@@ -1,5 +1,5 @@
 import type { ListOptions } from '../../model/custom/api.js';
-import { askedTwice, type Showing, standIn } from '../../model/custom/counter-stand-ins.js';
+import { askedTwice, type Showing } from '../../model/custom/counter-stand-ins.js';
 import type { Key, KindName } from '../../model/custom/kind.js';
 import type { KindNames } from '../../model/custom/kind-names.js';
 import { matching } from '../../model/custom/model.js';
@@ -10,7 +10,7 @@ import { truthOf } from '../../model/custom/truth.js';
 import { pure } from '../../model/custom/user-code.js';
 import { storedKeys, storedObject } from '../../model/kubernetes/cluster/stored-object.js';
 import { type KubeObject, type ObjectKey, parseKey } from '../../model/kubernetes/object.js';
-import { type FactOf, isFact } from '../../model/runtime/facts.js';
+import { type FactOf, isFact, plainVerb } from '../../model/runtime/facts.js';
 import type { Json } from '../../src/engine/json.js';
 import type { Fact, View } from '../../src/engine/system.js';
 import type { ClusterState, WriteRequest } from './conditions.js';
@@ -24,17 +24,11 @@ export interface Observation {
   readonly isTrue: boolean;
 }
 
-/** `found` has what was got before, since a name made from a counter is not found again under its stand-in. */
-function stateOf(view: View, kinds: KindNames, show: Showing, found: Map<ObjectKey, KubeObject>): ClusterState {
+function stateOf(view: View, kinds: KindNames, show: Showing): ClusterState {
   const all = (kind: KindName): KubeObject[] =>
     storedKeys(view, kinds.groupKind(kind)).flatMap((key) => show(storedObject(view, key)) ?? []);
-  const get = (key: ObjectKey): KubeObject | undefined => {
-    const object = found.get(key) ?? storedObject(view, key) ?? undefined;
-    if (object) found.set(standIn(key), object);
-    return show(object);
-  };
   return {
-    get: (kind: KindName, key: Key) => get(kinds.key(kind, key)),
+    get: (kind: KindName, key: Key) => show(storedObject(view, kinds.key(kind, key))) ?? undefined,
     list: (kind: KindName, options?: ListOptions) => matching(all(kind), options),
     service: ({ name }: Service) => {
       const snapshot = snapshotOf(view.peek(serviceAddress(name)));
@@ -46,7 +40,7 @@ function stateOf(view: View, kinds: KindNames, show: Showing, found: Map<ObjectK
 function requestOf(view: View, fact: FactOf<'request'>): WriteRequest<KubeObject> {
   const { name, namespace } = parseKey(fact.object);
   return {
-    verb: (fact.verb.endsWith('Patch') ? 'patch' : fact.verb) as WriteRequest<KubeObject>['verb'],
+    verb: plainVerb(fact) as WriteRequest<KubeObject>['verb'],
     subresource: fact.subresource,
     key: namespace ? { name, namespace } : { name },
     actor: fact.actor,
@@ -71,8 +65,7 @@ export class Observer {
   /** What the condition says of the present state or, if it is over requests, of this fact. */
   observe(condition: Condition<ClusterState>, view: View, fact?: Fact): Observation[] {
     return pure(`property ${this.name}`, () => {
-      const found = new Map<ObjectKey, KubeObject>();
-      const state = (show: Showing): ClusterState => stateOf(view, this.kinds, show, found);
+      const state = (show: Showing): ClusterState => stateOf(view, this.kinds, show);
       if (typeof condition === 'function') {
         return [{ subject: CLUSTER, isTrue: askedTwice((show) => truthOf(condition, condition(state(show)))) }];
       }

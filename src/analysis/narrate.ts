@@ -1,6 +1,6 @@
 import { conditionOf } from '../../model/flux/common/conditions.js';
 import { displayKey, type ObjectKey } from '../../model/kubernetes/object.js';
-import { type FactOf, isFact, type WorldFact } from '../../model/runtime/facts.js';
+import { type FactOf, isFact, plainVerb, type WorldFact } from '../../model/runtime/facts.js';
 import { formatDuration } from '../engine/duration.js';
 import { isJsonObject } from '../engine/json.js';
 import type { Move } from '../engine/moves.js';
@@ -56,7 +56,12 @@ function narrateWrite(fact: FactOf<'write'>, isUsers: boolean): Draft {
 /** A request that changes nothing is told only where a property objects to it. */
 function narrateIdleRequest(fact: FactOf<'request'>): Draft {
   const outcome = fact.message === undefined ? 'changes nothing' : `is refused: ${fact.message}`;
-  return { ...fact, target: SERVER, kind: 'event', text: `${fact.verb} of ${displayKey(fact.object)} ${outcome}` };
+  return {
+    ...fact,
+    target: SERVER,
+    kind: 'event',
+    text: `${plainVerb(fact)} of ${displayKey(fact.object)} ${outcome}`,
+  };
 }
 
 function narrateResult({ actor, by, failures, next, error }: FactOf<'result'>): Draft {

@@ -3,7 +3,7 @@ import { storedObject } from '../../model/kubernetes/cluster/stored-object.js';
 import { displayKey, type ObjectKey } from '../../model/kubernetes/object.js';
 import { perform } from '../../model/world/perform.js';
 import { Budget } from '../engine/budget.js';
-import { LimitReached } from '../engine/errors.js';
+import { LimitReached, ModelMistake } from '../engine/errors.js';
 import { type Prover, simulation } from '../engine/prove.js';
 import { follow } from '../engine/run/follow.js';
 import { judgeRun } from '../engine/run/judge-run.js';
@@ -54,7 +54,14 @@ class Trial {
   }
 
   remedy({ action, command, steps }: Treatment): Remedy {
-    const runs = this.places.map((place) => this.treat(place, steps));
+    let runs: (Run | undefined)[];
+    try {
+      runs = this.places.map((place) => this.treat(place, steps));
+    } catch (error) {
+      // The scenario itself never takes users' code there, so its verdict stands.
+      if (error instanceof ModelMistake) return { action, outcome: 'inconclusive', command, warning: error.message };
+      throw error;
+    }
     const outcomes = new Set(runs.map((run) => this.outcomeOf(run)));
     const best = (['inconclusive', 'cures', 'temporary', 'no-effect'] as const).find((each) =>
       outcomes.has(each),

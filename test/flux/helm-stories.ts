@@ -79,10 +79,12 @@ interface Story {
   readonly steps: readonly object[];
   readonly args?: readonly string[];
   readonly cluster?: object;
+  readonly remedies?: boolean;
 }
 
 /** Replays one HelmRelease, requires every `expect` to be met, and returns the result. */
-export function play({ flux = '2.7.5', chart = [], spec, start = [release(spec)], steps, args = [], cluster }: Story) {
+export function play({ flux = '2.7.5', chart = [], spec, start = [release(spec)], steps, ...rest }: Story) {
+  const { args = [], cluster, remedies = false } = rest;
   const [first = [], second = first] = chart;
   const scenario = parseScenario({
     apiVersion: 'stuckcheck/v1',
@@ -94,7 +96,7 @@ export function play({ flux = '2.7.5', chart = [], spec, start = [release(spec)]
     remotes: { charts: { url: 'https://charts.example.com', charts: { web: { '1.0.0': first, '1.1.0': second } } } },
     timeline: [{ at: '0s', apply: [repository(), ...start] }, ...steps],
   });
-  const { result } = analyse(scenario, 'replay', { remedies: false });
+  const { result } = analyse(scenario, 'replay', { remedies });
   expect(result.expectations?.failed).toEqual([]);
   return result;
 }

@@ -30,7 +30,7 @@ describe('a server that lags', () => {
       for: 'Order',
       *reconcile(key, api) {
         const seen = yield* api.get('ConfigMap', { name: 's' });
-        yield* api.apply({ kind: 'Copy', metadata: key, spec: seen.data });
+        yield* api.apply({ kind: 'Copy', metadata: key, spec: seen?.data });
       },
     });
     const item = (kind, name) => ({ apiVersion: 'example.com/v1', kind, metadata: { name } });

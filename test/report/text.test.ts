@@ -83,7 +83,7 @@ it('folds repeats, but not across news', () => {
 });
 
 it("folds a user's routine across news, but not an action taken twice", () => {
-  const user = (time: string, text: string) => step(time, text, { kind: 'action' });
+  const user = (time: string, text: string) => step(time, text, { kind: 'action', object: `Widget/${text}` });
   const steps = [user('1m', 'renews'), user('1m', 'deletes'), user('2m', 'renews'), step('2m', 'refuses')];
   expect(timelineLines([...steps, user('3m', 'renews'), user('4m', 'deletes')])).toEqual([
     '1m renews (3 times, every 1m)',
@@ -91,6 +91,13 @@ it("folds a user's routine across news, but not an action taken twice", () => {
     '2m refuses',
     '4m deletes',
   ]);
+});
+
+it('does not fold a routine across another action on its object', () => {
+  const steps = ['applies', 'applies', 'deletes', 'applies'].map((text, at) =>
+    step(`${at + 1}m`, text, { kind: 'action' }),
+  );
+  expect(timelineLines(steps)).toEqual(['1m applies (2 times, until 2m)', '3m deletes', '4m applies']);
 });
 
 it('gives a loop its shortest period, and a quiet one as its passes', () => {
