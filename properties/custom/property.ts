@@ -58,6 +58,9 @@ export function leadsTo<State = ClusterState>(
   consequence: Condition<NoInfer<State>>,
   options: { readonly within?: Duration } = {},
 ): Property<State> {
+  if (typeof options !== 'object' || Object.keys(options).some((option) => option !== 'within')) {
+    throw new ModelMistake(`property ${name} takes { within } as its last argument, and nothing else`);
+  }
   const within = options.within === undefined ? undefined : milliseconds(options.within, `within of ${name}`);
   return define({ name, form: 'leads-to', condition, consequence, within });
 }

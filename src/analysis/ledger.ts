@@ -10,6 +10,7 @@ import type { Run } from '../engine/run/simulation.js';
 import type { Property } from '../engine/system.js';
 import { breachKey } from '../engine/violation.js';
 import type { FailedExpectation, Finding, Result } from '../report/report.js';
+import { misspellingsIn, removedVersionOf } from '../scenario/misspellings.js';
 import { boundsOf, type Narrowing } from './bounds.js';
 import type { ClusterSystem } from './cluster-system.js';
 import { type Case, casesIn, type Evidence, isKnown } from './findings.js';
@@ -25,6 +26,7 @@ function staticAssumptions({ scenario, manifests, models, installedCrd, awaitedC
     ...scenario.assume.map((name) => `${name}: ${ASSUMPTIONS[name]}`),
     ...(scenario.assumptions ?? []),
     ...manifests.flatMap((manifest) => models.flatMap((model) => model.unmodelled?.(manifest) ?? [])),
+    ...manifests.flatMap(removedVersionOf),
     ...(schemaless.length > 0
       ? [
           `No schema, so maps merge and lists are replaced, with no defaults or validation: ${schemaless.sort().join(', ')}.`,
@@ -56,7 +58,8 @@ export class Ledger {
     private readonly onFinding?: () => void,
   ) {
     this.assumptions = new Set(staticAssumptions(system.world));
-    for (const part of system.scenario.unchecked ?? []) this.doubts.add(part);
+    const misspelt = system.world.manifests.flatMap(misspellingsIn);
+    for (const part of [...(system.scenario.unchecked ?? []), ...misspelt]) this.doubts.add(part);
   }
 
   get scenario(): Scenario {

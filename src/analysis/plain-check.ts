@@ -52,7 +52,9 @@ function checkPlain(task: Task): void {
   Object.assign(ledger.stats, { states: budget.states, transitions: budget.transitions });
   ledger.countJudged(searched?.judged ?? []);
   for (const doubt of doubts) ledger.doubts.add(doubt);
-  if (searched?.hot) ledger.remarks.add('in some runs the steps never end, so that no time passes and no timer fires');
+  // A deadline that is never reached is not thereby met.
+  const caveats = system.definition.claims.some(({ within }) => within !== undefined) ? ledger.doubts : ledger.remarks;
+  if (searched?.hot) caveats.add('in some runs the steps never end, so that no time passes and no timer fires');
 }
 
 function replayPlain({ system, prover, ledger, options }: Task): void {

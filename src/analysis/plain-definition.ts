@@ -41,14 +41,19 @@ export interface System {
 
 export const isSystem = (value: unknown): value is System => hasBrand(value, 'system');
 
+export const knows = (machine: AnyStateMachine, type: string): boolean =>
+  machine.events.some((known: string) => known === type || known.endsWith('*'));
+
 function componentOf(name: string, given: AnyStateMachine | SystemComponent): SystemComponent {
   const component = isMachine(given) ? { machine: given } : given;
   if (!/^\S+$/.test(name)) throw new ModelMistake(`component "${name}" needs a name without spaces`);
   if (!isMachine(component?.machine)) throw new ModelMistake(`component ${name} needs an XState machine`);
-  const { machine, may = [], must = [] } = component;
+  const { machine, may = [], must = [], input: _, ...others } = component as SystemComponent;
+  const [other] = Object.keys(others);
+  if (other) throw new ModelMistake(`component ${name} has no option "${other}"; it has machine, input, may and must`);
   for (const event of [...may, ...must]) {
     const type = typeof event === 'string' ? event : event.type;
-    if (!machine.events.some((known: string) => known === type || known.endsWith('*'))) {
+    if (!knows(machine, type)) {
       throw new ModelMistake(`component ${name} is sent '${type}', which its machine takes in no state`);
     }
   }

@@ -2,7 +2,7 @@ import { pureMachine, takes } from '../../model/custom/pure-machine.js';
 import { OBLIGATION, obligationComponent } from '../../properties/custom/obligation.js';
 import { ModelMistake } from '../engine/errors.js';
 import type { Boot, Component, Message, Property, Step, System, Transaction } from '../engine/system.js';
-import type { System as Definition, SystemComponent, SystemEvent } from './plain-definition.js';
+import { type System as Definition, knows, type SystemComponent, type SystemEvent } from './plain-definition.js';
 import { follow, judging } from './plain-properties.js';
 
 export const ENVIRONMENT = 'environment';
@@ -17,6 +17,8 @@ export class PlainSystem implements System {
   readonly afterStep?: (tx: Transaction) => void;
   /** The components that a boot has yet to start. */
   private readonly unstarted = new WeakMap<Transaction, Set<string>>();
+  /** The steps that an event of `may` or `must` begins. A timer can't wait, so what it sends in vain is lost. */
+  private readonly refusable = new WeakSet<Transaction>();
 
   constructor(readonly definition: Definition) {
     this.properties = definition.claims.map((property) => judging(definition, property));
@@ -55,6 +57,7 @@ export class PlainSystem implements System {
   private step(name: string, event: SystemEvent, role: Step['role']): Step & { readonly message: Message } {
     const message = typeof event === 'string' ? { type: event } : event;
     const run: Step['run'] = (tx) => {
+      this.refusable.add(tx);
       tx.note({ kind: 'message', from: ENVIRONMENT, to: name, message });
       tx.send(name, message);
     };
@@ -70,7 +73,12 @@ export class PlainSystem implements System {
       }
       this.start(tx, receiver);
       if (!takes(receiver, tx.peek(receiver), message)) {
-        if (!this.unstarted.has(tx)) tx.refuse();
+        const { machine } = this.definition.components[receiver] as SystemComponent;
+        if (!knows(machine, message.type)) {
+          throw new ModelMistake(`${from} sends '${message.type}' to ${receiver}, which takes it in no state`);
+        }
+        if (this.refusable.has(tx)) tx.refuse();
+        if (!this.unstarted.has(tx)) continue;
         throw new ModelMistake(`${from} starts by sending '${message.type}', which ${receiver} does not take`);
       }
       tx.note({ kind: 'message', from, to: receiver, message });

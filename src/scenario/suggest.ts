@@ -12,3 +12,11 @@ export function suggest(name: string, known: Iterable<string>): string {
   if (nearest.edits <= Math.max(2, name.length / 3)) return `; did you mean "${nearest.candidate}"?`;
   return candidates.length <= MOST_LISTED ? `; expected one of: ${candidates.join(', ')}` : '';
 }
+
+/** The known name of which this one is all but certainly a misspelling. */
+export function meantFor(name: string, known: readonly string[]): string | undefined {
+  const most = name.length > 5 ? 2 : 1;
+  return known.includes(name)
+    ? undefined
+    : known.find((each) => distance(name.toLowerCase(), each.toLowerCase()) <= most);
+}

@@ -100,3 +100,33 @@ describe('a mistake in a system', () => {
     expect(result.notes.join()).toMatch(/'one'.*field count/);
   });
 });
+
+describe('nothing holds only because', () => {
+  const sender = (type) =>
+    createMachine({
+      initial: 'waiting',
+      states: { waiting: { after: { 1000: { target: 'sent', actions: emit({ type, to: 'lock' }) } } }, sent: {} },
+    });
+  const bomb = createMachine({ initial: 'ticking', states: { ticking: { after: { 5000: 'off' } }, off: {} } });
+  const goesOff = (state) => state.count(bomb, 'off') > 0;
+  const sending = (type) =>
+    check(defineSystem({ components: { lock, sender: sender(type), bomb }, properties: [never('boom', goesOff)] }));
+
+  it("a timer's message is not taken", async () => {
+    expect(await sending('give')).toViolate('boom');
+  });
+
+  it('no time passes', async () => {
+    const components = { lock: { machine: lock, must: ['take', 'give'] }, bomb };
+    const properties = [leadsTo('soon', () => true, goesOff, { within: '1s' })];
+    expect(await check(defineSystem({ components, properties }))).toMatchObject({ verdict: 'inconclusive' });
+  });
+
+  it('of a misspelling', async () => {
+    await expect(sending('gvie')).rejects.toThrow(/sends 'gvie' to lock, which takes it in no state/);
+    expect(() => defineSystem({ components: { a: { machine: lock, mya: [] } }, properties: [] })).toThrow(/"mya"/);
+    expect(() => leadsTo('p', goesOff, goesOff, { withn: '1s' })).toThrow(/takes \{ within \}/);
+    const controllers = { 'kustomize-controller': { args: ['--no-cross-namespace-ref=true'] } };
+    await expect(check({ controllers, timeline: [] })).rejects.toThrow(/did you mean "no-cross-namespace-refs"/);
+  });
+});

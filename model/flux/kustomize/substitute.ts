@@ -14,6 +14,8 @@ export interface Variables {
   readonly always: boolean;
 }
 
+export const unseenValueOf = (variable: string): string => variable.toLowerCase().replaceAll('_', '-');
+
 const VARIABLE_NAME = /^[_a-z]\w*$/i;
 const YAML_1_1_BOOLEAN = /^(?:(y|Y|yes|Yes|YES|on|On|ON)|n|N|no|No|NO|off|Off|OFF)$/;
 
@@ -52,7 +54,7 @@ export function substitute(
   const lookup: Lookup = (name, hasDefault) => {
     const value = values.get(name);
     if (value !== undefined || hasDefault) return value ?? '';
-    if (open) return name.toLowerCase().replaceAll('_', '-');
+    if (open) return unseenValueOf(name);
     if (strict) throw new SubstitutionError(`variable not set (strict mode): "${name}"`);
     return '';
   };

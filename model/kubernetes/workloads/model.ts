@@ -12,6 +12,8 @@ import { type Phase, statusPatch } from './status.js';
 
 const ACTOR = 'kube-controller-manager';
 const NEEDED_KINDS = ['Secret', 'ConfigMap', 'ServiceAccount'];
+const UNMET_NEEDS = /"(?:secretKeyRef|configMapKeyRef|persistentVolumeClaim)":/;
+const TAKEN_AS_MET = 'The keys that pods take from Secrets and ConfigMaps exist, and their volume claims are bound.';
 
 /** The namespace comes first, so that a new Secret looks at its own namespace's rollouts alone. */
 const rolloutsIn = (namespace: string): string => `rollout ${namespace} `;
@@ -55,6 +57,13 @@ function onNeedCreated(cluster: Cluster, need: ObjectKey): void {
 function unmodelled(manifest: KubeObject): string[] {
   if (manifest.kind.endsWith('WebhookConfiguration'))
     return ['Admission webhooks are not called, so they refuse nothing.'];
+  return [
+    ...jobGaps(manifest),
+    ...(isWorkload(manifest) && UNMET_NEEDS.test(JSON.stringify(manifest.spec)) ? [TAKEN_AS_MET] : []),
+  ];
+}
+
+function jobGaps(manifest: KubeObject): string[] {
   if (manifest.kind !== 'Job' || manifest.spec?.ttlSecondsAfterFinished === undefined) return [];
   return [
     `${displayKey(keyOf(manifest))}: spec.ttlSecondsAfterFinished is not modelled, so the Job stays once it is done.`,

@@ -1,7 +1,10 @@
 import { isFluxKind } from '../../../model/flux/kinds.js';
+import { variableKeysOf } from '../../../model/flux/kustomize/spec.js';
+import { unseenValueOf } from '../../../model/flux/kustomize/substitute.js';
 import { groupKindOf, keyOf, type ObjectKey, parseKey } from '../../../model/kubernetes/object.js';
 import { textAt } from './fields.js';
 import { type Reference, referencesOf } from './references.js';
+import { isStandIn } from './secrets.js';
 import { isTenant, type Survey, targetNamespaceOf } from './survey.js';
 import { type Applied, type Build, gapsOf } from './walk.js';
 
@@ -9,6 +12,7 @@ export const REASONS = {
   secret: 'These Secrets are not in the repository, and are made some other way',
   seed: 'These are needed to apply their own manifests, so they were first made by hand',
   unseen: 'These come from manifests that cannot be seen here',
+  variable: 'These are named by a variable whose value cannot be seen, and exist',
   chart: 'These come from a chart or an operator, and are healthy',
   tooling: "These are made before Flux starts, by the repository's helmfile, Terraform or scripts",
 } as const;
@@ -51,6 +55,7 @@ function missingReason(
 ): Reason | undefined {
   const { groupKind, kind, namespace, name } = parseKey(key);
   if (kind === 'Namespace' && SYSTEM_NAMESPACES.includes(name)) return undefined;
+  if (kind === 'Namespace' && isNamedUnseen(survey, holder, name)) return 'variable';
   if (kind === 'ServiceAccount' && namespace === 'flux-system' && name.endsWith('-controller')) return undefined;
   if (groupKind === 'Secret') return 'secret';
   if (use === 'runtime' && !isFluxKind(kind) && mayComeFromChart(survey, key)) return 'chart';
@@ -58,6 +63,15 @@ function missingReason(
   if (survey.unseen.some((build) => mayApply(survey, build, holder, key))) return 'unseen';
   const isNamed = !isFluxKind(kind) && survey.tooling.mayCreate(kind, name);
   return isNamed ? 'tooling' : undefined;
+}
+
+function isNamedUnseen({ walk, created }: Survey, { by }: Applied, name: string): boolean {
+  const { kustomization, outcome } = walk.builds.find((build) => keyOf(build.kustomization.manifest) === by) ?? {};
+  const isOpen = kustomization && variableKeysOf(kustomization.manifest).some((key) => !created.has(key));
+  if (outcome?.type !== 'built' || !isOpen) return isStandIn(name);
+  const written = JSON.stringify(outcome.objects.map(({ manifest }) => manifest));
+  const used = [...written.matchAll(/amespace":"\$\{(\w+)\}"/g)].map(([, variable = '']) => unseenValueOf(variable));
+  return isStandIn(name) || used.includes(name);
 }
 
 function mayComeFromChart(survey: Survey, key: ObjectKey): boolean {

@@ -13,6 +13,7 @@ import { findLayout } from './find-root.js';
 import { originUrl } from './git.js';
 import { flagsOf, releaseOf } from './installation.js';
 import { withoutCredentials } from './overlay-files.js';
+import { refusedByOwnCrds } from './own-crds.js';
 import { displayPath, originOf, readCommit, readWorkingTree } from './read-tree.js';
 import { findSettings, readSettings, type Settings } from './settings.js';
 import { urlOf } from './sources.js';
@@ -91,7 +92,7 @@ export async function compileCluster(path: string, options: CompileOptions = {})
       ...describeRepository(head),
       ...assumed.sentences,
     ],
-    unchecked: [...new Set(commits.flatMap(describeUnchecked))],
+    unchecked: [...new Set([...commits.flatMap(describeUnchecked), ...refusedByOwnCrds(head)])],
   };
 }
 

@@ -1,0 +1,46 @@
+import { FLUX_KINDS, isFluxKind } from '../../model/flux/kinds.js';
+import { SPEC_FIELDS } from '../../model/flux/spec-fields.js';
+import { BUILTIN_RESOURCES } from '../../model/kubernetes/builtin/catalog.js';
+import { displayKey, type KubeObject, keyOf, parseKey } from '../../model/kubernetes/object.js';
+import { isJsonObject } from '../engine/json.js';
+import { meantFor } from './suggest.js';
+
+/** The groups of other Kubernetes releases than the one modelled. */
+const OTHER_GROUPS = ['extensions'];
+
+/**
+ * What a real server would refuse in a manifest, and the model takes as it does any API version and any new field.
+ * Only a near miss counts, as anything else may belong to a later release.
+ */
+export function misspellingsIn(manifest: KubeObject): string[] {
+  const { kind, group } = parseKey(keyOf(manifest));
+  const kinds = [...BUILTIN_RESOURCES, ...Object.entries(FLUX_KINDS).map(([kind, { group }]) => ({ kind, group }))];
+  const siblings = kinds.filter((other) => other.group === group).map((other) => other.kind);
+  const isUndefinable = siblings.length === 0 && !group.includes('.') && !OTHER_GROUPS.includes(group);
+  const fields =
+    isFluxKind(kind) && siblings.includes(kind) && isJsonObject(manifest.spec) ? Object.keys(manifest.spec) : [];
+  const misses = [
+    ['kind', kind, meantFor(kind, siblings)],
+    ['group', group, isUndefinable ? kinds.find((other) => other.kind === kind)?.group : undefined],
+    ...fields.map((field) => [
+      'field',
+      field,
+      isFluxKind(kind) ? meantFor(field, SPEC_FIELDS[kind].split(' ')) : undefined,
+    ]),
+  ];
+  return misses.flatMap(([what, written, meant]) =>
+    meant === undefined
+      ? []
+      : `A real server would refuse ${displayKey(keyOf(manifest))}, as it has no ${what} "${written}"; did you mean "${meant}"?`,
+  );
+}
+
+/** A sentence if the modelled server has the built-in kind only in other versions. */
+export function removedVersionOf({ apiVersion, kind }: KubeObject): string[] {
+  const [version, group = ''] = apiVersion.split('/').reverse();
+  const served = BUILTIN_RESOURCES.filter(
+    (each) => each.kind === kind && (each.group === group || OTHER_GROUPS.includes(group)),
+  );
+  const isGone = served.length > 0 && !served.some((each) => each.group === group && each.version === version);
+  return isGone ? [`The cluster serves ${kind} in ${apiVersion}, which Kubernetes 1.34 does not.`] : [];
+}
