@@ -48,6 +48,8 @@ function systemOf(rows, isForbidden) {
       ...MESSAGES.flatMap((name) => (row[name] === null ? [] : [[name, `s${row[name]}`]])),
     ];
     const states = table.map((row, index) => [`s${index}`, { on: Object.fromEntries(on(row)) }]);
+    // A message that is taken in no state at all would be a mistake.
+    states.push(['unreached', { on: { ping: 's0', pong: 's0' } }]);
     return createMachine({ initial: 's0', states: Object.fromEntries(states) });
   });
   const components = machines.map((machine, actor) => [
