@@ -26,7 +26,8 @@ export function once(command: readonly string[], options: { cwd?: string; env?: 
   const file = join(scratch, 'time');
   const { stdout, stderr, error } = spawnSync('time', ['-q', '-f', '%e %U %S %M', '-o', file, ...command], {
     cwd: options.cwd ?? ROOT,
-    env: { ...process.env, ...options.env },
+    // Node would parse these certificates at every launch, for 50 ms, and nothing here uses the network.
+    env: { ...process.env, NODE_EXTRA_CA_CERTS: undefined, ...options.env },
     encoding: 'utf8',
     maxBuffer: 2 ** 28,
   });

@@ -14,10 +14,12 @@ export interface Pool {
   run(job: Job, emit: (event: JobEvent) => void, signal: AbortSignal): Promise<Outcome>;
   /** Reads a module where its job will run, so that it is loaded only once. */
   readModule(file: string, overrides: Overrides): Promise<Subject>;
-  close(): Promise<void>;
 }
 
-/** Starts one worker at once, which can load the models while the caller reads its input. 0 uses no threads. */
+/**
+ * Starts one worker at once, which can load the models while the caller reads its input. 0 uses no threads.
+ * The workers last until the process exits.
+ */
 export function openPool(workers: number, needsModels: boolean): Pool {
   setEnvironmentData('needsModels', needsModels);
   // A worker thread cannot load TypeScript, so the unbundled source runs its jobs itself.
@@ -30,7 +32,6 @@ function callingThread(): Pool {
     interruptible: false,
     run: async (job, emit) => (await import('./run-job.js')).runJob(job, emit),
     readModule: async (file, overrides) => (await import('./run-module.js')).moduleSubject(file, overrides),
-    close: async () => {},
   };
 }
 
@@ -75,7 +76,6 @@ function threads(size: number): Pool {
     },
     readModule: async (file, overrides) =>
       unwrap<Subject>(await pool.run({ file, overrides } satisfies Reading, { name: 'readModule' })),
-    close: () => pool.destroy(),
   };
 }
 

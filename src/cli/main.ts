@@ -38,3 +38,6 @@ try {
 } catch (error) {
   process.exitCode = statusOf(error);
 }
+// Exiting ends the workers, and is quicker than closing them. Output that is still on its way would be lost.
+await Promise.all([process.stdout, process.stderr].map((stream) => new Promise((done) => stream.write('', done))));
+process.exit();

@@ -44,11 +44,7 @@ export function addRunCommand(program: Command, mode: RunMode): void {
     const { openPool } = await import('../api/pool.js');
     const workers = options.workers ?? Math.min(availableParallelism(), MOST_DEFAULT_WORKERS);
     const pool = openPool(workers, !paths.every(isModule));
-    try {
-      const { runPaths } = await import('./run-action.js');
-      process.exitCode = await runPaths(paths, { mode, options, pool });
-    } finally {
-      await pool.close();
-    }
+    const { runPaths } = await import('./run-action.js');
+    process.exitCode = await runPaths(paths, { mode, options, pool });
   });
 }

@@ -16,7 +16,6 @@ function run(events: JobEvent[], { signal, error }: { signal?: AbortSignal; erro
   const pool: Pool = {
     size: 1,
     interruptible: true,
-    close: async () => {},
     run: (_, emit, stop) =>
       new Promise((_, reject) => {
         events.forEach(emit);
