@@ -141,8 +141,7 @@ class SlicedSearch {
 
 export function checkScenario(investigation: Investigation): void {
   const { system, prover } = investigation;
-  const { timeline } = system.scenario;
-  const { faults } = system.scenario;
+  const { timeline, faults } = system.scenario;
   if (faults.staleList && !faults.restart && !faults.any && !timeline.some(({ action }) => action.type === 'restart')) {
     investigation.ledger.remarks.add('staleList strikes only an informer that starts, so allow a restart as well');
   }

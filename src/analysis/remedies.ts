@@ -13,7 +13,7 @@ import type { Remedy } from '../report/report.js';
 import { behaviourKey } from './behaviour-key.js';
 import type { ClusterSystem } from './cluster-system.js';
 import type { Case } from './findings.js';
-import { type Treatment, treatmentsFor } from './remedy-catalogue.js';
+import { lastReleaseIn, type Treatment, treatmentsFor } from './remedy-catalogue.js';
 import { factsIn } from './run-facts.js';
 
 type Outcome = Remedy['outcome'];
@@ -164,8 +164,7 @@ class Trial {
         .map(({ actor }) => actor)
         .filter(isFlux),
     );
-    const upgraded = this.entry.timeline.flatMap(({ action }) => (action.type === 'upgrade' ? [action.flux] : []));
-    const current = upgraded.at(-1) ?? scenario.flux;
+    const current = lastReleaseIn(this.entry, world);
     const versions = [
       current,
       ...RELEASES.map(({ flux }) => flux).filter((flux) => compareVersions(flux, current) > 0),

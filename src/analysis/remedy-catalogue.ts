@@ -119,6 +119,11 @@ function recreating({ cause, timeline }: Case, isManaged: boolean): Treatment {
   };
 }
 
+/** The release that the cluster runs once the timeline is over. */
+export function lastReleaseIn({ timeline }: Case, { scenario }: World): string {
+  return timeline.flatMap(({ action }) => (action.type === 'upgrade' ? [action.flux] : [])).at(-1) ?? scenario.flux;
+}
+
 /** The remedies worth trying on a finding. */
 export function treatmentsFor(entry: Case, world: World): Treatment[] {
   const { root } = entry.cause;
@@ -134,9 +139,7 @@ export function treatmentsFor(entry: Case, world: World): Treatment[] {
   const process = world.processes.find(
     ({ controllers, builtIn }) => !builtIn && controllers.some(({ kind }) => kind === parseKey(agent).groupKind),
   );
-  const flux = entry.timeline.findLast(({ action }) => action.type === 'upgrade')?.action;
-  const release = flux?.type === 'upgrade' ? flux.flux : world.scenario.flux;
-  const takesRequests = process && world.settingsOf(process, release)?.behaviours.helmAtomicRelease;
+  const takesRequests = process && world.settingsOf(process, lastReleaseIn(entry, world))?.behaviours.helmAtomicRelease;
   const treatments = [...throughFlux(agent, world), ...(takesRequests ? helmRequests(agent) : [])];
   if (process) {
     const namespace = world.installedCrd(parseKey(agent).groupKind) ? ' -n flux-system' : '';

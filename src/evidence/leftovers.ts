@@ -7,7 +7,7 @@ import { type FieldPath, fieldSetOf, fieldsOnlyIn, sharesField } from './fields.
 import { type Dossier, keyFor, liveOf, type Picture } from './picture.js';
 import { itemsAt, textAt } from './read/objects.js';
 
-export const APPLIER = 'kustomize-controller';
+const APPLIER = 'kustomize-controller';
 const LABEL = 'kustomize.toolkit.fluxcd.io';
 
 /** Fields that an object has in the cluster although its source no longer does. */
@@ -33,6 +33,13 @@ export function applierOf(dossier: Dossier | undefined): ObjectKey | undefined {
 
 export const managersOf = (seen: Sighting): JsonObject[] => itemsAt(seen.object, 'metadata', 'managedFields');
 
+/** The entries for the object itself, without those for its status. */
+export const writersOf = (seen: Sighting): JsonObject[] =>
+  managersOf(seen).filter(({ subresource }) => subresource === undefined);
+
+export const appliedEntry = (seen: Sighting): JsonObject | undefined =>
+  writersOf(seen).find(({ manager, operation }) => manager === APPLIER && operation === 'Apply');
+
 export const marked = ({ object }: Sighting, key: string): boolean =>
   ['labels', 'annotations'].some((place) => valueAt(object, 'metadata', place, `${LABEL}/${key}`) !== undefined);
 
@@ -45,8 +52,7 @@ export const isLabel = (path: FieldPath): boolean =>
 export function leftoverIn(dossier: Dossier): Leftover | undefined {
   const live = liveOf(dossier);
   if (!live || marked(live, 'ssa') || marked(live, 'reconcile')) return undefined;
-  const managers = managersOf(live).filter(({ subresource }) => subresource === undefined);
-  const applied = managers.find((entry) => entry.manager === APPLIER && entry.operation === 'Apply');
+  const [managers, applied] = [writersOf(live), appliedEntry(live)];
   const manifest = dossier.sightings.findLast(({ form }) => form === 'manifest');
   const beyondGit = manifest ? fieldsBeyond(live, manifest) : [];
   const tracked = managersOf(live).length > 0;
@@ -97,8 +103,7 @@ export function isStale(entry: JsonObject, applied: JsonObject | undefined): boo
 /** Whether somebody else co-owns what Flux applies, so that a field which Git drops may stay. */
 export function coOwnerOf(dossier: Dossier): string | undefined {
   const live = liveOf(dossier);
-  const managers = live ? managersOf(live).filter(({ subresource }) => subresource === undefined) : [];
-  const applied = managers.find((entry) => entry.manager === APPLIER && entry.operation === 'Apply');
+  const [managers, applied] = live ? [writersOf(live), appliedEntry(live)] : [[], undefined];
   return textAt(
     managers.find((entry) => applied && entry !== applied && isStale(entry, applied)),
     'manager',

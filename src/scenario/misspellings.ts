@@ -7,6 +7,7 @@ import { meantFor } from './suggest.js';
 
 /** The groups of other Kubernetes releases than the one modelled. */
 const OTHER_GROUPS = ['extensions'];
+const KINDS = [...BUILTIN_RESOURCES, ...Object.entries(FLUX_KINDS).map(([kind, { group }]) => ({ kind, group }))];
 
 /**
  * What a real server would refuse in a manifest, and the model takes as it does any API version and any new field.
@@ -14,25 +15,22 @@ const OTHER_GROUPS = ['extensions'];
  */
 export function misspellingsIn(manifest: KubeObject): string[] {
   const { kind, group } = parseKey(keyOf(manifest));
-  const kinds = [...BUILTIN_RESOURCES, ...Object.entries(FLUX_KINDS).map(([kind, { group }]) => ({ kind, group }))];
-  const siblings = kinds.filter((other) => other.group === group).map((other) => other.kind);
-  const isUndefinable = siblings.length === 0 && !group.includes('.') && !OTHER_GROUPS.includes(group);
-  const fields =
-    isFluxKind(kind) && siblings.includes(kind) && isJsonObject(manifest.spec) ? Object.keys(manifest.spec) : [];
-  const misses = [
-    ['kind', kind, meantFor(kind, siblings)],
-    ['group', group, isUndefinable ? kinds.find((other) => other.kind === kind)?.group : undefined],
-    ...fields.map((field) => [
-      'field',
-      field,
-      isFluxKind(kind) ? meantFor(field, SPEC_FIELDS[kind].split(' ')) : undefined,
-    ]),
-  ];
-  return misses.flatMap(([what, written, meant]) =>
+  const refusal = (what: string, written: string, meant: string | undefined): string[] =>
     meant === undefined
       ? []
-      : `A real server would refuse ${displayKey(keyOf(manifest))}, as it has no ${what} "${written}"; did you mean "${meant}"?`,
-  );
+      : [
+          `A real server would refuse ${displayKey(keyOf(manifest))}, as it has no ${what} "${written}"; did you mean "${meant}"?`,
+        ];
+  const siblings = KINDS.filter((other) => other.group === group).map((other) => other.kind);
+  if (siblings.length === 0) {
+    // A CRD's group has a dot.
+    const mayExist = group.includes('.') || OTHER_GROUPS.includes(group);
+    return mayExist ? [] : refusal('group', group, KINDS.find((other) => other.kind === kind)?.group);
+  }
+  if (!siblings.includes(kind)) return refusal('kind', kind, meantFor(kind, siblings));
+  if (!isFluxKind(kind) || !isJsonObject(manifest.spec)) return [];
+  const known = SPEC_FIELDS[kind].split(' ');
+  return Object.keys(manifest.spec).flatMap((field) => refusal('field', field, meantFor(field, known)));
 }
 
 /** A sentence if the modelled server has the built-in kind only in other versions. */

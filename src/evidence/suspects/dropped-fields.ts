@@ -4,7 +4,17 @@ import { buildCommand } from '../causes/cause.js';
 import { isDroppable } from '../defaults.js';
 import type { Sighting } from '../facts.js';
 import { displayField, type FieldPath, fieldAt, fieldSetOf, fieldsIn } from '../fields.js';
-import { APPLIER, applierOf, holds, isContent, isLabel, isStale, managersOf, marked } from '../leftovers.js';
+import {
+  appliedEntry,
+  applierOf,
+  holds,
+  isContent,
+  isLabel,
+  isStale,
+  managersOf,
+  marked,
+  writersOf,
+} from '../leftovers.js';
 import { type Dossier, liveOf, type Picture, storedAt } from '../picture.js';
 import { textAt } from '../read/objects.js';
 import { timeOf } from '../read/page.js';
@@ -19,10 +29,6 @@ type Exposure = (live: Sighting) => { readonly fields: FieldPath[]; readonly own
 const MOST_FIELDS = 200;
 /** It co-owns Flux's own manifests in every bootstrapped cluster, which gets a note instead. */
 const BOOTSTRAP = 'flux';
-
-const writersOf = (live: Sighting): JsonObject[] => managersOf(live).filter(({ subresource }) => !subresource);
-const appliedEntry = (live: Sighting): JsonObject | undefined =>
-  writersOf(live).find(({ manager, operation }) => manager === APPLIER && operation === 'Apply');
 
 const coOwned: Exposure = (live) => {
   const applied = appliedEntry(live);

@@ -1,7 +1,7 @@
 import { isFluxKind } from '../../../model/flux/kinds.js';
 import { unseenValueOf } from '../../../model/flux/kustomize/substitute.js';
-import { groupKindOf, keyOf, type ObjectKey, objectKey, parseKey } from '../../../model/kubernetes/object.js';
-import { listAt, textAt } from './fields.js';
+import { groupKindOf, keyOf, type ObjectKey, parseKey } from '../../../model/kubernetes/object.js';
+import { textAt } from './fields.js';
 import { type Reference, referencesOf } from './references.js';
 import { isStandIn } from './secrets.js';
 import { isTenant, type Survey, targetNamespaceOf } from './survey.js';
@@ -64,12 +64,9 @@ function missingReason(
   return isNamed ? 'tooling' : undefined;
 }
 
-function isNamedUnseen({ walk, created }: Survey, { by }: Applied, name: string): boolean {
+function isNamedUnseen({ walk }: Survey, { by }: Applied, name: string): boolean {
   const { kustomization, outcome } = walk.builds.find((build) => keyOf(build.kustomization.manifest) === by) ?? {};
-  const isOpen = listAt(kustomization?.manifest, 'spec', 'postBuild', 'substituteFrom').some((source) => {
-    const [kind = '', own = ''] = [textAt(source, 'kind'), textAt(source, 'name')];
-    return !created.has(objectKey(kind, kustomization?.manifest.metadata.namespace, own));
-  });
+  const isOpen = kustomization && walk.variablesFor(kustomization.manifest).open;
   if (outcome?.type !== 'built' || !isOpen) return isStandIn(name);
   const written = JSON.stringify(outcome.objects.map(({ manifest }) => manifest));
   const used = [...written.matchAll(/amespace":"\$\{(\w+)\}"/g)].map(([, variable = '']) => unseenValueOf(variable));
