@@ -1,10 +1,9 @@
 import { isReady } from '../model/flux/common/conditions.js';
 import { sourceKey } from '../model/flux/helm/spec.js';
 import { wantedTag } from '../model/flux/image/wanted.js';
-import { fluxGroupKind, isFluxKind, type Kind } from '../model/flux/kinds.js';
+import { fluxGroupKind, fluxKindOf, type Kind, referencedBy } from '../model/flux/kinds.js';
 import { storedKeys, storedObject } from '../model/kubernetes/cluster/stored-object.js';
-import { displayKey, type KubeObject, keyOf, type ObjectKey, objectKey } from '../model/kubernetes/object.js';
-import { asList, asObject } from '../model/kubernetes/plain-data.js';
+import { displayKey, type KubeObject, keyOf, type ObjectKey } from '../model/kubernetes/object.js';
 import type { ClusterView } from '../model/runtime/definition.js';
 import { inScope } from '../model/runtime/scope.js';
 import { valueAt } from '../src/engine/json.js';
@@ -34,21 +33,9 @@ const COMPARISONS: readonly (readonly [Kind, Compare])[] = [
 ];
 
 function sourcesOf(object: KubeObject): ObjectKey[] {
+  // A HelmRelease reads its source through the HelmChart that it creates.
   if (object.kind === 'HelmRelease') return [sourceKey(object) ?? ''];
-  const { sourceRef, sources, include, imageRepositoryRef } = object.spec ?? {};
-  const references = [
-    sourceRef,
-    ...asList(sources),
-    ...asList(include).map((entry) => ({ kind: 'GitRepository', ...asObject(valueAt(entry, 'repository')) })),
-    imageRepositoryRef && { kind: 'ImageRepository', ...asObject(imageRepositoryRef) },
-  ];
-  return references
-    .map(asObject)
-    .flatMap(({ kind, namespace = object.metadata.namespace, name }) =>
-      typeof kind === 'string' && isFluxKind(kind)
-        ? [objectKey(fluxGroupKind(kind), String(namespace), String(name))]
-        : [],
-    );
+  return referencedBy(object, 'source', 'include').filter(fluxKindOf);
 }
 
 /** Whether every source behind the object exists, is Ready and is not suspended. */

@@ -1,74 +1,98 @@
-import type { GroupKind } from '../kubernetes/object.js';
-import type { ControllerName } from './releases.js';
+import { type Json, valueAt } from '../../src/engine/json.js';
+import {
+  displayKey,
+  type GroupKind,
+  groupKindOf,
+  type KubeObject,
+  keyOf,
+  type ObjectKey,
+  parseKey,
+} from '../kubernetes/object.js';
+import type { FluxKind } from './kinds/define.js';
+import { HelmRelease } from './kinds/helm.js';
+import { ImagePolicy, ImageRepository } from './kinds/image.js';
+import { Kustomization } from './kinds/kustomize.js';
+import type { Reference } from './kinds/references.js';
+import {
+  ArtifactGenerator,
+  Bucket,
+  ExternalArtifact,
+  GitRepository,
+  HelmChart,
+  HelmRepository,
+  OCIRepository,
+} from './kinds/source.js';
+import { isWithin } from './releases.js';
 
-export interface FluxKind {
-  readonly group: string;
-  /** The one version in which the model stores the kind, whatever the release or the manifest says. */
-  readonly version: string;
-  readonly plural: string;
-  readonly shortNames: readonly string[];
-  /** Who writes its status. */
-  readonly controller: ControllerName;
-  /** The first modelled Flux release that has it. */
-  readonly since: string;
-}
+export type { FluxKind, Reference };
 
-const OLDEST = '0.17.2';
-const source = { group: 'source.toolkit.fluxcd.io', version: 'v1', controller: 'source-controller' } as const;
-const image = { group: 'image.toolkit.fluxcd.io', version: 'v1', controller: 'image-reflector-controller' } as const;
-
-// Source: config/crd/bases of each controller.
+/** The kinds whose controllers are modelled. */
 export const FLUX_KINDS = {
-  GitRepository: { ...source, plural: 'gitrepositories', shortNames: ['gitrepo'], since: OLDEST },
-  HelmRepository: { ...source, plural: 'helmrepositories', shortNames: ['helmrepo'], since: OLDEST },
-  HelmChart: { ...source, plural: 'helmcharts', shortNames: ['hc'], since: OLDEST },
-  Bucket: { ...source, plural: 'buckets', shortNames: [], since: OLDEST },
-  OCIRepository: { ...source, plural: 'ocirepositories', shortNames: ['ocirepo'], since: '0.32.0' },
-  ExternalArtifact: {
-    ...source,
-    plural: 'externalartifacts',
-    shortNames: ['ea'],
-    controller: 'source-watcher',
-    since: '2.7.0',
-  },
-  ArtifactGenerator: {
-    group: 'source.extensions.fluxcd.io',
-    version: 'v1beta1',
-    plural: 'artifactgenerators',
-    shortNames: ['ag'],
-    controller: 'source-watcher',
-    since: '2.7.0',
-  },
-  Kustomization: {
-    group: 'kustomize.toolkit.fluxcd.io',
-    version: 'v1',
-    plural: 'kustomizations',
-    shortNames: ['ks'],
-    controller: 'kustomize-controller',
-    since: OLDEST,
-  },
-  HelmRelease: {
-    group: 'helm.toolkit.fluxcd.io',
-    version: 'v2',
-    plural: 'helmreleases',
-    shortNames: ['hr'],
-    controller: 'helm-controller',
-    since: OLDEST,
-  },
-  ImageRepository: { ...image, plural: 'imagerepositories', shortNames: ['imgrepo', 'imagerepo'], since: OLDEST },
-  ImagePolicy: { ...image, plural: 'imagepolicies', shortNames: ['imgpol', 'imagepol'], since: OLDEST },
-} as const satisfies Readonly<Record<string, FluxKind>>;
+  GitRepository,
+  HelmRepository,
+  HelmChart,
+  Bucket,
+  OCIRepository,
+  ExternalArtifact,
+  ArtifactGenerator,
+  Kustomization,
+  HelmRelease,
+  ImageRepository,
+  ImagePolicy,
+};
+
+/** Flux's other kinds. Their objects are stored, and nothing reconciles them. */
+export const UNMODELLED_FLUX_KINDS = [
+  { kind: 'Alert', group: 'notification.toolkit.fluxcd.io', controller: 'notification-controller' },
+  { kind: 'Provider', group: 'notification.toolkit.fluxcd.io', controller: 'notification-controller' },
+  { kind: 'Receiver', group: 'notification.toolkit.fluxcd.io', controller: 'notification-controller' },
+  { kind: 'ImageUpdateAutomation', group: 'image.toolkit.fluxcd.io', controller: 'image-automation-controller' },
+] as const;
 
 export type Kind = keyof typeof FLUX_KINDS;
 
-export function isFluxKind(kind: string): kind is Kind {
-  return Object.hasOwn(FLUX_KINDS, kind);
+export const ALL_FLUX_KINDS: readonly FluxKind<Kind>[] = Object.values(FLUX_KINDS);
+const BY_GROUP_KIND = new Map(ALL_FLUX_KINDS.map((kind) => [kind.groupKind, kind]));
+
+/** Looks at the name alone. Where the API group is known, `fluxKindOf` is safer: k3s has a HelmChart too. */
+export const isFluxKind = (kind: string): kind is Kind => Object.hasOwn(FLUX_KINDS, kind);
+export const isFluxGroup = (groupOrApiVersion: string): boolean => /\.fluxcd\.io(\/|$)/.test(groupOrApiVersion);
+export const fluxGroupKind = (kind: Kind): GroupKind => FLUX_KINDS[kind].groupKind;
+export const fluxApiVersion = (kind: Kind): string => FLUX_KINDS[kind].apiVersion;
+
+/** The description of an object's kind, if that is one of Flux's modelled kinds. */
+export function fluxKindOf(object: KubeObject | ObjectKey): FluxKind<Kind> | undefined {
+  return BY_GROUP_KIND.get(typeof object === 'string' ? parseKey(object).groupKind : groupKindOf(object));
 }
 
-export function fluxGroupKind(kind: Kind): GroupKind {
-  return `${kind}.${FLUX_KINDS[kind].group}`;
+/** The objects that a Flux object names in one of the roles, or in any role if none is given. */
+export function referencedBy(object: KubeObject, ...roles: readonly Reference['role'][]): ObjectKey[] {
+  const references = fluxKindOf(object)?.references(object) ?? [];
+  return references.filter(({ role }) => roles.length === 0 || roles.includes(role)).map(({ key }) => key);
 }
 
-export function fluxApiVersion(kind: Kind): string {
-  return `${FLUX_KINDS[kind].group}/${FLUX_KINDS[kind].version}`;
+/** A HelmRelease's HelmChart, or an ArtifactGenerator's ExternalArtifacts. */
+export const createdBy = (object: KubeObject): ObjectKey[] => fluxKindOf(object)?.creates?.keys(object) ?? [];
+
+/** The words for the kind in `flux reconcile`, `suspend` and `resume`, if that release's commands take it. */
+export function cliNounIn({ cliNoun, cliSince, since }: FluxKind, flux: string): string | undefined {
+  return isWithin(flux, { from: cliSince ?? since }) ? cliNoun : undefined;
+}
+
+/** The API version in which kubectl shows the kind on a release. */
+export function versionIn({ versions }: FluxKind, flux: string): string | undefined {
+  return Object.entries(versions).findLast(([, from]) => isWithin(flux, { from }))?.[0];
+}
+
+function isSet(value: Json | undefined, path: readonly string[]): boolean {
+  if (Array.isArray(value)) return value.some((item) => isSet(item, path));
+  const [field, ...rest] = path;
+  return field === undefined ? Boolean(value) : isSet(valueAt(value, field), rest);
+}
+
+/** A sentence for each field that the manifest sets and the model does not follow. */
+export function unmodelledFields(manifest: KubeObject): string[] {
+  return Object.entries(fluxKindOf(manifest)?.unmodelled ?? {})
+    .filter(([field]) => isSet(manifest.spec, field.split('.')))
+    .map(([field, instead]) => `${displayKey(keyOf(manifest))}: spec.${field} is not modelled; ${instead}.`);
 }

@@ -1,3 +1,6 @@
+import coerce from 'semver/functions/coerce.js';
+import compare from 'semver/functions/compare.js';
+
 export const CONTROLLERS = [
   'source-controller',
   'kustomize-controller',
@@ -141,6 +144,7 @@ export const RELEASES: readonly Release[] = ROWS.map(([flux, source, kustomize, 
   },
 }));
 
+export const OLDEST = '0.17.2';
 export const NEWEST: Release = RELEASES.reduce((_, release) => release);
 
 /** Behaviours that are not established. A scenario switches them on with `assume`. */
@@ -161,12 +165,16 @@ export function findRelease(version: string): Release | undefined {
 
 /** Negative if `a` is older than `b`. A release candidate is older than its release. */
 export function compareVersions(a: string, b: string): number {
-  const [left, right] = [versionParts(a), versionParts(b)];
-  return left.map((part, index) => part - (right[index] ?? 0)).find((difference) => difference !== 0) ?? 0;
+  const parsed = (version: string) => coerce(version, { includePrerelease: true }) ?? '0.0.0';
+  return compare(parsed(a), parsed(b));
 }
 
-function versionParts(version: string): number[] {
-  const [core = '', candidate] = version.replace(/^v/, '').split('-rc.');
-  const [major = 0, minor = 0, patch = 0] = core.split('.').map(Number);
-  return [major, minor, patch, candidate === undefined ? Number.MAX_SAFE_INTEGER : Number(candidate)];
+/** The Flux releases from `from` up to but not including `until`. */
+export interface ReleaseRange {
+  readonly from?: string;
+  readonly until?: string;
+}
+
+export function isWithin(flux: string, { from, until }: ReleaseRange): boolean {
+  return (!from || compareVersions(flux, from) >= 0) && (!until || compareVersions(flux, until) < 0);
 }

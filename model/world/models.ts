@@ -1,6 +1,7 @@
 import { fluxCrds } from '../flux/crds.js';
 import { helmModel } from '../flux/helm/model.js';
 import { imageModel } from '../flux/image/model.js';
+import { unmodelledFields } from '../flux/kinds.js';
 import { kustomizeModel } from '../flux/kustomize/model.js';
 import { findRelease, NEWEST } from '../flux/releases.js';
 import { sourceModel } from '../flux/source/model.js';
@@ -9,7 +10,7 @@ import { workloadsModel } from '../kubernetes/workloads/model.js';
 import { remotesModel } from '../remotes/model.js';
 import type { Model } from '../runtime/definition.js';
 
-const fluxKinds: Model = { crds: (flux) => fluxCrds(findRelease(flux) ?? NEWEST) };
+const fluxKinds: Model = { crds: (flux) => fluxCrds(findRelease(flux) ?? NEWEST), unmodelled: unmodelledFields };
 
 /** What any cluster does, with or without Flux. */
 export const CLUSTER_MODELS: readonly Model[] = [housekeepingModel, workloadsModel];

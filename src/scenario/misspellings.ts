@@ -1,5 +1,4 @@
 import { FLUX_KINDS, isFluxKind } from '../../model/flux/kinds.js';
-import { SPEC_FIELDS } from '../../model/flux/spec-fields.js';
 import { BUILTIN_RESOURCES } from '../../model/kubernetes/builtin/catalog.js';
 import { displayKey, type KubeObject, keyOf, parseKey } from '../../model/kubernetes/object.js';
 import { isJsonObject } from '../engine/json.js';
@@ -29,7 +28,7 @@ export function misspellingsIn(manifest: KubeObject): string[] {
   }
   if (!siblings.includes(kind)) return refusal('kind', kind, meantFor(kind, siblings));
   if (!isFluxKind(kind) || !isJsonObject(manifest.spec)) return [];
-  const known = SPEC_FIELDS[kind].split(' ');
+  const known = FLUX_KINDS[kind].fields.split(' ');
   return Object.keys(manifest.spec).flatMap((field) => refusal('field', field, meantFor(field, known)));
 }
 

@@ -5,7 +5,7 @@ import { type Json, type JsonObject, valueAt } from '../../../src/engine/json.js
 import { type KubeObject, type ObjectKey, objectKey } from '../../kubernetes/object.js';
 import { asList, asObject } from '../../kubernetes/plain-data.js';
 import { durationOf } from '../common/process-settings.js';
-import { fluxGroupKind, isFluxKind } from '../kinds.js';
+import { createdBy, fluxGroupKind, isFluxKind } from '../kinds.js';
 
 export type Verb = 'install' | 'upgrade' | 'rollback' | 'uninstall';
 
@@ -45,11 +45,7 @@ export const timeoutOf = (object: KubeObject, action: string): number =>
   durationOf(field(object, action, 'timeout') ?? field(object, 'timeout'), 5 * MINUTE);
 
 /** The HelmChart that the template asks for, in the namespace of its source. */
-export function templateKey(object: KubeObject): ObjectKey | undefined {
-  if (field(object, 'chart') === undefined) return undefined;
-  const namespace = textOf(field(object, 'chart', 'spec', 'sourceRef', 'namespace')) ?? namespaceOf(object);
-  return objectKey(HELM_CHART, namespace, `${namespaceOf(object)}-${object.metadata.name}`);
-}
+export const templateKey = (object: KubeObject): ObjectKey | undefined => createdBy(object)[0];
 
 /** The object whose artifact is the chart. */
 export function sourceKey(object: KubeObject): ObjectKey | undefined {

@@ -4,7 +4,6 @@ import { cells } from '../../runtime/cell.js';
 import type { Cluster, Model } from '../../runtime/definition.js';
 import { fluxSettings, undecodableDuration } from '../common/process-settings.js';
 import { cachesSecrets } from '../source/model.js';
-import { CONNECTION, type Gaps, gapsIn } from '../source/unmodelled.js';
 import { BEHAVIOURS } from './behaviours.js';
 import { imagePolicies } from './image-policy.js';
 import { imageRepositories } from './image-repository.js';
@@ -12,10 +11,6 @@ import { IMAGE_REPOSITORY } from './policy-index.js';
 import { PROVIDED_IMAGE } from './tag-database.js';
 
 const NAME = 'image-reflector-controller';
-const GAPS: Gaps = {
-  ImageRepository: CONNECTION,
-  ImagePolicy: { interval: 'digests are not fetched, so the policy runs only when it is woken' },
-};
 
 function provide(key: ObjectKey, cluster: Cluster): void {
   if (parseKey(key).groupKind !== IMAGE_REPOSITORY) return;
@@ -43,5 +38,4 @@ export const imageModel: Model = {
   ],
   families: { 'image-tags': cells({ lifetime: 'disk', shared: true }), 'deferred-scan': cells({ lifetime: 'memory' }) },
   provide,
-  unmodelled: (manifest) => gapsIn(GAPS, manifest),
 };

@@ -2,7 +2,7 @@ import { type KubeObject, type ObjectKey, objectKey } from '../../kubernetes/obj
 import { type Content, entryOf } from '../../remotes/content.js';
 import { readPrebuilt } from '../../remotes/prebuilt.js';
 import { fail } from '../../runtime/client.js';
-import { FLUX_KINDS } from '../kinds.js';
+import { SOURCE_GROUP } from '../kinds/references.js';
 import { applyCopies, type CopyOperation } from './copy.js';
 
 export type Output = { readonly name: string; readonly revision?: string; readonly copy?: readonly CopyOperation[] };
@@ -16,7 +16,7 @@ export type GeneratorSpec = {
 export function generatorSources({ metadata, spec }: KubeObject): [alias: string, key: ObjectKey][] {
   return ((spec as GeneratorSpec | undefined)?.sources ?? []).map(({ alias = '', kind, name = '', namespace }) => [
     alias,
-    objectKey(`${kind}.${FLUX_KINDS.GitRepository.group}`, namespace || metadata.namespace, name),
+    objectKey(`${kind}.${SOURCE_GROUP}`, namespace || metadata.namespace, name),
   ]);
 }
 

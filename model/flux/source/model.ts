@@ -1,10 +1,10 @@
 import { RELEASE, store } from '../../kubernetes/cluster/server.js';
 import { storedObject } from '../../kubernetes/cluster/stored-object.js';
-import { type GroupKind, groupKindOf, type KubeObject, type ObjectKey, parseKey } from '../../kubernetes/object.js';
+import { type GroupKind, groupKindOf, type KubeObject, type ObjectKey } from '../../kubernetes/object.js';
 import { readCell } from '../../runtime/cell.js';
 import type { Cluster, ClusterView, Model, ProcessDefinition, Settings } from '../../runtime/definition.js';
 import { featureGate, fluxSettings, undecodableDuration } from '../common/process-settings.js';
-import { FLUX_KINDS } from '../kinds.js';
+import { fluxKindOf } from '../kinds.js';
 import { findRelease } from '../releases.js';
 import { newArtifact, PROVIDED } from './artifact.js';
 import { artifactGenerators } from './artifact-generator.js';
@@ -16,7 +16,6 @@ import { HELM_REPOSITORY, helmRepositories } from './helm-repository.js';
 import { ociHelmRepositories, staticHelmRepositories } from './helm-repository-oci.js';
 import { ociRepositories } from './oci-repository.js';
 import { storageMachine } from './storage.js';
-import { gapsIn, SOURCE_GAPS } from './unmodelled.js';
 
 export function cachesSecrets(kind: GroupKind, settings: Settings): boolean {
   return kind === 'Secret' && (settings.behaviours.cachesSecrets ?? featureGate(settings, 'CacheSecretsAndConfigMaps'));
@@ -51,7 +50,7 @@ const sourceWatcher: ProcessDefinition = {
 
 function provide(key: ObjectKey, cluster: Cluster): void {
   const source = storedObject(cluster.tx, key);
-  if (!source || parseKey(key).group !== FLUX_KINDS.GitRepository.group) return;
+  if (!source || !fluxKindOf(key)?.isSource) return;
   const body = { status: { artifact: newArtifact(source, PROVIDED, `${PROVIDED}.tar.gz`, PROVIDED) } };
   store(cluster, { actor: 'user' }, key, {
     verb: 'mergePatch',
@@ -64,7 +63,7 @@ function provide(key: ObjectKey, cluster: Cluster): void {
 /** Asks the installed release, as the answer is the same while the controller is down. */
 function isStatic(object: KubeObject, { tx, world }: ClusterView): boolean {
   if (groupKindOf(object) !== HELM_REPOSITORY || object.spec?.type !== 'oci') return false;
-  const settings = sourceController.settings(readCell<string>(tx, RELEASE) ?? world.scenario.flux, world.scenario);
+  const settings = world.settingsOf(sourceController, readCell<string>(tx, RELEASE) ?? world.scenario.flux);
   return settings !== undefined && has({ settings }, 'staticOciHelmRepositories');
 }
 
@@ -74,5 +73,4 @@ export const sourceModel: Model = {
   families: { artifacts: { lifetime: 'disk', component: () => ({ machine: storageMachine }) } },
   provide,
   isStatic,
-  unmodelled: (manifest) => gapsIn(SOURCE_GAPS, manifest),
 };

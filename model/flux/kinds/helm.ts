@@ -1,0 +1,41 @@
+import { isJsonObject, valueAt } from '../../../src/engine/json.js';
+import { objectKey } from '../../kubernetes/object.js';
+import { OLDEST } from '../releases.js';
+import { defineFluxKind } from './define.js';
+import { refer, textAt } from './references.js';
+import { chart, INSTALLER_FIELDS, kubeConfig, sourceRef, strategy, struct, textOr } from './schema.js';
+import { HelmChart } from './source.js';
+
+export const HelmRelease = defineFluxKind('HelmRelease', {
+  group: 'helm.toolkit.fluxcd.io',
+  controller: 'helm-controller',
+  plural: 'helmreleases',
+  shortNames: ['hr'],
+  cliNoun: 'helmrelease',
+  versions: { v2beta1: OLDEST, v2beta2: '2.2.0', v2: '2.3.0' },
+  installs: true,
+  fields: `${INSTALLER_FIELDS} chart chartRef driftDetection install maxHistory persistentClient postRenderers releaseName rollback storageNamespace test uninstall upgrade values valuesFrom waitStrategy`,
+  schema: (during) => ({
+    chart: struct({ spec: struct({ ...chart, ...during('0.18.0', strategy) }) }),
+    chartRef: sourceRef,
+    kubeConfig,
+    uninstall: struct(during('2.0.0', { deletionPropagation: textOr('background') })),
+  }),
+  references: (object) => [
+    ...refer('source', object, [object.spec?.chartRef ?? {}, valueAt(object.spec, 'chart', 'spec', 'sourceRef') ?? {}]),
+    ...refer('config', object, object.spec?.valuesFrom),
+    ...['targetNamespace', 'storageNamespace']
+      .flatMap((field) => textAt(object.spec, field) ?? [])
+      .map((name) => ({ role: 'namespace', key: objectKey('Namespace', '', name) }) as const),
+  ],
+  creates: {
+    kind: HelmChart.kind,
+    // The HelmChart is made in the namespace of its source.
+    keys: ({ metadata: { namespace = '', name }, spec }) => {
+      const home = textAt(spec, 'chart', 'spec', 'sourceRef', 'namespace') ?? namespace;
+      return isJsonObject(spec?.chart) ? [objectKey(HelmChart.groupKind, home, `${namespace}-${name}`)] : [];
+    },
+  },
+  wording:
+    /Helm (?:install|upgrade|rollback|uninstall)|HelmChart '|Release reconciliation|retries exhausted|last release/,
+});

@@ -1,0 +1,167 @@
+import { valueAt } from '../../../src/engine/json.js';
+import { type KubeObject, objectKey } from '../../kubernetes/object.js';
+import { asList, asObject } from '../../kubernetes/plain-data.js';
+import { OLDEST } from '../releases.js';
+import { defineFluxKind } from './define.js';
+import { refer, SOURCE_GROUP, textAt } from './references.js';
+import {
+  CONNECTION_FIELDS,
+  chart,
+  cosign,
+  credentials,
+  type During,
+  type Fields,
+  localRef,
+  REMOTE_FIELDS,
+  sourceRef,
+  strategy,
+  struct,
+  text,
+  textOr,
+  UNMODELLED_CONNECTION,
+} from './schema.js';
+
+const source = { group: SOURCE_GROUP, controller: 'source-controller', isSource: true } as const;
+const url = ({ spec }: KubeObject): string | undefined => textAt(spec, 'url');
+const timeout = (during: During): Fields => ({
+  timeout: textOr('20s'),
+  ...during('0.26.2', { timeout: textOr('60s') }),
+});
+const SIGNED = 'signatures are taken to be valid';
+const MERGED = 'the files are taken to exist and to merge';
+
+export const GitRepository = defineFluxKind('GitRepository', {
+  ...source,
+  plural: 'gitrepositories',
+  shortNames: ['gitrepo'],
+  cliNoun: 'source git',
+  versions: { v1beta1: OLDEST, v1beta2: '0.28.0', v1: '2.0.0-rc.1' },
+  fields: `${REMOTE_FIELDS} proxySecretRef serviceAccountName url ref ignore include recurseSubmodules sparseCheckout verify`,
+  schema: (during) => ({
+    ...credentials,
+    ...timeout(during),
+    ...during(OLDEST, { gitImplementation: textOr('go-git') }, '2.0.0-rc.1'),
+    url: text,
+    ref: struct({ branch: text, tag: text, semver: text, commit: text, name: text }),
+    verify: struct({ mode: text, secretRef: localRef }),
+  }),
+  unmodelled: {
+    ...UNMODELLED_CONNECTION,
+    verify: SIGNED,
+    recurseSubmodules: 'submodules are taken to clone, and to add no files',
+    'ref.commit': "it is taken to be the remote's first commit",
+  },
+  references: (object) =>
+    asList(object.spec?.include).flatMap((include) =>
+      refer('include', object, valueAt(include, 'repository'), `GitRepository.${SOURCE_GROUP}`),
+    ),
+  address: url,
+  wording: /failed to checkout|unable to clone|artifact for revision|Fetched revision/,
+});
+
+export const HelmRepository = defineFluxKind('HelmRepository', {
+  ...source,
+  plural: 'helmrepositories',
+  shortNames: ['helmrepo'],
+  cliNoun: 'source helm',
+  versions: { v1beta1: OLDEST, v1beta2: '0.28.0', v1: '2.3.0' },
+  fields: `${REMOTE_FIELDS} url type accessFrom certSecretRef insecure passCredentials`,
+  schema: (during) => ({
+    ...credentials,
+    ...during(OLDEST, { timeout: textOr('60s') }, '2.2.0'),
+    ...during('0.33.0', { provider: textOr('generic') }),
+    url: text,
+  }),
+  unmodelled: { certSecretRef: UNMODELLED_CONNECTION.certSecretRef },
+  address: url,
+  wording: /Helm repository|fetched index/,
+});
+
+export const HelmChart = defineFluxKind('HelmChart', {
+  ...source,
+  plural: 'helmcharts',
+  shortNames: ['hc'],
+  cliNoun: 'source chart',
+  versions: HelmRepository.versions,
+  fields:
+    'interval suspend chart version sourceRef reconcileStrategy valuesFile valuesFiles ignoreMissingValuesFiles verify',
+  schema: (during) => ({ ...chart, ...during('0.19.1', strategy) }),
+  unmodelled: { verify: SIGNED, valuesFiles: MERGED, valuesFile: MERGED },
+  // A chart's source is always in its own namespace.
+  references: (object) => refer('source', object, { ...asObject(object.spec?.sourceRef), namespace: undefined }),
+  wording: /chart pull error|chart with version|invalid chart reference/,
+});
+
+export const Bucket = defineFluxKind('Bucket', {
+  ...source,
+  plural: 'buckets',
+  shortNames: [],
+  cliNoun: 'source bucket',
+  versions: { v1beta1: OLDEST, v1beta2: '0.28.0', v1: '2.4.0' },
+  fields: `${REMOTE_FIELDS} ${CONNECTION_FIELDS} bucketName endpoint ignore prefix region sts`,
+  schema: (during) => ({ ...credentials, ...timeout(during), provider: textOr('generic') }),
+  unmodelled: { ...UNMODELLED_CONNECTION, sts: 'the token service is taken to work' },
+  address: ({ spec }) => `${textAt(spec, 'endpoint')}/${textAt(spec, 'bucketName')}`,
+});
+
+export const OCIRepository = defineFluxKind('OCIRepository', {
+  ...source,
+  plural: 'ocirepositories',
+  shortNames: ['ocirepo'],
+  cliNoun: 'source oci',
+  versions: { v1beta2: '0.32.0', v1: '2.6.0' },
+  fields: `${REMOTE_FIELDS} ${CONNECTION_FIELDS} url ref ignore layerSelector verify`,
+  schema: () => ({
+    ...credentials,
+    url: text,
+    timeout: textOr('60s'),
+    provider: textOr('generic'),
+    ref: struct({ tag: text, semver: text, digest: text }),
+    verify: cosign,
+  }),
+  unmodelled: {
+    ...UNMODELLED_CONNECTION,
+    verify: SIGNED,
+    layerSelector: 'the layer is taken to exist',
+    'ref.digest': 'it is taken to be what was pushed first',
+  },
+  address: url,
+  wording: /artifact digest|artifact for digest/,
+});
+
+export const ExternalArtifact = defineFluxKind('ExternalArtifact', {
+  ...source,
+  controller: 'source-watcher',
+  plural: 'externalartifacts',
+  shortNames: ['ea'],
+  versions: { v1: '2.7.0' },
+  fields: 'sourceRef',
+  schema: () => ({ sourceRef }),
+  // Its sourceRef names whatever made it, which can be in any API group.
+  references: (object) => {
+    const maker = object.spec?.sourceRef;
+    const group = textAt(maker, 'apiVersion')?.split('/')[0] ?? SOURCE_GROUP;
+    return refer('source', object, maker, `${textAt(maker, 'kind')}.${group}`);
+  },
+});
+
+export const ArtifactGenerator = defineFluxKind('ArtifactGenerator', {
+  group: 'source.extensions.fluxcd.io',
+  controller: 'source-watcher',
+  plural: 'artifactgenerators',
+  shortNames: ['ag'],
+  versions: { v1beta1: '2.7.0' },
+  fields: 'artifacts sources',
+  unmodelled: {
+    pathPattern: 'each artifact is generated once, under its name as written',
+    'artifacts.copy.strategy': 'a later copy replaces a file of the same name',
+  },
+  references: (object) => refer('source', object, object.spec?.sources),
+  creates: {
+    kind: ExternalArtifact.kind,
+    keys: ({ metadata, spec }) =>
+      asList(spec?.artifacts).map((artifact) =>
+        objectKey(ExternalArtifact.groupKind, metadata.namespace, textAt(artifact, 'name') ?? ''),
+      ),
+  },
+});
