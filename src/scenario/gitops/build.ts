@@ -2,6 +2,7 @@ import { createHash } from 'node:crypto';
 import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { availableParallelism, tmpdir } from 'node:os';
 import { dirname, join, posix } from 'node:path';
+import pLimit from 'p-limit';
 import { inNamespace, OverlayError } from '../../../model/flux/kustomize/overlay.js';
 import { type KubeObject, keyOf } from '../../../model/kubernetes/object.js';
 import type { SourceLocation } from '../../../model/world/scenario.js';
@@ -9,13 +10,13 @@ import { InputError } from '../input-error.js';
 import { readYaml } from '../read-yaml.js';
 import { BuildFailure, Unbuildable } from './build-errors.js';
 import { textAt } from './fields.js';
-import { runKustomize } from './kustomize-program.js';
+import { kustomizeCommand, runKustomize } from './kustomize-program.js';
 import { locate } from './locate.js';
 import { type Located, manifestsIn } from './manifests.js';
 import { asksForKustomize, generatedOverlay, scanFolder, withSpec } from './overlay.js';
-import { OverlayFiles, overlayFileIn, readOverlay, withoutRemotes } from './overlay-files.js';
+import { OverlayFiles, overlayFileIn, readOverlay, withOriginalPaths } from './overlay-files.js';
 import { redact, SecretMask } from './secrets.js';
-import { joinInside, type Tree, textFile } from './tree.js';
+import { joinInside, type Tree } from './tree.js';
 
 export interface Built {
   readonly objects: readonly Located[];
@@ -28,7 +29,11 @@ export class Builder {
   readonly #secrets = new SecretMask();
   /** By the content that went in, so that what two commits share is built once. */
   readonly #outputs = new Map<string, Promise<KubeObject[]>>();
-  readonly #lanes: Promise<unknown>[] = Array.from({ length: availableParallelism() }, () => Promise.resolve());
+  readonly #inTurn = pLimit(availableParallelism());
+  #command: string[] | undefined;
+
+  /** `signal` ends the builds, and rejects them with its reason. */
+  constructor(private readonly signal?: AbortSignal) {}
 
   /** @throws BuildFailure, Unbuildable, InputError */
   async build(tree: Tree, kustomization: Located): Promise<Built> {
@@ -64,10 +69,10 @@ export class Builder {
     }
     const own = tree.files.get(overlayPath ?? '');
     const overlay = withSpec(own ? readOverlay(own) : generatedOverlay(folder, scanned), kustomization, tree, folder);
-    if (own) inputs.addOverlay(readOverlay(own), folder, { file: own.origin, line: 1 });
-    inputs.addOverlay(JSON.parse(JSON.stringify(overlay)), folder, location);
     const path = overlayPath ?? posix.join(folder, 'kustomization.yaml');
-    inputs.files.set(path, textFile(own?.origin ?? location.file, JSON.stringify(withoutRemotes(overlay))));
+    // The file goes first, so that a complaint about one of its own paths has its line.
+    if (own) inputs.addOverlay(path, readOverlay(own), { file: own.origin, line: 1 });
+    inputs.addOverlay(path, JSON.parse(JSON.stringify(overlay)), location);
     const at = own ? { file: own.origin, line: 1 } : location;
     return (await this.#kustomize(inputs, folder, at)).map((manifest) => locate(manifest, tree, folder, at));
   }
@@ -76,20 +81,22 @@ export class Builder {
     const hash = createHash('sha256').update(JSON.stringify([folder, ...inputs.folders]));
     for (const [path, file] of inputs.files) hash.update(`\0${path}\0`).update(file.read());
     const key = hash.digest('hex');
-    const output = this.#outputs.get(key) ?? this.#inTurn(() => stageAndRun(inputs, folder, at));
+    this.#command ??= kustomizeCommand(at.file);
+    const output = this.#outputs.get(key) ?? this.#inTurn(stageAndRun, this.#command, inputs, folder, at, this.signal);
     this.#outputs.set(key, output);
     return output;
-  }
-
-  #inTurn<T>(job: () => Promise<T>): Promise<T> {
-    const result = (this.#lanes.shift() ?? Promise.resolve()).then(job);
-    this.#lanes.push(result.catch(() => undefined));
-    return result;
   }
 }
 
 /** kustomize runs on a copy, because Flux rewrites kustomization.yaml and the working tree must stay as it is. */
-async function stageAndRun(inputs: OverlayFiles, folder: string, at: SourceLocation): Promise<KubeObject[]> {
+async function stageAndRun(
+  command: string[],
+  inputs: OverlayFiles,
+  folder: string,
+  at: SourceLocation,
+  signal?: AbortSignal,
+): Promise<KubeObject[]> {
+  signal?.throwIfAborted();
   const stage = realpathSync(mkdtempSync(join(tmpdir(), 'stuckcheck-')));
   try {
     for (const path of inputs.folders) mkdirSync(join(stage, path), { recursive: true });
@@ -97,11 +104,11 @@ async function stageAndRun(inputs: OverlayFiles, folder: string, at: SourceLocat
       mkdirSync(dirname(join(stage, path)), { recursive: true });
       writeFileSync(join(stage, path), file.read());
     }
-    const output = await runKustomize(join(stage, folder), at.file);
+    const output = await runKustomize(command, join(stage, folder), signal);
     return readYaml(output, at.file).map(({ value }) => value as KubeObject);
   } catch (error) {
     if (!(error instanceof BuildFailure)) throw error;
-    const complaint = error.message.replaceAll(`${stage}/`, '').replaceAll(stage, '.');
+    const complaint = withOriginalPaths(error.message.replaceAll(`${stage}/`, '').replaceAll(stage, '.'));
     throw new BuildFailure(`kustomize build failed: ${redact(complaint, [...inputs.files.values()])}`);
   } finally {
     rmSync(stage, { recursive: true, force: true });

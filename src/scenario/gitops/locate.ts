@@ -5,6 +5,7 @@ import type { Json } from '../../engine/json.js';
 import { markOf } from '../marks.js';
 import { listAt, textAt } from './fields.js';
 import { documentsOrNone, type Located, objectsIn } from './manifests.js';
+import { withOriginalPaths } from './overlay-files.js';
 import { joinInside, type Tree, type TreeFile } from './tree.js';
 
 const ORIGIN = 'config.kubernetes.io/origin';
@@ -16,7 +17,7 @@ export function locate(built: KubeObject, tree: Tree, folder: string, fallback: 
   const manifest = { ...built, metadata: Object.keys(annotations).length ? { ...metadata, annotations } : metadata };
   const origin = parse(note ?? '') as Json;
   const path = textAt(origin, 'path') ?? textAt(origin, 'configuredIn');
-  const file = path && tree.files.get(joinInside(folder, path) ?? '');
+  const file = path && tree.files.get(joinInside(folder, withOriginalPaths(path)) ?? '');
   if (!file) return { manifest, location: fallback };
   const line = textAt(origin, 'path') ? lineOfObject(manifest, file) : lineOfGenerator(manifest, file);
   return { manifest, location: { file: file.origin, line: line ?? 1 } };
