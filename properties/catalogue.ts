@@ -8,6 +8,7 @@ import { freshCredentials } from './fresh-credentials.js';
 import { keepsLiveObjects } from './keeps-live-objects.js';
 import { namesResolve } from './names-resolve.js';
 import { recoversWithin } from './recovers-within.js';
+import { PROPERTY_SETTINGS } from './settings.js';
 import { settles } from './settles.js';
 
 /** In the order in which findings are reported. */
@@ -24,5 +25,5 @@ export const BUILT_IN_PROPERTIES: readonly BuiltInProperty[] = [
 ];
 
 export function propertiesSwitchedOn({ properties }: Scenario): BuiltInProperty[] {
-  return BUILT_IN_PROPERTIES.filter(({ name, onByDefault }) => (properties[name] ?? onByDefault) !== false);
+  return BUILT_IN_PROPERTIES.filter(({ name }) => (properties[name] ?? PROPERTY_SETTINGS[name].onByDefault) !== false);
 }

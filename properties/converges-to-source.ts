@@ -73,6 +73,5 @@ function judge(cluster: ClusterView): Judgement[] {
 /** The cluster comes to match Git, chart and tags. */
 export const convergesToSource: BuiltInProperty = {
   name: 'converges-to-source',
-  onByDefault: true,
   judging: (world) => ({ mode: 'eventually-always', judge: (tx) => judge({ tx, world }) }),
 };

@@ -10,7 +10,6 @@ const DELETING = 'deleting ';
 /** Each object with a deletionTimestamp goes. One that is deleted again and again is busy only until it has gone. */
 export const deletionCompletes: BuiltInProperty = {
   name: 'deletion-completes',
-  onByDefault: true,
   monitor: {
     families: { deleting: cells() },
     onFact: (fact, { tx }) => {

@@ -27,7 +27,6 @@ function judge(view: View, key: ObjectKey): Judgement[] {
 /** A lasting error shows on the object that the user created. */
 export const errorsSurface: BuiltInProperty = {
   name: 'errors-surface',
-  onByDefault: false,
   monitor: {
     families: { 'last-error': cells(), creator: cells() },
     onFact: (fact, { tx, world }) => {

@@ -4,6 +4,5 @@ import { judgeReadiness } from './readiness.js';
 /** Each object becomes Ready at its current generation, and stays so. */
 export const eventuallyReady: BuiltInProperty = {
   name: 'eventually-ready',
-  onByDefault: true,
   judging: (world) => ({ mode: 'eventually-always', judge: (tx) => judgeReadiness({ tx, world }) }),
 };

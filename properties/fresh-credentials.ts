@@ -4,7 +4,6 @@ import type { BuiltInProperty } from './built-in.js';
 /** No call fails for an expired token, or is audited as stale, while a good one is at hand. Servers note both. */
 export const freshCredentials: BuiltInProperty = {
   name: 'fresh-credentials',
-  onByDefault: true,
   judging: () => ({
     mode: 'always',
     judgeFact: (fact) => {

@@ -5,7 +5,6 @@ import type { BuiltInProperty } from './built-in.js';
 /** An object that a change only moves to another Kustomization is never pruned. It would come back, but empty. */
 export const keepsLiveObjects: BuiltInProperty = {
   name: 'keeps-live-objects',
-  onByDefault: false,
   judging: ({ scenario }) => ({
     mode: 'always',
     judgeFact: (fact) => {

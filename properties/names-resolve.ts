@@ -4,7 +4,6 @@ import type { BuiltInProperty } from './built-in.js';
 /** Each `kubectlGet` reaches the resource that it means. */
 export const namesResolve: BuiltInProperty = {
   name: 'names-resolve',
-  onByDefault: true,
   judging: () => ({
     mode: 'always',
     judgeFact: (fact) =>

@@ -28,7 +28,6 @@ function limitIn({ scenario }: World): number {
 /** Each object is Ready this soon after the last single step or fault. */
 export const recoversWithin: BuiltInProperty = {
   name: NAME,
-  onByDefault: false,
   monitor: {
     families: { deadline: { component: (_, world) => ({ machine: deadlineMachine, input: limitIn(world) }) } },
     boot: ({ tx }) => tx.start(DEADLINE),

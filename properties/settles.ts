@@ -16,7 +16,6 @@ function substance(object: KubeObject | null): Json {
 /** Controllers stop changing objects and Helm revisions. Status does not count. */
 export const settles: BuiltInProperty = {
   name: HOT_LOOP_PROPERTY,
-  onByDefault: true,
   judging: () => ({
     mode: 'eventually-always',
     judgeFact: (fact) => {

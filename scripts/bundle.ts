@@ -16,7 +16,7 @@ const ENTRY_POINTS = {
 };
 
 /** Every run loads these, and one file loads several times faster than their many. The rest stay imports. */
-const INLINED = ['commander', 'fastest-levenshtein', 'picocolors', 'semver', 'yaml'];
+const INLINED = ['@exodus/bytes', 'commander', 'fastest-levenshtein', 'picocolors', 'semver', 'yaml', 'zod'];
 
 // Inlined CommonJS asks for other modules with require.
 const REQUIRE =

@@ -9,11 +9,12 @@ import { displayKey, groupKindOf } from '../../model/kubernetes/object.js';
 import type { Scenario } from '../../model/world/scenario.js';
 import { monitored } from '../../properties/custom/judging.js';
 import type { Property } from '../../properties/custom/property.js';
+import { PROPERTY_NAMES } from '../../properties/settings.js';
 import { type Analysis, analyse } from '../analysis/analyse.js';
 import type { Extension } from '../analysis/cluster-system.js';
 import type { AnalysisOptions } from '../analysis/options.js';
 import { ModelMistake } from '../engine/errors.js';
-import { BUILT_IN_PROPERTIES, type Extensions } from '../scenario/names.js';
+import type { Extensions } from '../scenario/names.js';
 import { appliedManifests, remoteManifests } from '../scenario/scenario-manifests.js';
 import { loadModule } from './load-module.js';
 import type { RunMode } from './run-subject.js';
@@ -43,7 +44,7 @@ export function codeAmong(values: readonly unknown[]): Code {
   return {
     controllers: those<Controller>('controller'),
     services: withUniqueNames('services', those<Service>('service')),
-    properties: withUniqueNames('properties', those<Property>('property'), BUILT_IN_PROPERTIES),
+    properties: withUniqueNames('properties', those<Property>('property'), PROPERTY_NAMES),
   };
 }
 

@@ -8,24 +8,12 @@ import {
   parseKey,
 } from '../../model/kubernetes/object.js';
 import type { Scenario } from '../../model/world/scenario.js';
+import { PROPERTY_NAMES } from '../../properties/settings.js';
 import type { Field } from './field.js';
 import { Kinds } from './kinds.js';
 import { KnownObjects, withNamespace } from './known-objects.js';
 import { appliedManifests, remoteManifests } from './scenario-manifests.js';
 import { suggest } from './suggest.js';
-
-/** Named again here, because importing the properties would load every model before the first line is read. */
-export const BUILT_IN_PROPERTIES = [
-  'eventually-ready',
-  'converges-to-source',
-  'deletion-completes',
-  'settles',
-  'fresh-credentials',
-  'names-resolve',
-  'recovers-within',
-  'errors-surface',
-  'keeps-live-objects',
-] as const;
 
 /** What the user's own code adds to a scenario. */
 export interface Extensions {
@@ -116,7 +104,7 @@ export class ScenarioNames implements Names {
 
   property(field: Field): string {
     if (this.extensions === 'unloaded') return field.text();
-    return field.oneOf('property', [...BUILT_IN_PROPERTIES, ...(this.extensions.properties ?? [])]);
+    return field.oneOf('property', [...PROPERTY_NAMES, ...(this.extensions.properties ?? [])]);
   }
 
   applied(manifest: KubeObject): KubeObject {

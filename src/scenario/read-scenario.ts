@@ -2,8 +2,9 @@ import { existsSync } from 'node:fs';
 import { basename, dirname, extname, resolve } from 'node:path';
 import { ASSUMPTIONS, NEWEST } from '../../model/flux/releases.js';
 import { DISTURBANCES, FAULT_KINDS, type Scenario } from '../../model/world/scenario.js';
+import { PROPERTY_NAMES } from '../../properties/settings.js';
 import { compact, type Field } from './field.js';
-import { BUILT_IN_PROPERTIES, type Extensions, type Names, readProvides, ScenarioNames, UNRESOLVED } from './names.js';
+import { type Extensions, type Names, readProvides, ScenarioNames, UNRESOLVED } from './names.js';
 import { readFlags } from './read-flags.js';
 import { ManifestReader } from './read-manifests.js';
 import { readRelease } from './read-release.js';
@@ -86,7 +87,7 @@ function readSetting(field: Field, property: string): boolean | number {
     if (!field.isBoolean) return field.duration();
     return field.boolean() && field.expected('a duration such as 5m, or false');
   }
-  return field.isBoolean || BUILT_IN_PROPERTIES.some((name) => name === property) ? field.boolean() : field.duration();
+  return field.isBoolean || PROPERTY_NAMES.some((name) => name === property) ? field.boolean() : field.duration();
 }
 
 function readKnown(field: Field, names: Names): Scenario['known'][number] {

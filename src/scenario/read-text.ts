@@ -1,4 +1,5 @@
 import { closeSync, fstatSync, openSync, readSync } from 'node:fs';
+import { getBOMEncoding } from '@exodus/bytes/encoding-lite.js';
 import { fileError, InputError } from './input-error.js';
 
 const MEBIBYTE = 1024 * 1024;
@@ -51,22 +52,17 @@ function readChunk(descriptor: number, chunk: Buffer): number {
   }
 }
 
-/** UTF-8, UTF-16 as PowerShell writes it, or else Windows-1252. */
+/** UTF-8, or the UTF-16 that a byte-order mark announces. */
 export function decodeText(bytes: Uint8Array, file?: string): string {
-  const text = decode(bytes);
-  if (text.includes('\0')) throw new InputError('is not a text file', { file });
-  return text
-    .replace(/^\uFEFF+/, '')
-    .replace(/\r+\n?/g, (end) => (end.endsWith('\n') ? '\n' : '\n'.repeat(end.length)));
-}
-
-function decode(bytes: Uint8Array): string {
-  const [first, second] = bytes;
-  if ((first === 0xff && second === 0xfe) || (first && second === 0)) return new TextDecoder('utf-16le').decode(bytes);
-  if ((first === 0xfe && second === 0xff) || (first === 0 && second)) return new TextDecoder('utf-16be').decode(bytes);
+  const notText = (cause: string): InputError =>
+    new InputError(`is not a text file: ${cause}; save it as UTF-8`, { file });
+  const decoder = new TextDecoder(getBOMEncoding(bytes) ?? 'utf-8', { fatal: true });
+  let text: string;
   try {
-    return new TextDecoder('utf-8', { fatal: true }).decode(bytes);
+    text = decoder.decode(bytes);
   } catch {
-    return new TextDecoder('windows-1252').decode(bytes);
+    throw notText(`it has bytes that are not ${decoder.encoding.toUpperCase()}`);
   }
+  if (text.includes('\0')) throw notText('it has NUL bytes');
+  return text.replace(/^\uFEFF+/, '').replace(/\r\r?\n|\r/g, '\n');
 }

@@ -43,7 +43,7 @@ const mangling = fc.oneof(
         (text) =>
           text.replaceAll(from, to),
     ),
-  fc.constantFrom('utf16le', 'latin1').map((encoding) => (text) => decodeText(Buffer.from(`\ufeff${text}`, encoding))),
+  fc.constantFrom('utf16le', 'utf8').map((encoding) => (text) => decodeText(Buffer.from(`\ufeff${text}`, encoding))),
 );
 
 const mangled = fc

@@ -2,9 +2,9 @@ import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { NEWEST } from '../../model/flux/releases.js';
 import { BUILT_IN_PROPERTIES as PROPERTIES } from '../../properties/catalogue.js';
+import { PROPERTY_NAMES } from '../../properties/settings.js';
 import { findScenarios } from '../../src/scenario/find-scenarios.js';
 import { loadScenario, parseScenario } from '../../src/scenario/load.js';
-import { BUILT_IN_PROPERTIES } from '../../src/scenario/names.js';
 import { folderWith } from '../cli/folder.js';
 import { BASE, configMap, HEADER, REPOSITORY, withSteps } from './samples.js';
 
@@ -64,11 +64,17 @@ describe('a scenario', () => {
     ['a byte-order mark', `\uFEFF${BASE}`],
     ['UTF-16LE', utf16],
     ['UTF-16BE', Buffer.from(utf16).swap16()],
-    ['UTF-16 without a mark', Buffer.from(BASE, 'utf16le')],
-    ['Windows-1252', Buffer.from(`${BASE}# caf\u00e9\n`, 'latin1')],
     ['an empty last document', `${BASE}---\n`],
   ])('reads the same with %s', (_, content) => {
     expect(meaning(fromFile(content))).toBe(meaning(fromFile(BASE)));
+  });
+
+  it.each([
+    ['UTF-16 without a mark', Buffer.from(BASE, 'utf16le')],
+    ['Windows-1252', Buffer.from(`${BASE}# caf\u00e9\n`, 'latin1')],
+    ['UTF-16 that is cut short', utf16.subarray(0, -1)],
+  ])('refuses %s, and says what to do', (_, content) => {
+    expect(() => fromFile(content)).toThrow(/s\.yaml: is not a text file: .*save it as UTF-8/);
   });
 
   it('resolves anchors and merge keys', () => {
@@ -94,7 +100,7 @@ describe('a scenario', () => {
   });
 
   it('can name exactly the properties that there are', () => {
-    expect(BUILT_IN_PROPERTIES).toEqual(PROPERTIES.map(({ name }) => name));
+    expect(PROPERTY_NAMES).toEqual(PROPERTIES.map(({ name }) => name));
   });
 
   it('treats __proto__ as data', () => {
