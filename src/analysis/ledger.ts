@@ -11,11 +11,11 @@ import type { Property } from '../engine/system.js';
 import { breachKey } from '../engine/violation.js';
 import type { FailedExpectation, Finding, Result } from '../report/report.js';
 import { misspellingsIn, removedVersionOf } from '../scenario/misspellings.js';
+import { maskerOf } from '../secrets/masker.js';
 import { boundsOf, type Narrowing } from './bounds.js';
 import type { ClusterSystem } from './cluster-system.js';
 import { type Case, casesIn, type Evidence, isKnown } from './findings.js';
 import { factsIn } from './run-facts.js';
-import { scrubber } from './scrub.js';
 
 function staticAssumptions({ scenario, manifests, models, installedCrd, awaitedCrd }: World): string[] {
   const kinds = [...new Set(manifests.map(groupKindOf))];
@@ -116,7 +116,7 @@ export class Ledger {
     const order = this.system.properties.map(({ name }) => name);
     const findings = [...this.cases.map(({ finding }) => finding), ...(complete ? this.neverHappened() : [])];
     findings.sort((a, b) => order.indexOf(a.property) - order.indexOf(b.property));
-    return scrubber(this.system.world)({
+    return maskerOf(this.scenario).mask({
       name: this.scenario.name,
       mode: this.mode,
       flux: this.system.extension.withoutFlux ? null : this.scenario.flux,

@@ -3,7 +3,6 @@ import { NOW, storedKeys, storedObject } from '../../model/kubernetes/cluster/st
 import type { KubeObject } from '../../model/kubernetes/object.js';
 import type { Scenario } from '../../model/world/scenario.js';
 import { ClusterSystem } from '../analysis/cluster-system.js';
-import { scrubber } from '../analysis/scrub.js';
 import { Budget } from '../engine/budget.js';
 import { withPlainCounters } from '../engine/counters.js';
 import { formatDuration } from '../engine/duration.js';
@@ -15,6 +14,8 @@ import { Runtime } from '../engine/runtime.js';
 import type { Settled } from '../engine/space.js';
 import type { View } from '../engine/system.js';
 import { InputError } from '../scenario/input-error.js';
+import { maskerOf } from '../secrets/masker.js';
+import { replacer } from '../secrets/placeholders.js';
 
 export interface ClusterContents {
   readonly crds: readonly KubeObject[];
@@ -51,22 +52,15 @@ function viewAt(system: ClusterSystem, time: number): View {
   return simulated.space.view(simulated.settled.state);
 }
 
-/** The objects that a replay of the scenario has at a time, as though it had started that long ago. */
+/** The objects that a replay of the scenario has at a time, as though it had started that long ago. Secrets are replaced. */
 export function clusterAt(scenario: Scenario, time: number): ClusterContents {
   const system = new ClusterSystem(scenario);
   const tx = viewAt(system, time);
   const started = `${new Date(Date.now() - time).toISOString().slice(0, 19)}Z`;
-  const scrub = scrubber(system.world);
-  // Substitution can carry a Secret's value into any object. Secrets themselves are redacted by the server.
-  const hide = <Value>(text: Value): Value => scrub({ text }).text;
-  const hidden = ({ apiVersion, kind, metadata, ...content }: KubeObject): KubeObject => ({
-    ...{ apiVersion, kind },
-    metadata: { ...metadata, labels: hide(metadata.labels), annotations: hide(metadata.annotations) },
-    ...(kind === 'Secret' ? content : hide(content)),
-  });
+  const withoutSecrets = replacer(maskerOf(scenario));
   const objects = storedKeys(tx).flatMap((key) => storedObject(tx, key) ?? []);
   return {
     crds: installedCrds({ tx, world: system.world }),
-    objects: objects.map((object) => hidden(asReal(object, started))),
+    objects: objects.map((object) => withoutSecrets(asReal(object, started))),
   };
 }

@@ -62,7 +62,8 @@ export async function deliver(
 
 export async function writeScenario(file: string, scenario: Scenario): Promise<void> {
   const { saveScenario } = await import('../scenario/save.js');
-  writeOutput(file, saveScenario(scenario, resolve(dirname(file))));
+  const { withoutSecrets } = await import('../secrets/placeholders.js');
+  writeOutput(file, saveScenario(withoutSecrets(scenario), resolve(dirname(file))));
   tell(`Saved the scenario. To run it: stuckcheck replay ${file}`);
 }
 

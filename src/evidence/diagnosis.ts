@@ -3,13 +3,13 @@ import { displayKey, type ObjectKey } from '../../model/kubernetes/object.js';
 import type { Scenario } from '../../model/world/scenario.js';
 import type { DiagnosedCase, Result, Verdict } from '../report/report.js';
 import { InputError } from '../scenario/input-error.js';
+import { withoutSecrets } from '../secrets/placeholders.js';
 import { installedRelease, plausibleReleases } from './candidate-releases.js';
 import { type Conclusion, conclude } from './conclude.js';
 import type { Inquiry } from './explain.js';
 import { gapsIn } from './gaps.js';
 import { drawPicture, isFluxKey, type Picture } from './picture.js';
 import { type Document, readEvidence } from './read/read-evidence.js';
-import { withoutSecrets } from './read/secrets.js';
 import { harmlessLines, recoveries } from './reassure.js';
 import type { Simulator } from './run.js';
 import { stateOf } from './state.js';
@@ -97,7 +97,9 @@ export function diagnoseDocuments(
       milliseconds: Math.round(performance.now() - started),
     },
   };
-  return blanked({ result, scenario }, facts.secretValues);
+  // Tables name objects too, and a name is no secret.
+  facts.secrets.collect([...picture.dossiers.keys()].map((object) => ({ object })));
+  return { result: facts.secrets.mask(result), scenario: scenario && withoutSecrets(scenario, facts.secrets) };
 }
 
 const keysOf = ({ key, victims, alike = [] }: Suspect): ObjectKey[] => [key, ...victims, ...alike];
@@ -116,16 +118,4 @@ function requireEvidence({ facts }: Picture, documents: readonly Document[]): vo
   const cause =
     'has no objects, tables or controller logs to diagnose. Paste the output of "flux get all -A", "kubectl get KIND NAME -o yaml" or "flux logs"';
   throw new InputError(cause, { file: documents.map(({ file }) => file).join(', ') || 'the input' });
-}
-
-/** A message may repeat a value that a Secret in the evidence holds. */
-function blanked<Value>(value: Value, secrets: ReadonlySet<string>): Value {
-  if (secrets.size === 0) return value;
-  const text = JSON.stringify(value);
-  const present = [...secrets].filter((secret) => text.includes(JSON.stringify(secret).slice(1, -1)));
-  if (present.length === 0) return value;
-  const prose = /^(?:text|summary|description|explanation|cause|message|before|after)$/;
-  return JSON.parse(text, (key, field) =>
-    typeof field === 'string' && prose.test(key) ? withoutSecrets(field, present) : field,
-  ) as Value;
 }

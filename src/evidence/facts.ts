@@ -1,5 +1,6 @@
 import type { JsonObject } from '../engine/json.js';
 import type { Quote } from '../report/report.js';
+import { Masker } from '../secrets/masker.js';
 
 /** Starts the name of an object that must exist and that the evidence does not name. */
 export const UNNAMED = 'unnamed';
@@ -90,7 +91,7 @@ export interface Facts {
   /** What `date` printed. */
   readonly clock: number[];
   /** Kept only so that an echo of one in a log line or a message can be blanked. */
-  readonly secretValues: Set<string>;
+  readonly secrets: Masker;
 }
 
 export function noFacts(): Facts {
@@ -106,6 +107,6 @@ export function noFacts(): Facts {
     profiles: [],
     flags: new Map(),
     clock: [],
-    secretValues: new Set(),
+    secrets: new Masker(),
   };
 }

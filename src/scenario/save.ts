@@ -7,10 +7,9 @@ import { formatDuration } from '../engine/duration.js';
 import type { Schedule, ScheduledInstant } from '../engine/schedule.js';
 import { Kinds } from './kinds.js';
 import { API_VERSION } from './read-scenario.js';
-import { Redactor } from './redact.js';
 import { appliedManifests, remoteManifests } from './scenario-manifests.js';
 
-/** YAML that loads back to the same scenario, but for Secret values. Modules are named from `folder`, if given. */
+/** YAML that loads back to the same scenario. Modules are named from `folder`, if given. */
 export function saveScenario(scenario: Scenario, folder?: string): string {
   const document = new Writer(scenario).document(folder);
   // Quotes whatever an older YAML reader would take for a boolean, a number or a merge key.
@@ -18,7 +17,6 @@ export function saveScenario(scenario: Scenario, folder?: string): string {
 }
 
 class Writer {
-  private readonly redactor = new Redactor();
   private readonly kinds: Kinds;
 
   constructor(private readonly scenario: Scenario) {
@@ -66,7 +64,7 @@ class Writer {
       every: duration(every),
       until: duration(until),
       ...rest,
-      [action.type]: this.action(this.redactor.action(action)),
+      [action.type]: this.action(action),
     };
   }
 
@@ -112,7 +110,7 @@ class Writer {
   }
 
   private manifests(manifests: Manifests): Manifests {
-    return manifests.map((manifest) => this.redactor.manifest(manifest));
+    return manifests;
   }
 
   private object(key: ObjectKey): string {

@@ -6,13 +6,12 @@ import type { KubeObject } from '../../model/kubernetes/object.js';
 import { createApiServer } from '../../model/kubernetes/server/api-server.js';
 import { badRequest } from '../../model/kubernetes/status.js';
 import { InputError } from '../scenario/input-error.js';
-import { Redactor } from '../scenario/redact.js';
 import { requestListener } from './http.js';
 import { type Access, writeKubeconfig } from './kubeconfig.js';
 
 export interface ServeOptions {
   readonly crds?: readonly KubeObject[];
-  /** Stored objects, managedFields included. Secret values are replaced by placeholders. */
+  /** Stored objects, managedFields included. */
   readonly objects?: readonly KubeObject[];
   /** The file to write. */
   readonly kubeconfig: string;
@@ -63,9 +62,7 @@ function answerGarbledRequests(server: Server): void {
 
 /** Serves the model on loopback, behind a new token, and writes a kubeconfig for it. */
 export async function serve({ crds, objects = [], kubeconfig, port = 0 }: ServeOptions): Promise<Serving> {
-  const redactor = new Redactor();
-  const redacted = objects.map((object) => redactor.manifest(object));
-  const model = createApiServer({ crds, objects: redacted, controllers: true, clock: () => new Date() });
+  const model = createApiServer({ crds, objects, controllers: true, clock: () => new Date() });
   const token = randomBytes(32).toString('hex');
   const { key, cert } = await selfSigned();
   const server = createServer({ key, cert }, requestListener(model, token));

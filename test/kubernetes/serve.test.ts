@@ -65,9 +65,9 @@ describe('the server', () => {
     await alive();
   });
 
-  it('serves no Secret value that it was given', async () => {
+  it('serves the objects that it was given', async () => {
     const { body } = await request({ method: 'GET', path: '/api/v1/namespaces/default/secrets/a' });
-    expect(atob(body.data.password)).toBe('redacted-1');
+    expect(atob(body.data.password)).toBe('hunter2');
   });
 
   it('streams a watch until its timeout', async () => {
@@ -98,10 +98,11 @@ describe("a scenario's cluster", () => {
     const metadata = { name: 'a', namespace: 'default' };
     const manifests = [
       { apiVersion: 'v1', kind: 'Secret', metadata, stringData: { password: 'hunter2' } },
-      configMap('a', { metadata, data: { url: 'db://me:hunter2@host' } }),
+      configMap('a', { metadata, data: { dsn: 'password=hunter2' } }),
     ];
     const { objects } = clusterAt(parseScenario({ timeline: [{ at: '0s', apply: manifests }] }), 0);
-    expect(objects.find(({ kind }) => kind === 'ConfigMap').data.url).toBe('db://me:(hidden)@host');
+    expect(JSON.stringify(objects)).not.toMatch(/hunter2|aHVudGVyMg/);
+    expect(objects.find(({ kind }) => kind === 'ConfigMap').data.dsn).toMatch(/^password=redacted-\d$/);
   });
 });
 

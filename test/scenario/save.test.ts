@@ -12,7 +12,6 @@ const meaning = (scenario: object) =>
       return value?.kind === 'Secret' && value.metadata ? value.metadata.name : value;
     }),
   );
-const base64 = (text: string) => Buffer.from(text).toString('base64');
 
 it('loads every bundled scenario back as it was', () => {
   const files = findScenarios('scenarios');
@@ -55,39 +54,4 @@ compiled: { moved: { ConfigMap/a/b: Kustomization/c/d }, assumptions: [One.], un
 schedule: { prefix: [{ at: 750ms, timers: [a], steps: [b, c] }], loop: { period: 15m, instants: [{ at: 91d }] } }
 `);
   expect(meaning(parseScenario(saveScenario(scenario)))).toEqual(meaning(scenario));
-});
-
-it('saves no Secret value, and keeps equal ones equal and different ones different', () => {
-  const secret = (fields: object, annotations = {}) => ({
-    apiVersion: 'v1',
-    kind: 'Secret',
-    metadata: { name: 's', annotations },
-    ...fields,
-  });
-  const copy = {
-    'kubectl.kubernetes.io/last-applied-configuration': JSON.stringify(secret({ stringData: { a: 'hunter2' } })),
-  };
-  const object = 'Secret/default/s';
-  const saved = saveScenario(
-    parseScenario({
-      remotes: { git: { url: 'g.io', files: { 'a.yaml': [secret({ stringData: { a: 'hunter2' } })] } } },
-      timeline: [
-        { apply: [secret({ data: { a: base64('hunter2'), b: base64('hunter3'), c: 'hunter!' } }, copy)] },
-        { apply: [{ ...configMap('a'), extraObjects: [secret({ stringData: { a: 'hunter4' } })] }] },
-        { patch: { object, merge: { stringData: { a: 'hunter3' }, data: { b: null } } } },
-        { patch: { object, json: [{ op: 'add', path: '/data/a', value: base64('hunter2') }] } },
-        { expect: { object, field: '.data.a', equals: base64('hunter2') } },
-      ],
-    }),
-  );
-  expect(saved).not.toContain('hunter');
-  expect(saved).not.toContain(base64('hunter'));
-  const [first, second] = [base64('redacted-1'), base64('redacted-2')];
-  expect(parseScenario(saved).timeline.map(({ action }) => action)).toMatchObject([
-    { manifests: [{ data: { a: first, b: second, c: 'redacted-3' } }] },
-    {},
-    { merge: { stringData: { a: 'redacted-2' }, data: { b: null } } },
-    { json: [{ value: first }] },
-    { expectation: { equals: first } },
-  ]);
 });

@@ -54,7 +54,7 @@ function addEvent(page: Page, tree: Tree, event: JsonObject): void {
 }
 
 function addObject(page: Page, tree: Tree, object: JsonObject): void {
-  dropSecrets(object, page.facts.secretValues);
+  dropSecrets(object, page.facts.secrets);
   const ref = identify(page, object);
   if (!ref) return;
   const metadata = object.metadata;

@@ -1,7 +1,8 @@
+import { stripVTControlCharacters } from 'node:util';
 import type { Quote } from '../../report/report.js';
+import { hideGoFields, withoutUserInfo } from '../../secrets/messages.js';
 import type { Fact, Facts } from '../facts.js';
 import type { Command } from './command.js';
-import { withoutQuotedData } from './secrets.js';
 
 /** One file as it is being read. Readers take a line's index and return the index after what they used. */
 export interface Page {
@@ -19,21 +20,17 @@ export interface Page {
 export type Reader = (page: Page, at: number) => number | undefined;
 
 const LONGEST_QUOTE = 600;
-// biome-ignore lint/suspicious/noControlCharactersInRegex: colours are pasted along with terminal output
-const COLOUR = /\u001b\[[0-9;]{0,20}[mK]/g;
 const ENTITIES: Readonly<Record<string, string>> = { quot: '"', '#39': "'", lt: '<', gt: '>', amp: '&', nbsp: ' ' };
 
 /** Undoes what terminals, mail and web pages do to text, and blanks passwords in URLs. Keeps the line numbers. */
 export function splitLines(text: string): string[] {
-  return withoutQuotedData(text)
-    .replace(COLOUR, '')
+  return withoutUserInfo(hideGoFields(stripVTControlCharacters(text)))
     .replace(/[\ufeff\u200b]/g, '')
     .replace(/[\u00a0\u202f]/g, ' ')
     .replace(/[“”]/g, '"')
     .replace(/[‘’]/g, "'")
     .replace(/<\/?(?:pre|code)>/g, '')
     .replace(/&(quot|#39|lt|gt|amp|nbsp);/g, (_, name: string) => ENTITIES[name] ?? '')
-    .replace(/:\/\/(?!git@)[^\s/@"']{1,300}@/g, '://')
     .split(/\r\n|\r|\n/)
     .map((line) => (line.startsWith('>') ? line.replace(/^(?:> ?){1,8}/, '') : line).trimEnd());
 }

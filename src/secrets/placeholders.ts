@@ -1,0 +1,106 @@
+import { isUtf8 } from 'node:buffer';
+import type { KubeObject } from '../../model/kubernetes/object.js';
+import { isPrebuiltPath, prebuiltFile } from '../../model/remotes/prebuilt.js';
+import type { Scenario } from '../../model/world/scenario.js';
+import { isJsonObject, type Json } from '../engine/json.js';
+import { decoded, type Masker, maskerOf, STAND_IN } from './masker.js';
+import { hideQuotedObjects } from './messages.js';
+import { mapChildren, mapSecrets, parseYaml, type Secret } from './places.js';
+
+const BASE64 = /^[A-Za-z0-9+/]*={0,2}$/;
+export const ENCRYPTED = /^ENC\[AES256_GCM,/;
+/** Helm values and kubeconfigs are parsed. */
+const DOCUMENT_KEY = /\.(ya?ml|json)$|config/;
+/** The keys whose values are words of the scenario format or of Kubernetes, whatever a Secret holds. */
+const SYNTAX = new Set(['type', 'about', 'auth', 'verb', 'op', 'status', 'condition', 'reason']);
+const MESSAGES = new Set(['message', 'description', 'text', 'refused']);
+/** The start of `${name}`, with the operator of its default if it has one. */
+const VARIABLE = /(\$?\$\{[a-z_]\w*)(?:(:?[-=])|[}:,^/#%])/gi;
+
+/**
+ * Replaces secrets with values on which the models act as they would on the originals. They are numbered in order of
+ * appearance, so equal values stay equal and different ones different, and nothing can be worked out from one.
+ */
+export class Placeholders {
+  readonly #numbers = new Map<string, number>();
+
+  constructor(private readonly prefix = 'redacted-') {}
+
+  for(secret: Secret): string {
+    const { text, key, place } = secret;
+    if (place !== 'data') return this.#forText(text, key);
+    if (text.includes('${') || ENCRYPTED.test(text)) return btoa(this.#forText(text.replaceAll('$', ''), key));
+    const joined = text.replace(/[\r\n]/g, '');
+    // What is not base64 stays invalid, so that the server refuses it as before.
+    if (joined.length % 4 !== 0 || !BASE64.test(joined)) return this.#name(text);
+    const bytes = Buffer.from(joined, 'base64');
+    // Base64 hides a variable from substitution.
+    const plain = (isUtf8(bytes) ? bytes.toString() : joined).replaceAll('${', '$ {');
+    return btoa(this.#forText(plain, key));
+  }
+
+  #forText(text: string, key: string): string {
+    if (text.includes(STAND_IN) && this.prefix !== STAND_IN && text.length < 40) return text;
+    // A variable that holds a number may be put where only a number will do.
+    if (/^\d+$|type:int\]$/.test(text)) return String(10_000 + this.#number(text));
+    // A variable that is not set can fail the build, and one that changes changes the value.
+    const variables = [...text.matchAll(VARIABLE)].map(
+      ([, start, operator]) => `${start}${operator ? `${operator}x` : ''}}`,
+    );
+    const placeholder = this.#name(text) + [...new Set(variables)].join('');
+    if (!DOCUMENT_KEY.test(key)) return placeholder;
+    const isBroken = /ya?ml$/.test(key) && variables.length === 0 && /\s/.test(text) && !isMapping(text);
+    return isBroken ? `[ ${placeholder}` : `{"value": "${placeholder}"}`;
+  }
+
+  #name(text: string): string {
+    return `${this.prefix}${this.#number(text)}`;
+  }
+
+  #number(text: string): number {
+    if (!this.#numbers.has(text)) this.#numbers.set(text, this.#numbers.size + 1);
+    return this.#numbers.get(text) as number;
+  }
+}
+
+function isMapping(text: string): boolean {
+  const documents = parseYaml(text);
+  return documents !== undefined && isJsonObject(documents[0] ?? {});
+}
+
+/** A function that replaces the secrets in a value, and the copies of those that `masker` has collected. */
+export function replacer(masker: Masker): <Value>(value: Value) => Value {
+  const placeholders = new Placeholders();
+  const copy = (secret: Secret): string => placeholders.for({ text: decoded(secret), key: '', place: 'setting' });
+  return (value) =>
+    mapSecrets(value, {
+      secret: (secret) => (masker.isNeeded(secret) ? secret.text : placeholders.for(secret)),
+      clear: (text, key) =>
+        SYNTAX.has(key) ? text : masker.replaceIn(MESSAGES.has(key) ? hideQuotedObjects(text) : text, copy),
+    });
+}
+
+function kustomizationsIn(value: Json | undefined): KubeObject[] {
+  if (typeof value !== 'object' || value === null) return [];
+  const isOne = isJsonObject(value) && value.kind === 'Kustomization' && value.metadata;
+  return isOne ? [value as KubeObject] : Object.values(value).flatMap(kustomizationsIn);
+}
+
+/** The scenario as it may be saved. */
+export function withoutSecrets(scenario: Scenario, masker: Masker = maskerOf(scenario)): Scenario {
+  const replace = replacer(masker);
+  const { remotes, timeline, chartCrds, description, assumptions, unchecked, controllers, schedule } = scenario;
+  const content = { remotes, timeline, chartCrds, description, assumptions, unchecked, controllers, schedule };
+  const replaced = replace(content) as Json;
+  // A repository's builds are filed under a digest of the Kustomization's patches, which may just have changed.
+  const pathOf = (builder: KubeObject): string => prebuiltFile(builder, { manifests: [] })[0];
+  const paths = new Map(
+    kustomizationsIn(content as Json).map((builder) => [pathOf(builder), pathOf(replace(builder))]),
+  );
+  const refile = (value: Json, key: string): Json => {
+    if (typeof value !== 'object' || value === null) return value;
+    if (key !== 'files' || !Object.keys(value).some(isPrebuiltPath)) return mapChildren(value, refile);
+    return Object.fromEntries(Object.entries(value).map(([path, files]) => [paths.get(path) ?? path, files]));
+  };
+  return { ...scenario, ...(refile(replaced, '') as Partial<Scenario>) };
+}
