@@ -2,8 +2,9 @@ import { Console } from 'node:console';
 import { setFlagsFromString } from 'node:v8';
 import { getEnvironmentData, type MessagePort } from 'node:worker_threads';
 import { showStretchesIn } from '../../model/custom/endless-loop.js';
+import { readInput } from './read-input.js';
 import { runJob } from './run-job.js';
-import type { Overrides } from './run-paths.js';
+import type { Input, Overrides } from './run-paths.js';
 import type { Job, Outcome, Subject } from './run-subject.js';
 
 export interface Task {
@@ -15,7 +16,7 @@ export interface Task {
 }
 
 export interface Reading {
-  readonly file: string;
+  readonly input: Input;
   readonly overrides: Overrides;
 }
 
@@ -50,7 +51,7 @@ export default function work({ job, port, cell }: Task): Promise<Answer<Outcome>
   return answer(runJob(job, (event) => port.postMessage(event)));
 }
 
-export async function readModule({ file, overrides }: Reading): Promise<Answer<Subject>> {
+export function read({ input, overrides }: Reading): Promise<Answer<Subject>> {
   showStretchesIn(undefined);
-  return answer((await import('./run-module.js')).moduleSubject(file, overrides));
+  return answer(readInput(input, overrides));
 }

@@ -1,7 +1,8 @@
 import { MessageChannel, receiveMessageOnPort, setEnvironmentData } from 'node:worker_threads';
-import { Tinypool } from 'tinypool';
+import { Piscina } from 'piscina';
 import type { Answer, Reading, Task } from './pool-worker.js';
-import type { Overrides } from './run-paths.js';
+import { readInput } from './read-input.js';
+import type { Input, Overrides } from './run-paths.js';
 import type { Job, JobEvent, Outcome, Subject } from './run-subject.js';
 import { watchStretches } from './stretch-watch.js';
 
@@ -12,12 +13,12 @@ export interface Pool {
   readonly interruptible: boolean;
   /** If it is interruptible, rejects once `signal` aborts, even in the middle of a search. */
   run(job: Job, emit: (event: JobEvent) => void, signal: AbortSignal): Promise<Outcome>;
-  /** Reads a module where its job will run, so that it is loaded only once. */
-  readModule(file: string, overrides: Overrides): Promise<Subject>;
+  /** Reads where jobs run, so that a huge input or a module's own code can't hang or crash this thread. */
+  read(input: Input, overrides: Overrides, signal: AbortSignal): Promise<Subject>;
 }
 
 /**
- * Starts one worker at once, which can load the models while the caller reads its input. 0 uses no threads.
+ * Starts one worker at once, which can load the models while the caller looks for its input. 0 uses no threads.
  * The workers last until the process exits.
  */
 export function openPool(workers: number, needsModels: boolean): Pool {
@@ -31,13 +32,13 @@ function callingThread(): Pool {
     size: 1,
     interruptible: false,
     run: async (job, emit) => (await import('./run-job.js')).runJob(job, emit),
-    readModule: async (file, overrides) => (await import('./run-module.js')).moduleSubject(file, overrides),
+    read: readInput,
   };
 }
 
 function threads(size: number): Pool {
   const filename = new URL('./pool-worker.js', import.meta.url).href;
-  const pool = new Tinypool({ filename, minThreads: 1, maxThreads: size, idleTimeout: 60_000 });
+  const pool = new Piscina({ filename, minThreads: 1, maxThreads: size, idleTimeout: 60_000, recordTiming: false });
   // An idle worker's failure shows again in the next job, where it is handled.
   pool.on('error', () => {});
   const run = async (
@@ -48,7 +49,7 @@ function threads(size: number): Pool {
     const { port1: events, port2: port } = new MessageChannel();
     events.on('message', emit);
     try {
-      return unwrap<Outcome>(await pool.run({ ...task, port }, { transferList: [port] as never, signal }));
+      return unwrap<Outcome>(await pool.run({ ...task, port }, { transferList: [port], signal }));
     } finally {
       for (let last = receiveMessageOnPort(events); last; last = receiveMessageOnPort(events)) emit(last.message);
       events.close();
@@ -74,8 +75,8 @@ function threads(size: number): Pool {
       // Left to time users' code itself, the worker can say whose loop it is, or finds that it was only slow.
       return run({ job }, emitOnce, signal);
     },
-    readModule: async (file, overrides) =>
-      unwrap<Subject>(await pool.run({ file, overrides } satisfies Reading, { name: 'readModule' })),
+    read: async (input, overrides, signal) =>
+      unwrap<Subject>(await pool.run({ input, overrides } satisfies Reading, { name: 'read', signal })),
   };
 }
 

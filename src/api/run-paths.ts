@@ -1,9 +1,9 @@
 import { type Stats, statSync } from 'node:fs';
-import type { Scenario } from '../../model/world/scenario.js';
 import { findScenarios } from '../scenario/find-scenarios.js';
 import { fileError, InputError } from '../scenario/input-error.js';
 import type { Pool } from './pool.js';
-import { isModule, type Subject, scenarioSubject, withFaults } from './run-subject.js';
+import { readGuarded } from './run-guarded.js';
+import { isModule, type Subject } from './run-subject.js';
 
 export interface Overrides {
   readonly flux?: string | undefined;
@@ -12,53 +12,35 @@ export interface Overrides {
   readonly faults?: number | undefined;
   /** The Git commit that a cluster's folder starts from. */
   readonly base?: string | undefined;
+  /** How long each subject may take to read, in milliseconds. */
+  readonly timeout?: number | undefined;
 }
 
-/** What a PATH holds, or undefined if it is not this reader's kind of PATH. */
-type PathReader = (path: string, stats: Stats, overrides: Overrides) => Promise<readonly Subject[] | undefined>;
+/** A file or a folder that gives one subject. */
+export interface Input {
+  readonly kind: 'scenario' | 'module' | 'cluster';
+  readonly path: string;
+}
 
-/** Tried in order. What only one kind of PATH needs is imported when it is met, to keep start-up short. */
-const READERS: readonly PathReader[] = [
-  async (path, stats, overrides) => (stats.isDirectory() ? undefined : scenarioFiles([path], overrides)),
-  async (path, _, overrides) => scenarioFiles(findScenarios(path), overrides),
-  async (path, _, overrides) => {
-    const { compileCluster, isClusterFolder } = await import('../scenario/gitops/compile.js');
-    return isClusterFolder(path) ? [subjectOf(await compileCluster(path, overrides), overrides)] : undefined;
-  },
-];
-
-/** @throws InputError */
+/** What a PATH holds. With a pool, its workers do the reading. @throws InputError */
 export async function readPath(path: string, overrides: Overrides, pool?: Pool): Promise<readonly Subject[]> {
-  const stats = statOf(path);
-  if (isModule(path) && !stats.isDirectory()) {
-    const read = pool?.readModule ?? (await import('./run-module.js')).moduleSubject;
-    return [await read(path, overrides)];
+  const inputs = await inputsAt(path);
+  if (overrides.base !== undefined && inputs[0]?.kind === 'scenario') {
+    throw new InputError("is for a cluster's folder, not for a scenario", { file: '--base' });
   }
-  for (const read of READERS) {
-    const subjects = await read(path, stats, overrides);
-    if (subjects) return subjects;
-  }
-  throw new InputError('holds no scenario, and no Flux Kustomization to start a cluster from', { file: path });
-}
-
-async function scenarioFiles(
-  files: readonly string[],
-  { base, ...overrides }: Overrides,
-): Promise<Subject[] | undefined> {
-  if (files.length === 0) return undefined;
-  if (base !== undefined) throw new InputError("is for a cluster's folder, not for a scenario", { file: '--base' });
-  const { loadScenario } = await import('../scenario/load.js');
   const subjects: Subject[] = [];
-  for (const file of files) {
-    const scenario = loadScenario(file, overrides);
-    const modules = scenario.modules?.length ? await import('./run-module.js') : undefined;
-    subjects.push(modules ? await modules.subjectWithModules(scenario, overrides) : subjectOf(scenario, overrides));
-  }
+  for (const input of inputs) subjects.push(await readGuarded(input, overrides, pool));
   return subjects;
 }
 
-function subjectOf(scenario: Scenario, { faults }: Overrides): Subject {
-  return scenarioSubject(withFaults(scenario, faults));
+async function inputsAt(path: string): Promise<Input[]> {
+  if (!statOf(path).isDirectory()) return [{ kind: isModule(path) ? 'module' : 'scenario', path }];
+  const scenarios = findScenarios(path);
+  const { isClusterFolder } = await import('../scenario/gitops/cluster-folder.js');
+  const inputs = scenarios.map((file): Input => ({ kind: 'scenario', path: file }));
+  if (isClusterFolder(path, scenarios)) return [{ kind: 'cluster', path }, ...inputs];
+  if (inputs.length > 0) return inputs;
+  throw new InputError('holds no scenario, and no Flux Kustomization to start a cluster from', { file: path });
 }
 
 function statOf(path: string): Stats {

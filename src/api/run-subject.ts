@@ -4,7 +4,12 @@ import type { Mode, Result } from '../report/report.js';
 export type RunMode = Exclude<Mode, 'diagnose'>;
 
 /** One thing that gets a result. It is plain data, because it crosses to a worker thread. */
-export type Subject = { readonly name: string; readonly flux: string | null } & (
+export type Subject = {
+  readonly name: string;
+  readonly flux: string | null;
+  /** In milliseconds. It counts towards the time limit. */
+  readonly readingTime?: number;
+} & (
   | { readonly kind: 'scenario'; readonly scenario: Scenario }
   /** The default export of a module. */
   | { readonly kind: 'system'; readonly file: string }

@@ -1,3 +1,4 @@
+import pLimit from 'p-limit';
 import { mergeResults } from '../report/merge-results.js';
 import type { Result } from '../report/report.js';
 import { partsOf } from './job-parts.js';
@@ -21,7 +22,8 @@ export interface RunContext {
 
 /** The jobs' outcomes, in their order and one for each release. They do not depend on the size of the pool. */
 export async function runJobs(jobs: readonly Job[], { pool, signal, observer = {} }: RunContext): Promise<Outcome[]> {
-  const inTurn = limitTo(pool.size);
+  // Jobs wait here and not in the pool, so that a job's clock starts when a worker is free for it.
+  const inTurn = pLimit(pool.size);
   const runWhole = async (job: Job, position: number): Promise<Outcome> => {
     const parts = partsOf(job);
     const emit = (event: JobEvent): void => {
@@ -34,7 +36,7 @@ export async function runJobs(jobs: readonly Job[], { pool, signal, observer = {
     observer.done?.(position, outcome.result);
     return outcome;
   };
-  const outcomes = await Promise.all(jobs.map(runWhole));
+  const outcomes = await Promise.all(jobs.map(runWhole)).finally(() => inTurn.clearQueue());
   return outcomes.flatMap((outcome, position) => perRelease(outcome, jobs[position]?.sweep));
 }
 
@@ -46,20 +48,4 @@ function perRelease({ result, reproduction }: Outcome, sweep: Job['sweep']): Out
 function join(outcomes: readonly Outcome[]): Outcome {
   const result = outcomes.map((outcome) => outcome.result).reduce((merged, part) => mergeResults(merged, part));
   return { result, reproduction: outcomes.find((outcome) => outcome.reproduction)?.reproduction };
-}
-
-/** Starts tasks in order, `size` at a time, so that a job's clock starts when a worker is free for it. */
-function limitTo(size: number): <T>(task: () => Promise<T>) => Promise<T> {
-  const waiting: (() => void)[] = [];
-  let free = size;
-  return async (task) => {
-    if (free > 0) free--;
-    else await new Promise<void>((start) => waiting.push(start));
-    // A failure ends the whole run, so its turn is not passed on.
-    const value = await task();
-    const next = waiting.shift();
-    if (next) next();
-    else free++;
-    return value;
-  };
 }

@@ -26,6 +26,7 @@ export function takeShard(jobs: readonly Job[], { index, count }: Share): { jobs
 /** Tells runs on different input apart. Paths differ between machines, and a hash could give away a Secret's value. */
 function fingerprint(jobs: readonly Job[], count: number): string {
   const ignored = new Set([
+    'readingTime',
     'file',
     'location',
     'locations',

@@ -30,8 +30,15 @@ process.stdout.on('error', ({ code }: NodeJS.ErrnoException) => {
   // A reader that has seen enough, such as `head`, does not change the verdict.
   if (code === 'EPIPE' || code === 'ERR_STREAM_DESTROYED') return;
   complain(`cannot write to standard output (${code})`);
-  process.exit(EXIT.badInput);
+  process.off('exit', onEarlyExit).exit(EXIT.badInput);
 });
+
+// With --workers 0, a user's module runs on this thread and can end the process with any status.
+function onEarlyExit(): void {
+  complain('the run ended without a result: code called process.exit, or awaits what never happens');
+  process.exitCode = EXIT.internalError;
+}
+process.on('exit', onEarlyExit);
 
 try {
   await createProgram().parseAsync();
@@ -40,4 +47,4 @@ try {
 }
 // Exiting ends the workers, and is quicker than closing them. Output that is still on its way would be lost.
 await Promise.all([process.stdout, process.stderr].map((stream) => new Promise((done) => stream.write('', done))));
-process.exit();
+process.off('exit', onEarlyExit).exit();

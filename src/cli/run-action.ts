@@ -48,7 +48,9 @@ async function jobsFor(paths: readonly string[], { mode, options, pool }: Run): 
   const seed = options.seed ?? (mode === 'fuzz' ? Math.floor(Math.random() * 2 ** 31) : undefined);
   const subjects: Subject[] = [];
   for (const path of paths) {
-    subjects.push(...(await readPath(path, { flux: flux === 'all' ? undefined : flux, set, faults, base }, pool)));
+    subjects.push(
+      ...(await readPath(path, { flux: flux === 'all' ? undefined : flux, set, faults, base, timeout }, pool)),
+    );
   }
   const limits = { maxStates, timeout, reduce, seed, runs, remedies };
   const jobs = subjects.map((subject) => ({ subject, mode, limits }));

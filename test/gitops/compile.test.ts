@@ -2,7 +2,9 @@ import { readdirSync, readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterEach, describe, expect, it, vi } from 'vitest';
 import { displayKey, keyOf } from '../../model/kubernetes/object.js';
-import { compileCluster, isClusterFolder } from '../../src/scenario/gitops/compile.js';
+import { findScenarios } from '../../src/scenario/find-scenarios.js';
+import { isClusterFolder } from '../../src/scenario/gitops/cluster-folder.js';
+import { compileCluster } from '../../src/scenario/gitops/compile.js';
 import {
   after,
   configMap,
@@ -87,12 +89,23 @@ describe('plain folders', () => {
     expect(scenario.locations.get('ConfigMap/default/a').file).toMatch(/apps\/deep\/a.yaml$/);
   });
 
-  it("tells a cluster's folder from a folder of scenarios", () => {
-    const { root, cluster } = repository({
+  it("tells a cluster's folder from a folder of scenarios, wherever a scenario lies", () => {
+    const { root } = repository({
       [CLUSTER]: kustomization('apps'),
-      'cases/a.yaml': { kind: 'Scenario', apply: kustomization('a') },
+      'cases/a.yaml': { kind: 'Scenario', timeline: [{ apply: kustomization('a') }, { apply: 'parts/b.yaml' }] },
+      'cases/parts/b.yaml': kustomization('b'),
+      'live/apps.yaml': kustomization('apps'),
+      'live/smoke.yaml': { kind: 'Scenario' },
     });
-    expect([cluster, join(root, 'cases'), join(root, CLUSTER)].map(isClusterFolder)).toEqual([true, false, false]);
+    const isCluster = (name) => isClusterFolder(join(root, name), findScenarios(join(root, name)));
+    expect(['clusters/prod', 'cases', 'live'].map(isCluster)).toEqual([true, false, true]);
+  });
+
+  it.each([
+    ['only comments', { [CLUSTER]: '# nothing yet\n' }],
+    ['only ignored files', { [CLUSTER]: kustomization('apps'), 'clusters/prod/a.txt': '', '.sourceignore': '*.yaml' }],
+  ])('refuses a cluster that has %s', async (_, files) => {
+    await expect(compile(files)).rejects.toThrow(/builds no object/);
   });
 });
 

@@ -22,11 +22,11 @@ import { bootstrapSteps, commitSteps } from './timeline.js';
 import { isInside, type Tree } from './tree.js';
 import { Walk } from './walk.js';
 
-export { isClusterFolder } from './find-root.js';
-
 export interface CompileOptions extends LoadOptions {
   /** The cluster converges on this commit first, and then gets the working tree. */
   readonly base?: string | undefined;
+  /** Builds that are not done after this many milliseconds are ended, with a `TimeoutError`. */
+  readonly timeout?: number | undefined;
 }
 
 interface Repository {
@@ -38,7 +38,7 @@ interface Repository {
 
 /** A cluster's folder in a GitOps repository, as the scenario in which Flux is bootstrapped on it. @throws InputError */
 export async function compileCluster(path: string, options: CompileOptions = {}): Promise<Scenario> {
-  const repository = await readRepository(path, options.base);
+  const repository = await readRepository(path, options);
   const { head, base } = repository;
   const first = base ?? head;
   const commits = base ? [base, head] : [head];
@@ -96,11 +96,11 @@ export async function compileCluster(path: string, options: CompileOptions = {})
   };
 }
 
-async function readRepository(path: string, ref: string | undefined): Promise<Repository> {
+async function readRepository(path: string, { base: ref, timeout }: CompileOptions): Promise<Repository> {
+  const builder = new Builder(timeout === undefined ? undefined : AbortSignal.timeout(Math.ceil(timeout)));
   const layout = findLayout(path);
   const { root, folder } = layout;
   const settingsPath = findSettings(root, folder);
-  const builder = new Builder();
   const origin = originUrl(root);
   const survey = async (tree: Tree): Promise<Survey> => {
     const bootstrap = bootstrapOf(
@@ -118,7 +118,7 @@ async function readRepository(path: string, ref: string | undefined): Promise<Re
     throw new InputError(`holds clusters, but is not one. Name them: ${inner.join(' ')}`, { file: path });
   const earlier = ref === undefined ? undefined : readCommit(layout, ref, working);
   const head = await survey(working);
-  refuseUnreadableFolder(head);
+  refuseUncheckable(head, path);
   const base = earlier?.isFolder(folder) ? await survey(earlier) : undefined;
   const assumptions = [
     ...(earlier && !base ? [`The cluster's folder is not in ${ref}, so the cluster starts empty.`] : []),
@@ -129,11 +129,15 @@ async function readRepository(path: string, ref: string | undefined): Promise<Re
   return { head, base, settingsFile: settingsPath && join(root, settingsPath), assumptions };
 }
 
-/** Further down, a file that is not YAML stops one Kustomization. Here it leaves nothing to check. */
-function refuseUnreadableFolder({ walk }: Survey): void {
-  const [root] = walk.builds;
-  if (root?.outcome.type === 'failed' && root.outcome.failure.cause instanceof InputError)
-    throw root.outcome.failure.cause;
+/** Further down, a file that is not YAML stops one Kustomization, and a folder may be empty. Here they leave nothing to check. */
+function refuseUncheckable({ walk }: Survey, path: string): void {
+  const outcome = walk.builds[0]?.outcome;
+  if (outcome?.type === 'failed' && outcome.failure.cause instanceof InputError) throw outcome.failure.cause;
+  if (outcome?.type === 'built' && outcome.objects.length === 0 && outcome.gaps.length === 0) {
+    throw new InputError('builds no object, so there is nothing to check. Name the folder that Flux applies', {
+      file: path,
+    });
+  }
 }
 
 function releaseFor({ objects, walk }: Survey, settings: Settings): ReturnType<typeof releaseOf> {

@@ -1,39 +1,11 @@
-import { existsSync, readdirSync, readFileSync, realpathSync, statSync } from 'node:fs';
+import { existsSync, readFileSync, realpathSync } from 'node:fs';
 import { basename, dirname, join, relative, resolve, sep } from 'node:path';
-import { SETTINGS_FILE } from '../find-scenarios.js';
 import { fileError } from '../input-error.js';
+import { yamlFilesIn } from './cluster-folder.js';
 import { isFlux, listAt, textAt } from './fields.js';
-import { isYamlFile, type Located, objectsIn } from './manifests.js';
+import { type Located, objectsIn } from './manifests.js';
 import type { Layout } from './read-tree.js';
 import { joinInside } from './tree.js';
-
-const MAX_DEPTH = 4;
-const FLUX_OBJECT = /^\W*apiVersion\W+[a-z]+\.(toolkit|extensions)\.fluxcd\.io\//m;
-const OVERLAY = /^kustomization\.ya?ml$/;
-const SCENARIO = /^\W*kind\W+Scenario\b/m;
-
-function yamlFilesIn(folder: string, depth = 0): string[] {
-  return readdirSync(folder, { withFileTypes: true }).flatMap((entry) => {
-    const path = join(folder, entry.name);
-    if (entry.isFile()) return isYamlFile(path) && entry.name !== SETTINGS_FILE ? [path] : [];
-    const descends = entry.isDirectory() && depth < MAX_DEPTH && !/^(\.|node_modules$)/.test(entry.name);
-    return descends ? yamlFilesIn(path, depth + 1) : [];
-  });
-}
-
-/** Whether a path is a cluster's folder: Flux's manifests, or an overlay, and no scenario. */
-export function isClusterFolder(path: string): boolean {
-  try {
-    if (!statSync(path).isDirectory()) return false;
-    if (existsSync(join(path, 'flux-system'))) return true;
-    const files = yamlFilesIn(path).map((file) => ({ name: basename(file), text: readFileSync(file, 'utf8') }));
-    if (files.some(({ text }) => SCENARIO.test(text))) return false;
-    if (basename(dirname(resolve(path))) === 'clusters') return files.length > 0;
-    return files.some(({ name, text }) => OVERLAY.test(name) || FLUX_OBJECT.test(text));
-  } catch {
-    return false;
-  }
-}
 
 /** Paths in manifests start from the root, so it is the folder from which most of them lead somewhere. */
 export function findLayout(path: string): Layout {
