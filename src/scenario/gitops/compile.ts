@@ -131,7 +131,8 @@ async function readRepository(path: string, { base: ref, timeout }: CompileOptio
 
 /** Further down, a file that is not YAML stops one Kustomization, and a folder may be empty. Here they leave nothing to check. */
 function refuseUncheckable({ walk }: Survey, path: string): void {
-  const outcome = walk.builds[0]?.outcome;
+  const root = keyOf(walk.bootstrap.root.manifest);
+  const outcome = walk.builds.find(({ kustomization }) => keyOf(kustomization.manifest) === root)?.outcome;
   if (outcome?.type === 'failed' && outcome.failure.cause instanceof InputError) throw outcome.failure.cause;
   if (outcome?.type === 'built' && outcome.objects.length === 0 && outcome.gaps.length === 0) {
     throw new InputError('builds no object, so there is nothing to check. Name the folder that Flux applies', {
