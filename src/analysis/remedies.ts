@@ -13,8 +13,9 @@ import type { Remedy } from '../report/report.js';
 import { behaviourKey } from './behaviour-key.js';
 import type { ClusterSystem } from './cluster-system.js';
 import type { Case } from './findings.js';
-import { lastReleaseIn, type Treatment, treatmentsFor } from './remedy-catalogue.js';
+import { dataLostWith, lastReleaseIn, type Treatment, treatmentsFor } from './remedy-catalogue.js';
 import { factsIn } from './run-facts.js';
+import { upgradeCommand } from './upgrade-command.js';
 
 type Outcome = Remedy['outcome'];
 
@@ -26,6 +27,9 @@ const evenly = <Item>(items: readonly Item[], count: number): Item[] =>
     (_, index) =>
       index === 0 || Math.floor((index * count) / items.length) > Math.floor(((index - 1) * count) / items.length),
   );
+
+const someOf = (names: readonly string[]): string =>
+  names.length > 3 ? `${names.slice(0, 3).join(', ')} and ${names.length - 3} more` : names.join(', ');
 
 /** Tries remedies on one finding, from places all around its loop. */
 class Trial {
@@ -96,7 +100,7 @@ class Trial {
     if (!run) return 'inconclusive';
     const { property, subject } = this.root;
     const all = judgeRun(run);
-    // An object that now hangs in deletion owes no readiness, and is no better off.
+    // An object that now hangs in deletion is not required to be Ready, but is no better off.
     if (all.some((each) => each.subject === subject && each.instant === undefined && !this.before.has(breachKey(each))))
       return 'no-effect';
     const violations = all.filter((violation) => violation.property === property);
@@ -133,15 +137,20 @@ class Trial {
   private costOf(action: string, run: Run): string | undefined {
     const { subject } = this.root;
     const exists = (key: ObjectKey): boolean => storedObject(run.space.view(run.last.state), key) !== null;
-    const some = (keys: readonly ObjectKey[]): string => {
-      const names = [...new Set(keys)].filter((key) => key !== subject).map(displayKey);
-      return names.length > 3 ? `${names.slice(0, 3).join(', ')} and ${names.length - 3} more` : names.join(', ');
-    };
+    const some = (keys: readonly ObjectKey[]): string =>
+      someOf([...new Set(keys)].filter((key) => key !== subject).map(displayKey));
     const made = factsIn(this.stuck.instants, 'write').filter(({ by, before }) => by === subject && !before);
     const orphans = exists(subject) ? '' : some(made.map(({ object }) => object).filter(exists));
     const deleted = some(factsIn(run.instants, 'write').flatMap(({ object, after }) => (after ? [] : [object])));
     const broken = judgeRun(run).filter((each) => each.instant === undefined && !this.before.has(breachKey(each)));
+    const stuck = run.space.view(this.stuck.last.state);
+    const removed = factsIn(run.instants, 'write').filter(({ after }) => !after || after.metadata.deletionTimestamp);
+    const lost = [...new Set(removed.map(({ object }) => object))].flatMap((key) => {
+      const object = storedObject(stuck, key);
+      return (object && !object.metadata.deletionTimestamp && dataLostWith(object, this.system.world)) || [];
+    });
     const costs = [
+      lost.length > 0 && `deletes data: ${someOf(lost)}`,
       orphans && `leaves ${orphans} behind, with nothing to manage or delete them`,
       !orphans && action === 'remove-finalizer' && 'skips the clean-up that the finalizer stands for',
       deleted && action === 'recreate' && `also deletes ${deleted}`,
@@ -173,7 +182,7 @@ class Trial {
     const later = versions.filter((_, index) => index > 0 && keys[index] !== keys[index - 1]);
     const tryAt = (index: number): Remedy => {
       const to = later[index] as string;
-      const command = `flux install --version=v${to}`;
+      const { command } = upgradeCommand(world, to);
       return { ...this.remedy({ action: 'upgrade', command, steps: [{ type: 'upgrade', flux: to }] }), to };
     };
     if (later.length === 0) return [];
@@ -204,5 +213,9 @@ export function remediesFor(entry: Case, system: ClusterSystem, prover: Prover):
   const warning = restartCures
     ? 'the restart that comes with it is enough, so that release may get stuck too'
     : undefined;
-  return [...remedies, ...trial.upgrade().map((remedy) => ({ ...remedy, warning: remedy.warning ?? warning }))];
+  const upgrades = trial.upgrade().map((remedy) => {
+    const advice = remedy.to && upgradeCommand(system.world, remedy.to).advice;
+    return { ...remedy, warning: [remedy.warning ?? warning, advice].filter(Boolean).join('; ') || undefined };
+  });
+  return [...remedies, ...upgrades];
 }

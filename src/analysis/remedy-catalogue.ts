@@ -1,5 +1,5 @@
 import { REQUESTED_AT } from '../../model/flux/common/pass.js';
-import { FLUX_KINDS, isFluxKind } from '../../model/flux/kinds.js';
+import { cliNounIn, fluxKindOf, isFluxGroup } from '../../model/flux/kinds.js';
 import { displayKey, type KubeObject, keyOf, type ObjectKey, parseKey } from '../../model/kubernetes/object.js';
 import { mergePatch } from '../../model/kubernetes/patch/merge-patch.js';
 import type { World } from '../../model/runtime/definition.js';
@@ -9,6 +9,7 @@ import { MINUTE, SECOND } from '../engine/duration.js';
 import { valueAt } from '../engine/json.js';
 import type { Case } from './findings.js';
 import { factsIn } from './run-facts.js';
+import { fluxNamespace, quoted } from './upgrade-command.js';
 
 /** Something to try: actions with pauses, in milliseconds, between them. */
 export interface Treatment {
@@ -20,19 +21,6 @@ export interface Treatment {
 /** How often `flux reconcile` polls, and so how soon it can be typed again. */
 const TYPING = 2 * SECOND;
 
-const FLUX_NOUNS: Readonly<Record<string, string>> = {
-  GitRepository: 'source git',
-  HelmRepository: 'source helm',
-  HelmChart: 'source chart',
-  OCIRepository: 'source oci',
-  Bucket: 'source bucket',
-  Kustomization: 'kustomization',
-  HelmRelease: 'helmrelease',
-  ImageRepository: 'image repository',
-};
-
-const quoted = (word: string): string => (/^[\w.:/@=-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`);
-
 function named(key: ObjectKey): string {
   const { name, namespace } = parseKey(key);
   return `${quoted(name)}${namespace ? ` -n ${quoted(namespace)}` : ''}`;
@@ -41,7 +29,7 @@ function named(key: ObjectKey): string {
 /** With the group, since a bare kind can mean another resource. */
 function resource(key: ObjectKey): string {
   const { kind, group } = parseKey(key);
-  const noun = isFluxKind(kind) && FLUX_KINDS[kind].group === group ? FLUX_KINDS[kind].plural : kind.toLowerCase();
+  const noun = fluxKindOf(key)?.plural ?? kind.toLowerCase();
   return `${quoted(group ? `${noun}.${group}` : noun)} ${named(key)}`;
 }
 
@@ -55,9 +43,9 @@ function patching(
   return { action, command, steps: [{ type: 'patch', object, ...patch }] };
 }
 
-function throughFlux(object: ObjectKey, world: World): Treatment[] {
-  const { kind, groupKind } = parseKey(object);
-  const noun = world.installedCrd(groupKind) && FLUX_NOUNS[kind];
+function throughFlux(object: ObjectKey, world: World, release: string): Treatment[] {
+  const kind = fluxKindOf(object);
+  const noun = kind && world.installedCrd(kind.groupKind) && cliNounIn(kind, release);
   if (!noun) return [];
   const flux = (verb: string): string => `flux ${verb} ${noun} ${named(object)}`;
   const reconcile: Action = { type: 'reconcile', object };
@@ -119,6 +107,28 @@ function recreating({ cause, timeline }: Case, isManaged: boolean): Treatment {
   };
 }
 
+/** By kind, the data that goes with an object and that no manifest brings back. */
+const DATA: Readonly<Record<string, string>> = {
+  PersistentVolumeClaim: 'the volume of',
+  PersistentVolume: 'what is stored on',
+  Namespace: 'everything in',
+  CustomResourceDefinition: 'every object of',
+};
+
+/** The data that is lost if an object is deleted, in words. The models do not hold volumes, nor what an operator keeps. */
+export function dataLostWith(object: KubeObject, world: World): string | undefined {
+  const name = displayKey(keyOf(object));
+  const { kind, group, groupKind } = parseKey(keyOf(object));
+  if (Object.hasOwn(DATA, kind)) return `${DATA[kind]} ${name}`;
+  const fluxKind = fluxKindOf(object);
+  // A Kustomization takes what it applied with it only if it prunes. A HelmRelease has no such field, and always does.
+  const uninstalls = fluxKind?.installs && object.spec?.prune !== false && !object.spec?.suspend;
+  if (uninstalls) return `any volume claims that ${name} installed`;
+  const isOperated = group.includes('.') && !group.endsWith('.k8s.io') && !isFluxGroup(group);
+  const isModelled = world.processes.some(({ controllers }) => controllers.some((each) => each.kind === groupKind));
+  return isOperated && !isModelled ? `whatever an operator keeps for ${name}` : undefined;
+}
+
 /** The release that the cluster runs once the timeline is over. */
 export function lastReleaseIn({ timeline }: Case, { scenario }: World): string {
   return timeline.flatMap(({ action }) => (action.type === 'upgrade' ? [action.flux] : [])).at(-1) ?? scenario.flux;
@@ -139,10 +149,11 @@ export function treatmentsFor(entry: Case, world: World): Treatment[] {
   const process = world.processes.find(
     ({ controllers, builtIn }) => !builtIn && controllers.some(({ kind }) => kind === parseKey(agent).groupKind),
   );
-  const takesRequests = process && world.settingsOf(process, lastReleaseIn(entry, world))?.behaviours.helmAtomicRelease;
-  const treatments = [...throughFlux(agent, world), ...(takesRequests ? helmRequests(agent) : [])];
+  const release = lastReleaseIn(entry, world);
+  const takesRequests = process && world.settingsOf(process, release)?.behaviours.helmAtomicRelease;
+  const treatments = [...throughFlux(agent, world, release), ...(takesRequests ? helmRequests(agent) : [])];
   if (process) {
-    const namespace = world.installedCrd(parseKey(agent).groupKind) ? ' -n flux-system' : '';
+    const namespace = world.installedCrd(parseKey(agent).groupKind) ? ` -n ${quoted(fluxNamespace(world))}` : '';
     const command = `kubectl rollout restart deployment/${quoted(process.name)}${namespace}`;
     treatments.push({ action: 'restart', command, steps: [{ type: 'restart', controller: process.name }] });
   }
