@@ -21,8 +21,9 @@ export function addDiagnoseCommand(program: Command): void {
   withReportOptions(command).action(async (files: string[], options: Options) => {
     const { readText } = await import('../scenario/read-text.js');
     const { investigate } = await import('../api/diagnose.js');
-    const { checkOutputs, deliver, tell, writeScenario } = await import('./output.js');
-    checkOutputs([options.output, options.save], files);
+    const { deliver, tell, writeScenario } = await import('./output.js');
+    const { checkOutputs } = await import('./check-outputs.js');
+    checkOutputs([options.output, options.save], { files });
     const documents = [...new Set(files)].map((file) => ({
       file: file === '-' ? 'standard input' : file,
       text: readText(file),

@@ -2,6 +2,7 @@
 import { Console } from 'node:console';
 import { CommanderError } from 'commander';
 import { neutralise } from '../report/terminal.js';
+import { HIDDEN, hideQuotedObjects, mapUrlCredentials } from '../secrets/messages.js';
 import { EXIT } from './exit-status.js';
 import { createProgram } from './program.js';
 
@@ -9,7 +10,8 @@ import { createProgram } from './program.js';
 const USERS_ERRORS = ['InputError', 'ModelMistake'];
 
 function complain(message: string): void {
-  process.stderr.write(`stuckcheck: ${message.split('\n').map(neutralise).join('\n  ')}\n`);
+  const masked = hideQuotedObjects(mapUrlCredentials(message, () => HIDDEN));
+  process.stderr.write(`stuckcheck: ${masked.split('\n').map(neutralise).join('\n  ')}\n`);
 }
 
 function statusOf(thrown: unknown): number {

@@ -8,10 +8,12 @@ export function addMergeCommand(program: Command): void {
     .argument('<report...>', 'reports written with --format json');
   withReportOptions(command).action(async (files: string[], options: ReportOptions) => {
     const { readReport } = await import('../report/json-read.js');
-    const { mergeReports } = await import('../report/merge.js');
-    const { checkOutputs, deliver } = await import('./output.js');
+    const { mergeReports, withFile } = await import('../report/merge.js');
+    const { deliver } = await import('./output.js');
+    const { checkOutputs } = await import('./check-outputs.js');
     const report = mergeReports(files.map((file) => ({ file, report: readReport(file) })));
-    checkOutputs([options.output], files);
-    process.exitCode = await deliver(report, options);
+    checkOutputs([options.output], { files });
+    const results = report.results.map((result) => withFile(result, files[0]));
+    process.exitCode = await deliver({ ...report, results }, options);
   });
 }

@@ -1,12 +1,17 @@
+import { existsSync } from 'node:fs';
+import { dirname, join, resolve } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
 import type { Pool } from '../api/pool.js';
-import { type RunObserver, runJobs } from '../api/run.js';
+import { type RunContext, type RunObserver, runJobs } from '../api/run.js';
 import { readPath } from '../api/run-paths.js';
-import type { Job, Outcome, RunMode, Subject } from '../api/run-subject.js';
-import { reportOf, type ShardReport } from '../report/merge.js';
+import { isModule, type Job, type Outcome, type RunMode, type Subject, scenarioSubject } from '../api/run-subject.js';
+import { isInFile, reportOf, type ShardReport, withFile } from '../report/merge.js';
+import type { Finding } from '../report/report.js';
 import { styleFor } from '../report/terminal.js';
 import { TextStream } from '../report/text-stream.js';
+import { checkOutputs, type Inputs, statOf } from './check-outputs.js';
 import { exitStatus } from './exit-status.js';
-import { checkOutputs, deliver, tell, writeScenario } from './output.js';
+import { deliver, tell, writeScenario } from './output.js';
 import { ProgressLine } from './progress-line.js';
 import type { RunOptions } from './run-command.js';
 
@@ -19,7 +24,7 @@ interface Run {
 /** Does what `check`, `replay` and `fuzz` ask, and gives the exit status. */
 export async function runPaths(paths: readonly string[], { mode, options, pool }: Run): Promise<number> {
   const all = await jobsFor(paths, { mode, options, pool });
-  checkOutputs([options.output, options.save], [...paths, ...inputFiles(all)]);
+  if (options.output ?? options.save) checkOutputs([options.output, options.save], await inputsOf(all));
   const { jobs, info } = options.shard
     ? (await import('../api/shard.js')).takeShard(all, options.shard)
     : { jobs: all, info: undefined };
@@ -32,14 +37,27 @@ export async function runPaths(paths: readonly string[], { mode, options, pool }
   const stream = streams ? new TextStream(print, { ...styleFor(process.stdout), quiet: options.quiet }) : undefined;
   const signal = pool.interruptible ? interruption() : undefined;
   const observer = observe(jobs.length, progress, stream);
-  const outcomes = await runJobs(jobs, { pool, signal, observer }).finally(() => progress.clear());
-  const report: ShardReport = { ...reportOf(outcomes.map(({ result }) => result)), ...(info && { shard: info }) };
+  const outcomes = await runJobs(jobs, { pool, signal, observer })
+    .catch(async (error: unknown) => {
+      const { Masker } = await import('../secrets/masker.js');
+      throw new Masker(jobs).maskError(error);
+    })
+    .finally(() => progress.clear());
+  // A job gives one result for each release that it stands for.
+  const subjects = jobs.flatMap(({ subject, sweep }) => (sweep?.releases ?? [subject.flux]).map(() => subject));
+  const results = outcomes.map(({ result }, at) =>
+    withFile(
+      result,
+      filesOf(subjects[at] as Subject).find((file) => isInFile({ file, line: 1 })),
+    ),
+  );
+  const report: ShardReport = { ...reportOf(results), ...(info && { shard: info }) };
   const allowInconclusive = options.allowInconclusive && !signal?.aborted;
   stream?.end(report);
   const status = stream
     ? exitStatus(report, allowInconclusive)
     : await deliver(report, { ...options, allowInconclusive });
-  if (options.save !== undefined) await saveFinding(options.save, outcomes);
+  if (options.save !== undefined) await saveFinding(options.save, outcomes, { pool, signal }, options.timeout);
   return status;
 }
 
@@ -57,14 +75,32 @@ async function jobsFor(paths: readonly string[], { mode, options, pool }: Run): 
   return flux === 'all' ? jobs.flatMap((await import('../api/run-sweep.js')).onEveryRelease) : jobs;
 }
 
-function inputFiles(jobs: readonly Job[]): string[] {
-  const scenarios = jobs.flatMap(({ subject }) => (subject.kind === 'scenario' ? [subject.scenario] : []));
-  const files = scenarios.flatMap((scenario) => [
-    ...[scenario.file ?? []].flat(),
-    ...(scenario.modules ?? []),
-    ...[...(scenario.locations?.values() ?? [])].map(({ file }) => file),
-  ]);
-  return [...new Set(files)];
+/** The path that the subject was read from, and the files that it names. */
+function filesOf(subject: Subject): string[] {
+  if (subject.kind === 'system') return [subject.file];
+  const { file, modules = [], locations } = subject.scenario;
+  return [...new Set([file ?? [], modules, [...(locations?.values() ?? [])].map((place) => place.file)].flat())];
+}
+
+async function inputsOf(jobs: readonly Job[]): Promise<Inputs> {
+  const { findLayout } = await import('../scenario/gitops/find-root.js');
+  const inputs = [...new Set(jobs.map(({ subject }) => subject))].map((subject) => {
+    const [path = '.', ...others] = filesOf(subject);
+    // A repository's files are named from its top, wherever the command runs.
+    const top = statOf(path)?.isDirectory() ? findLayout(path).top : undefined;
+    const files = [path, ...others.map((file) => resolve(top ?? '.', file))];
+    return { files, folders: top ? [top] : files.filter(isModule).map(projectOf) };
+  });
+  return { files: inputs.flatMap(({ files }) => files), folders: inputs.flatMap(({ folders }) => folders) };
+}
+
+/** The folder of the nearest package.json, or else the module's own. */
+function projectOf(module: string): string {
+  const own = dirname(resolve(module));
+  for (let folder = own; folder !== dirname(folder); folder = dirname(folder)) {
+    if (existsSync(join(folder, 'package.json'))) return folder;
+  }
+  return own;
 }
 
 /** The first Ctrl-C ends the run with what it has found. A second ends the process as usual. */
@@ -87,9 +123,25 @@ function observe(total: number, progress: ProgressLine, stream: TextStream | und
   };
 }
 
-async function saveFinding(file: string, outcomes: readonly Outcome[]): Promise<void> {
+async function saveFinding(
+  file: string,
+  outcomes: readonly Outcome[],
+  context: RunContext,
+  timeout?: number,
+): Promise<void> {
   const saveable = outcomes.filter(({ reproduction }) => reproduction);
   const chosen = saveable.find(({ result }) => result.findings.some(({ known }) => !known)) ?? saveable[0];
-  if (chosen?.reproduction) await writeScenario(file, chosen.reproduction);
-  else tell(`There is no finding that a scenario can reproduce, so ${file} is not written.`);
+  if (!chosen?.reproduction)
+    return tell(`There is no finding that a scenario can reproduce, so ${file} is not written.`);
+  const saved = await writeScenario(file, chosen.reproduction);
+  if (context.signal?.aborted || isDeepStrictEqual(saved, chosen.reproduction)) return;
+  // A user's controller, or a validation rule, can depend on the very value that had to be left out.
+  const job: Job = { subject: scenarioSubject(saved), mode: 'replay', limits: { remedies: false, timeout } };
+  const [replayed] = await runJobs([job], context).catch(() => []);
+  const isFound = ({ property }: Finding): boolean => property === chosen.result.findings[0]?.property;
+  if (!replayed?.result.findings.some(isFound)) {
+    tell(
+      `The finding depends on a secret value. To replay it, put a like value in place of its placeholder in ${file}.`,
+    );
+  }
 }

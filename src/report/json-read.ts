@@ -61,6 +61,7 @@ const diagnosedCase = z.looseObject({
 const result = z.looseObject({
   ...identity,
   verdict: z.enum(['holds', 'violated', 'inconclusive']),
+  file: z.string().optional(),
   complete: z.boolean(),
   bounds: z.record(z.string(), z.union([z.string(), z.number()])),
   assumptions: texts,

@@ -41,6 +41,7 @@ export function mergeResults(first: Result, ...others: readonly Result[]): Resul
   const failed = new Map(parts.flatMap((part) => part.expectations.failed).map((one) => [JSON.stringify(one), one]));
   return {
     ...first,
+    file: parts.find(({ file }) => file)?.file,
     verdict: findings.length > 0 ? 'violated' : complete ? 'holds' : 'inconclusive',
     complete,
     bounds: narrowestBounds(parts),

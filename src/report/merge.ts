@@ -1,6 +1,7 @@
+import { extname } from 'node:path';
 import { InputError } from '../scenario/input-error.js';
 import { cutShort, mergeResults, unstarted } from './merge-results.js';
-import type { Report, Result } from './report.js';
+import type { Finding, Report, Result } from './report.js';
 
 /** What a shard's report says of the whole run, so that the shards can be joined and a missing one noticed. */
 export interface ShardInfo {
@@ -24,6 +25,17 @@ export interface ReportFile {
 
 export function reportOf(results: readonly Result[]): Report {
   return { apiVersion: 'stuckcheck/v1', kind: 'Report', results };
+}
+
+/** Whether a place is in a file, and not a cluster's folder or an option such as `--set`. */
+export function isInFile(location: Finding['location']): boolean {
+  return extname(location?.file ?? '') !== '';
+}
+
+/** Names the input of a result that has a finding with no file of its own, since SARIF needs one for each. */
+export function withFile(result: Result, file: string | undefined): Result {
+  const isPlaced = [...result.findings, ...result.expectations.failed].every(({ location }) => isInFile(location));
+  return isPlaced || result.file ? result : { ...result, file };
 }
 
 /** Joins the shards of each run, in whatever order they are given. Reports of whole runs are kept as they are. */

@@ -108,6 +108,8 @@ export interface Diagnosis {
 
 export interface Result {
   readonly name: string;
+  /** The input, if a finding or a failed expectation has no file of its own. */
+  readonly file?: string;
   readonly mode: Mode;
   /** Null for a system without Flux. */
   readonly flux: string | null;

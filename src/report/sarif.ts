@@ -3,6 +3,7 @@ import { isAbsolute, relative, sep } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import type * as Sarif from 'sarif';
 import manifest from '../../package.json' with { type: 'json' };
+import { isInFile } from './merge.js';
 import type { Finding, Report, Result } from './report.js';
 import { neutralise } from './terminal.js';
 
@@ -57,22 +58,24 @@ function resultsOf(result: Result): Sarif.Result[] {
       ruleId: 'expect',
       level: 'error',
       message: plain(`${result.name}, at ${time}: ${message}`),
-      locations: location ? [{ physicalLocation: place(location) }] : [],
+      locations: [{ physicalLocation: place(location, result) }],
     }),
   );
   return [...result.findings.map((finding) => findingResult(finding, result)), ...failed];
 }
 
-function findingResult(finding: Finding, { name, flux }: Result): Sarif.Result {
+function findingResult(finding: Finding, result: Result): Sarif.Result {
+  const { name, flux, diagnosis } = result;
   const { property, object, explanation, affects, assumes, occurs, known, location, remedies } = finding;
-  const cures = remedies.filter(({ outcome }) => outcome === 'cures').map(({ command }) => command);
+  const cure = remedies.find(({ outcome }) => outcome === 'cures');
+  const quote = diagnosis?.cases.find((each) => each.object === object)?.evidence[0];
   const sentences = [
     `${object} violates ${property} in ${name}${flux ? ` on Flux ${flux}` : ''}.`,
     explanation,
     occurs && OCCURS[occurs],
     affects.length > 0 && `It also affects ${affects.join(', ')}.`,
     assumes.length > 0 && `It rests on: ${assumes.join('; ')}.`,
-    cures[0] && `Cure: ${cures[0]}`,
+    cure && `Cure: ${cure.command}${cure.warning ? ` (${cure.warning})` : ''}`,
   ];
   return {
     ruleId: property,
@@ -80,7 +83,7 @@ function findingResult(finding: Finding, { name, flux }: Result): Sarif.Result {
     message: plain(sentences.filter(Boolean).join(' ')),
     locations: [
       {
-        physicalLocation: location && place(location),
+        physicalLocation: place(location ?? quote, result),
         logicalLocations: [{ fullyQualifiedName: object, kind: 'resource' }],
       },
     ],
@@ -109,7 +112,10 @@ function plain(text: string): Sarif.Message {
   return { text: neutralise(text).replace(/\[([^[\]]*)\](?=\()/g, '\\[$1\\]') };
 }
 
-function place({ file, line }: NonNullable<Finding['location']>): Sarif.PhysicalLocation {
+/** GitHub's code scanning rejects the whole report if one result has no file. */
+function place(location: Finding['location'], result: Result): Sarif.PhysicalLocation {
+  const input = result.file && !isInFile(location) ? { file: result.file, line: 1 } : undefined;
+  const { file, line } = input ?? location ?? { file: result.name, line: 1 };
   const path = relative(process.cwd(), file);
   const isBelow = !isAbsolute(path) && path.split(sep)[0] !== '..';
   const encoded = (): string =>
