@@ -75,6 +75,8 @@ export interface Scenario {
   readonly chartCrds?: Readonly<Record<ObjectKey, Manifests>>;
   /** The objects that a change moves, each with the Kustomization that applies it afterwards. */
   readonly moved?: Readonly<Record<ObjectKey, ObjectKey>>;
+  /** With `--base`: when the change is committed, and the objects whose manifest or build it alters. */
+  readonly change?: { readonly at: number; readonly alters: readonly ObjectKey[] };
   /** What was taken for granted in compiling a repository, each in a sentence. */
   readonly assumptions?: readonly string[];
   /** Parts of a repository that could not be built, each in a sentence. With any, the verdict is never `holds`. */

@@ -5,6 +5,7 @@ import { checkScenario } from './check-scenario.js';
 import type { Case } from './findings.js';
 import { fuzzScenario } from './fuzz-scenario.js';
 import { Investigation } from './investigation.js';
+import { limitKnown } from './known.js';
 import type { AnalysisOptions } from './options.js';
 import { remediesFor } from './remedies.js';
 
@@ -55,6 +56,7 @@ export function analyse(given: Scenario, mode: 'check' | 'replay' | 'fuzz', opti
     () => {
       ({ check: checkScenario, replay: replayScenario, fuzz: fuzzScenario })[mode](investigation);
       if (mode !== 'check' && investigation.suspectsRestlessness) investigation.runWithoutRepeats();
+      limitKnown(investigation);
     },
     (limit) => ledger.doubts.add(prover.describe(limit)),
   );

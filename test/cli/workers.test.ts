@@ -13,7 +13,7 @@ const loading = (code) => `${code}\nexport default { timeline: [] };`;
 
 /** A scenario that runs `code` only once it is searched. */
 const searching = (code) => `
-import { defineController } from ${JSON.stringify(join(ROOT, 'src/api/index.ts'))};
+import { defineController } from 'stuckcheck';
 const controller = defineController({ for: 'ConfigMap', *reconcile() { ${code} } });
 const apply = [{ apiVersion: 'v1', kind: 'ConfigMap', metadata: { name: 'a', namespace: 'default' } }];
 export default { controllers: [controller], timeline: [{ at: '0s', apply }] };`;

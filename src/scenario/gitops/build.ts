@@ -12,11 +12,11 @@ import { BuildFailure, Unbuildable } from './build-errors.js';
 import { textAt } from './fields.js';
 import { kustomizeCommand, runKustomize } from './kustomize-program.js';
 import { locate } from './locate.js';
-import { type Located, manifestsIn } from './manifests.js';
+import { isYamlFile, type Located, manifestsIn } from './manifests.js';
 import { asksForKustomize, generatedOverlay, scanFolder, withSpec } from './overlay.js';
 import { OverlayFiles, overlayFileIn, readOverlay, withOriginalPaths } from './overlay-files.js';
 import { redact, SecretMask } from './secrets.js';
-import { joinInside, type Tree } from './tree.js';
+import { isInside, joinInside, type Tree, type TreeFile } from './tree.js';
 
 export interface Built {
   readonly objects: readonly Located[];
@@ -39,9 +39,13 @@ export class Builder {
   async build(tree: Tree, kustomization: Located): Promise<Built> {
     const inputs = new OverlayFiles(tree);
     const built = await this.#unmasked(tree, kustomization, inputs).catch((error: unknown) => {
+      if (!(error instanceof BuildFailure)) throw error;
+      const folder = joinInside('.', textAt(kustomization.manifest, 'spec', 'path') ?? '.') ?? '.';
+      const own = tree.filter((path) => isYamlFile(path) && isInside(path, folder));
+      error.inputs = digestOf(new Map([...own.files, ...inputs.files]));
       // A patch may have lost its target with the remote base.
       const [gap] = inputs.skipped.values();
-      throw gap && error instanceof BuildFailure ? new Unbuildable(gap) : error;
+      throw gap ? new Unbuildable(gap) : error;
     });
     const objects = built.map(({ manifest, location }) => ({ manifest: this.#secrets.mask(manifest), location }));
     return { objects, gaps: [...inputs.skipped.values()] };
@@ -78,14 +82,18 @@ export class Builder {
   }
 
   #kustomize(inputs: OverlayFiles, folder: string, at: SourceLocation): Promise<KubeObject[]> {
-    const hash = createHash('sha256').update(JSON.stringify([folder, ...inputs.folders]));
-    for (const [path, file] of inputs.files) hash.update(`\0${path}\0`).update(file.read());
-    const key = hash.digest('hex');
+    const key = JSON.stringify([folder, ...inputs.folders, digestOf(inputs.files)]);
     this.#command ??= kustomizeCommand(at.file);
     const output = this.#outputs.get(key) ?? this.#inTurn(stageAndRun, this.#command, inputs, folder, at, this.signal);
     this.#outputs.set(key, output);
     return output;
   }
+}
+
+function digestOf(files: ReadonlyMap<string, TreeFile>): string {
+  const hash = createHash('sha256');
+  for (const path of [...files.keys()].sort()) hash.update(`\0${path}\0`).update(files.get(path)?.read() ?? '');
+  return hash.digest('hex');
 }
 
 /** kustomize runs on a copy, because Flux rewrites kustomization.yaml and the working tree must stay as it is. */

@@ -18,7 +18,7 @@ import { displayPath, originOf, readCommit, readWorkingTree } from './read-tree.
 import { findSettings, readSettings, type Settings } from './settings.js';
 import { urlOf } from './sources.js';
 import { Survey } from './survey.js';
-import { bootstrapSteps, commitSteps } from './timeline.js';
+import { bootstrapSteps, CHANGE_AT, commitSteps } from './timeline.js';
 import { isInside, type Tree } from './tree.js';
 import { Walk } from './walk.js';
 
@@ -82,6 +82,10 @@ export async function compileCluster(path: string, options: CompileOptions = {})
     known: settings.known.map((entry) => (entry.object ? { ...entry, object: scoped(entry.object) } : entry)),
     locations: locationsOf(commits, scoped),
     chartCrds: assumed.chartCrds,
+    // A base that lacks the cluster's folder has no failures at all.
+    ...(options.base !== undefined && {
+      change: base ? { at: CHANGE_AT, alters: alteredBetween(base, head) } : { at: 0, alters: [] },
+    }),
     ...(moved.length > 0 && {
       moved: Object.fromEntries(moved),
       properties: { 'keeps-live-objects': true, ...settings.properties },
@@ -180,6 +184,21 @@ function movedBetween(base: Survey, head: Survey, scoped: (key: ObjectKey) => Ob
     objects.flatMap(({ manifest, by }) => (by ? [[scoped(keyOf(manifest)), by]] : []));
   const before = new Map(owners(base));
   return owners(head).filter(([key, owner]) => before.has(key) && before.get(key) !== owner);
+}
+
+function alteredBetween(base: Survey, head: Survey): ObjectKey[] {
+  const contents = ({ walk }: Survey): (readonly [ObjectKey, string])[] => [
+    ...walk.objects.map(({ manifest }) => [keyOf(manifest), JSON.stringify(manifest.spec)] as const),
+    ...walk.builds.map(({ kustomization, outcome }) => {
+      const built = outcome.type === 'built' ? outcome.objects.map(({ manifest }) => manifest) : outcome.type;
+      return [
+        keyOf(kustomization.manifest),
+        JSON.stringify(outcome.type === 'failed' ? outcome.failure.inputs : built),
+      ] as const;
+    }),
+  ];
+  const before = new Set(contents(base).map(String));
+  return [...new Set(contents(head).flatMap((entry) => (before.has(String(entry)) ? [] : [entry[0]])))];
 }
 
 function nameOf(path: string): string {

@@ -5,7 +5,7 @@ import { DAY } from '../../engine/duration.js';
 import type { Survey } from './survey.js';
 
 /** Long enough for any cluster that converges to have done so. Time in which nothing happens costs a search nothing. */
-const CHANGE_AT = DAY;
+export const CHANGE_AT = DAY;
 /** Source: flux2 v2.9.4 pkg/manifestgen/sync/sync.go. */
 const GENERATED_FIELDS = ['interval', 'url', 'ref', 'secretRef', 'path', 'prune', 'sourceRef'];
 
