@@ -4,6 +4,7 @@ import { fileURLToPath } from 'node:url';
 import { build, type Metafile, type Plugin } from 'esbuild';
 import * as xstate from 'xstate';
 import manifest from '../package.json' with { type: 'json' };
+import { JSON_SCHEMAS } from './json-schemas.js';
 
 const ROOT = fileURLToPath(new URL('..', import.meta.url));
 
@@ -57,6 +58,7 @@ export async function bundle(folder: string): Promise<void> {
     if (code.includes('var __require = ')) writeFileSync(file, REQUIRE + code);
   }
   chmodSync(join(folder, 'cli.js'), 0o755);
+  for (const [name, schema] of Object.entries(JSON_SCHEMAS)) writeFileSync(join(folder, name), JSON.stringify(schema));
   writeFileSync(join(folder, 'THIRD-PARTY-LICENSES'), licences(metafile));
 }
 

@@ -14,7 +14,7 @@ import { perturbations } from '../engine/fuzz.js';
 import { isJsonObject, type Json, valueAt } from '../engine/json.js';
 import { InputError } from '../scenario/input-error.js';
 import { parseScenario } from '../scenario/load.js';
-import type { StepInput } from '../scenario/scenario-input.js';
+import type { StepInput } from '../scenario/schema/step.js';
 import type { Schedule } from './options.js';
 
 type UserAction = Exclude<Disturbance, 'late-secret'>;

@@ -1,5 +1,5 @@
 export type { Candidate, DiagnosedCase, Diagnosis, Finding, Quote, Remedy, TraceStep } from '../report/report.js';
-export type { StepInput as Step } from '../scenario/scenario-input.js';
+export type { StepInput as Step } from '../scenario/schema/step.js';
 export * as arbitraries from './arbitraries.js';
 export * from './definitions.js';
 export { type DiagnoseOptions, diagnose } from './diagnose.js';

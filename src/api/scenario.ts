@@ -1,7 +1,7 @@
 import type { Controller } from '../../model/custom/controller.js';
 import type { Service } from '../../model/custom/service.js';
 import type { Property } from '../../properties/custom/property.js';
-import type { ScenarioInput } from '../scenario/scenario-input.js';
+import type { ScenarioInput } from '../scenario/schema/document.js';
 
 type OneOrMany<Own, Settings> = Settings | readonly (Own | NonNullable<Settings>)[];
 

@@ -6,6 +6,8 @@ export interface ScheduledInstant {
   readonly timers: readonly string[];
   /** The steps in the order taken. Whatever is enabled after them runs in the default order. */
   readonly steps: readonly string[];
+  /** Steps that then repeat without pause, until the next instant. */
+  readonly livelock?: readonly string[];
 }
 
 /** The choices of one run. After `prefix` comes `loop` for ever or, without one, the default order. */

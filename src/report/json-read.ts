@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { InputError } from '../scenario/input-error.js';
 import { readText } from '../scenario/read-text.js';
 import type { ShardReport } from './merge.js';

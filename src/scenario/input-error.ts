@@ -20,6 +20,20 @@ export class InputError extends Error {
   }
 }
 
+/** A mistake found inside the schema, which adds the file and line. `path` leads on from the value being read. */
+export class Refusal extends InputError {
+  constructor(
+    cause: string,
+    readonly path: PropertyKey[],
+  ) {
+    super(cause);
+  }
+}
+
+export function refuse(cause: string, ...path: PropertyKey[]): never {
+  throw new Refusal(cause, path);
+}
+
 const FILE_ERRORS: Readonly<Record<string, string>> = {
   ENOENT: 'no such file or folder',
   ENOTDIR: 'no such file or folder',

@@ -1,8 +1,10 @@
-import { FLUX_KINDS } from '../../model/flux/kinds.js';
+import { ALL_FLUX_KINDS } from '../../model/flux/kinds.js';
 import { BUILTIN_RESOURCES } from '../../model/kubernetes/builtin/catalog.js';
 import { type GroupKind, groupKindOf, type KubeObject, parseKey } from '../../model/kubernetes/object.js';
 import { valueAt } from '../engine/json.js';
-import { KUSTOMIZE_CONFIG } from './read-manifests.js';
+
+/** The group of kustomize's own files, which are no objects and need no name. */
+export const KUSTOMIZE_CONFIG = 'kustomize.config.k8s.io';
 
 /** The kinds that a scenario can name: its own, Flux's and Kubernetes'. */
 export class Kinds {
@@ -16,7 +18,7 @@ export class Kinds {
   ) {
     for (const { kind, group, namespaced } of BUILTIN_RESOURCES)
       this.add(group ? `${kind}.${group}` : kind, namespaced);
-    for (const [kind, { group }] of Object.entries(FLUX_KINDS)) this.all.add(`${kind}.${group}`);
+    for (const { groupKind } of ALL_FLUX_KINDS) this.all.add(groupKind);
     for (const kind of further) this.add(kind, !clusterScoped.includes(kind));
     for (const manifest of manifests) {
       if (!manifest.apiVersion.startsWith(`${KUSTOMIZE_CONFIG}/`)) this.all.add(groupKindOf(manifest));

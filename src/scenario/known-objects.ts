@@ -1,4 +1,4 @@
-import { fluxGroupKind } from '../../model/flux/kinds.js';
+import { ALL_FLUX_KINDS, createdBy, FLUX_KINDS, fluxKindOf } from '../../model/flux/kinds.js';
 import {
   groupKindOf,
   type KubeObject,
@@ -9,16 +9,9 @@ import {
 } from '../../model/kubernetes/object.js';
 import type { Scenario } from '../../model/world/scenario.js';
 import { valueAt } from '../engine/json.js';
-import type { Kinds } from './kinds.js';
-import { KUSTOMIZE_CONFIG } from './read-manifests.js';
+import { type Kinds, KUSTOMIZE_CONFIG } from './kinds.js';
 import { appliedManifests, remoteManifests } from './scenario-manifests.js';
 
-const HELM_CHART = fluxGroupKind('HelmChart');
-const EXTERNAL_ARTIFACT = fluxGroupKind('ExternalArtifact');
-const CREATES = new Map([
-  ['HelmRelease', HELM_CHART],
-  ['ArtifactGenerator', EXTERNAL_ARTIFACT],
-]);
 const HELM_STORAGE_PREFIX = 'sh.helm.release.v1.';
 
 /** Every object that can come to exist in a scenario. A reference to any other is a mistake. */
@@ -33,7 +26,7 @@ export class KnownObjects {
     const applied = appliedManifests(scenario).map((manifest) => withNamespace(manifest, kinds));
     const deployed = remoteManifests(scenario);
     const all = [...applied, ...deployed];
-    for (const manifest of all) this.add(manifest);
+    for (const key of all.flatMap((manifest) => [keyOf(manifest), ...createdBy(manifest)])) this.keys.add(key);
     for (const key of scenario.cluster.provides.objects) this.keys.add(key);
     for (const kind of scenario.cluster.provides.kinds) this.underAnyName.add(kind);
     const moved = all.some((manifest) => sets(manifest, ['targetNamespace', 'namespace']));
@@ -41,8 +34,7 @@ export class KnownObjects {
     for (const manifest of deployed) this.addDeployed(manifest, { moved, renamed });
     for (const { action } of scenario.timeline) {
       if (action.type === 'issueToken') this.keys.add(action.secret);
-      const created = action.type === 'patch' && CREATES.get(action.object.split(/[./]/)[0] ?? '');
-      if (created) this.underAnyName.add(created);
+      if (action.type === 'patch') this.allowAnyCreatedBy(action.object);
     }
   }
 
@@ -54,16 +46,10 @@ export class KnownObjects {
     return this.underAnyName.has(groupKind) || kind === 'CustomResourceDefinition' || kind === 'Namespace';
   }
 
-  private add(manifest: KubeObject): void {
-    this.keys.add(keyOf(manifest));
-    const { name, namespace } = manifest.metadata;
-    const artifacts = manifest.kind === 'ArtifactGenerator' && manifest.spec?.artifacts;
-    for (const artifact of Array.isArray(artifacts) ? artifacts : []) {
-      this.keys.add(objectKey(EXTERNAL_ARTIFACT, namespace, String(valueAt(artifact, 'name'))));
-    }
-    if (manifest.kind !== 'HelmRelease') return;
-    const sourceNamespace = valueAt(manifest.spec, 'chart', 'spec', 'sourceRef', 'namespace') ?? namespace;
-    this.keys.add(objectKey(HELM_CHART, String(sourceNamespace), `${namespace}-${name}`));
+  /** The names of what an object creates follow from its own name and spec, which are not known here. */
+  private allowAnyCreatedBy(creator: KubeObject | ObjectKey): void {
+    const created = ALL_FLUX_KINDS.find(({ kind }) => kind === fluxKindOf(creator)?.creates?.kind);
+    if (created) this.underAnyName.add(created.groupKind);
   }
 
   private addDeployed(manifest: KubeObject, { moved, renamed }: { moved: boolean; renamed: boolean }): void {
@@ -72,14 +58,16 @@ export class KnownObjects {
     const anyNamespace = moved || namespace === undefined || namespace.includes('${');
     if (anyName) this.underAnyName.add(groupKindOf(manifest));
     if (anyNamespace) this.inAnyNamespace.add(objectKey(groupKindOf(manifest), '', name));
-    const created = CREATES.get(manifest.kind);
-    if (created && (anyName || anyNamespace)) this.underAnyName.add(created);
+    if (anyName || anyNamespace) this.allowAnyCreatedBy(manifest);
   }
 }
 
+/** Whether a Kustomization, Flux's or kustomize's own, sets one of these fields. */
 function sets(manifest: KubeObject, fields: readonly string[]): boolean {
   const settings = manifest.apiVersion.startsWith(KUSTOMIZE_CONFIG) ? manifest : manifest.spec;
-  return manifest.kind === 'Kustomization' && fields.some((field) => valueAt(settings, field) !== undefined);
+  return (
+    manifest.kind === FLUX_KINDS.Kustomization.kind && fields.some((field) => valueAt(settings, field) !== undefined)
+  );
 }
 
 /** As kubectl sends it: in `default` unless it says otherwise, and in no namespace if its kind has none. */

@@ -1,12 +1,13 @@
 import type { Scenario } from '../../model/world/scenario.js';
+import { isJsonObject } from '../engine/json.js';
 import { Field } from './field.js';
 import { InputError } from './input-error.js';
 import type { Extensions } from './names.js';
-import { override } from './override.js';
-import { readRelease } from './read-release.js';
-import { API_VERSION, readScenario } from './read-scenario.js';
+import { withOverrides } from './override.js';
+import { readScenario } from './read-scenario.js';
 import { readText } from './read-text.js';
 import { readYaml } from './read-yaml.js';
+import { API_VERSION } from './schema/document.js';
 
 const MAX_SCENARIO_BYTES = 16 * 1024 * 1024;
 
@@ -53,8 +54,7 @@ function onlyDocument(text: string, file: string | undefined): Field {
   return root;
 }
 
-function read(root: Field, { file, flux, set = [], extensions }: ParseOptions): Scenario {
-  if (!root.isMapping) root.fail('is not a scenario: it must be a mapping with a timeline');
-  const release = flux === undefined ? [] : [`flux=${readRelease(new Field(flux, { file: '--flux' }))}`];
-  return readScenario([...set, ...release].reduce(override, root), file, extensions);
+function read(root: Field, options: ParseOptions): Scenario {
+  if (!isJsonObject(root.value)) root.fail('is not a scenario: it must be a mapping with a timeline');
+  return readScenario(withOverrides(root, options), options);
 }

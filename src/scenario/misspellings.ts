@@ -1,4 +1,4 @@
-import { FLUX_KINDS, isFluxKind } from '../../model/flux/kinds.js';
+import { ALL_FLUX_KINDS, fluxKindOf } from '../../model/flux/kinds.js';
 import { BUILTIN_RESOURCES } from '../../model/kubernetes/builtin/catalog.js';
 import { displayKey, type KubeObject, keyOf, parseKey } from '../../model/kubernetes/object.js';
 import { isJsonObject } from '../engine/json.js';
@@ -6,7 +6,7 @@ import { meantFor } from './suggest.js';
 
 /** The groups of other Kubernetes releases than the one modelled. */
 const OTHER_GROUPS = ['extensions'];
-const KINDS = [...BUILTIN_RESOURCES, ...Object.entries(FLUX_KINDS).map(([kind, { group }]) => ({ kind, group }))];
+const KINDS = [...BUILTIN_RESOURCES, ...ALL_FLUX_KINDS];
 
 /**
  * What a real server would refuse in a manifest, and the model takes as it does any API version and any new field.
@@ -27,8 +27,8 @@ export function misspellingsIn(manifest: KubeObject): string[] {
     return mayExist ? [] : refusal('group', group, KINDS.find((other) => other.kind === kind)?.group);
   }
   if (!siblings.includes(kind)) return refusal('kind', kind, meantFor(kind, siblings));
-  if (!isFluxKind(kind) || !isJsonObject(manifest.spec)) return [];
-  const known = FLUX_KINDS[kind].fields.split(' ');
+  const known = fluxKindOf(manifest)?.fields.split(' ');
+  if (!known || !isJsonObject(manifest.spec)) return [];
   return Object.keys(manifest.spec).flatMap((field) => refusal('field', field, meantFor(field, known)));
 }
 

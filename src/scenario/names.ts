@@ -9,11 +9,11 @@ import {
 } from '../../model/kubernetes/object.js';
 import type { Scenario } from '../../model/world/scenario.js';
 import { PROPERTY_NAMES } from '../../properties/settings.js';
-import type { Field } from './field.js';
+import { refuse } from './input-error.js';
 import { Kinds } from './kinds.js';
 import { KnownObjects, withNamespace } from './known-objects.js';
 import { appliedManifests, remoteManifests } from './scenario-manifests.js';
-import { suggest } from './suggest.js';
+import { choose, suggest } from './suggest.js';
 
 /** What the user's own code adds to a scenario. */
 export interface Extensions {
@@ -25,47 +25,35 @@ export interface Extensions {
   readonly clusterScoped?: readonly GroupKind[];
 }
 
-/** Resolves the names that a scenario uses. */
-export interface Names {
-  object(field: Field): ObjectKey;
-  /** An object that exists by being named. */
-  providedObject(field: Field): ObjectKey;
-  kind(field: Field): GroupKind;
-  remote(field: Field): string;
-  controller(field: Field): string;
-  property(field: Field): string;
-  applied(manifest: KubeObject): KubeObject;
-}
-
-const asWritten = (field: Field): string => field.text();
-
-/** For the first reading, which finds out what there is to name. */
-export const UNRESOLVED: Names = {
-  object: asWritten,
-  providedObject: asWritten,
-  kind: asWritten,
-  remote: asWritten,
-  controller: asWritten,
-  property: asWritten,
-  applied: (manifest) => manifest,
-};
-
-export class ScenarioNames implements Names {
+/** Resolves the names that a scenario uses, and refuses those that mean nothing. */
+export class Names {
   private readonly kinds: Kinds;
-  private readonly objects: KnownObjects;
+  private known: KnownObjects | undefined;
 
-  /** `unloaded`: the scenario has modules, whose names are not known yet. */
+  /** `draft` has its names as written. `unloaded`: the scenario has modules, whose names are not known yet. */
   constructor(
     private readonly draft: Scenario,
-    provides: readonly Field[],
     private readonly extensions: Extensions | 'unloaded',
   ) {
-    const qualified = provides.map((field) => field.text().split('/')[0] ?? '').filter((kind) => kind.includes('.'));
-    const own = extensions === 'unloaded' ? [] : (extensions.kinds ?? []);
-    const unscoped = extensions === 'unloaded' ? [] : extensions.clusterScoped;
-    this.kinds = new Kinds([...appliedManifests(draft), ...remoteManifests(draft)], [...qualified, ...own], unscoped);
-    const cluster = { ...draft.cluster, provides: readProvides(provides, this) };
-    this.objects = new KnownObjects({ ...draft, cluster }, this.kinds);
+    const { objects, kinds } = draft.cluster.provides;
+    const qualified = [...objects, ...kinds]
+      .map((name) => name.split('/')[0] ?? '')
+      .filter((kind) => kind.includes('.'));
+    const { kinds: own = [], clusterScoped } = extensions === 'unloaded' ? {} : extensions;
+    const manifests = [...appliedManifests(draft), ...remoteManifests(draft)];
+    this.kinds = new Kinds(manifests, [...qualified, ...own], clusterScoped);
+  }
+
+  /** Not made in the constructor, so that a mistake in `provides` is met inside the schema, and gets its line. */
+  private get objects(): KnownObjects {
+    if (this.known) return this.known;
+    const { objects, kinds } = this.draft.cluster.provides;
+    const provides = {
+      objects: objects.map((name) => this.provided(name)),
+      kinds: kinds.map((name) => this.kind(name)),
+    };
+    this.known = new KnownObjects({ ...this.draft, cluster: { ...this.draft.cluster, provides } }, this.kinds);
+    return this.known;
   }
 
   /** A user's controller may create anything. */
@@ -73,71 +61,64 @@ export class ScenarioNames implements Names {
     return this.extensions === 'unloaded' || Boolean(this.extensions.controllers?.length);
   }
 
-  object(field: Field): ObjectKey {
-    const candidates = this.candidates(field);
+  object(name: string): ObjectKey {
+    const candidates = this.candidates(name);
     const known = candidates.filter((key) => this.objects.has(key));
-    if (known.length > 0 || this.isOpen) return only(field, known.length > 0 ? known : candidates);
-    const sameName = [...this.objects.keys].filter((key) => field.text().endsWith(`/${parseKey(key).name}`));
+    if (known.length > 0 || this.isOpen) return only(name, known.length > 0 ? known : candidates);
+    const [sameName, another] = [...this.objects.keys].filter((key) => name.endsWith(`/${parseKey(key).name}`));
     const hint =
-      sameName.length === 1 && sameName[0]
-        ? `; did you mean "${displayKey(sameName[0])}"?`
-        : suggest(field.text(), [...this.objects.keys].map(displayKey));
-    return field.fail(`unknown object "${field.text()}": nothing in the scenario creates it${hint}`);
+      sameName && !another
+        ? `; did you mean "${displayKey(sameName)}"?`
+        : suggest(name, [...this.objects.keys].map(displayKey));
+    return refuse(`unknown object "${name}": nothing in the scenario creates it${hint}`);
   }
 
-  providedObject(field: Field): ObjectKey {
-    return only(field, this.candidates(field));
+  /** An object or a kind that exists by being named. */
+  provided(name: string): ObjectKey | GroupKind {
+    return name.includes('/') ? only(name, this.candidates(name)) : this.kind(name);
   }
 
-  kind(field: Field): GroupKind {
-    return only(field, this.kindsNamed(field.text(), field));
+  kind(name: string): GroupKind {
+    return only(name, this.kindsNamed(name));
   }
 
-  remote(field: Field): string {
-    return field.oneOf('remote', Object.keys(this.draft.remotes));
+  remote(name: string): string {
+    return choose('remote', name, Object.keys(this.draft.remotes));
   }
 
-  controller(field: Field): string {
-    if (this.extensions === 'unloaded') return field.text();
-    return field.oneOf('controller', [...CONTROLLERS, ...(this.extensions.controllers ?? [])]);
+  controller(name: string): string {
+    if (this.extensions === 'unloaded') return name;
+    return choose('controller', name, [...CONTROLLERS, ...(this.extensions.controllers ?? [])]);
   }
 
-  property(field: Field): string {
-    if (this.extensions === 'unloaded') return field.text();
-    return field.oneOf('property', [...PROPERTY_NAMES, ...(this.extensions.properties ?? [])]);
+  property(name: string, ...path: string[]): string {
+    if (this.extensions === 'unloaded') return name;
+    return choose('property', name, [...PROPERTY_NAMES, ...(this.extensions.properties ?? [])], ...path);
   }
 
   applied(manifest: KubeObject): KubeObject {
     return withNamespace(manifest, this.kinds);
   }
 
-  private candidates(field: Field): ObjectKey[] {
-    const [, kind, namespace, name] = /^([^/]+)\/(?:([^/]+)\/)?([^/]+)$/.exec(field.text()) ?? [];
-    if (!kind || !name) field.fail(`"${field.text()}" is not Kind/namespace/name or Kind/name`);
-    return this.kindsNamed(kind, field).map((groupKind) =>
+  private candidates(written: string): ObjectKey[] {
+    const [, kind, namespace, name] = /^([^/]+)\/(?:([^/]+)\/)?([^/]+)$/.exec(written) ?? [];
+    if (!kind || !name) refuse(`"${written}" is not Kind/namespace/name or Kind/name`);
+    return this.kindsNamed(kind).map((groupKind) =>
       objectKey(groupKind, this.kinds.isNamespaced(groupKind) ? (namespace ?? 'default') : '', name),
     );
   }
 
-  private kindsNamed(name: string, field: Field): GroupKind[] {
+  private kindsNamed(name: string): GroupKind[] {
     const kinds = this.kinds.matching(name);
     if (kinds.length > 0) return kinds;
     if (this.extensions === 'unloaded' || (this.isOpen && name.includes('.'))) return [name];
-    return field.fail(`unknown kind "${name}"${suggest(name, this.kinds.names())}`);
+    return refuse(`unknown kind "${name}"${suggest(name, this.kinds.names())}`);
   }
 }
 
-export function readProvides(provides: readonly Field[], names: Names): Scenario['cluster']['provides'] {
-  const isObject = (field: Field): boolean => field.text().includes('/');
-  return {
-    objects: provides.filter(isObject).map((field) => names.providedObject(field)),
-    kinds: provides.filter((field) => !isObject(field)).map((field) => names.kind(field)),
-  };
-}
-
 /** The core group has no name to write, so it wins a clash. */
-function only(field: Field, candidates: readonly string[]): string {
+function only(written: string, candidates: readonly string[]): string {
   const chosen = candidates.length === 1 ? candidates[0] : candidates.find((key) => parseKey(key).group === '');
   const kinds = candidates.map((key) => parseKey(key).groupKind);
-  return chosen ?? field.fail(`"${field.text()}" is ambiguous; write its kind as ${kinds.join(' or ')}`);
+  return chosen ?? refuse(`"${written}" is ambiguous; write its kind as ${kinds.join(' or ')}`);
 }

@@ -1,10 +1,19 @@
 import { Field } from './field.js';
 import { InputError } from './input-error.js';
+import type { LoadOptions } from './load.js';
 import { type Mark, markOf, putEntry } from './marks.js';
 import { readYaml } from './read-yaml.js';
+import { release } from './schema/names.js';
+import { parse } from './schema/parse.js';
+
+/** The input as `--set` and `--flux` change it. */
+export function withOverrides(root: Field, { set = [], flux }: LoadOptions): Field {
+  const chosen = flux === undefined ? [] : [`flux=${parse(release, new Field(flux, { file: '--flux' }))}`];
+  return [...set, ...chosen].reduce(override, root);
+}
 
 /** Applies one `KEY.PATH=VALUE` to a copy, so that what an anchor shares changes in one place only. */
-export function override(root: Field, assignment: string): Field {
+function override(root: Field, assignment: string): Field {
   const [, path, text] = /^([^=]+)=(.*)$/s.exec(assignment) ?? [];
   if (!path) throw new InputError('expected KEY.PATH=VALUE, such as timeline.1.every=20m', { file: '--set' });
   const file = `--set ${path}`;

@@ -1,4 +1,5 @@
 import { distance } from 'fastest-levenshtein';
+import { refuse } from './input-error.js';
 
 const MOST_LISTED = 20;
 
@@ -11,6 +12,16 @@ export function suggest(name: string, known: Iterable<string>): string {
   if (!nearest) return '';
   if (nearest.edits <= Math.max(2, name.length / 3)) return `; did you mean "${nearest.candidate}"?`;
   return candidates.length <= MOST_LISTED ? `; expected one of: ${candidates.join(', ')}` : '';
+}
+
+/** The name if it is a known one. Otherwise it is refused, with a suggestion. */
+export function choose<Name extends string>(
+  noun: string,
+  name: string,
+  known: readonly Name[],
+  ...path: string[]
+): Name {
+  return known.find((each) => each === name) ?? refuse(`unknown ${noun} "${name}"${suggest(name, known)}`, ...path);
 }
 
 /** The known name of which this one is all but certainly a misspelling. */

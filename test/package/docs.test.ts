@@ -3,8 +3,8 @@ import { expect, it } from 'vitest';
 import { analyse } from '../../src/analysis/analyse.js';
 import { createProgram } from '../../src/cli/program.js';
 import { parseScenario } from '../../src/scenario/load.js';
-import { ACTION_TYPES } from '../../src/scenario/read-action.js';
 import { readYaml } from '../../src/scenario/read-yaml.js';
+import { ACTION_TYPES } from '../../src/scenario/schema/actions.js';
 
 const page = (name: string) => readFileSync(`docs/${name}.md`, 'utf8');
 const yamlIn = (name: string) => [...page(name).matchAll(/^```yaml\n(.*?)^```/gms)].map(([, text = '']) => text);

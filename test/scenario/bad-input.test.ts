@@ -55,7 +55,7 @@ it.each([
 
 it.each([
   ['properties: { eventualy-ready: false }', 'did you mean "eventually-ready"?'],
-  ['properties: { recovers-within: true }', 'must be a duration'],
+  ['properties: { recovers-within: soon }', 'is not a duration'],
   ['properties: { settles: 5m }', 'must be true or false'],
   ['faults: { restarts: 1 }', 'did you mean "restart"?'],
   ['faults: { restart: -1 }', 'must be a whole number'],

@@ -51,7 +51,7 @@ faults: { restart: 1, any: 2 }
 properties: { recovers-within: 5m, settles: false }
 known: [{ property: settles }]
 compiled: { moved: { ConfigMap/a/b: Kustomization/c/d }, assumptions: [One.], unchecked: [Two.] }
-schedule: { prefix: [{ at: 750ms, timers: [a], steps: [b, c] }], loop: { period: 15m, instants: [{ at: 91d }] } }
+schedule: { prefix: [{ at: 750ms, timers: [a], steps: [b, c], livelock: [c] }], loop: { period: 15m, instants: [{ at: 91d }] } }
 `);
   expect(meaning(parseScenario(saveScenario(scenario)))).toEqual(meaning(scenario));
 });

@@ -7,18 +7,12 @@ import { Field } from '../field.js';
 import { SETTINGS_FILE } from '../find-scenarios.js';
 import { InputError } from '../input-error.js';
 import type { LoadOptions } from '../load.js';
-import { markOf, putEntry } from '../marks.js';
-import { override } from '../override.js';
-import { readRelease } from '../read-release.js';
+import { withOverrides } from '../override.js';
 import { readScenario } from '../read-scenario.js';
 import { readText } from '../read-text.js';
 import { readYaml } from '../read-yaml.js';
+import { settingsFile } from '../schema/document.js';
 import { displayPath } from './read-tree.js';
-
-const KEYS = [
-  ...['apiVersion', 'kind', 'name', 'description', 'flux', 'cluster', 'controllers', 'assume', 'remotes'],
-  ...['faults', 'disturb', 'properties', 'known'],
-];
 
 /** The nearest settings file, from the cluster's folder up to the root, as a path from the root. */
 export function findSettings(root: string, folder: string): string | undefined {
@@ -37,15 +31,8 @@ export function readSettings(path: string | undefined, kinds: readonly GroupKind
   const file = path && displayPath(path);
   const [document, second] = path ? readYaml(readText(path), file) : [];
   if (second) throw new InputError('a second document starts here; the file holds one', second);
-  const flux = options.flux === undefined ? [] : [`flux=${readRelease(new Field(options.flux, { file: '--flux' }))}`];
-  const written = new Field(document?.value ?? {}, { file, line: document?.line });
-  const root = [...(options.set ?? []), ...flux].reduce(override, written);
-  root.shape(...KEYS);
-  const scenario = { timeline: [] };
-  const entries = root.entries().filter(([key]) => key !== 'kind');
-  for (const [key, { value }] of entries) putEntry(scenario, key, value, markOf(root.value as object, key));
-  // Naming controllers lets the file name objects that its own timeline does not create.
-  const extensions = { controllers: CONTROLLERS, kinds };
-  const read = readScenario(new Field(scenario, root.mark), file, extensions);
-  return { ...read, written: entries.filter(([, { present }]) => present).map(([key]) => key) };
+  const root = withOverrides(new Field(document?.value ?? {}, { file, line: document?.line }), options);
+  // Naming controllers lets the file name objects that no timeline creates.
+  const settings = readScenario(root, { file, extensions: { controllers: CONTROLLERS, kinds } }, settingsFile);
+  return { ...settings, written: Object.keys(settingsFile.shape).filter((key) => root.get(key).present) };
 }
