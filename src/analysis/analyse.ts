@@ -1,6 +1,7 @@
 import type { Scenario } from '../../model/world/scenario.js';
 import { LimitReached } from '../engine/errors.js';
 import type { Result } from '../report/report.js';
+import { maskingErrors } from '../secrets/masker.js';
 import { checkScenario } from './check-scenario.js';
 import type { Case } from './findings.js';
 import { fuzzScenario } from './fuzz-scenario.js';
@@ -49,6 +50,10 @@ function untilLimit(work: () => void, onLimit: (limit: LimitReached) => void): v
 }
 
 export function analyse(given: Scenario, mode: 'check' | 'replay' | 'fuzz', options: AnalysisOptions = {}): Analysis {
+  return maskingErrors(given, () => analysisOf(given, mode, options));
+}
+
+function analysisOf(given: Scenario, mode: 'check' | 'replay' | 'fuzz', options: AnalysisOptions): Analysis {
   const scenario = mode === 'replay' ? given : forManyRuns(given);
   const investigation = new Investigation(scenario, mode, options);
   const { system, prover, ledger } = investigation;

@@ -14,7 +14,7 @@ import { Runtime } from '../engine/runtime.js';
 import type { Settled } from '../engine/space.js';
 import type { View } from '../engine/system.js';
 import { InputError } from '../scenario/input-error.js';
-import { maskerOf } from '../secrets/masker.js';
+import { maskerOf, maskingErrors } from '../secrets/masker.js';
 import { replacer } from '../secrets/placeholders.js';
 
 export interface ClusterContents {
@@ -55,7 +55,7 @@ function viewAt(system: ClusterSystem, time: number): View {
 /** The objects that a replay of the scenario has at a time, as though it had started that long ago. Secrets are replaced. */
 export function clusterAt(scenario: Scenario, time: number): ClusterContents {
   const system = new ClusterSystem(scenario);
-  const tx = viewAt(system, time);
+  const tx = maskingErrors(scenario, () => viewAt(system, time));
   const started = `${new Date(Date.now() - time).toISOString().slice(0, 19)}Z`;
   const withoutSecrets = replacer(maskerOf(scenario));
   const objects = storedKeys(tx).flatMap((key) => storedObject(tx, key) ?? []);

@@ -37,12 +37,7 @@ export async function runPaths(paths: readonly string[], { mode, options, pool }
   const stream = streams ? new TextStream(print, { ...styleFor(process.stdout), quiet: options.quiet }) : undefined;
   const signal = pool.interruptible ? interruption() : undefined;
   const observer = observe(jobs.length, progress, stream);
-  const outcomes = await runJobs(jobs, { pool, signal, observer })
-    .catch(async (error: unknown) => {
-      const { Masker } = await import('../secrets/masker.js');
-      throw new Masker(jobs).maskError(error);
-    })
-    .finally(() => progress.clear());
+  const outcomes = await runJobs(jobs, { pool, signal, observer }).finally(() => progress.clear());
   // A job gives one result for each release that it stands for.
   const subjects = jobs.flatMap(({ subject, sweep }) => (sweep?.releases ?? [subject.flux]).map(() => subject));
   const results = outcomes.map(({ result }, at) =>

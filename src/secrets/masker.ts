@@ -165,6 +165,15 @@ function endOfMatch(text: string, at: number, form: string): number {
   return isLong || !/[a-z\d]/.test(text.charAt(at - 1) + text.charAt(end)) ? end : at;
 }
 
+/** Does some work on an input. An error that it throws comes out without the input's secrets. */
+export function maskingErrors<Value>(input: unknown, work: () => Value): Value {
+  try {
+    return work();
+  } catch (error) {
+    throw new Masker(input).maskError(error);
+  }
+}
+
 const maskers = new WeakMap<object, Masker>();
 
 /** The masker of a scenario, made once however many results are masked. */
