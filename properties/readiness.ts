@@ -6,7 +6,7 @@ import { inScope } from '../model/runtime/scope.js';
 import type { Judgement } from '../src/engine/system.js';
 
 /** Suspended objects, those being deleted, and kinds with no Ready condition are exempt. */
-function owesReadiness(cluster: ClusterView, key: ObjectKey, object: KubeObject): boolean {
+function mustBeReady(cluster: ClusterView, key: ObjectKey, object: KubeObject): boolean {
   if (object.spec?.suspend === true || object.metadata.deletionTimestamp) return false;
   if (cluster.world.models.some((model) => model.isStatic?.(object, cluster))) return false;
   return (
@@ -22,6 +22,11 @@ function describeReadiness(key: ObjectKey, object: KubeObject): string {
   return `${displayKey(key)} is Ready=${ready.status}${reason}${ready.message ? `: ${ready.message.replace(/\.$/, '')}` : ''}.`;
 }
 
+export function isUnready(cluster: ClusterView, key: ObjectKey): boolean {
+  const object = storedObject(cluster.tx, key);
+  return !!object && mustBeReady(cluster, key, object) && !isReady(object);
+}
+
 /** An object that is not Ready in the middle of its own reconcile is busy. */
 export function judgeReadiness(cluster: ClusterView): Judgement[] {
   const { tx, world } = cluster;
@@ -29,7 +34,7 @@ export function judgeReadiness(cluster: ClusterView): Judgement[] {
   return world.reconciledKinds.flatMap((kind) =>
     storedKeys(tx, kind).flatMap((key): Judgement[] => {
       const object = storedObject(tx, key) as KubeObject;
-      if (!inScope(cluster, key) || !owesReadiness(cluster, key, object)) return [];
+      if (!inScope(cluster, key) || !mustBeReady(cluster, key, object)) return [];
       if (isReady(object)) return [{ subject: key, status: 'ok' }];
       return [{ subject: key, status: working.includes(key) ? 'busy' : 'bad', detail: describeReadiness(key, object) }];
     }),

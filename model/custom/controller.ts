@@ -4,6 +4,7 @@ import type { Api, Call, ListOptions } from './api.js';
 import { branded } from './brand.js';
 import type { Duration } from './duration.js';
 import type { Key, KindName, ObjectOf, Resource } from './kind.js';
+import { checkNoMore, checkOptions, type Rules } from './options.js';
 import { isMachine } from './pure-machine.js';
 
 /** Nothing, or how to go on. An `error` backs off, unless it is `terminal`. */
@@ -40,7 +41,9 @@ export function watch<Name extends KindName>(
   kind: Name,
   map: (watched: ObjectOf<Name>, cache: Cache) => readonly Key[],
   predicate?: Predicate<ObjectOf<Name>>,
+  ...extra: never[]
 ): Watch {
+  checkNoMore('watch', typeof predicate === 'function' ? extra : [predicate, ...extra]);
   return { kind, map, predicate };
 }
 
@@ -74,23 +77,22 @@ export interface Controller extends Omit<ControllerOptions<KindName, unknown>, '
   readonly reconcile: ((key: Key, api: never) => Call<Outcome>) | AnyStateMachine;
 }
 
-const OPTIONS = [
-  'name',
-  'for',
-  'predicate',
-  'owns',
-  'watches',
-  'memory',
-  'backoff',
-  'workers',
-  'deployment',
-  'reconcile',
-];
+const OPTIONS: Rules = {
+  name: 'a text',
+  for: 'any',
+  predicate: 'a function',
+  owns: 'any',
+  watches: 'any',
+  memory: 'any',
+  backoff: { base: 'any', cap: 'any' },
+  workers: 'any',
+  // A Deployment's metadata can be given as its key.
+  deployment: { name: 'a text', namespace: 'a text', labels: 'any', annotations: 'any', finalizers: 'any' },
+  reconcile: 'any',
+};
 
 function flawOf(options: Controller): string | undefined {
   const { name, reconcile, watches = [], owns = [], workers = 1 } = options;
-  const unknown = Object.keys(options).find((option) => !OPTIONS.includes(option));
-  if (unknown) return `has no option '${unknown}'; it has ${OPTIONS.join(', ')}`;
   if (!options.for) return 'needs `for`, the kind that it reconciles';
   if (!/^\S+$/.test(name)) return 'needs a name without spaces';
   if (typeof reconcile !== 'function' && !isMachine(reconcile)) return 'needs `reconcile`, a generator or a machine';
@@ -105,6 +107,7 @@ function flawOf(options: Controller): string | undefined {
 export function defineController<For extends KindName, Memory = undefined>(
   options: ControllerOptions<For, Memory>,
 ): Controller {
+  checkOptions('defineController', options, OPTIONS);
   const kind: string = typeof options.for === 'string' ? options.for : options.for?.kind;
   const controller = { ...options, name: options.name ?? `${kind?.split('.')[0]?.toLowerCase()}-controller` };
   const flaw = flawOf(controller as Controller);

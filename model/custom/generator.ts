@@ -4,15 +4,14 @@ import { type Api, type Call, isApiError } from './api.js';
 import { ARITHMETIC, standIn } from './counter-stand-ins.js';
 import type { Reply, Request } from './requests.js';
 import { apiErrorOf, copyOf, Session, type Setting } from './session.js';
-import { offend, pure } from './user-code.js';
+import { KEEP_NO_STATE, offend, pure } from './user-code.js';
 
 export type Routine = (input: never, api: Api) => Call<unknown>;
 
 /** What a routine does after some replies: its next call, or else its end. */
 export type Progress = { readonly request?: Request; readonly returned?: Json; readonly failure?: Reply['failure'] };
 
-const IMPURE =
-  'does not do the same when it is run again: keep no state outside the function, but use api.recall and api.remember';
+const IMPURE = `does not do the same when it is run again: ${KEEP_NO_STATE}`;
 
 function isGenerator(value: unknown): value is Call<unknown> {
   return Object.prototype.toString.call(value) === '[object Generator]';
@@ -61,5 +60,5 @@ export function advance(routine: Routine, setting: Setting, input: Json, replies
     const before = location ? `, before ${location.file}:${location.line}` : '';
     throw Object.assign(new ModelMistake((isPure ? ARITHMETIC : IMPURE) + before), { stack: undefined });
   };
-  return pure(setting.who, run, { timed: true });
+  return pure(setting.who, run, { code: [routine], timed: true });
 }

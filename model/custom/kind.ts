@@ -1,5 +1,6 @@
 import { ModelMistake } from '../../src/engine/errors.js';
 import type { OwnerReference } from '../kubernetes/object.js';
+import { checkOptions } from './options.js';
 
 /** Without a namespace, a namespaced object is in `default`. */
 export type Key = { readonly name: string; readonly namespace?: string };
@@ -45,8 +46,10 @@ export type ObjectOf<Name extends KindName> = Name extends { object(fields: neve
 export function defineKind<Shape = Untyped>(
   apiVersion: string,
   kind: string,
-  { namespaced = true }: { readonly namespaced?: boolean } = {},
+  options: { readonly namespaced?: boolean } = {},
 ): Kind<Shape> {
+  checkOptions('defineKind', options, { namespaced: 'true or false' });
+  const { namespaced = true } = options;
   if (!/^([a-z0-9.-]+\/)?v[a-z0-9]+$/.test(apiVersion) || !/^[A-Z][A-Za-z0-9]*$/.test(kind)) {
     throw new ModelMistake(`defineKind takes an apiVersion and a kind, such as ('example.com/v1', 'Queue')`);
   }

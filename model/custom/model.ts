@@ -15,7 +15,9 @@ import type { Routine } from './generator.js';
 import { GrowthWatch } from './growth.js';
 import type { KindName } from './kind.js';
 import type { KindNames } from './kind-names.js';
-import { isMachine, pureMachine } from './pure-machine.js';
+import { checkOptions, LIST_OPTIONS } from './options.js';
+import { OUTCOME_FAMILIES, recordResult } from './outcome.js';
+import { hasTimers, isMachine, pureMachine } from './pure-machine.js';
 import { callOnce, generatorMachine, passResultOf } from './reconciler.js';
 import { CACHED_KINDS, hasLabels } from './requests.js';
 import { copyOf, type Setting } from './session.js';
@@ -33,11 +35,14 @@ const ASSUMPTIONS = [
   "Your controllers have no periodic resync, where controller-runtime's default wakes each object every 10h.",
 ];
 
-export const matching = (objects: readonly KubeObject[], { namespace, labels }: ListOptions = {}): KubeObject[] =>
-  objects.filter(
+export function matching(objects: readonly KubeObject[], options: ListOptions = {}): KubeObject[] {
+  checkOptions('calls list, which', options, LIST_OPTIONS);
+  const { namespace, labels } = options;
+  return objects.filter(
     (each) =>
       hasLabels(each, labels) && (namespace ?? each.metadata.namespace) === (each.metadata.namespace ?? namespace),
   );
+}
 
 export function kindsOf({ for: own, owns = [], watches = [] }: Controller): KindName[] {
   return [own, ...owns, ...watches.map(({ kind }) => kind)];
@@ -46,10 +51,13 @@ export function kindsOf({ for: own, owns = [], watches = [] }: Controller): Kind
 function predicateOf(who: string, predicate: UsersWatch['predicate']): Predicate {
   if (!predicate) return () => true;
   return (before, after) =>
-    pure(`a predicate of ${who}`, () =>
-      askedTwice((show) =>
-        truthOf(predicate, predicate(show(before ?? undefined) as never, show(after ?? undefined) as never)),
-      ),
+    pure(
+      `a predicate of ${who}`,
+      () =>
+        askedTwice((show) =>
+          truthOf(predicate, predicate(show(before ?? undefined) as never, show(after ?? undefined) as never)),
+        ),
+      { code: [predicate] },
     );
 }
 
@@ -83,7 +91,7 @@ function watching(controller: Controller, { kind, map, predicate }: UsersWatch, 
         };
         return map(show(watched) as never, { list } as Cache).map((key) => kinds.key(controller.for, key));
       };
-      return pure(`a mapper of ${controller.name}`, () => askedTwice(keys));
+      return pure(`a mapper of ${controller.name}`, () => askedTwice(keys), { code: [map] });
     },
   };
 }
@@ -91,6 +99,7 @@ function watching(controller: Controller, { kind, map, predicate }: UsersWatch, 
 function definitionOf(controller: Controller, name: string, kinds: KindNames): ControllerDefinition {
   const { reconcile, owns = [], watches = [], workers = 1 } = controller;
   const who = `the reconciler of ${controller.name}`;
+  const takesTime = isMachine(reconcile) && hasTimers(reconcile.root);
   const setting: Setting = {
     who,
     kinds,
@@ -102,7 +111,11 @@ function definitionOf(controller: Controller, name: string, kinds: KindNames): C
     kind: kinds.groupKind(controller.for),
     machine: isMachine(reconcile) ? pureMachine(reconcile) : generatorMachine(reconcile as unknown as Routine, setting),
     input: (key) => ({ name: parseKey(key).name, namespace: parseKey(key).namespace || undefined }),
-    result: (output) => passResultOf(who, output),
+    result: (output, client) => {
+      const result = passResultOf(who, output);
+      recordResult(client, result, takesTime);
+      return result;
+    },
     workers,
     passes: predicateOf(controller.name, controller.predicate),
     watches: [
@@ -165,7 +178,7 @@ export function controllersModel(controllers: readonly Controller[], kinds: Kind
   return {
     isUsers: true,
     processes,
-    families: { memory: cells({ lifetime: 'memory', shared: true }) },
+    families: { ...OUTCOME_FAMILIES, memory: cells({ lifetime: 'memory', shared: true }) },
     boot: ({ tx }) => {
       for (const text of processes.length > 0 ? ASSUMPTIONS : []) note(tx, { kind: 'assumption', text });
     },

@@ -1,4 +1,4 @@
-import type { AnyMachineSnapshot, AnyStateMachine, StateValue } from 'xstate';
+import type { AnyMachineSnapshot, AnyStateMachine, AnyStateNode, StateValue } from 'xstate';
 import { ModelMistake } from '../../src/engine/errors.js';
 import type { LocalState } from '../../src/engine/machine-table.js';
 import type { Fact, Local, Message } from '../../src/engine/system.js';
@@ -18,10 +18,11 @@ export function pureMachine(machine: AnyStateMachine, factOf?: (event: Message) 
   const known = factOf ? undefined : guarded.get(machine);
   if (known) return known;
   const copy = machine.provide({});
+  const code = [machine.config, machine.implementations];
   const { transition, getInitialSnapshot } = copy;
-  copy.getInitialSnapshot = (...parameters) => pure('the machine', () => getInitialSnapshot(...parameters));
+  copy.getInitialSnapshot = (...parameters) => pure('the machine', () => getInitialSnapshot(...parameters), { code });
   copy.transition = (snapshot, event, scope) => {
-    const next = pure('the machine', () => transition(snapshot, event, scope), { timed: true });
+    const next = pure('the machine', () => transition(snapshot, event, scope), { code, timed: true });
     if (next.status === 'error' && event.type.startsWith('xstate.error.actor')) {
       throw new ModelMistake(`the machine has no onError for a call that fails: ${event.error?.message}`);
     }
@@ -32,7 +33,12 @@ export function pureMachine(machine: AnyStateMachine, factOf?: (event: Message) 
   return copy;
 }
 
+export const hasTimers = ({ after, states }: AnyStateNode): boolean =>
+  after.length > 0 || Object.values(states).some(hasTimers);
+
 export const snapshotOf = (local: Local): AnyMachineSnapshot => (local as LocalState).snapshot;
+
+export const isCalling = (local: Local): boolean => (local as LocalState).identity.calls.length > 0;
 
 /** Whether the machine has a transition for the event, even one that changes nothing. */
 export function takes(name: string, local: Local, event: Message): boolean {
@@ -41,7 +47,9 @@ export function takes(name: string, local: Local, event: Message): boolean {
   const known = taken.get(local) ?? new Map<string, boolean>();
   taken.set(local, known);
   const key = JSON.stringify(event);
-  const can = known.get(key) ?? pure(`${name}: the machine`, () => snapshot.can(event));
+  const { config, implementations } = snapshot.machine;
+  const can =
+    known.get(key) ?? pure(`${name}: the machine`, () => snapshot.can(event), { code: [config, implementations] });
   known.set(key, can);
   return can;
 }

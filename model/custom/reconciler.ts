@@ -67,7 +67,8 @@ export function passResultOf(who: string, output: Json): PassResult {
   if (output === null) return {};
   const { requeueAfter, requeue, error, terminal } = output as ReconcileResult;
   const isResult = isJsonObject(output) && Object.keys(output).every((field) => RESULT_FIELDS.includes(field));
-  if (!isResult || (error !== undefined && typeof error !== 'string')) {
+  const areFlags = [requeue, terminal].every((flag) => typeof (flag ?? false) === 'boolean');
+  if (!isResult || !areFlags || (error !== undefined && typeof error !== 'string')) {
     throw new ModelMistake(`${who} must return nothing, { requeueAfter }, { requeue } or { error: text, terminal }`);
   }
   const after = requeueAfter === undefined ? undefined : milliseconds(requeueAfter, `the requeueAfter of ${who}`);

@@ -9,6 +9,7 @@ import type { Client, Failure } from '../runtime/client.js';
 import { hasInformer } from '../runtime/settings.js';
 import type { SourceLocation } from '../world/scenario.js';
 import type { GrowthWatch } from './growth.js';
+import { recordFailedCall } from './outcome.js';
 import { callService } from './service-model.js';
 
 /** One call of a reconciler, as data. */
@@ -80,6 +81,8 @@ export function carryOut(client: Client, request: Request, growth: GrowthWatch):
     return { to: request.type, value: answer(client, request) };
   } catch (error) {
     if (!(error instanceof CallFailure)) throw error;
-    return { to: request.type, failure: error.error as Failure };
+    const failure = error.error as Failure;
+    recordFailedCall(client, failure.message);
+    return { to: request.type, failure };
   }
 }

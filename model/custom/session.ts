@@ -7,8 +7,10 @@ import type { Failure } from '../runtime/client.js';
 import type { Api, ApplyOptions, Call, Manifest, Reader, Writer } from './api.js';
 import type { GrowthWatch } from './growth.js';
 import type { KindNames, KnownKind } from './kind-names.js';
+import { checkNoMore, checkOptions, LIST_OPTIONS, type Rules } from './options.js';
 import type { Request } from './requests.js';
-import { callersLine, offend } from './user-code.js';
+import { callersLine } from './source-location.js';
+import { offend } from './user-code.js';
 
 /** What the calls of one controller have in common. */
 export interface Setting {
@@ -36,11 +38,62 @@ export function copyOf<Value>(value: Value): Value {
 export const apiErrorOf = ({ message, code = 500, reason = 'Unknown' }: Failure) =>
   ({ name: 'ApiError', message, code, reason }) as const;
 
+/** For each call: how many arguments come before its options, and the options if it has any. */
+const SIGNATURES: Record<Exclude<keyof Api, 'live' | 'status'>, readonly [number, Rules?]> = {
+  get: [2],
+  list: [1, LIST_OPTIONS],
+  create: [1, { owner: 'any' }],
+  update: [1],
+  patch: [2],
+  apply: [1, { force: 'true or false', manager: 'a text', owner: 'any' }],
+  delete: [
+    1,
+    {
+      preconditions: { uid: 'a text', resourceVersion: 'a text' },
+      propagationPolicy: ['Background', 'Foreground', 'Orphan'],
+    },
+  ],
+  addFinalizer: [2],
+  removeFinalizer: [2],
+  recall: [0],
+  remember: [1],
+  call: [2],
+};
+
+/** A call that makes no sense is a mistake, which the reconciler's own `catch` must not take for a failure. */
+function asMistake<Value>(run: () => Value): Value {
+  try {
+    return run();
+  } catch (error) {
+    const { name, message } = error as Error;
+    return offend(name === 'ModelMistake' ? message : `makes a call with the wrong arguments: ${message}`);
+  }
+}
+
+/** The same calls, which first check their arguments. */
+function checking<Calls extends object>(calls: Calls): Calls {
+  const checked = Object.entries(calls).map(([name, call]) => {
+    if (typeof call !== 'function') return [name, checking(call)];
+    const [count, rules] = SIGNATURES[name as keyof typeof SIGNATURES];
+    const what = `calls ${name}, which`;
+    return [
+      name,
+      (...given: unknown[]) =>
+        asMistake(() => {
+          if (rules) checkOptions(what, given[count], rules);
+          checkNoMore(what, given.slice(rules ? count + 1 : count));
+          return call(...given);
+        }),
+    ];
+  });
+  return Object.fromEntries(checked);
+}
+
 /** The `api` of one run of a reconciler. It turns calls into requests, which it yields. */
 export class Session {
   /** Calls that were set up, but not yet given to `yield*`. */
   unstarted = 0;
-  /** Whether a request should say where it was made. Stacks are dear, so only the newest does. */
+  /** Whether a request should say where it was made. Taking a stack trace is slow, so only the newest does. */
   locates = false;
   private readonly issued = new WeakSet<object>();
   private readonly handedOut = new WeakSet<object>();
@@ -48,7 +101,7 @@ export class Session {
 
   constructor(private readonly setting: Setting) {
     const { name: memory, initial } = setting.memory;
-    this.api = {
+    this.api = checking<Api>({
       ...this.reader(false),
       ...this.writer(undefined),
       live: this.reader(true),
@@ -70,7 +123,7 @@ export class Session {
           value: jsonEqual(copyOf(value as Json), initial) ? undefined : copyOf(value as Json),
         })),
       call: ({ name }, event) => this.call(() => ({ type: 'call', service: name, event: copyOf(event as Message) })),
-    };
+    });
   }
 
   isRequest(value: unknown): value is Request {
@@ -85,7 +138,7 @@ export class Session {
     const session = this;
     return (function* (): Call<Result> {
       session.unstarted--;
-      const made = session.checked(make);
+      const made = asMistake(make);
       if (!made) return undefined as Result;
       const request = session.locates ? { ...made, location: callersLine() } : made;
       session.issued.add(request);
@@ -93,16 +146,6 @@ export class Session {
       for (const each of [value].flat()) if (isJsonObject(each)) session.handedOut.add(each);
       return finish(value) as Result;
     })();
-  }
-
-  /** A call that makes no sense is a mistake, which the reconciler's own `catch` must not take for a failure. */
-  private checked(make: () => Request | undefined): Request | undefined {
-    try {
-      return make();
-    } catch (error) {
-      const { name, message } = error as Error;
-      return offend(name === 'ModelMistake' ? message : `makes a call with the wrong arguments: ${message}`);
-    }
   }
 
   private reader(live: boolean): Reader {

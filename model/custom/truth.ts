@@ -2,15 +2,21 @@ import { offend } from './user-code.js';
 
 const NEVER_RETURNS = /^[^{]*(?:=>|\))\s*\{(?![\s\S]*\breturn\b)/;
 
-/** What a user's test answered. Without a type check, these would pass for true or for false whatever the case. */
+function describe(answer: unknown): string {
+  const { then, test } = Object(answer) as Record<string, unknown>;
+  if (typeof then === 'function') return 'a promise';
+  if (typeof answer === 'function' || typeof test === 'function') return 'a function or a condition';
+  if (typeof answer === 'object') return Array.isArray(answer) ? 'a list' : 'an object';
+  return typeof answer === 'string' ? 'text' : `a ${typeof answer}`;
+}
+
+/**
+ * What a user's condition or predicate answered. JavaScript would take the text "False" or an empty list for true.
+ * A field that is absent, as in `status?.ready`, is false.
+ */
 export function truthOf(test: (...parameters: never[]) => unknown, answer: unknown): boolean {
   if (typeof answer === 'boolean') return answer;
-  const { then, test: inner } = Object(answer) as Record<string, unknown>;
-  if (typeof then === 'function') offend('returns a promise: it must not be async');
-  if (typeof answer === 'function' || typeof inner === 'function') {
-    offend('returns a function or a condition, where it must return true or false');
-  }
-  if (answer === undefined && NEVER_RETURNS.test(String(test)))
-    offend('returns nothing, where it must return true or false');
-  return Boolean(answer);
+  const isAbsent = answer === undefined || answer === null;
+  if (isAbsent && !NEVER_RETURNS.test(String(test))) return false;
+  return offend(`returns ${isAbsent ? 'nothing' : describe(answer)}, where it must return true or false`);
 }

@@ -1,43 +1,12 @@
-import { dirname, isAbsolute, join, relative, sep } from 'node:path';
-import { fileURLToPath } from 'node:url';
 import { LimitReached, ModelMistake } from '../../src/engine/errors.js';
-import type { SourceLocation } from '../world/scenario.js';
 import { withinTime } from './endless-loop.js';
+import { watchOutsideState } from './outside-state.js';
+import { usersLine } from './source-location.js';
 
 const MUTATION = /read only property|not extensible|Cannot delete property|Cannot redefine/;
 
-/** The frames of a stack that are in a file, innermost first. */
-export function framesOf(stack: string | undefined): SourceLocation[] {
-  return (stack ?? '').split('\n').flatMap((frame) => {
-    const [, path, line] = /^\s+at (?:.*? \(|async )?(.+?):(\d+):\d+\)?$/.exec(frame) ?? [];
-    const file = path?.startsWith('file://') ? fileURLToPath(path) : path;
-    return file && isAbsolute(file) ? [{ file, line: Number(line) }] : [];
-  });
-}
-
-const HERE = dirname(fileURLToPath(import.meta.url));
-/** The bundle is one folder. The sources are these. */
-const OWN_FOLDERS = import.meta.url.endsWith('.ts')
-  ? ['model', 'properties', 'src'].map((folder) => join(HERE, '../..', folder))
-  : [HERE];
-
-/** The innermost frame that is neither this package's nor a library's. */
-function usersLine(stack: string | undefined): SourceLocation | undefined {
-  const frame = framesOf(stack).find(
-    ({ file }) => !file.includes(`${sep}node_modules${sep}`) && !OWN_FOLDERS.some((own) => file.startsWith(own + sep)),
-  );
-  return frame && { file: relative('.', frame.file), line: frame.line };
-}
-
-/** Where users' code is, a few calls up. Each frame costs a look-up in a source map. */
-export function callersLine(): SourceLocation | undefined {
-  const { stackTraceLimit } = Error;
-  const holder: { stack?: string } = {};
-  Error.stackTraceLimit = 3;
-  Error.captureStackTrace(holder, callersLine);
-  Error.stackTraceLimit = stackTraceLimit;
-  return usersLine(holder.stack);
-}
+export const KEEP_NO_STATE =
+  "keep no state outside the function. Use api.recall and api.remember for a controller's memory, and defineService for the world outside the cluster";
 
 /** Kept here as well as thrown, so that no `catch` in users' code can hide it. */
 let offence: ModelMistake | undefined;
@@ -126,11 +95,22 @@ function named(who: string, thrown: unknown): ModelMistake {
   return new ModelMistake(`${who} ${what}${where}`, { cause: thrown });
 }
 
+interface Guarding {
+  /** Users' functions that may run, or objects that hold them. They must change no variable outside themselves. */
+  readonly code?: readonly object[];
+  /** Whether to end a loop that never returns. */
+  readonly timed?: boolean;
+}
+
 /** Runs code that must be pure, and turns whatever it does wrong into a mistake of `who`. */
-export function pure<Value>(who: string, run: () => Value, { timed = false } = {}): Value {
+export function pure<Value>(who: string, run: () => Value, { code = [], timed = false }: Guarding = {}): Value {
+  const watches = code.map(watchOutsideState);
   try {
     const value = withoutClockOrDice(timed ? () => withinTime(run) : run);
     if (offence) throw offence;
+    const variable = watches.map((changed) => changed()).find(Boolean);
+    if (variable)
+      throw Object.assign(new ModelMistake(`changes '${variable}': ${KEEP_NO_STATE}`), { stack: undefined });
     return value;
   } catch (error) {
     if (error instanceof LimitReached) throw error;

@@ -4,6 +4,7 @@ import type { Component, Fact, Transaction, View } from '../../src/engine/system
 import type { GroupKind, KubeObject, ObjectKey } from '../kubernetes/object.js';
 import type { Action } from '../world/action.js';
 import type { Scenario } from '../world/scenario.js';
+import type { Client } from './client.js';
 
 /** What stays the same throughout a run. */
 export interface World {
@@ -78,7 +79,7 @@ export interface ControllerDefinition {
   /** The machine's input, or undefined if there is nothing to do. `cached` reads the object from the informer. */
   input(key: ObjectKey, cached: () => KubeObject | null, settings: Settings): Json | undefined;
   /** Reads the machine's output, if that is not a PassResult already. */
-  result?(output: Json): PassResult;
+  result?(output: Json, client: Client): PassResult;
   /** How many keys it reconciles at once. Default: any number. */
   readonly workers?: number;
   readonly passes: Predicate;

@@ -56,7 +56,8 @@ export function worker(name: string, world: World): Component {
       if (event.type === 'log')
         client.log(event.level as 'info' | 'error', String(event.message), event.error as string);
     },
-    finish: (result, tx) => finish(seat, tx, seat.controller.result?.(result) ?? ((result ?? {}) as PassResult)),
+    finish: (result, tx) =>
+      finish(seat, tx, seat.controller.result?.(result, clientOf(seat, tx)) ?? ((result ?? {}) as PassResult)),
   };
 }
 

@@ -1,6 +1,7 @@
 import type { AnyStateMachine, SnapshotFrom } from 'xstate';
 import type { ListOptions } from '../../model/custom/api.js';
 import type { Key, KindName, ObjectOf } from '../../model/custom/kind.js';
+import { checkNoMore } from '../../model/custom/options.js';
 import type { Service } from '../../model/custom/service.js';
 
 /** The cluster as the server has it. Its objects are shared, and must not be changed. */
@@ -33,7 +34,9 @@ export interface Selection {
 export function objects<Name extends KindName>(
   kind: Name,
   test: (object: ObjectOf<Name>, cluster: ClusterState) => boolean,
+  ...extra: never[]
 ): Selection {
+  checkNoMore('objects', extra);
   return { over: 'objects', kind, test };
 }
 
@@ -41,6 +44,8 @@ export function objects<Name extends KindName>(
 export function requests<Name extends KindName>(
   kind: Name,
   test: (request: WriteRequest<ObjectOf<Name>>, cluster: ClusterState) => boolean,
+  ...extra: never[]
 ): Selection {
+  checkNoMore('requests', extra);
   return { over: 'requests', kind, test };
 }

@@ -3,6 +3,7 @@ import { askedTwice, type Showing } from '../../model/custom/counter-stand-ins.j
 import type { Key, KindName } from '../../model/custom/kind.js';
 import type { KindNames } from '../../model/custom/kind-names.js';
 import { matching } from '../../model/custom/model.js';
+import { checkNoMore } from '../../model/custom/options.js';
 import { snapshotOf } from '../../model/custom/pure-machine.js';
 import type { Service } from '../../model/custom/service.js';
 import { SERVICE_MOVED, serviceAddress } from '../../model/custom/service-model.js';
@@ -28,7 +29,10 @@ function stateOf(view: View, kinds: KindNames, show: Showing): ClusterState {
   const all = (kind: KindName): KubeObject[] =>
     storedKeys(view, kinds.groupKind(kind)).flatMap((key) => show(storedObject(view, key)) ?? []);
   return {
-    get: (kind: KindName, key: Key) => show(storedObject(view, kinds.key(kind, key))) ?? undefined,
+    get: (kind: KindName, key: Key, ...extra: never[]) => {
+      checkNoMore('calls get, which', extra);
+      return show(storedObject(view, kinds.key(kind, key))) ?? undefined;
+    },
     list: (kind: KindName, options?: ListOptions) => matching(all(kind), options),
     service: ({ name }: Service) => {
       const snapshot = snapshotOf(view.peek(serviceAddress(name)));
@@ -64,7 +68,7 @@ export class Observer {
 
   /** What the condition says of the present state or, if it is over requests, of this fact. */
   observe(condition: Condition<ClusterState>, view: View, fact?: Fact): Observation[] {
-    return pure(`property ${this.name}`, () => {
+    const evaluate = (): Observation[] => {
       const state = (show: Showing): ClusterState => stateOf(view, this.kinds, show);
       if (typeof condition === 'function') {
         return [{ subject: CLUSTER, isTrue: askedTwice((show) => truthOf(condition, condition(state(show)))) }];
@@ -78,6 +82,7 @@ export class Observer {
       if (condition.over === 'objects') return storedKeys(view, kind).map((key) => of(key, storedObject(view, key)));
       const isRequest = fact && isFact(fact, 'request') && !fact.dryRun && parseKey(fact.object).groupKind === kind;
       return isRequest ? [of(fact.object, requestOf(view, fact))] : [];
-    });
+    };
+    return pure(`property ${this.name}`, evaluate, { code: [condition] });
   }
 }

@@ -1,5 +1,6 @@
 import { branded } from '../../model/custom/brand.js';
 import { type Duration, milliseconds } from '../../model/custom/duration.js';
+import { checkNoMore, checkOptions } from '../../model/custom/options.js';
 import { ModelMistake } from '../../src/engine/errors.js';
 import type { ClusterState, Selection } from './conditions.js';
 
@@ -15,11 +16,12 @@ export interface Property<State = ClusterState> {
   readonly within?: number;
 }
 
-function define<State>(property: Property<State>): Property<State> {
+function define<State>(property: Property<State>, extra: readonly unknown[] = []): Property<State> {
   const { name, form, condition, consequence } = property;
   if (typeof name !== 'string' || !/^\S+$/.test(name)) {
     throw new ModelMistake(`a property needs a name without spaces as its first argument, not ${String(name)}`);
   }
+  checkNoMore(`property ${name}`, extra);
   for (const each of form === 'leads-to' ? [condition, consequence] : [condition]) {
     if (typeof each !== 'function' && typeof (each as Selection | undefined)?.test !== 'function') {
       throw new ModelMistake(`property ${name} needs a function, objects(...) or requests(...) as its condition`);
@@ -29,26 +31,39 @@ function define<State>(property: Property<State>): Property<State> {
 }
 
 /** True after every step, or of every object, or of every request. */
-export function always<State = ClusterState>(name: string, condition: Condition<NoInfer<State>>): Property<State> {
-  return define({ name, form: 'always', condition });
+export function always<State = ClusterState>(
+  name: string,
+  condition: Condition<NoInfer<State>>,
+  ...extra: never[]
+): Property<State> {
+  return define({ name, form: 'always', condition }, extra);
 }
 
 /** True after no step, of no object and of no request. */
-export function never<State = ClusterState>(name: string, condition: Condition<NoInfer<State>>): Property<State> {
-  return define({ name, form: 'never', condition });
+export function never<State = ClusterState>(
+  name: string,
+  condition: Condition<NoInfer<State>>,
+  ...extra: never[]
+): Property<State> {
+  return define({ name, form: 'never', condition }, extra);
 }
 
 /** True at some point of some run. It guards against a pass that proves nothing. */
-export function sometimes<State = ClusterState>(name: string, condition: Condition<NoInfer<State>>): Property<State> {
-  return define({ name, form: 'sometimes', condition });
+export function sometimes<State = ClusterState>(
+  name: string,
+  condition: Condition<NoInfer<State>>,
+  ...extra: never[]
+): Property<State> {
+  return define({ name, form: 'sometimes', condition }, extra);
 }
 
 /** Once single steps and faults are over, it comes true and stays so. */
 export function eventuallyAlways<State = ClusterState>(
   name: string,
   condition: Condition<NoInfer<State>>,
+  ...extra: never[]
 ): Property<State> {
-  return define({ name, form: 'eventually-always', condition });
+  return define({ name, form: 'eventually-always', condition }, extra);
 }
 
 /** Whenever `condition` is true, `consequence` is true then or later, and with `within` no later than that. */
@@ -58,9 +73,7 @@ export function leadsTo<State = ClusterState>(
   consequence: Condition<NoInfer<State>>,
   options: { readonly within?: Duration } = {},
 ): Property<State> {
-  if (typeof options !== 'object' || Object.keys(options).some((option) => option !== 'within')) {
-    throw new ModelMistake(`property ${name} takes { within } as its last argument, and nothing else`);
-  }
+  checkOptions(`property ${name}`, options, { within: 'any' });
   const within = options.within === undefined ? undefined : milliseconds(options.within, `within of ${name}`);
   return define({ name, form: 'leads-to', condition, consequence, within });
 }

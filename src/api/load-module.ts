@@ -1,6 +1,6 @@
 import { createRequire } from 'node:module';
 import { resolve } from 'node:path';
-import { framesOf } from '../../model/custom/user-code.js';
+import { framesOf } from '../../model/custom/source-location.js';
 import { InputError } from '../scenario/input-error.js';
 import { readText } from '../scenario/read-text.js';
 

@@ -21,6 +21,11 @@ describe('a condition that would hold whatever the case is a mistake', () => {
   });
 
   it.each([
+    [() => 'False', /returns text/],
+    [(cluster) => cluster.list(Widget), /returns a list/],
+    [(cluster) => cluster.list(Widget).length, /returns a number/],
+    [() => ({ status: 'False' }), /returns an object/],
+    [(cluster) => cluster.list(Widget, { label: {} }).length >= 0, /list, which has no option 'label'/],
     [async () => false, /returns a promise/],
     [() => objects(Widget, () => false), /returns a function or a condition/],
     [

@@ -99,7 +99,8 @@ describe('the calls', () => {
       yield* api.patch(yield* api.get('Widget', key), { spec: { size: 4 } });
     };
     const scenario = withReconciler(reconcile, {}, { timeline: [{ apply: [crd, widget()] }] });
-    expect(await expecting(scenario, field('spec.size', 1), { log: 'less than or equal to 3' })).toHold();
+    const result = await expecting(scenario, field('spec.size', 1), { log: 'less than or equal to 3' });
+    expect(result.expectations).toEqual({ passed: 2, failed: [] });
   });
 });
 
@@ -119,7 +120,9 @@ describe('the work queue', () => {
     [undefined, 1],
   ])('answers %j with %i passes in an hour', async (result, passes) => {
     const scenario = withReconciler(untilThird(result), { memory: 0, predicate: generationChanged });
-    expect(await expecting(scenario, field('status.passes', passes))).toHold();
+    const { expectations, verdict } = await expecting(scenario, field('status.passes', passes));
+    expect(expectations).toEqual({ passed: 1, failed: [] });
+    expect(verdict).toBe(result?.terminal ? 'violated' : 'holds');
   });
 
   it('loses memory in a restart', async () => {

@@ -1,4 +1,4 @@
-import { always, check, defineController, objects, watch } from 'stuckcheck';
+import { always, check, defineController, defineKind, eventuallyAlways, objects, watch } from 'stuckcheck';
 import { describe, expect, it } from 'vitest';
 import 'stuckcheck/vitest';
 import { checking, Widget, widget, withReconciler } from './widgets.js';
@@ -86,6 +86,23 @@ describe('a mistake in a reconciler is named, and is no verdict', () => {
     await expect(checking(returning)).rejects.toThrow(/must return nothing/);
   });
 
+  it.each([
+    [(api) => api.live.list(Widget, { labels: 'tier=gold' }), /takes a map of texts as 'labels'/],
+    [(api) => api.list(Widget, 'default'), /takes \{ namespace, labels \}/],
+    [(api, own) => api.get(Widget, own.metadata, { live: true }), /get, which has no option 'live'/],
+    [(api, own) => api.status.apply(own, { fieldManager: 'me' }), /no option 'fieldManager'/],
+    [(api, own) => api.update(own, { dryRun: true }), /no option 'dryRun'/],
+    [(api, own) => api.delete(own, { preconditions: { UID: 'a' } }), /no option 'UID'/],
+    [(api, own) => api.delete(own, { propagationPolicy: 'orphan' }), /one of Background, Foreground, Orphan/],
+  ])('an option that a call lacks, even inside a try (%#)', async (call, message) => {
+    const reconcile = function* (key, api) {
+      try {
+        yield* call(api, yield* api.get(Widget, key));
+      } catch {}
+    };
+    await expect(checking(reconcile)).rejects.toThrow(message);
+  });
+
   it("a mapper that changes the informer's object", async () => {
     const watches = [watch(Widget, (object) => [Object.assign(object.metadata, { name: 'b' })])];
     await expect(
@@ -138,6 +155,10 @@ describe('what is no mistake', () => {
 describe('bad input', () => {
   it.each([
     [() => defineController({ for: Widget, own: [], reconcile: writing(() => ({})) }), /has no option 'own'/],
+    [() => defineController({ for: Widget, backoff: { base: '1s', max: '1m' } }), /in backoff, has no option 'max'/],
+    [() => defineKind('example.com/v1', 'Zone', { scope: 'Cluster' }), /has no option 'scope'/],
+    [() => eventuallyAlways('p', () => true, { within: '1m' }), /has no option 'within'/],
+    [() => watch(Widget, () => [], { labels: {} }), /has no option 'labels'/],
     [() => always('two words', () => true), /a name without spaces/],
   ])('is refused where it is defined', (define, message) => expect(define).toThrow(message));
 

@@ -125,7 +125,7 @@ describe('nothing holds only because', () => {
   it('of a misspelling', async () => {
     await expect(sending('gvie')).rejects.toThrow(/sends 'gvie' to lock, which takes it in no state/);
     expect(() => defineSystem({ components: { a: { machine: lock, mya: [] } }, properties: [] })).toThrow(/"mya"/);
-    expect(() => leadsTo('p', goesOff, goesOff, { withn: '1s' })).toThrow(/takes \{ within \}/);
+    expect(() => leadsTo('p', goesOff, goesOff, { withn: '1s' })).toThrow(/has no option 'withn'/);
     const controllers = { 'kustomize-controller': { args: ['--no-cross-namespace-ref=true'] } };
     await expect(check({ controllers, timeline: [] })).rejects.toThrow(/did you mean "no-cross-namespace-refs"/);
   });
