@@ -15,7 +15,8 @@ export function scalar<T, Written = string>(
 ): z.ZodType<T, Written> {
   const isScalar = (value: unknown) => value !== '' && ['string', 'number', 'boolean', 'symbol'].includes(typeof value);
   const textOf = (value: unknown) => (typeof value === 'symbol' ? `${value.description}` : String(value));
-  const written = z.custom<Written>(isScalar, `must be ${what}`).meta(forEditors);
+  const written = z.custom<Written>(isScalar, `must be ${what}`);
+  z.globalRegistry.add(written, forEditors);
   return convert(written, (value): T => read(textOf(value)) ?? refuse(`must be ${what}`), write);
 }
 

@@ -9,6 +9,8 @@ export function compact<T extends object>(value: T): T {
   return Object.fromEntries(Object.entries(value).filter(([, entry]) => entry !== undefined)) as T;
 }
 
+const ANYTHING = z.any();
+
 /** A value that has one form in a file and another in memory. `read` may call `refuse`. */
 export function convert<Written extends z.ZodType, T>(
   written: Written,
@@ -24,15 +26,19 @@ export function convert<Written extends z.ZodType, T>(
       return z.NEVER;
     }
   };
-  return z.codec(written, z.any() as z.ZodType<T, T>, { decode, encode: write });
+  return z.codec(written, ANYTHING as z.ZodType<T, T>, { decode, encode: write });
 }
 
 export const list = <T, In>(item: z.ZodType<T, In>): z.ZodType<readonly T[], readonly In[]> => z.array(item);
 
 export const mapping = <Shape extends z.ZodRawShape>(shape: Shape) => convert(z.strictObject(shape), compact, same);
 
-export const optional = <S extends z.ZodType>(schema: S, description: string) =>
-  schema.optional().describe(description);
+// `describe` would copy the schema, which slows every start.
+export function optional<S extends z.ZodType>(schema: S, description: string): z.ZodOptional<S> {
+  const result = z.optional(schema);
+  z.globalRegistry.add(result, { description });
+  return result;
+}
 
 /** An optional key, which reads as `empty` when it is absent, and is not written when it equals that. */
 export function orElse<T, Written>(schema: z.ZodType<T, Written>, empty: NoInfer<T>, description: string) {
