@@ -50,7 +50,11 @@ controllers: { kustomize-controller: { args: [--override-manager=flux] } }
 faults: { restart: 1, any: 2 }
 properties: { recovers-within: 5m, settles: false }
 known: [{ property: settles }]
-compiled: { moved: { ConfigMap/a/b: Kustomization/c/d }, assumptions: [One.], unchecked: [Two.] }
+compiled:
+  moved: { ConfigMap/a/b: Kustomization/c/d }
+  change: { at: 1h, alters: [ConfigMap/a/b] }
+  assumptions: [One.]
+  unchecked: [Two.]
 schedule: { prefix: [{ at: 750ms, timers: [a], steps: [b, c], livelock: [c] }], loop: { period: 15m, instants: [{ at: 91d }] } }
 `);
   expect(meaning(parseScenario(saveScenario(scenario)))).toEqual(meaning(scenario));

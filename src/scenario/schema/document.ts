@@ -69,9 +69,10 @@ const args = flags.default([]).describe('Its command-line flags.');
 const budgets = z.partialRecord(oneOf('fault', [...FAULT_KINDS, 'any']), integer(0, MAX_FAULTS).default(0));
 const known = mapping({ property, object: optional(object, 'Default: any object.') });
 
-const compiled = mapping({
+export const compiled = mapping({
   chartCrds: storedByKey.optional(),
   moved: z.record(z.string(), text).optional(),
+  change: mapping({ at: duration, alters: list(text) }).optional(),
   assumptions: list(text).optional(),
   unchecked: list(text).optional(),
 });
