@@ -1,5 +1,6 @@
 // How kubectl turns a name into a resource. Source: kubernetes/cli-runtime v0.34.3, pkg/resource/builder.go;
 // client-go restmapper/shortcut.go; apimachinery pkg/api/meta/restmapper.go and pkg/version/helpers.go.
+import { assign, initialTransition, setup } from 'xstate';
 import { valueAt } from '../../src/engine/json.js';
 import { type ApiResource, BUILTIN_RESOURCES } from './builtin/catalog.js';
 import { acceptNames, type NameConflict } from './crd-names.js';
@@ -78,35 +79,66 @@ function expandShortName(all: readonly ApiResource[], reading: Reading, warnings
   return match ? { name: match.plural, group: match.group } : reading;
 }
 
-function matchResource(all: readonly ApiResource[], { name, group, version }: Reading): ApiResource | undefined {
+function matchResource(all: readonly ApiResource[], { name, group, version }: Reading): ApiResource[] {
   const named = all.filter(({ plural, singular }) => plural === name.toLowerCase() || singular === name.toLowerCase());
-  if (version) return named.find((resource) => resource.version === version && (!group || resource.group === group));
-  const exact = group ? named.find((resource) => resource.group === group) : undefined;
-  return exact ?? named.find((resource) => resource.group.startsWith(group));
+  if (version) return named.filter((resource) => resource.version === version && (!group || resource.group === group));
+  const exact = named.filter((resource) => group && resource.group === group);
+  return exact.length > 0 ? exact : named.filter((resource) => resource.group.startsWith(group));
 }
 
-function matchKind(all: readonly ApiResource[], { name, group, version }: Reading): ApiResource | undefined {
+function matchKind(all: readonly ApiResource[], { name, group, version }: Reading): ApiResource[] {
   return all
     .filter(({ kind }) => kind === name || kind.toLowerCase() === name)
-    .find((resource) => resource.group === group && (!version || resource.version === version));
+    .filter((resource) => resource.group === group && (!version || resource.version === version));
 }
 
-/** What `kubectl get QUERY` reaches on a cluster with these CRDs, given in the order of their creation. */
-export function resolveName(
-  crds: readonly KubeObject[],
-  query: string,
-  order: DiscoveryOrder = 'aggregated',
-): Resolution {
-  const all = discover(crds, order);
-  const conflicts = acceptNames(crds).flatMap(({ conflict }) => conflict ?? []);
-  const warnings: string[] = [];
-  const members = preferred(all.filter(({ categories }) => categories.includes(query)));
-  if (members.length > 0) return { resources: members, warnings, conflicts };
+type Lookup = Omit<Resolution, 'conflicts'> & { readonly all: readonly ApiResource[]; readonly query: string };
+
+/** `a.b.c` is read first as name, version and group, and then as name and group. */
+function byFirstReading({ query, warnings }: Lookup, match: (reading: Reading, warnings: string[]) => ApiResource[]) {
   const [name = '', ...rest] = query.split('.');
-  const readings: Reading[] = [{ name, group: rest.join('.') }];
-  if (rest.length > 1) readings.unshift({ name, version: rest[0], group: rest.slice(1).join('.') });
-  let found: ApiResource | undefined;
-  for (const reading of readings) found ??= matchResource(all, expandShortName(all, reading, warnings));
-  for (const reading of readings) found ??= matchKind(all, reading);
-  return { resources: found ? [found] : [], warnings: [...new Set(warnings)], conflicts };
+  const said = [...warnings];
+  const versioned = rest.length > 1 ? match({ name, version: rest[0], group: rest.slice(1).join('.') }, said) : [];
+  const found = versioned.length > 0 ? versioned : match({ name, group: rest.join('.') }, said);
+  return { resources: preferred(found), warnings: [...new Set(said)] };
+}
+
+export const nameLookupMachine = setup({
+  types: { context: {} as Lookup, input: {} as Lookup },
+  guards: {
+    matches: ({ context }) => context.resources.length > 0,
+    severalGroupsHaveTheName: ({ context }) => context.resources.length > 1,
+  },
+}).createMachine({
+  context: ({ input }) => input,
+  initial: 'matchingCategory',
+  states: {
+    matchingCategory: {
+      entry: assign(({ context: { all, query } }) => ({
+        resources: preferred(all.filter(({ categories }) => categories.includes(query))),
+      })),
+      always: [{ guard: 'matches', target: 'found' }, 'matchingResource'],
+    },
+    matchingResource: {
+      entry: assign(({ context }) =>
+        byFirstReading(context, (name, said) => matchResource(context.all, expandShortName(context.all, name, said))),
+      ),
+      always: [{ guard: 'matches', target: 'choosing' }, 'matchingKind'],
+    },
+    matchingKind: {
+      entry: assign(({ context }) => byFirstReading(context, (name) => matchKind(context.all, name))),
+      always: [{ guard: 'matches', target: 'choosing' }, 'noSuchType'],
+    },
+    choosing: { always: [{ guard: 'severalGroupsHaveTheName', target: 'firstGroupWins' }, 'found'] },
+    firstGroupWins: { type: 'final', entry: assign({ resources: ({ context }) => context.resources.slice(0, 1) }) },
+    found: { type: 'final' },
+    noSuchType: { type: 'final' },
+  },
+});
+
+/** What `kubectl get QUERY` reaches on a cluster with these CRDs, given in the order of their creation. */
+export function resolveName(crds: readonly KubeObject[], query: string, order?: DiscoveryOrder): Resolution {
+  const lookup = { all: discover(crds, order), query, resources: [], warnings: [] };
+  const { resources, warnings } = initialTransition(nameLookupMachine, lookup)[0].context;
+  return { resources, warnings, conflicts: acceptNames(crds).flatMap(({ conflict }) => conflict ?? []) };
 }

@@ -1,3 +1,5 @@
+import querystring from 'node:querystring';
+
 export type RemoteMatch = {
   readonly name: string;
   /** The segments of the URL that follow the remote's own. */
@@ -6,10 +8,12 @@ export type RemoteMatch = {
 
 /** Host and path, without what does not tell two repositories apart: scheme, user, query and `.git`. */
 function segmentsOf(url: string): string[] {
-  const scp = /^[^/@]+@([^/:]+):(.*)$/.exec(url);
-  const bare = scp ? `${scp[1]}/${scp[2]}` : url.replace(/^[a-z][a-z0-9+.-]*:\/\/(?:[^/@]*@)?/i, '');
-  const [host = '', ...path] = bare
-    .replace(/[?#].*$/, '')
+  // One scheme for all, since an image's `host/path` and scp's `git@host:path` have none.
+  const bare = url.replace(/^\w[\w+.-]*:\/\/|^([^/@]+@[^/:]+):/, (_, scp) => (scp ? `${scp}/` : ''));
+  // What is not a URL equals only itself. Its password is left out.
+  const { host, pathname } = URL.parse(`any://${bare}`) ?? { host: bare.replace(/.*@|\?.*/g, ''), pathname: '' };
+  const path = querystring
+    .unescape(pathname)
     .replace(/\.git\/*$/, '')
     .split('/');
   return [host.toLowerCase().replace(/:(22|443)$/, ''), ...path.filter(Boolean)];

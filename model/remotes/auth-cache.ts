@@ -11,12 +11,12 @@ type CacheContext = { readonly token?: string };
  * Source: oras-go v1.1.1, pkg/registry/remote/auth/cache.go.
  */
 export const authCacheMachine = setup({
-  types: { context: {} as CacheContext, events: {} as { type: 'store'; token?: string } },
+  types: { context: {} as CacheContext, events: {} as { type: 'challengedWith401'; token?: string } },
 }).createMachine({
   id: 'authCache',
   context: {},
   initial: 'empty',
-  on: { store: { target: '.holding', actions: assign({ token: ({ event }) => event.token }) } },
+  on: { challengedWith401: { target: '.holding', actions: assign({ token: ({ event }) => event.token }) } },
   states: { empty: {}, holding: {} },
 });
 
@@ -36,6 +36,6 @@ export function requestThroughCache(session: Session, what: string, identity: Id
     return refusal;
   }
   const { token } = identity.credential;
-  tx.send(at, { type: 'store', token: token && tokenText(token) });
+  tx.send(at, { type: 'challengedWith401', token: token && tokenText(token) });
   return session.request(what, identity);
 }

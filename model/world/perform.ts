@@ -1,7 +1,7 @@
 import { firstCounter, nextCounter } from '../../src/engine/counters.js';
 import { ModelMistake } from '../../src/engine/errors.js';
 import type { Json } from '../../src/engine/json.js';
-import { REQUESTED_AT } from '../flux/common/pass.js';
+import { REQUESTED_AT } from '../flux/common/reconcile.js';
 import { clientSideApplyRequest } from '../kubernetes/client-side-apply.js';
 import { RELEASE, refusal, requestWrite, setRejection, typeOf, type Write } from '../kubernetes/cluster/server.js';
 import { storedObject, type WriteReply } from '../kubernetes/cluster/stored-object.js';

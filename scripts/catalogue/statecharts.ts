@@ -1,6 +1,7 @@
 import type { AnyStateMachine, AnyStateNode } from 'xstate';
 import { storedObjectMachine } from '../../model/kubernetes/cluster/stored-object.js';
 import { watchCacheMachine } from '../../model/kubernetes/cluster/watch-cache.js';
+import { nameLookupMachine } from '../../model/kubernetes/discovery.js';
 import { accountTokenMachine } from '../../model/kubernetes/tokens/account-token.js';
 import { rolloutMachine } from '../../model/kubernetes/workloads/rollout.js';
 import { authCacheMachine } from '../../model/remotes/auth-cache.js';
@@ -19,6 +20,7 @@ const SUPPORTING: Readonly<Record<string, AnyStateMachine>> = {
   'Work queue': workQueue,
   Process: processMachine,
   'Service account token': accountTokenMachine,
+  'Name lookup in kubectl': nameLookupMachine,
   Rollout: rolloutMachine,
   Remote: remoteMachine,
   'Registry token': tokenMachine,
@@ -28,31 +30,71 @@ const SUPPORTING: Readonly<Record<string, AnyStateMachine>> = {
 
 const OWN_STAGES = ['working', 'finalizing'];
 
-function labelOf(source: AnyStateNode, eventType: string, guard: unknown): string {
+/** The state in which each founding bug happens. Diagrams show these states in red. */
+const FOUNDING_BUGS = [
+  ['blocked-repository', 'Every Flux kind', 'onlyAddingFinalizer', 'Each retry only puts the finalizer back'],
+  ['secret-ref-stays', 'kustomization: working', 'leavingKubectlManagers', 'kubectl goes on owning the removed field'],
+  [
+    'ecr-token-expires',
+    'helmchart: working',
+    'sharingAuthCache',
+    'The [cache](#auth-cache) takes a new token only after a 401, and ECR answers 403',
+  ],
+  [
+    'stale-service-account-token',
+    'Service account token',
+    'stale',
+    'helm-controller takes `copy` when it starts, and no arrow leads back',
+  ],
+  [
+    'helmchart-name-clash',
+    'Name lookup in kubectl',
+    'firstGroupWins',
+    "k3s's group comes before Flux's, and there is no warning",
+  ],
+] as const;
+
+type Guard =
+  string | { readonly type?: string; readonly params?: unknown; readonly name?: string; readonly guards?: Guard[] };
+
+/** XState's `and`, `or` and `not` are functions of those names, which hold their operands in `guards`. */
+function guardText(guard: Guard, isOperand = false): string {
+  if (typeof guard === 'string') return guard;
+  const { name, type = name === 'guard' ? 'if' : name, params, guards } = guard;
+  if (!guards)
+    return [
+      type,
+      [params]
+        .flat()
+        .filter((each) => typeof each === 'string')
+        .join(' or '),
+    ]
+      .join(' ')
+      .trim();
+  const operands = guards.map((operand) => guardText(operand, true));
+  const text = operands.join(` ${name} `);
+  return name === 'not' ? `not ${text}` : isOperand ? `(${text})` : text;
+}
+
+function labelOf(source: AnyStateNode, eventType: string, guard: Guard | undefined): string {
   const called = source.invoke.map(({ src }) => String(src)).join();
   const event = eventType
     .replace(/^xstate\.done\.actor\..*/, called)
     .replace(/^xstate\.error\.actor\..*/, `${called} fails`)
     .replace(/^xstate\.after\.([^.]+).*/, 'after $1')
     .replace(/^xstate\.done\.state\..*/, '');
-  const { type, params } = (typeof guard === 'object' ? guard : { type: guard }) as {
-    type?: unknown;
-    params?: unknown;
-  };
-  const condition =
-    typeof type === 'string' ? [type, typeof params === 'string' && params].filter(Boolean).join(' ') : guard && 'if';
-  return [event, condition && `[${condition}]`].filter(Boolean).join(' ');
+  return [event, guard && `[${guardText(guard)}]`].filter(Boolean).join(' ');
 }
 
 /** `opens` says which compound states to draw the inside of. */
-function draw(root: AnyStateNode, opens: (node: AnyStateNode) => boolean): string[] {
+function draw(title: string, root: AnyStateNode, opens: (node: AnyStateNode) => boolean): string[] {
   const name = (node: AnyStateNode): string => node.path.slice(root.path.length).join('_');
   const level = (parent: AnyStateNode): string[] => {
     const children = Object.values(parent.states) as AnyStateNode[];
     const arrows = (source: AnyStateNode, from: string): string[] =>
       [...[...source.transitions.values()].flat(), ...(source.always ?? [])].flatMap(({ target, eventType, guard }) => {
         const [to = source] = target ?? [];
-        const label = labelOf(source, eventType, guard);
+        const label = labelOf(source, eventType, guard as Guard | undefined);
         const isInside = to !== root && root.path.every((key: string, index: number) => to.path[index] === key);
         return isInside ? [`${from} --> ${name(to)}${label && `: ${label}`}`] : [];
       });
@@ -68,7 +110,12 @@ function draw(root: AnyStateNode, opens: (node: AnyStateNode) => boolean): strin
       ]),
     ];
   };
-  return ['```mermaid', 'stateDiagram-v2', ...level(root).map((line) => `  ${line}`), '```', ''];
+  const marks = FOUNDING_BUGS.filter(([, diagram]) => diagram === title).flatMap(([scenario, , state]) => {
+    if (!root.states[state]) throw new Error(`${title} has no state ${state}`);
+    return ['classDef bug fill:#c00,color:#fff', `class ${state} bug`, `note right of ${state}: ${scenario}`];
+  });
+  const lines = [...level(root), ...marks].map((line) => `  ${line}`);
+  return [`### ${title}\n`, '```mermaid', 'stateDiagram-v2', ...lines, '```', ''];
 }
 
 const isPatchStage = (node: AnyStateNode): boolean => 'patchingConditions' in node.states;
@@ -82,9 +129,7 @@ export function statechartsPage(): string {
     ...controllers.flatMap((controller) =>
       OWN_STAGES.flatMap((stage) => {
         const node = controller.machine.root.states[stage];
-        return hasStates(node)
-          ? [`### ${controller.name}: ${stage}\n`, ...draw(node, (inner) => !isPatchStage(inner))]
-          : [];
+        return hasStates(node) ? draw(`${controller.name}: ${stage}`, node, (inner) => !isPatchStage(inner)) : [];
       }),
     ),
   ]);
@@ -93,13 +138,26 @@ export function statechartsPage(): string {
     '# Statecharts\n',
     'Drawn from the machines by `npm run catalogue`. An arrow names the call or event that takes it, and its guard in',
     'brackets; `[if]` is a guard without a name. Of the arrows from one state, the first that applies is taken.\n',
-    '## Every Flux kind\n',
+    'For sources and images, `[met x]` means that the reconcile met the error `x`, and `[release x]`',
+    "that the running release has the entry `x` of its controller's `behaviours.ts`. A reconcile makes its requests in one",
+    'call, and the states after the call decide what its first error leads to:\n',
+    '| State | The next attempt |\n|---|---|',
+    '| `Stalling` | None, until the object changes, a reconcile is requested or the controller restarts |',
+    '| `Waiting` | After `--requeue-dependency` |',
+    '| `Generic` | After a delay that doubles with each failure |',
+    '| `Requeue` | As `Generic`, and no error is logged |\n',
+    '## The five founding bugs\n',
+    '| Scenario | Diagram | State, shown in red | What goes wrong |\n|---|---|---|---|',
+    ...FOUNDING_BUGS.map(([scenario, diagram, state, why]) => {
+      const anchor = diagram.toLowerCase().replace(':', '').replaceAll(' ', '-');
+      return `| [${scenario}](../scenarios/${scenario}.yaml) | [${diagram}](#${anchor}) | \`${state}\` | ${why} |`;
+    }),
+    '\n## What all Flux controllers share\n',
     '`working` and `finalizing` are the stages of each kind, drawn below.\n',
-    ...draw(shared, () => false),
-    '### Patching\n',
-    ...draw(shared.states.patching as AnyStateNode, () => true),
+    ...draw('Every Flux kind', shared, () => false),
+    ...draw('Patching', shared.states.patching as AnyStateNode, () => true),
     ...kinds,
     '## Kubernetes, the runtime and the remotes\n',
-    ...supporting.flatMap(([title, { root }]) => [`### ${title}\n`, ...draw(root, () => true)]),
+    ...supporting.flatMap(([title, { root }]) => draw(title, root, () => true)),
   ].join('\n');
 }

@@ -1,4 +1,4 @@
-import { REQUESTED_AT } from '../../model/flux/common/pass.js';
+import { REQUESTED_AT } from '../../model/flux/common/reconcile.js';
 import { cliNounIn, fluxKindOf, isFluxGroup } from '../../model/flux/kinds.js';
 import { displayKey, type KubeObject, keyOf, type ObjectKey, parseKey } from '../../model/kubernetes/object.js';
 import { mergePatch } from '../../model/kubernetes/patch/merge-patch.js';

@@ -50,6 +50,10 @@ describe('a URL', () => {
   it.each([
     ['https://example.com/org/app.git', 'app'],
     ['ssh://git@example.com:22/org/app', 'app'],
+    ['git@example.com:org/app.git', 'app'],
+    ['example.com/org/app', 'app'],
+    ['https://user:pw@example.com/org/app?ref=1', 'app'],
+    ['ssh://git@example.com:org/app', undefined],
     ['oci://EXAMPLE.com/org/app/chart', 'app'],
     ['https://example.com/org/application', 'host'],
     ['https://example.com.evil.test/org/app', undefined],

@@ -2,8 +2,8 @@ import { HOUR, MINUTE, parseDuration, SECOND } from '../../../src/engine/duratio
 import { isJsonObject, type Json, type JsonObject } from '../../../src/engine/json.js';
 import { storedObject } from '../../kubernetes/cluster/stored-object.js';
 import type { KubeObject } from '../../kubernetes/object.js';
-import { call, withFinalizer } from './pass.js';
 import { DURATION_FIELDS } from './process-settings.js';
+import { call, withFinalizer } from './reconcile.js';
 
 const ASSUMPTION = 'finalizer-update-owns-spec';
 

@@ -3,7 +3,7 @@ import { isJsonObject, type Json, type JsonObject, jsonEqual, valueAt } from '..
 import type { Write } from '../../kubernetes/cluster/server.js';
 import type { KubeObject } from '../../kubernetes/object.js';
 import { failureOf } from '../../runtime/client.js';
-import { call, type PassContext } from './pass.js';
+import { call, type ReconcileContext } from './reconcile.js';
 
 type Part = 'conditions' | 'metadata' | 'status' | 'wholeStatus';
 
@@ -22,7 +22,7 @@ function partOf({ status, ...main }: KubeObject, part: Part): JsonObject {
   return { status: { conditions: { conditions }, status: rest, wholeStatus: status ?? {} }[part] };
 }
 
-const patchOf = ({ saved, object }: PassContext, part: Part): Json | undefined =>
+const patchOf = ({ saved, object }: ReconcileContext, part: Part): Json | undefined =>
   mergePatchBetween(partOf(saved, part), partOf(object, part));
 
 export const patchActors = {
@@ -31,17 +31,18 @@ export const patchActors = {
   }),
 };
 
-type Args = { readonly context: PassContext };
+type Args = { readonly context: ReconcileContext };
 type ErrorArgs = Args & { readonly event: object };
 
-function partStage(part: Part, next: string, manager: ((context: PassContext) => string) | undefined): object {
+function partStage(part: Part, next: string, manager: ((context: ReconcileContext) => string) | undefined): object {
   const recordError = assign(({ context, event }: ErrorArgs) => {
     const failure = failureOf(event as { error: unknown });
     const gone = failure.code === 404 && context.object.metadata.deletionTimestamp !== undefined;
     return { patchError: gone ? context.patchError : failure.message };
   }) as unknown;
+  const isUnchanged = ({ context }: Args): boolean => patchOf(context, part) === undefined;
   return {
-    always: { guard: ({ context }: Args) => patchOf(context, part) === undefined, target: next },
+    always: { guard: isUnchanged, target: next },
     invoke: {
       src: 'patch',
       input: ({ context }: Args): Write => ({
@@ -68,7 +69,7 @@ export interface PatchOptions<Context> {
  * failed one sets `patchError` and stops none of the others. The lock on the conditions patch is left out, as its
  * retries outlast a lag that takes no time. Source: fluxcd/pkg runtime/v0.38.1, patch/patch.go.
  */
-export function patchStage<Config, Context = PassContext>(
+export function patchStage<Config, Context = ReconcileContext>(
   onDone: unknown,
   options: PatchOptions<Context> = {},
 ): Config {

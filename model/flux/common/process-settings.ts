@@ -2,12 +2,10 @@ import { MINUTE, parseDuration, SECOND } from '../../../src/engine/duration.js';
 import type { KubeObject } from '../../kubernetes/object.js';
 import type { Settings } from '../../runtime/definition.js';
 import { isRepository, type Scenario } from '../../world/scenario.js';
-import { compareVersions } from '../releases.js';
+import { isWithin, type ReleaseRange } from '../releases.js';
 
-/** Something that differs between releases. `from` and `until` (exclusive) are Flux versions. */
-export interface Behaviour {
-  readonly from?: string;
-  readonly until?: string;
+/** Something that differs between releases. */
+export interface Behaviour extends ReleaseRange {
   /** Repository, version and file. */
   readonly source: string;
   readonly about: string;
@@ -23,9 +21,7 @@ const CLIENT_GO_BACKOFF = { base: 5, cap: 1000 * SECOND };
 const FLUX_BACKOFF = { base: 750, cap: 15 * MINUTE };
 
 export function behavioursIn(table: BehaviourTable, flux: string): string[] {
-  const applies = ({ from, until }: Behaviour): boolean =>
-    (!from || compareVersions(flux, from) >= 0) && (!until || compareVersions(flux, until) < 0);
-  return Object.entries(table).flatMap(([name, behaviour]) => (applies(behaviour) ? [name] : []));
+  return Object.entries(table).flatMap(([name, behaviour]) => (isWithin(flux, behaviour) ? [name] : []));
 }
 
 export function fluxSettings(process: string, table: BehaviourTable, flux: string, scenario: Scenario): Settings {

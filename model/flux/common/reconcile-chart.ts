@@ -4,20 +4,20 @@ import { failureOf } from '../../runtime/client.js';
 import type { ControllerDefinition, PassResult, Predicate, Settings, Watch } from '../../runtime/definition.js';
 import { conditionOf, withStatus } from './conditions.js';
 import { updateWithFinalizer } from './finalizer-update.js';
+import { type PatchOptions, patchActors, patchStage } from './patch-stage.js';
 import {
   generationOrRequestChanged,
   hasFinalizer,
-  type PassContext,
-  type PassEmitted,
   REQUESTED_AT,
+  type ReconcileContext,
+  type ReconcileEmitted,
   withFinalizer,
-} from './pass.js';
-import { type PatchOptions, patchActors, patchStage } from './patch-stage.js';
+} from './reconcile.js';
 
-/** `own-pass`: patched in, and the pass ends with a rate-limited requeue. After `patch` and `update` it carries on. */
-export type FinalizerStyle = 'none' | 'own-pass' | 'patch' | 'update';
+/** `own-reconcile`: patched in, and the reconcile ends with a rate-limited requeue. After `patch` and `update` it carries on. */
+export type FinalizerStyle = 'none' | 'own-reconcile' | 'patch' | 'update';
 
-export interface FluxController<Context extends PassContext> extends PatchOptions<Context> {
+export interface FluxController<Context extends ReconcileContext> extends PatchOptions<Context> {
   /** Unique, and without spaces. */
   readonly name: string;
   readonly kind: GroupKind;
@@ -31,7 +31,7 @@ export interface FluxController<Context extends PassContext> extends PatchOption
   readonly work: AnyStateMachine;
   /** The stages for an object being deleted. If they leave `result` empty, the finalizer is removed. */
   readonly finalize?: AnyStateMachine;
-  /** Runs before the last patch, however the pass went. By default it acknowledges a reconcile request. */
+  /** Runs before the last patch, however the reconcile went. By default it acknowledges a reconcile request. */
   readonly conclude?: (context: Context) => Partial<Context>;
 }
 
@@ -54,7 +54,7 @@ function embedded<Config>(machine: AnyStateMachine | undefined, onDone: unknown)
  * What every Flux reconcile shares: finalizer, deletion, suspension, the last patch and the result.
  * Source: source-controller v1.0.0-rc.5 and v1.1.0, kustomize-controller v1.0.1, internal/controller.
  */
-function reconcileChart(options: FluxController<PassContext>): AnyStateMachine {
+function reconcileChart(options: FluxController<ReconcileContext>): AnyStateMachine {
   const { work, finalize } = options;
   const conclude = options.conclude ?? (({ object }) => ({ object: acknowledgeRequest(object) }));
   const parts = <Kind extends 'actors' | 'actions' | 'guards' | 'delays'>(kind: Kind): object => ({
@@ -64,16 +64,18 @@ function reconcileChart(options: FluxController<PassContext>): AnyStateMachine {
   const isSettled = ({ error, after, requeue }: PassResult): boolean => error === undefined && !after && !requeue;
   const machine = setup({
     types: {
-      context: {} as PassContext,
-      input: {} as PassContext,
+      context: {} as ReconcileContext,
+      input: {} as ReconcileContext,
       output: {} as PassResult,
-      emitted: {} as PassEmitted,
+      emitted: {} as ReconcileEmitted,
     },
     actors: { ...patchActors, updateWithFinalizer },
     guards: {
       isDeleting: ({ context }) => context.object.metadata.deletionTimestamp !== undefined,
       needsFinalizer: ({ context }, style: FinalizerStyle) =>
         !hasFinalizer(context.object) && options.finalizer(context.settings) === style,
+      isNew: ({ context }) => !conditionOf(context.object, 'Ready'),
+      patchFailed: ({ context }) => context.patchError !== undefined,
       isSuspended: ({ context }) => context.object.spec?.suspend === true,
     },
     actions: {
@@ -93,7 +95,7 @@ function reconcileChart(options: FluxController<PassContext>): AnyStateMachine {
       fetched: {
         always: [
           { guard: 'isDeleting', target: 'finalizing' },
-          { guard: { type: 'needsFinalizer', params: 'own-pass' }, target: 'onlyAddingFinalizer' },
+          { guard: { type: 'needsFinalizer', params: 'own-reconcile' }, target: 'onlyAddingFinalizer' },
           { guard: { type: 'needsFinalizer', params: 'patch' }, target: 'patchingFinalizer', actions: 'addFinalizer' },
           { guard: { type: 'needsFinalizer', params: 'update' }, target: 'updatingFinalizer' },
           { target: 'admitted' },
@@ -102,18 +104,11 @@ function reconcileChart(options: FluxController<PassContext>): AnyStateMachine {
       onlyAddingFinalizer: {
         entry: ['addFinalizer', assign({ result: { requeue: true } })],
         always: [
-          // On a new object the pass is routine.
-          { guard: ({ context }) => !conditionOf(context.object, 'Ready'), target: 'concluding' },
+          { guard: 'isNew', target: 'concluding' },
           { actions: emit({ type: 'cause', text: SPENT_ON_FINALIZER }), target: 'concluding' },
         ],
       },
-      patchingFinalizer: patchStage(
-        [
-          { guard: ({ context }: { context: PassContext }) => context.patchError !== undefined, target: 'done' },
-          'admitted',
-        ],
-        options,
-      ),
+      patchingFinalizer: patchStage([{ guard: 'patchFailed', target: 'done' }, 'admitted'], options),
       updatingFinalizer: {
         invoke: {
           src: 'updateWithFinalizer',
@@ -154,8 +149,8 @@ function workingCopy(object: KubeObject, style: FinalizerStyle): KubeObject {
   return { ...object, metadata: { ...object.metadata, managedFields: undefined, resourceVersion } };
 }
 
-export function fluxController<Context extends PassContext>(typed: FluxController<Context>): ControllerDefinition {
-  const options = typed as unknown as FluxController<PassContext>;
+export function fluxController<Context extends ReconcileContext>(typed: FluxController<Context>): ControllerDefinition {
+  const options = typed as unknown as FluxController<ReconcileContext>;
   const handles = (object: KubeObject | null, settings: Settings): object is KubeObject =>
     object !== null && (options.handles?.(object, settings) ?? true);
   let machine: AnyStateMachine | undefined;
@@ -168,7 +163,7 @@ export function fluxController<Context extends PassContext>(typed: FluxControlle
       machine ??= reconcileChart(options);
       return machine;
     },
-    input: (_, cached, settings): PassContext | undefined => {
+    input: (_, cached, settings): ReconcileContext | undefined => {
       const found = cached();
       if (!handles(found, settings)) return undefined;
       const object = workingCopy(found, options.finalizer(settings));

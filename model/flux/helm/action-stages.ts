@@ -105,7 +105,7 @@ export const uninstalling = helmSetup.createStateConfig({
     loaded: {
       always: [
         { guard: 'actionFailed', target: 'over' },
-        { guard: ({ context }) => context.job?.revision?.status === 'uninstalled', target: 'forgetting' },
+        { guard: 'alreadyUninstalled', target: 'forgetting' },
         { target: 'runningPreHooks' },
       ],
     },

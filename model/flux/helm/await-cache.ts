@@ -1,9 +1,9 @@
 import { jsonEqual } from '../../../src/engine/json.js';
 import type { KubeObject } from '../../kubernetes/object.js';
-import { call } from '../common/pass.js';
+import { call } from '../common/reconcile.js';
 
 /**
- * The next pass would take a release that is missing from a stale history for someone else's.
+ * The next reconcile would take a release that is missing from a stale history for someone else's.
  * Source: fluxcd/helm-controller v0.37.0 internal/controller/helmrelease_controller.go, waitForHistoryCacheSync.
  */
 export const awaitCache = call((release: KubeObject, client): void => {

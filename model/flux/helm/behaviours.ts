@@ -78,7 +78,7 @@ export const BEHAVIOURS = {
   helmStallsAfterRemediation: {
     from: '2.2.1',
     source: 'fluxcd/helm-controller v0.37.1 internal/reconcile/atomic_release.go',
-    about: 'The remediation of the last allowed failure stalls the release at once, with no further pass.',
+    about: 'The remediation of the last allowed failure stalls the release at once, with no further reconcile.',
   },
   helmChartRef: {
     from: '2.3.0',

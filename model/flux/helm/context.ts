@@ -3,7 +3,7 @@ import type { KubeObject, ObjectKey } from '../../kubernetes/object.js';
 import type { Chart } from '../../remotes/content.js';
 import type { Manifests } from '../../world/action.js';
 import { type Condition, withCondition } from '../common/conditions.js';
-import type { PassContext } from '../common/pass.js';
+import type { ReconcileContext } from '../common/reconcile.js';
 import type { HelmBehaviour } from './behaviours.js';
 import type { Verb } from './spec.js';
 import type { Revision } from './storage.js';
@@ -39,7 +39,7 @@ export type Job = {
 
 export type Step = Verb | 'unlock' | 'correct cluster drift';
 
-export type HelmContext = PassContext<HelmBehaviour> & {
+export type HelmContext = ReconcileContext<HelmBehaviour> & {
   readonly source?: SourceView;
   /** The digest of the composed values. */
   readonly values?: string;
@@ -48,7 +48,7 @@ export type HelmContext = PassContext<HelmBehaviour> & {
   readonly revisions?: readonly Revision[];
   readonly drifted?: readonly ObjectKey[];
   readonly job?: Job;
-  /** Before the rewrite: the install or upgrade of this pass, and the error that the pass will return. */
+  /** Before the rewrite: the install or upgrade of this reconcile, and the error that the reconcile will return. */
   readonly attempt?: {
     readonly action: 'install' | 'upgrade';
     readonly madeRevision: boolean;
@@ -59,10 +59,10 @@ export type HelmContext = PassContext<HelmBehaviour> & {
   readonly next?: Step;
   readonly ran?: readonly string[];
   readonly forced?: boolean;
-  /** The pass ends in a wait for another object, which leaves the generation unobserved. */
+  /** The reconcile ends in a wait for another object, which leaves the generation unobserved. */
   readonly waits?: boolean;
   /**
-   * The attempt repeats one that Helm refused outright. Its progress is saved only once Helm accepts it, so that a pass
+   * The attempt repeats one that Helm refused outright. Its progress is saved only once Helm accepts it, so that a reconcile
    * that is refused again writes nothing.
    */
   readonly defersProgress?: boolean;

@@ -38,7 +38,7 @@ const atomic = fluxController<HelmContext>({
   kind: HELM_RELEASE,
   runs: ({ behaviours }) => behaviours.helmAtomicRelease === true,
   watches: WATCHES,
-  finalizer: () => 'own-pass',
+  finalizer: () => 'own-reconcile',
   get work() {
     return atomicWork();
   },

@@ -5,8 +5,8 @@ import { groupKindOf, type KubeObject, keyOf } from '../../kubernetes/object.js'
 import { type Chart, digestOf, entryOf } from '../../remotes/content.js';
 import { fail } from '../../runtime/client.js';
 import type { Manifests } from '../../world/action.js';
-import { call } from '../common/pass.js';
 import { featureGate } from '../common/process-settings.js';
+import { call } from '../common/reconcile.js';
 import type { HelmContext, Job, WithJob } from './context.js';
 import { explaining, failureIn, HelmClient } from './helm-client.js';
 import { definedKind, originLabels, ownershipError, render } from './render.js';

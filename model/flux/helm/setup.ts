@@ -1,8 +1,8 @@
 import { assign, emit, setup } from 'xstate';
 import { SECOND } from '../../../src/engine/duration.js';
 import { failureOf } from '../../runtime/client.js';
-import type { PassEmitted } from '../common/pass.js';
 import { patchActors } from '../common/patch-stage.js';
+import type { ReconcileEmitted } from '../common/reconcile.js';
 import { awaitCache } from './await-cache.js';
 import { applyChart, deleteChart, reconcileChart } from './chart-template.js';
 import type { HelmContext, Job, WithJob } from './context.js';
@@ -34,7 +34,7 @@ const waits = (context: HelmContext): boolean => !isOn(context.object, jobOf(con
 
 /** The calls, guards and actions that the charts before and after the rewrite have in common. */
 export const helmSetup = setup({
-  types: { context: {} as HelmContext, input: {} as HelmContext, emitted: {} as PassEmitted },
+  types: { context: {} as HelmContext, input: {} as HelmContext, emitted: {} as ReconcileEmitted },
   actors: {
     ...patchActors,
     ...{ reconcileChart, applyChart, deleteChart, readSource, loadChart, composeValues },
@@ -63,6 +63,10 @@ export const helmSetup = setup({
     hasOnlyInlineValues: ({ context }) => entries(context.object, 'valuesFrom').length === 0,
     needsNoCredentials: ({ context }) => !needsCredentials(context),
     isSuspendedRelease: ({ context }) => isOn(context.object, 'suspend'),
+    hasNoChartToDelete: ({ context }) => !context.object.status?.helmChart,
+    accountExists: ({ event }) => outputOf<boolean>(event),
+    notFound: ({ event }) => event.error.code === 404,
+    alreadyUninstalled: ({ context }) => context.job?.revision?.status === 'uninstalled',
     defersProgress: ({ context }) => context.defersProgress === true,
     actionFailed: ({ context }) => jobOf(context).error !== undefined,
     hasNoHooks: ({ context }, phase: Phase) => hooksOf({ ...(context as WithJob), phase }).length === 0,

@@ -1,6 +1,6 @@
 import { displayKey } from '../../kubernetes/object.js';
 import type { Client } from '../../runtime/client.js';
-import { call } from '../common/pass.js';
+import { call } from '../common/reconcile.js';
 import type { HelmContext, Job, Update } from './context.js';
 import { correctionsOf } from './drift.js';
 import { failureIn, HelmClient } from './helm-client.js';

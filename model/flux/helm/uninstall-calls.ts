@@ -1,7 +1,7 @@
 // Source: helm/helm v3.12.0 pkg/action/uninstall.go.
 import { storedObject } from '../../kubernetes/cluster/stored-object.js';
 import { keyOf, type ObjectKey } from '../../kubernetes/object.js';
-import { call } from '../common/pass.js';
+import { call } from '../common/reconcile.js';
 import type { Job, Update, WithJob } from './context.js';
 import { explaining, failureIn, HelmClient } from './helm-client.js';
 import { isKept } from './render.js';

@@ -5,7 +5,7 @@ import type { KubeObject } from '../../kubernetes/object.js';
 import { asObject, entriesOf, own, withPath } from '../../kubernetes/plain-data.js';
 import { digestOf } from '../../remotes/content.js';
 import { type Client, fail } from '../../runtime/client.js';
-import { call } from '../common/pass.js';
+import { call } from '../common/reconcile.js';
 import type { HelmContext } from './context.js';
 import { entries, field, namespaceOf, textOf, valuesKey } from './spec.js';
 

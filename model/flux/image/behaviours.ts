@@ -1,5 +1,6 @@
-import type { PassContext } from '../common/pass.js';
+import type { InRelease } from '../common/messages.js';
 import type { BehaviourTable } from '../common/process-settings.js';
+import type { ReconcileContext } from '../common/reconcile.js';
 
 const irc = (version: string, file: string): string => `image-reflector-controller ${version} ${file}`;
 const OLD_POLICY = 'controllers/imagepolicy_controller.go';
@@ -91,9 +92,9 @@ export const BEHAVIOURS = {
 } as const satisfies BehaviourTable;
 
 export type ImageBehaviour = keyof typeof BEHAVIOURS;
-export type ImageContext = PassContext<ImageBehaviour>;
+export type ImageContext = ReconcileContext<ImageBehaviour>;
 
 /** The one way in which the image stages ask what their release does. */
-export function has(holder: { readonly settings: { readonly behaviours: object } }, name: ImageBehaviour): boolean {
+export function has(holder: InRelease, name: ImageBehaviour): boolean {
   return name in holder.settings.behaviours;
 }

@@ -1,28 +1,22 @@
 import type { ControllerDefinition, PassResult } from '../../runtime/definition.js';
+import type { Outcome, Report } from '../common/fetch-stages.js';
+import type { Message } from '../common/messages.js';
 import { type FinalizerStyle, type FluxController, fluxController } from '../common/reconcile-chart.js';
-import type { Problem } from '../source/problem.js';
-import { failedBeforeRewrite, marked, onlyReady, retried, succeeded } from '../source/summary.js';
+import { failedBeforeRewrite, notReady, onlyReady, succeeded } from '../source/summary.js';
 import { has, type ImageContext } from './behaviours.js';
-
-type Outcome = Pick<ImageContext, 'object' | 'result'>;
 
 export const beforeRewrite = (context: Parameters<typeof has>[0]): boolean => !has(context, 'imageRewrite');
 
-export function imageFailed(context: ImageContext, problem: Problem): Outcome {
-  const { object, settings } = context;
-  if (beforeRewrite(context)) return failedBeforeRewrite(object, problem, settings);
-  return retried(marked(object, 'Ready', 'False', problem), problem, settings);
-}
+export const imageFailed: Report = (context, error, retry) =>
+  (beforeRewrite(context) ? failedBeforeRewrite : notReady)(context, error, retry);
 
-export function imageReady(context: ImageContext, message: string, result: PassResult): Outcome {
-  const object = beforeRewrite(context)
-    ? onlyReady(context.object, 'True', { reason: 'ReconciliationSucceeded', message })
-    : succeeded(context.object, { reason: 'Succeeded', message });
-  return { object, result };
+export function imageReady(context: ImageContext, text: Message, result: PassResult): Outcome {
+  const { object } = context;
+  return { object: beforeRewrite(context) ? onlyReady(object, 'True', text) : succeeded(object, text), result };
 }
 
 function finalizer(settings: ImageContext['settings']): FinalizerStyle {
-  if (has({ settings }, 'imageRewrite')) return 'own-pass';
+  if (has({ settings }, 'imageRewrite')) return 'own-reconcile';
   return has({ settings }, 'imageFinalizers') ? 'patch' : 'none';
 }
 

@@ -1,17 +1,27 @@
-import { assign, setup } from 'xstate';
+import { and, assign, emit } from 'xstate';
 import { valueAt } from '../../../src/engine/json.js';
 import { displayKey, type KubeObject, type ObjectKey, parseKey } from '../../kubernetes/object.js';
 import { someVersionIn } from '../../remotes/versions.js';
 import type { Client } from '../../runtime/client.js';
 import type { Watch } from '../../runtime/definition.js';
 import { withStatus } from '../common/conditions.js';
-import { call, type PassEmitted } from '../common/pass.js';
+import {
+  calling,
+  errorStates,
+  type FetchContext,
+  type FetchInput,
+  fetchSetup,
+  inRelease,
+  met,
+} from '../common/fetch-stages.js';
 import { flagValue } from '../common/process-settings.js';
-import { type Problem, restating, stop } from '../source/problem.js';
+import { call } from '../common/reconcile.js';
+import { type ReconcileError, stop, wrapping } from '../common/reconcile-error.js';
 import { dependencyDelay } from '../source/summary.js';
 import { type AccessFrom, accessError } from './access.js';
-import { has, type ImageContext } from './behaviours.js';
-import { beforeRewrite, imageController, imageFailed, imageReady } from './image-controller.js';
+import { has } from './behaviours.js';
+import { imageController, imageFailed, imageReady } from './image-controller.js';
+import { policy as say } from './messages.js';
 import { IMAGE_POLICY, IMAGE_REPOSITORY, indexedUnder, POLICY_CONTROLLER, repositoryKey } from './policy-index.js';
 import { type PolicySpec, policyError, selectTag } from './select-tag.js';
 import { storedTags } from './tag-database.js';
@@ -20,68 +30,26 @@ import { storedTags } from './tag-database.js';
 
 type Latest = { readonly name: string; readonly tag: string };
 type Repository = { readonly image: string; readonly canonicalName?: string; readonly accessFrom?: AccessFrom };
-/** `waits`: the pass ends with no error and no timer, so that only an event brings another. */
-type PolicyProblem = Problem & { readonly waits?: boolean };
-
-const waitToBeWoken = (problem: Problem): never => stop({ ...problem, waits: true } as PolicyProblem);
 
 function readRepository(client: Client, key: ObjectKey): Repository {
-  const refuse = (reason: string, message: string): never =>
-    beforeRewrite(client)
-      ? waitToBeWoken({ reason, message })
-      : stop({ reason, message: `failed to get the referred ImageRepository: ${message}` });
   const { namespace, name } = parseKey(key);
-  if (
-    namespace !== parseKey(client.key).namespace &&
-    flagValue(client.settings, 'no-cross-namespace-refs') === 'true'
-  ) {
-    refuse(
-      'AccessDenied',
-      `cannot access 'ImageRepository/${namespace}/${name}', cross-namespace references have been blocked`,
-    );
-  }
+  const isConfined = flagValue(client.settings, 'no-cross-namespace-refs') === 'true';
+  if (isConfined && namespace !== parseKey(client.key).namespace)
+    stop(say.crossNamespaceBlocked({ namespace, name }, client));
   const repository = client.getCached(key, ({ spec, status }) => ({
     image: String(spec?.image ?? name),
     canonicalName: status?.canonicalImageName as string | undefined,
     accessFrom: spec?.accessFrom as AccessFrom | undefined,
   }));
-  if (!repository)
-    return refuse(
-      'DependencyNotReady',
-      `referenced ImageRepository does not exist: ${IMAGE_REPOSITORY} "${name}" not found`,
-    );
-  const denied = restating(
-    ({ message }) => ({ reason: 'Failure', message }),
+  if (!repository) stop(say.repositoryNotFound({ error: `${IMAGE_REPOSITORY} "${name}" not found` }, client));
+  const denied = wrapping(
+    (error) => say.namespaceUnreadable({ error }),
     () => accessError(client, key, repository.accessFrom),
   );
-  return denied ? refuse('AccessDenied', `access denied: ${denied}`) : repository;
+  return denied ? stop(say.accessDenied({ error: denied }, client)) : repository;
 }
 
-/** Returns if the release leaves the policy as it is. */
-function reportNoTags(client: Client, { canonicalName }: Repository): void {
-  const problem = { reason: 'DependencyNotReady', message: 'no tags in database' };
-  if (has(client, 'emptyDatabaseIsPolled')) {
-    stop({
-      ...problem,
-      message: `retrying in ${dependencyDelay(client.settings) / 1000}s error: ${problem.message}`,
-      retry: 'wait',
-    });
-  }
-  if (has(client, 'emptyDatabaseIsNotRetried')) {
-    if (has(client, 'policyWakesOnlyForNewTags')) {
-      client.cause(
-        'It ran before a scan had filled the tag database. It does not retry, and a scan that finds the same tags does not wake it.',
-      );
-    }
-    waitToBeWoken(problem);
-  }
-  if (!canonicalName) waitToBeWoken({ ...problem, message: 'referenced ImageRepository has not been scanned yet' });
-  if (!beforeRewrite(client)) stop(problem);
-  if (!has(client, 'emptyDatabaseIsSkipped'))
-    stop({ reason: 'ReconciliationFailed', message: 'version list argument cannot be empty' });
-}
-
-const resolve = call((policy: KubeObject, client): Latest | undefined => {
+const resolve = call(({ object: policy }: FetchInput, client): Latest => {
   const spec: PolicySpec = policy.spec ?? {};
   const key = repositoryKey(policy);
   if (indexedUnder(policy, client.settings) !== key) {
@@ -91,58 +59,75 @@ const resolve = call((policy: KubeObject, client): Latest | undefined => {
   }
   const repository = readRepository(client, key);
   const invalid = policyError(spec);
-  if (invalid)
-    (beforeRewrite(client) ? waitToBeWoken : stop)({ reason: 'InvalidPolicy', message: invalid, retry: 'stall' });
+  if (invalid) stop(say.policyInvalid({ error: invalid }));
   const tags = storedTags(client.tx, repository.canonicalName);
   if (tags === 'assumed')
     return { name: repository.image, tag: someVersionIn(spec.policy?.semver?.range ?? '*') ?? 'latest' };
-  if (tags.length === 0) return void reportNoTags(client, repository);
+  const delay = `${dependencyDelay(client.settings) / 1000}s`;
+  if (tags.length === 0) stop((repository.canonicalName ? say.databaseEmpty : say.neverScanned)({ delay }, client));
   const selection = selectTag(spec, tags);
   if ('tag' in selection) return { name: repository.image, tag: selection.tag };
-  return stop({ reason: beforeRewrite(client) ? 'ReconciliationFailed' : 'Failure', message: selection.error });
+  return stop(say.noTagSelected(selection, client));
 });
 
 /** The model has one version of the kind, so it fills in the status fields of both. */
-function resolved(context: ImageContext, { name, tag }: Latest): Partial<ImageContext> {
+function resolved(context: FetchContext<Latest>): Partial<FetchContext<Latest>> {
+  const { name, tag } = context.found as Latest;
   const object = withStatus(context.object, { latestImage: `${name}:${tag}`, latestRef: { name, tag } });
-  const image = has(context, 'policyWakesOnlyForNewTags') ? name : `'${name}'`;
-  return imageReady(
-    { ...context, object },
-    `Latest image tag for ${image} resolved to${beforeRewrite(context) ? ':' : ''} ${tag}`,
-    {},
-  );
+  return { ...imageReady({ ...context, object }, say.resolved({ image: name, tag }, context), {}), found: undefined };
 }
 
-const work = setup({
-  types: { context: {} as ImageContext, input: {} as ImageContext, emitted: {} as PassEmitted },
-  actors: { resolve },
-}).createMachine({
-  id: 'imagePolicy',
+const NEVER_WOKEN =
+  'It ran before a scan had filled the tag database. It does not retry, and a scan that finds the same tags does not wake it.';
+const repositoryUnavailable = met(say.crossNamespaceBlocked, say.repositoryNotFound, say.accessDenied);
+
+const work = fetchSetup<Latest>({ resolve }).createMachine({
   context: ({ input }) => input,
   initial: 'resolving',
   states: {
-    resolving: {
-      invoke: {
-        src: 'resolve',
-        input: ({ context }) => context.object,
-        onDone: [
-          { guard: ({ event }) => !event.output, target: 'leftAsItIs' },
-          { target: 'resolved', actions: assign(({ context, event }) => resolved(context, event.output as Latest)) },
-        ],
-        onError: [
-          {
-            guard: ({ event }) => (event.error as PolicyProblem).waits === true,
-            target: 'waitingToBeWoken',
-            actions: assign(({ context, event }) => ({ ...imageFailed(context, event.error as Problem), result: {} })),
-          },
-          { target: 'failed', actions: assign(({ context, event }) => imageFailed(context, event.error as Problem)) },
-        ],
-      },
+    resolving: calling('resolve', 'gettingRepository'),
+    gettingRepository: {
+      always: [
+        { guard: and([repositoryUnavailable, inRelease('imageRewrite')]), target: 'Generic' },
+        { guard: repositoryUnavailable, target: 'waitingToBeWoken' },
+        { guard: met(say.namespaceUnreadable), target: 'Generic' },
+        { target: 'applyingPolicy' },
+      ],
     },
-    resolved: { type: 'final' },
+    applyingPolicy: {
+      always: [
+        { guard: and([met(say.policyInvalid), inRelease('imageRewrite')]), target: 'Stalling' },
+        { guard: met(say.policyInvalid), target: 'waitingToBeWoken' },
+        { guard: met(say.neverScanned, say.databaseEmpty), target: 'noTags' },
+        { guard: met(say.noTagSelected), target: 'Generic' },
+        { target: 'resolved' },
+      ],
+    },
+    noTags: {
+      always: [
+        { guard: inRelease('emptyDatabaseIsPolled'), target: 'Waiting' },
+        {
+          guard: and([inRelease('emptyDatabaseIsNotRetried'), inRelease('policyWakesOnlyForNewTags')]),
+          target: 'waitingToBeWoken',
+          actions: emit({ type: 'cause', text: NEVER_WOKEN }),
+        },
+        { guard: inRelease('emptyDatabaseIsNotRetried'), target: 'waitingToBeWoken' },
+        { guard: met(say.neverScanned), target: 'waitingToBeWoken' },
+        { guard: inRelease('emptyDatabaseIsSkipped'), target: 'leftAsItIs' },
+        { target: 'Generic' },
+      ],
+    },
+    resolved: { type: 'final', entry: assign(({ context }) => resolved(context)) },
     leftAsItIs: { type: 'final' },
-    waitingToBeWoken: { type: 'final' },
-    failed: { type: 'final' },
+    // No error is returned and no timer is set, so only an event brings another reconcile.
+    waitingToBeWoken: {
+      type: 'final',
+      entry: assign(({ context }) => ({
+        object: imageFailed(context, context.error as ReconcileError, 'Generic').object,
+        error: undefined,
+      })),
+    },
+    ...errorStates(imageFailed),
   },
 });
 

@@ -1,34 +1,35 @@
-import { assign, emit, setup } from 'xstate';
+import { assign } from 'xstate';
 import { MINUTE } from '../../../src/engine/duration.js';
 import { jsonEqual } from '../../../src/engine/json.js';
 import type { KubeObject } from '../../kubernetes/object.js';
 import { digestOf } from '../../remotes/content.js';
-import { Session, type Slow } from '../../remotes/session.js';
+import { Session } from '../../remotes/session.js';
 import { readCell, writeCell } from '../../runtime/cell.js';
 import type { Client } from '../../runtime/client.js';
 import { conditionOf, withStatus } from '../common/conditions.js';
-import { call, type PassEmitted, REQUESTED_AT } from '../common/pass.js';
+import { calling, errorStates, type FetchContext, type FetchInput, fetchSetup, met } from '../common/fetch-stages.js';
 import { durationOf } from '../common/process-settings.js';
+import { call, REQUESTED_AT } from '../common/reconcile.js';
 import { requireIdentityGate } from '../source/credentials.js';
-import type { Problem } from '../source/problem.js';
-import { type FetchInput, STALLED } from '../source/source-chart.js';
+import { common } from '../source/messages.js';
 import { intervalOf } from '../source/summary.js';
-import { has, type ImageContext } from './behaviours.js';
+import { has } from './behaviours.js';
 import { beforeRewrite, imageController, imageFailed, imageReady } from './image-controller.js';
 import { authenticate, checkImageName, type ImageSpec, listTags } from './image-scan.js';
+import { repository as say } from './messages.js';
 import { IMAGE_REPOSITORY, wakePolicies } from './policy-index.js';
 import { canonicalName, storedTags, tagsAddress } from './tag-database.js';
 
 // Source: image-reflector-controller v0.15.0, v0.29.1 and v1.2.0, imagerepository_controller.go.
 
 type ScanResult = { readonly tagCount: number; readonly revision: string; readonly latestTags?: readonly string[] };
-type Context = ImageContext & { readonly wait?: number; readonly problem?: Problem };
+type Context = FetchContext<ScanResult>;
 
 const LATEST_TAGS = 10;
 
 /**
  * A scan is skipped while the last one is younger than the interval. The model keeps no times, so it skips one only in
- * the pass that an edit brings forward, after which the old timer still runs. An earlier scan than the real one harms nothing.
+ * the reconcile that an edit brings forward, after which the old timer still runs. An earlier scan than the real one harms nothing.
  */
 function defersScan(client: Client, object: KubeObject): boolean {
   const { metadata, spec, status } = object;
@@ -66,7 +67,8 @@ const scan = call(({ object, waited }: FetchInput, client): ScanResult | undefin
   return { tagCount: tags === 'assumed' ? 1 : tags.length, revision: digestOf(tags).slice(0, 10), latestTags };
 });
 
-function scanned(context: Context, found: ScanResult | undefined): Partial<Context> {
+function scanned(context: Context): Partial<Context> {
+  const { found } = context;
   const { spec, status } = context.object;
   const result = { after: intervalOf(context.object) };
   if (!found && beforeRewrite(context)) return { result };
@@ -76,45 +78,28 @@ function scanned(context: Context, found: ScanResult | undefined): Partial<Conte
     canonicalImageName: canonicalName(String(spec?.image)),
     observedExclusionList: spec?.exclusionList,
   });
-  const checksum = has(context, 'policyWakesOnlyForNewTags') ? ` with checksum ${lastScanResult.revision}` : '';
-  const message = `successful scan${beforeRewrite(context) ? ',' : ':'} found ${lastScanResult.tagCount} tags${checksum}`;
-  return imageReady({ ...context, object }, message, result);
+  const text = say.scanned({ count: lastScanResult.tagCount, checksum: lastScanResult.revision }, context);
+  return { ...imageReady({ ...context, object }, text, result), found: undefined };
 }
 
-const work = setup({
-  types: { context: {} as Context, input: {} as Context, emitted: {} as PassEmitted },
-  actors: { scan },
-  guards: { stalls: ({ context }) => context.problem?.retry === 'stall' && !beforeRewrite(context) },
-  actions: { reportProblem: assign(({ context }) => imageFailed(context, context.problem as Problem)) },
-  delays: { remoteAnswers: ({ context }) => context.wait ?? 0 },
-}).createMachine({
-  id: 'imageRepository',
+const work = fetchSetup<ScanResult>({ scan }).createMachine({
   context: ({ input }) => input,
   initial: 'scanning',
   states: {
-    scanning: {
-      invoke: {
-        src: 'scan',
-        input: ({ context }) => ({ object: context.object, waited: context.wait !== undefined }),
-        onDone: {
-          target: 'scanned',
-          actions: assign(({ context, event }) => scanned(context, event.output ?? undefined)),
-        },
-        onError: [
-          {
-            guard: ({ event }) => (event.error as Slow).wait !== undefined,
-            target: 'awaitingRemote',
-            actions: assign({ wait: ({ event }) => (event.error as Slow).wait }),
-          },
-          { target: 'failed', actions: assign({ problem: ({ event }) => event.error as Problem }) },
-        ],
-      },
-    },
+    scanning: calling('scan', 'validating', 'awaitingRemote'),
     awaitingRemote: { after: { remoteAnswers: 'scanning' } },
-    scanned: { type: 'final' },
-    failed: { entry: 'reportProblem', always: [{ guard: 'stalls', target: 'stalled' }, { target: 'retrying' }] },
-    retrying: { type: 'final' },
-    stalled: { type: 'final', entry: emit({ type: 'cause', text: STALLED }) },
+    validating: {
+      always: [
+        { guard: met(common.identityGateOff, say.imageHasScheme, say.imageHasTag), target: 'Stalling' },
+        { target: 'authenticating' },
+      ],
+    },
+    authenticating: {
+      always: [{ guard: met(say.secretUnreadable, say.autoLoginOff), target: 'Generic' }, { target: 'listingTags' }],
+    },
+    listingTags: { always: [{ guard: met(say.scanFailed), target: 'Generic' }, { target: 'scanned' }] },
+    scanned: { type: 'final', entry: assign(({ context }) => scanned(context)) },
+    ...errorStates(imageFailed, { stallsWith: 'imageRewrite', actions: ['explainStall'] }),
   },
 });
 

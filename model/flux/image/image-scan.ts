@@ -5,10 +5,11 @@ import type { Identity, Session } from '../../remotes/session.js';
 import { registryError, registryUrl } from '../../remotes/wording.js';
 import type { Client } from '../../runtime/client.js';
 import { flagValue } from '../common/process-settings.js';
+import { stop, wrapping } from '../common/reconcile-error.js';
 import { type AuthSpec, cloudIdentity, registryIdentity, requireOtherSecrets } from '../source/credentials.js';
-import { stop, wrapping } from '../source/problem.js';
 import { has } from './behaviours.js';
 import { beforeRewrite } from './image-controller.js';
+import { repository as say } from './messages.js';
 import { goRegExp } from './select-tag.js';
 import { canonicalName, type Tags } from './tag-database.js';
 
@@ -25,10 +26,8 @@ const CLOUD_REGISTRIES = [
 export function checkImageName(image: string): void {
   const scheme = /^(.*?):\/\//.exec(image)?.[1];
   const tag = /:([^/]*)$/.exec(image)?.[1];
-  const message = scheme
-    ? `.spec.image value should not start with URL scheme; remove '${scheme}://'`
-    : tag && `.spec.image value should not contain a tag; remove ':${tag}'`;
-  if (message) stop({ reason: 'ImageURLInvalid', message, retry: 'stall' });
+  if (scheme) stop(say.imageHasScheme({ scheme }));
+  if (tag) stop(say.imageHasTag({ tag }));
 }
 
 function autoLogin(client: Client, image: string): Identity {
@@ -38,23 +37,20 @@ function autoLogin(client: Client, image: string): Identity {
     if (has(client, 'autoLoginFlags') && !has(client, 'autoLoginFlagsIgnored')) return cloudIdentity(cloud);
     client.cause(`This release does not act on --${cloud.flag}; it needs spec.provider: ${cloud.provider}.`);
   } else if (has(client, 'cloudHostNeedsAutoLogin')) {
-    stop({
-      reason: 'ReconciliationFailed',
-      message: `${cloud.name} authentication failed: registry provider not configured`,
-    });
+    stop(say.autoLoginOff({ cloud: cloud.name }, client));
   }
   return {};
 }
 
 /** A Secret comes before any cloud login, which is why a leftover secretRef hurts. */
 export function authenticate({ client, remote, url }: Session, spec: ImageSpec): Identity {
-  const [reason, prefix] = beforeRewrite(client)
-    ? ['ReconciliationFailed', '']
-    : ['AuthenticationFailed', 'failed to configure authentication options'];
-  const own = wrapping(reason, prefix, () => {
-    requireOtherSecrets(client, spec);
-    return registryIdentity(client, spec, remote?.name);
-  });
+  const own = wrapping(
+    (error) => say.secretUnreadable({ error }, client),
+    () => {
+      requireOtherSecrets(client, spec);
+      return registryIdentity(client, spec, remote?.name);
+    },
+  );
   const cloud = beforeRewrite(client) ? {} : cloudIdentity(spec);
   return own ?? (cloud.credential ? cloud : autoLogin(client, url));
 }
@@ -71,10 +67,6 @@ export function tagsAt(remote: Remote | undefined, { exclusionList }: ImageSpec)
 export function listTags(session: Session, spec: ImageSpec, identity: Identity): Tags {
   const refusal = session.request('GET tags/list', identity);
   if (!refusal) return tagsAt(session.remote, spec);
-  const message = registryError(refusal, registryUrl(canonicalName(session.url), 'tags/list'));
-  return stop(
-    beforeRewrite(session.client)
-      ? { reason: 'ReconciliationFailed', message }
-      : { reason: 'ReadOperationFailed', message: `scan failed: ${message}` },
-  );
+  const error = registryError(refusal, registryUrl(canonicalName(session.url), 'tags/list'));
+  return stop(say.scanFailed({ error }, session.client));
 }

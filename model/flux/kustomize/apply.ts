@@ -4,8 +4,8 @@ import { storedObject } from '../../kubernetes/cluster/stored-object.js';
 import { displayKey, type KubeObject, keyOf } from '../../kubernetes/object.js';
 import { type Client, fail } from '../../runtime/client.js';
 import type { Manifests } from '../../world/action.js';
-import { call } from '../common/pass.js';
-import { accountOf, type Handled, type Pass } from './context.js';
+import { call } from '../common/reconcile.js';
+import { accountOf, type Handled, type Reconcile } from './context.js';
 import { inventoryEntry } from './inventory.js';
 import { FIELD_MANAGER } from './keys.js';
 import { rememberMapping } from './mapper.js';
@@ -13,16 +13,16 @@ import { placed } from './placement.js';
 import { attempt, wrapping, writeAs } from './requests.js';
 import { specOf } from './spec.js';
 
-type Input = Pass & { readonly manifests: Manifests };
+type Input = Reconcile & { readonly manifests: Manifests };
 
 /** Source: fluxcd/pkg ssa/v0.76.1 ssa/manager_apply.go, the second loop of ApplyAll. */
-export const applyStage = call((pass: Input, client): void => {
-  const changes = pass.manifests.map((body) => {
+export const applyStage = call((reconcile: Input, client): void => {
+  const changes = reconcile.manifests.map((body) => {
     const key = keyOf(body);
     const action = storedObject(client.tx, key) ? 'configured' : 'created';
     wrapping(
       ({ message }) => `${displayKey(key)} apply failed: ${message}`,
-      () => writeAs(client, accountOf(pass), key, { verb: 'apply', body, force: true }),
+      () => writeAs(client, accountOf(reconcile), key, { verb: 'apply', body, force: true }),
     );
     return `${displayKey(key)} ${action}`;
   });
@@ -30,29 +30,29 @@ export const applyStage = call((pass: Input, client): void => {
 });
 
 /** kubectl goes on after an error. Source: kustomize-controller v0.14.1 controllers/kustomization_controller.go. */
-export const kubectlApply = call((pass: Input, client): Handled[] => {
+export const kubectlApply = call((reconcile: Input, client): Handled[] => {
   const errors: string[] = [];
-  const handled = pass.manifests.map((written) => {
+  const handled = reconcile.manifests.map((written) => {
     const manifest = placed(client, written, 'default');
-    const { failure } = attempt(() => applyClientSide(client, pass, manifest));
+    const { failure } = attempt(() => applyClientSide(client, reconcile, manifest));
     if (failure) errors.push(`Error from server (${failure.reason}): ${failure.message}`);
     return inventoryEntry(keyOf(manifest), manifest.apiVersion);
   });
   return errors.length > 0 ? fail({ message: `apply failed: ${errors.join('\n')}` }) : handled;
 });
 
-function applyClientSide(client: Client, pass: Input, manifest: KubeObject): void {
+function applyClientSide(client: Client, reconcile: Input, manifest: KubeObject): void {
   const key = keyOf(manifest);
   const type = typeOf(client, key, manifest.apiVersion);
   const send = (live: KubeObject | null): unknown => {
     const { verb, body } = clientSideApplyRequest(type, live, manifest, FIELD_MANAGER);
-    return writeAs(client, accountOf(pass), key, { verb, body, apiVersion: manifest.apiVersion });
+    return writeAs(client, accountOf(reconcile), key, { verb, body, apiVersion: manifest.apiVersion });
   };
   const live = client.inspect(key);
   rememberMapping(client, key);
   const { failure } = attempt(() => send(live));
   if (!failure) return;
-  if (!live || !specOf(pass.object).force || (failure.code !== 409 && failure.code !== 422)) fail(failure);
-  writeAs(client, accountOf(pass), key, { verb: 'delete' });
+  if (!live || !specOf(reconcile.object).force || (failure.code !== 409 && failure.code !== 422)) fail(failure);
+  writeAs(client, accountOf(reconcile), key, { verb: 'delete' });
   send(null);
 }

@@ -105,7 +105,7 @@ export const BEHAVIOURS = {
     from: '0.36.0',
     source: 'kustomize-controller v0.30.0 controllers/kustomization_controller.go',
     about:
-      'Status has a Reconciling condition, observedGeneration moves only on success, and the finalizer takes a pass.',
+      'Status has a Reconciling condition, observedGeneration moves only on success, and the finalizer takes a reconcile.',
   },
   cachesSecrets: {
     until: '0.39.0',
@@ -166,7 +166,8 @@ export const BEHAVIOURS = {
   watchesLabelledConfig: {
     from: '2.7.0',
     source: 'kustomize-controller v1.7.0 internal/controller/kustomization_manager.go',
-    about: 'A change to a referenced Secret or ConfigMap labelled `reconcile.fluxcd.io/watch: Enabled` starts a pass.',
+    about:
+      'A change to a referenced Secret or ConfigMap labelled `reconcile.fluxcd.io/watch: Enabled` starts a reconcile.',
   },
   cancelHealthCheckGate: {
     from: '2.7.0',
@@ -192,7 +193,7 @@ export const BEHAVIOURS = {
   priorityQueue: {
     from: '2.8.0',
     source: 'controller-runtime v0.23.0 pkg/controller/controller.go',
-    about: 'A pass that an event starts replaces the pending timer.',
+    about: 'A reconcile that an event starts replaces the pending timer.',
   },
   migrateApiVersionGate: {
     from: '2.8.6',

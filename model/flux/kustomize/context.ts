@@ -3,9 +3,9 @@ import type { Account } from '../../kubernetes/workloads/access.js';
 import type { Client } from '../../runtime/client.js';
 import type { Settings } from '../../runtime/definition.js';
 import type { Manifests } from '../../world/action.js';
-import type { PassContext } from '../common/pass.js';
 import type { PatchOptions } from '../common/patch-stage.js';
 import { flagValue } from '../common/process-settings.js';
+import type { ReconcileContext } from '../common/reconcile.js';
 import type { Artifact } from '../source/artifact.js';
 import type { KustomizeBehaviour } from './behaviours.js';
 import type { InventoryEntry } from './inventory.js';
@@ -18,9 +18,9 @@ export type KustomizeSettings = Settings<KustomizeBehaviour>;
 export type Handled = InventoryEntry & { readonly skipped?: true };
 
 /** The part of the context that every call needs. */
-export type Pass = Pick<Context, 'object' | 'settings'>;
+export type Reconcile = Pick<Context, 'object' | 'settings' | 'cleanup'>;
 
-export type Context = PassContext<KustomizeBehaviour> & {
+export type Context = ReconcileContext<KustomizeBehaviour> & {
   readonly artifact?: Artifact;
   /** Built, and waiting for their stage. */
   readonly pending?: Manifests;
@@ -29,6 +29,8 @@ export type Context = PassContext<KustomizeBehaviour> & {
   readonly handled?: readonly Handled[];
   /** What the next wait is for. */
   readonly awaited?: readonly ObjectKey[];
+  /** How the fields that kubectl manages are taken over, if they are. */
+  readonly cleanup?: 'merge' | 'rename';
   /** Entries to prune. */
   readonly stale?: readonly InventoryEntry[];
 };
@@ -36,7 +38,7 @@ export type Context = PassContext<KustomizeBehaviour> & {
 export const settingsOf = (client: Client): KustomizeSettings => client.settings;
 
 /** The account that the Kustomization acts as, if any. On another cluster, nothing is known of accounts. */
-export function accountOf({ object, settings }: Pass): Account | undefined {
+export function accountOf({ object, settings }: Reconcile): Account | undefined {
   const { serviceAccountName, kubeConfig } = specOf(object);
   const fallback = settings.behaviours.tenancyFlags && flagValue(settings, 'default-service-account');
   const name = serviceAccountName || fallback;

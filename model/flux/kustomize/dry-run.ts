@@ -5,10 +5,10 @@ import { storedObject } from '../../kubernetes/cluster/stored-object.js';
 import { displayKey, groupKindOf, type KubeObject, keyOf, type ObjectKey } from '../../kubernetes/object.js';
 import { type Client, type Failure, fail } from '../../runtime/client.js';
 import type { Manifests } from '../../world/action.js';
-import { call } from '../common/pass.js';
 import { featureGate } from '../common/process-settings.js';
+import { call } from '../common/reconcile.js';
 import { cleanupPatch, migrationPatch } from './cleanup.js';
-import { accountOf, type Context, type Handled, type Pass } from './context.js';
+import { accountOf, type Context, type Handled, type Reconcile } from './context.js';
 import { hasDrifted } from './drift.js';
 import { inventoryEntry } from './inventory.js';
 import { isMarked } from './keys.js';
@@ -27,25 +27,25 @@ type StagePlan = Pick<Context, 'handled' | 'changed' | 'pending' | 'awaited'> & 
 type Recreating = { readonly recreating: ObjectKey };
 type Verdict = { readonly entry: Handled; readonly changed?: KubeObject; readonly awaited?: ObjectKey };
 
-/** Reads and dry-runs each object of the next stage. Nothing of it is applied unless all of them pass. */
-export const dryRunStage = call((pass: Pass & { pending: Manifests }, client): StagePlan => {
-  const stages = pass.pending.map((manifest) => stageOf(keyOf(manifest)));
+/** Reads and dry-runs each object of the next stage. Nothing of it is applied unless all of them reconcile. */
+export const dryRunStage = call((reconcile: Reconcile & { pending: Manifests }, client): StagePlan => {
+  const stages = reconcile.pending.map((manifest) => stageOf(keyOf(manifest)));
   const verdicts: Verdict[] = [];
-  for (const manifest of pass.pending.filter((_, index) => stages[index] === stages[0])) {
-    const verdict = client.tx.through(INTENT, () => examine(client, pass, manifest));
+  for (const manifest of reconcile.pending.filter((_, index) => stages[index] === stages[0])) {
+    const verdict = client.tx.through(INTENT, () => examine(client, reconcile, manifest));
     if ('recreating' in verdict) return { recreating: true, awaited: [verdict.recreating] };
     verdicts.push(verdict);
   }
   return {
     handled: verdicts.map(({ entry }) => entry),
     changed: verdicts.flatMap(({ changed }) => changed ?? []),
-    pending: pass.pending.filter((_, index) => stages[index] !== stages[0]),
+    pending: reconcile.pending.filter((_, index) => stages[index] !== stages[0]),
     awaited: verdicts.flatMap(({ awaited }) => awaited ?? []),
   };
 });
 
-function examine(client: Client, pass: Pass, written: KubeObject): Verdict | Recreating {
-  const { settings } = pass;
+function examine(client: Client, reconcile: Reconcile, written: KubeObject): Verdict | Recreating {
+  const { settings } = reconcile;
   const { behaviours } = settings;
   const manifest = placed(client, written);
   const key = keyOf(manifest);
@@ -55,7 +55,7 @@ function examine(client: Client, pass: Pass, written: KubeObject): Verdict | Rec
   }
   const live = wrapping(reword, () => client.inspect(key)) ?? undefined;
   rememberMapping(client, key);
-  if (isSkipped(manifest, live, pass)) {
+  if (isSkipped(manifest, live, reconcile)) {
     const recorded = behaviours.skippedObjectsLeaveInventory ? keyOf(written) : key;
     if (recorded !== key) {
       const text = `When it is skipped, it is taken for ${displayKey(recorded)}, so its real inventory entry counts as stale and is pruned.`;
@@ -63,16 +63,17 @@ function examine(client: Client, pass: Pass, written: KubeObject): Verdict | Rec
     }
     return { entry: { ...inventoryEntry(recorded, manifest.apiVersion), skipped: true } };
   }
-  const body = live ? withIgnoredAdopted(manifest, live, specOf(pass.object).ignore) : manifest;
-  const migrated = live !== undefined && migrate(client, pass, live, manifest.apiVersion);
+  const body = live ? withIgnoredAdopted(manifest, live, specOf(reconcile.object).ignore) : manifest;
+  const migrated = live !== undefined && migrate(client, reconcile, live, manifest.apiVersion);
   const answer = attempt(() =>
-    writeAs(client, accountOf(pass), key, { verb: 'apply', body, force: true, dryRun: true }),
+    writeAs(client, accountOf(reconcile), key, { verb: 'apply', body, force: true, dryRun: true }),
   );
   if (answer.failure) {
-    if (live && mustRecreate(answer.failure, manifest, live, pass)) return deleteToRecreate(client, pass, key);
+    if (live && mustRecreate(answer.failure, manifest, live, reconcile))
+      return deleteToRecreate(client, reconcile, key);
     return fail({ message: reword(answer.failure) });
   }
-  const cleaned = live !== undefined && cleanUp(client, pass, manifest, live);
+  const cleaned = live !== undefined && cleanUp(client, reconcile, manifest, live);
   const differs =
     !live || migrated || cleaned || hasDrifted(live, answer.value, behaviours.metadataRemovalIsNoDrift === true);
   const sought = behaviours.waitsForDefinitionsAsWritten ? keyOf(written) : key;
@@ -84,7 +85,11 @@ function examine(client: Client, pass: Pass, written: KubeObject): Verdict | Rec
   };
 }
 
-function isSkipped(manifest: KubeObject, live: KubeObject | undefined, { settings: { behaviours } }: Pass): boolean {
+function isSkipped(
+  manifest: KubeObject,
+  live: KubeObject | undefined,
+  { settings: { behaviours } }: Reconcile,
+): boolean {
   const either = [manifest, live];
   if (behaviours.reconcileDisabledKey && either.some((object) => isMarked(object, 'reconcile', 'disabled')))
     return true;
@@ -94,17 +99,22 @@ function isSkipped(manifest: KubeObject, live: KubeObject | undefined, { setting
   );
 }
 
-function mustRecreate({ code, message }: Failure, manifest: KubeObject, live: KubeObject, pass: Pass): boolean {
-  const { behaviours } = pass.settings;
+function mustRecreate(
+  { code, message }: Failure,
+  manifest: KubeObject,
+  live: KubeObject,
+  reconcile: Reconcile,
+): boolean {
+  const { behaviours } = reconcile.settings;
   const marked = behaviours.forceKey && [manifest, live].some((object) => isMarked(object, 'force', 'enabled'));
   const immutable = message.includes('immutable') || (behaviours.forceOnAnyInvalid && (code === 409 || code === 422));
-  return Boolean((specOf(pass.object).force || marked) && immutable);
+  return Boolean((specOf(reconcile.object).force || marked) && immutable);
 }
 
-function deleteToRecreate(client: Client, pass: Pass, key: ObjectKey): Recreating {
+function deleteToRecreate(client: Client, reconcile: Reconcile, key: ObjectKey): Recreating {
   wrapping(
     ({ message }) => `${displayKey(key)} immutable field detected, failed to delete object: ${message}`,
-    () => writeAs(client, accountOf(pass), key, { verb: 'delete' }),
+    () => writeAs(client, accountOf(reconcile), key, { verb: 'delete' }),
   );
   if (storedObject(client.tx, key)) {
     client.note({ kind: 'read', ...client.who, object: key });
@@ -113,34 +123,41 @@ function deleteToRecreate(client: Client, pass: Pass, key: ObjectKey): Recreatin
   return { recreating: key };
 }
 
-function migrate(client: Client, pass: Pass, live: KubeObject, apiVersion: string): boolean {
-  const enabled = pass.settings.behaviours.migrateApiVersionGate && featureGate(pass.settings, 'MigrateAPIVersion');
+function migrate(client: Client, reconcile: Reconcile, live: KubeObject, apiVersion: string): boolean {
+  const enabled =
+    reconcile.settings.behaviours.migrateApiVersionGate && featureGate(reconcile.settings, 'MigrateAPIVersion');
   // Flux's own kinds are kept in one version, whichever a manifest names.
   if (!enabled || client.world.installedCrd(groupKindOf(live))) return false;
   return patch(
     client,
-    pass,
+    reconcile,
     { ...live, apiVersion },
     migrationPatch(live, apiVersion),
     'failed to migrate API version',
   );
 }
 
-function cleanUp(client: Client, pass: Pass, manifest: KubeObject, live: KubeObject): boolean {
-  const { behaviours, flags } = pass.settings;
-  if (!behaviours.cleanupMergesManagers && !behaviours.cleanupRenamesManagers) return false;
+function cleanUp(client: Client, reconcile: Reconcile, manifest: KubeObject, live: KubeObject): boolean {
+  const { behaviours, flags } = reconcile.settings;
+  if (!reconcile.cleanup) return false;
   if (behaviours.ssaMergeKey && [manifest, live].some((object) => isMarked(object, 'ssa', 'merge'))) return false;
   const overridden = (behaviours.overrideManagerFlag && flags['override-manager']) || [];
   const current = storedObject(client.tx, keyOf(live)) ?? live;
-  const operations = cleanupPatch(current, behaviours.cleanupMergesManagers ? 'merge' : 'rename', overridden);
-  return patch(client, pass, live, operations, 'metadata.managedFields cleanup failed');
+  const operations = cleanupPatch(current, reconcile.cleanup, overridden);
+  return patch(client, reconcile, live, operations, 'metadata.managedFields cleanup failed');
 }
 
-function patch(client: Client, pass: Pass, live: KubeObject, body: readonly Json[], complaint: string): boolean {
+function patch(
+  client: Client,
+  reconcile: Reconcile,
+  live: KubeObject,
+  body: readonly Json[],
+  complaint: string,
+): boolean {
   if (body.length === 0) return false;
   wrapping(
     ({ message }) => `${displayKey(keyOf(live))} ${complaint}: ${message}`,
-    () => writeAs(client, accountOf(pass), keyOf(live), { verb: 'jsonPatch', body, apiVersion: live.apiVersion }),
+    () => writeAs(client, accountOf(reconcile), keyOf(live), { verb: 'jsonPatch', body, apiVersion: live.apiVersion }),
   );
   return true;
 }

@@ -2,8 +2,8 @@ import { assign, setup } from 'xstate';
 import { displayKey } from '../../kubernetes/object.js';
 import { accountExists } from '../../kubernetes/workloads/access.js';
 import { fail, failureOf } from '../../runtime/client.js';
-import { call, type PassEmitted } from '../common/pass.js';
-import { accountOf, type Context, type Pass } from './context.js';
+import { call, type ReconcileEmitted } from '../common/reconcile.js';
+import { accountOf, type Context, type Reconcile } from './context.js';
 import { awaitDeletion } from './health.js';
 import { inventoryOf, keyOfEntry } from './inventory.js';
 import { prune } from './prune.js';
@@ -15,15 +15,15 @@ function policyOf({ object, settings }: Context): string {
   return prunes ? 'Delete' : 'Orphan';
 }
 
-const canImpersonate = call((pass: Pass, client): boolean => {
-  const account = accountOf(pass);
+const canImpersonate = call((reconcile: Reconcile, client): boolean => {
+  const account = accountOf(reconcile);
   if (!account || accountExists(client, account)) return true;
-  if (pass.settings.behaviours.finalizerNeedsAccount) {
+  if (reconcile.settings.behaviours.finalizerNeedsAccount) {
     const message = `failed to build kube client for Kustomization: ServiceAccount "${account.name}" not found`;
     client.log('error', 'Unable to prune for finalizer', message);
     fail({ message });
   }
-  const orphans = inventoryOf(pass.object).map((entry) => displayKey(keyOfEntry(entry)));
+  const orphans = inventoryOf(reconcile.object).map((entry) => displayKey(keyOfEntry(entry)));
   client.log(
     'error',
     `unable to prune objects: ${orphans.join(', ')}`,
@@ -32,9 +32,9 @@ const canImpersonate = call((pass: Pass, client): boolean => {
   return false;
 });
 
-/** The pass over a deleted Kustomization. Source: kustomize-controller v0.14.1 and v1.9.4, `finalize`. */
+/** The reconcile over a deleted Kustomization. Source: kustomize-controller v0.14.1 and v1.9.4, `finalize`. */
 export const finalize = setup({
-  types: { context: {} as Context, input: {} as Context, emitted: {} as PassEmitted },
+  types: { context: {} as Context, input: {} as Context, emitted: {} as ReconcileEmitted },
   actors: { canImpersonate, prune, awaitDeletion },
   delays: { timeout: ({ context }) => timeoutOf(context.object) },
   guards: {
@@ -42,6 +42,8 @@ export const finalize = setup({
       specOf(context.object).suspend === true ||
       policyOf(context) === 'Orphan' ||
       (inventoryOf(context.object).length === 0 && !context.settings.behaviours.finalizerNeedsAccount),
+    accountExists: ({ event }) => event.output,
+    deleteRefused: ({ event }) => event.output.error !== undefined,
     impersonates: ({ context }) => accountOf(context) !== undefined,
     waitsForTermination: ({ context }) => policyOf(context) === 'WaitForTermination',
   },
@@ -60,7 +62,7 @@ export const finalize = setup({
       invoke: {
         src: 'canImpersonate',
         input: ({ context: { object, settings } }) => ({ object, settings }),
-        onDone: [{ guard: ({ event }) => event.output, target: 'pruning' }, { target: 'done' }],
+        onDone: [{ guard: 'accountExists', target: 'pruning' }, { target: 'done' }],
         onError: { target: 'done', actions: assign({ result: ({ event }) => ({ error: failureOf(event).message }) }) },
       },
     },
@@ -70,7 +72,7 @@ export const finalize = setup({
         input: ({ context: { object, settings } }) => ({ object, settings, entries: inventoryOf(object) }),
         onDone: [
           {
-            guard: ({ event }) => event.output.error !== undefined,
+            guard: 'deleteRefused',
             target: 'done',
             actions: assign({ result: ({ event }) => ({ error: event.output.error }) }),
           },

@@ -4,8 +4,8 @@ import { displayKey, groupKindOf, keyOf, type ObjectKey, objectKey, parseKey } f
 import { isClusterScoped } from '../../kubernetes/resource-type.js';
 import { hasFailed, healthOf } from '../../kubernetes/workloads/health.js';
 import type { Client } from '../../runtime/client.js';
-import { call } from '../common/pass.js';
 import { featureGate } from '../common/process-settings.js';
+import { call } from '../common/reconcile.js';
 import { artifactOf } from '../source/artifact.js';
 import type { Context } from './context.js';
 import { keyOfEntry } from './inventory.js';

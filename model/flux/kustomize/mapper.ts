@@ -1,5 +1,5 @@
 // The client's REST mapper, which remembers a kind after its CRD has gone. Source: controller-runtime v0.19.0,
-// pkg/client/apiutil/restmapper.go; fluxcd/pkg runtime/client/impersonator.go, which builds a new one for each pass.
+// pkg/client/apiutil/restmapper.go; fluxcd/pkg runtime/client/impersonator.go, which builds a new one for each reconcile.
 import { serving } from '../../kubernetes/cluster/server.js';
 import { type ObjectKey, parseKey } from '../../kubernetes/object.js';
 import type { Account } from '../../kubernetes/workloads/access.js';

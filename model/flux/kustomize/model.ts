@@ -57,7 +57,7 @@ function configKeysOf(kustomization: KubeObject): ObjectKey[] {
 }
 
 function finalizerStyle({ behaviours }: KustomizeSettings): FinalizerStyle {
-  if (behaviours.kustomizationStandardConditions) return 'own-pass';
+  if (behaviours.kustomizationStandardConditions) return 'own-reconcile';
   return behaviours.finalizerByUpdate ? 'update' : 'patch';
 }
 

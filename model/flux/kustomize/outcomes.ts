@@ -1,4 +1,4 @@
-// How each stage's end changes a pass. Ordinary failures do not back off: they wait for the retry interval.
+// How each stage's end changes a reconcile. Ordinary failures do not back off: they wait for the retry interval.
 
 import type { Failure } from '../../runtime/client.js';
 import { withCondition, withoutConditions, withStatus } from '../common/conditions.js';

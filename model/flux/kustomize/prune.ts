@@ -1,15 +1,15 @@
 // Source: fluxcd/pkg ssa/v0.76.1 ssa/manager_delete.go; kustomize-controller v1.9.4, deleteObjects.
 import { displayKey, type KubeObject, type ObjectKey } from '../../kubernetes/object.js';
 import type { Client } from '../../runtime/client.js';
-import { call } from '../common/pass.js';
-import { accountOf, type Pass } from './context.js';
+import { call } from '../common/reconcile.js';
+import { accountOf, type Reconcile } from './context.js';
 import { type InventoryEntry, keyOfEntry } from './inventory.js';
 import { isMarked, isOwnedBy } from './keys.js';
 import { requireMapping } from './mapper.js';
 import { inApplyOrder } from './order.js';
 import { attempt, authorize, wrapping, writeAs } from './requests.js';
 
-type Input = Pass & { readonly entries: readonly InventoryEntry[] };
+type Input = Reconcile & { readonly entries: readonly InventoryEntry[] };
 
 export type Pruned = {
   readonly deleted: readonly ObjectKey[];
@@ -19,10 +19,10 @@ export type Pruned = {
 };
 
 /** Deletes those of the entries that still carry the Kustomization's labels. An error stops none of the others. */
-export const prune = call((pass: Input, client): Pruned => {
-  const outcomes = inApplyOrder(pass.entries, keyOfEntry)
+export const prune = call((reconcile: Input, client): Pruned => {
+  const outcomes = inApplyOrder(reconcile.entries, keyOfEntry)
     .reverse()
-    .map((entry) => ({ entry, result: attempt(() => pruneOne(client, pass, entry)) }));
+    .map((entry) => ({ entry, result: attempt(() => pruneOne(client, reconcile, entry)) }));
   const deleted = outcomes.flatMap(({ entry, result }) => (!result.failure && result.value ? [keyOfEntry(entry)] : []));
   const refused = outcomes.filter(({ result }) => result.failure);
   if (refused.length === 0 && deleted.length > 0) {
@@ -39,9 +39,9 @@ export const prune = call((pass: Input, client): Pruned => {
   };
 });
 
-function pruneOne(client: Client, pass: Input, entry: InventoryEntry): boolean {
+function pruneOne(client: Client, reconcile: Input, entry: InventoryEntry): boolean {
   const key = keyOfEntry(entry);
-  const account = accountOf(pass);
+  const account = accountOf(reconcile);
   const live = wrapping(
     ({ message }) => `${displayKey(key)} query failed: ${message}`,
     () => {
@@ -50,7 +50,7 @@ function pruneOne(client: Client, pass: Input, entry: InventoryEntry): boolean {
       return client.inspect(key);
     },
   );
-  if (!live || !isOwnedBy(live, pass.object) || isProtected(live, pass)) return false;
+  if (!live || !isOwnedBy(live, reconcile.object) || isProtected(live, reconcile)) return false;
   wrapping(
     ({ message }) => `${displayKey(key)} delete failed: ${message}`,
     () => writeAs(client, account, key, { verb: 'delete' }),

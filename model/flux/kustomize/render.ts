@@ -8,11 +8,11 @@ import type { Content } from '../../remotes/content.js';
 import { readPrebuilt } from '../../remotes/prebuilt.js';
 import { type Client, fail } from '../../runtime/client.js';
 import type { Manifests } from '../../world/action.js';
-import { call } from '../common/pass.js';
 import { featureGate } from '../common/process-settings.js';
+import { call } from '../common/reconcile.js';
 import { type Artifact, downloadArtifact } from '../source/artifact.js';
 import { type Build, buildOverlay, postBuild } from './build.js';
-import { accountOf, type KustomizeSettings, type Pass, settingsOf } from './context.js';
+import { accountOf, type KustomizeSettings, type Reconcile, settingsOf } from './context.js';
 import { rememberIntent } from './intent.js';
 import { withStringDataAsData } from './normalize.js';
 import { inApplyOrder } from './order.js';
@@ -26,11 +26,11 @@ export const cachesConfig = (settings: KustomizeSettings): boolean =>
   settings.behaviours.cachesSecrets === true || featureGate(settings, 'CacheSecretsAndConfigMaps');
 
 /** Downloads the artifact and builds its manifests, in apply order. A failure's reason is that of Ready. */
-export const render = call((pass: Pass & { readonly artifact: Artifact }, client): Manifests => {
-  const { object, settings } = pass;
-  const content = download(client, pass.artifact);
+export const render = call((reconcile: Reconcile & { readonly artifact: Artifact }, client): Manifests => {
+  const { object, settings } = reconcile;
+  const content = download(client, reconcile.artifact);
   const built = content.assumed ? [] : manifestsOf(buildOverlay(object, content.files ?? {}));
-  requireCredentials(client, pass);
+  requireCredentials(client, reconcile);
   if (!content.assumed && !readPrebuilt(content.files ?? {}, object)) {
     for (const text of unbuiltFields(object)) client.note({ kind: 'assumption', text });
   }
@@ -41,7 +41,7 @@ export const render = call((pass: Pass & { readonly artifact: Artifact }, client
   const sources = built[0] ? variableSources(client, object, built[0]) : [];
   const manifests = manifestsOf(postBuild(object, built, sources, isStrict(settings)));
   rememberIntent(client.tx, client.key, manifests);
-  return inApplyOrder(manifests, keyOf).map((manifest) => normalized(manifest, pass));
+  return inApplyOrder(manifests, keyOf).map((manifest) => normalized(manifest, reconcile));
 });
 
 function download(client: Client, artifact: Artifact): Content {
@@ -61,13 +61,13 @@ function isStrict(settings: KustomizeSettings): boolean {
   );
 }
 
-function requireCredentials(client: Client, pass: Pass): void {
-  const account = accountOf(pass);
-  if (account && pass.settings.behaviours.impersonatesByToken && !accountExists(client, account)) {
+function requireCredentials(client: Client, reconcile: Reconcile): void {
+  const account = accountOf(reconcile);
+  if (account && reconcile.settings.behaviours.impersonatesByToken && !accountExists(client, account)) {
     fail({ reason: 'ReconciliationFailed', message: `ServiceAccount "${account.name}" not found` });
   }
-  const { kubeConfig, decryption } = specOf(pass.object);
-  const { namespace } = pass.object.metadata;
+  const { kubeConfig, decryption } = specOf(reconcile.object);
+  const { namespace } = reconcile.object.metadata;
   const needs = [
     [kubeConfig?.secretRef?.name, 'ReconciliationFailed', 'unable to read KubeConfig secret'],
     [decryption?.secretRef?.name, BUILD_FAILED, 'cannot get sops decryption Secret'],
@@ -107,7 +107,7 @@ function readConfig(client: Client, key: ObjectKey, optional: boolean): KubeObje
   return fail({ message: `${cached ? kind : resourceName(client, key)} "${name}" not found` });
 }
 
-function normalized(manifest: KubeObject, { object, settings }: Pass): KubeObject {
+function normalized(manifest: KubeObject, { object, settings }: Reconcile): KubeObject {
   const encrypted = valueAt(manifest, 'sops', 'mac') !== undefined;
   if (encrypted && manifest.kind === 'Secret' && !specOf(object).decryption) {
     const advice = 'configuring decryption is required for this secret to be reconciled';

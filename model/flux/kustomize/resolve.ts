@@ -4,10 +4,10 @@ import { type KubeObject, type ObjectKey, parseKey } from '../../kubernetes/obje
 import type { Client } from '../../runtime/client.js';
 import { ONCE_READY } from '../../runtime/informer.js';
 import { isReady } from '../common/conditions.js';
-import { call } from '../common/pass.js';
 import { durationFlag, featureGate, flagValue } from '../common/process-settings.js';
+import { call } from '../common/reconcile.js';
 import { type Artifact, artifactOf } from '../source/artifact.js';
-import { type KustomizeSettings, type Pass, settingsOf } from './context.js';
+import { type KustomizeSettings, type Reconcile, settingsOf } from './context.js';
 import { dependencyKeysOf, sourceKeyOf, specOf } from './spec.js';
 
 export type Resolution =
@@ -22,7 +22,7 @@ export const dependencyDelay = (settings: KustomizeSettings): number =>
   durationFlag(settings, 'requeue-dependency', 30 * SECOND);
 
 /** Finds the source's artifact, whatever the source's Ready says, and asks after the dependencies. */
-export const resolve = call(({ object, settings }: Pass, client): Resolution => {
+export const resolve = call(({ object, settings }: Reconcile, client): Resolution => {
   const key = sourceKeyOf(object);
   const denial = denialOf(object, key, settings);
   if (denial) return { outcome: 'denied', message: denial };

@@ -2,11 +2,11 @@ import { assign, emit, setup } from 'xstate';
 import { failureOf } from '../../runtime/client.js';
 import { conditionOf } from '../common/conditions.js';
 import { goDuration } from '../common/finalizer-update.js';
-import type { PassEmitted } from '../common/pass.js';
 import { patchStage } from '../common/patch-stage.js';
+import type { ReconcileEmitted } from '../common/reconcile.js';
 import type { Artifact } from '../source/artifact.js';
 import { applyStage, kubectlApply } from './apply.js';
-import { type Context, type Pass, statusWriter } from './context.js';
+import { type Context, type Reconcile, statusWriter } from './context.js';
 import { dryRunStage } from './dry-run.js';
 import { awaitDeletion, awaitHealth, type Health, keysToCheck, pollHealth } from './health.js';
 import * as outcomes from './outcomes.js';
@@ -19,33 +19,35 @@ import { notReady, progressing } from './status.js';
 type Args = { readonly context: Context };
 type Polled = { readonly event: { readonly output: Health } };
 
-const passOf = ({ context: { object, settings } }: Args): Pass => ({ object, settings });
+const reconcileOf = ({ context: { object, settings } }: Args): Reconcile => ({ object, settings });
 const waitOf = ({ context: { object, settings, awaited, artifact } }: Args) => ({
   object,
   settings,
   awaited,
   artifact,
 });
-const polled =
-  (outcome: Health['outcome']) =>
-  ({ event }: Polled): boolean =>
-    event.output.outcome === outcome;
+const outcomeIs = (outcome: string) => ({ type: 'outcome', params: outcome }) as const;
 const complaintOf = ({ event: { output } }: Polled): string => ('message' in output ? output.message : '');
 const errorOf = ({ event }: { readonly event: { readonly error: unknown } }): string => failureOf(event).message;
 const readyMessage = ({ object }: Context): string => conditionOf(object, 'Ready')?.message ?? '';
 const nextIn = ({ result }: Context): string => goDuration(result.after ?? 0);
 
 /**
- * One pass over a live Kustomization. Ready=Unknown is saved only before a wait, as it would not outlast the instant.
+ * One reconcile over a live Kustomization. Ready=Unknown is saved only before a wait, as it would not outlast the instant.
  * Source: kustomize-controller v0.14.1, v0.19.0 and v1.9.4, kustomization_controller.go.
  */
 export const work = setup({
-  types: { context: {} as Context, input: {} as Context, emitted: {} as PassEmitted },
+  types: { context: {} as Context, input: {} as Context, emitted: {} as ReconcileEmitted },
   actors: { resolve, render, kubectlApply, dryRunStage, applyStage, prune, pollHealth, awaitHealth, awaitDeletion },
   delays: { timeout: ({ context }) => timeoutOf(context.object) },
   guards: {
     appliesWithKubectl: ({ context }) => context.settings.behaviours.appliesWithKubectl === true,
+    cleanupMergesManagers: ({ context }) => context.settings.behaviours.cleanupMergesManagers === true,
+    cleanupRenamesManagers: ({ context }) => context.settings.behaviours.cleanupRenamesManagers === true,
     hasStageLeft: ({ context }) => Boolean(context.pending?.length),
+    outcome: ({ event }, outcome: string) => event.output.outcome === outcome,
+    mustRecreate: ({ event }) => event.output.recreating === true,
+    allDeleted: ({ event }) => event.output.error === undefined,
     nothingChanged: ({ context }) => !context.changed?.length,
     nothingStale: ({ context }) => !context.stale?.length,
     nothingAwaited: ({ context }) => !context.awaited?.length,
@@ -60,6 +62,7 @@ export const work = setup({
       handled: undefined,
       awaited: undefined,
       stale: undefined,
+      cleanup: undefined,
     }),
   },
 }).createMachine({
@@ -69,10 +72,10 @@ export const work = setup({
     resolving: {
       invoke: {
         src: 'resolve',
-        input: passOf,
+        input: reconcileOf,
         onDone: [
           {
-            guard: ({ event }) => event.output.outcome === 'ready',
+            guard: outcomeIs('ready'),
             target: 'building',
             actions: assign({ artifact: ({ event }) => event.output.artifact }),
           },
@@ -93,7 +96,7 @@ export const work = setup({
     building: {
       invoke: {
         src: 'render',
-        input: (args) => ({ ...passOf(args), artifact: args.context.artifact as Artifact }),
+        input: (args) => ({ ...reconcileOf(args), artifact: args.context.artifact as Artifact }),
         onDone: {
           target: 'choosingStage',
           actions: assign(({ context, event }) => ({
@@ -113,11 +116,21 @@ export const work = setup({
         { target: 'pruning', actions: assign(({ context }) => outcomes.inventoried(context)) },
       ],
     },
-    choosingApplier: { always: [{ guard: 'appliesWithKubectl', target: 'runningKubectl' }, { target: 'dryRunning' }] },
+    choosingApplier: {
+      always: [
+        { guard: 'appliesWithKubectl', target: 'runningKubectl' },
+        { guard: 'cleanupMergesManagers', target: 'mergingKubectlManagers' },
+        { guard: 'cleanupRenamesManagers', target: 'renamingKubectlManagers' },
+        { target: 'leavingKubectlManagers' },
+      ],
+    },
+    mergingKubectlManagers: { entry: assign({ cleanup: 'merge' }), always: 'dryRunning' },
+    renamingKubectlManagers: { entry: assign({ cleanup: 'rename' }), always: 'dryRunning' },
+    leavingKubectlManagers: { always: 'dryRunning' },
     runningKubectl: {
       invoke: {
         src: 'kubectlApply',
-        input: (args) => ({ ...passOf(args), manifests: args.context.pending ?? [] }),
+        input: (args) => ({ ...reconcileOf(args), manifests: args.context.pending ?? [] }),
         onDone: {
           target: 'choosingStage',
           actions: assign({ handled: ({ event }) => event.output, pending: undefined }),
@@ -128,10 +141,10 @@ export const work = setup({
     dryRunning: {
       invoke: {
         src: 'dryRunStage',
-        input: (args) => ({ ...passOf(args), pending: args.context.pending ?? [] }),
+        input: (args) => ({ ...reconcileOf(args), pending: args.context.pending ?? [], cleanup: args.context.cleanup }),
         onDone: [
           {
-            guard: ({ event }) => event.output.recreating === true,
+            guard: 'mustRecreate',
             target: 'markingRecreation',
             actions: assign({ awaited: ({ event }) => event.output.awaited }),
           },
@@ -155,7 +168,7 @@ export const work = setup({
       always: { guard: 'nothingChanged', target: 'stageApplied' },
       invoke: {
         src: 'applyStage',
-        input: (args) => ({ ...passOf(args), manifests: args.context.changed ?? [] }),
+        input: (args) => ({ ...reconcileOf(args), manifests: args.context.changed ?? [] }),
         onDone: { target: 'stageApplied', actions: assign({ changed: undefined }) },
         onError: { target: 'failed', actions: { type: 'applyFailed', params: errorOf } },
       },
@@ -173,7 +186,7 @@ export const work = setup({
         src: 'pollHealth',
         input: waitOf,
         onDone: [
-          { guard: polled('healthy'), target: 'choosingStage' },
+          { guard: outcomeIs('healthy'), target: 'choosingStage' },
           { target: 'failed', actions: { type: 'applyFailed', params: complaintOf } },
         ],
       },
@@ -182,9 +195,9 @@ export const work = setup({
       always: { guard: 'nothingStale', target: 'choosingHealthChecks' },
       invoke: {
         src: 'prune',
-        input: (args) => ({ ...passOf(args), entries: args.context.stale ?? [] }),
+        input: (args) => ({ ...reconcileOf(args), entries: args.context.stale ?? [] }),
         onDone: [
-          { guard: ({ event }) => event.output.error === undefined, target: 'choosingHealthChecks' },
+          { guard: 'allDeleted', target: 'choosingHealthChecks' },
           { target: 'failed', actions: assign(({ context, event }) => outcomes.notPruned(context, event.output)) },
         ],
       },
@@ -199,8 +212,8 @@ export const work = setup({
         src: 'pollHealth',
         input: waitOf,
         onDone: [
-          { guard: polled('healthy'), target: 'succeeded' },
-          { guard: polled('failed'), target: 'failed', actions: { type: 'healthCheckFailed', params: complaintOf } },
+          { guard: outcomeIs('healthy'), target: 'succeeded' },
+          { guard: outcomeIs('failed'), target: 'failed', actions: { type: 'healthCheckFailed', params: complaintOf } },
           {
             target: 'markingHealthWait',
             actions: assign(({ context }) =>
@@ -216,8 +229,8 @@ export const work = setup({
         src: 'awaitHealth',
         input: waitOf,
         onDone: [
-          { guard: polled('healthy'), target: 'succeeded' },
-          { guard: polled('superseded'), target: 'cancelled' },
+          { guard: outcomeIs('healthy'), target: 'succeeded' },
+          { guard: outcomeIs('superseded'), target: 'cancelled' },
           { target: 'failed', actions: { type: 'healthCheckFailed', params: complaintOf } },
         ],
       },
@@ -228,7 +241,7 @@ export const work = setup({
         src: 'pollHealth',
         input: waitOf,
         onDone: [
-          { guard: polled('healthy'), target: 'succeeded' },
+          { guard: outcomeIs('healthy'), target: 'succeeded' },
           { target: 'failed', actions: { type: 'healthCheckFailed', params: complaintOf } },
         ],
       },

@@ -1,12 +1,14 @@
-import { assign, setup } from 'xstate';
+import { assign } from 'xstate';
 import { HOUR } from '../../../src/engine/duration.js';
 import { type KubeObject, type ObjectKey, objectKey, parseKey } from '../../kubernetes/object.js';
 import { type Content, digestOf, entryOf } from '../../remotes/content.js';
 import { type Client, fail } from '../../runtime/client.js';
 import type { Watch } from '../../runtime/definition.js';
 import { isReady, withStatus } from '../common/conditions.js';
-import { call, type PassContext, type PassEmitted } from '../common/pass.js';
+import { calling, errorStates, type FetchContext, type FetchInput, fetchSetup, met } from '../common/fetch-stages.js';
+import { call } from '../common/reconcile.js';
 import { fluxController } from '../common/reconcile-chart.js';
+import { type ReconcileError, wrapping } from '../common/reconcile-error.js';
 import { fluxApiVersion, fluxGroupKind, type Kind } from '../kinds.js';
 import {
   type Artifact,
@@ -18,16 +20,16 @@ import {
   revisionChanged,
 } from './artifact.js';
 import { type GeneratorSpec, generate, generatorSources, type Output } from './generator-spec.js';
-import { type Problem, restating, wrapping } from './problem.js';
+import { generator as say } from './messages.js';
 import { folderOf } from './storage.js';
-import { marked, observed, retried, succeeded } from './summary.js';
+import { notReady, observed, succeeded } from './summary.js';
 
 // Source: source-watcher v2.2.1, internal/controller.
 
 type Entry = { readonly name: string; readonly namespace?: string; readonly digest: string };
 type Built = { readonly name: string; readonly artifact: Artifact; readonly content: Content };
-type Plan = { readonly sourcesDigest: string; readonly built: readonly Built[] };
-type Context = PassContext & { readonly plan?: Plan; readonly published?: number };
+type Plan = { readonly sourcesDigest: string; readonly built: readonly Built[]; readonly published: number };
+type Context = FetchContext<Plan>;
 
 const SOURCE_KINDS: readonly Kind[] = ['GitRepository', 'OCIRepository', 'Bucket', 'HelmChart', 'ExternalArtifact'];
 const INTERVAL = HOUR;
@@ -38,13 +40,6 @@ const inventoryOf = ({ status }: KubeObject): readonly Entry[] => (status?.inven
 
 function external(name: string, { metadata: { namespace } }: KubeObject): KubeObject {
   return { apiVersion: fluxApiVersion('ExternalArtifact'), kind: 'ExternalArtifact', metadata: { name, namespace } };
-}
-
-function awaiting<Value>(prefix: string, run: () => Value): Value {
-  return restating(
-    ({ message }) => ({ reason: 'SourceFetchFailed', message: `${prefix}: ${message}`, retry: 'wait' }),
-    run,
-  );
 }
 
 function observe(client: Client, key: ObjectKey): Artifact {
@@ -59,20 +54,27 @@ function isIntact(client: Client, { name, digest }: Entry): boolean {
 }
 
 /** Returns nothing if neither the sources nor the artifacts have drifted. */
-const build = call((object: KubeObject, client): Plan | undefined => {
-  const sources = awaiting('get sources failed', () =>
-    Object.fromEntries(generatorSources(object).map(([alias, key]) => [alias, observe(client, key)])),
+const build = call(({ object }: FetchInput, client): Plan | undefined => {
+  const sources = wrapping(
+    (error) => say.sourceUnavailable({ error }),
+    () => Object.fromEntries(generatorSources(object).map(([alias, key]) => [alias, observe(client, key)])),
   );
   const sourcesDigest = `sha256:${digestOf(Object.values(sources).map(({ digest }) => digest))}`;
   const same = isReady(object) && object.status?.observedSourcesDigest === sourcesDigest;
-  if (same && awaiting('drift detection failed', () => inventoryOf(object).every((entry) => isIntact(client, entry)))) {
-    return undefined;
-  }
-  const contents = awaiting('fetch sources failed', () =>
-    Object.fromEntries(Object.entries(sources).map(([alias, artifact]) => [alias, downloadArtifact(client, artifact)])),
+  const areIntact = (): boolean => inventoryOf(object).every((entry) => isIntact(client, entry));
+  if (same && wrapping((error) => say.driftUnknown({ error }), areIntact)) return undefined;
+  const contents = wrapping(
+    (error) => say.downloadFailed({ error }),
+    () =>
+      Object.fromEntries(
+        Object.entries(sources).map(([alias, artifact]) => [alias, downloadArtifact(client, artifact)]),
+      ),
   );
   const builtFor = (output: Output): Built => {
-    const content = wrapping('BuildFailed', `${output.name} build failed`, () => generate(object, output, contents));
+    const content = wrapping(
+      (error) => say.buildFailed({ name: output.name, error }),
+      () => generate(object, output, contents),
+    );
     const digest = digestOf(content);
     const revision = entryOf(sources, output.revision?.slice(1) ?? '')?.revision ?? `latest@sha256:${digest}`;
     return {
@@ -81,7 +83,7 @@ const build = call((object: KubeObject, client): Plan | undefined => {
       artifact: newArtifact(external(output.name, object), revision, `${digest}.tar.gz`, digest),
     };
   };
-  return { sourcesDigest, built: ((object.spec as GeneratorSpec).artifacts ?? []).map(builtFor) };
+  return { sourcesDigest, built: ((object.spec as GeneratorSpec).artifacts ?? []).map(builtFor), published: 0 };
 });
 
 const publish = call(({ object, built }: { object: KubeObject; built: Built }, client) => {
@@ -95,23 +97,26 @@ const publish = call(({ object, built }: { object: KubeObject; built: Built }, c
     name: object.metadata.name,
     namespace: object.metadata.namespace,
   };
-  wrapping('ReconciliationFailed', `${name} reconcile failed`, () => {
-    const key = externalKey(client, name);
-    const { metadata } = client.write(key, {
-      verb: 'apply',
-      force: true,
-      body: { ...external(name, object), spec: { sourceRef } },
-    });
-    const ready = {
-      type: 'Ready',
-      status: 'True',
-      reason: 'Succeeded',
-      message: 'Artifact is ready',
-      observedGeneration: metadata.generation,
-    };
-    const body = { ...external(name, object), status: { artifact, conditions: [ready] } };
-    client.write(key, { verb: 'apply', force: true, subresource: 'status', body });
-  });
+  wrapping(
+    (error) => say.publishFailed({ name, error }),
+    () => {
+      const key = externalKey(client, name);
+      const { metadata } = client.write(key, {
+        verb: 'apply',
+        force: true,
+        body: { ...external(name, object), spec: { sourceRef } },
+      });
+      const ready = {
+        type: 'Ready',
+        status: 'True',
+        reason: 'Succeeded',
+        message: 'Artifact is ready',
+        observedGeneration: metadata.generation,
+      };
+      const body = { ...external(name, object), status: { artifact, conditions: [ready] } };
+      client.write(key, { verb: 'apply', force: true, subresource: 'status', body });
+    },
+  );
   client.tx.send(folder, { type: 'collect', keep: path });
 });
 
@@ -123,33 +128,28 @@ const remove = call((names: readonly string[], client) => {
   }
 });
 
-function orphans({ object, plan }: Context): string[] {
+function orphans({ object, found: plan }: Context): string[] {
   return inventoryOf(object).flatMap(({ name }) => (plan?.built.some((built) => built.name === name) ? [] : [name]));
 }
 
-function generated({ object, plan }: Context): Partial<Context> {
-  const { built, sourcesDigest } = plan as Plan;
+function generated({ object, found }: Context): Partial<Context> {
+  const { built, sourcesDigest } = found as Plan;
   const inventory = built.map(({ name, artifact }) => ({
     name,
     namespace: object.metadata.namespace,
     digest: artifact.digest,
   }));
-  const text = { reason: 'Succeeded', message: `reconciliation succeeded, generated ${built.length} artifact(s)` };
+  const text = say.generated({ count: built.length });
   const recorded = withStatus(object, { inventory, observedSourcesDigest: sourcesDigest });
-  return { object: succeeded(recorded, text), result: { after: INTERVAL }, plan: undefined };
+  return { object: succeeded(recorded, text), result: { after: INTERVAL }, found: undefined };
 }
 
-function failed({ object, settings }: Context, problem: Problem): Partial<Context> {
-  return { ...retried(marked(observed(object), 'Ready', 'False', problem), problem, settings), plan: undefined };
-}
-
-const stages = setup({
-  types: { context: {} as Context, input: {} as Context, emitted: {} as PassEmitted },
-  actors: { build, publish, remove },
+const stages = fetchSetup<Plan>({ build, publish, remove }).extend({
   guards: {
     isDisabled: ({ context }) =>
       context.object.metadata.annotations?.['source.extensions.fluxcd.io/reconcile']?.toLowerCase() === 'disabled',
-    allPublished: ({ context }) => context.published === context.plan?.built.length,
+    allPublished: ({ context }) => context.found?.published === context.found?.built.length,
+    noDrift: ({ context }) => !context.found && !context.error,
     hasNoOrphans: ({ context }) => orphans(context).length === 0,
   },
 });
@@ -161,27 +161,25 @@ const work = stages.createMachine({
   states: {
     starting: { always: [{ guard: 'isDisabled', target: 'disabled' }, { target: 'building' }] },
     disabled: { type: 'final' },
-    building: {
-      invoke: {
-        src: 'build',
-        input: ({ context }) => context.object,
-        onDone: [
-          { guard: ({ event }) => !event.output, target: 'unchanged' },
-          { target: 'nextArtifact', actions: assign({ plan: ({ event }) => event.output, published: 0 }) },
-        ],
-        onError: { target: 'failed', actions: assign(({ context, event }) => failed(context, event.error as Problem)) },
-      },
+    building: calling('build', 'observingSources'),
+    observingSources: {
+      always: [
+        { guard: met(say.sourceUnavailable, say.driftUnknown, say.downloadFailed), target: 'Waiting' },
+        { guard: met(say.buildFailed), target: 'Generic' },
+        { guard: 'noDrift', target: 'unchanged' },
+        { target: 'nextArtifact' },
+      ],
     },
     nextArtifact: { always: [{ guard: 'allPublished', target: 'pruning' }, { target: 'publishing' }] },
     publishing: {
       invoke: {
         src: 'publish',
-        input: ({ context: { object, plan, published = 0 } }) => ({ object, built: plan?.built[published] as Built }),
+        input: ({ context: { object, found } }) => ({ object, built: found?.built[found.published] }),
         onDone: {
           target: 'nextArtifact',
-          actions: assign({ published: ({ context }) => (context.published ?? 0) + 1 }),
+          actions: assign({ found: ({ context: { found } }) => found && { ...found, published: found.published + 1 } }),
         },
-        onError: { target: 'failed', actions: assign(({ context, event }) => failed(context, event.error as Problem)) },
+        onError: { target: 'Generic', actions: assign({ error: ({ event }) => event.error as ReconcileError }) },
       },
     },
     pruning: {
@@ -190,7 +188,7 @@ const work = stages.createMachine({
     },
     generated: { type: 'final', entry: assign(({ context }) => generated(context)) },
     unchanged: { type: 'final', entry: assign({ result: { after: INTERVAL } }) },
-    failed: { type: 'final' },
+    ...errorStates((context, error, retry) => notReady({ ...context, object: observed(context.object) }, error, retry)),
   },
 });
 
@@ -215,7 +213,7 @@ export const artifactGenerators = fluxController<Context>({
   name: 'artifactgenerator',
   kind: fluxGroupKind('ArtifactGenerator'),
   watches: SOURCE_KINDS.map(sourceWatch),
-  finalizer: () => 'own-pass',
+  finalizer: () => 'own-reconcile',
   work,
   finalize,
 });

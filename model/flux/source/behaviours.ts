@@ -1,5 +1,6 @@
-import type { PassContext } from '../common/pass.js';
+import type { InRelease } from '../common/messages.js';
 import type { BehaviourTable } from '../common/process-settings.js';
+import type { ReconcileContext } from '../common/reconcile.js';
 
 const sc = (version: string, file: string): string => `source-controller ${version} ${file}`;
 
@@ -12,7 +13,8 @@ export const BEHAVIOURS = {
   sourceRewrite: {
     from: '0.28.0',
     source: sc('v0.22.1', 'internal/reconcile/summarize/summary.go'),
-    about: 'Ready summarises other conditions, some errors stall, and adding the finalizer takes a pass of its own.',
+    about:
+      'Ready summarises other conditions, some errors stall, and adding the finalizer takes a reconcile of its own.',
   },
   retryDelayFlags: {
     from: '0.29.0',
@@ -126,9 +128,9 @@ export const BEHAVIOURS = {
 } as const satisfies BehaviourTable;
 
 export type SourceBehaviour = keyof typeof BEHAVIOURS;
-export type SourceSettings = PassContext<SourceBehaviour>['settings'];
+export type SourceSettings = ReconcileContext<SourceBehaviour>['settings'];
 
 /** The one way in which the stages of a source ask what their release does. */
-export function has(holder: { readonly settings: { readonly behaviours: object } }, name: SourceBehaviour): boolean {
+export function has(holder: InRelease, name: SourceBehaviour): boolean {
   return name in holder.settings.behaviours;
 }

@@ -5,6 +5,8 @@ import { Session } from '../../remotes/session.js';
 import { bucketError } from '../../remotes/wording.js';
 import type { Client } from '../../runtime/client.js';
 import type { World } from '../../runtime/definition.js';
+import { type FetchInput, met } from '../common/fetch-stages.js';
+import { stop, wrapping } from '../common/reconcile-error.js';
 import { fluxGroupKind } from '../kinds.js';
 import { newArtifact } from './artifact.js';
 import { has } from './behaviours.js';
@@ -15,8 +17,8 @@ import {
   requireOtherSecrets,
   secretIdentity,
 } from './credentials.js';
-import { stop, wrapping } from './problem.js';
-import { type Fetched, type FetchInput, sourceChart, unlessStored } from './source-chart.js';
+import { bucket, common } from './messages.js';
+import { type Fetched, sourceChart, unlessStored } from './source-chart.js';
 import { sourceController } from './source-controller.js';
 import { timeoutOf } from './summary.js';
 import { filterFiles, withoutIgnored } from './tree.js';
@@ -40,33 +42,36 @@ export function bucketContent(remote: Remote | undefined, { prefix = '', ignore 
 function fetch({ object, waited }: FetchInput, client: Client): Fetched {
   const spec: BucketSpec = object.spec ?? {};
   const { secretRef, bucketName } = spec;
-  const rewritten = has(client, 'sourceRewrite');
-  const prefix = rewritten
-    ? `failed to get secret '${object.metadata.namespace}/${secretRef?.name}'`
-    : 'credentials secret error';
-  const own = secretRef && wrapping('AuthenticationFailed', prefix, () => secretIdentity(client, secretRef));
-  wrapping('AuthenticationFailed', 'failed to get TLS config', () => requireOtherSecrets(client, spec));
+  const own =
+    secretRef &&
+    wrapping(
+      (error) => bucket.secretUnreadable({ namespace: object.metadata.namespace, name: secretRef.name, error }, client),
+      () => secretIdentity(client, secretRef),
+    );
+  wrapping(
+    (error) => bucket.tlsSecretUnreadable({ error }),
+    () => requireOtherSecrets(client, spec),
+  );
   if (!own) requireIdentityGate(client, spec);
   const session = new Session(client, bucketUrl(client.world, spec), { timeout: timeoutOf(spec), waited });
   const refusal = session.request('lists the bucket', own ?? cloudIdentity(spec));
-  if (refusal) {
-    const message = `failed to confirm existence of '${bucketName}' bucket: ${bucketError(refusal, session.url)}`;
-    stop({ reason: 'BucketOperationFailed', message });
-  }
+  if (refusal) stop(bucket.listFailed({ bucket: bucketName, error: bucketError(refusal, session.url) }));
   const content = bucketContent(session.remote, spec);
   const digest = digestOf(content);
   const revision = has(client, 'revisionNamesAlgorithm') ? `sha256:${digest}` : digest;
-  return unlessStored(object, {
-    artifact: newArtifact(object, revision, `${digest}.tar.gz`, digest),
-    content,
-    ...(rewritten
-      ? { reason: 'Succeeded', message: `stored artifact: revision '${revision}'` }
-      : { reason: 'BucketOperationSucceed', message: `Fetched revision: ${revision}` }),
-  });
+  const artifact = newArtifact(object, revision, `${digest}.tar.gz`, digest);
+  return unlessStored(object, { artifact, content, text: bucket.stored({ revision }, client) });
 }
 
-export const buckets = sourceController({
-  name: 'bucket',
-  kind: fluxGroupKind('Bucket'),
-  work: sourceChart('bucket', fetch),
+const work = sourceChart(fetch, {
+  authenticating: {
+    always: [
+      { guard: met(bucket.secretUnreadable, bucket.tlsSecretUnreadable), target: 'Generic' },
+      { guard: met(common.identityGateOff), target: 'Stalling' },
+      { target: 'listingObjects' },
+    ],
+  },
+  listingObjects: { always: [{ guard: met(bucket.listFailed), target: 'Generic' }, { target: 'fetched' }] },
 });
+
+export const buckets = sourceController({ name: 'bucket', kind: fluxGroupKind('Bucket'), work });

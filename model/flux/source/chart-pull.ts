@@ -4,33 +4,25 @@ import { type Identity, Session } from '../../remotes/session.js';
 import { parseVersion } from '../../remotes/versions.js';
 import { httpError, loginError, orasError, registryUrl } from '../../remotes/wording.js';
 import { type Client, fail } from '../../runtime/client.js';
+import type { FetchInput } from '../common/fetch-stages.js';
+import { type ReconcileError, stop, wrapping } from '../common/reconcile-error.js';
 import { has } from './behaviours.js';
 import { type ChartSpec, chartIn, versionInIndex, versionInRegistry } from './chart-build.js';
 import { type HelmRepositorySpec, helmIdentity } from './helm-access.js';
-import { type Problem, restating, stop } from './problem.js';
+import { chart as say } from './messages.js';
 import { timeoutOf } from './summary.js';
 
 // Source: source-controller v0.25.5 and v1.9.1, helmchart_controller.go and internal/helm/chart/builder_remote.go.
 
 /** A chart's version is settled first, and it is downloaded only if that is not the one in storage. */
 export type Build = { readonly name: string; readonly version: string; chart(): Chart };
-export type Pull = { readonly spec: ChartSpec; readonly repository: HelmRepositorySpec; readonly waited?: boolean };
+export type Pull = Omit<FetchInput, 'object'> & { readonly spec: ChartSpec; readonly repository: HelmRepositorySpec };
 
-const NO_VERSION = 'failed to get chart version for remote reference';
-const NO_DOWNLOAD = 'failed to download chart for remote reference';
-
-function pullError(client: Client, message: string): Problem {
-  if (!has(client, 'sourceRewrite')) return { reason: 'ChartPullFailed', message: `chart pull error: ${message}` };
-  if (has(client, 'chartSkipsLogin') && message.includes('401')) {
-    const refused = `failed to authenticate with the Helm repository: chart pull error: ${message}`;
-    return { reason: 'AuthenticationFailed', message: refused };
-  }
-  return { reason: 'ChartPullError', message: `chart pull error: ${message}` };
-}
-
-export function referenceError(client: Client, message: string): Problem {
-  if (!has(client, 'sourceRewrite')) return pullError(client, message);
-  return { reason: 'InvalidChartReference', message: `invalid chart reference: ${message}`, retry: 'stall' };
+/** A release that does not log in first learns of a bad credential from the pull's error. */
+function pullError(client: Client, error: ReconcileError): ReconcileError {
+  const isRefused =
+    has(client, 'chartSkipsLogin') && error.reason === 'ChartPullError' && error.message.includes('401');
+  return isRefused ? say.unauthorized({ error: error.message }, client) : error;
 }
 
 function open(client: Client, { repository, waited }: Pull, url: string): { session: Session; identity: Identity } {
@@ -44,8 +36,8 @@ export const chartUrl = ({ url = '' }: HelmRepositorySpec, { chart }: ChartSpec)
 export function fromIndex(client: Client, pull: Pull, index: Content): Build {
   const { chart: name = '' } = pull.spec;
   const { session, identity } = open(client, pull, pull.repository.url ?? '');
-  const version = restating(
-    ({ message }) => referenceError(client, `${NO_VERSION}: ${message}`),
+  const version = wrapping(
+    (error) => say.referenceInvalid({ error: say.noVersion({ error }).message }, client),
     () => versionInIndex(index, pull.spec),
   );
   const chart = (): Chart => {
@@ -55,15 +47,15 @@ export function fromIndex(client: Client, pull: Pull, index: Content): Build {
       refusal ?? { why: 'denied', status: 404 },
       `${chartUrl(pull.repository, pull.spec)}-${version}.tgz`,
     );
-    return found ?? stop(pullError(client, `${NO_DOWNLOAD}: ${error}`));
+    return found ?? stop(pullError(client, say.downloadFailed({ error }, client)));
   };
   return { name, version, chart };
 }
 
-function resolveTag(session: Session, spec: ChartSpec, identity: Identity): string {
+function resolveTag(session: Session, { spec, sharesAuthCache }: Pull, identity: Identity): string {
   const { client, url, remote } = session;
   if (spec.version && parseVersion(spec.version) && has(client, 'exactVersionSkipsTags')) return spec.version;
-  const refusal = has(client, 'sharedRegistryAuthCache')
+  const refusal = sharesAuthCache
     ? requestThroughCache(session, 'GET tags/list', identity)
     : session.request('GET tags/list', identity);
   if (refusal) fail({ message: orasError(refusal, registryUrl(url, 'tags/list')) });
@@ -73,18 +65,13 @@ function resolveTag(session: Session, spec: ChartSpec, identity: Identity): stri
 export function fromRegistry(client: Client, pull: Pull): Build {
   const { chart: name = '' } = pull.spec;
   const url = chartUrl(pull.repository, pull.spec);
-  if (!url.startsWith('oci://')) {
-    const message = `failed to construct Helm client: invalid OCI registry URL: ${pull.repository.url}`;
-    stop({ reason: 'Failed', message, retry: 'stall' });
-  }
+  if (!url.startsWith('oci://')) stop(say.registryUrlInvalid({ url: pull.repository.url }, client));
   const { session, identity } = open(client, pull, url);
   const refused = identity.credential && !has(client, 'chartSkipsLogin') && session.request('login', identity);
-  if (refused)
-    stop({ reason: 'AuthenticationFailed', message: `failed to login to OCI registry: ${loginError(refused, url)}` });
-  const restate = has(client, 'failedTagListStalls') ? referenceError : pullError;
-  const version = restating(
-    ({ message }) => restate(client, `${NO_VERSION}: ${message}`),
-    () => resolveTag(session, pull.spec, identity),
+  if (refused) stop(say.loginFailed({ error: loginError(refused, url) }, client));
+  const version = wrapping(
+    (error) => pullError(client, say.tagListFailed({ error: say.noVersion({ error }).message }, client)),
+    () => resolveTag(session, pull, identity),
   );
   const chart = (): Chart => {
     const refusal = session.request(`GET manifests/${version}`, identity);
@@ -92,7 +79,7 @@ export function fromRegistry(client: Client, pull: Pull): Build {
     const error = refusal
       ? orasError(refusal, registryUrl(url, `manifests/${version}`))
       : `${url.slice('oci://'.length)}:${version}: not found`;
-    return found ?? stop(pullError(client, `${NO_DOWNLOAD}: ${error}`));
+    return found ?? stop(pullError(client, say.downloadFailed({ error }, client)));
   };
   return { name: name.slice(name.lastIndexOf('/') + 1), version, chart };
 }

@@ -4,7 +4,8 @@ import type { Identity } from '../../remotes/session.js';
 import { tokenIn } from '../../remotes/tokens.js';
 import type { Client } from '../../runtime/client.js';
 import { featureGate } from '../common/process-settings.js';
-import { stop } from './problem.js';
+import { stop } from '../common/reconcile-error.js';
+import { common } from './messages.js';
 
 type Reference = { readonly name: string };
 
@@ -19,7 +20,6 @@ export type AuthSpec = {
 };
 
 const CLOUD_PROVIDERS = ['aws', 'gcp', 'azure'];
-const GATE = 'ObjectLevelWorkloadIdentity';
 
 const beside = (client: Client, kind: string, name: string): ObjectKey =>
   objectKey(kind, parseKey(client.key).namespace, name);
@@ -57,11 +57,10 @@ export function cloudIdentity({ provider }: AuthSpec): Identity {
   return provider && CLOUD_PROVIDERS.includes(provider) ? { credential: { provider } } : {};
 }
 
-/** Stalls an object that names an account for its cloud login while the gate for that is off. */
+/** Refuses an object that names an account for its cloud login while the gate for that is off. */
 export function requireIdentityGate(client: Client, spec: AuthSpec): void {
   const { settings } = client;
-  if (!settings.behaviours.objectIdentityGate || featureGate(settings, GATE)) return;
+  if (!settings.behaviours.objectIdentityGate || featureGate(settings, 'ObjectLevelWorkloadIdentity')) return;
   if (!spec.serviceAccountName || !cloudIdentity(spec).credential) return;
-  const message = `to use spec.serviceAccountName for provider authentication please enable the ${GATE} feature gate in the controller`;
-  stop({ reason: 'FeatureGateDisabled', message, retry: 'stall' });
+  stop(common.identityGateOff({}, client));
 }

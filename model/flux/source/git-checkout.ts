@@ -6,6 +6,7 @@ import { highestMatching, isRange, someVersionIn } from '../../remotes/versions.
 import { fail } from '../../runtime/client.js';
 import type { World } from '../../runtime/definition.js';
 import type { AuthSpec } from './credentials.js';
+import { git } from './messages.js';
 import { cleanPath, filterFiles, isUnder, moved, withoutIgnored } from './tree.js';
 
 export type Include = {
@@ -45,7 +46,7 @@ export function checkOut(world: World, remote: Remote | undefined, spec: GitSpec
   const tag = tagFor(remote, spec);
   const name = ref.name ?? tag ?? ref.branch ?? 'master';
   if (!remote) return { name, hash: digestOf(url, 'sha1'), content: { files: {}, assumed: true } };
-  if (!remote.head) fail({ reason: 'EmptyGitRepository', message: 'git repository is empty' });
+  if (!remote.head) fail(git.repositoryEmpty({}));
   const commit: Commit | undefined = tag ? commitTagged(world, remote, tag) : remote.head;
   if (!commit) fail({ message: `unable to clone '${url}': couldn't find remote ref "refs/tags/${tag}"` });
   const hash = digestOf([commit.id, remote.charts], 'sha1');

@@ -1,3 +1,4 @@
+import { and, not } from 'xstate';
 import { jsonEqual } from '../../../src/engine/json.js';
 import { type KubeObject, type ObjectKey, objectKey } from '../../kubernetes/object.js';
 import { parseError, schemeOf } from '../../remotes/address.js';
@@ -6,13 +7,15 @@ import { type Identity, Session } from '../../remotes/session.js';
 import { gitError } from '../../remotes/wording.js';
 import { type Client, fail } from '../../runtime/client.js';
 import { isReady } from '../common/conditions.js';
+import { type FetchInput, inRelease, met } from '../common/fetch-stages.js';
+import { stop, wrapping } from '../common/reconcile-error.js';
 import { fluxGroupKind } from '../kinds.js';
 import { type Artifact, artifactOf, fileOf, newArtifact } from './artifact.js';
 import { has } from './behaviours.js';
 import { cloudIdentity, requireIdentityGate, requireOtherSecrets, secretIdentity } from './credentials.js';
 import { assemble, type Checkout, checkOut, type GitSpec, hasPath, type Include, isExact } from './git-checkout.js';
-import { type Problem, restating, stop, wrapping } from './problem.js';
-import { type Fetched, type FetchInput, sourceChart } from './source-chart.js';
+import { common, git } from './messages.js';
+import { type Fetched, sourceChart } from './source-chart.js';
 import { sourceController } from './source-controller.js';
 import { timeoutOf } from './summary.js';
 
@@ -26,18 +29,18 @@ export const includedKey = (object: KubeObject, { repository }: Include): Object
 function authenticate(client: Client, { metadata }: KubeObject, spec: GitSpec): Identity {
   const { secretRef, provider, url = '' } = spec;
   const invalid = /^(https?|ssh)$/.test(schemeOf(url)) ? parseError(url) : 'not an http, https or ssh URL';
-  if (invalid) stop({ reason: 'URLInvalid', message: `failed to parse url '${url}': ${invalid}`, retry: 'stall' });
-  wrapping('AuthenticationFailed', 'failed to configure authentication options', () =>
-    requireOtherSecrets(client, spec),
+  if (invalid) stop(git.urlInvalid({ url, error: invalid }));
+  wrapping(
+    (error) => git.otherSecretUnreadable({ error }),
+    () => requireOtherSecrets(client, spec),
   );
-  if (provider === 'github' && !secretRef) {
-    const message = 'secretRef with github app data must be specified when provider is set to github';
-    stop({ reason: 'InvalidProviderConfiguration', message, retry: 'stall' });
-  }
-  const prefix = has(client, 'sourceRewrite')
-    ? `failed to get secret '${metadata.namespace}/${secretRef?.name}'`
-    : 'auth secret error';
-  const own = secretRef && wrapping('AuthenticationFailed', prefix, () => secretIdentity(client, secretRef));
+  if (provider === 'github' && !secretRef) stop(git.githubAppWithoutSecret({}));
+  const own =
+    secretRef &&
+    wrapping(
+      (error) => git.secretUnreadable({ namespace: metadata.namespace, name: secretRef.name, error }, client),
+      () => secretIdentity(client, secretRef),
+    );
   requireIdentityGate(client, spec);
   const cloud = cloudIdentity(spec);
   return cloud.credential ? cloud : (own ?? {});
@@ -49,51 +52,36 @@ function includedArtifact(client: Client, object: KubeObject, include: Include):
   const rewritten = has(client, 'sourceRewrite');
   const found = client.getCached(key, (other) => ({ artifact: artifactOf(other), ready: rewritten || isReady(other) }));
   if (found?.artifact && found.ready) return found.artifact;
-  const notFound = `${KIND} "${name}" not found`;
-  if (!rewritten) {
-    const dependency = `${object.metadata.namespace}/${name}`;
-    const message = found
-      ? `dependency '${dependency}' is not ready`
-      : `unable to get '${dependency}' dependency: ${notFound}`;
-    stop({ reason: 'DependencyNotReady', message, retry: 'wait' });
-  }
-  const retry = has(client, 'missingIncludeWaits') ? 'wait' : 'backoff';
-  const problem: Problem = found
-    ? { reason: 'NoArtifact', message: `no artifact available for include '${name}'` }
-    : { reason: 'NotFound', message: `could not get resource for include '${name}': ${notFound}` };
-  const stalls = found && has(client, 'missingIncludeStalls');
-  return stop({ ...problem, condition: 'IncludeUnavailable', retry: stalls ? 'stall' : retry });
+  const values = { namespace: object.metadata.namespace, name, error: `${KIND} "${name}" not found` };
+  return stop((found ? git.includeHasNoArtifact : git.includeNotFound)(values, client));
 }
 
 function readInclude(client: Client, { repository, fromPath = '', toPath }: Include, artifact: Artifact): Content {
   const content = fileOf(client.tx, artifact)?.content;
   if (content && (!isExact(content) || hasPath(content, fromPath))) return content;
-  const missing = content ? fromPath : `/data/${artifact.path}`;
-  const message = `failed to copy '${repository?.name}' include from ${fromPath} to ${toPath || repository?.name}: stat ${missing}: no such file or directory`;
-  return stop({ reason: 'CopyFailure', message, condition: 'StorageOperationFailed' });
+  const name = repository?.name;
+  return stop(
+    git.includeNotCopied({
+      name,
+      from: fromPath,
+      to: toPath || name,
+      path: content ? fromPath : `/data/${artifact.path}`,
+    }),
+  );
 }
 
 function clone(session: Session, spec: GitSpec, identity: Identity): Checkout {
   const { client, url, remote } = session;
-  const prefix = has(client, 'sourceRewrite') ? 'failed to checkout and determine revision: ' : '';
-  const checkout = restating(
-    ({ reason, message }) =>
-      reason ? { reason, message } : { reason: 'GitOperationFailed', message: prefix + message },
+  const checkout = wrapping(
+    (error, { reason }) => (reason ? git.repositoryEmpty({}) : git.checkoutFailed({ error }, client)),
     () => {
       const refusal = session.request('git clone', identity);
       if (refusal) fail({ message: `unable to clone '${url}': ${gitError(refusal, url)}` });
       return checkOut(client.world, remote, spec);
     },
   );
-  const missing =
-    isExact(checkout.content) && spec.sparseCheckout?.find((folder) => !hasPath(checkout.content, folder));
-  if (!missing) return checkout;
-  const message = `failed to sparse checkout directories : sparse checkout dir '${missing}' does not exist in repository`;
-  return stop({
-    reason: 'GitOperationFailed',
-    message,
-    retry: has(client, 'missingSparseFolderStalls') ? 'stall' : 'backoff',
-  });
+  const folder = isExact(checkout.content) && spec.sparseCheckout?.find((each) => !hasPath(checkout.content, each));
+  return folder ? stop(git.sparseFolderMissing({ folder })) : checkout;
 }
 
 function revisionOf(client: Client, { name, hash }: Checkout): string {
@@ -113,13 +101,11 @@ function fetch({ object, waited }: FetchInput, client: Client): Fetched {
   const found: Fetched = {
     artifact: newArtifact(object, revision, `${checkout.hash}.tar.gz`, digest),
     status: { includedArtifacts },
-    ...(has(client, 'sourceRewrite')
-      ? { reason: 'Succeeded', message: `stored artifact for revision '${revision}'` }
-      : { reason: 'GitOperationSucceed', message: `Fetched revision: ${revision}` }),
+    text: git.stored({ revision }, client),
   };
   const stored = artifactOf(object);
   if (stored?.revision === revision && stored.digest === found.artifact.digest) {
-    return { ...found, log: `no changes since last reconcilation: observed revision '${revision}'` };
+    return { ...found, log: git.unchanged({ revision }) };
   }
   const sameInputs = stored?.revision === revision && jsonEqual(object.status?.includedArtifacts, includedArtifacts);
   if (sameInputs && has(client, 'ignoreChangeMissed')) {
@@ -130,8 +116,36 @@ function fetch({ object, waited }: FetchInput, client: Client): Fetched {
   return { ...found, content: assemble(spec, checkout.content, contents) };
 }
 
-export const gitRepositories = sourceController({
-  name: 'gitrepository',
-  kind: KIND,
-  work: sourceChart('gitRepository', fetch),
+const work = sourceChart(fetch, {
+  authenticating: {
+    always: [
+      { guard: met(git.urlInvalid, git.githubAppWithoutSecret, common.identityGateOff), target: 'Stalling' },
+      { guard: met(git.secretUnreadable, git.otherSecretUnreadable), target: 'Generic' },
+      { target: 'fetchingIncludes' },
+    ],
+  },
+  fetchingIncludes: {
+    always: [
+      { guard: met(git.includeNotFound, git.includeHasNoArtifact), target: 'includeUnavailable' },
+      { target: 'checkingOut' },
+    ],
+  },
+  includeUnavailable: {
+    always: [
+      { guard: not(inRelease('sourceRewrite')), target: 'Waiting' },
+      { guard: and([met(git.includeHasNoArtifact), inRelease('missingIncludeStalls')]), target: 'Stalling' },
+      { guard: inRelease('missingIncludeWaits'), target: 'Waiting' },
+      { target: 'Generic' },
+    ],
+  },
+  checkingOut: {
+    always: [
+      { guard: and([met(git.sparseFolderMissing), inRelease('missingSparseFolderStalls')]), target: 'Stalling' },
+      { guard: met(git.checkoutFailed, git.repositoryEmpty, git.sparseFolderMissing), target: 'Generic' },
+      { target: 'copyingIncludes' },
+    ],
+  },
+  copyingIncludes: { always: [{ guard: met(git.includeNotCopied), target: 'Generic' }, { target: 'fetched' }] },
 });
+
+export const gitRepositories = sourceController({ name: 'gitrepository', kind: KIND, work });

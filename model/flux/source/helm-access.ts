@@ -1,8 +1,10 @@
 import type { Identity } from '../../remotes/session.js';
 import type { Client } from '../../runtime/client.js';
+import { met } from '../common/fetch-stages.js';
+import { wrapping } from '../common/reconcile-error.js';
 import { has } from './behaviours.js';
 import { type AuthSpec, cloudIdentity, requireOtherSecrets, secretIdentity } from './credentials.js';
-import { wrapping } from './problem.js';
+import { helmRepository } from './messages.js';
 
 export type HelmRepositorySpec = AuthSpec & {
   readonly url?: string;
@@ -14,14 +16,18 @@ export function isOci(holder: Parameters<typeof has>[0], spec: HelmRepositorySpe
   return spec?.type === 'oci' && has(holder, 'ociHelmRepositories');
 }
 
-/** The repository's credentials, which a HelmChart reads for itself. `shown` is how the error names the Secret. */
-export function helmIdentity(client: Client, spec: HelmRepositorySpec, shown: string): Identity {
+/** The repository's credentials, which a HelmChart reads for itself. `secret` is how the error names the Secret. */
+export function helmIdentity(client: Client, spec: HelmRepositorySpec, secret: string): Identity {
   const { secretRef, certSecretRef } = spec;
-  wrapping('AuthenticationFailed', 'failed to get TLS authentication secret', () =>
-    requireOtherSecrets(client, { certSecretRef }),
+  wrapping(
+    (error) => helmRepository.tlsSecretUnreadable({ error }),
+    () => requireOtherSecrets(client, { certSecretRef }),
   );
   if (!secretRef) return isOci(client, spec) && has(client, 'helmCloudLogin') ? cloudIdentity(spec) : {};
-  const secret = has(client, 'helmClientOptions') ? 'authentication secret' : 'secret';
-  const prefix = has(client, 'sourceRewrite') ? `failed to get ${secret} '${shown}'` : 'auth secret error';
-  return wrapping('AuthenticationFailed', prefix, () => secretIdentity(client, secretRef));
+  return wrapping(
+    (error) => helmRepository.secretUnreadable({ secret, error }, client),
+    () => secretIdentity(client, secretRef),
+  );
 }
+
+export const credentialsUnreadable = met(helmRepository.secretUnreadable, helmRepository.tlsSecretUnreadable);

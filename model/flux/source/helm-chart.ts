@@ -1,17 +1,20 @@
+import { and, assign, emit } from 'xstate';
 import { type KubeObject, type ObjectKey, objectKey } from '../../kubernetes/object.js';
 import { type Content, digestOf } from '../../remotes/content.js';
 import type { Client } from '../../runtime/client.js';
 import type { Watch } from '../../runtime/definition.js';
 import { conditionOf } from '../common/conditions.js';
+import { type FetchInput, inRelease, met } from '../common/fetch-stages.js';
+import { type ReconcileError, stop, wrapping } from '../common/reconcile-error.js';
 import { fluxGroupKind, type Kind } from '../kinds.js';
 import { type Artifact, artifactOf, fileOf, newArtifact, revisionChanged } from './artifact.js';
 import { has } from './behaviours.js';
 import { type ChartSpec, chartInFolder } from './chart-build.js';
-import { type Build, fromIndex, fromRegistry, referenceError } from './chart-pull.js';
+import { type Build, fromIndex, fromRegistry } from './chart-pull.js';
 import { requireOtherSecrets } from './credentials.js';
-import { type HelmRepositorySpec, isOci } from './helm-access.js';
-import { type Problem, restating, stop, wrapping } from './problem.js';
-import { type Fetched, type FetchInput, sourceChart } from './source-chart.js';
+import { credentialsUnreadable, type HelmRepositorySpec, isOci } from './helm-access.js';
+import { chart as say } from './messages.js';
+import { type Fetched, type SourceContext, sourceChart } from './source-chart.js';
 import { sourceController } from './source-controller.js';
 
 // Source: source-controller v0.20.1 and v1.9.1, helmchart_controller.go.
@@ -29,18 +32,14 @@ export function chartSourceKey({ metadata, spec }: KubeObject): ObjectKey | unde
 
 function readSource(client: Client, object: KubeObject, { sourceRef }: ChartSpec): Source {
   const key = chartSourceKey(object);
-  if (!key) {
-    const message = `failed to get source: unsupported source kind '${sourceRef?.kind}', must be one of: [${SOURCE_KINDS.join(' ')}]`;
-    stop({ reason: 'SourceUnavailable', message, retry: 'stall' });
-  }
-  const [reason, prefix] = has(client, 'sourceRewrite')
-    ? ['SourceUnavailable', 'failed to get source']
-    : ['ChartPullFailed', 'failed to retrieve source'];
-  return wrapping(reason, prefix, () =>
-    client.require(key, (source) => ({
-      artifact: artifactOf(source),
-      repository: source.kind === 'HelmRepository' ? (source.spec ?? {}) : undefined,
-    })),
+  if (!key) stop(say.sourceKindUnsupported({ kind: sourceRef?.kind, kinds: SOURCE_KINDS.join(' ') }));
+  return wrapping(
+    (error) => say.sourceUnreadable({ error }, client),
+    () =>
+      client.require(key, (source) => ({
+        artifact: artifactOf(source),
+        repository: source.kind === 'HelmRepository' ? (source.spec ?? {}) : undefined,
+      })),
   );
 }
 
@@ -49,22 +48,14 @@ function storedContent(client: Client, { artifact }: Source, { sourceRef: { kind
   if (content) return content;
   if (artifact) client.cause(`The artifact in the status of ${kind} ${name} is no longer on source-controller's disk.`);
   if (artifact && !has(client, 'sourceRewrite')) {
-    const step =
-      kind === 'HelmRepository'
-        ? 'chart pull error: could not load repository index for remote chart reference'
-        : 'artifact open error';
-    stop({ reason: 'ChartPullFailed', message: `${step}: stat /data/${artifact.path}: no such file or directory` });
+    stop((kind === 'HelmRepository' ? say.indexLost : say.archiveLost)(artifact, client));
   }
-  return stop(
-    has(client, 'sourceRewrite')
-      ? { reason: 'NoSourceArtifact', message: `no artifact available for ${kind} source '${name}'`, retry: 'requeue' }
-      : { reason: 'ChartPullFailed', message: `no artifact found for source \`${name}\` kind '${kind}'` },
-  );
+  return stop(say.sourceHasNoArtifact({ kind, name }, client));
 }
 
 function fromFolder(client: Client, spec: ChartSpec, content: Content): Build {
-  const chart = restating(
-    ({ message }) => referenceError(client, message),
+  const chart = wrapping(
+    (error) => say.referenceInvalid({ error }, client),
     () => chartInFolder(content, spec),
   );
   return { name: chart.name, version: chart.version, chart: () => chart };
@@ -86,9 +77,7 @@ const NOT_REPACKAGED =
 function pack(client: Client, object: KubeObject, source: Source, build: Build): Fetched {
   const metadata = versionMetadata(object, object.spec ?? {}, source);
   const version = metadata ? `${build.version.replace(/\+.*/, '')}+${metadata}` : build.version;
-  const [verb, reason] =
-    metadata || !source.repository ? ['packaged', 'ChartPackageSucceeded'] : ['pulled', 'ChartPullSucceeded'];
-  const text = { reason, message: `${verb} '${build.name}' chart with version '${version}'` };
+  const text = (metadata || !source.repository ? say.packaged : say.pulled)({ name: build.name, version });
   const artifactFor = (digest: string): Artifact =>
     newArtifact(object, version, `${build.name}-${version}.tgz`, digest);
   const stored = artifactOf(object);
@@ -96,21 +85,19 @@ function pack(client: Client, object: KubeObject, source: Source, build: Build):
   if (forced || stored?.path !== artifactFor('').path) {
     const chart = build.chart();
     const status = has(client, 'sourceRewrite') ? { observedChartName: build.name } : {};
-    return { ...text, artifact: artifactFor(digestOf(chart)), content: { chart: { ...chart, version } }, status };
+    return { text, artifact: artifactFor(digestOf(chart)), content: { chart: { ...chart, version } }, status };
   }
   if (!source.repository && stored.digest !== artifactFor(digestOf(build.chart())).digest) client.cause(NOT_REPACKAGED);
   if (has(client, 'sourceRewrite') && object.status?.observedChartName !== build.name) {
     client.cause(
       'The chart was stored by a release that did not record status.observedChartName, and is never stored again.',
     );
-    stop({ reason: 'NewChart', message: text.message, condition: 'ArtifactOutdated' });
+    stop(say.nameNotObserved({ built: text.message }, client));
   }
-  const keepsConditions = has(client, 'cachedChartKeepsFailure');
-  if (keepsConditions && conditionOf(object, 'Ready')?.status === 'False') client.cause(KEPT_FAILURE);
-  return { ...text, artifact: stored, keepsConditions };
+  return { text, artifact: stored };
 }
 
-function fetch({ object, waited }: FetchInput, client: Client): Fetched {
+function fetch({ object, ...how }: FetchInput, client: Client): Fetched {
   const spec: ChartSpec = object.spec ?? {};
   const source = readSource(client, object, spec);
   const { repository } = source;
@@ -118,16 +105,72 @@ function fetch({ object, waited }: FetchInput, client: Client): Fetched {
   const status =
     content && has(client, 'sourceRewrite') ? { observedSourceArtifactRevision: source.artifact?.revision } : {};
   const build = (): Build => {
-    wrapping('VerificationError', 'failed to verify the signature', () => requireOtherSecrets(client, spec));
-    if (!content) return fromRegistry(client, { spec, repository: repository ?? {}, waited });
-    return repository ? fromIndex(client, { spec, repository, waited }, content) : fromFolder(client, spec, content);
+    wrapping(
+      (error) => say.verifySecretUnreadable({ error }),
+      () => requireOtherSecrets(client, spec),
+    );
+    if (!content) return fromRegistry(client, { ...how, spec, repository: repository ?? {} });
+    return repository ? fromIndex(client, { ...how, spec, repository }, content) : fromFolder(client, spec, content);
   };
-  const fetched = restating(
-    (problem) => ({ ...(problem as Problem), status }),
+  const fetched = wrapping(
+    (_, error) => ({ ...(error as ReconcileError), status }),
     () => pack(client, object, source, build()),
   );
   return { ...fetched, status: { ...fetched.status, ...status } };
 }
+
+const wasFailing = ({ context }: { context: SourceContext }): boolean =>
+  conditionOf(context.object, 'Ready')?.status === 'False';
+
+const work = sourceChart(
+  fetch,
+  {
+    gettingSource: {
+      always: [
+        { guard: met(say.sourceKindUnsupported), target: 'Stalling' },
+        { guard: met(say.sourceHasNoArtifact), target: 'Requeue' },
+        { guard: met(say.sourceUnreadable, say.indexLost, say.archiveLost), target: 'Generic' },
+        { target: 'authenticating' },
+      ],
+    },
+    authenticating: {
+      always: [
+        { guard: met(say.registryUrlInvalid), target: 'Stalling' },
+        { guard: credentialsUnreadable, target: 'Generic' },
+        { guard: met(say.verifySecretUnreadable, say.loginFailed, say.unauthorized), target: 'Generic' },
+        { target: 'resolvingVersion' },
+      ],
+    },
+    resolvingVersion: {
+      always: [
+        { guard: met(say.referenceInvalid), target: 'Stalling' },
+        { guard: and([met(say.tagListFailed), inRelease('failedTagListStalls')]), target: 'Stalling' },
+        { guard: met(say.tagListFailed), target: 'Generic' },
+        { target: 'building' },
+      ],
+    },
+    building: {
+      always: [
+        { guard: met(say.downloadFailed, say.nameNotObserved), target: 'Generic' },
+        { guard: and(['isUpToDate', inRelease('cachedChartKeepsFailure')]), target: 'keepingConditions' },
+        { target: 'fetched' },
+      ],
+    },
+    keepingConditions: {
+      entry: assign({ found: ({ context: { found } }) => found && { ...found, keepsConditions: true } }),
+      always: [
+        { guard: wasFailing, target: 'fetched', actions: emit({ type: 'cause', text: KEPT_FAILURE }) },
+        { target: 'fetched' },
+      ],
+    },
+  },
+  {
+    creatingRegistryClient: {
+      always: [{ guard: inRelease('sharedRegistryAuthCache'), target: 'sharingAuthCache' }, { target: 'fetching' }],
+    },
+    sharingAuthCache: { entry: assign({ sharesAuthCache: true }), always: 'fetching' },
+  },
+);
 
 /** An OCI repository has no artifact, so it never wakes its charts. */
 const sourceWatch = (kind: Kind): Watch => ({
@@ -141,5 +184,5 @@ export const helmCharts = sourceController({
   name: 'helmchart',
   kind: fluxGroupKind('HelmChart'),
   watches: SOURCE_KINDS.map(sourceWatch),
-  work: sourceChart('helmChart', fetch),
+  work,
 });

@@ -1,52 +1,34 @@
-import { assign, setup } from 'xstate';
+import { assign, or } from 'xstate';
 import type { KubeObject } from '../../kubernetes/object.js';
 import { schemeOf } from '../../remotes/address.js';
-import { Session, type Slow } from '../../remotes/session.js';
+import { Session } from '../../remotes/session.js';
 import { loginError } from '../../remotes/wording.js';
 import { withoutConditions, withStatus } from '../common/conditions.js';
-import { call, hasFinalizer, type PassEmitted, withFinalizer } from '../common/pass.js';
-import { artifactOf } from './artifact.js';
+import { calling, errorStates, type FetchInput, fetchSetup, met } from '../common/fetch-stages.js';
+import { call, hasFinalizer, withFinalizer } from '../common/reconcile.js';
+import { stop } from '../common/reconcile-error.js';
 import { has } from './behaviours.js';
-import { type HelmRepositorySpec, helmIdentity, isOci } from './helm-access.js';
+import { credentialsUnreadable, type HelmRepositorySpec, helmIdentity, isOci } from './helm-access.js';
 import { HELM_REPOSITORY } from './helm-repository.js';
-import { type Problem, stop } from './problem.js';
-import { type FetchInput, type SourceContext, STALLED } from './source-chart.js';
+import { ociHelmRepository as say } from './messages.js';
 import { removeArtifacts, sourceController } from './source-controller.js';
-import { intervalOf, marked, retried, succeeded, timeoutOf } from './summary.js';
-
-const READY = { reason: 'Succeeded', message: 'Helm repository is ready' };
+import { intervalOf, notReady, succeeded, timeoutOf } from './summary.js';
 
 const logIn = call(({ object, waited }: FetchInput, client) => {
   const spec: HelmRepositorySpec = object.spec ?? {};
   const { url = '' } = spec;
-  if (schemeOf(url) !== 'oci') {
-    client.cause(STALLED);
-    stop({
-      reason: 'URLInvalid',
-      message: `URL scheme '${schemeOf(url)}' in '${url}' is not supported`,
-      retry: 'stall',
-    });
-  }
+  if (schemeOf(url) !== 'oci') stop(say.schemeUnsupported({ scheme: schemeOf(url), url }));
   const identity = helmIdentity(client, spec, `${object.metadata.namespace}/${spec.secretRef?.name}`);
   if (!identity.credential) return;
   const refusal = new Session(client, url, { timeout: timeoutOf(spec), waited }).request('login', identity);
-  if (!refusal) return;
-  stop({
-    reason: 'AuthenticationFailed',
-    message: `failed to login to registry '${url}': ${loginError(refusal, url)}`,
-  });
+  if (refusal) stop(say.loginFailed({ url, error: loginError(refusal, url) }));
 });
 
 /** What a repository that was of the default type leaves behind. */
 const withoutIndex = (object: KubeObject): KubeObject =>
   withStatus(withoutConditions(object, 'ArtifactInStorage', 'FetchFailed'), { artifact: undefined });
 
-const stages = setup({
-  types: { context: {} as SourceContext, input: {} as SourceContext, emitted: {} as PassEmitted },
-  actors: { logIn, removeArtifacts },
-  guards: { hasIndex: ({ context }) => artifactOf(context.object) !== undefined },
-  delays: { remoteAnswers: ({ context }) => context.wait ?? 0 },
-});
+const stages = fetchSetup({ logIn, removeArtifacts });
 
 /** It only logs in, and without credentials contacts nobody. Source: source-controller v1.0.1, helmrepository_controller_oci.go. */
 const work = stages.createMachine({
@@ -54,39 +36,26 @@ const work = stages.createMachine({
   context: ({ input }) => input,
   initial: 'starting',
   states: {
-    starting: { always: [{ guard: 'hasIndex', target: 'removingIndex' }, { target: 'loggingIn' }] },
-    removingIndex: { invoke: { src: 'removeArtifacts', input: null, onDone: 'loggingIn' } },
-    loggingIn: {
-      entry: assign({ object: ({ context }) => withoutIndex(context.object) }),
-      invoke: {
-        src: 'logIn',
-        input: ({ context }) => ({ object: context.object, waited: context.wait !== undefined }),
-        onDone: 'ready',
-        onError: [
-          {
-            guard: ({ event }) => (event.error as Slow).wait !== undefined,
-            target: 'awaitingRemote',
-            actions: assign({ wait: ({ event }) => (event.error as Slow).wait }),
-          },
-          {
-            target: 'failed',
-            actions: assign(({ context: { object, settings }, event }) => {
-              const problem = event.error as Problem;
-              return retried(marked(object, 'Ready', 'False', problem), problem, settings);
-            }),
-          },
-        ],
-      },
-    },
+    starting: { always: [{ guard: 'hasArtifact', target: 'removingIndex' }, { target: 'droppingStatus' }] },
+    removingIndex: { invoke: { src: 'removeArtifacts', input: null, onDone: 'droppingStatus' } },
+    droppingStatus: { entry: assign({ object: ({ context }) => withoutIndex(context.object) }), always: 'loggingIn' },
+    loggingIn: calling('logIn', 'authenticating', 'awaitingRemote'),
     awaitingRemote: { after: { remoteAnswers: 'loggingIn' } },
+    authenticating: {
+      always: [
+        { guard: met(say.schemeUnsupported), target: 'Stalling' },
+        { guard: or([credentialsUnreadable, met(say.loginFailed)]), target: 'Generic' },
+        { target: 'ready' },
+      ],
+    },
     ready: {
       type: 'final',
       entry: assign(({ context: { object } }) => ({
-        object: succeeded(object, READY),
+        object: succeeded(object, say.ready({})),
         result: { after: intervalOf(object) },
       })),
     },
-    failed: { type: 'final' },
+    ...errorStates(notReady, { actions: ['explainStall'] }),
   },
 });
 
@@ -96,7 +65,7 @@ const migration = stages.createMachine({
   context: ({ input }) => input,
   initial: 'starting',
   states: {
-    starting: { always: [{ guard: 'hasIndex', target: 'removingIndex' }, { target: 'emptied' }] },
+    starting: { always: [{ guard: 'hasArtifact', target: 'removingIndex' }, { target: 'emptied' }] },
     removingIndex: { invoke: { src: 'removeArtifacts', input: null, onDone: 'emptied' } },
     emptied: {
       type: 'final',

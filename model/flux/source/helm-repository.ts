@@ -4,12 +4,14 @@ import { indexOf } from '../../remotes/holdings.js';
 import { Session } from '../../remotes/session.js';
 import { httpError } from '../../remotes/wording.js';
 import type { Client } from '../../runtime/client.js';
+import { type FetchInput, met } from '../common/fetch-stages.js';
+import { stop } from '../common/reconcile-error.js';
 import { fluxGroupKind } from '../kinds.js';
 import { newArtifact } from './artifact.js';
 import { has } from './behaviours.js';
-import { type HelmRepositorySpec, helmIdentity, isOci } from './helm-access.js';
-import { stop } from './problem.js';
-import { type Fetched, type FetchInput, sourceChart, unlessStored } from './source-chart.js';
+import { credentialsUnreadable, type HelmRepositorySpec, helmIdentity, isOci } from './helm-access.js';
+import { helmRepository } from './messages.js';
+import { type Fetched, sourceChart, unlessStored } from './source-chart.js';
 import { sourceController } from './source-controller.js';
 import { timeoutOf } from './summary.js';
 
@@ -28,19 +30,14 @@ function urlError(client: Client, url: string): string | undefined {
 function fetch({ object, waited }: FetchInput, client: Client): Fetched {
   const spec: HelmRepositorySpec = object.spec ?? {};
   const { url = '' } = spec;
-  const rewritten = has(client, 'sourceRewrite');
   const identity = helmIdentity(client, spec, `${object.metadata.namespace}/${spec.secretRef?.name}`);
   const invalid = urlError(client, url);
-  if (invalid) stop({ reason: 'URLInvalid', message: `invalid Helm repository URL: ${invalid}`, retry: 'stall' });
+  if (invalid) stop(helmRepository.urlInvalid({ error: invalid }));
   const session = new Session(client, url, { timeout: timeoutOf(spec), waited });
   const refusal = session.request('GET index.yaml', identity);
   if (refusal) {
     const error = httpError(refusal, `${url.replace(/\/+$/, '')}/index.yaml`);
-    stop(
-      rewritten
-        ? { reason: 'Failed', message: `failed to fetch Helm repository index: ${error}` }
-        : { reason: 'IndexationFailed', message: `failed to download repository index: ${error}` },
-    );
+    stop(helmRepository.indexUnavailable({ error }, client));
   }
   const { remote } = session;
   const digest = digestOf(remote ? [remote.name, remote.charts] : url);
@@ -48,15 +45,24 @@ function fetch({ object, waited }: FetchInput, client: Client): Fetched {
   return unlessStored(object, {
     artifact: newArtifact(object, revision, `index-${digest}.yaml`, digest),
     content: remote ? { index: indexOf(remote) } : { assumed: true },
-    ...(rewritten
-      ? { reason: 'Succeeded', message: `stored artifact: revision '${revision}'` }
-      : { reason: 'IndexationSucceed', message: `Fetched revision: ${revision}` }),
+    text: helmRepository.stored({ revision }, client),
   });
 }
+
+const work = sourceChart(fetch, {
+  authenticating: { always: [{ guard: credentialsUnreadable, target: 'Generic' }, { target: 'fetchingIndex' }] },
+  fetchingIndex: {
+    always: [
+      { guard: met(helmRepository.urlInvalid), target: 'Stalling' },
+      { guard: met(helmRepository.indexUnavailable), target: 'Generic' },
+      { target: 'fetched' },
+    ],
+  },
+});
 
 export const helmRepositories = sourceController({
   name: 'helmrepository',
   kind: HELM_REPOSITORY,
   handles: (object, settings) => !isOci({ settings }, object.spec),
-  work: sourceChart('helmRepository', fetch),
+  work,
 });

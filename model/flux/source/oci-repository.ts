@@ -8,6 +8,8 @@ import { highestMatching, isRange, parseVersion, someVersionIn } from '../../rem
 import { registryError, registryUrl } from '../../remotes/wording.js';
 import { type Client, fail } from '../../runtime/client.js';
 import type { World } from '../../runtime/definition.js';
+import { type FetchInput, met } from '../common/fetch-stages.js';
+import { stop, wrapping } from '../common/reconcile-error.js';
 import { goRegExp } from '../image/select-tag.js';
 import { fluxGroupKind } from '../kinds.js';
 import { newArtifact } from './artifact.js';
@@ -19,8 +21,8 @@ import {
   requireIdentityGate,
   requireOtherSecrets,
 } from './credentials.js';
-import { stop, wrapping } from './problem.js';
-import { type Fetched, type FetchInput, sourceChart, unlessStored } from './source-chart.js';
+import { common, oci } from './messages.js';
+import { type Fetched, sourceChart, unlessStored } from './source-chart.js';
 import { sourceController } from './source-controller.js';
 import { timeoutOf } from './summary.js';
 import { withoutIgnored } from './tree.js';
@@ -70,10 +72,13 @@ export function pull(
 }
 
 function authenticate({ client, remote }: Session, spec: OciSpec): Identity {
-  const own = wrapping('AuthenticationFailed', 'failed to get credential', () => {
-    requireOtherSecrets(client, spec);
-    return registryIdentity(client, spec, remote?.name);
-  });
+  const own = wrapping(
+    (error) => oci.secretUnreadable({ error }),
+    () => {
+      requireOtherSecrets(client, spec);
+      return registryIdentity(client, spec, remote?.name);
+    },
+  );
   if (!own) requireIdentityGate(client, spec);
   return own ?? cloudIdentity(spec);
 }
@@ -90,33 +95,47 @@ function fetch({ object, waited }: FetchInput, client: Client): Fetched {
   const session = new Session(client, url, { timeout: timeoutOf(spec), waited });
   const identity = authenticate(session, spec);
   const invalid = urlError(url);
-  if (invalid)
-    stop({ reason: 'URLInvalid', message: `URL validation failed for '${url}': ${invalid}`, retry: 'stall' });
+  if (invalid) stop(oci.urlInvalid({ url, error: invalid }));
   const get = (resource: string): void => {
     const refusal = session.request(`GET ${resource}`, identity);
     if (refusal) fail({ message: registryError(refusal, registryUrl(url, resource)) });
   };
-  const tag = wrapping('ReadOperationFailed', `failed to determine the artifact tag for '${url}'`, () => {
-    if (ref.digest) return ref.digest;
-    if (ref.semver) get('tags/list');
-    return resolveTag(session.remote, spec);
-  });
-  const { id, content } = wrapping('OCIArtifactPullFailed', 'failed to determine artifact digest', () => {
-    get(`manifests/${tag}`);
-    return pull(client.world, session.remote, spec, tag);
-  });
+  const tag = wrapping(
+    (error) => oci.tagUnresolved({ url, error }),
+    () => {
+      if (ref.digest) return ref.digest;
+      if (ref.semver) get('tags/list');
+      return resolveTag(session.remote, spec);
+    },
+  );
+  const { id, content } = wrapping(
+    (error) => oci.pullFailed({ error }),
+    () => {
+      get(`manifests/${tag}`);
+      return pull(client.world, session.remote, spec, tag);
+    },
+  );
   const revision = ref.digest ?? (has(client, 'revisionNamesAlgorithm') ? `${tag}@sha256:${id}` : `${tag}/${id}`);
   const artifact = newArtifact(object, revision, `sha256:${id}.tar.gz`, digestOf([id, spec.ignore ?? '']));
-  return unlessStored(object, {
-    artifact,
-    content,
-    reason: 'Succeeded',
-    message: `stored artifact for digest '${revision}'`,
-  });
+  return unlessStored(object, { artifact, content, text: oci.stored({ revision }) });
 }
 
-export const ociRepositories = sourceController({
-  name: 'ocirepository',
-  kind: fluxGroupKind('OCIRepository'),
-  work: sourceChart('ociRepository', fetch),
+const work = sourceChart(fetch, {
+  authenticating: {
+    always: [
+      { guard: met(oci.secretUnreadable), target: 'Generic' },
+      { guard: met(common.identityGateOff), target: 'Stalling' },
+      { target: 'resolvingTag' },
+    ],
+  },
+  resolvingTag: {
+    always: [
+      { guard: met(oci.urlInvalid), target: 'Stalling' },
+      { guard: met(oci.tagUnresolved), target: 'Generic' },
+      { target: 'pulling' },
+    ],
+  },
+  pulling: { always: [{ guard: met(oci.pullFailed), target: 'Generic' }, { target: 'fetched' }] },
 });
+
+export const ociRepositories = sourceController({ name: 'ocirepository', kind: fluxGroupKind('OCIRepository'), work });

@@ -1,7 +1,7 @@
 import { type AnyStateMachine, emit, setup } from 'xstate';
 import type { ControllerDefinition } from '../../runtime/definition.js';
 import { conditionsOf } from '../common/conditions.js';
-import { call, type PassEmitted } from '../common/pass.js';
+import { call, type ReconcileEmitted } from '../common/reconcile.js';
 import {
   acknowledgeRequest,
   type FinalizerStyle,
@@ -10,6 +10,7 @@ import {
 } from '../common/reconcile-chart.js';
 import { artifactFolder } from './artifact.js';
 import { has, type SourceSettings } from './behaviours.js';
+import { common } from './messages.js';
 import { beforeRewrite, type SourceContext } from './source-chart.js';
 import { folderOf } from './storage.js';
 import { observed } from './summary.js';
@@ -22,12 +23,12 @@ const isSkipped = (context: SourceContext): boolean => has(context, 'suspensionB
 
 export const removeArtifacts = call((_: null, client) => {
   const folder = folderOf(client.process.name, artifactFolder(client.key));
-  if (client.tx.isAwake(folder)) client.log('info', 'garbage collected artifacts for deleted resource');
+  if (client.tx.isAwake(folder)) client.log('info', common.removed({}).message);
   client.tx.reset(folder);
 });
 
 const finalize: AnyStateMachine = setup({
-  types: { context: {} as SourceContext, input: {} as SourceContext, emitted: {} as PassEmitted },
+  types: { context: {} as SourceContext, input: {} as SourceContext, emitted: {} as ReconcileEmitted },
   actors: { removeArtifacts },
   guards: { suspensionComesFirst: ({ context }) => isSkipped(context) },
 }).createMachine({
@@ -50,7 +51,7 @@ function conclude(context: SourceContext): Partial<SourceContext> {
 }
 
 function finalizer(settings: SourceSettings): FinalizerStyle {
-  if (has({ settings }, 'sourceRewrite')) return 'own-pass';
+  if (has({ settings }, 'sourceRewrite')) return 'own-reconcile';
   return has({ settings }, 'finalizerByUpdate') ? 'update' : 'patch';
 }
 

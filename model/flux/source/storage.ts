@@ -17,7 +17,7 @@ type StorageEvent = { type: 'store'; file: StoredFile; countsLock: boolean } | {
 const RETENTION_TTL = MINUTE;
 
 /**
- * One object's folder on its controller's disk. A replaced artifact lasts until the object's next pass, and is taken to
+ * One object's folder on its controller's disk. A replaced artifact lasts until the object's next reconcile, and is taken to
  * be past the retention time by then. Source: source-controller v0.25.10 and v1.0.1, storage.go.
  */
 export const storageMachine = setup({

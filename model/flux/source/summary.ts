@@ -1,6 +1,5 @@
 import { MINUTE, SECOND } from '../../../src/engine/duration.js';
 import type { KubeObject } from '../../kubernetes/object.js';
-import type { PassResult } from '../../runtime/definition.js';
 import {
   type Condition,
   conditionOf,
@@ -9,12 +8,14 @@ import {
   withoutConditions,
   withStatus,
 } from '../common/conditions.js';
+import type { Outcome, Report } from '../common/fetch-stages.js';
 import { durationFlag, durationOf } from '../common/process-settings.js';
+import type { ReconcileContext } from '../common/reconcile.js';
+import type { ReconcileError, Retry } from '../common/reconcile-error.js';
 import type { SourceSettings } from './behaviours.js';
-import type { Problem } from './problem.js';
+import { common } from './messages.js';
 
 type Text = Pick<Condition, 'reason' | 'message'>;
-type Outcome = { readonly object: KubeObject; readonly result: PassResult };
 
 /** In the order in which they decide Ready. Source: source-controller v1.0.1, internal/controller/*_controller.go. */
 const BAD = ['StorageOperationFailed', 'FetchFailed', 'IncludeUnavailable', 'BuildFailed', 'ArtifactOutdated'];
@@ -30,41 +31,37 @@ export const timeoutOf = (spec: KubeObject['spec']): number => durationOf(spec?.
 export const dependencyDelay = (settings: Pick<SourceSettings, 'flags'>): number =>
   durationFlag(settings, 'requeue-dependency', 30 * SECOND);
 
-function progressMessage({ metadata, status }: KubeObject): string {
-  if (metadata.generation === status?.observedGeneration) return 'reconciliation in progress';
-  return `processing object: new generation ${status?.observedGeneration ?? 0} -> ${metadata.generation}`;
+function progress({ metadata: { generation }, status }: KubeObject): Text {
+  const from = Number(status?.observedGeneration ?? 0);
+  return generation === status?.observedGeneration
+    ? common.inProgress({})
+    : common.newGeneration({ from, to: generation });
 }
 
-/** `drift` also takes Ready away. Source: fluxcd/pkg runtime/v0.38.1, reconcile/progress.go. */
-export function inProgress(object: KubeObject, drift?: string): KubeObject {
-  const text = { reason: 'Progressing', message: drift ?? progressMessage(object) };
-  const reconciling = marked(withoutConditions(object, 'Stalled'), 'Reconciling', 'True', text);
-  return drift || !conditionOf(object, 'Ready') ? marked(reconciling, 'Ready', 'Unknown', text) : reconciling;
+/** Source: fluxcd/pkg runtime/v0.38.1, reconcile/progress.go. */
+export function inProgress(object: KubeObject, text: Text): KubeObject {
+  return marked(marked(withoutConditions(object, 'Stalled'), 'Reconciling', 'True', text), 'Ready', 'Unknown', text);
 }
 
-/** How a failed pass ends in every rewritten controller. Source: source-controller v1.0.1, internal/reconcile. */
-export function retried(object: KubeObject, problem: Problem, settings: Pick<SourceSettings, 'flags'>): Outcome {
-  const { retry = 'backoff' } = problem;
-  if (retry === 'stall') {
-    return {
-      object: observed(marked(withoutConditions(object, 'Reconciling'), 'Stalled', 'True', problem)),
-      result: {},
-    };
+/** How a failed reconcile ends in every rewritten controller. Source: source-controller v1.0.1, internal/reconcile. */
+function retried({ object, settings }: ReconcileContext, error: ReconcileError, retry: Retry, ready: Text): Outcome {
+  const failed = marked(object, 'Ready', 'False', ready);
+  if (retry === 'Stalling') {
+    return { object: observed(marked(withoutConditions(failed, 'Reconciling'), 'Stalled', 'True', error)), result: {} };
   }
-  const message = conditionOf(object, 'Reconciling')?.message ?? progressMessage(object);
+  const text = {
+    reason: 'ProgressingWithRetry',
+    message: (conditionOf(object, 'Reconciling') ?? progress(object)).message,
+  };
   const results = {
-    backoff: { error: problem.message },
-    requeue: { requeue: true },
-    wait: { after: dependencyDelay(settings) },
+    Generic: { error: error.message },
+    Requeue: { requeue: true },
+    Waiting: { after: dependencyDelay(settings) },
   };
-  return {
-    object: marked(withoutConditions(object, 'Stalled'), 'Reconciling', 'True', {
-      reason: 'ProgressingWithRetry',
-      message,
-    }),
-    result: results[retry],
-  };
+  return { object: marked(withoutConditions(failed, 'Stalled'), 'Reconciling', 'True', text), result: results[retry] };
 }
+
+export const notReady: Report = (context, error, retry) => retried(context, error, retry, error);
 
 export function succeeded(object: KubeObject, text: Text): KubeObject {
   return observed(marked(withoutConditions(object, 'Reconciling', 'Stalled'), 'Ready', 'True', text));
@@ -76,12 +73,11 @@ export function onlyReady(object: KubeObject, status: Condition['status'], text:
   return observed(marked(withoutConditions(object, ...others), 'Ready', status, text));
 }
 
-export function sourceFailed(object: KubeObject, problem: Problem, settings: SourceSettings): Outcome {
-  const { condition = 'FetchFailed' } = problem;
-  const reported = marked(object, condition, 'True', problem);
-  const worst = BAD.map((type) => conditionOf(reported, type)).find(Boolean) ?? problem;
-  return retried(marked(reported, 'Ready', 'False', worst), problem, settings);
-}
+export const sourceFailed: Report = (context, error, retry) => {
+  const object = marked(context.object, error.condition ?? 'FetchFailed', 'True', error);
+  const worst = BAD.map((type) => conditionOf(object, type)).find(Boolean) ?? error;
+  return retried({ ...context, object }, error, retry, worst);
+};
 
 export function sourceStored(object: KubeObject, text: Text): Outcome {
   const stored = marked(withoutConditions(object, ...BAD), 'ArtifactInStorage', 'True', text);
@@ -89,11 +85,7 @@ export function sourceStored(object: KubeObject, text: Text): Outcome {
 }
 
 /** Before the rewrite nothing stalls, and every failure is an error. */
-export function failedBeforeRewrite(
-  object: KubeObject,
-  problem: Problem,
-  settings: Pick<SourceSettings, 'flags'>,
-): Outcome {
-  const result = problem.retry === 'wait' ? { after: dependencyDelay(settings) } : { error: problem.message };
-  return { object: onlyReady(object, 'False', problem), result };
-}
+export const failedBeforeRewrite: Report = ({ object, settings }, error, retry) => ({
+  object: onlyReady(object, 'False', error),
+  result: retry === 'Waiting' ? { after: dependencyDelay(settings) } : { error: error.message },
+});

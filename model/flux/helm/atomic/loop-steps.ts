@@ -6,7 +6,7 @@ import { activeRemediation, lastAction, retryInterval } from '../remediation.js'
 import { intervalOf, timeoutOf } from '../spec.js';
 import { reconciling, stalled, summarize } from './status.js';
 
-/** A pass runs at most one action of each type. */
+/** A reconcile runs at most one action of each type. */
 export const STEP_TYPES: Readonly<Record<Step, string>> = {
   install: 'release',
   upgrade: 'release',

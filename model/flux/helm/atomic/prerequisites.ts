@@ -23,6 +23,8 @@ function denial(context: HelmContext): string | undefined {
   return `can't access '${kind}/${pathOf(key)}', ExternalArtifact feature gate is disabled`;
 }
 
+const accessIsDenied = ({ context }: Pick<Failed, 'context'>): boolean => denial(context) !== undefined;
+
 function denied(context: HelmContext): Update {
   const message = denial(context) ?? '';
   const object = stalled(context.object, 'AccessDenied', message);
@@ -90,7 +92,7 @@ export const prerequisites = helmSetup.createStateConfig({
     },
     readingSource: {
       always: {
-        guard: ({ context }) => denial(context) !== undefined,
+        guard: accessIsDenied,
         target: 'over',
         actions: assign(({ context }) => denied(context)),
       },

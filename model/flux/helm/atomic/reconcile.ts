@@ -1,7 +1,6 @@
 // HelmRelease from helm-controller v0.37.
 // Source: fluxcd/helm-controller v0.37.0 and v1.6.3 internal/controller/helmrelease_controller.go.
 import { type AnyStateMachine, assign } from 'xstate';
-import { failureOf } from '../../../runtime/client.js';
 import { conditionOf, isReady, withStatus } from '../../common/conditions.js';
 import { patchStage } from '../../common/patch-stage.js';
 import { acknowledgeRequest } from '../../common/reconcile-chart.js';
@@ -18,7 +17,7 @@ import { hasResult, prerequisites } from './prerequisites.js';
 import { changedTarget, historyOf, withAttempt } from './release-state.js';
 import { afterUninstall, reconciling } from './status.js';
 
-/** The generation counts as observed unless the pass will be retried, or waits for another object. */
+/** The generation counts as observed unless the reconcile will be retried, or waits for another object. */
 export function conclude({ object, result, waits }: HelmContext): Update {
   const observed = result.terminal || (result.error === undefined && !result.requeue && !waits);
   const fields = observed ? { observedGeneration: object.metadata.generation } : {};
@@ -41,7 +40,6 @@ const setup = loopSetup.extend({
     neverReleased: ({ context }) => !context.object.status?.storageNamespace,
     hasNoHistory: ({ context }) => historyOf(context.object).length === 0,
     doesNotImpersonate: ({ context }) => accountOf(context) === undefined,
-    hasNoChartToDelete: ({ context }) => !context.object.status?.helmChart,
   },
   actions: {
     uninstallKnownRelease: assign({
@@ -144,7 +142,7 @@ export const atomicWork = (): AnyStateMachine =>
           { target: 'done' },
         ],
       },
-      // This is the pass's last patch, made here so that the wait for the cache can follow it.
+      // This is the reconcile's last patch, made here so that the wait for the cache can follow it.
       savingHistory: patchStage([
         {
           guard: 'patchFailed',
@@ -186,7 +184,7 @@ export const atomicFinalize = (): AnyStateMachine =>
           input: wholeContext,
           onDone: 'findingAccount',
           onError: [
-            { guard: ({ event }) => failureOf(event).code === 404, target: 'skipping' },
+            { guard: 'notFound', target: 'skipping' },
             { target: 'done', actions: 'returnError' },
           ],
         },
@@ -196,7 +194,7 @@ export const atomicFinalize = (): AnyStateMachine =>
         invoke: {
           src: 'findAccount',
           input: wholeContext,
-          onDone: [{ guard: ({ event }) => event.output, target: 'connected' }, { target: 'skipping' }],
+          onDone: [{ guard: 'accountExists', target: 'connected' }, { target: 'skipping' }],
         },
       },
       skipping: { entry: { type: 'log', params: SKIPPED }, always: 'deletingChart' },

@@ -2,7 +2,7 @@
 import type { KubeObject } from '../../../kubernetes/object.js';
 import { asList } from '../../../kubernetes/plain-data.js';
 import { withStatus } from '../../common/conditions.js';
-import { REQUESTED_AT } from '../../common/pass.js';
+import { REQUESTED_AT } from '../../common/reconcile.js';
 import type { HelmContext } from '../context.js';
 import { withoutFailures } from '../remediation.js';
 import { field, shortReleaseName, storageNamespace, targetNamespace } from '../spec.js';

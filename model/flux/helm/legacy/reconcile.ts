@@ -39,7 +39,6 @@ const setup = legacySetup.extend({
   guards: {
     hasNewGeneration: ({ context: { object } }) => object.status?.observedGeneration !== object.metadata.generation,
     crossesNamespaces: ({ context }) => isBlocked(context, templateKey(context.object)),
-    hasNoChartToDelete: ({ context }) => !context.object.status?.helmChart,
     checksAccount: ({ context }) =>
       context.settings.behaviours.helmSkipsUninstallWithoutAccount === true && accountOf(context) !== undefined,
     isUninstalled: ({ context: { job } }) => job?.error === undefined || job.nothingLeft === 'not found',
@@ -206,7 +205,7 @@ export const legacyFinalize = (): AnyStateMachine =>
           src: 'findAccount',
           input: wholeContext,
           onDone: [
-            { guard: ({ event }) => event.output, target: 'buildingClient' },
+            { guard: 'accountExists', target: 'buildingClient' },
             { target: 'done', actions: { type: 'log', params: 'skipping Helm uninstall' } },
           ],
         },

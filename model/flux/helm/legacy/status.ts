@@ -100,7 +100,7 @@ export function mustRemediate({ object, attempt }: HelmContext): boolean {
 }
 
 /**
- * An action that returned no release leaves `lastReleaseRevision` empty. The next pass takes that for a change, so such
+ * An action that returned no release leaves `lastReleaseRevision` empty. The next reconcile takes that for a change, so such
  * a failure is retried for ever unless a remediation stage read the storage again.
  */
 export function afterAttempt(context: HelmContext): Update {

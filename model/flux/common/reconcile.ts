@@ -9,7 +9,7 @@ const FINALIZER = 'finalizers.fluxcd.io';
 export const REQUESTED_AT = 'reconcile.fluxcd.io/requestedAt';
 
 /** What every reconcile of a Flux object holds. A kind's chart adds optional fields of its own. */
-export type PassContext<Behaviour extends string = never> = {
+export type ReconcileContext<Behaviour extends string = never> = {
   /** The working copy, without managedFields. */
   readonly object: KubeObject;
   /** The working copy as last patched. */
@@ -21,7 +21,7 @@ export type PassContext<Behaviour extends string = never> = {
 };
 
 /** What a chart may `emit`. */
-export type PassEmitted =
+export type ReconcileEmitted =
   { type: 'log'; level: 'info' | 'error'; message: string; error?: string } | { type: 'cause'; text: string };
 
 /** A call that a chart can `invoke`: one step of the search. */
