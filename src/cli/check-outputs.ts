@@ -14,7 +14,7 @@ const OWN_OUTPUT = [
   /"driver": \{\s*"name": "stuckcheck"/,
   /^<!doctype html>.*<title>stuckcheck: /s,
 ];
-const YAML_NAME = /\.ya?ml$|^Kustomization$/i;
+const YAML_NAME = /\.ya?ml$|^kustomization$/i;
 const MANIFEST = /^(?:apiVersion|kind): /m;
 const CODE_NAME = /\.[cm]?[jt]sx?$/;
 

@@ -2,7 +2,7 @@
 import { Console } from 'node:console';
 import { CommanderError } from 'commander';
 import { neutralise } from '../report/terminal.js';
-import { HIDDEN, hideQuotedObjects, mapUrlCredentials } from '../secrets/messages.js';
+import { hideInMessage } from '../secrets/messages.js';
 import { EXIT } from './exit-status.js';
 import { createProgram } from './program.js';
 
@@ -10,8 +10,7 @@ import { createProgram } from './program.js';
 const USERS_ERRORS = ['InputError', 'ModelMistake'];
 
 function complain(message: string): void {
-  const masked = hideQuotedObjects(mapUrlCredentials(message, () => HIDDEN));
-  process.stderr.write(`stuckcheck: ${masked.split('\n').map(neutralise).join('\n  ')}\n`);
+  process.stderr.write(`stuckcheck: ${hideInMessage(message).split('\n').map(neutralise).join('\n  ')}\n`);
 }
 
 function statusOf(thrown: unknown): number {

@@ -1,6 +1,7 @@
 import { Command } from 'commander';
 import manifest from '../../package.json' with { type: 'json' };
 import { neutralise } from '../report/terminal.js';
+import { hideInMessage } from '../secrets/messages.js';
 import { addDiagnoseCommand } from './diagnose-command.js';
 import { addInitCommand } from './init-command.js';
 import { addMergeCommand } from './merge-command.js';
@@ -16,7 +17,9 @@ export function createProgram(): Command {
     .description(manifest.description)
     .version(manifest.version)
     .addHelpText('afterAll', EPILOGUE)
-    .configureOutput({ outputError: (text, write) => write(text.split('\n').map(neutralise).join('\n')) })
+    .configureOutput({
+      outputError: (text, write) => write(hideInMessage(text).split('\n').map(neutralise).join('\n')),
+    })
     .exitOverride();
   addRunCommand(program, 'check');
   addRunCommand(program, 'replay');

@@ -1,3 +1,5 @@
+import { hideInMessage } from '../secrets/messages.js';
+
 /** Where input is written: a file, or the option that gave it. */
 export interface InputLocation {
   readonly file?: string | undefined;
@@ -13,8 +15,8 @@ export class InputError extends Error {
 
   constructor(cause: string, { file, line }: InputLocation = {}) {
     const place = file === undefined ? line && `line ${line}` : [file, line].filter(Boolean).join(':');
-    super(place ? `${place}: ${cause}` : cause);
-    this.cause = cause;
+    super(hideInMessage(place ? `${place}: ${cause}` : cause));
+    this.cause = hideInMessage(cause);
     this.file = file;
     this.line = line;
   }

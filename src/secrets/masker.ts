@@ -1,3 +1,4 @@
+import { ALL_FLUX_KINDS } from '../../model/flux/kinds.js';
 import type { Json } from '../engine/json.js';
 import { HIDDEN, hideQuotedObjects, mapUrlCredentials } from './messages.js';
 import { mapChildren, mapSecrets, type Position, type Secret } from './places.js';
@@ -16,6 +17,8 @@ const CREDENTIAL_KEY = /pass|pwd|secret|token|key|credential|auth|private|pin$/i
 const IDENTIFYING_KEY =
   /(?:name|namespace|override|kind|version|path|branch|tag|semver|chart|image|repository|registry)$|^(?:url|flux|object)$/i;
 const PLAIN_WORDS = /^[A-Za-z][a-z]{0,13}(?:[ -][a-z]{1,13})?$/;
+/** As in an alert rule that a chart's values hold: `ReconciliationFailed`. */
+const REASON = /^(?:[A-Z][a-z]{2,}){2,4}$/;
 /** Numbers of up to four digits, durations, quantities and versions. */
 const MEASURE = /^(?:\d{1,4}(?:[KMG]i?)?|(?:\d{1,4}(?:ms|[smhd]))+|v?\d{1,3}(?:\.\d{1,3}){1,2})$/;
 const COMMON_WORDS = new Set(
@@ -37,7 +40,7 @@ export const decoded = ({ text, place }: Secret): string =>
 export class Masker {
   /** The forms that secrets can take, in lower case, by their first characters. */
   readonly #needles = new Map<string, Map<string, Secret[]>>();
-  readonly #identifiers = new Set<string>();
+  readonly #identifiers = new Set<string>(ALL_FLUX_KINDS.map(({ controller }) => controller));
   /** For each `${variable}` outside the secret places, the keys of the fields that it is used in. */
   readonly #uses = new Map<string, Set<string>>();
   readonly #counted = new Map<Secret, boolean>();
@@ -92,7 +95,7 @@ export class Masker {
       const identifies = isCredential ? /name(?:space)?$/i : IDENTIFYING_KEY;
       if (fields.some((field) => identifies.test(field))) return false;
     }
-    if (place === 'setting' && IDENTIFYING_KEY.test(key)) return false;
+    if (place === 'setting' && (IDENTIFYING_KEY.test(key) || (REASON.test(value) && !isCredential))) return false;
     return isCredential || !PLAIN_WORDS.test(value) || (place !== 'variable' && fields.length > 0);
   }
 

@@ -75,6 +75,11 @@ const EXCERPTS = [
   /(?<=\.\.\.\|).*?(?=\|\.\.\.|$)/gm,
 ];
 
+/** Hides all that can be told to be a secret from the message alone. */
+export function hideInMessage(message: string): string {
+  return hideQuotedObjects(mapUrlCredentials(message, () => HIDDEN));
+}
+
 /** Hides the secret fields of the objects that a message quotes. */
 export function hideQuotedObjects(message: string): string {
   const text = hideGoFields(message);

@@ -1,4 +1,5 @@
 import { isUtf8 } from 'node:buffer';
+import { fluxKindOf } from '../../model/flux/kinds.js';
 import type { KubeObject } from '../../model/kubernetes/object.js';
 import { isPrebuiltPath, prebuiltFile } from '../../model/remotes/prebuilt.js';
 import type { Scenario } from '../../model/world/scenario.js';
@@ -80,10 +81,11 @@ export function replacer(masker: Masker): <Value>(value: Value) => Value {
     });
 }
 
-function kustomizationsIn(value: Json | undefined): KubeObject[] {
+function fluxObjectsIn(value: Json | undefined): KubeObject[] {
   if (typeof value !== 'object' || value === null) return [];
-  const isOne = isJsonObject(value) && value.kind === 'Kustomization' && value.metadata;
-  return isOne ? [value as KubeObject] : Object.values(value).flatMap(kustomizationsIn);
+  const isOne =
+    isJsonObject(value) && typeof value.apiVersion === 'string' && value.metadata && fluxKindOf(value as KubeObject);
+  return isOne ? [value as KubeObject] : Object.values(value).flatMap(fluxObjectsIn);
 }
 
 /** The scenario as it may be saved. */
@@ -92,11 +94,9 @@ export function withoutSecrets(scenario: Scenario, masker: Masker = maskerOf(sce
   const { remotes, timeline, chartCrds, description, assumptions, unchecked, controllers, schedule } = scenario;
   const content = { remotes, timeline, chartCrds, description, assumptions, unchecked, controllers, schedule };
   const replaced = replace(content) as Json;
-  // A repository's builds are filed under a digest of the Kustomization's patches, which may just have changed.
+  // A repository's builds are filed under a digest of the patches that went into them, which may just have changed.
   const pathOf = (builder: KubeObject): string => prebuiltFile(builder, { manifests: [] })[0];
-  const paths = new Map(
-    kustomizationsIn(content as Json).map((builder) => [pathOf(builder), pathOf(replace(builder))]),
-  );
+  const paths = new Map(fluxObjectsIn(content as Json).map((builder) => [pathOf(builder), pathOf(replace(builder))]));
   const refile = (value: Json, key: string): Json => {
     if (typeof value !== 'object' || value === null) return value;
     if (key !== 'files' || !Object.keys(value).some(isPrebuiltPath)) return mapChildren(value, refile);
