@@ -2,6 +2,7 @@ import { compareVersions, RELEASES } from '../../model/flux/releases.js';
 import { storedObject } from '../../model/kubernetes/cluster/stored-object.js';
 import { displayKey, type ObjectKey } from '../../model/kubernetes/object.js';
 import { perform } from '../../model/world/perform.js';
+import { settingsOfProperty } from '../../properties/settings.js';
 import { Budget } from '../engine/budget.js';
 import { LimitReached, ModelMistake } from '../engine/errors.js';
 import { type Prover, simulation } from '../engine/prove.js';
@@ -105,15 +106,15 @@ class Trial {
       return 'no-effect';
     const violations = all.filter((violation) => violation.property === property);
     const persists = violations.some((each) => each.subject === subject || !this.before.has(breachKey(each)));
-    const isLost = subject.includes('/') && property.name !== 'deletion-completes' && this.isLost(run, subject);
+    const isLost = settingsOfProperty(property.name)?.needsObject && this.isLost(run, subject);
     if (isLost) return 'no-effect';
     return persists ? (this.relieves(run) ? 'temporary' : 'no-effect') : 'cures';
   }
 
-  /** An object that is gone and stays gone is not cured, unless it was meant to go. */
+  /** Whether the remedy deleted the object for good. */
   private isLost({ space, last }: Run, key: ObjectKey): boolean {
     const wasThere = storedObject(space.view(this.stuck.last.state), key) !== null;
-    return wasThere && this.root.property.name === 'eventually-ready' && !storedObject(space.view(last.state), key);
+    return wasThere && !storedObject(space.view(last.state), key);
   }
 
   /** Whether the object was well for a while. */

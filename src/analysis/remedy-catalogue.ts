@@ -1,10 +1,12 @@
 import { REQUESTED_AT } from '../../model/flux/common/reconcile.js';
 import { cliNounIn, fluxKindOf, isFluxGroup } from '../../model/flux/kinds.js';
+import { isWithin } from '../../model/flux/releases.js';
 import { displayKey, type KubeObject, keyOf, type ObjectKey, parseKey } from '../../model/kubernetes/object.js';
 import { mergePatch } from '../../model/kubernetes/patch/merge-patch.js';
 import type { World } from '../../model/runtime/definition.js';
 import type { Action } from '../../model/world/action.js';
 import type { TimelineStep } from '../../model/world/scenario.js';
+import { type ObjectRemedy, type RemedySettings, settingsOfProperty } from '../../properties/settings.js';
 import { MINUTE, SECOND } from '../engine/duration.js';
 import { valueAt } from '../engine/json.js';
 import type { Case } from './findings.js';
@@ -46,9 +48,15 @@ function patching(
 function throughFlux(object: ObjectKey, world: World, release: string): Treatment[] {
   const kind = fluxKindOf(object);
   const noun = kind && world.installedCrd(kind.groupKind) && cliNounIn(kind, release);
-  if (!noun) return [];
+  if (!kind || !noun) return [];
   const flux = (verb: string): string => `flux ${verb} ${noun} ${named(object)}`;
   const reconcile: Action = { type: 'reconcile', object };
+  const flags = Object.entries(kind.reconcileFlags ?? {}).filter(([, from]) => isWithin(release, { from }));
+  const withFlag = (flag: string): Treatment => {
+    const annotations = { [REQUESTED_AT]: flag, [`reconcile.fluxcd.io/${flag}At`]: flag };
+    const request: Action = { type: 'patch', object, manager: 'flux', merge: { metadata: { annotations } } };
+    return { action: `reconcile-${flag}`, command: `${flux('reconcile')} --${flag}`, steps: [request] };
+  };
   return [
     { action: 'reconcile', command: flux('reconcile'), steps: [reconcile] },
     {
@@ -61,19 +69,8 @@ function throughFlux(object: ObjectKey, world: World, release: string): Treatmen
       command: `${flux('suspend')} && ${flux('resume')}`,
       steps: [{ type: 'suspend', object }, TYPING, { type: 'resume', object }],
     },
+    ...flags.map(([flag]) => withFlag(flag)),
   ];
-}
-
-/** Source: flux2 v2.2.0, cmd/flux/reconcile.go. */
-function helmRequests(object: ObjectKey): Treatment[] {
-  return ['reset', 'force'].map((flag) => {
-    const annotations = { [REQUESTED_AT]: flag, [`reconcile.fluxcd.io/${flag}At`]: flag };
-    return {
-      action: `reconcile-${flag}`,
-      command: `flux reconcile helmrelease ${named(object)} --${flag}`,
-      steps: [{ type: 'patch', object, manager: 'flux', merge: { metadata: { annotations } } }],
-    };
-  });
 }
 
 /** The object's manifest as the user has it by the end: the last applied, with their own later patches of its spec. */
@@ -121,7 +118,7 @@ export function dataLostWith(object: KubeObject, world: World): string | undefin
   const { kind, group, groupKind } = parseKey(keyOf(object));
   if (Object.hasOwn(DATA, kind)) return `${DATA[kind]} ${name}`;
   const fluxKind = fluxKindOf(object);
-  // A Kustomization takes what it applied with it only if it prunes. A HelmRelease has no such field, and always does.
+  // What it applied goes with it, unless it is suspended or told not to prune.
   const uninstalls = fluxKind?.installs && object.spec?.prune !== false && !object.spec?.suspend;
   if (uninstalls) return `any volume claims that ${name} installed`;
   const isOperated = group.includes('.') && !group.endsWith('.k8s.io') && !isFluxGroup(group);
@@ -134,6 +131,8 @@ export function lastReleaseIn({ timeline }: Case, { scenario }: World): string {
   return timeline.flatMap(({ action }) => (action.type === 'upgrade' ? [action.flux] : [])).at(-1) ?? scenario.flux;
 }
 
+const FOR_OWN_PROPERTIES: RemedySettings = { remedies: ['recreate'] };
+
 /** The remedies worth trying on a finding. */
 export function treatmentsFor(entry: Case, world: World): Treatment[] {
   const { root } = entry.cause;
@@ -144,32 +143,31 @@ export function treatmentsFor(entry: Case, world: World): Treatment[] {
     ({ by, object, actor }) => by && by !== subject && object === subject && actor.endsWith('-controller'),
   )?.by;
   const isReconciled = factsIn(instants, 'result').some(({ by }) => by === subject);
-  const isManagersFault = !isReconciled || root.property.name === 'converges-to-source';
+  const { remedies, blamesApplier } = settingsOfProperty(root.property.name) ?? FOR_OWN_PROPERTIES;
+  const isManagersFault = !isReconciled || blamesApplier;
   const agent = (isManagersFault && manager) || subject;
   const process = world.processes.find(
     ({ controllers, builtIn }) => !builtIn && controllers.some(({ kind }) => kind === parseKey(agent).groupKind),
   );
-  const release = lastReleaseIn(entry, world);
-  const takesRequests = process && world.settingsOf(process, release)?.behaviours.helmAtomicRelease;
-  const treatments = [...throughFlux(agent, world, release), ...(takesRequests ? helmRequests(agent) : [])];
+  const treatments = throughFlux(agent, world, lastReleaseIn(entry, world));
   if (process) {
     const namespace = world.installedCrd(parseKey(agent).groupKind) ? ` -n ${quoted(fluxNamespace(world))}` : '';
     const command = `kubectl rollout restart deployment/${quoted(process.name)}${namespace}`;
     treatments.push({ action: 'restart', command, steps: [{ type: 'restart', controller: process.name }] });
   }
   if (!subject.includes('/')) return treatments;
-  if (root.property.name === 'deletion-completes') {
-    return [...treatments, patching('remove-finalizer', subject, { merge: { metadata: { finalizers: null } } })];
-  }
-  treatments.push(recreating(entry, manager !== undefined));
   const extra = (valueAt(root.detail, 'extraFields') ?? []) as readonly (readonly (string | number)[])[];
-  if (extra.length > 0) {
-    const pointer = (path: readonly (string | number)[]): string =>
-      path.map((part) => `/${String(part).replaceAll('~', '~0').replaceAll('/', '~1')}`).join('');
-    // From the back, so that removing one list item does not move the next.
-    const json = [...extra].reverse().map((path) => ({ op: 'remove', path: pointer(path) }));
-    treatments.push(patching('remove-field', subject, { json }));
-    treatments.push(patching('reset-managed-fields', subject, { merge: { metadata: { managedFields: [{}] } } }));
-  }
-  return treatments;
+  // From the back, so that removing one list item does not move the next.
+  const json = [...extra].reverse().map((path) => ({ op: 'remove', path: pointer(path) }));
+  const offered: Record<ObjectRemedy, Treatment | false> = {
+    recreate: recreating(entry, manager !== undefined),
+    'remove-finalizer': patching('remove-finalizer', subject, { merge: { metadata: { finalizers: null } } }),
+    'remove-field': extra.length > 0 && patching('remove-field', subject, { json }),
+    'reset-managed-fields':
+      extra.length > 0 && patching('reset-managed-fields', subject, { merge: { metadata: { managedFields: [{}] } } }),
+  };
+  return [...treatments, ...remedies.flatMap((remedy) => offered[remedy] || [])];
 }
+
+const pointer = (path: readonly (string | number)[]): string =>
+  path.map((part) => `/${String(part).replaceAll('~', '~0').replaceAll('/', '~1')}`).join('');

@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
-import { fluxKindOf } from '../../model/flux/kinds.js';
+import { major, minor } from 'semver';
+import { fluxKindOf, UNMODELLED_FLUX_KINDS } from '../../model/flux/kinds.js';
 import { parseKey } from '../../model/kubernetes/object.js';
 import type { World } from '../../model/runtime/definition.js';
 
@@ -35,7 +36,7 @@ export function upgradeCommand(world: World, to: string): { command: string; adv
   const inUse = [
     ...objects.flatMap(({ kind, name }) => (kind === 'Deployment' ? [name] : [])),
     ...world.manifests.map((manifest) => fluxKindOf(manifest)?.controller),
-    ...world.manifests.map(({ kind }) => kind === 'ImageUpdateAutomation' && 'image-automation-controller'),
+    ...world.manifests.map(({ kind }) => UNMODELLED_FLUX_KINDS.find((each) => each.kind === kind)?.controller),
   ];
   const extras = EXTRA_COMPONENTS.filter((component) => inUse.includes(component));
   const namespace = fluxNamespace(world);
@@ -45,7 +46,7 @@ export function upgradeCommand(world: World, to: string): { command: string; adv
     ...(namespace === DEFAULT_NAMESPACE ? [] : [`--namespace=${quoted(namespace)}`]),
   ].join(' ');
   // The command refuses a --version of another minor release than its own.
-  const program = `use flux ${to.replace(/\.\d+$/, '')} and the flags that you installed with`;
+  const program = `run it with version ${major(to)}.${minor(to)} of the flux command and the flags that you installed with`;
   const generated = objects.find(({ file }) => /(^|\/)gotk-(components|sync)\.yaml$/.test(file));
   if (generated) {
     const file = posix.join(posix.dirname(generated.file), 'gotk-components.yaml');
@@ -58,5 +59,5 @@ export function upgradeCommand(world: World, to: string): { command: string; adv
     const advice = `${program}, and commit the file in place of the manifests from which Flux is installed`;
     return { command: `${install} --export > gotk-components.yaml`, advice };
   }
-  return { command: install, advice: `${program}; if that was with flux bootstrap, run that again in its place` };
+  return { command: install, advice: `${program}; if Flux was bootstrapped, run flux bootstrap again in its place` };
 }

@@ -3,25 +3,12 @@ import { isAbsolute, relative, sep } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import type * as Sarif from 'sarif';
 import manifest from '../../package.json' with { type: 'json' };
+import { settingsOfProperty } from '../../properties/settings.js';
 import { isInFile } from './merge.js';
 import type { Finding, Report, Result } from './report.js';
 import { neutralise } from './terminal.js';
 
 const SCHEMA = 'https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json';
-const RULES = new Map(
-  Object.entries({
-    'eventually-ready': 'Each object becomes Ready, and stays so.',
-    'converges-to-source': 'The cluster comes to match its sources.',
-    'deletion-completes': 'Each object that is being deleted goes.',
-    settles: 'Controllers stop changing objects.',
-    'fresh-credentials': 'No call fails for an expired token while a good one is at hand.',
-    'names-resolve': 'Each name given to kubectl reaches the resource that it means.',
-    'recovers-within': 'Each object is Ready soon after the last disturbance.',
-    'errors-surface': 'A lasting error shows on the object that the user created.',
-    'keeps-live-objects': 'An object that a change only moves is never pruned.',
-    expect: "A scenario's expectations are met.",
-  }),
-);
 const OCCURS = {
   always: 'It happens in every order of events.',
   'in-some-orders': 'It happens only in some orders of events.',
@@ -31,7 +18,7 @@ const OCCURS = {
 export function renderSarif(report: Report): string {
   const results = report.results.flatMap(resultsOf);
   const ids = [...new Set(results.flatMap(({ ruleId }) => ruleId ?? []))];
-  const rules = ids.map((id) => ({ id, shortDescription: { text: RULES.get(id) ?? `The property ${id} holds.` } }));
+  const rules = ids.map((id) => ({ id, shortDescription: { text: describeRule(id) } }));
   const run: Sarif.Run = {
     tool: { driver: { name: 'stuckcheck', version: manifest.version, rules } },
     invocations: [{ executionSuccessful: true, toolExecutionNotifications: report.results.flatMap(notificationsOf) }],
@@ -50,6 +37,11 @@ export function renderSarif(report: Report): string {
   const log: Sarif.Log = { $schema: SCHEMA, version: '2.1.0', runs: [run] };
   // JSON leaves DEL, the C1 controls and the bidirectional overrides as they are.
   return `${JSON.stringify(log, null, 2).split('\n').map(neutralise).join('\n')}\n`;
+}
+
+function describeRule(id: string): string {
+  const holdsWhen = id === 'expect' ? "a scenario's expectations are met" : settingsOfProperty(id)?.holdsWhen;
+  return holdsWhen ? `Holds when ${holdsWhen}.` : `The property ${id} holds.`;
 }
 
 function resultsOf(result: Result): Sarif.Result[] {

@@ -15,6 +15,8 @@ interface Description {
   readonly cliNoun?: string;
   /** The first Flux release in which those commands take it, if that is later than the kind itself. */
   readonly cliSince?: string;
+  /** The flags of `flux reconcile` that ask for more than a reconcile, with the release that brought each. */
+  readonly reconcileFlags?: Readonly<Record<string, string>>;
   /** It has an artifact for other objects to use. */
   readonly isSource?: boolean;
   /** It applies manifests to the cluster. */
