@@ -1,5 +1,5 @@
 import { accessSync, constants, fstatSync, readFileSync, realpathSync, type Stats, statSync } from 'node:fs';
-import { basename, dirname, join, sep } from 'node:path';
+import { basename, dirname, extname, join, resolve, sep } from 'node:path';
 import { fileError, InputError } from '../scenario/input-error.js';
 
 /** The first line of a saved scenario, by which a later run knows that it may replace the file. */
@@ -15,7 +15,7 @@ const OWN_OUTPUT = [
   /^<!doctype html>.*<title>stuckcheck: /s,
 ];
 const YAML_NAME = /\.ya?ml$|^kustomization$/i;
-const MANIFEST = /^(?:apiVersion|kind): /m;
+const MANIFEST = /^kind: |\bapiVersion"?: ?\S/m;
 const CODE_NAME = /\.[cm]?[jt]sx?$/;
 
 export interface Inputs {
@@ -49,15 +49,19 @@ export function checkOutputs(outputs: readonly (string | undefined)[], inputs: I
 function objectionTo(file: string, path: string, stats: Stats, { files, folders = [] }: Inputs): string | undefined {
   const inputs = files.map((input) => (input === '-' ? fstatSync(0) : statOf(input)));
   if (inputs.some((input) => input?.ino === stats.ino && input.dev === stats.dev)) return 'is an input of this run';
-  const start = readFileSync(path).toString('utf8', 0, 2000);
+  // Without its zero bytes, UTF-16 can be recognised too.
+  const start = readFileSync(path).toString('utf8', 0, 2000).replaceAll('\0', '');
   if (OWN_OUTPUT.some((pattern) => pattern.test(start))) return undefined;
   const isNamed = (pattern: RegExp): boolean => [file, path].some((name) => pattern.test(basename(name)));
   const isInFolder = folders.some((folder) => path.startsWith(realpathSync(folder) + sep));
   // An empty file, as mktemp makes, holds no work. In a repository an empty manifest still has a meaning.
   if (stats.size === 0 && !(isInFolder && isNamed(YAML_NAME))) return undefined;
-  if (isNamed(YAML_NAME) || MANIFEST.test(start)) return 'is YAML that stuckcheck did not write';
+  if (isNamed(YAML_NAME) || MANIFEST.test(start)) return 'is YAML or a manifest that stuckcheck did not write';
   if (isNamed(CODE_NAME)) return 'is source code';
-  return isInFolder ? 'may be an input of this run, and stuckcheck did not write it' : undefined;
+  // As in `diagnose --output *.md`, where the shell puts the first input in place of the forgotten name.
+  const isAlike = (input: string): boolean =>
+    extname(input) !== '' && extname(input) === extname(file) && dirname(resolve(input)) === dirname(resolve(file));
+  return isInFolder || files.some(isAlike) ? 'may be meant as an input, and stuckcheck did not write it' : undefined;
 }
 
 export function statOf(file: string): Stats | undefined {

@@ -31,6 +31,20 @@ describe('an output never replaces', { timeout: 60_000 }, () => {
     await expectRefusal(['check', '--save', 'a.yaml', 'b.yaml'], cwd, 'a.yaml');
   });
 
+  it('the first of several pasted reports, likewise', async () => {
+    const cwd = folderWith({ 'a.md': 'It is stuck.\n', 'b.md': 'So is this.\n' });
+    await expectRefusal(['diagnose', '--output', 'a.md', 'b.md'], cwd, 'a.md');
+  });
+
+  it("a JSON manifest in a scenario's Git remote", async () => {
+    const remotes = 'remotes: { git: { url: g.io, files: { a.yaml: [a.json] } } }\n';
+    const json = Buffer.from(`\ufeff${JSON.stringify(configMap('default/a'))}`, 'utf16le');
+    await expectRefusal(
+      ['check', 'a.yaml', '--output', 'a.json'],
+      folderWith({ 'a.yaml': STUCK + remotes, 'a.json': json }),
+    );
+  });
+
   it('an input or other YAML behind a link', async () => {
     const cwd = folderWith({ 'a.yaml': STUCK, 'values.yml': 'replicas: 1\n' });
     linkSync(join(cwd, 'a.yaml'), join(cwd, 'hard.txt'));
