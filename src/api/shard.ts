@@ -1,5 +1,6 @@
 import { createHash } from 'node:crypto';
 import type { ShardInfo } from '../report/merge.js';
+import { hideSecrets } from '../secrets/places.js';
 import type { Job, Share } from './run-subject.js';
 
 /**
@@ -25,19 +26,8 @@ export function takeShard(jobs: readonly Job[], { index, count }: Share): { jobs
 
 /** Tells runs on different input apart. Paths differ between machines, and a hash could give away a Secret's value. */
 function fingerprint(jobs: readonly Job[], count: number): string {
-  const ignored = new Set([
-    'readingTime',
-    'file',
-    'location',
-    'locations',
-    'modules',
-    'data',
-    'stringData',
-    'annotations',
-    'value',
-    'equals',
-  ]);
-  const input = jobs.map(({ subject, mode, limits: { runs, reduce } }) => [subject, mode, runs, reduce]);
+  const ignored = new Set(['readingTime', 'file', 'location', 'locations', 'modules']);
+  const input = jobs.map(({ subject, mode, limits: { runs, reduce } }) => [hideSecrets(subject), mode, runs, reduce]);
   const text = JSON.stringify([count, input], (key, value: unknown) => (ignored.has(key) ? undefined : value));
   return createHash('sha256').update(text).digest('hex').slice(0, 16);
 }
