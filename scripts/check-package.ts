@@ -32,7 +32,7 @@ function checkInstalled(name: string, source: string): void {
 
 try {
   run('.', 'git', 'clone', '--quiet', '.', clone);
-  assert.match(run(clone, 'npm', 'start'), /ecr-token-expires: violated/);
+  assert.match(run(clone, 'npm', 'start'), /Success: stuckcheck found all five/);
   run(clone, 'npm', 'pack', '--silent', '--pack-destination', scratch);
   const tarball = join(scratch, readdirSync(scratch).find((name) => name.endsWith('.tgz')) ?? '');
   console.log(run(clone, 'npx', 'publint', 'run', tarball, '--strict'));

@@ -17,6 +17,8 @@ beforeAll(async () => {
 });
 afterAll(() => rmSync(folder, { recursive: true, force: true }));
 
+export const commandFile = () => join(folder, 'cli.js');
+
 interface Options {
   cwd?: string;
   input?: string | Uint8Array;
@@ -25,7 +27,7 @@ interface Options {
 
 /** Starts the real command. `finished` resolves when it has ended. */
 export function start(args: readonly string[], { cwd = ROOT, input = '', env = {} }: Options = {}) {
-  const child = spawn(process.execPath, [join(folder, 'cli.js'), ...args], { cwd, env: { ...process.env, ...env } });
+  const child = spawn(process.execPath, [commandFile(), ...args], { cwd, env: { ...process.env, ...env } });
   const output = { stdout: '', stderr: '' };
   for (const name of ['stdout', 'stderr'] as const) {
     child[name].setEncoding('utf8').on('data', (text) => {
