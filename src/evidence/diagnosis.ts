@@ -21,7 +21,7 @@ import { repeatedWork } from './suspects/repeated.js';
 import type { Suspect } from './suspects/suspect.js';
 import { unexplained } from './suspects/unexplained.js';
 import { unobservedChanges } from './suspects/unobserved.js';
-import { beyondTheModels } from './unmodelled.js';
+import { beyondTheModels, unreadEvidence } from './unmodelled.js';
 
 export interface Settings {
   readonly name: string;
@@ -71,6 +71,7 @@ export function diagnoseDocuments(
   const cases = [
     ...conclusions.map(({ diagnosed }) => diagnosed),
     ...beyondTheModels(picture, states, conclusions.length > 0),
+    ...unreadEvidence(picture),
     ...harmlessLines(inquiry),
     ...recoveries(states, new Set([...failing.flatMap(keysOf), ...accused])),
   ];

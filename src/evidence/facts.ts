@@ -16,6 +16,12 @@ export interface Fact {
   readonly quote: Quote;
   /** The place in the evidence as a whole: a later fact has a greater number. */
   readonly order: number;
+  /** The `--context` of the command that printed it. */
+  readonly context?: string | undefined;
+  /** The sentence above it speaks of the past, as in "Before the upgrade:". */
+  readonly isPast?: boolean | undefined;
+  /** A number that grows with time, such as an object's AGE. Only those on the same scale can be compared. */
+  readonly position?: { readonly scale: string; readonly value: number } | undefined;
 }
 
 /** One appearance of an object. It never holds the data of a Secret or a ConfigMap. */
@@ -88,6 +94,8 @@ export interface Facts {
   readonly profiles: (Fact & { readonly profile: 'eks' | 'k3s' })[];
   /** Each controller's command line, from its Deployment or Pod. */
   readonly flags: Map<string, readonly string[]>;
+  /** Lines that look like output about a failure, and that no reader understood. */
+  readonly unread: Quote[];
   /** What `date` printed. */
   readonly clock: number[];
   /** Kept only so that an echo of one in a log line or a message can be blanked. */
@@ -106,6 +114,7 @@ export function noFacts(): Facts {
     resources: [],
     profiles: [],
     flags: new Map(),
+    unread: [],
     clock: [],
     secrets: new Masker(),
   };

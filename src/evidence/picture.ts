@@ -2,7 +2,7 @@ import { isFluxKind } from '../../model/flux/kinds.js';
 import { groupKindOf, type ObjectKey, objectKey, parseKey } from '../../model/kubernetes/object.js';
 import { isJsonObject, valueAt } from '../engine/json.js';
 import type { Quote } from '../report/report.js';
-import type { Facts, LogLine, Ref, Sighting } from './facts.js';
+import type { Fact, Facts, LogLine, Ref, Sighting } from './facts.js';
 import { UNNAMED } from './facts.js';
 import { apiVersionOf, isClusterScoped } from './kinds.js';
 import { itemsAt, textAt } from './read/objects.js';
@@ -10,13 +10,11 @@ import { timeOf } from './read/page.js';
 import { reportsSuccess, reportsWaiting } from './read/wording.js';
 
 /** What a condition or a log line says of an object's readiness. */
-export interface Reading {
+export interface Reading extends Fact {
   readonly status: string;
   readonly reason?: string | undefined;
   readonly message: string;
   readonly time?: number | undefined;
-  readonly order: number;
-  readonly quote: Quote;
   readonly source: 'status' | 'log';
 }
 
@@ -131,12 +129,12 @@ export function readingsOf({ sightings, logs }: Dossier): Reading[] {
     const message = textAt(ready, 'message') ?? '';
     const quote = seen.quoteAt('status', 'conditions', String(index), message ? 'message' : 'status');
     const time = timeOf(textAt(ready, 'lastTransitionTime'));
-    return [{ status, reason: textAt(ready, 'reason'), message, time, order: seen.order, quote, source: 'status' }];
+    return [{ ...seen, status, reason: textAt(ready, 'reason'), message, time, quote, source: 'status' }];
   });
-  const logged = logs.flatMap(({ failed, message, time, order, quote }): Reading[] => {
-    const bad = failed || reportsWaiting(message);
-    if (!bad && !reportsSuccess(message)) return [];
-    return [{ status: bad ? 'False' : 'True', message, time, order, quote, source: 'log' }];
+  const logged = logs.flatMap((line): Reading[] => {
+    const bad = line.failed || reportsWaiting(line.message);
+    if (!bad && !reportsSuccess(line.message)) return [];
+    return [{ ...line, status: bad ? 'False' : 'True', source: 'log' }];
   });
   return [...shown, ...logged].sort((a, b) => a.order - b.order);
 }

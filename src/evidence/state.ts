@@ -1,7 +1,8 @@
 import type { Fact } from './facts.js';
 import { wordingOf } from './messages.js';
-import { type Dossier, type Picture, type Reading, readingsOf } from './picture.js';
+import { type Dossier, type Picture, type Reading, readingsOf, writtenOf } from './picture.js';
 import { reportsNothingNew } from './read/wording.js';
+import { chronology, isAboutTheSame } from './recovery.js';
 
 export interface State {
   /** The last word on the object, if that is bad. */
@@ -11,6 +12,8 @@ export interface State {
   /** A failure that later evidence shows to be over, and that evidence. */
   readonly past?: { readonly failure: Reading; readonly success: Reading; readonly helpedBy: Fact | undefined };
   readonly ready?: Reading;
+  /** A success in another file, which may be earlier or later than the failure. */
+  readonly undated?: Reading | undefined;
 }
 
 /** Times decide where both have one. Otherwise a status outranks a log, which is often pasted after it but older. */
@@ -30,15 +33,27 @@ export function stateOf(picture: Picture, dossier: Dossier): State {
   const bad = readings.filter(({ status }) => status !== 'True');
   const shownBad = lastOf(bad.filter(({ source }) => source === 'status'));
   const loggedBad = lastOf(bad.filter(({ source, message }) => source === 'log' && message !== ''));
-  const good = readings.filter(({ status }) => status === 'True');
+  const over = shownBad ?? loggedBad;
+  const spec = writtenOf(dossier)?.object.spec;
+  // A status is not dated by when it was printed, so against a log its time proves nothing.
+  const isEarlier = (reading: Reading, failure: Reading): boolean =>
+    chronology(reading.source === failure.source ? reading : { ...reading, time: undefined }, failure) < 0;
+  const relevant = readings.filter(
+    (reading) =>
+      reading.status === 'True' && (!over || (isAboutTheSame(reading, over, spec) && !isEarlier(reading, over))),
+  );
+  // The order of the files on the command line says nothing about time.
+  const isUndated = (reading: Reading): boolean =>
+    reading.source === over?.source && reading.quote.file !== over.quote.file && chronology(reading, over) === 0;
+  const good = relevant.filter((reading) => !isUndated(reading));
   const success = lastOf(
     good.filter(({ source, message }) => source === 'status' || !shownBad || !reportsNothingNew(message)),
   );
   const stands = (failure: Reading | undefined): boolean =>
     failure !== undefined && (!success || outlasts(failure, success, bad));
   const failure = (stands(shownBad) ? shownBad : undefined) ?? (stands(loggedBad) ? loggedBad : undefined);
-  if (failure) return { failing: failure, logged: stands(loggedBad) ? loggedBad : undefined };
-  const over = shownBad ?? loggedBad;
+  if (failure)
+    return { failing: failure, logged: stands(loggedBad) ? loggedBad : undefined, undated: relevant.find(isUndated) };
   if (!success) return bad[0] ? { failing: bad[0] } : {};
   const ready = lastOf(good.filter(({ source }) => source === 'status')) ?? success;
   if (!over) return { ready };

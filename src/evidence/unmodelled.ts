@@ -25,3 +25,16 @@ export function beyondTheModels(
     { ...undecided, object: 'log', summary, evidence: [stray.quote], next: ['flux get all --all-namespaces'] },
   ];
 }
+
+const MOST_QUOTES = 5;
+
+/** One case for each file with lines that could not be read, since they may show a failure. */
+export function unreadEvidence({ facts: { unread } }: Picture): DiagnosedCase[] {
+  return [...new Set(unread.map(({ file }) => file))].map((file) => ({
+    ...undecided,
+    object: file,
+    summary: `Part of ${file} could not be read, and may show a failure. Replace it with plain output of flux or kubectl.`,
+    evidence: unread.filter((quote) => quote.file === file).slice(0, MOST_QUOTES),
+    next: ['flux get all --all-namespaces'],
+  }));
+}

@@ -8,6 +8,7 @@ export interface Command {
   readonly name?: string | undefined;
   /** `*` for all namespaces. */
   readonly namespace?: string | undefined;
+  readonly context?: string | undefined;
   /** A selector, a pipe or a watch: what is missing from the output may still exist. */
   readonly filtered: boolean;
   readonly showsManagedFields: boolean;
@@ -52,6 +53,7 @@ export function findCommand(line: string, at: number): Command | undefined {
     verb,
     ...(program === 'helm' ? { resources: [], name: operands[0] } : targetOf(program, operands)),
     namespace: everywhere ? '*' : (flags.get('-n') ?? flags.get('--namespace')),
+    context: flags.get('--context') ?? flags.get('--kubeconfig'),
     filtered: piped.length > 0 || ['-l', '--selector', '--field-selector', '-w', '--watch'].some((f) => flags.has(f)),
     showsManagedFields: flags.has('--show-managed-fields'),
     typed: match.index === 0 || /^[➜❯]|[$#>❯%✗]$/.test(before),

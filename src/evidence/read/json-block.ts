@@ -16,18 +16,27 @@ interface State {
 }
 
 const LITERAL = /[^\s,:{}[\]"]+/y;
+/** A line of JSON, or of KYAML, whose keys have no quotes. */
+const GOES_ON = /^\s*(?:["{}[\]\d]|true|false|null|$)|^\s+[\w./-]+: .*[,{[\\]$/;
 const AFTER_STRING = / {0,8}(?:[,:}\]]|$)/y;
 
-/** Reads JSON from a place on, and keeps what it has if the text is cut short or has bare quotes in a string. */
+/** Reads JSON or KYAML from a place on, and keeps what it has if the text is cut short or has bare quotes in a string. */
 export function readJsonBlock(lines: readonly string[], at: number, column: number): Tree {
   const state: State = { stack: [], starts: new Map(), cut: new Set() };
   let end = at;
   do {
-    const line = lines[end] ?? '';
+    let line = lines[end] ?? '';
     const innermost = state.stack.at(-1)?.value;
     if (innermost && isElision(line)) state.cut.add(innermost);
-    else if (innermost && !/^(?:["{}[\]\d]|true|false|null|$)/.test(line.trimStart())) break;
-    else readLine(state, line, end === at ? column : 0, end);
+    else if (innermost && !GOES_ON.test(line)) break;
+    else {
+      const first = end;
+      // KYAML breaks a long string with a backslash at the end of each line.
+      const parts = [line];
+      while (parts.at(-1)?.endsWith('\\') && end + 1 < lines.length) parts.push(lines[++end]?.trimStart() ?? '');
+      line = parts.map((part) => part.replace(/\\$/, '')).join('');
+      readLine(state, line, first === at ? column : 0, first);
+    }
     end++;
   } while (state.stack.length > 0 && end < lines.length);
   for (const open of state.stack) state.cut.add(open.value);
@@ -74,7 +83,9 @@ function readLiteral(state: State, line: string, start: number): number {
   LITERAL.lastIndex = start;
   const text = LITERAL.exec(line)?.[0];
   if (text === undefined) return start + 1;
-  if (text === 'true' || text === 'false') add(state, text === 'true');
+  const open = state.stack.at(-1);
+  if (open && open.key === undefined && line[start + text.length] === ':') open.key = text;
+  else if (text === 'true' || text === 'false') add(state, text === 'true');
   else add(state, Number.isFinite(Number(text)) ? Number(text) : null);
   return start + text.length;
 }

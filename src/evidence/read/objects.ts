@@ -61,9 +61,11 @@ function addObject(page: Page, tree: Tree, object: JsonObject): void {
   const at = tree.starts.get(object) ?? tree.end - 1;
   noteInstallation(page, at, object);
   const fromServer = ['uid', 'resourceVersion', 'generation'].some((key) => valueAt(metadata, key) !== undefined);
+  const version = Number(textAt(metadata, 'resourceVersion'));
   page.facts.sightings.push({
     ...ref,
     ...factAt(page, at, `kind: ${ref.kind}`),
+    position: version ? { scale: 'resourceVersion', value: version } : undefined,
     form: formOf(page, object, fromServer),
     object,
     whole: isJsonObject(metadata) && fromServer && isUncut(tree, object, metadata),

@@ -15,6 +15,8 @@ export interface Page {
   command?: Command | undefined;
   /** The last line of prose, which often says what the next block is. */
   caption: string;
+  /** That line speaks of the past. */
+  isPast?: boolean;
 }
 
 export type Reader = (page: Page, at: number) => number | undefined;
@@ -48,7 +50,17 @@ export function quoteOf(page: Page, at: number, text: string = page.lines[at] ??
 }
 
 export function factAt(page: Page, at: number, text?: string): Fact {
-  return { quote: quoteOf(page, at, text), order: page.offset + at };
+  return {
+    quote: quoteOf(page, at, text),
+    order: page.offset + at,
+    context: page.command?.context,
+    isPast: page.isPast,
+  };
+}
+
+/** Only `sign` is quoted, since the rest of a line that was not understood may hold a secret. */
+export function noteUnread(page: Page, at: number, sign: string): void {
+  page.facts.unread.push(quoteOf(page, at, sign));
 }
 
 /** A mark that the writer left something out. */

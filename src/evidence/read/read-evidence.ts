@@ -1,3 +1,4 @@
+import { isFluxKind } from '../../../model/flux/kinds.js';
 import { valueAt } from '../../engine/json.js';
 import { type Facts, noFacts } from '../facts.js';
 import { findCommand } from './command.js';
@@ -6,7 +7,7 @@ import { readJsonBlock } from './json-block.js';
 import { readConsoleLog, unwrap } from './logs.js';
 import { noteMentions, noteProse } from './mentions.js';
 import { addTree } from './objects.js';
-import { factAt, isElision, isFence, type Page, type Reader, splitLines } from './page.js';
+import { factAt, isElision, isFence, noteUnread, type Page, type Reader, splitLines } from './page.js';
 import { addListings, readReply } from './replies.js';
 import { readLoneRow, readTable } from './tables.js';
 import { readYamlBlock } from './yaml-block.js';
@@ -22,6 +23,11 @@ const DESCRIBE_START = /^Name: {2,}\S|^(?:Status|Conditions):$/;
 const CHANGING_VERBS = /^(?:delete|rollout|patch|edit|annotate|replace|scale|reconcile|suspend|resume|rollback)$/;
 /** A command that is only mentioned in a sentence says nothing about a block further down. */
 const REACH_OF_MENTION = 4;
+/** How a failure looks in other forms: a condition in any syntax, a cell of a drawn table, a log line's level. */
+const FAILURE =
+  /\b[Ss]tatus[\\"']{0,4} ?[:=][ \\"']{0,4}(?:False|Unknown)\b|[|│;,] {0,40}"?(?:False|Unknown)"? {0,40}[|│;,]|\blevel="?error|\d\d:\d\d:\d\d\S{0,20}\s{1,8}\[?(?:ERROR|error)\b|Reconciler error/;
+const PAST = /\b(?:before|earlier|previous(?:ly)?|used to|yesterday|ago|last (?:night|week|month|time|good))\b/i;
+const PRESENT = /\b(?:now|today|later|after(?:wards)?|since)\b/i;
 
 /** Everything that the documents say about a cluster, in whatever forms they mix. Takes time linear in their size. */
 export function readEvidence(documents: readonly Document[]): Facts {
@@ -29,7 +35,8 @@ export function readEvidence(documents: readonly Document[]): Facts {
   let offset = 0;
   for (const { file, text } of documents) {
     const page: Page = { file, lines: splitLines(text), offset, facts, caption: '' };
-    readPage(page);
+    if (!readPage(page) && text.trim() !== '' && facts.unread.at(-1)?.file !== file)
+      noteUnread(page, 0, '(the whole file)');
     offset += page.lines.length;
   }
   return facts;
@@ -38,13 +45,27 @@ export function readEvidence(documents: readonly Document[]): Facts {
 const BLOCK_READERS: readonly Reader[] = [readYaml, readDescribe, readTable, readJson];
 const LINE_READERS: readonly Reader[] = [readConsoleLog, readReply, readCommand, readLoneRow];
 
-function readPage(page: Page): void {
+const countOf = (facts: Facts): number => Object.values(facts).reduce((sum, each) => sum + (each.length ?? 0), 0);
+
+/** False if nothing in the file was understood. */
+function readPage(page: Page): boolean {
+  const before = countOf(page.facts);
+  let hasOutput = false;
   for (let at = 0; at < page.lines.length; ) {
     const line = page.lines[at] ?? '';
     if (page.command && !page.command.typed && at > page.command.at + REACH_OF_MENTION) page.command = undefined;
     const blank = line === '' || isFence(line) || line.trim() === '---';
-    const end = blank ? at + 1 : (readBlock(page, at) ?? firstOf(LINE_READERS, page, at) ?? readProse(page, at));
-    for (; at < end; at++) noteMentions(page, at);
+    const read = blank ? at + 1 : (readBlock(page, at) ?? firstOf(LINE_READERS, page, at));
+    hasOutput ||= !blank && read !== undefined;
+    for (const end = read ?? readProse(page, at); at < end; at++) noteMentions(page, at);
+  }
+  return hasOutput || countOf(page.facts) > before;
+}
+
+function noteFailures(page: Page, from: number, end: number): void {
+  for (let at = from; at < end; at++) {
+    const sign = FAILURE.exec(page.lines[at] ?? '');
+    if (sign) noteUnread(page, at, sign[0]);
   }
 }
 
@@ -58,8 +79,10 @@ function firstOf(readers: readonly Reader[], page: Page, at: number): number | u
 
 function readBlock(page: Page, at: number): number | undefined {
   const before = page.facts.sightings.length;
+  const known = countOf(page.facts);
   const end = firstOf(BLOCK_READERS, page, at);
   if (end === undefined) return undefined;
+  if (countOf(page.facts) === known) noteFailures(page, at, end);
   const isFirst = (page.facts.sightings[before - 1]?.order ?? -1) < page.offset + (page.command?.at ?? 0);
   const cut = page.lines.slice(at, end).some(isElision);
   if (isFirst && !cut && page.facts.sightings.length > before) addListings(page, false);
@@ -115,8 +138,14 @@ function readCommand(page: Page, at: number): number | undefined {
 
 function readProse(page: Page, at: number): number {
   const line = page.lines[at]?.trim() ?? '';
+  const { command } = page;
+  const asksFlux = command?.program === 'flux' || command?.resources.some(({ kind }) => kind && isFluxKind(kind));
+  const isAnswer = command?.typed && command.at === at - 1 && /^(?:get|describe|logs|events)$/.test(command.verb);
+  if (asksFlux && isAnswer && !isElision(line)) noteUnread(page, command.at, command.text);
+  else noteFailures(page, at, at + 1);
   noteProse(page, at);
   if (!/^(?:Events:|Warning:|Data$|====$)|: +\d+ bytes$/.test(line.slice(0, 400))) page.command = undefined;
   page.caption = line.slice(0, 200);
+  page.isPast = PAST.test(page.caption) && !PRESENT.test(page.caption);
   return at + 1;
 }

@@ -1,6 +1,6 @@
 import { kindNamed } from '../kinds.js';
 import { kindAskedFor, namespaceAskedFor } from './command.js';
-import { factAt, type Page } from './page.js';
+import { factAt, noteUnread, type Page } from './page.js';
 
 const NOT_FOUND = /^Error from server \(NotFound\): ([\w.]{1,200}) "([^"]{1,253})" not found/;
 
@@ -15,8 +15,9 @@ export function readReply(page: Page, at: number): number | undefined {
     page.facts.listings.push({ ...factAt(page, at), resource, kind, namespace, name: missing[2], empty: true });
     page.command = undefined;
   } else if (line.startsWith('No resources found')) addListings(page, true, /in (\S{1,63}) namespace/.exec(line)?.[1]);
-  else if (/^[►✔◎✗]/.test(line)) addReconcileOutcome(page, at, line);
-  else return undefined;
+  else if (!/^[►✔◎✗]/.test(line)) return undefined;
+  else if (!addReconcileOutcome(page, at, line) && /^✗ (?!no \w+ objects found|flux \S+ <)/.test(line))
+    noteUnread(page, at, '✗');
   return at + 1;
 }
 
@@ -31,13 +32,13 @@ export function addListings(page: Page, empty: boolean, shownNamespace?: string)
   }
 }
 
-function addReconcileOutcome(page: Page, at: number, line: string): void {
+function addReconcileOutcome(page: Page, at: number, line: string): boolean {
   const { command } = page;
   const kind = kindAskedFor(command);
-  if (command?.verb !== 'reconcile' || !kind || !command.name) return;
-  if (!page.lines[at - 1]?.includes(`waiting for ${kind} reconciliation`)) return;
+  if (command?.verb !== 'reconcile' || !kind || !command.name) return false;
+  if (!page.lines[at - 1]?.includes(`waiting for ${kind} reconciliation`)) return false;
   const failure = /^✗ \w+ reconciliation failed: (.*)$/.exec(line)?.[1]?.replace(/^'(.*)'$/, '$1');
-  if (failure === undefined && !line.startsWith('✔')) return;
+  if (failure === undefined && !line.startsWith('✔')) return false;
   const ready = { type: 'Ready', status: failure === undefined ? 'True' : 'False', message: failure ?? line.slice(2) };
   const fact = factAt(page, at);
   page.facts.sightings.push({
@@ -51,4 +52,5 @@ function addReconcileOutcome(page: Page, at: number, line: string): void {
     askedForManagedFields: false,
     quoteAt: () => fact.quote,
   });
+  return true;
 }

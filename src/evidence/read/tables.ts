@@ -1,8 +1,10 @@
+import { isFluxKind } from '../../../model/flux/kinds.js';
+import { parseDuration } from '../../engine/duration.js';
 import type { Json } from '../../engine/json.js';
 import type { Ref } from '../facts.js';
 import { kindNamed } from '../kinds.js';
 import { findCommand, kindAskedFor, namespaceAskedFor } from './command.js';
-import { factAt, indentOf, isElision, isFence, type Page } from './page.js';
+import { factAt, indentOf, isElision, isFence, noteUnread, type Page } from './page.js';
 import { kindByWording } from './wording.js';
 
 type Row = ReadonlyMap<string, string>;
@@ -111,9 +113,15 @@ function addEventRow(page: Page, at: number, row: Row): void {
     ? refIn(page, row, row.get('OBJECT') ?? '', undefined)
     : described && { kind: described.kind, namespace: described.namespace, name: described.name };
   const failed = row.get('TYPE') === 'Warning' || row.get('REASON') === 'error';
-  const count = Number(/\(x(\d{1,9}) over/.exec(row.get('LAST SEEN') ?? row.get('AGE') ?? '')?.[1] ?? 1);
-  page.facts.logs.push({ ...factAt(page, at), about, failed, message: row.get('MESSAGE') ?? '', count });
+  const seen = row.get('LAST SEEN') ?? row.get('AGE') ?? '';
+  const count = Number(/\(x(\d{1,9}) over/.exec(seen)?.[1] ?? 1);
+  const age = ageOf(seen);
+  // Each listing counts back from the time at which it was made.
+  const position = age === undefined ? undefined : { scale: `${page.file}:${page.command?.at}`, value: -age };
+  page.facts.logs.push({ ...factAt(page, at), position, about, failed, message: row.get('MESSAGE') ?? '', count });
 }
+
+const ageOf = (cell = ''): number | undefined => parseDuration(cell.split(' ')[0] ?? '');
 
 function addRevision(page: Page, at: number, row: Row): void {
   const chart = /^(.{1,200}?)-(v?\d+\.\d+\S*)$/.exec(row.get('CHART') ?? '');
@@ -137,8 +145,14 @@ function addObjectRow(page: Page, at: number, row: Row): void {
     row.get('NAME') ?? '',
     kindAskedFor(page.command) ?? byColumns ?? kindByWording(message),
   );
-  if (!ref) return;
   const ready = row.get('READY') ?? '';
+  // A failure is lost if the row's kind is unknown, or if it stands in a column of the user's own.
+  const failure = [...row].find(
+    ([column, text]) =>
+      /^(?:False|Unknown)$/.test(text) && (column === 'READY' ? !ref : ref && !ready && isFluxKind(ref.kind)),
+  );
+  if (failure) noteUnread(page, at, failure.join(' '));
+  if (!ref) return;
   const cell = (name: string): string | undefined => row.get(name) || undefined;
   const source = cell('SOURCE NAME') && { kind: cell('SOURCE KIND'), name: cell('SOURCE NAME') };
   const spec = {
@@ -152,7 +166,8 @@ function addObjectRow(page: Page, at: number, row: Row): void {
   const conditions: Json = /^(?:True|False|Unknown)$/.test(ready) ? [{ type: 'Ready', status: ready, message }] : [];
   const deletionTimestamp = message === 'Terminating' ? message : undefined;
   const object = { metadata: { deletionTimestamp }, spec, status: { conditions } };
-  const fact = factAt(page, at);
+  const age = ageOf(row.get('AGE'));
+  const fact = { ...factAt(page, at), position: age === undefined ? undefined : { scale: 'AGE', value: age } };
   const shown = { form: 'row', object, whole: false, askedForManagedFields: false } as const;
   page.facts.sightings.push({ ...ref, ...fact, ...shown, quoteAt: () => fact.quote });
 }

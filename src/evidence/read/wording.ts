@@ -19,7 +19,7 @@ export function kindByWording(message: string): string | undefined {
 
 /** Whether a log line that is not an error says that the object's work went through. */
 export function reportsSuccess(message: string): boolean {
-  return /^(?:stored |pulled |artifact up-to-date|no changes since|successful scan|Reconciliation finished|Applied revision|Fetched revision|Helm repository is ready|release in-sync|Latest image)|succeeded/.test(
+  return /^(?:stored |pulled |artifact up-to-date|no changes since|successful scan|Reconciliation finished|Applied revision|Fetched revision|Helm repository is ready|release in-sync|Latest image)|^(?!Helm (?:rollback|uninstall|test)\b).*succeeded/.test(
     message,
   );
 }

@@ -34,7 +34,6 @@ export function failingObjects(picture: Picture, states: ReadonlyMap<ObjectKey, 
       ...leavingIn(key, troubles),
       ...checkedBy(trouble, troubles),
     ].filter((other) => other !== key && troubles.has(other));
-  for (const [key, trouble] of troubles) if (hasBeenRelieved(picture, states, trouble)) troubles.delete(key);
   const groups = new Map<ObjectKey, ObjectKey[]>();
   for (const key of troubles.keys()) {
     const root = rootOf(key, troubles);
@@ -71,14 +70,6 @@ function awaited(picture: Picture, { dossier, reading, terminating }: Trouble): 
     reportsWaiting(reading.message) || /no artifact|not ready|no tags|health check|dependenc/i.test(reading.message);
   const chart = chartKeyOf(manifest);
   return waits ? references.toSorted((a, b) => Number(b === chart) - Number(a === chart)) : [];
-}
-
-/** A row says that the object waits, and a log further down shows that what it waits for has succeeded since. */
-function hasBeenRelieved(picture: Picture, states: ReadonlyMap<ObjectKey, State>, trouble: Trouble): boolean {
-  const { reading, waitsFor } = trouble;
-  if (reading?.source !== 'status' || reading.time !== undefined || waitsFor.length > 0) return false;
-  const success = states.get(awaited(picture, trouble)[0] ?? '')?.past?.success;
-  return success?.source === 'log' && success.order > reading.order;
 }
 
 /** Follows the waiting to its end. In a cycle, that is the first of its members by name. */

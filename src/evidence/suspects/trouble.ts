@@ -43,7 +43,7 @@ export function suspectOf(
   if (!trouble) return [];
   const { dossier, reading, terminating } = trouble;
   const live = liveOf(dossier);
-  const { logged } = states.get(key) ?? {};
+  const { logged, undated } = states.get(key) ?? {};
   const simulated = victims.filter(isFluxKey).slice(0, MOST_VICTIMS_SIMULATED);
   let made: Draft | undefined;
   const draft = (): Draft => {
@@ -86,14 +86,14 @@ export function suspectOf(
       get observations() {
         return observations();
       },
-      background: history.slice(-2).map(({ quote }) => quote),
+      background: [...history.slice(-2), ...(undated ? [undated] : [])].map(({ quote }) => quote),
       failedAt: terminating ? deleted : reading?.time,
       message:
         reading?.status === 'False' && !terminating && !reportsWaiting(reading.message) ? reading.message : undefined,
       doubt:
         terminating && !isFluxKey(key) && (picture.now ?? 0) - deleted < PATIENCE
           ? 'The controller of its finalizer is not modelled, and may be about to remove it.'
-          : undefined,
+          : undated && `${undated.quote.file} shows it Ready, and nothing says which of the two is later.`,
       lastFailedAt: latest([reading?.time, logged?.time]),
       draft,
       isOver: (moment) => isWell(key, moment),
