@@ -25,6 +25,7 @@ function checkInstalled(name: string, source: string): void {
   run(project, 'npm', 'install', '--no-audit', '--no-fund', '--loglevel=error', source);
   const scenario = 'node_modules/stuckcheck/scenarios/blocked-repository.yaml';
   assert.match(run(project, 'node_modules/.bin/stuckcheck', 'check', scenario), /violates eventually-ready/);
+  assert.match(run(project, 'node', '--print', "require('stuckcheck/scenario.schema.json').title"), /scenario/);
   const imports = "import { check } from 'stuckcheck'; import { createApiServer } from 'stuckcheck/kubernetes';";
   const script = `${imports} console.log(typeof check, typeof createApiServer);`;
   assert.equal(run(project, 'node', '--input-type=module', '--eval', script), 'function function\n');

@@ -7,7 +7,7 @@ export type RemoteMatch = {
 };
 
 /** Host and path, without what does not tell two repositories apart: scheme, user, query and `.git`. */
-function segmentsOf(url: string): string[] {
+export function segmentsOf(url: string): string[] {
   // One scheme for all, since an image's `host/path` and scp's `git@host:path` have none.
   const bare = url.replace(/^\w[\w+.-]*:\/\/|^([^/@]+@[^/:]+):/, (_, scp) => (scp ? `${scp}/` : ''));
   // What is not a URL equals only itself. Its password is left out.

@@ -1,3 +1,4 @@
+import { getSystemErrorMap } from 'node:util';
 import { hideInMessage } from '../secrets/messages.js';
 
 /** Where input is written: a file, or the option that gave it. */
@@ -36,20 +37,11 @@ export function refuse(cause: string, ...path: PropertyKey[]): never {
   throw new Refusal(cause, path);
 }
 
-const FILE_ERRORS: Readonly<Record<string, string>> = {
-  ENOENT: 'no such file or folder',
-  ENOTDIR: 'no such file or folder',
-  EISDIR: 'is a folder, not a file',
-  EACCES: 'permission denied',
-  EPERM: 'permission denied',
-  ELOOP: 'too many levels of symbolic links',
-  ENAMETOOLONG: 'the name is too long',
-  ENOSPC: 'no space left on the device',
-  EROFS: 'the file system is read-only',
-};
+const MISSING = 'no such file or folder';
+const PLAINER: Record<string, string> = { ENOENT: MISSING, ENOTDIR: MISSING, EISDIR: 'is a folder, not a file' };
 
 /** A failure of the file system, in a user's words. */
 export function fileError(error: unknown, file: string): InputError {
-  const code = (error as NodeJS.ErrnoException).code ?? 'unknown error';
-  return new InputError(FILE_ERRORS[code] ?? `cannot be used (${code})`, { file });
+  const { code = 'unknown error', errno = 0 } = error as NodeJS.ErrnoException;
+  return new InputError(PLAINER[code] ?? getSystemErrorMap().get(errno)?.[1] ?? `cannot be used (${code})`, { file });
 }

@@ -1,3 +1,4 @@
+import { fluxKindOf } from '../../model/flux/kinds.js';
 import { CONTROLLERS } from '../../model/flux/releases.js';
 import {
   displayKey,
@@ -7,13 +8,14 @@ import {
   objectKey,
   parseKey,
 } from '../../model/kubernetes/object.js';
+import { matchRemote, segmentsOf } from '../../model/remotes/address.js';
 import type { Scenario } from '../../model/world/scenario.js';
 import { PROPERTY_NAMES } from '../../properties/settings.js';
 import { refuse } from './input-error.js';
 import { Kinds } from './kinds.js';
 import { KnownObjects, withNamespace } from './known-objects.js';
 import { appliedManifests, remoteManifests } from './scenario-manifests.js';
-import { choose, suggest } from './suggest.js';
+import { choose, meantFor, suggest } from './suggest.js';
 
 /** What the user's own code adds to a scenario. */
 export interface Extensions {
@@ -28,6 +30,8 @@ export interface Extensions {
 /** Resolves the names that a scenario uses, and refuses those that mean nothing. */
 export class Names {
   private readonly kinds: Kinds;
+  /** The addresses that the scenario's sources read. */
+  private readonly urls: readonly string[];
   private known: KnownObjects | undefined;
 
   /** `draft` has its names as written. `unloaded`: the scenario has modules, whose names are not known yet. */
@@ -42,6 +46,7 @@ export class Names {
     const { kinds: own = [], clusterScoped } = extensions === 'unloaded' ? {} : extensions;
     const manifests = [...appliedManifests(draft), ...remoteManifests(draft)];
     this.kinds = new Kinds(manifests, [...qualified, ...own], clusterScoped);
+    this.urls = manifests.flatMap((manifest) => fluxKindOf(manifest)?.address?.(manifest) ?? []);
   }
 
   /** Not made in the constructor, so that a mistake in `provides` is met inside the schema, and gets its line. */
@@ -84,6 +89,17 @@ export class Names {
 
   remote(name: string): string {
     return choose('remote', name, Object.keys(this.draft.remotes));
+  }
+
+  /** A source whose URL misses its remote by a typing error would read a public one, and pass. */
+  url(url: string): string {
+    // What --save wrote has no typing errors, and must keep opening.
+    if (this.draft.schedule || this.urls.some((each) => matchRemote({ remote: { url } }, each))) return url;
+    const own = segmentsOf(url);
+    const start = (each: string): string => segmentsOf(each).slice(0, own.length).join('/');
+    const meant = this.urls.find((it) => meantFor(own.join('/'), [start(it)]) && !matchRemote(this.draft.remotes, it));
+    if (!meant) return url;
+    return refuse(`no source reads it, but one reads "${start(meant)}"; correct one, or give that a remote too`);
   }
 
   controller(name: string): string {

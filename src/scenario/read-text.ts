@@ -4,7 +4,6 @@ import { fileError, InputError } from './input-error.js';
 
 const MEBIBYTE = 1024 * 1024;
 export const MAX_FILE_BYTES = 64 * MEBIBYTE;
-const CHUNK_BYTES = 64 * 1024;
 const STANDARD_INPUT = 0;
 
 /** A file's text, with `\n` line ends and no byte-order mark. `-` is standard input. */
@@ -27,29 +26,21 @@ export function readText(file: string, maxBytes: number = MAX_FILE_BYTES): strin
 /** Reads in chunks, because a pipe or a device has no size to ask for. */
 function readUpTo(descriptor: number, maxBytes: number): Buffer | undefined {
   if (fstatSync(descriptor).size > maxBytes) return undefined;
-  const chunk = Buffer.allocUnsafe(CHUNK_BYTES);
+  const chunk = Buffer.allocUnsafe(64 * 1024);
   const chunks: Buffer[] = [];
   for (let total = 0; total <= maxBytes; ) {
-    const length = readChunk(descriptor, chunk);
-    if (length === 0) return Buffer.concat(chunks);
-    chunks.push(Buffer.from(chunk.subarray(0, length)));
-    total += length;
-  }
-  return undefined;
-}
-
-function readChunk(descriptor: number, chunk: Buffer): number {
-  for (;;) {
     try {
-      return readSync(descriptor, chunk);
+      const length = readSync(descriptor, chunk);
+      if (length === 0) return Buffer.concat(chunks);
+      chunks.push(Buffer.from(chunk.subarray(0, length)));
+      total += length;
     } catch (error) {
-      const { code } = error as NodeJS.ErrnoException;
-      if (code === 'EOF') return 0;
-      if (code !== 'EAGAIN') throw error;
+      if ((error as NodeJS.ErrnoException).code !== 'EAGAIN') throw error;
       // A pipe in non-blocking mode has nothing yet.
       Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 10);
     }
   }
+  return undefined;
 }
 
 /** UTF-8, or the UTF-16 that a byte-order mark announces. */

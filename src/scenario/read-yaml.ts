@@ -1,18 +1,5 @@
-import {
-  type Alias,
-  Composer,
-  type CST,
-  type ErrorCode,
-  isAlias,
-  isMap,
-  isScalar,
-  Lexer,
-  LineCounter,
-  type ParsedNode,
-  Parser,
-  type YAMLMap,
-  type YAMLSeq,
-} from 'yaml';
+import type { Alias, CST, ErrorCode, ParsedNode, YAMLMap, YAMLSeq } from 'yaml';
+import { Composer, isAlias, isMap, isScalar, Lexer, LineCounter, Parser } from 'yaml';
 import { isJsonObject, type Json } from '../engine/json.js';
 import { InputError } from './input-error.js';
 import { type Mark, markOf, putEntry } from './marks.js';
@@ -38,9 +25,10 @@ const CAUSES: Partial<Record<ErrorCode, string>> = {
   TAB_AS_INDENT: 'tabs cannot indent YAML; use spaces',
 };
 
+const NO_BREAK_SPACE = 'a no-break space stands where a space must';
 const PASTING_MISTAKES: readonly (readonly [sign: RegExp, cause: string])[] = [
   [/^\s*```/, 'remove the Markdown fence'],
-  [/(^ *|[:-])\u00a0/, 'a no-break space stands where a space must'],
+  [/(^ *|[:-])\u00a0/, NO_BREAK_SPACE],
   [/^([<=>])\1{6}/, 'a merge conflict is not resolved'],
 ];
 
@@ -57,10 +45,7 @@ export function readYaml(text: string, file?: string): YamlDocument[] {
       const mark = markAt(Math.min(error.pos[0], text.trimEnd().length));
       const line = text.slice(lines.lineStarts[mark.line - 1], lines.lineStarts[mark.line]);
       const pasted = PASTING_MISTAKES.find(([sign]) => sign.test(line))?.[1];
-      throw new InputError(
-        `not valid YAML: ${pasted ?? CAUSES[error.code] ?? error.message.replace(/: .*/s, '')}`,
-        mark,
-      );
+      throw invalid(pasted ?? CAUSES[error.code] ?? error.message.replace(/: .*/s, ''), mark);
     }
     const { value } = converter.convert(contents);
     if (contents && value !== null) documents.push({ value, ...markAt(contents.range[0]), written: written(contents) });
@@ -79,9 +64,8 @@ function* tokens(text: string, lines: LineCounter, markAt: (offset: number) => M
   yield* parser.end();
 }
 
-export function tooDeep(mark: Mark): InputError {
-  return new InputError(`is nested deeper than the limit of ${MAX_DEPTH} levels`, mark);
-}
+const invalid = (cause: string, mark: Mark) => new InputError(`not valid YAML: ${cause}`, mark);
+export const tooDeep = (mark: Mark) => new InputError(`is nested deeper than the limit of ${MAX_DEPTH} levels`, mark);
 
 function written(node: ParsedNode | null): string | undefined {
   return isScalar(node) && typeof node.value !== 'string' ? node.source : undefined;
@@ -117,7 +101,7 @@ class Converter {
   private alias(node: Alias.Parsed): Converted {
     const target = this.anchors.get(node.source);
     const mark = this.markAt(node.range[0]);
-    if (!target) throw new InputError('not valid YAML: an alias has no complete anchor before it', mark);
+    if (!target) throw invalid('an alias has no complete anchor before it', mark);
     this.expansion += target.size;
     if (this.expansion > MAX_ALIAS_EXPANSION) {
       throw new InputError(`aliases expand to more than the limit of ${MAX_ALIAS_EXPANSION / 1e6} MB`, mark);
@@ -143,9 +127,12 @@ class Converter {
       const key = this.convert(pair.key);
       if (key.depth > 0) throw new InputError('a key must be a text; is this an unrendered template?', mark);
       const name = key.written ?? String(key.value);
+      const isPlain = isScalar(pair.key) && pair.key.type === 'PLAIN';
+      // YAML takes it for a part of the key, so the entry would silently land in the wrong place.
+      if (isPlain && /(^|:)\u00a0/.test(name)) throw invalid(NO_BREAK_SPACE, mark);
       const converted = this.convert(pair.value);
-      if (name === '<<' && isScalar(pair.key) && pair.key.type === 'PLAIN') merge(value, converted.value, mark);
-      else if (own.has(name)) throw new InputError(`not valid YAML: the key "${name}" appears twice`, mark);
+      if (name === '<<' && isPlain) merge(value, converted.value, mark);
+      else if (own.has(name)) throw invalid(`the key "${name}" appears twice`, mark);
       else putEntry(value, name, converted.value, { ...mark, written: converted.written });
       own.add(name);
       return converted;
@@ -164,7 +151,7 @@ function collection(value: Json, items: readonly Converted[]): Converted {
 
 function merge(target: object, sources: Json, mark: Mark): void {
   for (const source of Array.isArray(sources) ? sources : [sources]) {
-    if (!isJsonObject(source)) throw new InputError('not valid YAML: "<<" needs a mapping or a list of them', mark);
+    if (!isJsonObject(source)) throw invalid('"<<" needs a mapping or a list of them', mark);
     for (const [key, value] of Object.entries(source)) {
       if (!Object.hasOwn(target, key)) putEntry(target, key, value, markOf(source, key));
     }

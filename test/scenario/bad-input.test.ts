@@ -71,6 +71,15 @@ it.each([
 });
 
 it.each([
+  [BASE.replace('interval: 5m', 'interval:\u00a05m'), 14, 'no-break space'],
+  [`${BASE}        \u00a0\u00a0suspend: true\n`, 15, 'no-break space'],
+  [BASE.replace('charts.example', 'charts.exmaple'), 6, 'no source reads it, but one reads "charts.example.com"'],
+  [BASE.replace('.com,', '.com/stable,').replace('.com,', '.com/stabel/redis,'), 6, '"charts.example.com/stabel"'],
+])('refuses a slip that would silently change the scenario (%#)', (text, line, cause) => {
+  expect(errorIn(text)).toMatchObject({ line, cause: expect.stringContaining(cause) });
+});
+
+it.each([
   '"hunter2\\q"',
   '*hunter2',
   '@hunter2',

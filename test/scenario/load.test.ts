@@ -77,6 +77,12 @@ describe('a scenario', () => {
     expect(() => fromFile(content)).toThrow(/s\.yaml: is not a text file: .*save it as UTF-8/);
   });
 
+  it('takes a remote that no source reads, and a similar URL beside one that is read', () => {
+    expect(parseScenario(BASE.replace('charts.example', 'mirror.example')).remotes.charts.url).toContain('mirror');
+    const second = BASE.slice(BASE.lastIndexOf('      - ')).replace('name: charts', 'name: b').replace('s.ex', 's2.ex');
+    expect(parseScenario(BASE + second).timeline[1].action.manifests).toHaveLength(2);
+  });
+
   it('resolves anchors and merge keys', () => {
     const step = lastStep(
       'apply: [&a { apiVersion: v1, kind: ConfigMap, metadata: { name: a } }, { metadata: { name: b }, <<: *a }]',

@@ -6,7 +6,7 @@ import { formatDuration } from '../../engine/duration.js';
 import { auth } from './actions.js';
 import { flags } from './flags.js';
 import { storedByKey } from './manifests.js';
-import { controller, modulePath, object, property, provided, release } from './names.js';
+import { controller, modulePath, object, property, provided, release, url } from './names.js';
 import { boolean, DURATION, duration, integer, oneOf, readBoolean, readDuration, scalar, text } from './scalars.js';
 import { scope } from './scope.js';
 import { compact, convert, list, mapping, optional, orElse, same } from './shapes.js';
@@ -37,7 +37,7 @@ const bareVersions = convert(list(text), (all) => Object.fromEntries(all.map((on
 const versions = storedByKey.or(bareVersions);
 
 const remote = mapping({
-  url: text.describe('Matched by the longest prefix of whole segments.'),
+  url: url.describe('Matched by the longest prefix of whole segments.'),
   auth: orElse(auth, 'none', 'The credentials that it asks for.'),
   charts: optional(z.record(z.string(), versions), 'By chart: its versions, or what each version installs.'),
   tags: optional(list(text), "An image's tags."),

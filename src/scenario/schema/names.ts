@@ -9,7 +9,7 @@ import { scalar } from './scalars.js';
 import { scope } from './scope.js';
 import { same } from './shapes.js';
 
-type Lookup = 'object' | 'kind' | 'remote' | 'provided' | 'controller' | 'property';
+type Lookup = 'object' | 'kind' | 'remote' | 'url' | 'provided' | 'controller' | 'property';
 
 /** A name of something in the scenario. Editors offer `usual`, and take others too, since modules can add some. */
 function named(lookup: Lookup, what: string, write: (name: string) => string = same, usual?: readonly string[]) {
@@ -31,6 +31,7 @@ function writeObject(key: ObjectKey): string {
 export const object = named('object', 'Kind/namespace/name', writeObject);
 export const kind = named('kind', 'a kind', writeKind);
 export const remote = named('remote', 'the name of a remote');
+export const url = named('url', 'a URL');
 export const controller = named('controller', 'the name of a controller', same, CONTROLLERS);
 export const property = named('property', 'the name of a property', same, PROPERTY_NAMES);
 /** It is written with its group, because nothing else in the scenario may say what that is. */
