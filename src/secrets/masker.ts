@@ -1,7 +1,7 @@
 import { ALL_FLUX_KINDS } from '../../model/flux/kinds.js';
 import type { Json } from '../engine/json.js';
 import { HIDDEN, hideQuotedObjects, mapUrlCredentials } from './messages.js';
-import { mapChildren, mapSecrets, type Position, type Secret } from './places.js';
+import { mapChildren, mapSecrets, type Position, parseYaml, type Secret } from './places.js';
 
 /** What the reader of a repository puts in place of a Secret's value, followed by a number. */
 export const STAND_IN = 'secret-value-';
@@ -54,7 +54,9 @@ export class Masker {
       this.#add(found);
       return found.text;
     };
+    const textsByKey = new Map<string, Set<string>>();
     const clear = (text: string, key: string): string => {
+      textsByKey.set(key, (textsByKey.get(key) ?? new Set()).add(text));
       const visible = mapUrlCredentials(text, () => '');
       if (IDENTIFYING_KEY.test(key)) this.#identifiers.add(visible);
       for (const [, name = ''] of visible.matchAll(/\$\{(\w+)/g)) {
@@ -63,6 +65,12 @@ export class Masker {
       return text;
     };
     mapSecrets(input, { secret, clear }, at);
+    // `valuesFrom` can take Helm values from any key of a ConfigMap.
+    for (const key of textsByKey.get('valuesKey') ?? []) {
+      for (const text of textsByKey.get(key) ?? []) {
+        mapSecrets(parseYaml(text)?.[0] ?? text, { secret }, { path: ['spec', 'values', key] });
+      }
+    }
   }
 
   #add(secret: Secret): void {

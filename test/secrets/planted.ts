@@ -66,7 +66,11 @@ export function applications(plant: Planter) {
     // biome-ignore lint/suspicious/noTemplateCurlyInString: Flux substitutes it.
     configMap('default/copied', { a: '${PASSWORD}', b: 'x-${FROM_SECRET}' }),
     helmRepository('default/charts'),
-    helmRelease('default/redis', { values: { auth: { list: [plant.text('values')] } } }),
+    configMap('default/values', { custom: `dsn: ${plant.word('valuesFrom')}` }),
+    helmRelease('default/redis', {
+      values: { auth: { list: [plant.text('values')] } },
+      valuesFrom: [{ kind: 'ConfigMap', name: 'values', valuesKey: 'custom' }],
+    }),
     gitRepository('default/private', `https://robot:${plant.word('url')}@git.example.com/private`, {
       secretRef: { name: 'absent' },
     }),
