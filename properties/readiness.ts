@@ -5,10 +5,14 @@ import type { ClusterView } from '../model/runtime/definition.js';
 import { inScope } from '../model/runtime/scope.js';
 import type { Judgement } from '../src/engine/system.js';
 
+/** No controller reconciles it, and it can be used as it is. */
+const isStatic = (cluster: ClusterView, object: KubeObject): boolean =>
+  cluster.world.models.some((model) => model.isStatic?.(object, cluster));
+
 /** Suspended objects, those being deleted, and kinds with no Ready condition are exempt. */
 function mustBeReady(cluster: ClusterView, key: ObjectKey, object: KubeObject): boolean {
   if (object.spec?.suspend === true || object.metadata.deletionTimestamp) return false;
-  if (cluster.world.models.some((model) => model.isStatic?.(object, cluster))) return false;
+  if (isStatic(cluster, object)) return false;
   return (
     cluster.world.installedCrd(parseKey(key).groupKind) !== undefined || conditionOf(object, 'Ready') !== undefined
   );
@@ -34,6 +38,7 @@ export function judgeReadiness(cluster: ClusterView): Judgement[] {
   return world.reconciledKinds.flatMap((kind) =>
     storedKeys(tx, kind).flatMap((key): Judgement[] => {
       const object = storedObject(tx, key) as KubeObject;
+      if (isStatic(cluster, object)) return [{ subject: key, status: 'ok' }];
       if (!inScope(cluster, key) || !mustBeReady(cluster, key, object)) return [];
       if (isReady(object)) return [{ subject: key, status: 'ok' }];
       return [{ subject: key, status: working.includes(key) ? 'busy' : 'bad', detail: describeReadiness(key, object) }];

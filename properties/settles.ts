@@ -1,7 +1,7 @@
 import { displayKey, type KubeObject } from '../model/kubernetes/object.js';
 import { isFact } from '../model/runtime/facts.js';
+import { keyReconciledAt } from '../model/runtime/worker.js';
 import { type Json, jsonEqual } from '../src/engine/json.js';
-import { HOT_LOOP_PROPERTY } from '../src/engine/system.js';
 import type { BuiltInProperty } from './built-in.js';
 
 function substance(object: KubeObject | null): Json {
@@ -15,9 +15,17 @@ function substance(object: KubeObject | null): Json {
 
 /** Controllers stop changing objects and Helm revisions. Status does not count. */
 export const settles: BuiltInProperty = {
-  name: HOT_LOOP_PROPERTY,
+  name: 'settles',
   judging: () => ({
     mode: 'eventually-always',
+    judgeLivelock: (actors) => {
+      const reconciled = actors.flatMap((at) => keyReconciledAt(at) ?? []);
+      return [...new Set(reconciled.length > 0 ? reconciled : actors.slice(-1))].map((subject) => ({
+        subject,
+        status: 'bad',
+        detail: `${displayKey(subject)} is reconciled over and over, without pause.`,
+      }));
+    },
     judgeFact: (fact) => {
       if (isFact(fact, 'change')) {
         return [

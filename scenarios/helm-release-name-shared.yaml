@@ -8,7 +8,7 @@ description: >-
   they also uninstall it now and then.
 source: https://github.com/fluxcd/helm-controller/issues/1348
 flux: 2.1.2
-known: [{ property: settles }, { property: eventually-ready }]
+known: [{ property: settles }]
 remotes:
   charts:
     url: https://charts.example.com

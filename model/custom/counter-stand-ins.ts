@@ -1,4 +1,4 @@
-import { countOf, exactCounts, familyOf, mapCounters } from '../../src/engine/counters.js';
+import { canRestart, countOf, familyOf, mapCounters } from '../../src/engine/counters.js';
 import { isJsonObject, type Json, jsonEqual } from '../../src/engine/json.js';
 import { offend } from './user-code.js';
 
@@ -10,7 +10,7 @@ export const ARITHMETIC =
 
 /** A generation starts at 1. The others are unique. */
 const realistic = (counter: number): number =>
-  countOf(counter) + (exactCounts(familyOf(counter)) > 0 ? 0 : TEN_DIGITS + familyOf(counter) * FAMILY_SPAN);
+  countOf(counter) + (canRestart(familyOf(counter)) ? 0 : TEN_DIGITS + familyOf(counter) * FAMILY_SPAN);
 
 const ofFrozen = new WeakMap<object, Json>();
 

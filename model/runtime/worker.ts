@@ -1,4 +1,4 @@
-import type { Component, Step, Transaction } from '../../src/engine/system.js';
+import type { Address, Component, Step, Transaction } from '../../src/engine/system.js';
 import { blameUndecodable } from '../kubernetes/cluster/watch-cache.js';
 import type { KubeObject, ObjectKey } from '../kubernetes/object.js';
 import { Client } from './client.js';
@@ -25,13 +25,21 @@ function seatOf(name: string, world: World): Seat {
   return { name, world, process, controller, key: key.join(' ') };
 }
 
+/** The object that a queue or worker at this address is for. */
+export const keyReconciledAt = (at: Address): ObjectKey | undefined => /^(?:queue|worker) \S+ \S+ (.+)/.exec(at)?.[1];
+
 const clientOf = ({ world, process, key, controller }: Seat, tx: Transaction): Client =>
   new Client(tx, world, process, key, controller);
 
 export function queue(name: string, world: World): Component {
   const seat = seatOf(name, world);
   const start: Step = { label: 'reconcile', role: 'fair', priority: START_PRIORITY, run: (tx) => begin(seat, tx) };
-  return { machine: workQueue, offers: ({ value }) => (value === 'queued' ? [start] : []) };
+  return {
+    machine: workQueue,
+    offers: ({ value }) => (value === 'queued' ? [start] : []),
+    // When a failing object recovers depends on when its next retry is due, so retries never drift.
+    isPunctual: ({ context }) => context.failures !== 0,
+  };
 }
 
 export function worker(name: string, world: World): Component {

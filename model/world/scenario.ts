@@ -48,6 +48,8 @@ export interface Scenario {
   readonly source?: string;
   readonly file?: string;
   readonly flux: string;
+  /** The option that made it differ from what was written, such as `--set`. */
+  readonly changedBy?: string;
   readonly cluster: {
     readonly profile: 'upstream' | 'eks' | 'k3s';
     readonly rollout: number;

@@ -102,7 +102,7 @@ export class Timelines {
       machine: stepMachine,
       label: stepLabel(position),
       input: { at: step.at, slack, every: step.every, until: step.until, parts: isExpect ? 0 : parts.length },
-      punctual: true,
+      isPunctual: () => true,
       timerPriority: TIMER_FIRST,
       offers: ({ value, context }) => (value === 'ready' ? [offer((context as StepContext).part)] : []),
       route: ({ type }, tx) => {

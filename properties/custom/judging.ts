@@ -5,12 +5,10 @@ import type { Model } from '../../model/runtime/definition.js';
 import { isFact, plainVerb } from '../../model/runtime/facts.js';
 import type { Fact, Judgement, Property, Transaction } from '../../src/engine/system.js';
 import type { ClusterState } from './conditions.js';
+import { JUDGED, judgementsOn } from './judgement.js';
 import { judgingObligations, OBLIGATION, obligationComponent, oblige, release, waitingSubjects } from './obligation.js';
 import { CLUSTER, changesState, isOverRequests, type Observation, Observer } from './observe.js';
 import type { Condition, Property as UsersProperty } from './property.js';
-
-/** The fact in which a monitor passes its judgement. */
-const JUDGED = 'judgement';
 
 interface Monitored {
   readonly property: Property;
@@ -38,7 +36,7 @@ function byMonitor(own: UsersProperty, observer: Observer): Monitored {
     property: {
       name,
       mode: form === 'sometimes' || form === 'eventually-always' ? form : 'always',
-      judgeFact: (fact) => (fact.kind === JUDGED && fact.property === name ? [fact as unknown as Judgement] : []),
+      judgeFact: judgementsOn(name),
     },
     onFact: (fact, tx) => {
       for (const { subject, isTrue } of concerns(condition, fact) ? observer.observe(condition, tx, fact) : []) {
@@ -51,12 +49,27 @@ function byMonitor(own: UsersProperty, observer: Observer): Monitored {
   };
 }
 
-function bySettledStates(own: UsersProperty, observer: Observer): Monitored {
-  const judge: Property['judge'] = (view) =>
-    observer
-      .observe(own.condition, view)
-      .map(({ subject, isTrue }) => ({ subject, status: isTrue ? 'ok' : 'bad', detail: complaint(own, subject) }));
-  return { property: { name: own.name, mode: 'eventually-always', judge } };
+/** Judged at rest, and also within each step, as a condition can turn false and true again before time passes. */
+function byStates(own: UsersProperty, observer: Observer): Monitored {
+  const { name, condition } = own;
+  const judgementOf = ({ subject, isTrue }: Observation): Judgement => ({
+    subject,
+    status: isTrue ? 'ok' : 'bad',
+    detail: complaint(own, subject),
+  });
+  return {
+    property: {
+      name,
+      mode: 'eventually-always',
+      judge: (view) => observer.observe(condition, view).map(judgementOf),
+      judgeFact: judgementsOn(name),
+    },
+    onFact: (fact, tx) => {
+      for (const seen of changesState(fact) ? observer.afterChange(condition, tx, fact) : []) {
+        if (!seen.isTrue) tx.note({ kind: JUDGED, property: name, ...judgementOf(seen) });
+      }
+    },
+  };
 }
 
 const nameIn = (key: ObjectKey): string => key.slice(key.indexOf('/'));
@@ -94,7 +107,7 @@ export function monitored(
     const observer = new Observer(own.name, kinds);
     if (own.form === 'leads-to') return byObligations(own, observer);
     const isOfStates = own.form === 'eventually-always' && !isOverRequests(own.condition);
-    return isOfStates ? bySettledStates(own, observer) : byMonitor(own, observer);
+    return isOfStates ? byStates(own, observer) : byMonitor(own, observer);
   });
   return {
     properties: all.map(({ property }) => property),

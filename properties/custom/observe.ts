@@ -66,8 +66,16 @@ export class Observer {
     private readonly kinds: KindNames,
   ) {}
 
+  /** As `observe`, for what a change can have touched. A test that takes no state sees nothing but its own object. */
+  afterChange(condition: Condition<ClusterState>, view: View, fact: Fact): Observation[] {
+    if (typeof condition === 'function' || condition.test.length !== 1) return this.observe(condition, view);
+    const changed =
+      isFact(fact, 'write') && fact.after && parseKey(fact.object).groupKind === this.kinds.groupKind(condition.kind);
+    return changed ? this.observe(condition, view, undefined, [fact.object]) : [];
+  }
+
   /** What the condition says of the present state or, if it is over requests, of this fact. */
-  observe(condition: Condition<ClusterState>, view: View, fact?: Fact): Observation[] {
+  observe(condition: Condition<ClusterState>, view: View, fact?: Fact, keys?: readonly ObjectKey[]): Observation[] {
     const evaluate = (): Observation[] => {
       const state = (show: Showing): ClusterState => stateOf(view, this.kinds, show);
       if (typeof condition === 'function') {
@@ -79,7 +87,8 @@ export class Observer {
         subject,
         isTrue: askedTwice((show) => truthOf(test, test(show(value as Json) as never, state(show)))),
       });
-      if (condition.over === 'objects') return storedKeys(view, kind).map((key) => of(key, storedObject(view, key)));
+      if (condition.over === 'objects')
+        return (keys ?? storedKeys(view, kind)).map((key) => of(key, storedObject(view, key)));
       const isRequest = fact && isFact(fact, 'request') && !fact.dryRun && parseKey(fact.object).groupKind === kind;
       return isRequest ? [of(fact.object, requestOf(view, fact))] : [];
     };

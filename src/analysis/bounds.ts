@@ -1,9 +1,13 @@
+import { ASSUMPTIONS } from '../../model/flux/releases.js';
+import { groupKindOf } from '../../model/kubernetes/object.js';
+import { builtinType } from '../../model/kubernetes/resource-type.js';
+import type { World } from '../../model/runtime/definition.js';
 import { FAULT_LIMITS } from '../../model/runtime/faults.js';
 import { FAULT_KINDS, type FaultBudgets } from '../../model/world/scenario.js';
 import { formatDuration } from '../engine/duration.js';
-import type { Result } from '../report/report.js';
+import { removedVersionOf } from '../scenario/misspellings.js';
 
-function describeFaults(budgets: FaultBudgets): string {
+export function describeFaults(budgets: FaultBudgets): string {
   const limits: Partial<Record<string, number>> = FAULT_LIMITS;
   const parts = [...FAULT_KINDS, 'any' as const].flatMap((kind) => {
     const limit = limits[kind];
@@ -13,26 +17,21 @@ function describeFaults(budgets: FaultBudgets): string {
   return parts.length > 0 ? `${parts.join(', ')}, at any moment` : 'none';
 }
 
-/** The orders that some slice's search left out. */
-export interface Narrowing {
-  takesReconcilesWhole: boolean;
-  hurriesSources: boolean;
-}
-
-function describeOrders(narrowing: Narrowing | undefined): string {
-  if (!narrowing?.takesReconcilesWhole)
-    return 'every order of the steps of an instant, and every phase of an idle timer';
-  const hurried = narrowing.hurriesSources
-    ? '. A source that more than four objects of a slice read is fetched as soon as it is applied'
-    : '';
-  return `every order of whole reconciles, each running until it ends or waits, on caches that are up to date; and every phase of an idle timer${hurried}`;
-}
-
-/** What a verdict covers. */
-export function boundsOf(mode: Result['mode'], faults: FaultBudgets, narrowing?: Narrowing): Result['bounds'] {
-  const time = 'calls and cache updates take no time, and there is no jitter';
-  if (mode === 'fuzz')
-    return { orders: 'random orders, delays and user actions', time, faults: describeFaults(faults) };
-  if (mode !== 'check') return { orders: 'one run, until its state repeats', time };
-  return { orders: describeOrders(narrowing), time, faults: describeFaults(faults) };
+/** What is taken for granted in every run of the scenario. */
+export function staticAssumptions({ scenario, manifests, models, installedCrd, awaitedCrd }: World): string[] {
+  const kinds = [...new Set(manifests.map(groupKindOf))];
+  const schemaless = kinds.filter(
+    (kind) => !installedCrd(kind) && !awaitedCrd(kind) && (builtinType(kind)?.schemaless ?? true),
+  );
+  return [
+    ...scenario.assume.map((name) => `${name}: ${ASSUMPTIONS[name]}`),
+    ...(scenario.assumptions ?? []),
+    ...manifests.flatMap((manifest) => models.flatMap((model) => model.unmodelled?.(manifest) ?? [])),
+    ...manifests.flatMap(removedVersionOf),
+    ...(schemaless.length > 0
+      ? [
+          `No schema, so maps merge and lists are replaced, with no defaults or validation: ${schemaless.sort().join(', ')}.`,
+        ]
+      : []),
+  ];
 }

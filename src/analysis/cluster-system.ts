@@ -21,7 +21,9 @@ export interface Extension {
   readonly models?: readonly Model[];
   /** The scenario has no use for Flux, so it is not installed. */
   readonly withoutFlux?: boolean;
-  properties?(world: World): readonly Property[];
+  /** The names of the controllers and services in the models. */
+  readonly actors?: readonly string[];
+  readonly properties?: readonly Property[];
 }
 
 export interface BootOptions {
@@ -90,7 +92,7 @@ export class ClusterSystem implements System {
     this.world = world;
     this.properties = [
       ...builtIn.map(({ name, judging }) => ({ name, ...judging(world) })),
-      ...(extension.properties?.(world) ?? []).filter(({ name }) => scenario.properties[name] !== false),
+      ...(extension.properties ?? []),
     ];
   }
 

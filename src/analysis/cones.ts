@@ -4,6 +4,7 @@ import { objectAddress } from '../../model/kubernetes/cluster/stored-object.js';
 import { type ObjectKey, parseKey } from '../../model/kubernetes/object.js';
 import type { World } from '../../model/runtime/definition.js';
 import { isFact } from '../../model/runtime/facts.js';
+import { keyReconciledAt } from '../../model/runtime/worker.js';
 import type { Attempt, Offer } from '../engine/moves.js';
 import type { ComponentSlot, Slots } from '../engine/slots.js';
 
@@ -61,6 +62,11 @@ export class Cones {
     return kept.map((members) => [...members].sort());
   }
 
+  /** Grows when a reconcile is first seen to change something that another could read. */
+  get writerCount(): number {
+    return [...this.writers.values()].reduce((sum, { size }) => sum + size, 0);
+  }
+
   get all(): ObjectKey[] {
     return [...this.objects].sort();
   }
@@ -90,9 +96,8 @@ export class Cones {
   reconciledIn(offer: Offer): ObjectKey {
     const actor = offer.actor < 0 ? undefined : this.slots.at(offer.actor);
     const address = actor?.kind === 'timer' ? actor.owner.address : actor?.kind === 'component' ? actor.address : '';
-    const [family, , , ...rest] = address.split(' ');
-    const key = rest.join(' ');
-    return (family === 'worker' || family === 'queue') && this.isReconciled(key) ? key : EVERYONE;
+    const key = keyReconciledAt(address);
+    return key && this.isReconciled(key) ? key : EVERYONE;
   }
 
   /** How many objects of the cone wait for this one. */

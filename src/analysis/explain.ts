@@ -2,23 +2,21 @@ import { displayKey } from '../../model/kubernetes/object.js';
 import { formatDuration } from '../engine/duration.js';
 import { valueAt } from '../engine/json.js';
 import type { Run } from '../engine/run/simulation.js';
-import { HOT_LOOP_PROPERTY } from '../engine/system.js';
-import type { Cause } from './root-cause.js';
+import type { RootCause } from './result-builder.js';
 import { factsIn, latestPasses } from './run-facts.js';
 
 const list = (keys: readonly string[]): string => new Intl.ListFormat('en-GB').format(keys.map(displayKey));
 
-function statement({ root, circle }: Cause): string[] {
+function statement({ root, circle }: RootCause): string[] {
   const { detail, subject, property } = root;
-  if (valueAt(detail, 'hot')) return [`${displayKey(subject)} is reconciled over and over, with no time passing.`];
   const text = String(valueAt(detail, 'text') ?? detail ?? `${displayKey(subject)} violates ${property.name}.`);
   if (circle.length < 2) return [text];
-  const verb = property.name === HOT_LOOP_PROPERTY ? "undo each other's changes" : 'wait for each other';
+  const verb = property.judgeLivelock ? "undo each other's changes" : 'wait for each other';
   return [text, `${list(circle)} ${verb}.`];
 }
 
 /** What the controller does about it, as the loop shows. */
-function outlook(run: Run, { root }: Cause): string[] {
+function outlook(run: Run, { root }: RootCause): string[] {
   const { subject, property, instant } = root;
   if (!property.judge || property.name === 'converges-to-source') return [];
   const passes = latestPasses(run, root, subject);
@@ -38,7 +36,7 @@ function outlook(run: Run, { root }: Cause): string[] {
 }
 
 /** Says what is wrong, then why, in the words that the models noted while it happened. */
-export function explain(run: Run, cause: Cause): string {
+export function explain(run: Run, cause: RootCause): string {
   const { root } = cause;
   const passes = root.property.judge ? latestPasses(run, root, root.subject) : [];
   const around = root.instant === undefined ? [...passes, ...run.instants.slice(run.loopFrom)] : passes;

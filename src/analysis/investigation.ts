@@ -1,82 +1,111 @@
-import type { Scenario, TimelineStep } from '../../model/world/scenario.js';
-import { valueAt } from '../engine/json.js';
-import type { Attempt } from '../engine/moves.js';
-import { Prover, type Witness } from '../engine/prove.js';
-import { HOT_LOOP_PROPERTY } from '../engine/system.js';
+import { LimitReached } from '../engine/errors.js';
+import { type Collector, type Proof, type ProofOptions, Prover, type Witness } from '../engine/prove.js';
+import type { Run } from '../engine/run/simulation.js';
+import type { Schedule } from '../engine/schedule.js';
+import type { Boot, System } from '../engine/system.js';
 import type { Breach, Violation } from '../engine/violation.js';
 import type { Result } from '../report/report.js';
-import { ClusterSystem } from './cluster-system.js';
-import type { Evidence } from './findings.js';
-import { Ledger } from './ledger.js';
-import type { AnalysisOptions } from './options.js';
+import { type AnalysisOptions, type CompletedOptions, completed } from './options.js';
+import type { Case, ResultBuilder, RootCause } from './result-builder.js';
 
-const repeatsForEver = ({ every, until }: TimelineStep): boolean => every !== undefined && until === undefined;
-
-/** The timeline with its repeating steps ended, two laps after its last single step. */
-export function withoutRepeats(timeline: readonly TimelineStep[]): TimelineStep[] {
-  const end = Math.max(0, ...timeline.map(({ at, latest, until }) => until ?? latest ?? at ?? 0));
-  return timeline.map((step) => (repeatsForEver(step) ? { ...step, until: end + 2 * (step.every ?? 0) } : step));
-}
-
-/** One analysis of one scenario. */
-export class Investigation {
-  readonly system: ClusterSystem;
+/** The pipeline that every analysis goes through. A cluster and a system of plain machines each fill in their parts. */
+export abstract class Investigation<C extends Case = Case> {
   readonly prover: Prover;
-  readonly ledger: Ledger;
-  /** Whether controllers kept changing things in a run with repeating steps, which they may only be answering. */
-  suspectsRestlessness = false;
+  readonly options: CompletedOptions;
 
   constructor(
-    scenario: Scenario,
-    mode: Result['mode'],
-    readonly options: AnalysisOptions,
+    system: System,
+    readonly results: ResultBuilder<C>,
+    options: AnalysisOptions,
   ) {
-    const { timeout, onProgress, onResult, extension } = options;
-    this.system = new ClusterSystem(scenario, extension);
-    this.prover = new Prover(this.system, {
-      deadline: timeout === undefined ? undefined : performance.now() + timeout,
-      onProgress: onProgress && ((states) => onProgress(`${states} states`)),
+    this.options = completed(options);
+    this.prover = new Prover(system, {
+      deadline: performance.now() + this.options.timeout,
+      onProgress: (states) => this.options.onProgress(`${states} states`),
     });
-    this.ledger = new Ledger(this.system, mode, onResult && (() => onResult(this.ledger.result(false), false)));
   }
 
-  /** Answers to a repeating step don't count against `settles`, which is judged once such steps have stopped. */
-  counts(breach: Breach & Partial<Violation>, timeline: readonly TimelineStep[]): boolean {
-    const isHot = breach.subject === '' || valueAt(breach.detail, 'hot') === true;
-    const excused = breach.property.name === HOT_LOOP_PROPERTY && !isHot && timeline.some(repeatsForEver);
-    this.suspectsRestlessness ||= excused && timeline === this.system.scenario.timeline;
-    return !excused;
+  /** Searches every order. */
+  abstract check(): void;
+
+  /** Explores, and then tries remedies. A limit ends either stage with what it has found. */
+  run(explore: () => void): Result {
+    const { results, prover, options } = this;
+    untilLimit(explore, (limit) => results.inconclusiveReasons.add(prover.describe(limit)));
+    options.onResult(this.report(true), true);
+    untilLimit(
+      () => options.remedies && this.tryRemedies(),
+      ({ message }) => results.notes.add(`not all remedies were tried: ${message}`),
+    );
+    return this.report(true);
   }
 
-  add(evidence: Evidence): void {
-    const violations = evidence.witness.violations.filter((violation) => this.counts(violation, evidence.timeline));
-    this.ledger.add({ ...evidence, witness: { ...evidence.witness, violations } });
+  /** Makes one run. If the schedule no longer fits, that run says nothing of the saved finding, so a search follows. */
+  replay(boot: Boot, collector: Collector, saved?: Schedule): Run {
+    const { results, prover } = this;
+    const { schedule = saved } = this.options;
+    const drawn = schedule && 'faults' in schedule ? prover.scheduleOf(boot, schedule) : schedule;
+    const witness = prover.confirm(boot, drawn);
+    results.bounds.orders = 'one run, until its state repeats';
+    results.stats.transitions = witness.run.instants.reduce((sum, { steps }) => sum + steps.length, 0);
+    collector.add(witness);
+    if (!witness.strayed) return witness.run;
+    const instead = results.fails ? 'which went on in the default order' : 'so every order was searched in its place';
+    results.notes.add(`the saved schedule does not fit this run, ${instead}`);
+    if (!results.fails) this.check();
+    return witness.run;
   }
 
-  /** The default order finds most of what there is to find, and at once. */
-  runByDefault(attempted?: Set<Attempt>): Witness {
-    const { timeline } = this.system.scenario;
-    const boot = this.system.boot();
-    const witness = this.prover.run(boot, undefined, attempted);
-    this.ledger.observe(witness.run);
-    this.ledger.checkExpectations(witness.run);
-    if (witness.violations.some((violation) => this.counts(violation, timeline))) {
-      this.add({ witness: this.prover.confirm(boot), timeline });
-    }
-    return witness;
+  /** One search, counted in the result. Its doubts are the caller's to weigh. */
+  prove(boot: Boot, options: Omit<ProofOptions, 'reduce'>): Proof {
+    const proof = this.prover.prove(boot, { ...options, reduce: this.options.reduce });
+    this.results.countWork(options.budget);
+    this.results.countJudged(proof.searched?.judged ?? []);
+    return proof;
   }
 
-  /** Adds what `settles` finds in the default order, with the repeating steps stopped. */
-  runWithoutRepeats(): void {
-    const timeline = withoutRepeats(this.system.scenario.timeline);
-    const boot = this.system.boot({ timeline });
-    if (this.prover.run(boot).violations.some(isRestless))
-      this.addRestless({ witness: this.prover.confirm(boot), timeline });
+  /** Makes one case of each root cause among the violations that count. */
+  protected collecting(caseOf: (witness: Witness, cause: RootCause) => C, counts = (_: Breach) => true): Collector {
+    const { results } = this;
+    const ignores = (breach: Breach): boolean => !counts(breach) || results.has(breach);
+    const newCauses = (run: Run, violations: readonly Violation[]): RootCause[] =>
+      violations.every(ignores)
+        ? []
+        : this.causesIn(run, violations.filter(counts)).filter(({ root }) => !results.has(root));
+    return {
+      ignores,
+      isNew: ({ run, violations }) => newCauses(run, violations).length > 0,
+      add: (witness) => {
+        const causes = newCauses(witness.run, witness.violations);
+        const counted = { ...witness, violations: witness.violations.filter(counts) };
+        this.observe(witness.run);
+        results.cases.push(...causes.map((cause) => caseOf(counted, cause)));
+        if (causes.length > 0) this.options.onResult(this.report(false), false);
+      },
+    };
   }
 
-  addRestless({ witness, timeline }: Evidence): void {
-    this.ledger.add({ witness: { ...witness, violations: witness.violations.filter(isRestless) }, timeline });
+  protected causesIn(_: Run, violations: readonly Violation[]): RootCause[] {
+    return violations.map((root) => ({ root, affects: [], circle: [] }));
+  }
+
+  /** Notes what a run judged, whatever it showed. */
+  protected observe(run: Run): void {
+    this.results.countJudged(run.space.judged);
+  }
+
+  protected tryRemedies(): void {}
+
+  protected report(finished: boolean): Result {
+    return this.results.build(finished);
   }
 }
 
-export const isRestless = ({ property }: Breach): boolean => property.name === HOT_LOOP_PROPERTY;
+function untilLimit(work: () => unknown, onLimit: (limit: LimitReached) => void): void {
+  try {
+    work();
+  } catch (error) {
+    if (!(error instanceof LimitReached)) throw error;
+    onLimit(error);
+  }
+}

@@ -6,9 +6,9 @@ import type { Json } from '../engine/json.js';
 import { Prover, type Witness } from '../engine/prove.js';
 import type { Schedule } from '../engine/schedule.js';
 import { breachKey, type Violation } from '../engine/violation.js';
+import type { ClusterInvestigation } from './cluster-investigation.js';
 import { ClusterSystem } from './cluster-system.js';
-import { type Case, isKnown } from './findings.js';
-import type { Investigation } from './investigation.js';
+import { type ClusterCase, isKnown } from './findings.js';
 import { Mending } from './mending.js';
 import { rootCauses } from './root-cause.js';
 
@@ -17,9 +17,11 @@ const READY = 'eventually-ready';
 const HAD_BY_A_BASE = [READY, 'settles'];
 
 /** Takes `known` back from a finding that is more than was accepted, and adds the failures that a known one hides. */
-export function limitKnown(investigation: Investigation): void {
-  const { ledger, system, prover } = investigation;
-  for (const entry of ledger.cases.filter(({ finding }) => finding.known && HAD_BY_A_BASE.includes(finding.property))) {
+export function limitKnown(investigation: ClusterInvestigation): void {
+  const { results, system, prover } = investigation;
+  for (const entry of results.cases.filter(
+    ({ finding }) => finding.known && HAD_BY_A_BASE.includes(finding.property),
+  )) {
     const base = runBase(system, prover, entry.witness.schedule);
     if (!base) break;
     const { root, affects } = entry.cause;
@@ -31,8 +33,8 @@ export function limitKnown(investigation: Investigation): void {
   lookBehind(investigation);
 }
 
-function revoke({ ledger }: Investigation, entry: Case, why: string): void {
-  ledger.amend(entry, {
+function revoke({ results }: ClusterInvestigation, entry: ClusterCase, why: string): void {
+  results.amend(entry, {
     known: false,
     explanation: `${entry.finding.explanation} ${why} So "known" does not excuse it.`,
   });
@@ -49,7 +51,7 @@ function runBase(system: ClusterSystem, prover: Prover, schedule?: Schedule): Wi
 function has({ run, violations }: Witness, failure: Violation): boolean {
   const isSame = (other: Violation): boolean => breachKey(other) === breachKey(failure);
   if (failure.property.name !== READY || !violations.some(isSame)) return violations.some(isSame);
-  const states = [run.last.state, ...run.instants.slice(run.loopFrom).map(({ from }) => from.state)];
+  const states = [run.last, ...run.instants.slice(run.loopFrom).map(({ from }) => from)];
   const verdicts = states.flatMap((state) => run.space.judge(state, true));
   return verdicts.some((verdict) => isSame(verdict) && gist(verdict.detail) === gist(failure.detail));
 }
@@ -63,10 +65,10 @@ function gist(detail: Json | undefined): string {
  * A controller stops at its first error, and dependents stop at their dependency, so one failure can hide others. This
  * runs the default order again and again, each time with the accepted failures out of the way, to see what fails next.
  */
-function lookBehind(investigation: Investigation): void {
-  const { ledger, system } = investigation;
-  const accepted = (): Case[] =>
-    ledger.cases.filter(
+function lookBehind(investigation: ClusterInvestigation): void {
+  const { results, system } = investigation;
+  const accepted = (): ClusterCase[] =>
+    results.cases.filter(
       ({ finding, cause }) => finding.known && finding.property === READY && fluxKindOf(cause.root.subject),
     );
   const first = accepted().find(({ witness }) => !witness.schedule);
@@ -81,13 +83,13 @@ function lookBehind(investigation: Investigation): void {
 
   const report = ({ subject, detail }: Violation, known: boolean): void => {
     const explanation = withPlainCounters(`With the known failure out of the way, ${detail}`);
-    const own = ledger.cases.find(({ cause: { root } }) => root.property.name === READY && root.subject === subject);
+    const own = results.cases.find(({ cause: { root } }) => root.property.name === READY && root.subject === subject);
     const holder = own ?? accepted().find(({ cause }) => cause.affects.includes(subject)) ?? accepted()[0] ?? first;
     const root = stuck.get(subject);
     if (root && !own) {
       const location = system.scenario.locations?.get(subject);
       const finding = { ...holder.finding, object: displayKey(subject), affects: [], explanation, known, location };
-      ledger.cases.push({ ...holder, cause: { root, affects: [], circle: [] }, finding });
+      results.cases.push({ ...holder, cause: { root, affects: [], circle: [] }, finding });
     } else if (!known && holder.finding.known) revoke(investigation, holder, explanation);
   };
 
@@ -109,7 +111,9 @@ function lookBehind(investigation: Investigation): void {
     last = witness;
   }
   for (const key of system.scenario.change?.alters.filter((altered) => mending.passedOver.has(altered)) ?? []) {
-    ledger.doubts.add(`the change to ${displayKey(key)} was not checked: its known failure would hide another`);
+    results.inconclusiveReasons.add(
+      `the change to ${displayKey(key)} was not checked: its known failure would hide another`,
+    );
   }
 }
 

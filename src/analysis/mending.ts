@@ -6,7 +6,7 @@ import { type Json, valueAt } from '../engine/json.js';
 import type { Witness } from '../engine/prove.js';
 import type { Violation } from '../engine/violation.js';
 import type { ClusterSystem } from './cluster-system.js';
-import type { Cause } from './root-cause.js';
+import type { RootCause } from './result-builder.js';
 import { factsIn, latestPasses } from './run-facts.js';
 
 /** The scenario as it would be if some failures were mended. */
@@ -22,7 +22,7 @@ export class Mending {
   constructor(private readonly system: ClusterSystem) {}
 
   /** Supplies what the objects lack, or else breaks their circles, or else takes them for Ready. False if nothing is left. */
-  mend(witness: Witness, causes: readonly Cause[]): boolean {
+  mend(witness: Witness, causes: readonly RootCause[]): boolean {
     const addAll = (set: Set<ObjectKey>, keys: readonly ObjectKey[]): boolean =>
       keys.filter((key) => !set.has(key) && set.add(key)).length > 0;
     const subjects = causes.map(({ root }) => root.subject);

@@ -1,6 +1,8 @@
 import { conditionOf } from '../../model/flux/common/conditions.js';
 import { displayKey, type ObjectKey } from '../../model/kubernetes/object.js';
 import { type FactOf, isFact, plainVerb, type WorldFact } from '../../model/runtime/facts.js';
+import { describeAction } from '../../model/world/describe-action.js';
+import type { UserAction } from '../../properties/disturbances.js';
 import { formatDuration } from '../engine/duration.js';
 import { isJsonObject } from '../engine/json.js';
 import type { Move } from '../engine/moves.js';
@@ -149,3 +151,30 @@ export function narrate(move: Move, involved: ReadonlySet<string>, terse: boolea
     ];
   });
 }
+
+const startOf = ({ steps: [first], delays }: UserAction): number => first?.at ?? delays?.by ?? 0;
+
+function narrateAction(action: UserAction): TraceStep {
+  const {
+    name,
+    steps: [first],
+    delays,
+    summary,
+  } = action;
+  const late = delays && `creates ${displayKey(delays.secret)} ${formatDuration(delays.by)} late`;
+  return {
+    time: formatDuration(startOf(action)),
+    label: name,
+    actor: 'user',
+    kind: 'action',
+    text:
+      late ??
+      summary ??
+      (first ? describeAction(first.action) : name) + (name === 'recreate' ? ', and it is made again' : ''),
+    repeats: first?.every ? { every: formatDuration(first.every) } : undefined,
+  };
+}
+
+/** The user actions that `fuzz` added, as steps of a trace. */
+export const narrateActions = (actions: readonly UserAction[]): TraceStep[] =>
+  actions.toSorted((a, b) => startOf(a) - startOf(b)).map(narrateAction);

@@ -1,24 +1,55 @@
+import type { Scenario } from '../../model/world/scenario.js';
+import type { Perturbation } from '../engine/run/perturb.js';
+import type { Schedule } from '../engine/schedule.js';
 import type { Result } from '../report/report.js';
-import type { Extension } from './cluster-system.js';
+
+export type RunMode = Exclude<Result['mode'], 'diagnose'>;
 
 export interface AnalysisOptions {
-  /** For each search. Default: `DEFAULT_MAX_STATES`. */
+  /** For each search. Without it, each gets a share of `DEFAULT_MAX_STATES`. */
   readonly maxStates?: number;
-  /** In milliseconds. Default: none. */
+  /** In milliseconds. */
   readonly timeout?: number;
-  /** Default: true. */
   readonly reduce?: boolean;
-  /** Default: a random one, which the result names. */
   readonly seed?: number;
   readonly runs?: number;
-  /** Default: true. */
   readonly remedies?: boolean;
+  /** What `replay` follows, in place of a scenario's own schedule. */
+  readonly schedule?: Schedule | Perturbation;
   /** This part of the slices or runs. `index` counts from 0. */
   readonly shard?: { readonly index: number; readonly count: number };
-  readonly extension?: Extension;
   readonly onProgress?: (text: string) => void;
   /** Called with each new finding, and with `final` once the verdict stands, before any remedy is tried. */
   readonly onResult?: (result: Result, final: boolean) => void;
 }
 
+export type CompletedOptions = AnalysisOptions & Required<Omit<AnalysisOptions, 'maxStates' | 'schedule'>>;
+
 export const DEFAULT_MAX_STATES = 1_000_000;
+export const DEFAULT_RUNS = 1000;
+
+/** The one place where options get their defaults. */
+export function completed({
+  maxStates,
+  schedule,
+  timeout = Number.POSITIVE_INFINITY,
+  reduce = true,
+  seed = Math.floor(Math.random() * 2 ** 31),
+  runs = DEFAULT_RUNS,
+  remedies = true,
+  shard = { index: 0, count: 1 },
+  onProgress = () => {},
+  onResult = () => {},
+}: AnalysisOptions): CompletedOptions {
+  return { maxStates, schedule, timeout, reduce, seed, runs, remedies, shard, onProgress, onResult };
+}
+
+export interface Analysis {
+  readonly result: Result;
+  /** The names of the properties that were checked. */
+  readonly properties: readonly string[];
+  /** The first finding, as a scenario that `replay` reproduces. */
+  readonly reproduction?: Scenario;
+  /** Makes `replay` repeat the first finding. Absent if that needs user actions which `fuzz` added. */
+  readonly schedule?: Schedule;
+}

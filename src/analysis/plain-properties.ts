@@ -2,6 +2,7 @@ import type { AnyMachineSnapshot, AnyStateMachine, StateValue } from 'xstate';
 import { snapshotOf } from '../../model/custom/pure-machine.js';
 import { truthOf } from '../../model/custom/truth.js';
 import { offend, pure } from '../../model/custom/user-code.js';
+import { JUDGED, judgementsOn } from '../../properties/custom/judgement.js';
 import { judgingObligations, oblige, release, waitingSubjects } from '../../properties/custom/obligation.js';
 import type { Condition, Property as UserProperty } from '../../properties/custom/property.js';
 import type { Judgement, Property, Tally, Transaction, View } from '../engine/system.js';
@@ -72,7 +73,15 @@ export function judging(system: System, property: Own): Property {
     'eventually-always': `${name} should come true and stay so, but it can be false for ever, or again and again.`,
   }[form];
   const judge = (view: View): Judgement[] => [{ subject, status: holds(view) ? 'ok' : 'bad', detail }];
-  return form === 'eventually-always' ? { name, mode: form, judge } : { name, mode: 'always', everyStep: true, judge };
+  return form === 'eventually-always'
+    ? { name, mode: form, judge, judgeFact: judgementsOn(name) }
+    : { name, mode: 'always', everyStep: true, judge };
+}
+
+/** Notes each step that leaves an `eventually-always` false, as it can be true again before time passes. */
+export function noteLapse({ name, judge }: Property, tx: Transaction): void {
+  for (const judgement of judge?.(tx) ?? [])
+    if (judgement.status === 'bad') tx.note({ kind: JUDGED, property: name, ...judgement });
 }
 
 /** Opens or closes the obligation of a `leads-to` property, at the end of a step. */

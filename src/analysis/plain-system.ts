@@ -3,7 +3,7 @@ import { OBLIGATION, obligationComponent } from '../../properties/custom/obligat
 import { ModelMistake } from '../engine/errors.js';
 import type { Boot, Component, Message, Property, Step, System, Transaction } from '../engine/system.js';
 import { type System as Definition, knows, type SystemComponent, type SystemEvent } from './plain-definition.js';
-import { follow, judging } from './plain-properties.js';
+import { follow, judging, noteLapse } from './plain-properties.js';
 
 export const ENVIRONMENT = 'environment';
 
@@ -23,9 +23,11 @@ export class PlainSystem implements System {
   constructor(readonly definition: Definition) {
     this.properties = definition.claims.map((property) => judging(definition, property));
     const monitored = definition.claims.filter(({ form }) => form === 'leads-to');
-    if (monitored.length === 0) return;
+    const lasting = this.properties.filter((_, index) => definition.claims[index]?.form === 'eventually-always');
+    if (monitored.length + lasting.length === 0) return;
     this.afterStep = (tx) => {
       for (const property of monitored) follow(definition, property, tx);
+      for (const property of lasting) noteLapse(property, tx);
     };
   }
 

@@ -13,7 +13,7 @@ import { breachKey, isLasting, type Violation } from '../engine/violation.js';
 import type { Remedy } from '../report/report.js';
 import { behaviourKey } from './behaviour-key.js';
 import type { ClusterSystem } from './cluster-system.js';
-import type { Case } from './findings.js';
+import type { ClusterCase } from './findings.js';
 import { dataLostWith, lastReleaseIn, type Treatment, treatmentsFor } from './remedy-catalogue.js';
 import { factsIn } from './run-facts.js';
 import { upgradeCommand } from './upgrade-command.js';
@@ -40,7 +40,7 @@ class Trial {
   readonly places: readonly Simulation[];
 
   constructor(
-    private readonly entry: Case,
+    private readonly entry: ClusterCase,
     private readonly system: ClusterSystem,
     prover: Prover,
   ) {
@@ -55,7 +55,7 @@ class Trial {
     const once = this.root.property.judge ? instants.find((instant) => this.isBad(instant)) : undefined;
     const real = (lasts ? loop : once ? [once] : []).filter(({ clocks }) => clocks);
     const places = evenly(real, MAX_PLACES).map((instant) => simulated.forkAfter(instant));
-    this.places = simulated.isHot ? [] : lasts && places.length === 0 ? [simulated.fork()] : places;
+    this.places = lasts && places.length === 0 ? [simulated.fork()] : places;
   }
 
   remedy({ action, command, steps }: Treatment): Remedy {
@@ -80,8 +80,7 @@ class Trial {
     try {
       for (const step of steps) {
         if (typeof step === 'number') simulated.runUntil(simulated.now + step);
-        else if (!simulated.isHot)
-          simulated.impose('remedy', (tx) => void perform({ tx, world: this.system.world }, step));
+        else simulated.impose('remedy', (tx) => void perform({ tx, world: this.system.world }, step));
       }
       return simulated.finish();
     } catch (error) {
@@ -91,7 +90,7 @@ class Trial {
   }
 
   private isBad({ steps, outcome }: RunInstant): boolean {
-    const verdicts = outcome ? this.stuck.space.judge(outcome.settled.state, isLasting(this.root)) : [];
+    const verdicts = outcome ? this.stuck.space.judge(outcome.settled, isLasting(this.root)) : [];
     return [...verdicts, ...steps.flatMap(({ move }) => move.marks)].some(
       (verdict) => verdict.status === 'bad' && breachKey(verdict) === breachKey(this.root),
     );
@@ -124,7 +123,7 @@ class Trial {
       const isWell = (instant: RunInstant): boolean =>
         instant.at > start &&
         space
-          .judge(instant.from.state, isLasting(this.root))
+          .judge(instant.from, isLasting(this.root))
           .some((each) => each.status === 'ok' && breachKey(each) === breachKey(this.root));
       return instants.some(isWell);
     }
@@ -206,7 +205,7 @@ class Trial {
 }
 
 /** Finds what helps by running each remedy from the stuck loop. */
-export function remediesFor(entry: Case, system: ClusterSystem, prover: Prover): Remedy[] {
+export function remediesFor(entry: ClusterCase, system: ClusterSystem, prover: Prover): Remedy[] {
   const trial = new Trial(entry, system, prover);
   if (trial.places.length === 0) return [];
   const remedies = treatmentsFor(entry, system.world).map((treatment) => trial.remedy(treatment));

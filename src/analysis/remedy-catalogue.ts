@@ -9,7 +9,7 @@ import type { TimelineStep } from '../../model/world/scenario.js';
 import { type ObjectRemedy, type RemedySettings, settingsOfProperty } from '../../properties/settings.js';
 import { MINUTE, SECOND } from '../engine/duration.js';
 import { valueAt } from '../engine/json.js';
-import type { Case } from './findings.js';
+import type { ClusterCase } from './findings.js';
 import { factsIn } from './run-facts.js';
 import { fluxNamespace, quoted } from './upgrade-command.js';
 
@@ -91,7 +91,7 @@ function lastApplyOf(object: ObjectKey, timeline: readonly TimelineStep[]): Acti
 }
 
 /** Whatever made the object makes it again: a controller by itself, the user by applying it once more. */
-function recreating({ cause, timeline }: Case, isManaged: boolean): Treatment {
+function recreating({ cause, timeline }: ClusterCase, isManaged: boolean): Treatment {
   const object = cause.root.subject;
   const remove = `kubectl delete ${resource(object)}`;
   const deletion: Action = { type: 'delete', object };
@@ -127,14 +127,14 @@ export function dataLostWith(object: KubeObject, world: World): string | undefin
 }
 
 /** The release that the cluster runs once the timeline is over. */
-export function lastReleaseIn({ timeline }: Case, { scenario }: World): string {
+export function lastReleaseIn({ timeline }: ClusterCase, { scenario }: World): string {
   return timeline.flatMap(({ action }) => (action.type === 'upgrade' ? [action.flux] : [])).at(-1) ?? scenario.flux;
 }
 
 const FOR_OWN_PROPERTIES: RemedySettings = { remedies: ['recreate'] };
 
 /** The remedies worth trying on a finding. */
-export function treatmentsFor(entry: Case, world: World): Treatment[] {
+export function treatmentsFor(entry: ClusterCase, world: World): Treatment[] {
   const { root } = entry.cause;
   const { subject } = root;
   const { instants } = entry.witness.run;

@@ -2,6 +2,7 @@ import { withPlainCounters } from '../engine/counters.js';
 import { formatDuration } from '../engine/duration.js';
 import type { Json } from '../engine/json.js';
 import type { Move } from '../engine/moves.js';
+import { withLateFirings } from '../engine/run/late-firings.js';
 import type { Run, RunInstant } from '../engine/run/simulation.js';
 import type { Fact } from '../engine/system.js';
 import type { Violation } from '../engine/violation.js';
@@ -21,19 +22,30 @@ interface Fold {
 
 const MAX_DETAILS = 1500;
 
+/** Says so where an idle timer is late, and where a livelock begins. */
+function withTiming({ idle, from, outcome, timers }: RunInstant, lines: readonly Line[]): readonly Line[] {
+  const aside = (label: string, kind: Line['kind'], text: string): Line => ({ label, actor: 'time', kind, text });
+  if (idle?.isLate)
+    return [aside(timers[0]?.label ?? '', 'detail', 'an idle timer has drifted, and fires late'), ...lines];
+  const begins = outcome?.settled.livelock && !from.livelock;
+  return begins ? [...lines, aside('livelock', 'event', 'passes, while the last steps repeat without pause')] : lines;
+}
+
 /** Folds repeats into the first of their kind, until something new happens. */
 function fold(instants: readonly RunInstant[], narrator: Narrator): Fold[] {
   const folds: Fold[] = [];
   const ever = new Set<string>();
   const recent = new Map<string, Fold>();
-  const told = new Map<RunInstant['steps'], { lines: Line[]; story: string }>();
-  for (const { at, steps, idle } of instants) {
-    const lines = told.get(steps)?.lines ?? steps.flatMap(({ move }) => narrator(move));
+  const told = new Map<RunInstant['steps'], Line[]>();
+  for (const instant of instants) {
+    const { at, steps, idle } = instant;
+    const own = told.get(steps) ?? steps.flatMap(({ move }) => narrator(move));
+    const lines = own.length > 0 ? withTiming(instant, own) : own;
     const notable = lines.filter(({ kind }) => kind !== 'detail');
     const story = (notable.length > 0 ? notable : lines)
       .map(({ actor, text }) => actor + text.replace(/\d{16}/g, ''))
       .join('\n');
-    told.set(steps, { lines, story });
+    told.set(steps, own);
     if (lines.length === 0) continue;
     if (!ever.has(story) && notable.length > 0 && !idle) recent.clear();
     ever.add(story);
@@ -82,24 +94,33 @@ function untilJudged(instant: RunInstant, { property, subject }: Violation): Run
   return index < 0 ? instant : { ...instant, steps: instant.steps.slice(0, index + 1) };
 }
 
-/** The run up to a violation, and for a lasting one its loop. `added` are the actions that the search chose. */
+/** The instants that a trace tells: up to the violation, and for a lasting one its loop. */
+export function instantsShown(run: Run, violation: Violation): Record<'before' | 'after', RunInstant[]> {
+  const { instants, loopFrom } = run;
+  if (violation.instant !== undefined) {
+    const shown = instants.slice(0, violation.instant + 1);
+    return {
+      before: withLateFirings([...shown.slice(0, -1), untilJudged(shown.at(-1) as RunInstant, violation)]).map(
+        ({ instant }) => instant,
+      ),
+      after: [],
+    };
+  }
+  const exact = withLateFirings(instants);
+  const start = exact.findIndex(({ index }) => index >= loopFrom);
+  const shown = exact.map(({ instant }) => instant);
+  return start < 0 ? { before: shown, after: [] } : { before: shown.slice(0, start), after: shown.slice(start) };
+}
+
+/** `added` are the actions that the search chose. */
 export function traceOf(
   run: Run,
   violation: Violation,
   narrator: Narrator,
   added: readonly TraceStep[] = [],
 ): Finding['trace'] {
-  const { instants, loopFrom, period } = run;
-  const lasting = violation.instant === undefined;
-  const before = instants.slice(0, lasting ? loopFrom : (violation.instant as number) + 1);
-  let after = lasting ? instants.slice(loopFrom) : [];
-  const last = lasting ? undefined : before.pop();
-  if (last) before.push(untilJudged(last, violation));
-  const [hot] = after;
-  if (hot?.hotFrom !== undefined) {
-    before.push({ ...hot, steps: hot.steps.slice(0, hot.hotFrom) });
-    after = [{ ...hot, steps: hot.steps.slice(hot.hotFrom) }];
-  }
+  const { period } = run;
+  const { before, after } = instantsShown(run, violation);
   const prefix = stepsOf(fold(before, narrator));
   const faults = prefix.filter(({ kind }) => kind === 'fault');
   return { actions: [...added, ...faults], prefix, loop: stepsOf(fold(after, narrator), period) };

@@ -48,7 +48,7 @@ function viewAt(system: ClusterSystem, time: number): View {
   } catch (error) {
     throw error instanceof LimitReached ? tooLate('the run is too long') : error;
   }
-  if (simulated.isHot) throw tooLate(`the controllers never settle at ${formatDuration(simulated.now)}`);
+  if (simulated.settled.livelock) throw tooLate(`the controllers never settle at ${formatDuration(simulated.now)}`);
   return simulated.space.view(simulated.settled.state);
 }
 

@@ -10,14 +10,13 @@ import type { Scenario } from '../../model/world/scenario.js';
 import { monitored } from '../../properties/custom/judging.js';
 import type { Property } from '../../properties/custom/property.js';
 import { PROPERTY_NAMES } from '../../properties/settings.js';
-import { type Analysis, analyse } from '../analysis/analyse.js';
+import { analyse } from '../analysis/analyse.js';
 import type { Extension } from '../analysis/cluster-system.js';
-import type { AnalysisOptions } from '../analysis/options.js';
+import type { Analysis, AnalysisOptions, RunMode } from '../analysis/options.js';
 import { ModelMistake } from '../engine/errors.js';
 import type { Extensions } from '../scenario/names.js';
 import { appliedManifests, remoteManifests } from '../scenario/scenario-manifests.js';
 import { loadModule } from './load-module.js';
-import type { RunMode } from './run-subject.js';
 
 /** What a user has defined for one scenario. */
 export interface Code {
@@ -101,17 +100,17 @@ export function usesFlux(scenario: Scenario, code: Code): boolean {
 }
 
 export function extensionOf(scenario: Scenario, code: Code): Extension | undefined {
-  const withoutFlux = !usesFlux(scenario, code);
-  if (!withoutFlux && Object.values(code).flat().length === 0) return undefined;
+  if (Object.values(code).flat().length === 0) return undefined;
   const kinds = new KindNames([...appliedManifests(scenario), ...remoteManifests(scenario)], declaredIn(code));
   const { model, properties } = monitored(
     code.properties.filter(({ name }) => scenario.properties[name] !== false),
     kinds,
   );
   return {
-    withoutFlux,
+    withoutFlux: !usesFlux(scenario, code),
     models: [controllersModel(code.controllers, kinds), servicesModel(code.services), model],
-    properties: () => properties,
+    actors: [...code.controllers, ...code.services].map(({ name }) => name),
+    properties,
   };
 }
 
@@ -125,10 +124,7 @@ function withoutFluxProperties(scenario: Scenario): Scenario {
 export function analyseWithCode(scenario: Scenario, code: Code, mode: RunMode, options: AnalysisOptions): Analysis {
   const extension = extensionOf(scenario, code);
   try {
-    return analyse(extension?.withoutFlux ? withoutFluxProperties(scenario) : scenario, mode, {
-      ...options,
-      extension,
-    });
+    return analyse(extension?.withoutFlux ? withoutFluxProperties(scenario) : scenario, mode, options, extension);
   } catch (error) {
     if (!(error instanceof ModelMistake)) throw error;
     // The engine names a worker by its address.

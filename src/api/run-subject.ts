@@ -1,7 +1,6 @@
 import type { Scenario } from '../../model/world/scenario.js';
-import type { Mode, Result } from '../report/report.js';
-
-export type RunMode = Exclude<Mode, 'diagnose'>;
+import type { RunMode } from '../analysis/options.js';
+import type { Result } from '../report/report.js';
 
 /** One thing that gets a result. It is plain data, because it crosses to a worker thread. */
 export type Subject = {

@@ -1,4 +1,4 @@
-import { FLUX_KINDS, isFluxKind } from '../../model/flux/kinds.js';
+import { FLUX_KINDS, fluxKindOf, isFluxKind } from '../../model/flux/kinds.js';
 import { RELEASES } from '../../model/flux/releases.js';
 import { isSupported } from '../../model/flux/source/supported.js';
 import { displayKey, type KubeObject, keyOf } from '../../model/kubernetes/object.js';
@@ -19,7 +19,7 @@ export function onEveryRelease(job: Job): Job[] {
   const { releases, notes } = applicableReleases(subject.scenario);
   const groups: { key: string; scenario: Scenario; releases: string[] }[] = [];
   for (const flux of releases) {
-    const scenario = { ...subject.scenario, flux };
+    const scenario = { ...subject.scenario, flux, changedBy: '--flux' };
     const key = releaseKey(scenario);
     const last = groups.at(-1);
     if (last?.key === key) last.releases.push(flux);
@@ -54,9 +54,9 @@ function releaseKey(scenario: Scenario): string {
   if (scenario.modules?.length || scenario.timeline.some(({ action }) => action.type === 'kubectlGet')) {
     return behaviourKey(scenario, scenario.flux);
   }
-  const kinds = new Set(manifestsOf(scenario).map(({ kind }) => kind));
-  if (kinds.has('HelmRelease')) kinds.add('HelmChart');
-  if (kinds.has('ArtifactGenerator')) kinds.add('ExternalArtifact');
+  const kinds = new Set(
+    manifestsOf(scenario).flatMap((each) => [each.kind, fluxKindOf(each)?.creates?.kind ?? each.kind]),
+  );
   const controllers = new Set([...kinds].flatMap((kind) => (isFluxKind(kind) ? [FLUX_KINDS[kind].controller] : [])));
   const crds = MODELS.flatMap((model) => model.crds?.(scenario.flux) ?? []).filter(({ spec }) =>
     kinds.has(String(valueAt(spec, 'names', 'kind'))),

@@ -1,10 +1,11 @@
 import { existsSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
+import type { RunMode } from '../analysis/options.js';
 import type { Pool } from '../api/pool.js';
 import { type RunContext, type RunObserver, runJobs } from '../api/run.js';
 import { readPath } from '../api/run-paths.js';
-import { isModule, type Job, type Outcome, type RunMode, type Subject, scenarioSubject } from '../api/run-subject.js';
+import { isModule, type Job, type Outcome, type Subject, scenarioSubject } from '../api/run-subject.js';
 import { isInFile, reportOf, type ShardReport, withFile } from '../report/merge.js';
 import type { Finding } from '../report/report.js';
 import { styleFor } from '../report/terminal.js';

@@ -1,7 +1,8 @@
 import { availableParallelism } from 'node:os';
 import type { Command } from 'commander';
+import type { RunMode } from '../analysis/options.js';
 import type { Overrides } from '../api/run-paths.js';
-import { isModule, type Limits, type RunMode, type Share } from '../api/run-subject.js';
+import { isModule, type Limits, type Share } from '../api/run-subject.js';
 import { duration, type ReportOptions, repeated, share, wholeNumber, withReportOptions } from './options.js';
 
 export interface RunOptions extends ReportOptions, Overrides, Limits {

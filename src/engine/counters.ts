@@ -12,11 +12,11 @@ const SUFFIX = 50;
 const MAX_FAMILIES = 1e5;
 const IN_TEXT = /(?<!\d)86\d{14}(?!\d)/g;
 
-/** Of a family that can start again, these counts are never renumbered, or an old value would pass for the new first. */
-const EXACT_AFTER_RESTART = 2;
-
 const families = new Map<string, number>();
 const restarting = new Set<number>();
+
+/** The families that have started again in the step that is running. */
+export const restartsInStep: number[] = [];
 
 export function firstCounter(family: string): number {
   let id = families.get(family);
@@ -32,11 +32,11 @@ export function firstCounter(family: string): number {
 export function restartCounter(family: string): number {
   const first = firstCounter(family);
   restarting.add(familyOf(first));
+  restartsInStep.push(familyOf(first));
   return first;
 }
 
-/** How many of the family's lowest counts keep their value under renumbering. */
-export const exactCounts = (family: number): number => (restarting.has(family) ? EXACT_AFTER_RESTART : 0);
+export const canRestart = (family: number): boolean => restarting.has(family);
 
 /** Only the holder of a family's highest value may ask for the next. */
 export function nextCounter(counter: number): number {

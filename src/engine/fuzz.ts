@@ -1,14 +1,12 @@
 import fc from 'fast-check';
 import { Budget } from './budget.js';
-import { type Prover, simulation, type Witness } from './prove.js';
+import { type Collector, type Prover, simulation } from './prove.js';
 import { BOOT } from './run/follow.js';
 import { judgeRun } from './run/judge-run.js';
 import { type Deviation, type Perturbation, perturb } from './run/perturb.js';
-import { Simulation } from './run/simulation.js';
+import { type Run, Simulation } from './run/simulation.js';
 import type { Boot, Property } from './system.js';
-import { breachKey, type Violation } from './violation.js';
 
-export const DEFAULT_RUNS = 1000;
 const LONGEST_PREFIX = 400;
 
 const deviations = (span: number, maxLength: number, minLength = 0): fc.Arbitrary<Deviation[]> =>
@@ -49,13 +47,9 @@ export interface FuzzOptions<Input> {
   /** What else varies between runs, such as users' actions. It shrinks apart from the schedule. */
   readonly inputs: fc.Arbitrary<Input>;
   bootOf(input: Input): Boot;
-  /** The violations that need no further run to show them. It may grow. */
-  readonly shown: ReadonlySet<string>;
   onRun?(): void;
-  /** Whether a violation counts at all. */
-  counts?(violation: Violation, input: Input): boolean;
-  /** Gets each shrunk failure, confirmed on plain XState, and must add its violations to `shown`. */
-  onWitness(witness: Witness, input: Input): void;
+  /** Gets each shrunk failure. */
+  collectorFor(input: Input): Collector;
 }
 
 export interface Fuzzed {
@@ -66,7 +60,11 @@ export interface Fuzzed {
 
 /** Runs fast-check with one seed, and again after each failure, until it finds nothing new. */
 export function fuzzRuns<Input>(prover: Prover, typical: Boot, options: FuzzOptions<Input>): Fuzzed {
-  const { seed, shown, inputs } = options;
+  return prover.exactly(() => fuzzOnce(prover, typical, options));
+}
+
+function fuzzOnce<Input>(prover: Prover, typical: Boot, options: FuzzOptions<Input>): Fuzzed {
+  const { seed, inputs } = options;
   const first = simulation(prover.fast, new Budget(prover.limits));
   const fresh = (): Simulation => new Simulation(first.defaults);
   first.impose(BOOT, typical);
@@ -75,8 +73,8 @@ export function fuzzRuns<Input>(prover: Prover, typical: Boot, options: FuzzOpti
     const before = steps[index - 1]?.state;
     return before && first.space.attempt(before, move.offer).moves.some(({ optional }) => optional);
   });
-  const news = (violations: readonly Violation[], input: Input): boolean =>
-    violations.some((violation) => !shown.has(breachKey(violation)) && (options.counts?.(violation, input) ?? true));
+  const isNew = (run: Run, input: Input): boolean =>
+    options.collectorFor(input).isNew({ run, violations: judgeRun(run) });
   let thrown: unknown;
   const property = fc.property(inputs, perturbations(steps.length, options.faults, fallible.length), (input, plan) => {
     try {
@@ -84,7 +82,7 @@ export function fuzzRuns<Input>(prover: Prover, typical: Boot, options: FuzzOpti
       const simulated = fresh();
       const { run } = perturb(simulated, options.bootOf(input), plan);
       options.onRun?.();
-      return !(news(judgeRun(run), input) && (!run.isLikeness || news(judgeRun(simulated.finish()), input)));
+      return !(isNew(run, input) && (!run.isLikeness || isNew(simulated.finish(), input)));
     } catch (error) {
       // fast-check would take it for a counterexample.
       thrown = error;
@@ -100,10 +98,9 @@ export function fuzzRuns<Input>(prover: Prover, typical: Boot, options: FuzzOpti
     const [input, plan] = outcome.counterexample;
     const boot = options.bootOf(input);
     const plain = prover.confirm(boot);
-    const witness = news(plain.violations, input)
-      ? plain
-      : prover.confirm(boot, perturb(fresh(), boot, plan).schedule());
-    if (!news(witness.violations, input)) return { runs, judged, doubts: ['a failing run could not be confirmed'] };
-    options.onWitness(witness, input);
+    const collector = options.collectorFor(input);
+    const witness = collector.isNew(plain) ? plain : prover.confirm(boot, perturb(fresh(), boot, plan).schedule());
+    if (!collector.isNew(witness)) return { runs, judged, doubts: ['a failing run could not be confirmed'] };
+    collector.add(witness);
   }
 }

@@ -7,6 +7,7 @@ import {
   type StateValue,
   transition,
 } from 'xstate';
+import { restartsInStep } from './counters.js';
 import { KEEPS_EARLIER } from './effects.js';
 import { ModelMistake } from './errors.js';
 import type { Interner } from './interner.js';
@@ -49,6 +50,8 @@ export type Effect =
 export interface Reaction {
   readonly next: LocalState;
   readonly effects: readonly Effect[];
+  /** The counter families that it starts again. */
+  readonly restarts?: readonly number[];
 }
 
 interface RawAction {
@@ -88,14 +91,17 @@ export class MachineTable {
   react(local: LocalState, stimulus: Message | string): Reaction {
     const key = typeof stimulus === 'string' ? stimulus : this.interner.intern(stimulus);
     const known = local.reactions.get(key);
+    if (known?.restarts) restartsInStep.push(...known.restarts);
     if (known) return known;
+    const earlier = restartsInStep.length;
     const timers = { ...local.identity.timers };
     const message = typeof key === 'string' ? (timers[key] as Message) : key;
     if (typeof key === 'string') delete timers[key];
     const calls = local.identity.calls.filter((call) => call.id !== message.actorId);
     const step = this.plain ? transition(this.machine, local.snapshot, message) : this.quickly(local.snapshot, message);
     const reaction = this.absorb(step as RawStep, calls, timers);
-    if (!this.plain) local.reactions.set(key, reaction);
+    const restarts = restartsInStep.length > earlier ? restartsInStep.slice(earlier) : undefined;
+    if (!this.plain) local.reactions.set(key, { ...reaction, restarts });
     return reaction;
   }
 

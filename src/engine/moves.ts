@@ -1,4 +1,4 @@
-import { familyOf } from './counters.js';
+import { familyOf, restartsInStep } from './counters.js';
 import { LimitReached } from './errors.js';
 import type { LocalState } from './machine-table.js';
 import type { Mark, Slots } from './slots.js';
@@ -20,6 +20,10 @@ export interface Move {
   readonly marks: readonly Mark[];
   /** The counter families that may have gaps afterwards. */
   readonly families: readonly number[];
+  /** The counter families that it starts again. */
+  readonly restarts: readonly number[];
+  /** The timers that it fires or cancels, even if it then arms them again. */
+  readonly stops: readonly number[];
 }
 
 /** A step as tried in some state: what it read, and its outcomes. It has none if it was refused. */
@@ -89,6 +93,7 @@ function execute(offer: Offer, slots: Slots, readState: (slot: number) => number
       throw new LimitReached('growth', `the step '${offer.label}' can go more than ${MAX_OUTCOMES} ways`);
     }
     const tx: RunningTransaction = new RunningTransaction(slots, read, readState, plan);
+    restartsInStep.length = 0;
     try {
       offer.run(tx);
       slots.system.afterStep?.(tx);
@@ -135,5 +140,7 @@ function moveOf(offer: Offer, tx: RunningTransaction, slots: Slots, read: (slot:
     facts: tx.facts,
     marks,
     families: [...families],
+    restarts: [...restartsInStep],
+    stops: tx.stops,
   };
 }

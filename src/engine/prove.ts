@@ -5,11 +5,12 @@ import type { Attempt } from './moves.js';
 import { DefaultInstants } from './run/default-instants.js';
 import { type Followed, follow } from './run/follow.js';
 import { judgeRun } from './run/judge-run.js';
+import { type Perturbation, perturb } from './run/perturb.js';
 import { Simulation } from './run/simulation.js';
 import { straighten } from './run/straighten.js';
 import { Runtime } from './runtime.js';
 import type { Schedule } from './schedule.js';
-import type { Hurries } from './search/fuse.js';
+import type { Precision } from './search/instants.js';
 import { type Searched, type Suspect, search } from './search/search.js';
 import { Space } from './space.js';
 import type { Boot, System } from './system.js';
@@ -22,29 +23,28 @@ export interface Witness extends Followed {
   readonly violations: readonly Violation[];
 }
 
+/** Where violations go. It decides which are new, since one can be the mere consequence of another. */
+export interface Collector {
+  /** Whether it is reported already, or does not count. */
+  ignores(breach: Breach): boolean;
+  /** Whether the run shows something that is not reported yet. */
+  isNew(witness: Pick<Witness, 'run' | 'violations'>): boolean;
+  /** Takes a new run, confirmed on plain XState. */
+  add(witness: Witness): void;
+}
+
 export interface Proof {
-  /** Runs on plain XState, each with a violation that the earlier ones lack. */
-  readonly witnesses: readonly Witness[];
   /** Why the search proves nothing more. Empty if it finished, and all that it suspected was confirmed. */
   readonly doubts: readonly string[];
   readonly searched?: Searched;
 }
 
-export interface ProofOptions {
+export interface ProofOptions extends Pick<Precision, 'reduce' | 'hurries' | 'scouts'> {
   readonly budget: Budget;
-  readonly reduce: boolean;
-  /** Explores fewer orders: see `fuse`. */
+  readonly collector: Collector;
   readonly fuses?: boolean;
-  readonly hurries?: Hurries;
-  /** Only looks for violations: see `Precision`. Its doubts and their absence mean nothing. */
-  readonly scouts?: readonly string[];
   /** The whole of which a part is searched. What is suspected is confirmed on the whole. */
   readonly whole?: Boot;
-  /** Violations that are already known, by `breachKey`. */
-  readonly known?: ReadonlySet<string>;
-  /** Whether a suspected violation is of interest at all. */
-  readonly counts?: (breach: Breach) => boolean;
-  readonly onWitness?: (witness: Witness) => void;
 }
 
 /** How many places in the graph are tried for each suspected violation. */
@@ -73,7 +73,20 @@ export class Prover {
   }
 
   run(boot: Boot, schedule?: Schedule, attempted?: Set<Attempt>): Witness {
-    return witness(simulation(this.fast, new Budget(this.limits), attempted), boot, schedule);
+    return this.exactly(() => witness(simulation(this.fast, new Budget(this.limits), attempted), boot, schedule));
+  }
+
+  /** The steps that a perturbation makes this system take. */
+  scheduleOf(boot: Boot, perturbation: Perturbation): Schedule {
+    return this.exactly(() => perturb(simulation(this.fast, new Budget(this.limits)), boot, perturbation).schedule());
+  }
+
+  /** Does work on the fast runtime, again and again until renumbering has confused no two counts in it. */
+  exactly<Value>(work: () => Value): Value {
+    for (;;) {
+      const value = work();
+      if (!this.fast.ranks.sharpen()) return value;
+    }
   }
 
   /** In exact time, on plain XState, with real counters. */
@@ -81,44 +94,33 @@ export class Prover {
     return witness(simulation(this.plain, new Budget(this.limits)), boot, schedule);
   }
 
-  /** Searches with idle timers' phases forgotten, and again with them kept if that leaves a suspect unconfirmed. */
+  /** Searches coarsely first, and again more precisely for as long as that leaves something open. */
   prove(boot: Boot, options: ProofOptions): Proof {
-    const { budget, reduce, fuses = false, hurries, scouts } = options;
-    const { whole = boot, known, counts = () => true, onWitness } = options;
-    const witnesses: Witness[] = [];
-    const shown = new Set(known);
-    const isShown = (suspect: Suspect): boolean => {
-      const key = breachKey(suspect);
-      // A loop within an instant has no subject until it is run.
-      return (
-        !counts(suspect) ||
-        shown.has(key) ||
-        (suspect.subject === '' && [...shown].some((each) => each.startsWith(key)))
-      );
-    };
+    const { budget, reduce, fuses = false, hurries, scouts, collector } = options;
+    const explained = new Set<string>();
+    const isOpen = (suspect: Suspect): boolean =>
+      !collector.ignores(suspect) && !explained.has(breachKey(suspect) + suspect.setting);
+    let precision: Precision = { reduce, fuses, hurries, scouts, keepPhases: false, passesLivelocks: false };
     let searched: Searched | undefined;
     try {
-      for (const keepPhases of scouts ? [false] : [false, true]) {
-        searched = search(this.fast, boot, budget, { reduce, keepPhases, fuses, hurries, scouts });
+      for (;;) {
+        searched = search(this.fast, boot, budget, precision);
+        const wasBlurred = this.fast.ranks.sharpen();
         for (const suspect of spread(searched.suspects)) {
-          const found = isShown(suspect) ? undefined : this.tryOut(whole, suspect, shown, scouts !== undefined);
-          if (!found) continue;
-          for (const violation of found.violations) shown.add(breachKey(violation));
-          witnesses.push(found);
-          onWitness?.(found);
+          const shown = isOpen(suspect) ? this.tryOut(boot, suspect, options) : [];
+          for (const violation of shown) explained.add(breachKey(violation) + suspect.setting);
         }
-        if (searched.limit) return { witnesses, searched, doubts: [this.describe(searched.limit)] };
-        if (searched.suspects.every(isShown)) return { witnesses, searched, doubts: [] };
+        if (searched.limit) return { searched, doubts: [this.describe(searched.limit)] };
+        const open = searched.suspects.filter(isOpen);
+        if (wasBlurred) continue;
+        if (searched.stoppedAtLivelock) precision = { ...precision, passesLivelocks: true };
+        else if (open.length > 0 && !precision.keepPhases && !scouts) precision = { ...precision, keepPhases: true };
+        else return { searched, doubts: [...new Set(open.map(unconfirmed))] };
       }
     } catch (error) {
       if (!(error instanceof LimitReached)) throw error;
-      return { witnesses, searched, doubts: [this.describe(error)] };
+      return { searched, doubts: [this.describe(error)] };
     }
-    const unconfirmed = (searched?.suspects ?? []).filter((suspect) => !isShown(suspect));
-    const doubts = unconfirmed.map(
-      ({ property, subject }) => `a suspected violation of ${property.name} by ${subject} could not be confirmed`,
-    );
-    return { witnesses, searched, doubts: [...new Set(doubts)] };
   }
 
   describe({ limit, message }: LimitReached): string {
@@ -129,28 +131,35 @@ export class Prover {
     return `${message}; the largest component, ${describeGrowth(largest)}; ${advice}`;
   }
 
-  private tryOut(boot: Boot, suspect: Suspect, shown: ReadonlySet<string>, scouted = false): Witness | undefined {
-    const isNews = ({ violations }: Witness): boolean =>
-      violations.some((violation) => !shown.has(breachKey(violation)));
+  /** Runs the way to a suspect, and collects what is new in it. Gives the violations that this accounts for. */
+  private tryOut(part: Boot, suspect: Suspect, options: ProofOptions): readonly Violation[] {
+    const { whole = part, collector, scouts } = options;
     const schedule = suspect.schedule();
-    const tried = schedule && this.run(boot, schedule);
-    if (!schedule || !tried || !isNews(tried)) return undefined;
+    if (!schedule) return [];
+    const tried = this.run(part, schedule);
+    if (!tried.violations.some((violation) => breachKey(violation) === breachKey(suspect))) return [];
+    if (!collector.isNew(tried)) return tried.violations;
     const showsAsMuch = (plainer: Schedule): boolean => {
-      const { strayed, violations } = this.run(boot, plainer);
+      const { strayed, violations } = this.run(part, plainer);
       return !strayed && tried.violations.every((each) => violations.map(breachKey).includes(breachKey(each)));
     };
     // A scout's order is full of stale reads that have no part in the violation.
-    const confirmed = this.confirm(boot, scouted ? straighten(schedule, tried.run, showsAsMuch) : schedule);
-    return isNews(confirmed) ? confirmed : undefined;
+    const confirmed = this.confirm(whole, scouts ? straighten(schedule, tried.run, showsAsMuch) : schedule);
+    if (collector.isNew(confirmed)) collector.add(confirmed);
+    return confirmed.violations;
   }
 }
+
+const unconfirmed = ({ property, subject }: Breach): string =>
+  `a suspected violation of ${property.name} by ${subject} could not be confirmed`;
 
 /** For each violation its first few places, and its last: a late one leaves idle timers time to reach any phase. */
 function spread(suspects: readonly Suspect[]): Suspect[] {
   const groups = new Map<string, Suspect[]>();
   for (const suspect of suspects) {
-    const group = groups.get(breachKey(suspect)) ?? [];
-    groups.set(breachKey(suspect), group);
+    const key = breachKey(suspect) + suspect.setting;
+    const group = groups.get(key) ?? [];
+    groups.set(key, group);
     group.push(suspect);
   }
   return [...groups.values()].flatMap((group) => [

@@ -4,6 +4,7 @@ import { ModelMistake } from './errors.js';
 import type { Json } from './json.js';
 import type { Call } from './machine-table.js';
 import type { Offer } from './moves.js';
+import { Ranks } from './ranks.js';
 import { type ComponentSlot, Slots, type TimerSlot } from './slots.js';
 import { CALL_PRIORITY, type Step, type System, TIMER_PRIORITY, type Transaction } from './system.js';
 import { MAYBE, timerState } from './timer-states.js';
@@ -21,6 +22,7 @@ const NO_OFFERS: readonly Offer[] = [];
 /** All that is learnt about a system's machines. Any number of runs and searches can share one. */
 export class Runtime {
   readonly slots: Slots;
+  readonly ranks: Ranks;
   private readonly shapes = new Map<Json, number>();
   private readonly offerCache: Map<number, readonly Offer[]>[] = [];
 
@@ -29,6 +31,7 @@ export class Runtime {
     readonly options: RuntimeOptions,
   ) {
     this.slots = new Slots(system, options.plain ?? false, options.counters === 'ranks' ? MAX_LOCAL_STATES : Infinity);
+    this.ranks = new Ranks(this.slots);
   }
 
   /** The steps that a slot offers while it has this value. */

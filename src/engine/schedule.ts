@@ -13,5 +13,6 @@ export interface ScheduledInstant {
 /** The choices of one run. After `prefix` comes `loop` for ever or, without one, the default order. */
 export interface Schedule {
   readonly prefix: readonly ScheduledInstant[];
+  /** A `period` of 0 makes its one instant the `livelock` of the prefix's last. */
   readonly loop?: { readonly period: number; readonly instants: readonly ScheduledInstant[] };
 }

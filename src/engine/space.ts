@@ -1,5 +1,3 @@
-import { counterOf, countOf, exactCounts, familyOf } from './counters.js';
-import type { LocalState } from './machine-table.js';
 import { type Attempt, attempt, type Move, type Offer } from './moves.js';
 import type { Runtime } from './runtime.js';
 import type { ComponentSlot, Mark, Slots, TimerSlot } from './slots.js';
@@ -13,9 +11,27 @@ export interface Position {
   readonly offers: readonly Offer[];
 }
 
-/** A state in which nothing more happens until time passes. */
+export interface PlayedStep {
+  readonly move: Move;
+  /** The state after it. */
+  readonly state: State;
+}
+
+/** Steps that repeat without pause, while time passes. */
+export interface Livelock {
+  /** One lap. It starts and ends in the settled state that has it. */
+  readonly steps: readonly PlayedStep[];
+  /** What is bad somewhere in the lap, or busy all through it. */
+  readonly verdicts: readonly Verdict[];
+}
+
+/** A state in which time passes: nothing more happens in it, or nothing but a livelock. */
 export interface Settled extends Position {
+  /** The timers that run down. */
   readonly timers: readonly TimerSlot[];
+  /** The timers that a livelock starts afresh in every lap, so that they never run down. */
+  readonly held: readonly number[];
+  readonly livelock?: Livelock;
 }
 
 /** How an instant ends. */
@@ -28,9 +44,9 @@ export interface Outcome {
 
 export interface Verdict extends Judgement {
   readonly property: Property;
+  /** It is about the livelock itself. */
+  readonly isLivelock?: boolean;
 }
-
-const renumbered = new WeakMap<LocalState, Map<string, LocalState>>();
 
 /** The global states of one run or search, and the steps between them. */
 export class Space {
@@ -75,9 +91,13 @@ export class Space {
 
   take(position: Position, move: Move): Position {
     for (const mark of move.marks) this.judged.add(mark.property);
+    const areReal = this.runtime.options.counters === 'real';
+    for (const family of move.restarts) {
+      this.runtime.ranks.restart(family, (slot) => this.vectors.get(position.state, slot), areReal);
+    }
     const patched = this.vectors.apply(position.state, move.patch);
     const changed = [...move.writes.keys()];
-    const state = this.runtime.options.counters === 'ranks' ? this.renumber(patched, move.families, changed) : patched;
+    const state = areReal ? patched : this.renumber(patched, move.families, changed);
     return this.moved(position, state, changed);
   }
 
@@ -107,20 +127,21 @@ export class Space {
     return { state, offers };
   }
 
-  /** Sorts what an instant left in the timers and marks out of its last state. */
-  end(from: Settled, state: State): Outcome {
+  /** Sorts what an instant left in the timers and marks out of its last state. A livelock holds the timers in `held`. */
+  end(from: Settled, state: State, held: readonly number[] = []): Outcome {
     const timers = new Map<TimerSlot, TimerState>();
     const marks: Mark[] = [];
     const writes: [number, number][] = [];
-    for (const index of this.vectors.differences(from.state, state)) {
+    for (const index of new Set([...this.vectors.differences(from.state, state), ...from.held])) {
       const slot = this.slots.at(index);
       if (slot.kind === 'mark') {
         marks.push(slot);
         writes.push([index, 0]);
       } else if (slot.kind === 'timer') {
         const timer = timerState(this.vectors.get(state, index));
-        if (timer.phase !== 'maybe') timers.set(slot, timer);
-        writes.push([index, timer.phase === 'off' ? OFF : RUNNING]);
+        const isHeld = timer.phase === 'due' || (timer.phase === 'set' && held.includes(index));
+        if (timer.phase !== 'maybe') timers.set(slot, isHeld ? timerState(OFF) : timer);
+        if (!isHeld) writes.push([index, timer.phase === 'off' ? OFF : RUNNING]);
       }
     }
     return { settled: this.settled(this.vectors.apply(state, patchOf(writes))), timers, marks };
@@ -148,7 +169,9 @@ export class Space {
   }
 
   /** What the properties say of a settled state: those of loops, or else those that must always hold. */
-  judge(state: State, lasting: boolean): readonly Verdict[] {
+  judge({ state, livelock }: Pick<Settled, 'state' | 'livelock'>, lasting: boolean): readonly Verdict[] {
+    if (livelock)
+      return livelock.verdicts.filter(({ property }) => (property.mode === 'eventually-always') === lasting);
     const key = lasting ? state : -1 - state;
     let verdicts = this.verdicts.get(key);
     if (!verdicts) {
@@ -171,16 +194,22 @@ export class Space {
     return verdicts;
   }
 
+  isPunctual({ state }: Settled, { owner }: TimerSlot): boolean {
+    return owner.component.isPunctual?.(this.slots.local(owner, this.vectors.get(state, owner.index))) ?? false;
+  }
+
   private settled(state: State): Settled {
     let settled = this.settledStates.get(state);
     if (!settled) {
       const used = this.vectors.differences(0, state);
       const timers = used.map((index) => this.slots.at(index)).filter((slot) => slot.kind === 'timer');
       const offers = used.flatMap((index) => this.runtime.offers(index, this.vectors.get(state, index)));
+      const runs = ({ index }: TimerSlot): boolean => this.vectors.get(state, index) === RUNNING;
       settled = {
         state,
         offers: offers.sort(inDefaultOrder),
-        timers: timers.sort((a, b) => (a.label < b.label ? -1 : 1)),
+        timers: timers.filter(runs).sort((a, b) => (a.label < b.label ? -1 : 1)),
+        held: timers.flatMap((timer) => (runs(timer) ? [] : [timer.index])),
       };
       this.settledStates.set(state, settled);
     }
@@ -191,42 +220,13 @@ export class Space {
   private renumber(start: State, families: Iterable<number>, changed: number[] = []): State {
     let state = start;
     for (const family of families) {
-      const exact = exactCounts(family);
-      const live: number[] = [];
-      const holders: ComponentSlot[] = [];
-      for (const slot of this.slots.holdersOf(family)) {
-        for (const counter of this.slots.counters(this.vectors.get(state, slot.index))) {
-          if (familyOf(counter) !== family || countOf(counter) <= exact) continue;
-          if (!live.includes(counter)) live.push(counter);
-          if (holders.at(-1) !== slot) holders.push(slot);
-        }
-      }
-      if (live.length === 0 || Math.max(...live) === counterOf(family, exact + live.length)) continue;
-      live.sort((a, b) => a - b);
-      const writes = holders.map((slot): [number, number] => {
-        const local = this.slots.local(slot, this.vectors.get(state, slot.index));
-        return [slot.index, this.slots.valueOf(slot, ranked(local, family, live))];
-      });
-      for (const { index } of holders) changed.push(index);
-      state = this.vectors.apply(state, patchOf(writes));
+      const before = state;
+      const writes = this.runtime.ranks.renumber(family, (slot) => this.vectors.get(before, slot));
+      for (const [slot] of writes) changed.push(slot);
+      if (writes.length > 0) state = this.vectors.apply(state, patchOf(writes));
     }
     return state;
   }
-}
-
-function ranked(local: LocalState, family: number, live: readonly number[]): LocalState {
-  const memo = renumbered.get(local) ?? new Map<string, LocalState>();
-  renumbered.set(local, memo);
-  const held = local.counters.filter((counter) => live.includes(counter));
-  const key = `${family} ${held.map((counter) => live.indexOf(counter))}`;
-  let result = memo.get(key);
-  if (!result) {
-    const first = exactCounts(family) + 1;
-    const replacements = new Map(held.map((counter) => [counter, counterOf(family, first + live.indexOf(counter))]));
-    result = local.table.renumber(local, replacements);
-    memo.set(key, result);
-  }
-  return result;
 }
 
 /** By label, not by slot, so that the order does not depend on what the runtime met first. */
@@ -236,9 +236,14 @@ export function inDefaultOrder(a: Offer, b: Offer): number {
   );
 }
 
-/** The timer's period, if all that the instant did to timers and marks was to arm it again. */
-export function idlePeriod(timer: TimerSlot, { timers, marks }: Outcome): number | undefined {
+/** The timer's period, if the instant armed it again and did nothing else to timers and marks that a livelock doesn't. */
+export function idlePeriod(timer: TimerSlot, { settled, timers, marks }: Outcome): number | undefined {
   const armed = timers.get(timer);
-  const only = timers.size === 1 && marks.length === 0 && armed?.phase === 'set' && armed.earliest === armed.latest;
-  return only ? armed.latest : undefined;
+  const lap = settled.livelock?.steps ?? [];
+  const isLivelocks = (slot: number): boolean => lap.length > 0 && settled.held.includes(slot);
+  const isAlone =
+    [...timers].every(
+      ([other, { phase }]) => other === timer || isLivelocks(other.index) || (lap.length > 0 && phase === 'sooner'),
+    ) && marks.every((mark) => lap.some(({ move }) => move.marks.includes(mark)));
+  return isAlone && armed?.phase === 'set' && armed.earliest === armed.latest ? armed.latest : undefined;
 }

@@ -85,8 +85,8 @@ export interface Component {
   /** Parts of its state that a step can depend on alone. */
   readonly facets?: Readonly<Record<string, (local: Local) => Json>>;
   readonly timerPriority?: number;
-  /** Its timers keep their phase even while firing them changes nothing. */
-  readonly punctual?: boolean;
+  /** Whether its timers keep their phase. Otherwise a firing that changes nothing may come late, so that they drift. */
+  isPunctual?(local: Local): boolean;
   /** Otherwise independent parts of the system affect each other through it, so slices must keep them together. */
   readonly shared?: boolean;
 }
@@ -110,10 +110,9 @@ export interface Property {
   judge?(view: View): readonly Judgement[];
   readonly everyStep?: boolean;
   judgeFact?(fact: Fact): readonly Judgement[];
+  /** Judges steps that repeat without pause, by the components that take them. */
+  judgeLivelock?(actors: readonly Address[]): readonly Judgement[];
 }
-
-/** The property that a loop within one instant violates, where the system has it. */
-export const HOT_LOOP_PROPERTY = 'settles';
 
 /** Components are lazy: each is in its initial state, and costs nothing, until a step reaches it. */
 export interface System {

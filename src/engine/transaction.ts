@@ -13,6 +13,7 @@ const MAX_NESTING = 200;
 export class RunningTransaction implements Transaction {
   readonly writes = new Map<number, number>();
   readonly facts: Fact[] = [];
+  readonly stops: number[] = [];
   readonly choices: { readonly taken: number; readonly options: readonly string[] }[] = [];
   optional = false;
   private facet: string | undefined;
@@ -104,6 +105,7 @@ export class RunningTransaction implements Transaction {
   }
 
   fire(timer: TimerSlot): void {
+    this.stops.push(timer.index);
     this.writes.set(timer.index, afterFiring(this.value(timer.index)));
     this.commit(timer.owner, this.react(timer.owner, timer.id));
   }
@@ -155,6 +157,7 @@ export class RunningTransaction implements Transaction {
       const value = this.value(index);
       const next = effect.kind === 'arm' ? afterArming(value, effect.earliest, effect.latest) : afterCancelling(value);
       this.writes.set(index, next);
+      if (effect.kind === 'cancel') this.stops.push(index);
     }
   }
 }

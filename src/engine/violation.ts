@@ -6,6 +6,8 @@ import type { Property } from './system.js';
 export interface Breach {
   readonly property: Property;
   readonly subject: string;
+  /** It is about a livelock itself. */
+  readonly isLivelock?: boolean;
 }
 
 export interface Violation extends Breach {

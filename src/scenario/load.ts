@@ -56,5 +56,8 @@ function onlyDocument(text: string, file: string | undefined): Field {
 
 function read(root: Field, options: ParseOptions): Scenario {
   if (!isJsonObject(root.value)) root.fail('is not a scenario: it must be a mapping with a timeline');
-  return readScenario(withOverrides(root, options), options);
+  const { set = [], flux } = options;
+  const scenario = readScenario(withOverrides(root, options), options);
+  if (set.length > 0) return { ...scenario, changedBy: '--set' };
+  return flux === undefined || flux === root.get('flux').value ? scenario : { ...scenario, changedBy: '--flux' };
 }

@@ -48,32 +48,14 @@ export function oracle({ machines, forbidden, stuck }, late) {
       return [state, Math.max(0, earliest - 1), late && isIdle(world, index) ? enter(index, state)[2] : latest - 1];
     });
 
-  const first = machines.map((_, index) => enter(index, 0));
-  const nodes = new Map([[String(first), { world: first }]]);
-  const found = new Set();
-  for (const node of nodes.values()) {
-    const steps = stepsOf(node.world);
-    node.obliged = steps.filter(({ must }) => must).map(({ actor }) => actor);
-    if (node.obliged.length === 0) steps.push({ next: tick(node.world), ticks: true });
-    node.edges = steps.map((step) => {
-      if (step.unsafe) found.add('safe');
-      if (!nodes.has(String(step.next))) nodes.set(String(step.next), { world: step.next });
-      return { ...step, to: nodes.get(String(step.next)) };
-    });
-  }
-
   const after = (start, follows) => {
     const reached = new Set(start.edges.filter(follows).map(({ to }) => to));
     for (const node of reached) for (const edge of node.edges) if (follows(edge)) reached.add(edge.to);
     return reached;
   };
-  const isStuck = (node) =>
-    node.obliged.length === 0 &&
-    node.world[stuck.machine][0] === stuck.is &&
-    node.edges.some((edge) => edge.ticks && after({ edges: [edge] }, ({ outside }) => !outside).has(node));
-  const isHot = (node) => {
-    const onward = after(node, ({ must }) => must);
-    const circle = onward.has(node) ? [...onward].filter((other) => after(other, ({ must }) => must).has(node)) : [];
+  const onward = (node) => (node.onward ??= after(node, ({ must }) => must));
+  const isInLivelock = (node) => {
+    const circle = onward(node).has(node) ? [...onward(node)].filter((other) => onward(other).has(node)) : [];
     const getsItsTurn = (actor) =>
       circle.some(
         (other) =>
@@ -82,7 +64,29 @@ export function oracle({ machines, forbidden, stuck }, late) {
       );
     return circle.length > 0 && circle.flatMap(({ obliged }) => obliged).every(getsItsTurn);
   };
-  if ([...nodes.values()].some(isStuck)) found.add('live');
-  if ([...nodes.values()].some(isHot)) found.add('settles');
+
+  const nodes = new Map();
+  const nodeOf = (world) => nodes.get(String(world)) ?? nodes.set(String(world), { world }).get(String(world));
+  const found = new Set();
+  nodeOf(machines.map((_, index) => enter(index, 0)));
+  // Time passes at rest and in a livelock. Which states are in one shows only once their instant is explored.
+  for (let explored = 0; explored < nodes.size; ) {
+    for (const node of nodes.values()) {
+      node.edges ??= stepsOf(node.world).map((step) => ({ ...step, to: nodeOf(step.next) }));
+      node.obliged ??= node.edges.filter(({ must }) => must).map(({ actor }) => actor);
+      if (node.edges.some(({ unsafe }) => unsafe)) found.add('safe');
+    }
+    const fresh = [...nodes.values()].slice(explored);
+    explored = nodes.size;
+    for (const node of fresh) {
+      if (node.obliged.length === 0 || isInLivelock(node))
+        node.edges.push({ ticks: true, to: nodeOf(tick(node.world)) });
+    }
+  }
+
+  const recurs = (node) =>
+    node.edges.some((edge) => edge.ticks && after({ edges: [edge] }, ({ outside }) => !outside).has(node));
+  if ([...nodes.values()].some((node) => node.world[stuck.machine][0] === stuck.is && recurs(node))) found.add('live');
+  if ([...nodes.values()].some((node) => node.obliged.length > 0 && recurs(node))) found.add('settles');
   return [...found].sort();
 }

@@ -162,20 +162,31 @@ describe('fused steps', () => {
 
 describe('a loop within one instant', () => {
   it.each([{ reduce: true }, { reduce: false }, { fuses: true }])('is a finding with %o', (options) => {
-    const { found, doubts, searched, schedule } = prove({ a: toggling('fair') }, [settles], options);
-    expect({ found, doubts, hot: searched.hot, period: schedule.loop.period }).toEqual({
-      found: ['settles'],
-      doubts: [],
-      hot: true,
-      period: 0,
-    });
+    const { found, doubts, schedule } = prove({ a: toggling('fair') }, [settles], options);
+    expect({ found, doubts }).toEqual({ found: ['settles'], doubts: [] });
+    expect(schedule.prefix.at(-1).livelock.length).toBeGreaterThan(1);
+  });
+
+  it('does not stop the clock', () => {
+    const parts = { a: toggling('fair'), clock: clock(['early', 1000], ['late']) };
+    const isLate = never((view) => view.peek('clock').value === 'late');
+    expect(prove(parts, [isLate])).toMatchObject({ found: ['safe'], byDefault: ['safe'], doubts: [] });
+  });
+
+  it('is none if a timer ends it', () => {
+    const spin = (at, value) => (tx) => (tx.peek('clock').value === 'late' ? tx.refuse() : write(tx, at, 1 - value));
+    const parts = {
+      a: (at) => variable((value) => [step('spin', spin(at, value))]),
+      clock: clock(['early', 1000], ['late']),
+    };
+    expect(prove(parts, [settles])).toMatchObject({ found: [], byDefault: [], doubts: [] });
   });
 
   it('is none if it only lasts while another step is kept waiting', () => {
     const spinning = (at) =>
       variable((value) => [step('spin', (tx) => (read(tx, 'stop') ? tx.refuse() : write(tx, at, 1 - value)))]);
     const result = prove({ a: spinning, stop: script(nothing) }, [settles]);
-    expect(result).toMatchObject({ found: [], byDefault: [], doubts: [], searched: { hot: false } });
+    expect(result).toMatchObject({ found: [], byDefault: [], doubts: [] });
   });
 
   it('is one if that other step is enabled only now and then', () => {

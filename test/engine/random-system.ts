@@ -1,5 +1,6 @@
 import fc from 'fast-check';
 import { createMachine } from 'xstate';
+import { settles } from './small-system.js';
 
 /** A state may have a timer, a step that depends on a neighbour's state, a step from outside, and an answer to a poke. */
 export function randomSystems({ timed }) {
@@ -75,7 +76,7 @@ export function compile({ machines, forbidden, stuck }) {
       mode: 'eventually-always',
       judge: (view) => [{ subject: 'system', status: stateOf(view, stuck.machine) === stuck.is ? 'bad' : 'ok' }],
     },
-    { name: 'settles', mode: 'eventually-always' },
+    settles,
   ];
   const boot = (tx) => {
     for (const index of machines.keys()) tx.start(String(index));

@@ -4,13 +4,15 @@ import { Budget } from '../../src/engine/budget.js';
 import { Prover } from '../../src/engine/prove.js';
 import { oracle } from './oracle.js';
 import { compile, randomSystems } from './random-system.js';
+import { collecting } from './small-system.js';
 
 const numRuns = Number(process.env.RANDOM_SYSTEMS ?? 150);
 const seed = Number(process.env.RANDOM_SEED ?? 1);
 
 function verdictsOn(spec, reduce) {
   const { system, boot } = compile(spec);
-  const { witnesses, doubts } = new Prover(system).prove(boot, { budget: new Budget(), reduce });
+  const { witnesses, collector } = collecting();
+  const { doubts } = new Prover(system).prove(boot, { budget: new Budget(), collector, reduce });
   expect(doubts).toEqual([]);
   return [...new Set(witnesses.flatMap(({ violations }) => violations.map(({ property }) => property.name)))].sort();
 }

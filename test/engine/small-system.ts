@@ -1,6 +1,7 @@
 import { assign, createMachine, raise } from 'xstate';
 import { Budget } from '../../src/engine/budget.js';
 import { Prover } from '../../src/engine/prove.js';
+import { breachKey } from '../../src/engine/violation.js';
 
 /** A machine that goes through these states, after these delays, and stays in the last unless it has a delay too. */
 export function clock(...phases) {
@@ -8,7 +9,10 @@ export function clock(...phases) {
     name,
     { after: delay ? { [delay]: { target: phases[(index + 1) % phases.length][0], reenter: true } } : {} },
   ]);
-  return { machine: createMachine({ initial: phases[0][0], states: Object.fromEntries(states) }), punctual: true };
+  return {
+    machine: createMachine({ initial: phases[0][0], states: Object.fromEntries(states) }),
+    isPunctual: () => true,
+  };
 }
 
 /** Goes from `before` to `after` at some moment of a window. */
@@ -76,7 +80,19 @@ export const onFacts = (name, mode) => ({
   mode,
   judgeFact: (fact) => judgement(fact.kind === name && (fact.status ?? 'bad')),
 });
-export const settles = { name: 'settles', mode: 'eventually-always' };
+export const settles = { name: 'settles', mode: 'eventually-always', judgeLivelock: () => judgement('bad') };
+
+/** Takes each violation for a finding of its own. */
+export function collecting() {
+  const witnesses = [];
+  const ignores = (breach) => witnesses.some(({ violations }) => violations.map(breachKey).includes(breachKey(breach)));
+  const collector = {
+    ignores,
+    isNew: ({ violations }) => !violations.every(ignores),
+    add: (each) => witnesses.push(each),
+  };
+  return { witnesses, collector };
+}
 
 export function build(parts, properties) {
   const components = new Map(
@@ -91,7 +107,8 @@ export function build(parts, properties) {
 export function prove(parts, properties, { maxStates = 20_000, ...options } = {}) {
   const { prover, boot } = build(parts, properties);
   const budget = new Budget({ maxStates });
-  const proof = prover.prove(boot, { budget, reduce: true, ...options });
+  const { witnesses, collector } = collecting();
+  const proof = { ...prover.prove(boot, { budget, collector, reduce: true, ...options }), witnesses };
   const found = [
     ...new Set(proof.witnesses.flatMap(({ violations }) => violations.map(({ property }) => property.name))),
   ].sort();

@@ -32,10 +32,10 @@ export class DefaultInstants {
 
   /** The timer's period, if firing it here does nothing but arm it again. */
   idlePeriod(from: Settled, timer: TimerSlot): number | undefined {
-    if (timer.owner.component.punctual) return undefined;
+    if (this.space.isPunctual(from, timer)) return undefined;
     const { outcome } = this.play(from, [timer]);
-    const period = outcome && idlePeriod(timer, outcome);
-    return outcome && period && this.canonical(outcome.settled) === this.canonical(from) ? period : undefined;
+    const period = idlePeriod(timer, outcome);
+    return period && this.canonical(outcome.settled) === this.canonical(from) ? period : undefined;
   }
 
   canonical({ state }: Settled): State {

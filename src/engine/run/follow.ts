@@ -2,7 +2,7 @@ import type { Schedule, ScheduledInstant } from '../schedule.js';
 import type { TimerSlot } from '../slots.js';
 import type { Space } from '../space.js';
 import type { Boot } from '../system.js';
-import type { Picker } from './play.js';
+import type { Picker, Script } from './play.js';
 import type { Clock, Run, RunInstant, Simulation } from './simulation.js';
 
 export const BOOT = 'boot';
@@ -19,7 +19,7 @@ class Follower {
 
   constructor(private readonly simulation: Simulation) {}
 
-  script(steps: readonly string[], cycle: readonly string[] = []): Parameters<Simulation['fire']>[1] {
+  script({ steps, livelock: cycle = [] }: ScheduledInstant): Script {
     const pick: Picker = (position, taken) => {
       const label = steps[taken] ?? cycle[(taken - steps.length) % cycle.length];
       if (label === undefined || this.strayed) return undefined;
@@ -27,21 +27,26 @@ class Follower {
       this.strayed = !move;
       return move;
     };
-    return cycle.length > 0 ? { pick, cycleFrom: steps.length, cycleLength: cycle.length } : { pick };
+    return cycle.length > 0 ? { pick, cycle: { from: steps.length, length: cycle.length } } : { pick };
   }
 
   /** Plays the instant if no timer has to fire before it, and each of its own may fire then. */
-  play({ at, timers: labels, steps }: ScheduledInstant, cycle?: readonly string[]): void {
+  play(instant: ScheduledInstant): void {
     const { simulation } = this;
-    while (!simulation.isHot && (simulation.nextEvent('latest') ?? at) < at) simulation.step();
-    this.strayed ||= simulation.isHot || at < simulation.now;
+    const { at, timers: labels, steps } = instant;
+    while ((simulation.nextEvent('latest') ?? at) < at) simulation.step();
+    this.strayed ||= at < simulation.now;
     if (this.strayed) return;
     simulation.skipTo(at, true);
     const timers = simulation.settled.timers.filter(
       (timer) => labels.includes(timer.label) && (simulation.clocks.get(timer) as Clock).earliest <= at,
     );
     this.strayed = timers.length !== labels.length;
-    if (!this.strayed) simulation.fire(timers, this.script(steps, cycle));
+    if (this.strayed) return;
+    const [only, other] = timers;
+    const period = only && !other && steps.length === 0 ? simulation.idlePeriod(only) : undefined;
+    if (only && period) simulation.idle(only, period);
+    else simulation.fire(timers, this.script(instant));
   }
 
   /** Equal at the start of two laps in a row, it stays so in all later ones. */
@@ -63,17 +68,17 @@ function moveNamed(space: Space, position: Parameters<Picker>[0], label: string)
 /** Boots and runs as a schedule says, checking that the machines and their timers allow each part of it. */
 export function follow(simulation: Simulation, boot: Boot, { prefix, loop }: Schedule = { prefix: [] }): Followed {
   const follower = new Follower(simulation);
-  const hotCycle = loop?.period === 0 ? loop.instants[0]?.steps : undefined;
-  const cycleAt = (index: number): readonly string[] | undefined => (index >= prefix.length - 1 ? hotCycle : undefined);
-  simulation.impose(BOOT, boot, follower.script(prefix[0]?.steps ?? [], cycleAt(0)));
-  for (let index = 1; index < prefix.length && !follower.strayed; index++) {
-    follower.play(prefix[index] as ScheduledInstant, cycleAt(index));
-  }
+  const instants = prefix.map((instant, index) =>
+    loop?.period === 0 && index === prefix.length - 1 ? { ...instant, livelock: loop.instants[0]?.steps } : instant,
+  );
+  const [first = { at: 0, timers: [], steps: [] }, ...later] = instants;
+  simulation.impose(BOOT, boot, follower.script(first));
+  for (const instant of later) if (!follower.strayed) follower.play(instant);
   let previous: { signature: string; instant: number } | undefined;
   for (let lap = 0; loop?.period && lap < MAX_LAPS && !follower.strayed; lap++) {
     const shift = lap * loop.period;
     for (const instant of loop.instants) follower.play({ ...instant, at: instant.at + shift });
-    if (follower.strayed || simulation.isHot) break;
+    if (follower.strayed) break;
     const signature = follower.signature(shift);
     if (previous?.signature === signature)
       return { run: simulation.close(previous.instant, loop.period), strayed: false };
@@ -86,10 +91,10 @@ export function follow(simulation: Simulation, boot: Boot, { prefix, loop }: Sch
 export function scheduleOf(instants: readonly RunInstant[]): Schedule {
   const prefix = instants
     .filter(({ idle }) => !idle)
-    .map(({ at, timers, steps }) => ({
-      at,
-      timers: timers.map(({ label }) => label),
-      steps: steps.map(({ move }) => move.label).filter((label) => label !== BOOT),
-    }));
+    .map(({ at, timers, steps, outcome }) => {
+      const labels = steps.map(({ move }) => move.label).filter((label) => label !== BOOT);
+      const lap = labels.splice(labels.length - (outcome?.settled.livelock?.steps.length ?? 0));
+      return { at, timers: timers.map(({ label }) => label), steps: labels, ...(lap.length > 0 && { livelock: lap }) };
+    });
   return { prefix };
 }

@@ -4,6 +4,7 @@ import type { TimerSlot } from '../slots.js';
 import type { Position } from '../space.js';
 import type { Boot } from '../system.js';
 import { BOOT, scheduleOf } from './follow.js';
+import type { Script } from './play.js';
 import type { Clock, Run, Simulation } from './simulation.js';
 
 /** Lets `skip` chances go by, then takes this one of the options, counted round. */
@@ -77,7 +78,7 @@ class Perturbed {
     return this.faults.remain || this.mishaps.remain || this.orders.remain || this.plan.ranking !== 0;
   }
 
-  get script(): Parameters<Simulation['fire']>[1] {
+  get script(): Script | undefined {
     return this.reorders
       ? { pick: (position, taken) => (taken < MAX_STEPS ? this.pick(position) : undefined) }
       : undefined;
@@ -86,14 +87,14 @@ class Perturbed {
   /** Plays one more instant, if there is anything left to perturb. */
   step(): boolean {
     const { simulation } = this;
-    if (simulation.isHot) return false;
     const idle = simulation.settled.timers.filter((timer) => simulation.idlePeriod(timer));
     const running = simulation.settled.timers.filter((timer) => !idle.includes(timer));
     const next = Math.min(...running.map((timer) => this.target(timer)));
-    const early = this.delays.take(idle.filter((timer) => this.clock(timer).earliest <= next));
+    const early = this.delays.take(idle.filter((timer) => this.clock(timer).due <= next));
     if (early) {
-      const soonest = Math.max(this.clock(early).earliest, simulation.now);
-      const at = Number.isFinite(next) && !this.faults.remain ? next : soonest;
+      const { due, drift } = this.clock(early);
+      const canDriftThere = Number.isFinite(next) && (drift || next >= due + (simulation.idlePeriod(early) ?? 0));
+      const at = canDriftThere && !this.faults.remain ? next : due;
       this.fire(at, [early, ...running.filter((timer) => this.target(timer) <= at)]);
     } else if (Number.isFinite(next))
       this.fire(

@@ -1,21 +1,14 @@
 import type { Budget } from '../budget.js';
 import { LimitReached } from '../errors.js';
+import { endInLivelock } from '../loops.js';
 import type { Move, Offer } from '../moves.js';
-import type { Outcome, Position, Settled, Space } from '../space.js';
+import type { Outcome, PlayedStep, Position, Settled, Space } from '../space.js';
 import type { State } from '../vectors.js';
 
-export interface PlayedStep {
-  readonly move: Move;
-  /** The state after it. */
-  readonly state: State;
-}
-
-/** One instant, in one order. */
+/** One instant, in one order. If it ends in a livelock, its last steps are one lap of that. */
 export interface Played {
   readonly steps: readonly PlayedStep[];
-  /** Absent if the instant never ends: the steps from `hotFrom` on then repeat. */
-  readonly outcome?: Outcome;
-  readonly hotFrom?: number;
+  readonly outcome: Outcome;
 }
 
 /** Picks the next move, or leaves it to the default order. */
@@ -24,6 +17,9 @@ export type Picker = (position: Position, taken: number) => Move | undefined;
 const MAX_STEPS = 200_000;
 /** Renumbering a whole state is dear, so a repeat is first looked for only now and then. */
 const SAMPLE_EVERY = 64;
+
+/** A repeat changes the order, first because somebody may be starved, then so that `last` steps wait no longer. */
+type Order = 'default' | 'in turn' | 'all in turn';
 
 function firstMove(space: Space, state: State, offers: readonly Offer[]): Move | undefined {
   for (const offer of offers) {
@@ -34,38 +30,62 @@ function firstMove(space: Space, state: State, offers: readonly Offer[]): Move |
 }
 
 /** The offers in turn after the one last taken, so that none that stays enabled is passed over for ever. */
-function inTurn(offers: readonly Offer[], last: string): Offer[] {
-  const turn = ({ role, label }: Offer): string => `${role === 'last' ? 2 : label > last ? 0 : 1}${label}`;
+function inTurn(offers: readonly Offer[], last: string, order: Order): Offer[] {
+  const turn = ({ role, label }: Offer): string =>
+    `${role === 'last' && order === 'in turn' ? 2 : label > last ? 0 : 1}${label}`;
   return offers.toSorted((a, b) => (turn(a) < turn(b) ? -1 : 1));
 }
 
-/** `cycleFrom`: the picker repeats itself every `cycleLength` steps from there on. */
-export function play(
+export interface Script {
+  readonly pick?: Picker;
+  /** The picker repeats itself every `length` steps, from step `from` on. */
+  readonly cycle?: { readonly from: number; readonly length: number };
+}
+
+/** A livelock that was already going on ends where it began, so that an instant which changed nothing shows as such. */
+function inLivelock(
   space: Space,
-  budget: Budget,
   from: Settled,
-  start: Position,
-  script: { readonly pick?: Picker; readonly cycleFrom?: number; readonly cycleLength?: number } = {},
+  start: State,
+  steps: PlayedStep[],
+  lapFrom: number,
+  rotates: boolean,
 ): Played {
+  const stateAt = (index: number): State => steps[index - 1]?.state ?? start;
+  const lap = steps.slice(lapFrom);
+  const held = lap.flatMap(({ move }) => move.stops);
+  const before = space.canonical(from.state);
+  const isAsBefore = (_: unknown, index: number): boolean =>
+    space.canonical(space.end(from, stateAt(lapFrom + index), held).settled.state) === before;
+  const shift = rotates ? Math.max(0, lap.findIndex(isAsBefore)) : 0;
+  const all = [...steps, ...lap.slice(0, shift)];
+  return { steps: all, outcome: endInLivelock(space, from, stateAt(lapFrom + shift), all.slice(lapFrom + shift)) };
+}
+
+export function play(space: Space, budget: Budget, from: Settled, start: Position, script: Script = {}): Played {
   const steps: PlayedStep[] = [];
-  const { pick, cycleFrom = Number.POSITIVE_INFINITY, cycleLength = 1 } = script;
   const seen = new Map<string, number>();
-  let takingTurns = false;
+  const { from: cycleFrom = Number.POSITIVE_INFINITY, length = 1 } = script.cycle ?? {};
+  let order: Order = 'default';
   for (let position = start; steps.length < MAX_STEPS; ) {
+    const { state, offers } = position;
     const last = steps.at(-1)?.move.offer.label ?? '';
-    const picked = pick?.(position, steps.length);
-    const lapEnds = picked && steps.length >= cycleFrom && (steps.length - cycleFrom) % cycleLength === 0;
-    if (lapEnds || takingTurns || (!picked && steps.length > 0 && steps.length % SAMPLE_EVERY === 0)) {
-      const key = `${takingTurns} ${space.canonical(position.state)} ${last}`;
+    const picked = script.pick?.(position, steps.length);
+    const lapEnds = picked && steps.length >= cycleFrom && (steps.length - cycleFrom) % length === 0;
+    if (lapEnds || order !== 'default' || (!picked && steps.length > 0 && steps.length % SAMPLE_EVERY === 0)) {
+      const key: string = `${order} ${space.canonical(state)} ${last}`;
       const earlier = seen.get(key);
-      if (earlier !== undefined && (lapEnds || takingTurns)) return { steps, hotFrom: earlier };
-      // The default order may loop only because it starves somebody.
-      takingTurns ||= earlier !== undefined;
       seen.set(key, steps.length);
+      if (earlier !== undefined) {
+        if (lapEnds) return inLivelock(space, from, start.state, steps, earlier, false);
+        const waiting = offers.filter(({ role }) => role === 'last');
+        if (order === 'default') order = 'in turn';
+        else if (order === 'in turn' && firstMove(space, state, waiting)) order = 'all in turn';
+        else return inLivelock(space, from, start.state, steps, earlier, from.livelock !== undefined);
+      }
     }
-    const { offers } = position;
-    const move = picked ?? firstMove(space, position.state, takingTurns ? inTurn(offers, last) : offers);
-    if (!move) return { steps, outcome: space.end(from, position.state) };
+    const move = picked ?? firstMove(space, state, order === 'default' ? offers : inTurn(offers, last, order));
+    if (!move) return { steps, outcome: space.end(from, state) };
     position = space.take(position, move);
     steps.push({ move, state: position.state });
     budget.tick();

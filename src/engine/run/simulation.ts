@@ -4,23 +4,30 @@ import type { Settled, Space } from '../space.js';
 import type { Boot } from '../system.js';
 import { DUE } from '../timer-states.js';
 import type { DefaultInstants } from './default-instants.js';
-import { type Played, play } from './play.js';
+import { type Played, play, type Script } from './play.js';
 
-/** When a timer may fire, and when it does if left alone. They differ for a window, and after it was idle. */
+/** When a timer may fire, and when it does if left alone. They differ for a window, and for a timer that drifts. */
 export interface Clock {
   readonly earliest: number;
   readonly latest: number;
   readonly due: number;
+  /** It has fired while idle. That may have been late, which makes it due at another time than `onTime`. */
+  readonly drift?: { readonly period: number; readonly onTime: number };
 }
 
-export interface RunInstant extends Played {
+export interface RunInstant {
+  readonly steps: Played['steps'];
+  /** Absent for an idle timer's instant. */
+  readonly outcome?: Played['outcome'];
   readonly at: number;
   readonly from: Settled;
   readonly timers: readonly TimerSlot[];
   /** The clocks afterwards. Absent for an idle timer's instant. */
   readonly clocks?: Map<TimerSlot, Clock>;
-  /** An idle timer's instant, `count` times or else for ever. */
-  readonly idle?: { readonly every: number; readonly count?: number };
+  /** An idle timer's instant, `count` times or else for ever. With `every` 0, a lap of a livelock. */
+  readonly idle?: { readonly every: number; readonly count?: number; readonly isLate?: boolean };
+  /** The timers that are due now, or not yet, only because their last idle firing was late; and when that was. */
+  readonly drifted?: readonly (readonly [timer: TimerSlot, lastIdle: number])[];
 }
 
 /** A run for all time: the instants from `loopFrom` on repeat. */
@@ -28,7 +35,7 @@ export interface Run {
   readonly space: Space;
   readonly instants: readonly RunInstant[];
   readonly loopFrom: number;
-  /** 0 if only idle timers are left, or if the last instant never ends. */
+  /** 0 if only idle timers are left. */
   readonly period: number;
   readonly last: Settled;
   readonly isLikeness?: boolean;
@@ -39,8 +46,6 @@ interface Visit {
   readonly now: number;
   readonly clocks: ReadonlyMap<TimerSlot, Clock>;
 }
-
-type Script = NonNullable<Parameters<typeof play>[4]>;
 
 const MAX_INSTANTS = 300_000;
 const RECENT_VISITS = 32;
@@ -56,11 +61,6 @@ export class Simulation {
   constructor(readonly defaults: DefaultInstants) {
     this.space = defaults.space;
     this.settled = this.space.empty;
-  }
-
-  /** Whether time has stopped, in an instant that never ends. */
-  get isHot(): boolean {
-    return this.instants.at(-1)?.hotFrom !== undefined;
   }
 
   /** The same situation, with no history. */
@@ -81,9 +81,8 @@ export class Simulation {
     const move = space.impose(settled.state, label, run);
     if (!move) return;
     const start = space.take(settled, move);
-    const { steps, outcome, hotFrom } = play(space, this.defaults.budget, settled, start, script);
-    const played = { steps: [{ move, state: start.state }, ...steps], outcome };
-    this.record([], hotFrom === undefined ? played : { ...played, hotFrom: hotFrom + 1 });
+    const { steps, outcome } = play(space, this.defaults.budget, settled, start, script);
+    this.record([], { steps: [{ move, state: start.state }, ...steps], outcome });
   }
 
   /** An instant, now, in which these timers are due. */
@@ -111,28 +110,38 @@ export class Simulation {
     return this.defaults.idlePeriod(this.settled, timer);
   }
 
-  /** Lets time pass over idle timers. With `loosely`, they may then fire at any moment within their period. */
-  skipTo(time: number, loosely = false): void {
+  /** Lets time pass over idle timers. With `drifting`, those that have fired while idle may be due at any phase. */
+  skipTo(time: number, drifting = false): void {
     const clocks = new Map(this.clocks);
     const skipped: RunInstant[] = [];
     for (const timer of this.settled.timers) {
-      const clock = clocks.get(timer) as Clock;
-      if (clock.due >= time && !loosely) continue;
+      let clock = clocks.get(timer) as Clock;
+      if (clock.due >= time && !(drifting && clock.drift)) continue;
       const every = this.idlePeriod(timer);
-      const count = every ? Math.max(0, Math.ceil((time - clock.due) / every)) : 0;
-      const due = every ? clock.due + count * every : Math.max(clock.due, time);
-      const latest = every ? Math.max(clock.latest, due, loosely ? time + every : 0) : clock.latest;
-      clocks.set(timer, { earliest: clock.earliest, latest, due });
-      if (every && count > 0) skipped.push(this.idleInstant(timer, clock.due, { every, count }));
+      if (every && clock.due < time) {
+        const count = Math.ceil((time - clock.due) / every);
+        skipped.push(this.idleInstant(timer, clock.due, { every, count }));
+        clock = afterIdling(clock, every, clock.due + count * every);
+      }
+      const latest = every && drifting ? Math.max(clock.latest, time + every) : clock.latest;
+      clocks.set(timer, { ...clock, latest, due: Math.max(clock.due, time) });
     }
     this.instants.push(...skipped.sort((a, b) => a.at - b.at));
     this.clocks = clocks;
     this.now = time;
   }
 
+  /** An idle timer fires now, and nothing else happens. */
+  idle(timer: TimerSlot, every: number): void {
+    const { now } = this;
+    this.instants.push({ ...this.idleInstant(timer, now, { every, count: 1 }), drifted: this.drifted([timer], []) });
+    const onTime = { earliest: now, latest: now, due: now };
+    this.clocks = new Map(this.clocks).set(timer, afterIdling(onTime, every, now + every));
+  }
+
   /** Plays the next instant in the default order, unless it comes after `limit`. */
   step(limit = Number.POSITIVE_INFINITY): boolean {
-    const next = this.isHot ? undefined : this.nextEvent();
+    const next = this.nextEvent();
     if (next === undefined || next > limit) return false;
     this.skipTo(next);
     this.fire(this.settled.timers.filter((timer) => this.clocks.get(timer)?.due === next));
@@ -141,7 +150,7 @@ export class Simulation {
 
   runUntil(time: number): void {
     while (this.step(time));
-    if (!this.isHot) this.skipTo(Math.max(time, this.now));
+    this.skipTo(Math.max(time, this.now));
   }
 
   /**
@@ -151,7 +160,6 @@ export class Simulation {
   finish(patience = Number.POSITIVE_INFINITY): Run {
     const visits = new Map<number, Visit[]>();
     do {
-      if (this.isHot) break;
       const state = this.defaults.canonical(this.settled);
       const earlier = visits.get(state) ?? [];
       // A loop longer than the recent visits is still found, once a power of two lies within it.
@@ -167,12 +175,13 @@ export class Simulation {
       earlier.push({ instant: this.instants.length, now: this.now, clocks: this.clocks });
       visits.set(state, earlier);
     } while (this.step());
-    if (this.isHot) return this.close(this.instants.length - 1, 0);
     const loopFrom = this.instants.length;
     const forEver = this.settled.timers.map((timer) =>
       this.idleInstant(timer, (this.clocks.get(timer) as Clock).due, { every: this.idlePeriod(timer) as number }),
     );
-    return { ...this.close(loopFrom, 0), instants: [...this.instants, ...forEver.sort((a, b) => a.at - b.at)] };
+    const { now: at, settled: from } = this;
+    const lap = from.livelock ? [{ at, from, timers: [], steps: from.livelock.steps, idle: { every: 0 } }] : [];
+    return { ...this.close(loopFrom, 0), instants: [...this.instants, ...lap, ...forEver.sort((a, b) => a.at - b.at)] };
   }
 
   close(loopFrom: number, period: number): Run {
@@ -211,16 +220,43 @@ export class Simulation {
     }
     this.defaults.budget.tick();
     const clocks = new Map(this.clocks);
-    this.instants.push({ ...played, at: this.now, from: this.settled, timers, clocks });
-    if (!played.outcome) return;
-    for (const [timer, { phase, earliest, latest }] of played.outcome.timers) {
+    const { timers: changes, settled } = played.outcome;
+    const drifted = this.drifted(
+      timers,
+      [...changes.keys()].filter((timer) => changes.get(timer)?.phase !== 'sooner'),
+    );
+    this.instants.push({ ...played, at: this.now, from: this.settled, timers, clocks, drifted });
+    for (const [timer, { phase, earliest, latest }] of changes) {
       const armed = { earliest: this.now + earliest, latest: this.now + latest, due: this.now + earliest };
-      const old = phase === 'sooner' ? (clocks.get(timer) as Clock) : armed;
-      const sooner = (bound: keyof Clock): number => Math.min(old[bound], armed[bound]);
       if (phase === 'off') clocks.delete(timer);
-      else clocks.set(timer, { earliest: sooner('earliest'), latest: sooner('latest'), due: sooner('due') });
+      else clocks.set(timer, phase === 'sooner' ? sooner(clocks.get(timer) as Clock, armed) : armed);
     }
     this.clocks = clocks;
-    this.settled = played.outcome.settled;
+    this.settled = settled;
   }
+
+  private drifted(fired: readonly TimerSlot[], ended: readonly TimerSlot[]): RunInstant['drifted'] {
+    const { now } = this;
+    return [...new Set([...fired, ...ended])].flatMap((timer) => {
+      const drift = this.clocks.get(timer)?.drift;
+      const hasDrifted = drift && (fired.includes(timer) ? now !== drift.onTime : now > drift.onTime);
+      return hasDrifted ? [[timer, now - drift.period] as const] : [];
+    });
+  }
+}
+
+/** Any idle firing may have been late, so only the first of them bounds how soon the timer can be due again. */
+function afterIdling({ earliest, latest, due, drift }: Clock, period: number, next: number): Clock {
+  return {
+    earliest: drift ? earliest : due + period,
+    latest: Math.max(latest, next),
+    due: next,
+    drift: { period, onTime: next },
+  };
+}
+
+function sooner(old: Clock, armed: Clock): Clock {
+  const least = (bound: 'earliest' | 'latest' | 'due'): number => Math.min(old[bound], armed[bound]);
+  const drift = old.drift && armed.earliest >= old.earliest ? old.drift : undefined;
+  return { earliest: least('earliest'), latest: least('latest'), due: least('due'), drift };
 }

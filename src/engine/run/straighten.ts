@@ -11,8 +11,8 @@ export function straighten(schedule: Schedule, run: Run, serves: (plainer: Sched
   // From the end, as a later instant may name a retry that only an earlier one's order causes.
   for (const [index, instant] of [...schedule.prefix.entries()].reverse().slice(0, MOST_INSTANTS_TRIED)) {
     const steps = instant.steps.slice(0, instant.steps.findLastIndex((label) => optional.has(label)) + 1);
-    const without = index === 0 ? [{ ...instant, steps: [] }] : [];
-    const options = steps.length > 0 ? [without, [{ ...instant, steps }]] : [without];
+    const without = index === 0 ? [{ ...instant, steps: [], livelock: undefined }] : [];
+    const options = steps.length > 0 ? [without, [{ ...instant, steps, livelock: undefined }]] : [without];
     best = options.map((kept) => ({ ...best, prefix: best.prefix.toSpliced(index, 1, ...kept) })).find(serves) ?? best;
   }
   return best;

@@ -44,9 +44,9 @@ export function badLoops<Node, E extends Edge<Node>>(graph: LoopGraph<Node, E>):
   return fairComponents(graph).flatMap((component) => {
     const found = new Map<string, BadLoop<Node, E>>();
     const busy = new Map<string, { breach: Breach; nodes: Set<Node> }>();
-    const add = ({ property, subject }: Breach, entry: Node, cycle: () => E[]): void => {
+    const add = ({ property, subject, isLivelock }: Breach, entry: Node, cycle: () => E[]): void => {
       const key = breachKey({ property, subject });
-      if (!found.has(key)) found.set(key, { property, subject, entry, cycle });
+      if (!found.has(key)) found.set(key, { property, subject, isLivelock, entry, cycle });
     };
     for (const node of component.nodes) {
       for (const verdict of graph.verdictsOf(node).filter(isLasting)) {

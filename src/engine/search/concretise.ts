@@ -1,6 +1,7 @@
 import type { Schedule, ScheduledInstant } from '../schedule.js';
 import type { TimerSlot } from '../slots.js';
-import type { Passage, TimedEdge } from './timed-graph.js';
+import { partsOf } from './fuse.js';
+import { drifts, type Passage, type TimedEdge } from './timed-graph.js';
 
 /** `time[after] >= time[before] + gap + laps * period` */
 interface Constraint {
@@ -23,6 +24,11 @@ function firedIn({ from, due, moves }: Passage): TimerSlot[] {
   return [...due, ...[...(from?.idle.keys() ?? [])].filter(joins)];
 }
 
+function lapOf({ ending }: Hop): Pick<ScheduledInstant, 'livelock'> {
+  const lap = ending?.settled.livelock?.steps.flatMap(({ move }) => partsOf(move));
+  return lap ? { livelock: lap.map(({ label }) => label) } : {};
+}
+
 function constraintsOn(path: readonly Hop[]): Constraint[] {
   const constraints: Constraint[] = [];
   const armed = new Map<TimerSlot, { earliest: Offset; latest: Offset[] }>();
@@ -30,7 +36,7 @@ function constraintsOn(path: readonly Hop[]): Constraint[] {
     if (instant > 0) constraints.push({ before: instant - 1, after: instant, gap: 0, laps: 0 });
     const fired = firedIn(hop);
     for (const [timer, clock] of armed) {
-      const idle = hop.from?.idle.get(timer);
+      const idle = hop.from && drifts(hop.from, timer) ? hop.from.idle.get(timer) : undefined;
       if (idle) clock.latest = [{ instant, delay: idle.period }];
       for (const limit of clock.latest)
         constraints.push({ before: instant, after: limit.instant, gap: -limit.delay, laps: 0 });
@@ -110,6 +116,7 @@ export function concretise(prefix: readonly Hop[], cycle: readonly Hop[]): Sched
         at: solution.times[index] as number,
         timers: firedIn(hop).map(({ label }) => label),
         steps: hop.moves.map(({ label }) => label),
+        ...lapOf(hop),
       }),
     );
     const loop = { period: solution.period, instants: instants.slice(start, start + cycle.length) };

@@ -73,5 +73,7 @@ function runOn(runtime: Runtime, head: Move, readStart: Read, reads: Set<number>
     patch: patchFor(net, marks),
     touched: [...new Set(parts.flatMap(({ touched }) => touched))].filter(changed),
     families: [...new Set(parts.flatMap(({ families }) => families))],
+    restarts: parts.flatMap(({ restarts }) => restarts),
+    stops: parts.flatMap(({ stops }) => stops),
   };
 }

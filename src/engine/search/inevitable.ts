@@ -16,7 +16,7 @@ export function isInevitable(
   const spares = (judged: readonly (Breach & Judgement)[]): boolean =>
     judged.every((verdict) => verdict.status === 'ok' || breachKey(verdict) !== key);
   const isSparing = ({ to, marks, ending }: TimedEdge): boolean =>
-    spares(marks) && !ending?.unavoidable.includes(key) && spares(space.judge(to.settled.state, lasting));
+    spares(marks) && !ending?.unavoidable.includes(key) && spares(space.judge(to.settled, lasting));
   // To stay in a loop is to fire its idle timers.
   const idlesSafely = ({ to }: TimedEdge): boolean =>
     [...to.idle.values()].every(({ summary }) =>

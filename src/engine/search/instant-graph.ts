@@ -47,6 +47,7 @@ export class InstantGraph {
   /** Whether something from outside was on offer. */
   open = false;
   private readonly noted = new Set<Attempt>();
+  private readonly expanded = new Set<InstantNode>();
 
   constructor(
     readonly space: Space,
@@ -83,9 +84,26 @@ export class InstantGraph {
   /** Every order, breadth first. */
   exploreFully(): void {
     for (const node of this.nodes.values()) {
-      const moves = this.attempts(node).flatMap((attempt) => this.movesOf(attempt));
-      node.edges = moves.map((move) => ({ move, to: this.successor(node, move) }));
+      if (this.expanded.has(node)) continue;
+      node.edges = this.edgesOf(node, this.attempts(node));
+      this.expanded.add(node);
     }
+  }
+
+  /** `last` steps don't wait for a livelock to end. Says whether that lets any happen in these states. */
+  admitLastSteps(nodes: readonly InstantNode[]): boolean {
+    const grown = nodes.filter((node) => {
+      const waiting = node.offers.filter(({ role, actor }) => role === 'last' && !node.obliged?.includes(actor));
+      const attempts = waiting.map((offer) => this.attempt(node, offer)).filter(obliges);
+      node.obliged = [...(node.obliged ?? []), ...attempts.map(({ offer }) => offer.actor)];
+      node.edges = [...node.edges, ...this.edgesOf(node, attempts)];
+      return attempts.length > 0;
+    });
+    return grown.length > 0;
+  }
+
+  private edgesOf(node: InstantNode, attempts: readonly Attempt[]): StepEdge[] {
+    return attempts.flatMap((each) => this.movesOf(each)).map((move) => ({ move, to: this.successor(node, move) }));
   }
 
   /** Only the opposite of the default order, in which news travels slowest, but with all that is optional on its way. */
@@ -93,8 +111,8 @@ export class InstantGraph {
     for (const node of this.nodes.values()) {
       const attempts = this.attempts(node);
       const last = attempts.findLast(obliges);
-      const moves = attempts.filter((each) => each === last || !obliges(each)).flatMap((each) => this.movesOf(each));
-      node.edges = moves.map((move) => ({ move, to: this.successor(node, move) }));
+      const taken = attempts.filter((each) => each === last || !obliges(each));
+      node.edges = this.edgesOf(node, taken);
     }
   }
 

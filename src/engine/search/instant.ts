@@ -1,10 +1,10 @@
+import { settledKey } from '../loops.js';
 import type { Move } from '../moves.js';
 import type { Outcome, Settled } from '../space.js';
-import { HOT_LOOP_PROPERTY } from '../system.js';
 import { type Breach, breachKey, isUnsafe } from '../violation.js';
-import { badLoops, fairComponents, type LoopGraph } from './bad-loops.js';
 import { partsOf } from './fuse.js';
-import type { InstantGraph, InstantNode, StepEdge } from './instant-graph.js';
+import type { InstantGraph, InstantNode } from './instant-graph.js';
+import { livelocksIn } from './livelocks.js';
 
 export interface Ending extends Outcome {
   readonly moves: readonly Move[];
@@ -16,15 +16,12 @@ export interface Ending extends Outcome {
 
 export interface InstantBreach extends Breach {
   readonly moves: readonly Move[];
-  /** Steps that then repeat for ever, with no time passing. */
-  readonly cycle?: readonly Move[];
 }
 
 /** All that the rest of the search needs to know of an instant. */
 export interface InstantSummary {
   readonly endings: readonly Ending[];
   readonly breaches: readonly InstantBreach[];
-  readonly hot: boolean;
   readonly open: boolean;
   readonly reads: ReadonlySet<number>;
   readonly writes: ReadonlySet<number>;
@@ -54,23 +51,6 @@ function routesIn(graph: InstantGraph): Map<InstantNode, Route> {
   return routes;
 }
 
-/** Weak fairness: each actor takes a step in the cycle, or has none to take somewhere in it. */
-function loopGraphOf(graph: InstantGraph, nodes: readonly InstantNode[]): LoopGraph<InstantNode, StepEdge> {
-  return {
-    nodes,
-    edgesOf: (node) => node.edges.filter(({ move }) => !move.optional),
-    verdictsOf: ({ state }) => graph.space.judge(state, true),
-    marksOf: ({ move }) => move.marks,
-    fairness: (component, edgesOf) => {
-      const edges = [...component].flatMap(edgesOf);
-      const wants = [...new Set([...component].flatMap(({ obliged }) => obliged ?? []))].map(
-        (actor) => (edge: StepEdge) => edge.move.offer.actor === actor || !edge.to.obliged?.includes(actor),
-      );
-      return wants.every((wanted) => edges.some(wanted)) ? wants : undefined;
-    },
-  };
-}
-
 /** The nodes that some order reaches without the breach. */
 function reachedWithout({ start }: InstantGraph, breach: string): Set<InstantNode> {
   const reached = new Set([start]);
@@ -93,16 +73,19 @@ export function summarise(graph: InstantGraph, from: Settled, mayHaveCycles: boo
   const endings = new Map<string, Ending>();
   const endingAt = new Map<InstantNode, Ending | undefined>();
   const breaches = new Map<string, InstantBreach>();
-  const breach = ({ property, subject }: Breach, moves: () => Move[], cycle?: readonly StepEdge[]): void => {
+  const breach = ({ property, subject }: Breach, moves: () => Move[]): void => {
     const key = breachKey({ property, subject });
-    if (!breaches.has(key))
-      breaches.set(key, { property, subject, moves: moves(), cycle: cycle?.flatMap(({ move }) => partsOf(move)) });
+    if (!breaches.has(key)) breaches.set(key, { property, subject, moves: moves() });
   };
+  const livelocks = mayHaveCycles ? livelocksIn(graph, from, [...routes.keys()]) : [];
   for (const [node, { disturbances }] of routes) {
-    if (node.obliged?.length === 0) {
-      const outcome = space.end(from, node.state);
+    const atRest = node.obliged?.length === 0 ? [space.end(from, node.state)] : [];
+    for (const outcome of [
+      ...atRest,
+      ...livelocks.flatMap(({ entry, outcome }) => (entry === node ? [outcome] : [])),
+    ]) {
       const timers = [...outcome.timers].map(([{ index }, timer]) => `${index} ${Object.values(timer)}`);
-      const key = `${outcome.settled.state} ${timers} ${outcome.marks.map(({ index }) => index)}`;
+      const key = `${settledKey(outcome.settled)} ${timers} ${outcome.marks.map(({ index }) => index)}`;
       if (!endings.has(key))
         endings.set(key, { ...outcome, moves: movesTo(node), disturbed: disturbances > 0, unavoidable: [] });
       endingAt.set(node, endings.get(key));
@@ -119,22 +102,6 @@ export function summarise(graph: InstantGraph, from: Settled, mayHaveCycles: boo
     const spared = new Set([...reachedWithout(graph, key)].map((node) => endingAt.get(node)));
     for (const ending of endings.values()) if (!spared.has(ending)) ending.unavoidable.push(key);
   }
-  const loops = mayHaveCycles ? loopGraphOf(graph, [...routes.keys()]) : undefined;
-  const [hot] = loops ? fairComponents(loops) : [];
-  const settles = properties.find(({ name }) => name === HOT_LOOP_PROPERTY);
-  if (hot && settles) {
-    const entry = hot.nodes[0] as InstantNode;
-    breach({ property: settles, subject: '' }, () => movesTo(entry), hot.cycle(entry));
-  } else if (hot && loops) {
-    for (const loop of badLoops(loops)) breach(loop, () => movesTo(loop.entry), loop.cycle());
-  }
   const { open, reads, writes } = graph;
-  return {
-    endings: [...endings.values()],
-    breaches: [...breaches.values()],
-    hot: hot !== undefined,
-    open,
-    reads,
-    writes,
-  };
+  return { endings: [...endings.values()], breaches: [...breaches.values()], open, reads, writes };
 }

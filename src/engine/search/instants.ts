@@ -7,6 +7,7 @@ import { DUE, MAYBE } from '../timer-states.js';
 import type { Hurries } from './fuse.js';
 import { type InstantSummary, summarise } from './instant.js';
 import { type IdleTimer, InstantGraph, type InstantOptions } from './instant-graph.js';
+import { explorePastLivelocks } from './livelocks.js';
 import { exploreStubbornly } from './stubborn.js';
 
 /** A timer whose instant, in every order, does nothing but arm it again. */
@@ -16,8 +17,10 @@ export interface Idle extends IdleTimer {
 
 export interface Precision {
   readonly reduce: boolean;
-  /** An idle timer still can't fire early. Without, its phase is forgotten: far fewer states, and more runs. */
+  /** An idle timer drifts only once it has fired. Without, its phase is forgotten: far fewer states, and more runs. */
   readonly keepPhases: boolean;
+  /** Goes on in time from a livelock. Without, each is taken to last for ever, which only a run can confirm. */
+  readonly passesLivelocks: boolean;
   /** Each step runs on through the calls and cache updates that follow from it, with nothing in between. */
   readonly fuses: boolean;
   readonly hurries?: Hurries;
@@ -37,6 +40,8 @@ export class Instants {
     TimerSlot,
     { readonly values: ReadonlyMap<number, number>; readonly idle: Idle }
   >();
+  /** Whether a property looks at each state, and so sees two timers' instants overlap though they share nothing. */
+  readonly judgesEveryStep: boolean;
   private readonly stubborn: boolean;
 
   constructor(
@@ -45,16 +50,16 @@ export class Instants {
     readonly precision: Precision,
   ) {
     this.defaults = new DefaultInstants(space, budget);
+    this.judgesEveryStep = space.runtime.system.properties.some(({ everyStep }) => everyStep);
     // The reduction skips states, which a property of every state needs to see.
-    this.stubborn =
-      precision.reduce && !precision.scouts && !space.runtime.system.properties.some(({ everyStep }) => everyStep);
+    this.stubborn = precision.reduce && !precision.scouts && !this.judgesEveryStep;
   }
 
   /** Idle timers whose instants could disturb each other are not counted as idle. */
   idleIn(from: Settled): ReadonlyMap<TimerSlot, Idle> {
     let idle = this.idleTimers.get(from);
     if (!idle) {
-      const candidates = from.timers.flatMap((timer): [TimerSlot, Idle][] => {
+      const candidates = (from.livelock ? [] : from.timers).flatMap((timer): [TimerSlot, Idle][] => {
         const found = this.stillIdle(from, timer) ?? this.probe(from, timer);
         return found ? [[timer, found]] : [];
       });
@@ -98,7 +103,10 @@ export class Instants {
     try {
       isAcyclic = this.stubborn && exploreStubbornly(graph);
       if (scouts) graph.exploreContrarily();
-      else if (!isAcyclic) graph.exploreFully();
+      else if (!isAcyclic) {
+        graph.exploreFully();
+        explorePastLivelocks(graph);
+      }
     } catch (error) {
       if (!(error instanceof LimitReached)) throw error;
       this.limit = error;
@@ -109,8 +117,8 @@ export class Instants {
   /** A timer stays idle while nothing changes that its instant read, and no further step waits in the wings. */
   private stillIdle(from: Settled, timer: TimerSlot): Idle | undefined {
     const last = this.precision.reduce ? this.lastIdle.get(timer) : undefined;
-    if (!last) return undefined;
     const { space } = this;
+    if (!last || space.isPunctual(from, timer)) return undefined;
     const hasNoNewActor = from.offers.every(({ actor }) => last.values.has(actor));
     return hasNoNewActor && [...last.values].every(([slot, value]) => space.read(from.state, slot) === value)
       ? last.idle
@@ -122,7 +130,7 @@ export class Instants {
     if (!this.defaults.idlePeriod(from, timer)) return undefined;
     const summary = this.explore(from, this.space.withTimers(from, [[timer.index, DUE]]), { outside: false });
     const [ending, other] = summary.endings;
-    const period = ending && !other && !summary.hot && ending.settled === from ? idlePeriod(timer, ending) : undefined;
+    const period = ending && !other && ending.settled === from ? idlePeriod(timer, ending) : undefined;
     if (!ending || !period || this.limit) return undefined;
     const idle = { period, summary, moves: ending.moves, reads: summary.reads, writes: summary.writes };
     const values = new Map(

@@ -1,11 +1,12 @@
 import type { Budget } from '../budget.js';
+import { withPlainCounters } from '../counters.js';
 import { LimitReached } from '../errors.js';
 import type { Attempt } from '../moves.js';
 import type { Runtime } from '../runtime.js';
 import type { Schedule } from '../schedule.js';
 import { Space } from '../space.js';
 import type { Boot, Property } from '../system.js';
-import { type Breach, isUnsafe } from '../violation.js';
+import { type Breach, isLasting, isUnsafe } from '../violation.js';
 import { badLoops, type LoopGraph } from './bad-loops.js';
 import { concretise } from './concretise.js';
 import { isInevitable } from './inevitable.js';
@@ -14,6 +15,8 @@ import { type TimedEdge, TimedGraph, type TimedNode } from './timed-graph.js';
 
 /** A violation in the graph, which only a run can confirm. */
 export interface Suspect extends Breach {
+  /** All that the property has against the state. Suspects that differ in this can have different causes. */
+  readonly setting: string;
   /** Undefined if no exact timing leads there. */
   schedule(): Schedule | undefined;
 }
@@ -24,8 +27,8 @@ export interface Searched {
   readonly limit?: LimitReached;
   readonly judged: ReadonlySet<Property>;
   readonly attempted: ReadonlySet<Attempt>;
-  /** Whether some instant never ends. */
-  readonly hot: boolean;
+  /** Whether it went no further than a livelock. */
+  readonly stoppedAtLivelock: boolean;
   /** Whether no run escapes it. */
   isInevitable(breach: Breach): boolean;
 }
@@ -37,24 +40,26 @@ function pathTo(node: TimedNode | undefined): TimedEdge[] {
 }
 
 function suspectsIn(graph: TimedGraph, space: Space, loops: LoopGraph<TimedNode, TimedEdge>): Suspect[] {
-  const inInstants = graph.breaches.map((breach): Suspect => {
-    const schedule = (): Schedule | undefined => {
-      const found = concretise([...pathTo(breach.from), breach], []);
-      const steps = breach.cycle?.map(({ label }) => label);
-      const at = found?.prefix.at(-1)?.at ?? 0;
-      return found && steps ? { ...found, loop: { period: 0, instants: [{ at, timers: [], steps }] } } : found;
-    };
-    return { property: breach.property, subject: breach.subject, schedule };
+  const inInstants = graph.breaches.map(({ property, subject, ...passage }): Suspect => {
+    return { property, subject, setting: '', schedule: () => concretise([...pathTo(passage.from), passage], []) };
   });
+  const settingIn = ({ settled }: TimedNode, breach: Breach): string => {
+    const verdicts = space.judge(settled, isLasting(breach));
+    const like = verdicts.filter(({ property, status }) => property === breach.property && status !== 'ok');
+    return JSON.stringify(like.map(({ subject, detail }) => [subject, withPlainCounters(detail)]));
+  };
   const inStates = graph.nodes.flatMap((node) =>
     space
-      .judge(node.settled.state, false)
+      .judge(node.settled, false)
       .filter(isUnsafe)
-      .map(({ property, subject }): Suspect => ({ property, subject, schedule: () => concretise(pathTo(node), []) })),
+      .map(({ property, subject }): Suspect => {
+        const setting = settingIn(node, { property, subject });
+        return { property, subject, setting, schedule: () => concretise(pathTo(node), []) };
+      }),
   );
-  const inLoops = badLoops(loops).map(({ property, subject, entry, cycle }): Suspect => {
+  const inLoops = badLoops(loops).map(({ entry, cycle, ...breach }): Suspect => {
     const lap = (): TimedEdge[] => cycle().filter(({ ending }) => ending);
-    return { property, subject, schedule: () => concretise(pathTo(entry), lap()) };
+    return { ...breach, setting: settingIn(entry, breach), schedule: () => concretise(pathTo(entry), lap()) };
   });
   return [...inInstants, ...inStates, ...inLoops];
 }
@@ -80,15 +85,16 @@ export function search(runtime: Runtime, boot: Boot, budget: Budget, precision: 
   const loops: LoopGraph<TimedNode, TimedEdge> = {
     nodes: graph.nodes,
     edgesOf: ({ edges }) => edges,
-    verdictsOf: ({ settled }) => space.judge(settled.state, true),
+    verdictsOf: ({ settled }) => space.judge(settled, true),
     marksOf: ({ marks }) => marks,
+    fairness: (component, edgesOf) => graph.deadlinesIn([...component].flatMap(edgesOf)),
   };
   return {
     suspects: suspectsIn(graph, space, loops),
     limit: instants.limit,
     judged: space.judged,
     attempted,
-    hot: graph.hot,
+    stoppedAtLivelock: graph.stoppedAtLivelock,
     isInevitable: (breach) => isInevitable(breach, graph, space, loops),
   };
 }

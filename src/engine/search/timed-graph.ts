@@ -1,7 +1,9 @@
+import { settledKey } from '../loops.js';
 import type { Move } from '../moves.js';
 import type { Mark, TimerSlot } from '../slots.js';
 import type { Settled } from '../space.js';
 import type { Boot } from '../system.js';
+import type { State } from '../vectors.js';
 import type { Ending, InstantBreach, InstantSummary } from './instant.js';
 import type { Idle, Instants } from './instants.js';
 import { Zone } from './zone.js';
@@ -10,7 +12,7 @@ import { Zone } from './zone.js';
 export interface TimedNode {
   readonly settled: Settled;
   readonly zone: Zone;
-  /** The timers that may be late by any amount, and never fire alone. */
+  /** The timers whose firing changes nothing. They drift, so they may be due at any moment. */
   readonly idle: ReadonlyMap<TimerSlot, Idle>;
   readonly edges: TimedEdge[];
   /** The edge by which it was first reached. */
@@ -36,6 +38,9 @@ export interface TimedEdge extends Passage {
 
 export interface PassageBreach extends InstantBreach, Passage {}
 
+/** A settled state can be met at so many times before its windows are widened. */
+const ZONES_BEFORE_WIDENING = 16;
+
 type Branch = { readonly zone: Zone; readonly replaced: readonly TimerSlot[] };
 
 /** The graph of settled states. Time passes on its edges and no deadline is skipped, so its cycles are fair. */
@@ -43,8 +48,12 @@ export class TimedGraph {
   readonly nodes: TimedNode[] = [];
   readonly bootEdges: TimedEdge[] = [];
   readonly breaches: PassageBreach[] = [];
-  /** Whether an instant had no end. */
-  hot = false;
+  /** Whether the search went no further than a livelock. */
+  stoppedAtLivelock = false;
+  /** The timers that may fire anywhere in a window, each with the longest that it was armed for. */
+  private readonly windows = new Map<TimerSlot, number>();
+  private readonly widened = new Set<TimerSlot>();
+  private readonly zoneCounts = new Map<State, number>();
   private readonly known = new Map<string, TimedNode>();
   private readonly seen = new Set<InstantSummary>();
 
@@ -65,19 +74,37 @@ export class TimedGraph {
 
   expand(node: TimedNode): void {
     const running = node.settled.timers.filter((timer) => !node.idle.has(timer));
-    if (running.length === 0) node.edges.push({ from: node, to: node, due: [], moves: [], marks: [], replaced: [] });
+    const stops = node.settled.livelock !== undefined && !this.instants.precision.passesLivelocks;
+    if (stops || running.length === 0) {
+      node.edges.push({ from: node, to: node, due: [], moves: [], marks: [], replaced: [] });
+    }
+    this.stoppedAtLivelock ||= stops;
+    if (stops) return;
+    for (const timer of node.idle.keys()) if (!drifts(node, timer)) this.fireIdly(node, timer);
     for (const [due, zone] of dueSets(node.zone.elapsed(), running)) {
       if (due.length > 0) this.fire(node, due, zone);
       else this.fireBetweenDeadlines(node, zone);
     }
   }
 
+  /** The first firing of an idle timer is on time. It drifts from then on. */
+  private fireIdly(from: TimedNode, timer: TimerSlot): void {
+    const { period, summary } = from.idle.get(timer) as Idle;
+    const zone = from.zone.elapsed().whereAtMost(timer.index, 0)?.with(timer.index, period, period);
+    if (!zone) return;
+    const to = this.nodeOf(from.settled, zone, from.idle, (each) => each === timer || drifts(from, each));
+    const edge = { from, to, due: [timer], moves: [], ending: summary.endings[0], marks: [], replaced: [] };
+    to.parent ??= edge;
+    from.edges.push(edge);
+  }
+
   /** What comes from outside can come at any moment, and also in the middle of an idle timer's instant. */
   private fireBetweenDeadlines(node: TimedNode, zone: Zone): void {
     if (node.settled.offers.length > 0) this.fire(node, [], zone);
+    const mayOverlap = this.instants.judgesEveryStep && node.idle.size > 1;
     for (const [timer, { summary }] of node.idle) {
       const due = zone.has(timer.index) ? zone.whereAtMost(timer.index, 0) : zone;
-      if (due && summary.open) this.fire(node, [timer], due);
+      if (due && (summary.open || mayOverlap)) this.fire(node, [timer], due);
       else if (due) this.record(node, [timer], summary);
     }
   }
@@ -92,7 +119,6 @@ export class TimedGraph {
   private record(from: TimedNode | undefined, due: readonly TimerSlot[], summary: InstantSummary): void {
     if (this.seen.has(summary)) return;
     this.seen.add(summary);
-    this.hot ||= summary.hot;
     for (const breach of summary.breaches) this.breaches.push({ ...breach, from, due });
   }
 
@@ -100,38 +126,84 @@ export class TimedGraph {
     this.record(from, due, summary);
     const unprompted = from !== undefined && due.every((timer) => from.idle.has(timer));
     for (const ending of summary.endings) {
-      if (unprompted && !ending.disturbed) continue;
+      // A livelock that can end by itself may do so at any moment.
+      if (unprompted && !ending.disturbed && !from.settled.livelock) continue;
+      for (const [timer, { phase, earliest, latest }] of ending.timers) {
+        if (phase === 'set' && earliest < latest)
+          this.windows.set(timer, Math.max(latest, this.windows.get(timer) ?? 0));
+      }
       const idle = this.instants.idleIn(ending.settled);
       for (const branch of zonesAfter(zone, ending, from?.idle ?? new Map(), idle, this.keepPhases)) {
-        const to = this.nodeOf(ending.settled, branch.zone, idle);
+        const driftsOn = (timer: TimerSlot): boolean => {
+          const isRenewed = ending.timers.get(timer)?.phase === 'set' || branch.replaced.includes(timer);
+          return from !== undefined && drifts(from, timer) && !isRenewed;
+        };
+        const to = this.nodeOf(ending.settled, branch.zone, idle, driftsOn);
         const edge = { from, to, due, moves: ending.moves, ending, marks: ending.marks, replaced: branch.replaced };
         to.parent ??= edge;
-        if (!ending.disturbed) (from?.edges ?? this.bootEdges).push(edge);
+        if (!ending.disturbed && !unprompted) (from?.edges ?? this.bootEdges).push(edge);
         this.instants.budget.transitions++;
       }
     }
   }
 
-  private nodeOf(settled: Settled, exact: Zone, candidates: ReadonlyMap<TimerSlot, Idle>): TimedNode {
+  /**
+   * A retry every 5ms in a window of 5m would meet one state at 60,000 times. So the search forgets how much of each
+   * window is left. That adds runs, which confirmation rules out, and cycles, which `deadlinesIn` does.
+   */
+  private widen(exact: Zone): Zone {
+    let zone = exact;
+    for (const [timer, longest] of this.windows) {
+      if (!zone.has(timer.index)) continue;
+      zone = zone.with(timer.index, 0, longest);
+      this.widened.add(timer);
+    }
+    return zone;
+  }
+
+  /** For each widened window, the edges of which a cycle needs one, as no window stays open for ever. */
+  deadlinesIn(edges: readonly TimedEdge[]): ((edge: TimedEdge) => boolean)[] | undefined {
+    const wants = [...this.widened].map(
+      (timer) => (edge: TimedEdge) =>
+        !edge.to.settled.timers.includes(timer) || edge.ending?.timers.has(timer) === true,
+    );
+    return wants.every((wanted) => edges.some(wanted)) ? wants : undefined;
+  }
+
+  private nodeOf(
+    settled: Settled,
+    exact: Zone,
+    candidates: ReadonlyMap<TimerSlot, Idle>,
+    isDrifting: (timer: TimerSlot) => boolean,
+  ): TimedNode {
     let zone = exact;
     const idle = new Map<TimerSlot, Idle>();
     for (const [timer, candidate] of candidates) {
       // A timer that was armed for longer than its period stays exact until it has fired.
-      if (zone.has(timer.index) && zone.upper(timer.index) > candidate.period) continue;
+      const upper = zone.has(timer.index) ? zone.upper(timer.index) : 0;
+      if (upper > candidate.period && Number.isFinite(upper)) continue;
       idle.set(timer, candidate);
-      zone = this.keepPhases ? zone.withoutDeadline(timer.index) : zone.without(timer.index);
+      if (!this.keepPhases) zone = zone.without(timer.index);
+      else if (isDrifting(timer)) zone = zone.withoutDeadline(timer.index);
     }
-    const key = `${settled.state} ${zone.key}`;
+    const zones = this.zoneCounts.get(settled.state) ?? 0;
+    if (zones >= ZONES_BEFORE_WIDENING && !this.keepPhases) zone = this.widen(zone);
+    const key = `${settledKey(settled)} ${zone.key}`;
     let node = this.known.get(key);
     if (!node) {
       this.instants.budget.countStates();
       node = { settled, zone, idle, edges: [] };
+      this.zoneCounts.set(settled.state, zones + 1);
       this.known.set(key, node);
       this.nodes.push(node);
     }
     return node;
   }
 }
+
+/** Whether the timer is idle and has no deadline left. */
+export const drifts = ({ idle, zone }: TimedNode, timer: TimerSlot): boolean =>
+  idle.has(timer) && (!zone.has(timer.index) || zone.upper(timer.index) === Number.POSITIVE_INFINITY);
 
 /** Each set of timers that can be the first to fall due, together; and the empty set, for the moments before. */
 function* dueSets(zone: Zone, [timer, ...others]: readonly TimerSlot[]): Generator<[TimerSlot[], Zone]> {

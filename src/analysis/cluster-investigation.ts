@@ -1,0 +1,188 @@
+import { displayKey } from '../../model/kubernetes/object.js';
+import type { TimelineStep } from '../../model/world/scenario.js';
+import { disturbed, type UserAction, userActions } from '../../properties/disturbances.js';
+import type { Attempt } from '../engine/moves.js';
+import type { Collector } from '../engine/prove.js';
+import type { Run } from '../engine/run/simulation.js';
+import type { Boot } from '../engine/system.js';
+import type { Breach, Violation } from '../engine/violation.js';
+import type { Result, TraceStep } from '../report/report.js';
+import { misspellingsIn } from '../scenario/misspellings.js';
+import { maskerOf } from '../secrets/masker.js';
+import { describeFaults, staticAssumptions } from './bounds.js';
+import type { ClusterSystem } from './cluster-system.js';
+import { Cones } from './cones.js';
+import { expectationsIn } from './expectations.js';
+import { type ClusterCase, findingOf } from './findings.js';
+import { fuzz, sample } from './fuzzing.js';
+import { Investigation } from './investigation.js';
+import { narrateActions } from './narrate.js';
+import type { AnalysisOptions, RunMode } from './options.js';
+import { planSearch } from './plan.js';
+import { remediesFor } from './remedies.js';
+import { ResultBuilder, type RootCause } from './result-builder.js';
+import { rootCauses } from './root-cause.js';
+import { factsIn } from './run-facts.js';
+import { scoutFaults } from './scout.js';
+import { SlicedSearch } from './sliced-search.js';
+
+const repeatsForEver = ({ every, until }: TimelineStep): boolean => every !== undefined && until === undefined;
+
+/** The timeline with its repeating steps ended, two laps after its last single step. */
+function withoutRepeats(timeline: readonly TimelineStep[]): TimelineStep[] {
+  const end = Math.max(0, ...timeline.map(({ at, latest, until }) => until ?? latest ?? at ?? 0));
+  return timeline.map((step) => (repeatsForEver(step) ? { ...step, until: end + 2 * (step.every ?? 0) } : step));
+}
+
+/** Whether it is a violation of `settles`, by changes that come at intervals. */
+const keepsChanging = ({ property, isLivelock }: Breach): boolean => Boolean(property.judgeLivelock) && !isLivelock;
+
+/** One analysis of one scenario. */
+export class ClusterInvestigation extends Investigation<ClusterCase> {
+  /** Whether controllers kept changing things in a run with repeating steps, which they may only be answering. */
+  private mayKeepChanging = false;
+
+  constructor(
+    readonly system: ClusterSystem,
+    mode: RunMode,
+    options: AnalysisOptions,
+  ) {
+    const { scenario, world, extension, properties } = system;
+    const heading = { name: scenario.name, mode, flux: extension.withoutFlux ? null : scenario.flux };
+    const known = scenario.known.map(({ property, object }) => ({ property, object: object && displayKey(object) }));
+    super(system, new ResultBuilder(heading, properties, known), options);
+    const { bounds, assumptions, inconclusiveReasons } = this.results;
+    bounds.orders = 'the default order only';
+    bounds.time = 'calls and cache updates take no time, and there is no jitter';
+    for (const assumption of staticAssumptions(world)) assumptions.add(assumption);
+    for (const part of [...(scenario.unchecked ?? []), ...world.manifests.flatMap(misspellingsIn)])
+      inconclusiveReasons.add(part);
+  }
+
+  check(): void {
+    const { system, prover, results, options } = this;
+    const { timeline, faults } = system.scenario;
+    if (
+      faults.staleList &&
+      !faults.restart &&
+      !faults.any &&
+      !timeline.some(({ action }) => action.type === 'restart')
+    ) {
+      results.notes.add('staleList strikes only an informer that starts, so allow a restart as well');
+    }
+    const attempted = new Set<Attempt>();
+    this.runByDefault(attempted);
+    const cones = new Cones(system.world, prover.fast.slots);
+    cones.learn(attempted);
+    const search = (steps: readonly TimelineStep[], collector: Collector): void => {
+      const isCleared = new SlicedSearch(this, cones, steps, collector).run();
+      if (isCleared || options.maxStates !== undefined || results.fails) return;
+      sample(this, system.boot({ timeline: steps }), this.faultCount, collector);
+    };
+    const collector = this.collector(timeline);
+    if (planSearch(system, options, cones).scouts && scoutFaults(this, collector)) return;
+    search(timeline, collector);
+    // Users' code that waits for a high generation shows that only where counters are not renumbered.
+    if (system.extension.models && results.cases.length === 0) collector.add(prover.confirm(system.boot()));
+    if (this.mayKeepChanging) search(...this.onceRepeatsStop());
+  }
+
+  replayScenario(): void {
+    const { timeline, schedule } = this.system.scenario;
+    const run = this.replay(this.system.boot(), this.collector(timeline), schedule);
+    this.results.expectations = expectationsIn(run, timeline);
+    this.runWithoutRepeats();
+  }
+
+  fuzz(): void {
+    const { system } = this;
+    const { scenario } = system;
+    const boots = new Map<string, Boot>();
+    const ids = new Map<UserAction, number>();
+    const bootOf = (actions: readonly UserAction[]): Boot => {
+      const key = actions.map((action) => ids.get(action) ?? ids.set(action, ids.size).size - 1).join();
+      const boot = boots.get(key) ?? system.boot({ timeline: disturbed(scenario.timeline, actions) });
+      boots.set(key, boot);
+      return boot;
+    };
+    this.results.bounds.orders = 'random orders, delays and user actions';
+    this.runByDefault();
+    fuzz(this, system.boot(), {
+      faults: this.faultCount,
+      inputs: userActions(scenario),
+      bootOf,
+      collectorFor: (actions) => this.collector(disturbed(scenario.timeline, actions), narrateActions(actions)),
+    });
+    this.runWithoutRepeats();
+  }
+
+  protected override causesIn(run: Run, violations: readonly Violation[]): RootCause[] {
+    return rootCauses(run, violations);
+  }
+
+  protected override observe(run: Run): void {
+    super.observe(run);
+    for (const { text } of factsIn(run.instants, 'assumption')) this.results.assumptions.add(text);
+  }
+
+  protected override tryRemedies(): void {
+    for (const entry of [...this.results.cases]) {
+      this.options.onProgress(`trying remedies for ${entry.finding.object}`);
+      this.results.amend(entry, { remedies: remediesFor(entry, this.system, this.prover) });
+    }
+  }
+
+  protected override report(finished: boolean): Result {
+    return maskerOf(this.system.scenario).mask(super.report(finished));
+  }
+
+  private get faultCount(): number {
+    return Object.values(this.system.scenario.faults).reduce((sum, count) => sum + count, 0);
+  }
+
+  /** Answers to a repeating step don't count against `settles`, which is judged once such steps have stopped. */
+  private collector(
+    timeline: readonly TimelineStep[],
+    added?: readonly TraceStep[],
+    only = (_: Breach) => true,
+  ): Collector {
+    const { scenario } = this.system;
+    const counts = (breach: Breach): boolean => {
+      const isExcused = keepsChanging(breach) && timeline.some(repeatsForEver);
+      this.mayKeepChanging ||= isExcused && timeline === scenario.timeline;
+      return !isExcused && only(breach);
+    };
+    return this.collecting(
+      (witness, cause) => ({ witness, cause, timeline, finding: findingOf(scenario, witness, cause, added) }),
+      counts,
+    );
+  }
+
+  private onceRepeatsStop(): [readonly TimelineStep[], Collector] {
+    const timeline = withoutRepeats(this.system.scenario.timeline);
+    return [timeline, this.collector(timeline, [], ({ property }) => Boolean(property.judgeLivelock))];
+  }
+
+  /** The default order finds most of what there is to find, and at once. */
+  private runByDefault(attempted?: Set<Attempt>): void {
+    const { timeline, faults } = this.system.scenario;
+    this.results.bounds.faults = describeFaults(faults);
+    this.results.expectations = expectationsIn(
+      this.runOnce(timeline, this.collector(timeline), attempted),
+      timeline,
+      false,
+    );
+  }
+
+  private runWithoutRepeats(): void {
+    if (this.mayKeepChanging) this.runOnce(...this.onceRepeatsStop());
+  }
+
+  private runOnce(timeline: readonly TimelineStep[], collector: Collector, attempted?: Set<Attempt>): Run {
+    const boot = this.system.boot({ timeline });
+    const witness = this.prover.run(boot, undefined, attempted);
+    this.observe(witness.run);
+    if (collector.isNew(witness)) collector.add(this.prover.confirm(boot));
+    return witness.run;
+  }
+}

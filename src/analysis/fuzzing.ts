@@ -1,0 +1,40 @@
+import fc from 'fast-check';
+import { type FuzzOptions, fuzzRuns } from '../engine/fuzz.js';
+import type { Collector } from '../engine/prove.js';
+import type { Boot } from '../engine/system.js';
+import type { Investigation } from './investigation.js';
+
+const RUNS_PER_UPDATE = 25;
+const SAMPLED_RUNS = 20;
+
+type Varied<Input> = Pick<FuzzOptions<Input>, 'faults' | 'inputs' | 'bootOf' | 'collectorFor'>;
+
+/** For runs that differ only in their orders, delays and faults. */
+export function sameBoot(boot: Boot, faults: number, collector: Collector): Varied<null> {
+  return { faults, inputs: fc.constant(null), bootOf: () => boot, collectorFor: () => collector };
+}
+
+/** Makes this shard's share of the random runs. */
+export function fuzz<Input>({ prover, results, options }: Investigation, typical: Boot, varied: Varied<Input>): void {
+  const { seed, runs, shard, onProgress } = options;
+  results.seed = seed;
+  let made = 0;
+  const fuzzed = fuzzRuns(prover, typical, {
+    ...varied,
+    seed: seed + shard.index,
+    runs: Math.ceil(runs / shard.count),
+    onRun: () => ++made % RUNS_PER_UPDATE === 0 && onProgress(`${made} runs`),
+  });
+  results.stats.runs = fuzzed.runs;
+  results.countJudged(fuzzed.judged);
+  for (const doubt of fuzzed.doubts) results.inconclusiveReasons.add(doubt);
+}
+
+/** A few random runs of what a search could not finish. The seed is fixed, as `check` always gives the same report. */
+export function sample({ prover, results }: Investigation, boot: Boot, faults: number, collector: Collector): void {
+  results.stats.runs = fuzzRuns(prover, boot, {
+    ...sameBoot(boot, faults, collector),
+    seed: 0,
+    runs: SAMPLED_RUNS,
+  }).runs;
+}
