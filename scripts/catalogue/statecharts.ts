@@ -138,7 +138,7 @@ export function statechartsPage(): string {
     '# Statecharts\n',
     'Drawn from the machines by `npm run catalogue`. An arrow names the call or event that takes it, and its guard in',
     'brackets; `[if]` is a guard without a name. Of the arrows from one state, the first that applies is taken.\n',
-    'For sources and images, `[met x]` means that the reconcile met the error `x`, and `[release x]`',
+    'For sources and images, `[met x]` means that the reconcile met the [error](flux/messages.md) `x`, and `[release x]`',
     "that the running release has the entry `x` of its controller's `behaviours.ts`. A reconcile makes its requests in one",
     'call, and the states after the call decide what its first error leads to:\n',
     '| State | The next attempt |\n|---|---|',

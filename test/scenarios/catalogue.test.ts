@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { expect, it } from 'vitest';
 import { bundledScenarios } from '../../scripts/bundled-scenarios.js';
+import { messagesPage } from '../../scripts/catalogue/messages.js';
 import { statechartsPage } from '../../scripts/catalogue/statecharts.js';
 
 it('lists exactly the stuck scenarios (else: npm run catalogue)', () => {
@@ -10,4 +11,8 @@ it('lists exactly the stuck scenarios (else: npm run catalogue)', () => {
 
 it('shows the statecharts as they are (else: npm run catalogue -- --statecharts)', () => {
   expect(readFileSync('docs/statecharts.md', 'utf8')).toBe(statechartsPage());
+});
+
+it('lists each message with releases that have it (else: npm run catalogue -- --statecharts)', async () => {
+  expect(readFileSync('docs/flux/messages.md', 'utf8')).toBe(await messagesPage());
 });

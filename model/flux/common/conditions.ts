@@ -48,3 +48,14 @@ export function withoutConditions(object: KubeObject, ...types: readonly string[
   if (conditions.length === conditionsOf(object).length) return object;
   return withStatus(object, { conditions: conditions.length > 0 ? conditions : undefined });
 }
+
+export type Reasoned = Pick<Condition, 'reason' | 'message'>;
+
+export const marked = (object: KubeObject, type: string, status: Condition['status'], text: Reasoned): KubeObject =>
+  withCondition(object, { type, status, reason: text.reason, message: text.message });
+
+export const reconciling = (object: KubeObject, text: Reasoned): KubeObject =>
+  marked(withoutConditions(object, 'Stalled'), 'Reconciling', 'True', text);
+
+export const stalled = (object: KubeObject, text: Reasoned): KubeObject =>
+  marked(withoutConditions(object, 'Reconciling'), 'Stalled', 'True', text);

@@ -1,5 +1,5 @@
 import { MINUTE, parseDuration, SECOND } from '../../../src/engine/duration.js';
-import type { KubeObject } from '../../kubernetes/object.js';
+import { type KubeObject, type ObjectKey, parseKey } from '../../kubernetes/object.js';
 import type { Settings } from '../../runtime/definition.js';
 import { isRepository, type Scenario } from '../../world/scenario.js';
 import { isWithin, type ReleaseRange } from '../releases.js';
@@ -56,9 +56,16 @@ type WithFlags = Pick<Settings, 'flags'>;
 
 export const flagValue = ({ flags }: WithFlags, name: string): string | undefined => flags[name]?.at(-1);
 
-export function durationFlag(settings: WithFlags, name: string, fallback: number): number {
+function durationFlag(settings: WithFlags, name: string, fallback: number): number {
   return parseDuration(flagValue(settings, name) ?? '') || fallback;
 }
+
+export const dependencyDelay = (settings: WithFlags): number =>
+  durationFlag(settings, 'requeue-dependency', 30 * SECOND);
+
+/** Whether the controller refuses a reference from `object` to `target`. */
+export const crossesNamespaces = (settings: WithFlags, object: KubeObject, target: ObjectKey): boolean =>
+  flagValue(settings, 'no-cross-namespace-refs') === 'true' && parseKey(target).namespace !== object.metadata.namespace;
 
 export function featureGate({ flags }: WithFlags, name: string, fallback = false): boolean {
   const entry = flags['feature-gates']?.findLast((gate) => gate.startsWith(`${name}=`));

@@ -4,6 +4,7 @@ import { failureOf } from '../../runtime/client.js';
 import type { ControllerDefinition, PassResult, Predicate, Settings, Watch } from '../../runtime/definition.js';
 import { conditionOf, withStatus } from './conditions.js';
 import { updateWithFinalizer } from './finalizer-update.js';
+import { shared } from './messages.js';
 import { type PatchOptions, patchActors, patchStage } from './patch-stage.js';
 import {
   generationOrRequestChanged,
@@ -125,7 +126,7 @@ function reconcileChart(options: FluxController<ReconcileContext>): AnyStateMach
       },
       admitted: { always: [{ guard: 'isSuspended', target: 'suspended' }, { target: 'working' }] },
       suspended: {
-        entry: emit({ type: 'log', level: 'info', message: 'reconciliation is suspended for this object' }),
+        entry: emit({ type: 'log', level: 'info', message: shared.suspended({}) }),
         always: 'concluding',
       },
       working: embedded(work, 'concluding'),

@@ -1,7 +1,7 @@
 import { CallFailure } from '../../../src/engine/effects.js';
 import type { JsonObject } from '../../../src/engine/json.js';
 import { type Failure, fail } from '../../runtime/client.js';
-import type { Message } from './messages.js';
+import type { InRelease, Message } from './messages.js';
 
 /** What went wrong, and what the reconcile had put in the status by then. The statechart decides how to retry. */
 export type ReconcileError = Message & { readonly status?: JsonObject };
@@ -16,13 +16,36 @@ export function stop(error: ReconcileError): never {
   return fail(error);
 }
 
-/** Restates a failure of `run`, as Go wraps an error. A slow remote's request to wait passes through. */
-export function wrapping<Value>(wrap: (error: string, failure: Failure) => ReconcileError, run: () => Value): Value {
+type Attempt<Value> = { readonly value: Value; readonly failure?: undefined } | { readonly failure: Failure };
+
+export function attempt<Value>(run: () => Value): Attempt<Value> {
   try {
-    return run();
-  } catch (thrown) {
-    if (!(thrown instanceof CallFailure) || 'wait' in (thrown.error as Failure)) throw thrown;
-    const failure = thrown.error as Failure;
-    return stop(wrap(failure.message, failure));
+    return { value: run() };
+  } catch (error) {
+    // A slow remote's request to wait is no failure.
+    if (error instanceof CallFailure && !('wait' in (error.error as Failure)))
+      return { failure: error.error as Failure };
+    throw error;
   }
+}
+
+/** The failure of a request, where the controller carries on. */
+export const failureIn = (run: () => unknown): Failure | undefined => attempt(run).failure;
+
+/** Restates a failure of `run`. New words alone keep its code and reason. */
+export function rewording<Value>(reword: (failure: Failure) => Failure | string, run: () => Value): Value {
+  const result = attempt(run);
+  if (!result.failure) return result.value;
+  const reworded = reword(result.failure);
+  return fail(typeof reworded === 'string' ? { ...result.failure, message: reworded } : reworded);
+}
+
+/** Puts a failure of `run` into the `{error}` of a template, as Go wraps an error. */
+export function wrapping<Values, Value>(
+  at: InRelease,
+  say: (values: Values, at: InRelease) => Message | string,
+  values: Omit<NoInfer<Values>, 'error'>,
+  run: () => Value,
+): Value {
+  return rewording(({ message }) => say({ ...values, error: message } as Values, at), run);
 }

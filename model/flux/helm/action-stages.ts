@@ -1,19 +1,27 @@
-// The Helm library's actions, as stages. They read `job` and leave the outcome in it.
-// Source: helm/helm v3.12.0 pkg/action/{install,upgrade,rollback,uninstall,hooks}.go.
 import { assign } from 'xstate';
 import { patchStage } from '../common/patch-stage.js';
 import { type HelmContext, jobContext, type WithJob } from './context.js';
-import { type HookRun, hookError, type Phase, timeoutError } from './deploy-calls.js';
-import { helmSetup, messageOf } from './setup.js';
+import { type HookRun, hookError, type Phase } from './deploy-calls.js';
+import { library } from './messages.js';
+import { helmSetup, messageOf, type Stage } from './setup.js';
 
 type Args = { readonly context: HelmContext };
-type Stage = Parameters<typeof helmSetup.createStateConfig>[0];
+
+/** A call that updates the job. Its failure is left there. */
+const step = (src: 'prepare' | 'applyObjects' | 'loadRelease', next: string, failed: string): Stage => ({
+  invoke: {
+    src,
+    input: jobContext,
+    onDone: { target: next, actions: 'keepJob' },
+    onError: { target: failed, actions: 'failJob' },
+  },
+});
 
 /** Runs the hooks of a phase, all at once. A failure is left in the job. */
 function hooks(phase: Phase, next: string, failed: string): Stage {
   const run = ({ context }: Args): HookRun => ({ ...(context as WithJob), phase });
   const error = (args: Args & { readonly event: object }): string => hookError(run(args), messageOf(args.event));
-  const late = (args: Args): string => hookError(run(args), 'timed out waiting for the condition');
+  const late = (args: Args): string => hookError(run(args), library.hookTimedOut({}));
   const onError = { target: 'over', actions: { type: 'failJobWith', params: error } } as const;
   return {
     initial: 'selecting',
@@ -34,14 +42,7 @@ function hooks(phase: Phase, next: string, failed: string): Stage {
 export const deploying = helmSetup.createStateConfig({
   initial: 'preparing',
   states: {
-    preparing: {
-      invoke: {
-        src: 'prepare',
-        input: jobContext,
-        onDone: { target: 'prepared', actions: 'keepJob' },
-        onError: { target: 'over', actions: 'failJob' },
-      },
-    },
+    preparing: step('prepare', 'prepared', 'over'),
     prepared: {
       always: [
         { guard: 'actionFailed', target: 'over' },
@@ -53,14 +54,7 @@ export const deploying = helmSetup.createStateConfig({
       wholeStatus: ({ settings }: HelmContext) => !settings.behaviours.helmAtomicRelease,
     }),
     runningPreHooks: hooks('pre', 'applying', 'recording'),
-    applying: {
-      invoke: {
-        src: 'applyObjects',
-        input: jobContext,
-        onDone: { target: 'applied', actions: 'keepJob' },
-        onError: { target: 'recording', actions: 'failJob' },
-      },
-    },
+    applying: step('applyObjects', 'applied', 'recording'),
     applied: {
       always: [
         { guard: 'actionFailed', target: 'recording' },
@@ -94,14 +88,7 @@ export const deploying = helmSetup.createStateConfig({
 export const uninstalling = helmSetup.createStateConfig({
   initial: 'loading',
   states: {
-    loading: {
-      invoke: {
-        src: 'loadRelease',
-        input: jobContext,
-        onDone: { target: 'loaded', actions: 'keepJob' },
-        onError: { target: 'over', actions: 'failJob' },
-      },
-    },
+    loading: step('loadRelease', 'loaded', 'over'),
     loaded: {
       always: [
         { guard: 'actionFailed', target: 'over' },
@@ -128,7 +115,7 @@ export const uninstalling = helmSetup.createStateConfig({
           target: 'forgetting',
           actions: {
             type: 'failJobWith',
-            params: ({ context }) => `uninstallation completed with 1 error(s): ${timeoutError(context)}`,
+            params: ({ context }) => library.uninstallIncomplete({ error: library.timedOut({}, context) }),
           },
         },
       },

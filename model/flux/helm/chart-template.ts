@@ -1,32 +1,26 @@
-// Source: fluxcd/helm-controller v0.36.2 internal/controller/helmrelease_controller_chart.go and
-// v1.6.3 internal/reconcile/helmchart_template.go.
 import { type JsonObject, jsonEqual } from '../../../src/engine/json.js';
 import { type KubeObject, type ObjectKey, objectKey, parseKey } from '../../kubernetes/object.js';
 import { asObject } from '../../kubernetes/plain-data.js';
 import { type Client, fail } from '../../runtime/client.js';
 import { withStatus } from '../common/conditions.js';
 import { goDuration } from '../common/finalizer-update.js';
-import { durationOf, flagValue } from '../common/process-settings.js';
+import { crossesNamespaces, durationOf } from '../common/process-settings.js';
 import { call } from '../common/reconcile.js';
+import { failureIn, wrapping } from '../common/reconcile-error.js';
 import { fluxApiVersion } from '../kinds.js';
 import type { HelmContext, Update } from './context.js';
-import { explaining, failureIn } from './helm-client.js';
+import { say } from './messages.js';
 import { originLabels } from './render.js';
 import { legacyView } from './source.js';
-import { field, HELM_CHART, intervalOf, namespaceOf, templateKey, textOf } from './spec.js';
+import { field, HELM_CHART, intervalOf, templateKey, textOf } from './spec.js';
 
-export function pathOf(key: ObjectKey): string {
+function pathOf(key: ObjectKey): string {
   const { namespace, name } = parseKey(key);
   return `${namespace}/${name}`;
 }
 
 export const isBlocked = ({ object, settings }: HelmContext, key: ObjectKey | undefined): boolean =>
-  key !== undefined &&
-  flagValue(settings, 'no-cross-namespace-refs') === 'true' &&
-  parseKey(key).namespace !== namespaceOf(object);
-
-export const accessDenied = (kind: string, path: string): string =>
-  `can't access '${kind}/${path}', cross-namespace references have been blocked`;
+  key !== undefined && crossesNamespaces(settings, object, key);
 
 function chartFromTemplate(release: KubeObject, key: ObjectKey, labels: JsonObject = {}): KubeObject {
   const { namespace, name } = parseKey(key);
@@ -52,7 +46,7 @@ function withoutOldChart(client: Client, release: KubeObject, keep?: ObjectKey):
   if (!path || (keep && path === pathOf(keep))) return release;
   const [namespace, name = ''] = path.split('/');
   const failure = failureIn(() => client.write(objectKey(HELM_CHART, namespace, name), { verb: 'delete' }));
-  if (failure && failure.code !== 404) fail({ message: `failed to delete HelmChart '${path}': ${failure.message}` });
+  if (failure && failure.code !== 404) fail({ message: say.chartNotDeleted({ path, error: failure.message }) });
   return withStatus(release, { helmChart: undefined });
 }
 
@@ -65,7 +59,7 @@ export const reconcileChart = call((release: KubeObject, client): Update => {
   const wanted = chartFromTemplate(release, key);
   const cached = client.getCached(key, (chart) => ({ spec: chart.spec, source: legacyView(chart) }));
   if (cached && jsonEqual(cached.spec, wanted.spec)) return { object, source: cached.source };
-  if (cached) client.log('info', 'chart diverged from template');
+  if (cached) client.log('info', say.chartDiverged({}, client));
   const removed = Object.fromEntries(Object.keys(cached?.spec ?? {}).map((name) => [name, null]));
   const written = cached
     ? client.write(key, { verb: 'mergePatch', body: { spec: { ...removed, ...wanted.spec } } })
@@ -79,6 +73,6 @@ export const applyChart = call((release: KubeObject, client): KubeObject => {
   const object = withoutOldChart(client, release, key);
   if (!key) return object;
   const body = chartFromTemplate(release, key, originLabels(release));
-  explaining('failed to run server-side apply', () => client.write(key, { verb: 'apply', body, force: true }));
+  wrapping(client, say.chartNotApplied, {}, () => client.write(key, { verb: 'apply', body, force: true }));
   return withStatus(object, { helmChart: pathOf(key) });
 });

@@ -1,8 +1,7 @@
 import type { JsonObject } from '../../../src/engine/json.js';
-import type { KubeObject, ObjectKey } from '../../kubernetes/object.js';
+import type { ObjectKey } from '../../kubernetes/object.js';
 import type { Chart } from '../../remotes/content.js';
 import type { Manifests } from '../../world/action.js';
-import { type Condition, withCondition } from '../common/conditions.js';
 import type { ReconcileContext } from '../common/reconcile.js';
 import type { HelmBehaviour } from './behaviours.js';
 import type { Verb } from './spec.js';
@@ -74,12 +73,3 @@ export type WithJob = HelmContext & { readonly job: Job };
 
 export const wholeContext = ({ context }: { readonly context: HelmContext }): HelmContext => context;
 export const jobContext = ({ context }: { readonly context: HelmContext }): WithJob => context as WithJob;
-
-export function mark(
-  object: KubeObject,
-  type: string,
-  status: Condition['status'],
-  { reason, message }: Pick<Condition, 'reason' | 'message'>,
-): KubeObject {
-  return withCondition(object, { type, status, reason, message });
-}

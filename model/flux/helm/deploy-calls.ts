@@ -6,10 +6,14 @@ import { hasFailed, healthOf } from '../../kubernetes/workloads/health.js';
 import type { Status } from '../../kubernetes/workloads/kstatus.js';
 import { type Client, fail } from '../../runtime/client.js';
 import type { Manifests } from '../../world/action.js';
+import { withStatuses } from '../common/installer.js';
+import { shared } from '../common/messages.js';
 import { featureGate } from '../common/process-settings.js';
 import { call } from '../common/reconcile.js';
+import { failureIn } from '../common/reconcile-error.js';
 import type { HelmContext, Job, Update, WithJob } from './context.js';
-import { failureIn, HelmClient } from './helm-client.js';
+import { HelmClient } from './helm-client.js';
+import { library } from './messages.js';
 import { usesHelm4Defaults } from './prepare.js';
 import { hookEvents } from './render.js';
 import { ATOMIC_CONTROLLER, field, isOn, targetNamespace } from './spec.js';
@@ -30,14 +34,11 @@ function usesKstatus(context: HelmContext): boolean {
   return strategy ? strategy === 'poller' : usesHelm4Defaults(context);
 }
 
-export const timeoutError = ({ settings }: HelmContext): string =>
-  settings.behaviours.helmAtomicRelease ? 'context deadline exceeded' : 'timed out waiting for the condition';
-
 function methodOf(context: WithJob): Method {
   const forces = isOn(context.object, context.job.verb, 'force');
   if (!revisionOf(context).serverSide) return forces ? 'replace' : 'patch';
   if (!forces || context.settings.behaviours.helmIgnoresForceWithApply) return 'apply';
-  return fail({ message: 'invalid operation: cannot use force conflicts and force replace together' });
+  return fail({ message: library.forceConflicts({}) });
 }
 
 export const applyObjects = call((context: WithJob, client): Job => {
@@ -72,9 +73,6 @@ function unready(client: Client, manifests: Manifests): Unready[] {
   });
 }
 
-const listed = (objects: readonly Unready[]): string =>
-  `[${objects.map(({ key, status }) => `${displayKey(key)} status: '${status}'`).join(', ')}]`;
-
 const isCurrent = (client: Client, manifests: Manifests): boolean =>
   manifests.every((manifest) => healthOf(client, keyOf(manifest)) === 'Current');
 
@@ -83,14 +81,14 @@ function stopIfInterrupted(context: HelmContext, client: Client): void {
   if (!usesKstatus(context) || !featureGate(context.settings, 'CancelHealthCheckOnNewRevision')) return;
   if (client.tx.peek(`queue ${client.process.name} ${ATOMIC_CONTROLLER} ${client.key}`).value !== 'dirty') return;
   client.cause('The wait was cancelled because the release was queued again, and that counts as a failed attempt.');
-  fail({ message: 'context canceled' });
+  fail({ message: library.cancelled({}) });
 }
 
 export const awaitObjects = call((context: WithJob, client): void => {
   const awaited = awaitedObjects(context);
   if (isCurrent(client, awaited)) return;
   const failed = usesKstatus(context) ? awaited.filter((manifest) => hasFailed(client, keyOf(manifest))) : [];
-  if (failed.length > 0) fail({ message: `failed early due to stalled resources: ${listed(unready(client, failed))}` });
+  if (failed.length > 0) fail({ message: shared.waitFailedEarly(withStatuses(unready(client, failed))) });
   stopIfInterrupted(context, client);
   client.waitUntil(false);
 });
@@ -106,7 +104,10 @@ export const describeTimeout = call((context: WithJob, client): Job => {
   client.tell('error', `gives up waiting for ${names}`);
   client.cause(`The ${context.job.verb} timed out waiting for ${names}.`);
   const detailed = usesKstatus(context) && waiting.length > 0;
-  return { ...context.job, error: detailed ? `timeout waiting for: ${listed(waiting)}` : timeoutError(context) };
+  return {
+    ...context.job,
+    error: detailed ? shared.waitTimedOut(withStatuses(waiting)) : library.timedOut({}, context),
+  };
 });
 
 const hookEvent = ({ job, phase }: HookRun): string => `${phase}-${job.verb === 'uninstall' ? 'delete' : job.verb}`;
@@ -116,9 +117,10 @@ export function hooksOf(run: HookRun): Manifests {
   return revisionOf(run).hooks.filter((hook) => hookEvents(hook).includes(hookEvent(run)));
 }
 
-export function hookError(run: HookRun, message: string): string {
-  if (run.job.verb === 'install') return `failed ${hookEvent(run)}: ${message}`;
-  return run.job.verb === 'upgrade' ? `${hookEvent(run)} hooks failed: ${message}` : message;
+export function hookError(run: HookRun, error: string): string {
+  const values = { event: hookEvent(run), error };
+  if (run.job.verb === 'install') return library.installHookFailed(values);
+  return run.job.verb === 'upgrade' ? library.upgradeHookFailed(values) : error;
 }
 
 /** Each hook replaces its last run, as the default policy `before-hook-creation` has it. */
@@ -134,7 +136,7 @@ export const createHooks = call((run: HookRun, client): void => {
 export const awaitHooks = call((run: HookRun, client): void => {
   const running = hooksOf(run).filter(({ kind }) => kind === 'Job' || kind === 'Pod');
   const waiting = unready(client, running);
-  if (waiting.some(({ status }) => status === 'Failed')) fail({ message: 'job failed: BackoffLimitExceeded' });
+  if (waiting.some(({ status }) => status === 'Failed')) fail({ message: library.hookJobFailed({}) });
   client.waitUntil(waiting.length === 0);
 });
 

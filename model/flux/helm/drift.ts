@@ -1,4 +1,3 @@
-// Source: fluxcd/helm-controller v0.31.0 internal/diff/differ.go and v1.6.3 internal/action/diff.go.
 import { isJsonObject, type Json, type JsonObject, valueAt } from '../../../src/engine/json.js';
 import { threeWayPatch } from '../../kubernetes/client-side-apply.js';
 import type { Write } from '../../kubernetes/cluster/server.js';

@@ -4,10 +4,11 @@ import { type KubeObject, type ObjectKey, objectKey } from '../../kubernetes/obj
 import { presentCopiedToken } from '../../kubernetes/tokens/copied-token.js';
 import { type Account, forbidden } from '../../kubernetes/workloads/access.js';
 import { readCell, writeCell } from '../../runtime/cell.js';
-import { type Client, type Failure, fail } from '../../runtime/client.js';
+import { type Client, fail } from '../../runtime/client.js';
 import { flagValue } from '../common/process-settings.js';
-import { attempt } from '../kustomize/requests.js';
+import { wrapping } from '../common/reconcile-error.js';
 import type { HelmContext, Job } from './context.js';
+import { library } from './messages.js';
 import { field, kubeConfigKey, namespaceOf, targetNamespace, textOf } from './spec.js';
 import { bounded, type ReleaseStatus, type Revision, storageAddress, THIS_CLUSTER } from './storage.js';
 
@@ -17,14 +18,6 @@ export function accountOf({ object, settings }: HelmContext): Account | undefine
   if (!name || kubeConfigKey(object)) return undefined;
   const misplaced = settings.behaviours.helmImpersonatesInTargetNamespace;
   return { namespace: misplaced ? targetNamespace(object) : namespaceOf(object), name };
-}
-
-/** The failure of a request, where Helm carries on. */
-export const failureIn = (request: () => unknown): Failure | undefined => attempt(request).failure;
-
-export function explaining<Result>(prefix: string, request: () => Result): Result {
-  const result = attempt(request);
-  return result.failure ? fail({ ...result.failure, message: `${prefix}: ${result.failure.message}` }) : result.value;
 }
 
 /** The client that the controller builds for Helm, with its own credentials, and one release's storage. */
@@ -67,7 +60,7 @@ export class HelmClient {
   }
 
   history(): readonly Revision[] {
-    explaining('query: failed to query with labels', () => this.reachStorage('list'));
+    wrapping(this.client, library.queryFailed, {}, () => this.reachStorage('list'));
     return this.stored();
   }
 
@@ -77,7 +70,7 @@ export class HelmClient {
   }
 
   create(revision: Revision): void {
-    explaining('create: failed to create', () => {
+    wrapping(this.client, library.storeFailed, { verb: 'create' }, () => {
       this.reachStorage('create');
       this.requireNamespace(this.release.storageNamespace);
     });
@@ -89,7 +82,7 @@ export class HelmClient {
 
   /** A revision that becomes `deployed` supersedes the others. */
   setStatus(version: number, status: ReleaseStatus): void {
-    explaining('update: failed to update', () => this.reachStorage('update'));
+    wrapping(this.client, library.storeFailed, { verb: 'update' }, () => this.reachStorage('update'));
     const revisions = this.stored().map((revision): Revision => {
       if (revision.version === version) return { ...revision, status };
       return status === 'deployed' && revision.status === 'deployed' ? { ...revision, status: 'superseded' } : revision;
@@ -98,7 +91,7 @@ export class HelmClient {
   }
 
   purge(): void {
-    explaining('uninstall: Failed to purge the release', () => this.reachStorage('delete'));
+    wrapping(this.client, library.purgeFailed, {}, () => this.reachStorage('delete'));
     writeCell(this.client.tx, this.address, undefined);
   }
 

@@ -1,7 +1,7 @@
 import { copyToken, TOKEN_FAMILIES } from '../../kubernetes/tokens/copied-token.js';
 import type { Model, ProcessDefinition, Settings } from '../../runtime/definition.js';
-import { note } from '../../runtime/facts.js';
 import type { Scenario } from '../../world/scenario.js';
+import { reportIgnoredFlags } from '../common/installer.js';
 import { featureGate, fluxSettings, undecodableDuration } from '../common/process-settings.js';
 import { fluxController } from '../common/reconcile-chart.js';
 import { atomicFinalize, atomicWork, conclude } from './atomic/reconcile.js';
@@ -11,7 +11,7 @@ import { legacyFinalize, legacyWork } from './legacy/reconcile.js';
 import { WHOLE_STATUS } from './legacy/release-stage.js';
 import { ATOMIC_CONTROLLER, HELM_RELEASE } from './spec.js';
 import { dropWithNamespace, STORAGE_FAMILIES } from './storage.js';
-import { unmodelled, unmodelledFlags } from './unmodelled.js';
+import { unmodelled } from './unmodelled.js';
 import { WATCHES } from './watches.js';
 
 const NAME = 'helm-controller';
@@ -80,8 +80,5 @@ export const helmModel: Model = {
   families: { ...STORAGE_FAMILIES, ...TOKEN_FAMILIES },
   onFact: dropWithNamespace,
   unmodelled,
-  boot: ({ tx, world }) => {
-    const args = world.scenario.controllers[NAME]?.args ?? [];
-    for (const text of unmodelledFlags(args)) note(tx, { kind: 'assumption', text });
-  },
+  boot: reportIgnoredFlags(NAME, 'override-manager|OOMWatch=true'),
 };

@@ -1,4 +1,3 @@
-// Source: helm/helm v3.12.0 pkg/action/{install,upgrade,rollback}.go; helm-controller v1.6.3 internal/action.
 import { nextCounter, restartCounter } from '../../../src/engine/counters.js';
 import { serving } from '../../kubernetes/cluster/server.js';
 import { groupKindOf, type KubeObject, keyOf } from '../../kubernetes/object.js';
@@ -7,8 +6,10 @@ import { fail } from '../../runtime/client.js';
 import type { Manifests } from '../../world/action.js';
 import { featureGate } from '../common/process-settings.js';
 import { call } from '../common/reconcile.js';
+import { failureIn, wrapping } from '../common/reconcile-error.js';
 import type { HelmContext, Job, WithJob } from './context.js';
-import { explaining, failureIn, HelmClient } from './helm-client.js';
+import { HelmClient } from './helm-client.js';
+import { library } from './messages.js';
 import { definedKind, originLabels, ownershipError, render } from './render.js';
 import { field, isOn, MAX_NAME_LENGTH, targetNamespace } from './spec.js';
 import { isPending, type Revision } from './storage.js';
@@ -52,18 +53,18 @@ function requireKinds(helm: HelmClient, manifests: Manifests): void {
   for (const manifest of manifests) {
     const { apiVersion, kind, metadata } = manifest;
     if (defined.includes(groupKindOf(manifest)) || serving(helm.client, groupKindOf(manifest)).served) continue;
-    const subject = `name: "${metadata.name}" namespace: "${metadata.namespace ?? ''}" from ""`;
-    const cause = `no matches for kind "${kind}" in version "${apiVersion}"\nensure CRDs are installed first`;
-    fail({ message: `resource mapping not found for ${subject}: ${cause}` });
+    fail({
+      message: library.kindUnknown({ apiVersion, kind, name: metadata.name, namespace: metadata.namespace ?? '' }),
+    });
   }
 }
 
 function requireOwnership(helm: HelmClient, { object, settings, job }: WithJob, { revision, replaces }: Plan): void {
   const adopts = settings.behaviours.helmTakesOwnership && !isOn(object, job.verb, 'disableTakeOwnership');
   const known = replaces.map(keyOf);
-  explaining(`Unable to continue with ${job.verb === 'install' ? 'install' : 'update'}`, () => {
+  wrapping(helm.client, library.cannotContinue, { verb: job.verb === 'install' ? 'install' : 'update' }, () => {
     for (const wanted of revision.manifests.filter((manifest) => !known.includes(keyOf(manifest)))) {
-      const live = explaining('could not get information about the resource', () => helm.get(keyOf(wanted)));
+      const live = wrapping(helm.client, library.objectUnreadable, {}, () => helm.get(keyOf(wanted)));
       const message = live && !adopts ? ownershipError(live, wanted) : undefined;
       if (message) fail({ message });
     }
@@ -78,16 +79,13 @@ function createIfAbsent(helm: HelmClient, manifest: KubeObject): void {
 function planInstall(helm: HelmClient, context: WithJob, [last]: readonly Revision[]): Plan {
   const { object, job } = context;
   if (!NAME.test(job.name) || job.name.length > MAX_NAME_LENGTH) {
-    const rule = `must match regex ${NAME.source} and the length must not be longer than ${MAX_NAME_LENGTH}`;
-    fail({ message: `release name "${job.name}": invalid release name, ${rule}` });
+    fail({ message: library.nameInvalid({ name: job.name, pattern: NAME.source, length: MAX_NAME_LENGTH }) });
   }
   const reusable = isOn(object, 'install', 'replace') && (last?.status === 'uninstalled' || last?.status === 'failed');
-  if (last && !reusable) fail({ message: 'cannot re-use a name that is still in use' });
+  if (last && !reusable) fail({ message: library.nameInUse({}) });
   const name = targetNamespace(object);
   const plan = { revision: newRevision(helm, context, name, last), replaces: [] };
-  explaining('unable to build kubernetes objects from release manifest', () =>
-    requireKinds(helm, plan.revision.manifests),
-  );
+  wrapping(helm.client, library.manifestsInvalid, {}, () => requireKinds(helm, plan.revision.manifests));
   requireOwnership(helm, context, plan);
   if (!helm.isRemote && field(object, 'targetNamespace') && isOn(object, 'install', 'createNamespace')) {
     createIfAbsent(helm, { apiVersion: 'v1', kind: 'Namespace', metadata: { name, labels: { name } } });
@@ -101,13 +99,13 @@ function planUpgrade(helm: HelmClient, context: WithJob, history: readonly Revis
     helm.client.cause(
       `Helm's storage has the release as ${last.status}, from an action that has not finished. Helm takes that as a lock, and this helm-controller never clears one.`,
     );
-    fail({ message: 'another operation (install/upgrade/rollback) is in progress' });
+    fail({ message: library.locked({}) });
   }
   const fallback = last?.status === 'failed' || last?.status === 'superseded' ? last : undefined;
   const current = history.find(({ status }) => status === 'deployed') ?? fallback;
   if (!current) {
     if (last) helm.client.cause(`Helm's storage still has the release, as ${last.status}, which can't be upgraded.`);
-    fail({ message: `"${context.job.name}" has no deployed releases` });
+    fail({ message: library.nothingDeployed(context.job) });
   }
   // An upgrade stays in the namespace of the release that it finds.
   const plan = { revision: newRevision(helm, context, current.namespace, last), replaces: current.manifests };
@@ -120,7 +118,7 @@ function planRollback(context: WithJob, history: readonly Revision[]): Plan {
   const { to } = context.job;
   const [last] = history;
   const target = to === undefined ? history[1] : history.find(({ version }) => version === to);
-  if (!last || !target) fail({ message: 'release: not found' });
+  if (!last || !target) fail({ message: library.releaseNotFound({}) });
   const serverSide = appliesServerSide(context, target);
   const revision: Revision = { ...target, version: nextCounter(last.version), status: 'pending-rollback', serverSide };
   return { revision, replaces: last.manifests };
@@ -130,7 +128,7 @@ function installDefinitions(helm: HelmClient, { object, job }: WithJob): void {
   const skips = job.verb !== 'install' || isOn(object, 'install', 'skipCRDs');
   if (helm.isRemote || (field(object, job.verb, 'crds') ?? (skips ? 'Skip' : 'Create')) === 'Skip') return;
   for (const crd of entryOf(helm.client.world.scenario.chartCrds, helm.client.key) ?? []) {
-    explaining('failed to apply CustomResourceDefinitions', () => createIfAbsent(helm, crd));
+    wrapping(helm.client, library.definitionsFailed, {}, () => createIfAbsent(helm, crd));
   }
 }
 

@@ -1,19 +1,15 @@
-// Source: fluxcd/helm-controller v0.15.0 controllers/ and v1.6.3 internal/controller/, helmrelease_controller.go.
-import { SECOND } from '../../../src/engine/duration.js';
-import { type KubeObject, objectKey } from '../../kubernetes/object.js';
+import { type KubeObject, objectKey, parseKey } from '../../kubernetes/object.js';
 import { accountExists } from '../../kubernetes/workloads/access.js';
 import { fail } from '../../runtime/client.js';
 import { ONCE_READY } from '../../runtime/informer.js';
 import { conditionOf, isReady } from '../common/conditions.js';
-import { durationFlag } from '../common/process-settings.js';
+import { shared } from '../common/messages.js';
 import { call } from '../common/reconcile.js';
-import { pathOf } from './chart-template.js';
+import { wrapping } from '../common/reconcile-error.js';
 import type { HelmContext } from './context.js';
-import { accountOf, explaining } from './helm-client.js';
+import { accountOf } from './helm-client.js';
+import { say } from './messages.js';
 import { entries, HELM_RELEASE, kubeConfigKey, namespaceOf, textOf } from './spec.js';
-
-export const dependencyInterval = ({ settings }: HelmContext): number =>
-  durationFlag(settings, 'requeue-dependency', 30 * SECOND);
 
 const SUSPENDED =
   'Suspending changed its generation, which a suspended release never observes, so it counts as not ready whatever its conditions say.';
@@ -26,12 +22,13 @@ const readinessOf = (dependency: KubeObject): { ready: boolean; readyButSuspende
 export const checkDependencies = call((release: KubeObject, client): void => {
   for (const { name, namespace } of entries(release, 'dependsOn')) {
     const key = objectKey(HELM_RELEASE, textOf(namespace) ?? namespaceOf(release), String(name));
-    const { ready, readyButSuspended } = explaining(`unable to get '${pathOf(key)}' dependency`, () =>
+    const parts = parseKey(key);
+    const { ready, readyButSuspended } = wrapping(client, say.dependencyUnreadable, parts, () =>
       client.tx.through(ONCE_READY, () => client.require(key, readinessOf)),
     );
     if (ready) continue;
-    if (readyButSuspended) client.cause(`Its dependency ${pathOf(key)} is suspended. ${SUSPENDED}`);
-    fail({ message: `dependency '${pathOf(key)}' is not ready` });
+    if (readyButSuspended) client.cause(`Its dependency ${parts.namespace}/${parts.name} is suspended. ${SUSPENDED}`);
+    fail({ message: shared.dependencyNotReady(parts) });
   }
 });
 
@@ -43,13 +40,8 @@ export const needsCredentials = (context: HelmContext): boolean =>
 export const readCredentials = call((context: HelmContext, client): void => {
   const key = kubeConfigKey(context.object);
   const account = accountOf(context);
-  if (key) {
-    const verb = context.settings.behaviours.helmAtomicRelease ? 'get' : 'find';
-    explaining(`could not ${verb} KubeConfig secret '${pathOf(key)}'`, () => client.require(key, () => true));
-  } else if (account && !accountExists(client, account)) {
-    const { name } = account;
-    fail({ code: 404, message: `could not impersonate ServiceAccount '${name}': ServiceAccount "${name}" not found` });
-  }
+  if (key) wrapping(client, say.kubeConfigUnreadable, parseKey(key), () => client.require(key, () => true));
+  else if (account && !accountExists(client, account)) fail({ code: 404, message: say.accountNotFound(account) });
 });
 
 export const findAccount = call((context: HelmContext, client): boolean => {

@@ -1,4 +1,3 @@
-// Source: fluxcd/helm-controller v0.36.2 api/v2beta1 and v1.6.3 api/v2, helmrelease_types.go.
 import { MINUTE } from '../../../src/engine/duration.js';
 import type { KubeObject } from '../../kubernetes/object.js';
 import { withStatus } from '../common/conditions.js';

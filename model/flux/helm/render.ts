@@ -1,8 +1,9 @@
 import { serving } from '../../kubernetes/cluster/server.js';
-import { groupKindOf, type KubeObject } from '../../kubernetes/object.js';
+import { groupKindOf, type KubeObject, keyOf, parseKey } from '../../kubernetes/object.js';
 import { isClusterScoped } from '../../kubernetes/resource-type.js';
 import type { ClusterView } from '../../runtime/definition.js';
 import type { Manifests } from '../../world/action.js';
+import { library } from './messages.js';
 import { namespaceOf, targetNamespace } from './spec.js';
 
 const HOOK = 'helm.sh/hook';
@@ -71,13 +72,10 @@ export function ownershipError(live: KubeObject, wanted: KubeObject): string | u
   const errors = checks.flatMap(([noun, map, key]) => {
     const [actual, expected] = [live.metadata[map]?.[key], wanted.metadata[map]?.[key]];
     if (actual === expected) return [];
-    const error =
-      actual === undefined
-        ? `missing key "${key}": must be set to "${expected}"`
-        : `key "${key}" must equal "${expected}": current value is "${actual}"`;
-    return [`${noun} validation error: ${error}`];
+    return [
+      (actual === undefined ? library.ownerKeyMissing : library.ownerKeyDiffers)({ noun, key, expected, actual }),
+    ];
   });
   if (errors.length === 0) return undefined;
-  const subject = `${live.kind} "${live.metadata.name}" in namespace "${namespaceOf(live)}"`;
-  return `${subject} exists and cannot be imported into the current release: invalid ownership metadata; ${errors.join('; ')}`;
+  return library.notOwned({ ...parseKey(keyOf(live)), errors: errors.join('; ') });
 }

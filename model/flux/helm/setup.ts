@@ -99,5 +99,7 @@ export const helmSetup = setup({
   },
 });
 
+export type Stage = Parameters<typeof helmSetup.createStateConfig>[0];
+
 export const NO_CHART =
   'It must have exactly one of spec.chart and, from Flux 2.3, spec.chartRef. A real API server refuses the manifest.';

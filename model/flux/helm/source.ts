@@ -1,16 +1,18 @@
 // Source: fluxcd/helm-controller v0.36.2 and v1.6.3 internal/controller/helmrelease_controller.go.
+
 import type { JsonObject } from '../../../src/engine/json.js';
-import { type KubeObject, type ObjectKey, parseKey } from '../../kubernetes/object.js';
+import { type KubeObject, keyOf, type ObjectKey, parseKey } from '../../kubernetes/object.js';
 import type { Chart } from '../../remotes/content.js';
 import { conditionOf, isReady, withStatus } from '../common/conditions.js';
+import type { InRelease } from '../common/messages.js';
 import { featureGate } from '../common/process-settings.js';
 import { call } from '../common/reconcile.js';
 import { type Artifact, artifactOf, downloadArtifact } from '../source/artifact.js';
 import type { HelmContext, SourceView, Update } from './context.js';
-import { intervalOf, namespaceOf, sourceKey } from './spec.js';
+import { say } from './messages.js';
+import { intervalOf, sourceKey } from './spec.js';
 
-const notReady = (source: KubeObject): string =>
-  `${source.kind} '${namespaceOf(source)}/${source.metadata.name}' is not ready`;
+const notReady = (source: KubeObject): string => say.sourceNotReady(parseKey(keyOf(source)));
 
 export function legacyView(chart: KubeObject): SourceView {
   const artifact = artifactOf(chart);
@@ -18,19 +20,19 @@ export function legacyView(chart: KubeObject): SourceView {
 }
 
 /** A source that fails to fetch is still ready if it has observed its spec and kept an artifact. */
-function problemOf(source: KubeObject): string | undefined {
+function problemOf(source: KubeObject, at: InRelease): string | undefined {
   const [ready, stalled] = [conditionOf(source, 'Ready'), conditionOf(source, 'Stalled')];
   if (source.kind !== 'ExternalArtifact' && source.status?.observedGeneration !== source.metadata.generation) {
-    return ready?.status === 'False' ? ready.message : 'latest generation of object has not been reconciled';
+    return ready?.status === 'False' ? ready.message : say.sourceUnobserved({}, at);
   }
   if (stalled?.status === 'True') return stalled.message;
-  return artifactOf(source) ? undefined : 'does not have an artifact';
+  return artifactOf(source) ? undefined : say.sourceHasNoArtifact({}, at);
 }
 
 export const readSource = call(
   (release: KubeObject, client): SourceView =>
     client.require(sourceKey(release) as ObjectKey, (source): SourceView => {
-      const problem = problemOf(source);
+      const problem = problemOf(source, client);
       return problem === undefined ? { artifact: artifactOf(source) } : { problem: `${notReady(source)}: ${problem}` };
     }),
 );

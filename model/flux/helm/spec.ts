@@ -1,4 +1,3 @@
-// Source: fluxcd/helm-controller v0.36.2 api/v2beta1 and v1.6.3 api/v2, helmrelease_types.go.
 import { createHash } from 'node:crypto';
 import { MINUTE } from '../../../src/engine/duration.js';
 import { type Json, type JsonObject, valueAt } from '../../../src/engine/json.js';
@@ -63,3 +62,6 @@ export function kubeConfigKey(object: KubeObject): ObjectKey | undefined {
   const name = secret ?? textOf(field(object, 'kubeConfig', 'configMapRef', 'name'));
   return name && objectKey(secret ? 'Secret' : 'ConfigMap', namespaceOf(object), name);
 }
+
+/** The values that a template such as `{Verb}Failed` takes. */
+export const spelt = (verb: Verb) => ({ verb, Verb: verb.replace(/^./, (first) => first.toUpperCase()) });

@@ -1,9 +1,10 @@
 import { displayKey } from '../../kubernetes/object.js';
 import type { Client } from '../../runtime/client.js';
 import { call } from '../common/reconcile.js';
+import { failureIn } from '../common/reconcile-error.js';
 import type { HelmContext, Job, Update } from './context.js';
 import { correctionsOf } from './drift.js';
-import { failureIn, HelmClient } from './helm-client.js';
+import { HelmClient } from './helm-client.js';
 import { releaseName, shortReleaseName, storageNamespace, type Verb } from './spec.js';
 import { fullName, isPending, type Revision } from './storage.js';
 

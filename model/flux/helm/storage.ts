@@ -1,4 +1,3 @@
-// Source: helm/helm v3.12.0 pkg/storage/storage.go and pkg/release/status.go.
 import type { Address, Fact } from '../../../src/engine/system.js';
 import { parseKey } from '../../kubernetes/object.js';
 import { cells } from '../../runtime/cell.js';

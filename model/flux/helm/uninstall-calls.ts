@@ -1,9 +1,10 @@
-// Source: helm/helm v3.12.0 pkg/action/uninstall.go.
 import { storedObject } from '../../kubernetes/cluster/stored-object.js';
 import { keyOf, type ObjectKey } from '../../kubernetes/object.js';
 import { call } from '../common/reconcile.js';
+import { failureIn, wrapping } from '../common/reconcile-error.js';
 import type { Job, Update, WithJob } from './context.js';
-import { explaining, failureIn, HelmClient } from './helm-client.js';
+import { HelmClient } from './helm-client.js';
+import { library } from './messages.js';
 import { isKept } from './render.js';
 import { field, isOn, textOf } from './spec.js';
 import type { Revision } from './storage.js';
@@ -15,11 +16,12 @@ export const removedKeys = ({ job }: WithJob): ObjectKey[] =>
 export const loadRelease = call((context: WithJob, client): Job => {
   const { object, job } = context;
   const helm = new HelmClient(client, context, job);
-  const prefix = `uninstall: Release not loaded: ${job.name}`;
-  const [revision] = explaining(prefix, () => helm.history());
-  if (!revision) return { ...job, nothingLeft: 'not found', error: `${prefix}: release: not found` };
+  const { name } = job;
+  const [revision] = wrapping(client, library.notLoaded, { name }, () => helm.history());
+  if (!revision)
+    return { ...job, nothingLeft: 'not found', error: library.notLoaded({ name, error: library.releaseNotFound({}) }) };
   if (revision.status !== 'uninstalled' || !isOn(object, 'uninstall', 'keepHistory')) return { ...job, revision };
-  return { ...job, nothingLeft: 'already deleted', error: `the release named "${job.name}" is already deleted` };
+  return { ...job, nothingLeft: 'already deleted', error: library.alreadyDeleted(job) };
 });
 
 export const removeObjects = call((context: WithJob, client): Job => {
@@ -33,7 +35,7 @@ export const removeObjects = call((context: WithJob, client): Job => {
     textOf(field(object, 'uninstall', 'deletionPropagation')),
   );
   if (refusal) client.cause(`Helm can't delete an object of the release: ${refusal}.`);
-  return { ...job, revision, stored: marked, error: refusal && `failed to delete release: ${job.name}` };
+  return { ...job, revision, stored: marked, error: refusal && library.deleteFailed(job) };
 });
 
 export const awaitRemoval = call((context: WithJob, client): void => {

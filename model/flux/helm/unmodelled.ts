@@ -43,8 +43,3 @@ export function unmodelled(manifest: KubeObject): string[] {
     ([path, , instead]) => `${name}: spec.${path} is not modelled, so ${instead}.`,
   );
 }
-
-const FLAGS = /watch-label-selector|watch-all-namespaces=false|override-manager|(DirectSourceFetch|OOMWatch)=true/g;
-
-export const unmodelledFlags = (args: readonly string[]): string[] =>
-  (args.join(' ').match(FLAGS) ?? []).map((flag) => `helm-controller: ${flag} is not modelled, and is ignored.`);

@@ -1,11 +1,12 @@
-// Source: helm/helm v3.12.0 and v4.1.0 pkg/kube/client.go.
 import { threeWayPatch } from '../../kubernetes/client-side-apply.js';
 import { typeOf, type Write } from '../../kubernetes/cluster/server.js';
-import { type KubeObject, keyOf, type ObjectKey } from '../../kubernetes/object.js';
+import { type KubeObject, keyOf, type ObjectKey, parseKey } from '../../kubernetes/object.js';
 import { isEmpty } from '../../kubernetes/plain-data.js';
 import { ANY } from '../../kubernetes/schema/schema.js';
 import type { Manifests } from '../../world/action.js';
-import { failureIn, type HelmClient } from './helm-client.js';
+import { failureIn, wrapping } from '../common/reconcile-error.js';
+import type { HelmClient } from './helm-client.js';
+import { library } from './messages.js';
 import { isKept } from './render.js';
 
 export type Method = 'patch' | 'replace' | 'apply';
@@ -40,24 +41,21 @@ export function updateObjects(
   const created: ObjectKey[] = [];
   const errors = to.flatMap((wanted) => {
     const key = keyOf(wanted);
-    let prefix = '';
+    const last = previous.get(key);
     const failure = failureIn(() => {
       const live = helm.get(key);
-      if (!live) {
-        created.push(key);
-        prefix = from.length > 0 ? 'failed to create resource: ' : '';
-        return helm.write(key, { verb: method === 'apply' ? 'apply' : 'create', body: wanted });
+      if (live) {
+        return wrapping(helm.client, library[method], parseKey(key), () => {
+          const write = updateOf(helm, method, { last, wanted, live });
+          return write && helm.write(key, write);
+        });
       }
-      prefix = {
-        patch: `cannot patch "${wanted.metadata.name}" with kind ${wanted.kind}: `,
-        replace: 'failed to replace object: ',
-        apply: 'server-side apply failed: ',
-      }[method];
-      const write = updateOf(helm, method, { last: previous.get(key), wanted, live });
-      return write && helm.write(key, write);
+      created.push(key);
+      const create = (): unknown => helm.write(key, { verb: method === 'apply' ? 'apply' : 'create', body: wanted });
+      return from.length > 0 ? wrapping(helm.client, library.createFailed, {}, create) : create();
     });
     previous.delete(key);
-    return failure ? [prefix + failure.message] : [];
+    return failure ? [failure.message] : [];
   });
   for (const key of errors.length === 0 ? previous.keys() : []) {
     // A refused delete is only logged, and the object is left behind.

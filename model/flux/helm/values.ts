@@ -1,13 +1,13 @@
-// Source: fluxcd/helm-controller v0.36.2 internal/controller/helmrelease_controller.go; v0.37.0 internal/chartutil/values.go.
 import { parseDocument } from 'yaml';
 import { isJsonObject, type Json, type JsonObject, valueAt } from '../../../src/engine/json.js';
-import type { KubeObject } from '../../kubernetes/object.js';
+import { type KubeObject, parseKey } from '../../kubernetes/object.js';
 import { asObject, entriesOf, own, withPath } from '../../kubernetes/plain-data.js';
 import { digestOf } from '../../remotes/content.js';
 import { type Client, fail } from '../../runtime/client.js';
 import { call } from '../common/reconcile.js';
 import type { HelmContext } from './context.js';
-import { entries, field, namespaceOf, textOf, valuesKey } from './spec.js';
+import { say } from './messages.js';
+import { entries, field, textOf, valuesKey } from './spec.js';
 
 function mergeValues(base: JsonObject, over: JsonObject): JsonObject {
   const merged = entriesOf(over).map(([key, value]): [string, Json] => {
@@ -34,30 +34,24 @@ function parseValues(text: string): JsonObject | undefined {
 /** No message quotes the data, which may be a Secret's. */
 function withReference(values: JsonObject, reference: JsonObject, context: HelmContext, client: Client): JsonObject {
   const { object, settings } = context;
-  const { kind, name } = reference;
+  const { kind } = reference;
   const key = valuesKey(object, reference);
   const dataKey = textOf(reference.valuesKey) ?? 'values.yaml';
-  const subject = `'${namespaceOf(object)}/${name}'`;
-  const refuse = (before: string, after: string): never => {
-    const resolving = `could not resolve ${kind} chart values reference ${subject} with key '${dataKey}'`;
-    return fail({ message: settings.behaviours.helmAtomicRelease ? `${resolving}: ${after}` : before });
-  };
+  const subject = { ...parseKey(key), key: dataKey, resource: `${String(kind).toLowerCase()}s` };
   const project = ({ data }: KubeObject): JsonObject => ({ text: valueAt(data, dataKey) });
   const live = settings.behaviours.helmCachesValues ? undefined : client.get(key);
   const found = live === undefined ? client.getCached(key, project) : live && project(live);
   if (!found && reference.optional === true) return values;
-  if (!found) return refuse(`could not find ${kind} ${subject}`, `${String(kind).toLowerCase()}s "${name}" not found`);
+  if (!found) fail({ message: say.valuesNotFound(subject, client) });
   // What the cluster provides is taken to hold whatever is asked of it.
   if (found.text === undefined && client.world.scenario.cluster.provides.objects.includes(key)) return values;
-  if (found.text === undefined) return refuse(`missing key '${dataKey}' in ${kind} ${subject}`, 'key not found');
+  if (found.text === undefined) fail({ message: say.valuesKeyMissing(subject, client) });
   const text = kind === 'Secret' ? Buffer.from(String(found.text), 'base64').toString() : String(found.text);
   const path = textOf(reference.targetPath);
   if (path) return withPath(values, path.split('.'), text);
   // A Secret that was decrypted for the scenario holds a digest in place of its YAML.
   const parsed = parseValues(text) ?? (kind === 'Secret' && !/\s/.test(text) ? { [key]: text } : undefined);
-  if (parsed) return mergeValues(values, parsed);
-  const error = 'error converting YAML to JSON';
-  return refuse(`unable to read values from key '${dataKey}' in ${kind} ${subject}: ${error}`, error);
+  return parsed ? mergeValues(values, parsed) : fail({ message: say.valuesNotYaml(subject, client) });
 }
 
 export const composeValues = call((context: HelmContext, client): string => {

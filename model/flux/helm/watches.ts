@@ -1,8 +1,9 @@
 // Source: fluxcd/helm-controller v0.36.2 internal/controller and v1.6.3 internal/controller/helmrelease_{manager,indexers}.go.
+
 import { type KubeObject, parseKey } from '../../kubernetes/object.js';
-import { matchesLabels, parseSelector } from '../../kubernetes/selectors.js';
 import type { Predicate, Settings, Watch } from '../../runtime/definition.js';
 import { conditionOf } from '../common/conditions.js';
+import { configWatches } from '../common/installer.js';
 import { featureGate } from '../common/process-settings.js';
 import { fluxGroupKind } from '../kinds.js';
 import { artifactOf, revisionChanged } from '../source/artifact.js';
@@ -42,27 +43,14 @@ function sourceWatch(name: 'HelmChart' | 'OCIRepository' | 'ExternalArtifact', r
   return { kind, runs, passes: sourceChanged, references, wakes: needsArtifact };
 }
 
-function isSelected(object: KubeObject | null, { flags }: Settings): boolean {
-  const selector = flags['watch-configs-label-selector']?.join(',') ?? 'reconcile.fluxcd.io/watch=Enabled';
-  return object !== null && matchesLabels(parseSelector(selector), object.metadata.labels);
-}
-
-const configWatch = (kind: 'Secret' | 'ConfigMap'): Watch => ({
-  kind,
-  runs: (settings: HelmSettings) =>
-    settings.behaviours.helmWatchesValues === true && !featureGate(settings, 'DisableConfigWatchers'),
-  passes: (before, after, settings) => isSelected(after ?? before, settings),
-  references: (release) =>
-    [
-      ...entries(release, 'valuesFrom').map((reference) => valuesKey(release, reference)),
-      kubeConfigKey(release) ?? '',
-    ].filter((key) => parseKey(key).groupKind === kind),
-});
+const configKeysOf = (release: KubeObject): string[] => [
+  ...entries(release, 'valuesFrom').map((reference) => valuesKey(release, reference)),
+  kubeConfigKey(release) ?? '',
+];
 
 export const WATCHES: readonly Watch[] = [
   sourceWatch('HelmChart'),
   sourceWatch('OCIRepository', ({ behaviours }: HelmSettings) => behaviours.helmChartRef === true),
   sourceWatch('ExternalArtifact', (settings) => featureGate(settings, 'ExternalArtifact')),
-  configWatch('ConfigMap'),
-  configWatch('Secret'),
+  ...configWatches('helmWatchesValues', configKeysOf),
 ];

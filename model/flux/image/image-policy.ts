@@ -14,10 +14,9 @@ import {
   inRelease,
   met,
 } from '../common/fetch-stages.js';
-import { flagValue } from '../common/process-settings.js';
+import { dependencyDelay, flagValue } from '../common/process-settings.js';
 import { call } from '../common/reconcile.js';
 import { type ReconcileError, stop, wrapping } from '../common/reconcile-error.js';
-import { dependencyDelay } from '../source/summary.js';
 import { type AccessFrom, accessError } from './access.js';
 import { has } from './behaviours.js';
 import { imageController, imageFailed, imageReady } from './image-controller.js';
@@ -42,10 +41,7 @@ function readRepository(client: Client, key: ObjectKey): Repository {
     accessFrom: spec?.accessFrom as AccessFrom | undefined,
   }));
   if (!repository) stop(say.repositoryNotFound({ error: `${IMAGE_REPOSITORY} "${name}" not found` }, client));
-  const denied = wrapping(
-    (error) => say.namespaceUnreadable({ error }),
-    () => accessError(client, key, repository.accessFrom),
-  );
+  const denied = wrapping(client, say.namespaceUnreadable, {}, () => accessError(client, key, repository.accessFrom));
   return denied ? stop(say.accessDenied({ error: denied }, client)) : repository;
 }
 

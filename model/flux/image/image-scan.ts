@@ -44,13 +44,10 @@ function autoLogin(client: Client, image: string): Identity {
 
 /** A Secret comes before any cloud login, which is why a leftover secretRef hurts. */
 export function authenticate({ client, remote, url }: Session, spec: ImageSpec): Identity {
-  const own = wrapping(
-    (error) => say.secretUnreadable({ error }, client),
-    () => {
-      requireOtherSecrets(client, spec);
-      return registryIdentity(client, spec, remote?.name);
-    },
-  );
+  const own = wrapping(client, say.secretUnreadable, {}, () => {
+    requireOtherSecrets(client, spec);
+    return registryIdentity(client, spec, remote?.name);
+  });
   const cloud = beforeRewrite(client) ? {} : cloudIdentity(spec);
   return own ?? (cloud.credential ? cloud : autoLogin(client, url));
 }

@@ -5,12 +5,14 @@ import { displayKey, type KubeObject, keyOf } from '../../kubernetes/object.js';
 import { type Client, fail } from '../../runtime/client.js';
 import type { Manifests } from '../../world/action.js';
 import { call } from '../common/reconcile.js';
+import { attempt, wrapping } from '../common/reconcile-error.js';
 import { accountOf, type Handled, type Reconcile } from './context.js';
 import { inventoryEntry } from './inventory.js';
 import { FIELD_MANAGER } from './keys.js';
 import { rememberMapping } from './mapper.js';
+import { say, ssa } from './messages.js';
 import { placed } from './placement.js';
-import { attempt, wrapping, writeAs } from './requests.js';
+import { writeAs } from './requests.js';
 import { specOf } from './spec.js';
 
 type Input = Reconcile & { readonly manifests: Manifests };
@@ -20,13 +22,12 @@ export const applyStage = call((reconcile: Input, client): void => {
   const changes = reconcile.manifests.map((body) => {
     const key = keyOf(body);
     const action = storedObject(client.tx, key) ? 'configured' : 'created';
-    wrapping(
-      ({ message }) => `${displayKey(key)} apply failed: ${message}`,
-      () => writeAs(client, accountOf(reconcile), key, { verb: 'apply', body, force: true }),
+    wrapping(client, ssa.applyFailed, { object: displayKey(key) }, () =>
+      writeAs(client, accountOf(reconcile), key, { verb: 'apply', body, force: true }),
     );
     return `${displayKey(key)} ${action}`;
   });
-  client.log('info', `server-side apply completed: ${changes.join(', ')}`);
+  client.log('info', say.serverSideApplied({ changes: changes.join(', ') }));
 });
 
 /** kubectl goes on after an error. Source: kustomize-controller v0.14.1 controllers/kustomization_controller.go. */
@@ -38,7 +39,7 @@ export const kubectlApply = call((reconcile: Input, client): Handled[] => {
     if (failure) errors.push(`Error from server (${failure.reason}): ${failure.message}`);
     return inventoryEntry(keyOf(manifest), manifest.apiVersion);
   });
-  return errors.length > 0 ? fail({ message: `apply failed: ${errors.join('\n')}` }) : handled;
+  return errors.length > 0 ? fail({ message: say.kubectlFailed({ errors: errors.join('\n') }, client) }) : handled;
 });
 
 function applyClientSide(client: Client, reconcile: Input, manifest: KubeObject): void {

@@ -1,10 +1,12 @@
 // Source: kustomize-controller v1.9.4 internal/controller/kustomization_controller.go, `reconcile` and `build`.
+
 import type { KubeObject } from '../../kubernetes/object.js';
 import type { Files } from '../../remotes/content.js';
 import { readPrebuilt } from '../../remotes/prebuilt.js';
 import type { Manifests } from '../../world/action.js';
 import { cleanPath } from '../source/tree.js';
 import { ownerLabels } from './keys.js';
+import { say } from './messages.js';
 import { hasFolder, inNamespace, manifestsIn, OverlayError } from './overlay.js';
 import { specOf } from './spec.js';
 import { substitute, variablesOf } from './substitute.js';
@@ -20,13 +22,13 @@ export function buildOverlay(kustomization: KubeObject, files: Files): Build {
   if (prebuilt) return 'error' in prebuilt ? failed(prebuilt.error) : prebuilt;
   const { path = '', targetNamespace } = specOf(kustomization);
   const folder = cleanPath(path);
-  if (!hasFolder(files, folder)) return failed(`${PATH_NOT_FOUND}: stat ${folder}: no such file or directory`);
+  if (!hasFolder(files, folder)) return failed(say.pathNotFound({ folder }));
   try {
     const manifests = manifestsIn(files, folder);
     return { manifests: targetNamespace ? inNamespace(manifests, targetNamespace) : manifests };
   } catch (error) {
     if (!(error instanceof OverlayError)) throw error;
-    return failed(`kustomize build failed: accumulating resources: ${error.message}`);
+    return failed(say.buildFailed({ error: error.message }));
   }
 }
 
@@ -41,9 +43,7 @@ export function postBuild(
   const manifests: KubeObject[] = [];
   for (const original of built) {
     const result = substitute(original, variables, { strict });
-    if ('error' in result) {
-      return failed(`post build failed for '${original.metadata.name}': envsubst error: ${result.error}`);
-    }
+    if ('error' in result) return failed(say.substitutionFailed({ name: original.metadata.name, error: result.error }));
     manifests.push(labelled(result.manifest, kustomization));
   }
   return { manifests };

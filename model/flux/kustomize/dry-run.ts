@@ -1,23 +1,25 @@
 // Source: fluxcd/pkg ssa/v0.76.1 ssa/manager_apply.go, the first loop of ApplyAll.
+
 import type { Json } from '../../../src/engine/json.js';
 import { INTENT } from '../../kubernetes/cluster/facets.js';
 import { storedObject } from '../../kubernetes/cluster/stored-object.js';
-import { displayKey, groupKindOf, type KubeObject, keyOf, type ObjectKey } from '../../kubernetes/object.js';
+import { displayKey, groupKindOf, type KubeObject, keyOf, type ObjectKey, parseKey } from '../../kubernetes/object.js';
 import { type Client, type Failure, fail } from '../../runtime/client.js';
 import type { Manifests } from '../../world/action.js';
 import { featureGate } from '../common/process-settings.js';
 import { call } from '../common/reconcile.js';
+import { attempt, rewording, wrapping } from '../common/reconcile-error.js';
 import { cleanupPatch, migrationPatch } from './cleanup.js';
 import { accountOf, type Context, type Handled, type Reconcile } from './context.js';
 import { hasDrifted } from './drift.js';
 import { inventoryEntry } from './inventory.js';
 import { isMarked } from './keys.js';
 import { rememberMapping } from './mapper.js';
-import { dryRunMessage } from './messages.js';
+import { ssa } from './messages.js';
 import { withIgnoredAdopted } from './normalize.js';
 import { stageOf } from './order.js';
 import { isNamespaced, placed } from './placement.js';
-import { attempt, wrapping, writeAs } from './requests.js';
+import { writeAs } from './requests.js';
 import { specOf } from './spec.js';
 
 type StagePlan = Pick<Context, 'handled' | 'changed' | 'pending' | 'awaited'> & {
@@ -45,15 +47,14 @@ export const dryRunStage = call((reconcile: Reconcile & { pending: Manifests }, 
 });
 
 function examine(client: Client, reconcile: Reconcile, written: KubeObject): Verdict | Recreating {
-  const { settings } = reconcile;
-  const { behaviours } = settings;
+  const { behaviours } = reconcile.settings;
   const manifest = placed(client, written);
   const key = keyOf(manifest);
-  const reword = (failure: Failure): string => dryRunMessage(key, failure, settings);
+  const reword = (failure: Failure): string => dryRunMessage(key, failure, reconcile);
   if (isNamespaced(client, manifest) && !manifest.metadata.namespace) {
     fail({ message: reword({ code: 404, message: 'the server could not find the requested resource' }) });
   }
-  const live = wrapping(reword, () => client.inspect(key)) ?? undefined;
+  const live = rewording(reword, () => client.inspect(key)) ?? undefined;
   rememberMapping(client, key);
   if (isSkipped(manifest, live, reconcile)) {
     const recorded = behaviours.skippedObjectsLeaveInventory ? keyOf(written) : key;
@@ -85,6 +86,16 @@ function examine(client: Client, reconcile: Reconcile, written: KubeObject): Ver
   };
 }
 
+function dryRunMessage(key: ObjectKey, { code, reason, message }: Failure, at: Reconcile): string {
+  const values = { object: displayKey(key), reason, error: message };
+  if (code !== 404 || reason === 'NoKindMatch')
+    return (reason && reason !== 'NoKindMatch' ? ssa.dryRunRefused : ssa.dryRunFailed)(values, at);
+  return (at.settings.behaviours.typedDryRunErrors && parseKey(key).namespace ? ssa.notFound : ssa.noNamespace)(
+    values,
+    at,
+  );
+}
+
 function isSkipped(
   manifest: KubeObject,
   live: KubeObject | undefined,
@@ -112,9 +123,8 @@ function mustRecreate(
 }
 
 function deleteToRecreate(client: Client, reconcile: Reconcile, key: ObjectKey): Recreating {
-  wrapping(
-    ({ message }) => `${displayKey(key)} immutable field detected, failed to delete object: ${message}`,
-    () => writeAs(client, accountOf(reconcile), key, { verb: 'delete' }),
+  wrapping(client, ssa.recreateFailed, { object: displayKey(key) }, () =>
+    writeAs(client, accountOf(reconcile), key, { verb: 'delete' }),
   );
   if (storedObject(client.tx, key)) {
     client.note({ kind: 'read', ...client.who, object: key });
@@ -128,13 +138,7 @@ function migrate(client: Client, reconcile: Reconcile, live: KubeObject, apiVers
     reconcile.settings.behaviours.migrateApiVersionGate && featureGate(reconcile.settings, 'MigrateAPIVersion');
   // Flux's own kinds are kept in one version, whichever a manifest names.
   if (!enabled || client.world.installedCrd(groupKindOf(live))) return false;
-  return patch(
-    client,
-    reconcile,
-    { ...live, apiVersion },
-    migrationPatch(live, apiVersion),
-    'failed to migrate API version',
-  );
+  return patch(client, reconcile, { ...live, apiVersion }, migrationPatch(live, apiVersion), ssa.migrationFailed);
 }
 
 function cleanUp(client: Client, reconcile: Reconcile, manifest: KubeObject, live: KubeObject): boolean {
@@ -144,7 +148,7 @@ function cleanUp(client: Client, reconcile: Reconcile, manifest: KubeObject, liv
   const overridden = (behaviours.overrideManagerFlag && flags['override-manager']) || [];
   const current = storedObject(client.tx, keyOf(live)) ?? live;
   const operations = cleanupPatch(current, reconcile.cleanup, overridden);
-  return patch(client, reconcile, live, operations, 'metadata.managedFields cleanup failed');
+  return patch(client, reconcile, live, operations, ssa.cleanupFailed);
 }
 
 function patch(
@@ -152,12 +156,11 @@ function patch(
   reconcile: Reconcile,
   live: KubeObject,
   body: readonly Json[],
-  complaint: string,
+  complaint: typeof ssa.migrationFailed,
 ): boolean {
   if (body.length === 0) return false;
-  wrapping(
-    ({ message }) => `${displayKey(keyOf(live))} ${complaint}: ${message}`,
-    () => writeAs(client, accountOf(reconcile), keyOf(live), { verb: 'jsonPatch', body, apiVersion: live.apiVersion }),
+  wrapping(client, complaint, { object: displayKey(keyOf(live)) }, () =>
+    writeAs(client, accountOf(reconcile), keyOf(live), { verb: 'jsonPatch', body, apiVersion: live.apiVersion }),
   );
   return true;
 }

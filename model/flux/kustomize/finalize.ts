@@ -6,6 +6,7 @@ import { call, type ReconcileEmitted } from '../common/reconcile.js';
 import { accountOf, type Context, type Reconcile } from './context.js';
 import { awaitDeletion } from './health.js';
 import { inventoryOf, keyOfEntry } from './inventory.js';
+import { say } from './messages.js';
 import { prune } from './prune.js';
 import { specOf, timeoutOf } from './spec.js';
 
@@ -19,16 +20,12 @@ const canImpersonate = call((reconcile: Reconcile, client): boolean => {
   const account = accountOf(reconcile);
   if (!account || accountExists(client, account)) return true;
   if (reconcile.settings.behaviours.finalizerNeedsAccount) {
-    const message = `failed to build kube client for Kustomization: ServiceAccount "${account.name}" not found`;
-    client.log('error', 'Unable to prune for finalizer', message);
+    const message = say.noClient(account, client);
+    client.log('error', say.cannotPrune({}, client), message);
     fail({ message });
   }
   const orphans = inventoryOf(reconcile.object).map((entry) => displayKey(keyOfEntry(entry)));
-  client.log(
-    'error',
-    `unable to prune objects: ${orphans.join(', ')}`,
-    'skiping pruning, failed to find account to impersonate',
-  );
+  client.log('error', say.orphaned({ objects: orphans.join(', ') }), say.pruningSkipped({}));
   return false;
 });
 

@@ -1,9 +1,12 @@
 // Source: fluxcd/pkg ssa/v0.76.1 ssa/manager_wait.go; kustomize-controller v1.9.4, checkHealth.
+
 import { storedObject } from '../../kubernetes/cluster/stored-object.js';
-import { displayKey, groupKindOf, keyOf, type ObjectKey, objectKey, parseKey } from '../../kubernetes/object.js';
+import { groupKindOf, keyOf, type ObjectKey, objectKey, parseKey } from '../../kubernetes/object.js';
 import { isClusterScoped } from '../../kubernetes/resource-type.js';
 import { hasFailed, healthOf } from '../../kubernetes/workloads/health.js';
 import type { Client } from '../../runtime/client.js';
+import { withStatuses } from '../common/installer.js';
+import { shared } from '../common/messages.js';
 import { featureGate } from '../common/process-settings.js';
 import { call } from '../common/reconcile.js';
 import { artifactOf } from '../source/artifact.js';
@@ -35,15 +38,14 @@ function poll(client: Client, { settings, awaited = [] }: Input): Health {
     return namespace && isClusterScoped(groupKind) ? 'Unknown' : healthOf(client, key, { waitsForJobs });
   };
   const unready = awaited.map((key) => ({ key, status: statusOf(key) })).filter(({ status }) => status !== 'Current');
-  const listed = (items: typeof unready): string =>
-    `[${items.map(({ key, status }) => `${displayKey(key)} status: '${status}'`).join(', ')}]`;
+
   const failed = unready.filter(({ status }) => status === 'Failed');
   const failsFast = settings.behaviours.healthChecksFailFast && !featureGate(settings, 'DisableFailFastBehavior');
   if (failsFast && failed.length > 0) {
-    return { outcome: 'failed', message: `failed early due to stalled resources: ${listed(failed)}` };
+    return { outcome: 'failed', message: shared.waitFailedEarly(withStatuses(failed)) };
   }
   return unready.length > 0
-    ? { outcome: 'progressing', message: `timeout waiting for: ${listed(unready)}` }
+    ? { outcome: 'progressing', message: shared.waitTimedOut(withStatuses(unready)) }
     : { outcome: 'healthy' };
 }
 

@@ -1,20 +1,89 @@
-// Source: fluxcd/pkg ssa/v0.8.0 ssa/manager_diff.go, and ssa/v0.76.1 ssa/errors.
-import { displayKey, type ObjectKey, parseKey } from '../../kubernetes/object.js';
-import type { Failure } from '../../runtime/client.js';
-import type { KustomizeSettings } from './context.js';
+import { defineMessages } from '../common/messages.js';
 
-export function dryRunMessage(
-  key: ObjectKey,
-  { code, reason, message }: Failure,
-  { behaviours }: KustomizeSettings,
-): string {
-  const subject = displayKey(key);
-  const answer = `${behaviours.unlabelledDryRunErrors ? ':' : ', error:'} ${message}`;
-  if (reason === 'NoKindMatch') return `${subject} dry-run failed${answer}`;
-  if (code === 404) {
-    const named = behaviours.typedDryRunErrors && parseKey(key).namespace !== '';
-    return `${subject} ${named ? 'not found' : 'namespace not specified'}${answer}`;
-  }
-  const why = behaviours.typedDryRunErrors ? ` (${reason})` : `, reason: ${reason}`;
-  return `${subject} dry-run failed${reason ? why : ''}${answer}`;
-}
+const STANDARD = 'kustomizationStandardConditions';
+const ARTIFACT = 'ArtifactFailed';
+const BUILD = 'BuildFailed';
+const FAILED = 'ReconciliationFailed';
+
+export const say = defineMessages('kustomize-controller v0.14.1, v0.29.0 and v1.9.4 kustomization_controller.go', {
+  sourceNotFound: { [STANDARD]: '{groupKind} "{name}" not found', otherwise: "Source '{source}' not found" },
+  sourceNotFoundLog: "Source '{source}' not found",
+  noArtifact: {
+    retriesMissingArtifactSoon: 'Source artifact not found, retrying in {delay}',
+    otherwise: 'Source is not ready, artifact not found',
+  },
+  artifactLost: { retriesLostArtifactSoon: 'Source is not ready, artifact not found, retrying in {delay}' },
+  dependencyNotFound: {
+    [STANDARD]: `dependency '{namespace}/{name}' not found: {groupKind} "{name}" not found`,
+    otherwise: `unable to get '{namespace}/{name}' dependency: {groupKind} "{name}" not found`,
+  },
+  dependencyBehind: {
+    [STANDARD]: "dependency '{namespace}/{name}' revision is not up to date",
+    otherwise: "dependency '{namespace}/{name}' is not updated yet",
+  },
+  awaitingDependencies: 'Dependencies do not meet ready condition, retrying in {delay}',
+  downloadFailed: [ARTIFACT, '{error}'],
+  pathNotFound: 'kustomization path not found: stat {folder}: no such file or directory',
+  buildFailed: 'kustomize build failed: accumulating resources: {error}',
+  folderEmpty: { emptyFolderFailsBuild: [BUILD, 'kustomize build failed: kustomization.yaml is empty'] },
+  variablesUnreadable: {
+    strictSubstitutionGate: [BUILD, "post build failed for '{first}': substitute from '{kind}/{name}' error: {error}"],
+    otherwise: [BUILD, "var substitution failed for '{first}': substitute from '{kind}/{name}' error: {error}"],
+  },
+  substitutionFailed: "post build failed for '{name}': envsubst error: {error}",
+  accountNotFound: { impersonatesByToken: [FAILED, 'ServiceAccount "{name}" not found'] },
+  kubeConfigUnreadable: [FAILED, "unable to read KubeConfig secret '{namespace}/{name}': {error}"],
+  keyUnreadable: [BUILD, "cannot get sops decryption Secret '{namespace}/{name}': {error}"],
+  stillEncrypted: [
+    FAILED,
+    '{object} is SOPS encrypted, configuring decryption is required for this secret to be reconciled',
+  ],
+  kubectlFailed: { appliesWithKubectl: 'apply failed: {errors}' },
+  serverSideApplied: 'server-side apply completed: {changes}',
+  pruned: 'garbage collection completed: {changes}',
+  healthCheckFailed: {
+    [STANDARD]: ['HealthCheckFailed', 'health check failed after {elapsed}: {error}'],
+    otherwise: ['HealthCheckFailed', 'Health check failed after {elapsed}, {error}'],
+  },
+  healthCheckRunning: ['Progressing', 'Running health checks', 'Healthy'],
+  healthCheckPassed: ['Succeeded', 'Health check passed', 'Healthy'],
+  healthCheckCancelled: { cancelHealthCheckGate: ['HealthCheckCanceled', 'New reconciliation triggered by {kind}'] },
+  inProgress: {
+    [STANDARD]: ['Progressing', 'Reconciliation in progress'],
+    otherwise: ['Progressing', 'reconciliation in progress'],
+  },
+  activity: { [STANDARD]: ['Progressing', '{activity} for revision {revision} with a timeout of {timeout}'] },
+  applied: ['ReconciliationSucceeded', 'Applied revision: {revision}'],
+  finished: 'Reconciliation finished in 0s, next run in {delay}',
+  failed: 'Reconciliation failed after 0s, next try in {delay}',
+  cannotPrune: { finalizerNeedsAccount: 'Unable to prune for finalizer' },
+  noClient: {
+    finalizerNeedsAccount: 'failed to build kube client for Kustomization: ServiceAccount "{name}" not found',
+  },
+  orphaned: 'unable to prune objects: {objects}',
+  pruningSkipped: 'skiping pruning, failed to find account to impersonate',
+});
+
+export const ssa = defineMessages('fluxcd/pkg ssa/v0.8.0 and ssa/v0.76.1 ssa/manager_*.go and ssa/errors', {
+  dryRunFailed: {
+    unlabelledDryRunErrors: '{object} dry-run failed: {error}',
+    otherwise: '{object} dry-run failed, error: {error}',
+  },
+  dryRunRefused: {
+    typedDryRunErrors: '{object} dry-run failed ({reason}): {error}',
+    unlabelledDryRunErrors: '{object} dry-run failed, reason: {reason}: {error}',
+    otherwise: '{object} dry-run failed, reason: {reason}, error: {error}',
+  },
+  noNamespace: {
+    unlabelledDryRunErrors: '{object} namespace not specified: {error}',
+    otherwise: '{object} namespace not specified, error: {error}',
+  },
+  notFound: { typedDryRunErrors: '{object} not found: {error}' },
+  recreateFailed: '{object} immutable field detected, failed to delete object: {error}',
+  migrationFailed: { migrateApiVersionGate: '{object} failed to migrate API version: {error}' },
+  cleanupFailed: '{object} metadata.managedFields cleanup failed: {error}',
+  applyFailed: '{object} apply failed: {error}',
+  queryFailed: '{object} query failed: {error}',
+  deleteFailed: '{object} delete failed: {error}',
+  pruneFailed: 'delete failed, errors: {errors}',
+});

@@ -1,10 +1,9 @@
 import { type KubeObject, type ObjectKey, objectKey } from '../../kubernetes/object.js';
-import { matchesLabels, parseSelector } from '../../kubernetes/selectors.js';
 import { cells } from '../../runtime/cell.js';
 import type { Model, Watch } from '../../runtime/definition.js';
-import { note } from '../../runtime/facts.js';
 import { conditionOf } from '../common/conditions.js';
-import { featureGate, fluxSettings, undecodableDuration } from '../common/process-settings.js';
+import { configWatches, reportIgnoredFlags } from '../common/installer.js';
+import { fluxSettings, undecodableDuration } from '../common/process-settings.js';
 import { type FinalizerStyle, fluxController } from '../common/reconcile-chart.js';
 import { fluxGroupKind } from '../kinds.js';
 import { artifactOf, revisionChanged } from '../source/artifact.js';
@@ -15,11 +14,10 @@ import { FIELD_MANAGER } from './keys.js';
 import { cachesConfig } from './render.js';
 import { KUSTOMIZATION, sourceKeyOf, specOf, variableKeysOf } from './spec.js';
 import { concluded } from './status.js';
-import { unmodelled, unmodelledFlags } from './unmodelled.js';
+import { unmodelled } from './unmodelled.js';
 import { work } from './work.js';
 
 const CONFIG_KINDS = ['ConfigMap', 'Secret'];
-const WATCH_LABEL = 'reconcile.fluxcd.io/watch=Enabled';
 
 /** Source: kustomize-controller v1.1.1 internal/controller/kustomization_indexers.go. */
 const sourceWatches = (['GitRepository', 'OCIRepository', 'Bucket', 'ExternalArtifact'] as const).map(
@@ -30,20 +28,6 @@ const sourceWatches = (['GitRepository', 'OCIRepository', 'Bucket', 'ExternalArt
     wakes: (own, source, { behaviours }: KustomizeSettings) =>
       own.status?.lastAttemptedRevision !== artifactOf(source)?.revision ||
       (behaviours.retriesMissingArtifactSoon === true && conditionOf(own, 'Ready')?.status !== 'True'),
-  }),
-);
-
-/** Source: kustomize-controller v1.9.4 internal/controller/kustomization_manager.go. */
-const configWatches = CONFIG_KINDS.map(
-  (kind): Watch => ({
-    kind,
-    runs: (settings: KustomizeSettings) =>
-      settings.behaviours.watchesLabelledConfig === true && !featureGate(settings, 'DisableConfigWatchers'),
-    passes: (before, after, { flags }) => {
-      const selector = flags['watch-configs-label-selector']?.join(',') ?? WATCH_LABEL;
-      return matchesLabels(parseSelector(selector), (after ?? before)?.metadata.labels);
-    },
-    references: (own) => configKeysOf(own).filter((key) => key.startsWith(`${kind}/`)),
   }),
 );
 
@@ -65,7 +49,7 @@ const kustomizations = fluxController<Context>({
   ...statusWriter,
   name: 'kustomization',
   kind: KUSTOMIZATION,
-  watches: [...sourceWatches, ...configWatches],
+  watches: [...sourceWatches, ...configWatches('watchesLabelledConfig', configKeysOf)],
   finalizer: finalizerStyle,
   work,
   finalize,
@@ -84,8 +68,5 @@ export const kustomizeModel: Model = {
   ],
   families: { intent: cells(), mapping: cells({ lifetime: 'memory' }) },
   unmodelled,
-  boot: ({ tx, world }) => {
-    const args = world.scenario.controllers[FIELD_MANAGER]?.args ?? [];
-    for (const text of unmodelledFlags(args)) note(tx, { kind: 'assumption', text });
-  },
+  boot: reportIgnoredFlags(FIELD_MANAGER, 'custom-apply-stage-kinds'),
 };

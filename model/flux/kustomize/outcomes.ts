@@ -1,23 +1,25 @@
 // How each stage's end changes a reconcile. Ordinary failures do not back off: they wait for the retry interval.
 
 import type { Failure } from '../../runtime/client.js';
-import { withCondition, withoutConditions, withStatus } from '../common/conditions.js';
+import { type Condition, marked, type Reasoned, stalled, withoutConditions, withStatus } from '../common/conditions.js';
 import { goDuration } from '../common/finalizer-update.js';
+import { dependencyDelay } from '../common/process-settings.js';
 import type { Context } from './context.js';
 import { entriesMissingFrom, inventoryOf } from './inventory.js';
+import { say } from './messages.js';
 import type { Pruned } from './prune.js';
-import { dependencyDelay, type Resolution } from './resolve.js';
+import type { Resolution } from './resolve.js';
 import { intervalOf, retryIntervalOf, specOf, timeoutOf } from './spec.js';
 import { applied, notReady, progressing } from './status.js';
 
 type Change = Partial<Context>;
 
 export function failed(context: Context, reason: string, message: string): Change {
-  return { object: notReady(context, reason, message), result: { after: retryIntervalOf(context.object) } };
+  return { object: notReady(context, { reason, message }), result: { after: retryIntervalOf(context.object) } };
 }
 
 function waitsForOthers(context: Context, reason: string, message: string): Change {
-  return { object: notReady(context, reason, message), result: { after: dependencyDelay(context.settings) } };
+  return { object: notReady(context, { reason, message }), result: { after: dependencyDelay(context.settings) } };
 }
 
 export function unresolved(before: Context, resolution: Resolution): Change {
@@ -31,9 +33,8 @@ export function unresolved(before: Context, resolution: Resolution): Change {
   }
   if (outcome !== 'denied') return failed(context, 'ArtifactFailed', message);
   if (!behaviours.deniedSourceStalls) return failed(context, 'AccessDenied', message);
-  const denied = withoutConditions(notReady(context, 'AccessDenied', message), 'Reconciling');
-  const object = withCondition(denied, { type: 'Stalled', status: 'True', reason: 'AccessDenied', message });
-  return { object, result: { error: message, terminal: true } };
+  const text = { reason: 'AccessDenied', message };
+  return { object: stalled(notReady(context, text), text), result: { error: message, terminal: true } };
 }
 
 export function attempting(context: Context, activity: string): Change {
@@ -48,7 +49,7 @@ export function notRendered(before: Context, { code, reason = 'BuildFailed', mes
   };
   if (code !== 404 || !context.settings.behaviours.retriesLostArtifactSoon) return failed(context, reason, message);
   const delay = goDuration(dependencyDelay(context.settings));
-  return waitsForOthers(context, reason, `Source is not ready, artifact not found, retrying in ${delay}`);
+  return waitsForOthers(context, reason, say.artifactLost({ delay }, context));
 }
 
 /** The inventory is replaced before anything is pruned. */
@@ -66,26 +67,19 @@ export function notPruned(context: Context, { survivors, error = '' }: Pruned): 
   return failed({ ...context, object: withStatus(context.object, { inventory: { entries } }) }, 'PruneFailed', error);
 }
 
-export function withHealth(
-  context: Context,
-  status: 'True' | 'False' | 'Unknown',
-  reason: string,
-  message: string,
-): Context {
-  return { ...context, object: withCondition(context.object, { type: 'Healthy', status, reason, message }) };
+export function withHealth(context: Context, status: Condition['status'], text: Reasoned): Context {
+  return { ...context, object: marked(context.object, 'Healthy', status, text) };
 }
 
 export function unhealthy(context: Context, error: string): Change {
   const elapsed = goDuration(error.startsWith('timeout') ? timeoutOf(context.object) : 0);
-  const message = context.settings.behaviours.kustomizationStandardConditions
-    ? `health check failed after ${elapsed}: ${error}`
-    : `Health check failed after ${elapsed}, ${error}`;
-  return failed(withHealth(context, 'False', 'HealthCheckFailed', message), 'HealthCheckFailed', message);
+  const text = say.healthCheckFailed({ elapsed, error }, context);
+  return failed(withHealth(context, 'False', text), text.reason, text.message);
 }
 
 export function succeeded(context: Context): Change {
   const checked = context.awaited?.length
-    ? withHealth(context, 'True', 'Succeeded', 'Health check passed')
+    ? withHealth(context, 'True', say.healthCheckPassed({}))
     : { ...context, object: withoutConditions(context.object, 'Healthy') };
   return { object: applied(checked), result: { after: intervalOf(context.object) } };
 }

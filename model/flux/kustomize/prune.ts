@@ -1,13 +1,16 @@
 // Source: fluxcd/pkg ssa/v0.76.1 ssa/manager_delete.go; kustomize-controller v1.9.4, deleteObjects.
+
 import { displayKey, type KubeObject, type ObjectKey } from '../../kubernetes/object.js';
 import type { Client } from '../../runtime/client.js';
 import { call } from '../common/reconcile.js';
+import { attempt, wrapping } from '../common/reconcile-error.js';
 import { accountOf, type Reconcile } from './context.js';
 import { type InventoryEntry, keyOfEntry } from './inventory.js';
 import { isMarked, isOwnedBy } from './keys.js';
 import { requireMapping } from './mapper.js';
+import { say, ssa } from './messages.js';
 import { inApplyOrder } from './order.js';
-import { attempt, authorize, wrapping, writeAs } from './requests.js';
+import { authorize, writeAs } from './requests.js';
 
 type Input = Reconcile & { readonly entries: readonly InventoryEntry[] };
 
@@ -26,34 +29,27 @@ export const prune = call((reconcile: Input, client): Pruned => {
   const deleted = outcomes.flatMap(({ entry, result }) => (!result.failure && result.value ? [keyOfEntry(entry)] : []));
   const refused = outcomes.filter(({ result }) => result.failure);
   if (refused.length === 0 && deleted.length > 0) {
-    client.log(
-      'info',
-      `garbage collection completed: ${deleted.map((key) => `${displayKey(key)} deleted`).join(', ')}`,
-    );
+    client.log('info', say.pruned({ changes: deleted.map((key) => `${displayKey(key)} deleted`).join(', ') }));
   }
   const errors = refused.map(({ result }) => `${result.failure?.message};`).join('');
   return {
     deleted,
     survivors: refused.map(({ entry }) => entry),
-    error: errors ? `delete failed, errors: ${errors}` : undefined,
+    error: errors ? ssa.pruneFailed({ errors }) : undefined,
   };
 });
 
 function pruneOne(client: Client, reconcile: Input, entry: InventoryEntry): boolean {
   const key = keyOfEntry(entry);
   const account = accountOf(reconcile);
-  const live = wrapping(
-    ({ message }) => `${displayKey(key)} query failed: ${message}`,
-    () => {
-      requireMapping(client, account, key, entry.v);
-      authorize(client, account, 'get', key);
-      return client.inspect(key);
-    },
-  );
+  const live = wrapping(client, ssa.queryFailed, { object: displayKey(key) }, () => {
+    requireMapping(client, account, key, entry.v);
+    authorize(client, account, 'get', key);
+    return client.inspect(key);
+  });
   if (!live || !isOwnedBy(live, reconcile.object) || isProtected(live, reconcile)) return false;
-  wrapping(
-    ({ message }) => `${displayKey(key)} delete failed: ${message}`,
-    () => writeAs(client, account, key, { verb: 'delete' }),
+  wrapping(client, ssa.deleteFailed, { object: displayKey(key) }, () =>
+    writeAs(client, account, key, { verb: 'delete' }),
   );
   return true;
 }

@@ -1,26 +1,25 @@
 // Source: kustomize-controller v1.9.4 internal/controller/kustomization_controller.go, `reconcile` up to `apply`.
+
 import { valueAt } from '../../../src/engine/json.js';
 import { resourceName } from '../../kubernetes/cluster/server.js';
 import { displayKey, type KubeObject, keyOf, type ObjectKey, objectKey, parseKey } from '../../kubernetes/object.js';
 import { withFields } from '../../kubernetes/plain-data.js';
 import { accountExists } from '../../kubernetes/workloads/access.js';
-import type { Content } from '../../remotes/content.js';
 import { readPrebuilt } from '../../remotes/prebuilt.js';
 import { type Client, fail } from '../../runtime/client.js';
 import type { Manifests } from '../../world/action.js';
 import { featureGate } from '../common/process-settings.js';
 import { call } from '../common/reconcile.js';
+import { rewording, wrapping } from '../common/reconcile-error.js';
 import { type Artifact, downloadArtifact } from '../source/artifact.js';
 import { type Build, buildOverlay, postBuild } from './build.js';
 import { accountOf, type KustomizeSettings, type Reconcile, settingsOf } from './context.js';
 import { rememberIntent } from './intent.js';
+import { say } from './messages.js';
 import { withStringDataAsData } from './normalize.js';
 import { inApplyOrder } from './order.js';
-import { attempt, wrapping } from './requests.js';
 import { specOf, variableKeysOf } from './spec.js';
 import { unbuiltFields } from './unmodelled.js';
-
-const BUILD_FAILED = 'BuildFailed';
 
 export const cachesConfig = (settings: KustomizeSettings): boolean =>
   settings.behaviours.cachesSecrets === true || featureGate(settings, 'CacheSecretsAndConfigMaps');
@@ -28,26 +27,22 @@ export const cachesConfig = (settings: KustomizeSettings): boolean =>
 /** Downloads the artifact and builds its manifests, in apply order. A failure's reason is that of Ready. */
 export const render = call((reconcile: Reconcile & { readonly artifact: Artifact }, client): Manifests => {
   const { object, settings } = reconcile;
-  const content = download(client, reconcile.artifact);
+  const content = rewording(
+    (failure) => ({ ...failure, ...say.downloadFailed({ error: failure.message }) }),
+    () => downloadArtifact(client, reconcile.artifact),
+  );
   const built = content.assumed ? [] : manifestsOf(buildOverlay(object, content.files ?? {}));
   requireCredentials(client, reconcile);
   if (!content.assumed && !readPrebuilt(content.files ?? {}, object)) {
     for (const text of unbuiltFields(object)) client.note({ kind: 'assumption', text });
   }
   if (content.assumed || specOf(object).kubeConfig) return [];
-  if (built.length === 0 && settings.behaviours.emptyFolderFailsBuild) {
-    fail({ reason: BUILD_FAILED, message: 'kustomize build failed: kustomization.yaml is empty' });
-  }
+  if (built.length === 0 && settings.behaviours.emptyFolderFailsBuild) fail(say.folderEmpty({}, client));
   const sources = built[0] ? variableSources(client, object, built[0]) : [];
   const manifests = manifestsOf(postBuild(object, built, sources, isStrict(settings)));
   rememberIntent(client.tx, client.key, manifests);
   return inApplyOrder(manifests, keyOf).map((manifest) => normalized(manifest, reconcile));
 });
-
-function download(client: Client, artifact: Artifact): Content {
-  const result = attempt(() => downloadArtifact(client, artifact));
-  return result.failure ? fail({ ...result.failure, reason: 'ArtifactFailed' }) : result.value;
-}
 
 function manifestsOf(build: Build): Manifests {
   return 'failure' in build ? fail(build.failure) : build.manifests;
@@ -64,37 +59,29 @@ function isStrict(settings: KustomizeSettings): boolean {
 function requireCredentials(client: Client, reconcile: Reconcile): void {
   const account = accountOf(reconcile);
   if (account && reconcile.settings.behaviours.impersonatesByToken && !accountExists(client, account)) {
-    fail({ reason: 'ReconciliationFailed', message: `ServiceAccount "${account.name}" not found` });
+    fail(say.accountNotFound(account, client));
   }
   const { kubeConfig, decryption } = specOf(reconcile.object);
   const { namespace } = reconcile.object.metadata;
-  const needs = [
-    [kubeConfig?.secretRef?.name, 'ReconciliationFailed', 'unable to read KubeConfig secret'],
-    [decryption?.secretRef?.name, BUILD_FAILED, 'cannot get sops decryption Secret'],
-  ] as const;
-  for (const [name, reason, complaint] of needs) {
-    if (!name) continue;
-    const read = (): unknown => readConfig(client, objectKey('Secret', namespace, name), false);
-    wrapping(({ message }) => `${complaint} '${namespace}/${name}': ${message}`, read, reason);
+  for (const [holder, complaint] of [
+    [kubeConfig, say.kubeConfigUnreadable],
+    [decryption, say.keyUnreadable],
+  ] as const) {
+    const name = holder?.secretRef?.name;
+    if (name)
+      wrapping(client, complaint, { namespace, name }, () =>
+        readConfig(client, objectKey('Secret', namespace, name), false),
+      );
   }
 }
 
 function variableSources(client: Client, kustomization: KubeObject, first: KubeObject): KubeObject[] {
   const references = specOf(kustomization).postBuild?.substituteFrom ?? [];
-  const { behaviours } = settingsOf(client);
-  const tolerant = behaviours.optionalSubstituteFrom === true;
-  const stage = behaviours.strictSubstitutionGate ? 'post build' : 'var substitution';
+  const tolerant = settingsOf(client).behaviours.optionalSubstituteFrom === true;
   return variableKeysOf(kustomization).flatMap((key, index) => {
-    const { kind, name } = parseKey(key);
-    const complaint = `${stage} failed for '${first.metadata.name}': substitute from '${kind}/${name}' error`;
+    const values = { ...parseKey(key), first: first.metadata.name };
     const optional = tolerant && references[index]?.optional === true;
-    return (
-      wrapping(
-        ({ message }) => `${complaint}: ${message}`,
-        () => readConfig(client, key, optional),
-        BUILD_FAILED,
-      ) ?? []
-    );
+    return wrapping(client, say.variablesUnreadable, values, () => readConfig(client, key, optional)) ?? [];
   });
 }
 
@@ -110,8 +97,7 @@ function readConfig(client: Client, key: ObjectKey, optional: boolean): KubeObje
 function normalized(manifest: KubeObject, { object, settings }: Reconcile): KubeObject {
   const encrypted = valueAt(manifest, 'sops', 'mac') !== undefined;
   if (encrypted && manifest.kind === 'Secret' && !specOf(object).decryption) {
-    const advice = 'configuring decryption is required for this secret to be reconciled';
-    fail({ reason: 'ReconciliationFailed', message: `${displayKey(keyOf(manifest))} is SOPS encrypted, ${advice}` });
+    fail(say.stillEncrypted({ object: displayKey(keyOf(manifest)) }));
   }
   const plain = withFields(manifest, { status: undefined, ...(encrypted && { sops: undefined }) });
   return settings.behaviours.convertsStringData ? withStringDataAsData(plain) : plain;

@@ -55,11 +55,3 @@ export function unmodelled(manifest: KubeObject): string[] {
       ([, field, consequence]) => `${displayKey(keyOf(manifest))}: spec.${field} is not modelled, so ${consequence}.`,
     );
 }
-
-const FLAGS = /watch-label-selector|watch-all-namespaces=false|custom-apply-stage-kinds|DirectSourceFetch=true/;
-
-export function unmodelledFlags(args: readonly string[]): string[] {
-  return args
-    .flatMap((arg) => FLAGS.exec(arg)?.[0] ?? [])
-    .map((flag) => `kustomize-controller: ${flag} is not modelled, and is ignored.`);
-}

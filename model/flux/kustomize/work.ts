@@ -9,10 +9,11 @@ import { applyStage, kubectlApply } from './apply.js';
 import { type Context, type Reconcile, statusWriter } from './context.js';
 import { dryRunStage } from './dry-run.js';
 import { awaitDeletion, awaitHealth, type Health, keysToCheck, pollHealth } from './health.js';
+import { say } from './messages.js';
 import * as outcomes from './outcomes.js';
 import { prune } from './prune.js';
 import { render } from './render.js';
-import { resolve, sourceNotFound } from './resolve.js';
+import { resolve, sourceAsWritten } from './resolve.js';
 import { specOf, timeoutOf } from './spec.js';
 import { notReady, progressing } from './status.js';
 
@@ -26,11 +27,22 @@ const waitOf = ({ context: { object, settings, awaited, artifact } }: Args) => (
   awaited,
   artifact,
 });
+const lastPoll = (next: string, failure: 'applyFailed' | 'healthCheckFailed') =>
+  ({
+    invoke: {
+      src: 'pollHealth',
+      input: waitOf,
+      onDone: [
+        { guard: outcomeIs('healthy'), target: next },
+        { target: 'failed', actions: { type: failure, params: complaintOf } },
+      ],
+    },
+  }) as const;
 const outcomeIs = (outcome: string) => ({ type: 'outcome', params: outcome }) as const;
 const complaintOf = ({ event: { output } }: Polled): string => ('message' in output ? output.message : '');
 const errorOf = ({ event }: { readonly event: { readonly error: unknown } }): string => failureOf(event).message;
 const readyMessage = ({ object }: Context): string => conditionOf(object, 'Ready')?.message ?? '';
-const nextIn = ({ result }: Context): string => goDuration(result.after ?? 0);
+const nextIn = ({ result }: Context) => ({ delay: goDuration(result.after ?? 0) });
 
 /**
  * One reconcile over a live Kustomization. Ready=Unknown is saved only before a wait, as it would not outlast the instant.
@@ -181,16 +193,7 @@ export const work = setup({
       invoke: { src: 'awaitHealth', input: waitOf, onDone: 'lastDefinitionPoll' },
       after: { timeout: 'lastDefinitionPoll' },
     },
-    lastDefinitionPoll: {
-      invoke: {
-        src: 'pollHealth',
-        input: waitOf,
-        onDone: [
-          { guard: outcomeIs('healthy'), target: 'choosingStage' },
-          { target: 'failed', actions: { type: 'applyFailed', params: complaintOf } },
-        ],
-      },
-    },
+    lastDefinitionPoll: lastPoll('choosingStage', 'applyFailed'),
     pruning: {
       always: { guard: 'nothingStale', target: 'choosingHealthChecks' },
       invoke: {
@@ -216,9 +219,7 @@ export const work = setup({
           { guard: outcomeIs('failed'), target: 'failed', actions: { type: 'healthCheckFailed', params: complaintOf } },
           {
             target: 'markingHealthWait',
-            actions: assign(({ context }) =>
-              outcomes.withHealth(context, 'Unknown', 'Progressing', 'Running health checks'),
-            ),
+            actions: assign(({ context }) => outcomes.withHealth(context, 'Unknown', say.healthCheckRunning({}))),
           },
         ],
       },
@@ -236,23 +237,10 @@ export const work = setup({
       },
       after: { timeout: 'lastHealthPoll' },
     },
-    lastHealthPoll: {
-      invoke: {
-        src: 'pollHealth',
-        input: waitOf,
-        onDone: [
-          { guard: outcomeIs('healthy'), target: 'succeeded' },
-          { target: 'failed', actions: { type: 'healthCheckFailed', params: complaintOf } },
-        ],
-      },
-    },
+    lastHealthPoll: lastPoll('succeeded', 'healthCheckFailed'),
     cancelled: {
       entry: assign(({ context }) => ({
-        object: notReady(
-          context,
-          'HealthCheckCanceled',
-          `New reconciliation triggered by ${specOf(context.object).sourceRef?.kind}`,
-        ),
+        object: notReady(context, say.healthCheckCancelled({ kind: specOf(context.object).sourceRef?.kind }, context)),
         result: { requeue: true },
       })),
       always: 'done',
@@ -260,11 +248,7 @@ export const work = setup({
     succeeded: {
       entry: [
         assign(({ context }) => outcomes.succeeded(context)),
-        emit(({ context }) => ({
-          type: 'log',
-          level: 'info',
-          message: `Reconciliation finished in 0s, next run in ${nextIn(context)}`,
-        })),
+        emit(({ context }) => ({ type: 'log', level: 'info', message: say.finished(nextIn(context)) })),
       ],
       always: 'done',
     },
@@ -272,7 +256,7 @@ export const work = setup({
       entry: emit(({ context }) => ({
         type: 'log',
         level: 'error',
-        message: `Reconciliation failed after 0s, next try in ${nextIn(context)}`,
+        message: say.failed(nextIn(context)),
         error: readyMessage(context),
       })),
       always: 'done',
@@ -282,6 +266,8 @@ export const work = setup({
 });
 
 function waitingLog(context: Context, outcome: string): string {
-  if (outcome === 'blocked') return `Dependencies do not meet ready condition, retrying in ${nextIn(context)}`;
-  return outcome === 'noSource' ? sourceNotFound(context.object) : readyMessage(context);
+  if (outcome === 'blocked') return say.awaitingDependencies(nextIn(context));
+  return outcome === 'noSource'
+    ? say.sourceNotFoundLog({ source: sourceAsWritten(context.object) })
+    : readyMessage(context);
 }

@@ -45,7 +45,7 @@ function external(name: string, { metadata: { namespace } }: KubeObject): KubeOb
 function observe(client: Client, key: ObjectKey): Artifact {
   const { kind, namespace, name } = parseKey(key);
   const { artifact } = client.require(key, (source) => ({ artifact: artifactOf(source) }));
-  return artifact ?? fail({ message: `source '${kind}/${namespace}/${name}' is not ready` });
+  return artifact ?? fail({ message: say.sourceNotReady({ kind, namespace, name }) });
 }
 
 function isIntact(client: Client, { name, digest }: Entry): boolean {
@@ -55,26 +55,18 @@ function isIntact(client: Client, { name, digest }: Entry): boolean {
 
 /** Returns nothing if neither the sources nor the artifacts have drifted. */
 const build = call(({ object }: FetchInput, client): Plan | undefined => {
-  const sources = wrapping(
-    (error) => say.sourceUnavailable({ error }),
-    () => Object.fromEntries(generatorSources(object).map(([alias, key]) => [alias, observe(client, key)])),
+  const sources = wrapping(client, say.sourceUnavailable, {}, () =>
+    Object.fromEntries(generatorSources(object).map(([alias, key]) => [alias, observe(client, key)])),
   );
   const sourcesDigest = `sha256:${digestOf(Object.values(sources).map(({ digest }) => digest))}`;
   const same = isReady(object) && object.status?.observedSourcesDigest === sourcesDigest;
   const areIntact = (): boolean => inventoryOf(object).every((entry) => isIntact(client, entry));
-  if (same && wrapping((error) => say.driftUnknown({ error }), areIntact)) return undefined;
-  const contents = wrapping(
-    (error) => say.downloadFailed({ error }),
-    () =>
-      Object.fromEntries(
-        Object.entries(sources).map(([alias, artifact]) => [alias, downloadArtifact(client, artifact)]),
-      ),
+  if (same && wrapping(client, say.driftUnknown, {}, areIntact)) return undefined;
+  const contents = wrapping(client, say.downloadFailed, {}, () =>
+    Object.fromEntries(Object.entries(sources).map(([alias, artifact]) => [alias, downloadArtifact(client, artifact)])),
   );
   const builtFor = (output: Output): Built => {
-    const content = wrapping(
-      (error) => say.buildFailed({ name: output.name, error }),
-      () => generate(object, output, contents),
-    );
+    const content = wrapping(client, say.buildFailed, { name: output.name }, () => generate(object, output, contents));
     const digest = digestOf(content);
     const revision = entryOf(sources, output.revision?.slice(1) ?? '')?.revision ?? `latest@sha256:${digest}`;
     return {
@@ -97,26 +89,23 @@ const publish = call(({ object, built }: { object: KubeObject; built: Built }, c
     name: object.metadata.name,
     namespace: object.metadata.namespace,
   };
-  wrapping(
-    (error) => say.publishFailed({ name, error }),
-    () => {
-      const key = externalKey(client, name);
-      const { metadata } = client.write(key, {
-        verb: 'apply',
-        force: true,
-        body: { ...external(name, object), spec: { sourceRef } },
-      });
-      const ready = {
-        type: 'Ready',
-        status: 'True',
-        reason: 'Succeeded',
-        message: 'Artifact is ready',
-        observedGeneration: metadata.generation,
-      };
-      const body = { ...external(name, object), status: { artifact, conditions: [ready] } };
-      client.write(key, { verb: 'apply', force: true, subresource: 'status', body });
-    },
-  );
+  wrapping(client, say.publishFailed, { name }, () => {
+    const key = externalKey(client, name);
+    const { metadata } = client.write(key, {
+      verb: 'apply',
+      force: true,
+      body: { ...external(name, object), spec: { sourceRef } },
+    });
+    const ready = {
+      type: 'Ready',
+      status: 'True',
+      reason: 'Succeeded',
+      message: 'Artifact is ready',
+      observedGeneration: metadata.generation,
+    };
+    const body = { ...external(name, object), status: { artifact, conditions: [ready] } };
+    client.write(key, { verb: 'apply', force: true, subresource: 'status', body });
+  });
   client.tx.send(folder, { type: 'collect', keep: path });
 });
 

@@ -5,6 +5,7 @@ import type { Content } from '../../remotes/content.js';
 import { type Client, fail } from '../../runtime/client.js';
 import type { Predicate } from '../../runtime/definition.js';
 import { settingsOf } from '../../runtime/settings.js';
+import { download } from './messages.js';
 import { type StoredFile, storedFile } from './storage.js';
 
 export type Artifact = {
@@ -59,16 +60,16 @@ export function downloadArtifact(client: Client, artifact: Artifact): Content {
   const { url, path, digest } = artifact;
   const server = serverOf(path);
   if (!settingsOf(client.tx, server)) {
-    fail({ message: `GET ${url} giving up after 10 attempt(s): dial tcp: connect: connection refused` });
+    fail({ message: download.serverDown({ url }) });
   }
   const file = fileOf(client.tx, artifact);
   client.tell('detail', `downloads the artifact: ${file ? 'ok' : 404}`, server);
   if (!file) {
     client.cause(`The source's status names an artifact that is no longer on the disk of ${server}.`);
-    fail({ code: 404, message: `failed to download artifact from ${url}, status: 404 Not Found` });
+    fail({ code: 404, message: download.notFound({ url }) });
   }
   if (file.digest !== digest) {
-    fail({ message: `failed to verify archive: computed digest '${file.digest}' doesn't match provided '${digest}'` });
+    fail({ message: download.digestDiffers({ found: file.digest, digest }) });
   }
   return file.content;
 }

@@ -44,14 +44,10 @@ function fetch({ object, waited }: FetchInput, client: Client): Fetched {
   const { secretRef, bucketName } = spec;
   const own =
     secretRef &&
-    wrapping(
-      (error) => bucket.secretUnreadable({ namespace: object.metadata.namespace, name: secretRef.name, error }, client),
-      () => secretIdentity(client, secretRef),
+    wrapping(client, bucket.secretUnreadable, { namespace: object.metadata.namespace, name: secretRef.name }, () =>
+      secretIdentity(client, secretRef),
     );
-  wrapping(
-    (error) => bucket.tlsSecretUnreadable({ error }),
-    () => requireOtherSecrets(client, spec),
-  );
+  wrapping(client, bucket.tlsSecretUnreadable, {}, () => requireOtherSecrets(client, spec));
   if (!own) requireIdentityGate(client, spec);
   const session = new Session(client, bucketUrl(client.world, spec), { timeout: timeoutOf(spec), waited });
   const refusal = session.request('lists the bucket', own ?? cloudIdentity(spec));

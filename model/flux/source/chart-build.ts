@@ -5,6 +5,7 @@ import type { Remote } from '../../remotes/remote.js';
 import { isRange, selectChartVersion, someVersionIn } from '../../remotes/versions.js';
 import { fail } from '../../runtime/client.js';
 import { isExact } from './git-checkout.js';
+import { chart as say } from './messages.js';
 import { cleanPath, moved } from './tree.js';
 
 export type ChartSpec = {
@@ -23,14 +24,10 @@ const UNKNOWN_VERSION = '0.1.0';
 /** Source: source-controller v1.9.1, internal/helm/repository/chart_repository.go. */
 export function versionInIndex({ index, assumed }: Content, { chart = '', version = '*' }: ChartSpec): string {
   const versions = assumed ? [someVersionIn(version || '*') ?? version] : entryOf(index, chart);
-  if (!versions) fail({ message: 'no chart name found' });
+  if (!versions) fail({ message: say.notInIndex({}) });
   const found = selectChartVersion(versions, version);
   if (found) return found;
-  return fail({
-    message: isRange(version)
-      ? `no '${chart}' chart with version matching '${version}' found`
-      : `improper constraint: ${version}`,
-  });
+  return fail({ message: (isRange(version) ? say.noMatchInIndex : say.rangeInvalid)({ chart, version }) });
 }
 
 /** Source: source-controller v1.9.1, internal/helm/repository/oci_chart_repository.go. */
@@ -38,9 +35,8 @@ export function versionInRegistry(remote: Remote | undefined, { chart = '', vers
   const versions = remote
     ? Object.keys(chartAt(remote.charts, chart) ?? {})
     : [someVersionIn(version || '*') ?? version];
-  if (versions.length === 0) fail({ message: `unable to locate any tags in provided repository: ${chart}` });
-  const message = `could not locate a version matching provided version string ${version}`;
-  return selectChartVersion(versions, version) ?? fail({ message });
+  if (versions.length === 0) fail({ message: say.noTags({ chart }) });
+  return selectChartVersion(versions, version) ?? fail({ message: say.noMatchInRegistry({ version }) });
 }
 
 export function chartIn(remote: Remote | undefined, name: string, version: string): Chart | undefined {
@@ -57,6 +53,6 @@ export function chartInFolder(content: Content, { chart = '' }: ChartSpec): Char
   if (version) return { name, version, manifests: entryOf(versions, version) ?? [] };
   const files = Object.values(moved(content.files ?? {}, folder, ''));
   const saysNothing = !isExact(content) || Object.keys({ ...content.files, ...content.charts }).length === 0;
-  if (files.length === 0 && !saysNothing) fail({ message: `stat ${folder}: no such file or directory` });
+  if (files.length === 0 && !saysNothing) fail({ message: say.folderMissing({ folder }) });
   return { name, version: UNKNOWN_VERSION, manifests: files.flat() };
 }

@@ -5,7 +5,7 @@ import { parseVersion } from '../../remotes/versions.js';
 import { httpError, loginError, orasError, registryUrl } from '../../remotes/wording.js';
 import { type Client, fail } from '../../runtime/client.js';
 import type { FetchInput } from '../common/fetch-stages.js';
-import { type ReconcileError, stop, wrapping } from '../common/reconcile-error.js';
+import { type ReconcileError, rewording, stop, wrapping } from '../common/reconcile-error.js';
 import { has } from './behaviours.js';
 import { type ChartSpec, chartIn, versionInIndex, versionInRegistry } from './chart-build.js';
 import { type HelmRepositorySpec, helmIdentity } from './helm-access.js';
@@ -36,9 +36,8 @@ export const chartUrl = ({ url = '' }: HelmRepositorySpec, { chart }: ChartSpec)
 export function fromIndex(client: Client, pull: Pull, index: Content): Build {
   const { chart: name = '' } = pull.spec;
   const { session, identity } = open(client, pull, pull.repository.url ?? '');
-  const version = wrapping(
-    (error) => say.referenceInvalid({ error: say.noVersion({ error }).message }, client),
-    () => versionInIndex(index, pull.spec),
+  const version = wrapping(client, say.referenceInvalid, {}, () =>
+    wrapping(client, say.noVersion, {}, () => versionInIndex(index, pull.spec)),
   );
   const chart = (): Chart => {
     const refusal = session.request(`GET ${name}-${version}.tgz`, identity);
@@ -69,8 +68,8 @@ export function fromRegistry(client: Client, pull: Pull): Build {
   const { session, identity } = open(client, pull, url);
   const refused = identity.credential && !has(client, 'chartSkipsLogin') && session.request('login', identity);
   if (refused) stop(say.loginFailed({ error: loginError(refused, url) }, client));
-  const version = wrapping(
-    (error) => pullError(client, say.tagListFailed({ error: say.noVersion({ error }).message }, client)),
+  const version = rewording(
+    ({ message }) => pullError(client, say.tagListFailed({ error: say.noVersion({ error: message }) }, client)),
     () => resolveTag(session, pull, identity),
   );
   const chart = (): Chart => {

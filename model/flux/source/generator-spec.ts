@@ -4,6 +4,7 @@ import { readPrebuilt } from '../../remotes/prebuilt.js';
 import { fail } from '../../runtime/client.js';
 import { SOURCE_GROUP } from '../kinds/references.js';
 import { applyCopies, type CopyOperation } from './copy.js';
+import { generator as say } from './messages.js';
 
 export type Output = { readonly name: string; readonly revision?: string; readonly copy?: readonly CopyOperation[] };
 
@@ -39,7 +40,7 @@ export function generate(
     copy.filter((operation) => !isOpaque(entryOf(sources, aliasOf(operation)))),
     Object.fromEntries(Object.entries(sources).map(([alias, { files = {} }]) => [alias, files])),
   );
-  if ('error' in copied) fail({ message: `failed to apply copy operations: ${copied.error}` });
+  if ('error' in copied) fail({ message: say.copyFailed(copied) });
   return {
     files: copied.files,
     chart: opaque.find((source) => source?.chart)?.chart,

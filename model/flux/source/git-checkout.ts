@@ -6,7 +6,7 @@ import { highestMatching, isRange, someVersionIn } from '../../remotes/versions.
 import { fail } from '../../runtime/client.js';
 import type { World } from '../../runtime/definition.js';
 import type { AuthSpec } from './credentials.js';
-import { git } from './messages.js';
+import { common, git } from './messages.js';
 import { cleanPath, filterFiles, isUnder, moved, withoutIgnored } from './tree.js';
 
 export type Include = {
@@ -29,9 +29,9 @@ export type Checkout = { readonly name?: string; readonly hash: string; readonly
 function tagFor(remote: Remote | undefined, { ref = {} }: GitSpec): string | undefined {
   if (ref.name) return /^refs\/tags\/(.*)/.exec(ref.name)?.[1];
   if (!ref.semver) return ref.tag;
-  if (!isRange(ref.semver)) fail({ message: `semver parse error: improper constraint: ${ref.semver}` });
+  if (!isRange(ref.semver)) fail({ message: git.rangeInvalid({ range: ref.semver }) });
   const tag = remote ? highestMatching(tagNames(remote), ref.semver) : someVersionIn(ref.semver);
-  return tag ?? fail({ message: `no match found for semver: ${ref.semver}` });
+  return tag ?? fail({ message: common.noTagInRange({ range: ref.semver }) });
 }
 
 /** A remote has one line of commits, and every branch is at its head. Source: fluxcd/pkg git/gogit/clone.go. */
@@ -48,7 +48,7 @@ export function checkOut(world: World, remote: Remote | undefined, spec: GitSpec
   if (!remote) return { name, hash: digestOf(url, 'sha1'), content: { files: {}, assumed: true } };
   if (!remote.head) fail(git.repositoryEmpty({}));
   const commit: Commit | undefined = tag ? commitTagged(world, remote, tag) : remote.head;
-  if (!commit) fail({ message: `unable to clone '${url}': couldn't find remote ref "refs/tags/${tag}"` });
+  if (!commit) fail({ message: git.tagNotFound({ url, tag }) });
   const hash = digestOf([commit.id, remote.charts], 'sha1');
   return { name, hash, content: { files: commit.files, charts: remote.charts } };
 }

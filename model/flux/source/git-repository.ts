@@ -8,7 +8,7 @@ import { gitError } from '../../remotes/wording.js';
 import { type Client, fail } from '../../runtime/client.js';
 import { isReady } from '../common/conditions.js';
 import { type FetchInput, inRelease, met } from '../common/fetch-stages.js';
-import { stop, wrapping } from '../common/reconcile-error.js';
+import { rewording, stop, wrapping } from '../common/reconcile-error.js';
 import { fluxGroupKind } from '../kinds.js';
 import { type Artifact, artifactOf, fileOf, newArtifact } from './artifact.js';
 import { has } from './behaviours.js';
@@ -30,16 +30,12 @@ function authenticate(client: Client, { metadata }: KubeObject, spec: GitSpec): 
   const { secretRef, provider, url = '' } = spec;
   const invalid = /^(https?|ssh)$/.test(schemeOf(url)) ? parseError(url) : 'not an http, https or ssh URL';
   if (invalid) stop(git.urlInvalid({ url, error: invalid }));
-  wrapping(
-    (error) => git.otherSecretUnreadable({ error }),
-    () => requireOtherSecrets(client, spec),
-  );
+  wrapping(client, git.otherSecretUnreadable, {}, () => requireOtherSecrets(client, spec));
   if (provider === 'github' && !secretRef) stop(git.githubAppWithoutSecret({}));
   const own =
     secretRef &&
-    wrapping(
-      (error) => git.secretUnreadable({ namespace: metadata.namespace, name: secretRef.name, error }, client),
-      () => secretIdentity(client, secretRef),
+    wrapping(client, git.secretUnreadable, { namespace: metadata.namespace, name: secretRef.name }, () =>
+      secretIdentity(client, secretRef),
     );
   requireIdentityGate(client, spec);
   const cloud = cloudIdentity(spec);
@@ -72,11 +68,11 @@ function readInclude(client: Client, { repository, fromPath = '', toPath }: Incl
 
 function clone(session: Session, spec: GitSpec, identity: Identity): Checkout {
   const { client, url, remote } = session;
-  const checkout = wrapping(
-    (error, { reason }) => (reason ? git.repositoryEmpty({}) : git.checkoutFailed({ error }, client)),
+  const checkout = rewording(
+    ({ message: error, reason }) => (reason ? git.repositoryEmpty({}) : git.checkoutFailed({ error }, client)),
     () => {
       const refusal = session.request('git clone', identity);
-      if (refusal) fail({ message: `unable to clone '${url}': ${gitError(refusal, url)}` });
+      if (refusal) fail({ message: git.cloneFailed({ url, error: gitError(refusal, url) }) });
       return checkOut(client.world, remote, spec);
     },
   );

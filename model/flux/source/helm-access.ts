@@ -19,15 +19,9 @@ export function isOci(holder: Parameters<typeof has>[0], spec: HelmRepositorySpe
 /** The repository's credentials, which a HelmChart reads for itself. `secret` is how the error names the Secret. */
 export function helmIdentity(client: Client, spec: HelmRepositorySpec, secret: string): Identity {
   const { secretRef, certSecretRef } = spec;
-  wrapping(
-    (error) => helmRepository.tlsSecretUnreadable({ error }),
-    () => requireOtherSecrets(client, { certSecretRef }),
-  );
+  wrapping(client, helmRepository.tlsSecretUnreadable, {}, () => requireOtherSecrets(client, { certSecretRef }));
   if (!secretRef) return isOci(client, spec) && has(client, 'helmCloudLogin') ? cloudIdentity(spec) : {};
-  return wrapping(
-    (error) => helmRepository.secretUnreadable({ secret, error }, client),
-    () => secretIdentity(client, secretRef),
-  );
+  return wrapping(client, helmRepository.secretUnreadable, { secret }, () => secretIdentity(client, secretRef));
 }
 
 export const credentialsUnreadable = met(helmRepository.secretUnreadable, helmRepository.tlsSecretUnreadable);

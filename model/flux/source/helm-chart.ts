@@ -5,7 +5,7 @@ import type { Client } from '../../runtime/client.js';
 import type { Watch } from '../../runtime/definition.js';
 import { conditionOf } from '../common/conditions.js';
 import { type FetchInput, inRelease, met } from '../common/fetch-stages.js';
-import { type ReconcileError, stop, wrapping } from '../common/reconcile-error.js';
+import { type ReconcileError, rewording, stop, wrapping } from '../common/reconcile-error.js';
 import { fluxGroupKind, type Kind } from '../kinds.js';
 import { type Artifact, artifactOf, fileOf, newArtifact, revisionChanged } from './artifact.js';
 import { has } from './behaviours.js';
@@ -33,13 +33,11 @@ export function chartSourceKey({ metadata, spec }: KubeObject): ObjectKey | unde
 function readSource(client: Client, object: KubeObject, { sourceRef }: ChartSpec): Source {
   const key = chartSourceKey(object);
   if (!key) stop(say.sourceKindUnsupported({ kind: sourceRef?.kind, kinds: SOURCE_KINDS.join(' ') }));
-  return wrapping(
-    (error) => say.sourceUnreadable({ error }, client),
-    () =>
-      client.require(key, (source) => ({
-        artifact: artifactOf(source),
-        repository: source.kind === 'HelmRepository' ? (source.spec ?? {}) : undefined,
-      })),
+  return wrapping(client, say.sourceUnreadable, {}, () =>
+    client.require(key, (source) => ({
+      artifact: artifactOf(source),
+      repository: source.kind === 'HelmRepository' ? (source.spec ?? {}) : undefined,
+    })),
   );
 }
 
@@ -54,10 +52,7 @@ function storedContent(client: Client, { artifact }: Source, { sourceRef: { kind
 }
 
 function fromFolder(client: Client, spec: ChartSpec, content: Content): Build {
-  const chart = wrapping(
-    (error) => say.referenceInvalid({ error }, client),
-    () => chartInFolder(content, spec),
-  );
+  const chart = wrapping(client, say.referenceInvalid, {}, () => chartInFolder(content, spec));
   return { name: chart.name, version: chart.version, chart: () => chart };
 }
 
@@ -105,15 +100,12 @@ function fetch({ object, ...how }: FetchInput, client: Client): Fetched {
   const status =
     content && has(client, 'sourceRewrite') ? { observedSourceArtifactRevision: source.artifact?.revision } : {};
   const build = (): Build => {
-    wrapping(
-      (error) => say.verifySecretUnreadable({ error }),
-      () => requireOtherSecrets(client, spec),
-    );
+    wrapping(client, say.verifySecretUnreadable, {}, () => requireOtherSecrets(client, spec));
     if (!content) return fromRegistry(client, { ...how, spec, repository: repository ?? {} });
     return repository ? fromIndex(client, { ...how, spec, repository }, content) : fromFolder(client, spec, content);
   };
-  const fetched = wrapping(
-    (_, error) => ({ ...(error as ReconcileError), status }),
+  const fetched = rewording(
+    (error) => ({ ...(error as ReconcileError), status }),
     () => pack(client, object, source, build()),
   );
   return { ...fetched, status: { ...fetched.status, ...status } };

@@ -11,6 +11,7 @@ export const common = defineMessages(sc('*_controller.go and internal/reconcile'
       'to use spec.serviceAccountName for provider authentication please enable the ObjectLevelWorkloadIdentity feature gate in the controller',
     ],
   },
+  noTagInRange: 'no match found for semver: {range}',
   inProgress: ['Progressing', 'reconciliation in progress'],
   newGeneration: ['Progressing', 'processing object: new generation {from} -> {to}'],
   noArtifact: { sourceRewrite: ['Progressing', 'building artifact'] },
@@ -44,6 +45,9 @@ export const git = defineMessages(sc('gitrepository_controller.go'), {
     sourceRewrite: ['GitOperationFailed', 'failed to checkout and determine revision: {error}'],
     otherwise: ['GitOperationFailed', '{error}'],
   },
+  cloneFailed: "unable to clone '{url}': {error}",
+  tagNotFound: `unable to clone '{url}': couldn't find remote ref "refs/tags/{tag}"`,
+  rangeInvalid: 'semver parse error: improper constraint: {range}',
   repositoryEmpty: ['EmptyGitRepository', 'git repository is empty'],
   sparseFolderMissing: [
     'GitOperationFailed',
@@ -110,6 +114,12 @@ export const chart = defineMessages(sc('helmchart_controller.go and internal/hel
     ociHelmRepositories: ['Failed', 'failed to construct Helm client: invalid OCI registry URL: {url}'],
   },
   loginFailed: { 'not chartSkipsLogin': [AUTH, 'failed to login to OCI registry: {error}'] },
+  notInIndex: 'no chart name found',
+  noMatchInIndex: "no '{chart}' chart with version matching '{version}' found",
+  rangeInvalid: 'improper constraint: {version}',
+  noTags: 'unable to locate any tags in provided repository: {chart}',
+  noMatchInRegistry: 'could not locate a version matching provided version string {version}',
+  folderMissing: 'stat {folder}: no such file or directory',
   noVersion: 'failed to get chart version for remote reference: {error}',
   referenceInvalid: {
     sourceRewrite: ['InvalidChartReference', 'invalid chart reference: {error}'],
@@ -134,6 +144,8 @@ export const oci = defineMessages('source-controller v1.9.1 ocirepository_contro
   secretUnreadable: [AUTH, 'failed to get credential: {error}'],
   urlInvalid: ['URLInvalid', "URL validation failed for '{url}': {error}"],
   tagUnresolved: ['ReadOperationFailed', "failed to determine the artifact tag for '{url}': {error}"],
+  rangeInvalid: "semver '{range}' parse error: improper constraint: {range}",
+  tagNotFound: 'GET {url}: MANIFEST_UNKNOWN: manifest unknown',
   pullFailed: ['OCIArtifactPullFailed', 'failed to determine artifact digest: {error}'],
   stored: ['Succeeded', "stored artifact for digest '{revision}'"],
 });
@@ -153,9 +165,17 @@ export const bucket = defineMessages('source-controller v0.21.2 and v1.9.1 bucke
 
 export const generator = defineMessages('source-watcher v2.2.1 internal/controller', {
   sourceUnavailable: ['SourceFetchFailed', 'get sources failed: {error}'],
+  sourceNotReady: "source '{kind}/{namespace}/{name}' is not ready",
+  copyFailed: 'failed to apply copy operations: {error}',
   driftUnknown: ['SourceFetchFailed', 'drift detection failed: {error}'],
   downloadFailed: ['SourceFetchFailed', 'fetch sources failed: {error}'],
   buildFailed: ['BuildFailed', '{name} build failed: {error}'],
   publishFailed: ['ReconciliationFailed', '{name} reconcile failed: {error}'],
   generated: ['Succeeded', 'reconciliation succeeded, generated {count} artifact(s)'],
+});
+
+export const download = defineMessages('fluxcd/pkg http/fetch/archive_fetcher.go, as of kustomize-controller v1.9.4', {
+  serverDown: 'GET {url} giving up after 10 attempt(s): dial tcp: connect: connection refused',
+  notFound: 'failed to download artifact from {url}, status: 404 Not Found',
+  digestDiffers: "failed to verify archive: computed digest '{found}' doesn't match provided '{digest}'",
 });

@@ -43,10 +43,10 @@ function tagsAt(remote: Remote, url: string): string[] {
 export function resolveTag(remote: Remote | undefined, { ref = {}, url = '' }: OciSpec): string {
   const { semver, semverFilter = '' } = ref;
   if (!semver) return ref.tag ?? 'latest';
-  if (!isRange(semver)) fail({ message: `semver '${semver}' parse error: improper constraint: ${semver}` });
+  if (!isRange(semver)) fail({ message: oci.rangeInvalid({ range: semver }) });
   const admitted = remote && tagsAt(remote, url).filter((tag) => goRegExp(semverFilter)?.test(tag));
   const tag = admitted ? highestMatching(admitted, semver) : someVersionIn(semver);
-  return tag ?? fail({ message: `no match found for semver: ${semver}` });
+  return tag ?? fail({ message: common.noTagInRange({ range: semver }) });
 }
 
 /** What a tag holds. Digests are not known ahead of time, so a pinned one stands for what was pushed first. */
@@ -67,18 +67,15 @@ export function pull(
   const first = { id: '', files: remote.spec.files ?? {} };
   const isChartsOnly = Object.keys(remote.charts).length > 0 && !remote.spec.files;
   const commit = isChartsOnly ? undefined : ref?.digest ? first : commitTagged(world, remote, tag);
-  if (!commit) fail({ message: `GET ${registryUrl(url, `manifests/${tag}`)}: MANIFEST_UNKNOWN: manifest unknown` });
+  if (!commit) fail({ message: oci.tagNotFound({ url: registryUrl(url, `manifests/${tag}`) }) });
   return { id: digestOf([commit.id, tag]), content: { files: withoutIgnored(commit.files, ignore) } };
 }
 
 function authenticate({ client, remote }: Session, spec: OciSpec): Identity {
-  const own = wrapping(
-    (error) => oci.secretUnreadable({ error }),
-    () => {
-      requireOtherSecrets(client, spec);
-      return registryIdentity(client, spec, remote?.name);
-    },
-  );
+  const own = wrapping(client, oci.secretUnreadable, {}, () => {
+    requireOtherSecrets(client, spec);
+    return registryIdentity(client, spec, remote?.name);
+  });
   if (!own) requireIdentityGate(client, spec);
   return own ?? cloudIdentity(spec);
 }
@@ -100,21 +97,15 @@ function fetch({ object, waited }: FetchInput, client: Client): Fetched {
     const refusal = session.request(`GET ${resource}`, identity);
     if (refusal) fail({ message: registryError(refusal, registryUrl(url, resource)) });
   };
-  const tag = wrapping(
-    (error) => oci.tagUnresolved({ url, error }),
-    () => {
-      if (ref.digest) return ref.digest;
-      if (ref.semver) get('tags/list');
-      return resolveTag(session.remote, spec);
-    },
-  );
-  const { id, content } = wrapping(
-    (error) => oci.pullFailed({ error }),
-    () => {
-      get(`manifests/${tag}`);
-      return pull(client.world, session.remote, spec, tag);
-    },
-  );
+  const tag = wrapping(client, oci.tagUnresolved, { url }, () => {
+    if (ref.digest) return ref.digest;
+    if (ref.semver) get('tags/list');
+    return resolveTag(session.remote, spec);
+  });
+  const { id, content } = wrapping(client, oci.pullFailed, {}, () => {
+    get(`manifests/${tag}`);
+    return pull(client.world, session.remote, spec, tag);
+  });
   const revision = ref.digest ?? (has(client, 'revisionNamesAlgorithm') ? `${tag}@sha256:${id}` : `${tag}/${id}`);
   const artifact = newArtifact(object, revision, `sha256:${id}.tar.gz`, digestOf([id, spec.ignore ?? '']));
   return unlessStored(object, { artifact, content, text: oci.stored({ revision }) });

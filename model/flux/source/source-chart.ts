@@ -29,7 +29,7 @@ export type Fetched = {
   /** For the Ready condition. */
   readonly text: Message;
   /** The log line for an artifact that is up to date, if the kind has its own. */
-  readonly log?: Message;
+  readonly log?: string;
   /** Status fields that go with it. */
   readonly status?: JsonObject;
   readonly keepsConditions?: boolean;
@@ -44,7 +44,7 @@ const checkStorage = call((artifact: Artifact, client): boolean => {
   if (!fileOf(client.tx, artifact)) return false;
   const { path } = artifact;
   const count = client.tx.send<number>(folderOf(client.process.name, path), { type: 'collect', keep: path });
-  if (count > 0 && !beforeRewrite(client)) client.log('info', common.collected({ count }, client).message);
+  if (count > 0 && !beforeRewrite(client)) client.log('info', common.collected({ count }, client));
   return true;
 });
 
@@ -85,13 +85,13 @@ const sourceSetup = fetchSetup<Fetched>({ ...patchActors, checkStorage, store })
     logStall: emit(({ context }) => ({
       type: 'log',
       level: 'error',
-      message: common.stalled({}, context).message,
+      message: common.stalled({}, context),
       error: context.error?.message,
     })),
     logUpToDate: emit(({ context: { found } }) => ({
       type: 'log',
       level: 'info',
-      message: (found?.log ?? common.upToDate({ revision: found?.artifact.revision })).message,
+      message: found?.log ?? common.upToDate({ revision: found?.artifact.revision }),
     })),
   },
 });

@@ -23,7 +23,7 @@ const isSkipped = (context: SourceContext): boolean => has(context, 'suspensionB
 
 export const removeArtifacts = call((_: null, client) => {
   const folder = folderOf(client.process.name, artifactFolder(client.key));
-  if (client.tx.isAwake(folder)) client.log('info', common.removed({}).message);
+  if (client.tx.isAwake(folder)) client.log('info', common.removed({}));
   client.tx.reset(folder);
 });
 

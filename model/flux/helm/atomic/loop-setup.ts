@@ -1,8 +1,8 @@
-// Source: fluxcd/helm-controller v1.6.3 internal/reconcile/atomic_release.go.
-import { assign, enqueueActions } from 'xstate';
+import { assign, emit, enqueueActions } from 'xstate';
 import type { HelmContext, Step } from '../context.js';
+import { atomic } from '../messages.js';
 import { activeRemediation, lastAction, type ReleaseAction, remediationOf, retryInterval } from '../remediation.js';
-import { helmSetup, messageOf } from '../setup.js';
+import { helmSetup } from '../setup.js';
 import { field } from '../spec.js';
 import { jobFor } from '../storage-calls.js';
 import * as steps from './loop-steps.js';
@@ -22,9 +22,8 @@ const TAKEN_OVER =
 
 const driftMode = ({ object }: HelmContext): unknown => field(object, 'driftDetection', 'mode');
 
-function stateError(context: HelmContext, cause: string): Partial<HelmContext> {
-  const error = `cannot determine release state: ${cause}`;
-  return status.notReady(context, 'StateError', `Could not determine release state: ${cause}`, { error });
+function stateError(context: HelmContext, error?: string): Partial<HelmContext> {
+  return status.notReady(context, atomic.stateUnknown({ error }), { error: atomic.stateUnknownError({ error }) });
 }
 
 export const loopSetup = helmSetup.extend({
@@ -64,12 +63,9 @@ export const loopSetup = helmSetup.extend({
       const { object, requested } = takeRequest(withAdoptedRelease(context), 'Force');
       return { object, forced: requested, drifted: undefined, job: undefined, next: undefined };
     }),
-    logState: enqueueActions(({ context, enqueue }, text: string) => {
-      const message = [text, releaseState(context).reason].filter(Boolean).join(': ');
-      enqueue.emit({ type: 'log', level: 'info', message });
-    }),
-    failStateOn: assign(({ context, event }, prefix: string) => stateError(context, `${prefix}: ${messageOf(event)}`)),
-    failUnknownState: assign(({ context }) => stateError(context, releaseState(context).reason ?? '')),
+    logState: emit(({ context }) => ({ type: 'log', level: 'info', message: releaseState(context).text ?? '' })),
+    failState: assign(({ context }, error: string) => stateError(context, error)),
+    failUnknownState: assign(({ context }) => stateError(context, releaseState(context).text)),
     plan: assign({ next: (_, step: Step) => step }),
     explainTakeOver: enqueueActions(({ context, enqueue }) => {
       if (historyOf(context.object).length > 0) enqueue.emit({ type: 'cause', text: TAKEN_OVER });
@@ -96,7 +92,7 @@ export const loopSetup = helmSetup.extend({
     pause: assign(({ context }) => steps.pause(context)),
     requeue: assign(({ context }) => steps.requeue(context)),
     retryLater: assign(({ context }) => steps.retryLater(context)),
-    giveUp: assign(({ context }, detail: string) => steps.giveUp(context, detail)),
+    giveUp: assign(({ context }, error: string) => steps.giveUp(context, error)),
     giveUpRollback: assign(({ context }) => steps.giveUpRollback(context)),
   },
 });

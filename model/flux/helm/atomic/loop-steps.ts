@@ -1,10 +1,10 @@
-// Source: fluxcd/helm-controller v1.6.3 internal/reconcile/atomic_release.go.
-import { conditionOf, withoutConditions } from '../../common/conditions.js';
+import { conditionOf, marked, reconciling, stalled, withoutConditions } from '../../common/conditions.js';
 import { goDuration } from '../../common/finalizer-update.js';
-import { type HelmContext, mark, type Step, type Update } from '../context.js';
+import type { HelmContext, Step, Update } from '../context.js';
+import { atomic } from '../messages.js';
 import { activeRemediation, lastAction, retryInterval } from '../remediation.js';
 import { intervalOf, timeoutOf } from '../spec.js';
-import { reconciling, stalled, summarize } from './status.js';
+import { summarize } from './status.js';
 
 /** A reconcile runs at most one action of each type. */
 export const STEP_TYPES: Readonly<Record<Step, string>> = {
@@ -16,15 +16,17 @@ export const STEP_TYPES: Readonly<Record<Step, string>> = {
   'correct cluster drift': 'drift correction',
 };
 
-export const announcement = ({ object, next = 'install' }: HelmContext): string =>
-  `'${next}' action with timeout of ${goDuration(timeoutOf(object, next))}`;
+export const announcement = ({ object, next = 'install' }: HelmContext) => ({
+  step: next,
+  timeout: goDuration(timeoutOf(object, next)),
+});
 
 export function announce(context: HelmContext): Update {
   const type = STEP_TYPES[context.next as Step];
-  const message = `Running ${announcement(context)}`;
-  const object = reconciling(context.object, 'Progressing', message);
+  const text = atomic.running(announcement(context));
+  const object = reconciling(context.object, text);
   return {
-    object: type === 'release' ? mark(object, 'Ready', 'Unknown', { reason: 'Progressing', message }) : object,
+    object: type === 'release' ? marked(object, 'Ready', 'Unknown', text) : object,
     ran: [...(context.ran ?? []), type],
     historyChanged: true,
   };
@@ -51,27 +53,22 @@ export const pause = ({ object }: HelmContext): Update => ({
 
 export function requeue({ object }: HelmContext): Update {
   const message = conditionOf(object, 'Ready')?.message ?? '';
-  return { object: reconciling(object, 'ProgressingWithRetry', message), result: { requeue: true } };
+  return { object: reconciling(object, { reason: 'ProgressingWithRetry', message }), result: { requeue: true } };
 }
 
 export function retryLater(context: HelmContext): Update {
   const after = retryInterval(context) ?? 0;
-  const message = `retrying after ${goDuration(after)}`;
-  return { object: reconciling(context.object, 'ProgressingWithRetry', message), result: { after } };
+  return { object: reconciling(context.object, atomic.retrying({ delay: goDuration(after) })), result: { after } };
 }
 
-export function giveUp({ object }: HelmContext, detail: string): Update {
-  const message = `Failed to ${lastAction(object)} after ${activeRemediation(object)?.failures} attempt(s)`;
-  const error = ['terminal error: exceeded maximum retries', detail].filter(Boolean).join(': ');
-  return { object: stalled(object, 'RetriesExceeded', message), result: { terminal: true, error } };
+export function giveUp({ object }: HelmContext, error: string): Update {
+  const text = atomic.outOfRetries({ verb: lastAction(object), count: activeRemediation(object)?.failures });
+  return { object: stalled(object, text), result: { terminal: true, error } };
 }
 
 export function giveUpRollback({ object }: HelmContext): Update {
-  const error = 'missing target release for rollback: cannot remediate failed release';
-  return {
-    object: stalled(object, 'MissingRollbackTarget', `Failed to perform remediation: ${error}`),
-    result: { terminal: true, error: `terminal error: ${error}` },
-  };
+  const result = { terminal: true, error: atomic.noRollbackTargetError({}) };
+  return { object: stalled(object, atomic.noRollbackTarget({})), result };
 }
 
 /** Why a release that is in sync is still not Ready, if it isn't. */

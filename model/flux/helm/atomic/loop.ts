@@ -1,9 +1,12 @@
 // Source: fluxcd/helm-controller v0.37.0 and v1.6.3 internal/reconcile/atomic_release.go.
+
 import { assign } from 'xstate';
 import { patchStage } from '../../common/patch-stage.js';
 import { deploying, uninstalling } from '../action-stages.js';
 import { type Step, wholeContext } from '../context.js';
+import { atomic } from '../messages.js';
 import { OUT_OF_RETRIES } from '../remediation.js';
+import { messageOf } from '../setup.js';
 import { loopSetup } from './loop-setup.js';
 import { announcement } from './loop-steps.js';
 import type { ReleaseState } from './release-state.js';
@@ -14,8 +17,13 @@ const NO_TARGET =
 
 const when = (state: ReleaseState, target: string) => ({ guard: { type: 'stateIs', params: state }, target }) as const;
 const run = (step: Step) => ({ target: 'planned', actions: { type: 'plan', params: step } }) as const;
-const logged = (text: string) => ({ type: 'logState', params: text }) as const;
-const giveUp = (detail: string) => ({ target: 'outOfRetries', actions: { type: 'giveUp', params: detail } }) as const;
+const logged = (text: string) => ({ type: 'log', params: text }) as const;
+const failState = (complaint: typeof atomic.diffFailed) =>
+  ({
+    target: 'over',
+    actions: { type: 'failState', params: ({ event }: { event: object }) => complaint({ error: messageOf(event) }) },
+  }) as const;
+const giveUp = (error: string) => ({ target: 'outOfRetries', actions: { type: 'giveUp', params: error } }) as const;
 const saveThen = (next: string): unknown => [
   { guard: 'patchFailed', target: 'over', actions: 'returnPatchError' },
   next,
@@ -30,10 +38,7 @@ export const atomicRelease = loopSetup.createStateConfig({
         src: 'readStorage',
         input: wholeContext,
         onDone: { target: 'determiningState', actions: ['keep', 'observeStorage'] },
-        onError: {
-          target: 'over',
-          actions: { type: 'failStateOn', params: 'failed to retrieve last release from storage' },
-        },
+        onError: failState(atomic.storageUnreadable),
       },
     },
     determiningState: {
@@ -53,37 +58,37 @@ export const atomicRelease = loopSetup.createStateConfig({
         src: 'detectDrift',
         input: wholeContext,
         onDone: { target: 'diffed', actions: 'keep' },
-        onError: { target: 'over', actions: { type: 'failStateOn', params: 'unable to determine cluster state' } },
+        onError: failState(atomic.diffFailed),
       },
     },
     diffed: { always: [{ guard: 'hasDrifted', target: 'drifted' }, { target: 'inSync' }] },
 
     absent: {
-      entry: logged('release not installed'),
+      entry: 'logState',
       always: [
         { guard: { type: 'mayAttempt', params: 'install' }, ...run('install') },
-        giveUp('cannot install release'),
+        giveUp(atomic.cannotRelease({ verb: 'install' })),
       ],
     },
-    locked: { entry: logged('release locked'), always: run('unlock') },
+    locked: { entry: 'logState', always: run('unlock') },
     unmanaged: {
-      entry: [logged('release not managed by controller'), 'explainTakeOver', 'clearHistory'],
+      entry: ['logState', 'explainTakeOver', 'clearHistory'],
       always: run('upgrade'),
     },
     outOfSync: {
-      entry: logged('release out-of-sync with desired state'),
+      entry: 'logState',
       always: [
         { guard: { type: 'mayAttempt', params: 'upgrade' }, ...run('upgrade') },
-        giveUp('cannot upgrade release'),
+        giveUp(atomic.cannotRelease({ verb: 'upgrade' })),
       ],
     },
     failed: {
-      entry: logged('release is in a failed state'),
+      entry: 'logState',
       always: [
         { guard: 'retriesOnFailure', ...run('upgrade') },
         { guard: 'hasNoFailureCount', ...run('upgrade') },
         { guard: 'isForced', ...run('upgrade') },
-        { guard: 'leavesLastFailure', ...giveUp('cannot remediate failed release') },
+        { guard: 'leavesLastFailure', ...giveUp(atomic.cannotRemediate({})) },
         { guard: 'remediatesByUninstall', ...run('uninstall') },
         {
           guard: 'hasNoRollbackTarget',
@@ -95,11 +100,11 @@ export const atomicRelease = loopSetup.createStateConfig({
       ],
     },
     drifted: {
-      entry: logged('detected changes in cluster state'),
+      entry: logged(atomic.drifted({})),
       always: [{ guard: 'correctsDrift', ...run('correct cluster drift') }, { target: 'complete' }],
     },
     inSync: {
-      entry: logged('release in-sync with desired state'),
+      entry: logged(atomic.inSync({})),
       always: [
         { guard: 'isForced', ...run('upgrade') },
         { target: 'complete', actions: 'settleConditions' },
@@ -115,7 +120,7 @@ export const atomicRelease = loopSetup.createStateConfig({
     },
     announcing: patchStage(saveThen('starting')),
     starting: {
-      entry: { type: 'log', params: ({ context }) => `running ${announcement(context)}` },
+      entry: { type: 'log', params: ({ context }) => atomic.runningLog(announcement(context)) },
       always: [
         { guard: { type: 'nextIs', params: 'unlock' }, target: 'unlocking' },
         { guard: { type: 'nextIs', params: 'correct cluster drift' }, target: 'correctingDrift' },
@@ -162,7 +167,7 @@ export const atomicRelease = loopSetup.createStateConfig({
         { guard: 'failedWithoutStoring', target: 'actionError' },
         { guard: 'hasRetriesLeft', target: 'over', actions: 'requeue' },
         { guard: 'reinstallsAfterUninstall', target: 'over', actions: 'requeue' },
-        { guard: 'stallsAfterRemediation', ...giveUp('') },
+        { guard: 'stallsAfterRemediation', ...giveUp(atomic.outOfRetriesError({})) },
         { target: 'over', actions: 'pause' },
       ],
     },

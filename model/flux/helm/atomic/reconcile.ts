@@ -1,13 +1,17 @@
 // HelmRelease from helm-controller v0.37.
 // Source: fluxcd/helm-controller v0.37.0 and v1.6.3 internal/controller/helmrelease_controller.go.
+
 import { type AnyStateMachine, assign } from 'xstate';
-import { conditionOf, isReady, withStatus } from '../../common/conditions.js';
+import { parseKey } from '../../../kubernetes/object.js';
+import { conditionOf, isReady, reconciling, withStatus } from '../../common/conditions.js';
+import { shared } from '../../common/messages.js';
 import { patchStage } from '../../common/patch-stage.js';
 import { acknowledgeRequest } from '../../common/reconcile-chart.js';
 import { uninstalling } from '../action-stages.js';
-import { accessDenied, isBlocked, pathOf } from '../chart-template.js';
+import { isBlocked } from '../chart-template.js';
 import { type HelmContext, type Update, wholeContext } from '../context.js';
 import { accountOf } from '../helm-client.js';
+import { atomic, say } from '../messages.js';
 import { withoutFailures } from '../remediation.js';
 import { NO_CHART } from '../setup.js';
 import { templateKey } from '../spec.js';
@@ -15,7 +19,7 @@ import { atomicRelease } from './loop.js';
 import { loopSetup } from './loop-setup.js';
 import { hasResult, prerequisites } from './prerequisites.js';
 import { changedTarget, historyOf, withAttempt } from './release-state.js';
-import { afterUninstall, reconciling } from './status.js';
+import { afterUninstall } from './status.js';
 
 /** The generation counts as observed unless the reconcile will be retried, or waits for another object. */
 export function conclude({ object, result, waits }: HelmContext): Update {
@@ -67,7 +71,7 @@ export const atomicWork = (): AnyStateMachine =>
             guard: 'namesNoChart',
             target: 'done',
             actions: [
-              assign({ result: { terminal: true, error: 'terminal error: invalid Chart reference' } }),
+              assign({ result: { terminal: true, error: atomic.noChart({}) } }),
               { type: 'explain', params: NO_CHART },
             ],
           },
@@ -76,7 +80,7 @@ export const atomicWork = (): AnyStateMachine =>
             target: 'done',
             actions: assign({
               result: ({ context }) => ({
-                error: accessDenied('HelmChart', pathOf(templateKey(context.object) ?? '')),
+                error: shared.crossNamespaceBlocked(parseKey(templateKey(context.object) ?? '')).message,
               }),
             }),
           },
@@ -90,9 +94,7 @@ export const atomicWork = (): AnyStateMachine =>
         },
       },
       beginning: {
-        entry: assign({
-          object: ({ context }) => reconciling(context.object, 'Progressing', 'Fulfilling prerequisites'),
-        }),
+        entry: assign({ object: ({ context }) => reconciling(context.object, atomic.beginning({})) }),
         always: [{ guard: 'showsProgress', target: 'markingProgress' }, { target: 'fulfillingPrerequisites' }],
       },
       markingProgress: patchStage([
@@ -107,11 +109,7 @@ export const atomicWork = (): AnyStateMachine =>
             guard: 'targetChanged',
             target: 'uninstallingOldTarget',
             actions: [
-              {
-                type: 'log',
-                params: ({ context }) =>
-                  `release target configuration changed (${changedTarget(context)}): running uninstall for current release`,
-              },
+              { type: 'log', params: ({ context }) => atomic.targetChanged({ what: changedTarget(context) }) },
               'uninstallKnownRelease',
             ],
           },
@@ -159,8 +157,6 @@ export const atomicWork = (): AnyStateMachine =>
     },
   });
 
-const SKIPPED = 'skipping Helm release uninstallation';
-
 export const atomicFinalize = (): AnyStateMachine =>
   setup.createMachine({
     context: ({ input }) => input,
@@ -172,7 +168,7 @@ export const atomicFinalize = (): AnyStateMachine =>
           {
             guard: 'neverReleased',
             target: 'deletingChart',
-            actions: { type: 'log', params: `${SKIPPED}: no storage namespace configured` },
+            actions: { type: 'log', params: atomic.neverReleased({}) },
           },
           { target: 'buildingClient' },
         ],
@@ -197,7 +193,7 @@ export const atomicFinalize = (): AnyStateMachine =>
           onDone: [{ guard: 'accountExists', target: 'connected' }, { target: 'skipping' }],
         },
       },
-      skipping: { entry: { type: 'log', params: SKIPPED }, always: 'deletingChart' },
+      skipping: { entry: { type: 'log', params: atomic.uninstallSkipped({}) }, always: 'deletingChart' },
       connected: {
         always: [
           { guard: 'hasNoHistory', target: 'deletingChart' },
@@ -208,10 +204,7 @@ export const atomicFinalize = (): AnyStateMachine =>
       uninstalled: {
         always: [
           { guard: 'hasResult', target: 'done' },
-          {
-            target: 'deletingChart',
-            actions: ['forgetRelease', { type: 'log', params: 'uninstalled Helm release for deleted resource' }],
-          },
+          { target: 'deletingChart', actions: ['forgetRelease', { type: 'log', params: say.uninstalled({}) }] },
         ],
       },
       deletingChart: {

@@ -1,9 +1,9 @@
-// Source: fluxcd/helm-controller v1.6.3 internal/reconcile/state.go, internal/action/{verify,reset}.go.
 import type { KubeObject } from '../../../kubernetes/object.js';
 import { asList } from '../../../kubernetes/plain-data.js';
 import { withStatus } from '../../common/conditions.js';
 import { REQUESTED_AT } from '../../common/reconcile.js';
 import type { HelmContext } from '../context.js';
+import { atomic } from '../messages.js';
 import { withoutFailures } from '../remediation.js';
 import { field, shortReleaseName, storageNamespace, targetNamespace } from '../spec.js';
 import { isPending, type Snapshot, snapshotOf, wasDeployed } from '../storage.js';
@@ -18,25 +18,21 @@ export const historyOf = (object: KubeObject): readonly Snapshot[] =>
 export const isSame = (a: Snapshot, b: Snapshot): boolean =>
   a.version === b.version && a.status === b.status && a.digest === b.digest;
 
-/** `Deployed` is in sync unless it has drifted. The reason is as the log gives it. */
-export function releaseState(context: HelmContext): { state: ReleaseState; reason?: string } {
+/** `Deployed` is in sync unless it has drifted. `text` is the line for the log. */
+export function releaseState(context: HelmContext): { state: ReleaseState; text?: string } {
   const stored = latestOf(context);
   const [known] = historyOf(context.object);
-  if (!stored) return { state: 'Absent', reason: 'no release in storage for object' };
-  if (isPending(stored)) return { state: 'Locked', reason: `release with status '${stored.status}'` };
-  if (known && !isSame(known, stored)) {
-    return { state: 'Unmanaged', reason: 'release not observed to be made for object' };
-  }
-  if (stored.status === 'uninstalled') return { state: 'Absent', reason: 'found uninstalled release in storage' };
-  if (!known) return { state: 'Unmanaged', reason: 'found existing release in storage' };
-  if (stored.status === 'failed') return { state: 'Failed' };
-  if (stored.status !== 'deployed') {
-    return { state: 'Unknown', reason: `unable to determine state for release with status '${stored.status}'` };
-  }
+  if (!stored) return { state: 'Absent', text: atomic.notInStorage({}) };
+  if (isPending(stored)) return { state: 'Locked', text: atomic.locked(stored) };
+  if (known && !isSame(known, stored)) return { state: 'Unmanaged', text: atomic.notObserved({}) };
+  if (stored.status === 'uninstalled') return { state: 'Absent', text: atomic.uninstalledInStorage({}) };
+  if (!known) return { state: 'Unmanaged', text: atomic.foundInStorage({}) };
+  if (stored.status === 'failed') return { state: 'Failed', text: atomic.inFailedState({}) };
+  if (stored.status !== 'deployed') return { state: 'Unknown', text: atomic.statusUnknown(stored) };
   if (stored.chartName !== context.chart?.name || stored.chartVersion !== context.chart.version) {
-    return { state: 'OutOfSync', reason: 'release chart changed' };
+    return { state: 'OutOfSync', text: atomic.chartChanged({}) };
   }
-  if (stored.configDigest !== context.values) return { state: 'OutOfSync', reason: 'release config values changed' };
+  if (stored.configDigest !== context.values) return { state: 'OutOfSync', text: atomic.valuesChanged({}) };
   return { state: 'Deployed' };
 }
 

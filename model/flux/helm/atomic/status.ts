@@ -1,31 +1,25 @@
-// Source: fluxcd/helm-controller v1.6.3 internal/reconcile/{release,install,upgrade,unlock,uninstall,*_remediation}.go.
 import type { KubeObject } from '../../../kubernetes/object.js';
 import type { PassResult } from '../../../runtime/definition.js';
-import { conditionOf, withoutConditions, withStatus } from '../../common/conditions.js';
-import { type HelmContext, type Job, mark, type Update } from '../context.js';
+import { conditionOf, marked, type Reasoned, withoutConditions, withStatus } from '../../common/conditions.js';
+import type { HelmContext, Job, Update } from '../context.js';
+import { atomic } from '../messages.js';
 import { type ReleaseAction, retryInterval, withFailedAttempt, withFailure, withoutFailures } from '../remediation.js';
-import { releaseName, targetNamespace } from '../spec.js';
+import { releaseName, spelt, targetNamespace } from '../spec.js';
 import { bounded, chartOf, fullName, isPending, type Revision, type Snapshot, snapshotOf } from '../storage.js';
 import { historyOf, rollbackTarget } from './release-state.js';
 
-export const reconciling = (object: KubeObject, reason: string, message: string): KubeObject =>
-  mark(withoutConditions(object, 'Stalled'), 'Reconciling', 'True', { reason, message });
-
-export const stalled = (object: KubeObject, reason: string, message: string): KubeObject =>
-  mark(withoutConditions(object, 'Reconciling'), 'Stalled', 'True', { reason, message });
-
-export function notReady({ object }: HelmContext, reason: string, message: string, result: PassResult): Update {
-  return { object: mark(object, 'Ready', 'False', { reason, message }), result, waits: result.after !== undefined };
+export function notReady({ object }: HelmContext, text: Reasoned, result: PassResult): Update {
+  return { object: marked(object, 'Ready', 'False', text), result, waits: result.after !== undefined };
 }
 
 /** Ready follows Remediated, else Released. With neither it stays as it is. */
 export function summarize(object: KubeObject): KubeObject {
   const [remediated, released] = [conditionOf(object, 'Remediated'), conditionOf(object, 'Released')];
   if (remediated && (remediated.observedGeneration ?? 0) >= (released?.observedGeneration ?? 0)) {
-    return mark(object, 'Ready', 'False', remediated);
+    return marked(object, 'Ready', 'False', remediated);
   }
   const leading = released ?? conditionOf(object, 'Ready');
-  return leading ? mark(object, 'Ready', leading.status, leading) : object;
+  return leading ? marked(object, 'Ready', leading.status, leading) : object;
 }
 
 export const withHistory = (object: KubeObject, history: readonly Snapshot[]): KubeObject =>
@@ -44,12 +38,13 @@ function withNewRevision({ object, job, revisions = [] }: HelmContext): KubeObje
   return withHistory(object, [snapshotOf(job.revision), ...refreshed(object, revisions)]);
 }
 
-const subject = (snapshot: Snapshot): string => `${fullName(snapshot)} with chart ${chartOf(snapshot)}`;
-const titleOf = (action: ReleaseAction): string => (action === 'install' ? 'Install' : 'Upgrade');
+const subject = (snapshot: Snapshot | undefined) => ({
+  release: fullName(snapshot as Snapshot),
+  chart: chartOf(snapshot as Snapshot),
+});
 
 function released(object: KubeObject, action: ReleaseAction): KubeObject {
-  const message = `Helm ${action} succeeded for release ${subject(historyOf(object)[0] as Snapshot)}`;
-  return mark(object, 'Released', 'True', { reason: `${titleOf(action)}Succeeded`, message });
+  return marked(object, 'Released', 'True', atomic.succeeded({ ...spelt(action), ...subject(historyOf(object)[0]) }));
 }
 
 export function beforeRelease(object: KubeObject, action: ReleaseAction): KubeObject {
@@ -66,22 +61,26 @@ export function afterRelease(context: HelmContext): KubeObject {
     return summarize(released(retryInterval(context) === undefined ? object : withoutFailures(object), action));
   }
   const release = `${targetNamespace(object)}/${releaseName(object)}`;
-  const message = `Helm ${action} failed for release ${release} with chart ${context.chart?.name}@${context.chart?.version}: ${error}`;
-  const failed = withFailure(mark(object, 'Released', 'False', { reason: `${titleOf(action)}Failed`, message }));
+  const chart = `${context.chart?.name}@${context.chart?.version}`;
+  const failed = withFailure(
+    marked(object, 'Released', 'False', atomic.failed({ ...spelt(action), release, chart, error })),
+  );
   return summarize(stored ? withFailedAttempt(failed, action) : failed);
 }
 
-function remediated(object: KubeObject, title: string, what: string, error: string | undefined): KubeObject {
-  if (error === undefined) {
-    return mark(object, 'Remediated', 'True', { reason: `${title}Succeeded`, message: `${what} succeeded` });
-  }
-  const message = `${what} failed: ${error}`;
-  return withFailure(mark(object, 'Remediated', 'False', { reason: `${title}Failed`, message }));
+function remediated(object: KubeObject, error: string | undefined, text: Reasoned): KubeObject {
+  return error === undefined
+    ? marked(object, 'Remediated', 'True', text)
+    : withFailure(marked(object, 'Remediated', 'False', text));
 }
 
 export function afterRollback(context: HelmContext): KubeObject {
-  const what = `Helm rollback to previous release ${subject(rollbackTarget(context.object) as Snapshot)}`;
-  return summarize(remediated(withNewRevision(context), 'Rollback', what, context.job?.error));
+  const { error } = context.job as Job;
+  const text = (error === undefined ? atomic.rolledBack : atomic.rollbackFailed)({
+    ...subject(rollbackTarget(context.object)),
+    error,
+  });
+  return summarize(remediated(withNewRevision(context), error, text));
 }
 
 function withUninstalled({ object, job }: HelmContext): KubeObject {
@@ -90,8 +89,12 @@ function withUninstalled({ object, job }: HelmContext): KubeObject {
 
 /** The only action that leaves Ready as it was. */
 export function afterUninstallRemediation(context: HelmContext): KubeObject {
-  const what = `Helm uninstall remediation for release ${subject(historyOf(context.object)[0] as Snapshot)}`;
-  return remediated(withUninstalled(context), 'Uninstall', what, context.job?.error);
+  const { error } = context.job as Job;
+  const text = (error === undefined ? atomic.removed : atomic.removalFailed)({
+    ...subject(historyOf(context.object)[0]),
+    error,
+  });
+  return remediated(withUninstalled(context), error, text);
 }
 
 export function afterUnlock(
@@ -99,9 +102,9 @@ export function afterUnlock(
   revisions: readonly Revision[],
 ): KubeObject {
   if (!locked || !isPending(locked)) return object;
-  const message = `Unlocked Helm release ${subject(locked)} in ${locked.status} state`;
+
   const known = withHistory(object, refreshed(object, revisions));
-  return summarize(mark(known, 'Released', 'False', { reason: 'PendingRelease', message }));
+  return summarize(marked(known, 'Released', 'False', atomic.unlocked({ ...subject(locked), status: locked.status })));
 }
 
 /** For a deletion or a new target. An error in `result` means that it will be tried again. */
@@ -110,22 +113,15 @@ export function afterUninstall(context: HelmContext): Update {
   const known = historyOf(context.object)[0] as Snapshot;
   const object = withUninstalled(context);
   const other = job.stored && job.revision && job.revision.version !== known.version ? job.revision : undefined;
-  const error = other
-    ? `release mismatch: uninstalled release ${fullName(other)} != current release ${fullName(known)}`
-    : job.error;
-  const conclude = (reason: string, message: string): KubeObject =>
-    summarize(mark(object, 'Released', 'False', { reason, message }));
-  if (job.nothingLeft) {
-    const how = job.nothingLeft === 'not found' ? 'not found, assuming it is uninstalled' : 'already uninstalled';
-    return { object: conclude('UninstallSucceeded', `Release ${fullName(known)} was ${how}`) };
-  }
-  if (error === undefined) {
-    return { object: conclude('UninstallSucceeded', `Helm uninstall succeeded for release ${subject(known)}`) };
-  }
+  const values = { ...spelt('uninstall'), ...subject(known) };
+  const error = other ? atomic.otherUninstalled({ ...values, other: fullName(other) }) : job.error;
+  const conclude = (text: Reasoned): KubeObject => summarize(marked(object, 'Released', 'False', text));
+  if (job.nothingLeft === 'not found') return { object: conclude(atomic.releaseNotFound(values)) };
+  if (job.nothingLeft) return { object: conclude(atomic.alreadyUninstalled(values)) };
+  if (error === undefined) return { object: conclude(atomic.succeeded(values)) };
   const changed = historyOf(object)[0]?.status !== known.status;
   const ignored = changed && !context.settings.behaviours.helmRetriesFailedUninstall;
-  const failed = conclude('UninstallFailed', `Helm uninstall failed for release ${subject(known)}: ${error}`);
-  return { object: withFailure(failed), result: ignored ? {} : { error } };
+  return { object: withFailure(conclude(atomic.failed({ ...values, error }))), result: ignored ? {} : { error } };
 }
 
 /** What an in-sync release makes of the conditions that earlier actions left. */

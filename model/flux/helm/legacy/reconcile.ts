@@ -1,18 +1,19 @@
 // HelmRelease up to helm-controller v0.36.
 // Source: fluxcd/helm-controller v0.21.0 controllers/ and v0.36.2 internal/controller/, helmrelease_controller.go.
+
 import { type AnyStateMachine, assign } from 'xstate';
 import { valueAt } from '../../../../src/engine/json.js';
-import { failureOf } from '../../../runtime/client.js';
 import { withStatus } from '../../common/conditions.js';
-import { goDuration } from '../../common/finalizer-update.js';
+import { shared } from '../../common/messages.js';
 import { patchStage } from '../../common/patch-stage.js';
 import { acknowledgeRequest } from '../../common/reconcile-chart.js';
 import { uninstalling } from '../action-stages.js';
-import { accessDenied, isBlocked } from '../chart-template.js';
+import { isBlocked } from '../chart-template.js';
 import { type HelmContext, type Update, wholeContext } from '../context.js';
 import { accountOf } from '../helm-client.js';
-import { dependencyInterval } from '../prerequisites.js';
-import { messageOf, NO_CHART } from '../setup.js';
+import { legacy, say } from '../messages.js';
+import { prerequisiteStages } from '../prerequisite-stages.js';
+import { NO_CHART } from '../setup.js';
 import { field, intervalOf, templateKey } from '../spec.js';
 import { jobFor } from '../storage-calls.js';
 import { legacySetup, releaseStage, WHOLE_STATUS } from './release-stage.js';
@@ -20,20 +21,14 @@ import { notReady, progressing } from './status.js';
 
 function denied(context: HelmContext): Update {
   const part = (name: string): string => String(valueAt(field(context.object, 'chart', 'spec', 'sourceRef'), name));
-  const message = accessDenied(part('kind'), `${part('namespace')}/${part('name')}`);
-  return notReady(context, { reason: 'AccessDenied', message }, { after: intervalOf(context.object) });
+  const text = shared.crossNamespaceBlocked({ kind: part('kind'), namespace: part('namespace'), name: part('name') });
+  return notReady(context, text, { after: intervalOf(context.object) });
 }
 
-function waitingForChart(context: HelmContext): Update {
-  const { object, settings, source } = context;
-  const after = settings.behaviours.helmWaitsChartInterval ? source?.interval : intervalOf(object);
-  return notReady(context, { reason: 'ArtifactFailed', message: source?.problem ?? '' }, { after });
-}
+const chartWait = ({ object, settings, source }: HelmContext): number | undefined =>
+  settings.behaviours.helmWaitsChartInterval ? source?.interval : intervalOf(object);
 
-const downloadError = ({ source }: HelmContext, event: { readonly error: unknown }): string =>
-  failureOf(event).code === 404
-    ? `artifact '${source?.artifact?.url}' download failed (status code: 404 Not Found)`
-    : `failed to download artifact, error: ${messageOf(event)}`;
+const stages = prerequisiteStages(notReady, 'done');
 
 const setup = legacySetup.extend({
   guards: {
@@ -75,100 +70,12 @@ export const legacyWork = (): AnyStateMachine =>
           src: 'reconcileChart',
           input: ({ context }) => context.object,
           onDone: { target: 'checkingChart', actions: 'keep' },
-          onError: {
-            target: 'done',
-            actions: assign(({ context, event }) => {
-              const message = `chart reconciliation failed: ${messageOf(event)}`;
-              return notReady(context, { reason: 'ArtifactFailed', message }, { error: messageOf(event) });
-            }),
-          },
+          onError: stages.sourceUnreadable,
         },
       },
-      checkingChart: {
-        always: [
-          { guard: 'sourceIsReady', target: 'checkingDependencies' },
-          {
-            target: 'done',
-            actions: [
-              { type: 'log', params: ({ context }) => context.source?.problem ?? '' },
-              assign(({ context }) => waitingForChart(context)),
-            ],
-          },
-        ],
-      },
-      checkingDependencies: {
-        always: { guard: 'hasNoDependencies', target: 'composingValues' },
-        invoke: {
-          src: 'checkDependencies',
-          input: ({ context }) => context.object,
-          onDone: {
-            target: 'composingValues',
-            actions: { type: 'log', params: 'all dependencies are ready, proceeding with release' },
-          },
-          onError: {
-            target: 'done',
-            actions: [
-              {
-                type: 'log',
-                params: ({ context, event }) =>
-                  `dependencies do not meet ready condition (${messageOf(event)}), retrying in ${goDuration(dependencyInterval(context))}`,
-              },
-              assign(({ context, event }) =>
-                notReady(
-                  context,
-                  { reason: 'DependencyNotReady', message: messageOf(event) },
-                  { after: dependencyInterval(context) },
-                ),
-              ),
-            ],
-          },
-        },
-      },
-      composingValues: {
-        always: { guard: 'hasOnlyInlineValues', target: 'loadingChart', actions: 'keepInlineValues' },
-        invoke: {
-          src: 'composeValues',
-          input: wholeContext,
-          onDone: { target: 'loadingChart', actions: 'keepValues' },
-          onError: {
-            target: 'done',
-            actions: assign(({ context, event }) =>
-              notReady(context, { reason: 'InitFailed', message: messageOf(event) }, { requeue: true }),
-            ),
-          },
-        },
-      },
-      loadingChart: {
-        invoke: {
-          src: 'loadChart',
-          input: wholeContext,
-          onDone: { target: 'buildingClient', actions: 'keep' },
-          onError: {
-            target: 'done',
-            actions: assign(({ context, event }) =>
-              notReady(
-                context,
-                { reason: 'ArtifactFailed', message: downloadError(context, event) },
-                { requeue: true },
-              ),
-            ),
-          },
-        },
-      },
-      buildingClient: {
-        always: { guard: 'needsNoCredentials', target: 'releasing' },
-        invoke: {
-          src: 'readCredentials',
-          input: wholeContext,
-          onDone: 'releasing',
-          onError: {
-            target: 'done',
-            actions: assign(({ context, event }) =>
-              notReady(context, { reason: 'InitFailed', message: messageOf(event) }, { error: messageOf(event) }),
-            ),
-          },
-        },
-      },
+      checkingChart: stages.checkingSource('checkingDependencies', chartWait),
+      checkingDependencies: stages.checkingDependencies('composingValues'),
+      ...stages.preparing('releasing'),
       releasing: { ...releaseStage, onDone: 'done' },
       done: { type: 'final' },
     },
@@ -191,11 +98,7 @@ export const legacyFinalize = (): AnyStateMachine =>
       },
       choosing: {
         always: [
-          {
-            guard: 'isSuspendedRelease',
-            target: 'done',
-            actions: { type: 'log', params: 'skipping Helm uninstall for suspended resource' },
-          },
+          { guard: 'isSuspendedRelease', target: 'done', actions: { type: 'log', params: legacy.suspended({}) } },
           { guard: 'checksAccount', target: 'findingAccount' },
           { target: 'buildingClient' },
         ],
@@ -206,7 +109,7 @@ export const legacyFinalize = (): AnyStateMachine =>
           input: wholeContext,
           onDone: [
             { guard: 'accountExists', target: 'buildingClient' },
-            { target: 'done', actions: { type: 'log', params: 'skipping Helm uninstall' } },
+            { target: 'done', actions: { type: 'log', params: legacy.uninstallSkipped({}) } },
           ],
         },
       },
@@ -223,11 +126,7 @@ export const legacyFinalize = (): AnyStateMachine =>
       uninstalling: {
         ...uninstalling,
         onDone: [
-          {
-            guard: 'isUninstalled',
-            target: 'done',
-            actions: { type: 'log', params: 'uninstalled Helm release for deleted resource' },
-          },
+          { guard: 'isUninstalled', target: 'done', actions: { type: 'log', params: say.uninstalled({}) } },
           { target: 'done', actions: 'returnJobError' },
         ],
       },

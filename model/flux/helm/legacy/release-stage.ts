@@ -1,4 +1,3 @@
-// Source: fluxcd/helm-controller v0.21.0 controllers/ and v0.36.2 internal/controller/, helmrelease_controller.go.
 import { assign } from 'xstate';
 import { displayKey, type ObjectKey } from '../../../kubernetes/object.js';
 import { conditionOf } from '../../common/conditions.js';
@@ -6,6 +5,7 @@ import { patchStage } from '../../common/patch-stage.js';
 import { featureGate } from '../../common/process-settings.js';
 import { deploying, uninstalling } from '../action-stages.js';
 import { type HelmContext, wholeContext } from '../context.js';
+import { legacy } from '../messages.js';
 import { OUT_OF_RETRIES, remediationOf } from '../remediation.js';
 import { helmSetup, messageOf } from '../setup.js';
 import { jobFor, latestOf } from '../storage-calls.js';
@@ -17,7 +17,7 @@ const is = ({ object }: HelmContext, type: string, value: string): boolean =>
   conditionOf(object, type)?.status === value;
 
 const describeDrift = (keys: readonly ObjectKey[]): string =>
-  `diff in cluster resources compared to release:\n\n${keys.map((key) => `${displayKey(key)} configured`).join('\n')}`;
+  legacy.drifted({ changes: keys.map((key) => `${displayKey(key)} configured`).join('\n') });
 
 export const legacySetup = helmSetup.extend({
   guards: {
@@ -54,9 +54,8 @@ export const releaseStage = legacySetup.createStateConfig({
         onError: {
           target: 'over',
           actions: assign(({ context, event }) => {
-            const message = 'failed to get last release revision';
-            const error = `${message}: ${messageOf(event)}`;
-            return status.notReady(context, { reason: 'GetLastReleaseFailed', message }, { error });
+            const text = legacy.storageUnreadable({});
+            return status.notReady(context, text, { error: `${text.message}: ${messageOf(event)}` });
           }),
         },
       },
@@ -76,8 +75,8 @@ export const releaseStage = legacySetup.createStateConfig({
         onError: {
           target: 'over',
           actions: assign(({ context, event }) => {
-            const message = `failed to diff release against cluster resources: ${messageOf(event)}`;
-            return status.notReady(context, { reason: 'DiffFailed', message }, { error: messageOf(event) });
+            const error = messageOf(event);
+            return status.notReady(context, legacy.diffFailed({ error }), { error });
           }),
         },
       },
@@ -127,7 +126,7 @@ export const releaseStage = legacySetup.createStateConfig({
         {
           guard: 'madeNoRevision',
           target: 'rereadingLastRelease',
-          actions: { type: 'log', params: 'skipping remediation, no new release revision created' },
+          actions: { type: 'log', params: legacy.nothingToRemediate({}) },
         },
         {
           guard: 'rollsBack',
@@ -154,12 +153,8 @@ export const releaseStage = legacySetup.createStateConfig({
         onError: {
           target: 'summingUp',
           actions: assign({
-            attempt: ({ context: { attempt } }) => {
-              const message = 'failed to get last release revision after remediation';
-              return (
-                attempt && { ...attempt, version: undefined, failure: { reason: 'GetLastReleaseFailed', message } }
-              );
-            },
+            attempt: ({ context: { attempt } }) =>
+              attempt && { ...attempt, version: undefined, failure: legacy.storageUnreadableAfterwards({}) },
           }),
         },
       },

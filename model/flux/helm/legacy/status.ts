@@ -1,33 +1,45 @@
-// Source: fluxcd/helm-controller v0.36.2 api/v2beta1/helmrelease_types.go and internal/controller/helmrelease_controller.go.
 import type { KubeObject } from '../../../kubernetes/object.js';
 import type { PassResult } from '../../../runtime/definition.js';
-import { type Condition, conditionOf, withCondition, withoutConditions, withStatus } from '../../common/conditions.js';
+import {
+  type Condition,
+  conditionOf,
+  type Reasoned,
+  withCondition,
+  withoutConditions,
+  withStatus,
+} from '../../common/conditions.js';
 import type { HelmContext, Job, Update } from '../context.js';
+import { legacy } from '../messages.js';
 import { type ReleaseAction, remediationOf, withFailedAttempt, withFailure, withoutFailures } from '../remediation.js';
-import { intervalOf } from '../spec.js';
+import { intervalOf, spelt } from '../spec.js';
 import { latestOf } from '../storage-calls.js';
 
-type Verdict = Pick<Condition, 'reason' | 'message'>;
 type Attempt = NonNullable<HelmContext['attempt']>;
 
 /** These conditions record no generation. */
-const set = (object: KubeObject, type: string, status: Condition['status'], verdict: Verdict): KubeObject =>
-  withCondition(object, { type, status, ...verdict, observedGeneration: undefined });
+const set = (
+  object: KubeObject,
+  type: string,
+  status: Condition['status'],
+  { reason, message }: Reasoned,
+): KubeObject => withCondition(object, { type, status, reason, message, observedGeneration: undefined });
 
 /** Forgets all conditions and failures, which is what allows another attempt. */
 export function progressing(object: KubeObject): KubeObject {
   const cleared = withoutFailures(withStatus(object, { conditions: undefined }));
-  return set(cleared, 'Ready', 'Unknown', { reason: 'Progressing', message: 'Reconciliation in progress' });
+  return set(cleared, 'Ready', 'Unknown', legacy.inProgress({}));
 }
 
-export function notReady({ object }: HelmContext, verdict: Verdict, result: PassResult): Update {
+export function notReady({ object }: HelmContext, verdict: Reasoned, result: PassResult): Update {
   return { object: withFailure(set(object, 'Ready', 'False', verdict)), result };
 }
 
 export function ready({ object }: HelmContext): Update {
-  const verdict = { reason: 'ReconciliationSucceeded', message: 'Release reconciliation succeeded' };
   const applied = withStatus(object, { lastAppliedRevision: object.status?.lastAttemptedRevision });
-  return { object: withoutFailures(set(applied, 'Ready', 'True', verdict)), result: { after: intervalOf(object) } };
+  return {
+    object: withoutFailures(set(applied, 'Ready', 'True', legacy.ready({}))),
+    result: { after: intervalOf(object) },
+  };
 }
 
 function attemptedState(context: HelmContext): Record<string, string | number | undefined> {
@@ -52,25 +64,19 @@ export function exhaustedAction(context: HelmContext): ReleaseAction | undefined
 }
 
 export function outOfRetries(context: HelmContext): Update {
-  const message = `${exhaustedAction(context)} retries exhausted`;
-  return notReady(
-    context,
-    { reason: conditionOf(context.object, 'Released')?.reason ?? '', message },
-    { error: message },
-  );
+  const message = legacy.outOfRetries({ verb: exhaustedAction(context) });
+  const reason = conditionOf(context.object, 'Released')?.reason ?? '';
+  return notReady(context, { reason, message }, { error: message });
 }
 
 export function afterFailedRemediation(context: HelmContext): Update {
   const { reason, message } = conditionOf(context.object, 'Remediated') as Condition;
-  return notReady(context, { reason, message }, { error: 'previous release attempt remediation failed' });
+  return notReady(context, { reason, message }, { error: legacy.remediationFailed({}) });
 }
 
-function recorded(object: KubeObject, type: string, { verb, error }: Job): { object: KubeObject; failure?: Verdict } {
-  const title = verb.replace(/^./, (first) => first.toUpperCase());
-  if (error === undefined) {
-    return { object: set(object, type, 'True', { reason: `${title}Succeeded`, message: `Helm ${verb} succeeded` }) };
-  }
-  const failure = { reason: `${title}Failed`, message: `Helm ${verb} failed: ${error}` };
+function recorded(object: KubeObject, type: string, { verb, error }: Job): { object: KubeObject; failure?: Reasoned } {
+  if (error === undefined) return { object: set(object, type, 'True', legacy.succeeded(spelt(verb))) };
+  const failure = legacy.failed({ ...spelt(verb), error });
   return { object: set(object, type, 'False', failure), failure };
 }
 

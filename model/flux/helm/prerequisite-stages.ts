@@ -1,0 +1,91 @@
+// Source: fluxcd/helm-controller v0.36.2 and v1.6.3 internal/controller/helmrelease_controller.go.
+import { assign } from 'xstate';
+import { failureOf } from '../../runtime/client.js';
+import type { PassResult } from '../../runtime/definition.js';
+import type { Reasoned } from '../common/conditions.js';
+import { goDuration } from '../common/finalizer-update.js';
+import { dependencyDelay } from '../common/process-settings.js';
+import { type HelmContext, type Update, wholeContext } from './context.js';
+import { say } from './messages.js';
+import { messageOf, type Stage } from './setup.js';
+
+type NotReady = (context: HelmContext, text: Reasoned, result: PassResult) => Update;
+type Ending = { readonly target: string };
+type Failed = { readonly context: HelmContext; readonly event: object };
+
+const delayOf = ({ settings }: HelmContext): string => goDuration(dependencyDelay(settings));
+const isAtomic = ({ settings }: HelmContext): boolean => settings.behaviours.helmAtomicRelease === true;
+/** Before the rewrite these failures back off without an error. */
+const backOff = (context: HelmContext, error: string): PassResult =>
+  isAtomic(context) ? { error } : { requeue: true };
+
+/** The stages that a release goes through before and after the rewrite. One that fails sets `result` and goes to `end`. */
+export function prerequisiteStages(notReady: NotReady, end: string) {
+  const failing =
+    (complaint: typeof say.noClient, resultOf = (_: HelmContext, error: string): PassResult => ({ error })) =>
+    ({ context, event }: Failed): Update =>
+      notReady(context, complaint({ error: messageOf(event) }, context), resultOf(context, messageOf(event)));
+  const withoutChart = ({ context, event }: Failed): Update => {
+    if (failureOf(event as { error: unknown }).code !== 404)
+      return failing(say.chartNotLoaded, backOff)({ context, event });
+    const text = say.artifactLost({ url: String(context.source?.artifact?.url), delay: delayOf(context) }, context);
+    return notReady(
+      context,
+      text,
+      isAtomic(context) ? { after: dependencyDelay(context.settings) } : { requeue: true },
+    );
+  };
+  const ending = (update: (args: Failed) => Update, log?: (args: Failed) => string): Ending =>
+    ({ target: end, actions: [...(log ? [{ type: 'log', params: log }] : []), assign(update)] }) as Ending;
+  return {
+    sourceUnreadable: ending(failing(say.sourceUnreadable)),
+    checkingSource: (next: string, waitOf: (context: HelmContext) => number | undefined): Stage => ({
+      always: [
+        { guard: 'sourceIsReady', target: next },
+        ending(
+          ({ context }) =>
+            notReady(context, say.awaitingSource({ problem: context.source?.problem }, context), {
+              after: waitOf(context),
+            }),
+          ({ context }) => context.source?.problem ?? '',
+        ),
+      ],
+    }),
+    checkingDependencies: (next: string): Stage => ({
+      always: { guard: 'hasNoDependencies', target: next },
+      invoke: {
+        src: 'checkDependencies',
+        input: ({ context }) => context.object,
+        onDone: { target: next, actions: { type: 'log', params: ({ context }) => say.dependenciesReady({}, context) } },
+        onError: ending(
+          failing(say.dependenciesUnready, ({ settings }) => ({ after: dependencyDelay(settings) })),
+          ({ context, event }) =>
+            say.awaitingDependencies({ error: messageOf(event), delay: delayOf(context) }, context),
+        ),
+      },
+    }),
+    preparing: (next: string): Record<string, Stage> => ({
+      composingValues: {
+        always: { guard: 'hasOnlyInlineValues', target: 'loadingChart', actions: 'keepInlineValues' },
+        invoke: {
+          src: 'composeValues',
+          input: wholeContext,
+          onDone: { target: 'loadingChart', actions: 'keepValues' },
+          onError: ending(failing(say.valuesFailed, backOff)),
+        },
+      },
+      loadingChart: {
+        invoke: {
+          src: 'loadChart',
+          input: wholeContext,
+          onDone: { target: 'buildingClient', actions: 'keep' },
+          onError: ending(withoutChart),
+        },
+      },
+      buildingClient: {
+        always: { guard: 'needsNoCredentials', target: next },
+        invoke: { src: 'readCredentials', input: wholeContext, onDone: next, onError: ending(failing(say.noClient)) },
+      },
+    }),
+  };
+}
