@@ -20,7 +20,7 @@ export const stepMachine = setup({
     context: {} as StepContext,
     input: {} as StepTiming,
     events: {} as StepEvent,
-    emitted: {} as { type: 'lifted' | 'over' },
+    emitted: {} as { type: 'arrived' | 'lifted' },
   },
   guards: {
     follows: ({ context }) => context.at === undefined,
@@ -46,7 +46,7 @@ export const stepMachine = setup({
         id: DUE_TIMER,
         delay: ({ context }) => context.at ?? 0,
       }),
-      on: { due: 'ready' },
+      on: { due: { target: 'ready', actions: emit({ type: 'arrived' }) } },
     },
     ready: {
       exit: assign({ part: 0 }),
@@ -66,6 +66,6 @@ export const stepMachine = setup({
       on: { due: 'ready' },
     },
     lasting: { always: { guard: 'hasEnded', target: 'over', actions: emit({ type: 'lifted' }) } },
-    over: { entry: emit({ type: 'over' }) },
+    over: { type: 'final' },
   },
 });

@@ -10,9 +10,9 @@ import { shortfall, watchForLines } from './expectation.js';
 import { recordCrdOrder } from './kubectl-get.js';
 import { partsOf, perform, undo } from './perform.js';
 import type { TimelineStep } from './scenario.js';
-import { DUE_TIMER, type StepContext, stepMachine } from './step-machine.js';
+import { DUE_TIMER, type StepContext, type StepTiming, stepMachine } from './step-machine.js';
 
-const ORDER: Address = 'timeline order';
+const PROGRESS: Address = 'timeline progress';
 const TIMER_FIRST = 0;
 const BEFORE_CONTROLLERS = 1;
 const AFTER_CACHES = 100;
@@ -22,26 +22,74 @@ interface Entry {
   readonly position: number;
 }
 
+type Progress = {
+  readonly plan: number;
+  /** The position of each step that has been started and is not over. */
+  readonly started: Readonly<Record<Address, number>>;
+  /** How many single steps are not over. */
+  readonly left: number;
+};
+
+/**
+ * When each step of a timeline is started. If all timers ran from the beginning, each state would hold them all, and
+ * a long timeline would cost the cube of its length. So a step's timer is set when the last fixed time before it comes.
+ */
+interface Plan {
+  readonly order: readonly Address[];
+  /** The steps that are started when the step at a position falls due, or at `BEGINNING`. */
+  readonly starts: ReadonlyMap<number, readonly number[]>;
+}
+
+const BEGINNING = -1;
+const MOST_DUE_TOGETHER = 6;
 const stepLabel = (position: number): string => `step ${position + 1}`;
-const orderIn = (view: View): readonly Address[] => readCell<readonly Address[]>(view, ORDER) ?? [];
+const progressIn = (view: View): Progress => readCell<Progress>(view, PROGRESS) ?? { plan: 0, started: {}, left: 0 };
+const isSingle = ({ action, every, until }: TimelineStep): boolean =>
+  action.type !== 'expect' && (every === undefined || until !== undefined);
 
 /** Whether no more single steps are to come. */
-export function singleStepsAreOver(view: View): boolean {
-  return orderIn(view).every((at) => {
-    const { value, context } = view.peek<StepContext>(at);
-    return value === 'over' || context.parts === 0 || (context.every !== undefined && context.until === undefined);
-  });
-}
+export const singleStepsAreOver = (view: View): boolean => progressIn(view).left === 0;
 
 /** The positions of the steps that wait for something, and so hold up those that follow them. */
 export function waitingSteps(view: View): number[] {
-  return orderIn(view).flatMap((at, position) => (view.peek(at).value === 'ready' ? [position] : []));
+  const waiting = Object.entries(progressIn(view).started).filter(([at]) => view.peek(at).value === 'ready');
+  return waiting.map(([, position]) => position).sort((a, b) => a - b);
 }
+
+/** Most steps without a time are left out, and started by the step that they follow. */
+function startsOf(steps: readonly TimelineStep[]): Plan['starts'] {
+  const early = steps.flatMap((step, position) => (startsEarly(step, steps[position - 1]) ? [position] : []));
+  const starts = new Map([[BEGINNING, early]]);
+  const timed = steps.flatMap(({ at, latest = at }, position) => (at === undefined ? [] : [{ at, latest, position }]));
+  let [previous, current] = [early, early];
+  let now = 0;
+  for (const { at, latest, position } of timed.sort((a, b) => a.at - b.at)) {
+    (at > now ? current : previous).push(position);
+    if (at === now || latest !== at) continue;
+    [now, previous, current] = [at, current, []];
+    starts.set(position, current);
+  }
+  return starts;
+}
+
+/** Timers that fall due together are tried in every order. So past the first few, a step just follows the one before. */
+function isInCrowd(timeline: readonly TimelineStep[], position: number): boolean {
+  const time = timeline[position]?.at;
+  const isPlain = ({ at, latest = at, every, until, action }: TimelineStep): boolean =>
+    at === time && latest === time && (every ?? until) === undefined && action.type !== 'waitFor';
+  return position >= MOST_DUE_TOGETHER && timeline.slice(position - MOST_DUE_TOGETHER, position + 1).every(isPlain);
+}
+
+/** Its `until` counts from the beginning. After a step that repeats, it must not be started again on each lap. */
+const startsEarly = ({ at, until }: TimelineStep, before: TimelineStep | undefined): boolean =>
+  at === undefined && (until !== undefined || before?.every !== undefined);
 
 /** Runs timelines. Equal steps are one component in all of them, so that fuzzed runs share what is learnt. */
 export class Timelines {
   private readonly entries: Entry[] = [];
   private readonly addresses = new Map<string, Address>();
+  private readonly plans: Plan[] = [];
+  private readonly planIds = new Map<string, number>();
 
   readonly model: Model = {
     families: {
@@ -58,19 +106,51 @@ export class Timelines {
   };
 
   /** Names the steps. The result identifies the timeline. */
-  register(timeline: readonly TimelineStep[]): Address[] {
-    return timeline.map((given, position) => {
-      const step = position === 0 ? { ...given, at: given.at ?? 0 } : given;
+  register(timeline: readonly TimelineStep[]): number {
+    const order = timeline.map((given, position) => {
+      const at = position === 0 ? (given.at ?? 0) : isInCrowd(timeline, position) ? undefined : given.at;
+      const step = { ...given, at };
       const key = JSON.stringify([position, step]);
-      const at = this.addresses.get(key) ?? `step ${this.entries.push({ step, position }) - 1}`;
-      this.addresses.set(key, at);
-      return at;
+      const address = this.addresses.get(key) ?? `step ${this.entries.push({ step, position }) - 1}`;
+      this.addresses.set(key, address);
+      return address;
     });
+    const steps = order.map((at) => this.entryAt(at).step);
+    const plan = this.planIds.get(String(order)) ?? this.plans.push({ order, starts: startsOf(steps) }) - 1;
+    this.planIds.set(String(order), plan);
+    return plan;
   }
 
-  start(tx: Transaction, order: readonly Address[]): void {
-    writeCell(tx, ORDER, order);
-    for (const at of order) tx.start(at);
+  start(tx: Transaction, plan: number): void {
+    const { order, starts } = this.plans[plan] as Plan;
+    const left = order.filter((at) => isSingle(this.entryAt(at).step)).length;
+    writeCell(tx, PROGRESS, { plan, started: {}, left });
+    this.startSteps(tx, starts.get(BEGINNING), 0);
+  }
+
+  private planIn(tx: Transaction): Plan {
+    return this.plans[progressIn(tx).plan] as Plan;
+  }
+
+  private startSteps(tx: Transaction, positions: readonly number[] | undefined, now: number): void {
+    if (!positions?.length) return;
+    const progress = progressIn(tx);
+    const started = { ...progress.started };
+    for (const position of positions) {
+      const at = this.planIn(tx).order[position] as Address;
+      started[at] = position;
+      tx.start(at, timingOf(this.entryAt(at).step, now));
+    }
+    writeCell(tx, PROGRESS, { ...progress, started });
+  }
+
+  private release(tx: Transaction, position: number): void {
+    const { order } = this.planIn(tx);
+    const at = order[position];
+    if (!at || this.entryAt(at).step.at !== undefined) return;
+    if (!startsEarly(this.entryAt(at).step, this.entryAt(order[position - 1] as Address).step))
+      this.startSteps(tx, [position], 0);
+    if (tx.isAwake(at) && tx.peek(at).value === 'following') tx.send(at, { type: 'due' });
   }
 
   private entryAt(at: Address): Entry {
@@ -89,27 +169,31 @@ export class Timelines {
       role: isExpect ? 'last' : 'fair',
       priority: isExpect ? AFTER_CACHES + position : BEFORE_CONTROLLERS,
       run: (tx) => {
-        const order = orderIn(tx);
-        if (order.slice(0, position).some((earlier) => this.goesFirst(tx, earlier))) tx.refuse();
+        const started = Object.entries(progressIn(tx).started);
+        if (started.some(([other, place]) => place < position && this.goesFirst(tx, other))) tx.refuse();
         carryOut({ tx, world }, entry, parts[part] as Action);
         tx.send(at, { type: 'performed' });
-        const next = order[position + 1];
-        if (next && part === parts.length - 1 && tx.peek(next).value === 'following') tx.send(next, { type: 'due' });
+        if (part === parts.length - 1) this.release(tx, position + 1);
       },
     });
-    const slack = (step.latest ?? step.at ?? 0) - (step.at ?? 0);
     return {
       machine: stepMachine,
       label: stepLabel(position),
-      input: { at: step.at, slack, every: step.every, until: step.until, parts: isExpect ? 0 : parts.length },
+      input: timingOf(step, 0),
       isPunctual: () => true,
       timerPriority: TIMER_FIRST,
       offers: ({ value, context }) => (value === 'ready' ? [offer((context as StepContext).part)] : []),
       route: ({ type }, tx) => {
-        if (type === 'over' && !isExpect) note(tx, { kind: 'disturbed' });
+        if (type === 'arrived') this.startSteps(tx, this.planIn(tx).starts.get(position), step.at ?? 0);
         if (type !== 'lifted') return;
         note(tx, { kind: 'story', level: 'action', actor: 'api-server', text: `the ${action.type} ends` });
         undo({ tx, world }, action);
+      },
+      finish: (_, tx) => {
+        const { plan, started, left } = progressIn(tx);
+        const { [at]: _position, ...others } = started;
+        writeCell(tx, PROGRESS, { plan, started: others, left: left - Number(isSingle(step)) });
+        if (!isExpect) note(tx, { kind: 'disturbed' });
       },
     };
   }
@@ -120,6 +204,13 @@ export class Timelines {
       this.entryAt(at).step.action.type !== 'waitFor' && (tx.peek(at).value === 'ready' || tx.isDue(at, DUE_TIMER))
     );
   }
+}
+
+/** The step's times, counted from `now`. */
+function timingOf({ at, latest, every, until, action }: TimelineStep, now: number): StepTiming {
+  const fromNow = (time: number | undefined): number | undefined => (time === undefined ? time : time - now);
+  const slack = at === undefined ? 0 : (latest ?? at) - at;
+  return { at: fromNow(at), slack, every, until: fromNow(until), parts: partsOf(action).length };
 }
 
 function carryOut(cluster: Cluster, { step, position }: Entry, action: Action): void {
