@@ -9,6 +9,16 @@ import type { ClusterSystem } from './cluster-system.js';
 import type { RootCause } from './result-builder.js';
 import { factsIn, latestPasses } from './run-facts.js';
 
+/** Whether any of the keys was new. */
+const addAll = (set: Set<ObjectKey>, keys: readonly ObjectKey[]): boolean =>
+  keys.filter((key) => !set.has(key) && set.add(key)).length > 0;
+
+/** What the failing object's last reconciles read, apart from the object itself. */
+const readsOf = ({ run }: Witness, failure: Violation) =>
+  factsIn(latestPasses(run, failure, failure.subject), 'read').filter(
+    ({ by, object }) => by === failure.subject && object !== by,
+  );
+
 /** The scenario as it would be if some failures were mended. */
 export class Mending {
   /** Objects that could not be mended, and were taken for Ready. What else is wrong with them stays unseen. */
@@ -23,23 +33,10 @@ export class Mending {
 
   /** Supplies what the objects lack, or else breaks their circles, or else takes them for Ready. False if nothing is left. */
   mend(witness: Witness, causes: readonly RootCause[]): boolean {
-    const addAll = (set: Set<ObjectKey>, keys: readonly ObjectKey[]): boolean =>
-      keys.filter((key) => !set.has(key) && set.add(key)).length > 0;
     const subjects = causes.map(({ root }) => root.subject);
-    if (
-      addAll(
-        this.#provided,
-        causes.flatMap(({ root }) => this.#lackedBy(witness, root)),
-      )
-    )
-      return true;
-    if (
-      addAll(
-        this.#skipped,
-        causes.flatMap(({ circle }) => (circle.length > 1 ? circle : [])),
-      )
-    )
-      return true;
+    const lacked = causes.flatMap(({ root }) => this.#lackedBy(witness, root));
+    const circles = causes.flatMap(({ circle }) => (circle.length > 1 ? circle : []));
+    if (addAll(this.#provided, lacked) || addAll(this.#skipped, circles)) return true;
     const view = witness.run.space.view(witness.run.last.state);
     this.#mayLackAnything ||= subjects.some((key) => intentsOf(view, key).length === 0);
     addAll(this.passedOver, subjects);
@@ -47,20 +44,18 @@ export class Mending {
     return addAll(this.#provided, subjects);
   }
 
-  /** Whether the object may only lack what an object that it no longer waits for would have created. */
+  /** Whether the object still waits for one that was passed over, or may only lack what that would have created. */
   isToBlame(witness: Witness, failure: Violation): boolean {
     if (this.#skipped.size === 0) return false;
+    if (readsOf(witness, failure).some(({ object, managed }) => !managed && this.passedOver.has(object))) return true;
     const written = new Set(this.system.world.manifests.map(keyOf));
     return this.#lackedBy(witness, failure).some((key) => this.#mayLackAnything || written.has(key));
   }
 
   /** The absent objects that its last reconciles asked for, with the namespaces and CRDs of those that it applies. */
-  #lackedBy({ run }: Witness, failure: Violation): ObjectKey[] {
-    const view = run.space.view(run.last.state);
-    const reads = factsIn(latestPasses(run, failure, failure.subject), 'read').filter(
-      ({ by }) => by === failure.subject,
-    );
-    const needed = reads.flatMap(({ object, managed }) => {
+  #lackedBy(witness: Witness, failure: Violation): ObjectKey[] {
+    const view = witness.run.space.view(witness.run.last.state);
+    const needed = readsOf(witness, failure).flatMap(({ object, managed }) => {
       const { groupKind, namespace } = parseKey(object);
       return [
         !managed && object,

@@ -2,6 +2,7 @@ import { describe, expect, it } from 'vitest';
 import { analyse } from '../../src/analysis/analyse.js';
 import { exitStatus } from '../../src/cli/exit-status.js';
 import { compileCluster } from '../../src/scenario/gitops/compile.js';
+import { loadScenario } from '../../src/scenario/load.js';
 import {
   after,
   configMap,
@@ -121,4 +122,10 @@ it('does not excuse a failure that the change brings, or one with another cause'
   expect(await check(FAILURES['a broken file'], SOUND)).toEqual(fails(/base does not have this failure/));
   const base = { ...SOUND, ...FAILURES['a missing namespace'] };
   expect(await check(FAILURES['a missing dependency'], base)).toEqual(fails(/base does not have this failure/));
+});
+
+it('excuses a release that only waits for a chart whose failure is known', () => {
+  const { result } = analyse(loadScenario('scenarios/ecr-token-expires.yaml'), 'replay', { remedies: false });
+  expect(result.findings).toContainEqual(expect.objectContaining({ affects: ['HelmRelease/apps/my-app'] }));
+  expect(result.findings.filter(({ known }) => !known)).toEqual([]);
 });
