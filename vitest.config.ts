@@ -7,7 +7,7 @@ const api = fileURLToPath(new URL('src/api', import.meta.url));
 const SLOW = [
   // They search every bundled scenario, example or sample report.
   'test/scenarios/{behaviours,bundled,healthy-installation,reductions,twins}.test.ts',
-  'test/evidence/{reports,round-trip}.test.ts',
+  'test/diagnose/{reports,round-trip}.test.ts',
   'test/gitops/shapes.test.ts',
   'examples/**/*.test.ts',
   // They search generated inputs.
@@ -19,7 +19,7 @@ const SLOW = [
   'test/acceptance.test.ts',
   'test/{cases,examples}/*.test.ts',
   'test/cli/{guarded,outputs,run,workers}.test.ts',
-  'test/evidence/command.test.ts',
+  'test/diagnose/command.test.ts',
   'test/gitops/{findings,leniency}.test.ts',
   'test/library/{modules,outside-state}.test.ts',
   'test/package/start.test.ts',

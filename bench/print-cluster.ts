@@ -4,11 +4,11 @@ import { artifactOf } from '../model/flux/source/artifact.js';
 import { type KubeObject, type ObjectKey, parseKey } from '../model/kubernetes/object.js';
 import type { Manifests } from '../model/world/action.js';
 import type { Scenario } from '../model/world/scenario.js';
+import { resourceName } from '../src/diagnose/read/kinds.js';
+import { itemsAt } from '../src/diagnose/read/objects.js';
+import type { Logged, Run } from '../src/diagnose/rebuild/run.js';
 import { withPlainCounters } from '../src/engine/counters.js';
 import { type Json, jsonEqual } from '../src/engine/json.js';
-import { resourceName } from '../src/evidence/kinds.js';
-import { itemsAt } from '../src/evidence/read/objects.js';
-import type { Logged, Run } from '../src/evidence/run.js';
 
 const EPOCH = Date.UTC(2026, 0, 1);
 const LOG_LINES = 60;

@@ -2,6 +2,7 @@ import type { Scenario } from '../../model/world/scenario.js';
 import type { Perturbation } from '../engine/run/perturb.js';
 import type { Schedule } from '../engine/schedule.js';
 import type { Result } from '../report/report.js';
+import type { Treatment } from './remedy-catalogue.js';
 
 export type RunMode = Exclude<Result['mode'], 'diagnose'>;
 
@@ -14,6 +15,8 @@ export interface AnalysisOptions {
   readonly seed?: number;
   readonly runs?: number;
   readonly remedies?: boolean;
+  /** Remedies to try first, beyond those of the catalogue. */
+  readonly treatments?: readonly Treatment[];
   /** What `replay` follows, in place of a scenario's own schedule. */
   readonly schedule?: Schedule | Perturbation;
   /** This part of the slices or runs. `index` counts from 0. */
@@ -37,11 +40,12 @@ export function completed({
   seed = Math.floor(Math.random() * 2 ** 31),
   runs = DEFAULT_RUNS,
   remedies = true,
+  treatments = [],
   shard = { index: 0, count: 1 },
   onProgress = () => {},
   onResult = () => {},
 }: AnalysisOptions): CompletedOptions {
-  return { maxStates, schedule, timeout, reduce, seed, runs, remedies, shard, onProgress, onResult };
+  return { maxStates, schedule, timeout, reduce, seed, runs, remedies, treatments, shard, onProgress, onResult };
 }
 
 export interface Analysis {

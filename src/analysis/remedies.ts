@@ -205,10 +205,15 @@ class Trial {
 }
 
 /** Finds what helps by running each remedy from the stuck loop. */
-export function remediesFor(entry: ClusterCase, system: ClusterSystem, prover: Prover): Remedy[] {
+export function remediesFor(
+  entry: ClusterCase,
+  system: ClusterSystem,
+  prover: Prover,
+  extra: readonly Treatment[],
+): Remedy[] {
   const trial = new Trial(entry, system, prover);
   if (trial.places.length === 0) return [];
-  const remedies = treatmentsFor(entry, system.world).map((treatment) => trial.remedy(treatment));
+  const remedies = [...extra, ...treatmentsFor(entry, system.world)].map((treatment) => trial.remedy(treatment));
   const restartCures = remedies.some(({ action, outcome }) => action === 'restart' && outcome === 'cures');
   const warning = restartCures
     ? 'the restart that comes with it is enough, so that release may get stuck too'

@@ -1,10 +1,10 @@
 import { findRelease } from '../../model/flux/releases.js';
 import type { Scenario } from '../../model/world/scenario.js';
 import { analyse } from '../analysis/analyse.js';
+import { diagnoseDocuments } from '../diagnose/diagnosis.js';
+import type { Document } from '../diagnose/read/read-evidence.js';
+import type { Simulator } from '../diagnose/rebuild/run.js';
 import { MINUTE } from '../engine/duration.js';
-import { diagnoseDocuments } from '../evidence/diagnosis.js';
-import type { Document } from '../evidence/read/read-evidence.js';
-import type { Simulator } from '../evidence/run.js';
 import type { Result } from '../report/report.js';
 import { InputError } from '../scenario/input-error.js';
 import { watch } from './watch.js';

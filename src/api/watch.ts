@@ -2,13 +2,13 @@ import type { KubeObject, ObjectKey } from '../../model/kubernetes/object.js';
 import { isFact } from '../../model/runtime/facts.js';
 import type { Scenario } from '../../model/world/scenario.js';
 import { ClusterSystem } from '../analysis/cluster-system.js';
+import type { Logged, Moment, Run } from '../diagnose/rebuild/run.js';
 import { Budget } from '../engine/budget.js';
 import { withPlainCounters } from '../engine/counters.js';
 import { LimitReached, ModelMistake } from '../engine/errors.js';
 import { simulation } from '../engine/prove.js';
 import type { RunInstant } from '../engine/run/simulation.js';
 import { Runtime } from '../engine/runtime.js';
-import type { Logged, Moment, Run } from '../evidence/run.js';
 import { InputError } from '../scenario/input-error.js';
 
 /** Runs a scenario in the default order up to a time, and keeps what a user could have seen of it. */

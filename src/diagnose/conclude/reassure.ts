@@ -1,0 +1,69 @@
+import { displayKey, type ObjectKey } from '../../../model/kubernetes/object.js';
+import type { Action } from '../../../model/world/action.js';
+import { HOUR } from '../../engine/duration.js';
+import type { DiagnosedCase } from '../../report/report.js';
+import type { ClusterEvidence } from '../read/cluster-evidence.js';
+import type { LogLine } from '../read/facts.js';
+import { ALIKE, likeness, wordingOf } from '../read/messages.js';
+import type { State } from '../read/state.js';
+import { type Draft, draftAround, INJECTED, longestInterval, withAction } from '../rebuild/draft.js';
+import { toScenario } from '../rebuild/to-scenario.js';
+import { coveringReleases } from './candidate-releases.js';
+import type { Inquiry } from './explain.js';
+import { plainCase } from './unmodelled.js';
+
+const ALARMING = /garbage collected|deleted|pruned|removed/i;
+const MOST_LINES = 3;
+
+/** Failures that the evidence itself shows to have ended, with no help. */
+export function recoveries(states: ReadonlyMap<ObjectKey, State>, settled: ReadonlySet<ObjectKey>): DiagnosedCase[] {
+  return [...states].flatMap(([key, { past }]) => {
+    if (!past || settled.has(key)) return [];
+    const summary = `It has succeeded since it reported: ${past.failure.message.slice(0, 600)}`;
+    return [plainCase('recovered', displayKey(key), summary, [past.failure.quote, past.success.quote])];
+  });
+}
+
+/** Log lines that sound like a deletion, and that the models also log in a run in which every object stays. */
+export function harmlessLines(inquiry: Inquiry): DiagnosedCase[] {
+  return alarmingLines(inquiry.cluster).flatMap(([key, line]) => {
+    if (inquiry.outOfTime() || !loggedWithoutLoss(inquiry, key, line)) return [];
+    const counted = /artifact/.test(line.message) ? " It counts files on the controller's own disk, not objects." : '';
+    const summary = `Nothing was deleted from the cluster: the models log "${line.message.slice(0, 200)}" while every object stays.${counted}`;
+    return [plainCase('harmless', displayKey(key), summary, [line.quote])];
+  });
+}
+
+function alarmingLines({ objects }: ClusterEvidence): [ObjectKey, LogLine][] {
+  const lines = [...objects.values()].flatMap(({ key, logs }): [ObjectKey, LogLine][] => {
+    const line = logs.find(({ failed, message }) => !failed && ALARMING.test(message));
+    return line ? [[key, line]] : [];
+  });
+  const lastFirst = lines.sort(([, a], [, b]) => b.order - a.order);
+  return [...new Map(lastFirst.map((entry) => [wordingOf(entry[1].message), entry])).values()].slice(0, MOST_LINES);
+}
+
+function loggedWithoutLoss(
+  { cluster, simulator, installed, plausible }: Inquiry,
+  key: ObjectKey,
+  line: LogLine,
+): boolean {
+  const objects = new Map([...cluster.objects].filter(([other]) => other === key));
+  const healthy = draftAround({ ...cluster, objects }, [key]);
+  const news = [INJECTED, 4 * INJECTED].reduce((draft, at) => withAction(draft, at, ...newsFor(healthy, at)), healthy);
+  return (installed ? [installed.release] : coveringReleases(news, plausible)).some(({ flux }) => {
+    const run = simulator.watch(toScenario(news, flux, 'diagnosis'), HOUR + 3 * longestInterval(news));
+    const same = run?.logs.some(
+      ({ object, message }) => object === key && likeness(line.message, message) > (1 + ALIKE) / 2,
+    );
+    return same === true && run?.deleted.length === 0;
+  });
+}
+
+/** A new commit or chart version on each remote. */
+function newsFor(draft: Draft, at: number): Action[] {
+  return Object.entries(toScenario(draft, '', '').remotes).flatMap(([remote, { files, charts }]): Action[] => {
+    if (files) return [{ type: 'commit', remote, files: { [`notes/${at}.yaml`]: [] } }];
+    return charts ? [{ type: 'publish', remote, chart: Object.keys(charts)[0] ?? 'app', version: `${at}.0.0` }] : [];
+  });
+}

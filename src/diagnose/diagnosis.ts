@@ -1,0 +1,122 @@
+import type { Release } from '../../model/flux/releases.js';
+import { displayKey, type ObjectKey } from '../../model/kubernetes/object.js';
+import type { Scenario } from '../../model/world/scenario.js';
+import type { DiagnosedCase, Result, Verdict } from '../report/report.js';
+import { InputError } from '../scenario/input-error.js';
+import { withoutSecrets } from '../secrets/placeholders.js';
+import { installedRelease, plausibleReleases } from './conclude/candidate-releases.js';
+import { type Conclusion, conclude } from './conclude/conclude.js';
+import type { Inquiry } from './conclude/explain.js';
+import { gapsIn } from './conclude/gaps.js';
+import { harmlessLines, recoveries } from './conclude/reassure.js';
+import { beyondTheModels, unreadEvidence } from './conclude/unmodelled.js';
+import { possibleSymptoms } from './flux/symptoms/possible.js';
+import { quietSymptoms } from './flux/symptoms/quiet.js';
+import { repeatedWork } from './flux/symptoms/repeated.js';
+import { unexplained } from './flux/symptoms/unexplained.js';
+import { type ClusterEvidence, collate, isFluxKey } from './read/cluster-evidence.js';
+import { type Document, readEvidence } from './read/read-evidence.js';
+import { stateOf } from './read/state.js';
+import type { Simulator } from './rebuild/run.js';
+import { clusterSymptoms } from './symptoms/cluster.js';
+import { failingObjects } from './symptoms/failing.js';
+import type { Symptom } from './symptoms/symptom.js';
+import { unobservedChanges } from './symptoms/unobserved.js';
+
+export interface Settings {
+  readonly name: string;
+  readonly simulator: Simulator;
+  readonly release?: Release | undefined;
+  readonly remedies: boolean;
+  /** In milliseconds. */
+  readonly timeout: number;
+}
+
+const ORDER: readonly DiagnosedCase['outcome'][] = ['stuck', 'undecided', 'recovers', 'harmless', 'recovered'];
+
+export function diagnoseDocuments(
+  documents: readonly Document[],
+  { name, simulator, release, remedies, timeout }: Settings,
+): { result: Result; scenario: Scenario | undefined } {
+  const started = performance.now();
+  const facts = readEvidence(documents);
+  const cluster = collate(facts);
+  const installed = release ? ({ release, basis: 'given', quotes: [] } as const) : installedRelease(facts);
+  const outOfTime = (): boolean => performance.now() - started > timeout;
+  const inquiry: Inquiry = { cluster, simulator, installed, plausible: plausibleReleases(facts), outOfTime };
+  const states = new Map([...cluster.objects].map(([key, evidence]) => [key, stateOf(cluster, evidence)]));
+  const failing = failingObjects(cluster, states);
+  const symptoms = [
+    ...clusterSymptoms(cluster),
+    ...failing,
+    ...unobservedChanges(cluster, states),
+    ...quietSymptoms(cluster),
+    ...repeatedWork(cluster),
+    ...unexplained(cluster, states),
+  ];
+  if (symptoms.length === 0) requireEvidence(cluster, documents);
+  const conclusions: Conclusion[] = [];
+  const explained = new Set<ObjectKey>();
+  const consider = (symptom: Symptom): void => {
+    const conclusion = conclude(inquiry, symptom, remedies);
+    if (!conclusion) return;
+    conclusions.push(conclusion);
+    for (const key of keysOf(symptom)) explained.add(key);
+  };
+  symptoms.forEach(consider);
+  // Mere possibilities would only distract from a visible failure.
+  const looksWell = conclusions.every(({ diagnosed }) => diagnosed.outcome === 'recovers');
+  for (const symptom of looksWell ? possibleSymptoms(cluster) : []) if (!explained.has(symptom.key)) consider(symptom);
+  conclusions.sort((a, b) => ORDER.indexOf(a.diagnosed.outcome) - ORDER.indexOf(b.diagnosed.outcome));
+  const cases = [
+    ...conclusions.map(({ diagnosed }) => diagnosed),
+    ...beyondTheModels(cluster, states, !looksWell),
+    ...unreadEvidence(cluster),
+    ...harmlessLines(inquiry),
+    ...recoveries(states, new Set([...failing.flatMap(keysOf), ...explained])),
+  ];
+  const healthy = [...states].filter(([key, { ready }]) => ready && isFluxKey(key) && !explained.has(key));
+  const blind = !cases.some(({ outcome }) => outcome !== 'harmless') && healthy.length === 0;
+  const scenario = conclusions.find((conclusion) => conclusion.scenario)?.scenario;
+  const result: Result = {
+    name,
+    mode: 'diagnose',
+    flux: scenario?.flux ?? installed?.release.flux ?? null,
+    verdict: blind ? 'inconclusive' : verdictOf(cases),
+    complete: !outOfTime(),
+    bounds: {},
+    assumptions: [...new Set(conclusions.flatMap(({ assumptions }) => assumptions))],
+    notes: [...(blind ? [NO_STATUS] : []), ...conclusions.flatMap(({ notes }) => notes), ...gapsIn(cluster, explained)],
+    seed: null,
+    findings: conclusions.flatMap(({ findings }) => findings),
+    expectations: { passed: 0, failed: [] },
+    diagnosis: { cases, healthy: healthy.map(([key]) => displayKey(key)) },
+    stats: {
+      states: 0,
+      transitions: 0,
+      runs: conclusions.reduce((sum, { runs }) => sum + runs, 0),
+      milliseconds: Math.round(performance.now() - started),
+    },
+  };
+  // Tables name objects too, and a name is no secret.
+  facts.secrets.collect([...cluster.objects.keys()].map((object) => ({ object })));
+  return { result: facts.secrets.mask(result), scenario: scenario && withoutSecrets(scenario, facts.secrets) };
+}
+
+const keysOf = ({ key, affected = [], alike = [] }: Symptom): ObjectKey[] => [key, ...affected, ...alike];
+
+const NO_STATUS = 'Nothing here shows how any Flux object stands. Add the output of: flux get all --all-namespaces';
+
+function verdictOf(cases: readonly DiagnosedCase[]): Verdict {
+  if (cases.some(({ outcome }) => outcome === 'stuck')) return 'violated';
+  return cases.some(({ outcome }) => outcome === 'undecided') ? 'inconclusive' : 'holds';
+}
+
+function requireEvidence({ facts }: ClusterEvidence, documents: readonly Document[]): void {
+  const { observed, logs, audits, listings, revisions, resources } = facts;
+  const listsFlux = resources.some(({ group }) => group.endsWith('fluxcd.io'));
+  if (listsFlux || [observed, logs, audits, listings, revisions].some((found) => found.length > 0)) return;
+  const hypothesis =
+    'has no objects, tables or controller logs to diagnose. Paste the output of "flux get all -A", "kubectl get KIND NAME -o yaml" or "flux logs"';
+  throw new InputError(hypothesis, { file: documents.map(({ file }) => file).join(', ') || 'the input' });
+}

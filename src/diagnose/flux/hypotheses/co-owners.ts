@@ -1,0 +1,73 @@
+import { ASSUMPTIONS } from '../../../../model/flux/releases.js';
+import type { KubeObject } from '../../../../model/kubernetes/object.js';
+import type { Action } from '../../../../model/world/action.js';
+import { MINUTE, SECOND } from '../../../engine/duration.js';
+import type { Hypothesis, HypothesisFamily } from '../../hypotheses/hypothesis.js';
+import { getCommand, IN_FULL } from '../../rebuild/commands.js';
+import { ATTEMPT, type Draft, INJECTED, longestInterval, withAction } from '../../rebuild/draft.js';
+import { displayField } from '../../rebuild/fields.js';
+
+/** Somebody else came to own a field before it was taken out of Git. */
+export const coOwners: HypothesisFamily = ({ symptom: { key, leftover }, draft }) => {
+  const manifest = draft.manifests.get(key);
+  if (!leftover || !manifest) return [];
+  const fields = leftover.fields.map(displayField).join(', ');
+  const check = getCommand(key, IN_FULL);
+  const held = (owner: string): string => `${fields} was taken out of Git, but stays because ${owner}.`;
+  const assumed = Object.entries(ASSUMPTIONS).map(
+    ([name, about]): Hypothesis => ({
+      text: held(`${about} (assumption ${name})`),
+      check,
+      rare: true,
+      inject: (draft) => ({ ...draft, assume: [...draft.assume, name] }),
+    }),
+  );
+  if (leftover.owner) {
+    const { manager, operation, wroteLast } = leftover.owner;
+    const text = held(`the field manager ${manager} also owns it`);
+    const own = writtenBy(manifest, manager, operation === 'Update');
+    const edit: Action = { type: 'apply', manifests: [manifest], manager, clientSide: operation === 'Update' };
+    const edited: Hypothesis = {
+      text: `${fields} is not in Git: the field manager ${manager} added it.`,
+      idea: 'owner',
+      inject: (draft) => withAction(draft, ATTEMPT + longestInterval(draft) + 2 * MINUTE, edit),
+    };
+    return [...(wroteLast ? [edited] : []), { text, idea: 'owner', inject: own }, ...assumed];
+  }
+  const wipe: Action = {
+    type: 'patch',
+    object: key,
+    json: [{ op: 'replace', path: '/metadata/managedFields', value: [{}] }],
+  };
+  const untracked: Hypothesis = {
+    text: held("the object's managedFields were emptied, so the field manager before-first-apply owns it"),
+    check,
+    inject: (draft) => withAction(draft, INJECTED, wipe),
+  };
+  if (leftover.untracked) return [untracked];
+  const edit: Action = {
+    type: 'patch',
+    object: key,
+    manager: 'kubectl-edit',
+    merge: { metadata: { labels: { edited: 'true' } } },
+  };
+  const disowned = held('its ownership was lost when the object was edited by hand');
+  if (leftover.tracked) return [{ text: disowned, inject: (draft) => withAction(draft, ATTEMPT - SECOND, edit) }];
+  const byKubectl = held('another field manager, such as kubectl-client-side-apply, also owns it');
+  return [
+    { text: byKubectl, idea: 'owner', check, inject: writtenBy(manifest, 'kubectl-client-side-apply', true) },
+    {
+      text: held('another field manager also owns it'),
+      idea: 'owner',
+      check,
+      inject: writtenBy(manifest, 'another-tool', false),
+    },
+    untracked,
+    ...assumed,
+  ];
+};
+
+/** The manager writes the object first, because a later update with the same values would own no field. */
+function writtenBy(manifest: KubeObject, manager: string, clientSide: boolean): (draft: Draft) => Draft {
+  return (draft) => withAction(draft, 0, { type: 'apply', manifests: [manifest], manager, clientSide });
+}

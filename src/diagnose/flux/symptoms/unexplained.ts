@@ -1,0 +1,139 @@
+import { fluxKindOf } from '../../../../model/flux/kinds.js';
+import { displayKey, type ObjectKey, parseKey } from '../../../../model/kubernetes/object.js';
+import { MINUTE } from '../../../engine/duration.js';
+import { valueAt } from '../../../engine/json.js';
+import type { Quote } from '../../../report/report.js';
+import {
+  type ClusterEvidence,
+  installs,
+  liveOf,
+  type ObjectEvidence,
+  ofKind,
+  storedAt,
+  writtenOf,
+} from '../../read/cluster-evidence.js';
+import type { LogLine } from '../../read/facts.js';
+import { itemsAt, textAt } from '../../read/objects.js';
+import type { State } from '../../read/state.js';
+import { type Draft, draftAround } from '../../rebuild/draft.js';
+import { manifestOf } from '../../rebuild/manifests.js';
+import { chartKeyOf, sourceKeyOf } from '../../rebuild/references.js';
+import { observation } from '../../symptoms/observations.js';
+import type { Symptom } from '../../symptoms/symptom.js';
+
+type States = ReadonlyMap<ObjectKey, State>;
+type Sign = Required<Pick<Symptom, 'description' | 'settledBy'>> & { readonly doubt: string; readonly quotes: Quote[] };
+type Revision = { readonly name: string; readonly quote: Quote };
+
+/** A busy controller's queue can hold an object this long. */
+const PATIENCE = 5 * MINUTE;
+const CORRECTION =
+  /^running 'correct cluster drift'|has been corrected|^(?:server-side apply completed: )?\S{1,400} configured/;
+const MANY_EVENTS = 10;
+const EVEN_LINES = 4;
+const MOST_CASES = 5;
+
+/** Ready objects that lag behind their source or keep correcting drift. No model explains them, so they are undecided. */
+export function unexplained(cluster: ClusterEvidence, states: States): Symptom[] {
+  const symptoms: Symptom[] = [];
+  for (const evidence of cluster.objects.values()) {
+    const { key } = evidence;
+    const isAtRest =
+      states.get(key)?.failing?.source !== 'status' &&
+      !evidence.observed.some(({ object }) => valueAt(object, 'spec', 'suspend') === true);
+    const sign = installs(key) && isAtRest && (correcting(cluster, evidence) ?? behind(cluster, states, evidence));
+    if (!sign) continue;
+    const { quotes, ...said } = sign;
+    const observations = [observation(quotes, () => false)];
+    const draft = (): Draft => draftAround(cluster, [key]);
+    symptoms.push({
+      ...said,
+      key,
+      observations,
+      selfEvident: true,
+      speculative: true,
+      draft,
+    });
+    if (symptoms.length === MOST_CASES) break;
+  }
+  return symptoms;
+}
+
+/** Commits come at irregular times, so changes at even intervals are corrections of drift. */
+function correcting({ now }: ClusterEvidence, { key, logs }: ObjectEvidence): Sign | undefined {
+  const lines = logs.filter(({ message }) => CORRECTION.test(message));
+  const often = lines.findLast(({ count = 1 }) => count >= MANY_EVENTS);
+  const last = lines.filter(({ message }) => message === lines.at(-1)?.message).slice(-EVEN_LINES);
+  if (!often && !goesOnEvenly(last, now)) return undefined;
+  const { kind, namespace, name } = parseKey(key);
+  return {
+    description: 'corrects drift again and again',
+    doubt: 'Either another writer keeps changing the object back, or the correction does not take.',
+    settledBy: `flux events --for ${kind}/${name} -n ${namespace}; kubectl get KIND NAME -o yaml --show-managed-fields`,
+    quotes: (often ? [often] : last).map(({ quote }) => quote),
+  };
+}
+
+function goesOnEvenly(lines: readonly LogLine[], now: number | undefined): boolean {
+  const times = lines.flatMap(({ time }) => time ?? []);
+  const gaps = times.slice(1).map((time, index) => time - (times[index] ?? 0));
+  const [shortest, longest] = [Math.min(...gaps), Math.max(...gaps)];
+  const isEven = times.length === EVEN_LINES && shortest >= MINUTE / 2 && longest <= 1.25 * shortest;
+  return isEven && (now ?? 0) - (times.at(-1) ?? 0) <= 2 * longest;
+}
+
+function behind(cluster: ClusterEvidence, states: States, evidence: ObjectEvidence): Sign | undefined {
+  const own = revisionOf(evidence, states);
+  const source = own && states.get(evidence.key)?.ready ? sourceOf(cluster, states, evidence, own) : undefined;
+  const offered = source && revisionOf(source, states);
+  if (!own || !source || !offered || isSame(own.name, offered.name)) return undefined;
+  const stored = storedAt(source);
+  if (stored && (cluster.now ?? 0) - stored.time < PATIENCE) return undefined;
+  return {
+    description: `is Ready at ${own.name}, although ${displayKey(source.key)} has ${offered.name}`,
+    doubt: `Either ${fluxKindOf(evidence.key)?.controller} is not running, or its watch has stopped, or it has not got to it yet.`,
+    settledBy: 'kubectl get pods -n flux-system; flux logs --all-namespaces --since=1h',
+    quotes: [own.quote, offered.quote, ...(stored ? [stored.quote] : [])],
+  };
+}
+
+function revisionOf(evidence: ObjectEvidence, states: States): Revision | undefined {
+  const live = liveOf(evidence);
+  const paths = [['artifact', 'revision'], ['lastAppliedRevision']];
+  const path = paths.find((each) => textAt(live?.object, 'status', ...each));
+  if (live && path)
+    return { name: textAt(live.object, 'status', ...path) ?? '', quote: live.quoteAt('status', ...path) };
+  const version = textAt(itemsAt(live?.object, 'status', 'history')[0], 'chartVersion');
+  if (live && version) return { name: version, quote: live.quoteAt('status', 'history', '0', 'chartVersion') };
+  const { ready } = states.get(evidence.key) ?? {};
+  const name =
+    ready?.source === 'status' && /revision:? '?([\w./-]{1,200}@sha1:[0-9a-f]{7,40})/.exec(ready.message)?.[1];
+  return ready && name ? { name, quote: ready.quote } : undefined;
+}
+
+const MOST_ROWS = 200;
+
+/** A row does not name its source, so that is the only repository on its branch, if there is but one. */
+function sourceOf(
+  cluster: ClusterEvidence,
+  states: States,
+  evidence: ObjectEvidence,
+  own: Revision,
+): ObjectEvidence | undefined {
+  if (writtenOf(evidence)) {
+    const manifest = manifestOf(cluster, evidence.key, []);
+    return manifest.spec?.chartRef
+      ? undefined
+      : cluster.objects.get(chartKeyOf(manifest) ?? sourceKeyOf(manifest) ?? '');
+  }
+  const all = cluster.objects.size <= MOST_ROWS ? ofKind(cluster, 'GitRepository') : [];
+  const branch = `${own.name.split('@')[0]}@`;
+  const [only, other] = all.filter((each) => revisionOf(each, states)?.name.startsWith(branch) ?? true);
+  return other ? undefined : only;
+}
+
+/** A table shortens hashes, and Flux writes a chart's build metadata in two ways. */
+function isSame(first: string, second: string): boolean {
+  const [a, b] = [first, second].map((name) => /[0-9a-f]{7,64}$/.exec(name)?.[0].slice(0, 7) ?? name.replace(/^v/, ''));
+  return a?.replace('_', '+') === b?.replace('_', '+');
+}

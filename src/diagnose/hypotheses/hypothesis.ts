@@ -1,0 +1,53 @@
+import type { Treatment } from '../../analysis/remedy-catalogue.js';
+import type { Quote } from '../../report/report.js';
+import type { ClusterEvidence } from '../read/cluster-evidence.js';
+import type { Draft } from '../rebuild/draft.js';
+import type { Symptom } from '../symptoms/symptom.js';
+
+/** A cause that the evidence does not show, such as a deleted Secret. Only a run tells what follows from it. */
+export interface Hypothesis {
+  /** A sentence. */
+  readonly text: string;
+  /** The command that would show whether it did. */
+  readonly check?: string | undefined;
+  /** Hypotheses with the same idea are variants: only the best is reported. The cluster as shown has the idea ''. */
+  readonly idea?: string;
+  /** Simpler ideas. It is dropped if one of them reproduces the evidence too. */
+  readonly beyond?: readonly string[];
+  /** What in the evidence makes it possible. */
+  readonly quotes?: readonly Quote[];
+  /** When its last step happened, by the evidence's clock. Undefined: at any time. Left out: when the failure began. */
+  readonly since?: number | undefined;
+  /** How long after its last step it may take to show. */
+  readonly takes?: number;
+  /** Tried only if no common cause reproduces the evidence. */
+  readonly rare?: boolean;
+  /** It may explain a reconcile in progress, even though that later fails with another message. */
+  readonly doomsWork?: boolean;
+  /** The message ends in another program's words, so only its start is compared. */
+  readonly foreignWords?: boolean;
+  /** How a user takes it away. */
+  readonly undo?: (draft: Draft) => Treatment;
+  inject(draft: Draft): Draft;
+}
+
+export interface Context {
+  readonly cluster: ClusterEvidence;
+  readonly symptom: Symptom;
+  readonly draft: Draft;
+}
+
+export type HypothesisFamily = (context: Context) => Hypothesis[];
+
+export function combined(first: Hypothesis, second: Hypothesis): Hypothesis {
+  return {
+    text: `${first.text} ${second.text}`,
+    idea: `${first.idea ?? first.text} ${second.idea ?? second.text}`,
+    check: second.check ?? first.check,
+    beyond: first.beyond?.map((idea) => `${idea} ${second.idea ?? second.text}`) ?? [],
+    quotes: [...(first.quotes ?? []), ...(second.quotes ?? [])],
+    takes: Math.max(first.takes ?? 0, second.takes ?? 0),
+    foreignWords: first.foreignWords === true || second.foreignWords === true,
+    inject: (draft) => second.inject(first.inject(draft)),
+  };
+}

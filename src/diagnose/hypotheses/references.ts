@@ -1,0 +1,127 @@
+import { displayKey, type ObjectKey, parseKey } from '../../../model/kubernetes/object.js';
+import type { Treatment } from '../../analysis/remedy-catalogue.js';
+import { valueAt } from '../../engine/json.js';
+import type { Quote } from '../../report/report.js';
+import { type ClusterEvidence, existenceOf, isFluxKey, liveOf, readingsOf } from '../read/cluster-evidence.js';
+import { textAt } from '../read/objects.js';
+import { timeOf } from '../read/page.js';
+import { getCommand } from '../rebuild/commands.js';
+import {
+  type Draft,
+  INJECTED,
+  MENDED,
+  namespacesNeeded,
+  withAction,
+  withMissing,
+  withSteps,
+} from '../rebuild/draft.js';
+import { errorsOf, objectsNamedIn } from '../rebuild/errors.js';
+import { referencesOf } from '../rebuild/references.js';
+import { creationOf } from '../rebuild/to-scenario.js';
+import type { Context, Hypothesis, HypothesisFamily } from './hypothesis.js';
+
+/** The cluster just as the evidence shows it. An absent object was either deleted or never created. */
+export function asShown({ cluster, symptom, draft }: Context): Hypothesis[] {
+  const shared = { since: symptom.failedAt, takes: symptom.takes ?? 0, idea: '', doomsWork: true };
+  const absent = [...draft.missing];
+  if (absent.length === 0) return [{ ...shared, text: '', inject: (draft) => draft }];
+  const quotes = absent.flatMap((key) => existenceOf(cluster, key)?.quote ?? []);
+  const status = liveOf(cluster.objects.get(symptom.key))?.object.status;
+  const onceWorked = ['lastAppliedRevision', 'artifact', 'history'].some((field) => valueAt(status, field));
+  const variants = neverOrNoLonger(absent).map((hypothesis) => ({ ...hypothesis, ...shared, quotes }));
+  return onceWorked ? variants.reverse() : variants;
+}
+
+/** Something that an object refers to was never created, was deleted, was created late, or was gone for a while. */
+export const absentReferences: HypothesisFamily = (context) => {
+  const { draft, cluster, symptom } = context;
+  const referred = [...new Set([...draft.manifests.values()].flatMap(referencesOf)), ...namespacesNeeded(draft)];
+  return referred
+    .filter((key) => !draft.shippedBy.has(key) && !draft.missing.has(key) && key !== symptom.key)
+    .filter((key) => draft.manifests.has(key) || key.startsWith('Namespace/'))
+    .flatMap((key) => {
+      const known = existenceOf(cluster, key) ?? inUseElsewhere(cluster, draft, key);
+      const absent = known
+        ? []
+        : neverOrNoLonger([key]).map((hypothesis) => ({
+            ...hypothesis,
+            check: getCommand(key),
+            idea: `absent ${key}`,
+          }));
+      return [...absent, ...late(context, key, known?.quote)];
+    });
+};
+
+function neverOrNoLonger(keys: readonly ObjectKey[]): Hypothesis[] {
+  const each = (what: string): string => keys.map((key) => `${displayKey(key)} ${what}.`).join(' ');
+  const deleted = (draft: Draft, key: ObjectKey): Draft =>
+    withAction(withMissing(draft, key, false), INJECTED, { type: 'delete', object: key });
+  const command = `kubectl apply -f <the manifest of ${keys.map(displayKey).join(', ')}>`;
+  const undo = (draft: Draft): Treatment => ({
+    action: 'create-missing',
+    command,
+    steps: keys.flatMap((key) => creationOf(draft, key)),
+  });
+  return [
+    {
+      undo,
+      text: each('does not exist'),
+      inject: (draft) => keys.reduce((changed, key) => withMissing(changed, key), draft),
+    },
+    { undo, text: each('was deleted while it was still needed'), inject: (draft) => keys.reduce(deleted, draft) },
+  ];
+}
+
+function late({ cluster, symptom }: Context, key: ObjectKey, quote: Quote | undefined): Hypothesis[] {
+  const live = liveOf(cluster.objects.get(key));
+  const created = timeOf(textAt(live?.object, 'metadata', 'creationTimestamp'));
+  const own = timeOf(textAt(liveOf(cluster.objects.get(symptom.key))?.object, 'metadata', 'creationTimestamp'));
+  if (created !== undefined && own !== undefined && created < own) return [];
+  const stamp = created === undefined ? undefined : live?.quoteAt('metadata', 'creationTimestamp');
+  const quotes = [quote ?? [], stamp ?? []].flat();
+  const idea = `late ${key}`;
+  const shared = { check: getCommand(key), quotes, since: quote ? created : symptom.failedAt, idea };
+  const arrives = (draft: Draft): Draft => withAction(draft, MENDED, ...creationOf(draft, key));
+  const inject = (draft: Draft): Draft => arrives(withMissing(draft, key));
+  const hypotheses: Hypothesis[] = [
+    { ...shared, text: `${displayKey(key)} was created after it was first needed.`, inject },
+  ];
+  if (isFluxKey(key) || !quote) return hypotheses;
+  const stall = { at: INJECTED, action: { type: 'stall', kind: parseKey(key).groupKind } } as const;
+  const frozen = `${displayKey(key)} was created after the API server's watch cache for its kind had frozen.`;
+  return [
+    ...hypotheses,
+    {
+      ...shared,
+      text: `${displayKey(key)} was gone for a while, and is back.`,
+      inject: (draft) => arrives(withAction(draft, INJECTED, { type: 'delete', object: key })),
+    },
+    {
+      ...shared,
+      text: frozen,
+      idea: `frozen ${key}`,
+      beyond: [idea],
+      rare: true,
+      inject: (draft) => withSteps(inject(draft), stall),
+    },
+  ];
+}
+
+/** A Secret exists if another object that once failed for want of it has since become Ready. */
+function inUseElsewhere(
+  cluster: ClusterEvidence,
+  draft: Draft,
+  key: ObjectKey,
+): { exists: true; quote: Quote } | undefined {
+  const { namespace, kind } = parseKey(key);
+  if (kind !== 'Secret' || cluster.objects.size > MOST_SEARCHED || !draft.manifests.has(key)) return undefined;
+  for (const evidence of cluster.objects.values()) {
+    const last = readingsOf(evidence).at(-1);
+    const missedIt = objectsNamedIn(errorsOf(evidence), namespace).includes(key);
+    if (missedIt && last?.status === 'True' && parseKey(evidence.key).namespace === namespace)
+      return { exists: true, quote: last.quote };
+  }
+  return undefined;
+}
+
+const MOST_SEARCHED = 500;

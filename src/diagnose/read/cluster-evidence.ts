@@ -1,0 +1,177 @@
+import { fluxKindOf, isFluxKind, type Kind } from '../../../model/flux/kinds.js';
+import { groupKindOf, type ObjectKey, objectKey, parseKey } from '../../../model/kubernetes/object.js';
+import { isJsonObject, type JsonObject, valueAt } from '../../engine/json.js';
+import type { Quote } from '../../report/report.js';
+import { type Fact, type Facts, type LogLine, type ObservedObject, type Ref, UNNAMED } from './facts.js';
+import { apiVersionOf, isClusterScoped } from './kinds.js';
+import { itemsAt, textAt } from './objects.js';
+import { timeOf } from './page.js';
+import { reportsSuccess, reportsWaiting } from './wording.js';
+
+/** What a condition or a log line says of an object's readiness. */
+export interface Reading extends Fact {
+  readonly status: string;
+  readonly reason?: string | undefined;
+  readonly message: string;
+  readonly time?: number | undefined;
+  readonly source: 'status' | 'log';
+}
+
+/** All that the evidence says of one object. */
+export interface ObjectEvidence {
+  readonly key: ObjectKey;
+  readonly observed: ObservedObject[];
+  readonly logs: LogLine[];
+}
+
+export interface ClusterEvidence {
+  readonly facts: Facts;
+  readonly objects: ReadonlyMap<ObjectKey, ObjectEvidence>;
+  /** The latest time in the evidence. */
+  readonly now: number | undefined;
+}
+
+/** A redacted name, such as `<app>`, becomes one that an API server takes. */
+export function validName(name: string): string {
+  if (/^[a-z0-9][a-z0-9.:-]{0,252}$/.test(name)) return name;
+  const words = name
+    .slice(0, 63)
+    .toLowerCase()
+    .match(/[a-z0-9]+/g);
+  return words?.join('-') ?? 'redacted';
+}
+
+export function keyFor(kind: string, namespace: string | undefined, name: string, apiVersion?: string): ObjectKey {
+  const groupKind = groupKindOf({ kind, apiVersion: apiVersion ?? apiVersionOf(kind) ?? 'v1' });
+  return objectKey(groupKind, isClusterScoped(kind) ? '' : validName(namespace ?? 'default'), validName(name));
+}
+
+export const unscoped = (key: ObjectKey): ObjectKey => objectKey(parseKey(key).groupKind, '', parseKey(key).name);
+
+export const isFluxKey = (key: ObjectKey): boolean => fluxKindOf(key) !== undefined;
+export const installs = (key: ObjectKey): boolean => fluxKindOf(key)?.installs === true;
+
+/** `Map.groupBy`, which Node 20 lacks. */
+export function groupBy<Item, Key>(items: Iterable<Item>, keyOf: (item: Item) => Key): Map<Key, Item[]> {
+  const groups = new Map<Key, Item[]>();
+  for (const item of items) {
+    const key = keyOf(item);
+    if (!groups.get(key)?.push(item)) groups.set(key, [item]);
+  }
+  return groups;
+}
+
+/** An index of the evidence is built once, since a dump can have thousands of objects. */
+export function indexed<Index>(build: (cluster: ClusterEvidence) => Index): (cluster: ClusterEvidence) => Index {
+  const built = new WeakMap<ClusterEvidence, Index>();
+  return (cluster) => built.get(cluster) ?? (built.set(cluster, build(cluster)).get(cluster) as Index);
+}
+
+const byKind = indexed(({ objects }) => groupBy(objects.values(), ({ key }) => fluxKindOf(key)?.kind));
+
+export const ofKind = (cluster: ClusterEvidence, kind: Kind): ObjectEvidence[] => byKind(cluster).get(kind) ?? [];
+
+export function collate(facts: Facts): ClusterEvidence {
+  const objects = new Map<ObjectKey, ObjectEvidence>();
+  const namespaces = namespacesByName(facts);
+  const evidenceFor = ({ kind, namespace, name }: Ref, apiVersion?: string, whole = false): ObjectEvidence => {
+    const usual = keyFor(kind, namespace ?? namespaces.get(`${kind}/${name}`), name, apiVersion);
+    const isUnscoped = whole && namespace === undefined && apiVersionOf(kind) === undefined;
+    const key = isUnscoped ? unscoped(usual) : usual;
+    const evidence = objects.get(key) ?? { key, observed: [], logs: [] };
+    objects.set(key, evidence);
+    return evidence;
+  };
+  for (const seen of facts.observed) evidenceFor(seen, apiVersionIn(seen), seen.whole).observed.push(seen);
+  for (const line of facts.logs)
+    if (line.about && (isFluxKind(line.about.kind) || line.time !== undefined)) evidenceFor(line.about).logs.push(line);
+  const times = [...facts.clock, ...facts.logs.map(({ time }) => time), ...facts.observed.map(lastChangeOf)];
+  return { facts, objects, now: latest(times) };
+}
+
+function apiVersionIn({ object }: ObservedObject): string | undefined {
+  return /^(?:[a-z0-9.-]{1,253}\/)?v\w{1,20}$/.exec(textAt(object, 'apiVersion') ?? '')?.[0];
+}
+
+/** Where a table leaves the namespace out, it is that of the first object of that kind and name. */
+function namespacesByName(facts: Facts): Map<string, string> {
+  const namespaces = new Map<string, string>();
+  for (const ref of [...facts.observed, ...facts.logs.map(({ about }) => about)]) {
+    const name = `${ref?.kind}/${ref?.name}`;
+    if (ref?.namespace && !namespaces.has(name)) namespaces.set(name, ref.namespace);
+  }
+  return namespaces;
+}
+
+export function latest(times: readonly (number | undefined)[]): number | undefined {
+  return times.reduce((a, b) => (a === undefined || (b !== undefined && b > a) ? b : a), undefined);
+}
+
+/** When an object was last written, as far as it shows. */
+export function lastChangeOf({ object }: ObservedObject): number | undefined {
+  const stamps = [
+    valueAt(object, 'metadata', 'creationTimestamp'),
+    valueAt(object, 'metadata', 'deletionTimestamp'),
+    ...itemsAt(object, 'metadata', 'managedFields').map((entry) => entry.time),
+    ...itemsAt(object, 'status', 'conditions').map((condition) => condition.lastTransitionTime),
+  ];
+  return latest(stamps.map((stamp) => (typeof stamp === 'string' ? timeOf(stamp) : undefined)));
+}
+
+/** The fullest recent view of an object in the cluster. */
+export function liveOf(evidence: ObjectEvidence | undefined): ObservedObject | undefined {
+  return evidence?.observed.findLast(({ form }) => form === 'live');
+}
+
+/** When a source's present artifact was stored. */
+export function storedAt(
+  evidence: ObjectEvidence | undefined,
+): { readonly time: number; readonly quote: Quote } | undefined {
+  const live = liveOf(evidence);
+  const time = timeOf(textAt(live?.object, 'status', 'artifact', 'lastUpdateTime'));
+  return live && time !== undefined ? { time, quote: live.quoteAt('status', 'artifact', 'lastUpdateTime') } : undefined;
+}
+
+/** The appearance with the fullest spec: the live object, or else the last manifest. */
+export function writtenOf(evidence: ObjectEvidence | undefined): ObservedObject | undefined {
+  const full = evidence?.observed.filter(({ form, object }) => form !== 'row' && isJsonObject(object.spec)) ?? [];
+  return full.findLast(({ form }) => form === 'live') ?? full.at(-1);
+}
+
+export function readingsOf({ observed, logs }: ObjectEvidence): Reading[] {
+  const shown = observed.flatMap((seen): Reading[] => {
+    const conditions = itemsAt(seen.object, 'status', 'conditions');
+    const index = conditions.findIndex((condition) => condition.type === 'Ready');
+    const ready = conditions[index];
+    if (ready?.status === undefined) return [];
+    const status = ready.status === true ? 'True' : ready.status === false ? 'False' : String(ready.status);
+    const message = textAt(ready, 'message') ?? '';
+    const quote = seen.quoteAt('status', 'conditions', String(index), message ? 'message' : 'status');
+    const time = timeOf(textAt(ready, 'lastTransitionTime'));
+    return [{ ...seen, status, reason: textAt(ready, 'reason'), message, time, quote, source: 'status' }];
+  });
+  const logged = logs.flatMap((line): Reading[] => {
+    const bad = line.failed || reportsWaiting(line.message);
+    if (!bad && !reportsSuccess(line.message)) return [];
+    return [{ ...line, status: bad ? 'False' : 'True', source: 'log' }];
+  });
+  return [...shown, ...logged].sort((a, b) => a.order - b.order);
+}
+
+/** Whether the evidence shows that an object exists, shows that it does not, or leaves it open. */
+export function existenceOf(cluster: ClusterEvidence, key: ObjectKey): { exists: boolean; quote: Quote } | undefined {
+  const evidence = cluster.objects.get(key);
+  const seen = evidence?.observed.findLast(({ form }) => form !== 'manifest');
+  if (seen) return { exists: true, quote: seen.quoteAt('metadata', 'name') };
+  const { kind, namespace, name } = parseKey(key);
+  if (evidence?.logs[0] || name.startsWith(UNNAMED)) return undefined;
+  const listing = cluster.facts.listings.findLast(
+    (listed) =>
+      listed.kind === kind &&
+      (listed.name === undefined || (listed.empty && listed.name === name)) &&
+      (!namespace || listed.namespace === '*' || listed.namespace === namespace),
+  );
+  return listing && { exists: false, quote: listing.quote };
+}
+
+export const managersOf = (seen: ObservedObject): JsonObject[] => itemsAt(seen.object, 'metadata', 'managedFields');

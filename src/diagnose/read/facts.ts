@@ -1,0 +1,121 @@
+import type { JsonObject } from '../../engine/json.js';
+import type { Quote } from '../../report/report.js';
+import { Masker } from '../../secrets/masker.js';
+
+/** Starts the name of an object that must exist and that the evidence does not name. */
+export const UNNAMED = 'unnamed';
+
+/** An object as the evidence names it. Tables and fragments often leave the namespace out. */
+export interface Ref {
+  readonly kind: string;
+  readonly namespace?: string | undefined;
+  readonly name: string;
+}
+
+export interface Fact {
+  readonly quote: Quote;
+  /** The place in the evidence as a whole: a later fact has a greater number. */
+  readonly order: number;
+  /** The `--context` of the command that printed it. */
+  readonly context?: string | undefined;
+  /** The sentence above it speaks of the past, as in "Before the upgrade:". */
+  readonly isPast?: boolean | undefined;
+  /** A number that grows with time, such as an object's AGE. Only those on the same scale can be compared. */
+  readonly position?: { readonly scale: string; readonly value: number } | undefined;
+}
+
+/** One appearance of an object in the text. It never holds the data of a Secret or a ConfigMap. */
+export interface ObservedObject extends Fact, Ref {
+  /** `manifest`: what somebody wrote. `live`: what the cluster returned. `row`: a line of a table or a fragment. */
+  readonly form: 'manifest' | 'live' | 'row';
+  readonly object: JsonObject;
+  /** The metadata is the server's and nothing was cut, so what it lacks is really absent. */
+  readonly whole: boolean;
+  readonly askedForManagedFields: boolean;
+  /** It is a manifest, and its caption says that it is the one in Git. */
+  readonly fromGit?: boolean;
+  /** The line of the field at a path, or of the nearest one above it. List items go by their index. */
+  quoteAt(...path: readonly string[]): Quote;
+}
+
+/** A controller's log line, or an event. */
+export interface LogLine extends Fact {
+  readonly about?: Ref | undefined;
+  /** Milliseconds since 1970. */
+  readonly time?: number | undefined;
+  readonly failed: boolean;
+  readonly message: string;
+  /** How often an event has happened. */
+  readonly count?: number | undefined;
+}
+
+/** A `kubectl get` whose output is in the evidence in full: what it covers and does not show was not there. */
+export interface Listing extends Fact {
+  /** As it was typed. */
+  readonly resource: string;
+  readonly kind: string;
+  /** `*` for all namespaces. Absent where the command left it to the context. */
+  readonly namespace?: string | undefined;
+  readonly name?: string | undefined;
+  readonly empty: boolean;
+}
+
+export interface VersionMention extends Fact {
+  /** A controller's name, `flux` for the installation, or `cli` for a number that may be only the client's. */
+  readonly component: string;
+  readonly version: string;
+}
+
+export interface HelmRevision extends Fact {
+  readonly release?: string | undefined;
+  readonly namespace?: string | undefined;
+  readonly revision: number;
+  readonly status: string;
+  readonly chart?: string | undefined;
+  readonly version?: string | undefined;
+}
+
+/** A custom resource that the cluster serves. */
+export interface ServedResource extends Fact {
+  readonly plural: string;
+  readonly group: string;
+}
+
+export interface Facts {
+  readonly observed: ObservedObject[];
+  readonly logs: LogLine[];
+  readonly audits: (Fact & { readonly message: string; readonly account: string })[];
+  readonly listings: Listing[];
+  /** Commands that may have changed what came after: a restart, a manual reconcile, an edit. */
+  readonly interventions: Fact[];
+  readonly versions: VersionMention[];
+  readonly revisions: HelmRevision[];
+  readonly resources: ServedResource[];
+  readonly profiles: (Fact & { readonly profile: 'eks' | 'k3s' })[];
+  /** Each controller's command line, from its Deployment or Pod. */
+  readonly flags: Map<string, readonly string[]>;
+  /** Lines that look like output about a failure, and that no reader understood. */
+  readonly unread: Quote[];
+  /** What `date` printed. */
+  readonly clock: number[];
+  /** Kept only so that an echo of one in a log line or a message can be blanked. */
+  readonly secrets: Masker;
+}
+
+export function noFacts(): Facts {
+  return {
+    observed: [],
+    logs: [],
+    audits: [],
+    listings: [],
+    interventions: [],
+    versions: [],
+    revisions: [],
+    resources: [],
+    profiles: [],
+    flags: new Map(),
+    unread: [],
+    clock: [],
+    secrets: new Masker(),
+  };
+}

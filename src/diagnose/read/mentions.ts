@@ -1,0 +1,47 @@
+import { factAt, type Page } from './page.js';
+
+const VERSION = String.raw`v?\.?(\d{1,3}\.\d{1,3}\.\d{1,3}(?:-rc\.?\d{1,2})?)`;
+const CONTROLLER = new RegExp(
+  `((?:source|kustomize|helm|image-reflector)-controller)(?:: ?| +| version )${VERSION}`,
+  'g',
+);
+const DISTRIBUTION = new RegExp(`distribution: flux-${VERSION}`);
+const FLUX = new RegExp(String.raw`\bflux(?:cd|2)?(?::| version:?| is)? ${VERSION}`, 'i');
+const BARE = new RegExp(`^(?:flux:? )?${VERSION}$`);
+const STALE_TOKEN =
+  /subject: system:serviceaccount:[\w-]{1,63}:([\w-]{1,63}), seconds after warning threshold: \d{1,12}/;
+const CRD_NAME = /(?<![\w./-])([a-z]{3,40}s)\.((?:[a-z0-9-]{1,40}\.){2,5}[a-z]{2,6})(?![\w-]|\.\w)/g;
+
+/** Facts that count wherever they stand, even in a sentence: versions, audit notes and the kind of cluster. */
+export function noteMentions(page: Page, at: number): void {
+  const line = page.lines[at] ?? '';
+  const { facts } = page;
+  if (line.includes('-controller')) {
+    for (const [text, component = '', version = ''] of line.matchAll(CONTROLLER)) {
+      facts.versions.push({ ...factAt(page, at, text), component, version });
+    }
+  }
+  const audit = line.includes('warning threshold') ? STALE_TOKEN.exec(line) : null;
+  if (audit) facts.audits.push({ ...factAt(page, at, audit[0]), message: audit[0], account: audit[1] ?? '' });
+  const cluster = facts.profiles.length < 10 ? /\bEKS\b|-eks-|:eks:|\+k3s/.exec(line) : null;
+  if (cluster) {
+    facts.profiles.push({ ...factAt(page, at, cluster[0]), profile: cluster[0] === '+k3s' ? 'k3s' : 'eks' });
+  }
+}
+
+/** Facts that count only outside the blocks that other readers take. */
+export function noteProse(page: Page, at: number): void {
+  const line = (page.lines[at] ?? '').trim();
+  const isDate = /\bdate\b/.test(page.caption) && /^\w{3},? .{5,30}\b(?:UTC|GMT)\b.{0,5}$/.test(line);
+  if (isDate && Date.parse(line)) page.facts.clock.push(Date.parse(line));
+  const installed = DISTRIBUTION.exec(line);
+  const answered = /flux version/i.test(page.caption) ? BARE.exec(line) : null;
+  const stated = installed ?? answered ?? FLUX.exec(line);
+  if (stated) {
+    const component = installed ? 'flux' : 'cli';
+    page.facts.versions.push({ ...factAt(page, at, stated[0]), component, version: stated[1] ?? '' });
+  }
+  for (const [text, plural = '', group = ''] of line.matchAll(CRD_NAME)) {
+    page.facts.resources.push({ ...factAt(page, at, text), plural, group });
+  }
+}

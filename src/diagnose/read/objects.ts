@@ -1,0 +1,137 @@
+import { CONTROLLERS } from '../../../model/flux/releases.js';
+import { isJsonObject, type Json, type JsonObject, valueAt } from '../../engine/json.js';
+import type { Quote } from '../../report/report.js';
+import { kindAskedFor, namespaceAskedFor } from './command.js';
+import { type ObservedObject, type Ref, UNNAMED } from './facts.js';
+import { addLogRecord } from './logs.js';
+import { factAt, type Page, quoteOf, timeOf } from './page.js';
+import { dropSecrets } from './secrets.js';
+import type { Tree } from './tree.js';
+import { kindByWording } from './wording.js';
+
+const FURTHEST_KEY = 400;
+
+export function textAt(value: Json | undefined, ...path: readonly string[]): string | undefined {
+  const found = valueAt(value, ...path);
+  return typeof found === 'number' ? String(found) : typeof found === 'string' && found !== '' ? found : undefined;
+}
+
+export function itemsAt(value: Json | undefined, ...path: readonly string[]): JsonObject[] {
+  const found = valueAt(value, ...path);
+  return Array.isArray(found) ? found.filter(isJsonObject) : [];
+}
+
+/** Files whatever a parsed block holds: objects, a list of them, a fragment of one, events or log records. */
+export function addTree(page: Page, tree: Tree, value: Json | undefined = tree.value): void {
+  if (Array.isArray(value)) {
+    const conditions = value.filter((item) => textAt(item, 'type') && valueAt(item, 'status') !== undefined);
+    if (conditions.length > 0) addObject(page, tree, { status: { conditions } });
+    else for (const item of value) addTree(page, tree, item);
+  } else if (isJsonObject(value)) {
+    if (Array.isArray(value.items)) addTree(page, tree, value.items);
+    else if (isJsonObject(value.involvedObject ?? value.regarding)) addEvent(page, tree, value);
+    else if (Array.isArray(value.conditions)) addObject(page, tree, { status: value });
+    else if (!addLogRecord(page, tree.starts.get(value) ?? tree.end - 1, value)) addObject(page, tree, value);
+  }
+}
+
+function addEvent(page: Page, tree: Tree, event: JsonObject): void {
+  const about = event.involvedObject ?? event.regarding;
+  const [kind, name] = [textAt(about, 'kind'), textAt(about, 'name')];
+  const message = textAt(event, 'message') ?? textAt(event, 'note');
+  if (!kind || !name || !message) return;
+  const quote = quoteField(page, tree, event, ['message']);
+  page.facts.logs.push({
+    quote,
+    order: page.offset + quote.line - 1,
+    about: { kind, name, namespace: textAt(about, 'namespace') },
+    time: timeOf(event.lastTimestamp ?? event.eventTime),
+    failed: event.type === 'Warning',
+    count: Number(textAt(event, 'count') ?? textAt(event, 'series', 'count')) || undefined,
+    message,
+  });
+}
+
+function addObject(page: Page, tree: Tree, object: JsonObject): void {
+  dropSecrets(object, page.facts.secrets);
+  const ref = identify(page, object);
+  if (!ref) return;
+  const metadata = object.metadata;
+  const at = tree.starts.get(object) ?? tree.end - 1;
+  noteInstallation(page, at, object);
+  const fromServer = ['uid', 'resourceVersion', 'generation'].some((key) => valueAt(metadata, key) !== undefined);
+  const version = Number(textAt(metadata, 'resourceVersion'));
+  page.facts.observed.push({
+    ...ref,
+    ...factAt(page, at, `kind: ${ref.kind}`),
+    position: version ? { scale: 'resourceVersion', value: version } : undefined,
+    form: formOf(page, object, fromServer),
+    object,
+    whole: isJsonObject(metadata) && fromServer && isUncut(tree, object, metadata),
+    askedForManagedFields: page.command?.showsManagedFields === true,
+    fromGit: /\b(?:git|repo|repository|desired|cat|kustomize build|flux build)\b/i.test(page.caption.slice(0, 100)),
+    quoteAt: (...path) => quoteField(page, tree, object, path),
+  });
+}
+
+/** A controller's flags, and the name that a CRD serves. */
+function noteInstallation(page: Page, at: number, object: JsonObject): void {
+  const pod = valueAt(object.spec, 'template', 'spec') ?? object.spec;
+  for (const { image, args } of itemsAt(pod, 'containers')) {
+    const controller = CONTROLLERS.find((name) => String(image).includes(`/${name}:`));
+    const flags = Array.isArray(args)
+      ? args.map(String).filter((arg) => !/token|password|key|addr/i.test(arg.split('=')[0] ?? ''))
+      : [];
+    if (controller && flags.length > 0) page.facts.flags.set(controller, flags);
+  }
+  const [plural, group] = [textAt(object, 'spec', 'names', 'plural'), textAt(object, 'spec', 'group')];
+  if (plural && group) page.facts.resources.push({ ...factAt(page, at, `name: ${plural}.${group}`), plural, group });
+}
+
+function isUncut(tree: Tree, object: JsonObject, metadata: JsonObject): boolean {
+  const stamped = ['creationTimestamp', 'uid', 'resourceVersion'].every((key) => metadata[key] !== undefined);
+  return stamped && !tree.cut.has(object) && !tree.cut.has(metadata);
+}
+
+function formOf(page: Page, object: JsonObject, fromServer: boolean): ObservedObject['form'] {
+  if (object.kind === undefined) return 'row';
+  const asked = page.command?.program === 'kubectl' && ['get', 'describe'].includes(page.command.verb);
+  const captioned = page.caption.length < 60 && /\b(?:cluster|live|actual|deployed)\b/i.test(page.caption);
+  return fromServer || isJsonObject(object.status) || asked || captioned ? 'live' : 'manifest';
+}
+
+/** A fragment takes its identity from the command above it, or from the manifest shown just before it. */
+function identify(page: Page, object: JsonObject): Ref | undefined {
+  const { command } = page;
+  const name = textAt(object, 'metadata', 'name');
+  const namespace = textAt(object, 'metadata', 'namespace') ?? namespaceAskedFor(command);
+  const messages = itemsAt(object, 'status', 'conditions').map((condition) => textAt(condition, 'message') ?? '');
+  const described = name && object.type && !object.apiVersion ? 'Secret' : undefined;
+  const kind = textAt(object, 'kind') ?? kindAskedFor(command) ?? described ?? kindByWording(messages.join(' '));
+  if (kind && name) return /^[A-Z]\w{0,62}$/.test(kind) ? { kind, namespace, name } : undefined;
+  if (messages.length === 0) return undefined;
+  if (kind && command?.name) return { kind, namespace, name: command.name };
+  const earlier = page.facts.observed.slice(-5).findLast((seen) => seen.kind === (kind ?? seen.kind));
+  if (earlier?.form === 'manifest') return { kind: earlier.kind, namespace: earlier.namespace, name: earlier.name };
+  return kind ? { kind, namespace, name: UNNAMED } : undefined;
+}
+
+/** Rebuilt from the value, never copied from the line: the same line of JSON may hold a Secret's data. */
+function quoteField(page: Page, tree: Tree, root: JsonObject, path: readonly string[]): Quote {
+  let at = tree.starts.get(root) ?? tree.end - 1;
+  let value: Json | undefined = root;
+  for (const key of path) {
+    if (typeof value === 'object' && value !== null) at = tree.starts.get(value) ?? at;
+    value = Array.isArray(value) ? value[Number(key)] : valueAt(value, key);
+  }
+  const key = path.at(-1) ?? 'kind';
+  const label = `${key.toLowerCase()}:`;
+  const ahead = page.lines.slice(at, Math.min(tree.end, at + FURTHEST_KEY));
+  const found = ahead.findIndex((line) =>
+    line.slice(0, 200).replace(/[\s"]/g, '').replace(/^-/, '').toLowerCase().startsWith(label),
+  );
+  const shown = typeof value === 'object' || value === undefined ? '' : ` ${value}`;
+  const line = ahead[found]?.trim() ?? '';
+  const verbatim = found >= 0 && line.length <= key.length + shown.length + 30 && line.includes(shown.trim());
+  return quoteOf(page, at + Math.max(found, 0), verbatim && shown !== '' ? line : `${key}:${shown}`);
+}

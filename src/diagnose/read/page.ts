@@ -1,0 +1,80 @@
+import { stripVTControlCharacters } from 'node:util';
+import type { Quote } from '../../report/report.js';
+import { hideGoFields, withoutUserInfo } from '../../secrets/messages.js';
+import type { Command } from './command.js';
+import type { Fact, Facts } from './facts.js';
+
+/** One file as it is being read. Readers take a line's index and return the index after what they used. */
+export interface Page {
+  readonly file: string;
+  readonly lines: readonly string[];
+  /** How many lines the files before it have. */
+  readonly offset: number;
+  readonly facts: Facts;
+  /** The command whose output is being read, if any. */
+  command?: Command | undefined;
+  /** The last line of prose, which often says what the next block is. */
+  caption: string;
+  /** That line speaks of the past. */
+  isPast?: boolean;
+}
+
+export type Reader = (page: Page, at: number) => number | undefined;
+
+const LONGEST_QUOTE = 600;
+const ENTITIES: Readonly<Record<string, string>> = { quot: '"', '#39': "'", lt: '<', gt: '>', amp: '&', nbsp: ' ' };
+
+/** Undoes what terminals, mail and web pages do to text, and blanks passwords in URLs. Keeps the line numbers. */
+export function splitLines(text: string): string[] {
+  return withoutUserInfo(hideGoFields(stripVTControlCharacters(text)))
+    .replace(/[\ufeff\u200b]/g, '')
+    .replace(/[\u00a0\u202f]/g, ' ')
+    .replace(/[“”]/g, '"')
+    .replace(/[‘’]/g, "'")
+    .replace(/<\/?(?:pre|code)>/g, '')
+    .replace(/&(quot|#39|lt|gt|amp|nbsp);/g, (_, name: string) => ENTITIES[name] ?? '')
+    .split(/\r\n|\r|\n/)
+    .map((line) => (line.startsWith('>') ? line.replace(/^(?:> ?){1,8}/, '') : line).trimEnd());
+}
+
+export function indentOf(line: string): number {
+  let indent = 0;
+  while (line[indent] === ' ' || line[indent] === '\t') indent++;
+  return indent;
+}
+
+export function quoteOf(page: Page, at: number, text: string = page.lines[at] ?? ''): Quote {
+  const trimmed = text.trim();
+  const short = trimmed.length > LONGEST_QUOTE ? `${trimmed.slice(0, LONGEST_QUOTE)}…` : trimmed;
+  return { file: page.file, line: at + 1, text: short.replace(/\s{2,}|\t/g, '  ') };
+}
+
+export function factAt(page: Page, at: number, text?: string): Fact {
+  return {
+    quote: quoteOf(page, at, text),
+    order: page.offset + at,
+    context: page.command?.context,
+    isPast: page.isPast,
+  };
+}
+
+/** Only `sign` is quoted, since the rest of a line that was not understood may hold a secret. */
+export function noteUnread(page: Page, at: number, sign: string): void {
+  page.facts.unread.push(quoteOf(page, at, sign));
+}
+
+/** A mark that the writer left something out. */
+export function isElision(line: string): boolean {
+  return /^(?:#\s?)?[[(<]?(?:\.\.\.|…|snip|truncated|omitted|redacted)/i.test(line.trimStart().replace(/^- /, ''));
+}
+
+export function isFence(line: string): boolean {
+  return /^(?:```|~~~|<\/?details)/.test(line.trimStart());
+}
+
+/** Milliseconds since 1970, from a date or from epoch seconds. */
+export function timeOf(value: unknown): number | undefined {
+  if (typeof value === 'number') return value * 1000;
+  const time = typeof value === 'string' && /^\d{4}-\d\d-\d\d/.test(value) ? Date.parse(value) : Number.NaN;
+  return Number.isNaN(time) ? undefined : time;
+}

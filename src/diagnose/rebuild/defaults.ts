@@ -1,0 +1,46 @@
+import { fluxCrds } from '../../../model/flux/crds.js';
+import { NEWEST, RELEASES } from '../../../model/flux/releases.js';
+import { groupKindOf, type KubeObject } from '../../../model/kubernetes/object.js';
+import { builtinType, type ResourceType, resourceTypeOf } from '../../../model/kubernetes/resource-type.js';
+import { write } from '../../../model/kubernetes/write.js';
+import { type Json, jsonEqual, valueAt } from '../../engine/json.js';
+import { type FieldPath, fieldAt, fieldSetOf, fieldsOnlyIn, withoutField } from './fields.js';
+
+export const MOST_FIELDS = 40;
+const STAMPS = { uid: 'uid', resourceVersion: '1', now: '2000-01-01T00:00:00Z', nextGeneration: () => 1 };
+/** Between them, these have every default that a Flux CRD ever had. */
+const CRDS = RELEASES.filter((release) => release === NEWEST || ['0.25.3', '0.41.2'].includes(release.flux)).flatMap(
+  fluxCrds,
+);
+
+/** Whether an API server would put a field back, with the value that it has, if the manifest left it out. */
+export function isDefault(manifest: KubeObject, path: FieldPath): boolean {
+  return storedWithout(manifest, path).some(
+    (stored) => stored !== null && jsonEqual(fieldAt(stored, path), fieldAt(manifest, path)),
+  );
+}
+
+/** Whether an API server would take the manifest without the field, and not put it back. */
+export function isDroppable(manifest: KubeObject, path: FieldPath): boolean {
+  return storedWithout(manifest, path).every((stored) => stored !== null && fieldAt(stored, path) === undefined);
+}
+
+function storedWithout(manifest: KubeObject, path: FieldPath): Json[] {
+  const { name, namespace } = manifest.metadata;
+  const body = withoutField(manifest, path);
+  const request = { verb: 'create', name, ...(namespace ? { namespace } : {}), body } as const;
+  return typesOf(manifest).map((type) => write(type, null, request, STAMPS).stored as Json);
+}
+
+/** An object as the cluster has it, less the defaults that a manifest of it does not have. */
+export function withoutDefaults(live: KubeObject, manifest: KubeObject): KubeObject {
+  const extra = fieldsOnlyIn(fieldSetOf(live), fieldSetOf(manifest)).slice(0, MOST_FIELDS);
+  return extra.filter((path) => isDefault(live, path)).reduce<Json>(withoutField, live) as KubeObject;
+}
+
+function typesOf(manifest: KubeObject): ResourceType[] {
+  const builtin = builtinType(groupKindOf(manifest));
+  return builtin
+    ? [builtin]
+    : CRDS.filter((crd) => valueAt(crd.spec, 'names', 'kind') === manifest.kind).map((crd) => resourceTypeOf(crd));
+}

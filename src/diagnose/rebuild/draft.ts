@@ -1,0 +1,201 @@
+import { fluxKindOf } from '../../../model/flux/kinds.js';
+import { type KubeObject, type ObjectKey, objectKey, parseKey } from '../../../model/kubernetes/object.js';
+import { matchRemote } from '../../../model/remotes/address.js';
+import { someVersionIn } from '../../../model/remotes/versions.js';
+import type { Action, RemoteAuth } from '../../../model/world/action.js';
+import type { Scenario, TimelineStep } from '../../../model/world/scenario.js';
+import { MINUTE, parseDuration } from '../../engine/duration.js';
+import { valueAt } from '../../engine/json.js';
+import {
+  type ClusterEvidence,
+  existenceOf,
+  indexed,
+  installs,
+  isFluxKey,
+  keyFor,
+  liveOf,
+  validName,
+} from '../read/cluster-evidence.js';
+import { textAt } from '../read/objects.js';
+import { errorsOf } from './errors.js';
+import { isChart, servesCharts } from './guess-spec.js';
+import { manifestOf } from './manifests.js';
+import { membersOf } from './members.js';
+import { chartKeyOf, referencesOf, sourceKeyOf } from './references.js';
+
+export interface RemoteDraft {
+  readonly name: string;
+  readonly url: string;
+  readonly auth: RemoteAuth;
+  readonly secret?: ObjectKey | undefined;
+  readonly tags?: readonly string[] | undefined;
+  /** The tags are those of a real scan. */
+  readonly scanned: boolean;
+  /** It has none of what is asked of it. */
+  readonly bare?: boolean;
+}
+
+/** A small cluster around the objects in question, into which a hypothesis can be injected. */
+export interface Draft {
+  readonly manifests: ReadonlyMap<ObjectKey, KubeObject>;
+  /** The objects that are not applied by hand: each with the Kustomization or the release that brings it. */
+  readonly shippedBy: ReadonlyMap<ObjectKey, ObjectKey>;
+  /** Named by another object, but not there at the start. */
+  readonly missing: ReadonlySet<ObjectKey>;
+  /** By the key of the source that reads it. */
+  readonly remotes: ReadonlyMap<ObjectKey, RemoteDraft>;
+  readonly steps: readonly TimelineStep[];
+  readonly profile: Scenario['cluster']['profile'];
+  readonly rollout: number;
+  readonly assume: readonly string[];
+  readonly controllers: Scenario['controllers'];
+  /** When the cluster came to its release from the one before. */
+  readonly upgradedAt?: number;
+}
+
+const MOST_OBJECTS = 24;
+
+/** When a hypothesis is injected. The healthy cluster has settled by then. */
+export const INJECTED = 5 * MINUTE;
+/** When the user does what the evidence shows, such as a deletion or a commit. No timer is due then. */
+export const ATTEMPT = 10.5 * MINUTE;
+/** When a temporary fault ends: late enough for retries to have reached their longest backoff. */
+export const MENDED = 40 * MINUTE;
+
+/** The objects, and all that they refer to, as the evidence shows them. What it leaves out is taken to be healthy. */
+export function draftAround(cluster: ClusterEvidence, seeds: readonly ObjectKey[]): Draft {
+  const manifests = new Map<ObjectKey, KubeObject>();
+  const shippedBy = new Map<ObjectKey, ObjectKey>();
+  const visit = (key: ObjectKey, inherited: readonly string[]): void => {
+    if (manifests.has(key) || manifests.size >= MOST_OBJECTS) return;
+    const errors = [...inherited, ...errorsOf(cluster.objects.get(key))];
+    const manifest = manifestOf(cluster, key, errors);
+    manifests.set(key, manifest);
+    // A chart reports what goes wrong with its repository, and a release what goes wrong with its chart.
+    const chart = chartKeyOf(manifest);
+    const passed = chart || isChart(key) ? [...errors, ...errorsOf(cluster.objects.get(chart ?? ''))] : [];
+    if (chart) manifests.delete(chart);
+    for (const other of referencesOf(manifest)) if (other !== chart) visit(other, servesCharts(other) ? passed : []);
+    for (const member of membersOf(cluster, manifest, errors)) {
+      visit(member, isFluxKey(member) ? [] : errors);
+      if (manifests.has(member)) shippedBy.set(member, key);
+    }
+  };
+  for (const key of seeds) visit((isChart(key) && releasesByChart(cluster).get(key)) || key, []);
+  const draft: Draft = {
+    manifests,
+    shippedBy,
+    missing: new Set(),
+    remotes: remotesOf(cluster, manifests),
+    steps: suspensionsOf(manifests),
+    profile: cluster.facts.profiles[0]?.profile ?? 'upstream',
+    rollout: 0,
+    assume: [],
+    controllers: Object.fromEntries([...cluster.facts.flags].map(([name, args]) => [name, { args }])),
+  };
+  for (const [key, manifest] of manifests) {
+    if (manifest.spec?.suspend === true)
+      manifests.set(key, { ...manifest, spec: { ...manifest.spec, suspend: undefined } });
+  }
+  const separate = [...manifests.keys(), ...namespacesNeeded(draft)].filter(
+    (key) => !shippedBy.has(key) && !seeds.includes(key),
+  );
+  return { ...draft, missing: new Set(separate.filter((key) => existenceOf(cluster, key)?.exists === false)) };
+}
+
+/** A suspended object is taken to have been reconciled once before it was suspended. */
+function suspensionsOf(manifests: ReadonlyMap<ObjectKey, KubeObject>): TimelineStep[] {
+  const suspended = [...manifests].filter(([key, { spec }]) => isFluxKey(key) && spec?.suspend === true);
+  return suspended.map(([object]) => ({ at: MINUTE, action: { type: 'suspend', object } }));
+}
+
+/** A chart object is rebuilt through the release that makes it, if the evidence has that. */
+const releasesByChart = indexed((cluster) => {
+  const makers = [...cluster.objects.values()].filter(({ key }) => installs(key) && fluxKindOf(key)?.creates);
+  return new Map(makers.map((each) => [chartKeyOf(manifestOf(cluster, each.key, errorsOf(each))), each.key]));
+});
+
+const CLOUD_REGISTRIES: readonly (readonly [RegExp, RemoteAuth])[] = [
+  [/\.dkr\.ecr\./, 'ecr'],
+  [/gcr\.io|\.pkg\.dev/, 'gcr'],
+  [/\.azurecr\.io/, 'acr'],
+];
+
+export const cloudAuthOf = (url: string): RemoteAuth | undefined =>
+  CLOUD_REGISTRIES.find(([host]) => host.test(url))?.[1];
+
+function remotesOf(
+  cluster: ClusterEvidence,
+  manifests: ReadonlyMap<ObjectKey, KubeObject>,
+): Map<ObjectKey, RemoteDraft> {
+  const remotes = new Map<ObjectKey, RemoteDraft>();
+  for (const [key, manifest] of manifests) {
+    const { spec, metadata } = manifest;
+    const address = fluxKindOf(key)?.address?.(manifest);
+    if (address === undefined) continue;
+    const holdsChart = [...manifests.values()].some((other) => other.spec?.chartRef && sourceKeyOf(other) === key);
+    const url = holdsChart ? address.slice(0, address.lastIndexOf('/')) : address;
+    const secretName = textAt(spec, 'secretRef', 'name');
+    const secret = secretName === undefined ? undefined : keyFor('Secret', metadata.namespace, secretName);
+    const twin = [...remotes.values()].find((other) => matchRemote({ other }, url)?.path === '');
+    const taken = [...remotes.values()].some(({ name }) => name === metadata.name);
+    const name = twin?.name ?? validName(taken ? `${metadata.name}-${remotes.size}` : metadata.name);
+    const auth = twin?.auth ?? (secret ? (url.startsWith('ssh://') ? 'ssh' : 'password') : 'none');
+    const scanned = valueAt(liveOf(cluster.objects.get(key))?.object, 'status', 'lastScanResult', 'latestTags');
+    const tags = spec?.image ? (Array.isArray(scanned) ? scanned.map(String) : tagsWanted(manifests)) : undefined;
+    remotes.set(key, { name, url, auth, secret, tags, scanned: Array.isArray(scanned) });
+  }
+  return remotes;
+}
+
+function tagsWanted(manifests: ReadonlyMap<ObjectKey, KubeObject>): string[] {
+  const ranges = [...manifests.values()].flatMap(({ spec }) => textAt(spec, 'policy', 'semver', 'range') ?? []);
+  return [...new Set(['1.0.0', ...ranges.flatMap((range) => someVersionIn(range) ?? [])])];
+}
+
+export function withSteps(draft: Draft, ...steps: TimelineStep[]): Draft {
+  return { ...draft, steps: [...draft.steps, ...steps] };
+}
+
+export function withAction(draft: Draft, at: number, ...actions: Action[]): Draft {
+  return withSteps(draft, ...actions.map((action) => ({ at, action })));
+}
+
+export function withManifest(draft: Draft, key: ObjectKey, manifest: KubeObject, shipper?: ObjectKey): Draft {
+  const shippedBy = shipper ? new Map(draft.shippedBy).set(key, shipper) : draft.shippedBy;
+  return { ...draft, manifests: new Map(draft.manifests).set(key, manifest), shippedBy };
+}
+
+export function withMissing(draft: Draft, key: ObjectKey, missing = true): Draft {
+  return {
+    ...draft,
+    missing: new Set(missing ? [...draft.missing, key] : [...draft.missing].filter((other) => other !== key)),
+  };
+}
+
+export function withRemote(draft: Draft, { name }: RemoteDraft, change: Partial<RemoteDraft>): Draft {
+  const changed = [...draft.remotes].map(
+    ([key, remote]) => [key, remote.name === name ? { ...remote, ...change } : remote] as const,
+  );
+  return { ...draft, remotes: new Map(changed) };
+}
+
+/** The namespaces of what is shipped, which no step of the timeline would create. */
+export function namespacesNeeded(draft: Draft): ObjectKey[] {
+  const direct = [...draft.manifests.keys()].filter((key) => !draft.shippedBy.has(key) && !draft.missing.has(key));
+  const written = new Set(['', 'default', ...direct.map((key) => parseKey(key).namespace)]);
+  const wanted = [...draft.manifests].flatMap(([key, { spec }]) => [
+    draft.shippedBy.has(key) ? parseKey(key).namespace : '',
+    valueAt(spec, 'install', 'createNamespace') === true ? '' : (textAt(spec, 'targetNamespace') ?? ''),
+    textAt(spec, 'storageNamespace') ?? '',
+  ]);
+  return [...new Set(wanted)].filter((name) => !written.has(name)).map((name) => objectKey('Namespace', '', name));
+}
+
+/** The longest that an object of the draft sleeps between two reconciles. */
+export function longestInterval({ manifests }: Draft): number {
+  return Math.max(
+    MINUTE,
+    ...[...manifests.values()].map(({ spec }) => parseDuration(textAt(spec, 'interval') ?? '') ?? 0),
+  );
+}

@@ -1,0 +1,125 @@
+import { type KubeObject, type ObjectKey, parseKey } from '../../../model/kubernetes/object.js';
+import { isJsonObject, type Json, type JsonObject, valueAt } from '../../engine/json.js';
+import { type ClusterEvidence, isFluxKey, liveOf, validName, writtenOf } from '../read/cluster-evidence.js';
+import { apiVersionOf } from '../read/kinds.js';
+import { textAt } from '../read/objects.js';
+import { apiVersionNamedIn, validUrl } from './errors.js';
+import { guessSpec } from './guess-spec.js';
+
+/** What the server and the controllers put there, and a manifest does not have. */
+const STAMPED =
+  /^(?:(?:kustomize|helm)\.toolkit\.fluxcd\.io\/(?:name|namespace|checksum)$|app\.kubernetes\.io\/managed-by|kubectl\.|deployment\.|meta\.helm|reconcile\.fluxcd\.io\/\w+At$)/;
+
+/** The manifest that would have made an object. What the evidence leaves out is guessed from `errors`, or made up. */
+export function manifestOf(cluster: ClusterEvidence, key: ObjectKey, errors: readonly string[]): KubeObject {
+  const evidence = cluster.objects.get(key);
+  const full =
+    writtenOf(evidence) ?? liveOf(evidence) ?? evidence?.observed.findLast(({ form }) => form === 'manifest');
+  return manifestFrom(cluster, key, errors, full?.object);
+}
+
+/** The object as somebody wrote it, if the evidence has that. */
+export function manifestInGit(cluster: ClusterEvidence, key: ObjectKey): KubeObject | undefined {
+  const written = cluster.objects.get(key)?.observed.findLast(({ form }) => form === 'manifest');
+  return written && manifestFrom(cluster, key, [], written.object);
+}
+
+function manifestFrom(
+  cluster: ClusterEvidence,
+  key: ObjectKey,
+  errors: readonly string[],
+  shown?: JsonObject,
+): KubeObject {
+  const { kind, group, name, namespace: own } = parseKey(key);
+  // A message may show a cluster-scoped object with the namespace that its manifest wrongly has.
+  const namespace = own || new RegExp(`\\b${kind}/([a-z0-9-]{1,63})/`).exec(errors.join())?.[1];
+  const known = isFluxKey(key) ? undefined : textAt(shown, 'apiVersion');
+  const apiVersion = known ?? apiVersionOf(kind) ?? (group ? versionIn(group, errors, kind) : 'v1');
+  const metadata = { name, ...(namespace ? { namespace } : {}), ...ownMetadata(shown?.metadata) };
+  if (!isFluxKey(key)) {
+    const { status: _status, ...rest } = shown ?? {};
+    return { ...standIn(kind, name), ...(tidy(rest) as JsonObject), ...placeholders(rest), apiVersion, kind, metadata };
+  }
+  const rows = cluster.objects.get(key)?.observed.filter(({ form }) => form === 'row') ?? [];
+  const complete = isJsonObject(shown?.spec);
+  const specs = complete ? [shown?.spec] : rows.slice(-9).map(({ object }) => object.spec);
+  const stated: JsonObject = Object.assign({}, ...specs.map((spec) => tidy(spec ?? {})));
+  return { apiVersion, kind, metadata, spec: guessSpec({ cluster, key, errors, stated, complete }) };
+}
+
+/** Data is replaced by `{}`, which is valid both as a variable and as a file of Helm values. */
+function placeholders(object: JsonObject): JsonObject {
+  const filled = ['data', 'stringData', 'binaryData'].flatMap((field) => {
+    const encoded = field === 'binaryData' || (field === 'data' && object.kind === 'Secret');
+    const keys = isJsonObject(object[field]) ? Object.keys(object[field]) : [];
+    return keys.length > 0 ? [[field, Object.fromEntries(keys.map((key) => [key, encoded ? btoa('{}') : '{}']))]] : [];
+  });
+  return Object.fromEntries(filled);
+}
+
+/** A CRD that takes any object of its kind. */
+export function definitionOf(names: {
+  kind: string;
+  group: string;
+  plural?: string;
+  version?: string | undefined;
+  scope?: 'Namespaced' | 'Cluster';
+}): KubeObject {
+  const { kind, group, plural = `${kind.toLowerCase()}s`, version = 'v1', scope = 'Namespaced' } = names;
+  const schema = { openAPIV3Schema: { type: 'object', 'x-kubernetes-preserve-unknown-fields': true } };
+  const versions = [{ name: version, served: true, storage: true, schema }];
+  return {
+    apiVersion: 'apiextensions.k8s.io/v1',
+    kind: 'CustomResourceDefinition',
+    metadata: { name: `${plural}.${group}` },
+    spec: { group, scope, names: { kind, plural, singular: kind.toLowerCase() }, versions },
+  };
+}
+
+function versionIn(group: string, errors: readonly string[], kind: string): string {
+  return `${group}/${apiVersionNamedIn(errors.join('\n'), kind).split('/').at(-1)}`;
+}
+
+function ownMetadata(metadata: Json | undefined): JsonObject {
+  const entries = ['labels', 'annotations'].flatMap((field) => {
+    const pairs = valueAt(metadata, field);
+    const own = Object.entries(isJsonObject(pairs) ? pairs : {}).filter(
+      ([key, value]) =>
+        (field === 'labels' ? /^[\w.-]{0,63}$/.test(String(value)) : key.includes('fluxcd.io/')) &&
+        !STAMPED.test(key) &&
+        typeof value === 'string',
+    );
+    return own.length > 0 ? [[field, Object.fromEntries(own)]] : [];
+  });
+  // Another controller's finalizer matters; Flux's own are the models' to add.
+  const finalizers = valueAt(metadata, 'finalizers');
+  const foreign = Array.isArray(finalizers)
+    ? finalizers.filter((name) => /^(?!.*fluxcd)[\w.-]+\/?[\w.-]+$/.test(String(name)))
+    : [];
+  return Object.fromEntries(foreign.length > 0 ? [...entries, ['finalizers', foreign]] : entries) as JsonObject;
+}
+
+/** Drops what is empty, and turns redacted names and addresses into valid ones. */
+function tidy(value: Json, field = ''): Json {
+  if (Array.isArray(value)) return value.map((item: Json) => tidy(item, field));
+  if (isJsonObject(value)) {
+    const present = Object.entries(value).filter(([, child]) => child !== null && child !== undefined);
+    return Object.fromEntries(present.map(([key, child]) => [key, tidy(child ?? null, key)]));
+  }
+  if (field === 'url' || field === 'image') return validUrl(String(value));
+  if (field === 'version' || field === 'tag') return String(value);
+  return /^(?:name|namespace|\w+Namespace)$/.test(field) && /[<*]|REDACTED/.test(String(value))
+    ? validName(String(value))
+    : value;
+}
+
+/** The smallest valid spec of a kind. */
+export function standIn(kind: string, name: string, needs?: string): JsonObject {
+  const envFrom = needs === undefined ? {} : { envFrom: [{ secretRef: { name: needs } }] };
+  const pod = { containers: [{ name: 'app', image: 'registry.example.com/app:1.0.0', ...envFrom }] };
+  const labels = { app: name.slice(0, 63) };
+  if (kind === 'Job') return { spec: { template: { spec: { ...pod, restartPolicy: 'Never' } } } };
+  if (kind === 'Service') return { spec: { ports: [{ port: 80 }] } };
+  if (!['Deployment', 'StatefulSet', 'DaemonSet'].includes(kind)) return {};
+  return { spec: { selector: { matchLabels: labels }, template: { metadata: { labels }, spec: pod } } };
+}

@@ -1,0 +1,103 @@
+import { type KubeObject, type ObjectKey, parseKey } from '../../../model/kubernetes/object.js';
+import { withPath } from '../../../model/kubernetes/plain-data.js';
+import type { Action } from '../../../model/world/action.js';
+import { type JsonObject, valueAt } from '../../engine/json.js';
+import { keyFor } from '../read/cluster-evidence.js';
+import { itemsAt, textAt } from '../read/objects.js';
+import { type Draft, withAction, withManifest } from './draft.js';
+import { standIn } from './manifests.js';
+import { homeOf, isWorkload } from './members.js';
+import { chartOf, commitOf, contentOf, remoteOf } from './to-scenario.js';
+
+const NEXT_VERSION = '99.0.0';
+
+export const shippedBy = (draft: Draft, owner: ObjectKey): ObjectKey[] =>
+  [...draft.shippedBy].flatMap(([member, shipper]) => (shipper === owner ? [member] : []));
+
+export function withoutMember(draft: Draft, member: ObjectKey): Draft {
+  const others = <Value>(map: ReadonlyMap<ObjectKey, Value>): Map<ObjectKey, Value> =>
+    new Map([...map].filter(([key]) => key !== member));
+  return { ...draft, shippedBy: others(draft.shippedBy), manifests: others(draft.manifests) };
+}
+
+/** Gives what an object installs a workload, which waits for the Secret `needs` if that is given. */
+export function withWorkload(draft: Draft, owner: ObjectKey, needs?: string): Draft {
+  const manifest = draft.manifests.get(owner);
+  const present = shippedBy(draft, owner).find(isWorkload);
+  if (!manifest || (present && needs === undefined)) return draft;
+  const key = present ?? keyFor('Deployment', homeOf(manifest), manifest.metadata.name);
+  const { kind, group, namespace, name } = parseKey(key);
+  const workload = {
+    apiVersion: group ? `${group}/v1` : 'v1',
+    kind,
+    metadata: { name, namespace },
+    ...standIn(kind, name, needs),
+  };
+  return withManifest(draft, key, workload, owner);
+}
+
+/** At a time, a commit or a new version of the chart makes an object install what it does in `next`. */
+export function revised(draft: Draft, key: ObjectKey, at: number, next: Draft = draft): Draft {
+  const manifest = draft.manifests.get(key);
+  if (manifest?.kind === 'Kustomization') return withAction(draft, at, ...commitOf(touched(next, key), key));
+  const [chart, remote] = [manifest && chartOf(draft, manifest), remoteOf(draft, key)];
+  if (!manifest?.spec?.chart || !chart || !remote)
+    return withAction(draft, at, specPatch(key, { values: { changed: true } }));
+  const publish: Action = {
+    type: 'publish',
+    remote: remote.name,
+    chart: chart.name,
+    version: NEXT_VERSION,
+    manifests: contentOf(touched(next, key), key),
+  };
+  // Published early, so that the repository's index has it by then.
+  const pinned = withManifest(draft, key, withVersion(manifest, chart.version));
+  return withAction(withAction(pinned, 0, publish), at, specPatch(key, { chart: { spec: { version: NEXT_VERSION } } }));
+}
+
+export const takesValues = (release: KubeObject | undefined): boolean =>
+  itemsAt(release?.spec, 'valuesFrom').length > 0;
+
+/** At a time, the last ConfigMap or Secret that a release takes values from is changed, which no watch reports. */
+export function withNewValues(draft: Draft, key: ObjectKey, at: number): Draft {
+  const source = itemsAt(draft.manifests.get(key)?.spec, 'valuesFrom').at(-1);
+  const kind = textAt(source, 'kind') ?? 'ConfigMap';
+  const metadata = { name: textAt(source, 'name') ?? '', namespace: parseKey(key).namespace };
+  const text = 'changed: true';
+  const data = { [textAt(source, 'valuesKey') ?? 'values.yaml']: kind === 'Secret' ? btoa(text) : text };
+  return withAction(draft, at, { type: 'apply', manifests: [{ apiVersion: 'v1', kind, metadata, data }], force: true });
+}
+
+/** Takes the change of `revised` back. */
+export function reverted(draft: Draft, key: ObjectKey, at: number): Draft {
+  const manifest = draft.manifests.get(key);
+  if (manifest?.kind === 'Kustomization') return withAction(draft, at, ...commitOf(draft, key));
+  const version = valueAt(manifest?.spec, 'chart', 'spec', 'version');
+  const spec = version ? { chart: { spec: { version } } } : { values: { changed: null } };
+  return withAction(draft, at, specPatch(key, spec));
+}
+
+const specPatch = (object: ObjectKey, spec: JsonObject): Action => ({
+  type: 'patch',
+  object,
+  manager: 'kubectl',
+  merge: { spec },
+});
+
+function withVersion(release: KubeObject, version: string): KubeObject {
+  const template = { ...(valueAt(release.spec, 'chart', 'spec') as JsonObject), version };
+  return { ...release, spec: { ...release.spec, chart: { spec: template } } };
+}
+
+/** Each member gets a new annotation and each workload a new spec, so that they are written and rolled out again. */
+function touched(draft: Draft, owner: ObjectKey): Draft {
+  return shippedBy(draft, owner).reduce((changed, key) => {
+    const manifest = draft.manifests.get(key) as KubeObject;
+    const metadata = { ...manifest.metadata, annotations: { ...manifest.metadata.annotations, changed: 'true' } };
+    const rolls = isWorkload(key) && key.includes('.apps/');
+    const spec = rolls
+      ? { spec: withPath(manifest.spec ?? {}, ['template', 'metadata', 'annotations', 'changed'], 'true') }
+      : {};
+    return withManifest(changed, key, { ...manifest, metadata, ...spec });
+  }, draft);
+}

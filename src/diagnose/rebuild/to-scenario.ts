@@ -1,0 +1,117 @@
+import { RELEASES } from '../../../model/flux/releases.js';
+import { type KubeObject, type ObjectKey, parseKey } from '../../../model/kubernetes/object.js';
+import { someVersionIn } from '../../../model/remotes/versions.js';
+import type { Action, Manifests } from '../../../model/world/action.js';
+import type { RemoteSpec, Scenario, TimelineStep } from '../../../model/world/scenario.js';
+import { valueAt } from '../../engine/json.js';
+import { textAt } from '../read/objects.js';
+import { type Draft, namespacesNeeded, type RemoteDraft } from './draft.js';
+import { homeOf } from './members.js';
+import { sourceKeyOf } from './references.js';
+
+export function toScenario(draft: Draft, flux: string, name: string): Scenario {
+  const namespaces = namespacesNeeded(draft).filter((key) => !draft.missing.has(key));
+  const direct = [...draft.manifests.keys()].filter((key) => !draft.shippedBy.has(key) && !draft.missing.has(key));
+  const actions = [...namespaces, ...direct].flatMap((key) => creationOf(draft, key));
+  const tokens = actions.filter(({ type }) => type === 'issueToken');
+  const manifests = actions.flatMap((action) => (action.type === 'apply' ? action.manifests : []));
+  const setup: Action[] = manifests.length > 0 ? [...tokens, { type: 'apply', manifests }] : tokens;
+  const early = (step: TimelineStep): boolean => step.at === 0;
+  const before = RELEASES[RELEASES.findIndex((release) => release.flux === flux) - 1]?.flux;
+  const upgrade: TimelineStep[] =
+    draft.upgradedAt && before ? [{ at: draft.upgradedAt, action: { type: 'upgrade', flux, keepStorage: true } }] : [];
+  const later = [...draft.steps, ...upgrade].filter((step) => !early(step)).sort((a, b) => (a.at ?? 0) - (b.at ?? 0));
+  return {
+    name,
+    flux: (draft.upgradedAt && before) || flux,
+    cluster: { profile: draft.profile, rollout: draft.rollout, provides: { objects: [], kinds: [] } },
+    controllers: draft.controllers,
+    assume: draft.assume,
+    remotes: Object.fromEntries([...draft.remotes.values()].map((remote) => [remote.name, remoteSpec(draft, remote)])),
+    timeline: [...draft.steps.filter(early), ...setup.map((action) => ({ at: 0, action })), ...later],
+    faults: {},
+    disturb: [],
+    properties: {},
+    known: [],
+  };
+}
+
+/** What brings an object into being: a credential for the remote that asks for it, or else its manifest. */
+export function creationOf(draft: Draft, key: ObjectKey): Action[] {
+  const remote = [...draft.remotes.values()].find(({ secret }) => secret === key);
+  if (remote) return [{ type: 'issueToken', remote: remote.name, secret: key }];
+  const { kind, name } = parseKey(key);
+  const manifest = draft.manifests.get(key) ?? { apiVersion: 'v1', kind, metadata: { name } };
+  return [{ type: 'apply', manifests: kind === 'ServiceAccount' ? [manifest, bindingFor(manifest)] : [manifest] }];
+}
+
+function bindingFor({ metadata: { name, namespace } }: KubeObject): KubeObject {
+  return {
+    apiVersion: 'rbac.authorization.k8s.io/v1',
+    kind: 'ClusterRoleBinding',
+    metadata: { name: `${namespace}-${name}` },
+    roleRef: { apiGroup: 'rbac.authorization.k8s.io', kind: 'ClusterRole', name: 'cluster-admin' },
+    subjects: [{ kind: 'ServiceAccount', name, namespace }],
+  };
+}
+
+function remoteSpec(draft: Draft, remote: RemoteDraft): RemoteSpec {
+  const { url, auth, tags } = remote;
+  const readers = [...draft.manifests.keys()].filter((key) => remoteOf(draft, key)?.name === remote.name);
+  const charts: Record<string, Record<string, Manifests>> = {};
+  const files: Record<string, Manifests> = {};
+  for (const key of remote.bare ? [] : readers) {
+    const manifest = draft.manifests.get(key);
+    if (manifest?.kind === 'Kustomization') files[fileOf(manifest)] = contentOf(draft, key);
+    const chart = manifest && chartOf(draft, manifest);
+    if (chart) charts[chart.name] = { ...charts[chart.name], [chart.version]: contentOf(draft, key) };
+  }
+  if (tags) return { url, auth, tags: remote.bare ? [] : tags };
+  const kinds = [...draft.remotes].filter(([, other]) => other.name === remote.name).map(([key]) => parseKey(key).kind);
+  return kinds.includes('HelmRepository') || (kinds.includes('OCIRepository') && Object.keys(charts).length > 0)
+    ? { url, auth, charts }
+    : { url, auth, files };
+}
+
+/** The remote that an object's content comes from. */
+export function remoteOf(draft: Draft, key: ObjectKey): RemoteDraft | undefined {
+  const manifest = draft.manifests.get(key);
+  return draft.remotes.get((manifest && sourceKeyOf(manifest)) ?? '');
+}
+
+export function fileOf({ metadata, spec }: KubeObject): string {
+  const folder = (textAt(spec, 'path') ?? '').split('/').filter((part) => part !== '' && part !== '.');
+  return [...folder, `${metadata.name}.yaml`].join('/');
+}
+
+export function chartOf(draft: Draft, manifest: KubeObject): { name: string; version: string } | undefined {
+  const { kind, spec } = manifest;
+  const source = spec?.chartRef ? draft.manifests.get(sourceKeyOf(manifest) ?? '')?.spec : undefined;
+  const own = kind === 'HelmChart' ? spec : (valueAt(spec, 'chart', 'spec') ?? source);
+  const name = textAt(own, 'chart') ?? textAt(own, 'url')?.split('/').at(-1);
+  const range = textAt(own, 'version') ?? textAt(own, 'ref', 'semver') ?? textAt(own, 'ref', 'tag') ?? '*';
+  return name === undefined ? undefined : { name, version: (range !== '*' && someVersionIn(range)) || '1.0.0' };
+}
+
+/** What a Kustomization or a release installs. One that the evidence says nothing of gets a ConfigMap. */
+export function contentOf(draft: Draft, key: ObjectKey): Manifests {
+  const members = [...draft.manifests].filter(([member]) => draft.shippedBy.get(member) === key);
+  const owner = draft.manifests.get(key);
+  if (members.length > 0 || owner?.kind !== 'Kustomization') return members.map(([, manifest]) => manifest);
+  return [contentFor(owner)];
+}
+
+export const configMap = (name: string, namespace: string): KubeObject => ({
+  apiVersion: 'v1',
+  kind: 'ConfigMap',
+  metadata: { name, namespace },
+});
+
+export const contentFor = (owner: KubeObject): KubeObject => configMap(`${owner.metadata.name}-content`, homeOf(owner));
+
+/** The commit that leaves a Kustomization's folder as the draft has it. */
+export function commitOf(draft: Draft, key: ObjectKey): Action[] {
+  const [manifest, remote] = [draft.manifests.get(key), remoteOf(draft, key)];
+  if (!manifest || !remote) return [];
+  return [{ type: 'commit', remote: remote.name, files: { [fileOf(manifest)]: contentOf(draft, key) } }];
+}
