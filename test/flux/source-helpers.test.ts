@@ -106,6 +106,11 @@ describe("an ArtifactGenerator's copy", () => {
     [{ from: '@repo/apps/base', to: '@artifact/x/' }, ['x/base/a.yaml', 'x/base/b.md']],
     [{ from: '@repo/apps/c.yaml', to: '@artifact/d.yaml' }, ['d.yaml']],
     [{ from: '@repo/apps/*.yaml', to: '@artifact/' }, ['apps/c.yaml']],
+    // Go's fs.Glob takes ** for exactly one folder.
+    [{ from: '@repo/**/*.yaml', to: '@artifact/' }, ['apps/c.yaml']],
+    [{ from: '@repo/apps/**/*.yaml', to: '@artifact/' }, ['apps/base/a.yaml']],
+    [{ from: '@repo/apps/**', to: '@artifact/', exclude: ['base'] }, ['c.yaml']],
+    [{ from: '@repo/', to: '@artifact/x', exclude: ['apps/base/**'] }, ['x/apps/c.yaml']],
   ])('%j gives %j', (operation, paths) => {
     expect(applyCopies([operation], sources)).toEqual({ files: files(...paths) });
   });

@@ -3,7 +3,7 @@ import { type Content, entryOf } from '../../remotes/content.js';
 import { readPrebuilt } from '../../remotes/prebuilt.js';
 import { fail } from '../../runtime/client.js';
 import { SOURCE_GROUP } from '../kinds/references.js';
-import { applyCopies, type CopyOperation } from './copy.js';
+import { aliasOf, applyCopies, type CopyOperation } from './copy.js';
 import { generator as say } from './messages.js';
 
 export type Output = { readonly name: string; readonly revision?: string; readonly copy?: readonly CopyOperation[] };
@@ -20,8 +20,6 @@ export function generatorSources({ metadata, spec }: KubeObject): [alias: string
     objectKey(`${kind}.${SOURCE_GROUP}`, namespace || metadata.namespace, name),
   ]);
 }
-
-const aliasOf = ({ from }: CopyOperation): string => String(from).slice(1).split('/')[0] ?? '';
 
 /** One artifact of a generator, from the contents of its sources. */
 export function generate(

@@ -1,5 +1,5 @@
 import { type GroupKind, type KubeObject, keyOf, type ObjectKey, parseKey } from '../../../model/kubernetes/object.js';
-import { sourceKey, textAt } from './fields.js';
+import { sourceOf, textAt } from './fields.js';
 import { isTenant, type Survey, soundsClusterScoped } from './survey.js';
 import { type Applied, gapsOf } from './walk.js';
 
@@ -55,7 +55,7 @@ function bringersOf(survey: Survey, kind: GroupKind, instances: readonly Applied
 }
 
 function chartOf({ walk }: Survey, { manifest }: Applied): string {
-  const source = walk.inventory.get(sourceKey(manifest, manifest.spec?.chartRef))?.manifest;
+  const source = walk.inventory.get(sourceOf(manifest))?.manifest;
   const path =
     textAt(manifest, 'spec', 'chart', 'spec', 'chart') ??
     textAt(source, 'spec', 'url') ??

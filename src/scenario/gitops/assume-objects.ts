@@ -1,4 +1,4 @@
-import { isFluxKind } from '../../../model/flux/kinds.js';
+import { fluxKindOf, isFluxKind } from '../../../model/flux/kinds.js';
 import { unseenValueOf } from '../../../model/flux/kustomize/substitute.js';
 import { groupKindOf, keyOf, type ObjectKey, parseKey } from '../../../model/kubernetes/object.js';
 import { textAt } from './fields.js';
@@ -25,7 +25,7 @@ export function assumeObjects(survey: Survey): Map<ObjectKey, Reason> {
   const assumed = new Map<ObjectKey, Reason>();
   const templates = survey.objects
     .filter(({ manifest }) => TEMPLATING_KINDS.includes(groupKindOf(manifest)) || manifest.spec?.pathPattern)
-    .map(({ manifest }) => (manifest.spec?.pathPattern ? 'ExternalArtifact' : JSON.stringify(manifest.spec)));
+    .map(({ manifest }) => fluxKindOf(manifest)?.creates?.kind ?? JSON.stringify(manifest.spec));
   for (const holder of survey.objects) {
     for (const written of referencesOf(holder.manifest)) {
       const reference = { ...written, key: survey.scoped(written.key) };
@@ -39,17 +39,17 @@ export function assumeObjects(survey: Survey): Map<ObjectKey, Reason> {
 }
 
 /** Nothing can be applied without the bootstrap's own credentials and variables, nor decrypted without the key. */
-function seedReason({ walk }: Survey, holder: Applied, { key, use }: Reference): Reason | undefined {
+function seedReason({ walk }: Survey, holder: Applied, { key, role }: Reference): Reason | undefined {
   const isBootstrap = [walk.bootstrap.root, walk.bootstrap.source].some(
     ({ manifest }) => keyOf(manifest) === keyOf(holder.manifest),
   );
-  return use === 'key' || (isBootstrap && /^(Secret|ConfigMap)\//.test(key)) ? 'seed' : undefined;
+  return role === 'decryption' || (isBootstrap && /^(Secret|ConfigMap)\//.test(key)) ? 'seed' : undefined;
 }
 
 function missingReason(
   survey: Survey,
   holder: Applied,
-  { key, use }: Reference,
+  { key, role }: Reference,
   templates: readonly string[],
 ): Reason | undefined {
   const { groupKind, kind, namespace, name } = parseKey(key);
@@ -57,7 +57,8 @@ function missingReason(
   if (kind === 'Namespace' && isNamedUnseen(survey, holder, name)) return 'variable';
   if (kind === 'ServiceAccount' && namespace === 'flux-system' && name.endsWith('-controller')) return undefined;
   if (groupKind === 'Secret') return 'secret';
-  if (use === 'runtime' && !isFluxKind(kind) && mayComeFromChart(survey, key)) return 'chart';
+  const isAwaited = role === 'workload' || role === 'healthCheck';
+  if (isAwaited && !isFluxKind(kind) && mayComeFromChart(survey, key)) return 'chart';
   if (templates.some((text) => new RegExp(`\\b${kind.replace(/\W/g, '')}\\b`).test(text))) return 'unseen';
   if (survey.unseen.some((build) => mayApply(survey, build, holder, key))) return 'unseen';
   const isNamed = !isFluxKind(kind) && survey.tooling.mayCreate(kind, name);

@@ -1,3 +1,4 @@
+import { fluxKindOf } from '../../../model/flux/kinds.js';
 import { displayKey, type GroupKind, keyOf, type ObjectKey } from '../../../model/kubernetes/object.js';
 import type { BroughtKind } from './assume-crds.js';
 import { REASONS, type Reason } from './assume-objects.js';
@@ -61,9 +62,7 @@ export function describeRepository({ walk, releases, objects }: Survey): string[
 
 /** What could not be built, and why. */
 export function describeUnchecked({ walk }: Survey): string[] {
-  const patterns = walk.objects.filter(
-    ({ manifest }) => manifest.kind === 'ArtifactGenerator' && manifest.spec?.pathPattern,
-  );
+  const patterns = walk.objects.filter(({ manifest }) => fluxKindOf(manifest)?.creates && manifest.spec?.pathPattern);
   return [
     ...walk.builds.flatMap(({ kustomization, outcome }) =>
       gapsOf(outcome).map(

@@ -1,12 +1,11 @@
 import { posix } from 'node:path';
 import { stringify } from 'yaml';
-import { fluxApiVersion } from '../../../model/flux/kinds.js';
+import { fluxApiVersion, fluxKindOf } from '../../../model/flux/kinds.js';
 import { type KubeObject, keyOf, type ObjectKey, parseKey } from '../../../model/kubernetes/object.js';
 import { valueAt } from '../../engine/json.js';
-import { isFlux, listAt, sourceKey, textAt } from './fields.js';
+import { isFlux, listAt, sourceOf, textAt } from './fields.js';
 import { standInComponents } from './installation.js';
 import { isYamlFile, type Located, objectsIn } from './manifests.js';
-import { isFluxObject } from './references.js';
 import { isInside, joinInside, Tree, textFile } from './tree.js';
 
 const NAME = 'flux-system';
@@ -38,7 +37,7 @@ export function bootstrapOf(commit: Tree, folder: string, origin: string): Boots
   const written = findRoot(kustomizations, folder);
   const location = { file: files.get(named('gotk-sync.yaml')[0] ?? '')?.origin ?? origin, line: 1 };
   const root = inFluxNamespace(written ?? { manifest: standInRoot(kustomizations, folder), location });
-  const key = sourceKey(root.manifest, root.manifest.spec?.sourceRef);
+  const key = sourceOf(root.manifest);
   const writtenSource = objects.map(inFluxNamespace).find(({ manifest }) => keyOf(manifest) === key);
   const source = writtenSource ?? { manifest: standInSource(key), location };
   const fill = (path: string | undefined, manifests: readonly KubeObject[]): void => {
@@ -66,7 +65,7 @@ export function bootstrapOf(commit: Tree, folder: string, origin: string): Boots
 export function clustersBelow(tree: Tree, folder: string): string[] {
   const hasFluxObjects = (path: string): boolean => {
     const file = tree.files.get(path);
-    return file !== undefined && isYamlFile(path) && objectsIn(file).some(({ manifest }) => isFluxObject(manifest));
+    return file !== undefined && isYamlFile(path) && objectsIn(file).some(({ manifest }) => fluxKindOf(manifest));
   };
   if (tree.isFolder(posix.join(folder, NAME)) || tree.list(folder).some(hasFluxObjects)) return [];
   const inner = tree.filesUnder(folder).flatMap((path) => CLUSTER_OF_FILE.exec(path)?.slice(1).find(Boolean) ?? []);
@@ -75,15 +74,15 @@ export function clustersBelow(tree: Tree, folder: string): string[] {
 
 /** The one in gotk-sync.yaml, or else one that applies the folder that it lies in and could be the first to run. */
 function findRoot(kustomizations: readonly Located[], folder: string): Located | undefined {
-  const sourceOf = ({ manifest }: Located): string | undefined => textAt(manifest, 'spec', 'sourceRef', 'name');
+  const sourceName = ({ manifest }: Located): string | undefined => textAt(manifest, 'spec', 'sourceRef', 'name');
   const appliesFolder = ({ manifest }: Located): boolean =>
     joinInside('.', textAt(manifest, 'spec', 'path') ?? '.') === folder;
   const generated = kustomizations.filter(
-    (one) => sourceOf(one) && posix.basename(one.location.file) === 'gotk-sync.yaml',
+    (one) => sourceName(one) && posix.basename(one.location.file) === 'gotk-sync.yaml',
   );
-  const usesUsualSource = kustomizations.some((one) => sourceOf(one) === NAME);
+  const usesUsualSource = kustomizations.some((one) => sourceName(one) === NAME);
   const couldBeFirst = (one: Located): boolean =>
-    (usesUsualSource ? sourceOf(one) === NAME : sourceOf(one) !== undefined && folder !== '.') &&
+    (usesUsualSource ? sourceName(one) === NAME : sourceName(one) !== undefined && folder !== '.') &&
     listAt(one.manifest, 'spec', 'dependsOn').length === 0 &&
     !one.manifest.spec?.kubeConfig;
   return generated.find(appliesFolder) ?? kustomizations.filter(couldBeFirst).find(appliesFolder) ?? generated[0];

@@ -1,3 +1,4 @@
+import { createdBy, fluxKindOf } from '../../../model/flux/kinds.js';
 import {
   type GroupKind,
   groupKindOf,
@@ -9,12 +10,10 @@ import { type Prebuilt, prebuiltFile } from '../../../model/remotes/prebuilt.js'
 import type { Manifests } from '../../../model/world/action.js';
 import type { Kinds } from '../kinds.js';
 import { BuildFailure } from './build-errors.js';
-import { isFlux } from './fields.js';
 import { withGuesses } from './guesses.js';
 import { isModelledElsewhere } from './installation.js';
-import { isFluxObject } from './references.js';
 import { slim } from './slim.js';
-import { artifactKeysOf } from './sources.js';
+import { isGenerator } from './sources.js';
 import type { Survey } from './survey.js';
 import type { Applied, Build, Walk } from './walk.js';
 
@@ -41,13 +40,11 @@ export async function filesOf(
   const crossed = await walk.buildAll(other?.walk.builds.map(({ kustomization }) => kustomization) ?? [], inventory);
   const generated = (generator: Applied): readonly [string, Manifests] => {
     const asWritten = new Map(inventory).set(keyOf(generator.manifest), generator);
-    const deliveries = artifactKeysOf(generator.manifest).map((key) => walk.sources.deliveryOf(key, asWritten));
+    const deliveries = createdBy(generator.manifest).map((key) => walk.sources.deliveryOf(key, asWritten));
     const failure = deliveries.find((delivery) => delivery instanceof BuildFailure);
     return prebuiltFile(generator.manifest, failure ? { error: failure.message } : { manifests: [] });
   };
-  const generators = [...walk.objects, ...(other?.objects ?? [])].filter(({ manifest }) =>
-    isFlux(manifest, 'ArtifactGenerator'),
-  );
+  const generators = [...walk.objects, ...(other?.objects ?? [])].filter(({ manifest }) => isGenerator(manifest));
   const entries = [
     ...[...walk.builds, ...crossed].map((build) =>
       prebuiltFile(build.kustomization.manifest, prebuilt(build, walk, shaping)),
@@ -64,7 +61,7 @@ function prebuilt({ kustomization, outcome }: Build, walk: Walk, shaping: Shapin
   const variables = walk.variablesFor(kustomization.manifest);
   if (outcome.type === 'failed') return { error: outcome.failure.message };
   const objects = outcome.type === 'built' ? outcome.objects : [];
-  const misspelt = objects.find(({ manifest }) => MODELLED_GROUP.test(manifest.apiVersion) && !isFluxObject(manifest));
+  const misspelt = objects.find(({ manifest }) => MODELLED_GROUP.test(manifest.apiVersion) && !fluxKindOf(manifest));
   if (misspelt) {
     const { manifest, location } = misspelt;
     return {

@@ -1,5 +1,5 @@
-import { fluxGroupKind, type Kind } from '../../../model/flux/kinds.js';
-import { groupKindOf, type KubeObject, type ObjectKey, objectKey } from '../../../model/kubernetes/object.js';
+import { fluxKindOf, type Kind, referencedBy } from '../../../model/flux/kinds.js';
+import type { KubeObject, ObjectKey } from '../../../model/kubernetes/object.js';
 import { isJsonObject, type Json, valueAt } from '../../engine/json.js';
 
 // Manifests are read before any server has validated them, so a field of the wrong type counts as absent.
@@ -16,21 +16,11 @@ export function listAt(value: Value, ...path: readonly string[]): readonly Json[
 }
 
 export function isFlux(object: KubeObject, kind: Kind): boolean {
-  return groupKindOf(object) === fluxGroupKind(kind);
+  return fluxKindOf(object)?.kind === kind;
 }
 
-/** The Flux source that a `{ kind, name, namespace }` in `holder` names. */
-export function sourceKey(holder: KubeObject, reference: Json | undefined): ObjectKey {
-  const namespace = textAt(reference, 'namespace') ?? holder.metadata.namespace;
-  return objectKey(`${textAt(reference, 'kind')}.source.toolkit.fluxcd.io`, namespace, textAt(reference, 'name') ?? '');
-}
-
-export function dependenciesOf(object: KubeObject): ObjectKey[] {
-  return listAt(object, 'spec', 'dependsOn').map((reference) => {
-    const namespace = textAt(reference, 'namespace') ?? object.metadata.namespace;
-    return objectKey(groupKindOf(object), namespace, textAt(reference, 'name') ?? '');
-  });
-}
+/** The source from which a Flux object takes its content. One that names none gets a key that no object has. */
+export const sourceOf = (object: KubeObject): ObjectKey => referencedBy(object, 'source')[0] ?? '//';
 
 /** A copy with every string passed through `change`. */
 export function mapStrings(value: Json, change: (text: string) => string): Json {

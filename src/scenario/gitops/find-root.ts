@@ -1,10 +1,13 @@
 import { existsSync, readFileSync, realpathSync } from 'node:fs';
 import { basename, dirname, join, relative, resolve, sep } from 'node:path';
+import { selectionRoot } from '../../../model/flux/source/copy.js';
 import { fileError } from '../input-error.js';
 import { yamlFilesIn } from './cluster-folder.js';
-import { isFlux, listAt, textAt } from './fields.js';
+import { isFlux, listAt, sourceOf, textAt } from './fields.js';
+import { copiesOf } from './generate-artifact.js';
 import { type Located, objectsIn } from './manifests.js';
 import type { Layout } from './read-tree.js';
+import { isGenerated } from './sources.js';
 import { joinInside } from './tree.js';
 
 /** Paths in manifests start from the root, so it is the folder from which most of them lead somewhere. */
@@ -58,9 +61,7 @@ function pathsNamedIn(cluster: string): string[] {
 
 function pathsOf({ manifest }: Located): string[] {
   if (isFlux(manifest, 'Kustomization')) {
-    const isGenerated = textAt(manifest, 'spec', 'sourceRef', 'kind') === 'ExternalArtifact';
-    return isGenerated ? [] : [textAt(manifest, 'spec', 'path') ?? '.'];
+    return isGenerated(sourceOf(manifest)) ? [] : [textAt(manifest, 'spec', 'path') ?? '.'];
   }
-  const copies = listAt(manifest, 'spec', 'artifacts').flatMap((artifact) => listAt(artifact, 'copy'));
-  return copies.map((copy) => (textAt(copy, 'from') ?? '').replace(/^@[^/]*/, '.').replace(/[^/]*[*?[].*/, ''));
+  return listAt(manifest, 'spec', 'artifacts').flatMap(copiesOf).map(selectionRoot);
 }

@@ -1,6 +1,7 @@
 import type { Variables } from '../../../model/flux/kustomize/substitute.js';
 import type { KubeObject } from '../../../model/kubernetes/object.js';
 import { isJsonObject, type Json } from '../../engine/json.js';
+import { isFlux } from './fields.js';
 import { isStandIn } from './secrets.js';
 
 const ONLY_A_VARIABLE = /^\$\{(\w+)(:?[-=].*)?\}$/;
@@ -34,7 +35,8 @@ export function withGuesses(manifest: KubeObject, { values, open }: Variables): 
   return open || [...values.values()].some(isStandIn) ? (guess('', manifest as Json) as KubeObject) : manifest;
 }
 
-function guessFor({ kind, spec }: KubeObject, field: string, written: string): Json {
-  if (field === 'url' && (kind === 'OCIRepository' || spec?.type === 'oci')) return 'oci://example.invalid/unseen';
+function guessFor(manifest: KubeObject, field: string, written: string): Json {
+  if (field === 'url' && (isFlux(manifest, 'OCIRepository') || manifest.spec?.type === 'oci'))
+    return 'oci://example.invalid/unseen';
   return GUESSES.find(([pattern]) => pattern.test(field))?.[1] ?? written;
 }

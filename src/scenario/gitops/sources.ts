@@ -1,11 +1,13 @@
-import { fluxGroupKind } from '../../../model/flux/kinds.js';
-import { type KubeObject, keyOf, type ObjectKey, objectKey, parseKey } from '../../../model/kubernetes/object.js';
+import { refer } from '../../../model/flux/kinds/references.js';
+import { createdBy, fluxKindOf } from '../../../model/flux/kinds.js';
+import { aliasOf } from '../../../model/flux/source/copy.js';
+import { type KubeObject, keyOf, type ObjectKey } from '../../../model/kubernetes/object.js';
 import { hostOf, pathOf } from '../../../model/remotes/address.js';
 import { isJsonObject, type Json, jsonEqual } from '../../engine/json.js';
 import type { Bootstrap } from './bootstrap.js';
 import { BuildFailure, Unbuildable } from './build-errors.js';
-import { isFlux, listAt, sourceKey, textAt } from './fields.js';
-import { aliasOf, generateArtifact } from './generate-artifact.js';
+import { isFlux, listAt, sourceOf, textAt } from './fields.js';
+import { copiesOf, generateArtifact } from './generate-artifact.js';
 import type { Located } from './manifests.js';
 import { artifactOf } from './source-ignore.js';
 import { joinInside, type Tree } from './tree.js';
@@ -16,17 +18,12 @@ export type Inventory = ReadonlyMap<ObjectKey, Located>;
 
 const MAIN_BRANCHES = ['main', 'master', 'refs/heads/main', 'refs/heads/master'];
 
-export function urlOf(source: KubeObject): string {
-  return (
-    textAt(source, 'spec', 'url') ?? `${textAt(source, 'spec', 'endpoint')}/${textAt(source, 'spec', 'bucketName')}`
-  );
-}
+export const urlOf = (source: KubeObject): string => fluxKindOf(source)?.address?.(source) ?? '';
 
-export function artifactKeysOf(generator: KubeObject): ObjectKey[] {
-  const { namespace } = generator.metadata;
-  const names = listAt(generator, 'spec', 'artifacts').map((artifact) => textAt(artifact, 'name') ?? '');
-  return names.map((name) => objectKey(fluxGroupKind('ExternalArtifact'), namespace, name));
-}
+/** It makes artifacts by copying files from other sources. */
+export const isGenerator = (object: KubeObject): boolean => isFlux(object, 'ArtifactGenerator');
+
+export const isGenerated = (source: ObjectKey): boolean => fluxKindOf(source)?.kind === 'ExternalArtifact';
 
 /** Tells which sources are this repository, and what each delivers of one commit. */
 export class Sources {
@@ -59,10 +56,7 @@ export class Sources {
     const readersOf = (one: KubeObject): KubeObject[] =>
       [...inventory.values()]
         .map(({ manifest }) => manifest)
-        .filter(
-          (manifest) =>
-            isFlux(manifest, 'Kustomization') && sourceKey(manifest, manifest.spec?.sourceRef) === keyOf(one),
-        );
+        .filter((manifest) => isFlux(manifest, 'Kustomization') && sourceOf(manifest) === keyOf(one));
     // A repository that reads itself through the usual source has no need of a second name for it.
     if (readersOf(this.bootstrap.source.manifest).length > 1) return false;
     return readersOf(source).some((manifest) => {
@@ -72,7 +66,7 @@ export class Sources {
   }
 
   deliveryOf(key: ObjectKey, inventory: Inventory, visiting: readonly ObjectKey[] = []): Delivery {
-    if (parseKey(key).kind === 'ExternalArtifact') return this.#generated(key, inventory, visiting);
+    if (isGenerated(key)) return this.#generated(key, inventory, visiting);
     const source = inventory.get(key)?.manifest;
     if (!source) return 'absent';
     if (!this.isThisRepository(source, inventory)) return 'elsewhere';
@@ -84,17 +78,17 @@ export class Sources {
 
   #generated(key: ObjectKey, inventory: Inventory, visiting: readonly ObjectKey[]): Delivery {
     const generator = [...inventory.values()].find(
-      ({ manifest }) => isFlux(manifest, 'ArtifactGenerator') && artifactKeysOf(manifest).includes(key),
+      ({ manifest }) => isGenerator(manifest) && createdBy(manifest).includes(key),
     );
     if (!generator || visiting.includes(key)) return inventory.has(key) ? 'elsewhere' : 'absent';
     const { manifest, location } = generator;
-    const artifact = listAt(manifest, 'spec', 'artifacts')[artifactKeysOf(manifest).indexOf(key)] ?? null;
-    const used = listAt(artifact, 'copy').map(aliasOf);
+    const artifact = listAt(manifest, 'spec', 'artifacts')[createdBy(manifest).indexOf(key)] ?? null;
+    const used = copiesOf(artifact).map(aliasOf);
     const inputs = listAt(manifest, 'spec', 'sources')
       .filter((reference) => used.includes(textAt(reference, 'alias') ?? ''))
       .map((reference) => ({
         alias: textAt(reference, 'alias') ?? '',
-        delivery: this.deliveryOf(sourceKey(manifest, reference), inventory, [...visiting, key]),
+        delivery: this.deliveryOf(refer('source', manifest, reference)[0]?.key ?? '//', inventory, [...visiting, key]),
       }));
     const trees = new Map<string, Tree>();
     for (const { alias, delivery } of inputs) {

@@ -1,3 +1,4 @@
+import { createdBy, referencedBy } from '../../../model/flux/kinds.js';
 import {
   type GroupKind,
   groupKindOf,
@@ -7,8 +8,7 @@ import {
   parseKey,
 } from '../../../model/kubernetes/object.js';
 import { Kinds } from '../kinds.js';
-import { dependenciesOf, isFlux, textAt } from './fields.js';
-import { artifactKeysOf } from './sources.js';
+import { isFlux, textAt } from './fields.js';
 import { Tooling } from './tooling.js';
 import { type Applied, type Build, gapsOf, type Walk } from './walk.js';
 
@@ -79,7 +79,7 @@ export class Survey {
     for (const next of found) {
       const object = this.walk.inventory.get(next);
       if (object?.by) found.add(object.by);
-      for (const dependency of object ? dependenciesOf(object.manifest) : []) found.add(dependency);
+      for (const dependency of object ? referencedBy(object.manifest, 'dependency') : []) found.add(dependency);
     }
     this.#upstream.set(key, found);
     return found;
@@ -111,9 +111,7 @@ export function targetNamespaceOf(release: KubeObject): string | undefined {
   return textAt(release, 'spec', 'targetNamespace') ?? release.metadata.namespace;
 }
 
-/** What Flux's own controllers create for an object. */
+/** What controllers create for an object. */
 function generatedBy(manifest: KubeObject): ObjectKey[] {
-  if (isFlux(manifest, 'ArtifactGenerator')) return artifactKeysOf(manifest);
-  if (manifest.kind === 'Namespace') return [`ServiceAccount/${manifest.metadata.name}/default`];
-  return [];
+  return manifest.kind === 'Namespace' ? [`ServiceAccount/${manifest.metadata.name}/default`] : createdBy(manifest);
 }

@@ -5,7 +5,7 @@ import { isJsonObject, valueAt } from '../../engine/json.js';
 import type { Bootstrap } from './bootstrap.js';
 import type { Builder, Built } from './build.js';
 import { BuildFailure, Unbuildable } from './build-errors.js';
-import { isFlux, listAt, sourceKey, textAt } from './fields.js';
+import { isFlux, listAt, sourceOf, textAt } from './fields.js';
 import type { Located } from './manifests.js';
 import { isStandIn } from './secrets.js';
 import { type Inventory, Sources } from './sources.js';
@@ -91,8 +91,7 @@ export class Walk {
 
   async #build(kustomization: Applied, inventory: Inventory): Promise<Outcome> {
     const { manifest } = kustomization;
-    const source = sourceKey(manifest, manifest.spec?.sourceRef);
-    const tree = this.sources.deliveryOf(source, inventory);
+    const tree = this.sources.deliveryOf(sourceOf(manifest), inventory);
     if (tree instanceof Unbuildable) return { type: 'unbuildable', reason: tree.message };
     if (tree instanceof BuildFailure) return { type: 'absent' };
     if (typeof tree === 'string') return { type: tree };
