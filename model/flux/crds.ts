@@ -2,18 +2,10 @@ import type { JsonObject } from '../../src/engine/json.js';
 import type { KubeObject } from '../kubernetes/object.js';
 import { type During, struct, text } from './kinds/schema.js';
 import { ALL_FLUX_KINDS, type FluxKind } from './kinds.js';
-import { isWithin, OLDEST, type Release } from './releases.js';
+import { isWithin, type Release } from './releases.js';
 
 // These are not Flux's CRDs. They declare only what decides defaults and field ownership, and keep every other
 // field, so that a manifest of any API version is taken on any release.
-
-/** The release from which a new object has `status.observedGeneration: -1`. */
-const UNOBSERVED_SINCE: Readonly<Record<string, string>> = {
-  'source-controller': '0.24.1',
-  'kustomize-controller': OLDEST,
-  'helm-controller': OLDEST,
-  'image-reflector-controller': '0.24.0',
-};
 
 /** Before it a server stores `interval: 1d`, which no controller can decode. */
 const DURATIONS_CHECKED_SINCE = '0.35.0';
@@ -31,7 +23,7 @@ const COLUMNS = [
 ];
 
 function definition(described: FluxKind, flux: string): KubeObject {
-  const { kind, group, version, plural, shortNames, controller } = described;
+  const { kind, group, version, plural, shortNames, unobservedSince } = described;
   const reached = (from: string | undefined): boolean => from !== undefined && isWithin(flux, { from });
   const during: During = (from, fields, until) => (isWithin(flux, { from, until }) ? fields : {});
   const fields = described.schema?.(during) ?? {};
@@ -46,7 +38,7 @@ function definition(described: FluxKind, flux: string): KubeObject {
     kind: text,
     metadata: { type: 'object' },
     spec: struct({ ...fields, ...Object.fromEntries(durations), suspend: { type: 'boolean' } }),
-    status: reached(UNOBSERVED_SINCE[controller]) ? { ...status, default: { observedGeneration: -1 } } : status,
+    status: reached(unobservedSince) ? { ...status, default: { observedGeneration: -1 } } : status,
   };
   return {
     apiVersion: 'apiextensions.k8s.io/v1',

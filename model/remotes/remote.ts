@@ -97,7 +97,9 @@ export function remoteComponent(name: string, { scenario }: World): Component {
   );
   const empty = { name, auth, delay: 0, revoked: false, commits: 0, revisionsRepeat, tags: [], charts: charts ?? {} };
   const first: RemoteContext = files || charts ? { ...empty, ...committed(empty, files ?? {}) } : empty;
-  return { machine: remoteMachine, input: { ...first, tags: tags.map((tag) => ({ name: tag, commit: first.head })) } };
+  const input = { ...first, tags: tags.map((tag) => ({ name: tag, commit: first.head })) };
+  // A controller that changes a remote affects all who read it.
+  return { machine: remoteMachine, input, shared: true };
 }
 
 export type Remote = RemoteContext & { readonly up: boolean; readonly spec: RemoteSpec };

@@ -1,10 +1,8 @@
-import { readdirSync } from 'node:fs';
-import { BEHAVIOUR_TABLES } from '../../model/flux/behaviour-tables.js';
 import type { Template } from '../../model/flux/common/messages.js';
 import type { BehaviourTable } from '../../model/flux/common/process-settings.js';
 import { isWithin, RELEASES } from '../../model/flux/releases.js';
+import { behaviourModules, fluxModules } from '../flux-modules.js';
 
-const FLUX = new URL('../../model/flux/', import.meta.url);
 const VERSIONS = RELEASES.map(({ flux }) => flux);
 
 /** The releases to which a variant such as `not sourceRewrite` applies. */
@@ -42,14 +40,11 @@ export async function messagesPage(): Promise<string> {
     'What the Flux models write in conditions, errors and logs, listed by `npm run catalogue`. `{name}` stands for a value.',
     'The releases are those in which the model uses that wording, wherever the kind and the field exist.',
   ];
-  for (const folder of readdirSync(FLUX)
-    .filter((name) => !name.includes('.'))
-    .sort()) {
-    if (!readdirSync(new URL(folder, FLUX)).includes('messages.ts')) continue;
-    const module: Record<string, Record<string, { template: Template }>> = await import(
-      `../../model/flux/${folder}/messages.ts`
-    );
-    const behaviours = Object.entries(BEHAVIOUR_TABLES).find(([name]) => name.startsWith(folder))?.[1] ?? {};
+  const behavioursIn = await behaviourModules();
+  for (const [folder, module] of await fluxModules<Record<string, Record<string, { template: Template }>>>(
+    'messages',
+  )) {
+    const behaviours = behavioursIn.get(folder)?.BEHAVIOURS ?? {};
     for (const [name, table] of Object.entries(module).sort(([a], [b]) => (a < b ? -1 : 1))) {
       const templates = Object.values(table).map(({ template }) => template);
       if (!templates[0]) continue;

@@ -1,10 +1,10 @@
 import { expect, it } from 'vitest';
-import { BEHAVIOUR_TABLES } from '../../model/flux/behaviour-tables.js';
 import { behavioursIn } from '../../model/flux/common/process-settings.js';
 import { bundledScenarios } from '../../scripts/bundled-scenarios.js';
+import { behaviourModules } from '../../scripts/flux-modules.js';
 import { findingsOf, run } from './outcome.js';
 
-const tables = Object.values(BEHAVIOUR_TABLES);
+const tables = [...(await behaviourModules()).values()].map(({ BEHAVIOURS }) => BEHAVIOURS);
 const activeIn = ({ flux }) => new Set(tables.flatMap((table) => behavioursIn(table, flux)));
 
 function outcomeOf(scenario) {

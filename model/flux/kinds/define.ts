@@ -17,6 +17,8 @@ interface Description {
   readonly cliSince?: string;
   /** The flags of `flux reconcile` that ask for more than a reconcile, with the release that brought each. */
   readonly reconcileFlags?: Readonly<Record<string, string>>;
+  /** The first Flux release in which a new object has `status.observedGeneration: -1`. */
+  readonly unobservedSince?: string;
   /** It has an artifact for other objects to use. */
   readonly isSource?: boolean;
   /** It applies manifests to the cluster. */

@@ -15,6 +15,7 @@ export const HelmRelease = defineFluxKind('HelmRelease', {
   // Source: flux2 v2.2.0, cmd/flux/reconcile.go.
   reconcileFlags: { reset: '2.2.0', force: '2.2.0' },
   versions: { v2beta1: OLDEST, v2beta2: '2.2.0', v2: '2.3.0' },
+  unobservedSince: OLDEST,
   installs: true,
   fields: `${INSTALLER_FIELDS} chart chartRef driftDetection install maxHistory persistentClient postRenderers releaseName rollback storageNamespace test uninstall upgrade values valuesFrom waitStrategy`,
   schema: (during) => ({

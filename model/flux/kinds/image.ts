@@ -16,6 +16,7 @@ const image = {
   group: 'image.toolkit.fluxcd.io',
   controller: 'image-reflector-controller',
   versions: { v1beta1: OLDEST, v1beta2: '0.40.0', v1: '2.7.0' },
+  unobservedSince: '0.24.0',
 } as const;
 
 export const ImageRepository = defineFluxKind('ImageRepository', {

@@ -11,6 +11,7 @@ export const Kustomization = defineFluxKind('Kustomization', {
   shortNames: ['ks'],
   cliNoun: 'kustomization',
   versions: { v1beta1: OLDEST, v1beta2: '0.18.0', v1: '2.0.0-rc.1' },
+  unobservedSince: OLDEST,
   installs: true,
   fields: `${INSTALLER_FIELDS} components decryption deletionPolicy force healthChecks ignoreMissingComponents images namePrefix nameSuffix patches path postBuild prune retryInterval sourceRef wait`,
   schema: () => ({

@@ -21,7 +21,12 @@ import {
   UNMODELLED_CONNECTION,
 } from './schema.js';
 
-const source = { group: SOURCE_GROUP, controller: 'source-controller', isSource: true } as const;
+const source = {
+  group: SOURCE_GROUP,
+  controller: 'source-controller',
+  isSource: true,
+  unobservedSince: '0.24.1',
+} as const;
 const url = ({ spec }: KubeObject): string | undefined => textAt(spec, 'url');
 const timeout = (during: During): Fields => ({
   timeout: textOr('20s'),
@@ -130,7 +135,8 @@ export const OCIRepository = defineFluxKind('OCIRepository', {
 });
 
 export const ExternalArtifact = defineFluxKind('ExternalArtifact', {
-  ...source,
+  group: SOURCE_GROUP,
+  isSource: true,
   controller: 'source-watcher',
   plural: 'externalartifacts',
   shortNames: ['ea'],

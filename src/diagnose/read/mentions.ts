@@ -1,10 +1,8 @@
+import { CONTROLLERS } from '../../../model/flux/releases.js';
 import { factAt, type Page } from './page.js';
 
 const VERSION = String.raw`v?\.?(\d{1,3}\.\d{1,3}\.\d{1,3}(?:-rc\.?\d{1,2})?)`;
-const CONTROLLER = new RegExp(
-  `((?:source|kustomize|helm|image-reflector)-controller)(?:: ?| +| version )${VERSION}`,
-  'g',
-);
+const CONTROLLER = new RegExp(`(${CONTROLLERS.join('|')})(?:: ?| +| version )${VERSION}`, 'g');
 const DISTRIBUTION = new RegExp(`distribution: flux-${VERSION}`);
 const FLUX = new RegExp(String.raw`\bflux(?:cd|2)?(?::| version:?| is)? ${VERSION}`, 'i');
 const BARE = new RegExp(`^(?:flux:? )?${VERSION}$`);

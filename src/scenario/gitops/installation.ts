@@ -1,3 +1,4 @@
+import { UNMODELLED_FLUX_KINDS } from '../../../model/flux/kinds.js';
 import { CONTROLLERS, compareVersions, NEWEST, RELEASES } from '../../../model/flux/releases.js';
 import type { KubeObject } from '../../../model/kubernetes/object.js';
 import type { Scenario } from '../../../model/world/scenario.js';
@@ -6,7 +7,7 @@ import { listAt, textAt } from './fields.js';
 
 const NAMESPACE = 'flux-system';
 const LABELS = { 'app.kubernetes.io/part-of': 'flux' };
-const DEPLOYMENTS = [...CONTROLLERS, 'notification-controller', 'image-automation-controller'];
+const DEPLOYMENTS = [...new Set([...CONTROLLERS, ...UNMODELLED_FLUX_KINDS.map(({ controller }) => controller)])];
 /** The model itself takes the place of these. */
 const REPLACED_KINDS = [
   ...['CustomResourceDefinition', 'Deployment', 'Service', 'NetworkPolicy', 'ResourceQuota'],
