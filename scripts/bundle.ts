@@ -17,7 +17,18 @@ const ENTRY_POINTS = {
 };
 
 /** Every run loads these, and one file loads several times faster than their many. The rest stay imports. */
-const INLINED = ['@exodus/bytes', 'commander', 'fastest-levenshtein', 'picocolors', 'semver', 'yaml', 'zod'];
+const INLINED = [
+  '@exodus/bytes',
+  'commander',
+  'fastest-levenshtein',
+  'ignore',
+  'p-limit',
+  'picocolors',
+  'picomatch',
+  'semver',
+  'yaml',
+  'zod',
+];
 
 // Inlined CommonJS asks for other modules with require.
 const REQUIRE =
