@@ -128,7 +128,9 @@ export class ClusterInvestigation extends Investigation<ClusterCase> {
   protected override tryRemedies(): void {
     for (const entry of [...this.results.cases]) {
       this.options.onProgress(`trying remedies for ${entry.finding.object}`);
-      this.results.amend(entry, { remedies: remediesFor(entry, this.system, this.prover, this.options.treatments) });
+      this.results.amend(entry, {
+        remedies: this.prover.exactly(() => remediesFor(entry, this.system, this.prover, this.options.treatments)),
+      });
     }
   }
 

@@ -60,7 +60,8 @@ export abstract class Investigation<C extends Case = Case> {
   prove(boot: Boot, options: Omit<ProofOptions, 'reduce'>): Proof {
     const proof = this.prover.prove(boot, { ...options, reduce: this.options.reduce });
     this.results.countWork(options.budget);
-    this.results.countJudged(proof.searched?.judged ?? []);
+    const judged = [...(proof.searched?.judged ?? [])].filter(({ mode }) => mode !== 'sometimes');
+    this.results.countJudged([...judged, ...this.prover.happened]);
     return proof;
   }
 

@@ -13,7 +13,7 @@ import type { Schedule } from './schedule.js';
 import type { Precision } from './search/instants.js';
 import { type Searched, type Suspect, search } from './search/search.js';
 import { Space } from './space.js';
-import type { Boot, System } from './system.js';
+import type { Boot, Property, System } from './system.js';
 import { type Breach, breachKey, type Violation } from './violation.js';
 
 /** A run, and what it violates. */
@@ -63,6 +63,8 @@ function witness(simulated: Simulation, boot: Boot, schedule?: Schedule): Witnes
 export class Prover {
   readonly fast: Runtime;
   private readonly plain: Runtime;
+  /** The `sometimes` properties that a run has shown. A search alone can't, as it also explores runs that can't be. */
+  readonly happened = new Set<Property>();
 
   constructor(
     readonly system: System,
@@ -73,7 +75,9 @@ export class Prover {
   }
 
   run(boot: Boot, schedule?: Schedule, attempted?: Set<Attempt>): Witness {
-    return this.exactly(() => witness(simulation(this.fast, new Budget(this.limits), attempted), boot, schedule));
+    const made = this.exactly(() => witness(simulation(this.fast, new Budget(this.limits), attempted), boot, schedule));
+    for (const property of made.run.space.judged) if (property.mode === 'sometimes') this.happened.add(property);
+    return made;
   }
 
   /** The steps that a perturbation makes this system take. */
@@ -99,7 +103,9 @@ export class Prover {
     const { budget, reduce, fuses = false, hurries, scouts, collector } = options;
     const explained = new Set<string>();
     const isOpen = (suspect: Suspect): boolean =>
-      !collector.ignores(suspect) && !explained.has(breachKey(suspect) + suspect.setting);
+      !this.happened.has(suspect.property) &&
+      !collector.ignores(suspect) &&
+      !explained.has(breachKey(suspect) + suspect.setting);
     let precision: Precision = { reduce, fuses, hurries, scouts, keepPhases: false, passesLivelocks: false };
     let searched: Searched | undefined;
     try {
@@ -151,7 +157,9 @@ export class Prover {
 }
 
 const unconfirmed = ({ property, subject }: Breach): string =>
-  `a suspected violation of ${property.name} by ${subject} could not be confirmed`;
+  property.mode === 'sometimes'
+    ? `${property.name} may happen, but no run could be found that shows it`
+    : `a suspected violation of ${property.name} by ${subject} could not be confirmed`;
 
 /** For each violation its first few places, and its last: a late one leaves idle timers time to reach any phase. */
 function spread(suspects: readonly Suspect[]): Suspect[] {

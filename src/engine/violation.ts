@@ -21,4 +21,6 @@ export const breachKey = ({ property, subject }: Breach): string => `${property.
 type Judged = Mark | Verdict;
 
 export const isUnsafe = ({ property, status }: Judged): boolean => property.mode === 'always' && status === 'bad';
+/** Whether it takes a run to show this: a violation, or that a `sometimes` does happen. */
+export const needsRun = (judged: Judged): boolean => isUnsafe(judged) || judged.property.mode === 'sometimes';
 export const isLasting = ({ property }: Breach): boolean => property.mode === 'eventually-always';

@@ -330,3 +330,24 @@ describe('a broken invariant is inevitable', () => {
     ).toBe(false);
   });
 });
+
+describe('a sometimes', () => {
+  const looksAt = (when) => {
+    const parts = {
+      clock: clock(['before', when], ['now', 1], ['after']),
+      poller: poller(1000, (tx) => (tx.peek('clock').value === 'now' ? 'stuck' : undefined)),
+    };
+    const seen = { ...never(() => false), mode: 'sometimes', everyStep: true };
+    seen.judge = (view) => (view.peek('poller').value === 'stuck' ? [{ subject: 'it', status: 'ok' }] : []);
+    const { doubts, searched } = prove(parts, [seen]);
+    return { doubts, happens: searched.judged.has(seen) };
+  };
+
+  it('does not happen if it needs an idle timer to fire early', () => {
+    expect(looksAt(500)).toEqual({ doubts: [], happens: false });
+  });
+
+  it('happens if an idle timer can have drifted there', () => {
+    expect(looksAt(5500)).toEqual({ doubts: [], happens: true });
+  });
+});

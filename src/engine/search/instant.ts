@@ -1,7 +1,7 @@
 import { settledKey } from '../loops.js';
 import type { Move } from '../moves.js';
 import type { Outcome, Settled } from '../space.js';
-import { type Breach, breachKey, isUnsafe } from '../violation.js';
+import { type Breach, breachKey, isUnsafe, needsRun } from '../violation.js';
 import { partsOf } from './fuse.js';
 import type { InstantGraph, InstantNode } from './instant-graph.js';
 import { livelocksIn } from './livelocks.js';
@@ -92,10 +92,10 @@ export function summarise(graph: InstantGraph, from: Settled, mayHaveCycles: boo
     }
     if (everyStep.length > 0) {
       for (const verdict of space.judgeBy(everyStep, node.state))
-        if (isUnsafe(verdict)) breach(verdict, () => movesTo(node));
+        if (needsRun(verdict)) breach(verdict, () => movesTo(node));
     }
     for (const { move } of node.edges) {
-      for (const mark of move.marks) if (isUnsafe(mark)) breach(mark, () => [...movesTo(node), ...partsOf(move)]);
+      for (const mark of move.marks) if (needsRun(mark)) breach(mark, () => [...movesTo(node), ...partsOf(move)]);
     }
   }
   for (const key of breaches.keys()) {

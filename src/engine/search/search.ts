@@ -13,7 +13,7 @@ import { isInevitable } from './inevitable.js';
 import { Instants, type Precision } from './instants.js';
 import { type TimedEdge, TimedGraph, type TimedNode } from './timed-graph.js';
 
-/** A violation in the graph, which only a run can confirm. */
+/** A violation in the graph, or a `sometimes` that happens in it. Only a run can confirm it. */
 export interface Suspect extends Breach {
   /** All that the property has against the state. Suspects that differ in this can have different causes. */
   readonly setting: string;
