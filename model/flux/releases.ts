@@ -151,6 +151,8 @@ export const NEWEST: Release = RELEASES.reduce((_, release) => release);
 export const ASSUMPTIONS: Readonly<Record<string, string>> = {
   'finalizer-update-owns-spec':
     'the update that adds the finalizer also claims all of spec for the controller, which a real API server does not do',
+  'first-requeue-is-immediate':
+    'the short wait after a finalizer is added decides no race, because real fetches and applies can take longer',
 };
 
 /** Takes `2.0.1`, `v2.0.1` and `2.0` (for 2.0.0). Undefined for a version that was never released. */

@@ -39,8 +39,8 @@ export type Settings<Behaviour extends string = string> = {
   readonly backoff: {
     readonly base: number;
     readonly cap: number;
-    /** The first requeue without an error, as after adding a finalizer, comes in the same instant. */
-    readonly firstAtOnce?: boolean;
+    /** Replaces `base` for the first requeue without an error, as after adding a finalizer. */
+    readonly first?: number;
   };
   /** An immediate add replaces a key's timer, as in controller-runtime from v0.23. */
   readonly priorityQueue: boolean;

@@ -13,12 +13,11 @@ export type Requeue = { readonly failures: number; readonly next?: number };
 const TIMER = `${KEEPS_EARLIER}requeue`;
 
 /** Source: controller-runtime v0.15.0 and v0.24.1, pkg/internal/controller/controller.go. */
-function requeue(failures: number, result: PassResult, { base, cap, firstAtOnce }: Settings['backoff']): Requeue {
+function requeue(failures: number, result: PassResult, { base, cap, first = base }: Settings['backoff']): Requeue {
   if (result.terminal) return { failures };
   if (result.error === undefined && result.after) return { failures: 0, next: result.after };
   if (result.error === undefined && !result.requeue) return { failures: 0 };
-  if (result.error === undefined && failures === 0 && firstAtOnce) return { failures: 1, next: 0 };
-  const next = Math.min(base * 2 ** failures, cap);
+  const next = Math.min(result.error === undefined && failures === 0 ? first : base * 2 ** failures, cap);
   // Past the cap a higher count changes nothing, and no loop would close.
   return { failures: next < cap ? failures + 1 : failures, next };
 }

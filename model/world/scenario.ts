@@ -84,6 +84,3 @@ export interface Scenario {
   /** Parts of a repository that could not be built, each in a sentence. With any, the verdict is never `holds`. */
   readonly unchecked?: readonly string[];
 }
-
-/** Whether the scenario was compiled from a GitOps repository. */
-export const isRepository = ({ assumptions }: Scenario): boolean => assumptions !== undefined;

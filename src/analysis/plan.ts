@@ -1,6 +1,5 @@
 import { fluxKindOf } from '../../model/flux/kinds.js';
 import type { ObjectKey } from '../../model/kubernetes/object.js';
-import { isRepository } from '../../model/world/scenario.js';
 import type { ClusterSystem } from './cluster-system.js';
 import type { Cone, Cones } from './cones.js';
 import type { CompletedOptions } from './options.js';
@@ -37,7 +36,8 @@ export function planSearch({ scenario, extension }: ClusterSystem, options: Comp
     (cones.isEntangled && 'a deletion or a wait ties the objects together');
   const callByCall =
     unreduced || (hasFaults && 'a fault can strike between any two calls') || (actors[0] && `${actors[0]} is your own`);
-  const bySize = isRepository(scenario)
+  const isRepository = scenario.assumptions !== undefined;
+  const bySize = isRepository
     ? { upTo: 0, because: "each reconcile of a repository's folders makes too many calls" }
     : { upTo: MOST_OBJECTS_CALL_BY_CALL, because: 'more objects have too many orders of calls' };
   return {

@@ -27,6 +27,8 @@ export function readScenario(
     return compact({
       ...rest,
       ...compiled,
+      // Version 0.1.0 made this assumption for a repository, and did not save it.
+      ...(compiled?.assumptions && { assume: [...new Set([...rest.assume, 'first-requeue-is-immediate'])] }),
       name: rest.name ?? (file === undefined ? 'scenario' : basename(file, extname(file))),
       timeline: timeline.map((step, index) => compact({ ...step, location: root.get('timeline').get(index).location })),
       file,

@@ -1,7 +1,7 @@
 import { MINUTE, parseDuration, SECOND } from '../../../src/engine/duration.js';
 import { type KubeObject, type ObjectKey, parseKey } from '../../kubernetes/object.js';
 import type { Settings } from '../../runtime/definition.js';
-import { isRepository, type Scenario } from '../../world/scenario.js';
+import type { Scenario } from '../../world/scenario.js';
 import { isWithin, type ReleaseRange } from '../releases.js';
 
 /** Something that differs between releases. */
@@ -35,8 +35,10 @@ export function fluxSettings(process: string, table: BehaviourTable, flux: strin
   return {
     behaviours,
     flags,
-    // Real reconciles take longer than that requeue, so in a cold start it must not decide who wins a race.
-    backoff: { ...(behaviours.retryDelayFlags ? backoff : CLIENT_GO_BACKOFF), firstAtOnce: isRepository(scenario) },
+    backoff: {
+      ...(behaviours.retryDelayFlags ? backoff : CLIENT_GO_BACKOFF),
+      ...(behaviours['first-requeue-is-immediate'] && { first: 0 }),
+    },
     priorityQueue: behaviours.priorityQueue ?? false,
   };
 }

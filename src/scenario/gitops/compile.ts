@@ -64,6 +64,7 @@ export async function compileCluster(path: string, options: CompileOptions = {})
     ...settings,
     name: written.includes('name') ? settings.name : nameOf(path),
     file: path,
+    assume: [...new Set([...settings.assume, 'first-requeue-is-immediate'])],
     flux: before?.flux ?? settings.flux,
     cluster: { ...settings.cluster, provides: { ...assumed.provides, objects: assumed.provides.objects.map(scoped) } },
     controllers: { ...flags.controllers, ...settings.controllers },

@@ -14,9 +14,9 @@ export const coOwners: HypothesisFamily = ({ symptom: { key, leftover }, draft }
   const fields = leftover.fields.map(displayField).join(', ');
   const check = getCommand(key, IN_FULL);
   const held = (owner: string): string => `${fields} was taken out of Git, but stays because ${owner}.`;
-  const assumed = Object.entries(ASSUMPTIONS).map(
-    ([name, about]): Hypothesis => ({
-      text: held(`${about} (assumption ${name})`),
+  const assumed = ['finalizer-update-owns-spec'].map(
+    (name): Hypothesis => ({
+      text: held(`${ASSUMPTIONS[name]} (assumption ${name})`),
       check,
       rare: true,
       inject: (draft) => ({ ...draft, assume: [...draft.assume, name] }),
