@@ -155,7 +155,7 @@ describe('a run that cannot finish', () => {
     await once(child.stdout, 'data');
     child.kill('SIGINT');
     const { status, stdout } = await finished;
-    expect(stdout).toMatch(/^empty: holds.*healthy-helm-repository: inconclusive.*interrupted/s);
+    expect(stdout).toMatch(/^empty: .*Effort: .*healthy-helm-repository: inconclusive.*interrupted/s);
     expect(status).toBe(3);
   });
 

@@ -1,5 +1,4 @@
 import { describe, expect, it } from 'vitest';
-import { boundsOf } from '../../src/analysis/bounds.js';
 import type { Job } from '../../src/api/run-subject.js';
 import { scenarioSubject } from '../../src/api/run-subject.js';
 import { takeShard } from '../../src/api/shard.js';
@@ -51,9 +50,10 @@ describe('the parts of one result', () => {
   });
 
   it('claim no order that one of them left out', () => {
-    const searched = (takesReconcilesWhole: boolean) =>
-      result({ bounds: boundsOf('check', {}, { takesReconcilesWhole, hurriesSources: false }) });
-    expect(mergeResults(searched(false), searched(true)).bounds.orders).toContain('whole reconciles');
+    const [all, fewer] = ['every order', 'every order of whole reconciles'].map((orders) =>
+      result({ bounds: { orders } }),
+    );
+    expect([mergeResults(all, fewer), mergeResults(fewer, all)]).toMatchObject(Array(2).fill({ bounds: fewer.bounds }));
   });
 
   it('keep one finding per property and root cause', () => {
