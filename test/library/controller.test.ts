@@ -83,7 +83,7 @@ describe('the calls', () => {
     expect(await expecting(scenario, { object: 'ConfigMap/own', exists: false })).toHold();
   });
 
-  it("meet the kind's CRD, if the timeline applies one", async () => {
+  it.each(['the timeline', 'a controller'])("meet the kind's CRD, if %s applies one", async (applier) => {
     const schema = {
       type: 'object',
       properties: { spec: { type: 'object', properties: { size: { type: 'integer', maximum: 3 } } } },
@@ -96,9 +96,11 @@ describe('the calls', () => {
       spec: { group: 'example.com', scope: 'Namespaced', names: { kind: 'Widget', plural: 'widgets' }, versions },
     };
     const reconcile = function* (key, api) {
+      if (applier === 'a controller') yield* api.apply(crd);
       yield* api.patch(yield* api.get('Widget', key), { spec: { size: 4 } });
     };
-    const scenario = withReconciler(reconcile, {}, { timeline: [{ apply: [crd, widget()] }] });
+    const apply = applier === 'the timeline' ? [crd, widget()] : [widget()];
+    const scenario = withReconciler(reconcile, {}, { timeline: [{ apply }] });
     const result = await expecting(scenario, field('spec.size', 1), { log: 'less than or equal to 3' });
     expect(result.expectations).toEqual({ passed: 2, failed: [] });
   });

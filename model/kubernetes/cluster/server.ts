@@ -3,12 +3,13 @@ import { readCell, writeCell } from '../../runtime/cell.js';
 import type { Cluster, ClusterView } from '../../runtime/definition.js';
 import { type Actor, note } from '../../runtime/facts.js';
 import type { RejectRule } from '../../world/action.js';
+import { kindDefinedBy } from '../housekeeping.js';
 import { type GroupKind, type KubeObject, type ObjectKey, objectKey, parseKey } from '../object.js';
-import type { ResourceType } from '../resource-type.js';
+import { isBuiltin, type ResourceType } from '../resource-type.js';
 import type { WriteRequest } from '../write.js';
 import { select } from './json-path.js';
 import { podRefusal } from './pod-admission.js';
-import { objectAddress, storedObject, typeFor, type WriteEvent, type WriteReply } from './stored-object.js';
+import { objectAddress, storedKeys, storedObject, typeFor, type WriteEvent, type WriteReply } from './stored-object.js';
 import { publish } from './watch-cache.js';
 
 /** A write to the object that a key names. `apiVersion` defaults to the body's, then to the object's. */
@@ -45,8 +46,15 @@ export function serving(cluster: ClusterView, kind: GroupKind): { served: boolea
   const installed = world.installedCrd(kind);
   if (installed) return { served: installedCrds(cluster).some((crd) => crd.metadata.name === installed.metadata.name) };
   const awaited = world.awaitedCrd(kind);
-  const crd = (awaited && storedObject(tx, awaited)) || undefined;
+  const key = awaited ?? createdCrd(cluster, kind);
+  const crd = (key && storedObject(tx, key)) || undefined;
   return { served: !awaited || crd !== undefined || world.scenario.cluster.provides.kinds.includes(kind), crd };
+}
+
+/** Users' controllers can create a CRD that is in none of the scenario's manifests. */
+function createdCrd({ tx, world }: ClusterView, kind: GroupKind): ObjectKey | undefined {
+  if (isBuiltin(kind) || !world.models.some(({ isUsers }) => isUsers)) return undefined;
+  return storedKeys(tx, CRD_KIND).find((key) => kindDefinedBy(storedObject(tx, key) as KubeObject) === kind);
 }
 
 export function typeOf(cluster: ClusterView, key: ObjectKey, apiVersion: string): ResourceType {
