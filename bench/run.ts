@@ -2,13 +2,14 @@
 import { benchWrites } from './api-server.js';
 import { benchDiagnose, benchRoundTrips } from './diagnose.js';
 import { benchRepositories } from './gitops.js';
-import { benchAcceptance, benchFuzz, benchOwnController, benchScale } from './scenarios.js';
+import { benchAcceptance, benchFuzz, benchOwnController, benchScale, benchTimeline } from './scenarios.js';
 import { againstSpin } from './spin.js';
 
 const PARTS = new Map<string, () => void | Promise<void>>([
   ['acceptance', benchAcceptance],
   ['controller', benchOwnController],
   ['scale', benchScale],
+  ['timeline', benchTimeline],
   ['fuzz', benchFuzz],
   ['api-server', benchWrites],
   ['diagnose', benchDiagnose],

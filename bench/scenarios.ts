@@ -71,6 +71,27 @@ function manyReleases(count: number): string {
   return file;
 }
 
+/** A ConfigMap that is patched once a minute. */
+function manyPatches(count: number): string {
+  const apply = [{ apiVersion: 'v1', kind: 'ConfigMap', metadata: { name: 'a', namespace: 'default' } }];
+  const patches = Array.from({ length: count }, (_, index) => ({
+    at: `${index + 1}m`,
+    patch: { object: 'ConfigMap/default/a', merge: { data: { count: String(index) } } },
+  }));
+  const file = join(scratch, `patches-${count}.yaml`);
+  writeFileSync(file, JSON.stringify({ timeline: [{ at: '0s', apply }, ...patches] }));
+  return file;
+}
+
+export function benchTimeline(): void {
+  heading('A long timeline');
+  const [short, long] = interleaved(stuckcheck(['check', manyPatches(500)]), stuckcheck(['check', manyPatches(2000)]));
+  for (const cost of [short, long]) mustBe('the search being complete', resultOf(cost).complete, true);
+  const figures = ({ cpu, megabytes }: Cost): string => `${seconds(cpu)} in ${Math.round(megabytes)} MB`;
+  const isLinear = long.cpu <= 4 * short.cpu && long.megabytes <= 4 * short.megabytes;
+  target(`2,000 patches: ${figures(long)}, 500: ${figures(short)}`, isLinear);
+}
+
 export function benchScale(): void {
   heading('Scale: ecr-token-expires on Flux 0.31.3');
   timed('a restart anywhere in 24h', ['check', ECR, '--flux', '0.31.3', '--set', 'timeline.6.at=0s..24h'], 'holds', 5);

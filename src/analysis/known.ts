@@ -99,7 +99,8 @@ function lookBehind(investigation: ClusterInvestigation): void {
     const prover = new Prover(mended, investigation.prover.limits);
     const witness = prover.run(mended.boot());
     const roots = rootCauses(witness.run, readinessIn(witness));
-    const base = roots.length > 0 ? runBase(mended, prover) : undefined;
+    const isAnyListed = roots.some(({ root }) => isKnown(system.scenario, READY, root.subject));
+    const base = isAnyListed ? runBase(mended, prover) : undefined;
     causes = roots.filter(({ root }) => {
       const isListed = isKnown(system.scenario, READY, root.subject);
       if (mending.isToBlame(witness, root)) return true;

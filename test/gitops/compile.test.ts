@@ -185,7 +185,11 @@ describe('assumptions', () => {
     expect(Object.keys((await compile(files)).chartCrds).map(displayKey)).toEqual(['HelmRelease/default/cert-manager']);
     const settings =
       'cluster: { provides: [ClusterIssuer] }\nknown: [{ property: settles, object: ClusterIssuer/acme }]\n';
-    const scenario = await compile({ ...files, 'clusters/prod/stuckcheck.yaml': settings });
+    const scenario = await compile({
+      ...files,
+      'clusters/prod/stuckcheck.yaml': settings,
+      '.sourceignore': 'stuckcheck.yaml',
+    });
     expect(scenario.chartCrds).toEqual({});
     expect(scenario.known).toEqual([{ property: 'settles', object: 'ClusterIssuer.cert-manager.io//acme' }]);
   });

@@ -3,7 +3,7 @@ import { displayKey, type GroupKind, keyOf, type ObjectKey } from '../../../mode
 import type { BroughtKind } from './assume-crds.js';
 import { REASONS, type Reason } from './assume-objects.js';
 import type { Survey } from './survey.js';
-import { gapsOf, type Outcome } from './walk.js';
+import { gapsOf, MAX_ROUNDS, type Outcome } from './walk.js';
 
 function listing(sentence: string, items: readonly string[]): string[] {
   return items.length > 0 ? [`${sentence}: ${[...new Set(items)].sort().join(', ')}.`] : [];
@@ -70,6 +70,7 @@ export function describeUnchecked({ walk }: Survey): string[] {
           `${displayKey(keyOf(kustomization.manifest))} was not built${outcome.type === 'built' ? ' in full' : ''}: ${gap}.`,
       ),
     ),
+    ...(walk.isCutShort ? [`The Kustomizations still built something new after ${MAX_ROUNDS} rounds.`] : []),
     ...patterns.map(
       ({ manifest }) => `${displayKey(keyOf(manifest))} was not built: spec.pathPattern is not modelled.`,
     ),

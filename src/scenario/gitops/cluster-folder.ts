@@ -4,17 +4,16 @@ import { SETTINGS_FILE } from '../find-scenarios.js';
 import { fileError } from '../input-error.js';
 import { readText } from '../read-text.js';
 
-const MAX_DEPTH = 4;
 const FLUX_OBJECT = /^\W*apiVersion\W+[a-z]+\.(toolkit|extensions)\.fluxcd\.io\//m;
 const FLUX_KUSTOMIZATION = /^\W*apiVersion\W+kustomize\.toolkit\.fluxcd\.io\//m;
 const OVERLAY = /^kustomization\.ya?ml$/;
 
-export function yamlFilesIn(folder: string, depth = 0): string[] {
+export function yamlFilesIn(folder: string): string[] {
   return readdirSync(folder, { withFileTypes: true }).flatMap((entry) => {
     const path = join(folder, entry.name);
     if (entry.isFile()) return /\.ya?ml$/.test(path) && entry.name !== SETTINGS_FILE ? [path] : [];
-    const descends = entry.isDirectory() && depth < MAX_DEPTH && !/^(\.|node_modules$)/.test(entry.name);
-    return descends ? yamlFilesIn(path, depth + 1) : [];
+    const descends = entry.isDirectory() && !/^(\.|node_modules$)/.test(entry.name);
+    return descends ? yamlFilesIn(path) : [];
   });
 }
 

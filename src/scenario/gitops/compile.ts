@@ -19,7 +19,7 @@ import { findSettings, readSettings, type Settings } from './settings.js';
 import { urlOf } from './sources.js';
 import { Survey } from './survey.js';
 import { bootstrapSteps, CHANGE_AT, commitSteps } from './timeline.js';
-import { isInside, type Tree } from './tree.js';
+import type { Tree } from './tree.js';
 import { Walk } from './walk.js';
 
 export interface CompileOptions extends LoadOptions {
@@ -108,11 +108,7 @@ async function readRepository(path: string, { base: ref, timeout }: CompileOptio
   const settingsPath = findSettings(root, folder);
   const origin = originUrl(root);
   const survey = async (tree: Tree): Promise<Survey> => {
-    const bootstrap = bootstrapOf(
-      tree.filter((file) => file !== settingsPath),
-      folder,
-      originOf(layout, folder),
-    );
+    const bootstrap = bootstrapOf(tree, folder, originOf(layout, folder));
     return new Survey(await new Walk(bootstrap, builder, origin).run());
   };
   const working = readWorkingTree(layout);
@@ -125,12 +121,7 @@ async function readRepository(path: string, { base: ref, timeout }: CompileOptio
   const head = await survey(working);
   refuseUncheckable(head, path);
   const base = earlier?.isFolder(folder) ? await survey(earlier) : undefined;
-  const assumptions = [
-    ...(earlier && !base ? [`The cluster's folder is not in ${ref}, so the cluster starts empty.`] : []),
-    ...(settingsPath && isInside(settingsPath, folder)
-      ? [`Flux does not apply ${settingsPath}: list it in .sourceignore.`]
-      : []),
-  ];
+  const assumptions = earlier && !base ? [`The cluster's folder is not in ${ref}, so the cluster starts empty.`] : [];
   return { head, base, settingsFile: settingsPath && join(root, settingsPath), assumptions };
 }
 

@@ -14,6 +14,9 @@ export interface Located {
   readonly location: SourceLocation;
 }
 
+/** A limit of stuckcheck's own. Flux might read the file, so it must not become a finding. */
+class TooLarge extends InputError {}
+
 const parsed = new WeakMap<TreeFile, YamlDocument[]>();
 
 export function isYamlFile(path: string): boolean {
@@ -25,7 +28,8 @@ function documentsOf(file: TreeFile): YamlDocument[] {
   const known = parsed.get(file);
   if (known) return known;
   const bytes = file.read();
-  if (bytes.length > MAX_FILE_BYTES) throw new InputError('is too large for a manifest', { file: file.origin });
+  if (bytes.length > MAX_FILE_BYTES)
+    throw new TooLarge(`is larger than the limit of ${MAX_FILE_BYTES / 2 ** 20} MiB`, { file: file.origin });
   const documents = readYaml(decodeText(bytes, file.origin), file.origin);
   parsed.set(file, documents);
   return documents;
@@ -60,7 +64,8 @@ export function manifestsIn(file: TreeFile): Located[] {
     }
     return items;
   } catch (error) {
-    throw error instanceof InputError ? failure(error.cause, error.line, error) : error;
+    if (error instanceof TooLarge || !(error instanceof InputError)) throw error;
+    throw failure(error.cause, error.line, error);
   }
 }
 

@@ -11,7 +11,7 @@ import { isStandIn } from './secrets.js';
 import { type Inventory, Sources } from './sources.js';
 import type { Tree } from './tree.js';
 
-const MAX_ROUNDS = 1000;
+export const MAX_ROUNDS = 1000;
 
 export interface Applied extends Located {
   /** The Kustomization that applies it. Absent for what the bootstrap applies. */
@@ -44,6 +44,8 @@ export class Walk {
   objects: readonly Applied[] = [];
   inventory: ReadonlyMap<ObjectKey, Applied> = new Map();
   builds: readonly Build[] = [];
+  /** The objects still changed in the last round. */
+  isCutShort = false;
   readonly #outcomes = new Map<Tree, Map<string, Promise<Outcome>>>();
   readonly #substituted = new Map<Outcome, Map<string, Applied[]>>();
 
@@ -65,6 +67,7 @@ export class Walk {
       this.builds = await this.buildAll(this.#kustomizations());
       objects = [...start, ...this.builds.flatMap((build) => this.#appliedBy(build))];
     }
+    this.isCutShort = !isSame(objects, this.objects);
     return this;
   }
 

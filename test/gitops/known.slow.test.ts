@@ -45,8 +45,8 @@ const FAILURES = {
   'a missing dependency': infra(after('gone')),
   'a broken file': { 'infra/values.yaml': BROKEN },
   'a release without a source': {
-    ...infra({ wait: true }),
-    'infra/web.yaml': helmRelease('default/web'),
+    ...infra({ wait: true, retryInterval: '6h' }),
+    'infra/web.yaml': helmRelease('default/web', { interval: '12h' }),
     'stuckcheck.yaml': 'known: [{ property: eventually-ready, object: HelmChart/default/default-web }]',
   },
   'a circle': { ...infra(after('apps')), 'stuckcheck.yaml': known('apps') },
