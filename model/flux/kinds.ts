@@ -11,6 +11,7 @@ import {
 import type { FluxKind } from './kinds/define.js';
 import { HelmRelease } from './kinds/helm.js';
 import { ImagePolicy, ImageRepository } from './kinds/image.js';
+import { ImageUpdateAutomation } from './kinds/image-automation.js';
 import { Kustomization } from './kinds/kustomize.js';
 import type { Reference } from './kinds/references.js';
 import {
@@ -39,6 +40,7 @@ export const FLUX_KINDS = {
   HelmRelease,
   ImageRepository,
   ImagePolicy,
+  ImageUpdateAutomation,
 };
 
 /** Flux's other kinds. Their objects are stored, and nothing reconciles them. */
@@ -46,7 +48,6 @@ export const UNMODELLED_FLUX_KINDS = [
   { kind: 'Alert', group: 'notification.toolkit.fluxcd.io', controller: 'notification-controller' },
   { kind: 'Provider', group: 'notification.toolkit.fluxcd.io', controller: 'notification-controller' },
   { kind: 'Receiver', group: 'notification.toolkit.fluxcd.io', controller: 'notification-controller' },
-  { kind: 'ImageUpdateAutomation', group: 'image.toolkit.fluxcd.io', controller: 'image-automation-controller' },
 ] as const;
 
 export type Kind = keyof typeof FLUX_KINDS;

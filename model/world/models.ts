@@ -1,6 +1,7 @@
 import { fluxCrds } from '../flux/crds.js';
 import { helmModel } from '../flux/helm/model.js';
 import { imageModel } from '../flux/image/model.js';
+import { imageAutomationModel } from '../flux/image-automation/model.js';
 import { unmodelledFields } from '../flux/kinds.js';
 import { kustomizeModel } from '../flux/kustomize/model.js';
 import { findRelease, NEWEST } from '../flux/releases.js';
@@ -25,4 +26,5 @@ export const MODELS: readonly Model[] = [
   sourceModel,
   imageModel,
   helmModel,
+  imageAutomationModel,
 ];

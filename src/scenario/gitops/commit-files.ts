@@ -11,6 +11,7 @@ import type { Manifests } from '../../../model/world/action.js';
 import type { Kinds } from '../kinds.js';
 import { BuildFailure } from './build-errors.js';
 import { withGuesses } from './guesses.js';
+import { imageMarkersOf } from './image-markers.js';
 import { isModelledElsewhere } from './installation.js';
 import { slim } from './slim.js';
 import { isGenerator } from './sources.js';
@@ -53,7 +54,7 @@ export async function filesOf(
   ];
   const files: Record<string, Manifests> = {};
   for (const [path, content] of entries) files[path] ??= content;
-  return files;
+  return { ...files, ...imageMarkersOf(walk.bootstrap.tree, shaping.used) };
 }
 
 function prebuilt({ kustomization, outcome }: Build, walk: Walk, shaping: Shaping): Prebuilt {

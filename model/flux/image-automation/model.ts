@@ -1,0 +1,133 @@
+// Source: image-automation-controller v0.37.1 and v1.2.1, internal/controller.
+import { and, assign, emit, not } from 'xstate';
+import { jsonEqual } from '../../../src/engine/json.js';
+import { keyOf, objectKey, parseKey } from '../../kubernetes/object.js';
+import type { Model, Watch } from '../../runtime/definition.js';
+import type { Scenario } from '../../world/scenario.js';
+import { withStatus } from '../common/conditions.js';
+import {
+  calling,
+  errorStates,
+  type FetchContext,
+  fetchSetup,
+  inRelease,
+  met,
+  type Report,
+} from '../common/fetch-stages.js';
+import { type InRelease, shared } from '../common/messages.js';
+import { fluxSettings, undecodableDuration } from '../common/process-settings.js';
+import { fluxController } from '../common/reconcile-chart.js';
+import type { ReconcileError } from '../common/reconcile-error.js';
+import { ImageUpdateAutomation } from '../kinds/image-automation.js';
+import { fluxGroupKind } from '../kinds.js';
+import { cachesSecrets } from '../source/model.js';
+import { failedBeforeRewrite, intervalOf, notReady, onlyReady, succeeded } from '../source/summary.js';
+import { BEHAVIOURS } from './behaviours.js';
+import { say } from './messages.js';
+import { type Push, sourceKeyOf, update } from './update.js';
+
+const { kind: KIND, groupKind, controller: NAME } = ImageUpdateAutomation;
+const NOT_RETRIED = 'It does not retry, and only a GitRepository or an ImagePolicy in its own namespace wakes it.';
+
+const beforeRewrite = ({ settings }: InRelease): boolean => !('automationRewrite' in settings.behaviours);
+const failed: Report = (context, error, retry) =>
+  (beforeRewrite(context) ? failedBeforeRewrite : notReady)(context, error, retry);
+
+function upToDate(context: FetchContext<Push>): Partial<FetchContext<Push>> {
+  const { found } = context;
+  const object = withStatus(context.object, found ? { lastPushCommit: found.commit } : {});
+  const text = found ? say.pushed(found, context) : say.upToDate({}, context);
+  const ready = beforeRewrite(context) ? onlyReady(object, 'True', text) : succeeded(object, text);
+  return { object: ready, result: { after: intervalOf(object) }, found: undefined };
+}
+
+const work = fetchSetup<Push>({ update }).createMachine({
+  context: ({ input }) => input,
+  initial: 'updating',
+  states: {
+    updating: calling('update', 'gettingSource', 'awaitingRemote'),
+    awaitingRemote: { after: { remoteAnswers: 'updating' } },
+    gettingSource: {
+      always: [
+        {
+          guard: and([met(say.sourceNotFound, shared.crossNamespaceBlocked), not(inRelease('automationRewrite'))]),
+          target: 'waitingToBeWoken',
+        },
+        { guard: met(say.sourceKindUnsupported, say.gitSpecMissing, shared.crossNamespaceBlocked), target: 'Stalling' },
+        { guard: met(say.sourceNotFound, say.noPushBranch), target: 'Generic' },
+        { target: 'authenticating' },
+      ],
+    },
+    authenticating: {
+      always: [
+        { guard: met(say.secretUnreadable, say.signingKeyUnreadable), target: 'Generic' },
+        { target: 'checkingOut' },
+      ],
+    },
+    checkingOut: { always: [{ guard: met(say.checkoutFailed), target: 'Generic' }, { target: 'committing' }] },
+    committing: { always: [{ guard: met(say.templateFieldRemoved), target: 'Stalling' }, { target: 'pushing' }] },
+    pushing: { always: [{ guard: met(say.pushFailed), target: 'Generic' }, { target: 'upToDate' }] },
+    upToDate: { type: 'final', entry: assign(({ context }) => upToDate(context)) },
+    waitingToBeWoken: {
+      type: 'final',
+      entry: [
+        emit({ type: 'cause', text: NOT_RETRIED }),
+        assign(({ context: { object, error } }) => ({
+          object: onlyReady(object, 'False', error as ReconcileError),
+          error: undefined,
+        })),
+      ],
+    },
+    ...errorStates(failed, { stallsWith: 'automationRewrite', actions: ['explainStall'] }),
+  },
+});
+
+const sourceWatch: Watch = {
+  kind: fluxGroupKind('GitRepository'),
+  passes: (before, after, settings) =>
+    beforeRewrite({ settings }) || Boolean(before && after && before.metadata.generation !== after.metadata.generation),
+  references: (automation, { behaviours }) => {
+    const source = parseKey(sourceKeyOf(automation));
+    const { namespace } = behaviours.sourceWatchIgnoresNamespace ? automation.metadata : source;
+    return [objectKey(fluxGroupKind('GitRepository'), namespace, source.name)];
+  },
+};
+
+/** Only the markers in Git say which policies an automation uses, so a policy wakes all in its namespace. */
+const policyWatch: Watch = {
+  kind: fluxGroupKind('ImagePolicy'),
+  passes: (before, after, settings) =>
+    beforeRewrite({ settings }) ||
+    Boolean(before && after?.status?.latestRef && !jsonEqual(before.status?.latestRef, after.status.latestRef)),
+  map: (policy, cached) =>
+    cached(groupKind)
+      .filter(({ metadata }) => metadata.namespace === policy.metadata.namespace)
+      .map(keyOf),
+};
+
+const automations = fluxController({
+  name: 'imageupdateautomation',
+  kind: groupKind,
+  watches: [sourceWatch, policyWatch],
+  finalizer: ({ behaviours }) =>
+    'automationRewrite' in behaviours ? 'own-reconcile' : 'imageFinalizers' in behaviours ? 'patch' : 'none',
+  wholeStatus: beforeRewrite,
+  work,
+});
+
+/** The controller is an extra component. Without an automation, its informers would only multiply the states. */
+const isInstalled = ({ timeline, remotes }: Scenario): boolean =>
+  JSON.stringify([timeline, remotes]).includes(`"kind":"${KIND}"`);
+
+export const imageAutomationModel: Model = {
+  processes: [
+    {
+      name: NAME,
+      controllers: [automations],
+      settings: (flux, scenario) =>
+        isInstalled(scenario) ? fluxSettings(NAME, BEHAVIOURS, flux, scenario) : undefined,
+      caches: cachesSecrets,
+      undecodable: undecodableDuration,
+    },
+  ],
+};

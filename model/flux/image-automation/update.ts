@@ -1,0 +1,129 @@
+// The requests of one reconcile. Source: image-automation-controller v0.37.1 and v1.2.1, internal/controller and
+// internal/source.
+import { valueAt } from '../../../src/engine/json.js';
+import { storedKeys, storedObject } from '../../kubernetes/cluster/stored-object.js';
+import { displayKey, type KubeObject, type ObjectKey, objectKey, parseKey } from '../../kubernetes/object.js';
+import { matchesLabels, requirementsOf } from '../../kubernetes/selectors.js';
+import { hostOf, matchRemote } from '../../remotes/address.js';
+import { digestOf } from '../../remotes/content.js';
+import { remoteAddress } from '../../remotes/remote.js';
+import { type Identity, Session } from '../../remotes/session.js';
+import { tokenIn } from '../../remotes/tokens.js';
+import { gitError } from '../../remotes/wording.js';
+import { type Client, fail } from '../../runtime/client.js';
+import type { FetchInput } from '../common/fetch-stages.js';
+import { shared } from '../common/messages.js';
+import { crossesNamespaces } from '../common/process-settings.js';
+import { call } from '../common/reconcile.js';
+import { stop, wrapping } from '../common/reconcile-error.js';
+import { IMAGE_POLICY, repositoryKey } from '../image/policy-index.js';
+import { textAt } from '../kinds/references.js';
+import { referencedBy } from '../kinds.js';
+import { cloudIdentity } from '../source/credentials.js';
+import { checkOut, type GitSpec } from '../source/git-checkout.js';
+import { git } from '../source/messages.js';
+import { timeoutOf } from '../source/summary.js';
+import { say } from './messages.js';
+import { applyPolicies, type Choice } from './setters.js';
+
+export type Push = { readonly commit: string; readonly branch: string };
+
+const REMOVED_FIELDS = [
+  { field: '.Updated', pattern: /\{\{[^}]*(?<![\w.])\.Updated\b/, instead: "'.Changed'" },
+  {
+    field: '.Changed.ImageResult',
+    pattern: /\{\{[^}]*\.Changed\.ImageResult\b/,
+    instead: "'.Changed.FileChanges' or '.Changed.Objects'",
+  },
+];
+
+export const sourceKeyOf = (automation: KubeObject): ObjectKey => referencedBy(automation, 'source')[0] ?? '';
+
+/** Only the source's spec is used, so its conditions and its artifact play no part. */
+function readSource(client: Client, automation: KubeObject): GitSpec {
+  const key = sourceKeyOf(automation);
+  const source = parseKey(key);
+  if (source.kind !== 'GitRepository') stop(say.sourceKindUnsupported(source, client));
+  if (!automation.spec?.git) stop(say.gitSpecMissing({}, client));
+  if (crossesNamespaces(client.settings, automation, key)) stop(shared.crossNamespaceBlocked(source));
+  return client.getCached(key, ({ spec }): GitSpec => spec ?? {}) ?? stop(say.sourceNotFound(source, client));
+}
+
+function authenticate(client: Client, automation: KubeObject, source: GitSpec): Identity {
+  const read = (namespace: string | undefined, name: string, complaint: typeof say.secretUnreadable): Identity => {
+    const secret = objectKey('Secret', namespace, name);
+    const credential = wrapping(client, complaint, parseKey(secret), () =>
+      client.require(secret, (found) => ({ token: tokenIn(found) })),
+    );
+    return { secret, credential };
+  };
+  const own =
+    source.secretRef && read(parseKey(sourceKeyOf(automation)).namespace, source.secretRef.name, say.secretUnreadable);
+  const signingKey = textAt(automation.spec, 'git', 'commit', 'signingKey', 'secretRef', 'name');
+  if (signingKey) read(automation.metadata.namespace, signingKey, say.signingKeyUnreadable);
+  const cloud = cloudIdentity(source);
+  return cloud.credential ? cloud : (own ?? {});
+}
+
+/** Where the registry is not described, a policy's status has nothing to tell, and not reading it keeps slices small. */
+function choicesFor(client: Client, { metadata, spec }: KubeObject): Choice[] {
+  const selector = requirementsOf(client.settings.behaviours.automationRewrite && spec?.policySelector);
+  const keys = storedKeys(client.tx, IMAGE_POLICY).filter((key) => parseKey(key).namespace === metadata.namespace);
+  return keys.flatMap((key): Choice[] => {
+    const policy = storedObject(client.tx, key) as KubeObject;
+    const image = textAt(storedObject(client.tx, repositoryKey(policy))?.spec, 'image');
+    if (!image || !matchesLabels(selector, policy.metadata.labels)) return [];
+    const choice = { policy: `${metadata.namespace}:${policy.metadata.name}`, spec: policy.spec ?? {}, image };
+    if (!matchRemote(client.world.scenario.remotes, image)) return [choice];
+    const tag = client.getCached(key, ({ status }) => textAt(status, 'latestRef', 'tag') ?? '');
+    return tag ? [{ ...choice, tag }] : [];
+  });
+}
+
+/** Assumption: no host takes a push without credentials. A host under `.invalid` stands in for one that is not known. */
+function push(session: Session, identity: Identity): void {
+  const { client, url } = session;
+  const isAnonymous = !identity.credential && !hostOf(url).endsWith('.invalid');
+  if (isAnonymous) client.cause('Its GitRepository has no credentials. That is enough to clone, but not to push.');
+  const refusal = isAnonymous ? ({ why: 'denied', status: 401 } as const) : session.send(identity.credential);
+  session.report('git push', identity, refusal);
+  if (refusal) stop(say.pushFailed({ error: gitError(refusal, url) }, client));
+}
+
+/** Clones, applies the policies and pushes. Returns nothing if there is nothing to commit. */
+export const update = call(({ object, waited }: FetchInput, client): Push | undefined => {
+  const source = readSource(client, object);
+  const { url = '' } = source;
+  const ref = (valueAt(object.spec, 'git', 'checkout', 'ref') as GitSpec['ref']) ?? source.ref;
+  const branch = textAt(object.spec, 'git', 'push', 'branch') ?? ref?.branch ?? stop(say.noPushBranch({}, client));
+  const identity = authenticate(client, object, source);
+  const session = new Session(client, url, { timeout: timeoutOf(source), waited });
+  const { content } = wrapping(client, say.checkoutFailed, {}, () => {
+    const refusal = session.request('git clone', identity);
+    if (refusal) fail({ message: git.cloneFailed({ url, error: gitError(refusal, url) }) });
+    return checkOut(client.world, session.remote, { url, ref });
+  });
+  const { files, unseen } = applyPolicies(content, textAt(object.spec, 'update', 'path'), choicesFor(client, object));
+  if (Object.keys(files).length + unseen.length === 0) return undefined;
+  const text =
+    unseen.length > 0
+      ? 'each marked policy is taken to choose a new tag some day, which is pushed but changes no manifest'
+      : "a field that names a policy's image is taken to have that policy's marker";
+  client.note({ kind: 'assumption', text: `${displayKey(client.key)}: ${text}.` });
+  const template = textAt(object.spec, 'git', 'commit', 'messageTemplate') ?? '';
+  const removed =
+    client.settings.behaviours.removedTemplateFieldStalls &&
+    REMOVED_FIELDS.find(({ pattern }) => pattern.test(template));
+  if (removed) stop(say.templateFieldRemoved(removed, client));
+  // A remote has one line of commits. A commit for another branch is remembered, and reaches no source.
+  const target =
+    branch === (ref?.branch ?? (ref ? undefined : 'master')) && Object.keys(files).length > 0
+      ? session.remote
+      : undefined;
+  const commit = digestOf([branch, files], 'sha1');
+  if (!target && object.status?.lastPushCommit === commit) return undefined;
+  push(session, identity);
+  client.tell('event', `pushes a commit to the branch ${branch}`, session.remote?.name);
+  if (target) client.tx.send(remoteAddress(target.name), { type: 'commit', files });
+  return { commit, branch };
+});
