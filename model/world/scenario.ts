@@ -20,6 +20,8 @@ export type TimelineStep = {
 export type RemoteSpec = {
   readonly url: string;
   readonly auth: RemoteAuth;
+  /** No credential may push to it. */
+  readonly readOnly?: boolean;
   /** Chart, then version, then what it installs. */
   readonly charts?: Readonly<Record<string, Readonly<Record<string, Manifests>>>>;
   readonly tags?: readonly string[];

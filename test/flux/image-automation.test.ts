@@ -146,6 +146,13 @@ describe('in a repository', () => {
     ['a missing source', withSecret, 'typo', MARKER, ['does not exist']],
     ['a push without credentials', source(), 'flux-system', MARKER, ['failed to push']],
     ['the same, with the tags known', { ...source(), ...registry }, 'flux-system', MARKER, ['failed to push']],
+    [
+      'a read-only key',
+      { ...withSecret, 'stuckcheck.yaml': `remotes:\n  repository: { url: ${URL}, readOnly: true }\n` },
+      'flux-system',
+      MARKER,
+      ['authorization failed'],
+    ],
     ['nothing to push', source(), 'flux-system', '', []],
     ['credentials', withSecret, 'flux-system', MARKER, []],
     ['credentials, with the tags known', { ...withSecret, ...registry }, 'flux-system', MARKER, []],

@@ -54,6 +54,10 @@ export const say = defineMessages(
       automationRewrite: ['GitOperationFailed', 'failed to update source: failed to push to remote: {error}'],
       otherwise: [OLD, '{error}'],
     },
+    anonymous: 'authentication required',
+    readOnly: 'authorization failed',
+    // Each host has its own words for this. These are GitHub's.
+    readOnlyKey: 'unknown error: ERROR: The key you are authenticating with has been marked as read only',
     upToDate: {
       automationRewrite: ['Succeeded', 'repository up-to-date'],
       otherwise: ['ReconciliationSucceeded', 'no updates made'],

@@ -4,7 +4,7 @@ import { valueAt } from '../../../src/engine/json.js';
 import { storedKeys, storedObject } from '../../kubernetes/cluster/stored-object.js';
 import { displayKey, type KubeObject, type ObjectKey, objectKey, parseKey } from '../../kubernetes/object.js';
 import { matchesLabels, requirementsOf } from '../../kubernetes/selectors.js';
-import { hostOf, matchRemote } from '../../remotes/address.js';
+import { hostOf, matchRemote, schemeOf } from '../../remotes/address.js';
 import { digestOf } from '../../remotes/content.js';
 import { remoteAddress } from '../../remotes/remote.js';
 import { type Identity, Session } from '../../remotes/session.js';
@@ -81,13 +81,18 @@ function choicesFor(client: Client, { metadata, spec }: KubeObject): Choice[] {
 }
 
 /** Assumption: no host takes a push without credentials. A host under `.invalid` stands in for one that is not known. */
-function push(session: Session, identity: Identity): void {
-  const { client, url } = session;
-  const isAnonymous = !identity.credential && !hostOf(url).endsWith('.invalid');
-  if (isAnonymous) client.cause('Its GitRepository has no credentials. That is enough to clone, but not to push.');
-  const refusal = isAnonymous ? ({ why: 'denied', status: 401 } as const) : session.send(identity.credential);
-  session.report('git push', identity, refusal);
-  if (refusal) stop(say.pushFailed({ error: gitError(refusal, url) }, client));
+function requireWriteAccess(session: Session, identity: Identity): void {
+  const { client, url, remote } = session;
+  const refuse = (why: string, error: string): never => {
+    client.cause(why);
+    return stop(say.pushFailed({ error }, client));
+  };
+  if (!identity.credential && !hostOf(url).endsWith('.invalid')) {
+    refuse('Its GitRepository has no credentials. That is enough to clone, but not to push.', say.anonymous({}));
+  }
+  const readOnly = schemeOf(url) === 'ssh' ? say.readOnlyKey : say.readOnly;
+  if (remote?.spec.readOnly) refuse('Its credentials can read the repository, but not write to it.', readOnly({}));
+  client.note({ kind: 'assumption', text: `${displayKey(client.key)}: its credentials are taken to allow a push.` });
 }
 
 /** Clones, applies the policies and pushes. Returns nothing if there is nothing to commit. */
@@ -122,7 +127,7 @@ export const update = call(({ object, waited }: FetchInput, client): Push | unde
       : undefined;
   const commit = digestOf([branch, files], 'sha1');
   if (!target && object.status?.lastPushCommit === commit) return undefined;
-  push(session, identity);
+  requireWriteAccess(session, identity);
   client.tell('event', `pushes a commit to the branch ${branch}`, session.remote?.name);
   if (target) client.tx.send(remoteAddress(target.name), { type: 'commit', files });
   return { commit, branch };

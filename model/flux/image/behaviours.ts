@@ -72,6 +72,11 @@ export const BEHAVIOURS = {
     source: irc('v0.13.0', OLD_REPOSITORY),
     about: "Flags such as --aws-autologin-for-ecr log in with the pod's cloud identity.",
   },
+  autoLoginFlagsRemoved: {
+    from: '2.7.0',
+    source: irc('v1.0.1', 'main.go'),
+    about: 'The auto-login flags are unknown, so a controller that is given one exits at once.',
+  },
   autoLoginFlagsIgnored: {
     from: '0.40.0',
     until: '0.41.0',

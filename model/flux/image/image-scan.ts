@@ -4,6 +4,7 @@ import type { Remote } from '../../remotes/remote.js';
 import type { Identity, Session } from '../../remotes/session.js';
 import { registryError, registryUrl } from '../../remotes/wording.js';
 import type { Client } from '../../runtime/client.js';
+import type { Settings } from '../../runtime/definition.js';
 import { flagValue } from '../common/process-settings.js';
 import { stop, wrapping } from '../common/reconcile-error.js';
 import { type AuthSpec, cloudIdentity, registryIdentity, requireOtherSecrets } from '../source/credentials.js';
@@ -22,6 +23,12 @@ const CLOUD_REGISTRIES = [
   { provider: 'gcp', name: 'GCR', flag: 'gcp-autologin-for-gcr', host: /(^|\.)gcr\.io$|-docker\.pkg\.dev$/ },
   { provider: 'azure', name: 'ACR', flag: 'azure-autologin-for-acr', host: /\.azurecr\.(io|cn|de|us)$/ },
 ];
+
+/** A flag that keeps the controller from starting. */
+export const removedFlag = (settings: Settings): string | undefined =>
+  has({ settings }, 'autoLoginFlagsRemoved')
+    ? CLOUD_REGISTRIES.find(({ flag }) => flag in settings.flags)?.flag
+    : undefined;
 
 export function checkImageName(image: string): void {
   const scheme = /^(.*?):\/\//.exec(image)?.[1];

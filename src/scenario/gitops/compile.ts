@@ -50,7 +50,10 @@ export async function compileCluster(path: string, options: CompileOptions = {})
   const shaping = { used, kinds, leftOut: assumed.handedOver };
   const headFiles = await filesOf(head, base, shaping);
   const files = base ? await filesOf(base, head, shaping) : headFiles;
-  const remotes = remoteUrls(commits).map(([name, url]) => [name, { url, auth: 'none', files }] as const);
+  const remotes = remoteUrls(commits).map(
+    ([name, url]) =>
+      [name, { url, auth: 'none', files, ...(settings.remotes[name]?.readOnly && { readOnly: true }) }] as const,
+  );
   const [before, after] = [first, head].map((commit) => releaseFor(commit, { ...settings, written }));
   const upgrade = before?.flux === after?.flux ? undefined : after?.flux;
   const flags = flagsOf(

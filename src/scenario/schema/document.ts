@@ -39,6 +39,7 @@ const versions = storedByKey.or(bareVersions);
 const remote = mapping({
   url: url.describe('Matched by the longest prefix of whole segments.'),
   auth: orElse(auth, 'none', 'The credentials that it asks for.'),
+  readOnly: optional(boolean, 'It refuses every push, as to a read-only deploy key.'),
   charts: optional(z.record(z.string(), versions), 'By chart: its versions, or what each version installs.'),
   tags: optional(list(text), "An image's tags."),
   files: optional(storedByKey, 'A Git tree: manifests by path.'),
