@@ -71,22 +71,33 @@ function manyReleases(count: number): string {
   return file;
 }
 
-/** A ConfigMap that is patched once a minute. */
+/** A ConfigMap that is patched once a minute, beside a source that gives the properties something to judge. */
 function manyPatches(count: number): string {
-  const apply = [{ apiVersion: 'v1', kind: 'ConfigMap', metadata: { name: 'a', namespace: 'default' } }];
+  const apply = [
+    { apiVersion: 'v1', kind: 'ConfigMap', metadata: { name: 'a', namespace: 'default' } },
+    {
+      apiVersion: 'source.toolkit.fluxcd.io/v1',
+      kind: 'HelmRepository',
+      metadata: { name: 'charts', namespace: 'default' },
+      spec: { interval: '100h', url: 'https://charts.example.com' },
+    },
+  ];
   const patches = Array.from({ length: count }, (_, index) => ({
     at: `${index + 1}m`,
     patch: { object: 'ConfigMap/default/a', merge: { data: { count: String(index) } } },
   }));
   const file = join(scratch, `patches-${count}.yaml`);
-  writeFileSync(file, JSON.stringify({ timeline: [{ at: '0s', apply }, ...patches] }));
+  writeFileSync(
+    file,
+    JSON.stringify({ apiVersion: 'stuckcheck/v1', kind: 'Scenario', timeline: [{ at: '0s', apply }, ...patches] }),
+  );
   return file;
 }
 
 export function benchTimeline(): void {
   heading('A long timeline');
   const [short, long] = interleaved(stuckcheck(['check', manyPatches(500)]), stuckcheck(['check', manyPatches(2000)]));
-  for (const cost of [short, long]) mustBe('the search being complete', resultOf(cost).complete, true);
+  for (const cost of [short, long]) mustBe('the verdict', resultOf(cost).verdict, 'holds');
   const figures = ({ cpu, megabytes }: Cost): string => `${seconds(cpu)} in ${Math.round(megabytes)} MB`;
   const isLinear = long.cpu <= 4 * short.cpu && long.megabytes <= 4 * short.megabytes;
   target(`2,000 patches: ${figures(long)}, 500: ${figures(short)}`, isLinear);

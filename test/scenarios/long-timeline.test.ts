@@ -9,10 +9,10 @@ import { run } from './outcome.js';
 const MAP = { apiVersion: 'v1', kind: 'ConfigMap', metadata: { name: 'a', namespace: 'default' } };
 
 /** A patch for each timing, which writes its own index. */
-const patches = (timings) =>
+const patches = (timings, ...others) =>
   parseScenario({
     timeline: [
-      { at: '0s', apply: [MAP] },
+      { at: '0s', apply: [MAP, ...others] },
       ...timings.map((timing, index) => ({
         ...timing,
         patch: { object: 'ConfigMap/default/a', merge: { data: { n: String(index) } } },
@@ -64,5 +64,11 @@ it('keeps one timer for a timeline of any length', () => {
 });
 
 it('searches many steps of one time without trying their timers in every order', () => {
-  expect(run(patches(Array(60).fill({ at: '1m' })), 'check')).toMatchObject({ complete: true });
+  const source = {
+    apiVersion: 'source.toolkit.fluxcd.io/v1',
+    kind: 'HelmRepository',
+    metadata: { name: 'charts', namespace: 'default' },
+    spec: { interval: '100h', url: 'https://charts.example.com' },
+  };
+  expect(run(patches(Array(60).fill({ at: '1m' }), source), 'check').verdict).toBe('holds');
 });
