@@ -1,14 +1,13 @@
-import { createHash } from 'node:crypto';
-import { isJsonObject, type Json, valueAt } from '../../src/engine/json.js';
+import { type Json, valueAt } from '../../src/engine/json.js';
 import { type KubeObject, keyOf } from '../kubernetes/object.js';
 import type { Manifests } from '../world/action.js';
+import { digestOf, type Files } from './content.js';
 
 /**
  * A commit of a real repository holds no raw files. It holds, for each Kustomization and ArtifactGenerator, what the
  * real tools made of that commit, so that a build travels through sources and artifacts like any other file.
  */
 export type Prebuilt = { readonly manifests: Manifests } | { readonly error: string };
-type Files = Readonly<Record<string, Manifests>>;
 
 const ROOT = '.prebuilt/';
 const FAILURE = { apiVersion: 'stuckcheck/v1', kind: 'BuildFailure' };
@@ -57,9 +56,5 @@ function folderOf(builder: KubeObject): string {
 function pathOf(builder: KubeObject): string {
   const source = ['kind', 'name', 'namespace'].map((field) => valueAt(builder.spec, 'sourceRef', field));
   const inputs = [...source, ...BUILD_INPUTS.map((field) => valueAt(builder.spec, field))];
-  return folderOf(builder) + createHash('sha256').update(JSON.stringify(inputs, sortKeys)).digest('hex').slice(0, 12);
-}
-
-function sortKeys(_key: string, value: Json): Json {
-  return isJsonObject(value) ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1))) : value;
+  return folderOf(builder) + digestOf(inputs as Json).slice(0, 12);
 }

@@ -43,6 +43,10 @@ export function fluxSettings(process: string, table: BehaviourTable, flux: strin
   };
 }
 
+/** Whether the timeline or a remote holds an object of the kind. */
+export const holdsKind = ({ timeline, remotes }: Scenario, kind: string): boolean =>
+  JSON.stringify([timeline, remotes]).includes(`"kind":"${kind}"`);
+
 function parseFlags(args: readonly string[]): Settings['flags'] {
   const flags = new Map<string, string[]>();
   args.forEach((arg, index) => {

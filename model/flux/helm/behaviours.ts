@@ -1,3 +1,4 @@
+import { priorityQueue, retryDelayFlags } from '../common/behaviours.js';
 import type { BehaviourTable } from '../common/process-settings.js';
 
 /** What differs between releases of helm-controller. `from` is inclusive and `until` exclusive, in Flux versions. */
@@ -7,16 +8,8 @@ export const BEHAVIOURS = {
     source: 'fluxcd/helm-controller v0.15.0 controllers/helmrelease_controller.go',
     about: 'The finalizer is added by an update of the whole object.',
   },
-  retryDelayFlags: {
-    from: '0.29.0',
-    source: 'fluxcd/helm-controller v0.20.0 main.go',
-    about: 'Retries back off from 750 ms to 15 min, and flags set both.',
-  },
-  priorityQueue: {
-    from: '2.8.0',
-    source: 'kubernetes-sigs/controller-runtime v0.23.0 pkg/controller/controller.go',
-    about: "An event replaces an object's timer in the work queue.",
-  },
+  retryDelayFlags: retryDelayFlags('0.29.0', 'fluxcd/helm-controller v0.20.0 main.go'),
+  priorityQueue,
   helmImpersonatesWithAccountToken: {
     until: '0.26.0',
     source: 'fluxcd/helm-controller v0.15.0 controllers/helmrelease_controller.go',

@@ -1,8 +1,7 @@
 import { copyToken, TOKEN_FAMILIES } from '../../kubernetes/tokens/copied-token.js';
 import type { Model, ProcessDefinition, Settings } from '../../runtime/definition.js';
-import type { Scenario } from '../../world/scenario.js';
 import { reportIgnoredFlags } from '../common/installer.js';
-import { featureGate, fluxSettings, undecodableDuration } from '../common/process-settings.js';
+import { featureGate, fluxSettings, holdsKind, undecodableDuration } from '../common/process-settings.js';
 import { fluxController } from '../common/reconcile-chart.js';
 import { atomicFinalize, atomicWork, conclude } from './atomic/reconcile.js';
 import { BEHAVIOURS, type HelmBehaviour } from './behaviours.js';
@@ -48,17 +47,6 @@ const atomic = fluxController<HelmContext>({
   conclude,
 });
 
-const withReleases = new WeakMap<Scenario, boolean>();
-
-/** Without a HelmRelease Helm never calls the server, and a year of the token's timers would be searched for nothing. */
-function holdsHelmRelease(scenario: Scenario): boolean {
-  const known =
-    withReleases.get(scenario) ??
-    JSON.stringify([scenario.timeline, scenario.remotes]).includes('"kind":"HelmRelease"');
-  withReleases.set(scenario, known);
-  return known;
-}
-
 const helmController: ProcessDefinition = {
   name: NAME,
   controllers: [legacy, atomic],
@@ -71,7 +59,8 @@ const helmController: ProcessDefinition = {
     behaviours.helmCachesValues === true && (kind === 'Secret' || kind === 'ConfigMap'),
   undecodable: undecodableDuration,
   onStart: ({ tx, world }, { behaviours }: Settings<HelmBehaviour>) => {
-    if (behaviours.helmFreezesToken && holdsHelmRelease(world.scenario)) copyToken(tx, NAME);
+    // Without a HelmRelease Helm never calls the server, and a year of the token's timers would be searched for nothing.
+    if (behaviours.helmFreezesToken && holdsKind(world.scenario, 'HelmRelease')) copyToken(tx, NAME);
   },
 };
 

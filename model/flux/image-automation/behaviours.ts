@@ -1,3 +1,4 @@
+import { cachesSecrets, priorityQueue, retryDelayFlags } from '../common/behaviours.js';
 import type { BehaviourTable } from '../common/process-settings.js';
 
 const iac = (version: string, file: string): string => `image-automation-controller ${version} ${file}`;
@@ -21,19 +22,7 @@ export const BEHAVIOURS = {
     about: 'A commit message that uses .Updated or .Changed.ImageResult stalls the automation.',
   },
   imageFinalizers: { from: '0.31.2', source: iac('v0.23.4', 'CHANGELOG.md'), about: 'Automations have a finalizer.' },
-  retryDelayFlags: {
-    from: '0.29.0',
-    source: iac('v0.22.0', 'CHANGELOG.md'),
-    about: 'Retries back off from 750ms to 15m, where they went from 5ms to 1000s.',
-  },
-  priorityQueue: {
-    from: '2.8.0',
-    source: 'controller-runtime v0.23.0 pkg/controller/controller.go',
-    about: "A reconcile that an event brings forward replaces the object's timer.",
-  },
-  cachesSecrets: {
-    until: '0.39.0',
-    source: iac('v0.29.0', 'CHANGELOG.md'),
-    about: 'Secrets are read from an informer, not from the server.',
-  },
+  retryDelayFlags: retryDelayFlags('0.29.0', iac('v0.22.0', 'CHANGELOG.md')),
+  priorityQueue,
+  cachesSecrets: cachesSecrets('0.39.0', iac('v0.29.0', 'CHANGELOG.md')),
 } as const satisfies BehaviourTable;

@@ -1,9 +1,9 @@
 // Source: image-automation-controller v0.37.1 and v1.2.1, internal/controller.
+
 import { and, assign, emit, not } from 'xstate';
 import { jsonEqual } from '../../../src/engine/json.js';
 import { keyOf, objectKey, parseKey } from '../../kubernetes/object.js';
 import type { Model, Watch } from '../../runtime/definition.js';
-import type { Scenario } from '../../world/scenario.js';
 import { withStatus } from '../common/conditions.js';
 import {
   calling,
@@ -15,7 +15,7 @@ import {
   type Report,
 } from '../common/fetch-stages.js';
 import { type InRelease, shared } from '../common/messages.js';
-import { fluxSettings, undecodableDuration } from '../common/process-settings.js';
+import { fluxSettings, holdsKind, undecodableDuration } from '../common/process-settings.js';
 import { fluxController } from '../common/reconcile-chart.js';
 import type { ReconcileError } from '../common/reconcile-error.js';
 import { ImageUpdateAutomation } from '../kinds/image-automation.js';
@@ -115,17 +115,14 @@ const automations = fluxController({
   work,
 });
 
-/** The controller is an extra component. Without an automation, its informers would only multiply the states. */
-const isInstalled = ({ timeline, remotes }: Scenario): boolean =>
-  JSON.stringify([timeline, remotes]).includes(`"kind":"${KIND}"`);
-
 export const imageAutomationModel: Model = {
   processes: [
     {
       name: NAME,
       controllers: [automations],
+      // The controller is an extra component. Without an automation, its informers would only multiply the states.
       settings: (flux, scenario) =>
-        isInstalled(scenario) ? fluxSettings(NAME, BEHAVIOURS, flux, scenario) : undefined,
+        holdsKind(scenario, KIND) ? fluxSettings(NAME, BEHAVIOURS, flux, scenario) : undefined,
       caches: cachesSecrets,
       undecodable: undecodableDuration,
     },

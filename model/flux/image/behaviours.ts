@@ -1,3 +1,4 @@
+import { cachesSecrets, priorityQueue, retryDelayFlags } from '../common/behaviours.js';
 import type { InRelease } from '../common/messages.js';
 import type { BehaviourTable } from '../common/process-settings.js';
 import type { ReconcileContext } from '../common/reconcile.js';
@@ -18,21 +19,9 @@ export const BEHAVIOURS = {
     source: irc('v0.25.0', OLD_REPOSITORY),
     about: 'Invalid specs stall, a policy retries if it cannot read its repository, and spec.provider exists.',
   },
-  retryDelayFlags: {
-    from: '0.32.0',
-    source: irc('v0.20.0', 'main.go'),
-    about: 'Retries back off from 750ms to 15m, where they went from 5ms to 1000s.',
-  },
-  priorityQueue: {
-    from: '2.8.0',
-    source: 'controller-runtime v0.23.0 pkg/controller/controller.go',
-    about: "A reconcile that an event brings forward replaces the object's timer.",
-  },
-  cachesSecrets: {
-    until: '0.39.0',
-    source: irc('v0.24.0', 'main.go'),
-    about: 'Secrets are read from an informer, not from the server.',
-  },
+  retryDelayFlags: retryDelayFlags('0.32.0', irc('v0.20.0', 'main.go')),
+  priorityQueue,
+  cachesSecrets: cachesSecrets('0.39.0', irc('v0.24.0', 'main.go')),
   policyWatchIgnoresNamespace: {
     until: '0.22.1',
     source: irc('v0.13.0', OLD_POLICY),

@@ -14,7 +14,7 @@ import {
   inRelease,
   met,
 } from '../common/fetch-stages.js';
-import { dependencyDelay, flagValue } from '../common/process-settings.js';
+import { crossesNamespaces, dependencyDelay } from '../common/process-settings.js';
 import { call } from '../common/reconcile.js';
 import { type ReconcileError, stop, wrapping } from '../common/reconcile-error.js';
 import { type AccessFrom, accessError } from './access.js';
@@ -30,11 +30,9 @@ import { storedTags } from './tag-database.js';
 type Latest = { readonly name: string; readonly tag: string };
 type Repository = { readonly image: string; readonly canonicalName?: string; readonly accessFrom?: AccessFrom };
 
-function readRepository(client: Client, key: ObjectKey): Repository {
+function readRepository(client: Client, policy: KubeObject, key: ObjectKey): Repository {
   const { namespace, name } = parseKey(key);
-  const isConfined = flagValue(client.settings, 'no-cross-namespace-refs') === 'true';
-  if (isConfined && namespace !== parseKey(client.key).namespace)
-    stop(say.crossNamespaceBlocked({ namespace, name }, client));
+  if (crossesNamespaces(client.settings, policy, key)) stop(say.crossNamespaceBlocked({ namespace, name }, client));
   const repository = client.getCached(key, ({ spec, status }) => ({
     image: String(spec?.image ?? name),
     canonicalName: status?.canonicalImageName as string | undefined,
@@ -53,7 +51,7 @@ const resolve = call(({ object: policy }: FetchInput, client): Latest => {
       `It has no timer, and this release looks it up under the wrong namespace, so ${displayKey(key)} never wakes it.`,
     );
   }
-  const repository = readRepository(client, key);
+  const repository = readRepository(client, policy, key);
   const invalid = policyError(spec);
   if (invalid) stop(say.policyInvalid({ error: invalid }));
   const tags = storedTags(client.tx, repository.canonicalName);

@@ -1,3 +1,4 @@
+import { priorityQueue, retryDelayFlags } from '../common/behaviours.js';
 import type { BehaviourTable } from '../common/process-settings.js';
 
 /** What differs between releases of kustomize-controller. `from` and `until` are Flux versions; `until` is exclusive. */
@@ -85,11 +86,7 @@ export const BEHAVIOURS = {
     source: 'kustomize-controller v0.23.0 internal/statusreaders/job.go',
     about: 'A Job is healthy once it has completed, not as soon as it has started.',
   },
-  retryDelayFlags: {
-    from: '0.29.3',
-    source: 'kustomize-controller v0.24.3 main.go',
-    about: 'Errors back off from 750ms to 15m, not from 5ms to 1000s.',
-  },
+  retryDelayFlags: retryDelayFlags('0.29.3', 'kustomize-controller v0.24.3 main.go'),
   waitsForDefinitionsAsWritten: {
     from: '0.18.0',
     until: '0.35.0',
@@ -190,11 +187,7 @@ export const BEHAVIOURS = {
     source: 'kustomize-controller v1.7.0 internal/controller/kustomization_controller.go',
     about: 'Skipped objects drop out of the inventory, under the namespace that their manifest carries.',
   },
-  priorityQueue: {
-    from: '2.8.0',
-    source: 'controller-runtime v0.23.0 pkg/controller/controller.go',
-    about: 'A reconcile that an event starts replaces the pending timer.',
-  },
+  priorityQueue,
   migrateApiVersionGate: {
     from: '2.8.6',
     source: 'kustomize-controller v1.8.4 internal/features/features.go',

@@ -1,5 +1,6 @@
-import { parseDuration, SECOND } from '../../../src/engine/duration.js';
+import { SECOND } from '../../../src/engine/duration.js';
 import { type KubeObject, type ObjectKey, objectKey } from '../../kubernetes/object.js';
+import { durationOf } from '../common/process-settings.js';
 import { fluxGroupKind, isFluxKind } from '../kinds.js';
 
 type Reference = { readonly kind?: string; readonly name?: string; readonly namespace?: string };
@@ -19,9 +20,7 @@ export type IgnoreRule = {
 export type KustomizationSpec = {
   readonly sourceRef?: Reference;
   readonly path?: string;
-  readonly interval?: string;
-  readonly retryInterval?: string;
-  readonly timeout?: string;
+
   readonly suspend?: boolean;
   readonly prune?: boolean;
   readonly force?: boolean;
@@ -61,16 +60,10 @@ export function variableKeysOf(kustomization: KubeObject): ObjectKey[] {
   return references.map(({ kind, name }) => objectKey(kind, kustomization.metadata.namespace, name));
 }
 
-export function intervalOf(kustomization: KubeObject): number {
-  return parseDuration(specOf(kustomization).interval ?? '') ?? 0;
-}
-
-export function retryIntervalOf(kustomization: KubeObject): number {
-  return parseDuration(specOf(kustomization).retryInterval ?? '') ?? intervalOf(kustomization);
-}
+export const intervalOf = ({ spec }: KubeObject): number => durationOf(spec?.interval, 0);
+export const retryIntervalOf = (own: KubeObject): number => durationOf(own.spec?.retryInterval, intervalOf(own));
 
 /** Source: kustomize-controller v1.0.1 api/v1/kustomization_types.go, GetTimeout. */
 export function timeoutOf(kustomization: KubeObject): number {
-  const written = parseDuration(specOf(kustomization).timeout ?? '');
-  return Math.max(30 * SECOND, written ?? intervalOf(kustomization) - 30 * SECOND);
+  return Math.max(30 * SECOND, durationOf(kustomization.spec?.timeout, intervalOf(kustomization) - 30 * SECOND));
 }

@@ -1,3 +1,4 @@
+import { cachesSecrets, priorityQueue, retryDelayFlags } from '../common/behaviours.js';
 import type { InRelease } from '../common/messages.js';
 import type { BehaviourTable } from '../common/process-settings.js';
 import type { ReconcileContext } from '../common/reconcile.js';
@@ -16,21 +17,9 @@ export const BEHAVIOURS = {
     about:
       'Ready summarises other conditions, some errors stall, and adding the finalizer takes a reconcile of its own.',
   },
-  retryDelayFlags: {
-    from: '0.29.0',
-    source: sc('v0.23.0', 'main.go'),
-    about: 'Retries back off from 750ms to 15m, where they went from 5ms to 1000s.',
-  },
-  priorityQueue: {
-    from: '2.8.0',
-    source: 'controller-runtime v0.23.0 pkg/controller/controller.go',
-    about: "A reconcile that an event brings forward replaces the object's timer.",
-  },
-  cachesSecrets: {
-    until: '0.39.0',
-    source: sc('v0.34.0', 'main.go'),
-    about: 'Secrets are read from an informer, not from the server.',
-  },
+  retryDelayFlags: retryDelayFlags('0.29.0', sc('v0.23.0', 'main.go')),
+  priorityQueue,
+  cachesSecrets: cachesSecrets('0.39.0', sc('v0.34.0', 'main.go')),
   suspensionBlocksDeletion: {
     from: '0.28.0',
     until: '0.36.0',
