@@ -64,12 +64,11 @@ export class SlicedSearch {
     // A search can widen any slice, so this goes on until a whole round finds nothing to search.
     for (let made = -1; made < this.searches.length; ) {
       made = this.searches.length;
-      for (const key of this.widestFirst(this.objects)) if (!this.isCleared(key)) this.attempt(this.coneOf(key));
+      for (const key of this.widestFirst(this.objects)) for (const cone of this.unsearched(key)) this.attempt(cone);
     }
-    if (!this.plan.slicing.on) this.lookCloser();
     results.bounds.orders = describeOrders(this.searches.map(({ narrowing }) => narrowing));
     results.bounds.plan = describePlan(this.plan);
-    const open = this.objects.filter((key) => !this.isCleared(key));
+    const open = this.objects.filter((key) => this.unsearched(key).length > 0);
     if (open.length === 0) return true;
     const failed = this.searches.filter(({ cone, isWhole }) => isWhole || open.some((key) => cone.includes(key)));
     const doubts = [...new Set(failed.flatMap((each) => each.doubts))].slice(0, 3);
@@ -103,8 +102,16 @@ export class SlicedSearch {
     return this.cones.writerCount === this.writersAtFirst && this.elsewhere.get(key) === this.coneOf(key).length;
   }
 
-  private isCleared(key: ObjectKey): boolean {
-    return this.isElsewhere(key) || this.isCovered(key, this.coneOf(key));
+  /**
+   * The slices that have yet to be searched for the object. Where all objects are searched together in whole reconciles,
+   * more objects could hide a race among a few. So a small slice is then searched call by call as well.
+   */
+  private unsearched(key: ObjectKey): Cone[] {
+    if (this.isElsewhere(key)) return [];
+    const { slicing, singleCalls } = this.plan;
+    const own = [...this.cones.coneOf(key)].sort();
+    const needsCloseLook = !slicing.on && own.length <= singleCalls.upTo && singleCalls.upTo < this.objects.length;
+    return [this.coneOf(key), ...(needsCloseLook ? [own] : [])].filter((cone) => !this.isCovered(key, cone));
   }
 
   private isCovered(key: ObjectKey, cone: Cone): boolean {
@@ -113,19 +120,8 @@ export class SlicedSearch {
       (!takesReconcilesWhole || owed.takesReconcilesWhole) &&
       hurried.every((source) => !cone.includes(source) || owed.hurried.includes(source));
     const holdsAll = (each: SliceSearch): boolean =>
-      each.isWhole || (this.plan.slicing.on && each.cone.includes(key) && isWithin(cone, each.cone));
+      each.isWhole || (each.cone.includes(key) && isWithin(cone, each.cone));
     return this.searches.some((each) => each.doubts.length === 0 && holdsAll(each) && isAsFine(each.narrowing));
-  }
-
-  /**
-   * Where all objects are searched together in whole reconciles, more objects could hide a race among a few. So small
-   * slices are searched call by call as well. They prove nothing, but what they find is confirmed on the whole.
-   */
-  private lookCloser(): void {
-    const { cones, plan } = this;
-    if (cones.all.length <= plan.singleCalls.upTo || this.investigation.options.shard.index > 0) return;
-    const small = cones.all.filter((key) => cones.coneOf(key).size <= plan.singleCalls.upTo);
-    for (const cone of cones.widest(small)) this.search(cone);
   }
 
   /** Searches the slice, unless that is known to be in vain. */
@@ -161,7 +157,9 @@ export class SlicedSearch {
       const again = (): Searched => search(prover.fast, boot, budgetOf(STATES_AFTER_A_FINDING), precision);
       markOccurrence(results, concerns, searched, again);
     }
-    return { cone, isWhole, narrowing, doubts, limit: searched?.limit?.limit };
+    // Where slicing is off, what a slice suspects and the whole does not show comes of leaving objects out.
+    const isAside = !isWhole && !this.plan.slicing.on && searched && !searched.limit;
+    return { cone, isWhole, narrowing, doubts: isAside ? [] : doubts, limit: searched?.limit?.limit };
   }
 
   private hurrying(sources: readonly ObjectKey[]): Hurries | undefined {

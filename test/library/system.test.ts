@@ -119,7 +119,7 @@ describe('nothing holds only because', () => {
   it('no time passes', async () => {
     const components = { lock: { machine: lock, must: ['take', 'give'] }, bomb };
     const properties = [leadsTo('soon', () => true, goesOff, { within: '1s' })];
-    expect(await check(defineSystem({ components, properties }))).toMatchObject({ verdict: 'inconclusive' });
+    expect(await check(defineSystem({ components, properties }))).toViolate('soon');
   });
 
   it('of a misspelling', async () => {
