@@ -1,16 +1,11 @@
 // Source: kubernetes/apiextensions-apiserver v0.34.3, pkg/controller/status/naming_controller.go.
-import { type JsonObject, valueAt } from '../../src/engine/json.js';
+import type { JsonObject } from '../../src/engine/json.js';
+import type { ApiResource } from './builtin/catalog.js';
 import type { KubeObject } from './object.js';
 import { asList, asObject } from './plain-data.js';
+import { conditionOf } from './workloads/kstatus.js';
 
-export type Names = {
-  readonly plural: string;
-  readonly singular: string;
-  readonly kind: string;
-  readonly listKind: string;
-  readonly shortNames: readonly string[];
-  readonly categories: readonly string[];
-};
+type Names = Omit<ApiResource, 'group' | 'version' | 'namespaced'> & { readonly listKind: string };
 
 /** The NamesAccepted=False condition of a CRD. */
 export interface NameConflict {
@@ -53,10 +48,7 @@ function accept(crd: KubeObject, held: Names, neighbours: readonly Names[]): Acc
     conflict = { crd: crd.metadata.name, reason: `${field.charAt(0).toUpperCase()}${field.slice(1)}Conflict`, message };
     names = { ...names, [field]: held[field] };
   }
-  const wasEstablished = asList(crd.status?.conditions).some(
-    (condition) => valueAt(condition, 'type') === 'Established' && valueAt(condition, 'status') === 'True',
-  );
-  return { crd, names, established: wasEstablished || !conflict, conflict };
+  return { crd, names, established: conditionOf(crd, 'Established') === 'True' || !conflict, conflict };
 }
 
 /** Within a group a name goes to the CRD whose status has it already, or else to the first that asks. */

@@ -5,7 +5,7 @@ import { isJsonObject, type Json, type JsonObject, jsonEqual, valueAt } from '..
 import { immutableFieldCauses } from './builtin/immutable-fields.js';
 import { withEntries } from './fields/field-manager.js';
 import { setOfPaths } from './fields/field-set.js';
-import type { KubeObject } from './object.js';
+import { type KubeObject, parseApiVersion } from './object.js';
 import { asList, asObject, withFields } from './plain-data.js';
 import type { ResourceType, ScalePaths, Strategy } from './resource-type.js';
 import type { Schema } from './schema/schema.js';
@@ -106,12 +106,10 @@ type Names = Pick<ResourceType, 'apiVersion' | 'kind' | 'plural' | 'namespaced' 
 
 export function schemalessType(names: Names, atVersion: ResourceType['atVersion']): ResourceType {
   const { apiVersion, kind, custom } = names;
-  const slash = apiVersion.indexOf('/');
-  const { decode, encode, completeApplied } = codec(OPEN);
+  const open = codec(OPEN);
   return {
     ...names,
-    group: apiVersion.slice(0, Math.max(slash, 0)),
-    version: apiVersion.slice(slash + 1),
+    ...parseApiVersion(apiVersion),
     hasStatus: true,
     schemaless: true,
     schema: OPEN,
@@ -122,10 +120,9 @@ export function schemalessType(names: Names, atVersion: ResourceType['atVersion'
     },
     empty: { apiVersion, kind },
     atVersion,
-    decode,
-    encode,
-    completeApplied: custom ? completeApplied : decode,
+    ...open,
+    ...(!custom && { completeApplied: open.decode }),
     toStorage: (object, previous) => withFields(object, { apiVersion: previous?.apiVersion ?? apiVersion }),
-    fromStorage: (stored) => withFields(decode(stored), { apiVersion }),
+    fromStorage: (stored) => withFields(open.decode(stored), { apiVersion }),
   };
 }

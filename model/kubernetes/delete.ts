@@ -1,13 +1,12 @@
 // Source: kubernetes/apiserver v0.34.3, pkg/registry/generic/registry/store.go (Delete); kubernetes v1.34.3,
 // pkg/registry/core/namespace/storage/storage.go; apiextensions-apiserver pkg/registry/customresourcedefinition/etcd.go.
 import type { JsonObject } from '../../src/engine/json.js';
-import { groupKindOf, type KubeObject } from './object.js';
+import { CRD_KIND, groupKindOf, type KubeObject } from './object.js';
 import { asList, asObject, withPath } from './plain-data.js';
 import { causes, conflict, detailsOf, forbidden, invalid } from './status.js';
 import { isHeld, type Operation, persist, remove, withMetadata } from './store.js';
 import type { WriteResult } from './write.js';
 
-export const CRD_KIND = 'CustomResourceDefinition.apiextensions.k8s.io';
 export const CRD_FINALIZER = 'customresourcecleanup.apiextensions.k8s.io';
 const CRD_TERMINATING = {
   type: 'Terminating',

@@ -4,12 +4,8 @@ import { assign, initialTransition, setup } from 'xstate';
 import { valueAt } from '../../src/engine/json.js';
 import { type ApiResource, BUILTIN_RESOURCES } from './builtin/catalog.js';
 import { acceptNames, type NameConflict } from './crd-names.js';
-import type { KubeObject } from './object.js';
+import { type KubeObject, qualified } from './object.js';
 import { asList, compareText } from './plain-data.js';
-import { qualified } from './status.js';
-
-/** `legacy` applies when kubectl is older than 1.26, or the server older than 1.27. */
-export type DiscoveryOrder = 'aggregated' | 'legacy';
 
 export interface Resolution {
   /** Empty if the server has no such resource type; several only for a category such as `all`. */
@@ -31,8 +27,8 @@ function compareVersions(a: string, b: string): number {
   return differences.find(Boolean) ?? compareText(a, b);
 }
 
-/** Every resource at every served version, in discovery order. CRDs are given in the order of their creation. */
-export function discover(crds: readonly KubeObject[], order: DiscoveryOrder = 'aggregated'): ApiResource[] {
+/** Every resource at every served version, as aggregated discovery orders them. Give CRDs in order of creation. */
+export function discover(crds: readonly KubeObject[]): ApiResource[] {
   const custom = acceptNames(crds).flatMap(({ crd, names, established }) =>
     asList(crd.spec?.versions)
       .filter((version) => established && valueAt(version, 'served'))
@@ -43,11 +39,8 @@ export function discover(crds: readonly KubeObject[], order: DiscoveryOrder = 'a
         namespaced: crd.spec?.scope !== 'Cluster',
       })),
   );
-  const firstService = (group: string): string | undefined =>
-    custom.flatMap((resource) => (resource.group === group ? [`${resource.version}.${group}`] : [])).sort()[0];
-  const rank = ({ group }: ApiResource): string | undefined => (order === 'legacy' ? firstService(group) : group);
   custom.sort(
-    (a, b) => compareText(rank(a), rank(b)) || compareVersions(a.version, b.version) || compareText(a.plural, b.plural),
+    (a, b) => compareText(a.group, b.group) || compareVersions(a.version, b.version) || compareText(a.plural, b.plural),
   );
   return [...BUILTIN_RESOURCES, ...custom];
 }
@@ -137,8 +130,8 @@ export const nameLookupMachine = setup({
 });
 
 /** What `kubectl get QUERY` reaches on a cluster with these CRDs, given in the order of their creation. */
-export function resolveName(crds: readonly KubeObject[], query: string, order?: DiscoveryOrder): Resolution {
-  const lookup = { all: discover(crds, order), query, resources: [], warnings: [] };
+export function resolveName(crds: readonly KubeObject[], query: string): Resolution {
+  const lookup = { all: discover(crds), query, resources: [], warnings: [] };
   const { resources, warnings } = initialTransition(nameLookupMachine, lookup)[0].context;
   return { resources, warnings, conflicts: acceptNames(crds).flatMap(({ conflict }) => conflict ?? []) };
 }

@@ -1,21 +1,23 @@
 // What the cluster's own controllers do about deletions, as pure decisions. Source: kubernetes/kubernetes v1.34.3,
 // pkg/controller/garbagecollector/garbagecollector.go and pkg/controller/namespace/deletion;
 // apiextensions-apiserver v0.34.3, pkg/controller/finalizer/crd_finalizer.go.
-import { type JsonObject, jsonEqual, valueAt } from '../../src/engine/json.js';
-import { CRD_FINALIZER, CRD_KIND } from './delete.js';
+import { type JsonObject, jsonEqual } from '../../src/engine/json.js';
+import { CRD_FINALIZER } from './delete.js';
 import {
+  CRD_KIND,
   type GroupKind,
   groupKindOf,
   type KubeObject,
   keyOf,
+  kindDefinedBy,
   type ObjectKey,
   type OwnerReference,
   objectKey,
 } from './object.js';
 import { asList, asObject } from './plain-data.js';
-import { qualified } from './status.js';
 import type { WriteRequest } from './write.js';
 
+/** A write that one of these controllers wants to make. */
 export type Chore = { readonly key: ObjectKey; readonly write: Omit<WriteRequest, 'name' | 'namespace'> };
 
 /** The cluster as these controllers see it. */
@@ -23,7 +25,7 @@ export interface Inventory {
   get(key: ObjectKey): KubeObject | null;
   instancesOf(kind: GroupKind): readonly KubeObject[];
   contentsOf(namespace: string): readonly KubeObject[];
-  /** At least the objects that name this owner. */
+  /** The objects that name this owner. It may include others. */
   candidateDependents(owner: KubeObject): readonly KubeObject[];
   /** `undefined` for an owner that the collector can't look up, which keeps its dependents. */
   isNamespaced(reference: OwnerReference): boolean | undefined;
@@ -166,10 +168,6 @@ function emptyNamespace(inventory: Inventory, namespace: KubeObject): Chore[] {
   const messages = (list: readonly JsonObject[]): string[] => list.map(({ message }) => String(message));
   const shown = jsonEqual(messages(asList(namespace.status?.conditions).map(asObject)), messages(conditions));
   return shown ? [] : [patch(namespace, { status: { conditions } }, 'status')];
-}
-
-export function kindDefinedBy(crd: KubeObject): GroupKind {
-  return qualified(String(valueAt(crd.spec, 'names', 'kind')), String(crd.spec?.group));
 }
 
 /** The API server itself empties a CRD that is being deleted. */

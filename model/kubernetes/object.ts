@@ -1,4 +1,4 @@
-import type { Json, JsonObject } from '../../src/engine/json.js';
+import { type Json, type JsonObject, valueAt } from '../../src/engine/json.js';
 
 export type ManagedFieldsEntry = {
   readonly manager?: string;
@@ -48,6 +48,21 @@ export type KubeObject = {
 export type GroupKind = string;
 /** `Kind.group/namespace/name`. The namespace is empty for a cluster-scoped object. */
 export type ObjectKey = string;
+
+export const CRD_KIND = 'CustomResourceDefinition.apiextensions.k8s.io';
+
+/** `name.group`, or `name` alone in the core group. */
+export const qualified = (name: string, group: string): string => (group ? `${name}.${group}` : name);
+export const apiVersionOf = (group: string, version: string): string => (group ? `${group}/${version}` : version);
+
+export function parseApiVersion(apiVersion: string): { group: string; version: string } {
+  const slash = apiVersion.indexOf('/');
+  return { group: apiVersion.slice(0, Math.max(slash, 0)), version: apiVersion.slice(slash + 1) };
+}
+
+export function kindDefinedBy(crd: KubeObject): GroupKind {
+  return qualified(String(valueAt(crd.spec, 'names', 'kind')), String(crd.spec?.group));
+}
 
 export function groupKindOf({ apiVersion, kind }: { readonly apiVersion: string; readonly kind: string }): GroupKind {
   const slash = apiVersion.indexOf('/');

@@ -5,11 +5,11 @@ import { customResourceDefinition } from './builtin/custom-resource-definition.j
 import { deployment } from './builtin/deployment.js';
 import { customType, schemalessType } from './custom-type.js';
 import type { FieldSet } from './fields/field-set.js';
-import { type GroupKind, groupKindOf, type KubeObject } from './object.js';
+import { type GroupKind, groupKindOf, type KubeObject, parseApiVersion, qualified } from './object.js';
 import { asList, asObject } from './plain-data.js';
 import type { Schema } from './schema/schema.js';
 import type { NameRule } from './schema/validate-metadata.js';
-import { type Cause, qualified } from './status.js';
+import type { Cause } from './status.js';
 
 /** What a kind does on top of the generic store, in the terms of the server's own `rest` strategies. */
 export interface Strategy {
@@ -104,6 +104,17 @@ export function fallbackType(apiVersion: string, kind: string, namespaced: boole
     fallbackTypes.set(key, type);
   }
   return type;
+}
+
+/** The type from the kind's CRD if it has one, else the built-in type, else one with no schema. */
+export function typeFor(
+  crd: KubeObject | null | undefined,
+  apiVersion: string,
+  kind: string,
+  namespaced: boolean,
+): ResourceType {
+  if (crd) return resourceTypeOf(crd, parseApiVersion(apiVersion).version);
+  return builtinType(groupKindOf({ apiVersion, kind })) ?? fallbackType(apiVersion, kind, namespaced);
 }
 
 export function isClusterScoped(groupKind: GroupKind): boolean {

@@ -12,7 +12,7 @@ import { always, integer, struct, text } from './schema/go-types.js';
 import { badRequest, causes, invalid, type Refusal, serverError } from './status.js';
 import { withMetadata } from './store.js';
 
-/** What a write finds in the Scale of a custom resource that has no replicas. */
+/** The server's marker, in a Scale, for a custom resource whose replicas are not set. */
 const UNSET = -(2 ** 31);
 const REPLICAS = setOfPaths(['spec', 'replicas']);
 
@@ -48,7 +48,7 @@ export function managedScaleOf(paths: ScalePaths, object: KubeObject): KubeObjec
   return withEntries(scaleOf(paths, counted), sortEntries(entries));
 }
 
-/** Measured on kube-apiserver 1.34.3: an apply to a custom resource's scale fails unless it only shares the value. */
+/** Measured on kube-apiserver 1.34.3: an apply to a custom resource's scale fails if it changes the value. */
 export function unconvertibleScale(): Refusal {
   return serverError('request to convert CR to an invalid group/version: autoscaling/v1');
 }
@@ -70,7 +70,7 @@ function parentEntries(paths: ScalePaths, live: KubeObject, scaleEntries: Entrie
     const fields = stillHolds ? fieldsOf(entry) : difference(fieldsOf(entry), replicas);
     return fields ? [holding(entry, fields)] : [];
   });
-  // These lose their time. An updater's entry is never recognised under Scale's version, so it comes back twice.
+  // These lose their time. An updater's entry has Scale's apiVersion by now, so it is added as a new manager's.
   const returned = [...holders].map(({ time: _, ...entry }) =>
     holding({ ...entry, apiVersion: live.apiVersion }, replicas),
   );

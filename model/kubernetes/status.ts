@@ -1,11 +1,12 @@
 // Source: kubernetes/apimachinery v0.34.3, pkg/api/errors/errors.go and pkg/util/validation/field/errors.go.
 import type { Json, JsonObject } from '../../src/engine/json.js';
+import { qualified } from './object.js';
 import { goJson } from './plain-data.js';
 
 export type Cause = { readonly reason: string; readonly message: string; readonly field: string };
 export type Named = { readonly group: string; readonly plural: string; readonly kind: string };
 
-/** Thrown to end a request. Not an Error: refusals are routine under search, and stack traces are dear. */
+/** Thrown to end a request. It does not extend Error, because a search throws many and stack traces are slow. */
 export class Refusal {
   constructor(
     readonly code: number,
@@ -19,10 +20,6 @@ export class Refusal {
     const status = { kind: 'Status', apiVersion: 'v1', metadata: {}, status: 'Failure', message };
     return { ...status, ...(reason && { reason }), ...(details && { details }), code };
   }
-}
-
-export function qualified(name: string, group: string): string {
-  return group ? `${name}.${group}` : name;
 }
 
 export function detailsOf(type: Named, name: string): JsonObject {
@@ -53,6 +50,8 @@ export function alreadyExists(type: Named, name: string, terminating: boolean): 
   const message = `${terminating ? 'object is being deleted: ' : ''}${described(type, name)} already exists`;
   return new Refusal(409, 'AlreadyExists', message, detailsOf(type, name));
 }
+
+export const STALE = 'the object has been modified; please apply your changes to the latest version and try again';
 
 export function conflict(type: Named, name: string, why: string): Refusal {
   const message = `Operation cannot be fulfilled on ${described(type, name)}: ${why}`;

@@ -6,7 +6,7 @@ import type { KubeObject } from './object.js';
 import { asList, withFields } from './plain-data.js';
 import type { ResourceType } from './resource-type.js';
 import { finalizerCauses, metadataUpdateCauses, nameCauses, sharedMetadataCauses } from './schema/validate-metadata.js';
-import { type Cause, causes, conflict, invalid } from './status.js';
+import { type Cause, causes, conflict, invalid, STALE } from './status.js';
 import type { Stamps, WriteRequest, WriteResult } from './write.js';
 
 export interface Operation {
@@ -15,8 +15,6 @@ export interface Operation {
   readonly request: WriteRequest;
   readonly stamps: Stamps;
 }
-
-const STALE = 'the object has been modified; please apply your changes to the latest version and try again';
 
 export function withMetadata(object: KubeObject, fields: JsonObject): KubeObject {
   return withFields(object, { metadata: withFields(object.metadata, fields) });
@@ -41,6 +39,7 @@ export function remove({ stored, request }: Operation, body: JsonObject): WriteR
   return { code: 200, body, stored: request.dryRun ? stored : null, changed: !request.dryRun };
 }
 
+/** Whether a finalizer keeps the object from being removed. */
 export function isHeld(object: KubeObject): boolean {
   const heldNamespace =
     object.kind === 'Namespace' && object.apiVersion === 'v1' && asList(object.spec?.finalizers).length > 0;

@@ -11,7 +11,14 @@ import {
 } from '../kubernetes/cluster/server.js';
 import { storedKeys, storedObject, type WriteReply } from '../kubernetes/cluster/stored-object.js';
 import { isFrozen, SERVER } from '../kubernetes/cluster/watch-cache.js';
-import { displayKey, type GroupKind, type KubeObject, type ObjectKey, parseKey } from '../kubernetes/object.js';
+import {
+  displayKey,
+  type GroupKind,
+  type KubeObject,
+  type ObjectKey,
+  parseKey,
+  qualified,
+} from '../kubernetes/object.js';
 import type { Cluster, ControllerDefinition, ProcessDefinition, Settings, World } from './definition.js';
 import { type Actor, note, type WorldFact } from './facts.js';
 import { beginLasting, injected, isLasting } from './faults.js';
@@ -82,7 +89,7 @@ export class Client implements Cluster {
     const live = cached ? null : this.get(key);
     const object = cached ? this.getCached(key, project) : live && (project ? project(live) : (live as Json as Seen));
     if (object !== null) return object;
-    const resource = cached ? [kind, group].filter(Boolean).join('.') : resourceName(this, key);
+    const resource = cached ? qualified(kind, group) : resourceName(this, key);
     return fail({ code: 404, reason: 'NotFound', message: `${resource} "${name}" not found` });
   }
 
@@ -128,7 +135,7 @@ export class Client implements Cluster {
     this.note({ kind: 'log', ...this.who, level, message, error });
   }
 
-  /** A whole sentence on why this pass goes as it does, where the status will not say. */
+  /** Adds a sentence to the explanation of a finding on this object, for a cause that its status does not show. */
   cause(text: string): void {
     this.note({ kind: 'cause', object: this.key, text });
   }
@@ -149,9 +156,9 @@ export class Client implements Cluster {
     return storedObject(this.tx, key);
   }
 
-  /** Of a step's requests only the first can fail, so a step that makes several must treat their failures alike. */
+  /** A fault is injected only into a step's first request. So a step must handle all its requests' errors alike. */
   private fault<Way extends string>(ways: readonly Way[]): Way | undefined {
-    const way = this.requests++ === 0 && !this.process.builtIn ? injected(this, 'apiError', ways) : undefined;
+    const way = this.requests++ === 0 ? injected(this, 'apiError', ways) : undefined;
     if (way) this.note({ kind: 'story', ...this.who, level: 'fault', target: SERVER, text: way });
     return way;
   }

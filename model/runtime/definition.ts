@@ -53,11 +53,11 @@ export interface Watch {
   readonly kind: GroupKind;
   readonly runs?: (settings: Settings) => boolean;
   readonly passes: Predicate;
-  /** A field index: the watched objects that wake this one of the controller's own. */
+  /** A field index: the watched objects that `own` refers to. A change to one of them queues `own`. */
   readonly references?: (own: KubeObject, settings: Settings) => readonly ObjectKey[];
   /** Narrows `references`, given the cached own object and the watched one. */
   readonly wakes?: (own: KubeObject, watched: KubeObject, settings: Settings) => boolean;
-  /** Or a mapper, from the watched object to the keys to wake. It may list the process's cache. */
+  /** Instead of an index: maps the watched object to the keys to queue. It may list the process's cache. */
   readonly map?: (watched: KubeObject, cached: (kind: GroupKind) => readonly KubeObject[]) => readonly ObjectKey[];
 }
 
@@ -98,12 +98,10 @@ export interface ProcessDefinition {
   readonly startsInformersOnDemand?: boolean;
   /** The Deployment with which it starts and stops. */
   readonly deployment?: ObjectKey;
-  /** The error if its types can't hold the object, which stops its informer for the whole kind. */
+  /** The error if the object does not fit its Go type. One such object stops its informer for the whole kind. */
   undecodable?(object: KubeObject): string | undefined;
   /** How many versions of one object its informer can be behind, a stall aside. Default: any number. */
   readonly maxLag?: number;
-  /** Part of the cluster, such as a workload controller: never restarted, upgraded or faulty. */
-  readonly builtIn?: boolean;
   onStart?(cluster: Cluster, settings: Settings): void;
 }
 
@@ -127,7 +125,7 @@ export interface Model {
   crds?(flux: string): readonly KubeObject[];
   /** Its processes are users' own, which an upgrade of Flux leaves alone. */
   readonly isUsers?: boolean;
-  /** Whether nothing is meant to reconcile the object, so that it owes no Ready condition. */
+  /** Whether nothing is meant to reconcile the object, so that it is not required to become Ready. */
   isStatic?(object: KubeObject, cluster: ClusterView): boolean;
   /** Runs once, before the processes start. */
   boot?(cluster: Cluster): void;

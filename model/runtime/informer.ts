@@ -8,7 +8,7 @@ import type { Cluster, ControllerDefinition, ProcessDefinition, Settings, World 
 import { inScope, isSlicedAway } from './scope.js';
 import { activeControllers, activeWatches, settingsOf } from './settings.js';
 
-/** `loud` if a handler acts on it. A quiet event matters only to a read, so it needs no step of its own before one. */
+/** An event is `loud` if a handler acts on it. A quiet one only changes the cache, so a read can deliver it. */
 type WatchEvent = { readonly object: KubeObject | null; readonly loud: boolean };
 type InformerContext = { readonly cached: KubeObject | null; readonly pending: readonly WatchEvent[] };
 
@@ -145,7 +145,7 @@ function handle(
       for (const own of watch.references ? tx.list(prefix).map((entry) => entry.slice(prefix.length)) : []) {
         const wakes = (object: KubeObject): boolean =>
           watch.wakes?.(object, versions.at(-1) as KubeObject, settings) ?? true;
-        // Only the answer is read: a choice of version for each of many dependents would multiply.
+        // Read only whether it wakes. Choosing a cached version for each dependent would multiply the states.
         if (!watch.wakes || readCached(cluster, process.name, own, wakes).object) woken.add(own);
       }
     }
@@ -164,21 +164,16 @@ function referencesOf(controller: ControllerDefinition, object: KubeObject | nul
     : [];
 }
 
-export interface CachedRead<Seen> {
-  readonly object: Seen | null;
-  readonly stale: boolean;
-}
-
 /**
- * Reads the cache, which may or may not have taken in its quiet events by now. Versions that `project` does not tell
- * apart are one choice, taken at the oldest of them so that later reads keep all theirs.
+ * Reads the cache, which may have received any number of its pending quiet events: the search tries each. Versions
+ * that are equal after `project` count as one choice. The oldest is taken, so later reads can still see the others.
  */
 export function readCached<Seen extends Json = KubeObject>(
   { tx }: Cluster,
   process: string,
   key: ObjectKey,
   project: (object: KubeObject) => Seen = (object) => object as Json as Seen,
-): CachedRead<Seen> {
+): { object: Seen | null; stale: boolean } {
   const at = addressOf(process, key);
   const { cached, pending } = contextOf(tx, at);
   const loud = pending.findIndex((event) => event.loud);

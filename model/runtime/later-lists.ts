@@ -4,7 +4,7 @@ import type { ClusterView } from './definition.js';
 import { allows } from './faults.js';
 import { hasInformer, settingsOf } from './settings.js';
 
-/** Whether any process can still come to list the kind, with these faults left. If not, no one can see a server lag. */
+/** Whether a process may list the kind again, with these faults left. If not, a lagging server has no effect. */
 export function mayBeListedAgain({ tx, world }: ClusterView, kind: GroupKind, left: FaultBudgets): boolean {
   if (allows(left, 'restart')) return true;
   if (world.scenario.timeline.some(({ action }) => action.type === 'restart' || action.type === 'upgrade')) return true;

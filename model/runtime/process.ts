@@ -63,7 +63,7 @@ export function startProcess(cluster: Cluster, process: ProcessDefinition): void
   relist(cluster, process);
 }
 
-/** Kills the process with no grace, so that its work in hand, queues, caches and disk are lost. */
+/** Kills the process at once, so that its running reconciles, queues, caches and disk are lost. */
 export function restartProcess(
   cluster: Cluster,
   process: ProcessDefinition,
@@ -79,24 +79,22 @@ export function restartProcess(
   if (!down) startProcess(cluster, process);
 }
 
-/** The budget offers the faults that can strike at any moment. The others are injected where they take effect. */
+/** Offers a restart of each process while the budget lasts. Other faults are injected where they take effect. */
 export function faultBudget(_: string, world: World): Component {
-  const restarts = world.processes
-    .filter((process) => !process.builtIn)
-    .map(
-      (process): Step => ({
-        label: `restart ${process.name}`,
-        role: 'optional',
-        run: (tx) => {
-          const idle = tx.list(`informer ${process.name} `).length === 0;
-          if (!settingsOf(tx, process.name) || (idle && !process.onStart)) tx.refuse();
-          spend(tx, 'restart');
-          note(tx, { kind: 'story', level: 'fault', actor: process.name, text: 'is killed and starts again' });
-          restartProcess({ tx, world }, process);
-          forgetUnseenLag({ tx, world });
-        },
-      }),
-    );
+  const restarts = world.processes.map(
+    (process): Step => ({
+      label: `restart ${process.name}`,
+      role: 'optional',
+      run: (tx) => {
+        const idle = tx.list(`informer ${process.name} `).length === 0;
+        if (!settingsOf(tx, process.name) || (idle && !process.onStart)) tx.refuse();
+        spend(tx, 'restart');
+        note(tx, { kind: 'story', level: 'fault', actor: process.name, text: 'is killed and starts again' });
+        restartProcess({ tx, world }, process);
+        forgetUnseenLag({ tx, world });
+      },
+    }),
+  );
   return {
     machine: budgetMachine,
     input: world.scenario.faults,

@@ -3,7 +3,7 @@ import { type ObjectKey, parseKey } from '../kubernetes/object.js';
 import { writeCell } from './cell.js';
 import type { ClusterView } from './definition.js';
 
-/** Has the controllers reconcile these objects alone. Others are still stored and applied. */
+/** Makes the controllers reconcile only these objects. Others are still stored and applied. */
 export function restrictTo(tx: Transaction, keys: Iterable<ObjectKey>): void {
   writeCell(tx, 'slice on', true);
   for (const key of keys) writeCell(tx, `slice ${key}`, true);

@@ -18,7 +18,7 @@ function requeue(failures: number, result: PassResult, { base, cap, first = base
   if (result.error === undefined && result.after) return { failures: 0, next: result.after };
   if (result.error === undefined && !result.requeue) return { failures: 0 };
   const next = Math.min(result.error === undefined && failures === 0 ? first : base * 2 ** failures, cap);
-  // Past the cap a higher count changes nothing, and no loop would close.
+  // The count stops at the cap. If it grew for ever, no state would repeat and the search would find no loop.
   return { failures: next < cap ? failures + 1 : failures, next };
 }
 

@@ -9,7 +9,7 @@ import { type Requeue, workQueue } from './work-queue.js';
 
 const START_PRIORITY = 30;
 
-/** A key of one controller. The number of Flux's workers is not modelled: a limit only removes orders. */
+/** One key in one controller. Flux's limit on workers is not modelled, as it only removes orders of events. */
 interface Seat {
   readonly name: string;
   readonly world: World;
@@ -37,7 +37,7 @@ export function queue(name: string, world: World): Component {
   return {
     machine: workQueue,
     offers: ({ value }) => (value === 'queued' ? [start] : []),
-    // When a failing object recovers depends on when its next retry is due, so retries never drift.
+    // The time of the next retry decides when a failing object recovers, so the search keeps it exact.
     isPunctual: ({ context }) => context.failures !== 0,
   };
 }
@@ -56,7 +56,7 @@ export function worker(name: string, world: World): Component {
   };
   return {
     machine: seat.controller.machine,
-    offers: () => (isPossible(world, 'slowCall') && !seat.process.builtIn ? [slowDown] : []),
+    offers: () => (isPossible(world, 'slowCall') ? [slowDown] : []),
     scope: (tx) => (isLasting(tx, world, 'slowCall', name) ? tx.refuse() : clientOf(seat, tx)),
     route: (event, tx) => {
       const client = clientOf(seat, tx);

@@ -1,7 +1,7 @@
 import { withCondition } from '../flux/common/conditions.js';
-import { CRD_KIND, store } from '../kubernetes/cluster/server.js';
+import { store } from '../kubernetes/cluster/server.js';
 import { storedObject } from '../kubernetes/cluster/stored-object.js';
-import { type KubeObject, keyOf, type ObjectKey, objectKey, parseKey } from '../kubernetes/object.js';
+import { CRD_KIND, type KubeObject, keyOf, type ObjectKey, objectKey, parseKey } from '../kubernetes/object.js';
 import type { Cluster } from '../runtime/definition.js';
 import type { Scenario } from './scenario.js';
 

@@ -1,7 +1,7 @@
-import { CRD_KIND, installedCrds } from '../kubernetes/cluster/server.js';
+import { installedCrds } from '../kubernetes/cluster/server.js';
 import { storedKeys, storedObject } from '../kubernetes/cluster/stored-object.js';
 import { resolveName } from '../kubernetes/discovery.js';
-import { objectKey } from '../kubernetes/object.js';
+import { CRD_KIND, objectKey } from '../kubernetes/object.js';
 import { readCell, writeCell } from '../runtime/cell.js';
 import type { Cluster } from '../runtime/definition.js';
 import { type FactOf, note } from '../runtime/facts.js';

@@ -100,7 +100,7 @@ export function perform(cluster: Cluster, action: Action): WriteReply | undefine
       writeCell(tx, RELEASE, action.flux);
       for (const process of world.processes) {
         const isFlux = world.models.some((model) => model.processes?.includes(process) && !model.isUsers);
-        if (isFlux && !process.builtIn) restartProcess(cluster, process, action);
+        if (isFlux) restartProcess(cluster, process, action);
       }
       break;
     case 'stall':

@@ -122,7 +122,7 @@ const isPatchStage = (node: AnyStateNode): boolean => 'patchingConditions' in no
 const hasStates = (node: AnyStateNode | undefined): node is AnyStateNode => Object.keys(node?.states ?? {}).length > 0;
 
 export function statechartsPage(): string {
-  const processes = MODELS.flatMap((model) => model.processes ?? []).filter(({ builtIn }) => !builtIn);
+  const processes = MODELS.flatMap((model) => model.processes ?? []);
   const shared = processes[0]?.controllers[0]?.machine.root as AnyStateNode;
   const kinds = processes.flatMap(({ name, controllers }) => [
     `## ${name}\n`,

@@ -1,6 +1,5 @@
 import { RELEASES } from '../../model/flux/releases.js';
-import { CRD_KIND } from '../../model/kubernetes/cluster/server.js';
-import { type GroupKind, groupKindOf, type KubeObject, keyOf, type ObjectKey } from '../../model/kubernetes/object.js';
+import { CRD_KIND, groupKindOf, keyOf, kindDefinedBy, type ObjectKey } from '../../model/kubernetes/object.js';
 import type { Model, Settings, World } from '../../model/runtime/definition.js';
 import { BUDGET } from '../../model/runtime/faults.js';
 import { startProcess } from '../../model/runtime/process.js';
@@ -12,9 +11,8 @@ import type { Scenario, TimelineStep } from '../../model/world/scenario.js';
 import { Timelines } from '../../model/world/timeline.js';
 import { propertiesSwitchedOn } from '../../properties/catalogue.js';
 import { ModelMistake } from '../engine/errors.js';
-import { valueAt } from '../engine/json.js';
 import type { Boot, Component, Fact, Property, System, Transaction } from '../engine/system.js';
-import { appliedManifests, remoteManifests } from '../scenario/scenario-manifests.js';
+import { allManifests } from '../scenario/scenario-manifests.js';
 
 /** What users' code adds to a scenario. */
 export interface Extension {
@@ -33,25 +31,21 @@ export interface BootOptions {
   readonly slice?: Iterable<ObjectKey>;
 }
 
-const definedKind = ({ spec }: KubeObject): GroupKind => `${valueAt(spec, 'names', 'kind')}.${spec?.group}`;
-
 function worldOf(scenario: Scenario, models: readonly Model[]): World {
-  const manifests = [...appliedManifests(scenario), ...remoteManifests(scenario)];
+  const manifests = allManifests(scenario);
   const releases = [RELEASES.at(-1)?.flux ?? scenario.flux, scenario.flux];
   const installed = new Map(
     releases
       .flatMap((flux) => models.flatMap((model) => model.crds?.(flux) ?? []))
-      .map((crd) => [definedKind(crd), crd]),
+      .map((crd) => [kindDefinedBy(crd), crd]),
   );
   for (const constant of [...manifests, ...installed.values()]) Object.freeze(constant);
   const definitions = [...profileObjects(scenario), ...manifests].filter(
     (manifest) => groupKindOf(manifest) === CRD_KIND,
   );
-  const awaited = new Map(definitions.map((crd) => [definedKind(crd), keyOf(crd)]));
+  const awaited = new Map(definitions.map((crd) => [kindDefinedBy(crd), keyOf(crd)]));
   const processes = models.flatMap((model) => model.processes ?? []);
-  const reconciled = processes.flatMap(({ controllers, builtIn }) =>
-    builtIn ? [] : controllers.map(({ kind }) => kind),
-  );
+  const reconciled = processes.flatMap(({ controllers }) => controllers.map(({ kind }) => kind));
   const settings = new Map<string, Settings | undefined>();
   const settingsOf: World['settingsOf'] = (process, flux) => {
     const key = `${process.name} ${flux}`;

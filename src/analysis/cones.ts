@@ -1,7 +1,6 @@
 import { INTENT } from '../../model/kubernetes/cluster/facets.js';
-import { CRD_KIND } from '../../model/kubernetes/cluster/server.js';
 import { objectAddress } from '../../model/kubernetes/cluster/stored-object.js';
-import { type ObjectKey, parseKey } from '../../model/kubernetes/object.js';
+import { CRD_KIND, type ObjectKey, parseKey } from '../../model/kubernetes/object.js';
 import type { World } from '../../model/runtime/definition.js';
 import { isFact } from '../../model/runtime/facts.js';
 import { keyReconciledAt } from '../../model/runtime/worker.js';

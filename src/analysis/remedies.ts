@@ -165,9 +165,7 @@ class Trial {
   upgrade(): Remedy[] {
     const { scenario, world } = this.system;
     const isFlux = (actor: string): boolean =>
-      world.models.some(
-        (model) => !model.isUsers && model.processes?.some(({ name, builtIn }) => name === actor && !builtIn),
-      );
+      world.models.some((model) => !model.isUsers && model.processes?.some(({ name }) => name === actor));
     const busy = new Set(
       factsIn(this.stuck.instants, 'result')
         .map(({ actor }) => actor)

@@ -146,8 +146,8 @@ export function treatmentsFor(entry: ClusterCase, world: World): Treatment[] {
   const { remedies, blamesApplier } = settingsOfProperty(root.property.name) ?? FOR_OWN_PROPERTIES;
   const isManagersFault = !isReconciled || blamesApplier;
   const agent = (isManagersFault && manager) || subject;
-  const process = world.processes.find(
-    ({ controllers, builtIn }) => !builtIn && controllers.some(({ kind }) => kind === parseKey(agent).groupKind),
+  const process = world.processes.find(({ controllers }) =>
+    controllers.some(({ kind }) => kind === parseKey(agent).groupKind),
   );
   const treatments = throughFlux(agent, world, lastReleaseIn(entry, world));
   if (process) {

@@ -15,7 +15,7 @@ import type { Extension } from '../analysis/cluster-system.js';
 import type { Analysis, AnalysisOptions, RunMode } from '../analysis/options.js';
 import { ModelMistake } from '../engine/errors.js';
 import type { Extensions } from '../scenario/names.js';
-import { appliedManifests, remoteManifests } from '../scenario/scenario-manifests.js';
+import { allManifests, appliedManifests } from '../scenario/scenario-manifests.js';
 import { loadModule } from './load-module.js';
 
 /** What a user has defined for one scenario. */
@@ -101,7 +101,7 @@ export function usesFlux(scenario: Scenario, code: Code): boolean {
 
 export function extensionOf(scenario: Scenario, code: Code): Extension | undefined {
   if (Object.values(code).flat().length === 0) return undefined;
-  const kinds = new KindNames([...appliedManifests(scenario), ...remoteManifests(scenario)], declaredIn(code));
+  const kinds = new KindNames(allManifests(scenario), declaredIn(code));
   const { model, properties } = monitored(
     code.properties.filter(({ name }) => scenario.properties[name] !== false),
     kinds,

@@ -6,7 +6,7 @@ import { MODELS } from '../../model/world/models.js';
 import type { Scenario } from '../../model/world/scenario.js';
 import { behaviourKey } from '../analysis/behaviour-key.js';
 import { valueAt } from '../engine/json.js';
-import { appliedManifests, remoteManifests } from '../scenario/scenario-manifests.js';
+import { allManifests } from '../scenario/scenario-manifests.js';
 import type { Job } from './run-subject.js';
 
 /**
@@ -34,7 +34,7 @@ export function onEveryRelease(job: Job): Job[] {
 
 /** A release that lacks one of the scenario's kinds fails for that alone, which says nothing about the scenario. */
 function applicableReleases(scenario: Scenario): { releases: string[]; notes: string[] } {
-  const needed = manifestsOf(scenario).filter((manifest) => isSupported(scenario.flux, manifest));
+  const needed = allManifests(scenario).filter((manifest) => isSupported(scenario.flux, manifest));
   const lackedBy = (flux: string): KubeObject | undefined => needed.find((manifest) => !isSupported(flux, manifest));
   const all = RELEASES.map(({ flux }) => flux);
   const releases = all.filter((flux) => !lackedBy(flux));
@@ -45,17 +45,13 @@ function applicableReleases(scenario: Scenario): { releases: string[]; notes: st
   return { releases, notes };
 }
 
-function manifestsOf(scenario: Scenario): KubeObject[] {
-  return [...appliedManifests(scenario), ...remoteManifests(scenario)];
-}
-
 function releaseKey(scenario: Scenario): string {
   // A user's controller may make any kind, and kubectl looks a name up among all of them.
   if (scenario.modules?.length || scenario.timeline.some(({ action }) => action.type === 'kubectlGet')) {
     return behaviourKey(scenario, scenario.flux);
   }
   const kinds = new Set(
-    manifestsOf(scenario).flatMap((each) => [each.kind, fluxKindOf(each)?.creates?.kind ?? each.kind]),
+    allManifests(scenario).flatMap((each) => [each.kind, fluxKindOf(each)?.creates?.kind ?? each.kind]),
   );
   const controllers = new Set([...kinds].flatMap((kind) => (isFluxKind(kind) ? [FLUX_KINDS[kind].controller] : [])));
   const crds = MODELS.flatMap((model) => model.crds?.(scenario.flux) ?? []).filter(({ spec }) =>

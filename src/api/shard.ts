@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import type { ShardInfo } from '../report/merge.js';
+import type { ShardInfo } from '../report/report.js';
 import { hideSecrets } from '../secrets/places.js';
 import type { Job, Share } from './run-subject.js';
 

@@ -40,7 +40,7 @@ export function checkOutputs(outputs: readonly (string | undefined)[], inputs: I
       const objection = existing?.isFile() && objectionTo(file, path, existing, inputs);
       if (objection) throw new InputError(`${objection}, so it is not overwritten; choose another name`, { file });
     } catch (error) {
-      throw error instanceof InputError ? error : fileError(error, existing ? file : dirname(file));
+      throw fileError(error, existing ? file : dirname(file));
     }
   }
 }

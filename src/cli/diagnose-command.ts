@@ -21,6 +21,7 @@ export function addDiagnoseCommand(program: Command): void {
   withReportOptions(command).action(async (files: string[], options: Options) => {
     const { readText } = await import('../scenario/read-text.js');
     const { investigate } = await import('../api/diagnose.js');
+    const { reportOf } = await import('../report/merge.js');
     const { deliver, tell, writeScenario } = await import('./output.js');
     const { checkOutputs } = await import('./check-outputs.js');
     checkOutputs([options.output, options.save], { files });
@@ -30,7 +31,7 @@ export function addDiagnoseCommand(program: Command): void {
     }));
     const name = documents.map(({ file }) => basename(file)).join(', ');
     const { result, scenario } = investigate(documents, { ...options, name });
-    process.exitCode = await deliver({ apiVersion: 'stuckcheck/v1', kind: 'Report', results: [result] }, options);
+    process.exitCode = await deliver(reportOf([result]), options);
     if (options.save === undefined) return;
     if (scenario) await writeScenario(options.save, scenario);
     else tell('Nothing was saved: there is no case to reconstruct.');

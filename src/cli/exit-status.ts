@@ -4,7 +4,7 @@ export const EXIT = { ok: 0, violated: 1, badInput: 2, inconclusive: 3, internal
 
 export function exitStatus({ results }: Report, allowInconclusive = false): number {
   if (results.some(fails)) return EXIT.violated;
-  // Known findings excuse themselves, not a search that stopped before it could find others.
+  // A search that stopped early is undecided even if its findings are all known: it may have missed others.
   const undecided = results.some(
     ({ verdict, complete }) => verdict === 'inconclusive' || (verdict === 'violated' && !complete),
   );

@@ -48,7 +48,7 @@ test('no order of events, and no fault, leaks a route', async () => {
 }, 60_000);
 `;
 
-/** Writes over nothing. Gives what to tell the user. */
+/** Never overwrites a file. Returns the message for the user. */
 export function writeExample(folder: string): string {
   const [design, test] = [join(folder, 'design.ts'), join(folder, 'design.test.ts')];
   try {
@@ -58,7 +58,6 @@ export function writeExample(folder: string): string {
     writeFileSync(design, DESIGN, { flag: 'wx' });
     writeFileSync(test, TEST, { flag: 'wx' });
   } catch (error) {
-    if (error instanceof InputError) throw error;
     const isFile = (error as NodeJS.ErrnoException).code === 'EEXIST';
     throw isFile ? new InputError('is a file, not a folder', { file: folder }) : fileError(error, folder);
   }

@@ -11,7 +11,7 @@ import { addServeCommand } from './serve-command.js';
 const EPILOGUE = `
 Exit status: 2 bad input; 1 a finding that is not known, or a failed expect; 3 inconclusive; else 0.`;
 
-/** A command's file only declares it. Its action imports what it needs, so that no command pays for another. */
+/** A command's file only declares it. Its action imports what it needs, so that start-up stays quick. */
 export function createProgram(): Command {
   const program = new Command('stuckcheck')
     .description(manifest.description)

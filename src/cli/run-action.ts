@@ -6,7 +6,7 @@ import type { Pool } from '../api/pool.js';
 import { type RunContext, type RunObserver, runJobs } from '../api/run.js';
 import { readPath } from '../api/run-paths.js';
 import { isModule, type Job, type Outcome, type Subject, scenarioSubject } from '../api/run-subject.js';
-import { isInFile, reportOf, type ShardReport, withFile } from '../report/merge.js';
+import { isInFile, reportOf, withFile } from '../report/merge.js';
 import type { Finding } from '../report/report.js';
 import { styleFor } from '../report/terminal.js';
 import { TextStream } from '../report/text-stream.js';
@@ -16,15 +16,14 @@ import { deliver, tell, writeScenario } from './output.js';
 import { ProgressLine } from './progress-line.js';
 import type { RunOptions } from './run-command.js';
 
-interface Run {
-  readonly mode: RunMode;
-  readonly options: RunOptions;
-  readonly pool: Pool;
-}
-
 /** Does what `check`, `replay` and `fuzz` ask, and gives the exit status. */
-export async function runPaths(paths: readonly string[], { mode, options, pool }: Run): Promise<number> {
-  const all = await jobsFor(paths, { mode, options, pool });
+export async function runPaths(
+  paths: readonly string[],
+  mode: RunMode,
+  options: RunOptions,
+  pool: Pool,
+): Promise<number> {
+  const all = await jobsFor(paths, mode, options, pool);
   if (options.output ?? options.save) checkOutputs([options.output, options.save], await inputsOf(all));
   const { jobs, info } = options.shard
     ? (await import('../api/shard.js')).takeShard(all, options.shard)
@@ -39,15 +38,11 @@ export async function runPaths(paths: readonly string[], { mode, options, pool }
   const signal = pool.interruptible ? interruption() : undefined;
   const observer = observe(jobs.length, progress, stream);
   const outcomes = await runJobs(jobs, { pool, signal, observer }).finally(() => progress.clear());
-  // A job gives one result for each release that it stands for.
+  // With `--flux all`, one job can cover several releases, and gives a result for each.
   const subjects = jobs.flatMap(({ subject, sweep }) => (sweep?.releases ?? [subject.flux]).map(() => subject));
-  const results = outcomes.map(({ result }, at) =>
-    withFile(
-      result,
-      filesOf(subjects[at] as Subject).find((file) => isInFile({ file, line: 1 })),
-    ),
-  );
-  const report: ShardReport = { ...reportOf(results), ...(info && { shard: info }) };
+  const files = subjects.map((subject) => filesOf(subject).find((file) => isInFile({ file, line: 1 })));
+  const results = outcomes.map(({ result }, at) => withFile(result, files[at]));
+  const report = { ...reportOf(results), shard: info };
   const allowInconclusive = options.allowInconclusive && !signal?.aborted;
   stream?.end(report);
   const status = stream
@@ -57,15 +52,12 @@ export async function runPaths(paths: readonly string[], { mode, options, pool }
   return status;
 }
 
-async function jobsFor(paths: readonly string[], { mode, options, pool }: Run): Promise<Job[]> {
+async function jobsFor(paths: readonly string[], mode: RunMode, options: RunOptions, pool: Pool): Promise<Job[]> {
   const { flux, set, faults, base, maxStates, timeout, reduce, runs, remedies } = options;
   const seed = options.seed ?? (mode === 'fuzz' ? Math.floor(Math.random() * 2 ** 31) : undefined);
   const subjects: Subject[] = [];
-  for (const path of paths) {
-    subjects.push(
-      ...(await readPath(path, { flux: flux === 'all' ? undefined : flux, set, faults, base, timeout }, pool)),
-    );
-  }
+  const overrides = { flux: flux === 'all' ? undefined : flux, set, faults, base, timeout };
+  for (const path of paths) subjects.push(...(await readPath(path, overrides, pool)));
   const limits = { maxStates, timeout, reduce, seed, runs, remedies };
   const jobs = subjects.map((subject) => ({ subject, mode, limits }));
   return flux === 'all' ? jobs.flatMap((await import('../api/run-sweep.js')).onEveryRelease) : jobs;
@@ -131,7 +123,7 @@ async function saveFinding(
     return tell(`There is no finding that a scenario can reproduce, so ${file} is not written.`);
   const saved = await writeScenario(file, chosen.reproduction);
   if (context.signal?.aborted || isDeepStrictEqual(saved, chosen.reproduction)) return;
-  // A user's controller, or a validation rule, can depend on the very value that had to be left out.
+  // The finding may depend on a secret value that was replaced, so check that the saved file still gives it.
   const job: Job = { subject: scenarioSubject(saved), mode: 'replay', limits: { remedies: false, timeout } };
   const [replayed] = await runJobs([job], context).catch(() => []);
   const isFound = ({ property }: Finding): boolean => property === chosen.result.findings[0]?.property;

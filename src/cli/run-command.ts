@@ -46,6 +46,6 @@ export function addRunCommand(program: Command, mode: RunMode): void {
     const workers = options.workers ?? Math.min(availableParallelism(), MOST_DEFAULT_WORKERS);
     const pool = openPool(workers, !paths.every(isModule));
     const { runPaths } = await import('./run-action.js');
-    process.exitCode = await runPaths(paths, { mode, options, pool });
+    process.exitCode = await runPaths(paths, mode, options, pool);
   });
 }

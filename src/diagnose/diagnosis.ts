@@ -1,7 +1,7 @@
 import type { Release } from '../../model/flux/releases.js';
 import { displayKey, type ObjectKey } from '../../model/kubernetes/object.js';
 import type { Scenario } from '../../model/world/scenario.js';
-import type { DiagnosedCase, Result, Verdict } from '../report/report.js';
+import type { DiagnosedCase, Result } from '../report/report.js';
 import { InputError } from '../scenario/input-error.js';
 import { withoutSecrets } from '../secrets/placeholders.js';
 import { installedRelease, plausibleReleases } from './conclude/candidate-releases.js';
@@ -107,7 +107,7 @@ const keysOf = ({ key, affected = [], alike = [] }: Symptom): ObjectKey[] => [ke
 
 const NO_STATUS = 'Nothing here shows how any Flux object stands. Add the output of: flux get all --all-namespaces';
 
-function verdictOf(cases: readonly DiagnosedCase[]): Verdict {
+function verdictOf(cases: readonly DiagnosedCase[]): Result['verdict'] {
   if (cases.some(({ outcome }) => outcome === 'stuck')) return 'violated';
   return cases.some(({ outcome }) => outcome === 'undecided') ? 'inconclusive' : 'holds';
 }

@@ -1,3 +1,4 @@
+import { groupBy } from '../engine/collections.js';
 import type { Finding, Result } from './report.js';
 
 /** The result of a run that found nothing because it never started. */
@@ -23,13 +24,13 @@ export function cutShort(result: Result, why: string): Result {
   return mergeResults(result, { ...unstarted(result), notes: [why] });
 }
 
-/** Shares can differ in the orders that they leave out, and each that is left out lengthens the description. */
+/** The bounds of the part that skipped the most orders of events. That part has the longest `orders` text. */
 function narrowestBounds(parts: readonly Result[]): Result['bounds'] {
   const all = parts.map(({ bounds }) => bounds).reverse();
   return Object.assign({}, ...all.sort((a, b) => String(a.orders).length - String(b.orders).length));
 }
 
-/** One result from those of a scenario's shares, given in order. */
+/** Joins the results of the parts into which one scenario's work was split, given in order. */
 export function mergeResults(first: Result, ...others: readonly Result[]): Result {
   if (others.length === 0) return first;
   const parts = [first, ...others];
@@ -63,14 +64,17 @@ export function mergeResults(first: Result, ...others: readonly Result[]): Resul
 /** One finding per property and root cause, as in a single run. */
 function mergeFindings(parts: readonly Result[]): Finding[] {
   const keyOf = ({ property, object }: Finding): string => `${property} ${object}`;
-  const merged = new Map<string, Finding>();
-  for (const finding of parts.flatMap((part) => part.findings)) {
-    const earlier = merged.get(keyOf(finding));
-    merged.set(keyOf(finding), earlier ? { ...earlier, affects: union([earlier.affects, finding.affects]) } : finding);
-  }
-  // A finding about no object and with no run says that something never happened.
+  const groups = groupBy(
+    parts.flatMap((part) => part.findings),
+    keyOf,
+  );
+  const merged = [...groups.values()].map((same) => ({
+    ...same[0],
+    affects: union(same.map(({ affects }) => affects)),
+  }));
+  // A finding with no object and no trace says that something never happened, so every part must report it.
   const isAbsence = ({ object, trace }: Finding): boolean => object === parts[0]?.name && trace.prefix.length === 0;
-  return [...merged.values()].filter(
+  return merged.filter(
     (finding) => !isAbsence(finding) || parts.every((part) => part.findings.map(keyOf).includes(keyOf(finding))),
   );
 }
@@ -78,18 +82,11 @@ function mergeFindings(parts: readonly Result[]): Finding[] {
 const UNJUDGED = 'nothing to judge for ';
 export const GONE = ' no longer occurs';
 
-/** That something did not happen is true of the whole only if every part says so. */
+/** A note that something did not happen is kept only if every part has it. */
 function mergeNotes(parts: readonly Result[]): string[] {
   const lists = parts.map(({ notes }) => notes);
-  const unjudged = common(
-    lists.map(
-      (notes) =>
-        notes
-          .find((note) => note.startsWith(UNJUDGED))
-          ?.slice(UNJUDGED.length)
-          .split(', ') ?? [],
-    ),
-  );
+  const unjudgedIn = (note = ''): string[] => (note ? note.slice(UNJUDGED.length).split(', ') : []);
+  const unjudged = common(lists.map((notes) => unjudgedIn(notes.find((note) => note.startsWith(UNJUDGED)))));
   return [
     ...union(lists).filter((note) => !note.startsWith(UNJUDGED) && !note.endsWith(GONE)),
     ...(unjudged.length > 0 ? [UNJUDGED + unjudged.join(', ')] : []),

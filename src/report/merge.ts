@@ -1,26 +1,12 @@
 import { extname } from 'node:path';
+import { groupBy } from '../engine/collections.js';
 import { InputError } from '../scenario/input-error.js';
 import { cutShort, mergeResults, unstarted } from './merge-results.js';
 import type { Finding, Report, Result } from './report.js';
 
-/** What a shard's report says of the whole run, so that the shards can be joined and a missing one noticed. */
-export interface ShardInfo {
-  /** Counted from 1. */
-  readonly index: number;
-  readonly count: number;
-  /** The same in all shards of one run. */
-  readonly run: string;
-  /** Every result of the whole run, in order, with the shards that have a part in it. */
-  readonly plan: readonly (Pick<Result, 'name' | 'mode' | 'flux'> & { readonly shards: readonly number[] })[];
-}
-
-export interface ShardReport extends Report {
-  readonly shard?: ShardInfo | undefined;
-}
-
 export interface ReportFile {
   readonly file: string;
-  readonly report: ShardReport;
+  readonly report: Report;
 }
 
 export function reportOf(results: readonly Result[]): Report {
@@ -40,11 +26,7 @@ export function withFile(result: Result, file: string | undefined): Result {
 
 /** Joins the shards of each run, in whatever order they are given. Reports of whole runs are kept as they are. */
 export function mergeReports(files: readonly ReportFile[]): Report {
-  const runs = new Map<string | ReportFile, ReportFile[]>();
-  for (const file of files) {
-    const key = file.report.shard?.run ?? file;
-    runs.set(key, [...(runs.get(key) ?? []), file]);
-  }
+  const runs = groupBy(files, (file) => file.report.shard?.run ?? file);
   return reportOf([...runs.values()].flatMap(mergeRun));
 }
 

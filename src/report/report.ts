@@ -1,143 +1,167 @@
+// The JSON report. Its schema gives the types, and checks the reports that `merge` reads.
+import * as z from 'zod';
 import type { Json } from '../engine/json.js';
 
-export type Mode = 'check' | 'replay' | 'fuzz' | 'diagnose';
-export type Verdict = 'holds' | 'violated' | 'inconclusive';
+const object = <Shape extends z.ZodRawShape>(shape: Shape) => z.object(shape).readonly();
+const list = <Item extends z.ZodType>(item: Item) => z.array(item).readonly();
+
+const texts = list(z.string());
+const json = z.custom<Json>();
+const location = object({ file: z.string(), line: z.number() });
+
+const step = object({
+  /** Since the start of the run, as a duration. */
+  time: z.string(),
+  /** Stable: the same step has the same label in every run. */
+  label: z.string(),
+  /** Who acts: `user`, a controller, a remote, `api-server`. */
+  actor: z.string(),
+  /** Whom it calls, if anybody. */
+  target: z.string().optional(),
+  /** The object that the step is about. */
+  object: z.string().optional(),
+  text: z.string(),
+  /** `detail` marks the steps that a short timeline leaves out. */
+  kind: z.enum(['action', 'fault', 'event', 'error', 'detail']),
+  /** The step read from a cache that was behind the server. */
+  stale: z.boolean().optional(),
+  /** The step stands for `count` like it, `every` apart. Without `count` it repeats for ever. */
+  repeats: object({ count: z.number().optional(), every: z.string().optional() }).optional(),
+  /** The line of a user's own reconciler that made the call. */
+  location: location.optional(),
+  /** What a write changed, and each manager's fields afterwards. */
+  changes: list(
+    object({
+      object: z.string(),
+      fields: list(object({ path: z.string(), before: json.optional(), after: json.optional() })),
+      owners: z.record(z.string(), texts).readonly(),
+    }),
+  ).optional(),
+  /** The object's place in its work queue afterwards. */
+  queue: object({ failures: z.number(), next: z.string().optional() }).optional(),
+  token: object({ name: z.string(), event: z.enum(['issued', 'stale', 'expired', 'used', 'refused']) }).optional(),
+});
+
+const remedy = object({
+  action: z.string(),
+  outcome: z.enum(['cures', 'sometimes', 'temporary', 'no-effect', 'inconclusive']),
+  command: z.string(),
+  /** For `upgrade`: the first release that cures. */
+  to: z.string().optional(),
+  /** What the remedy costs. */
+  warning: z.string().optional(),
+});
+
+const finding = object({
+  property: z.string(),
+  object: z.string(),
+  affects: texts,
+  explanation: z.string(),
+  assumes: texts,
+  known: z.boolean(),
+  /** `always`: it happens in every run that was explored. Absent where that was not determined. */
+  occurs: z.enum(['always', 'in-some-orders']).optional(),
+  location: location.optional(),
+  remedies: list(remedy),
+  trace: object({ actions: list(step), prefix: list(step), loop: list(step) }),
+});
+
+const failedExpectation = object({ time: z.string(), message: z.string(), location: location.optional() });
+const quote = object({ file: z.string(), line: z.number(), text: z.string() });
+const candidate = object({
+  object: z.string(),
+  cause: z.string(),
+  flux: z.string(),
+  outcome: z.enum(['stuck', 'recovers']),
+});
+
+const diagnosedCase = object({
+  /** The root cause, as far as it is known. */
+  object: z.string(),
+  affects: texts,
+  outcome: z.enum(['stuck', 'recovers', 'recovered', 'harmless', 'undecided']),
+  summary: z.string(),
+  /** For `recovers`: the longest wait, as a duration. */
+  within: z.string().optional(),
+  evidence: list(quote),
+  /** The likeliest first. Empty if nothing that was tried reproduces the evidence. */
+  candidates: list(candidate),
+  /** The commands whose output would decide between the candidates, or show more. */
+  next: texts,
+});
+
+const diagnosis = object({
+  cases: list(diagnosedCase),
+  /** The objects in the evidence that show nothing wrong. */
+  healthy: texts,
+});
+
+const identity = {
+  name: z.string(),
+  mode: z.enum(['check', 'replay', 'fuzz', 'diagnose']),
+  /** Null for a system without Flux. */
+  flux: z.string().nullable(),
+};
+
+const result = object({
+  ...identity,
+  /** The input, if a finding or a failed expectation has no file of its own. */
+  file: z.string().optional(),
+  verdict: z.enum(['holds', 'violated', 'inconclusive']),
+  complete: z.boolean(),
+  /** What the verdict covers, each bound in a sentence or a number. */
+  bounds: z.record(z.string(), z.union([z.string(), z.number()])).readonly(),
+  assumptions: texts,
+  /** Why it is inconclusive, properties with nothing to judge, `known` entries that no longer occur. */
+  notes: texts,
+  seed: z.number().nullable(),
+  findings: list(finding),
+  expectations: object({ passed: z.number(), failed: list(failedExpectation) }),
+  /** Where the search did not finish: the objects that it proved, and those that it only sampled. */
+  coverage: object({ proved: texts, sampled: texts }).optional(),
+  /** Only from `diagnose`. */
+  diagnosis: diagnosis.optional(),
+  stats: object({
+    states: z.number(),
+    transitions: z.number(),
+    runs: z.number().optional(),
+    /** The only figure that differs between two runs with one seed. */
+    milliseconds: z.number(),
+  }),
+});
+
+const MAX_SHARDS = 10_000;
+const shardNumber = z.int().min(1).max(MAX_SHARDS);
+
+/** What a shard's report says of the whole run, so that the shards can be joined and a missing one noticed. */
+const shard = object({
+  index: shardNumber,
+  count: shardNumber,
+  /** The same in all shards of one run. */
+  run: z.string(),
+  /** Every result of the whole run, in order, with the shards that have a part in it. */
+  plan: list(object({ ...identity, shards: z.array(shardNumber).min(1).readonly() })),
+});
+
+export const reportSchema = object({
+  apiVersion: z.literal('stuckcheck/v1'),
+  kind: z.literal('Report'),
+  results: list(result),
+  shard: shard.optional(),
+});
 
 /** One step of a run. Texts are safe to save: they hold no Secret value. */
-export interface TraceStep {
-  /** Since the start of the run, as a duration. */
-  readonly time: string;
-  /** Stable: the same step has the same label in every run. */
-  readonly label: string;
-  /** Who acts: `user`, a controller, a remote, `api-server`. */
-  readonly actor: string;
-  /** Whom it calls, if anybody. */
-  readonly target?: string;
-  /** The object that the step is about. */
-  readonly object?: string;
-  readonly text: string;
-  /** `detail` marks the steps that a short timeline leaves out. */
-  readonly kind: 'action' | 'fault' | 'event' | 'error' | 'detail';
-  /** The step read from a cache that was behind the server. */
-  readonly stale?: boolean;
-  /** The step stands for `count` like it, `every` apart. Without `count` it repeats for ever. */
-  readonly repeats?: { readonly count?: number; readonly every?: string };
-  /** The line of a user's own reconciler that made the call. */
-  readonly location?: { readonly file: string; readonly line: number };
-  /** What a write changed, and each manager's fields afterwards. */
-  readonly changes?: readonly {
-    readonly object: string;
-    readonly fields: readonly { readonly path: string; readonly before?: Json; readonly after?: Json }[];
-    readonly owners: Readonly<Record<string, readonly string[]>>;
-  }[];
-  /** The object's place in its work queue afterwards. */
-  readonly queue?: { readonly failures: number; readonly next?: string };
-  readonly token?: { readonly name: string; readonly event: 'issued' | 'stale' | 'expired' | 'used' | 'refused' };
-}
-
-export interface Remedy {
-  readonly action: string;
-  readonly outcome: 'cures' | 'sometimes' | 'temporary' | 'no-effect' | 'inconclusive';
-  readonly command: string;
-  /** For `upgrade`: the first release that cures. */
-  readonly to?: string;
-  /** What the remedy costs. */
-  readonly warning?: string;
-}
-
-export interface Finding {
-  readonly property: string;
-  readonly object: string;
-  readonly affects: readonly string[];
-  readonly explanation: string;
-  readonly assumes: readonly string[];
-  readonly known: boolean;
-  /** `always`: no run that was explored escapes it. Absent where that was not determined. */
-  readonly occurs?: 'always' | 'in-some-orders';
-  readonly location?: { readonly file: string; readonly line: number };
-  readonly remedies: readonly Remedy[];
-  readonly trace: {
-    readonly actions: readonly TraceStep[];
-    readonly prefix: readonly TraceStep[];
-    readonly loop: readonly TraceStep[];
-  };
-}
-
-export interface FailedExpectation {
-  readonly time: string;
-  readonly message: string;
-  readonly location?: { readonly file: string; readonly line: number };
-}
-
+export interface TraceStep extends z.infer<typeof step> {}
+export interface Remedy extends z.infer<typeof remedy> {}
+export interface Finding extends z.infer<typeof finding> {}
+export interface FailedExpectation extends z.infer<typeof failedExpectation> {}
 /** A line of the evidence. Where the line is a long record, `text` is the part of it that was used. */
-export interface Quote {
-  readonly file: string;
-  readonly line: number;
-  readonly text: string;
-}
-
+export interface Quote extends z.infer<typeof quote> {}
 /** A hidden cause that, run on the models, reproduces the evidence. */
-export interface Candidate {
-  readonly object: string;
-  readonly cause: string;
-  readonly flux: string;
-  readonly outcome: 'stuck' | 'recovers';
-}
-
+export interface Candidate extends z.infer<typeof candidate> {}
 /** One thing that looks wrong in the evidence, and what came of it. */
-export interface DiagnosedCase {
-  /** The root cause, as far as it is known. */
-  readonly object: string;
-  readonly affects: readonly string[];
-  readonly outcome: 'stuck' | 'recovers' | 'recovered' | 'harmless' | 'undecided';
-  readonly summary: string;
-  /** For `recovers`: the longest wait, as a duration. */
-  readonly within?: string;
-  readonly evidence: readonly Quote[];
-  /** The likeliest first. Empty if nothing that was tried reproduces the evidence. */
-  readonly candidates: readonly Candidate[];
-  /** The commands whose output would decide between the candidates, or show more. */
-  readonly next: readonly string[];
-}
-
-export interface Diagnosis {
-  readonly cases: readonly DiagnosedCase[];
-  /** The objects in the evidence that show nothing wrong. */
-  readonly healthy: readonly string[];
-}
-
-export interface Result {
-  readonly name: string;
-  /** The input, if a finding or a failed expectation has no file of its own. */
-  readonly file?: string;
-  readonly mode: Mode;
-  /** Null for a system without Flux. */
-  readonly flux: string | null;
-  readonly verdict: Verdict;
-  readonly complete: boolean;
-  /** What the verdict covers, each bound in a sentence or a number. */
-  readonly bounds: Readonly<Record<string, string | number>>;
-  readonly assumptions: readonly string[];
-  /** Why it is inconclusive, properties with nothing to judge, `known` entries that no longer occur. */
-  readonly notes: readonly string[];
-  readonly seed: number | null;
-  readonly findings: readonly Finding[];
-  readonly expectations: { readonly passed: number; readonly failed: readonly FailedExpectation[] };
-  /** Where the search did not finish: the objects that it proved, and those that it only sampled. */
-  readonly coverage?: { readonly proved: readonly string[]; readonly sampled: readonly string[] };
-  /** Only from `diagnose`. */
-  readonly diagnosis?: Diagnosis;
-  readonly stats: {
-    readonly states: number;
-    readonly transitions: number;
-    readonly runs?: number;
-    /** The only figure that differs between two runs with one seed. */
-    readonly milliseconds: number;
-  };
-}
-
-export interface Report {
-  readonly apiVersion: 'stuckcheck/v1';
-  readonly kind: 'Report';
-  readonly results: readonly Result[];
-}
+export interface DiagnosedCase extends z.infer<typeof diagnosedCase> {}
+export interface Diagnosis extends z.infer<typeof diagnosis> {}
+export interface Result extends z.infer<typeof result> {}
+export interface ShardInfo extends z.infer<typeof shard> {}
+export interface Report extends z.infer<typeof reportSchema> {}

@@ -4,15 +4,13 @@ import { pathToFileURL } from 'node:url';
 import type * as Sarif from 'sarif';
 import manifest from '../../package.json' with { type: 'json' };
 import { settingsOfProperty } from '../../properties/settings.js';
+import { renderJson } from './json.js';
 import { isInFile } from './merge.js';
 import type { Finding, Report, Result } from './report.js';
 import { neutralise } from './terminal.js';
+import { OCCURS } from './text-result.js';
 
 const SCHEMA = 'https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json';
-const OCCURS = {
-  always: 'It happens in every order of events.',
-  'in-some-orders': 'It happens only in some orders of events.',
-};
 
 /** SARIF 2.1.0, with one run, as code scanning services want it. */
 export function renderSarif(report: Report): string {
@@ -34,9 +32,7 @@ export function renderSarif(report: Report): string {
       })),
     },
   };
-  const log: Sarif.Log = { $schema: SCHEMA, version: '2.1.0', runs: [run] };
-  // JSON leaves DEL, the C1 controls and the bidirectional overrides as they are.
-  return `${JSON.stringify(log, null, 2).split('\n').map(neutralise).join('\n')}\n`;
+  return renderJson({ $schema: SCHEMA, version: '2.1.0', runs: [run] } satisfies Sarif.Log);
 }
 
 function describeRule(id: string): string {
@@ -64,7 +60,7 @@ function findingResult(finding: Finding, result: Result): Sarif.Result {
   const sentences = [
     `${object} violates ${property} in ${name}${flux ? ` on Flux ${flux}` : ''}.`,
     explanation,
-    occurs && OCCURS[occurs],
+    occurs && `It happens ${OCCURS[occurs]}.`,
     affects.length > 0 && `It also affects ${affects.join(', ')}.`,
     assumes.length > 0 && `It rests on: ${assumes.join('; ')}.`,
     cure && `Cure: ${cure.command}${cure.warning ? ` (${cure.warning})` : ''}`,
@@ -87,7 +83,7 @@ function findingResult(finding: Finding, result: Result): Sarif.Result {
   };
 }
 
-/** An undecided check is no result, yet it must not look like a clean one. */
+/** An inconclusive check has no SARIF result, so a warning keeps it from looking like a pass. */
 function notificationsOf({ name, verdict, notes }: Result): Sarif.Notification[] {
   if (verdict !== 'inconclusive') return notes.map((note) => ({ level: 'note', message: plain(`${name}: ${note}`) }));
   return [

@@ -1,13 +1,12 @@
 import { stripVTControlCharacters } from 'node:util';
 import picocolors from 'picocolors';
-
-export type Colours = ReturnType<typeof picocolors.createColors>;
+import { unicodeEscape } from '../../model/kubernetes/plain-data.js';
 
 export interface TextStyle {
-  readonly colours: Colours;
+  readonly colours: ReturnType<typeof picocolors.createColors>;
   /** The column at which prose wraps. */
   readonly width: number;
-  /** Gives a result that brings no news one line. */
+  /** Prints only one line for a result that holds, or whose findings are all known. */
   readonly quiet?: boolean | undefined;
 }
 
@@ -27,14 +26,13 @@ export function styleFor(stream: NodeJS.WriteStream): TextStyle {
   return { colours: picocolors.createColors(!process.env.NO_COLOR), width };
 }
 
-const UNSAFE = /[\p{Cc}\u2028-\u202e\u2066-\u2069]/gu;
+/** Control characters but the line feed, and those that reorder the text on a terminal. */
+const UNSAFE = /[^\P{Cc}\n]|[\u2028-\u202e\u2066-\u2069]/gu;
+
+export const escapeUnsafe = (text: string): string => text.replace(UNSAFE, unicodeEscape);
 
 /** One line of text that cannot steer a terminal, or pass for a line of the report or a command to a CI system. */
-export function neutralise(text: string): string {
-  return text.replace(/[\t\n\r]+/g, ' ').replace(UNSAFE, (character) => {
-    return `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
-  });
-}
+export const neutralise = (text: string): string => escapeUnsafe(text.replace(/[\t\n\r]+/g, ' '));
 
 function wrap(text: string, indent: number, width: number): string[] {
   const lines: string[] = [];
@@ -46,7 +44,7 @@ function wrap(text: string, indent: number, width: number): string[] {
   return lines;
 }
 
-/** A paragraph that hangs from `lead`, which may be coloured. */
+/** Wraps a paragraph after `lead`, which may be coloured, and indents the later lines to match. */
 export function hang(lead: string, text: string, style: TextStyle, paint: (line: string) => string = String): string[] {
   const indent = stripVTControlCharacters(lead).length;
   return wrap(text, indent, style.width).map((line, at) => (at === 0 ? lead : ' '.repeat(indent)) + paint(line));

@@ -3,7 +3,7 @@ import { hang, neutralise, type TextStyle } from './terminal.js';
 
 const MOST_HEALTHY = 12;
 
-/** What was seen and what came of it, ahead of the findings that tell how it gets there. */
+/** Each symptom with its outcome, cause and evidence. The findings, with their traces, follow these lines. */
 export function diagnosisLines(diagnosis: Diagnosis | undefined, style: TextStyle): string[] {
   if (!diagnosis) return [];
   const { healthy, cases } = diagnosis;

@@ -5,7 +5,7 @@ import { plural } from './terminal.js';
 /** A step, then the later ones that say the same. */
 export type Folded = [first: TraceStep, ...again: TraceStep[]];
 
-/** Folds each step into an earlier one that says the same, unless there was news in between. A loop has no news. */
+/** Groups each step with an earlier, equal one. Outside a loop, a step that changes the situation ends a group. */
 export function fold(steps: readonly TraceStep[], isLoop: boolean): Folded[] {
   const all: Folded[] = [];
   const open = new Map<string, Folded>();
@@ -19,7 +19,7 @@ export function fold(steps: readonly TraceStep[], isLoop: boolean): Folded[] {
     }
     if (!isLoop)
       for (const [other, [first]] of open)
-        if (routine.has(other) ? undoes(step, first) : isNews(step, first)) open.delete(other);
+        if (routine.has(other) ? undoes(step, first) : changesSituation(step, first)) open.delete(other);
     const folded: Folded = [step];
     all.push(folded);
     open.set(key, folded);
@@ -31,7 +31,7 @@ function keyOf({ actor, object, text, stale }: TraceStep): string {
   return [actor, object, text, stale].join('\n');
 }
 
-/** What a user does over and over is told once, whatever controllers do in between. */
+/** The user's actions that occur three times or more. Each is printed once, whatever happens in between. */
 function routineActions(steps: readonly TraceStep[]): Set<string> {
   const counts = new Map<string, number>();
   for (const step of steps.filter(({ kind }) => kind === 'action')) {
@@ -43,7 +43,7 @@ function routineActions(steps: readonly TraceStep[]): Set<string> {
 const undoes = (step: TraceStep, routine: TraceStep): boolean =>
   step.kind === 'action' && step.object !== undefined && step.object === routine.object;
 
-function isNews(step: TraceStep, earlier: TraceStep): boolean {
+function changesSituation(step: TraceStep, earlier: TraceStep): boolean {
   if (step.kind === 'fault' || step.kind === 'action' || earlier.kind === 'action') return true;
   return step.object === earlier.object && step.kind !== earlier.kind;
 }
@@ -72,7 +72,7 @@ function endlessly(steps: Folded): string {
   return `every ${formatDuration(even ? share : period)}`;
 }
 
-/** Not a number where a step repeats unevenly. */
+/** The times between occurrences. NaN stands for those of a step that repeats at uneven intervals. */
 function gapsBetween(steps: Folded): number[] {
   return steps.flatMap((step, at) => {
     const { count = 1, every = '' } = step.repeats ?? {};
@@ -83,5 +83,8 @@ function gapsBetween(steps: Folded): number[] {
 }
 
 export function timeOf({ time }: TraceStep): number {
-  return parseDuration(time) ?? Number.NaN;
+  return parseDuration(time) ?? 0;
 }
+
+/** Whether a short timeline shows the step. */
+export const isNotable = ({ kind, stale }: TraceStep): boolean => kind !== 'detail' || stale === true;

@@ -12,7 +12,7 @@ export interface Range {
 const POSITIONS = new Map(RELEASES.map(({ flux }, position) => [flux, position]));
 const positionOf = ({ flux }: Result): number => POSITIONS.get(flux ?? '') ?? Number.NaN;
 
-/** Groups the results of one scenario on rising releases. Any other result is a group of one. */
+/** Groups the results that `--flux all` gave for one scenario. Any other result is a group of one. */
 export function sweepsOf(results: readonly Result[]): Result[][] {
   const sweeps: Result[][] = [];
   for (const result of results) {

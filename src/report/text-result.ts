@@ -6,7 +6,7 @@ import { Storyteller } from './text-timeline.js';
 
 const MOST_NAMES = 8;
 const SENTENCE_END = /(?<=[^.]\.)(?<!\b(?:e\.g|i\.e)\.) (?=\w)/;
-const OCCURS = { always: 'in every order of events', 'in-some-orders': 'only in some orders of events' };
+export const OCCURS = { always: 'in every order of events', 'in-some-orders': 'only in some orders of events' };
 
 export function verdictWord({ verdict }: Pick<Result, 'verdict'>, { colours }: TextStyle): string {
   const paint = { holds: colours.green, violated: colours.red, inconclusive: colours.yellow }[verdict];
@@ -40,7 +40,7 @@ export function hasOnlyKnownFindings({ findings }: Result): boolean {
   return findings.length > 0 && findings.every(({ known }) => known);
 }
 
-/** The one line that is enough under `quiet`, if the result holds or is all known, and nothing is left open. */
+/** Under `--quiet`, the single line for a finished result that holds or has only known findings. */
 export function quietLine(result: Result, style: TextStyle): string | undefined {
   const { complete, verdict, findings, expectations, notes } = result;
   const expected = verdict === 'holds' || hasOnlyKnownFindings(result);
@@ -73,7 +73,7 @@ function failure({ time, message, location }: FailedExpectation, style: TextStyl
   return hang(`  ${style.colours.red('Failed:')} `, `at ${time}, ${message}${place}`, style);
 }
 
-/** What the verdict rests on and how far it reaches. */
+/** The verdict's notes, coverage, assumptions and bounds. */
 function scope(result: Result, style: TextStyle): string[] {
   const { dim } = style.colours;
   const aside = (label: string, text: string): string[] => (text ? hang(`  ${dim(label)} `, text, style, dim) : []);
@@ -91,15 +91,20 @@ function capitalised(name: string): string {
   return neutralise(name.charAt(0).toUpperCase() + name.slice(1));
 }
 
-function effort({ stats, expectations, complete, verdict }: Result): string {
-  const parts = [
+/** How much work the verdict took, as in `1,098 states`. */
+export function effortCounts({ stats, expectations }: Result): string[] {
+  return [
     stats.runs !== undefined && plural(stats.runs, 'run'),
     stats.states > 0 && plural(stats.states, 'state'),
     expectations.passed > 0 && `${plural(expectations.passed, 'expectation')} met`,
-    stats.milliseconds > 0 && `${(stats.milliseconds / 1000).toFixed(2)} s`,
-  ];
+  ].filter((count) => count !== false);
+}
+
+function effort(result: Result): string {
+  const { stats, complete, verdict } = result;
+  const time = stats.milliseconds > 0 ? [`${(stats.milliseconds / 1000).toFixed(2)} s`] : [];
   const more = !complete && verdict === 'violated' ? '; stopped early, so there may be more findings' : '';
-  return parts.filter(Boolean).join(', ') + more;
+  return [...effortCounts(result), ...time].join(', ') + more;
 }
 
 function names(list: readonly string[]): string {

@@ -1,5 +1,4 @@
-import type { ShardReport } from './merge.js';
-import type { Result } from './report.js';
+import type { Report, Result } from './report.js';
 import type { TextStyle } from './terminal.js';
 import { gap, summaryLines } from './text.js';
 import { remedyLines } from './text-remedies.js';
@@ -29,7 +28,7 @@ export class TextStream {
     this.advance();
   }
 
-  end(report: ShardReport): void {
+  end(report: Report): void {
     const lines = summaryLines(report);
     if (lines.length > 0) this.startBlock(lines);
   }

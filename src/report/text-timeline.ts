@@ -1,6 +1,6 @@
 import type { Finding, TraceStep } from './report.js';
 import { hang, neutralise, plural, type TextStyle } from './terminal.js';
-import { type Folded, fold, repetition, timeOf } from './text-fold.js';
+import { type Folded, fold, isNotable, repetition, timeOf } from './text-fold.js';
 
 const MOST_LINES = 24;
 const FIRST_LINES = 8;
@@ -8,44 +8,44 @@ const FIRST_LINES = 8;
 const LONG_MESSAGE = 48;
 const DIGEST = /\b([0-9a-f]{8})(?:[0-9a-f]{32}|[0-9a-f]{56})\b/g;
 
-/** Tells the runs of one result, and says nothing at length twice. */
+/** Prints the traces of one result. A trace or a long error that was printed already is only referred to. */
 export class Storyteller {
   private readonly steps = new Set<string>();
-  /** The writes and faults of the run that was told last. */
+  /** The writes and faults of the trace that was printed last. */
   private lastRun: readonly string[] | undefined;
   private readonly messages = new Set<string>();
 
   constructor(private readonly style: TextStyle) {}
 
   tell({ actions, prefix, loop }: Finding['trace']): string[] {
-    const story = [...prefix, ...loop].filter(isTelling);
+    const story = [...prefix, ...loop].filter(isNotable);
     const last = story.at(-1);
-    const deeds = [...prefix, ...loop].filter(({ changes, kind }) => changes || kind === 'fault').map(identity);
+    const effects = [...prefix, ...loop].filter(({ changes, kind }) => changes || kind === 'fault').map(identity);
     const isTold = (told: readonly string[]): boolean =>
-      deeds.every((deed, at) => told[at] === deed) && (loop.length === 0 || told.length === deeds.length);
+      effects.every((effect, at) => told[at] === effect) && (loop.length === 0 || told.length === effects.length);
     if (last && this.lastRun && isTold(this.lastRun) && story.every((step) => this.steps.has(identity(step)))) {
       if (loop.length > 0) return ['  The run above shows it.'];
       const step = last.location ? `, where ${last.actor} ${last.text}` : '';
       return hang('  ', `The run above shows it, by ${last.time}${step}.`, this.style);
     }
-    this.lastRun = deeds;
+    this.lastRun = effects;
     for (const step of story) this.steps.add(identity(step));
     const section = (heading: string, lines: string[]): string[] =>
       lines.length > 0 ? ['', `  ${heading}`, ...lines] : [];
-    const isQuiet = loop.length > 0 && !loop.some(isTelling);
+    const isQuiet = loop.length > 0 && !loop.some(isNotable);
     return [
       ...section('What the search added:', this.timeline(actions.toSorted((a, b) => timeOf(a) - timeOf(b)))),
       ...section('How it gets there:', this.timeline(prefix)),
       ...section(
         isQuiet ? 'Then nothing changes, for ever:' : 'Then, for ever:',
-        this.table(fold(isQuiet ? passes(loop) : loop.filter(isTelling), true)),
+        this.table(fold(isQuiet ? passes(loop) : loop.filter(isNotable), true)),
       ),
     ];
   }
 
-  /** The steps that tell the story, repeats folded into their first occurrence. */
+  /** The notable steps, with repeats folded into their first occurrence. */
   private timeline(steps: readonly TraceStep[]): string[] {
-    return this.table(fold(steps.some(isTelling) ? steps.filter(isTelling) : steps, false));
+    return this.table(fold(steps.some(isNotable) ? steps.filter(isNotable) : steps, false));
   }
 
   private table(all: readonly Folded[]): string[] {
@@ -88,15 +88,11 @@ export class Storyteller {
   }
 }
 
-function isTelling({ kind, stale }: TraceStep): boolean {
-  return kind !== 'detail' || stale === true;
-}
-
 function identity({ time, actor, text }: TraceStep): string {
   return [time, actor, text].join('\n');
 }
 
-/** A loop in which nothing of note happens, as the passes that controllers make in it. */
+/** For a loop with no notable step: one line for each reconcile in it. */
 function passes(loop: readonly TraceStep[]): readonly TraceStep[] {
   const ends = loop.filter(({ queue, object }) => queue && object);
   return ends.length > 0 ? ends.map((step) => ({ ...step, text: `reconciles ${step.object}` })) : loop;

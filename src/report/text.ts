@@ -1,11 +1,10 @@
-import type { ShardReport } from './merge.js';
-import type { Result } from './report.js';
+import type { Report, Result } from './report.js';
 import { PLAIN, plural, type TextStyle } from './terminal.js';
 import { answer, rangeLines, rangesOf, sweepsOf } from './text-ranges.js';
 import { remedyLines } from './text-remedies.js';
 import { hasOnlyKnownFindings, quietLine, verdictLines } from './text-result.js';
 
-export function renderText(report: ShardReport, style: TextStyle = PLAIN): string {
+export function renderText(report: Report, style: TextStyle = PLAIN): string {
   const blocks = [...sweepsOf(report.results).flatMap((sweep) => sweepBlocks(sweep, style)), summaryLines(report)];
   return blocks
     .filter((lines) => lines.length > 0)
@@ -18,7 +17,7 @@ export function gap(before: readonly string[] | undefined, after: readonly strin
   return before && before.length + after.length > 2 ? [''] : [];
 }
 
-/** Several releases are shown as ranges, then each answer that needs explaining on the first release that gives it. */
+/** For several releases: a table of ranges, then each distinct failure in full, on the first release that has it. */
 function sweepBlocks(sweep: readonly Result[], style: TextStyle): string[][] {
   const block = (result: Result): string[] => {
     const line = quietLine(result, style);
@@ -36,7 +35,7 @@ function sweepBlocks(sweep: readonly Result[], style: TextStyle): string[][] {
 }
 
 /** A count of the results, where there is more than one or they are only a shard's. */
-export function summaryLines({ results, shard }: ShardReport): string[] {
+export function summaryLines({ results, shard }: Report): string[] {
   const count = (label: string, test: (result: Result) => boolean): string[] => {
     const matching = results.filter(test).length;
     return matching > 0 ? [`${matching} ${label}`] : [];

@@ -40,8 +40,9 @@ export function refuse(cause: string, ...path: PropertyKey[]): never {
 const MISSING = 'no such file or folder';
 const PLAINER: Record<string, string> = { ENOENT: MISSING, ENOTDIR: MISSING, EISDIR: 'is a folder, not a file' };
 
-/** A failure of the file system, in a user's words. */
+/** A failure of the file system, in a user's words. An InputError passes through. */
 export function fileError(error: unknown, file: string): InputError {
+  if (error instanceof InputError) return error;
   const { code = 'unknown error', errno = 0 } = error as NodeJS.ErrnoException;
   return new InputError(PLAINER[code] ?? getSystemErrorMap().get(errno)?.[1] ?? `cannot be used (${code})`, { file });
 }

@@ -1,7 +1,13 @@
 import { ALL_FLUX_KINDS } from '../../model/flux/kinds.js';
 import { BUILTIN_RESOURCES } from '../../model/kubernetes/builtin/catalog.js';
-import { type GroupKind, groupKindOf, type KubeObject, parseKey } from '../../model/kubernetes/object.js';
-import { valueAt } from '../engine/json.js';
+import {
+  type GroupKind,
+  groupKindOf,
+  type KubeObject,
+  kindDefinedBy,
+  parseKey,
+  qualified,
+} from '../../model/kubernetes/object.js';
 
 /** The group of kustomize's own files, which are no objects and need no name. */
 export const KUSTOMIZE_CONFIG = 'kustomize.config.k8s.io';
@@ -16,19 +22,14 @@ export class Kinds {
     further: readonly GroupKind[] = [],
     clusterScoped: readonly GroupKind[] = [],
   ) {
-    for (const { kind, group, namespaced } of BUILTIN_RESOURCES)
-      this.add(group ? `${kind}.${group}` : kind, namespaced);
+    for (const { kind, group, namespaced } of BUILTIN_RESOURCES) this.add(qualified(kind, group), namespaced);
     for (const { groupKind } of ALL_FLUX_KINDS) this.all.add(groupKind);
     for (const kind of further) this.add(kind, !clusterScoped.includes(kind));
     for (const manifest of manifests) {
       if (!manifest.apiVersion.startsWith(`${KUSTOMIZE_CONFIG}/`)) this.all.add(groupKindOf(manifest));
-      if (manifest.kind === 'CustomResourceDefinition') this.define(manifest);
+      if (manifest.kind === 'CustomResourceDefinition')
+        this.add(kindDefinedBy(manifest), manifest.spec?.scope !== 'Cluster');
     }
-  }
-
-  private define({ spec }: KubeObject): void {
-    const kind = `${valueAt(spec, 'names', 'kind')}.${valueAt(spec, 'group')}`;
-    this.add(kind, valueAt(spec, 'scope') !== 'Cluster');
   }
 
   private add(kind: GroupKind, namespaced: boolean): void {

@@ -42,7 +42,7 @@ export class KnownObjects {
     const { groupKind, kind, name } = parseKey(key);
     if (this.keys.has(key) || this.inAnyNamespace.has(objectKey(groupKind, '', name))) return true;
     if (groupKind === 'Secret' && name.startsWith(HELM_STORAGE_PREFIX)) return true;
-    // Flux and the cluster's profile bring their own.
+    // Flux and the cluster's profile install CRDs and Namespaces that the scenario does not list.
     return this.underAnyName.has(groupKind) || kind === 'CustomResourceDefinition' || kind === 'Namespace';
   }
 

@@ -1,6 +1,6 @@
 import { ALL_FLUX_KINDS, fluxKindOf } from '../../model/flux/kinds.js';
 import { BUILTIN_RESOURCES } from '../../model/kubernetes/builtin/catalog.js';
-import { displayKey, type KubeObject, keyOf, parseKey } from '../../model/kubernetes/object.js';
+import { displayKey, type KubeObject, keyOf, parseApiVersion, parseKey } from '../../model/kubernetes/object.js';
 import { isJsonObject } from '../engine/json.js';
 import { meantFor } from './suggest.js';
 
@@ -9,8 +9,8 @@ const OTHER_GROUPS = ['extensions'];
 const KINDS = [...BUILTIN_RESOURCES, ...ALL_FLUX_KINDS];
 
 /**
- * What a real server would refuse in a manifest, and the model takes as it does any API version and any new field.
- * Only a near miss counts, as anything else may belong to a later release.
+ * Misspelt groups, kinds and fields, which a real server would refuse but the model accepts. Only a name close to a
+ * known one counts, because any other may belong to a later release.
  */
 export function misspellingsIn(manifest: KubeObject): string[] {
   const { kind, group } = parseKey(keyOf(manifest));
@@ -34,7 +34,7 @@ export function misspellingsIn(manifest: KubeObject): string[] {
 
 /** A sentence if the modelled server has the built-in kind only in other versions. */
 export function removedVersionOf({ apiVersion, kind }: KubeObject): string[] {
-  const [version, group = ''] = apiVersion.split('/').reverse();
+  const { group, version } = parseApiVersion(apiVersion);
   const served = BUILTIN_RESOURCES.filter(
     (each) => each.kind === kind && (each.group === group || OTHER_GROUPS.includes(group)),
   );

@@ -14,7 +14,7 @@ import { PROPERTY_NAMES } from '../../properties/settings.js';
 import { refuse } from './input-error.js';
 import { Kinds } from './kinds.js';
 import { KnownObjects, withNamespace } from './known-objects.js';
-import { appliedManifests, remoteManifests } from './scenario-manifests.js';
+import { allManifests } from './scenario-manifests.js';
 import { choose, meantFor, suggest } from './suggest.js';
 
 /** What the user's own code adds to a scenario. */
@@ -44,12 +44,12 @@ export class Names {
       .map((name) => name.split('/')[0] ?? '')
       .filter((kind) => kind.includes('.'));
     const { kinds: own = [], clusterScoped } = extensions === 'unloaded' ? {} : extensions;
-    const manifests = [...appliedManifests(draft), ...remoteManifests(draft)];
+    const manifests = allManifests(draft);
     this.kinds = new Kinds(manifests, [...qualified, ...own], clusterScoped);
     this.urls = manifests.flatMap((manifest) => fluxKindOf(manifest)?.address?.(manifest) ?? []);
   }
 
-  /** Not made in the constructor, so that a mistake in `provides` is met inside the schema, and gets its line. */
+  /** Made on first use, so that a mistake in `provides` is thrown while the schema runs, which adds its line. */
   private get objects(): KnownObjects {
     if (this.known) return this.known;
     const { objects, kinds } = this.draft.cluster.provides;
@@ -78,7 +78,7 @@ export class Names {
     return refuse(`unknown object "${name}": nothing in the scenario creates it${hint}`);
   }
 
-  /** An object or a kind that exists by being named. */
+  /** An entry of `cluster.provides`. It exists from the start, so nothing in the scenario has to create it. */
   provided(name: string): ObjectKey | GroupKind {
     return name.includes('/') ? only(name, this.candidates(name)) : this.kind(name);
   }
@@ -91,7 +91,7 @@ export class Names {
     return choose('remote', name, Object.keys(this.draft.remotes));
   }
 
-  /** A source whose URL misses its remote by a typing error would read a public one, and pass. */
+  /** Refuses a remote's URL that nearly matches a source's. The source would ignore the remote, and wrongly pass. */
   url(url: string): string {
     // What --save wrote has no typing errors, and must keep opening.
     if (this.draft.schedule || this.urls.some((each) => matchRemote({ remote: { url } }, each))) return url;
@@ -132,7 +132,7 @@ export class Names {
   }
 }
 
-/** The core group has no name to write, so it wins a clash. */
+/** The one candidate. Of several, the core group's wins, because a user has no way to spell that group. */
 function only(written: string, candidates: readonly string[]): string {
   const chosen = candidates.length === 1 ? candidates[0] : candidates.find((key) => parseKey(key).group === '');
   const kinds = candidates.map((key) => parseKey(key).groupKind);

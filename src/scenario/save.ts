@@ -3,7 +3,7 @@ import type * as z from 'zod';
 import { parseKey } from '../../model/kubernetes/object.js';
 import type { Scenario } from '../../model/world/scenario.js';
 import { Kinds } from './kinds.js';
-import { appliedManifests, remoteManifests } from './scenario-manifests.js';
+import { allManifests } from './scenario-manifests.js';
 import { API_VERSION, compiled, scenarioFile } from './schema/document.js';
 import { within } from './schema/scope.js';
 
@@ -20,7 +20,7 @@ const pick = <T extends object>(from: T, { shape }: z.ZodObject): T =>
 export function saveScenario(scenario: Savable, folder?: string): string {
   const { objects, kinds: named } = scenario.cluster.provides;
   const provided = [...named, ...objects.map((key) => parseKey(key).groupKind)];
-  const kinds = new Kinds([...appliedManifests(scenario), ...remoteManifests(scenario)], provided);
+  const kinds = new Kinds(allManifests(scenario), provided);
   const keys = {
     ...scenario,
     apiVersion: API_VERSION,

@@ -16,6 +16,11 @@ export function remoteManifests({ remotes, timeline, chartCrds = {} }: Scenario)
   return [...initial, ...timeline.flatMap(({ action }) => published(action)), ...Object.values(chartCrds).flat()];
 }
 
+export const allManifests = (scenario: Scenario): Manifests => [
+  ...appliedManifests(scenario),
+  ...remoteManifests(scenario),
+];
+
 function published(action: Action): Manifests {
   if (action.type === 'commit') return Object.values(action.files).flatMap((manifests) => manifests ?? []);
   return action.type === 'publish' ? (action.manifests ?? []) : [];

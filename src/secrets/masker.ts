@@ -1,4 +1,5 @@
 import { ALL_FLUX_KINDS } from '../../model/flux/kinds.js';
+import { memoize } from '../engine/collections.js';
 import type { Json } from '../engine/json.js';
 import { HIDDEN, hideQuotedObjects, mapUrlCredentials } from './messages.js';
 import { mapChildren, mapSecrets, type Position, parseYaml, type Secret } from './places.js';
@@ -6,7 +7,7 @@ import { mapChildren, mapSecrets, type Position, parseYaml, type Secret } from '
 /** What the reader of a repository puts in place of a Secret's value, followed by a number. */
 export const STAND_IN = 'secret-value-';
 
-/** A shorter value can't be told from chance, so it is hidden only in the place where it is written. */
+/** A shorter value would match other text by chance, so it is hidden only in the field that holds it. */
 const SHORTEST = 4;
 /** A shorter value is looked for as a whole word only. */
 const SHORTEST_WITHIN_WORDS = 8;
@@ -38,7 +39,7 @@ export const decoded = ({ text, place }: Secret): string =>
  * substitution or a user's controller can copy one into any object.
  */
 export class Masker {
-  /** The forms that secrets can take, in lower case, by their first characters. */
+  /** Each spelling of each secret (plain, base64, quoted) in lower case, indexed by its first characters. */
   readonly #needles = new Map<string, Map<string, Secret[]>>();
   readonly #identifiers = new Set<string>(ALL_FLUX_KINDS.map(({ controller }) => controller));
   /** For each `${variable}` outside the secret places, the keys of the fields that it is used in. */
@@ -91,7 +92,7 @@ export class Masker {
     }
   }
 
-  /** Whether the same text elsewhere gives the secret away. The word "main" does not, nor does an object's name. */
+  /** Whether copies of the value must be hidden too. A common word such as "main", or an object's name, need not be. */
   #givesAway(secret: Secret): boolean {
     const { key, place } = secret;
     const value = decoded(secret).trim();
@@ -107,7 +108,7 @@ export class Masker {
     return isCredential || !PLAIN_WORDS.test(value) || (place !== 'variable' && fields.length > 0);
   }
 
-  /** Whether the value is harmless, and is substituted into a field where a placeholder might not do. */
+  /** Whether `--save` keeps the value: it is harmless, and is substituted into a field such as a name. */
   isNeeded(secret: Secret): boolean {
     const { key, place } = secret;
     if (place === 'setting' || place === 'url' || !this.#uses.has(key) || this.#givesAway(secret)) return false;
@@ -185,11 +186,5 @@ export function maskingErrors<Value>(input: unknown, work: () => Value): Value {
   }
 }
 
-const maskers = new WeakMap<object, Masker>();
-
 /** The masker of a scenario, made once however many results are masked. */
-export function maskerOf(scenario: object): Masker {
-  const masker = maskers.get(scenario) ?? new Masker(scenario);
-  maskers.set(scenario, masker);
-  return masker;
-}
+export const maskerOf = memoize((scenario: object) => new Masker(scenario));

@@ -1,6 +1,7 @@
 import { isUtf8 } from 'node:buffer';
 import { fluxKindOf } from '../../model/flux/kinds.js';
 import type { KubeObject } from '../../model/kubernetes/object.js';
+import { isBase64 } from '../../model/kubernetes/plain-data.js';
 import { isPrebuiltPath, prebuiltFile } from '../../model/remotes/prebuilt.js';
 import type { Scenario } from '../../model/world/scenario.js';
 import { isJsonObject, type Json } from '../engine/json.js';
@@ -8,9 +9,8 @@ import { decoded, type Masker, maskerOf, STAND_IN } from './masker.js';
 import { hideQuotedObjects } from './messages.js';
 import { mapChildren, mapSecrets, parseYaml, type Secret } from './places.js';
 
-const BASE64 = /^[A-Za-z0-9+/]*={0,2}$/;
 export const ENCRYPTED = /^ENC\[AES256_GCM,/;
-/** Helm values and kubeconfigs are parsed. */
+/** The models parse Helm values and kubeconfigs, so their placeholders must be documents too. */
 const DOCUMENT_KEY = /\.(ya?ml|json)$|config/;
 /** The keys whose values are words of the scenario format or of Kubernetes, whatever a Secret holds. */
 const SYNTAX = new Set(['type', 'about', 'auth', 'verb', 'op', 'status', 'condition', 'reason']);
@@ -33,7 +33,7 @@ export class Placeholders {
     if (text.includes('${') || ENCRYPTED.test(text)) return btoa(this.#forText(text.replaceAll('$', ''), key));
     const joined = text.replace(/[\r\n]/g, '');
     // What is not base64 stays invalid, so that the server refuses it as before.
-    if (joined.length % 4 !== 0 || !BASE64.test(joined)) return this.#name(text);
+    if (!isBase64(joined)) return this.#name(text);
     const bytes = Buffer.from(joined, 'base64');
     // Base64 hides a variable from substitution.
     const plain = (isUtf8(bytes) ? bytes.toString() : joined).replaceAll('${', '$ {');
@@ -44,7 +44,7 @@ export class Placeholders {
     if (text.includes(STAND_IN) && this.prefix !== STAND_IN && text.length < 40) return text;
     // A variable that holds a number may be put where only a number will do.
     if (/^\d+$|type:int\]$/.test(text)) return String(10_000 + this.#number(text));
-    // A variable that is not set can fail the build, and one that changes changes the value.
+    // The placeholder keeps each `${variable}`: an unset one can fail the build, and a new value changes the result.
     const variables = [...text.matchAll(VARIABLE)].map(
       ([, start, operator]) => `${start}${operator ? `${operator}x` : ''}}`,
     );
@@ -94,7 +94,7 @@ export function withoutSecrets(scenario: Scenario, masker: Masker = maskerOf(sce
   const { remotes, timeline, chartCrds, description, assumptions, unchecked, controllers, schedule } = scenario;
   const content = { remotes, timeline, chartCrds, description, assumptions, unchecked, controllers, schedule };
   const replaced = replace(content) as Json;
-  // A repository's builds are filed under a digest of the patches that went into them, which may just have changed.
+  // A repository's builds are stored under a digest of their patches. Replacing a secret in a patch changes it.
   const pathOf = (builder: KubeObject): string => prebuiltFile(builder, { manifests: [] })[0];
   const paths = new Map(fluxObjectsIn(content as Json).map((builder) => [pathOf(builder), pathOf(replace(builder))]));
   const refile = (value: Json, key: string): Json => {

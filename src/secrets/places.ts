@@ -1,6 +1,7 @@
 import { parseAllDocuments, stringify } from 'yaml';
 import { LAST_APPLIED } from '../../model/kubernetes/last-applied.js';
 import { parseKey } from '../../model/kubernetes/object.js';
+import { pointerKeys } from '../../model/kubernetes/patch/json-patch.js';
 import { isJsonObject, type Json, type JsonObject, valueAt } from '../engine/json.js';
 import { HIDDEN, mapUrlCredentials } from './messages.js';
 
@@ -72,15 +73,7 @@ function positionOf(key: string, parent: JsonObject | readonly Json[], at: Posit
   if (typeof object === 'string' && ['merge', 'json', 'equals'].includes(key)) {
     return { kind: parseKey(object).kind, path: typeof field === 'string' ? pathOfField(field) : [] };
   }
-  if (key === 'value' && op && typeof path === 'string') {
-    return {
-      kind: at.kind,
-      path: path
-        .split('/')
-        .slice(1)
-        .map((part) => part.replaceAll('~1', '/')),
-    };
-  }
+  if (key === 'value' && op && typeof path === 'string') return { kind: at.kind, path: pointerKeys(path) };
   const target = valueAt(parent, 'target', 'kind');
   if (key === 'patch')
     return { ...below, kind: typeof target === 'string' && /^\w+$/.test(target) ? target : undefined };

@@ -36,6 +36,6 @@ export function writeKubeconfig(file: string, { url, token, certificate }: Acces
     clearPlace(file);
     writeFileSync(file, HEADER + stringify(config, { lineWidth: 0 }), { mode: 0o600, flag: 'wx' });
   } catch (error) {
-    throw error instanceof InputError ? error : fileError(error, file);
+    throw fileError(error, file);
   }
 }

@@ -11,9 +11,8 @@ it.for([
   [[served('a.io', 'v1alpha1'), served('z.io', 'v1')]],
   [[served('a.io', 'v2'), served('z.io', 'v1alpha1')]],
   [[served('a.io', 'v1beta1'), served('z.io', 'v1beta1'), served('z.io', 'v1', 'others')]],
-])('gives one name two meanings under the two discovery orders (case %#)', ([crds]) => {
-  const groups = ['aggregated', 'legacy'].map((order) => resolveName(crds, 'widgets', order).resources[0].group);
-  expect(groups).toEqual(['a.io', 'z.io']);
+])('gives a shared name to the group that sorts first, whatever its versions (case %#)', ([crds]) => {
+  expect(resolveName(crds.toReversed(), 'widgets').resources[0].group).toBe('a.io');
 });
 
 it('lists every member of a category once', () => {

@@ -1,4 +1,5 @@
 // The resources that kube-apiserver 1.34.3 serves by default, in the order of its discovery document.
+import { parseApiVersion } from '../object.js';
 
 export interface ApiResource {
   readonly group: string;
@@ -51,7 +52,7 @@ export function pluralOf(kind: string): string {
 }
 
 function parse(apiVersion: string, entry: string): ApiResource {
-  const [version = '', group = ''] = apiVersion.split('/').reverse();
+  const { group, version } = parseApiVersion(apiVersion);
   const [kind = '', shortNames] = entry.replace(/[/*]/g, '').split(':');
   const extension = /^(api|admission)(registration|extensions)\./.test(group);
   return {

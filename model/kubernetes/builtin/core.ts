@@ -2,7 +2,18 @@
 // and pkg/registry/core/{configmap,secret,namespace,serviceaccount}/strategy.go.
 import { type Json, type JsonObject, jsonEqual, valueAt } from '../../../src/engine/json.js';
 import type { KubeObject } from '../object.js';
-import { asList, asObject, entriesOf, isEmpty, isList, mapFields, own, withFields, withPath } from '../plain-data.js';
+import {
+  asList,
+  asObject,
+  entriesOf,
+  isBase64,
+  isEmpty,
+  isList,
+  mapFields,
+  own,
+  withFields,
+  withPath,
+} from '../plain-data.js';
 import {
   always,
   atomic,
@@ -23,16 +34,15 @@ import { type Cause, causes } from '../status.js';
 import { defineBuiltin } from './builtin-type.js';
 
 const MAX_DATA_BYTES = 1_048_576;
-const BASE64 = /^[A-Za-z0-9+/]*={0,2}$/;
 
-/** A null is stored otherwise than no bytes, and read back as no bytes. */
+/** Go's []byte, in base64. A null is stored as null, but a read shows it as the empty string. */
 const bytes: Schema = {
   type: 'string',
   nullable: true,
   canonical: (value) => {
     if (isList(value) && value.every(Number.isInteger)) return Buffer.from(value as number[]).toString('base64');
     const encoded = typeof value === 'string' ? value.replace(/[\r\n]/g, '') : '!';
-    return encoded.length % 4 === 0 && BASE64.test(encoded) ? encoded : undefined;
+    return isBase64(encoded) ? encoded : undefined;
   },
 };
 
@@ -77,7 +87,7 @@ export const configMap = defineBuiltin({
   fields: { immutable: pointer(flag), data: mapOf(text), binaryData: mapOf(bytes) },
   fromStorage: withoutNullBytes('binaryData'),
   strategy: {
-    // Defaulting makes a ConfigMap's data an empty map, so that one field does not tell empty from none.
+    // The server defaults `data` to an empty map, so a missing `data` equals an empty one.
     validateDecoded: (object, old) =>
       frozenCauses({ ...object, data: object.data ?? {} }, { ...old, data: old.data ?? {} }),
     validate: (object) => [

@@ -7,16 +7,18 @@ import { cells, readCell, writeCell } from '../../runtime/cell.js';
 import type { Cluster, Model } from '../../runtime/definition.js';
 import { type FactOf, isFact } from '../../runtime/facts.js';
 import { unmodelledInCrd } from '../builtin/custom-resource-definition.js';
+import { type Chore, choresFor, type Inventory, isAwaitingDependents, ownerKey } from '../housekeeping.js';
 import {
-  type Chore,
-  choresFor,
-  type Inventory,
-  isAwaitingDependents,
+  CRD_KIND,
+  groupKindOf,
+  type KubeObject,
+  keyOf,
   kindDefinedBy,
-  ownerKey,
-} from '../housekeeping.js';
-import { groupKindOf, type KubeObject, keyOf, type ObjectKey, objectKey, parseKey } from '../object.js';
-import { CRD_KIND, requestWrite, resourceName } from './server.js';
+  type ObjectKey,
+  objectKey,
+  parseKey,
+} from '../object.js';
+import { requestWrite, resourceName } from './server.js';
 import { storedKeys, storedObject } from './stored-object.js';
 
 const ACTOR = { actor: 'kube-controller-manager' };
@@ -39,7 +41,7 @@ function inventoryOf(cluster: Cluster): Inventory {
     contentsOf: (namespace) => objects(storedKeys(tx).filter((key) => parseKey(key).namespace === namespace)),
     candidateDependents: (owner) => objects(dependentKeys(tx, keyOf(owner))),
     isNamespaced: (reference) => isNamespaced(cluster, reference),
-    resourceOf: (object) => resourceName(cluster, keyOf(object), object.apiVersion).replace(/^[^.]*$/, '$&.'),
+    resourceOf: (object) => resourceName(cluster, keyOf(object)).replace(/^[^.]*$/, '$&.'),
   };
 }
 
@@ -54,7 +56,7 @@ function isNamespaced({ tx }: Cluster, reference: Parameters<Inventory['isNamesp
  * no controller gets to finalize anything before the Secrets and accounts go.
  */
 const tidy = procedure((key: ObjectKey, cluster: Cluster): boolean => {
-  // Its own writes can't wake it while it runs, so it goes on until nothing is due.
+  // The machine ignores `wake` while this runs, so loop until nothing is due or a round makes no progress.
   for (let done: readonly Chore[] = []; ; ) {
     const object = storedObject(cluster.tx, key);
     const chores = object ? choresFor(inventoryOf(cluster), object) : [];

@@ -3,20 +3,30 @@ import { readCell, writeCell } from '../../runtime/cell.js';
 import type { Cluster, ClusterView } from '../../runtime/definition.js';
 import { type Actor, note } from '../../runtime/facts.js';
 import type { RejectRule } from '../../world/action.js';
-import { kindDefinedBy } from '../housekeeping.js';
-import { type GroupKind, type KubeObject, type ObjectKey, objectKey, parseKey } from '../object.js';
-import { isBuiltin, type ResourceType } from '../resource-type.js';
+import { createRefusal } from '../admission.js';
+import { pluralOf } from '../builtin/catalog.js';
+import {
+  apiVersionOf,
+  CRD_KIND,
+  type GroupKind,
+  type KubeObject,
+  kindDefinedBy,
+  type ObjectKey,
+  parseKey,
+  qualified,
+} from '../object.js';
+import { isBuiltin, type ResourceType, typeFor } from '../resource-type.js';
+import { STALE } from '../status.js';
 import type { WriteRequest } from '../write.js';
 import { select } from './json-path.js';
 import { podRefusal } from './pod-admission.js';
-import { objectAddress, storedKeys, storedObject, typeFor, type WriteEvent, type WriteReply } from './stored-object.js';
+import { objectAddress, storedKeys, storedObject, type WriteEvent, type WriteReply } from './stored-object.js';
 import { publish } from './watch-cache.js';
 
 /** A write to the object that a key names. `apiVersion` defaults to the body's, then to the object's. */
 export type Write = Omit<WriteRequest, 'name' | 'namespace'> & { readonly apiVersion?: string };
 
 export const RELEASE = 'release installed';
-export const CRD_KIND = 'CustomResourceDefinition.apiextensions.k8s.io';
 
 const REASONS: Readonly<Record<number, string>> = {
   401: 'Unauthorized',
@@ -100,8 +110,9 @@ function admitAndStore(cluster: Cluster, who: Actor, key: ObjectKey, write: Writ
     return refusal(404, `no matches for kind "${kind}" in version "${event.apiVersion || group}"`, 'NoKindMatch');
   }
   if (!before && (write.verb === 'create' || write.verb === 'apply')) {
-    const refused = refuseCreate(cluster, key, event.apiVersion);
-    if (refused) return refused;
+    const type = typeOf(cluster, key, event.apiVersion);
+    const refused = createRefusal(type, event.request, event.crd, (home) => storedObject(tx, home));
+    if (refused) return refusal(refused.code, refused.message);
     const message = podRefusal(tx, key, write.body);
     if (message) return refusal(403, message);
   }
@@ -116,7 +127,7 @@ function admitAndStore(cluster: Cluster, who: Actor, key: ObjectKey, write: Writ
   return rule ? rejected(rule, key, verb) : store(cluster, who, key, write);
 }
 
-/** Writes with no admission, as whatever set the cluster up did. */
+/** Writes without admission checks, as for the objects that exist when the scenario starts. */
 export function store(cluster: Cluster, who: Actor, key: ObjectKey, write: Write): WriteReply {
   const { tx } = cluster;
   const before = storedObject(tx, key);
@@ -134,10 +145,10 @@ function writeEvent(cluster: Cluster, key: ObjectKey, write: Write, before: Kube
   const { apiVersion: asked, ...request } = write;
   const body: JsonObject = isJsonObject(write.body) && write.verb !== 'delete' ? write.body : {};
   const installed = cluster.world.installedCrd(groupKind);
-  // The models keep each of their kinds in one version, and take any other for it.
+  // The models store each of their kinds at one API version, and treat any other version as that one.
   const only = installed && (installed.spec?.versions as { name: string }[] | undefined)?.[0]?.name;
   const given = asked ?? (typeof body.apiVersion === 'string' ? body.apiVersion : before?.apiVersion);
-  const apiVersion = only ? `${group}/${only}` : (given ?? (group ? `${group}/v1` : 'v1'));
+  const apiVersion = only ? `${group}/${only}` : (given ?? apiVersionOf(group, 'v1'));
   const sent = body.apiVersion && body.apiVersion !== apiVersion ? { ...body, apiVersion } : request.body;
   const { crd } = serving(cluster, groupKind);
   return {
@@ -149,29 +160,11 @@ function writeEvent(cluster: Cluster, key: ObjectKey, write: Write, before: Kube
   };
 }
 
-/** Source: kubernetes v1.34.3, apiserver/pkg/admission/plugin/namespace/lifecycle. */
-function refuseCreate(cluster: Cluster, key: ObjectKey, apiVersion: string): WriteReply | undefined {
-  const { groupKind, namespace, name } = parseKey(key);
-  const { crd } = serving(cluster, groupKind);
-  if (crd?.metadata.deletionTimestamp) {
-    const reason = 'create not allowed while custom resource definition is terminating';
-    return refusal(403, `${crd.metadata.name} "${name}" is forbidden: ${reason}`);
-  }
-  if (!namespace) return undefined;
-  const home = storedObject(cluster.tx, objectKey('Namespace', '', namespace));
-  if (!home) return refusal(404, `namespaces "${namespace}" not found`);
-  if (!home.metadata.deletionTimestamp) return undefined;
-  const reason = `unable to create new content in namespace ${namespace} because it is being terminated`;
-  return refusal(403, `${resourceName(cluster, key, apiVersion)} "${name}" is forbidden: ${reason}`);
-}
-
 /** `secrets`, or `helmcharts.source.toolkit.fluxcd.io`, as the server's errors have it. */
-export function resourceName(cluster: ClusterView, key: ObjectKey, apiVersion?: string): string {
+export function resourceName(cluster: ClusterView, key: ObjectKey): string {
   const { groupKind, group, kind } = parseKey(key);
   const crd = cluster.world.installedCrd(groupKind) ?? serving(cluster, groupKind).crd;
-  if (crd) return crd.metadata.name;
-  const { plural } = typeFor(undefined, apiVersion ?? (group ? `${group}/v1` : 'v1'), kind, true);
-  return group ? `${plural}.${group}` : plural;
+  return crd?.metadata.name ?? qualified(pluralOf(kind), group);
 }
 
 const rulesFor = ({ tx }: ClusterView, key: ObjectKey): readonly RejectRule[] =>
@@ -185,8 +178,7 @@ export function setRejection(cluster: Cluster, rule: RejectRule, active: boolean
 
 function rejected({ code }: RejectRule, key: ObjectKey, verb: string): WriteReply {
   const { kind, name } = parseKey(key);
-  const conflict = 'the object has been modified; please apply your changes to the latest version and try again';
-  if (code === 409) return refusal(code, `Operation cannot be fulfilled on ${kind} "${name}": ${conflict}`);
+  if (code === 409) return refusal(code, `Operation cannot be fulfilled on ${kind} "${name}": ${STALE}`);
   return refusal(
     code,
     `admission denied the request: ${verb} of ${kind} "${name}" is refused (${code} ${REASONS[code] ?? 'Error'})`,

@@ -3,8 +3,8 @@ import { firstCounter, nextCounter, restartCounter } from '../../../src/engine/c
 import { effects } from '../../../src/engine/effects.js';
 import type { JsonObject } from '../../../src/engine/json.js';
 import type { View } from '../../../src/engine/system.js';
-import { type GroupKind, groupKindOf, type KubeObject, type ObjectKey } from '../object.js';
-import { builtinType, fallbackType, type ResourceType, resourceTypeOf } from '../resource-type.js';
+import type { GroupKind, KubeObject, ObjectKey } from '../object.js';
+import { typeFor } from '../resource-type.js';
 import { read, type WriteRequest, write } from '../write.js';
 
 /** Time is kept out of objects, or no two states would be equal. */
@@ -12,12 +12,12 @@ export const NOW = '2000-01-01T00:00:00Z';
 
 type StoredContext = {
   readonly key: ObjectKey;
-  /** The kind's definition, if it never changes. */
+  /** The kind's CRD, if the models install it, in which case it never changes. */
   readonly crd?: KubeObject;
   readonly stored: KubeObject | null;
   /** What a read returns. */
   readonly shown: KubeObject | null;
-  /** The last that were given out, which outlive the object. */
+  /** The last values given out. They are kept after a delete, so that a new object gets new ones. */
   readonly uid?: number;
   readonly resourceVersion?: number;
 };
@@ -30,16 +30,6 @@ export type WriteEvent = {
   readonly crd?: KubeObject;
 };
 export type WriteReply = { readonly code: number; readonly body: JsonObject };
-
-export function typeFor(
-  crd: KubeObject | undefined,
-  apiVersion: string,
-  kind: string,
-  namespaced: boolean,
-): ResourceType {
-  if (crd) return resourceTypeOf(crd, apiVersion.slice(apiVersion.indexOf('/') + 1));
-  return builtinType(groupKindOf({ apiVersion, kind })) ?? fallbackType(apiVersion, kind, namespaced);
-}
 
 function afterWrite(context: StoredContext, event: WriteEvent): { next: StoredContext; reply: WriteReply } {
   const { request } = event;

@@ -59,28 +59,19 @@ export function publish(cluster: Cluster, key: ObjectKey, before: KubeObject | n
   const { tx, world } = cluster;
   const kind = parseKey(key).groupKind;
   const watchers = watchersOf(cluster, kind);
-  const fallible = watchers.filter((process) => !process.builtIn);
-  if (fallible.length > 0 && isPossible(world, 'staleList')) {
+  if (watchers.length > 0 && isPossible(world, 'staleList')) {
     const mayLag =
       !isFrozen(tx, REPLICA, kind) && mayBeListedAgain(cluster, kind, afterSpending(faultsLeft(tx), 'staleList'));
     if (mayLag && injected(cluster, 'staleList', ['a second server lags'])) {
       freeze(cluster, REPLICA, kind);
-      note(tx, {
-        kind: 'story',
-        level: 'fault',
-        actor: SERVER,
-        text: `a second API server stops seeing ${kind} changes`,
-      });
+      const text = `a second API server stops seeing ${kind} changes`;
+      note(tx, { kind: 'story', level: 'fault', actor: SERVER, text });
     }
     holdsBack(cluster, REPLICA, key, before);
   }
   if (holdsBack(cluster, SERVER, key, before)) return;
   for (const process of watchers) {
-    if (
-      !process.builtIn &&
-      !isFrozen(tx, process.name, kind) &&
-      injected(cluster, 'stall', [`${process.name} stalls`])
-    ) {
+    if (!isFrozen(tx, process.name, kind) && injected(cluster, 'stall', [`${process.name} stalls`])) {
       freeze(cluster, process.name, kind);
       beginLasting(tx, 'stall', `${process.name} ${kind}`);
       note(tx, { kind: 'story', level: 'fault', actor: process.name, text: `its ${kind} informer stalls` });
@@ -91,7 +82,7 @@ export function publish(cluster: Cluster, key: ObjectKey, before: KubeObject | n
   }
 }
 
-/** What no one will list is forgotten, so that it tells no states apart. */
+/** Drops the second server's lag for kinds that no process will list again, so that equal states merge. */
 export function forgetUnseenLag(cluster: Cluster): void {
   const { tx, world } = cluster;
   const prefix = addressOf(REPLICA, '');
@@ -139,7 +130,7 @@ function deliver(cluster: Cluster, process: ProcessDefinition, key: ObjectKey, b
   else inform(cluster, process, key, object);
 }
 
-/** Says why the process is behind on this object, if that is for one of its kind that it can't decode. */
+/** If the process's informer is stuck on an object that it can't decode, notes that as the cause for `key`. */
 export function blameUndecodable({ tx }: Cluster, process: ProcessDefinition, key: ObjectKey): void {
   const { groupKind, kind } = parseKey(key);
   for (const culprit of isFrozen(tx, process.name, groupKind) ? storedKeys(tx, groupKind) : []) {
@@ -152,6 +143,7 @@ export function blameUndecodable({ tx }: Cluster, process: ProcessDefinition, ke
   }
 }
 
+/** Whether the holder's cache is frozen. If so, it records the version that it still has. */
 function holdsBack({ tx }: Cluster, holder: string, key: ObjectKey, before: KubeObject | null): boolean {
   const kind = parseKey(key).groupKind;
   if (!isFrozen(tx, holder, kind)) return false;

@@ -1,4 +1,6 @@
 // Source: kubernetes-sigs/structured-merge-diff v6.3.0, typed/compare.go.
+
+import { groupBy } from '../../../src/engine/collections.js';
 import { type Json, jsonEqual } from '../../../src/engine/json.js';
 import { asList, asObject, isEmpty, own } from '../plain-data.js';
 import { ANY, fieldSchema, type Schema, shapeFor } from '../schema/schema.js';
@@ -22,15 +24,6 @@ export function meetAsLeaves(shape: Schema, a: Side, b: Side): boolean {
   return isEmpty(asObject(a)) && isEmpty(asObject(b));
 }
 
-function groupItems(list: Schema, value: Side): Map<string, Json[]> {
-  const groups = new Map<string, Json[]>();
-  for (const item of asList(value)) {
-    const element = itemElement(list, item);
-    groups.set(element, [...(groups.get(element) ?? []), item]);
-  }
-  return groups;
-}
-
 /** Items that share a key count as one opaque value. */
 function compareGroups(item: Schema, before: readonly Json[] = [], after: readonly Json[] = []): Comparison {
   if (before.length > 1 && after.length > 1) return jsonEqual(before, after) ? SAME : { changed: SELF };
@@ -51,7 +44,8 @@ function compareAs(shape: Schema, before: Side, after: Side): Comparison {
     if (below.removed) removed[element] = below.removed;
   };
   if (shape.type === 'array') {
-    const [old, now] = [groupItems(shape, before), groupItems(shape, after)];
+    const byElement = (list: Side) => groupBy(asList(list), (item) => itemElement(shape, item));
+    const [old, now] = [byElement(before), byElement(after)];
     for (const element of new Set([...old.keys(), ...now.keys()])) {
       record(element, compareGroups(shape.items ?? ANY, old.get(element), now.get(element)));
     }

@@ -13,6 +13,7 @@ export function fieldsOf(entry: Entry | undefined): FieldSet {
   return entry?.fieldsV1 && !isEmpty(entry.fieldsV1) ? (entry.fieldsV1 as Trie) : undefined;
 }
 
+/** The entry with these fields in place of its own. */
 export function holding(entry: Entry, fields: FieldSet): Entry {
   return withFields(entry, { fieldsV1: fields ?? {} });
 }

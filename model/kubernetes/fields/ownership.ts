@@ -43,6 +43,7 @@ export interface Transfer {
   readonly conflicts: Entries;
 }
 
+/** What a write takes from the other managers. */
 export function transfer({ type, ignored }: Scope, others: Entries, before: Json, after: Json): Transfer {
   const whole = compare(type.schema, before, after);
   const comparison = {

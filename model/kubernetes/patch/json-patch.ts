@@ -1,5 +1,5 @@
-// RFC 6902 as the server's library reads it, which is laxer than the RFC and than the npm packages; those also
-// mutate their input and refuse `__proto__`. Source: evanphx/json-patch v4.12.0, patch.go.
+// RFC 6902 as the server's library applies it. The npm packages are stricter, change their input and refuse
+// `__proto__`, so none is used. Source: evanphx/json-patch v4.12.0, patch.go.
 import { isJsonObject, type Json, type JsonObject, jsonEqual } from '../../../src/engine/json.js';
 import { isList, own, withFields } from '../plain-data.js';
 import { badRequest, Refusal } from '../status.js';
@@ -44,7 +44,7 @@ function editAt(value: Json | undefined, [key, ...rest]: readonly string[], edit
   return rest.length === 0 ? edit(value, key) : replaced(value, key, editAt(childOf(value, key), rest, edit));
 }
 
-function keysOf(pointer: Json | undefined): string[] {
+export function pointerKeys(pointer: Json | undefined): string[] {
   if (typeof pointer !== 'string') throw rejected();
   const keys = pointer.split('/').slice(1);
   return keys.map((key) => key.replaceAll('~1', '/').replaceAll('~0', '~'));
@@ -52,7 +52,7 @@ function keysOf(pointer: Json | undefined): string[] {
 
 function valueIn(document: Json, pointer: Json | undefined): Json {
   let found: Json = null;
-  editAt(document, keysOf(pointer), (parent, key) => {
+  editAt(document, pointerKeys(pointer), (parent, key) => {
     found = childOf(parent, key) ?? null;
     return parent;
   });
@@ -61,16 +61,16 @@ function valueIn(document: Json, pointer: Json | undefined): Json {
 
 function applyOperation(document: Json, { op, path, from, value = null }: JsonObject): Json {
   const add = (target: Json, item: Json): Json =>
-    editAt(target, keysOf(path), (parent, key) => added(parent, key, item));
+    editAt(target, pointerKeys(path), (parent, key) => added(parent, key, item));
   switch (op) {
     case 'add':
       return add(document, value);
     case 'remove':
-      return editAt(document, keysOf(path), removed);
+      return editAt(document, pointerKeys(path), removed);
     case 'replace':
-      return path === '' ? value : editAt(document, keysOf(path), (parent, key) => replaced(parent, key, value));
+      return path === '' ? value : editAt(document, pointerKeys(path), (parent, key) => replaced(parent, key, value));
     case 'move':
-      return add(editAt(document, keysOf(from), removed), valueIn(document, from));
+      return add(editAt(document, pointerKeys(from), removed), valueIn(document, from));
     case 'copy':
       return add(document, valueIn(document, from));
     case 'test':

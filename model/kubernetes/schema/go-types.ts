@@ -1,4 +1,6 @@
 // A notation for the Go structs of built-in kinds, and what a round trip through them does to JSON.
+
+import { memoize } from '../../../src/engine/collections.js';
 import { isJsonObject, type Json, type JsonObject } from '../../../src/engine/json.js';
 import { isEmpty, isList, mapFields, mapItems, own, withFields } from '../plain-data.js';
 import { ANY, type Schema } from './schema.js';
@@ -10,7 +12,7 @@ export const integer: Schema = { type: 'integer' };
 export const flag: Schema = { type: 'boolean' };
 export const intOrString: Schema = { type: 'int-or-string', go: 'pointer' };
 export const pointer = (schema: Schema): Schema => ({ ...schema, go: 'pointer' });
-/** Such a string counts as empty where a list item's key leaves it out. */
+/** A field without `omitempty`. If it is a string and a list's key, an item that lacks it has the key ''. */
 export const always = (schema: Schema): Schema => ({
   ...schema,
   go: 'always',
@@ -83,16 +85,7 @@ function fits(schema: Schema, value: Json): boolean {
   return schema.type === 'integer' ? Number.isInteger(value) : typeof value === schema.type;
 }
 
-const writtenKeys = new WeakMap<Schema, readonly (readonly [string, Schema])[]>();
-
-function alwaysWritten(schema: Schema): readonly (readonly [string, Schema])[] {
-  let fields = writtenKeys.get(schema);
-  if (!fields) {
-    fields = [...(schema.fields ?? [])].filter(([, child]) => child.go === 'always');
-    writtenKeys.set(schema, fields);
-  }
-  return fields;
-}
+const alwaysWritten = memoize(({ fields }: Schema) => [...(fields ?? [])].filter(([, child]) => child.go === 'always'));
 
 function decodeStruct(schema: Schema, value: JsonObject, pass: Pass, stored: Json | undefined): JsonObject {
   let decoded = mapFields(value, (field, key) => {

@@ -44,3 +44,7 @@ export function shapeFor(schema: Schema, value: Json | undefined): Schema {
 export function fieldSchema(schema: Schema, key: string): Schema | undefined {
   return schema.type === 'any' ? ANY : (schema.fields?.get(key) ?? schema.values);
 }
+
+/** Undefined for a field that pruning drops. */
+export const keptFieldSchema = (schema: Schema, key: string): Schema | undefined =>
+  schema.prunesValues ? schema.fields?.get(key) : fieldSchema(schema, key);

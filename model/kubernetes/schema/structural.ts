@@ -1,9 +1,11 @@
 // Source: kubernetes/apiextensions-apiserver v0.34.3, pkg/apiserver/schema/{pruning,defaulting,objectmeta}.
+
+import { memoize } from '../../../src/engine/collections.js';
 import { isJsonObject, type Json, type JsonObject } from '../../../src/engine/json.js';
 import { asList, asObject, entriesOf, isList, mapFields, mapItems, own, withFields } from '../plain-data.js';
 import { decodeGo } from './go-types.js';
 import { objectMeta, typeMeta } from './object-meta.js';
-import { ANY, fieldSchema, type Schema } from './schema.js';
+import { ANY, fieldSchema, keptFieldSchema, type Schema } from './schema.js';
 
 const SCALARS: readonly Schema['type'][] = ['string', 'integer', 'number', 'boolean'];
 
@@ -19,7 +21,7 @@ function objectSchema(node: JsonObject, resource: boolean, lenient: boolean): Om
   return lenient || fields.size === 0 ? { ...common, values: ANY, prunesValues: true } : common;
 }
 
-/** For apply, though not for pruning, preserving unknown fields is inherited: that is `belowOpen`. */
+/** `belowOpen`: an ancestor preserves unknown fields. Apply then accepts them here too, but they are still pruned. */
 function compile(source: Json | undefined, belowOpen: boolean, root = false): Schema {
   const node = asObject(source);
   const lenient = belowOpen || node[PRESERVE] === true;
@@ -51,22 +53,15 @@ export function prune(schema: Schema, value: Json): Json {
   if (isList(value)) return mapItems(value, (item) => prune(schema.items ?? ANY, item));
   if (!isJsonObject(value)) return value;
   return mapFields(value, (field, key) => {
-    const child = schema.prunesValues ? schema.fields?.get(key) : fieldSchema(schema, key);
+    const child = keptFieldSchema(schema, key);
     if (!child || (field === null && !child.nullable && child.default === undefined)) return undefined;
     return child === objectMeta ? decodeGo(objectMeta, field, 'encode') : prune(child, field);
   });
 }
 
-const defaultedFields = new WeakMap<Schema, readonly (readonly [string, Schema])[]>();
-
-function fieldsWithDefaults(schema: Schema): readonly (readonly [string, Schema])[] {
-  let fields = defaultedFields.get(schema);
-  if (!fields) {
-    fields = [...(schema.fields ?? [])].filter(([, child]) => child.default !== undefined);
-    defaultedFields.set(schema, fields);
-  }
-  return fields;
-}
+const fieldsWithDefaults = memoize(({ fields }: Schema) =>
+  [...(fields ?? [])].filter(([, child]) => child.default !== undefined),
+);
 
 export function fillDefaults(schema: Schema, given: Json): Json {
   const value = given === null && !schema.nullable ? (schema.default ?? null) : given;

@@ -87,7 +87,7 @@ function ownerCauses(owners: readonly OwnerReference[]): Cause[] {
   return [...found, ...others.map((other) => causes.invalid(field, owners, `${rule} ${first} and ${other}`))];
 }
 
-/** The parts that creates and updates both check. What is the very value stored has been checked before. */
+/** The checks of both creates and updates. Labels and annotations that are unchanged are not checked again. */
 export function sharedMetadataCauses(meta: ObjectMeta, old?: ObjectMeta): Cause[] {
   return [
     ...(meta.labels === old?.labels ? [] : labelCauses(meta.labels, 'metadata.labels')),

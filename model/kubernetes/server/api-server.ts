@@ -1,6 +1,5 @@
 import type { JsonObject } from '../../../src/engine/json.js';
-import { CRD_KIND } from '../delete.js';
-import { groupKindOf, type KubeObject, objectKey } from '../object.js';
+import { CRD_KIND, groupKindOf, type KubeObject, objectKey } from '../object.js';
 import { deepCopy } from '../plain-data.js';
 import { builtinType, type ResourceType } from '../resource-type.js';
 import { badRequest, Refusal } from '../status.js';

@@ -1,12 +1,21 @@
 // The store with what surrounds it inside kube-apiserver: the served types, admission, and the CRD controllers.
+
+import { createRefusal } from '../admission.js';
 import type { ApiResource } from '../builtin/catalog.js';
 import { acceptNames, namingStatus } from '../crd-names.js';
-import { CRD_KIND } from '../delete.js';
 import { discover } from '../discovery.js';
 import { type Chore, choresFor, crdChores, type Inventory } from '../housekeeping.js';
-import { type GroupKind, groupKindOf, type KubeObject, keyOf, objectKey } from '../object.js';
-import { builtinType, fallbackType, isBuiltin, type ResourceType, resourceTypeOf } from '../resource-type.js';
-import { forbidden, notFound, qualified } from '../status.js';
+import {
+  apiVersionOf,
+  CRD_KIND,
+  type GroupKind,
+  groupKindOf,
+  type KubeObject,
+  keyOf,
+  objectKey,
+  qualified,
+} from '../object.js';
+import { builtinType, fallbackType, isBuiltin, type ResourceType, typeFor } from '../resource-type.js';
 import { withMetadata } from '../store.js';
 import { read, type WriteRequest, type WriteResult, write } from '../write.js';
 import { Storage } from './storage.js';
@@ -31,22 +40,14 @@ export class ControlPlane {
 
   typeOf(resource: ApiResource): ResourceType {
     const { group, version, kind, namespaced } = resource;
-    const crd = this.crdOf(resource);
-    if (crd) return resourceTypeOf(crd, version);
-    return (
-      builtinType(qualified(kind, group)) ?? fallbackType(group ? `${group}/${version}` : version, kind, namespaced)
-    );
+    return typeFor(this.crdOf(resource), apiVersionOf(group, version), kind, namespaced);
   }
 
   /** Puts in an object as it was stored elsewhere, managedFields and all. */
   load(object: KubeObject): void {
     const kind = groupKindOf(object);
     if (!isBuiltin(kind) && !this.resourceFor(kind)) {
-      const { group, version, plural, namespaced } = fallbackType(
-        object.apiVersion,
-        object.kind,
-        Boolean(object.metadata.namespace),
-      );
+      const { group, version, plural, namespaced } = this.typeOfObject(object);
       const names = { plural, kind: object.kind, singular: object.kind.toLowerCase(), shortNames: [], categories: [] };
       this.schemaless.set(kind, { group, version, namespaced, ...names });
       this.served = undefined;
@@ -134,43 +135,21 @@ export class ControlPlane {
     return result;
   }
 
-  /** Source: kubernetes/apiserver v0.34.3, pkg/admission/plugin/namespace/lifecycle. */
-  private admit(type: ResourceType, { verb, name, namespace, subresource }: WriteRequest): void {
+  private admit(type: ResourceType, request: WriteRequest): void {
+    const { verb, name, namespace, subresource } = request;
+    const { get } = this.inventory;
     const creates =
-      verb === 'create' ||
-      (verb === 'apply' && !subresource && !this.storage.get(objectKey(groupKindOf(type), namespace, name)));
-    if (!creates) return;
-    if (type.custom && this.crdOf(type)?.metadata.deletionTimestamp) {
-      throw forbidden(type, name, 'create not allowed while custom resource definition is terminating');
-    }
-    if (!namespace) return;
-    const home = this.storage.get(objectKey('Namespace', '', namespace));
-    if (!home) throw notFound({ group: '', plural: 'namespaces', kind: 'Namespace' }, namespace);
-    if (!home.metadata.deletionTimestamp) return;
-    const cause = {
-      reason: 'NamespaceTerminating',
-      message: `namespace ${namespace} is being terminated`,
-      field: 'metadata.namespace',
-    };
-    throw forbidden(
-      type,
-      name,
-      `unable to create new content in namespace ${namespace} because it is being terminated`,
-      [cause],
-    );
+      verb === 'create' || (verb === 'apply' && !subresource && !get(objectKey(groupKindOf(type), namespace, name)));
+    const refusal = creates && createRefusal(type, request, type.custom ? this.crdOf(type) : null, get);
+    if (refusal) throw refusal;
   }
 
   private nameCrds(): void {
     const type = builtinType(CRD_KIND) as ResourceType;
     for (const acceptance of acceptNames(this.storage.all(CRD_KIND))) {
       const body = { ...read(type, acceptance.crd), status: namingStatus(acceptance, this.now()) };
-      this.store(type, {
-        verb: 'update',
-        subresource: 'status',
-        manager: 'kube-apiserver',
-        name: body.metadata.name,
-        body,
-      });
+      const { name } = body.metadata;
+      this.store(type, { verb: 'update', subresource: 'status', manager: 'kube-apiserver', name, body });
     }
     this.served = undefined;
   }

@@ -1,7 +1,7 @@
 import { parse as parseYaml } from 'yaml';
 import { isJsonObject, type Json } from '../../../src/engine/json.js';
 import { entriesOf, isList } from '../plain-data.js';
-import { fieldSchema, type Schema } from '../schema/schema.js';
+import { keptFieldSchema, type Schema } from '../schema/schema.js';
 import { badRequest, Refusal } from '../status.js';
 
 export const MAX_BODY_BYTES = 3 * 1024 * 1024;
@@ -57,10 +57,8 @@ export function unknownFields(schema: Schema, value: Json | undefined, path = ''
     return items ? value.flatMap((item, index) => unknownFields(items, item, `${path}[${index}]`)) : [];
   if (schema.type !== 'object' || !isJsonObject(value)) return [];
   return entriesOf(value).flatMap(([key, field]) => {
-    const [child, at] = [
-      schema.prunesValues ? schema.fields?.get(key) : fieldSchema(schema, key),
-      path ? `${path}.${key}` : key,
-    ];
+    const child = keptFieldSchema(schema, key);
+    const at = path ? `${path}.${key}` : key;
     return child ? unknownFields(child, field, at) : [at];
   });
 }

@@ -1,5 +1,7 @@
 // What `kubectl get` prints. Source: kubernetes/kubernetes v1.34.3, pkg/printers/internalversion/printers.go;
 // apiextensions-apiserver pkg/registry/customresource/tableconvertor; apimachinery pkg/util/duration.
+
+import { DAY, HOUR, MINUTE, SECOND } from '../../../src/engine/duration.js';
 import { type Json, type JsonObject, valueAt } from '../../../src/engine/json.js';
 import { select } from '../cluster/json-path.js';
 import { groupKindOf, type KubeObject } from '../object.js';
@@ -13,8 +15,8 @@ interface Column {
   cell(object: KubeObject): Json | undefined;
 }
 
-const [MINUTE, HOUR, DAY, YEAR] = [60, 3600, 86_400, 31_536_000];
-const UNITS = { s: 1, m: MINUTE, h: HOUR, d: DAY, y: YEAR };
+const YEAR = 365 * DAY;
+const UNITS = { s: SECOND, m: MINUTE, h: HOUR, d: DAY, y: YEAR };
 type Unit = keyof typeof UNITS;
 /** Below each age, the units in which it is shown. */
 const PRECISION: readonly (readonly [number, Unit, Unit?])[] = [
@@ -29,11 +31,11 @@ const PRECISION: readonly (readonly [number, Unit, Unit?])[] = [
 ];
 
 function age(since: Json | undefined, now: string): string {
-  const seconds = Math.max(0, (Date.parse(now) - Date.parse(String(since))) / 1000);
-  if (Number.isNaN(seconds)) return '<unknown>';
-  const [, unit, finer] = PRECISION.find(([limit]) => seconds < limit) ?? ([0, 'y'] as const);
-  const rest = finer ? Math.floor((seconds % UNITS[unit]) / UNITS[finer]) : 0;
-  return `${Math.floor(seconds / UNITS[unit])}${unit}${rest ? `${rest}${finer}` : ''}`;
+  const elapsed = Math.max(0, Date.parse(now) - Date.parse(String(since)));
+  if (Number.isNaN(elapsed)) return '<unknown>';
+  const [, unit, finer] = PRECISION.find(([limit]) => elapsed < limit) ?? ([0, 'y'] as const);
+  const rest = finer ? Math.floor((elapsed % UNITS[unit]) / UNITS[finer]) : 0;
+  return `${Math.floor(elapsed / UNITS[unit])}${unit}${rest ? `${rest}${finer}` : ''}`;
 }
 
 const column = (name: string, cell: Column['cell'], type = 'string'): Column => ({ name, type, cell });

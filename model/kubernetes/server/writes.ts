@@ -55,7 +55,7 @@ function verbOf(
   return verb;
 }
 
-/** A create is named by its body. The suffix for `generateName` comes from the revision, so that runs repeat. */
+/** A create takes the object's name from the body. The suffix for `generateName` comes from the revision, so that runs repeat. */
 function named(body: Json | undefined, revision: number): { name: string; body: Json | undefined } {
   const { name, generateName } = asObject(valueAt(body, 'metadata'));
   if (name || typeof generateName !== 'string' || !generateName)

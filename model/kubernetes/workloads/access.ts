@@ -1,7 +1,9 @@
 // Source: kubernetes v1.34.3, plugin/pkg/auth/authorizer/rbac. Escalation checks and aggregated roles are left out.
+
+import { memoize } from '../../../src/engine/collections.js';
 import type { Json } from '../../../src/engine/json.js';
 import type { Client } from '../../runtime/client.js';
-import type { Scenario } from '../../world/scenario.js';
+import type { World } from '../../runtime/definition.js';
 import { resourceName } from '../cluster/server.js';
 import { storedKeys, storedObject } from '../cluster/stored-object.js';
 import { type KubeObject, keyOf, type ObjectKey, objectKey, parseKey } from '../object.js';
@@ -42,7 +44,7 @@ function observe(client: Client, key: ObjectKey): KubeObject | null {
 }
 
 function isAllowed(client: Client, account: Account, request: Request): boolean {
-  const written = writtenBindings(client.world.scenario).filter((binding) => binds(binding, account));
+  const written = writtenBindings(client.world).filter((binding) => binds(binding, account));
   if (written.length === 0 && accountExists(client, account)) {
     const text = `No binding names the account ${account.namespace}/${account.name}, so it is taken to be allowed everything.`;
     client.note({ kind: 'assumption', text });
@@ -88,20 +90,5 @@ function grants(client: Client, binding: KubeObject, { verb, key, plural }: Requ
     );
 }
 
-const bindingsByScenario = new WeakMap<Scenario, readonly KubeObject[]>();
-
 /** Every binding that the scenario holds at any time. */
-function writtenBindings(scenario: Scenario): readonly KubeObject[] {
-  const known = bindingsByScenario.get(scenario);
-  if (known) return known;
-  const manifests = [...Object.values(scenario.remotes), ...scenario.timeline.map(({ action }) => action)].flatMap(
-    (holder) => [
-      ...('manifests' in holder ? (holder.manifests ?? []) : []),
-      ...('files' in holder ? Object.values(holder.files ?? {}).flatMap((file) => file ?? []) : []),
-      ...('charts' in holder ? Object.values(holder.charts ?? {}).flatMap((chart) => Object.values(chart).flat()) : []),
-    ],
-  );
-  const bindings = manifests.filter(({ kind }) => BINDING_KINDS.includes(kind));
-  bindingsByScenario.set(scenario, bindings);
-  return bindings;
-}
+const writtenBindings = memoize(({ manifests }: World) => manifests.filter(({ kind }) => BINDING_KINDS.includes(kind)));

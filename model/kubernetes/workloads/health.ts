@@ -22,7 +22,7 @@ export function healthOf(client: Client, key: ObjectKey, options?: StatusOptions
   return status;
 }
 
-/** Apart from the rest of its health, so that a wait need not follow each object that it is not yet waiting for. */
+/** Reads only whether the object has failed, so that its other changes add no states to a wait for another object. */
 export function hasFailed({ tx }: Client, key: ObjectKey): boolean {
   return tx.through(FAILURE, () => statusOf(storedObject(tx, key) ?? undefined) === 'Failed');
 }

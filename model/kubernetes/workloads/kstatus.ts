@@ -1,6 +1,7 @@
 // Source: fluxcd/cli-utils pkg/kstatus/status (generic.go, core.go); kustomize-controller v0.23.0 statusreaders/job.go.
-import { isJsonObject, valueAt } from '../../../src/engine/json.js';
+import { valueAt } from '../../../src/engine/json.js';
 import { groupKindOf, type KubeObject } from '../object.js';
+import { asList } from '../plain-data.js';
 
 export type Status = 'Current' | 'InProgress' | 'Failed' | 'Terminating' | 'NotFound';
 
@@ -45,7 +46,6 @@ function statusByKind(object: KubeObject, waitsForJobs: boolean): Status {
 }
 
 export function conditionOf(object: KubeObject, type: string, field = 'status'): unknown {
-  const conditions = object.status?.conditions;
-  const all = Array.isArray(conditions) ? conditions.filter(isJsonObject) : [];
-  return all.find((condition) => condition.type === type)?.[field];
+  const found = asList(object.status?.conditions).find((condition) => valueAt(condition, 'type') === type);
+  return valueAt(found, field);
 }

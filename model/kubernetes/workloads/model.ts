@@ -13,6 +13,7 @@ import { type Phase, statusPatch } from './status.js';
 const ACTOR = 'kube-controller-manager';
 const NEEDED_KINDS = ['Secret', 'ConfigMap', 'ServiceAccount'];
 const UNMET_NEEDS = /"(?:secretKeyRef|configMapKeyRef|persistentVolumeClaim)":/;
+const JOB_STAYS = 'spec.ttlSecondsAfterFinished is not modelled, so the Job stays once it is done.';
 const TAKEN_AS_MET = 'The keys that pods take from Secrets and ConfigMaps exist, and their volume claims are bound.';
 
 /** The namespace comes first, so that a new Secret looks at its own namespace's rollouts alone. */
@@ -57,22 +58,16 @@ function onNeedCreated(cluster: Cluster, need: ObjectKey): void {
 function unmodelled(manifest: KubeObject): string[] {
   if (manifest.kind.endsWith('WebhookConfiguration'))
     return ['Admission webhooks are not called, so they refuse nothing.'];
+  const expires = manifest.kind === 'Job' && manifest.spec?.ttlSecondsAfterFinished !== undefined;
   return [
-    ...jobGaps(manifest),
+    ...(expires ? [`${displayKey(keyOf(manifest))}: ${JOB_STAYS}`] : []),
     ...(isWorkload(manifest) && UNMET_NEEDS.test(JSON.stringify(manifest.spec)) ? [TAKEN_AS_MET] : []),
   ];
 }
 
-function jobGaps(manifest: KubeObject): string[] {
-  if (manifest.kind !== 'Job' || manifest.spec?.ttlSecondsAfterFinished === undefined) return [];
-  return [
-    `${displayKey(keyOf(manifest))}: spec.ttlSecondsAfterFinished is not modelled, so the Job stays once it is done.`,
-  ];
-}
-
 /**
- * Stands for the workload controllers and the kubelet. It answers within the write that it sees, since the steps of
- * a controller for each workload would multiply the orders to explore and decide nothing.
+ * Stands for the workload controllers and the kubelet. It updates a workload's status in the same step as the write
+ * to it. Separate steps would multiply the orders to explore, and change no verdict.
  */
 export const workloadsModel: Model = {
   families: {

@@ -1,7 +1,9 @@
 import { isJsonObject, type Json, type JsonObject, valueAt } from '../../../src/engine/json.js';
 import { type KubeObject, type ObjectKey, objectKey } from '../object.js';
+import { asList, asObject } from '../plain-data.js';
 
 export const WORKLOAD_KINDS = ['Deployment.apps', 'StatefulSet.apps', 'DaemonSet.apps', 'Job.batch', 'Pod'] as const;
+const IN_EVERY_NAMESPACE = 'kube-root-ca.crt';
 
 /** The Secrets, ConfigMaps and account without which a workload's pods can't start. A pull secret is not one. */
 export function needsOf(workload: KubeObject): ObjectKey[] {
@@ -23,14 +25,10 @@ export function needsOf(workload: KubeObject): ObjectKey[] {
   };
   const keys = Object.entries(names).flatMap(([kind, ofKind]) =>
     ofKind
-      .filter((name) => name && !isInEveryNamespace(name))
+      .filter((name) => name && name !== IN_EVERY_NAMESPACE)
       .map((name) => objectKey(kind, workload.metadata.namespace, name)),
   );
   return [...new Set(keys)];
-}
-
-function isInEveryNamespace(name: string): boolean {
-  return name === 'kube-root-ca.crt';
 }
 
 function required(holders: readonly (Json | undefined)[], fields: readonly string[]): string[] {
@@ -41,7 +39,4 @@ function required(holders: readonly (Json | undefined)[], fields: readonly strin
     .map((reference) => String(reference.name ?? reference.secretName ?? ''));
 }
 
-function listAt(value: Json | undefined, field: string): JsonObject[] {
-  const list = valueAt(value, field);
-  return Array.isArray(list) ? list.filter(isJsonObject) : [];
-}
+const listAt = (value: Json | undefined, field: string): JsonObject[] => asList(valueAt(value, field)).map(asObject);

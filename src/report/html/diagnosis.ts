@@ -9,16 +9,8 @@ export function diagnosisSection({ cases, healthy }: Diagnosis): Markup {
   }`;
 }
 
-function diagnosedCase({
-  object,
-  outcome,
-  summary,
-  within,
-  affects,
-  evidence,
-  candidates,
-  next,
-}: DiagnosedCase): Markup {
+function diagnosedCase(diagnosed: DiagnosedCase): Markup {
+  const { object, outcome, summary, within, affects, evidence, candidates, next } = diagnosed;
   const quotes = evidence.map(
     (quote) => markup`<blockquote>${place(quote)}${commands(quote.text.split('\n'))}</blockquote>`,
   );

@@ -1,9 +1,9 @@
 import type { Finding, Remedy } from '../report.js';
+import { sortRemedies } from '../text-remedies.js';
+import { OCCURS } from '../text-result.js';
 import { type Content, type Markup, markup } from './markup.js';
 import { badge, codes, commands, facts, list, place } from './parts.js';
 import { viewer } from './viewer.js';
-
-const OCCURS = { always: 'in every order of events', 'in-some-orders': 'only in some orders of events' };
 
 export function findingSection(finding: Finding): Markup {
   const { object, property, known, explanation, affects, assumes, occurs, location, remedies, trace } = finding;
@@ -24,21 +24,16 @@ ${viewer(finding)}
 </article>`;
 }
 
+function helpfulRemedy({ outcome, action, to, command, warning }: Remedy): Markup {
+  return markup`<details><summary>${badge(outcome)} ${to ? `${action} to ${to}` : action}</summary>
+${commands(command.split('\n'))}${warning && markup`<p class="note">${warning}</p>`}</details>`;
+}
+
 function remedyList(remedies: readonly Remedy[]): Content {
-  const having = (outcome: Remedy['outcome']): Remedy[] => remedies.filter((remedy) => remedy.outcome === outcome);
-  const helpful = (['cures', 'sometimes', 'temporary'] as const).flatMap(having).map(
-    ({
-      outcome,
-      action,
-      to,
-      command,
-      warning,
-    }) => markup`<details><summary>${badge(outcome)} ${to ? `${action} to ${to}` : action}</summary>
-${commands(command.split('\n'))}${warning && markup`<p class="note">${warning}</p>`}</details>`,
+  if (remedies.length === 0) return undefined;
+  const { helpful, others } = sortRemedies(remedies);
+  const rest = others.map(
+    ({ outcome, actions }) => markup`<p class="quiet">${badge(outcome)} ${actions.join(', ')}</p>`,
   );
-  const others = (['no-effect', 'inconclusive'] as const).map((outcome) => {
-    const actions = having(outcome).map(({ action }) => action);
-    return actions.length > 0 && markup`<p class="quiet">${badge(outcome)} ${actions.join(', ')}</p>`;
-  });
-  return remedies.length > 0 && markup`<div class="remedies"><h3>Remedies</h3>${helpful}${others}</div>`;
+  return markup`<div class="remedies"><h3>Remedies</h3>${helpful.map(helpfulRemedy)}${rest}</div>`;
 }

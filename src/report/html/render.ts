@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto';
 import type { Report, Result } from '../report.js';
 import { plural } from '../terminal.js';
+import { effortCounts } from '../text-result.js';
 import { diagnosisSection } from './diagnosis.js';
 import { findingSection } from './finding.js';
 import { type Content, Markup, markup } from './markup.js';
@@ -8,7 +9,7 @@ import { badge, list, place } from './parts.js';
 import { SCRIPT } from './script.js';
 import { STYLE } from './style.js';
 
-/** One page that needs nothing else, and whose policy forbids it to ask for anything. */
+/** One self-contained page. Its content security policy forbids all network requests. */
 export function renderHtml({ results }: Report): string {
   const scriptHash = createHash('sha256').update(SCRIPT).digest('base64');
   const policy = `default-src 'none'; style-src 'unsafe-inline'; img-src data:; script-src 'sha256-${scriptHash}'`;
@@ -48,14 +49,12 @@ function overview(results: readonly Result[]): Markup {
 }
 
 function resultSection(result: Result, index: number): Markup {
-  const { name, mode, flux, seed, verdict, stats, complete, notes, diagnosis, findings, expectations } = result;
+  const { name, mode, flux, seed, verdict, complete, notes, diagnosis, findings, expectations } = result;
   const context = [
     mode,
     flux && `Flux ${flux}`,
     seed !== null && `seed ${seed}`,
-    stats.runs !== undefined && plural(stats.runs, 'run'),
-    stats.states > 0 && plural(stats.states, 'state'),
-    expectations.passed > 0 && `${plural(expectations.passed, 'expectation')} met`,
+    ...effortCounts(result),
     !complete && verdict === 'violated' && 'stopped early, so there may be more findings',
   ];
   const failed = expectations.failed.map(
@@ -71,7 +70,7 @@ ${scope(result)}
 </section>`;
 }
 
-/** What the verdict rests on and how far it reaches. */
+/** The verdict's notes, coverage, assumptions and bounds. */
 function scope({ assumptions, bounds, coverage, findings, notes, verdict }: Result): Markup[] {
   const groups: [string, readonly Content[]][] = [
     ['Notes', verdict === 'inconclusive' ? [] : notes],

@@ -1,5 +1,6 @@
 import { DAY, formatDuration, HOUR, MINUTE, parseDuration, SECOND } from '../../engine/duration.js';
 import type { TraceStep } from '../report.js';
+import { timeOf } from '../text-fold.js';
 import { type Content, type Markup, markup } from './markup.js';
 
 const MOST_TICKS = 8;
@@ -9,7 +10,7 @@ const TICKS = [
   ...[1, 2, 3, 6, 12].map((count) => count * HOUR),
   ...[1, 2, 5, 10, 30, 60, 180].map((count) => count * DAY),
 ];
-/** Room after the last step, in which the loop is seen to go on. */
+/** The axis runs a little past the last step, to show that the loop goes on. */
 const MARGIN = 1.08;
 
 type Scale = (milliseconds: number) => string;
@@ -21,23 +22,22 @@ interface TokenRow {
   readonly lives: readonly Life[];
 }
 
-const timeOf = (step: TraceStep): number => parseDuration(step.time) ?? 0;
-
 /** Steps and token lifetimes in proportion to time. The loop starts at the step `loopStart`. */
 export function timeAxis(steps: readonly TraceStep[], loopStart: number): { picture: Markup; percentAt: Scale } {
   const end = steps.reduce((latest, step) => Math.max(latest, lastTimeOf(step)), SECOND) * MARGIN;
   const percentAt: Scale = (milliseconds) => `${((100 * milliseconds) / end).toFixed(2)}%`;
   const gap = TICKS.find((tick) => end / tick <= MOST_TICKS) ?? Math.ceil(end / MOST_TICKS / DAY) * DAY;
   const ticks = Array.from({ length: Math.floor(end / MARGIN / gap) + 1 }, (_, index) => index * gap);
-  const marks = new Set(steps.filter(({ kind }) => kind !== 'detail').map((step) => mark(step, percentAt).text));
+  const marks = steps.filter(({ kind }) => kind !== 'detail').map((step) => mark(step, percentAt));
+  const distinctMarks = [...new Map(marks.map((one) => [one.text, one])).values()];
   const first = steps[loopStart];
   const tokens = tokenRows(steps);
-  const shown = mostTelling(tokens);
+  const shown = tokensToShow(tokens);
   const picture = markup`<div class="axis">
 <div class="names"><span>steps</span>${shown.map(({ name }) => markup`<span title="${name}">${name}</span>`)}</div>
 <div class="plot">
 ${first && markup`<i class="loop-band" style="left:${percentAt(timeOf(first))}"></i>`}
-<div class="band">${steps.map((step) => mark(step, percentAt)).filter(({ text }) => marks.delete(text))}</div>
+<div class="band">${distinctMarks}</div>
 ${shown.map((row) => tokenBand(row, end, percentAt))}
 <div class="band ticks">${ticks.map((tick) => markup`<span style="left:${percentAt(tick)}">${formatDuration(tick)}</span>`)}</div>
 <i class="cursor"></i>
@@ -55,7 +55,7 @@ function mark(step: TraceStep, percentAt: Scale): Markup {
   return markup`<i class="mark ${step.kind}" style="left:${percentAt(timeOf(step))};width:${width}"></i>`;
 }
 
-/** A row for each name. A name is used again once its token is gone, so each issue starts a life. */
+/** A row for each token name. Names are reused, so each `issued` event starts a new bar in the row. */
 function tokenRows(steps: readonly TraceStep[]): TokenRow[] {
   const rows = new Map<string, Life[]>();
   for (const step of steps) {
@@ -69,7 +69,8 @@ function tokenRows(steps: readonly TraceStep[]): TokenRow[] {
   return [...rows].map(([name, lives]) => ({ name, lives }));
 }
 
-function mostTelling(rows: readonly TokenRow[]): TokenRow[] {
+/** If there are too many to show, the tokens that were refused come first. */
+function tokensToShow(rows: readonly TokenRow[]): TokenRow[] {
   const weight = ({ lives }: TokenRow): number => Number(lives.flat().some(({ event }) => event === 'refused'));
   const chosen = new Set(rows.toSorted((a, b) => weight(b) - weight(a)).slice(0, MOST_TOKENS));
   return rows.filter((row) => chosen.has(row));
@@ -86,7 +87,7 @@ function lifeBars(life: Life, end: number, percentAt: Scale): Content {
   const span = (kind: string, from: number | undefined, to: number): Content =>
     from !== undefined &&
     markup`<i class="life ${kind}" style="left:${percentAt(from)};width:${percentAt(Math.max(0, to - from))}"></i>`;
-  // A token that nobody holds any more is not followed to its end, so its bar fades.
+  // The model stops tracking a token that nobody holds, so its expiry is unknown and its bar fades out.
   const last = life.at(-1)?.at ?? 0;
   const uses = life
     .filter(({ event }) => event === 'used' || event === 'refused')

@@ -1,5 +1,5 @@
-import { parseDuration } from '../../engine/duration.js';
 import type { Finding, TraceStep } from '../report.js';
+import { isNotable, timeOf } from '../text-fold.js';
 import { type Content, type Markup, markup } from './markup.js';
 import { panelsOf, repetition } from './step-panels.js';
 import { timeAxis } from './time-axis.js';
@@ -11,13 +11,11 @@ export function viewer({ trace: { prefix, loop } }: Finding): Content {
   const lanes = lanesOf(steps);
   const axis = timeAxis(steps, prefix.length);
   const { panels, shownBy } = panelsOf(steps);
-  const isDetail = (step: TraceStep): boolean => step.kind === 'detail' && !step.stale;
   const rowsOf = (part: readonly TraceStep[], offset: number): Markup[] => {
-    const folds = !part.every(isDetail);
+    const folds = part.some(isNotable);
     return part.map((step, index) => {
-      const at = axis.percentAt(parseDuration(step.time) ?? 0);
-
-      return markup`<div class="step ${step.kind} ${folds && isDetail(step) && 'minor'}" role="option" aria-selected="false" \
+      const at = axis.percentAt(timeOf(step));
+      return markup`<div class="step ${step.kind} ${folds && !isNotable(step) && 'minor'}" role="option" aria-selected="false" \
 data-at="${at}" data-panels="${shownBy[offset + index]?.join(' ')}" >${row(step, lanes)}</div>\n`;
     });
   };

@@ -8,7 +8,7 @@ import { compact, convert, list, mapping, optional, same } from './shapes.js';
 
 /** A value that is written bare and read as `{ key: value }`, such as `restart: source-controller`. */
 function bare<Key extends string, T, Written>(key: Key, value: z.ZodType<T, Written>) {
-  // With further keys there is no bare form. Writing nothing fails, so that a union goes on to its next form.
+  // A value with more keys has no bare form. Returning undefined makes the union try its mapping form.
   const write = (fields: Record<Key, T>) => (Object.keys(compact(fields)).length === 1 ? fields[key] : undefined) as T;
   return convert(value, (read) => ({ [key]: read }) as Record<Key, T>, write);
 }

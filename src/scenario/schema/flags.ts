@@ -5,7 +5,7 @@ import { readDuration, text } from './scalars.js';
 import { convert, list, same } from './shapes.js';
 
 const DURATION_FLAGS = ['min-retry-delay', 'max-retry-delay', 'requeue-dependency'];
-/** Those that the models read. Any other is taken, and has no effect. */
+/** The flags that the models read. Any other is accepted, and has no effect. */
 const FLAGS = [
   ...DURATION_FLAGS,
   ...['default-service-account', 'no-cross-namespace-refs', 'feature-gates', 'override-manager'],

@@ -11,7 +11,7 @@ import { same } from './shapes.js';
 
 type Lookup = 'object' | 'kind' | 'remote' | 'url' | 'provided' | 'controller' | 'property';
 
-/** A name of something in the scenario. Editors offer `usual`, and take others too, since modules can add some. */
+/** A name of something in the scenario. Editors suggest `usual`, but accept any name, since modules add more. */
 function named(lookup: Lookup, what: string, write: (name: string) => string = same, usual?: readonly string[]) {
   const forEditors = usual && { anyOf: [{ enum: [...usual] }, { type: 'string' }] };
   return scalar(what, (name) => scope().names?.[lookup](name) ?? name, write, forEditors);
