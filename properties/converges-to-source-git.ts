@@ -10,7 +10,7 @@ import { wantedContent } from '../model/flux/source/wanted.js';
 import { typeOf } from '../model/kubernetes/cluster/server.js';
 import { storedObject } from '../model/kubernetes/cluster/stored-object.js';
 import { displayKey, type KubeObject, keyOf, type ObjectKey, parseKey } from '../model/kubernetes/object.js';
-import { read } from '../model/kubernetes/write.js';
+import { readStored } from '../model/kubernetes/write.js';
 import type { Files } from '../model/remotes/content.js';
 import type { ClusterView } from '../model/runtime/definition.js';
 import type { Manifests } from '../model/world/action.js';
@@ -79,7 +79,7 @@ function mismatch(
     key,
     cluster.world.installedCrd(parseKey(key).groupKind) ? live.apiVersion : manifest.apiVersion,
   );
-  return differenceOf({ live: read(type, live), manifest, earlier, type, ignored, undoes: 'additions' });
+  return differenceOf({ live: readStored(type, live), manifest, earlier, type, ignored, undoes: 'additions' });
 }
 
 function leftover(live: KubeObject | null, kustomization: KubeObject): Difference | undefined {

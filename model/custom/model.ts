@@ -3,7 +3,7 @@ import type { Json } from '../../src/engine/json.js';
 import { storedObject } from '../kubernetes/cluster/stored-object.js';
 import { groupKindOf, type KubeObject, type ObjectKey, parseKey } from '../kubernetes/object.js';
 import { cells } from '../runtime/cell.js';
-import type { ControllerDefinition, Model, Predicate, ProcessDefinition, Watch } from '../runtime/definition.js';
+import type { ControllerDefinition, EventPredicate, Model, ProcessDefinition, Watch } from '../runtime/definition.js';
 import { isFact, note } from '../runtime/facts.js';
 import { restartProcess } from '../runtime/process.js';
 import type { ListOptions } from './api.js';
@@ -48,7 +48,7 @@ export function kindsOf({ for: own, owns = [], watches = [] }: Controller): Kind
   return [own, ...owns, ...watches.map(({ kind }) => kind)];
 }
 
-function predicateOf(who: string, predicate: UsersWatch['predicate']): Predicate {
+function predicateOf(who: string, predicate: UsersWatch['predicate']): EventPredicate {
   if (!predicate) return () => true;
   return (before, after) =>
     pure(

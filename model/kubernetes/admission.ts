@@ -1,6 +1,6 @@
 // Source: kubernetes/apiserver v0.34.3, pkg/admission/plugin/namespace/lifecycle.
 import { type KubeObject, type ObjectKey, objectKey } from './object.js';
-import { forbidden, type Named, notFound, type Refusal } from './status.js';
+import { forbidden, type Named, notFound, type StatusError } from './status.js';
 
 /** Refuses a new object whose CRD is being deleted, or whose namespace is missing or being deleted. */
 export function createRefusal(
@@ -8,7 +8,7 @@ export function createRefusal(
   { name, namespace }: { readonly name: string; readonly namespace?: string },
   crd: KubeObject | null | undefined,
   get: (key: ObjectKey) => KubeObject | null,
-): Refusal | undefined {
+): StatusError | undefined {
   if (crd?.metadata.deletionTimestamp) {
     return forbidden(type, name, 'create not allowed while custom resource definition is terminating');
   }

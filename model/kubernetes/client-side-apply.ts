@@ -3,7 +3,17 @@ import { isJsonObject, type Json, type JsonObject, jsonEqual } from '../../src/e
 import { lastAppliedOf, withLastApplied } from './last-applied.js';
 import type { KubeObject } from './object.js';
 import { DELETE_FROM, identityOf, ORDER } from './patch/strategic-patch.js';
-import { asList, asObject, type Draft, entriesOf, isEmpty, isList, own, put, withPath } from './plain-data.js';
+import {
+  asList,
+  asObject,
+  entriesOf,
+  isEmpty,
+  isList,
+  type MutableObject,
+  own,
+  setField,
+  withPath,
+} from './plain-data.js';
 import type { ResourceType } from './resource-type.js';
 import { ANY, fieldSchema, type Schema } from './schema/schema.js';
 import type { WriteRequest } from './write.js';
@@ -38,17 +48,17 @@ function listPatch(schema: Schema, key: string, { last, wanted, live }: Versions
 
 /** Sets what differs from the live object, and removes what was applied last time and is no longer wanted. */
 export function threeWayPatch(schema: Schema, { last, wanted, live }: Versions<JsonObject>): JsonObject {
-  const patch: Draft = {};
-  for (const [key] of entriesOf(last)) if (own(wanted, key) === undefined) put(patch, key, null);
+  const patch: MutableObject = {};
+  for (const [key] of entriesOf(last)) if (own(wanted, key) === undefined) setField(patch, key, null);
   for (const [key, value] of entriesOf(wanted)) {
     const child = fieldSchema(schema, key) ?? ANY;
     const [before, current] = [own(last, key), own(live, key)];
     if (isJsonObject(value) && isJsonObject(current)) {
       const below = threeWayPatch(child, { last: asObject(before), wanted: value, live: current });
-      if (!isEmpty(below)) put(patch, key, below);
+      if (!isEmpty(below)) setField(patch, key, below);
     } else if (child.mergeKey && isList(value) && isList(current)) {
       Object.assign(patch, listPatch(child, key, { last: asList(before), wanted: value, live: current }));
-    } else if (!jsonEqual(value, current)) put(patch, key, value);
+    } else if (!jsonEqual(value, current)) setField(patch, key, value);
   }
   if (schema.retainKeys && (!isEmpty(patch) || entriesOf(live).some(([key]) => own(wanted, key) === undefined))) {
     patch.$retainKeys = entriesOf(wanted).flatMap(([key, value]) => (value === null ? [] : [key]));

@@ -3,7 +3,7 @@ import type { JsonObject } from '../../src/engine/json.js';
 import type { ApiResource } from './builtin/catalog.js';
 import type { KubeObject } from './object.js';
 import { asList, asObject } from './plain-data.js';
-import { conditionOf } from './workloads/kstatus.js';
+import { conditionField } from './workloads/kstatus.js';
 
 type Names = Omit<ApiResource, 'group' | 'version' | 'namespaced'> & { readonly listKind: string };
 
@@ -48,7 +48,7 @@ function accept(crd: KubeObject, held: Names, neighbours: readonly Names[]): Acc
     conflict = { crd: crd.metadata.name, reason: `${field.charAt(0).toUpperCase()}${field.slice(1)}Conflict`, message };
     names = { ...names, [field]: held[field] };
   }
-  return { crd, names, established: conditionOf(crd, 'Established') === 'True' || !conflict, conflict };
+  return { crd, names, established: conditionField(crd, 'Established') === 'True' || !conflict, conflict };
 }
 
 /** Within a group a name goes to the CRD whose status has it already, or else to the first that asks. */

@@ -9,7 +9,7 @@ import { type KubeObject, parseApiVersion } from './object.js';
 import { asList, asObject, withFields } from './plain-data.js';
 import type { ResourceType, ScalePaths, Strategy } from './resource-type.js';
 import type { Schema } from './schema/schema.js';
-import { fillDefaults, prune, structural } from './schema/structural.js';
+import { fillDefaults, pruneUnknown, structural } from './schema/structural.js';
 import { pathSegmentName, subdomainName } from './schema/validate-metadata.js';
 import { schemaCauses } from './schema/validate-schema.js';
 import { type Cause, causes } from './status.js';
@@ -57,7 +57,7 @@ function scalePaths(scale: JsonObject): ScalePaths {
 function codec(schema: Schema): Pick<ResourceType, 'decode' | 'completeApplied' | 'encode'> {
   return {
     encode: (object) => object,
-    decode: (body) => fillDefaults(schema, prune(schema, body)) as KubeObject,
+    decode: (body) => fillDefaults(schema, pruneUnknown(schema, body)) as KubeObject,
     completeApplied: (merged) => fillDefaults(schema, merged) as KubeObject,
   };
 }
@@ -81,7 +81,7 @@ export function customType(crd: KubeObject, { version, storage, sibling }: Versi
   const atVersion = (other: string): ResourceType | undefined =>
     other.startsWith(`${group}/`) ? sibling(other.slice(group.length + 1)) : undefined;
   const convert = (object: KubeObject, target: ResourceType): KubeObject =>
-    prune(target.schema, withFields(object, { apiVersion: target.apiVersion })) as KubeObject;
+    pruneUnknown(target.schema, withFields(object, { apiVersion: target.apiVersion })) as KubeObject;
   const type: ResourceType = {
     ...{ group, version, apiVersion, kind, hasStatus, schema, atVersion },
     plural: String(valueAt(spec, 'names', 'plural')),

@@ -3,7 +3,7 @@
 import type { JsonObject } from '../../src/engine/json.js';
 import { CRD_KIND, groupKindOf, type KubeObject } from './object.js';
 import { asList, asObject, withPath } from './plain-data.js';
-import { causes, conflict, detailsOf, forbidden, invalid } from './status.js';
+import { causes, conflict, forbidden, invalid, statusDetails } from './status.js';
 import { isHeld, type Operation, persist, remove, withMetadata } from './store.js';
 import type { WriteResult } from './write.js';
 
@@ -78,6 +78,6 @@ export function deleteObject(operation: Operation, live: KubeObject): WriteResul
   const object = live.metadata.deletionTimestamp ? requested : markTerminating(operation, requested);
   if (isHeld(object)) return persist(operation, object, options.orphanDependents === false ? 202 : 200);
   if (groupKindOf(type) === 'ServiceAccount') return remove(operation, live);
-  const details = { ...detailsOf(type, request.name), uid: live.metadata.uid };
+  const details = { ...statusDetails(type, request.name), uid: live.metadata.uid };
   return remove(operation, { kind: 'Status', apiVersion: 'v1', metadata: {}, status: 'Success', details });
 }

@@ -7,7 +7,7 @@ import { acceptNames, type NameConflict } from './crd-names.js';
 import { type KubeObject, qualified } from './object.js';
 import { asList, compareText } from './plain-data.js';
 
-export interface Resolution {
+export interface NameResolution {
   /** Empty if the server has no such resource type; several only for a category such as `all`. */
   readonly resources: readonly ApiResource[];
   /** What kubectl prints on standard error. */
@@ -85,7 +85,7 @@ function matchKind(all: readonly ApiResource[], { name, group, version }: Readin
     .filter((resource) => resource.group === group && (!version || resource.version === version));
 }
 
-type Lookup = Omit<Resolution, 'conflicts'> & { readonly all: readonly ApiResource[]; readonly query: string };
+type Lookup = Omit<NameResolution, 'conflicts'> & { readonly all: readonly ApiResource[]; readonly query: string };
 
 /** `a.b.c` is read first as name, version and group, and then as name and group. */
 function byFirstReading({ query, warnings }: Lookup, match: (reading: Reading, warnings: string[]) => ApiResource[]) {
@@ -130,7 +130,7 @@ export const nameLookupMachine = setup({
 });
 
 /** What `kubectl get QUERY` reaches on a cluster with these CRDs, given in the order of their creation. */
-export function resolveName(crds: readonly KubeObject[], query: string): Resolution {
+export function resolveName(crds: readonly KubeObject[], query: string): NameResolution {
   const lookup = { all: discover(crds), query, resources: [], warnings: [] };
   const { resources, warnings } = initialTransition(nameLookupMachine, lookup)[0].context;
   return { resources, warnings, conflicts: acceptNames(crds).flatMap(({ conflict }) => conflict ?? []) };

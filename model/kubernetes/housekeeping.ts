@@ -21,7 +21,7 @@ import type { WriteRequest } from './write.js';
 export type Chore = { readonly key: ObjectKey; readonly write: Omit<WriteRequest, 'name' | 'namespace'> };
 
 /** The cluster as these controllers see it. */
-export interface Inventory {
+export interface ClusterLookup {
   get(key: ObjectKey): KubeObject | null;
   instancesOf(kind: GroupKind): readonly KubeObject[];
   contentsOf(namespace: string): readonly KubeObject[];
@@ -62,7 +62,7 @@ export function isAwaitingDependents(owner: KubeObject | null): boolean {
 
 /** An owner is looked for in the dependent's own namespace. */
 export function ownerKey(
-  inventory: Inventory,
+  inventory: ClusterLookup,
   { metadata }: KubeObject,
   reference: OwnerReference,
 ): ObjectKey | undefined {
@@ -72,7 +72,7 @@ export function ownerKey(
 }
 
 function ownerState(
-  inventory: Inventory,
+  inventory: ClusterLookup,
   dependent: KubeObject,
   reference: OwnerReference,
 ): 'solid' | 'waiting' | 'gone' {
@@ -87,11 +87,11 @@ function referenceTo(owner: KubeObject, dependent: KubeObject): OwnerReference |
   return dependent.metadata.ownerReferences?.find(({ uid }) => uid === owner.metadata.uid);
 }
 
-function dependentsOf(inventory: Inventory, owner: KubeObject): KubeObject[] {
+function dependentsOf(inventory: ClusterLookup, owner: KubeObject): KubeObject[] {
   return inventory.candidateDependents(owner).filter((object) => referenceTo(owner, object));
 }
 
-function collectDependent(inventory: Inventory, object: KubeObject): Chore[] {
+function collectDependent(inventory: ClusterLookup, object: KubeObject): Chore[] {
   const owners = object.metadata.ownerReferences ?? [];
   if (object.metadata.deletionTimestamp) return [];
   const states = owners.map((reference) => ownerState(inventory, object, reference));
@@ -106,7 +106,7 @@ function collectDependent(inventory: Inventory, object: KubeObject): Chore[] {
   return [...(cyclic ? [setOwners(object, unblocked)] : []), deletion(object, 'Foreground')];
 }
 
-function releaseOwner(inventory: Inventory, owner: KubeObject): Chore[] {
+function releaseOwner(inventory: ClusterLookup, owner: KubeObject): Chore[] {
   if (waitsOn(owner, 'orphan')) {
     const orphan = (dependent: KubeObject): Chore =>
       setOwners(dependent, dependent.metadata.ownerReferences?.filter(({ uid }) => uid !== owner.metadata.uid) ?? []);
@@ -126,7 +126,7 @@ function tally(names: readonly string[], phrase: (name: string, count: number) =
 }
 
 /** The two conditions that say why a namespace stays. Those on discovery failures are left out. */
-function remainderConditions(inventory: Inventory, contents: readonly KubeObject[]): JsonObject[] {
+function remainderConditions(inventory: ClusterLookup, contents: readonly KubeObject[]): JsonObject[] {
   const resources = tally(
     contents.map((object) => inventory.resourceOf(object)),
     (name, count) => `${name} has ${count} resource instances`,
@@ -155,7 +155,7 @@ function deleteAll(objects: readonly KubeObject[], policy?: string): Chore[] {
   return objects.filter(({ metadata }) => !metadata.deletionTimestamp).map((object) => deletion(object, policy));
 }
 
-function emptyNamespace(inventory: Inventory, namespace: KubeObject): Chore[] {
+function emptyNamespace(inventory: ClusterLookup, namespace: KubeObject): Chore[] {
   const finalizers = asList(namespace.spec?.finalizers);
   if (!finalizers.includes('kubernetes')) return [];
   const contents = inventory.contentsOf(namespace.metadata.name);
@@ -171,14 +171,14 @@ function emptyNamespace(inventory: Inventory, namespace: KubeObject): Chore[] {
 }
 
 /** The API server itself empties a CRD that is being deleted. */
-export function crdChores(inventory: Inventory, crd: KubeObject): Chore[] {
+export function crdChores(inventory: ClusterLookup, crd: KubeObject): Chore[] {
   if (!waitsOn(crd, CRD_FINALIZER)) return [];
   const instances = inventory.instancesOf(kindDefinedBy(crd));
   return instances.length > 0 ? deleteAll(instances) : [release(crd, CRD_FINALIZER)];
 }
 
 /** The writes that are due on account of one object: as a dependent, an owner, a namespace or a CRD. */
-export function choresFor(inventory: Inventory, object: KubeObject): Chore[] {
+export function choresFor(inventory: ClusterLookup, object: KubeObject): Chore[] {
   if (!object.metadata.deletionTimestamp) return collectDependent(inventory, object);
   const asOwner = releaseOwner(inventory, object);
   if (asOwner.length > 0) return asOwner;

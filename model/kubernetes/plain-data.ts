@@ -1,6 +1,6 @@
 import { isJsonObject, type Json, type JsonObject } from '../../src/engine/json.js';
 
-export type Draft = Record<string, Json | undefined>;
+export type MutableObject = Record<string, Json | undefined>;
 
 export function isList(value: Json | undefined): value is readonly Json[] {
   return Array.isArray(value);
@@ -19,7 +19,7 @@ export function own(object: JsonObject, key: string): Json | undefined {
 }
 
 /** Assignment under which `__proto__` is plain data, and `undefined` removes. */
-export function put(draft: Draft, key: string, value: Json | undefined): void {
+export function setField(draft: MutableObject, key: string, value: Json | undefined): void {
   if (value === undefined) delete draft[key];
   else if (key !== '__proto__') draft[key] = value;
   else Object.defineProperty(draft, key, { value, enumerable: true, writable: true, configurable: true });
@@ -36,11 +36,11 @@ export function isEmpty(object: JsonObject): boolean {
 
 /** The object with these fields set or removed; the same object if nothing differs. */
 export function withFields<T extends JsonObject>(object: T, fields: JsonObject): T {
-  let draft: Draft | undefined;
+  let draft: MutableObject | undefined;
   for (const key in fields) {
     if (own(object, key) === fields[key]) continue;
     draft ??= { ...object };
-    put(draft, key, fields[key]);
+    setField(draft, key, fields[key]);
   }
   return (draft ?? object) as T;
 }
@@ -55,13 +55,13 @@ export function withPath<T extends JsonObject>(object: T, path: readonly string[
 
 /** Maps each field, dropping those mapped to `undefined`; the same object if nothing differs. */
 export function mapFields(object: JsonObject, change: (value: Json, key: string) => Json | undefined): JsonObject {
-  let draft: Draft | undefined;
+  let draft: MutableObject | undefined;
   for (const key in object) {
     const value = object[key];
     const changed = value === undefined ? undefined : change(value, key);
     if (changed === value && value !== undefined) continue;
     draft ??= { ...object };
-    put(draft, key, changed);
+    setField(draft, key, changed);
   }
   return draft ?? object;
 }
@@ -74,8 +74,8 @@ export function mapItems(list: readonly Json[], change: (item: Json, index: numb
 export function deepCopy(value: Json): Json {
   if (typeof value !== 'object' || value === null) return value;
   if (isList(value)) return value.map(deepCopy);
-  const copy: Draft = {};
-  for (const key in value) if (value[key] !== undefined) put(copy, key, deepCopy(value[key]));
+  const copy: MutableObject = {};
+  for (const key in value) if (value[key] !== undefined) setField(copy, key, deepCopy(value[key]));
   return copy;
 }
 

@@ -1,8 +1,8 @@
 import type { JsonObject } from '../../src/engine/json.js';
 import { BUILTIN_RESOURCES, pluralOf } from './builtin/catalog.js';
-import { configMap, namespace, secret, serviceAccount } from './builtin/core.js';
-import { customResourceDefinition } from './builtin/custom-resource-definition.js';
-import { deployment } from './builtin/deployment.js';
+import { configMapType, namespaceType, secretType, serviceAccountType } from './builtin/core.js';
+import { crdType } from './builtin/custom-resource-definition.js';
+import { deploymentType } from './builtin/deployment.js';
 import { customType, schemalessType } from './custom-type.js';
 import type { FieldSet } from './fields/field-set.js';
 import { type GroupKind, groupKindOf, type KubeObject, parseApiVersion, qualified } from './object.js';
@@ -64,7 +64,7 @@ export interface ResourceType {
 }
 
 const MODELLED = new Map<GroupKind, ResourceType>(
-  [configMap, secret, namespace, serviceAccount, deployment, customResourceDefinition].map((type) => [
+  [configMapType, secretType, namespaceType, serviceAccountType, deploymentType, crdType].map((type) => [
     groupKindOf(type),
     type,
   ]),
@@ -117,7 +117,7 @@ export function typeFor(
   return builtinType(groupKindOf({ apiVersion, kind })) ?? fallbackType(apiVersion, kind, namespaced);
 }
 
-export function isClusterScoped(groupKind: GroupKind): boolean {
+export function isClusterScopedBuiltin(groupKind: GroupKind): boolean {
   return CATALOG.get(groupKind)?.namespaced === false;
 }
 

@@ -9,7 +9,7 @@ import type { KubeObject } from './object.js';
 import { withPath } from './plain-data.js';
 import type { ResourceType, ScalePaths } from './resource-type.js';
 import { always, integer, struct, text } from './schema/go-types.js';
-import { badRequest, causes, invalid, type Refusal, serverError } from './status.js';
+import { badRequest, causes, invalid, type StatusError, serverError } from './status.js';
 import { withMetadata } from './store.js';
 
 /** The server's marker, in a Scale, for a custom resource whose replicas are not set. */
@@ -49,7 +49,7 @@ export function managedScaleOf(paths: ScalePaths, object: KubeObject): KubeObjec
 }
 
 /** Measured on kube-apiserver 1.34.3: an apply to a custom resource's scale fails if it changes the value. */
-export function unconvertibleScale(): Refusal {
+export function unconvertibleScale(): StatusError {
   return serverError('request to convert CR to an invalid group/version: autoscaling/v1');
 }
 

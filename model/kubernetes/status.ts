@@ -7,7 +7,7 @@ export type Cause = { readonly reason: string; readonly message: string; readonl
 export type Named = { readonly group: string; readonly plural: string; readonly kind: string };
 
 /** Thrown to end a request. It does not extend Error, because a search throws many and stack traces are slow. */
-export class Refusal {
+export class StatusError {
   constructor(
     readonly code: number,
     readonly reason: string | undefined,
@@ -22,7 +22,7 @@ export class Refusal {
   }
 }
 
-export function detailsOf(type: Named, name: string): JsonObject {
+export function statusDetails(type: Named, name: string): JsonObject {
   return { name, ...(type.group && { group: type.group }), kind: type.plural };
 }
 
@@ -30,50 +30,50 @@ function described(type: Named, name: string): string {
   return `${qualified(type.plural, type.group)} ${JSON.stringify(name)}`;
 }
 
-export function badRequest(message: string): Refusal {
-  return new Refusal(400, 'BadRequest', message);
+export function badRequest(message: string): StatusError {
+  return new StatusError(400, 'BadRequest', message);
 }
 
-export function serverError(message: string): Refusal {
-  return new Refusal(500, undefined, message);
+export function serverError(message: string): StatusError {
+  return new StatusError(500, undefined, message);
 }
 
-export function notFound(type: Named, name: string): Refusal {
-  return new Refusal(404, 'NotFound', `${described(type, name)} not found`, detailsOf(type, name));
+export function notFound(type: Named, name: string): StatusError {
+  return new StatusError(404, 'NotFound', `${described(type, name)} not found`, statusDetails(type, name));
 }
 
-export function noSuchResource(): Refusal {
-  return new Refusal(404, 'NotFound', 'the server could not find the requested resource', {});
+export function noSuchResource(): StatusError {
+  return new StatusError(404, 'NotFound', 'the server could not find the requested resource', {});
 }
 
-export function alreadyExists(type: Named, name: string, terminating: boolean): Refusal {
+export function alreadyExists(type: Named, name: string, terminating: boolean): StatusError {
   const message = `${terminating ? 'object is being deleted: ' : ''}${described(type, name)} already exists`;
-  return new Refusal(409, 'AlreadyExists', message, detailsOf(type, name));
+  return new StatusError(409, 'AlreadyExists', message, statusDetails(type, name));
 }
 
 export const STALE = 'the object has been modified; please apply your changes to the latest version and try again';
 
-export function conflict(type: Named, name: string, why: string): Refusal {
+export function conflict(type: Named, name: string, why: string): StatusError {
   const message = `Operation cannot be fulfilled on ${described(type, name)}: ${why}`;
-  return new Refusal(409, 'Conflict', message, detailsOf(type, name));
+  return new StatusError(409, 'Conflict', message, statusDetails(type, name));
 }
 
-export function forbidden(type: Named, name: string, why: string, causes?: readonly Cause[]): Refusal {
-  const details = { ...detailsOf(type, name), ...(causes && { causes }) };
-  return new Refusal(403, 'Forbidden', `${described(type, name)} is forbidden: ${why}`, details);
+export function forbidden(type: Named, name: string, why: string, causes?: readonly Cause[]): StatusError {
+  const details = { ...statusDetails(type, name), ...(causes && { causes }) };
+  return new StatusError(403, 'Forbidden', `${described(type, name)} is forbidden: ${why}`, details);
 }
 
-export function unsupportedMediaType(accepted: readonly string[]): Refusal {
+export function unsupportedMediaType(accepted: readonly string[]): StatusError {
   const message = `the body of the request was in an unknown format - accepted media types include: ${accepted.join(', ')}`;
-  return new Refusal(415, 'UnsupportedMediaType', message);
+  return new StatusError(415, 'UnsupportedMediaType', message);
 }
 
-export function invalid(type: Omit<Named, 'plural'>, name: string, causes: readonly Cause[]): Refusal {
+export function invalid(type: Omit<Named, 'plural'>, name: string, causes: readonly Cause[]): StatusError {
   const lines = [...new Set(causes.map(({ field, message }) => `${field}: ${message}`))];
   const list = lines.length === 1 ? lines[0] : `[${lines.join(', ')}]`;
   const message = `${qualified(type.kind, type.group)} ${JSON.stringify(name)} is invalid: ${list}`;
   const details = { ...(name && { name }), ...(type.group && { group: type.group }), kind: type.kind, causes };
-  return new Refusal(422, 'Invalid', message, details);
+  return new StatusError(422, 'Invalid', message, details);
 }
 
 function shown(value: Json | undefined): string {

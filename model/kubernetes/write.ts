@@ -2,7 +2,7 @@
 // pkg/endpoints/handlers/{create,update,patch}.go.
 import { isJsonObject, type Json, type JsonObject, jsonEqual } from '../../src/engine/json.js';
 import { deleteObject } from './delete.js';
-import { trackApply, trackUpdate, type Writer } from './fields/field-manager.js';
+import { type FieldWriter, trackApply, trackUpdate } from './fields/field-manager.js';
 import { groupKindOf, type KubeObject } from './object.js';
 import { jsonPatch } from './patch/json-patch.js';
 import { mergePatch } from './patch/merge-patch.js';
@@ -19,7 +19,7 @@ import {
   invalid,
   noSuchResource,
   notFound,
-  Refusal,
+  StatusError,
   serverError,
   unsupportedMediaType,
 } from './status.js';
@@ -65,7 +65,7 @@ export const PATCH_TYPES = {
 const reads = new WeakMap<KubeObject, { readonly type: ResourceType; readonly object: KubeObject }>();
 
 /** What a GET shows. A custom resource is pruned and defaulted on each read, so it can differ from what is stored. */
-export function read(type: ResourceType, stored: KubeObject): KubeObject {
+export function readStored(type: ResourceType, stored: KubeObject): KubeObject {
   const known = reads.get(stored);
   if (known?.type === type) return known.object;
   const object = type.fromStorage(stored);
@@ -111,7 +111,7 @@ function decode(type: ResourceType, body: Json | undefined, live?: KubeObject | 
   return type.decode(withFields(body, { apiVersion, kind, metadata: body.metadata ?? {} }), live);
 }
 
-function undecodable(type: ResourceType, { verb }: WriteRequest, { message }: Undecodable): Refusal {
+function undecodable(type: ResourceType, { verb }: WriteRequest, { message }: Undecodable): StatusError {
   if (verb === 'apply') return serverError(`failed to convert new object to proper version: ${message}`);
   if (verb.endsWith('Patch')) return invalid({ group: '', kind: '' }, '', [causes.invalid('patch', '', message)]);
   return badRequest(`${type.kind} in version "${type.version}" cannot be handled as a ${type.kind}: ${message}`);
@@ -140,7 +140,7 @@ function requested(operation: Operation, type: ResourceType, live: KubeObject | 
   const { request, stamps } = operation;
   const { verb, body, subresource, manager = 'unknown', force = false } = request;
   const ignored = type.strategy.ignored[subresource === 'status' ? 'status' : 'main'];
-  const writer: Writer = { type, ignored, manager, subresource, now: stamps.now };
+  const writer: FieldWriter = { type, ignored, manager, subresource, now: stamps.now };
   if (verb === 'apply') {
     if (!isJsonObject(body)) throw badRequest('error decoding YAML: the body is not an object');
     return withoutRepeatedOwners(addressed(operation, trackApply(writer, live, body, force)));
@@ -206,8 +206,8 @@ function perform(operation: Operation): WriteResult {
     throw notFound(type, request.name);
   }
   return request.verb === 'delete'
-    ? deleteObject(operation, read(type, stored))
-    : update(operation, read(type, stored));
+    ? deleteObject(operation, readStored(type, stored))
+    : update(operation, readStored(type, stored));
 }
 
 /** Answers a write as kube-apiserver 1.34 would. Nothing given is changed, and unchanged parts are shared. */
@@ -221,7 +221,7 @@ export function write(
     return perform({ type, stored, request, stamps });
   } catch (error) {
     const refusal = error instanceof Undecodable ? undecodable(type, request, error) : error;
-    if (!(refusal instanceof Refusal)) throw error;
+    if (!(refusal instanceof StatusError)) throw error;
     return { code: refusal.code, body: refusal.status, stored, changed: false };
   }
 }

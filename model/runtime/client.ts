@@ -2,11 +2,11 @@ import { CallFailure } from '../../src/engine/effects.js';
 import type { Json } from '../../src/engine/json.js';
 import type { Transaction } from '../../src/engine/system.js';
 import {
+  isSuccess,
   refusal,
   refuseRead,
   requestWrite,
-  resourceName,
-  succeeded,
+  resourceOfKey,
   type Write,
 } from '../kubernetes/cluster/server.js';
 import { storedKeys, storedObject, type WriteReply } from '../kubernetes/cluster/stored-object.js';
@@ -21,7 +21,7 @@ import {
 } from '../kubernetes/object.js';
 import type { Cluster, ControllerDefinition, ProcessDefinition, Settings, World } from './definition.js';
 import { type Actor, note, type WorldFact } from './facts.js';
-import { beginLasting, injected, isLasting } from './faults.js';
+import { beginLasting, injected, isFaultActive } from './faults.js';
 import { cachedKeys, readCached } from './informer.js';
 import { hasInformer, settingsOf } from './settings.js';
 
@@ -89,7 +89,7 @@ export class Client implements Cluster {
     const live = cached ? null : this.get(key);
     const object = cached ? this.getCached(key, project) : live && (project ? project(live) : (live as Json as Seen));
     if (object !== null) return object;
-    const resource = cached ? qualified(kind, group) : resourceName(this, key);
+    const resource = cached ? qualified(kind, group) : resourceOfKey(this, key);
     return fail({ code: 404, reason: 'NotFound', message: `${resource} "${name}" not found` });
   }
 
@@ -119,7 +119,7 @@ export class Client implements Cluster {
 
   /** False during an outage of a service outside the cluster. Ask before each call to one. */
   reaches(service: string): boolean {
-    if (isLasting(this.tx, this.world, 'outage', service)) return false;
+    if (isFaultActive(this.tx, this.world, 'outage', service)) return false;
     if (!injected(this, 'outage', [`${service} goes down`])) return true;
     beginLasting(this.tx, 'outage', service);
     this.note({ kind: 'story', level: 'fault', actor: service, text: 'goes down' });
@@ -164,7 +164,7 @@ export class Client implements Cluster {
   }
 
   private check(reply: WriteReply): WriteReply {
-    if (succeeded(reply)) return reply;
+    if (isSuccess(reply)) return reply;
     const { message, reason } = reply.body as { message?: string; reason?: string };
     return fail({ code: reply.code, reason, message: message ?? '' });
   }

@@ -47,12 +47,12 @@ export type Settings<Behaviour extends string = string> = {
 };
 
 /** `before` is null for a create event, `after` for a delete event. */
-export type Predicate = (before: KubeObject | null, after: KubeObject | null, settings: Settings) => boolean;
+export type EventPredicate = (before: KubeObject | null, after: KubeObject | null, settings: Settings) => boolean;
 
 export interface Watch {
   readonly kind: GroupKind;
   readonly runs?: (settings: Settings) => boolean;
-  readonly passes: Predicate;
+  readonly passes: EventPredicate;
   /** A field index: the watched objects that `own` refers to. A change to one of them queues `own`. */
   readonly references?: (own: KubeObject, settings: Settings) => readonly ObjectKey[];
   /** Narrows `references`, given the cached own object and the watched one. */
@@ -82,7 +82,7 @@ export interface ControllerDefinition {
   result?(output: Json, client: Client): PassResult;
   /** How many keys it reconciles at once. Default: any number. */
   readonly workers?: number;
-  readonly passes: Predicate;
+  readonly passes: EventPredicate;
   readonly watches: readonly Watch[];
 }
 

@@ -67,6 +67,6 @@ export function beginLasting(tx: Transaction, kind: LastingFault, target: string
   tx.start(`fault ${kind} ${target}`, FAULT_LIMITS[kind]);
 }
 
-export function isLasting(view: View, world: World, kind: LastingFault, target: string): boolean {
+export function isFaultActive(view: View, world: World, kind: LastingFault, target: string): boolean {
   return isPossible(world, kind) && view.isAwake(`fault ${kind} ${target}`);
 }

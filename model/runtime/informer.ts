@@ -2,7 +2,7 @@ import { assign, setup } from 'xstate';
 import { type Json, jsonEqual } from '../../src/engine/json.js';
 import type { Address, Component, Step, View } from '../../src/engine/system.js';
 import { type GroupKind, type KubeObject, keyOf, type ObjectKey, parseKey } from '../kubernetes/object.js';
-import { conditionOf } from '../kubernetes/workloads/kstatus.js';
+import { conditionField } from '../kubernetes/workloads/kstatus.js';
 import { writeCell } from './cell.js';
 import type { Cluster, ControllerDefinition, ProcessDefinition, Settings, World } from './definition.js';
 import { inScope, isSlicedAway } from './scope.js';
@@ -74,7 +74,7 @@ export function informer(name: string, world: World): Component {
 
 function isUnreadyThroughout({ cached, pending }: InformerContext): boolean {
   const versions = [cached, ...pending.map(({ object }) => object)];
-  return versions.every((object) => object !== null && conditionOf(object, 'Ready') !== 'True');
+  return versions.every((object) => object !== null && conditionField(object, 'Ready') !== 'True');
 }
 
 /** Sends a version of an object down a process's watch. `listed` ones are in the cache before any worker starts. */

@@ -3,7 +3,7 @@ import { blameUndecodable } from '../kubernetes/cluster/watch-cache.js';
 import type { KubeObject, ObjectKey } from '../kubernetes/object.js';
 import { Client } from './client.js';
 import type { ControllerDefinition, PassResult, ProcessDefinition, World } from './definition.js';
-import { beginLasting, injected, isLasting, isPossible } from './faults.js';
+import { beginLasting, injected, isFaultActive, isPossible } from './faults.js';
 import { readCached } from './informer.js';
 import { type Requeue, workQueue } from './work-queue.js';
 
@@ -49,7 +49,7 @@ export function worker(name: string, world: World): Component {
     role: 'optional',
     run: (tx) => {
       const client = clientOf(seat, tx);
-      if (isLasting(tx, world, 'slowCall', name) || !injected(client, 'slowCall', ['slow'])) tx.refuse();
+      if (isFaultActive(tx, world, 'slowCall', name) || !injected(client, 'slowCall', ['slow'])) tx.refuse();
       beginLasting(tx, 'slowCall', name);
       client.note({ kind: 'story', ...client.who, level: 'fault', text: 'its next call is slow' });
     },
@@ -57,7 +57,7 @@ export function worker(name: string, world: World): Component {
   return {
     machine: seat.controller.machine,
     offers: () => (isPossible(world, 'slowCall') ? [slowDown] : []),
-    scope: (tx) => (isLasting(tx, world, 'slowCall', name) ? tx.refuse() : clientOf(seat, tx)),
+    scope: (tx) => (isFaultActive(tx, world, 'slowCall', name) ? tx.refuse() : clientOf(seat, tx)),
     route: (event, tx) => {
       const client = clientOf(seat, tx);
       if (event.type === 'cause') client.cause(String(event.text));

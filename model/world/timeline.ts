@@ -1,5 +1,5 @@
 import type { Address, Component, Step, Transaction, View } from '../../src/engine/system.js';
-import { succeeded } from '../kubernetes/cluster/server.js';
+import { isSuccess } from '../kubernetes/cluster/server.js';
 import { keyOf } from '../kubernetes/object.js';
 import { cells, readCell, writeCell } from '../runtime/cell.js';
 import type { Cluster, Model, World } from '../runtime/definition.js';
@@ -224,7 +224,7 @@ function carryOut(cluster: Cluster, { step, position }: Entry, action: Action): 
   }
   tell(tx, action);
   const reply = perform(cluster, action);
-  const refusal = reply && !succeeded(reply) ? String(reply.body.message) : undefined;
+  const refusal = reply && !isSuccess(reply) ? String(reply.body.message) : undefined;
   if (step.refused === undefined) {
     if (refusal) report(`the server refused the step: ${refusal}`);
   } else if (refusal?.includes(step.refused)) report(undefined);

@@ -1,6 +1,6 @@
 import { basename } from 'node:path';
 import type { Command } from 'commander';
-import { duration, type ReportOptions, withReportOptions } from './options.js';
+import { durationArgument, type ReportOptions, withReportOptions } from './options.js';
 
 interface Options extends ReportOptions {
   readonly flux?: string;
@@ -15,7 +15,7 @@ export function addDiagnoseCommand(program: Command): void {
     .description('read a pasted bug report or a cluster dump: what is stuck, and why?')
     .argument('<file...>', 'kubectl and flux output, logs and prose in any mix; - for standard input')
     .option('--flux <version>', 'the release that the cluster runs, whatever the evidence says')
-    .option('--timeout <duration>', 'stop trying causes after this long (default: 2m)', duration)
+    .option('--timeout <duration>', 'stop trying causes after this long (default: 2m)', durationArgument)
     .option('--no-remedies', 'do not look for what gets it unstuck')
     .option('--save <file>', 'write the reconstructed case as a scenario that "replay" reproduces');
   withReportOptions(command).action(async (files: string[], options: Options) => {

@@ -30,7 +30,7 @@ export function wholeNumber(least: number, most: number = Number.MAX_SAFE_INTEGE
   };
 }
 
-export function duration(text: string): number {
+export function durationArgument(text: string): number {
   const milliseconds = parseDuration(text);
   if (milliseconds === undefined) throw new InvalidArgumentError('It must be a duration such as 30s or 1h30m.');
   return milliseconds;

@@ -3,7 +3,7 @@ import type { Command } from 'commander';
 import type { RunMode } from '../analysis/options.js';
 import type { Overrides } from '../api/run-paths.js';
 import { isModule, type Limits, type Share } from '../api/run-subject.js';
-import { duration, type ReportOptions, repeated, share, wholeNumber, withReportOptions } from './options.js';
+import { durationArgument, type ReportOptions, repeated, share, wholeNumber, withReportOptions } from './options.js';
 
 export interface RunOptions extends ReportOptions, Overrides, Limits {
   readonly shard?: Share;
@@ -33,7 +33,7 @@ export function addRunCommand(program: Command, mode: RunMode): void {
     .option('--faults <n>', "allow this many faults of any kind, in place of the scenario's", wholeNumber(0, 1000))
     .option('--base <git-ref>', "start a cluster's folder from this commit, then commit the working tree")
     .option('--max-states <n>', 'stop as inconclusive after this many states', wholeNumber(1))
-    .option('--timeout <duration>', 'stop each scenario as inconclusive after this long', duration)
+    .option('--timeout <duration>', 'stop each scenario as inconclusive after this long', durationArgument)
     .option('--no-reduce', 'search without reductions')
     .option('--seed <n>', 'the seed of the random runs', wholeNumber(-Number.MAX_SAFE_INTEGER))
     .option('--runs <n>', 'how many random runs to make', wholeNumber(1))

@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import type { Command } from 'commander';
 import type { ClusterContents } from '../api/cluster-at.js';
-import { duration, repeated, wholeNumber } from './options.js';
+import { durationArgument, repeated, wholeNumber } from './options.js';
 
 interface ServeFlags {
   readonly at?: number;
@@ -30,7 +30,7 @@ export function addServeCommand(program: Command): void {
     .description("serve the model's API server on loopback, to look at a scenario's cluster with kubectl or flux")
     .argument('[scenario]', 'without one, the cluster is empty')
     .requiredOption('--kubeconfig <file>', 'write the address and the token here')
-    .option('--at <time>', 'replay the scenario up to this time (default: 0s)', duration)
+    .option('--at <time>', 'replay the scenario up to this time (default: 0s)', durationArgument)
     .option('--port <n>', 'listen on this port (default: any that is free)', wholeNumber(0, 65_535))
     .option('--flux <version>', 'run on this release of Flux')
     .option('--set <key.path=value>', 'change the scenario, as in timeline.1.every=20m; repeatable', repeated)

@@ -68,7 +68,7 @@ function endlessly(steps: Folded): string {
   if (periods.length === 0) return 'again and again';
   const period = periods.reduce((a, b) => Math.min(a, b));
   const share = period / steps.length;
-  const even = steps.every((step, at) => timeOf(step) === timeOf(steps[0]) + at * share);
+  const even = steps.every((step, at) => stepTime(step) === stepTime(steps[0]) + at * share);
   return `every ${formatDuration(even ? share : period)}`;
 }
 
@@ -78,11 +78,11 @@ function gapsBetween(steps: Folded): number[] {
     const { count = 1, every = '' } = step.repeats ?? {};
     const inner = count > 1 ? (parseDuration(every) ?? Number.NaN) : 0;
     const next = steps[at + 1];
-    return [...(count > 1 ? [inner] : []), ...(next ? [timeOf(next) - timeOf(step) - inner * (count - 1)] : [])];
+    return [...(count > 1 ? [inner] : []), ...(next ? [stepTime(next) - stepTime(step) - inner * (count - 1)] : [])];
   });
 }
 
-export function timeOf({ time }: TraceStep): number {
+export function stepTime({ time }: TraceStep): number {
   return parseDuration(time) ?? 0;
 }
 

@@ -1,6 +1,6 @@
 import type { Finding, TraceStep } from './report.js';
 import { hang, neutralise, plural, type TextStyle } from './terminal.js';
-import { type Folded, fold, isNotable, repetition, timeOf } from './text-fold.js';
+import { type Folded, fold, isNotable, repetition, stepTime } from './text-fold.js';
 
 const MOST_LINES = 24;
 const FIRST_LINES = 8;
@@ -34,7 +34,7 @@ export class Storyteller {
       lines.length > 0 ? ['', `  ${heading}`, ...lines] : [];
     const isQuiet = loop.length > 0 && !loop.some(isNotable);
     return [
-      ...section('What the search added:', this.timeline(actions.toSorted((a, b) => timeOf(a) - timeOf(b)))),
+      ...section('What the search added:', this.timeline(actions.toSorted((a, b) => stepTime(a) - stepTime(b)))),
       ...section('How it gets there:', this.timeline(prefix)),
       ...section(
         isQuiet ? 'Then nothing changes, for ever:' : 'Then, for ever:',

@@ -1,13 +1,13 @@
 import type { SourceLocation } from '../../model/world/scenario.js';
 import { isJsonObject, type Json } from '../engine/json.js';
 import { InputError } from './input-error.js';
-import { type Mark, markOf } from './marks.js';
+import { markOf, type SourceMark } from './marks.js';
 
 /** A value of the input that knows where it is written. */
 export class Field {
   constructor(
     readonly value: unknown,
-    readonly mark: Mark,
+    readonly mark: SourceMark,
     readonly path: string = '',
   ) {}
 
@@ -20,7 +20,7 @@ export class Field {
     return file === undefined || line === undefined ? undefined : { file, line };
   }
 
-  fail(cause: string, mark: Mark = this.mark): never {
+  fail(cause: string, mark: SourceMark = this.mark): never {
     throw new InputError(this.path ? `${this.path}: ${cause}` : cause, mark);
   }
 

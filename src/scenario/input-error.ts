@@ -24,7 +24,7 @@ export class InputError extends Error {
 }
 
 /** A mistake found inside the schema, which adds the file and line. `path` leads on from the value being read. */
-export class Refusal extends InputError {
+export class SchemaMistake extends InputError {
   constructor(
     cause: string,
     readonly path: PropertyKey[],
@@ -34,7 +34,7 @@ export class Refusal extends InputError {
 }
 
 export function refuse(cause: string, ...path: PropertyKey[]): never {
-  throw new Refusal(cause, path);
+  throw new SchemaMistake(cause, path);
 }
 
 const MISSING = 'no such file or folder';

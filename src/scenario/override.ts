@@ -1,14 +1,14 @@
 import { Field } from './field.js';
 import { InputError } from './input-error.js';
 import type { LoadOptions } from './load.js';
-import { type Mark, markOf, putEntry } from './marks.js';
+import { markOf, putEntry, type SourceMark } from './marks.js';
 import { readYaml } from './read-yaml.js';
-import { release } from './schema/names.js';
+import { fluxRelease } from './schema/names.js';
 import { parse } from './schema/parse.js';
 
 /** The input as `--set` and `--flux` change it. */
 export function withOverrides(root: Field, { set = [], flux }: LoadOptions): Field {
-  const chosen = flux === undefined ? [] : [`flux=${parse(release, new Field(flux, { file: '--flux' }))}`];
+  const chosen = flux === undefined ? [] : [`flux=${parse(fluxRelease, new Field(flux, { file: '--flux' }))}`];
   return [...set, ...chosen].reduce(override, root);
 }
 
@@ -54,7 +54,7 @@ function assign(container: unknown, keys: readonly string[], value: Field): unkn
   return copy;
 }
 
-type Entry = [key: string, value: unknown, mark: Mark | undefined];
+type Entry = [key: string, value: unknown, mark: SourceMark | undefined];
 
 /** A key that exists may hold dots, as file names and versions do. */
 function nextKey(container: object, keys: readonly string[]): { key: string; rest: readonly string[] } {

@@ -2,7 +2,7 @@ import type { Alias, CST, ErrorCode, ParsedNode, YAMLMap, YAMLSeq } from 'yaml';
 import { Composer, isAlias, isMap, isScalar, Lexer, LineCounter, Parser } from 'yaml';
 import { isJsonObject, type Json } from '../engine/json.js';
 import { InputError } from './input-error.js';
-import { type Mark, markOf, putEntry } from './marks.js';
+import { markOf, putEntry, type SourceMark } from './marks.js';
 
 export const MAX_DEPTH = 200;
 /** How many values and characters the aliases of one file may add. */
@@ -11,7 +11,7 @@ const MAX_ALIAS_EXPANSION = 20_000_000;
 const VALUE_WEIGHT = 10;
 
 /** `markOf(container, key)` gives the line of anything inside `value`. */
-export interface YamlDocument extends Mark {
+export interface YamlDocument extends SourceMark {
   readonly value: Json;
   readonly line: number;
 }
@@ -35,7 +35,7 @@ const PASTING_MISTAKES: readonly (readonly [sign: RegExp, cause: string])[] = [
 /** The documents of a YAML or JSON text, empty ones left out. Anchors and merge keys are resolved. */
 export function readYaml(text: string, file?: string): YamlDocument[] {
   const lines = new LineCounter();
-  const markAt = (offset: number): Mark & { line: number } => ({ file, line: lines.linePos(offset).line });
+  const markAt = (offset: number): SourceMark & { line: number } => ({ file, line: lines.linePos(offset).line });
   const converter = new Converter(markAt);
   const composer = new Composer({ uniqueKeys: false, schema: 'core', resolveKnownTags: false });
   const documents: YamlDocument[] = [];
@@ -54,7 +54,7 @@ export function readYaml(text: string, file?: string): YamlDocument[] {
 }
 
 /** Checks the depth while parsing, before anything recurses. */
-function* tokens(text: string, lines: LineCounter, markAt: (offset: number) => Mark): Generator<CST.Token> {
+function* tokens(text: string, lines: LineCounter, markAt: (offset: number) => SourceMark): Generator<CST.Token> {
   const parser = new Parser(lines.addNewLine);
   lines.addNewLine(0);
   for (const lexeme of new Lexer().lex(text)) {
@@ -64,8 +64,9 @@ function* tokens(text: string, lines: LineCounter, markAt: (offset: number) => M
   yield* parser.end();
 }
 
-const invalid = (cause: string, mark: Mark) => new InputError(`not valid YAML: ${cause}`, mark);
-export const tooDeep = (mark: Mark) => new InputError(`is nested deeper than the limit of ${MAX_DEPTH} levels`, mark);
+const invalid = (cause: string, mark: SourceMark) => new InputError(`not valid YAML: ${cause}`, mark);
+export const tooDeep = (mark: SourceMark) =>
+  new InputError(`is nested deeper than the limit of ${MAX_DEPTH} levels`, mark);
 
 function written(node: ParsedNode | null): string | undefined {
   return isScalar(node) && typeof node.value !== 'string' ? node.source : undefined;
@@ -83,7 +84,7 @@ class Converter {
   private readonly anchors = new Map<string, Converted>();
   private expansion = 0;
 
-  constructor(private readonly markAt: (offset: number) => Mark) {}
+  constructor(private readonly markAt: (offset: number) => SourceMark) {}
 
   convert(node: ParsedNode | null): Converted {
     if (!node) return { value: null, size: VALUE_WEIGHT, depth: 0 };
@@ -149,7 +150,7 @@ function collection(value: Json, items: readonly Converted[]): Converted {
   };
 }
 
-function merge(target: object, sources: Json, mark: Mark): void {
+function merge(target: object, sources: Json, mark: SourceMark): void {
   for (const source of Array.isArray(sources) ? sources : [sources]) {
     if (!isJsonObject(source)) throw invalid('"<<" needs a mapping or a list of them', mark);
     for (const [key, value] of Object.entries(source)) {

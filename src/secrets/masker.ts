@@ -2,7 +2,7 @@ import { ALL_FLUX_KINDS } from '../../model/flux/kinds.js';
 import { memoize } from '../engine/collections.js';
 import type { Json } from '../engine/json.js';
 import { HIDDEN, hideQuotedObjects, mapUrlCredentials } from './messages.js';
-import { mapChildren, mapSecrets, type Position, parseYaml, type Secret } from './places.js';
+import { type FieldPosition, mapChildren, mapSecrets, parseYaml, type Secret } from './places.js';
 
 /** What the reader of a repository puts in place of a Secret's value, followed by a number. */
 export const STAND_IN = 'secret-value-';
@@ -50,7 +50,7 @@ export class Masker {
     this.collect(input);
   }
 
-  collect(input: unknown, at?: Position): void {
+  collect(input: unknown, at?: FieldPosition): void {
     const secret = (found: Secret): string => {
       this.#add(found);
       return found.text;

@@ -22,7 +22,7 @@ export interface Visitor {
 }
 
 /** Where a value is. Without a kind, as in a patch with no target, it may be part of a Secret. */
-export interface Position {
+export interface FieldPosition {
   readonly kind?: string | undefined;
   readonly path: readonly string[];
   /** For an environment variable: its name. */
@@ -31,7 +31,7 @@ export interface Position {
 
 const HELM_VALUES_FILE = /values.*\.ya?ml$|^valuesContent$/;
 
-function placeAt({ kind = 'Secret', path }: Position): Secret['place'] | undefined {
+function placeAt({ kind = 'Secret', path }: FieldPosition): Secret['place'] | undefined {
   const [first, last = ''] = [path[0], path.at(-1)];
   const isBelow = (parent: string, field: string): boolean =>
     path.some((key, at) => key === field && path[at - 1] === parent);
@@ -47,23 +47,23 @@ function placeAt({ kind = 'Secret', path }: Position): Secret['place'] | undefin
  * Visits every secret in a scenario, a manifest or a part of one, and gives a copy with what the visitor returned.
  * This is the only description of where secrets are kept. What does not change is shared with the original.
  */
-export function mapSecrets<Value>(value: Value, visitor: Visitor, at: Position = { path: [] }): Value {
+export function mapSecrets<Value>(value: Value, visitor: Visitor, at: FieldPosition = { path: [] }): Value {
   return walk(value as Json, visitor, at) as Value;
 }
 
 /** For reports, which need not tell one secret from another. */
-export function hideSecrets<Value>(value: Value, at?: Position): Value {
+export function hideSecrets<Value>(value: Value, at?: FieldPosition): Value {
   return mapSecrets(value, { secret: () => HIDDEN }, at);
 }
 
-function walk(value: Json, visitor: Visitor, at: Position): Json {
+function walk(value: Json, visitor: Visitor, at: FieldPosition): Json {
   if (value === null || value === undefined) return value;
   if (typeof value !== 'object') return leaf(value, visitor, at);
   return mapChildren(value, (child, key) => walk(child, visitor, positionOf(key, value, at)));
 }
 
 /** Patches, expectations and nested manifests say for themselves which object and field they are about. */
-function positionOf(key: string, parent: JsonObject | readonly Json[], at: Position): Position {
+function positionOf(key: string, parent: JsonObject | readonly Json[], at: FieldPosition): FieldPosition {
   const below = { kind: at.kind, path: [...at.path, key] };
   if (!isJsonObject(parent)) return below;
   const { kind, apiVersion, object, field, op, path, name } = parent;
@@ -86,7 +86,7 @@ function pathOfField(field: string): string[] {
   return field.replace(/\[[?*][^\]]*\]/g, '.0').match(/(?:[\w-]|\\\.)+/g) ?? [];
 }
 
-function leaf(value: string | number | boolean, visitor: Visitor, at: Position): Json {
+function leaf(value: string | number | boolean, visitor: Visitor, at: FieldPosition): Json {
   const [place, key] = [placeAt(at), at.name ?? at.path.at(-1) ?? ''];
   const text = String(value);
   if (place) {
@@ -107,7 +107,7 @@ function leaf(value: string | number | boolean, visitor: Visitor, at: Position):
 }
 
 /** A text that holds YAML or JSON. If it does not parse, all of it counts as a secret. */
-function embedded(text: string, visitor: Visitor, { kind, path }: Position): string {
+function embedded(text: string, visitor: Visitor, { kind, path }: FieldPosition): string {
   const documents = parseYaml(text);
   if (!documents) return visitor.secret({ text, key: 'patch', place: 'setting' });
   const mapped = documents.map((document) => walk(document, visitor, { kind, path: [] }));

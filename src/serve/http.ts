@@ -2,9 +2,9 @@ import { createHash, timingSafeEqual } from 'node:crypto';
 import type { IncomingMessage, RequestListener, ServerResponse } from 'node:http';
 import type { ApiServer } from '../../model/kubernetes/server/api-server.js';
 import { MAX_BODY_BYTES, tooLarge } from '../../model/kubernetes/server/request-body.js';
-import { isSet, locate } from '../../model/kubernetes/server/route.js';
+import { isSet, parsePath } from '../../model/kubernetes/server/route.js';
 import type { ApiResponse } from '../../model/kubernetes/server/writes.js';
-import { Refusal, serverError } from '../../model/kubernetes/status.js';
+import { StatusError, serverError } from '../../model/kubernetes/status.js';
 
 const JSON_TYPE = 'application/json';
 const AGGREGATED_TYPE = `${JSON_TYPE};g=apidiscovery.k8s.io;v=v2;as=APIGroupDiscoveryList`;
@@ -56,7 +56,7 @@ function stream(model: ApiServer, request: IncomingMessage, response: ServerResp
 
 async function answer(model: ApiServer, request: IncomingMessage, response: ServerResponse): Promise<void> {
   const { method = 'GET', url: path = '/', headers } = request;
-  const { segments, query } = locate(path);
+  const { segments, query } = parsePath(path);
   if (method === 'GET' && isSet(query, 'watch'))
     return stream(model, request, response, Number(query.get('timeoutSeconds')));
   if (HEALTH_PATHS.includes(segments.join('/'))) return void response.end('ok');
@@ -71,10 +71,11 @@ export function requestListener(model: ApiServer, token: string): RequestListene
   return async (request, response) => {
     try {
       const known = timingSafeEqual(digest(request.headers.authorization ?? ''), expected);
-      if (!known) throw new Refusal(401, 'Unauthorized', 'Unauthorized');
+      if (!known) throw new StatusError(401, 'Unauthorized', 'Unauthorized');
       await answer(model, request, response);
     } catch (error) {
-      const refusal = error instanceof Refusal ? error : serverError(`the model failed: ${(error as Error).message}`);
+      const refusal =
+        error instanceof StatusError ? error : serverError(`the model failed: ${(error as Error).message}`);
       if (response.headersSent) response.destroy();
       else send(response, { code: refusal.code, body: refusal.status });
     }

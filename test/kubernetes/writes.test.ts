@@ -1,7 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import { clientSideApplyRequest } from '../../model/kubernetes/client-side-apply.js';
 import { ownersByManager, ownersOf, unionFieldsV1 } from '../../model/kubernetes/field-owners.js';
-import { builtinType, fallbackType, isClusterScoped } from '../../model/kubernetes/resource-type.js';
+import { builtinType, fallbackType, isClusterScopedBuiltin } from '../../model/kubernetes/resource-type.js';
 import { write } from '../../model/kubernetes/write.js';
 import { createApiServer } from '../../src/api/kubernetes.js';
 import { expectImmutability, immutableCases } from './immutable-cases.js';
@@ -218,9 +218,11 @@ describe('a kind without a schema', () => {
   );
 
   it('still has its plural and scope, if it is built in', () => {
-    expect([type.plural, isClusterScoped('ClusterRole.rbac.authorization.k8s.io'), isClusterScoped('Service')]).toEqual(
-      ['clusterroles', true, false],
-    );
+    expect([
+      type.plural,
+      isClusterScopedBuiltin('ClusterRole.rbac.authorization.k8s.io'),
+      isClusterScopedBuiltin('Service'),
+    ]).toEqual(['clusterroles', true, false]);
   });
 });
 

@@ -1,7 +1,7 @@
 import { type AnyStateMachine, assign, emit, setup } from 'xstate';
 import type { GroupKind, KubeObject } from '../../kubernetes/object.js';
 import { failureOf } from '../../runtime/client.js';
-import type { ControllerDefinition, PassResult, Predicate, Settings, Watch } from '../../runtime/definition.js';
+import type { ControllerDefinition, EventPredicate, PassResult, Settings, Watch } from '../../runtime/definition.js';
 import { conditionOf, withStatus } from './conditions.js';
 import { updateWithFinalizer } from './finalizer-update.js';
 import { shared } from './messages.js';
@@ -25,7 +25,7 @@ export interface FluxController<Context extends ReconcileContext> extends PatchO
   readonly runs?: (settings: Context['settings']) => boolean;
   /** Which objects of the kind are this controller's; all by default. */
   readonly handles?: (object: KubeObject, settings: Context['settings']) => boolean;
-  readonly passes?: Predicate;
+  readonly passes?: EventPredicate;
   readonly watches?: readonly Watch[];
   readonly finalizer: (settings: Context['settings']) => FinalizerStyle;
   /** The stages for a live object. They set `object` and `result`, and end in a final state. */

@@ -2,7 +2,7 @@ import type { PromiseActorLogic } from 'xstate';
 import { procedure } from '../../../src/engine/effects.js';
 import type { KubeObject } from '../../kubernetes/object.js';
 import type { Client } from '../../runtime/client.js';
-import type { PassResult, Predicate, Settings } from '../../runtime/definition.js';
+import type { EventPredicate, PassResult, Settings } from '../../runtime/definition.js';
 import type { CommonBehaviour } from './process-settings.js';
 
 const FINALIZER = 'finalizers.fluxcd.io';
@@ -30,7 +30,7 @@ export function call<Input, Output>(run: (input: Input, client: Client) => Outpu
 }
 
 /** Creates and deletes pass, and updates with a new generation or request. Source: fluxcd/pkg, runtime/predicates. */
-export const generationOrRequestChanged: Predicate = (before, after) => {
+export const generationOrRequestChanged: EventPredicate = (before, after) => {
   if (!before || !after) return true;
   const requested = after.metadata.annotations?.[REQUESTED_AT];
   return (

@@ -2,7 +2,7 @@ import type { Address } from '../../../src/engine/system.js';
 import type { Write } from '../../kubernetes/cluster/server.js';
 import { type KubeObject, type ObjectKey, objectKey } from '../../kubernetes/object.js';
 import { presentCopiedToken } from '../../kubernetes/tokens/copied-token.js';
-import { type Account, forbidden } from '../../kubernetes/workloads/access.js';
+import { type Account, accessDenial } from '../../kubernetes/workloads/access.js';
 import { readCell, writeCell } from '../../runtime/cell.js';
 import { type Client, fail } from '../../runtime/client.js';
 import { flagValue } from '../common/process-settings.js';
@@ -105,7 +105,7 @@ export class HelmClient {
     if (this.isRemote) return;
     const usesAccountToken = this.account && this.context.settings.behaviours.helmImpersonatesWithAccountToken;
     if (!usesAccountToken) presentCopiedToken(this.client);
-    const refusal = this.account && forbidden(this.client, this.account, verb, key);
+    const refusal = this.account && accessDenial(this.client, this.account, verb, key);
     if (!refusal) return;
     // Helm finds its Secrets by label, so the refusal names none.
     fail({ code: 403, reason: 'Forbidden', message: refusal.replace(/ "sh\.helm\.release\.[^"]*"/, '') });

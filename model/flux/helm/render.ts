@@ -1,6 +1,6 @@
 import { serving } from '../../kubernetes/cluster/server.js';
 import { groupKindOf, type KubeObject, keyOf, parseKey } from '../../kubernetes/object.js';
-import { isClusterScoped } from '../../kubernetes/resource-type.js';
+import { isClusterScopedBuiltin } from '../../kubernetes/resource-type.js';
 import type { ClusterView } from '../../runtime/definition.js';
 import type { Manifests } from '../../world/action.js';
 import { library } from './messages.js';
@@ -40,7 +40,9 @@ export function render(
     .map((manifest) => {
       const kind = groupKindOf(manifest);
       const namespaced =
-        !isClusterScoped(kind) && !clusterWide.includes(kind) && serving(cluster, kind).crd?.spec?.scope !== 'Cluster';
+        !isClusterScopedBuiltin(kind) &&
+        !clusterWide.includes(kind) &&
+        serving(cluster, kind).crd?.spec?.scope !== 'Cluster';
       const namespace = namespaced ? (manifest.metadata.namespace ?? targetNamespace(release)) : undefined;
       return { ...manifest, metadata: { ...manifest.metadata, namespace } };
     });

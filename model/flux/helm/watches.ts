@@ -1,7 +1,7 @@
 // Source: fluxcd/helm-controller v0.36.2 internal/controller and v1.6.3 internal/controller/helmrelease_{manager,indexers}.go.
 
 import { type KubeObject, parseKey } from '../../kubernetes/object.js';
-import type { Predicate, Settings, Watch } from '../../runtime/definition.js';
+import type { EventPredicate, Settings, Watch } from '../../runtime/definition.js';
 import { conditionOf } from '../common/conditions.js';
 import { configWatches } from '../common/installer.js';
 import { featureGate } from '../common/process-settings.js';
@@ -18,7 +18,7 @@ const isSettledReady = (object: KubeObject): boolean =>
   !conditionOf(object, 'Reconciling') &&
   !conditionOf(object, 'Stalled');
 
-const sourceChanged: Predicate = (before, after, settings: HelmSettings) => {
+const sourceChanged: EventPredicate = (before, after, settings: HelmSettings) => {
   if (!before || !after) return false;
   const becameReady = settings.behaviours.helmAtomicRelease && !isSettledReady(before) && isSettledReady(after);
   return becameReady || revisionChanged(before, after, settings);

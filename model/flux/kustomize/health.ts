@@ -2,7 +2,7 @@
 
 import { storedObject } from '../../kubernetes/cluster/stored-object.js';
 import { groupKindOf, keyOf, type ObjectKey, objectKey, parseKey } from '../../kubernetes/object.js';
-import { isClusterScoped } from '../../kubernetes/resource-type.js';
+import { isClusterScopedBuiltin } from '../../kubernetes/resource-type.js';
 import { hasFailed, healthOf } from '../../kubernetes/workloads/health.js';
 import type { Client } from '../../runtime/client.js';
 import { withStatuses } from '../common/installer.js';
@@ -26,7 +26,7 @@ export function keysToCheck({ object, settings, handled = [] }: Context): Object
   const applied = handled.filter(({ skipped }) => !skipped || !settings.behaviours.skippedObjectsAreNotAwaited);
   const named = healthChecks.map(({ apiVersion = 'apps/v1', kind = '', namespace, name = '' }) => {
     const groupKind = groupKindOf({ apiVersion, kind });
-    return objectKey(groupKind, isClusterScoped(groupKind) ? '' : namespace, name);
+    return objectKey(groupKind, isClusterScopedBuiltin(groupKind) ? '' : namespace, name);
   });
   return (wait ? applied.map(keyOfEntry) : named).filter((key) => key !== keyOf(object));
 }
@@ -35,7 +35,7 @@ function poll(client: Client, { settings, awaited = [] }: Input): Health {
   const waitsForJobs = settings.behaviours.waitsForJobs === true;
   const statusOf = (key: ObjectKey): string => {
     const { groupKind, namespace } = parseKey(key);
-    return namespace && isClusterScoped(groupKind) ? 'Unknown' : healthOf(client, key, { waitsForJobs });
+    return namespace && isClusterScopedBuiltin(groupKind) ? 'Unknown' : healthOf(client, key, { waitsForJobs });
   };
   const unready = awaited.map((key) => ({ key, status: statusOf(key) })).filter(({ status }) => status !== 'Current');
 

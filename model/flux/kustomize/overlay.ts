@@ -1,7 +1,7 @@
 // The little of kustomize that plain folders need. Source: fluxcd/pkg kustomize/kustomize_generator.go.
 import { isJsonObject, type Json, type JsonObject } from '../../../src/engine/json.js';
 import { groupKindOf, type KubeObject, keyOf } from '../../kubernetes/object.js';
-import { isClusterScoped } from '../../kubernetes/resource-type.js';
+import { isClusterScopedBuiltin } from '../../kubernetes/resource-type.js';
 import type { Files } from '../../remotes/content.js';
 import { cleanPath } from '../source/tree.js';
 
@@ -78,7 +78,7 @@ export function inNamespace(manifests: readonly KubeObject[], namespace: string)
     manifests.map((manifest) => {
       const { subjects } = manifest;
       // kustomize knows the scope of built-in kinds only, and gives every other object the namespace.
-      const placement = isClusterScoped(groupKindOf(manifest)) ? {} : { namespace };
+      const placement = isClusterScopedBuiltin(groupKindOf(manifest)) ? {} : { namespace };
       return {
         ...manifest,
         ...(subjects !== undefined && { subjects: Array.isArray(subjects) ? subjects.map(moved) : subjects }),

@@ -1,12 +1,12 @@
 import { serving } from '../../kubernetes/cluster/server.js';
 import { groupKindOf, type KubeObject } from '../../kubernetes/object.js';
-import { isBuiltin, isClusterScoped } from '../../kubernetes/resource-type.js';
+import { isBuiltin, isClusterScopedBuiltin } from '../../kubernetes/resource-type.js';
 import type { ClusterView } from '../../runtime/definition.js';
 
 /** Whether the kind lives in namespaces. For a kind that nothing defines, the manifest decides. */
 export function isNamespaced(cluster: ClusterView, manifest: KubeObject): boolean {
   const kind = groupKindOf(manifest);
-  if (isBuiltin(kind)) return !isClusterScoped(kind);
+  if (isBuiltin(kind)) return !isClusterScopedBuiltin(kind);
   const crd = cluster.world.installedCrd(kind) ?? serving(cluster, kind).crd;
   return crd?.spec?.scope ? crd.spec.scope === 'Namespaced' : Boolean(manifest.metadata.namespace);
 }

@@ -1,7 +1,7 @@
 // Source: kustomize-controller v1.9.4 internal/controller/kustomization_controller.go, `reconcile` up to `apply`.
 
 import { valueAt } from '../../../src/engine/json.js';
-import { resourceName } from '../../kubernetes/cluster/server.js';
+import { resourceOfKey } from '../../kubernetes/cluster/server.js';
 import { displayKey, type KubeObject, keyOf, type ObjectKey, objectKey, parseKey } from '../../kubernetes/object.js';
 import { withFields } from '../../kubernetes/plain-data.js';
 import { accountExists } from '../../kubernetes/workloads/access.js';
@@ -91,7 +91,7 @@ function readConfig(client: Client, key: ObjectKey, optional: boolean): KubeObje
   const found = cached ? client.getCached(key) : client.get(key);
   if (found || optional) return found;
   const { kind, name } = parseKey(key);
-  return fail({ message: `${cached ? kind : resourceName(client, key)} "${name}" not found` });
+  return fail({ message: `${cached ? kind : resourceOfKey(client, key)} "${name}" not found` });
 }
 
 function normalized(manifest: KubeObject, { object, settings }: Reconcile): KubeObject {

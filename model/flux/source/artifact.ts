@@ -3,7 +3,7 @@ import type { View } from '../../../src/engine/system.js';
 import { type KubeObject, keyOf, type ObjectKey, parseKey } from '../../kubernetes/object.js';
 import type { Content } from '../../remotes/content.js';
 import { type Client, fail } from '../../runtime/client.js';
-import type { Predicate } from '../../runtime/definition.js';
+import type { EventPredicate } from '../../runtime/definition.js';
 import { settingsOf } from '../../runtime/settings.js';
 import { download } from './messages.js';
 import { type StoredFile, storedFile } from './storage.js';
@@ -75,7 +75,7 @@ export function downloadArtifact(client: Client, artifact: Artifact): Content {
 }
 
 /** An artifact first appears or has a new revision. Source: source-controller v1.0.1, source_predicate.go. */
-export const revisionChanged: Predicate = (before, after) => {
+export const revisionChanged: EventPredicate = (before, after) => {
   const revision = artifactOf(after)?.revision;
   return before !== null && revision !== undefined && revision !== artifactOf(before)?.revision;
 };

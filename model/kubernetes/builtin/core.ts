@@ -81,7 +81,7 @@ function dataCauses(object: KubeObject, encodings: Record<string, BufferEncoding
     : found;
 }
 
-export const configMap = defineBuiltin({
+export const configMapType = defineBuiltin({
   kind: 'ConfigMap',
   plural: 'configmaps',
   fields: { immutable: pointer(flag), data: mapOf(text), binaryData: mapOf(bytes) },
@@ -128,7 +128,7 @@ function foldStringData(object: JsonObject): JsonObject {
   });
 }
 
-export const secret = defineBuiltin({
+export const secretType = defineBuiltin({
   kind: 'Secret',
   plural: 'secrets',
   fields: { immutable: pointer(flag), data: mapOf(bytes), stringData: mapOf(text), type: text },
@@ -139,7 +139,7 @@ export const secret = defineBuiltin({
 
 export const localReference: Schema = atomic(struct({ name: { ...text, default: '' } }));
 
-export const serviceAccount = defineBuiltin({
+export const serviceAccountType = defineBuiltin({
   kind: 'ServiceAccount',
   plural: 'serviceaccounts',
   fields: {
@@ -152,7 +152,7 @@ export const serviceAccount = defineBuiltin({
   },
 });
 
-export const namespace = defineBuiltin({
+export const namespaceType = defineBuiltin({
   kind: 'Namespace',
   plural: 'namespaces',
   namespaced: false,

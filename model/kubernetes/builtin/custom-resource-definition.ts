@@ -3,7 +3,7 @@
 import { type Json, type JsonObject, jsonEqual, valueAt } from '../../../src/engine/json.js';
 import type { KubeObject } from '../object.js';
 import { asList, asObject, withFields, withPath } from '../plain-data.js';
-import { always, defaults, each, flag, listOf, struct, text, unmodelled } from '../schema/go-types.js';
+import { always, defaults, each, flag, listOf, openStruct, struct, text } from '../schema/go-types.js';
 import { conditions } from '../schema/object-meta.js';
 import { ANY } from '../schema/schema.js';
 import { type Cause, causes } from '../status.js';
@@ -76,7 +76,7 @@ export function unmodelledInCrd({ kind, spec }: KubeObject): string[] {
   ];
 }
 
-export const customResourceDefinition = defineBuiltin({
+export const crdType = defineBuiltin({
   group: 'apiextensions.k8s.io',
   kind: 'CustomResourceDefinition',
   plural: 'customresourcedefinitions',
@@ -88,7 +88,7 @@ export const customResourceDefinition = defineBuiltin({
           ...each(always(text), 'group scope'),
           names: always(struct(nameFields, nameDefaults)),
           versions: always(listOf(ANY)),
-          conversion: struct({ strategy: always(text), webhook: unmodelled }),
+          conversion: struct({ strategy: always(text), webhook: openStruct }),
           preserveUnknownFields: flag,
         },
         defaults({ conversion: { strategy: 'None' } }),

@@ -92,7 +92,7 @@ const strategy = struct(
   strategyDefaults,
 );
 
-export const deployment = defineBuiltin({
+export const deploymentType = defineBuiltin({
   group: 'apps',
   kind: 'Deployment',
   plural: 'deployments',

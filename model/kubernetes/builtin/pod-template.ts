@@ -12,10 +12,10 @@ import {
   keyedList,
   listOf,
   mapOf,
+  openStruct,
   pointer,
   struct,
   text,
-  unmodelled,
 } from '../schema/go-types.js';
 import { objectMeta } from '../schema/object-meta.js';
 import { ANY, type Schema } from '../schema/schema.js';
@@ -43,7 +43,7 @@ const valueFrom = struct({
   resourceFieldRef,
   configMapKeyRef: keyRef,
   secretKeyRef: keyRef,
-  fileKeyRef: atomic(unmodelled),
+  fileKeyRef: atomic(openStruct),
 });
 
 const port = always(intOrString);
@@ -71,7 +71,7 @@ const security = {
   runAsNonRoot: optionalFlag,
   ...each(struct({ type: requiredText, localhostProfile: optionalText }), 'seccompProfile appArmorProfile'),
   seLinuxOptions: struct(each(text, 'user role type level')),
-  windowsOptions: unmodelled,
+  windowsOptions: openStruct,
 };
 
 const resources = struct({
@@ -136,7 +136,7 @@ const withMode = (fields: Record<string, Schema>): Schema =>
   struct({ ...fields, defaultMode: optionalInteger }, defaults({ defaultMode: 420 }));
 const downwardItems = listOf(struct({ path: requiredText, fieldRef, resourceFieldRef, mode: optionalInteger }));
 const projection = struct({
-  ...each(unmodelled, 'secret configMap clusterTrustBundle podCertificate'),
+  ...each(openStruct, 'secret configMap clusterTrustBundle podCertificate'),
   downwardAPI: struct({ items: downwardItems }),
   serviceAccountToken: struct(
     { audience: text, expirationSeconds: optionalInteger, path: requiredText },
@@ -150,7 +150,7 @@ const OTHER_VOLUMES =
 const volume = struct(
   {
     name: requiredText,
-    ...each(unmodelled, OTHER_VOLUMES),
+    ...each(openStruct, OTHER_VOLUMES),
     emptyDir: struct({ medium: text, sizeLimit: pointer(quantity) }),
     hostPath: struct({ path: requiredText, type: optionalText }, defaults({ type: '' })),
     persistentVolumeClaim: struct({ claimName: requiredText, readOnly: flag }),
@@ -197,13 +197,13 @@ const podSpec = struct(
       'automountServiceAccountToken shareProcessNamespace enableServiceLinks setHostnameAsFQDN hostUsers',
     ),
     ...each(opaqueList, 'tolerations readinessGates'),
-    ...each(keyedList(unmodelled, 'name'), 'schedulingGates resourceClaims'),
+    ...each(keyedList(openStruct, 'name'), 'schedulingGates resourceClaims'),
     nodeSelector: atomic(mapOf(text)),
     imagePullSecrets: keyedList(localReference, 'name'),
     hostAliases: keyedList(struct({ ip: requiredText, hostnames: texts }), 'ip'),
     topologySpreadConstraints: keyedList(spreadConstraint, 'topologyKey', 'whenUnsatisfiable'),
     affinity: struct({
-      nodeAffinity: struct({ [PREFERRED]: opaqueList, [REQUIRED]: atomic(unmodelled) }),
+      nodeAffinity: struct({ [PREFERRED]: opaqueList, [REQUIRED]: atomic(openStruct) }),
       podAffinity,
       podAntiAffinity: podAffinity,
     }),

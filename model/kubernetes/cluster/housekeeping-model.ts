@@ -7,7 +7,7 @@ import { cells, readCell, writeCell } from '../../runtime/cell.js';
 import type { Cluster, Model } from '../../runtime/definition.js';
 import { type FactOf, isFact } from '../../runtime/facts.js';
 import { unmodelledInCrd } from '../builtin/custom-resource-definition.js';
-import { type Chore, choresFor, type Inventory, isAwaitingDependents, ownerKey } from '../housekeeping.js';
+import { type Chore, type ClusterLookup, choresFor, isAwaitingDependents, ownerKey } from '../housekeeping.js';
 import {
   CRD_KIND,
   groupKindOf,
@@ -18,7 +18,7 @@ import {
   objectKey,
   parseKey,
 } from '../object.js';
-import { requestWrite, resourceName } from './server.js';
+import { requestWrite, resourceOfKey } from './server.js';
 import { storedKeys, storedObject } from './stored-object.js';
 
 const ACTOR = { actor: 'kube-controller-manager' };
@@ -32,7 +32,7 @@ const dependentsCell = (owner: ObjectKey): string => `dependents ${owner}`;
 const dependentKeys = (view: View, owner: ObjectKey): ObjectKey[] =>
   readCell<ObjectKey[]>(view, dependentsCell(owner)) ?? [];
 
-function inventoryOf(cluster: Cluster): Inventory {
+function inventoryOf(cluster: Cluster): ClusterLookup {
   const { tx } = cluster;
   const objects = (keys: readonly ObjectKey[]): KubeObject[] => keys.flatMap((key) => storedObject(tx, key) ?? []);
   return {
@@ -41,12 +41,12 @@ function inventoryOf(cluster: Cluster): Inventory {
     contentsOf: (namespace) => objects(storedKeys(tx).filter((key) => parseKey(key).namespace === namespace)),
     candidateDependents: (owner) => objects(dependentKeys(tx, keyOf(owner))),
     isNamespaced: (reference) => isNamespaced(cluster, reference),
-    resourceOf: (object) => resourceName(cluster, keyOf(object)).replace(/^[^.]*$/, '$&.'),
+    resourceOf: (object) => resourceOfKey(cluster, keyOf(object)).replace(/^[^.]*$/, '$&.'),
   };
 }
 
 /** A uid that the model did not give out comes from a real cluster's manifest. Its owner is taken to exist. */
-function isNamespaced({ tx }: Cluster, reference: Parameters<Inventory['isNamespaced']>[0]): boolean | undefined {
+function isNamespaced({ tx }: Cluster, reference: Parameters<ClusterLookup['isNamespaced']>[0]): boolean | undefined {
   if (!reference.uid.startsWith('uid-')) return undefined;
   return !tx.isAwake(`object ${objectKey(groupKindOf(reference), '', reference.name)}`);
 }

@@ -43,7 +43,7 @@ export function refusal(code: number, message: string, reason = REASONS[code]): 
   return { code, body: { kind: 'Status', status: 'Failure', code, reason, message } };
 }
 
-export const succeeded = ({ code }: WriteReply): boolean => code < 300;
+export const isSuccess = ({ code }: WriteReply): boolean => code < 300;
 
 export function installedCrds({ tx, world }: ClusterView): KubeObject[] {
   const flux = readCell<string>(tx, RELEASE) ?? world.scenario.flux;
@@ -78,7 +78,7 @@ export function requestWrite(cluster: Cluster, who: Actor, key: ObjectKey, write
   const before = storedObject(cluster.tx, key);
   const reply = admitAndStore(cluster, who, key, write);
   const { verb, subresource, dryRun } = write;
-  const message = succeeded(reply) ? undefined : String(reply.body.message);
+  const message = isSuccess(reply) ? undefined : String(reply.body.message);
   note(cluster.tx, {
     kind: 'request',
     ...who,
@@ -122,7 +122,7 @@ function admitAndStore(cluster: Cluster, who: Actor, key: ObjectKey, write: Writ
       return false;
     if (!candidate.field) return true;
     const trial = tx.send<WriteReply>(objectAddress(key), { ...event, request: { ...event.request, dryRun: true } });
-    return succeeded(trial) && !jsonEqual(select(before, candidate.field), select(trial.body, candidate.field));
+    return isSuccess(trial) && !jsonEqual(select(before, candidate.field), select(trial.body, candidate.field));
   });
   return rule ? rejected(rule, key, verb) : store(cluster, who, key, write);
 }
@@ -161,7 +161,7 @@ function writeEvent(cluster: Cluster, key: ObjectKey, write: Write, before: Kube
 }
 
 /** `secrets`, or `helmcharts.source.toolkit.fluxcd.io`, as the server's errors have it. */
-export function resourceName(cluster: ClusterView, key: ObjectKey): string {
+export function resourceOfKey(cluster: ClusterView, key: ObjectKey): string {
   const { groupKind, group, kind } = parseKey(key);
   const crd = cluster.world.installedCrd(groupKind) ?? serving(cluster, groupKind).crd;
   return crd?.metadata.name ?? qualified(pluralOf(kind), group);

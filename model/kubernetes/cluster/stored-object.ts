@@ -5,7 +5,7 @@ import type { JsonObject } from '../../../src/engine/json.js';
 import type { View } from '../../../src/engine/system.js';
 import type { GroupKind, KubeObject, ObjectKey } from '../object.js';
 import { typeFor } from '../resource-type.js';
-import { read, type WriteRequest, write } from '../write.js';
+import { readStored, type WriteRequest, write } from '../write.js';
 
 /** Time is kept out of objects, or no two states would be equal. */
 export const NOW = '2000-01-01T00:00:00Z';
@@ -45,7 +45,9 @@ function afterWrite(context: StoredContext, event: WriteEvent): { next: StoredCo
     nextGeneration: (current) =>
       current === undefined ? restartCounter(`generation ${context.key}`) : nextCounter(current),
   });
-  const next = changed ? { ...context, stored, shown: stored && read(type, stored), uid, resourceVersion } : context;
+  const next = changed
+    ? { ...context, stored, shown: stored && readStored(type, stored), uid, resourceVersion }
+    : context;
   return { next, reply: { code, body } };
 }
 

@@ -8,14 +8,14 @@ import { type Children, type FieldSet, node, SELF, union, withSelf } from './fie
 import { itemElement } from './path-element.js';
 import { isLeaf } from './typed-value.js';
 
-export interface Comparison {
+export interface FieldChanges {
   /** Added or modified. */
   readonly changed?: FieldSet;
   readonly removed?: FieldSet;
 }
 type Side = Json | undefined;
 
-const SAME: Comparison = {};
+const SAME: FieldChanges = {};
 
 /** Whether there is nothing to descend into: the shape is atomic, or neither side has a member. */
 export function meetAsLeaves(shape: Schema, a: Side, b: Side): boolean {
@@ -25,21 +25,21 @@ export function meetAsLeaves(shape: Schema, a: Side, b: Side): boolean {
 }
 
 /** Items that share a key count as one opaque value. */
-function compareGroups(item: Schema, before: readonly Json[] = [], after: readonly Json[] = []): Comparison {
+function compareGroups(item: Schema, before: readonly Json[] = [], after: readonly Json[] = []): FieldChanges {
   if (before.length > 1 && after.length > 1) return jsonEqual(before, after) ? SAME : { changed: SELF };
   if (before.length > 1) return { ...compare(item, undefined, after[0]), removed: SELF };
   if (after.length > 1) return { ...compare(item, before[0], undefined), changed: SELF };
   return compare(item, before[0], after[0]);
 }
 
-function compareAs(shape: Schema, before: Side, after: Side): Comparison {
+function compareAs(shape: Schema, before: Side, after: Side): FieldChanges {
   if (meetAsLeaves(shape, before, after)) {
     if (after === undefined) return { removed: SELF };
     return jsonEqual(before, after) ? SAME : { changed: SELF };
   }
   const changed: Children = {};
   const removed: Children = {};
-  const record = (element: string, below: Comparison): void => {
+  const record = (element: string, below: FieldChanges): void => {
     if (below.changed) changed[element] = below.changed;
     if (below.removed) removed[element] = below.removed;
   };
@@ -61,7 +61,7 @@ function compareAs(shape: Schema, before: Side, after: Side): Comparison {
   };
 }
 
-export function compare(schema: Schema, before: Side, after: Side): Comparison {
+export function compare(schema: Schema, before: Side, after: Side): FieldChanges {
   if (before === after) return SAME;
   const [oldShape, newShape] = [shapeFor(schema, before), shapeFor(schema, after)];
   if (after === undefined) return compareAs(oldShape, before, after);

@@ -1,7 +1,7 @@
 // Source: kubernetes/apimachinery v0.34.3, pkg/util/managedfields/internal/{managedfields,capmanagers,conflict}.go.
 import type { ManagedFieldsEntry } from '../object.js';
 import { compareText, isEmpty, withFields } from '../plain-data.js';
-import { Refusal } from '../status.js';
+import { StatusError } from '../status.js';
 import { type FieldSet, parseTrie, pathsOf, type Trie, union } from './field-set.js';
 
 export type Entry = ManagedFieldsEntry;
@@ -95,7 +95,7 @@ function describe({ manager = '', operation, apiVersion, subresource }: Entry): 
 }
 
 /** Each entry holds the fields on which it conflicts. */
-export function applyConflict(conflicts: Entries): Refusal {
+export function applyConflict(conflicts: Entries): StatusError {
   const groups = conflicts
     .toSorted((a, b) => compareText(identifier(a), identifier(b)))
     .map((entry) => ({ who: describe(entry), paths: pathsOf(fieldsOf(entry)) }));
@@ -107,5 +107,5 @@ export function applyConflict(conflicts: Entries): Refusal {
     causes.length === 1
       ? `1 conflict: ${causes[0]?.message}: ${causes[0]?.field}`
       : `${causes.length} conflicts: ${lines.join('\n')}`;
-  return new Refusal(409, 'Conflict', `Apply failed with ${text}`, { causes });
+  return new StatusError(409, 'Conflict', `Apply failed with ${text}`, { causes });
 }

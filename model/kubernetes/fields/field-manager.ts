@@ -5,7 +5,7 @@ import { lastAppliedOf, withLastApplied } from '../last-applied.js';
 import type { KubeObject } from '../object.js';
 import { asObject, isEmpty, withPath } from '../plain-data.js';
 import type { ResourceType } from '../resource-type.js';
-import { badRequest, Refusal, serverError } from '../status.js';
+import { badRequest, StatusError, serverError } from '../status.js';
 import { compare } from './compare.js';
 import {
   applyConflict,
@@ -23,9 +23,9 @@ import { difference, type FieldSet, setOfPaths, union, withoutSubtrees } from '.
 import { merge } from './merge.js';
 import { fitEntries, pruneAbandoned, type Scope, transfer } from './ownership.js';
 import { structureProblem } from './structure.js';
-import { fieldSetOf } from './typed-value.js';
+import { ownedFields } from './typed-value.js';
 
-export interface Writer extends Scope {
+export interface FieldWriter extends Scope {
   readonly manager: string;
   readonly subresource?: string;
   readonly now: string;
@@ -43,7 +43,7 @@ export function withEntries<T extends JsonObject>(object: T, entries: Entries | 
   return withPath(object, ['metadata', 'managedFields'], entries);
 }
 
-function recordUpdate(writer: Writer, entries: Entries, before: JsonObject, after: JsonObject): Entries {
+function recordUpdate(writer: FieldWriter, entries: Entries, before: JsonObject, after: JsonObject): Entries {
   const { type, manager, subresource, now } = writer;
   const { comparison, remaining } = transfer(writer, fitEntries(type, entries, before), before, after);
   const gained = difference(comparison.changed, NEVER_OWNED);
@@ -54,7 +54,7 @@ function recordUpdate(writer: Writer, entries: Entries, before: JsonObject, afte
   return capUpdaters([...others, holding(self, union(fieldsOf(previous), gained))]);
 }
 
-function startingEntries(writer: Writer, live: KubeObject | null, sent: Entries | undefined): Entries {
+function startingEntries(writer: FieldWriter, live: KubeObject | null, sent: Entries | undefined): Entries {
   const stored = live?.metadata.managedFields;
   if (writer.subresource || !sent || sent === stored) return distinct(stored);
   if (sent.length <= 1 && sent.every(isEmpty)) return [];
@@ -62,7 +62,7 @@ function startingEntries(writer: Writer, live: KubeObject | null, sent: Entries 
 }
 
 /** The written object with its managedFields, for every write that is not an apply. */
-export function trackUpdate(writer: Writer, live: KubeObject | null, written: KubeObject): KubeObject {
+export function trackUpdate(writer: FieldWriter, live: KubeObject | null, written: KubeObject): KubeObject {
   const entries = startingEntries(writer, live, written.metadata.managedFields);
   const bare = withEntries(written, undefined);
   // An existing object without entries is not tracked until its next apply.
@@ -74,7 +74,7 @@ export function trackUpdate(writer: Writer, live: KubeObject | null, written: Ku
   try {
     return withEntries(bare, sortEntries(recordUpdate(writer, entries, before, after)));
   } catch (error) {
-    if (error instanceof Refusal) return bare;
+    if (error instanceof StatusError) return bare;
     throw error;
   }
 }
@@ -103,17 +103,22 @@ function clientSideFields(type: ResourceType, live: JsonObject): FieldSet {
   if (last?.apiVersion !== type.apiVersion) return undefined;
   if ([last, live].some((object) => structureProblem(type.schema, object, false))) return undefined;
   const { changed, removed } = compare(type.schema, last, live);
-  return difference(fieldSetOf(type.schema, last), union(changed, removed));
+  return difference(ownedFields(type.schema, last), union(changed, removed));
 }
 
-function refuseConflicts({ type, manager }: Writer, conflicts: Entries, live: JsonObject): void {
+function refuseConflicts({ type, manager }: FieldWriter, conflicts: Entries, live: JsonObject): void {
   const allowed = manager === 'kubectl' && conflicts.length > 0 ? clientSideFields(type, live) : undefined;
   const left = conflicts.map((entry) => holding(entry, difference(fieldsOf(entry), allowed))).filter(fieldsOf);
   if (left.length > 0) throw applyConflict(left);
 }
 
 /** Server-side apply: the merged, defaulted object with its managedFields. */
-export function trackApply(writer: Writer, live: KubeObject | null, applied: JsonObject, force: boolean): KubeObject {
+export function trackApply(
+  writer: FieldWriter,
+  live: KubeObject | null,
+  applied: JsonObject,
+  force: boolean,
+): KubeObject {
   const { type, manager, subresource, ignored, now } = writer;
   checkApplied(type, applied);
   const before = live ? withEntries(live, undefined) : type.empty;
@@ -123,7 +128,7 @@ export function trackApply(writer: Writer, live: KubeObject | null, applied: Jso
   const untracked = (): Entries => recordUpdate({ ...writer, manager: 'before-first-apply' }, [], type.empty, before);
   const entries = fitEntries(type, live && tracked.length === 0 ? untracked() : tracked, before);
 
-  const fields = withoutSubtrees(fieldSetOf(type.schema, applied), ignored);
+  const fields = withoutSubtrees(ownedFields(type.schema, applied), ignored);
   const self = holding(entryFor(manager, 'Apply', type.apiVersion, subresource), fields);
   const last = entries.find((entry) => sameManager(entry, self));
   const others = entries.filter((entry) => entry !== last);

@@ -26,7 +26,7 @@ export function withSelf(set: FieldSet): Trie {
 }
 
 /** Rebuilds a node from its children; the same node if nothing differs. */
-export function mapChildren(set: Trie, member: boolean, change: (child: Trie, element: string) => FieldSet): FieldSet {
+export function mapTrie(set: Trie, member: boolean, change: (child: Trie, element: string) => FieldSet): FieldSet {
   const children: Children = {};
   let same = member === isMember(set);
   for (const element in set) {
@@ -41,26 +41,26 @@ export function mapChildren(set: Trie, member: boolean, change: (child: Trie, el
 export function union(a: FieldSet, b: FieldSet): FieldSet {
   if (!a || !b || a === b) return a ?? b;
   const member = isMember(a) || isMember(b);
-  const merged = mapChildren(a, member, (child, element) => union(child, b[element])) as Trie;
+  const merged = mapTrie(a, member, (child, element) => union(child, b[element])) as Trie;
   const extra = Object.entries(b).filter(([element]) => element !== '.' && !a[element]);
   return extra.length === 0 ? merged : { ...(member && { '.': SELF }), ...merged, ...Object.fromEntries(extra) };
 }
 
 export function difference(a: FieldSet, b: FieldSet): FieldSet {
   if (!a || !b) return a;
-  return mapChildren(a, isMember(a) && !isMember(b), (child, element) => difference(child, b[element]));
+  return mapTrie(a, isMember(a) && !isMember(b), (child, element) => difference(child, b[element]));
 }
 
 /** Also takes away everything below the members of `b`. */
 export function withoutSubtrees(a: FieldSet, b: FieldSet): FieldSet {
   if (!a || !b) return a;
   if (isMember(b)) return undefined;
-  return mapChildren(a, isMember(a), (child, element) => withoutSubtrees(child, b[element]));
+  return mapTrie(a, isMember(a), (child, element) => withoutSubtrees(child, b[element]));
 }
 
 export function intersection(a: FieldSet, b: FieldSet): FieldSet {
   if (!a || !b) return undefined;
-  return mapChildren(a, isMember(a) && isMember(b), (child, element) => intersection(child, b[element]));
+  return mapTrie(a, isMember(a) && isMember(b), (child, element) => intersection(child, b[element]));
 }
 
 export function setOfPaths(...paths: readonly (readonly string[])[]): FieldSet {

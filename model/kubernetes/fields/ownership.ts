@@ -3,11 +3,11 @@ import type { Json } from '../../../src/engine/json.js';
 import type { ResourceType } from '../resource-type.js';
 import type { Schema } from '../schema/schema.js';
 import { serverError } from '../status.js';
-import { type Comparison, compare } from './compare.js';
+import { compare, type FieldChanges } from './compare.js';
 import { type Entries, type Entry, fieldsOf, holding } from './entries.js';
 import { difference, type FieldSet, intersection, union, withoutSubtrees } from './field-set.js';
 import { structureProblem } from './structure.js';
-import { fieldSetOf, fitToSchema, removePaths, withNamedFields } from './typed-value.js';
+import { fitToSchema, ownedFields, removePaths, withNamedFields } from './typed-value.js';
 
 /** The type that a write goes through, and the paths that it ignores. */
 export interface Scope {
@@ -36,7 +36,7 @@ export function fitEntries(type: ResourceType, entries: Entries, live: Json): En
 }
 
 export interface Transfer {
-  readonly comparison: Comparison;
+  readonly comparison: FieldChanges;
   /** The other entries, without what was changed or removed. */
   readonly remaining: Entries;
   /** The other entries, each with the changed fields that it held. */
@@ -77,10 +77,10 @@ export function pruneAbandoned(type: ResourceType, merged: Json, entries: Entrie
   if (!difference(fieldsOf(last), fieldsOf(entries.at(-1)))) return merged;
   const named = (set: FieldSet): FieldSet => withNamedFields(schema, set);
   const lastHeld = named(fieldsOf(last));
-  const present = named(fieldSetOf(schema, merged));
+  const present = named(ownedFields(schema, merged));
   const held = named(entries.map(fieldsOf).reduce(union, undefined));
-  const neverApplied = named(fieldSetOf(schema, removePaths(schema, merged, lastHeld)));
+  const neverApplied = named(ownedFields(schema, removePaths(schema, merged, lastHeld)));
   const kept = removePaths(schema, merged, difference(present, union(neverApplied, held)));
-  const lost = kept === merged ? undefined : difference(present, named(fieldSetOf(schema, kept)));
+  const lost = kept === merged ? undefined : difference(present, named(ownedFields(schema, kept)));
   return removePaths(schema, merged, intersection(lost, lastHeld));
 }

@@ -2,7 +2,7 @@
 import { isJsonObject, type Json } from '../../../src/engine/json.js';
 import { asList, entriesOf, isEmpty, mapFields } from '../plain-data.js';
 import { ANY, fieldSchema, type Schema, shapeFor } from '../schema/schema.js';
-import { type Children, type FieldSet, isMember, mapChildren, node, SELF, withSelf } from './field-set.js';
+import { type Children, type FieldSet, isMember, mapTrie, node, SELF, withSelf } from './field-set.js';
 import { itemElement } from './path-element.js';
 
 export function isLeaf(shape: Schema): boolean {
@@ -10,16 +10,16 @@ export function isLeaf(shape: Schema): boolean {
 }
 
 /** The paths that applying this value owns. */
-export function fieldSetOf(schema: Schema, value: Json): FieldSet {
+export function ownedFields(schema: Schema, value: Json): FieldSet {
   const shape = shapeFor(schema, value);
   if (isLeaf(shape)) return SELF;
   const children: Children = {};
   for (const item of asList(value)) {
     const element = itemElement(shape, item);
-    children[element] = children[element] ? SELF : withSelf(fieldSetOf(shape.items ?? ANY, item));
+    children[element] = children[element] ? SELF : withSelf(ownedFields(shape.items ?? ANY, item));
   }
   for (const [key, field] of isJsonObject(value) ? entriesOf(value) : []) {
-    const below = fieldSetOf(fieldSchema(shape, key) ?? ANY, field);
+    const below = ownedFields(fieldSchema(shape, key) ?? ANY, field);
     const member = field === null || (isJsonObject(field) && isEmpty(field)) || !shape.fields?.has(key);
     const set = member ? withSelf(below) : below;
     if (set) children[`f:${key}`] = set;
@@ -34,7 +34,7 @@ function childSchema(schema: Schema, element: string): Schema | undefined {
 /** Makes each declared field that leads to a member a member itself. */
 export function withNamedFields(schema: Schema, set: FieldSet): FieldSet {
   if (!set || schema.type === 'any') return set;
-  return mapChildren(set, isMember(set), (child, element) => {
+  return mapTrie(set, isMember(set), (child, element) => {
     const below = withNamedFields(childSchema(schema, element) ?? ANY, child);
     return element[0] === 'f' && schema.fields?.has(element.slice(2)) ? withSelf(below) : below;
   });
@@ -44,7 +44,7 @@ export function withNamedFields(schema: Schema, set: FieldSet): FieldSet {
 export function fitToSchema(schema: Schema | undefined, set: FieldSet): FieldSet {
   if (!set || !schema || schema.type === 'any' || isEmpty(set)) return set;
   if (schema.atomic) return SELF;
-  return mapChildren(set, isMember(set), (child, element) => fitToSchema(childSchema(schema, element), child));
+  return mapTrie(set, isMember(set), (child, element) => fitToSchema(childSchema(schema, element), child));
 }
 
 /** The value without these paths. A container that loses its last member becomes null. */

@@ -2,7 +2,7 @@
 // `__proto__`, so none is used. Source: evanphx/json-patch v4.12.0, patch.go.
 import { isJsonObject, type Json, type JsonObject, jsonEqual } from '../../../src/engine/json.js';
 import { isList, own, withFields } from '../plain-data.js';
-import { badRequest, Refusal } from '../status.js';
+import { badRequest, StatusError } from '../status.js';
 
 type Container = JsonObject | readonly Json[];
 type Edit = (parent: Container, key: string) => Json;
@@ -10,8 +10,8 @@ type Edit = (parent: Container, key: string) => Json;
 const MAX_OPERATIONS = 10_000;
 const MAX_COPIED_BYTES = 3 * 1024 * 1024;
 
-function rejected(): Refusal {
-  return new Refusal(422, 'Invalid', 'the server rejected our request due to an error in our request', {});
+function rejected(): StatusError {
+  return new StatusError(422, 'Invalid', 'the server rejected our request due to an error in our request', {});
 }
 
 /** Negative indices count from the end. */
@@ -87,7 +87,7 @@ export function jsonPatch(document: Json, patch: Json | undefined): Json {
   }
   if (patch.length > MAX_OPERATIONS) {
     const problem = `The allowed maximum operations in a JSON patch is ${MAX_OPERATIONS}, got ${patch.length}`;
-    throw new Refusal(413, 'RequestEntityTooLarge', `Request entity too large: ${problem}`);
+    throw new StatusError(413, 'RequestEntityTooLarge', `Request entity too large: ${problem}`);
   }
   let copiedBytes = 0;
   return patch.reduce<Json>((current, operation) => {

@@ -1,6 +1,6 @@
 // Source: kubernetes/apimachinery v0.34.3, pkg/util/strategicpatch/patch.go.
 import { isJsonObject, type Json, type JsonObject, jsonEqual, valueAt } from '../../../src/engine/json.js';
-import { asList, asObject, type Draft, entriesOf, isList, mapFields, own, put } from '../plain-data.js';
+import { asList, asObject, entriesOf, isList, type MutableObject, mapFields, own, setField } from '../plain-data.js';
 import { ANY, fieldSchema, type Schema } from '../schema/schema.js';
 import { badRequest, serverError } from '../status.js';
 
@@ -74,22 +74,22 @@ export function strategicPatch(schema: Schema, live: JsonObject, patch: JsonObje
   if (directive === 'delete') return {};
   if (directive !== undefined) throw serverError(`unknown patch type: ${directive} in map: ${JSON.stringify(patch)}`);
   if (retained !== undefined && !isList(retained)) throw badRequest('invalid patch format of retainKeys');
-  const draft: Draft = {
+  const draft: MutableObject = {
     ...mapFields(live, (value, key) => (!retained || retained.includes(key) ? value : undefined)),
   };
   const entries = entriesOf(fields);
   for (const [key, value] of entries) {
     if (key.startsWith(ORDER) || key.startsWith(DELETE_FROM)) continue;
-    put(draft, key, mergeField(fieldSchema(schema, key) ?? ANY, own(draft, key), value));
+    setField(draft, key, mergeField(fieldSchema(schema, key) ?? ANY, own(draft, key), value));
   }
   for (const [key, value] of entries) {
     const name = key.slice(key.indexOf('/') + 1);
     const list = own(draft, name);
     if (!isList(list)) continue;
     if (key.startsWith(ORDER)) {
-      put(draft, name, arrange(fieldSchema(schema, name) ?? ANY, list, asList(value), asList(own(live, name))));
+      setField(draft, name, arrange(fieldSchema(schema, name) ?? ANY, list, asList(value), asList(own(live, name))));
     } else if (key.startsWith(DELETE_FROM)) {
-      put(
+      setField(
         draft,
         name,
         list.filter((item) => !asList(value).some((gone) => jsonEqual(gone, item))),

@@ -23,7 +23,7 @@ export const mapOf = (values: Schema): Schema => ({ type: 'object', values });
 export const listOf = (items: Schema): Schema => ({ type: 'array', items, atomic: true });
 export const setOf = (items: Schema): Schema => ({ type: 'array', items, mergeKey: true });
 /** A struct whose fields are not modelled: they are kept as given. */
-export const unmodelled: Schema = pointer(mapOf(ANY));
+export const openStruct: Schema = pointer(mapOf(ANY));
 
 export function keyedList(items: Schema, ...keys: [string, ...string[]]): Schema {
   return { type: 'array', items, keys, mergeKey: keys[0] };

@@ -48,14 +48,14 @@ export function structural(source: Json): Schema {
 }
 
 /** Drops unknown fields and the nulls that nothing will replace, and normalises metadata. */
-export function prune(schema: Schema, value: Json): Json {
+export function pruneUnknown(schema: Schema, value: Json): Json {
   if (schema.type === 'any') return value;
-  if (isList(value)) return mapItems(value, (item) => prune(schema.items ?? ANY, item));
+  if (isList(value)) return mapItems(value, (item) => pruneUnknown(schema.items ?? ANY, item));
   if (!isJsonObject(value)) return value;
   return mapFields(value, (field, key) => {
     const child = keptFieldSchema(schema, key);
     if (!child || (field === null && !child.nullable && child.default === undefined)) return undefined;
-    return child === objectMeta ? decodeGo(objectMeta, field, 'encode') : prune(child, field);
+    return child === objectMeta ? decodeGo(objectMeta, field, 'encode') : pruneUnknown(child, field);
   });
 }
 

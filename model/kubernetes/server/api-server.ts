@@ -2,11 +2,11 @@ import type { JsonObject } from '../../../src/engine/json.js';
 import { CRD_KIND, groupKindOf, type KubeObject, objectKey } from '../object.js';
 import { deepCopy } from '../plain-data.js';
 import { builtinType, type ResourceType } from '../resource-type.js';
-import { badRequest, Refusal } from '../status.js';
+import { badRequest, StatusError } from '../status.js';
 import { ControlPlane } from './control-plane.js';
 import { documentAt } from './documents.js';
 import { getObject, listObjects, type WatchEvent, watchObjects } from './reads.js';
-import { isSet, locate, type Route, route } from './route.js';
+import { isSet, parsePath, type Route, route } from './route.js';
 import { tableOf } from './table.js';
 import { type ApiRequest, type ApiResponse, handleWrite } from './writes.js';
 
@@ -43,7 +43,7 @@ export interface ApiServer {
 }
 
 const START = Date.UTC(2025, 0, 1);
-const TIMEOUT = new Refusal(
+const TIMEOUT = new StatusError(
   504,
   'Timeout',
   'Timeout: request did not complete within requested timeout - context deadline exceeded',
@@ -63,7 +63,7 @@ function orRefusal<T>(attempt: () => T): T | ApiResponse {
   try {
     return attempt();
   } catch (error) {
-    if (error instanceof Refusal) return { code: error.code, body: error.status };
+    if (error instanceof StatusError) return { code: error.code, body: error.status };
     throw error;
   }
 }
@@ -102,7 +102,7 @@ export function createApiServer(options: ApiServerOptions = {}): ApiServer {
   };
 
   const get = ({ path, accept = '' }: ApiRequest): JsonObject => {
-    const location = locate(path);
+    const location = parsePath(path);
     const document = documentAt(plane, location.segments, accept);
     if (document) return document;
     const target = route(plane, location);
@@ -112,7 +112,7 @@ export function createApiServer(options: ApiServerOptions = {}): ApiServer {
 
   const change = (request: ApiRequest): ApiResponse => {
     writes++;
-    const response = handleWrite(plane, route(plane, locate(request.path)), request);
+    const response = handleWrite(plane, route(plane, parsePath(request.path)), request);
     if (options.controllers) plane.runControllers();
     if (!timesOut) return response;
     timesOut = false;
@@ -128,7 +128,7 @@ export function createApiServer(options: ApiServerOptions = {}): ApiServer {
     watch: ({ path, accept }, listener) => ({
       stop: () => {},
       ...orRefusal(() => {
-        const target = route(plane, locate(path));
+        const target = route(plane, parsePath(path));
         const relay = ({ type, object }: WatchEvent): void =>
           listener({
             type,

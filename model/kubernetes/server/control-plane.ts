@@ -4,7 +4,7 @@ import { createRefusal } from '../admission.js';
 import type { ApiResource } from '../builtin/catalog.js';
 import { acceptNames, namingStatus } from '../crd-names.js';
 import { discover } from '../discovery.js';
-import { type Chore, choresFor, crdChores, type Inventory } from '../housekeeping.js';
+import { type Chore, type ClusterLookup, choresFor, crdChores } from '../housekeeping.js';
 import {
   apiVersionOf,
   CRD_KIND,
@@ -17,7 +17,7 @@ import {
 } from '../object.js';
 import { builtinType, fallbackType, isBuiltin, type ResourceType, typeFor } from '../resource-type.js';
 import { withMetadata } from '../store.js';
-import { read, type WriteRequest, type WriteResult, write } from '../write.js';
+import { readStored, type WriteRequest, type WriteResult, write } from '../write.js';
 import { Storage } from './storage.js';
 
 export class ControlPlane {
@@ -81,7 +81,7 @@ export class ControlPlane {
     );
   }
 
-  private readonly inventory: Inventory = {
+  private readonly inventory: ClusterLookup = {
     get: (key) => this.storage.get(key),
     instancesOf: (kind) => this.storage.all(kind),
     contentsOf: (namespace) => this.storage.all().filter(({ metadata }) => metadata.namespace === namespace),
@@ -147,7 +147,7 @@ export class ControlPlane {
   private nameCrds(): void {
     const type = builtinType(CRD_KIND) as ResourceType;
     for (const acceptance of acceptNames(this.storage.all(CRD_KIND))) {
-      const body = { ...read(type, acceptance.crd), status: namingStatus(acceptance, this.now()) };
+      const body = { ...readStored(type, acceptance.crd), status: namingStatus(acceptance, this.now()) };
       const { name } = body.metadata;
       this.store(type, { verb: 'update', subresource: 'status', manager: 'kube-apiserver', name, body });
     }

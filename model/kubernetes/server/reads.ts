@@ -4,11 +4,11 @@ import { groupKindOf, type KubeObject, objectKey } from '../object.js';
 import { asObject } from '../plain-data.js';
 import { scaleOf } from '../scale.js';
 import { matchesLabels, parseSelector, satisfies } from '../selectors.js';
-import { badRequest, causes, invalid, notFound, Refusal } from '../status.js';
+import { badRequest, causes, invalid, notFound, StatusError } from '../status.js';
 import { withMetadata } from '../store.js';
-import { read } from '../write.js';
+import { readStored } from '../write.js';
 import { isSet, type Route } from './route.js';
-import type { Change, Storage } from './storage.js';
+import type { Storage, StoredChange } from './storage.js';
 
 export type WatchEvent = {
   readonly type: 'ADDED' | 'MODIFIED' | 'DELETED' | 'BOOKMARK' | 'ERROR';
@@ -29,7 +29,7 @@ function servedRevision(storage: Storage, asked: number | undefined): number {
     causes: [{ reason: 'ResourceVersionTooLarge', message: 'Too large resource version' }],
     retryAfterSeconds: 1,
   };
-  throw new Refusal(
+  throw new StatusError(
     504,
     'Timeout',
     `Timeout: Too large resource version: ${asked}, current: ${storage.cached}`,
@@ -43,11 +43,13 @@ export function getObject(storage: Storage, { type, namespace, name = '', subres
     servedRevision(storage, askedRevision(query)),
   );
   if (!stored) throw notFound(type, name);
-  const object = read(type, stored);
+  const object = readStored(type, stored);
   if (subresource !== 'scale' || !type.scale) return object;
   if (valueAt(object, ...type.scale.specReplicas) !== undefined) return scaleOf(type.scale, object);
   const problem = `the spec replicas field ".${type.scale.specReplicas.join('.')}" does not exist`;
-  throw new Refusal(500, 'InternalError', `Internal error occurred: ${problem}`, { causes: [{ message: problem }] });
+  throw new StatusError(500, 'InternalError', `Internal error occurred: ${problem}`, {
+    causes: [{ message: problem }],
+  });
 }
 
 function selection({ type, namespace, name, query }: Route): (object: KubeObject | null) => boolean {
@@ -93,7 +95,7 @@ function pageOf(storage: Storage, query: URLSearchParams): Page {
   const exact = asked && (match ? match === 'Exact' : Number(query.get('limit')) > 0);
   const page = token ? parseContinue(token) : { revision: exact ? asked : latest };
   if (page.revision < storage.oldest)
-    throw new Refusal(410, 'Expired', 'The resourceVersion for the provided list is too old.');
+    throw new StatusError(410, 'Expired', 'The resourceVersion for the provided list is too old.');
   return page;
 }
 
@@ -119,7 +121,7 @@ export function listObjects(storage: Storage, route: Route): JsonObject & { read
       continue: token ?? (type.custom ? '' : undefined),
       remainingItemCount: counted ? remaining : undefined,
     },
-    items: page.map(([, object]) => read(type, object)),
+    items: page.map(([, object]) => readStored(type, object)),
   };
 }
 
@@ -127,13 +129,17 @@ export function listObjects(storage: Storage, route: Route): JsonObject & { read
 function eventFor(
   route: Route,
   selects: (object: KubeObject | null) => boolean,
-  change: Change,
+  change: StoredChange,
 ): WatchEvent | undefined {
   const { key, before, after, revision } = change;
   if (!key.startsWith(`${groupKindOf(route.type)}/`)) return undefined;
-  if (after && selects(after)) return { type: selects(before) ? 'MODIFIED' : 'ADDED', object: read(route.type, after) };
+  if (after && selects(after))
+    return { type: selects(before) ? 'MODIFIED' : 'ADDED', object: readStored(route.type, after) };
   if (!before || !selects(before)) return undefined;
-  return { type: 'DELETED', object: withMetadata(read(route.type, before), { resourceVersion: String(revision) }) };
+  return {
+    type: 'DELETED',
+    object: withMetadata(readStored(route.type, before), { resourceVersion: String(revision) }),
+  };
 }
 
 /** Returns the function that ends the watch. Nothing follows an ERROR event. */
@@ -147,12 +153,12 @@ export function watchObjects(storage: Storage, route: Route, listener: (event: W
   if (start < storage.oldest) {
     listener({
       type: 'ERROR',
-      object: new Refusal(410, 'Expired', `too old resource version: ${start} (${storage.oldest})`).status,
+      object: new StatusError(410, 'Expired', `too old resource version: ${start} (${storage.oldest})`).status,
     });
     return () => {};
   }
   for (const [, object] of initial ? storage.list(groupKindOf(type), start) : []) {
-    if (selects(object)) listener({ type: 'ADDED', object: read(type, object) });
+    if (selects(object)) listener({ type: 'ADDED', object: readStored(type, object) });
   }
   if (streamsList) {
     const metadata = { resourceVersion: String(start), annotations: { 'k8s.io/initial-events-end': 'true' } };

@@ -2,14 +2,14 @@ import { parse as parseYaml } from 'yaml';
 import { isJsonObject, type Json } from '../../../src/engine/json.js';
 import { entriesOf, isList } from '../plain-data.js';
 import { keptFieldSchema, type Schema } from '../schema/schema.js';
-import { badRequest, Refusal } from '../status.js';
+import { badRequest, StatusError } from '../status.js';
 
 export const MAX_BODY_BYTES = 3 * 1024 * 1024;
 /** The real server allows 10,000 levels; the model's walks are recursive. */
 const MAX_DEPTH = 200;
 
-export function tooLarge(): Refusal {
-  return new Refusal(413, 'RequestEntityTooLarge', `Request entity too large: limit is ${MAX_BODY_BYTES}`);
+export function tooLarge(): StatusError {
+  return new StatusError(413, 'RequestEntityTooLarge', `Request entity too large: limit is ${MAX_BODY_BYTES}`);
 }
 
 function isTooDeep(value: Json | undefined, levels: number): boolean {
@@ -42,7 +42,7 @@ export function parseBody(body: unknown, contentType: string): Json | undefined 
     value = parseText(text, contentType.endsWith('yaml'));
   } catch (error) {
     // The parser's message quotes the body, which may be a Secret.
-    throw error instanceof Refusal
+    throw error instanceof StatusError
       ? error
       : badRequest(`the body is not valid ${contentType.endsWith('yaml') ? 'YAML' : 'JSON'}`);
   }

@@ -3,7 +3,7 @@ import { badRequest, noSuchResource } from '../status.js';
 import { subresourcesOf, type WriteRequest } from '../write.js';
 import type { ControlPlane } from './control-plane.js';
 
-export interface Location {
+export interface ParsedPath {
   readonly segments: readonly string[];
   readonly query: URLSearchParams;
 }
@@ -16,7 +16,7 @@ export interface Route {
   readonly query: URLSearchParams;
 }
 
-export function locate(path: string): Location {
+export function parsePath(path: string): ParsedPath {
   const [, pathname = '', search = ''] = /^([^?]*)\??(.*)$/s.exec(path) ?? [];
   try {
     return {
@@ -39,7 +39,7 @@ export function splitVersion(segments: readonly string[]): { group?: string; ver
   return { group, version, rest };
 }
 
-export function route(plane: ControlPlane, { segments, query }: Location): Route {
+export function route(plane: ControlPlane, { segments, query }: ParsedPath): Route {
   const { group, version, rest } = splitVersion(segments);
   const inNamespace = rest[0] === 'namespaces' && rest.length > 2 && rest[2] !== 'status' && rest[2] !== 'finalize';
   const namespace = inNamespace ? rest[1] : undefined;

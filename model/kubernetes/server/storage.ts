@@ -1,7 +1,7 @@
 import { type GroupKind, type KubeObject, type ObjectKey, parseKey } from '../object.js';
 import { compareText } from '../plain-data.js';
 
-export interface Change {
+export interface StoredChange {
   readonly revision: number;
   readonly key: ObjectKey;
   readonly before: KubeObject | null;
@@ -14,7 +14,7 @@ const HISTORY_LENGTH = 1000;
 export class Storage {
   private readonly kinds = new Map<GroupKind, Map<ObjectKey, KubeObject>>();
   private readonly watchers = new Set<() => void>();
-  private history: Change[] = [];
+  private history: StoredChange[] = [];
   private frozenAt: number | undefined;
   revision = 1;
 
@@ -63,7 +63,7 @@ export class Storage {
   }
 
   /** Replays what the cache has after a revision, then follows it. Returns the function that stops it. */
-  watch(after: number, listener: (change: Change) => void): () => void {
+  watch(after: number, listener: (change: StoredChange) => void): () => void {
     let seen = after;
     // A listener may write, so each call catches up from the history rather than trusting the order of calls.
     const catchUp = (): void => {
@@ -90,11 +90,11 @@ export class Storage {
     this.announce();
   }
 
-  private changeAt(revision: number): Change | undefined {
+  private changeAt(revision: number): StoredChange | undefined {
     return revision <= this.cached ? this.history[revision - this.oldest - 1] : undefined;
   }
 
-  private since(revision: number): Change[] {
+  private since(revision: number): StoredChange[] {
     return this.history.slice(Math.max(0, revision - this.oldest));
   }
 

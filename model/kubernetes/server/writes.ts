@@ -1,7 +1,7 @@
 // From an HTTP request to a write. Source: kubernetes/apiserver v0.34.3, pkg/endpoints/handlers.
 import { type Json, type JsonObject, valueAt } from '../../../src/engine/json.js';
 import { asList, asObject, withPath } from '../plain-data.js';
-import { badRequest, causes, invalid, Refusal, unsupportedMediaType } from '../status.js';
+import { badRequest, causes, invalid, StatusError, unsupportedMediaType } from '../status.js';
 import { PATCH_TYPES, type WriteRequest } from '../write.js';
 import type { ControlPlane } from './control-plane.js';
 import { listObjects } from './reads.js';
@@ -50,7 +50,12 @@ function verbOf(
   };
   const verb = (['create', 'update', 'delete'] as const).find((each) => allowed[each]);
   if (!verb)
-    throw new Refusal(405, 'MethodNotAllowed', 'the server does not allow this method on the requested resource', {});
+    throw new StatusError(
+      405,
+      'MethodNotAllowed',
+      'the server does not allow this method on the requested resource',
+      {},
+    );
   if (!OBJECT_TYPES.includes(contentType)) throw unsupportedMediaType(OBJECT_TYPES);
   return verb;
 }

@@ -4,7 +4,7 @@ import { memoize } from '../../../src/engine/collections.js';
 import type { Json } from '../../../src/engine/json.js';
 import type { Client } from '../../runtime/client.js';
 import type { World } from '../../runtime/definition.js';
-import { resourceName } from '../cluster/server.js';
+import { resourceOfKey } from '../cluster/server.js';
 import { storedKeys, storedObject } from '../cluster/stored-object.js';
 import { type KubeObject, keyOf, type ObjectKey, objectKey, parseKey } from '../object.js';
 import { asList, asObject } from '../plain-data.js';
@@ -23,9 +23,9 @@ export function accountExists(client: Client, account: Account): boolean {
 }
 
 /** The server's refusal if the account may not do this to the object. */
-export function forbidden(client: Client, account: Account, verb: string, key: ObjectKey): string | undefined {
+export function accessDenial(client: Client, account: Account, verb: string, key: ObjectKey): string | undefined {
   const { group, namespace, name } = parseKey(key);
-  const resource = resourceName(client, key);
+  const resource = resourceOfKey(client, key);
   const request = { verb, key, plural: resource.split('.')[0] ?? '' };
   if (isAdmin(account) || isAllowed(client, account, request)) return undefined;
   const scope = namespace ? `in the namespace "${namespace}"` : 'at the cluster scope';

@@ -17,8 +17,8 @@ export function statusOf(object: KubeObject | undefined, { waitsForJobs = true }
   const observed = object.status?.observedGeneration;
   const { generation } = object.metadata;
   if (observed !== undefined && generation !== undefined && observed !== generation) return 'InProgress';
-  if (conditionOf(object, 'Reconciling') === 'True') return 'InProgress';
-  if (conditionOf(object, 'Stalled') === 'True') return 'Failed';
+  if (conditionField(object, 'Reconciling') === 'True') return 'InProgress';
+  if (conditionField(object, 'Stalled') === 'True') return 'Failed';
   return statusByKind(object, waitsForJobs);
 }
 
@@ -28,7 +28,7 @@ function statusByKind(object: KubeObject, waitsForJobs: boolean): Status {
   const replicas = Number(object.spec?.replicas ?? 1);
   switch (groupKindOf(object)) {
     case 'Deployment.apps':
-      if (conditionOf(object, 'Progressing', 'reason') === 'ProgressDeadlineExceeded') return 'Failed';
+      if (conditionField(object, 'Progressing', 'reason') === 'ProgressDeadlineExceeded') return 'Failed';
       return when(count('updatedReplicas') >= replicas && count('readyReplicas') >= replicas);
     case 'StatefulSet.apps':
       if (valueAt(object.spec, 'updateStrategy', 'type') === 'OnDelete') return 'Current';
@@ -36,16 +36,16 @@ function statusByKind(object: KubeObject, waitsForJobs: boolean): Status {
     case 'DaemonSet.apps':
       return when(count('numberReady') >= Number(object.status?.desiredNumberScheduled ?? 1));
     case 'Job.batch':
-      if (conditionOf(object, 'Failed') === 'True') return 'Failed';
-      return when(conditionOf(object, 'Complete') === 'True' || (!waitsForJobs && count('active') > 0));
+      if (conditionField(object, 'Failed') === 'True') return 'Failed';
+      return when(conditionField(object, 'Complete') === 'True' || (!waitsForJobs && count('active') > 0));
     case 'Pod':
       return when(object.status?.phase === 'Running' || object.status?.phase === 'Succeeded');
     default:
-      return when((conditionOf(object, 'Ready') ?? 'True') === 'True');
+      return when((conditionField(object, 'Ready') ?? 'True') === 'True');
   }
 }
 
-export function conditionOf(object: KubeObject, type: string, field = 'status'): unknown {
+export function conditionField(object: KubeObject, type: string, field = 'status'): unknown {
   const found = asList(object.status?.conditions).find((condition) => valueAt(condition, 'type') === type);
   return valueAt(found, field);
 }

@@ -8,7 +8,7 @@ import { displayKey, type KubeObject, keyOf, type ObjectKey, parseKey } from '..
 import { statusOf } from './kstatus.js';
 import { needsOf } from './needs.js';
 import { isWorkload, missingNeeds, type RolloutEvent, rolloutMachine } from './rollout.js';
-import { type Phase, statusPatch } from './status.js';
+import { type RolloutPhase, statusPatch } from './status.js';
 
 const ACTOR = 'kube-controller-manager';
 const NEEDED_KINDS = ['Secret', 'ConfigMap', 'ServiceAccount'];
@@ -23,7 +23,7 @@ function tell({ tx }: Cluster, key: ObjectKey, event: RolloutEvent): void {
   tx.send(rolloutsIn(parseKey(key).namespace) + key, event);
 }
 
-function show(cluster: Cluster, key: ObjectKey, phase: Phase): void {
+function show(cluster: Cluster, key: ObjectKey, phase: RolloutPhase): void {
   const workload = storedObject(cluster.tx, key);
   if (!workload) return;
   const body = { status: statusPatch(workload, phase) };
@@ -75,7 +75,7 @@ export const workloadsModel: Model = {
       component: (name, world) => ({
         machine: rolloutMachine,
         input: { duration: world.scenario.cluster.rollout },
-        route: (event, tx) => show({ tx, world }, name.slice(name.indexOf(' ') + 1), event.phase as Phase),
+        route: (event, tx) => show({ tx, world }, name.slice(name.indexOf(' ') + 1), event.phase as RolloutPhase),
       }),
     },
   },

@@ -3,7 +3,7 @@ import type { View } from '../../../src/engine/system.js';
 import { storedObject } from '../cluster/stored-object.js';
 import { groupKindOf, type KubeObject, type ObjectKey } from '../object.js';
 import { needsOf, WORKLOAD_KINDS } from './needs.js';
-import type { Phase } from './status.js';
+import type { RolloutPhase } from './status.js';
 
 type RolloutContext = { readonly duration: number; readonly deadline?: number };
 export type RolloutEvent =
@@ -23,9 +23,9 @@ export const rolloutMachine = setup({
     context: {} as RolloutContext,
     input: {} as RolloutContext,
     events: {} as RolloutEvent,
-    emitted: {} as { type: 'phase'; phase: Phase },
+    emitted: {} as { type: 'phase'; phase: RolloutPhase },
   },
-  actions: { show: emit((_, phase: Phase) => ({ type: 'phase' as const, phase })) },
+  actions: { show: emit((_, phase: RolloutPhase) => ({ type: 'phase' as const, phase })) },
   guards: {
     isBlocked: ({ event }) => event.type === 'start' && event.blocked,
     takesNoTime: ({ context }) => context.duration === 0,

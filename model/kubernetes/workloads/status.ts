@@ -2,9 +2,9 @@
 import type { JsonObject } from '../../../src/engine/json.js';
 import type { KubeObject } from '../object.js';
 
-export type Phase = 'progressing' | 'overdue' | 'available';
+export type RolloutPhase = 'progressing' | 'overdue' | 'available';
 
-const PROGRESS_REASONS: Readonly<Record<Phase, string>> = {
+const PROGRESS_REASONS: Readonly<Record<RolloutPhase, string>> = {
   progressing: 'ReplicaSetUpdated',
   overdue: 'ProgressDeadlineExceeded',
   available: 'NewReplicaSetAvailable',
@@ -17,7 +17,7 @@ const condition = (type: string, holds: boolean, reason: string): JsonObject => 
 });
 
 /** The merge patch of a workload's status in a phase of its rollout. A Job completes as soon as it can run. */
-export function statusPatch(workload: KubeObject, phase: Phase): JsonObject {
+export function statusPatch(workload: KubeObject, phase: RolloutPhase): JsonObject {
   const ready = phase === 'available';
   const observedGeneration = workload.metadata.generation;
   const replicas = Number(workload.spec?.replicas ?? 1);

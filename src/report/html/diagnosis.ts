@@ -1,11 +1,11 @@
 import type { DiagnosedCase, Diagnosis } from '../report.js';
 import { type Markup, markup } from './markup.js';
-import { badge, codes, commands, facts, list, place } from './parts.js';
+import { badge, bullets, codes, commands, facts, place } from './parts.js';
 
 export function diagnosisSection({ cases, healthy }: Diagnosis): Markup {
   return markup`${cases.map(diagnosedCase)}${
     healthy.length > 0 &&
-    markup`<details class="scope"><summary>Nothing wrong <span class="quiet">${healthy.length}</span></summary>${list(healthy)}</details>`
+    markup`<details class="scope"><summary>Nothing wrong <span class="quiet">${healthy.length}</span></summary>${bullets(healthy)}</details>`
   }`;
 }
 
@@ -24,7 +24,7 @@ ${facts({
   'Recovers within': within,
   'Also affects': codes(affects),
   Evidence: quotes.length > 0 && quotes,
-  Candidates: causes.length > 0 && list(causes),
+  Candidates: causes.length > 0 && bullets(causes),
   'Run next': next.length > 0 && commands(next),
 })}
 </article>`;

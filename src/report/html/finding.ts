@@ -1,8 +1,8 @@
 import type { Finding, Remedy } from '../report.js';
 import { sortRemedies } from '../text-remedies.js';
 import { OCCURS } from '../text-result.js';
-import { type Content, type Markup, markup } from './markup.js';
-import { badge, codes, commands, facts, list, place } from './parts.js';
+import { type Fragment, type Markup, markup } from './markup.js';
+import { badge, bullets, codes, commands, facts, place } from './parts.js';
 import { viewer } from './viewer.js';
 
 export function findingSection(finding: Finding): Markup {
@@ -17,7 +17,7 @@ ${facts({
   Happens: occurs && OCCURS[occurs],
   'Only if assumed': assumes.join('; '),
   'Written at': place(location),
-  'The search added': added.length > 0 && list(added),
+  'The search added': added.length > 0 && bullets(added),
 })}
 </div>${remedyList(remedies)}</div>
 ${viewer(finding)}
@@ -29,7 +29,7 @@ function helpfulRemedy({ outcome, action, to, command, warning }: Remedy): Marku
 ${commands(command.split('\n'))}${warning && markup`<p class="note">${warning}</p>`}</details>`;
 }
 
-function remedyList(remedies: readonly Remedy[]): Content {
+function remedyList(remedies: readonly Remedy[]): Fragment {
   if (remedies.length === 0) return undefined;
   const { helpful, others } = sortRemedies(remedies);
   const rest = others.map(

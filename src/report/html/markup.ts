@@ -5,7 +5,7 @@ export class Markup {
   constructor(readonly text: string) {}
 }
 
-export type Content = Markup | string | number | false | null | undefined | readonly Content[];
+export type Fragment = Markup | string | number | false | null | undefined | readonly Fragment[];
 
 const ENTITIES: Readonly<Record<string, string>> = {
   '&': '&amp;',
@@ -17,11 +17,11 @@ const ENTITIES: Readonly<Record<string, string>> = {
 const NOT_XML = /[\p{Cs}\ufffe\uffff]/gu;
 
 /** A template in which every value is text, in an element or a quoted attribute, unless it is markup already. */
-export function markup(parts: TemplateStringsArray, ...values: readonly Content[]): Markup {
+export function markup(parts: TemplateStringsArray, ...values: readonly Fragment[]): Markup {
   return new Markup(parts.map((part, index) => part + escaped(values[index])).join(''));
 }
 
-function escaped(value: Content): string {
+function escaped(value: Fragment): string {
   if (value instanceof Markup) return value.text;
   if (Array.isArray(value)) return value.map(escaped).join('');
   if (value === false || value === null || value === undefined) return '';

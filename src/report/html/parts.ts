@@ -1,5 +1,5 @@
 import type { Finding } from '../report.js';
-import { type Content, type Markup, markup } from './markup.js';
+import { type Fragment, type Markup, markup } from './markup.js';
 
 const TONES = new Map(
   Object.entries({
@@ -13,20 +13,20 @@ export function badge(word: string): Markup {
   return markup`<span class="badge ${TONES.get(word)}">${word}</span>`;
 }
 
-export function list(items: readonly Content[]): Markup {
+export function bullets(items: readonly Fragment[]): Markup {
   return markup`<ul>${items.map((item) => markup`<li>${item}</li>`)}</ul>`;
 }
 
-export function place(location: Finding['location']): Content {
+export function place(location: Finding['location']): Fragment {
   return location && markup`<code>${location.file}:${location.line}</code>`;
 }
 
-export function codes(texts: readonly string[]): Content {
+export function codes(texts: readonly string[]): Fragment {
   return texts.length > 0 && texts.map((text) => markup`<code>${text}</code> `);
 }
 
 /** A list of terms, without those that have no value. */
-export function facts(entries: Readonly<Record<string, Content>>): Markup {
+export function facts(entries: Readonly<Record<string, Fragment>>): Markup {
   const present = Object.entries(entries).filter(([, value]) => value);
   return markup`<dl>${present.map(([term, value]) => markup`<dt>${term}</dt><dd>${value}</dd>`)}</dl>`;
 }

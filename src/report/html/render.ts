@@ -4,8 +4,8 @@ import { plural } from '../terminal.js';
 import { effortCounts } from '../text-result.js';
 import { diagnosisSection } from './diagnosis.js';
 import { findingSection } from './finding.js';
-import { type Content, Markup, markup } from './markup.js';
-import { badge, list, place } from './parts.js';
+import { type Fragment, Markup, markup } from './markup.js';
+import { badge, bullets, place } from './parts.js';
 import { SCRIPT } from './script.js';
 import { STYLE } from './style.js';
 
@@ -63,7 +63,7 @@ function resultSection(result: Result, index: number): Markup {
   return markup`<section class="result" id="result-${index}">
 <div class="heading"><h1>${name}</h1>${badge(verdict)}<span class="quiet">${context.filter(Boolean).join(' · ')}</span></div>
 ${verdict === 'inconclusive' && notes.map((note) => markup`<p class="note">${note}</p>`)}
-${failed.length > 0 && markup`<div class="card"><h2>Failed expectations</h2>${list(failed)}</div>`}
+${failed.length > 0 && markup`<div class="card"><h2>Failed expectations</h2>${bullets(failed)}</div>`}
 ${diagnosis && diagnosisSection(diagnosis)}
 ${findings.map(findingSection)}
 ${scope(result)}
@@ -72,7 +72,7 @@ ${scope(result)}
 
 /** The verdict's notes, coverage, assumptions and bounds. */
 function scope({ assumptions, bounds, coverage, findings, notes, verdict }: Result): Markup[] {
-  const groups: [string, readonly Content[]][] = [
+  const groups: [string, readonly Fragment[]][] = [
     ['Notes', verdict === 'inconclusive' ? [] : notes],
     ['Only sampled', coverage?.sampled ?? []],
     ['Proved', coverage?.proved ?? []],
@@ -83,6 +83,6 @@ function scope({ assumptions, bounds, coverage, findings, notes, verdict }: Resu
     .filter(([, items]) => items.length > 0)
     .map(
       ([title, items]) => markup`<details class="scope" ${findings.length === 0 && items.length <= 20 && 'open'}>
-<summary>${title} <span class="quiet">${items.length}</span></summary>${list(items)}</details>`,
+<summary>${title} <span class="quiet">${items.length}</span></summary>${bullets(items)}</details>`,
     );
 }

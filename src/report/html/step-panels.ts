@@ -2,7 +2,7 @@ import { parseDuration } from '../../engine/duration.js';
 import type { Json } from '../../engine/json.js';
 import type { TraceStep } from '../report.js';
 import { plural } from '../terminal.js';
-import { type Content, type Markup, markup } from './markup.js';
+import { type Fragment, type Markup, markup } from './markup.js';
 import { badge, facts, place } from './parts.js';
 
 type Change = NonNullable<TraceStep['changes']>[number];
@@ -15,7 +15,7 @@ const MOST_BARS = 16;
 export function panelsOf(steps: readonly TraceStep[]): { panels: Markup[]; shownBy: number[][] } {
   const panels = { summary: [] as Markup[], queue: [] as Markup[], diff: [] as Markup[], owners: [] as Markup[] };
   let count = 0;
-  const add = (place: keyof typeof panels, content: Content): number => {
+  const add = (place: keyof typeof panels, content: Fragment): number => {
     panels[place].push(markup`<section hidden data-panel="${count}">${content}</section>\n`);
     return count++;
   };
@@ -36,7 +36,7 @@ export function panelsOf(steps: readonly TraceStep[]): { panels: Markup[]; shown
   return { panels: Object.values(panels).flat(), shownBy };
 }
 
-export function repetition({ repeats }: TraceStep): string | undefined {
+export function repeatsLabel({ repeats }: TraceStep): string | undefined {
   if (!repeats) return undefined;
   const count = repeats.count === undefined ? 'for ever' : plural(repeats.count, 'time');
   return repeats.every ? `every ${repeats.every}, ${count}` : count;
@@ -49,13 +49,13 @@ function summaryPanel(step: TraceStep): Markup {
 ${facts({
   Object: object && markup`<code>${object}</code>`,
   Token: token && `${token.name}, ${token.event}`,
-  Repeats: repetition(step),
+  Repeats: repeatsLabel(step),
   'Called at': place(location),
 })}`;
 }
 
 function diffPanel({ object, fields }: Change): Markup {
-  const value = (sign: string, tone: string, json: Json | undefined): Content => {
+  const value = (sign: string, tone: string, json: Json | undefined): Fragment => {
     const text = JSON.stringify(json) ?? '';
     const shown = text.length > LONGEST_VALUE ? `${text.slice(0, LONGEST_VALUE)}…` : text;
     return shown && markup`<div class="${tone}">${sign} ${shown}</div>`;

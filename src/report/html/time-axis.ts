@@ -1,7 +1,7 @@
 import { DAY, formatDuration, HOUR, MINUTE, parseDuration, SECOND } from '../../engine/duration.js';
 import type { TraceStep } from '../report.js';
-import { timeOf } from '../text-fold.js';
-import { type Content, type Markup, markup } from './markup.js';
+import { stepTime } from '../text-fold.js';
+import { type Fragment, type Markup, markup } from './markup.js';
 
 const MOST_TICKS = 8;
 const MOST_TOKENS = 8;
@@ -36,7 +36,7 @@ export function timeAxis(steps: readonly TraceStep[], loopStart: number): { pict
   const picture = markup`<div class="axis">
 <div class="names"><span>steps</span>${shown.map(({ name }) => markup`<span title="${name}">${name}</span>`)}</div>
 <div class="plot">
-${first && markup`<i class="loop-band" style="left:${percentAt(timeOf(first))}"></i>`}
+${first && markup`<i class="loop-band" style="left:${percentAt(stepTime(first))}"></i>`}
 <div class="band">${distinctMarks}</div>
 ${shown.map((row) => tokenBand(row, end, percentAt))}
 <div class="band ticks">${ticks.map((tick) => markup`<span style="left:${percentAt(tick)}">${formatDuration(tick)}</span>`)}</div>
@@ -47,12 +47,12 @@ ${shown.map((row) => tokenBand(row, end, percentAt))}
 
 function lastTimeOf(step: TraceStep): number {
   const { count = 1, every = '' } = step.repeats ?? {};
-  return timeOf(step) + Math.max(0, count - 1) * (parseDuration(every) ?? 0);
+  return stepTime(step) + Math.max(0, count - 1) * (parseDuration(every) ?? 0);
 }
 
 function mark(step: TraceStep, percentAt: Scale): Markup {
-  const width = percentAt(lastTimeOf(step) - timeOf(step));
-  return markup`<i class="mark ${step.kind}" style="left:${percentAt(timeOf(step))};width:${width}"></i>`;
+  const width = percentAt(lastTimeOf(step) - stepTime(step));
+  return markup`<i class="mark ${step.kind}" style="left:${percentAt(stepTime(step))};width:${width}"></i>`;
 }
 
 /** A row for each token name. Names are reused, so each `issued` event starts a new bar in the row. */
@@ -63,7 +63,7 @@ function tokenRows(steps: readonly TraceStep[]): TokenRow[] {
     const { name, event } = step.token;
     const lives = rows.get(name) ?? [];
     if (event === 'issued' || lives.length === 0) lives.push([]);
-    lives.at(-1)?.push({ event, at: timeOf(step) });
+    lives.at(-1)?.push({ event, at: stepTime(step) });
     rows.set(name, lives);
   }
   return [...rows].map(([name, lives]) => ({ name, lives }));
@@ -81,10 +81,10 @@ function tokenBand({ lives }: TokenRow, end: number, percentAt: Scale): Markup {
   return markup`<div class="band token">${bars}</div>`;
 }
 
-function lifeBars(life: Life, end: number, percentAt: Scale): Content {
+function lifeBars(life: Life, end: number, percentAt: Scale): Fragment {
   const when = (name: string): number | undefined => life.find(({ event }) => event === name)?.at;
   const expired = when('expired') ?? when('refused');
-  const span = (kind: string, from: number | undefined, to: number): Content =>
+  const span = (kind: string, from: number | undefined, to: number): Fragment =>
     from !== undefined &&
     markup`<i class="life ${kind}" style="left:${percentAt(from)};width:${percentAt(Math.max(0, to - from))}"></i>`;
   // The model stops tracking a token that nobody holds, so its expiry is unknown and its bar fades out.
@@ -103,7 +103,7 @@ function lifeBars(life: Life, end: number, percentAt: Scale): Content {
   ];
 }
 
-function legend(tokens: number, shown: number): Content {
+function legend(tokens: number, shown: number): Fragment {
   const keys = ['life valid', 'life stale', 'life expired', 'use used', 'use refused'].map(
     (key) => markup`<span><i class="${key}"></i>${key.split(' ')[1]}</span>`,
   );

@@ -1,11 +1,11 @@
 import type { Finding, TraceStep } from '../report.js';
-import { isNotable, timeOf } from '../text-fold.js';
-import { type Content, type Markup, markup } from './markup.js';
-import { panelsOf, repetition } from './step-panels.js';
+import { isNotable, stepTime } from '../text-fold.js';
+import { type Fragment, type Markup, markup } from './markup.js';
+import { panelsOf, repeatsLabel } from './step-panels.js';
 import { timeAxis } from './time-axis.js';
 
 /** A finding's run: a time axis, a sequence diagram, and what the chosen step did. */
-export function viewer({ trace: { prefix, loop } }: Finding): Content {
+export function viewer({ trace: { prefix, loop } }: Finding): Fragment {
   const steps = [...prefix, ...loop];
   if (steps.length === 0) return undefined;
   const lanes = lanesOf(steps);
@@ -14,7 +14,7 @@ export function viewer({ trace: { prefix, loop } }: Finding): Content {
   const rowsOf = (part: readonly TraceStep[], offset: number): Markup[] => {
     const folds = part.some(isNotable);
     return part.map((step, index) => {
-      const at = axis.percentAt(timeOf(step));
+      const at = axis.percentAt(stepTime(step));
       return markup`<div class="step ${step.kind} ${folds && !isNotable(step) && 'minor'}" role="option" aria-selected="false" \
 data-at="${at}" data-panels="${shownBy[offset + index]?.join(' ')}" >${row(step, lanes)}</div>\n`;
     });
@@ -48,7 +48,7 @@ function row(step: TraceStep, lanes: readonly string[]): Markup {
   const [left, right] = [Math.min(from, to), Math.max(from, to)];
   // The label starts at the arrow's end that leaves it the most room.
   const side = left <= lanes.length - 1 - right ? 'rightwards' : 'leftwards';
-  const remarks = [step.stale && 'stale read', repetition(step)].filter(Boolean);
+  const remarks = [step.stale && 'stale read', repeatsLabel(step)].filter(Boolean);
   return markup`<time>${step.time}</time><div class="track ${side}" style="--left:${left};--right:${right};--from:${from}">\
 <span class="label"><span class="text">${step.text}</span>${remarks.map((remark) => markup`<em>${remark}</em>`)}</span>\
 ${from !== to && markup`<i class="arrow ${to < from && 'back'}"></i>`}<i class="dot"></i></div>`;

@@ -1,9 +1,9 @@
 import * as z from 'zod';
 import type { Action } from '../../../model/world/action.js';
 import { expectation } from './expectation.js';
-import { applied, stored } from './manifests.js';
-import { controller, jsonPath, kind, object, release, remote, secret } from './names.js';
-import { boolean, duration, httpError, json, jsonMapping, oneOf, positiveDuration, text } from './scalars.js';
+import { toApply, toStore } from './manifests.js';
+import { controller, fluxRelease, jsonPath, kind, object, remote, secret } from './names.js';
+import { boolean, duration, errorCode, json, jsonMapping, oneOf, positiveDuration, text } from './scalars.js';
 import { compact, convert, list, mapping, optional, same } from './shapes.js';
 
 /** A value that is written bare and read as `{ key: value }`, such as `restart: source-controller`. */
@@ -19,17 +19,17 @@ const subresource = optional(text, 'A subresource, such as status.');
 
 const token = mapping({
   ttl: positiveDuration.describe('How long a token lasts.'),
-  expiredStatus: httpError.default(401).describe('The answer to an expired token.'),
+  expiredStatus: errorCode.default(401).describe('The answer to an expired token.'),
 });
 export const auth = oneOf('kind of auth', ['none', 'password', 'ssh', 'ecr', 'gcr', 'acr']).or(token);
 
 const apply = mapping({
-  manifests: applied,
+  manifests: toApply,
   manager,
   clientSide: optional(boolean, 'Applies as kubectl does without --server-side.'),
   force: optional(boolean, "Takes over other managers' fields."),
 });
-const replace = mapping({ manifests: applied, manager });
+const replace = mapping({ manifests: toApply, manager });
 
 const POINTER = 'must be a JSON pointer, such as /spec/suspend';
 const pointer = z.string(POINTER).regex(/^(\/|$)/, POINTER);
@@ -49,13 +49,15 @@ const patch = mapping({
   apiVersion: optional(text, 'The version of the API that the patch is sent to.'),
 }).refine(({ merge, json }) => !merge !== !json, 'needs either "merge" or "json"');
 
-const files = z.record(z.string(), stored.nullable().default(null)).describe('Manifests by path. null removes a file.');
+const files = z
+  .record(z.string(), toStore.nullable().default(null))
+  .describe('Manifests by path. null removes a file.');
 
 const publish = mapping({
   remote,
   chart: optional(text, "The chart's name."),
   version: optional(text, "The chart's new version."),
-  manifests: optional(stored, 'What that version installs.'),
+  manifests: optional(toStore, 'What that version installs.'),
   tag: optional(text, "An image's new tag."),
 }).refine(
   ({ chart, version, manifests, tag }) => (tag ? !(chart || version || manifests) : chart && version),
@@ -71,7 +73,7 @@ const setRemote = mapping({
 }).refine((fields) => Object.keys(fields).length > 1, 'needs one of auth, down, delay, revoke');
 
 const restart = mapping({ controller, down: optional(duration, 'How long it stays down.'), keepStorage });
-const upgrade = mapping({ flux: release, keepStorage });
+const upgrade = mapping({ flux: fluxRelease, keepStorage });
 const stall = mapping({ kind, controller: optional(controller, 'Freezes only its informer, until it restarts.') });
 
 const reject = mapping({
@@ -79,13 +81,13 @@ const reject = mapping({
   object,
   subresource,
   field: optional(jsonPath, 'Refuses only the writes that would change this field.'),
-  code: httpError.default(500).describe('The HTTP status of the refusal.'),
+  code: errorCode.default(500).describe('The HTTP status of the refusal.'),
 });
 
 /** Each reads as the model's action of that type. The compiler checks that none is missing. */
 export const ACTIONS = {
-  apply: optional(bare('manifests', applied).or(apply), 'Applies manifests, or files of them. Server-side by default.'),
-  replace: optional(bare('manifests', applied).or(replace), 'Replaces objects, with a PUT.'),
+  apply: optional(bare('manifests', toApply).or(apply), 'Applies manifests, or files of them. Server-side by default.'),
+  replace: optional(bare('manifests', toApply).or(replace), 'Replaces objects, with a PUT.'),
   patch: optional(patch, 'Patches an object.'),
   delete: optional(bare('object', object), 'Deletes an object.'),
   reconcile: optional(bare('object', object), 'Runs `flux reconcile` on an object.'),
@@ -96,7 +98,7 @@ export const ACTIONS = {
   issueToken: optional(mapping({ remote, secret }), 'Mints a credential and writes it to a Secret (namespace/name).'),
   setRemote: optional(setRemote, 'Changes a remote.'),
   restart: optional(bare('controller', controller).or(restart), 'Kills a controller, which loses its disk by default.'),
-  upgrade: optional(bare('flux', release).or(upgrade), 'Moves to another release of Flux.'),
+  upgrade: optional(bare('flux', fluxRelease).or(upgrade), 'Moves to another release of Flux.'),
   stall: optional(stall, "Freezes the API server's watch cache for a kind."),
   reject: optional(bare('rule', reject), 'Makes the server refuse matching requests.'),
   kubectlGet: optional(mapping({ name: text, means: text }), 'Runs `kubectl get NAME`. `means` is a plural.group.'),

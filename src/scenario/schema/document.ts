@@ -6,7 +6,7 @@ import { formatDuration } from '../../engine/duration.js';
 import { auth } from './actions.js';
 import { flags } from './flags.js';
 import { storedByKey } from './manifests.js';
-import { controller, modulePath, object, property, provided, release, url } from './names.js';
+import { controller, fluxRelease, modulePath, object, property, provided, url } from './names.js';
 import { boolean, DURATION, duration, integer, oneOf, readBoolean, readDuration, scalar, text } from './scalars.js';
 import { scope } from './scope.js';
 import { compact, convert, list, mapping, optional, orElse, same } from './shapes.js';
@@ -96,7 +96,7 @@ export const scenarioFile = z.strictObject({
   name: optional(text, "The name in reports. Default: the file's."),
   description: optional(text, 'A paragraph about the scenario.'),
   source: optional(text, 'A link to the incident.'),
-  flux: release.default(NEWEST.flux).describe('A release of Flux. Default: the newest that is modelled.'),
+  flux: fluxRelease.default(NEWEST.flux).describe('A release of Flux. Default: the newest that is modelled.'),
   cluster: cluster.prefault({}).describe('The cluster at the start.'),
   modules: optional(list(modulePath), '.ts or .js files that export controllers or properties.'),
   controllers: orElse(z.record(controller, mapping({ args }).prefault({})), {}, 'Settings by controller.'),

@@ -102,10 +102,10 @@ const completed = (manifest: KubeObject): KubeObject => scope().names?.applied(m
 const atLeastOne = (found: Manifests): Manifests => (found.length > 0 ? found : refuse('has no manifests'));
 
 /** Manifests that a step sends to the server, which get their namespace as kubectl gives it. */
-export const applied = convert(manifests, (value) => atLeastOne(read(value, completed)), same);
+export const toApply = convert(manifests, (value) => atLeastOne(read(value, completed)), same);
 
 /** Manifests in Git or in a chart, whose namespaces stay as written. */
-export const stored = convert(manifests, (value) => read(value, same), same);
+export const toStore = convert(manifests, (value) => read(value, same), same);
 
 /** Manifests by path, version or name. An entry with no value has none. */
-export const storedByKey = z.record(z.string(), stored.default([]));
+export const storedByKey = z.record(z.string(), toStore.default([]));

@@ -47,7 +47,7 @@ function readSecret(written: string): ObjectKey | undefined {
 const readJsonPath = (path: string) => (isJsonPath(path) ? path : undefined);
 export const jsonPath = scalar('a JSONPath, such as .spec.secretRef.name', readJsonPath, same);
 
-export const release = scalar('a release of Flux', readRelease, same);
+export const fluxRelease = scalar('a release of Flux', readRelease, same);
 
 /** A Flux release in full. `2.0` and `2` mean the first final release that starts so. */
 function readRelease(written: string): string {

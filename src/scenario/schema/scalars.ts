@@ -33,7 +33,7 @@ export function integer(minimum: number, maximum: number): z.ZodType<number, num
   const read = (text: string) => (/^\d+$/.test(text) && +text >= minimum && +text <= maximum ? +text : undefined);
   return scalar(`a whole number from ${minimum} to ${maximum}`, read, same, { type: 'integer', minimum, maximum });
 }
-export const httpError = integer(400, 599);
+export const errorCode = integer(400, 599);
 
 export const readDuration = (written: string, ...path: PropertyKey[]): number =>
   parseDuration(written.trim()) ?? refuse(`"${written}" is not a duration such as 30s, 1h30m or 90d`, ...path);

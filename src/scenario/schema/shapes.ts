@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import * as z from 'zod';
-import { Refusal } from '../input-error.js';
+import { SchemaMistake } from '../input-error.js';
 
 export const same = <T>(value: T): T => value;
 
@@ -21,7 +21,7 @@ export function convert<Written extends z.ZodType, T>(
     try {
       return read(input);
     } catch (error) {
-      if (!(error instanceof Refusal)) throw error;
+      if (!(error instanceof SchemaMistake)) throw error;
       issues.push({ code: 'custom', message: error.cause, path: error.path, input });
       return z.NEVER;
     }
