@@ -1,5 +1,5 @@
-import { priorityQueue, retryDelayFlags } from '../common/behaviours.js';
 import type { BehaviourTable } from '../common/process-settings.js';
+import { priorityQueue, retryDelayFlags } from '../common/shared-behaviours.js';
 
 /** What differs between releases of helm-controller. `from` is inclusive and `until` exclusive, in Flux versions. */
 export const BEHAVIOURS = {

@@ -1,5 +1,5 @@
-import { cachesSecrets, priorityQueue, retryDelayFlags } from '../common/behaviours.js';
 import type { BehaviourTable } from '../common/process-settings.js';
+import { cachesSecrets, priorityQueue, retryDelayFlags } from '../common/shared-behaviours.js';
 
 const iac = (version: string, file: string): string => `image-automation-controller ${version} ${file}`;
 const CONTROLLER = 'internal/controller/imageupdateautomation_controller.go';

@@ -1,7 +1,7 @@
-import { cachesSecrets, priorityQueue, retryDelayFlags } from '../common/behaviours.js';
 import type { InRelease } from '../common/messages.js';
 import type { BehaviourTable } from '../common/process-settings.js';
 import type { ReconcileContext } from '../common/reconcile.js';
+import { cachesSecrets, priorityQueue, retryDelayFlags } from '../common/shared-behaviours.js';
 
 const irc = (version: string, file: string): string => `image-reflector-controller ${version} ${file}`;
 const OLD_POLICY = 'controllers/imagepolicy_controller.go';

@@ -1,7 +1,7 @@
-import { cachesSecrets, priorityQueue, retryDelayFlags } from '../common/behaviours.js';
 import type { InRelease } from '../common/messages.js';
 import type { BehaviourTable } from '../common/process-settings.js';
 import type { ReconcileContext } from '../common/reconcile.js';
+import { cachesSecrets, priorityQueue, retryDelayFlags } from '../common/shared-behaviours.js';
 
 const sc = (version: string, file: string): string => `source-controller ${version} ${file}`;
 
