@@ -9,13 +9,13 @@ source: https://github.com/fluxcd/image-reflector-controller/blob/v1.0.1/main.go
 flux: 2.7.0
 controllers: { image-reflector-controller: { args: [--aws-autologin-for-ecr] } }
 remotes:
-  ecr: { url: 111122223333.dkr.ecr.us-west-2.amazonaws.com/web, auth: ecr, tags: [1.0.0] }
+  images: { url: registry.example.com/web, tags: [1.0.0] }
 timeline:
   - at: 0s
     apply:
       - apiVersion: image.toolkit.fluxcd.io/v1
         kind: ImageRepository
         metadata: { name: web, namespace: flux-system }
-        spec: { image: 111122223333.dkr.ecr.us-west-2.amazonaws.com/web, interval: 1m }
+        spec: { image: registry.example.com/web, interval: 1m }
 known:
   - { property: eventually-ready, object: ImageRepository/flux-system/web }
