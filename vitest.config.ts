@@ -12,6 +12,7 @@ const SLOW = [
   'examples/**/*.test.ts',
   // They search generated inputs.
   'properties/**/*.test.ts',
+  'test/laws/*.test.ts',
   'test/library/arbitraries.test.ts',
   'test/engine/{packed,random-systems}.test.ts',
   'test/**/{mangled,mangling,planted}.test.ts',
