@@ -40,7 +40,7 @@ export async function additionsKeepFindings(sketch: Sketch, addition: Addition):
     'violated',
     ...(small.findings.some(({ occurs }) => occurs === 'in-some-orders') ? ['race'] : []),
     ...(String(large.bounds.orders).includes('whole reconciles') ? ['past the bound'] : []),
-    ...(addition.hasOwnProperty ? ['own property'] : []),
+    ...(addition.addsProperty ? ['own property'] : []),
   ];
 }
 

@@ -4,7 +4,7 @@ import { configMap, flux, GIT, kustomization, seconds } from '../scenarios/small
 import type { Addition, FluxSketch, OwnSketch, Sketch } from './sketches.js';
 
 const CHARTS = 'https://charts.example.com';
-const NOTHING: Addition = { unrelated: 0, dependents: 0, hasOwnProperty: false };
+const NOTHING: Addition = { unrelated: 0, dependents: 0, addsProperty: false };
 
 const timeOf = ({ at, width }) => (width ? `${seconds(at)}..${seconds(at + width)}` : seconds(at));
 const names = (prefix: string, count: number) => Array.from({ length: count }, (_, index) => `${prefix}-${index}`);
@@ -164,6 +164,6 @@ export function scenarioOf(sketch: Sketch, addition = NOTHING) {
     ...scenario,
     faults: sketch.fault ? { [sketch.fault]: 1 } : {},
     disturb: [],
-    properties: [...scenario.properties, ...(addition.hasOwnProperty ? [always('trivial', () => true)] : [])],
+    properties: [...scenario.properties, ...(addition.addsProperty ? [always('trivial', () => true)] : [])],
   };
 }

@@ -106,6 +106,6 @@ export const sketches: fc.Arbitrary<Sketch> = fc.oneof(
 export const additions = fc.record({
   unrelated: oneOf(0, 1, 4),
   dependents: oneOf(0, 1, 4),
-  hasOwnProperty: fc.boolean(),
+  addsProperty: fc.boolean(),
 });
 export type Addition = Drawn<typeof additions>;
