@@ -1,4 +1,6 @@
 import type { Address, Component, Step, Transaction } from '../../src/engine/system.js';
+import { conditionOf } from '../flux/common/conditions.js';
+import { storedObject } from '../kubernetes/cluster/stored-object.js';
 import { blameUndecodable } from '../kubernetes/cluster/watch-cache.js';
 import type { KubeObject, ObjectKey } from '../kubernetes/object.js';
 import { Client } from './client.js';
@@ -31,6 +33,10 @@ export const keyReconciledAt = (at: Address): ObjectKey | undefined => /^(?:queu
 const clientOf = ({ world, process, key, controller }: Seat, tx: Transaction): Client =>
   new Client(tx, world, process, key, controller);
 
+/** Flux often retries with a delay of its own in place of an error, and then says so only in the status. */
+const isFailing = (object: KubeObject | null): boolean =>
+  object !== null && conditionOf(object, 'Ready')?.status === 'False';
+
 export function queue(name: string, world: World): Component {
   const seat = seatOf(name, world);
   const start: Step = { label: 'reconcile', role: 'fair', priority: START_PRIORITY, run: (tx) => begin(seat, tx) };
@@ -38,7 +44,7 @@ export function queue(name: string, world: World): Component {
     machine: workQueue,
     offers: ({ value }) => (value === 'queued' ? [start] : []),
     // The time of the next retry decides when a failing object recovers, so the search keeps it exact.
-    isPunctual: ({ context }) => context.failures !== 0,
+    isPunctual: (view) => view.peek(`queue ${name}`).context.failures !== 0 || isFailing(storedObject(view, seat.key)),
   };
 }
 

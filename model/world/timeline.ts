@@ -180,7 +180,7 @@ export class Timelines {
       machine: stepMachine,
       label: stepLabel(position),
       input: timingOf(step, 0),
-      isPunctual: () => true,
+      isEventful: true,
       timerPriority: TIMER_FIRST,
       offers: ({ value, context }) => (value === 'ready' ? [offer((context as StepContext).part)] : []),
       route: ({ type }, tx) => {

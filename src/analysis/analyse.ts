@@ -1,5 +1,8 @@
 import type { Scenario } from '../../model/world/scenario.js';
-import { Prover } from '../engine/prove.js';
+import { Budget } from '../engine/budget.js';
+import { simulation } from '../engine/prove.js';
+import { follow } from '../engine/run/follow.js';
+import { Runtime } from '../engine/runtime.js';
 import { maskingErrors } from '../secrets/masker.js';
 import { ClusterInvestigation } from './cluster-investigation.js';
 import { ClusterSystem, type Extension } from './cluster-system.js';
@@ -15,7 +18,8 @@ function judgeExpects({ system, prover, results }: ClusterInvestigation, given: 
     return;
   }
   const written = new ClusterSystem(given, system.extension);
-  const { run } = new Prover(written, prover.limits).confirm(written.boot(), given.schedule);
+  const simulated = simulation(new Runtime(written, { counters: 'real' }), new Budget(prover.limits));
+  const { run } = follow(simulated, written.boot(), given.schedule);
   results.expectations = expectationsIn(run, given.timeline);
 }
 

@@ -129,7 +129,7 @@ export class ClusterInvestigation extends Investigation<ClusterCase> {
     for (const entry of [...this.results.cases]) {
       this.options.onProgress(`trying remedies for ${entry.finding.object}`);
       this.results.amend(entry, {
-        remedies: this.prover.exactly(() => remediesFor(entry, this.system, this.prover, this.options.treatments)),
+        remedies: remediesFor(entry, this.system, this.prover, this.options.treatments),
       });
     }
   }

@@ -43,7 +43,7 @@ function fold(instants: readonly RunInstant[], narrator: Narrator): Fold[] {
     const lines = own.length > 0 ? withTiming(instant, own) : own;
     const notable = lines.filter(({ kind }) => kind !== 'detail');
     const story = (notable.length > 0 ? notable : lines)
-      .map(({ actor, text }) => actor + text.replace(/\d{16}/g, ''))
+      .map(({ actor, text, kind, label }) => (kind === 'action' ? label : actor) + text.replace(/\d{16}/g, ''))
       .join('\n');
     told.set(steps, own);
     if (lines.length === 0) continue;

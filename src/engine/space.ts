@@ -195,7 +195,7 @@ export class Space {
   }
 
   isPunctual({ state }: Settled, { owner }: TimerSlot): boolean {
-    return owner.component.isPunctual?.(this.slots.local(owner, this.vectors.get(state, owner.index))) ?? false;
+    return owner.component.isPunctual?.(this.view(state)) ?? false;
   }
 
   private settled(state: State): Settled {

@@ -85,8 +85,10 @@ export interface Component {
   /** Parts of its state that a step can depend on alone. */
   readonly facets?: Readonly<Record<string, (local: Local) => Json>>;
   readonly timerPriority?: number;
-  /** Whether its timers keep their phase. Otherwise a firing that changes nothing may come late, so that they drift. */
-  isPunctual?(local: Local): boolean;
+  /** Each firing of its timers is an event, even one that changes nothing. So they are never idle. */
+  readonly isEventful?: boolean;
+  /** Whether its timers keep their phase while idle. Otherwise an idle firing may come late, so that they drift. */
+  isPunctual?(view: View): boolean;
   /** Otherwise independent parts of the system affect each other through it, so slices must keep them together. */
   readonly shared?: boolean;
 }

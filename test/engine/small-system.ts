@@ -11,7 +11,7 @@ export function clock(...phases) {
   ]);
   return {
     machine: createMachine({ initial: phases[0][0], states: Object.fromEntries(states) }),
-    isPunctual: () => true,
+    isEventful: true,
   };
 }
 

@@ -32,7 +32,7 @@ export class DefaultInstants {
 
   /** The timer's period, if firing it here does nothing but arm it again. */
   idlePeriod(from: Settled, timer: TimerSlot): number | undefined {
-    if (this.space.isPunctual(from, timer)) return undefined;
+    if (timer.owner.component.isEventful) return undefined;
     const { outcome } = this.play(from, [timer]);
     const period = idlePeriod(timer, outcome);
     return period && this.canonical(outcome.settled) === this.canonical(from) ? period : undefined;

@@ -44,17 +44,18 @@ class Follower {
     this.strayed = timers.length !== labels.length;
     if (this.strayed) return;
     const [only, other] = timers;
-    const period = only && !other && steps.length === 0 ? simulation.idlePeriod(only) : undefined;
+    const period = only && !other && steps.length === 0 ? simulation.driftPeriod(only) : undefined;
     if (only && period) simulation.idle(only, period);
     else simulation.fire(timers, this.script(instant));
   }
 
   /** Equal at the start of two laps in a row, it stays so in all later ones. */
-  signature(start: number): string {
+  signature(start: number, lapFrom: number): string {
     const { simulation } = this;
     const clock = (timer: TimerSlot): string => {
       const { earliest, latest } = simulation.clocks.get(timer) as Clock;
-      return simulation.idlePeriod(timer) ? 'idle' : `${Math.max(earliest, simulation.now) - start}..${latest - start}`;
+      const hasNoPhase = simulation.driftPeriod(timer) || simulation.staysIdle(timer, lapFrom);
+      return hasNoPhase ? 'idle' : `${Math.max(earliest, simulation.now) - start}..${latest - start}`;
     };
     return `${simulation.defaults.canonical(simulation.settled)} ${simulation.settled.timers.map(clock)}`;
   }
@@ -76,10 +77,10 @@ export function follow(simulation: Simulation, boot: Boot, { prefix, loop }: Sch
   for (const instant of later) if (!follower.strayed) follower.play(instant);
   let previous: { signature: string; instant: number } | undefined;
   for (let lap = 0; loop?.period && lap < MAX_LAPS && !follower.strayed; lap++) {
-    const shift = lap * loop.period;
+    const [shift, lapFrom] = [lap * loop.period, simulation.instants.length];
     for (const instant of loop.instants) follower.play({ ...instant, at: instant.at + shift });
     if (follower.strayed) break;
-    const signature = follower.signature(shift);
+    const signature = follower.signature(shift, lapFrom);
     if (previous?.signature === signature)
       return { run: simulation.close(previous.instant, loop.period), strayed: false };
     previous = { signature, instant: simulation.instants.length };

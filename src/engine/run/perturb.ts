@@ -87,7 +87,7 @@ class Perturbed {
   /** Plays one more instant, if there is anything left to perturb. */
   step(): boolean {
     const { simulation } = this;
-    const idle = simulation.settled.timers.filter((timer) => simulation.idlePeriod(timer));
+    const idle = simulation.settled.timers.filter((timer) => simulation.driftPeriod(timer));
     const running = simulation.settled.timers.filter((timer) => !idle.includes(timer));
     const next = Math.min(...running.map((timer) => this.target(timer)));
     const early = this.delays.take(idle.filter((timer) => this.clock(timer).due <= next));

@@ -110,6 +110,12 @@ export class Simulation {
     return this.defaults.idlePeriod(this.settled, timer);
   }
 
+  /** The timer's period, if it is idle and may therefore be late. */
+  driftPeriod(timer: TimerSlot): number | undefined {
+    const period = this.idlePeriod(timer);
+    return period && !this.space.isPunctual(this.settled, timer) ? period : undefined;
+  }
+
   /** Lets time pass over idle timers. With `drifting`, those that have fired while idle may be due at any phase. */
   skipTo(time: number, drifting = false): void {
     const clocks = new Map(this.clocks);
@@ -118,12 +124,14 @@ export class Simulation {
       let clock = clocks.get(timer) as Clock;
       if (clock.due >= time && !(drifting && clock.drift)) continue;
       const every = this.idlePeriod(timer);
+      const drifts = every && this.driftPeriod(timer);
       if (every && clock.due < time) {
         const count = Math.ceil((time - clock.due) / every);
+        const due = clock.due + count * every;
         skipped.push(this.idleInstant(timer, clock.due, { every, count }));
-        clock = afterIdling(clock, every, clock.due + count * every);
+        clock = drifts ? afterIdling(clock, every, due) : { earliest: due, latest: due, due };
       }
-      const latest = every && drifting ? Math.max(clock.latest, time + every) : clock.latest;
+      const latest = drifts && drifting ? Math.max(clock.latest, time + drifts) : clock.latest;
       clocks.set(timer, { ...clock, latest, due: Math.max(clock.due, time) });
     }
     this.instants.push(...skipped.sort((a, b) => a.at - b.at));
@@ -175,17 +183,38 @@ export class Simulation {
       earlier.push({ instant: this.instants.length, now: this.now, clocks: this.clocks });
       visits.set(state, earlier);
     } while (this.step());
-    const loopFrom = this.instants.length;
-    const forEver = this.settled.timers.map((timer) =>
-      this.idleInstant(timer, (this.clocks.get(timer) as Clock).due, { every: this.idlePeriod(timer) as number }),
-    );
-    const { now: at, settled: from } = this;
-    const lap = from.livelock ? [{ at, from, timers: [], steps: from.livelock.steps, idle: { every: 0 } }] : [];
-    return { ...this.close(loopFrom, 0), instants: [...this.instants, ...lap, ...forEver.sort((a, b) => a.at - b.at)] };
+    return this.close(this.instants.length, 0);
   }
 
+  /** The run, with the instants from `loopFrom` on repeated. An idle timer that is out of step with them has its own period. */
   close(loopFrom: number, period: number): Run {
-    return { space: this.space, instants: [...this.instants], loopFrom, period, last: this.settled };
+    const own = new Map<TimerSlot, RunInstant>();
+    const lap = this.instants.slice(loopFrom);
+    const isOf = (timer: TimerSlot, { idle, timers }: RunInstant): boolean => idle !== undefined && timers[0] === timer;
+    for (const timer of this.settled.timers) {
+      const every = this.idlePeriod(timer);
+      if (!every || (period > 0 && period % every === 0) || !this.staysIdle(timer, loopFrom)) continue;
+      const at = lap.find((instant) => isOf(timer, instant))?.at ?? (this.clocks.get(timer) as Clock).due;
+      own.set(timer, this.idleInstant(timer, at, { every }));
+    }
+    const { now: at, settled: from } = this;
+    const livelock =
+      period === 0 && from.livelock ? [{ at, from, timers: [], steps: from.livelock.steps, idle: { every: 0 } }] : [];
+    const others = lap.filter((instant) => ![...own.keys()].some((timer) => isOf(timer, instant)));
+    const loop = [...others, ...livelock, ...own.values()].sort((a, b) => a.at - b.at);
+    return {
+      space: this.space,
+      instants: [...this.instants.slice(0, loopFrom), ...loop],
+      loopFrom,
+      period,
+      last: from,
+    };
+  }
+
+  /** Whether the timer has been idle from this instant on, so that its phase has made no difference. */
+  staysIdle(timer: TimerSlot, since: number): boolean {
+    const states = new Set([this.settled, ...this.instants.slice(since).map(({ from }) => from)]);
+    return [...states].every((state) => state.timers.includes(timer) && this.defaults.idlePeriod(state, timer));
   }
 
   /** Whether no timer is still on its way to a first deadline, which could change everything. */
@@ -195,18 +224,15 @@ export class Simulation {
     );
   }
 
-  /** The phase of a timer that is idle all through the lap makes no difference. */
   private repeats(visit: Visit): boolean {
     if (visit.now === this.now) return false;
     const moved = this.settled.timers.filter(
       (timer) =>
         (this.clocks.get(timer) as Clock).due - this.now !== (visit.clocks.get(timer) as Clock).due - visit.now,
     );
-    if (!moved.every((timer) => this.idlePeriod(timer))) return false;
-    const lap = new Set(this.instants.slice(visit.instant).map(({ from }) => from));
-    const staysIdle = (timer: TimerSlot): boolean =>
-      [...lap].every((state) => state.timers.includes(timer) && this.defaults.idlePeriod(state, timer));
-    return moved.every(staysIdle);
+    return (
+      moved.every((timer) => this.idlePeriod(timer)) && moved.every((timer) => this.staysIdle(timer, visit.instant))
+    );
   }
 
   private idleInstant(timer: TimerSlot, at: number, idle: RunInstant['idle']): RunInstant {

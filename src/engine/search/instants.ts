@@ -17,7 +17,7 @@ export interface Idle extends IdleTimer {
 
 export interface Precision {
   readonly reduce: boolean;
-  /** An idle timer drifts only once it has fired. Without, its phase is forgotten: far fewer states, and more runs. */
+  /** An idle timer drifts only once it has fired, and a punctual one never. Without, its phase is forgotten: far fewer states, and more runs. */
   readonly keepPhases: boolean;
   /** Goes on in time from a livelock. Without, each is taken to last for ever, which only a run can confirm. */
   readonly passesLivelocks: boolean;
@@ -59,7 +59,9 @@ export class Instants {
   idleIn(from: Settled): ReadonlyMap<TimerSlot, Idle> {
     let idle = this.idleTimers.get(from);
     if (!idle) {
-      const candidates = (from.livelock ? [] : from.timers).flatMap((timer): [TimerSlot, Idle][] => {
+      const mayDrift = (timer: TimerSlot): boolean =>
+        !(this.precision.keepPhases && this.space.isPunctual(from, timer));
+      const candidates = (from.livelock ? [] : from.timers.filter(mayDrift)).flatMap((timer): [TimerSlot, Idle][] => {
         const found = this.stillIdle(from, timer) ?? this.probe(from, timer);
         return found ? [[timer, found]] : [];
       });
@@ -118,7 +120,7 @@ export class Instants {
   private stillIdle(from: Settled, timer: TimerSlot): Idle | undefined {
     const last = this.precision.reduce ? this.lastIdle.get(timer) : undefined;
     const { space } = this;
-    if (!last || space.isPunctual(from, timer)) return undefined;
+    if (!last) return undefined;
     const hasNoNewActor = from.offers.every(({ actor }) => last.values.has(actor));
     return hasNoNewActor && [...last.values].every(([slot, value]) => space.read(from.state, slot) === value)
       ? last.idle
