@@ -14,6 +14,7 @@ import { readStored } from '../model/kubernetes/write.js';
 import type { Files } from '../model/remotes/content.js';
 import type { ClusterView } from '../model/runtime/definition.js';
 import type { Manifests } from '../model/world/action.js';
+import { groupBy } from '../src/engine/collections.js';
 import { jsonEqual } from '../src/engine/json.js';
 import { type Difference, type Divergence, differenceOf } from './converges-to-source-object.js';
 
@@ -51,11 +52,8 @@ function divergencesFrom(cluster: ClusterView, kustomization: KubeObject, files:
 }
 
 function byKey(cluster: ClusterView, manifests: Manifests): Map<ObjectKey, KubeObject[]> {
-  const groups = new Map<ObjectKey, KubeObject[]>();
-  for (const manifest of manifests.map((written) => placed(cluster, written, 'default'))) {
-    groups.set(keyOf(manifest), [...(groups.get(keyOf(manifest)) ?? []), manifest]);
-  }
-  return groups;
+  const inCluster = manifests.map((written) => placed(cluster, written, 'default'));
+  return groupBy(inCluster, keyOf);
 }
 
 function isLeftAlone(object: KubeObject | null): boolean {

@@ -8,8 +8,7 @@ import { conditionField } from './workloads/kstatus.js';
 type Names = Omit<ApiResource, 'group' | 'version' | 'namespaced'> & { readonly listKind: string };
 
 /** The NamesAccepted=False condition of a CRD. */
-export interface NameConflict {
-  readonly crd: string;
+interface NameConflict {
   readonly reason: string;
   readonly message: string;
 }
@@ -45,7 +44,7 @@ function accept(crd: KubeObject, held: Names, neighbours: readonly Names[]): Acc
     if (taken.length === 0) continue;
     const problems = taken.map((name) => `"${name}" is already in use`);
     const message = problems.length === 1 ? String(problems[0]) : `[${problems.join(', ')}]`;
-    conflict = { crd: crd.metadata.name, reason: `${field.charAt(0).toUpperCase()}${field.slice(1)}Conflict`, message };
+    conflict = { reason: `${field.charAt(0).toUpperCase()}${field.slice(1)}Conflict`, message };
     names = { ...names, [field]: held[field] };
   }
   return { crd, names, established: conditionField(crd, 'Established') === 'True' || !conflict, conflict };

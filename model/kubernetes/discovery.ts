@@ -3,7 +3,7 @@
 import { assign, initialTransition, setup } from 'xstate';
 import { valueAt } from '../../src/engine/json.js';
 import { type ApiResource, BUILTIN_RESOURCES } from './builtin/catalog.js';
-import { acceptNames, type NameConflict } from './crd-names.js';
+import { acceptNames } from './crd-names.js';
 import { type KubeObject, qualified } from './object.js';
 import { asList, compareText } from './plain-data.js';
 
@@ -12,8 +12,6 @@ export interface NameResolution {
   readonly resources: readonly ApiResource[];
   /** What kubectl prints on standard error. */
   readonly warnings: readonly string[];
-  /** CRDs that lost a name to an earlier CRD of their group. */
-  readonly conflicts: readonly NameConflict[];
 }
 
 function versionRank(version: string): number[] {
@@ -85,7 +83,7 @@ function matchKind(all: readonly ApiResource[], { name, group, version }: Readin
     .filter((resource) => resource.group === group && (!version || resource.version === version));
 }
 
-type Lookup = Omit<NameResolution, 'conflicts'> & { readonly all: readonly ApiResource[]; readonly query: string };
+type Lookup = NameResolution & { readonly all: readonly ApiResource[]; readonly query: string };
 
 /** `a.b.c` is read first as name, version and group, and then as name and group. */
 function byFirstReading({ query, warnings }: Lookup, match: (reading: Reading, warnings: string[]) => ApiResource[]) {
@@ -133,5 +131,5 @@ export const nameLookupMachine = setup({
 export function resolveName(crds: readonly KubeObject[], query: string): NameResolution {
   const lookup = { all: discover(crds), query, resources: [], warnings: [] };
   const { resources, warnings } = initialTransition(nameLookupMachine, lookup)[0].context;
-  return { resources, warnings, conflicts: acceptNames(crds).flatMap(({ conflict }) => conflict ?? []) };
+  return { resources, warnings };
 }

@@ -1,3 +1,4 @@
+import { memoize } from '../../src/engine/collections.js';
 import type { JsonObject } from '../../src/engine/json.js';
 import { BUILTIN_RESOURCES, pluralOf } from './builtin/catalog.js';
 import { configMapType, namespaceType, secretType, serviceAccountType } from './builtin/core.js';
@@ -70,19 +71,18 @@ const MODELLED = new Map<GroupKind, ResourceType>(
   ]),
 );
 const CATALOG = new Map(BUILTIN_RESOURCES.map((resource) => [qualified(resource.kind, resource.group), resource]));
-const customTypes = new WeakMap<KubeObject, Map<string, ResourceType>>();
+const typesByVersion = memoize((_crd: KubeObject) => new Map<string, ResourceType>());
 const fallbackTypes = new Map<string, ResourceType>();
 
 /** The type that a CRD defines at a version, by default its storage version. An unknown version has no schema. */
 export function resourceTypeOf(crd: KubeObject, version?: string): ResourceType {
-  const types = customTypes.get(crd) ?? new Map<string, ResourceType>();
+  const types = typesByVersion(crd);
   const known = types.get(version ?? '');
   if (known) return known;
   const versions = asList(crd.spec?.versions).map(asObject);
   const storage = String((versions.find((entry) => entry.storage) ?? versions[0])?.name ?? 'v1');
   const sibling = (name: string): ResourceType | undefined =>
     versions.some((entry) => entry.name === name) ? resourceTypeOf(crd, name) : undefined;
-  customTypes.set(crd, types);
   const type = version ? customType(crd, { version, storage, sibling }) : resourceTypeOf(crd, storage);
   types.set(version ?? '', type);
   return type;

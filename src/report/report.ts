@@ -2,7 +2,8 @@
 import * as z from 'zod';
 import type { Json } from '../engine/json.js';
 
-const object = <Shape extends z.ZodRawShape>(shape: Shape) => z.object(shape).readonly();
+// The cast keeps the fields' comments in the published types. Zod's own return type would lose them.
+const object = <Shape extends z.ZodRawShape>(shape: Shape) => (z.object(shape) as z.ZodObject<Shape>).readonly();
 const list = <Item extends z.ZodType>(item: Item) => z.array(item).readonly();
 
 const texts = list(z.string());

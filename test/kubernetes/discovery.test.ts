@@ -27,10 +27,8 @@ it('does not serve a CRD whose short name is taken in its group (kubernetes/kube
   const server = start({ crds: [crd('Policy', 'policies', 'dp'), crd('Rule', 'rules', 'dp')] });
   const resolve = (name) => resolveName(server.get(CRDS).body.items, name);
   expect(server.get('/apis/example.com/v1/rules').code).toBe(404);
-  expect(resolve('rules')).toMatchObject({
-    resources: [],
-    conflicts: [{ crd: 'rules.example.com', reason: 'ShortNamesConflict' }],
-  });
+  expect(resolve('rules').resources).toEqual([]);
+  expect(server.get(`${CRDS}/rules.example.com`).body.status.conditions[0].reason).toBe('ShortNamesConflict');
 
   server.merge(`${CRDS}/rules.example.com`, { spec: { names: { shortNames: ['svc'] } } });
   expect(server.get('/apis/example.com/v1/rules').code).toBe(200);

@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { clientSideApplyRequest } from '../../model/kubernetes/client-side-apply.js';
-import { ownersByManager, ownersOf, unionFieldsV1 } from '../../model/kubernetes/field-owners.js';
+import { ownersByManager, unionFieldsV1 } from '../../model/kubernetes/field-owners.js';
 import { builtinType, fallbackType, isClusterScopedBuiltin } from '../../model/kubernetes/resource-type.js';
 import { write } from '../../model/kubernetes/write.js';
 import { createApiServer } from '../../src/api/kubernetes.js';
@@ -209,7 +209,6 @@ describe('a kind without a schema', () => {
     const { stored } = apply(null, 'alpha', { map: { a: 1 }, rules: ['x'] });
     const both = apply(stored, 'beta', { map: { b: 1 } }).stored;
     expect(ownersByManager(both)).toEqual({ alpha: ['.map', '.rules', '.map.a'], beta: ['.map', '.map.b'] });
-    expect(ownersOf(both, ['map', 'b']).map(({ manager }) => manager)).toEqual(['beta']);
     expect(apply(stored, 'beta', { rules: ['y'] }).code).toBe(409);
   });
 

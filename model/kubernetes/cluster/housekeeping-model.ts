@@ -15,6 +15,7 @@ import {
   keyOf,
   kindDefinedBy,
   type ObjectKey,
+  type OwnerReference,
   objectKey,
   parseKey,
 } from '../object.js';
@@ -46,7 +47,7 @@ function inventoryOf(cluster: Cluster): ClusterLookup {
 }
 
 /** A uid that the model did not give out comes from a real cluster's manifest. Its owner is taken to exist. */
-function isNamespaced({ tx }: Cluster, reference: Parameters<ClusterLookup['isNamespaced']>[0]): boolean | undefined {
+function isNamespaced({ tx }: Cluster, reference: OwnerReference): boolean | undefined {
   if (!reference.uid.startsWith('uid-')) return undefined;
   return !tx.isAwake(`object ${objectKey(groupKindOf(reference), '', reference.name)}`);
 }

@@ -1,6 +1,7 @@
 import { displayKey, type ObjectKey, parseKey } from '../../../model/kubernetes/object.js';
+import { groupBy } from '../../engine/collections.js';
 import type { DiagnosedCase, Quote } from '../../report/report.js';
-import { type ClusterEvidence, groupBy, isFluxKey } from '../read/cluster-evidence.js';
+import { type ClusterEvidence, isFluxKey } from '../read/cluster-evidence.js';
 import type { State } from '../read/state.js';
 import { isWorkload } from '../rebuild/members.js';
 

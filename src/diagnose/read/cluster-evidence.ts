@@ -1,5 +1,6 @@
 import { fluxKindOf, isFluxKind, type Kind } from '../../../model/flux/kinds.js';
 import { groupKindOf, type ObjectKey, objectKey, parseKey } from '../../../model/kubernetes/object.js';
+import { groupBy, memoize } from '../../engine/collections.js';
 import { isJsonObject, type JsonObject, valueAt } from '../../engine/json.js';
 import type { Quote } from '../../report/report.js';
 import { type Fact, type Facts, type LogLine, type ObservedObject, type Ref, UNNAMED } from './facts.js';
@@ -51,23 +52,8 @@ export const unscoped = (key: ObjectKey): ObjectKey => objectKey(parseKey(key).g
 export const isFluxKey = (key: ObjectKey): boolean => fluxKindOf(key) !== undefined;
 export const installs = (key: ObjectKey): boolean => fluxKindOf(key)?.installs === true;
 
-/** `Map.groupBy`, which Node 20 lacks. */
-export function groupBy<Item, Key>(items: Iterable<Item>, keyOf: (item: Item) => Key): Map<Key, Item[]> {
-  const groups = new Map<Key, Item[]>();
-  for (const item of items) {
-    const key = keyOf(item);
-    if (!groups.get(key)?.push(item)) groups.set(key, [item]);
-  }
-  return groups;
-}
-
-/** An index of the evidence is built once, since a dump can have thousands of objects. */
-export function indexed<Index>(build: (cluster: ClusterEvidence) => Index): (cluster: ClusterEvidence) => Index {
-  const built = new WeakMap<ClusterEvidence, Index>();
-  return (cluster) => built.get(cluster) ?? (built.set(cluster, build(cluster)).get(cluster) as Index);
-}
-
-const byKind = indexed(({ objects }) => groupBy(objects.values(), ({ key }) => fluxKindOf(key)?.kind));
+// Indexes of the evidence are built once, since a dump can have thousands of objects.
+const byKind = memoize(({ objects }: ClusterEvidence) => groupBy(objects.values(), ({ key }) => fluxKindOf(key)?.kind));
 
 export const ofKind = (cluster: ClusterEvidence, kind: Kind): ObjectEvidence[] => byKind(cluster).get(kind) ?? [];
 

@@ -4,12 +4,12 @@ import { matchRemote } from '../../../model/remotes/address.js';
 import { someVersionIn } from '../../../model/remotes/versions.js';
 import type { Action, RemoteAuth } from '../../../model/world/action.js';
 import type { Scenario, TimelineStep } from '../../../model/world/scenario.js';
+import { memoize } from '../../engine/collections.js';
 import { MINUTE, parseDuration } from '../../engine/duration.js';
 import { valueAt } from '../../engine/json.js';
 import {
   type ClusterEvidence,
   existenceOf,
-  indexed,
   installs,
   isFluxKey,
   keyFor,
@@ -110,7 +110,7 @@ function suspensionsOf(manifests: ReadonlyMap<ObjectKey, KubeObject>): TimelineS
 }
 
 /** A chart object is rebuilt through the release that makes it, if the evidence has that. */
-const releasesByChart = indexed((cluster) => {
+const releasesByChart = memoize((cluster: ClusterEvidence) => {
   const makers = [...cluster.objects.values()].filter(({ key }) => installs(key) && fluxKindOf(key)?.creates);
   return new Map(makers.map((each) => [chartKeyOf(manifestOf(cluster, each.key, errorsOf(each))), each.key]));
 });

@@ -1,11 +1,10 @@
 import { FLUX_KINDS, type FluxKind } from '../../../model/flux/kinds.js';
 import { type KubeObject, keyOf, type ObjectKey } from '../../../model/kubernetes/object.js';
 import { WORKLOAD_KINDS } from '../../../model/kubernetes/workloads/needs.js';
+import { groupBy, memoize } from '../../engine/collections.js';
 import { valueAt } from '../../engine/json.js';
 import {
   type ClusterEvidence,
-  groupBy,
-  indexed,
   installs,
   isFluxKey,
   keyFor,
@@ -46,7 +45,7 @@ export function membersOf(cluster: ClusterEvidence, owner: KubeObject, errors: r
 }
 
 /** The objects that are not ready, by what installed them. */
-const labelledBy = indexed((cluster) =>
+const labelledBy = memoize((cluster: ClusterEvidence) =>
   groupBy([...cluster.objects.values()].filter(isUnready), (evidence) => installerOf(cluster, evidence)),
 );
 

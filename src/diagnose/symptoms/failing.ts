@@ -1,6 +1,7 @@
 import { displayKey, type ObjectKey, parseKey } from '../../../model/kubernetes/object.js';
+import { groupBy } from '../../engine/collections.js';
 import { valueAt } from '../../engine/json.js';
-import { type ClusterEvidence, groupBy, isFluxKey, liveOf } from '../read/cluster-evidence.js';
+import { type ClusterEvidence, isFluxKey, liveOf } from '../read/cluster-evidence.js';
 import { textAt } from '../read/objects.js';
 import type { State } from '../read/state.js';
 import { reportsWaiting } from '../read/wording.js';

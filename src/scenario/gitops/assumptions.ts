@@ -1,5 +1,6 @@
 import { fluxKindOf } from '../../../model/flux/kinds.js';
-import { displayKey, type GroupKind, keyOf, type ObjectKey } from '../../../model/kubernetes/object.js';
+import { displayKey, keyOf, type ObjectKey } from '../../../model/kubernetes/object.js';
+import { groupBy } from '../../engine/collections.js';
 import type { BroughtKind } from './assume-crds.js';
 import { REASONS, type Reason } from './assume-objects.js';
 import type { Survey } from './survey.js';
@@ -19,17 +20,13 @@ export function describeObjects(assumed: ReadonlyMap<ObjectKey, Reason>): string
 }
 
 export function describeKinds(kinds: readonly BroughtKind[]): string[] {
-  const byRelease = new Map<string, GroupKind[]>();
-  for (const { kind, releases } of kinds) {
-    const names = releases.map(displayKey).join(' or ');
-    byRelease.set(names, [...(byRelease.get(names) ?? []), kind]);
-  }
+  const byRelease = groupBy(kinds, ({ releases }) => releases.map(displayKey).join(' or '));
   return [...byRelease].flatMap(([releases, brought]) =>
     listing(
       releases
         ? `The chart of ${releases} brings the CRDs of these kinds, whose objects are healthy`
         : 'The CRDs of these kinds come from a chart or from outside, and their objects are healthy',
-      brought,
+      brought.map(({ kind }) => kind),
     ),
   );
 }

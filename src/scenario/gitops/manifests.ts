@@ -1,5 +1,6 @@
 import type { KubeObject } from '../../../model/kubernetes/object.js';
 import type { SourceLocation } from '../../../model/world/scenario.js';
+import { memoize } from '../../engine/collections.js';
 import { isJsonObject, type Json, valueAt } from '../../engine/json.js';
 import { InputError } from '../input-error.js';
 import { markOf } from '../marks.js';
@@ -17,23 +18,17 @@ export interface Located {
 /** A limit of stuckcheck's own. Flux might read the file, so it must not become a finding. */
 class TooLarge extends InputError {}
 
-const parsed = new WeakMap<TreeFile, YamlDocument[]>();
-
 export function isYamlFile(path: string): boolean {
   return /\.ya?ml$/.test(path);
 }
 
 /** @throws InputError if the file is not YAML */
-function documentsOf(file: TreeFile): YamlDocument[] {
-  const known = parsed.get(file);
-  if (known) return known;
+const documentsOf = memoize((file: TreeFile): YamlDocument[] => {
   const bytes = file.read();
   if (bytes.length > MAX_FILE_BYTES)
     throw new TooLarge(`is larger than the limit of ${MAX_FILE_BYTES / 2 ** 20} MiB`, { file: file.origin });
-  const documents = readYaml(decodeText(bytes, file.origin), file.origin);
-  parsed.set(file, documents);
-  return documents;
-}
+  return readYaml(decodeText(bytes, file.origin), file.origin);
+});
 
 /** For a look at a file whose faults the build will report. */
 export function documentsOrNone(file: TreeFile): YamlDocument[] {
