@@ -53,7 +53,7 @@ export const CRD_KIND = 'CustomResourceDefinition.apiextensions.k8s.io';
 
 /** `name.group`, or `name` alone in the core group. */
 export const qualified = (name: string, group: string): string => (group ? `${name}.${group}` : name);
-export const apiVersionOf = (group: string, version: string): string => (group ? `${group}/${version}` : version);
+export const formatApiVersion = (group: string, version: string): string => (group ? `${group}/${version}` : version);
 
 export function parseApiVersion(apiVersion: string): { group: string; version: string } {
   const slash = apiVersion.indexOf('/');

@@ -1,6 +1,6 @@
 import type { JsonObject } from '../../../src/engine/json.js';
 import { setOfPaths } from '../fields/field-set.js';
-import { apiVersionOf, type KubeObject } from '../object.js';
+import { formatApiVersion, type KubeObject } from '../object.js';
 import { asObject, withFields } from '../plain-data.js';
 import type { ResourceType, ScalePaths, Strategy } from '../resource-type.js';
 import { decodeGo, struct } from '../schema/go-types.js';
@@ -36,7 +36,7 @@ function baseStrategy(hasStatus: boolean): Strategy {
 /** A built-in kind at `v1`, backed by a Go struct. */
 export function defineBuiltin(definition: Definition): ResourceType {
   const { group = '', kind, plural, namespaced = true, fields, complete, scale } = definition;
-  const apiVersion = apiVersionOf(group, 'v1');
+  const apiVersion = formatApiVersion(group, 'v1');
   const schema = struct({ ...typeMeta, ...fields }, complete);
   const hasStatus = 'status' in fields;
   const decode = (body: JsonObject, live?: KubeObject | null): KubeObject =>

@@ -6,8 +6,8 @@ import type { RejectRule } from '../../world/action.js';
 import { createRefusal } from '../admission.js';
 import { pluralOf } from '../builtin/catalog.js';
 import {
-  apiVersionOf,
   CRD_KIND,
+  formatApiVersion,
   type GroupKind,
   type KubeObject,
   kindDefinedBy,
@@ -148,7 +148,7 @@ function writeEvent(cluster: Cluster, key: ObjectKey, write: Write, before: Kube
   // The models store each of their kinds at one API version, and treat any other version as that one.
   const only = installed && (installed.spec?.versions as { name: string }[] | undefined)?.[0]?.name;
   const given = asked ?? (typeof body.apiVersion === 'string' ? body.apiVersion : before?.apiVersion);
-  const apiVersion = only ? `${group}/${only}` : (given ?? apiVersionOf(group, 'v1'));
+  const apiVersion = only ? `${group}/${only}` : (given ?? formatApiVersion(group, 'v1'));
   const sent = body.apiVersion && body.apiVersion !== apiVersion ? { ...body, apiVersion } : request.body;
   const { crd } = serving(cluster, groupKind);
   return {

@@ -6,8 +6,8 @@ import { acceptNames, namingStatus } from '../crd-names.js';
 import { discover } from '../discovery.js';
 import { type Chore, type ClusterLookup, choresFor, crdChores } from '../housekeeping.js';
 import {
-  apiVersionOf,
   CRD_KIND,
+  formatApiVersion,
   type GroupKind,
   groupKindOf,
   type KubeObject,
@@ -40,7 +40,7 @@ export class ControlPlane {
 
   typeOf(resource: ApiResource): ResourceType {
     const { group, version, kind, namespaced } = resource;
-    return typeFor(this.crdOf(resource), apiVersionOf(group, version), kind, namespaced);
+    return typeFor(this.crdOf(resource), formatApiVersion(group, version), kind, namespaced);
   }
 
   /** Puts in an object as it was stored elsewhere, managedFields and all. */

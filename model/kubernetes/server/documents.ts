@@ -2,7 +2,7 @@
 // OpenAPI that kubectl needs. Source: kubernetes/api v0.34.3, apidiscovery/v2/types.go.
 import type { JsonObject } from '../../../src/engine/json.js';
 import type { ApiResource } from '../builtin/catalog.js';
-import { apiVersionOf } from '../object.js';
+import { formatApiVersion } from '../object.js';
 import { PATCH_TYPES, subresourcesOf } from '../write.js';
 import type { ControlPlane } from './control-plane.js';
 import { splitVersion } from './route.js';
@@ -13,7 +13,8 @@ const SCALE = { group: 'autoscaling', version: 'v1', kind: 'Scale' };
 const VERSION = { major: '1', minor: '34', gitVersion: 'v1.34.3+stuckcheck', platform: 'model' };
 
 const unique = (values: readonly string[]): string[] => [...new Set(values)];
-const pathOf = ({ group, version }: ApiResource): string => `${group ? 'apis' : 'api'}/${apiVersionOf(group, version)}`;
+const pathOf = ({ group, version }: ApiResource): string =>
+  `${group ? 'apis' : 'api'}/${formatApiVersion(group, version)}`;
 
 function groupsOf(plane: ControlPlane): string[] {
   return unique(plane.resources.map(({ group }) => group)).filter(Boolean);
@@ -62,7 +63,10 @@ function aggregated(plane: ControlPlane, groups: readonly string[]): JsonObject 
 }
 
 function apiGroup(plane: ControlPlane, name: string): JsonObject {
-  const versions = versionsOf(plane, name).map((version) => ({ groupVersion: apiVersionOf(name, version), version }));
+  const versions = versionsOf(plane, name).map((version) => ({
+    groupVersion: formatApiVersion(name, version),
+    version,
+  }));
   return { name, versions, preferredVersion: versions[0] };
 }
 
@@ -78,7 +82,7 @@ function resourceList(plane: ControlPlane, group: string, version: string): Json
       ...below,
     ];
   });
-  return { kind: 'APIResourceList', apiVersion: 'v1', groupVersion: apiVersionOf(group, version), resources };
+  return { kind: 'APIResourceList', apiVersion: 'v1', groupVersion: formatApiVersion(group, version), resources };
 }
 
 /** No schemas: only enough to tell kubectl that the server validates fields, so that it does not try to. */
