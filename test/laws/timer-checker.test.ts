@@ -8,7 +8,7 @@ const firstTrace = async (sketch: Partial<Sketch>, property: string) =>
 
 // The source retries until its Secret comes, and is healthy for a while. Then its remote goes down for good.
 const stuck = await firstTrace(
-  { family: 'git', interval: 300, secret: { at: 20, width: 0 }, events: [{ what: 'down', at: 700, width: 0 }] },
+  { family: 'git', interval: 300, secret: { at: 40, width: 0 }, events: [{ what: 'down', at: 700, width: 0 }] },
   'eventually-ready',
 );
 // A healthy controller's period is 60s, and a slow call makes it late for an edit.
@@ -46,6 +46,9 @@ it('rejects a retry that is dropped, early or late', () => {
 it('rejects a late retry that is passed off as idle', () => {
   const idle = { every: 6000, count: 1, isLate: true };
   expect(doctored(stuck, isRetry, (retry) => [{ ...retry, at: retry.at + 1, idle }])).toMatch(/taken for idle/);
+  const isPoll = (instant: Shown) => has(/Kustomization.*requeue/)(instant) && isIdle(instant);
+  const late = (poll: Shown) => [{ ...poll, at: poll.at + 1, idle: { ...poll.idle, isLate: true } }];
+  expect(doctored(stuck, isPoll, late)).toMatch(/Kustomization.* is a retry, but is late/);
 });
 
 it('rejects an idle timer that is early, or late and not marked so', () => {

@@ -8,6 +8,8 @@ export interface ShownFact {
   readonly text?: string;
   readonly failures?: number;
   readonly next?: number;
+  readonly object?: string;
+  readonly after?: { status?: { conditions?: readonly { type: string; status: string }[] } } | null;
 }
 
 /** An instant of a trace. `idle` makes it `count` instants, or without a count endless ones. */
@@ -81,6 +83,7 @@ export function unrolled(run: ShownRun): { instants: Shown[]; end: number } {
 export function timerComplaints(run: ShownRun, { timeline, priorityQueues }: Rules): string[] {
   const complaints: string[] = [];
   const clocks = new Map<string, Clock>();
+  const unready = new Set<string | undefined>();
   let now = 0;
   const complain = (text: string) => complaints.push(`at ${now} ms, ${text}`);
   const drop = (name: string) => {
@@ -99,7 +102,12 @@ export function timerComplaints(run: ShownRun, { timeline, priorityQueues }: Rul
   const restart = (process?: string) => {
     for (const name of [...clocks.keys()]) if (name.startsWith(`queue ${process} `)) drop(name);
   };
-  const follow = ({ kind, actor, by, level, text = '', next, failures }: ShownFact) => {
+  const follow = ({ kind, actor, by, level, text = '', next, failures, object, after }: ShownFact) => {
+    if (kind === 'write') {
+      const ready = after?.status?.conditions?.find(({ type }) => type === 'Ready');
+      if (ready?.status === 'False') unready.add(object);
+      else unready.delete(object);
+    }
     if (kind === 'result' && next !== undefined) {
       const name = `queue ${actor} ${by}`;
       const earlier = clocks.get(name)?.latest ?? Number.POSITIVE_INFINITY;
@@ -114,6 +122,8 @@ export function timerComplaints(run: ShownRun, { timeline, priorityQueues }: Rul
   const take = (label: string, instant: Shown) => {
     const [, process = '', key, what] = /^queue (\S+) \S+ (\S+): (?:earliest-)?(requeue|reconcile)/.exec(label) ?? [];
     if (what === 'requeue') fire(`queue ${process} ${key}`, instant);
+    // A reconciler that fails may ask for its retry by a delay, with no error.
+    if (what === 'requeue' && instant.idle?.isLate && unready.has(key)) complain(`${label} is a retry, but is late`);
     // Others may write in an idle timer's instant, if they are in a livelock.
     const writes = () => factsIn(instant).some(({ kind, by }) => kind === 'write' && by === key);
     if (what === 'requeue' && instant.idle?.every && writes()) complain(`${label} is taken for idle, but writes`);
