@@ -70,8 +70,13 @@ it('rejects a fault that lasts too long', () => {
 
 it('rejects a loop whose second lap does not fit its first', () => {
   const { run, rules } = stuck;
-  expect(timerComplaints({ ...run, period: run.period - 1 }, rules).join()).toMatch(/is early/);
-  expect(timerComplaints({ ...run, period: run.period + 1 }, rules).join()).toMatch(/was skipped/);
+  const retry = run.loop.find(isRetry);
+  const loop = run.loop.map((instant) => (instant === retry ? { ...retry, idle: undefined } : instant));
+  const withPeriod = (period: number) => timerComplaints({ ...run, loop, period }, rules).join();
+  const cap = 15 * 60_000;
+  expect(withPeriod(cap)).toEqual('');
+  expect(withPeriod(cap - 1)).toMatch(/is early/);
+  expect(withPeriod(cap + 1)).toMatch(/was skipped/);
 });
 
 it('rejects printed times and repeats that are not those of the run', () => {

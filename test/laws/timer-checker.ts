@@ -95,7 +95,7 @@ export function timerComplaints(run: ShownRun, { timeline, priorityQueues }: Rul
     const clock = clocks.get(name);
     if (!clock) complain(`${name} fires, but was not set`);
     else if (now < clock.earliest) complain(`${name} is early: it is due at ${clock.earliest}`);
-    else if (idle && !clock.mayDrift) complain(`${name} is taken for idle`);
+    else if (idle?.isLate && !clock.mayDrift) complain(`${name} is late, and is taken for idle`);
     if (idle?.isLate) clocks.delete(name);
     else drop(name);
   };
