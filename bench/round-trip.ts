@@ -3,9 +3,9 @@ import type { Scenario } from '../model/world/scenario.js';
 import { analyse } from '../src/analysis/analyse.js';
 import { ClusterSystem } from '../src/analysis/cluster-system.js';
 import { investigate } from '../src/api/diagnose.js';
-import { seenIn } from '../src/api/watch.js';
+import { seenIn } from '../src/diagnose/watch.js';
+import { Checker } from '../src/engine/checker.js';
 import { HOUR } from '../src/engine/duration.js';
-import { Prover } from '../src/engine/prove.js';
 import type { Finding, Result } from '../src/report/report.js';
 import { parseScenario } from '../src/scenario/load.js';
 import { saveScenario } from '../src/scenario/save.js';
@@ -53,7 +53,7 @@ export function roundTrip(scenario: Scenario, { withGit = false } = {}): RoundTr
 export function diagnoseHealthy(scenario: Scenario): Result | undefined {
   if (analyse(scenario, 'replay', { remedies: false }).result.findings.length > 0) return undefined;
   const system = new ClusterSystem(scenario);
-  const { instants } = new Prover(system).confirm(system.boot()).run;
+  const { instants } = new Checker(system).confirm(system.boot()).run;
   return diagnosePrint(scenario, printCluster(scenario, seenIn(instants), (instants.at(-1)?.at ?? 0) + HOUR)).result;
 }
 
@@ -63,7 +63,7 @@ const diagnosePrint = ({ name }: Scenario, text: string): ReturnType<typeof inve
 /** A state that lasts is printed an hour into its loop, and one that passes when it violates the property. */
 function printStuck(scenario: Scenario, finding: Finding): string {
   const system = new ClusterSystem(scenario);
-  const { run, violations } = new Prover(system).confirm(system.boot());
+  const { run, violations } = new Checker(system).confirm(system.boot());
   const violation = violations.find(({ property }) => property.name === finding.property);
   const passing = finding.property === 'recovers-within' ? violation?.instant : undefined;
   const instants = passing === undefined ? run.instants : run.instants.slice(0, passing + 1);

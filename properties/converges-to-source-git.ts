@@ -84,6 +84,6 @@ function leftover(live: KubeObject | null, kustomization: KubeObject): Differenc
   if (!live || !specOf(kustomization).prune || !isOwnedBy(live, kustomization)) return undefined;
   if (live.metadata.deletionTimestamp || isLeftAlone(live) || isMarked(live, 'prune', 'disabled')) return undefined;
   const listed = inventoryOf(kustomization).some((entry) => keyOfEntry(entry) === keyOf(live));
-  const why = listed ? '' : ' It is no longer in the inventory, so no later pass will prune it.';
+  const why = listed ? '' : ' It is no longer in the inventory, so no later reconcile will prune it.';
   return { text: `it was removed from the source but is still in the cluster.${why}` };
 }

@@ -1,3 +1,4 @@
+import { fluxKindOf } from '../model/flux/kinds.js';
 import { displayKey } from '../model/kubernetes/object.js';
 import { isFact } from '../model/runtime/facts.js';
 import type { BuiltInProperty } from './built-in.js';
@@ -14,7 +15,7 @@ export const keepsLiveObjects: BuiltInProperty = {
       if (!heir) return [];
       const isDeleted = before && !before.metadata.deletionTimestamp && (!after || after.metadata.deletionTimestamp);
       // The new owner deletes only to replace what can't be changed, and only if it is told to.
-      if (!isDeleted || !by?.startsWith('Kustomization.') || by === heir) return [{ subject, status: 'ok' }];
+      if (!isDeleted || !by || !fluxKindOf(by)?.installs || by === heir) return [{ subject, status: 'ok' }];
       const detail =
         `${displayKey(subject)} is still in Git, but ${displayKey(by)} prunes it before ${displayKey(heir)} has taken ` +
         'it over. It is created anew, and what it held is lost. Turn pruning off in one commit, and move it in the next.';

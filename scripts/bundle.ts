@@ -10,7 +10,7 @@ const ROOT = fileURLToPath(new URL('..', import.meta.url));
 
 const ENTRY_POINTS = {
   cli: 'src/cli/main.ts',
-  'pool-worker': 'src/api/pool-worker.ts',
+  'pool-worker': 'src/runner/pool-worker.ts',
   index: 'src/api/index.ts',
   vitest: 'src/api/vitest.ts',
   kubernetes: 'src/api/kubernetes.ts',

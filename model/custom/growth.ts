@@ -1,8 +1,8 @@
 import { mapCounters } from '../../src/engine/counters.js';
 import { LimitReached } from '../../src/engine/errors.js';
-import { describeGrowth } from '../../src/engine/growth.js';
-import { Interner } from '../../src/engine/interner.js';
 import { isJsonObject, type Json } from '../../src/engine/json.js';
+import { describeGrowth } from '../../src/engine/state/growth.js';
+import { Interner } from '../../src/engine/state/interner.js';
 import type { Local } from '../../src/engine/system.js';
 
 /** The engine's own limit is for any component, and takes a reconciler minutes to reach. */

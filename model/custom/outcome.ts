@@ -2,7 +2,7 @@ import type { View } from '../../src/engine/system.js';
 import { displayKey, type ObjectKey } from '../kubernetes/object.js';
 import { cells, readCell, writeCell } from '../runtime/cell.js';
 import type { Client } from '../runtime/client.js';
-import type { PassResult, World } from '../runtime/definition.js';
+import type { WorkResult, World } from '../runtime/definition.js';
 import { describeValue, isCalling } from './pure-machine.js';
 
 /** How the latest reconcile of a key failed. */
@@ -24,7 +24,7 @@ export function recordFailedCall(client: Client, message: string): void {
 }
 
 /** To answer a failed call with `requeue` is to back off, so it counts as returning the error. */
-export function recordResult(client: Client, result: PassResult, takesTime: boolean): void {
+export function recordResult(client: Client, result: WorkResult, takesTime: boolean): void {
   const { tx, key, process } = client;
   const seat = seatOf(client);
   const backsOff = result.requeue && !result.after;

@@ -1,6 +1,6 @@
 import type { AnyMachineSnapshot, AnyStateMachine, AnyStateNode, StateValue } from 'xstate';
 import { ModelMistake } from '../../src/engine/errors.js';
-import type { LocalState } from '../../src/engine/machine-table.js';
+import type { LocalState } from '../../src/engine/state/machine-table.js';
 import type { Fact, Local, Message } from '../../src/engine/system.js';
 import { pure } from './user-code.js';
 

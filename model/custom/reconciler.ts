@@ -3,7 +3,7 @@ import { CallFailure, procedure } from '../../src/engine/effects.js';
 import { ModelMistake } from '../../src/engine/errors.js';
 import { isJsonObject, type Json } from '../../src/engine/json.js';
 import type { Client } from '../runtime/client.js';
-import type { PassResult } from '../runtime/definition.js';
+import type { WorkResult } from '../runtime/definition.js';
 import type { ReconcileResult } from './controller.js';
 import { milliseconds } from './duration.js';
 import { advance, type Progress, type Routine } from './generator.js';
@@ -63,7 +63,7 @@ export function callOnce(make: Routine, setting: Setting, input: Json, client: C
   return returned;
 }
 
-export function passResultOf(who: string, output: Json): PassResult {
+export function passResultOf(who: string, output: Json): WorkResult {
   if (output === null) return {};
   const { requeueAfter, requeue, error, terminal } = output as ReconcileResult;
   const isResult = isJsonObject(output) && Object.keys(output).every((field) => RESULT_FIELDS.includes(field));

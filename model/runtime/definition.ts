@@ -62,7 +62,7 @@ export interface Watch {
 }
 
 /** What a reconcile returns: the first of `terminal`, `error`, `after` and `requeue` that is set decides. */
-export type PassResult = {
+export type WorkResult = {
   readonly error?: string;
   readonly terminal?: boolean;
   readonly after?: number;
@@ -74,12 +74,12 @@ export interface ControllerDefinition {
   readonly name: string;
   readonly kind: GroupKind;
   readonly runs?: (settings: Settings) => boolean;
-  /** One reconcile, whose output is a PassResult. Its procedures get a `Client`. */
+  /** One reconcile, whose output is a WorkResult. Its procedures get a `Client`. */
   readonly machine: AnyStateMachine;
   /** The machine's input, or undefined if there is nothing to do. `cached` reads the object from the informer. */
   input(key: ObjectKey, cached: () => KubeObject | null, settings: Settings): Json | undefined;
-  /** Reads the machine's output, if that is not a PassResult already. */
-  result?(output: Json, client: Client): PassResult;
+  /** Reads the machine's output, if that is not a WorkResult already. */
+  result?(output: Json, client: Client): WorkResult;
   /** How many keys it reconciles at once. Default: any number. */
   readonly workers?: number;
   readonly passes: EventPredicate;

@@ -14,7 +14,7 @@ export type WorldFact =
       readonly target?: string;
       readonly object?: ObjectKey;
     })
-  /** Why a pass went as it did, where the status does not say. It joins the explanation of a finding on the object. */
+  /** Why a reconcile went as it did, where the status does not say. It joins the explanation of a finding on the object. */
   | { readonly kind: 'cause'; readonly object: ObjectKey; readonly text: string }
   | (Actor & {
       readonly kind: 'log';

@@ -13,7 +13,7 @@ type WatchEvent = { readonly object: KubeObject | null; readonly loud: boolean }
 type InformerContext = { readonly cached: KubeObject | null; readonly pending: readonly WatchEvent[] };
 
 const SYNC_PRIORITY = 10;
-/** The facet for a read that sees the same in all versions without Ready=True, as a check of a dependency does. */
+/** The projection for a read that sees the same in all versions without Ready=True, as a check of a dependency does. */
 export const ONCE_READY = 'once-ready';
 
 /** One object in a process's cache, and the events on their way to it. Source: client-go v0.34.3, tools/cache. */
@@ -68,7 +68,7 @@ export function informer(name: string, world: World): Component {
   return {
     machine: informerMachine,
     offers: (local) => offers(local.context as InformerContext),
-    facets: { [ONCE_READY]: ({ context }) => (isUnreadyThroughout(context as InformerContext) ? null : context) },
+    projections: { [ONCE_READY]: ({ context }) => (isUnreadyThroughout(context as InformerContext) ? null : context) },
   };
 }
 

@@ -1,4 +1,4 @@
-import { OBJECT_FACETS } from '../kubernetes/cluster/facets.js';
+import { OBJECT_PROJECTIONS } from '../kubernetes/cluster/projections.js';
 import { storedObjectMachine } from '../kubernetes/cluster/stored-object.js';
 import { thaw, watchCacheMachine } from '../kubernetes/cluster/watch-cache.js';
 import { parseKey } from '../kubernetes/object.js';
@@ -16,7 +16,7 @@ export const runtimeModel: Model = {
     object: {
       component: (key, world) => ({
         machine: storedObjectMachine,
-        facets: OBJECT_FACETS,
+        projections: OBJECT_PROJECTIONS,
         input: { key, crd: world.installedCrd(parseKey(key).groupKind) },
       }),
     },

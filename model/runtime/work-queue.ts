@@ -1,19 +1,19 @@
 import { enqueueActions, setup } from 'xstate';
 import { effects, KEEPS_EARLIER } from '../../src/engine/effects.js';
-import type { PassResult, Settings } from './definition.js';
+import type { Settings, WorkResult } from './definition.js';
 
 type QueueContext = { readonly failures: number };
 type QueueEvent =
   | { type: 'add'; replacesTimer: boolean }
   | { type: 'due' }
   | { type: 'get' }
-  | { type: 'done'; result: PassResult; backoff: Settings['backoff']; replacesTimer?: boolean };
+  | { type: 'done'; result: WorkResult; backoff: Settings['backoff']; replacesTimer?: boolean };
 export type Requeue = { readonly failures: number; readonly next?: number };
 
 const TIMER = `${KEEPS_EARLIER}requeue`;
 
 /** Source: controller-runtime v0.15.0 and v0.24.1, pkg/internal/controller/controller.go. */
-function requeue(failures: number, result: PassResult, { base, cap, first = base }: Settings['backoff']): Requeue {
+function requeue(failures: number, result: WorkResult, { base, cap, first = base }: Settings['backoff']): Requeue {
   if (result.terminal) return { failures };
   if (result.error === undefined && result.after) return { failures: 0, next: result.after };
   if (result.error === undefined && !result.requeue) return { failures: 0 };

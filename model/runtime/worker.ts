@@ -4,7 +4,7 @@ import { storedObject } from '../kubernetes/cluster/stored-object.js';
 import { blameUndecodable } from '../kubernetes/cluster/watch-cache.js';
 import type { KubeObject, ObjectKey } from '../kubernetes/object.js';
 import { Client } from './client.js';
-import type { ControllerDefinition, PassResult, ProcessDefinition, World } from './definition.js';
+import type { ControllerDefinition, ProcessDefinition, WorkResult, World } from './definition.js';
 import { beginLasting, injected, isFaultActive, isPossible } from './faults.js';
 import { readCached } from './informer.js';
 import { type Requeue, workQueue } from './work-queue.js';
@@ -71,7 +71,7 @@ export function worker(name: string, world: World): Component {
         client.log(event.level as 'info' | 'error', String(event.message), event.error as string);
     },
     finish: (result, tx) =>
-      finish(seat, tx, seat.controller.result?.(result, clientOf(seat, tx)) ?? ((result ?? {}) as PassResult)),
+      finish(seat, tx, seat.controller.result?.(result, clientOf(seat, tx)) ?? ((result ?? {}) as WorkResult)),
   };
 }
 
@@ -92,7 +92,7 @@ function begin(seat: Seat, tx: Transaction): void {
   else tx.start(`worker ${seat.name}`, input);
 }
 
-function finish(seat: Seat, tx: Transaction, result: PassResult): void {
+function finish(seat: Seat, tx: Transaction, result: WorkResult): void {
   const client = clientOf(seat, tx);
   if (result.error !== undefined) client.log('error', 'Reconciler error', result.error);
   const { backoff, priorityQueue: replacesTimer } = client.settings;

@@ -1,9 +1,9 @@
 import type { Scenario } from '../../model/world/scenario.js';
 import { analyse } from '../../src/analysis/analyse.js';
-import type { Job } from '../../src/api/run-subject.js';
-import { onEveryRelease } from '../../src/api/run-sweep.js';
 import { MINUTE } from '../../src/engine/duration.js';
 import type { Finding } from '../../src/report/report.js';
+import type { Job } from '../../src/runner/run-subject.js';
+import { onEveryRelease } from '../../src/runner/run-sweep.js';
 import type { Bundled } from '../bundled-scenarios.js';
 
 /** Well above what any bundled finding needs on its own release. */

@@ -1,24 +1,24 @@
 import type { Scenario } from '../../model/world/scenario.js';
 import { Budget } from '../engine/budget.js';
-import { simulation } from '../engine/prove.js';
+import { simulation } from '../engine/checker.js';
 import { follow } from '../engine/run/follow.js';
-import { Runtime } from '../engine/runtime.js';
+import { Runtime } from '../engine/step/runtime.js';
 import { maskingErrors } from '../secrets/masker.js';
 import { ClusterInvestigation } from './cluster-investigation.js';
 import { ClusterSystem, type Extension } from './cluster-system.js';
 import { expectationsIn, isExpect, withoutExpects } from './expectations.js';
-import { limitKnown } from './known.js';
+import { limitKnown } from './findings/known.js';
 import type { Analysis, AnalysisOptions, RunMode } from './options.js';
 
 /** `expect` describes the one run that `replay` makes of the scenario as written. So that run is made for it. */
-function judgeExpects({ system, prover, results }: ClusterInvestigation, given: Scenario): void {
+function judgeExpects({ system, checker, results }: ClusterInvestigation, given: Scenario): void {
   if (!given.timeline.some(isExpect)) return;
   if (given.changedBy) {
     results.notes.add(`the expect steps were not judged, because ${given.changedBy} changed the scenario`);
     return;
   }
   const written = new ClusterSystem(given, system.extension);
-  const simulated = simulation(new Runtime(written, { counters: 'real' }), new Budget(prover.limits));
+  const simulated = simulation(new Runtime(written, { counters: 'real' }), new Budget(checker.limits));
   const { run } = follow(simulated, written.boot(), given.schedule);
   results.expectations = expectationsIn(run, given.timeline);
 }
@@ -42,14 +42,14 @@ export function analyse(
     const properties = investigation.system.properties.map(({ name }) => name);
     const first = investigation.results.first;
     if (!first) return { result, properties };
-    const { timeline, witness } = first;
+    const { timeline, counterexample } = first;
     const isRepeatable = JSON.stringify(timeline) === JSON.stringify(scenario.timeline);
-    const reproduction = { ...scenario, timeline, schedule: witness.schedule, disturb: [] };
+    const reproduction = { ...scenario, timeline, schedule: counterexample.schedule, disturb: [] };
     return {
       result,
       properties,
       reproduction,
-      schedule: isRepeatable ? (witness.schedule ?? { prefix: [] }) : undefined,
+      schedule: isRepeatable ? (counterexample.schedule ?? { prefix: [] }) : undefined,
     };
   });
 }

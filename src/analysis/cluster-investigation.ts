@@ -1,30 +1,30 @@
 import { displayKey } from '../../model/kubernetes/object.js';
 import type { TimelineStep } from '../../model/world/scenario.js';
 import { disturbed, type UserAction, userActions } from '../../properties/disturbances.js';
-import type { Attempt } from '../engine/moves.js';
-import type { Collector } from '../engine/prove.js';
+import type { Collector } from '../engine/checker.js';
 import type { Run } from '../engine/run/simulation.js';
+import type { Attempt } from '../engine/step/moves.js';
 import type { Boot } from '../engine/system.js';
-import type { Breach, Violation } from '../engine/violation.js';
+import type { Violation } from '../engine/violation.js';
 import type { Result, TraceStep } from '../report/report.js';
 import { misspellingsIn } from '../scenario/misspellings.js';
 import { maskerOf } from '../secrets/masker.js';
 import { describeFaults, staticAssumptions } from './bounds.js';
 import type { ClusterSystem } from './cluster-system.js';
-import { Cones } from './cones.js';
 import { expectationsIn } from './expectations.js';
-import { type ClusterCase, findingOf } from './findings.js';
+import { type ClusterCase, findingOf } from './findings/findings.js';
+import { narrateActions } from './findings/narrate.js';
+import { rootCauses } from './findings/root-cause.js';
+import { factsIn } from './findings/run-facts.js';
 import { fuzz, sample } from './fuzzing.js';
 import { Investigation } from './investigation.js';
-import { narrateActions } from './narrate.js';
 import type { AnalysisOptions, RunMode } from './options.js';
 import { planSearch } from './plan.js';
-import { remediesFor } from './remedies.js';
+import { remediesFor } from './remedies/remedies.js';
 import { ResultBuilder, type RootCause } from './result-builder.js';
-import { rootCauses } from './root-cause.js';
-import { factsIn } from './run-facts.js';
-import { scoutFaults } from './scout.js';
-import { SlicedSearch } from './sliced-search.js';
+import { scoutFaults } from './slicing/scout.js';
+import { SlicedSearch } from './slicing/sliced-search.js';
+import { Slices } from './slicing/slices.js';
 
 const repeatsForEver = ({ every, until }: TimelineStep): boolean => every !== undefined && until === undefined;
 
@@ -35,7 +35,7 @@ function withoutRepeats(timeline: readonly TimelineStep[]): TimelineStep[] {
 }
 
 /** Whether it is a violation of `settles`, by changes that come at intervals. */
-const keepsChanging = ({ property, isLivelock }: Breach): boolean => Boolean(property.judgeLivelock) && !isLivelock;
+const keepsChanging = ({ property, isLivelock }: Violation): boolean => Boolean(property.judgeLivelock) && !isLivelock;
 
 /** One analysis of one scenario. */
 export class ClusterInvestigation extends Investigation<ClusterCase> {
@@ -60,7 +60,7 @@ export class ClusterInvestigation extends Investigation<ClusterCase> {
   }
 
   check(): void {
-    const { system, prover, results, options } = this;
+    const { system, checker, results, options } = this;
     const { timeline, faults } = system.scenario;
     if (
       faults.staleList &&
@@ -72,18 +72,18 @@ export class ClusterInvestigation extends Investigation<ClusterCase> {
     }
     const attempted = new Set<Attempt>();
     this.runByDefault(attempted);
-    const cones = new Cones(system.world, prover.fast.slots);
-    cones.learn(attempted);
+    const slices = new Slices(system.world, checker.fast.slots);
+    slices.learn(attempted);
     const search = (steps: readonly TimelineStep[], collector: Collector): void => {
-      const isCleared = new SlicedSearch(this, cones, steps, collector).run();
+      const isCleared = new SlicedSearch(this, slices, steps, collector).run();
       if (isCleared || options.maxStates !== undefined || results.fails) return;
       sample(this, system.boot({ timeline: steps }), this.faultCount, collector);
     };
     const collector = this.collector(timeline);
-    if (planSearch(system, options, cones).scouts && scoutFaults(this, collector)) return;
+    if (planSearch(system, options, slices).scouts && scoutFaults(this, collector)) return;
     search(timeline, collector);
     // Users' code that waits for a high generation shows that only where counters are not renumbered.
-    if (system.extension.models && results.cases.length === 0) collector.add(prover.confirm(system.boot()));
+    if (system.extension.models && results.cases.length === 0) collector.add(checker.confirm(system.boot()));
     if (this.mayKeepChanging) search(...this.onceRepeatsStop());
   }
 
@@ -129,7 +129,7 @@ export class ClusterInvestigation extends Investigation<ClusterCase> {
     for (const entry of [...this.results.cases]) {
       this.options.onProgress(`trying remedies for ${entry.finding.object}`);
       this.results.amend(entry, {
-        remedies: remediesFor(entry, this.system, this.prover, this.options.treatments),
+        remedies: remediesFor(entry, this.system, this.checker, this.options.treatments),
       });
     }
   }
@@ -146,16 +146,21 @@ export class ClusterInvestigation extends Investigation<ClusterCase> {
   private collector(
     timeline: readonly TimelineStep[],
     added?: readonly TraceStep[],
-    only = (_: Breach) => true,
+    only = (_: Violation) => true,
   ): Collector {
     const { scenario } = this.system;
-    const counts = (breach: Breach): boolean => {
-      const isExcused = keepsChanging(breach) && timeline.some(repeatsForEver);
+    const counts = (violation: Violation): boolean => {
+      const isExcused = keepsChanging(violation) && timeline.some(repeatsForEver);
       this.mayKeepChanging ||= isExcused && timeline === scenario.timeline;
-      return !isExcused && only(breach);
+      return !isExcused && only(violation);
     };
     return this.collecting(
-      (witness, cause) => ({ witness, cause, timeline, finding: findingOf(scenario, witness, cause, added) }),
+      (counterexample, cause) => ({
+        counterexample,
+        cause,
+        timeline,
+        finding: findingOf(scenario, counterexample, cause, added),
+      }),
       counts,
     );
   }
@@ -182,9 +187,9 @@ export class ClusterInvestigation extends Investigation<ClusterCase> {
 
   private runOnce(timeline: readonly TimelineStep[], collector: Collector, attempted?: Set<Attempt>): Run {
     const boot = this.system.boot({ timeline });
-    const witness = this.prover.run(boot, undefined, attempted);
-    this.observe(witness.run);
-    if (collector.isNew(witness)) collector.add(this.prover.confirm(boot));
-    return witness.run;
+    const counterexample = this.checker.run(boot, undefined, attempted);
+    this.observe(counterexample.run);
+    if (collector.isNew(counterexample)) collector.add(this.checker.confirm(boot));
+    return counterexample.run;
   }
 }

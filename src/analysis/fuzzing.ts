@@ -1,6 +1,6 @@
 import fc from 'fast-check';
+import type { Collector } from '../engine/checker.js';
 import { type FuzzOptions, fuzzRuns } from '../engine/fuzz.js';
-import type { Collector } from '../engine/prove.js';
 import type { Boot } from '../engine/system.js';
 import type { Investigation } from './investigation.js';
 
@@ -15,11 +15,11 @@ export function sameBoot(boot: Boot, faults: number, collector: Collector): Vari
 }
 
 /** Makes this shard's share of the random runs. */
-export function fuzz<Input>({ prover, results, options }: Investigation, typical: Boot, varied: Varied<Input>): void {
+export function fuzz<Input>({ checker, results, options }: Investigation, typical: Boot, varied: Varied<Input>): void {
   const { seed, runs, shard, onProgress } = options;
   results.seed = seed;
   let made = 0;
-  const fuzzed = fuzzRuns(prover, typical, {
+  const fuzzed = fuzzRuns(checker, typical, {
     ...varied,
     seed: seed + shard.index,
     runs: Math.ceil(runs / shard.count),
@@ -27,12 +27,12 @@ export function fuzz<Input>({ prover, results, options }: Investigation, typical
   });
   results.stats.runs = fuzzed.runs;
   results.countJudged(fuzzed.judged);
-  for (const doubt of fuzzed.doubts) results.inconclusiveReasons.add(doubt);
+  for (const reason of fuzzed.inconclusiveReasons) results.inconclusiveReasons.add(reason);
 }
 
 /** A few random runs of what a search could not finish. The seed is fixed, as `check` always gives the same report. */
-export function sample({ prover, results }: Investigation, boot: Boot, faults: number, collector: Collector): void {
-  results.stats.runs = fuzzRuns(prover, boot, {
+export function sample({ checker, results }: Investigation, boot: Boot, faults: number, collector: Collector): void {
+  results.stats.runs = fuzzRuns(checker, boot, {
     ...sameBoot(boot, faults, collector),
     seed: 0,
     runs: SAMPLED_RUNS,

@@ -1,16 +1,16 @@
+import { Checker, type Collector, type Counterexample, type Proof, type ProofOptions } from '../engine/checker.js';
 import { LimitReached } from '../engine/errors.js';
-import { type Collector, type Proof, type ProofOptions, Prover, type Witness } from '../engine/prove.js';
 import type { Run } from '../engine/run/simulation.js';
 import type { Schedule } from '../engine/schedule.js';
 import type { Boot, System } from '../engine/system.js';
-import type { Breach, Violation } from '../engine/violation.js';
+import type { Violation } from '../engine/violation.js';
 import type { Result } from '../report/report.js';
 import { type AnalysisOptions, type CompletedOptions, completed } from './options.js';
 import type { Case, ResultBuilder, RootCause } from './result-builder.js';
 
 /** The pipeline that every analysis goes through. A cluster and a system of plain machines each fill in their parts. */
 export abstract class Investigation<C extends Case = Case> {
-  readonly prover: Prover;
+  readonly checker: Checker;
   readonly options: CompletedOptions;
 
   constructor(
@@ -19,7 +19,7 @@ export abstract class Investigation<C extends Case = Case> {
     options: AnalysisOptions,
   ) {
     this.options = completed(options);
-    this.prover = new Prover(system, {
+    this.checker = new Checker(system, {
       deadline: performance.now() + this.options.timeout,
       onProgress: (states) => this.options.onProgress(`${states} states`),
     });
@@ -30,8 +30,8 @@ export abstract class Investigation<C extends Case = Case> {
 
   /** Explores, and then tries remedies. A limit ends either stage with what it has found. */
   run(explore: () => void): Result {
-    const { results, prover, options } = this;
-    untilLimit(explore, (limit) => results.inconclusiveReasons.add(prover.describe(limit)));
+    const { results, checker, options } = this;
+    untilLimit(explore, (limit) => results.inconclusiveReasons.add(checker.describe(limit)));
     options.onResult(this.report(true), true);
     untilLimit(
       () => options.remedies && this.tryRemedies(),
@@ -42,33 +42,36 @@ export abstract class Investigation<C extends Case = Case> {
 
   /** Makes one run. If the schedule no longer fits, that run says nothing of the saved finding, so a search follows. */
   replay(boot: Boot, collector: Collector, saved?: Schedule): Run {
-    const { results, prover } = this;
+    const { results, checker } = this;
     const { schedule = saved } = this.options;
-    const drawn = schedule && 'faults' in schedule ? prover.scheduleOf(boot, schedule) : schedule;
-    const witness = prover.confirm(boot, drawn);
+    const drawn = schedule && 'faults' in schedule ? checker.scheduleOf(boot, schedule) : schedule;
+    const counterexample = checker.confirm(boot, drawn);
     results.bounds.orders = 'one run, until its state repeats';
-    results.stats.transitions = witness.run.instants.reduce((sum, { steps }) => sum + steps.length, 0);
-    collector.add(witness);
-    if (!witness.strayed) return witness.run;
+    results.stats.transitions = counterexample.run.instants.reduce((sum, { steps }) => sum + steps.length, 0);
+    collector.add(counterexample);
+    if (!counterexample.strayed) return counterexample.run;
     const instead = results.fails ? 'which went on in the default order' : 'so every order was searched in its place';
     results.notes.add(`the saved schedule does not fit this run, ${instead}`);
     if (!results.fails) this.check();
-    return witness.run;
+    return counterexample.run;
   }
 
-  /** One search, counted in the result. Its doubts are the caller's to weigh. */
+  /** One search, counted in the result. Its inconclusive reasons are the caller's to weigh. */
   prove(boot: Boot, options: Omit<ProofOptions, 'reduce'>): Proof {
-    const proof = this.prover.prove(boot, { ...options, reduce: this.options.reduce });
+    const proof = this.checker.prove(boot, { ...options, reduce: this.options.reduce });
     this.results.countWork(options.budget);
     const judged = [...(proof.searched?.judged ?? [])].filter(({ mode }) => mode !== 'sometimes');
-    this.results.countJudged([...judged, ...this.prover.happened]);
+    this.results.countJudged([...judged, ...this.checker.happened]);
     return proof;
   }
 
   /** Makes one case of each root cause among the violations that count. */
-  protected collecting(caseOf: (witness: Witness, cause: RootCause) => C, counts = (_: Breach) => true): Collector {
+  protected collecting(
+    caseOf: (counterexample: Counterexample, cause: RootCause) => C,
+    counts = (_: Violation) => true,
+  ): Collector {
     const { results } = this;
-    const ignores = (breach: Breach): boolean => !counts(breach) || results.has(breach);
+    const ignores = (violation: Violation): boolean => !counts(violation) || results.has(violation);
     const newCauses = (run: Run, violations: readonly Violation[]): RootCause[] =>
       violations.every(ignores)
         ? []
@@ -76,10 +79,10 @@ export abstract class Investigation<C extends Case = Case> {
     return {
       ignores,
       isNew: ({ run, violations }) => newCauses(run, violations).length > 0,
-      add: (witness) => {
-        const causes = newCauses(witness.run, witness.violations);
-        const counted = { ...witness, violations: witness.violations.filter(counts) };
-        this.observe(witness.run);
+      add: (counterexample) => {
+        const causes = newCauses(counterexample.run, counterexample.violations);
+        const counted = { ...counterexample, violations: counterexample.violations.filter(counts) };
+        this.observe(counterexample.run);
         results.cases.push(...causes.map((cause) => caseOf(counted, cause)));
         if (causes.length > 0) this.options.onResult(this.report(false), false);
       },

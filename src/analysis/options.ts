@@ -2,7 +2,7 @@ import type { Scenario } from '../../model/world/scenario.js';
 import type { Perturbation } from '../engine/run/perturb.js';
 import type { Schedule } from '../engine/schedule.js';
 import type { Result } from '../report/report.js';
-import type { Treatment } from './remedy-catalogue.js';
+import type { Treatment } from './remedies/remedy-catalogue.js';
 
 export type RunMode = Exclude<Result['mode'], 'diagnose'>;
 

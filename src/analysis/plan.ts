@@ -1,8 +1,8 @@
 import { fluxKindOf } from '../../model/flux/kinds.js';
 import type { ObjectKey } from '../../model/kubernetes/object.js';
 import type { ClusterSystem } from './cluster-system.js';
-import type { Cone, Cones } from './cones.js';
 import type { CompletedOptions } from './options.js';
+import type { Slice, Slices } from './slicing/slices.js';
 
 const MOST_OBJECTS_CALL_BY_CALL = 5;
 /** Each reader comes before a source's first fetch or after it, so the states double with every one. */
@@ -25,7 +25,7 @@ export interface Narrowing {
   readonly hurried: readonly ObjectKey[];
 }
 
-export function planSearch({ scenario, extension }: ClusterSystem, options: CompletedOptions, cones: Cones): Plan {
+export function planSearch({ scenario, extension }: ClusterSystem, options: CompletedOptions, slices: Slices): Plan {
   const { actors = [], properties = [] } = extension;
   const hasFaults = Object.values(scenario.faults).some(Boolean);
   const unreduced = !options.reduce && 'reductions are off';
@@ -33,7 +33,7 @@ export function planSearch({ scenario, extension }: ClusterSystem, options: Comp
     unreduced ||
     (actors[0] && `${actors[0]} is your own, and can reach any object`) ||
     (properties[0] && `the property ${properties[0].name} can read any object`) ||
-    (cones.isEntangled && 'a deletion or a wait ties the objects together');
+    (slices.isEntangled && 'a deletion or a wait ties the objects together');
   const callByCall =
     unreduced || (hasFaults && 'a fault can strike between any two calls') || (actors[0] && `${actors[0]} is your own`);
   const isRepository = scenario.assumptions !== undefined;
@@ -52,11 +52,11 @@ export function planSearch({ scenario, extension }: ClusterSystem, options: Comp
   };
 }
 
-export function narrowingOf({ singleCalls }: Plan, cones: Cones, cone: Cone): Narrowing {
-  const takesReconcilesWhole = cone.length > singleCalls.upTo;
+export function narrowingOf({ singleCalls }: Plan, slices: Slices, slice: Slice): Narrowing {
+  const takesReconcilesWhole = slice.length > singleCalls.upTo;
   const isCrowded = (key: ObjectKey): boolean =>
-    Boolean(fluxKindOf(key)?.isSource) && cones.dependentsOf(key, cone) > MOST_READERS_IN_A_RACE;
-  return { takesReconcilesWhole, hurried: takesReconcilesWhole ? cone.filter(isCrowded) : [] };
+    Boolean(fluxKindOf(key)?.isSource) && slices.dependentsOf(key, slice) > MOST_READERS_IN_A_RACE;
+  return { takesReconcilesWhole, hurried: takesReconcilesWhole ? slice.filter(isCrowded) : [] };
 }
 
 export function describePlan({ slicing, singleCalls: { upTo, because }, scouts }: Plan): string {

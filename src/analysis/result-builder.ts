@@ -1,6 +1,6 @@
-import type { Witness } from '../engine/prove.js';
+import type { Counterexample } from '../engine/checker.js';
 import type { Property } from '../engine/system.js';
-import { type Breach, breachKey, type Violation } from '../engine/violation.js';
+import { type Violation, violationKey } from '../engine/violation.js';
 import type { Finding, Result } from '../report/report.js';
 
 /** A violation that no other explains. */
@@ -14,7 +14,7 @@ export interface RootCause {
 
 /** A finding, with the confirmed run that shows it. */
 export interface Case {
-  readonly witness: Witness;
+  readonly counterexample: Counterexample;
   readonly cause: RootCause;
   readonly finding: Finding;
 }
@@ -49,8 +49,8 @@ export class ResultBuilder<C extends Case = Case> {
     return this.cases.toSorted((a, b) => this.order(a.finding, b.finding))[0];
   }
 
-  has(breach: Breach): boolean {
-    return this.cases.some(({ cause }) => breachKey(cause.root) === breachKey(breach));
+  has(violation: Violation): boolean {
+    return this.cases.some(({ cause }) => violationKey(cause.root) === violationKey(violation));
   }
 
   countJudged(properties: Iterable<Property>): void {

@@ -4,10 +4,10 @@ import { analyse } from '../analysis/analyse.js';
 import { diagnoseDocuments } from '../diagnose/diagnosis.js';
 import type { Document } from '../diagnose/read/read-evidence.js';
 import type { Simulator } from '../diagnose/rebuild/run.js';
+import { watch } from '../diagnose/watch.js';
 import { MINUTE } from '../engine/duration.js';
 import type { Result } from '../report/report.js';
 import { InputError } from '../scenario/input-error.js';
-import { watch } from './watch.js';
 
 export interface DiagnoseOptions {
   /** The release that the cluster runs, whatever the evidence says. */

@@ -1,10 +1,10 @@
 import type { RunMode } from '../analysis/options.js';
-import { isSystem } from '../analysis/plain-definition.js';
+import { isSystem } from '../custom/plain/definition.js';
+import { readOwnScenario } from '../custom/read-own-scenario.js';
+import { analyseLoaded, type Loaded, loadSubject } from '../runner/run-job.js';
+import { readPath } from '../runner/run-paths.js';
 import { InputError } from '../scenario/input-error.js';
 import type { CheckOptions, FuzzOptions, ReplayOptions, Result } from './options.js';
-import { readOwnScenario } from './read-own-scenario.js';
-import { analyseLoaded, type Loaded, loadSubject } from './run-job.js';
-import { readPath } from './run-paths.js';
 import { packSchedule, unpackSchedule } from './saved-schedule.js';
 
 type AnyOptions = CheckOptions & FuzzOptions & ReplayOptions;

@@ -1,4 +1,4 @@
-import type { System } from '../analysis/plain-definition.js';
+import type { System } from '../custom/plain/definition.js';
 import { examine } from './examine.js';
 import type { CheckOptions, FuzzOptions, ReplayOptions, Result } from './options.js';
 import type { Scenario } from './scenario.js';

@@ -1,6 +1,6 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
-import type { Share } from '../api/run-subject.js';
 import { parseDuration } from '../engine/duration.js';
+import type { Share } from '../runner/run-subject.js';
 import { FORMATS, type Format } from './formats.js';
 
 const MAX_SHARDS = 10_000;

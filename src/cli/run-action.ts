@@ -2,14 +2,14 @@ import { existsSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import type { RunMode } from '../analysis/options.js';
-import type { Pool } from '../api/pool.js';
-import { type RunContext, type RunObserver, runJobs } from '../api/run.js';
-import { readPath } from '../api/run-paths.js';
-import { isModule, type Job, type Outcome, type Subject, scenarioSubject } from '../api/run-subject.js';
 import { isInFile, reportOf, withFile } from '../report/merge.js';
 import type { Finding } from '../report/report.js';
 import { styleFor } from '../report/terminal.js';
 import { TextStream } from '../report/text-stream.js';
+import type { Pool } from '../runner/pool.js';
+import { type RunContext, type RunObserver, runJobs } from '../runner/run.js';
+import { readPath } from '../runner/run-paths.js';
+import { isModule, type Job, type Outcome, type Subject, scenarioSubject } from '../runner/run-subject.js';
 import { checkOutputs, type Inputs, statOf } from './check-outputs.js';
 import { exitStatus } from './exit-status.js';
 import { deliver, tell, writeScenario } from './output.js';
@@ -26,7 +26,7 @@ export async function runPaths(
   const all = await jobsFor(paths, mode, options, pool);
   if (options.output ?? options.save) checkOutputs([options.output, options.save], await inputsOf(all));
   const { jobs, info } = options.shard
-    ? (await import('../api/shard.js')).takeShard(all, options.shard)
+    ? (await import('../runner/shard.js')).takeShard(all, options.shard)
     : { jobs: all, info: undefined };
   const progress = new ProgressLine();
   const print = (text: string): void => {
@@ -60,7 +60,7 @@ async function jobsFor(paths: readonly string[], mode: RunMode, options: RunOpti
   for (const path of paths) subjects.push(...(await readPath(path, overrides, pool)));
   const limits = { maxStates, timeout, reduce, seed, runs, remedies };
   const jobs = subjects.map((subject) => ({ subject, mode, limits }));
-  return flux === 'all' ? jobs.flatMap((await import('../api/run-sweep.js')).onEveryRelease) : jobs;
+  return flux === 'all' ? jobs.flatMap((await import('../runner/run-sweep.js')).onEveryRelease) : jobs;
 }
 
 /** The path that the subject was read from, and the files that it names. */
@@ -71,7 +71,7 @@ function filesOf(subject: Subject): string[] {
 }
 
 async function inputsOf(jobs: readonly Job[]): Promise<Inputs> {
-  const { findLayout } = await import('../scenario/gitops/find-root.js');
+  const { findLayout } = await import('../gitops/find-root.js');
   const inputs = [...new Set(jobs.map(({ subject }) => subject))].map((subject) => {
     const [path = '.', ...others] = filesOf(subject);
     // A repository's files are named from its top, wherever the command runs.

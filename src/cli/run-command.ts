@@ -1,8 +1,8 @@
 import { availableParallelism } from 'node:os';
 import type { Command } from 'commander';
 import type { RunMode } from '../analysis/options.js';
-import type { Overrides } from '../api/run-paths.js';
-import { isModule, type Limits, type Share } from '../api/run-subject.js';
+import type { Overrides } from '../runner/run-paths.js';
+import { isModule, type Limits, type Share } from '../runner/run-subject.js';
 import { durationArgument, type ReportOptions, repeated, share, wholeNumber, withReportOptions } from './options.js';
 
 export interface RunOptions extends ReportOptions, Overrides, Limits {
@@ -42,7 +42,7 @@ export function addRunCommand(program: Command, mode: RunMode): void {
     .option('--no-remedies', 'do not look for what gets it unstuck')
     .option('--save <file>', 'write the first finding as a scenario that "replay" reproduces');
   withReportOptions(command).action(async (paths: string[], options: RunOptions) => {
-    const { openPool } = await import('../api/pool.js');
+    const { openPool } = await import('../runner/pool.js');
     const workers = options.workers ?? Math.min(availableParallelism(), MOST_DEFAULT_WORKERS);
     const pool = openPool(workers, !paths.every(isModule));
     const { runPaths } = await import('./run-action.js');

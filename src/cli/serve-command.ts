@@ -1,6 +1,6 @@
 import { once } from 'node:events';
 import type { Command } from 'commander';
-import type { ClusterContents } from '../api/cluster-at.js';
+import type { ClusterContents } from '../serve/cluster-at.js';
 import { durationArgument, repeated, wholeNumber } from './options.js';
 
 interface ServeFlags {
@@ -18,7 +18,7 @@ async function contentsOf(file: string | undefined, { at, flux, set }: ServeFlag
     return { crds: [], objects: [] };
   }
   const { loadScenario } = await import('../scenario/load.js');
-  const { clusterAt } = await import('../api/cluster-at.js');
+  const { clusterAt } = await import('../serve/cluster-at.js');
   const scenario = loadScenario(file, { flux, set });
   if (scenario.modules?.length) throw new InputError('serve does not run scenarios that have modules', { file });
   return clusterAt(scenario, at ?? 0);

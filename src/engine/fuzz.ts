@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { Budget } from './budget.js';
-import { type Collector, type Prover, simulation } from './prove.js';
+import { type Checker, type Collector, simulation } from './checker.js';
 import { BOOT } from './run/follow.js';
 import { judgeRun } from './run/judge-run.js';
 import { type Deviation, type Perturbation, perturb } from './run/perturb.js';
@@ -55,17 +55,17 @@ export interface FuzzOptions<Input> {
 export interface Fuzzed {
   readonly runs: number;
   readonly judged: ReadonlySet<Property>;
-  readonly doubts: readonly string[];
+  readonly inconclusiveReasons: readonly string[];
 }
 
 /** Runs fast-check with one seed, and again after each failure, until it finds nothing new. */
-export function fuzzRuns<Input>(prover: Prover, typical: Boot, options: FuzzOptions<Input>): Fuzzed {
-  return prover.exactly(() => fuzzOnce(prover, typical, options));
+export function fuzzRuns<Input>(checker: Checker, typical: Boot, options: FuzzOptions<Input>): Fuzzed {
+  return checker.exactly(() => fuzzOnce(checker, typical, options));
 }
 
-function fuzzOnce<Input>(prover: Prover, typical: Boot, options: FuzzOptions<Input>): Fuzzed {
+function fuzzOnce<Input>(checker: Checker, typical: Boot, options: FuzzOptions<Input>): Fuzzed {
   const { seed, inputs } = options;
-  const first = simulation(prover.fast, new Budget(prover.limits));
+  const first = simulation(checker.fast, new Budget(checker.limits));
   const fresh = (): Simulation => new Simulation(first.defaults);
   first.impose(BOOT, typical);
   const steps = [...new Set(first.finish().instants.map((instant) => instant.steps))].flat().slice(0, LONGEST_PREFIX);
@@ -94,13 +94,16 @@ function fuzzOnce<Input>(prover: Prover, typical: Boot, options: FuzzOptions<Inp
     if (thrown !== undefined) throw thrown;
     runs = Math.max(runs, outcome.numRuns);
     const { judged } = first.space;
-    if (!outcome.counterexample) return { runs, judged, doubts: [] };
+    if (!outcome.counterexample) return { runs, judged, inconclusiveReasons: [] };
     const [input, plan] = outcome.counterexample;
     const boot = options.bootOf(input);
-    const plain = prover.confirm(boot);
+    const plain = checker.confirm(boot);
     const collector = options.collectorFor(input);
-    const witness = collector.isNew(plain) ? plain : prover.confirm(boot, perturb(fresh(), boot, plan).schedule());
-    if (!collector.isNew(witness)) return { runs, judged, doubts: ['a failing run could not be confirmed'] };
-    collector.add(witness);
+    const counterexample = collector.isNew(plain)
+      ? plain
+      : checker.confirm(boot, perturb(fresh(), boot, plan).schedule());
+    if (!collector.isNew(counterexample))
+      return { runs, judged, inconclusiveReasons: ['a failing run could not be confirmed'] };
+    collector.add(counterexample);
   }
 }

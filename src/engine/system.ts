@@ -41,10 +41,10 @@ export interface Transaction extends View {
   isDue(at: Address, timer: string): boolean;
   note(fact: Fact): void;
   /**
-   * Promises that what `run` does depends on only this facet of the components that have it, unless it changes them.
-   * The step is then memoised on the facet, and independent of steps that leave the facet alone.
+   * Promises that what `run` does depends on only this projection of the components that have it, unless it changes them.
+   * The step is then memoised on the projection, and independent of steps that leave the projection alone.
    */
-  through<Value>(facet: string, run: () => Value): Value;
+  through<Value>(projection: string, run: () => Value): Value;
   /** The search tries every option; the default order takes the first. */
   choose<Option extends string>(options: readonly Option[]): Option;
   /** This outcome may happen but need not, as with a fault. */
@@ -83,7 +83,7 @@ export interface Component {
   /** Takes the machine's output once it is done. The component is then reset. */
   finish?(output: Json, tx: Transaction): void;
   /** Parts of its state that a step can depend on alone. */
-  readonly facets?: Readonly<Record<string, (local: Local) => Json>>;
+  readonly projections?: Readonly<Record<string, (local: Local) => Json>>;
   readonly timerPriority?: number;
   /** Each firing of its timers is an event, even one that changes nothing. So they are never idle. */
   readonly isEventful?: boolean;

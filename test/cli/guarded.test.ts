@@ -1,7 +1,7 @@
 import { afterEach, expect, it, vi } from 'vitest';
-import type { Pool } from '../../src/api/pool.js';
-import { runGuarded } from '../../src/api/run-guarded.js';
-import { type Job, type JobEvent, scenarioSubject } from '../../src/api/run-subject.js';
+import type { Pool } from '../../src/runner/pool.js';
+import { runGuarded } from '../../src/runner/run-guarded.js';
+import { type Job, type JobEvent, scenarioSubject } from '../../src/runner/run-subject.js';
 import { parseScenario } from '../../src/scenario/load.js';
 import { finding, result } from '../report/samples.js';
 

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
-import { watch } from '../../src/api/watch.js';
 import { diagnoseDocuments } from '../../src/diagnose/diagnosis.js';
+import { watch } from '../../src/diagnose/watch.js';
 import { InputError } from '../../src/scenario/input-error.js';
 import { decodeText } from '../../src/scenario/read-text.js';
 import { saveScenario } from '../../src/scenario/save.js';

@@ -15,7 +15,7 @@ describe('counters', () => {
     const isOrdered = never(
       (view) => read(view, 'version') > 0 && Number(read(view, 'copy').slice(3)) >= read(view, 'version'),
     );
-    expect(prove(parts, [isOrdered], { fuses })).toMatchObject({ found: [], doubts: [] });
+    expect(prove(parts, [isOrdered], { fuses })).toMatchObject({ found: [], inconclusiveReasons: [] });
   });
 
   it('that start again do not pass for an old value that is still held', () => {
@@ -34,8 +34,8 @@ describe('counters', () => {
   });
 
   it('are real on plain XState', () => {
-    const { prover, boot } = build(parts, []);
-    const { run } = prover.confirm(boot);
+    const { checker, boot } = build(parts, []);
+    const { run } = checker.confirm(boot);
     const view = run.space.view(run.instants.at(-1).steps.at(-1).state);
     expect(withPlainCounters([read(view, 'copy'), read(view, 'version')])).toEqual(['at 2', 3]);
   });
@@ -68,6 +68,6 @@ it.each(['', '5', '-1s', '1 h', '1w', 'h'])('takes "%s" for no duration', (text)
 
 it('gives up on a step whose choices multiply without end', () => {
   const choosing = script((tx) => Array.from({ length: 40 }, () => tx.choose(['a', 'b'])));
-  const { prover, boot } = build({ choosing }, []);
-  expect(() => prover.run(boot)).toThrow("the step 'choosing: part 0' can go more than 10000 ways");
+  const { checker, boot } = build({ choosing }, []);
+  expect(() => checker.run(boot)).toThrow("the step 'choosing: part 0' can go more than 10000 ways");
 });

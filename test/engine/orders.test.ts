@@ -26,8 +26,12 @@ const nothing = () => {};
 
 describe('the orders of an instant', () => {
   it.each([true, false])('include the one that loses an update, with reductions %s', (reduce) => {
-    const { found, byDefault, schedule, doubts } = prove(racers, [lostUpdate], { reduce });
-    expect({ found, byDefault, doubts }).toEqual({ found: ['safe'], byDefault: [], doubts: [] });
+    const { found, byDefault, schedule, inconclusiveReasons } = prove(racers, [lostUpdate], { reduce });
+    expect({ found, byDefault, inconclusiveReasons }).toEqual({
+      found: ['safe'],
+      byDefault: [],
+      inconclusiveReasons: [],
+    });
     expect(schedule.prefix[0].steps.slice(0, 2).sort()).toEqual(['a: part 0', 'b: part 0']);
   });
 
@@ -103,9 +107,9 @@ describe('the orders of an instant', () => {
     ]);
   });
 
-  it('let a reader of one facet ignore writes to the rest', () => {
+  it('let a reader of one projection ignore writes to the rest', () => {
     const parts = (last) => ({
-      cell: { ...variable(), facets: { large: ({ context }) => context.value > 5 } },
+      cell: { ...variable(), projections: { large: ({ context }) => context.value > 5 } },
       reader: script((tx) => tx.through('large', () => read(tx, 'cell') > 5) && tx.note({ kind: 'saw' })),
       writer: script(...[1, 2, last].map((value) => (tx) => write(tx, 'cell', value))),
     });
@@ -123,7 +127,7 @@ describe('fused steps', () => {
 
   it('let nothing in between a step and its calls', () => {
     expect(prove(passes, [lostUpdate]).found).toEqual(['safe']);
-    expect(prove(passes, [lostUpdate], { fuses: true })).toMatchObject({ found: [], doubts: [] });
+    expect(prove(passes, [lostUpdate], { fuses: true })).toMatchObject({ found: [], inconclusiveReasons: [] });
   });
 
   it('take along the steps that are hurried', () => {
@@ -162,15 +166,15 @@ describe('fused steps', () => {
 
 describe('a loop within one instant', () => {
   it.each([{ reduce: true }, { reduce: false }, { fuses: true }])('is a finding with %o', (options) => {
-    const { found, doubts, schedule } = prove({ a: toggling('fair') }, [settles], options);
-    expect({ found, doubts }).toEqual({ found: ['settles'], doubts: [] });
+    const { found, inconclusiveReasons, schedule } = prove({ a: toggling('fair') }, [settles], options);
+    expect({ found, inconclusiveReasons }).toEqual({ found: ['settles'], inconclusiveReasons: [] });
     expect(schedule.prefix.at(-1).livelock.length).toBeGreaterThan(1);
   });
 
   it('does not stop the clock', () => {
     const parts = { a: toggling('fair'), clock: clock(['early', 1000], ['late']) };
     const isLate = never((view) => view.peek('clock').value === 'late');
-    expect(prove(parts, [isLate])).toMatchObject({ found: ['safe'], byDefault: ['safe'], doubts: [] });
+    expect(prove(parts, [isLate])).toMatchObject({ found: ['safe'], byDefault: ['safe'], inconclusiveReasons: [] });
   });
 
   it('is none if a timer ends it', () => {
@@ -179,14 +183,14 @@ describe('a loop within one instant', () => {
       a: (at) => variable((value) => [step('spin', spin(at, value))]),
       clock: clock(['early', 1000], ['late']),
     };
-    expect(prove(parts, [settles])).toMatchObject({ found: [], byDefault: [], doubts: [] });
+    expect(prove(parts, [settles])).toMatchObject({ found: [], byDefault: [], inconclusiveReasons: [] });
   });
 
   it('is none if it only lasts while another step is kept waiting', () => {
     const spinning = (at) =>
       variable((value) => [step('spin', (tx) => (read(tx, 'stop') ? tx.refuse() : write(tx, at, 1 - value)))]);
     const result = prove({ a: spinning, stop: script(nothing) }, [settles]);
-    expect(result).toMatchObject({ found: [], byDefault: [], doubts: [] });
+    expect(result).toMatchObject({ found: [], byDefault: [], inconclusiveReasons: [] });
   });
 
   it('is one if that other step is enabled only now and then', () => {
@@ -199,7 +203,7 @@ describe('a loop within one instant', () => {
   });
 
   it('is none if it needs steps from outside', () => {
-    expect(prove({ a: toggling('optional') }, [settles])).toMatchObject({ found: [], doubts: [] });
+    expect(prove({ a: toggling('optional') }, [settles])).toMatchObject({ found: [], inconclusiveReasons: [] });
   });
 
   it('is judged by the other properties where settles is off', () => {
@@ -210,15 +214,18 @@ describe('a loop within one instant', () => {
 });
 
 describe('a limit', () => {
-  it('leaves a doubt, and keeps what was found before it', () => {
+  it('is inconclusive, and keeps what was found before it', () => {
     const parts = { a: script((tx) => tx.note({ kind: 'early' }), ...Array(50).fill(nothing)) };
-    const { found, doubts, states } = prove(parts, [onFacts('early', 'always')], { maxStates: 10, reduce: false });
+    const { found, inconclusiveReasons, states } = prove(parts, [onFacts('early', 'always')], {
+      maxStates: 10,
+      reduce: false,
+    });
     expect({ found, states }).toEqual({ found: ['early'], states: 10 });
-    expect(doubts).toEqual([expect.stringMatching(/limit of 10 states; the largest component, 'a' has/)]);
+    expect(inconclusiveReasons).toEqual([expect.stringMatching(/limit of 10 states; the largest component, 'a' has/)]);
   });
 
   it.each([1, 2, 3, 5, 8])('of %i states never lets a timed system hold', (maxStates) => {
     const parts = { a: clock(['one', 1000], ['two', 2000], ['three', 3000]), b: clock(['on', 7000], ['off', 1000]) };
-    expect(prove(parts, [], { maxStates }).doubts).toHaveLength(1);
+    expect(prove(parts, [], { maxStates }).inconclusiveReasons).toHaveLength(1);
   });
 });

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { Budget } from '../../src/engine/budget.js';
-import { Prover } from '../../src/engine/prove.js';
+import { Checker } from '../../src/engine/checker.js';
 import { oracle } from './oracle.js';
 import { compile, randomSystems } from './random-system.js';
 import { collecting } from './small-system.js';
@@ -11,10 +11,12 @@ const seed = Number(process.env.RANDOM_SEED ?? 1);
 
 function verdictsOn(spec, reduce) {
   const { system, boot } = compile(spec);
-  const { witnesses, collector } = collecting();
-  const { doubts } = new Prover(system).prove(boot, { budget: new Budget(), collector, reduce });
-  expect(doubts).toEqual([]);
-  return [...new Set(witnesses.flatMap(({ violations }) => violations.map(({ property }) => property.name)))].sort();
+  const { counterexamples, collector } = collecting();
+  const { inconclusiveReasons } = new Checker(system).prove(boot, { budget: new Budget(), collector, reduce });
+  expect(inconclusiveReasons).toEqual([]);
+  return [
+    ...new Set(counterexamples.flatMap(({ violations }) => violations.map(({ property }) => property.name))),
+  ].sort();
 }
 
 describe('on random systems, with reductions and without', () => {

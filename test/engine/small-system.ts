@@ -1,7 +1,7 @@
 import { assign, createMachine, raise } from 'xstate';
 import { Budget } from '../../src/engine/budget.js';
-import { Prover } from '../../src/engine/prove.js';
-import { breachKey } from '../../src/engine/violation.js';
+import { Checker } from '../../src/engine/checker.js';
+import { violationKey } from '../../src/engine/violation.js';
 
 /** A machine that goes through these states, after these delays, and stays in the last unless it has a delay too. */
 export function clock(...phases) {
@@ -84,14 +84,15 @@ export const settles = { name: 'settles', mode: 'eventually-always', judgeLivelo
 
 /** Takes each violation for a finding of its own. */
 export function collecting() {
-  const witnesses = [];
-  const ignores = (breach) => witnesses.some(({ violations }) => violations.map(breachKey).includes(breachKey(breach)));
+  const counterexamples = [];
+  const ignores = (violation) =>
+    counterexamples.some(({ violations }) => violations.map(violationKey).includes(violationKey(violation)));
   const collector = {
     ignores,
     isNew: ({ violations }) => !violations.every(ignores),
-    add: (each) => witnesses.push(each),
+    add: (each) => counterexamples.push(each),
   };
-  return { witnesses, collector };
+  return { counterexamples, collector };
 }
 
 export function build(parts, properties) {
@@ -101,24 +102,24 @@ export function build(parts, properties) {
   const boot = (tx) => {
     for (const at of components.keys()) tx.start(at);
   };
-  return { prover: new Prover({ component: (at) => components.get(at), properties }), boot };
+  return { checker: new Checker({ component: (at) => components.get(at), properties }), boot };
 }
 
 export function prove(parts, properties, { maxStates = 20_000, ...options } = {}) {
-  const { prover, boot } = build(parts, properties);
+  const { checker, boot } = build(parts, properties);
   const budget = new Budget({ maxStates });
-  const { witnesses, collector } = collecting();
-  const proof = { ...prover.prove(boot, { budget, collector, reduce: true, ...options }), witnesses };
+  const { counterexamples, collector } = collecting();
+  const proof = { ...checker.prove(boot, { budget, collector, reduce: true, ...options }), counterexamples };
   const found = [
-    ...new Set(proof.witnesses.flatMap(({ violations }) => violations.map(({ property }) => property.name))),
+    ...new Set(proof.counterexamples.flatMap(({ violations }) => violations.map(({ property }) => property.name))),
   ].sort();
-  const byDefault = prover.run(boot).violations.map(({ property }) => property.name);
+  const byDefault = checker.run(boot).violations.map(({ property }) => property.name);
   return {
     ...proof,
     found,
     byDefault,
     states: budget.states,
     transitions: budget.transitions,
-    schedule: proof.witnesses[0]?.schedule,
+    schedule: proof.counterexamples[0]?.schedule,
   };
 }

@@ -32,7 +32,7 @@ describe('timers', () => {
       b: clock(['before', 1000], ['after']),
       watch: once('a', 'after', (tx) => is(tx, 'b', 'before') && tx.note({ kind: 'safe' })),
     };
-    expect(prove(parts, [onFacts('safe', 'always')])).toMatchObject({ found: expected, doubts: [] });
+    expect(prove(parts, [onFacts('safe', 'always')])).toMatchObject({ found: expected, inconclusiveReasons: [] });
   });
 
   it('reach beyond 32 bits', () => {
@@ -56,7 +56,7 @@ describe('timers', () => {
     expect(prove(parts, [lasting((view) => (read(view, 'hit') ? 'bad' : 'ok'))])).toMatchObject({
       found: expected,
       byDefault: [],
-      doubts: [],
+      inconclusiveReasons: [],
     });
   });
 
@@ -88,11 +88,17 @@ describe('timers', () => {
       [3000, 5001, ['early']],
       [9000, 10_000, []],
     ])('armed again for %i ms, against a limit of %i', (again, limit, expected) => {
-      expect(rungBy(again, clock(['before', 2000], ['after']), limit)).toMatchObject({ found: expected, doubts: [] });
+      expect(rungBy(again, clock(['before', 2000], ['after']), limit)).toMatchObject({
+        found: expected,
+        inconclusiveReasons: [],
+      });
     });
 
     it('take either deadline when the moment is uncertain', () => {
-      expect(rungBy(5000, window(1000, 9000), 8000)).toMatchObject({ found: ['early', 'late'], doubts: [] });
+      expect(rungBy(5000, window(1000, 9000), 8000)).toMatchObject({
+        found: ['early', 'late'],
+        inconclusiveReasons: [],
+      });
       expect(rungBy(5000, window(1000, 9000), 10_000).found).toEqual(['early']);
       expect(rungBy(5000, window(1000, 9000), 6000).found).toEqual(['late']);
     });
@@ -110,7 +116,11 @@ describe('timers', () => {
         caller: once('moment', 'after', call),
       };
       const ringsAfterLateCall = never((view) => is(view, 'bell', 'rung') && read(view, 'wasLate') === 1);
-      expect(prove(parts, [ringsAfterLateCall])).toMatchObject({ found: ['safe'], byDefault: [], doubts: [] });
+      expect(prove(parts, [ringsAfterLateCall])).toMatchObject({
+        found: ['safe'],
+        byDefault: [],
+        inconclusiveReasons: [],
+      });
     });
   });
 
@@ -123,7 +133,7 @@ describe('timers', () => {
       limit: clock(['before', 2000], ['after']),
     };
     const late = never((view) => is(view, 'bell', 'set') && is(view, 'limit', 'after'));
-    expect(prove(parts, [late])).toMatchObject({ found: ['safe'], byDefault: [], doubts: [] });
+    expect(prove(parts, [late])).toMatchObject({ found: ['safe'], byDefault: [], inconclusiveReasons: [] });
   });
 
   it('leave room between their deadlines for a step from outside', () => {
@@ -133,9 +143,12 @@ describe('timers', () => {
       match: script({ role: 'optional', run: (tx) => tx.send('fuse', { type: 'light' }) }),
       outage: clock(['up', 5000], ['down', 100], ['over']),
       seen: variable(),
-      witness: once('fuse', 'out', (tx) => write(tx, 'seen', Number(is(tx, 'outage', 'down')))),
+      counterexample: once('fuse', 'out', (tx) => write(tx, 'seen', Number(is(tx, 'outage', 'down')))),
     };
-    expect(prove(parts, [never((view) => read(view, 'seen') === 1)])).toMatchObject({ found: ['safe'], doubts: [] });
+    expect(prove(parts, [never((view) => read(view, 'seen') === 1)])).toMatchObject({
+      found: ['safe'],
+      inconclusiveReasons: [],
+    });
   });
 });
 
@@ -144,14 +157,14 @@ describe('an idle timer', () => {
 
   it('can meet a short outage that round periods would miss', () => {
     const result = prove({ poll: poller(1000, stuckIf('outage', 'down')), outage: outage(5300) }, [neverStuck('poll')]);
-    expect(result).toMatchObject({ found: ['live'], byDefault: [], doubts: [] });
-    expect(result.witnesses[0].strayed).toBe(false);
-    expect(result.searched.isInevitable(result.witnesses[0].violations[0])).toBe(false);
+    expect(result).toMatchObject({ found: ['live'], byDefault: [], inconclusiveReasons: [] });
+    expect(result.counterexamples[0].strayed).toBe(false);
+    expect(result.searched.isInevitable(result.counterexamples[0].violations[0])).toBe(false);
   });
 
   it('is never early', () => {
     const parts = { poll: poller(10_000, stuckIf('outage', 'down')), outage: outage(5300) };
-    expect(prove(parts, [neverStuck('poll')])).toMatchObject({ found: [], doubts: [] });
+    expect(prove(parts, [neverStuck('poll')])).toMatchObject({ found: [], inconclusiveReasons: [] });
   });
 
   it.each([
@@ -164,7 +177,7 @@ describe('an idle timer', () => {
       limit: clock(['before', 5500 + limit], ['after']),
     };
     const late = never((view) => is(view, 'limit', 'after') && !is(view, 'poll', 'stuck'));
-    expect(prove(parts, [late])).toMatchObject({ found: expected, doubts: [] });
+    expect(prove(parts, [late])).toMatchObject({ found: expected, inconclusiveReasons: [] });
   });
 
   it('can meet a fault in its own pass', () => {
@@ -220,7 +233,7 @@ describe('an idle timer', () => {
 
   it('is not idle beside another that can see it awake', () => {
     const parts = { a: poller(2000, () => undefined), b: poller(3000, stuckIf('a', 'looking')) };
-    expect(prove(parts, [neverStuck('b')])).toMatchObject({ found: ['live'], doubts: [] });
+    expect(prove(parts, [neverStuck('b')])).toMatchObject({ found: ['live'], inconclusiveReasons: [] });
   });
 });
 
@@ -230,9 +243,11 @@ describe('a loop in time', () => {
   const noting = (status) => poller(1000, (tx) => tx.note({ kind: 'live', status }));
 
   it('is bad if any of its states is, and comes with its period', () => {
-    const { schedule, witnesses, searched } = prove({ a: phases }, [inTwo('bad', 'ok')]);
-    expect([schedule.loop.period, witnesses[0].run.period, schedule.loop.instants.length]).toEqual([4200, 4200, 3]);
-    expect(searched.isInevitable(witnesses[0].violations[0])).toBe(true);
+    const { schedule, counterexamples, searched } = prove({ a: phases }, [inTwo('bad', 'ok')]);
+    expect([schedule.loop.period, counterexamples[0].run.period, schedule.loop.instants.length]).toEqual([
+      4200, 4200, 3,
+    ]);
+    expect(searched.isInevitable(counterexamples[0].violations[0])).toBe(true);
   });
 
   it('is not bad for a state on the way to it', () => {
@@ -240,21 +255,21 @@ describe('a loop in time', () => {
   });
 
   it('may be busy at times, but not throughout', () => {
-    expect(prove({ a: phases }, [inTwo('busy', 'ok')])).toMatchObject({ found: [], doubts: [] });
+    expect(prove({ a: phases }, [inTwo('busy', 'ok')])).toMatchObject({ found: [], inconclusiveReasons: [] });
     expect(prove({ a: phases }, [inTwo('busy', 'busy')]).found).toEqual(['live']);
   });
 
   it('is judged on its facts too', () => {
     const facts = onFacts('live', 'eventually-always');
     expect(prove({ a: noting('bad') }, [facts]).found).toEqual(['live']);
-    expect(prove({ a: noting('ok') }, [facts])).toMatchObject({ found: [], doubts: [] });
+    expect(prove({ a: noting('ok') }, [facts])).toMatchObject({ found: [], inconclusiveReasons: [] });
     expect(prove({ a: script((tx) => tx.note({ kind: 'live' })), b: phases }, [facts])).toMatchObject({
       found: [],
-      doubts: [],
+      inconclusiveReasons: [],
     });
     expect(prove({ a: noting('ok') }, [{ ...lasting(() => 'busy'), ...facts }])).toMatchObject({
       found: [],
-      doubts: [],
+      inconclusiveReasons: [],
     });
   });
 
@@ -281,7 +296,7 @@ describe('a loop in time', () => {
     const parts = { part: breaking, mender: poller(1000, (tx) => write(tx, 'part', 0)) };
     expect(prove(parts, [lasting((view) => (read(view, 'part') ? 'bad' : 'ok'))])).toMatchObject({
       found: [],
-      doubts: [],
+      inconclusiveReasons: [],
     });
   });
 
@@ -290,15 +305,19 @@ describe('a loop in time', () => {
       world: clock(['up', 1900], ['down', 100]),
       poll: poller(2000, (tx) => void (is(tx, 'world', 'down') && tx.note({ kind: 'live' }))),
     };
-    const { found, doubts, schedule } = prove(parts, [onFacts('live', 'eventually-always')]);
-    expect({ found, doubts, rest: schedule.loop.period % 2000 }).toEqual({ found: ['live'], doubts: [], rest: 0 });
+    const { found, inconclusiveReasons, schedule } = prove(parts, [onFacts('live', 'eventually-always')]);
+    expect({ found, inconclusiveReasons, rest: schedule.loop.period % 2000 }).toEqual({
+      found: ['live'],
+      inconclusiveReasons: [],
+      rest: 0,
+    });
   });
 });
 
 describe('a broken invariant is inevitable', () => {
   const isInevitable = (parts, property) => {
-    const { searched, witnesses } = prove(parts, [property]);
-    return searched.isInevitable(witnesses[0].violations[0]);
+    const { searched, counterexamples } = prove(parts, [property]);
+    return searched.isInevitable(counterexamples[0].violations[0]);
   };
   const odd = onFacts('odd', 'always');
   const start = clock(['before', 1000], ['after']);
@@ -339,15 +358,15 @@ describe('a sometimes', () => {
     };
     const seen = { ...never(() => false), mode: 'sometimes', everyStep: true };
     seen.judge = (view) => (view.peek('poller').value === 'stuck' ? [{ subject: 'it', status: 'ok' }] : []);
-    const { doubts, searched } = prove(parts, [seen]);
-    return { doubts, happens: searched.judged.has(seen) };
+    const { inconclusiveReasons, searched } = prove(parts, [seen]);
+    return { inconclusiveReasons, happens: searched.judged.has(seen) };
   };
 
   it('does not happen if it needs an idle timer to fire early', () => {
-    expect(looksAt(500)).toEqual({ doubts: [], happens: false });
+    expect(looksAt(500)).toEqual({ inconclusiveReasons: [], happens: false });
   });
 
   it('happens if an idle timer can have drifted there', () => {
-    expect(looksAt(5500)).toEqual({ doubts: [], happens: true });
+    expect(looksAt(5500)).toEqual({ inconclusiveReasons: [], happens: true });
   });
 });

@@ -1,7 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import { applyPolicies } from '../../model/flux/image-automation/setters.js';
 import { analyse } from '../../src/analysis/analyse.js';
-import { compileCluster } from '../../src/scenario/gitops/compile.js';
+import { compileCluster } from '../../src/gitops/compile.js';
 import { gitRepository, kustomization, repository } from '../gitops/repository.js';
 import { faultsOf, field, flux, ready, run } from './source-stories.js';
 

@@ -2,9 +2,9 @@ import { readdirSync, readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterEach, describe, expect, it, vi } from 'vitest';
 import { displayKey, keyOf } from '../../model/kubernetes/object.js';
+import { compileCluster } from '../../src/gitops/compile.js';
+import { isClusterFolder } from '../../src/gitops/read/cluster-folder.js';
 import { findScenarios } from '../../src/scenario/find-scenarios.js';
-import { isClusterFolder } from '../../src/scenario/gitops/cluster-folder.js';
-import { compileCluster } from '../../src/scenario/gitops/compile.js';
 import {
   after,
   configMap,

@@ -3,9 +3,9 @@ import { chmodSync, existsSync, symlinkSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { join } from 'node:path';
 import { afterEach, describe, expect, it, onTestFinished, vi } from 'vitest';
-import { BuildFailure, Unbuildable } from '../../src/scenario/gitops/build-errors.js';
-import { compileCluster } from '../../src/scenario/gitops/compile.js';
-import { kustomizeCommand, runKustomize } from '../../src/scenario/gitops/kustomize-program.js';
+import { kustomizeCommand, runKustomize } from '../../src/gitops/build/kustomize-program.js';
+import { compileCluster } from '../../src/gitops/compile.js';
+import { BuildFailure, Unbuildable } from '../../src/gitops/read/build-errors.js';
 import { configMap, hasKustomize, kustomization, manifest, overlay, repository, write } from './repository.js';
 
 afterEach(() => vi.unstubAllEnvs());

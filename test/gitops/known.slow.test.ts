@@ -1,7 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import { analyse } from '../../src/analysis/analyse.js';
 import { exitStatus } from '../../src/cli/exit-status.js';
-import { compileCluster } from '../../src/scenario/gitops/compile.js';
+import { compileCluster } from '../../src/gitops/compile.js';
 import { loadScenario } from '../../src/scenario/load.js';
 import {
   after,

@@ -1,7 +1,7 @@
 import { truncateSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, it } from 'vitest';
-import { compileCluster } from '../../src/scenario/gitops/compile.js';
+import { compileCluster } from '../../src/gitops/compile.js';
 import { run } from '../scenarios/outcome.js';
 import { configMap, kustomization, repository } from './repository.js';
 

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
-import { compileCluster } from '../../src/scenario/gitops/compile.js';
+import { compileCluster } from '../../src/gitops/compile.js';
 import { InputError } from '../../src/scenario/input-error.js';
 import { CHANGES, COLD_START, HARMLESS } from './cases.js';
 import { repository } from './repository.js';

@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { compileCluster } from '../../src/scenario/gitops/compile.js';
+import { compileCluster } from '../../src/gitops/compile.js';
 import { findingsOf, run } from '../scenarios/outcome.js';
 import { COLD_START } from './cases.js';
 import { repository } from './repository.js';

@@ -1,6 +1,6 @@
 import { expect, it } from 'vitest';
 import { analyse } from '../../src/analysis/analyse.js';
-import { compileCluster } from '../../src/scenario/gitops/compile.js';
+import { compileCluster } from '../../src/gitops/compile.js';
 import { after, helmRelease, helmRepository, kustomization, repository } from './repository.js';
 
 const NAMES = ['a', 'b', 'c', 'd', 'e', 'f', 'g', 'h'];

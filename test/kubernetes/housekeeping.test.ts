@@ -4,8 +4,8 @@ import { storedKeys, storedObject } from '../../model/kubernetes/cluster/stored-
 import { analyse } from '../../src/analysis/analyse.js';
 import { ClusterSystem } from '../../src/analysis/cluster-system.js';
 import { Budget } from '../../src/engine/budget.js';
-import { simulation } from '../../src/engine/prove.js';
-import { Runtime } from '../../src/engine/runtime.js';
+import { simulation } from '../../src/engine/checker.js';
+import { Runtime } from '../../src/engine/step/runtime.js';
 import { parseScenario } from '../../src/scenario/load.js';
 import { configMap, crdOf, open, thing, version } from './server.js';
 

@@ -1,10 +1,10 @@
 import { deepStrictEqual, notStrictEqual, ok, strictEqual } from 'node:assert';
 import { ClusterInvestigation } from '../../src/analysis/cluster-investigation.js';
 import { ClusterSystem } from '../../src/analysis/cluster-system.js';
+import { instantsShown } from '../../src/analysis/findings/trace.js';
 import type { AnalysisOptions, RunMode } from '../../src/analysis/options.js';
-import { instantsShown } from '../../src/analysis/trace.js';
-import { analyseWithCode, extensionOf } from '../../src/api/own-code.js';
-import { readOwnScenario } from '../../src/api/read-own-scenario.js';
+import { analyseWithCode, extensionOf } from '../../src/custom/own-code.js';
+import { readOwnScenario } from '../../src/custom/read-own-scenario.js';
 import { mergeResults } from '../../src/report/merge-results.js';
 import type { Result } from '../../src/report/report.js';
 import { findingsOf } from '../scenarios/outcome.js';
@@ -113,9 +113,9 @@ export async function tracesOf(sketch: Sketch, mode: 'check' | 'fuzz') {
   investigation.run(() => investigation[mode]());
   const { processes, settingsOf } = system.world;
   const priorityQueues = processes.filter((each) => settingsOf(each, scenario.flux)?.priorityQueue);
-  return investigation.results.cases.map(({ witness, cause, timeline, finding }) => {
-    const { before, after } = instantsShown(witness.run, cause.root);
-    const period = cause.root.instant === undefined ? witness.run.period : undefined;
+  return investigation.results.cases.map(({ counterexample, cause, timeline, finding }) => {
+    const { before, after } = instantsShown(counterexample.run, cause.root);
+    const period = cause.root.instant === undefined ? counterexample.run.period : undefined;
     const run: ShownRun = { before: before.map(shown), loop: after.map(shown), period };
     const rules: Rules = { timeline, priorityQueues: priorityQueues.map(({ name }) => name) };
     return { finding, run, rules, printed: [...finding.trace.prefix, ...finding.trace.loop] };

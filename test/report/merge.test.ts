@@ -1,11 +1,11 @@
 import { describe, expect, it } from 'vitest';
-import type { Job } from '../../src/api/run-subject.js';
-import { scenarioSubject } from '../../src/api/run-subject.js';
-import { takeShard } from '../../src/api/shard.js';
 import { exitStatus } from '../../src/cli/exit-status.js';
 import { mergeReports, reportOf } from '../../src/report/merge.js';
 import { cutShort, mergeResults } from '../../src/report/merge-results.js';
 import type { Result } from '../../src/report/report.js';
+import type { Job } from '../../src/runner/run-subject.js';
+import { scenarioSubject } from '../../src/runner/run-subject.js';
+import { takeShard } from '../../src/runner/shard.js';
 import { parseScenario } from '../../src/scenario/load.js';
 import { finding, result } from './samples.js';
 

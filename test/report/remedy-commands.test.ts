@@ -1,6 +1,6 @@
 import { expect, it } from 'vitest';
 import { analyse } from '../../src/analysis/analyse.js';
-import { compileCluster } from '../../src/scenario/gitops/compile.js';
+import { compileCluster } from '../../src/gitops/compile.js';
 import { loadScenario, parseScenario } from '../../src/scenario/load.js';
 import { deployment, gitRepository, kustomization, manifest, namespace, repository } from '../gitops/repository.js';
 

@@ -2,7 +2,7 @@ import { expect, it } from 'vitest';
 import { FLUX_KINDS } from '../../model/flux/kinds.js';
 import { compareVersions, RELEASES } from '../../model/flux/releases.js';
 import { isSupported } from '../../model/flux/source/supported.js';
-import { behaviourKey } from '../../src/analysis/behaviour-key.js';
+import { behaviourKey } from '../../src/analysis/remedies/behaviour-key.js';
 import { loadScenario } from '../../src/scenario/load.js';
 import { appliedManifests, remoteManifests } from '../../src/scenario/scenario-manifests.js';
 import { findingsOf, run } from './outcome.js';

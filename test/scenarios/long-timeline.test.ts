@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { expect, it } from 'vitest';
 import { isFact } from '../../model/runtime/facts.js';
 import { ClusterSystem } from '../../src/analysis/cluster-system.js';
-import { Prover } from '../../src/engine/prove.js';
+import { Checker } from '../../src/engine/checker.js';
 import { parseScenario } from '../../src/scenario/load.js';
 import { run } from './outcome.js';
 
@@ -22,7 +22,7 @@ const patches = (timings, ...others) =>
 
 function defaultRun(scenario) {
   const system = new ClusterSystem(scenario);
-  return new Prover(system, {}).run(system.boot()).run;
+  return new Checker(system, {}).run(system.boot()).run;
 }
 
 /** Each patch that was made, as its second and its index. */

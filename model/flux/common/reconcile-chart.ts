@@ -1,7 +1,7 @@
 import { type AnyStateMachine, assign, emit, setup } from 'xstate';
 import type { GroupKind, KubeObject } from '../../kubernetes/object.js';
 import { failureOf } from '../../runtime/client.js';
-import type { ControllerDefinition, EventPredicate, PassResult, Settings, Watch } from '../../runtime/definition.js';
+import type { ControllerDefinition, EventPredicate, Settings, Watch, WorkResult } from '../../runtime/definition.js';
 import { conditionOf, withStatus } from './conditions.js';
 import { updateWithFinalizer } from './finalizer-update.js';
 import { shared } from './messages.js';
@@ -42,7 +42,7 @@ export function acknowledgeRequest(object: KubeObject): KubeObject {
 }
 
 const SPENT_ON_FINALIZER =
-  'The finalizer is missing, so the pass only puts it back: it does no work, logs nothing, and doubles the retry delay.';
+  'The finalizer is missing, so the reconcile only puts it back: it does no work, logs nothing, and doubles the retry delay.';
 
 /** The stages of a machine, as a state of another. */
 function embedded<Config>(machine: AnyStateMachine | undefined, onDone: unknown): Config {
@@ -62,12 +62,12 @@ function reconcileChart(options: FluxController<ReconcileContext>): AnyStateMach
     ...finalize?.implementations[kind],
     ...work.implementations[kind],
   });
-  const isSettled = ({ error, after, requeue }: PassResult): boolean => error === undefined && !after && !requeue;
+  const isSettled = ({ error, after, requeue }: WorkResult): boolean => error === undefined && !after && !requeue;
   const machine = setup({
     types: {
       context: {} as ReconcileContext,
       input: {} as ReconcileContext,
-      output: {} as PassResult,
+      output: {} as WorkResult,
       emitted: {} as ReconcileEmitted,
     },
     actors: { ...patchActors, updateWithFinalizer },

@@ -2,7 +2,7 @@ import type { PromiseActorLogic } from 'xstate';
 import { procedure } from '../../../src/engine/effects.js';
 import type { KubeObject } from '../../kubernetes/object.js';
 import type { Client } from '../../runtime/client.js';
-import type { EventPredicate, PassResult, Settings } from '../../runtime/definition.js';
+import type { EventPredicate, Settings, WorkResult } from '../../runtime/definition.js';
 import type { CommonBehaviour } from './process-settings.js';
 
 const FINALIZER = 'finalizers.fluxcd.io';
@@ -15,7 +15,7 @@ export type ReconcileContext<Behaviour extends string = never> = {
   /** The working copy as last patched. */
   readonly saved: KubeObject;
   readonly settings: Settings<Behaviour | CommonBehaviour>;
-  readonly result: PassResult;
+  readonly result: WorkResult;
   /** The error of the last patch stage, if it had one. */
   readonly patchError?: string;
 };

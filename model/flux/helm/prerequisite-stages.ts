@@ -1,7 +1,7 @@
 // Source: fluxcd/helm-controller v0.36.2 and v1.6.3 internal/controller/helmrelease_controller.go.
 import { assign } from 'xstate';
 import { failureOf } from '../../runtime/client.js';
-import type { PassResult } from '../../runtime/definition.js';
+import type { WorkResult } from '../../runtime/definition.js';
 import type { Reasoned } from '../common/conditions.js';
 import { goDuration } from '../common/finalizer-update.js';
 import { dependencyDelay } from '../common/process-settings.js';
@@ -9,20 +9,20 @@ import { type HelmContext, type Update, wholeContext } from './context.js';
 import { say } from './messages.js';
 import { messageOf, type Stage } from './setup.js';
 
-type NotReady = (context: HelmContext, text: Reasoned, result: PassResult) => Update;
+type NotReady = (context: HelmContext, text: Reasoned, result: WorkResult) => Update;
 type Ending = { readonly target: string };
 type Failed = { readonly context: HelmContext; readonly event: object };
 
 const delayOf = ({ settings }: HelmContext): string => goDuration(dependencyDelay(settings));
 const isAtomic = ({ settings }: HelmContext): boolean => settings.behaviours.helmAtomicRelease === true;
 /** Before the rewrite these failures back off without an error. */
-const backOff = (context: HelmContext, error: string): PassResult =>
+const backOff = (context: HelmContext, error: string): WorkResult =>
   isAtomic(context) ? { error } : { requeue: true };
 
 /** The stages that a release goes through before and after the rewrite. One that fails sets `result` and goes to `end`. */
 export function prerequisiteStages(notReady: NotReady, end: string) {
   const failing =
-    (complaint: typeof say.noClient, resultOf = (_: HelmContext, error: string): PassResult => ({ error })) =>
+    (complaint: typeof say.noClient, resultOf = (_: HelmContext, error: string): WorkResult => ({ error })) =>
     ({ context, event }: Failed): Update =>
       notReady(context, complaint({ error: messageOf(event) }, context), resultOf(context, messageOf(event)));
   const withoutChart = ({ context, event }: Failed): Update => {

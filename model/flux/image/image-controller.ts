@@ -1,4 +1,4 @@
-import type { ControllerDefinition, PassResult } from '../../runtime/definition.js';
+import type { ControllerDefinition, WorkResult } from '../../runtime/definition.js';
 import type { Outcome, Report } from '../common/fetch-stages.js';
 import type { Message } from '../common/messages.js';
 import { type FinalizerStyle, type FluxController, fluxController } from '../common/reconcile-chart.js';
@@ -10,7 +10,7 @@ export const beforeRewrite = (context: Parameters<typeof has>[0]): boolean => !h
 export const imageFailed: Report = (context, error, retry) =>
   (beforeRewrite(context) ? failedBeforeRewrite : notReady)(context, error, retry);
 
-export function imageReady(context: ImageContext, text: Message, result: PassResult): Outcome {
+export function imageReady(context: ImageContext, text: Message, result: WorkResult): Outcome {
   const { object } = context;
   return { object: beforeRewrite(context) ? onlyReady(object, 'True', text) : succeeded(object, text), result };
 }

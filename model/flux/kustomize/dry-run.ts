@@ -1,7 +1,7 @@
 // Source: fluxcd/pkg ssa/v0.76.1 ssa/manager_apply.go, the first loop of ApplyAll.
 
 import type { Json } from '../../../src/engine/json.js';
-import { INTENT } from '../../kubernetes/cluster/facets.js';
+import { INTENT } from '../../kubernetes/cluster/projections.js';
 import { storedObject } from '../../kubernetes/cluster/stored-object.js';
 import { displayKey, groupKindOf, type KubeObject, keyOf, type ObjectKey, parseKey } from '../../kubernetes/object.js';
 import { type Client, type Failure, fail } from '../../runtime/client.js';

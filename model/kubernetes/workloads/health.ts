@@ -1,5 +1,5 @@
 import type { Client } from '../../runtime/client.js';
-import { FAILURE, HEALTH, INTENT } from '../cluster/facets.js';
+import { FAILURE, HEALTH, INTENT } from '../cluster/projections.js';
 import { storedObject } from '../cluster/stored-object.js';
 import { displayKey, type ObjectKey } from '../object.js';
 import { type Status, type StatusOptions, statusOf } from './kstatus.js';

@@ -1,6 +1,6 @@
 import type { Release } from '../../../model/flux/releases.js';
 import type { Scenario } from '../../../model/world/scenario.js';
-import type { Treatment } from '../../analysis/remedy-catalogue.js';
+import type { Treatment } from '../../analysis/remedies/remedy-catalogue.js';
 import { HOUR, MINUTE } from '../../engine/duration.js';
 import type { JsonObject } from '../../engine/json.js';
 import type { Context, Hypothesis } from '../hypotheses/hypothesis.js';

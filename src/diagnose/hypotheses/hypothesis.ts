@@ -1,4 +1,4 @@
-import type { Treatment } from '../../analysis/remedy-catalogue.js';
+import type { Treatment } from '../../analysis/remedies/remedy-catalogue.js';
 import type { Quote } from '../../report/report.js';
 import type { ClusterEvidence } from '../read/cluster-evidence.js';
 import type { Draft } from '../rebuild/draft.js';

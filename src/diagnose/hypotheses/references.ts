@@ -1,5 +1,5 @@
 import { displayKey, type ObjectKey, parseKey } from '../../../model/kubernetes/object.js';
-import type { Treatment } from '../../analysis/remedy-catalogue.js';
+import type { Treatment } from '../../analysis/remedies/remedy-catalogue.js';
 import { valueAt } from '../../engine/json.js';
 import type { Quote } from '../../report/report.js';
 import { type ClusterEvidence, existenceOf, isFluxKey, liveOf, readingsOf } from '../read/cluster-evidence.js';

@@ -1,8 +1,8 @@
 import type { Budget } from '../budget.js';
-import type { TimerSlot } from '../slots.js';
-import { idlePeriod, type Settled, type Space } from '../space.js';
-import { DUE } from '../timer-states.js';
-import type { State } from '../vectors.js';
+import type { TimerSlot } from '../state/slots.js';
+import { DUE } from '../state/timer-states.js';
+import type { State } from '../state/vectors.js';
+import { idlePeriod, type Settled, type Space } from '../step/space.js';
 import { type Played, play } from './play.js';
 
 /** Instants in the default order. Each is run once for each state and set of due timers. */

@@ -1,6 +1,6 @@
 import type { Schedule, ScheduledInstant } from '../schedule.js';
-import type { TimerSlot } from '../slots.js';
-import type { Space } from '../space.js';
+import type { TimerSlot } from '../state/slots.js';
+import type { Space } from '../step/space.js';
 import type { Boot } from '../system.js';
 import type { Picker, Script } from './play.js';
 import type { Clock, Run, RunInstant, Simulation } from './simulation.js';

@@ -1,7 +1,7 @@
-import { stuckIn, verdictsOnFacts } from '../loops.js';
-import type { Verdict } from '../space.js';
+import { stuckIn, verdictsOnFacts } from '../step/loops.js';
+import type { Verdict } from '../step/space.js';
 import type { Property } from '../system.js';
-import { breachKey, isUnsafe, type Violation } from '../violation.js';
+import { isUnsafe, type Violation, violationKey } from '../violation.js';
 import type { Run, RunInstant } from './simulation.js';
 
 function unsafeIn({ space }: Run, { steps, outcome }: RunInstant, everyStep: readonly Property[]): Verdict[] {
@@ -26,7 +26,7 @@ export function judgeRun(run: Run): Violation[] {
   const everyStep = run.space.runtime.system.properties.filter((property) => property.everyStep);
   const violations = new Map<string, Violation>();
   const add = ({ property, subject, detail, isLivelock }: Verdict, instant?: number): void => {
-    const key = breachKey({ property, subject });
+    const key = violationKey({ property, subject });
     if (!violations.has(key)) violations.set(key, { property, subject, detail, instant, isLivelock });
   };
   const judged = new Set<unknown>();

@@ -1,7 +1,7 @@
-import type { Move } from '../moves.js';
 import type { Schedule } from '../schedule.js';
-import type { TimerSlot } from '../slots.js';
-import type { Position } from '../space.js';
+import type { TimerSlot } from '../state/slots.js';
+import type { Move } from '../step/moves.js';
+import type { Position } from '../step/space.js';
 import type { Boot } from '../system.js';
 import { BOOT, scheduleOf } from './follow.js';
 import type { Script } from './play.js';

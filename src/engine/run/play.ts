@@ -1,9 +1,9 @@
 import type { Budget } from '../budget.js';
 import { LimitReached } from '../errors.js';
-import { endInLivelock } from '../loops.js';
-import type { Move, Offer } from '../moves.js';
-import type { Outcome, PlayedStep, Position, Settled, Space } from '../space.js';
-import type { State } from '../vectors.js';
+import type { State } from '../state/vectors.js';
+import { endInLivelock } from '../step/loops.js';
+import type { Move, Offer } from '../step/moves.js';
+import type { Outcome, PlayedStep, Position, Settled, Space } from '../step/space.js';
 
 /** One instant, in one order. If it ends in a livelock, its last steps are one lap of that. */
 export interface Played {

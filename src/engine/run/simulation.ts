@@ -1,8 +1,8 @@
 import { LimitReached } from '../errors.js';
-import type { TimerSlot } from '../slots.js';
-import type { Settled, Space } from '../space.js';
+import type { TimerSlot } from '../state/slots.js';
+import { DUE } from '../state/timer-states.js';
+import type { Settled, Space } from '../step/space.js';
 import type { Boot } from '../system.js';
-import { DUE } from '../timer-states.js';
 import type { DefaultInstants } from './default-instants.js';
 import { type Played, play, type Script } from './play.js';
 

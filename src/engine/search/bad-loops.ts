@@ -1,6 +1,6 @@
-import type { Mark } from '../slots.js';
-import type { Verdict } from '../space.js';
-import { type Breach, breachKey, isLasting } from '../violation.js';
+import type { Mark } from '../state/slots.js';
+import type { Verdict } from '../step/space.js';
+import { isLasting, type Violation, violationKey } from '../violation.js';
 import { cyclicComponents, type Edge, type EdgesOf, tour } from './graph.js';
 
 export interface LoopGraph<Node, E extends Edge<Node>> {
@@ -13,7 +13,7 @@ export interface LoopGraph<Node, E extends Edge<Node>> {
   fairness?(component: ReadonlySet<Node>, edgesOf: EdgesOf<Node, E>): ((edge: E) => boolean)[] | undefined;
 }
 
-export interface BadLoop<Node, E> extends Breach {
+export interface BadLoop<Node, E> extends Violation {
   readonly entry: Node;
   cycle(): E[];
 }
@@ -43,17 +43,17 @@ export function fairComponents<Node, E extends Edge<Node>>(graph: LoopGraph<Node
 export function badLoops<Node, E extends Edge<Node>>(graph: LoopGraph<Node, E>): BadLoop<Node, E>[] {
   return fairComponents(graph).flatMap((component) => {
     const found = new Map<string, BadLoop<Node, E>>();
-    const busy = new Map<string, { breach: Breach; nodes: Set<Node> }>();
-    const add = ({ property, subject, isLivelock }: Breach, entry: Node, cycle: () => E[]): void => {
-      const key = breachKey({ property, subject });
+    const busy = new Map<string, { violation: Violation; nodes: Set<Node> }>();
+    const add = ({ property, subject, isLivelock }: Violation, entry: Node, cycle: () => E[]): void => {
+      const key = violationKey({ property, subject });
       if (!found.has(key)) found.set(key, { property, subject, isLivelock, entry, cycle });
     };
     for (const node of component.nodes) {
       for (const verdict of graph.verdictsOf(node).filter(isLasting)) {
         if (verdict.status === 'bad') add(verdict, node, () => component.cycle(node));
         if (verdict.status !== 'busy') continue;
-        const entry = busy.get(breachKey(verdict)) ?? { breach: verdict, nodes: new Set<Node>() };
-        busy.set(breachKey(verdict), entry);
+        const entry = busy.get(violationKey(verdict)) ?? { violation: verdict, nodes: new Set<Node>() };
+        busy.set(violationKey(verdict), entry);
         entry.nodes.add(node);
       }
       for (const edge of component.edgesOf(node)) {
@@ -64,13 +64,13 @@ export function badLoops<Node, E extends Edge<Node>>(graph: LoopGraph<Node, E>):
         }
       }
     }
-    for (const [key, { breach, nodes }] of busy) {
+    for (const [key, { violation, nodes }] of busy) {
       const relieves = (edge: E): boolean =>
-        graph.marksOf(edge).some((mark) => mark.status === 'ok' && breachKey(mark) === key);
+        graph.marksOf(edge).some((mark) => mark.status === 'ok' && violationKey(mark) === key);
       const edgesOf: EdgesOf<Node, E> = (node) =>
         graph.edgesOf(node).filter((edge) => nodes.has(edge.to) && !relieves(edge));
       const [inner] = found.has(key) ? [] : fairComponents({ ...graph, nodes: [...nodes], edgesOf });
-      if (inner) add(breach, inner.nodes[0] as Node, () => inner.cycle(inner.nodes[0] as Node));
+      if (inner) add(violation, inner.nodes[0] as Node, () => inner.cycle(inner.nodes[0] as Node));
     }
     return [...found.values()];
   });

@@ -1,20 +1,20 @@
-import type { Space } from '../space.js';
+import type { Space } from '../step/space.js';
 import type { Judgement } from '../system.js';
-import { type Breach, breachKey, isLasting } from '../violation.js';
+import { isLasting, type Violation, violationKey } from '../violation.js';
 import { fairComponents, type LoopGraph } from './bad-loops.js';
 import type { TimedEdge, TimedGraph, TimedNode } from './timed-graph.js';
 
 /** Whether no run escapes the violation: every loop is bad, or every way to a loop breaks the property. */
 export function isInevitable(
-  breach: Breach,
+  violation: Violation,
   graph: TimedGraph,
   space: Space,
   loops: LoopGraph<TimedNode, TimedEdge>,
 ): boolean {
-  const key = breachKey(breach);
-  const lasting = isLasting(breach);
-  const spares = (judged: readonly (Breach & Judgement)[]): boolean =>
-    judged.every((verdict) => verdict.status === 'ok' || breachKey(verdict) !== key);
+  const key = violationKey(violation);
+  const lasting = isLasting(violation);
+  const spares = (judged: readonly (Violation & Judgement)[]): boolean =>
+    judged.every((verdict) => verdict.status === 'ok' || violationKey(verdict) !== key);
   const isSparing = ({ to, marks, ending }: TimedEdge): boolean =>
     spares(marks) && !ending?.unavoidable.includes(key) && spares(space.judge(to.settled, lasting));
   // To stay in a loop is to fire its idle timers.

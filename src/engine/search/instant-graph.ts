@@ -1,9 +1,9 @@
 import type { Budget } from '../budget.js';
-import type { Attempt, Move, Offer } from '../moves.js';
-import type { Position, Space } from '../space.js';
-import { MAYBE, RUNNING, timerState } from '../timer-states.js';
-import type { State } from '../vectors.js';
-import { attemptFused, type Hurries } from './fuse.js';
+import { MAYBE, RUNNING, timerState } from '../state/timer-states.js';
+import type { State } from '../state/vectors.js';
+import type { Attempt, Move, Offer } from '../step/moves.js';
+import type { Position, Space } from '../step/space.js';
+import { attemptFused, type Hurries } from './reductions/fuse.js';
 
 export interface StepEdge {
   readonly move: Move;
@@ -29,7 +29,7 @@ export interface InstantOptions {
   readonly outside: boolean;
   /** By slot. */
   readonly idleTimers?: ReadonlyMap<number, IdleTimer>;
-  /** An idle timer that is armed for its period again is left as it was, and if its pass did nothing, as if unfired. */
+  /** An idle timer that is armed for its period again is left as it was, and if its firing did nothing, as if unfired. */
   readonly forgetsPhases?: boolean;
   readonly fuses?: boolean;
   readonly hurries?: Hurries;
@@ -73,7 +73,7 @@ export class InstantGraph {
     for (const [slot, value] of this.options.forgetsPhases ? move.writes : []) {
       const idle = this.idleTimers.get(slot);
       if (!idle || timerState(value).latest !== idle.period) continue;
-      // A fused pass reads no stale cache, so doing it again can't pile up writes.
+      // A fused step reads no stale cache, so doing it again can't pile up writes.
       const mayFire = this.options.fuses || idle.moves.includes(move);
       position = this.space.withTimers(position, [[slot, mayFire ? MAYBE : RUNNING]]);
     }

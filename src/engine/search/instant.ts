@@ -1,27 +1,27 @@
-import { settledKey } from '../loops.js';
-import type { Move } from '../moves.js';
-import type { Outcome, Settled } from '../space.js';
-import { type Breach, breachKey, isUnsafe, needsRun } from '../violation.js';
-import { partsOf } from './fuse.js';
+import { settledKey } from '../step/loops.js';
+import type { Move } from '../step/moves.js';
+import type { Outcome, Settled } from '../step/space.js';
+import { isUnsafe, needsRun, type Violation, violationKey } from '../violation.js';
 import type { InstantGraph, InstantNode } from './instant-graph.js';
 import { livelocksIn } from './livelocks.js';
+import { partsOf } from './reductions/fuse.js';
 
 export interface Ending extends Outcome {
   readonly moves: readonly Move[];
   /** It can only be reached with help from outside, so no lasting loop has it. */
   readonly disturbed: boolean;
-  /** What every order that ends so has breached on the way, by `breachKey`. */
+  /** What every order that ends so has violated on the way, by `violationKey`. */
   readonly unavoidable: string[];
 }
 
-export interface InstantBreach extends Breach {
+export interface InstantViolation extends Violation {
   readonly moves: readonly Move[];
 }
 
 /** All that the rest of the search needs to know of an instant. */
 export interface InstantSummary {
   readonly endings: readonly Ending[];
-  readonly breaches: readonly InstantBreach[];
+  readonly violations: readonly InstantViolation[];
   readonly open: boolean;
   readonly reads: ReadonlySet<number>;
   readonly writes: ReadonlySet<number>;
@@ -51,10 +51,11 @@ function routesIn(graph: InstantGraph): Map<InstantNode, Route> {
   return routes;
 }
 
-/** The nodes that some order reaches without the breach. */
-function reachedWithout({ start }: InstantGraph, breach: string): Set<InstantNode> {
+/** The nodes that some order reaches without the violation. */
+function reachedWithout({ start }: InstantGraph, violation: string): Set<InstantNode> {
   const reached = new Set([start]);
-  const commits = ({ marks }: Move): boolean => marks.some((mark) => isUnsafe(mark) && breachKey(mark) === breach);
+  const commits = ({ marks }: Move): boolean =>
+    marks.some((mark) => isUnsafe(mark) && violationKey(mark) === violation);
   for (const node of reached) for (const { move, to } of node.edges) if (!commits(move)) reached.add(to);
   return reached;
 }
@@ -72,10 +73,10 @@ export function summarise(graph: InstantGraph, from: Settled, mayHaveCycles: boo
   };
   const endings = new Map<string, Ending>();
   const endingAt = new Map<InstantNode, Ending | undefined>();
-  const breaches = new Map<string, InstantBreach>();
-  const breach = ({ property, subject }: Breach, moves: () => Move[]): void => {
-    const key = breachKey({ property, subject });
-    if (!breaches.has(key)) breaches.set(key, { property, subject, moves: moves() });
+  const violations = new Map<string, InstantViolation>();
+  const violation = ({ property, subject }: Violation, moves: () => Move[]): void => {
+    const key = violationKey({ property, subject });
+    if (!violations.has(key)) violations.set(key, { property, subject, moves: moves() });
   };
   const livelocks = mayHaveCycles ? livelocksIn(graph, from, [...routes.keys()]) : [];
   for (const [node, { disturbances }] of routes) {
@@ -92,16 +93,16 @@ export function summarise(graph: InstantGraph, from: Settled, mayHaveCycles: boo
     }
     if (everyStep.length > 0) {
       for (const verdict of space.judgeBy(everyStep, node.state))
-        if (needsRun(verdict)) breach(verdict, () => movesTo(node));
+        if (needsRun(verdict)) violation(verdict, () => movesTo(node));
     }
     for (const { move } of node.edges) {
-      for (const mark of move.marks) if (needsRun(mark)) breach(mark, () => [...movesTo(node), ...partsOf(move)]);
+      for (const mark of move.marks) if (needsRun(mark)) violation(mark, () => [...movesTo(node), ...partsOf(move)]);
     }
   }
-  for (const key of breaches.keys()) {
+  for (const key of violations.keys()) {
     const spared = new Set([...reachedWithout(graph, key)].map((node) => endingAt.get(node)));
     for (const ending of endings.values()) if (!spared.has(ending)) ending.unavoidable.push(key);
   }
   const { open, reads, writes } = graph;
-  return { endings: [...endings.values()], breaches: [...breaches.values()], open, reads, writes };
+  return { endings: [...endings.values()], violations: [...violations.values()], open, reads, writes };
 }

@@ -1,14 +1,14 @@
 import type { Budget } from '../budget.js';
 import { LimitReached } from '../errors.js';
 import { DefaultInstants } from '../run/default-instants.js';
-import type { TimerSlot } from '../slots.js';
-import { idlePeriod, type Position, type Settled, type Space } from '../space.js';
-import { DUE, MAYBE } from '../timer-states.js';
-import type { Hurries } from './fuse.js';
+import type { TimerSlot } from '../state/slots.js';
+import { DUE, MAYBE } from '../state/timer-states.js';
+import { idlePeriod, type Position, type Settled, type Space } from '../step/space.js';
 import { type InstantSummary, summarise } from './instant.js';
 import { type IdleTimer, InstantGraph, type InstantOptions } from './instant-graph.js';
 import { explorePastLivelocks } from './livelocks.js';
-import { exploreStubbornly } from './stubborn.js';
+import type { Hurries } from './reductions/fuse.js';
+import { exploreStubbornly } from './reductions/stubborn.js';
 
 /** A timer whose instant, in every order, does nothing but arm it again. */
 export interface Idle extends IdleTimer {

@@ -1,6 +1,6 @@
-import { endInLivelock } from '../loops.js';
-import type { Outcome, Settled } from '../space.js';
-import { breachKey } from '../violation.js';
+import { endInLivelock } from '../step/loops.js';
+import type { Outcome, Settled } from '../step/space.js';
+import { violationKey } from '../violation.js';
 import { badLoops, type FairComponent, fairComponents, type LoopGraph } from './bad-loops.js';
 import type { InstantGraph, InstantNode, StepEdge } from './instant-graph.js';
 
@@ -53,9 +53,9 @@ export function livelocksIn(graph: InstantGraph, from: Settled, nodes: readonly 
       const entry = entryOf(graph, from, component);
       const first = ending(entry, component.cycle(entry));
       const { livelock, held } = first.outcome.settled;
-      const shown = new Set(livelock?.verdicts.map(breachKey));
+      const shown = new Set(livelock?.verdicts.map(violationKey));
       const inner = { ...loops, nodes: component.nodes, edgesOf: component.edgesOf };
-      const worse = badLoops(inner).filter((loop) => !shown.has(breachKey(loop)));
+      const worse = badLoops(inner).filter((loop) => !shown.has(violationKey(loop)));
       const sparing = (timer: number): Loops => ({
         ...inner,
         edgesOf: (node) => inner.edgesOf(node).filter(({ move }) => !move.stops.includes(timer)),

@@ -1,12 +1,12 @@
 import type { Budget } from '../budget.js';
 import { withPlainCounters } from '../counters.js';
 import { LimitReached } from '../errors.js';
-import type { Attempt } from '../moves.js';
-import type { Runtime } from '../runtime.js';
 import type { Schedule } from '../schedule.js';
-import { Space } from '../space.js';
+import type { Attempt } from '../step/moves.js';
+import type { Runtime } from '../step/runtime.js';
+import { Space } from '../step/space.js';
 import type { Boot, Property } from '../system.js';
-import { type Breach, isLasting, isUnsafe } from '../violation.js';
+import { isLasting, isUnsafe, type Violation } from '../violation.js';
 import { badLoops, type LoopGraph } from './bad-loops.js';
 import { concretise } from './concretise.js';
 import { isInevitable } from './inevitable.js';
@@ -14,7 +14,7 @@ import { Instants, type Precision } from './instants.js';
 import { type TimedEdge, TimedGraph, type TimedNode } from './timed-graph.js';
 
 /** A violation in the graph, or a `sometimes` that happens in it. Only a run can confirm it. */
-export interface Suspect extends Breach {
+export interface Suspect extends Violation {
   /** All that the property has against the state. Suspects that differ in this can have different causes. */
   readonly setting: string;
   /** Undefined if no exact timing leads there. */
@@ -30,7 +30,7 @@ export interface Searched {
   /** Whether it went no further than a livelock. */
   readonly stoppedAtLivelock: boolean;
   /** Whether no run escapes it. */
-  isInevitable(breach: Breach): boolean;
+  isInevitable(violation: Violation): boolean;
 }
 
 function pathTo(node: TimedNode | undefined): TimedEdge[] {
@@ -40,12 +40,12 @@ function pathTo(node: TimedNode | undefined): TimedEdge[] {
 }
 
 function suspectsIn(graph: TimedGraph, space: Space, loops: LoopGraph<TimedNode, TimedEdge>): Suspect[] {
-  const inInstants = graph.breaches.map(({ property, subject, ...passage }): Suspect => {
+  const inInstants = graph.violations.map(({ property, subject, ...passage }): Suspect => {
     return { property, subject, setting: '', schedule: () => concretise([...pathTo(passage.from), passage], []) };
   });
-  const settingIn = ({ settled }: TimedNode, breach: Breach): string => {
-    const verdicts = space.judge(settled, isLasting(breach));
-    const like = verdicts.filter(({ property, status }) => property === breach.property && status !== 'ok');
+  const settingIn = ({ settled }: TimedNode, violation: Violation): string => {
+    const verdicts = space.judge(settled, isLasting(violation));
+    const like = verdicts.filter(({ property, status }) => property === violation.property && status !== 'ok');
     return JSON.stringify(like.map(({ subject, detail }) => [subject, withPlainCounters(detail)]));
   };
   const inStates = graph.nodes.flatMap((node) =>
@@ -57,9 +57,9 @@ function suspectsIn(graph: TimedGraph, space: Space, loops: LoopGraph<TimedNode,
         return { property, subject, setting, schedule: () => concretise(pathTo(node), []) };
       }),
   );
-  const inLoops = badLoops(loops).map(({ entry, cycle, ...breach }): Suspect => {
+  const inLoops = badLoops(loops).map(({ entry, cycle, ...violation }): Suspect => {
     const lap = (): TimedEdge[] => cycle().filter(({ ending }) => ending);
-    return { ...breach, setting: settingIn(entry, breach), schedule: () => concretise(pathTo(entry), lap()) };
+    return { ...violation, setting: settingIn(entry, violation), schedule: () => concretise(pathTo(entry), lap()) };
   });
   return [...inInstants, ...inStates, ...inLoops];
 }
@@ -71,7 +71,7 @@ export function search(runtime: Runtime, boot: Boot, budget: Budget, precision: 
   const instants = new Instants(space, budget, precision);
   const graph = new TimedGraph(instants);
   const { scouts = [] } = precision;
-  const isBroken = (name: string): boolean => graph.breaches.some(({ property }) => property.name === name);
+  const isBroken = (name: string): boolean => graph.violations.some(({ property }) => property.name === name);
   try {
     graph.boot(boot);
     for (const node of graph.nodes) {
@@ -95,6 +95,6 @@ export function search(runtime: Runtime, boot: Boot, budget: Budget, precision: 
     judged: space.judged,
     attempted,
     stoppedAtLivelock: graph.stoppedAtLivelock,
-    isInevitable: (breach) => isInevitable(breach, graph, space, loops),
+    isInevitable: (violation) => isInevitable(violation, graph, space, loops),
   };
 }

@@ -1,10 +1,10 @@
-import { settledKey } from '../loops.js';
-import type { Move } from '../moves.js';
-import type { Mark, TimerSlot } from '../slots.js';
-import type { Settled } from '../space.js';
+import type { Mark, TimerSlot } from '../state/slots.js';
+import type { State } from '../state/vectors.js';
+import { settledKey } from '../step/loops.js';
+import type { Move } from '../step/moves.js';
+import type { Settled } from '../step/space.js';
 import type { Boot } from '../system.js';
-import type { State } from '../vectors.js';
-import type { Ending, InstantBreach, InstantSummary } from './instant.js';
+import type { Ending, InstantSummary, InstantViolation } from './instant.js';
 import type { Idle, Instants } from './instants.js';
 import { Zone } from './zone.js';
 
@@ -36,7 +36,7 @@ export interface TimedEdge extends Passage {
   readonly replaced: readonly TimerSlot[];
 }
 
-export interface PassageBreach extends InstantBreach, Passage {}
+export interface PassageViolation extends InstantViolation, Passage {}
 
 /** A settled state can be met at so many times before its windows are widened. */
 const ZONES_BEFORE_WIDENING = 16;
@@ -47,7 +47,7 @@ type Branch = { readonly zone: Zone; readonly replaced: readonly TimerSlot[] };
 export class TimedGraph {
   readonly nodes: TimedNode[] = [];
   readonly bootEdges: TimedEdge[] = [];
-  readonly breaches: PassageBreach[] = [];
+  readonly violations: PassageViolation[] = [];
   /** Whether the search went no further than a livelock. */
   stoppedAtLivelock = false;
   /** The timers that may fire anywhere in a window, each with the longest that it was armed for. */
@@ -119,7 +119,7 @@ export class TimedGraph {
   private record(from: TimedNode | undefined, due: readonly TimerSlot[], summary: InstantSummary): void {
     if (this.seen.has(summary)) return;
     this.seen.add(summary);
-    for (const breach of summary.breaches) this.breaches.push({ ...breach, from, due });
+    for (const violation of summary.violations) this.violations.push({ ...violation, from, due });
   }
 
   private enter(from: TimedNode | undefined, due: readonly TimerSlot[], zone: Zone, summary: InstantSummary): void {

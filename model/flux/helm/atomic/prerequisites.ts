@@ -1,7 +1,7 @@
 // Source: fluxcd/helm-controller v0.37.0 and v1.6.3 internal/controller/helmrelease_controller.go.
 
 import { assign } from 'xstate';
-import type { PassResult } from '../../../runtime/definition.js';
+import type { WorkResult } from '../../../runtime/definition.js';
 import { conditionOf, marked, type Reasoned, stalled } from '../../common/conditions.js';
 import { denialOf } from '../../common/installer.js';
 import { dependencyDelay } from '../../common/process-settings.js';
@@ -35,7 +35,7 @@ const PREREQUISITE_FAILURES = [
   ...['ValuesError', 'RESTClientError'],
 ];
 
-export const hasResult = (result: PassResult): boolean => Object.values(result).some((value) => value !== undefined);
+export const hasResult = (result: WorkResult): boolean => Object.values(result).some((value) => value !== undefined);
 
 function withoutPassedFailure({ object, result, settings }: HelmContext): Update {
   const met = !hasResult(result) && !settings.behaviours.helmKeepsPassedFailure;

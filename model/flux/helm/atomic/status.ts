@@ -1,5 +1,5 @@
 import type { KubeObject } from '../../../kubernetes/object.js';
-import type { PassResult } from '../../../runtime/definition.js';
+import type { WorkResult } from '../../../runtime/definition.js';
 import { conditionOf, marked, type Reasoned, withoutConditions, withStatus } from '../../common/conditions.js';
 import type { HelmContext, Job, Update } from '../context.js';
 import { atomic } from '../messages.js';
@@ -8,7 +8,7 @@ import { releaseName, spelt, targetNamespace } from '../spec.js';
 import { bounded, chartOf, fullName, isPending, type Revision, type Snapshot, snapshotOf } from '../storage.js';
 import { historyOf, rollbackTarget } from './release-state.js';
 
-export function notReady({ object }: HelmContext, text: Reasoned, result: PassResult): Update {
+export function notReady({ object }: HelmContext, text: Reasoned, result: WorkResult): Update {
   return { object: marked(object, 'Ready', 'False', text), result, waits: result.after !== undefined };
 }
 

@@ -1,5 +1,5 @@
 import type { KubeObject } from '../../../kubernetes/object.js';
-import type { PassResult } from '../../../runtime/definition.js';
+import type { WorkResult } from '../../../runtime/definition.js';
 import {
   type Condition,
   conditionOf,
@@ -30,7 +30,7 @@ export function progressing(object: KubeObject): KubeObject {
   return set(cleared, 'Ready', 'Unknown', legacy.inProgress({}));
 }
 
-export function notReady({ object }: HelmContext, verdict: Reasoned, result: PassResult): Update {
+export function notReady({ object }: HelmContext, verdict: Reasoned, result: WorkResult): Update {
   return { object: withFailure(set(object, 'Ready', 'False', verdict)), result };
 }
 

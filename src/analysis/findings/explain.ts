@@ -1,0 +1,49 @@
+import { displayKey } from '../../../model/kubernetes/object.js';
+import { formatDuration } from '../../engine/duration.js';
+import { valueAt } from '../../engine/json.js';
+import type { Run } from '../../engine/run/simulation.js';
+import type { RootCause } from '../result-builder.js';
+import { factsIn, latestReconciles } from './run-facts.js';
+
+const list = (keys: readonly string[]): string => new Intl.ListFormat('en-GB').format(keys.map(displayKey));
+
+function statement({ root, circle }: RootCause): string[] {
+  const { detail, subject, property } = root;
+  const text = String(valueAt(detail, 'text') ?? detail ?? `${displayKey(subject)} violates ${property.name}.`);
+  if (circle.length < 2) return [text];
+  const verb = property.judgeLivelock ? "undo each other's changes" : 'wait for each other';
+  return [text, `${list(circle)} ${verb}.`];
+}
+
+/** What the controller does about it, as the loop shows. */
+function outlook(run: Run, { root }: RootCause): string[] {
+  const { subject, property, instant } = root;
+  if (!property.judge || property.name === 'converges-to-source') return [];
+  const reconciles = latestReconciles(run, root, subject);
+  const last = factsIn(reconciles, 'result').findLast(({ by }) => by === subject);
+  if (!last) return [];
+  if (instant !== undefined) {
+    const backoff = last.failures > 0 ? ': after failures the delay is the backoff, whatever the interval' : '';
+    return last.next === undefined
+      ? []
+      : [`Its last reconcile set the next for ${formatDuration(last.next)} later${backoff}.`];
+  }
+  const looping = reconciles.some((instant) => run.instants.indexOf(instant) >= run.loopFrom);
+  if (!looping) return [`${last.actor} has no further reconcile planned for it.`];
+  const pace = last.next === undefined ? '' : ` every ${formatDuration(last.next)}`;
+  const error = last.error !== undefined && !String(root.detail).includes(last.error) ? `: ${last.error}` : '';
+  return [`${last.actor} tries again${pace}, with the same result${error}.`];
+}
+
+/** Says what is wrong, then why, in the words that the models noted while it happened. */
+export function explain(run: Run, cause: RootCause): string {
+  const { root } = cause;
+  const reconciles = root.property.judge ? latestReconciles(run, root, root.subject) : [];
+  const around = root.instant === undefined ? [...reconciles, ...run.instants.slice(run.loopFrom)] : reconciles;
+  const noted = (reconciles.length > 0 || !root.property.judge ? around : run.instants).flatMap((instant) => [
+    ...factsIn([instant], 'cause'),
+    ...(root.property.judge ? factsIn([instant], 'token').filter(({ event }) => event === 'refused') : []),
+  ]);
+  const reasons = noted.flatMap(({ object, text }) => (object === root.subject && text ? [text] : []));
+  return [...new Set([...statement(cause), ...[...new Set(reasons)].slice(-3), ...outlook(run, cause)])].join(' ');
+}

@@ -1,0 +1,91 @@
+import { intentsOf } from '../../../model/flux/kustomize/intent.js';
+import { storedObject } from '../../../model/kubernetes/cluster/stored-object.js';
+import { keyOf, type ObjectKey, objectKey, parseKey } from '../../../model/kubernetes/object.js';
+import type { Scenario } from '../../../model/world/scenario.js';
+import type { Counterexample } from '../../engine/checker.js';
+import { type Json, valueAt } from '../../engine/json.js';
+import type { Violation } from '../../engine/violation.js';
+import type { ClusterSystem } from '../cluster-system.js';
+import type { RootCause } from '../result-builder.js';
+import { factsIn, latestReconciles } from './run-facts.js';
+
+/** Whether any of the keys was new. */
+const addAll = (set: Set<ObjectKey>, keys: readonly ObjectKey[]): boolean =>
+  keys.filter((key) => !set.has(key) && set.add(key)).length > 0;
+
+/** What the failing object's last reconciles read, apart from the object itself. */
+const readsOf = ({ run }: Counterexample, failure: Violation) =>
+  factsIn(latestReconciles(run, failure, failure.subject), 'read').filter(
+    ({ by, object }) => by === failure.subject && object !== by,
+  );
+
+/** The scenario as it would be if some failures were mended. */
+export class Mending {
+  /** Objects that could not be mended, and were taken for Ready. What else is wrong with them stays unseen. */
+  readonly passedOver = new Set<ObjectKey>();
+  readonly #provided = new Set<ObjectKey>();
+  /** Objects for which `dependsOn` no longer waits. */
+  readonly #skipped = new Set<ObjectKey>();
+  /** An object was passed over whose manifests were never built, so it might have created anything. */
+  #mayLackAnything = false;
+
+  constructor(private readonly system: ClusterSystem) {}
+
+  /** Supplies what the objects lack, or else breaks their circles, or else takes them for Ready. False if nothing is left. */
+  mend(counterexample: Counterexample, causes: readonly RootCause[]): boolean {
+    const subjects = causes.map(({ root }) => root.subject);
+    const lacked = causes.flatMap(({ root }) => this.#lackedBy(counterexample, root));
+    const circles = causes.flatMap(({ circle }) => (circle.length > 1 ? circle : []));
+    if (addAll(this.#provided, lacked) || addAll(this.#skipped, circles)) return true;
+    const view = counterexample.run.space.view(counterexample.run.last.state);
+    this.#mayLackAnything ||= subjects.some((key) => intentsOf(view, key).length === 0);
+    addAll(this.passedOver, subjects);
+    addAll(this.#skipped, subjects);
+    return addAll(this.#provided, subjects);
+  }
+
+  /** Whether the object still waits for one that was passed over, or may only lack what that would have created. */
+  isToBlame(counterexample: Counterexample, failure: Violation): boolean {
+    if (this.#skipped.size === 0) return false;
+    if (readsOf(counterexample, failure).some(({ object, managed }) => !managed && this.passedOver.has(object)))
+      return true;
+    const written = new Set(this.system.world.manifests.map(keyOf));
+    return this.#lackedBy(counterexample, failure).some((key) => this.#mayLackAnything || written.has(key));
+  }
+
+  /** The absent objects that its last reconciles asked for, with the namespaces and CRDs of those that it applies. */
+  #lackedBy(counterexample: Counterexample, failure: Violation): ObjectKey[] {
+    const view = counterexample.run.space.view(counterexample.run.last.state);
+    const needed = readsOf(counterexample, failure).flatMap(({ object, managed }) => {
+      const { groupKind, namespace } = parseKey(object);
+      return [
+        !managed && object,
+        namespace && objectKey('Namespace', '', namespace),
+        this.system.world.awaitedCrd(groupKind),
+      ];
+    });
+    return needed.flatMap((key) => (key && !this.#provided.has(key) && !storedObject(view, key) ? [key] : []));
+  }
+
+  get scenario(): Scenario {
+    const { scenario, world } = this.system;
+    const skipped = [...this.#skipped].map(parseKey);
+    const withoutSkipped = (_: string, value: Json): Json => {
+      const dependsOn = valueAt(value, 'spec', 'dependsOn');
+      if (!Array.isArray(dependsOn)) return value;
+      const isSkipped = (entry: Json): boolean =>
+        skipped.some(({ kind, name }) => kind === valueAt(value, 'kind') && name === valueAt(entry, 'name'));
+      Object.assign(valueAt(value, 'spec') as object, { dependsOn: dependsOn.filter((entry) => !isSkipped(entry)) });
+      return value;
+    };
+    const [timeline, remotes] = JSON.parse(JSON.stringify([scenario.timeline, scenario.remotes]), withoutSkipped);
+    const kinds = world.manifests
+      .map((manifest) => parseKey(keyOf(manifest)).groupKind)
+      .filter((kind) => this.#provided.has(world.awaitedCrd(kind) ?? ''));
+    const crds = kinds.map(world.awaitedCrd);
+    const { provides } = scenario.cluster;
+    const objects = [...provides.objects, ...[...this.#provided].filter((key) => !crds.includes(key))];
+    const cluster = { ...scenario.cluster, provides: { objects, kinds: [...provides.kinds, ...new Set(kinds)] } };
+    return { ...scenario, timeline, remotes, cluster };
+  }
+}

@@ -1,0 +1,94 @@
+import type { AnyMachineSnapshot, AnyStateMachine, StateValue } from 'xstate';
+import { snapshotOf } from '../../../model/custom/pure-machine.js';
+import { truthOf } from '../../../model/custom/truth.js';
+import { offend, pure } from '../../../model/custom/user-code.js';
+import { JUDGED, judgementsOn } from '../../../properties/custom/judgement.js';
+import { judgingObligations, oblige, release, waitingSubjects } from '../../../properties/custom/obligation.js';
+import type { Condition, Property as UserProperty } from '../../../properties/custom/property.js';
+import type { Judgement, Property, Tally, Transaction, View } from '../../engine/system.js';
+import type { System, SystemState } from './definition.js';
+
+type Own = UserProperty<SystemState>;
+
+/** The names of the components that run a machine. */
+function running({ components }: System, machine: AnyStateMachine): string[] {
+  return Object.keys(components).filter((name) => components[name]?.machine === machine);
+}
+
+const tallies = new WeakMap<System, Map<string, Tally>>();
+
+function tallyOf(system: System, machine: AnyStateMachine, value: StateValue): Tally {
+  const addresses = running(system, machine);
+  if (addresses.length === 0) offend('asks for a machine that no component runs');
+  const known = tallies.get(system) ?? new Map<string, Tally>();
+  const key = JSON.stringify([addresses, value]);
+  const tally = known.get(key) ?? { addresses, test: (local) => snapshotOf(local).matches(value) };
+  tallies.set(system, known.set(key, tally));
+  return tally;
+}
+
+function stateOf(system: System, view: View): SystemState {
+  const namesOf = (machine: AnyStateMachine): string[] => {
+    const names = running(system, machine);
+    if (names.length === 0) offend('asks for a machine that no component runs');
+    return names;
+  };
+  const list = (machine: AnyStateMachine): AnyMachineSnapshot[] =>
+    namesOf(machine).map((name) => snapshotOf(view.peek(name)));
+  const get = (machine: AnyStateMachine, name?: string): AnyMachineSnapshot => {
+    const names = namesOf(machine);
+    const [only, other] = names.filter((each) => (name ?? each) === each);
+    if (!only || other) offend(`must name one of ${names.join(', ')}`);
+    return snapshotOf(view.peek(only));
+  };
+  const count: SystemState['count'] = (machine, value) => {
+    // A misspelt state would make the count 0 for ever.
+    if (typeof value === 'string' && !machine.root.states[value.split('.')[0] ?? '']) {
+      offend(`counts '${value}', which is no state of that machine`);
+    }
+    return (
+      view.count?.(tallyOf(system, machine, value)) ??
+      list(machine).filter((snapshot) => snapshot.matches(value)).length
+    );
+  };
+  return { get, list, count } as SystemState;
+}
+
+function isTrue({ name }: Own, condition: Condition<SystemState> | undefined, state: SystemState): boolean {
+  return pure(`property ${name}`, () => condition !== undefined && truthOf(condition, condition(state)));
+}
+
+export function judging(system: System, property: Own): Property {
+  const { name, form, condition } = property;
+  if (form === 'leads-to')
+    return judgingObligations(property, () => `The condition of ${name} comes true, but what should follow`);
+  const subject = system.name;
+  const holds = (view: View): boolean => isTrue(property, condition, stateOf(system, view)) !== (form === 'never');
+  if (form === 'sometimes') {
+    return { name, mode: form, everyStep: true, judge: (view) => (holds(view) ? [{ subject, status: 'ok' }] : []) };
+  }
+  const detail = {
+    always: `${name} should always be true, but is false after the last step below.`,
+    never: `${name} should never be true, but is after the last step below.`,
+    'eventually-always': `${name} should come true and stay so, but it can be false for ever, or again and again.`,
+  }[form];
+  const judge = (view: View): Judgement[] => [{ subject, status: holds(view) ? 'ok' : 'bad', detail }];
+  return form === 'eventually-always'
+    ? { name, mode: form, judge, judgeFact: judgementsOn(name) }
+    : { name, mode: 'always', everyStep: true, judge };
+}
+
+/** Notes each step that leaves an `eventually-always` false, as it can be true again before time passes. */
+export function noteLapse({ name, judge }: Property, tx: Transaction): void {
+  for (const judgement of judge?.(tx) ?? [])
+    if (judgement.status === 'bad') tx.note({ kind: JUDGED, property: name, ...judgement });
+}
+
+/** Opens or closes the obligation of a `leads-to` property, at the end of a step. */
+export function follow(system: System, property: Own, tx: Transaction): void {
+  const state = stateOf(system, tx);
+  const isWaiting = waitingSubjects(tx, property).length > 0;
+  if (!isWaiting && !isTrue(property, property.condition, state)) return;
+  if (isTrue(property, property.consequence, state)) release(tx, property, system.name);
+  else oblige(tx, property, system.name);
+}

@@ -1,0 +1,212 @@
+import type { AnyStateMachine } from 'xstate';
+import { familyOf } from '../counters.js';
+import { LimitReached } from '../errors.js';
+import type { Json } from '../json.js';
+import type { Address, Component, Judgement, Local, Property, System } from '../system.js';
+import { describeGrowth } from './growth.js';
+import { Interner } from './interner.js';
+import { type LocalState, MachineTable, type Reaction } from './machine-table.js';
+
+export interface ComponentSlot {
+  readonly kind: 'component';
+  readonly index: number;
+  readonly address: Address;
+  readonly label: string;
+  readonly component: Component;
+  readonly table: MachineTable;
+  readonly projections: ReadonlyMap<string, Projection>;
+  initial?: Reaction;
+  /** Every local state that it has been in. */
+  readonly seen: Set<LocalState>;
+}
+
+export interface TimerSlot {
+  readonly kind: 'timer';
+  readonly index: number;
+  readonly owner: ComponentSlot;
+  readonly id: string;
+  readonly label: string;
+}
+
+/** A judgement of a fact. Where a loop could repeat it, its slot remembers it until the instant ends. */
+export interface Mark {
+  readonly kind: 'mark';
+  readonly index: number;
+  readonly property: Property;
+  readonly subject: string;
+  readonly status: Judgement['status'];
+}
+
+/** The components known so far whose address has a prefix. */
+interface Listing {
+  readonly index: number;
+  readonly prefix: string;
+  readonly members: ComponentSlot[];
+  scanned: number;
+}
+
+export interface Projection {
+  readonly index: number;
+  readonly owner: ComponentSlot;
+  readonly project: (local: Local) => Json;
+  readonly values: Map<number, number>;
+}
+
+/** Something that a step can read which is no part of a state. Its index is negative. */
+type Derived = Listing | Projection;
+
+export type Slot = ComponentSlot | TimerSlot | Mark;
+
+/** Numbers the components, timers and marks of a system as steps come to reach them. */
+export class Slots {
+  readonly interner = new Interner();
+  readonly all: Slot[] = [];
+  private readonly byName = new Map<string, Slot>();
+  private readonly tables = new Map<AnyStateMachine, MachineTable>();
+  private readonly locals: LocalState[] = [];
+  private readonly derived: Derived[] = [];
+  private readonly listings = new Map<string, Listing>();
+  private readonly holders = new Map<number, Set<ComponentSlot>>();
+
+  constructor(
+    readonly system: System,
+    readonly plain: boolean,
+    private readonly maxLocalStates: number,
+  ) {}
+
+  at(index: number): Slot {
+    return this.all[index] as Slot;
+  }
+
+  component(address: Address): ComponentSlot {
+    return this.named(address, (index): ComponentSlot => {
+      const component = this.system.component(address);
+      const { machine } = component;
+      const table = this.tables.get(machine) ?? new MachineTable(machine, this.interner, this.locals, this.plain);
+      this.tables.set(machine, table);
+      const projections = new Map<string, Projection>();
+      const label = component.label ?? address;
+      const owner: ComponentSlot = {
+        kind: 'component',
+        index,
+        address,
+        label,
+        component,
+        table,
+        projections,
+        seen: new Set(),
+      };
+      for (const [name, project] of Object.entries(component.projections ?? {})) {
+        projections.set(
+          name,
+          this.derive((at) => ({ index: at, owner, project, values: new Map() })),
+        );
+      }
+      return owner;
+    });
+  }
+
+  timer(owner: ComponentSlot, id: string): TimerSlot {
+    const label = `${owner.label}: ${id.replace(/^xstate\./, '')}`;
+    return this.named(`\0${owner.index} ${id}`, (index): TimerSlot => ({ kind: 'timer', index, owner, id, label }));
+  }
+
+  listing(prefix: string): Listing {
+    const listing = this.listings.get(prefix) ?? this.derive((index) => ({ index, prefix, members: [], scanned: 0 }));
+    this.listings.set(prefix, listing);
+    return this.refresh(listing);
+  }
+
+  /** The component whose projection this is. */
+  ownerOf(index: number): ComponentSlot | undefined {
+    const derived = this.derived[-1 - index];
+    return derived && 'owner' in derived ? derived.owner : undefined;
+  }
+
+  /** A listing reads as its size, since a memo made before a component was known must not be used after. */
+  readDerived(index: number, read: (slot: number) => number): number {
+    const derived = this.derived[-1 - index] as Derived;
+    return 'owner' in derived
+      ? this.projectionValue(derived, read(derived.owner.index))
+      : this.refresh(derived).members.length;
+  }
+
+  projectionValue({ owner, project, values }: Projection, value: number): number {
+    let id = values.get(value);
+    if (id === undefined) {
+      id = this.interner.idOf(project(this.local(owner, value)));
+      values.set(value, id);
+    }
+    return id;
+  }
+
+  private derive<Made extends Derived>(make: (index: number) => Made): Made {
+    const made = make(-1 - this.derived.length);
+    this.derived.push(made);
+    return made;
+  }
+
+  mark(property: Property, { subject, status }: Judgement): Mark {
+    const name = `\0${property.name}\0${subject}\0${status}`;
+    return this.named(name, (index): Mark => ({ kind: 'mark', index, property, subject, status }));
+  }
+
+  /** The value 0 stands for the initial state, in which a component that was never started has no steps. */
+  local(slot: ComponentSlot, value: number): LocalState {
+    if (value !== 0) return this.locals[value - 1] as LocalState;
+    slot.initial ??= slot.table.start(slot.component.input);
+    return slot.initial.next;
+  }
+
+  /** The counters that a slot's value holds. */
+  counters(value: number): readonly number[] {
+    return value === 0 ? [] : (this.locals[value - 1] as LocalState).counters;
+  }
+
+  /** The value that stands for a local state. */
+  valueOf(slot: ComponentSlot, local: LocalState): number {
+    if (!slot.seen.has(local)) {
+      slot.seen.add(local);
+      if (slot.seen.size > this.maxLocalStates) {
+        throw new LimitReached('growth', `a component seems to grow without bound: ${describeGrowth(slot)}`);
+      }
+      for (const counter of local.counters) {
+        const family = familyOf(counter);
+        this.holders.set(family, (this.holders.get(family) ?? new Set()).add(slot));
+      }
+    }
+    return !slot.component.finish && local === this.local(slot, 0) && isPassive(slot, local) ? 0 : local.id;
+  }
+
+  /** Every component that has ever held a counter of the family. */
+  holdersOf(family: number): Iterable<ComponentSlot> {
+    return this.holders.get(family) ?? [];
+  }
+
+  families(): Iterable<number> {
+    return this.holders.keys();
+  }
+
+  private refresh(listing: Listing): Listing {
+    for (; listing.scanned < this.all.length; listing.scanned++) {
+      const slot = this.at(listing.scanned);
+      if (slot.kind === 'component' && slot.address.startsWith(listing.prefix)) listing.members.push(slot);
+    }
+    return listing;
+  }
+
+  private named<Made extends Slot>(name: string, make: (index: number) => Made): Made {
+    let slot = this.byName.get(name);
+    if (!slot) {
+      slot = make(this.all.length);
+      this.all.push(slot);
+      this.byName.set(name, slot);
+    }
+    return slot as Made;
+  }
+}
+
+function isPassive({ component, initial }: ComponentSlot, local: LocalState): boolean {
+  const quiet = initial?.effects.length === 0 && local.identity.calls.length === 0;
+  return quiet && (component.offers?.(local).length ?? 0) === 0;
+}

@@ -1,0 +1,59 @@
+import { isLasting, isUnsafe, violationKey } from '../violation.js';
+import type { Outcome, PlayedStep, Settled, Space, Verdict } from './space.js';
+
+export function verdictsOnFacts(steps: readonly PlayedStep[]): Verdict[] {
+  return steps
+    .filter(({ move }) => move.marks.length > 0)
+    .flatMap(({ move }) =>
+      [...new Set(move.marks.map(({ property }) => property))].flatMap((property) =>
+        move.facts.flatMap((fact) => property.judgeFact?.(fact) ?? []).map((judgement) => ({ ...judgement, property })),
+      ),
+    );
+}
+
+/** What is bad somewhere in a loop, or busy all through it. */
+export function stuckIn(states: readonly (readonly Verdict[])[], facts: readonly Verdict[]): Verdict[] {
+  const bad = [...states.flat(), ...facts].filter((verdict) => isLasting(verdict) && verdict.status === 'bad');
+  const has = (verdicts: readonly Verdict[], like: Verdict, status: Verdict['status']): boolean =>
+    verdicts.some((verdict) => verdict.status === status && violationKey(verdict) === violationKey(like));
+  const busy = (states[0] ?? []).filter(
+    (verdict) =>
+      isLasting(verdict) && states.every((state) => has(state, verdict, 'busy')) && !has(facts, verdict, 'ok'),
+  );
+  return [...bad, ...busy];
+}
+
+function verdictsOnActors(space: Space, lap: readonly PlayedStep[]): Verdict[] {
+  const slots = lap.map(({ move }) => space.slots.at(move.offer.actor));
+  const actors = new Set(slots.flatMap((slot) => (slot.kind === 'component' ? [slot.address] : [])));
+  return space.runtime.system.properties.flatMap((property) => {
+    if (property.judgeLivelock) space.judged.add(property);
+    const judgements = property.judgeLivelock?.([...actors].sort()) ?? [];
+    return judgements.map((judgement) => ({ ...judgement, property, isLivelock: true }));
+  });
+}
+
+/** How an instant ends whose last steps, from `state` and back to it, repeat without pause. They don't stop the clock. */
+export function endInLivelock(space: Space, from: Settled, state: number, lap: readonly PlayedStep[]): Outcome {
+  const outcome = space.end(
+    from,
+    state,
+    lap.flatMap(({ move }) => move.stops),
+  );
+  const all = [
+    ...verdictsOnActors(space, lap),
+    ...stuckIn(
+      lap.map((step) => space.judge(step, true)),
+      verdictsOnFacts(lap),
+    ),
+    ...lap.flatMap((step) => space.judge(step, false)).filter(isUnsafe),
+  ];
+  const verdicts = all.filter(
+    (verdict, index) => all.findIndex((each) => violationKey(each) === violationKey(verdict)) === index,
+  );
+  return { ...outcome, settled: { ...outcome.settled, livelock: { steps: lap, verdicts } } };
+}
+
+/** Equal for two settled states that have the same future, and the same verdicts. */
+export const settledKey = ({ state, livelock }: Settled): string =>
+  livelock ? `${state} ${livelock.verdicts.map((each) => violationKey(each) + each.status).sort()}` : String(state);

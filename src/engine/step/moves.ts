@@ -1,0 +1,147 @@
+import { familyOf, restartsInStep } from '../counters.js';
+import { LimitReached } from '../errors.js';
+import type { LocalState } from '../state/machine-table.js';
+import type { Mark, Slots } from '../state/slots.js';
+import { type Patch, patchOf } from '../state/vectors.js';
+import type { Fact, Step } from '../system.js';
+import { REFUSED, RunningTransaction } from './transaction.js';
+
+/** One outcome of a step. It holds in every state that agrees on the slots that the step read. */
+export interface Move {
+  readonly label: string;
+  readonly offer: Offer;
+  readonly optional: boolean;
+  /** The slots that it changes, and their new values. */
+  readonly writes: ReadonlyMap<number, number>;
+  /** Those slots, and the projections that change with them. */
+  readonly touched: readonly number[];
+  readonly patch: Patch;
+  readonly facts: readonly Fact[];
+  readonly marks: readonly Mark[];
+  /** The counter families that may have gaps afterwards. */
+  readonly families: readonly number[];
+  /** The counter families that it starts again. */
+  readonly restarts: readonly number[];
+  /** The timers that it fires or cancels, even if it then arms them again. */
+  readonly stops: readonly number[];
+}
+
+/** A step as tried in some state: what it read, and its outcomes. It has none if it was refused. */
+export interface Attempt {
+  readonly offer: Offer;
+  readonly reads: readonly number[];
+  readonly moves: readonly Move[];
+}
+
+/** A decision tree over the slots that a step reads. */
+type StepTree = { readonly slot: number; readonly branches: Map<number, StepTree> } | Attempt;
+
+export interface Offer {
+  /** The component or timer that takes the step. */
+  readonly actor: number;
+  readonly label: string;
+  readonly role: Step['role'];
+  readonly priority: number;
+  readonly run: (tx: RunningTransaction) => void;
+  readonly memo: Map<number, StepTree>;
+  /** The local state that offers it, if a component does. */
+  readonly local?: LocalState;
+  shape?: number;
+}
+
+/** Choices multiply, and no other limit is looked at within a step. */
+const MAX_OUTCOMES = 10_000;
+
+export function attempt(offer: Offer, slots: Slots, read: (slot: number) => number): Attempt {
+  const run = (): Attempt => execute(offer, slots, read);
+  return slots.plain ? run() : memoised(offer.memo, read, run);
+}
+
+export function memoised(memo: Offer['memo'], read: (slot: number) => number, run: () => Attempt): Attempt {
+  let tree = memo.get(0);
+  while (tree && 'slot' in tree) tree = tree.branches.get(read(tree.slot));
+  if (tree) return tree;
+  const fresh = run();
+  let branches = memo;
+  let key = 0;
+  for (const slot of fresh.reads) {
+    const node = branches.get(key) ?? { slot, branches: new Map() };
+    branches.set(key, node);
+    if ('slot' in node) branches = node.branches;
+    key = read(slot);
+  }
+  branches.set(key, fresh);
+  return fresh;
+}
+
+/** The writes, and the marks that a loop could repeat. */
+export function patchFor(writes: ReadonlyMap<number, number>, marks: readonly Mark[]): Patch {
+  const remembered = marks.filter((mark) => mark.property.mode === 'eventually-always');
+  return patchOf([...writes, ...remembered.map((mark) => [mark.index, 1] as const)]);
+}
+
+/** Runs the step once for each sequence of choices. */
+function execute(offer: Offer, slots: Slots, readState: (slot: number) => number): Attempt {
+  const reads = new Set<number>();
+  const read = (slot: number): number => {
+    reads.add(slot);
+    return readState(slot);
+  };
+  const moves: Move[] = [];
+  for (let plan: number[] | undefined = [], count = 0; plan; count++) {
+    if (count === MAX_OUTCOMES) {
+      throw new LimitReached('growth', `the step '${offer.label}' can go more than ${MAX_OUTCOMES} ways`);
+    }
+    const tx: RunningTransaction = new RunningTransaction(slots, read, readState, plan);
+    restartsInStep.length = 0;
+    try {
+      offer.run(tx);
+      slots.system.afterStep?.(tx);
+      moves.push(moveOf(offer, tx, slots, read));
+    } catch (error) {
+      if (error !== REFUSED) throw error;
+    }
+    plan = nextPlan(tx.choices);
+  }
+  return { offer, reads: [...reads], moves };
+}
+
+function nextPlan(choices: RunningTransaction['choices']): number[] | undefined {
+  const last = choices.findLastIndex(({ taken, options }) => taken + 1 < options.length);
+  if (last < 0) return undefined;
+  return choices.slice(0, last + 1).map(({ taken }, index) => (index === last ? taken + 1 : taken));
+}
+
+function moveOf(offer: Offer, tx: RunningTransaction, slots: Slots, read: (slot: number) => number): Move {
+  const writes = new Map([...tx.writes].filter(([slot, value]) => read(slot) !== value));
+  const families = new Set<number>();
+  const touched = [...writes.keys()];
+  for (const [slot, value] of writes) {
+    const written = slots.at(slot);
+    if (written.kind !== 'component') continue;
+    for (const projection of slots.plain ? [] : written.projections.values()) {
+      if (slots.projectionValue(projection, read(slot)) !== slots.projectionValue(projection, value))
+        touched.push(projection.index);
+    }
+    const [before, after] = [slots.counters(read(slot)), slots.counters(value)];
+    for (const counter of before) if (!after.includes(counter)) families.add(familyOf(counter));
+    for (const counter of after) if (!before.includes(counter)) families.add(familyOf(counter));
+  }
+  const marks = slots.system.properties.flatMap((property) =>
+    tx.facts.flatMap((fact) => property.judgeFact?.(fact) ?? []).map((judgement) => slots.mark(property, judgement)),
+  );
+  const chosen = tx.choices.flatMap(({ taken, options }, index) => (taken > 0 ? [`${index}:${options[taken]}`] : []));
+  return {
+    label: chosen.length > 0 ? `${offer.label} (${chosen.join(', ')})` : offer.label,
+    offer,
+    optional: tx.optional || offer.role === 'optional',
+    writes,
+    touched,
+    patch: patchFor(writes, marks),
+    facts: tx.facts,
+    marks,
+    families: [...families],
+    restarts: [...restartsInStep],
+    stops: tx.stops,
+  };
+}

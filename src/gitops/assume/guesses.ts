@@ -1,0 +1,42 @@
+import type { Variables } from '../../../model/flux/kustomize/substitute.js';
+import type { KubeObject } from '../../../model/kubernetes/object.js';
+import { isJsonObject, type Json } from '../../engine/json.js';
+import { isStandIn } from '../build/secrets.js';
+import { isFlux } from '../read/fields.js';
+
+const ONLY_A_VARIABLE = /^\$\{(\w+)(:?[-=].*)?\}$/;
+/** Fields, by name, in which the server or a controller takes only one form of value. */
+const GUESSES: readonly (readonly [field: RegExp, value: Json])[] = [
+  [
+    /^(replicas|port|retries|runAs(User|Group)|fsGroup|parallelism|completions)$|[a-z](Port|Replicas|Seconds|Limit)$/,
+    1,
+  ],
+  [/^(suspend|prune|wait|force|insecure|hostNetwork|privileged|optional|readOnly)$/, false],
+  [/^(interval|retryInterval|timeout)$/, '10m'],
+  [/^(cpu|memory|storage)$/, '1'],
+  [/^(version|semver)$/, '1.0.0'],
+  [/^url$/, 'https://example.invalid/unseen'],
+];
+const FREE_FORM = ['metadata', 'data', 'stringData', 'values', 'substitute'];
+
+/** A value that can't be seen is taken to fit its field, which the text that stands in for it would not. */
+export function withGuesses(manifest: KubeObject, { values, open }: Variables): KubeObject {
+  const isUnseen = (text: string): boolean => {
+    const [, name, fallback] = ONLY_A_VARIABLE.exec(text) ?? [];
+    const value = values.get(name ?? '');
+    return value === undefined ? open && name !== undefined && !fallback : isStandIn(value);
+  };
+  const guess = (field: string, value: Json): Json => {
+    if (Array.isArray(value)) return value.map((item) => guess('', item));
+    if (typeof value === 'string') return isUnseen(value) ? guessFor(manifest, field, value) : value;
+    if (!isJsonObject(value) || FREE_FORM.includes(field)) return value;
+    return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, item && guess(key, item)]));
+  };
+  return open || [...values.values()].some(isStandIn) ? (guess('', manifest as Json) as KubeObject) : manifest;
+}
+
+function guessFor(manifest: KubeObject, field: string, written: string): Json {
+  if (field === 'url' && (isFlux(manifest, 'OCIRepository') || manifest.spec?.type === 'oci'))
+    return 'oci://example.invalid/unseen';
+  return GUESSES.find(([pattern]) => pattern.test(field))?.[1] ?? written;
+}

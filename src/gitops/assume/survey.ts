@@ -1,0 +1,117 @@
+import { createdBy, referencedBy } from '../../../model/flux/kinds.js';
+import {
+  type GroupKind,
+  groupKindOf,
+  type KubeObject,
+  keyOf,
+  type ObjectKey,
+  parseKey,
+} from '../../../model/kubernetes/object.js';
+import { Kinds } from '../../scenario/kinds.js';
+import { type Applied, type Build, gapsOf, type Walk } from '../build/walk.js';
+import { isFlux, textAt } from '../read/fields.js';
+import { Tooling } from './tooling.js';
+
+const BUILT_IN_GROUPS = [
+  ...[
+    'admissionregistration',
+    'apiextensions',
+    'apiregistration',
+    'certificates',
+    'coordination',
+    'discovery',
+    'events',
+  ],
+  ...['flowcontrol.apiserver', 'networking', 'node', 'rbac.authorization', 'resource', 'scheduling', 'storage'],
+].map((name) => `${name}.k8s.io`);
+
+/** What one commit holds, for the questions that decide what to assume. */
+export class Survey {
+  readonly objects: readonly Applied[];
+  readonly releases: readonly Applied[];
+  readonly created: ReadonlySet<ObjectKey>;
+  readonly definedKinds: ReadonlySet<GroupKind>;
+  readonly kinds: Kinds;
+  /** Kustomizations that apply something to this cluster that can't be seen. */
+  readonly unseen: readonly Build[];
+  readonly tooling: Tooling;
+  readonly #upstream = new Map<ObjectKey, Set<ObjectKey>>();
+
+  constructor(readonly walk: Walk) {
+    this.objects = walk.objects;
+    const manifests = this.objects.map(({ manifest }) => manifest);
+    this.kinds = new Kinds(manifests);
+    this.releases = this.objects.filter(
+      ({ manifest }) => isFlux(manifest, 'HelmRelease') && !manifest.spec?.kubeConfig,
+    );
+    const crds = manifests.filter(({ kind }) => kind === 'CustomResourceDefinition');
+    this.definedKinds = new Set(crds.map(({ spec }) => `${textAt(spec, 'names', 'kind')}.${textAt(spec, 'group')}`));
+    this.created = new Set(
+      manifests.flatMap((manifest) => [keyOf(manifest), ...generatedBy(manifest)]).map((key) => this.scoped(key)),
+    );
+    this.unseen = walk.builds.filter(
+      ({ kustomization, outcome }) =>
+        !kustomization.manifest.spec?.kubeConfig && (outcome.type === 'elsewhere' || gapsOf(outcome).length > 0),
+    );
+    this.tooling = new Tooling(walk.bootstrap.tree);
+  }
+
+  /** The key under which the server would store it. */
+  scoped(key: ObjectKey): ObjectKey {
+    const { groupKind, kind, name } = parseKey(key);
+    const isGlobal = this.isFromOutside(groupKind) ? soundsClusterScoped(kind) : !this.kinds.isNamespaced(groupKind);
+    return isGlobal ? `${groupKind}//${name}` : key;
+  }
+
+  /** A custom kind whose definition is neither Flux's nor in the repository. */
+  isFromOutside(kind: GroupKind): boolean {
+    const { group } = parseKey(kind);
+    const isKnown =
+      !group.includes('.') || BUILT_IN_GROUPS.includes(group) || /\.(toolkit|extensions)\.fluxcd\.io$/.test(group);
+    return !isKnown && !this.definedKinds.has(kind);
+  }
+
+  /** What must be applied before the object is reconciled: those above it, their dependencies, and so on. */
+  upstreamOf(key: ObjectKey): ReadonlySet<ObjectKey> {
+    const known = this.#upstream.get(key);
+    if (known) return known;
+    const found = new Set([key]);
+    for (const next of found) {
+      const object = this.walk.inventory.get(next);
+      if (object?.by) found.add(object.by);
+      for (const dependency of object ? referencedBy(object.manifest, 'dependency') : []) found.add(dependency);
+    }
+    this.#upstream.set(key, found);
+    return found;
+  }
+
+  instancesByOutsideKind(): Map<GroupKind, Applied[]> {
+    const instances = new Map<GroupKind, Applied[]>();
+    for (const object of this.objects) {
+      const kind = groupKindOf(object.manifest);
+      if (this.isFromOutside(kind)) instances.set(kind, [...(instances.get(kind) ?? []), object]);
+    }
+    return instances;
+  }
+}
+
+/** It acts as an account of its own namespace, which is taken to have no rights outside it. */
+export function isTenant(kustomization: KubeObject): boolean {
+  return (
+    Boolean(textAt(kustomization, 'spec', 'serviceAccountName')) && kustomization.metadata.namespace !== 'flux-system'
+  );
+}
+
+/** The scope of a kind from outside is not written anywhere, but such names give it away. */
+export function soundsClusterScoped(kind: string): boolean {
+  return /^Cluster[A-Z]|[a-z]Class$/.test(kind);
+}
+
+export function targetNamespaceOf(release: KubeObject): string | undefined {
+  return textAt(release, 'spec', 'targetNamespace') ?? release.metadata.namespace;
+}
+
+/** What controllers create for an object. */
+function generatedBy(manifest: KubeObject): ObjectKey[] {
+  return manifest.kind === 'Namespace' ? [`ServiceAccount/${manifest.metadata.name}/default`] : createdBy(manifest);
+}

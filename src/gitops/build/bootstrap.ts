@@ -1,0 +1,124 @@
+import { posix } from 'node:path';
+import { stringify } from 'yaml';
+import { fluxApiVersion, fluxKindOf } from '../../../model/flux/kinds.js';
+import { type KubeObject, keyOf, type ObjectKey, parseKey } from '../../../model/kubernetes/object.js';
+import { valueAt } from '../../engine/json.js';
+import { isFlux, listAt, sourceOf, textAt } from '../read/fields.js';
+import { isYamlFile, type Located, objectsIn } from '../read/manifests.js';
+import { isInside, joinInside, Tree, textFile } from '../read/tree.js';
+import { standInComponents } from './installation.js';
+
+const NAME = 'flux-system';
+const CLUSTER_OF_FILE = /^(.*)\/flux-system\/gotk-sync\.yaml$|^((?:.*?\/)?clusters\/[^/]+)\//;
+const STAND_IN_URL = 'example.invalid/working-tree';
+
+/** What `flux bootstrap` applies to start it all. */
+export interface Bootstrap {
+  /** With stand-ins for the generated files that were left empty. */
+  readonly tree: Tree;
+  readonly source: Located;
+  readonly root: Located;
+  /** The repository does not say how Flux is bootstrapped. */
+  readonly isSynthetic: boolean;
+  /** The top of gotk-components.yaml. */
+  readonly header: string;
+}
+
+export function bootstrapOf(commit: Tree, folder: string, origin: string): Bootstrap {
+  const files = new Map(commit.files);
+  const paths = commit.filesUnder(folder).filter(isYamlFile);
+  const named = (name: string): string[] => paths.filter((path) => posix.basename(path) === name);
+  const [components] = named('gotk-components.yaml');
+  const objects = paths
+    .filter((path) => path !== components)
+    .flatMap((path) => files.get(path) ?? [])
+    .flatMap(objectsIn);
+  const kustomizations = objects.filter(({ manifest }) => isFlux(manifest, 'Kustomization'));
+  const written = findRoot(kustomizations, folder);
+  const location = { file: files.get(named('gotk-sync.yaml')[0] ?? '')?.origin ?? origin, line: 1 };
+  const root = inFluxNamespace(written ?? { manifest: standInRoot(kustomizations, folder), location });
+  const key = sourceOf(root.manifest);
+  const writtenSource = objects.map(inFluxNamespace).find(({ manifest }) => keyOf(manifest) === key);
+  const source = writtenSource ?? { manifest: standInSource(key), location };
+  const fill = (path: string | undefined, manifests: readonly KubeObject[]): void => {
+    const file = files.get(path ?? '');
+    if (!path || !file || /^\s*[^#\s-]/m.test(file.read().toString())) return;
+    files.set(
+      path,
+      textFile(
+        file.origin,
+        manifests.map((manifest) => stringify(manifest, { aliasDuplicateObjects: false })).join('---\n'),
+      ),
+    );
+  };
+  fill(components, standInComponents());
+  fill(named('gotk-sync.yaml')[0], [...(writtenSource ? [] : [source.manifest]), ...(written ? [] : [root.manifest])]);
+  const header =
+    commit.files
+      .get(components ?? '')
+      ?.read()
+      .toString('utf8', 0, 1000) ?? '';
+  return { tree: new Tree(files, commit.links), source, root, isSynthetic: !written, header };
+}
+
+/** The clusters in a folder that is no cluster itself, such as the top of the repository. */
+export function clustersBelow(tree: Tree, folder: string): string[] {
+  const hasFluxObjects = (path: string): boolean => {
+    const file = tree.files.get(path);
+    return file !== undefined && isYamlFile(path) && objectsIn(file).some(({ manifest }) => fluxKindOf(manifest));
+  };
+  if (tree.isFolder(posix.join(folder, NAME)) || tree.list(folder).some(hasFluxObjects)) return [];
+  const inner = tree.filesUnder(folder).flatMap((path) => CLUSTER_OF_FILE.exec(path)?.slice(1).find(Boolean) ?? []);
+  return [...new Set(inner)].filter((cluster) => cluster !== folder && isInside(cluster, folder));
+}
+
+/** The one in gotk-sync.yaml, or else one that applies the folder that it lies in and could be the first to run. */
+function findRoot(kustomizations: readonly Located[], folder: string): Located | undefined {
+  const sourceName = ({ manifest }: Located): string | undefined => textAt(manifest, 'spec', 'sourceRef', 'name');
+  const appliesFolder = ({ manifest }: Located): boolean =>
+    joinInside('.', textAt(manifest, 'spec', 'path') ?? '.') === folder;
+  const generated = kustomizations.filter(
+    (one) => sourceName(one) && posix.basename(one.location.file) === 'gotk-sync.yaml',
+  );
+  const usesUsualSource = kustomizations.some((one) => sourceName(one) === NAME);
+  const couldBeFirst = (one: Located): boolean =>
+    (usesUsualSource ? sourceName(one) === NAME : sourceName(one) !== undefined && folder !== '.') &&
+    listAt(one.manifest, 'spec', 'dependsOn').length === 0 &&
+    !one.manifest.spec?.kubeConfig;
+  return generated.find(appliesFolder) ?? kustomizations.filter(couldBeFirst).find(appliesFolder) ?? generated[0];
+}
+
+/** An overlay usually sets the namespace of what is written without one. */
+function inFluxNamespace({ manifest, location }: Located): Located {
+  return { manifest: { ...manifest, metadata: { namespace: NAME, ...manifest.metadata } }, location };
+}
+
+// Source: flux2 v2.9.4 pkg/manifestgen/sync/sync.go.
+function standInRoot(kustomizations: readonly Located[], folder: string): KubeObject {
+  const references = kustomizations.map(({ manifest }) => valueAt(manifest.spec, 'sourceRef'));
+  const kinds = references.filter((one) => textAt(one, 'name') === NAME).map((one) => textAt(one, 'kind'));
+  const kind = ['GitRepository', 'OCIRepository', 'Bucket'].find((one) => kinds.includes(one)) ?? 'GitRepository';
+  const isTaken = kustomizations.some(
+    ({ manifest }) => manifest.metadata.name === NAME && textAt(manifest, 'spec', 'sourceRef', 'name'),
+  );
+  return {
+    apiVersion: fluxApiVersion('Kustomization'),
+    kind: 'Kustomization',
+    metadata: { name: isTaken ? 'flux-bootstrap' : NAME, namespace: NAME },
+    spec: { interval: '10m0s', path: `./${folder}`, prune: true, sourceRef: { kind, name: NAME } },
+  };
+}
+
+function standInSource(key: ObjectKey): KubeObject {
+  const { kind, namespace, name } = parseKey(key);
+  const address = {
+    OCIRepository: { url: `oci://${STAND_IN_URL}` },
+    Bucket: { endpoint: 'example.invalid', bucketName: 'working-tree' },
+  }[kind] ?? { url: `https://${STAND_IN_URL}`, ref: { branch: 'main' } };
+  return {
+    apiVersion: fluxApiVersion('GitRepository'),
+    kind,
+    metadata: { name, namespace },
+    spec: { interval: '1m0s', ...address },
+  };
+}

@@ -1,0 +1,112 @@
+import { UNMODELLED_FLUX_KINDS } from '../../../model/flux/kinds.js';
+import { CONTROLLERS, compareVersions, NEWEST, RELEASES } from '../../../model/flux/releases.js';
+import type { KubeObject } from '../../../model/kubernetes/object.js';
+import type { Scenario } from '../../../model/world/scenario.js';
+import { type Json, valueAt } from '../../engine/json.js';
+import { listAt, textAt } from '../read/fields.js';
+
+const NAMESPACE = 'flux-system';
+const LABELS = { 'app.kubernetes.io/part-of': 'flux' };
+const DEPLOYMENTS = [...new Set([...CONTROLLERS, ...UNMODELLED_FLUX_KINDS.map(({ controller }) => controller)])];
+/** The model itself takes the place of these. */
+const REPLACED_KINDS = [
+  ...['CustomResourceDefinition', 'Deployment', 'Service', 'NetworkPolicy', 'ResourceQuota'],
+  ...['ServiceAccount', 'ClusterRole', 'ClusterRoleBinding'],
+];
+/** Whoever installs Flux some other way, and uses these features, has switched them on. */
+const OPEN_GATES = '--feature-gates=ExternalArtifact=true,ObjectLevelWorkloadIdentity=true';
+/** Only the newest releases are strict by default. */
+const LENIENT = '--feature-gates=StrictPostBuildSubstitutions=false';
+const STAND_IN_MARK = '/stand-in';
+const WIRING_FLAG = /^--(events-addr|log-|enable-leader-election|storage-|watch-all-namespaces(=true)?$)/;
+
+/** Stands in for an empty gotk-components.yaml, so that the patches on it have something to patch. */
+export function standInComponents(): KubeObject[] {
+  const metadata = (name: string): KubeObject['metadata'] => ({ name, namespace: NAMESPACE, labels: LABELS });
+  const deployment = (name: string): KubeObject => {
+    const container = {
+      name: 'manager',
+      image: `ghcr.io/fluxcd/${name}`,
+      args: ['--log-level=info'],
+      workingDir: STAND_IN_MARK,
+    };
+    const details = {
+      env: [],
+      ports: [],
+      volumeMounts: [],
+      resources: { limits: { cpu: '1', memory: '1Gi' }, requests: { cpu: '100m', memory: '64Mi' } },
+    };
+    const spec = { containers: [{ ...container, ...details }], volumes: [], nodeSelector: {}, securityContext: {} };
+    const labels = { ...LABELS, 'app.kubernetes.io/component': name };
+    const template = { metadata: { labels: { app: name }, annotations: {} }, spec };
+    return {
+      apiVersion: 'apps/v1',
+      kind: 'Deployment',
+      metadata: { ...metadata(name), labels },
+      spec: { replicas: 1, template },
+    };
+  };
+  return [
+    { apiVersion: 'v1', kind: 'Namespace', metadata: { name: NAMESPACE, labels: LABELS } },
+    ...DEPLOYMENTS.map((name) => ({ apiVersion: 'v1', kind: 'ServiceAccount', metadata: metadata(name) })),
+    ...DEPLOYMENTS.map(deployment),
+  ];
+}
+
+/** Part of Flux itself, which is there before the first reconcile. */
+function isInstallation({ metadata }: KubeObject): boolean {
+  const isFluxCrd = /\.(toolkit|extensions)\.fluxcd\.io$/.test(metadata.name) && !metadata.namespace;
+  return isFluxCrd || metadata.labels?.['app.kubernetes.io/part-of'] === 'flux';
+}
+
+export function isModelledElsewhere(manifest: KubeObject): boolean {
+  return isInstallation(manifest) && REPLACED_KINDS.includes(manifest.kind);
+}
+
+/** The controllers' flags, and what had to be assumed for them. */
+export function flagsOf(
+  objects: readonly KubeObject[],
+  isReleaseGuessed: boolean,
+): { controllers: Scenario['controllers']; assumption?: string } {
+  const managerOf = (name: string): Json | undefined => {
+    const deployment = objects.find(
+      (one) => one.kind === 'Deployment' && one.metadata.name === name && isInstallation(one),
+    );
+    return listAt(deployment, 'spec', 'template', 'spec', 'containers')[0];
+  };
+  const isSeen = CONTROLLERS.map(managerOf).some(
+    (manager) => manager && valueAt(manager, 'workingDir') !== STAND_IN_MARK,
+  );
+  const entries = CONTROLLERS.map((name) => {
+    const assumed = isSeen
+      ? []
+      : [OPEN_GATES, ...(isReleaseGuessed && name === 'kustomize-controller' ? [LENIENT] : [])];
+    const written = listAt(managerOf(name), 'args')
+      .map(String)
+      .filter((flag) => !WIRING_FLAG.test(flag));
+    return [name, { args: [...assumed, ...written] }] as const;
+  });
+  const controllers = Object.fromEntries(entries.filter(([, { args }]) => args.length > 0));
+  const assumption =
+    "Flux's own manifests are not in the repository: its feature gates allow what the repository uses.";
+  return isSeen ? { controllers } : { controllers, assumption };
+}
+
+/** The release to model, and what had to be assumed for it. */
+export function releaseOf(objects: readonly KubeObject[], header: string): { flux: string; assumption?: string } {
+  const labelled = objects
+    .filter(isInstallation)
+    .map((object) => textAt(object, 'metadata', 'labels', 'app.kubernetes.io/version'));
+  const written = [/^# Flux Version: *(\S+)/m.exec(header)?.[1], ...labelled].find((text) =>
+    /^v?\d+\.\d+\.\d+/.test(text ?? ''),
+  );
+  if (!written) {
+    return {
+      flux: NEWEST.flux,
+      assumption: `Flux is ${NEWEST.flux}, the newest modelled: the repository names no version.`,
+    };
+  }
+  const { flux } = RELEASES.findLast((release) => compareVersions(release.flux, written) <= 0) ?? RELEASES[0] ?? NEWEST;
+  if (flux === written.replace(/^v/, '')) return { flux };
+  return { flux, assumption: `Flux ${written} behaves as ${flux}, the nearest release that is modelled.` };
+}

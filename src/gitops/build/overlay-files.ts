@@ -1,0 +1,148 @@
+import { posix } from 'node:path';
+import { isJsonObject, type Json, type JsonObject, jsonEqual } from '../../engine/json.js';
+import { InputError, type InputLocation } from '../../scenario/input-error.js';
+import { markOf } from '../../scenario/marks.js';
+import { Unbuildable } from '../read/build-errors.js';
+import { documentsOrNone, manifestsIn } from '../read/manifests.js';
+import { joinInside, type Tree, type TreeFile, textFile } from '../read/tree.js';
+
+const OVERLAY_NAMES = ['kustomization.yaml', 'kustomization.yml', 'Kustomization'];
+const REMOTE = /^(git::|[a-z][a-z0-9+.-]*:\/\/|[\w.-]+@|github\.com[:/])/i;
+// The fields that name files. Source: kustomize v5.8 api/types/kustomization.go, and its built-in plugins.
+// kustomize decodes with Go's JSON package, which ignores case by Unicode's rules.
+const RESOURCE_FIELD = /^(resources|bases)$/iu;
+const PLUGIN_FIELD = /^(generators|transformers|validators)$/iu;
+const PATH_FIELD = /^(components|crds|configurations|path|files|envs?|targetFilePath)$/iu;
+const PATH_OR_PATCH_FIELD = /^(patches|patchesStrategicMerge|paths)$/iu;
+const NESTING_FIELD = /^(patches|patchesJson6902|replacements|configMapGenerator|secretGenerator|openapi)$/iu;
+/** Stands for `..` in the name of a file that was copied into the folder of the overlay that reads it. */
+const UP = '_parent-folder_';
+
+export function overlayFileIn(tree: Tree, folder: string): string | undefined {
+  return OVERLAY_NAMES.map((name) => posix.join(folder, name)).find((path) => tree.files.has(path));
+}
+
+/** What kustomize said, with the paths of copied files as the repository has them. */
+export function withOriginalPaths(text: string): string {
+  return text.replace(/[^\s'"]+/g, (word) => (word.includes(UP) ? posix.normalize(word.replaceAll(UP, '..')) : word));
+}
+
+interface Place {
+  /** The folder from which paths start. */
+  readonly folder: string;
+  readonly at: InputLocation;
+  /** If plugins' configurations are being built: the folder of the overlay that runs those plugins. */
+  readonly pluginFolder?: string | undefined;
+}
+
+/**
+ * The copy of the repository on which kustomize builds one overlay. Flux lets an overlay read any file of the artifact,
+ * but kustomize is started so that it reads only below the overlay's own folder. So `../common/app.yaml` is copied into
+ * that folder, and the overlay is rewritten to name the copy.
+ */
+export class OverlayFiles {
+  readonly files = new Map<string, TreeFile>();
+  readonly folders = new Set<string>();
+  /** The remote bases that were left out, each with where it is named. */
+  readonly skipped = new Map<string, string>();
+  readonly #seen = new Set<string>();
+
+  constructor(private readonly tree: Tree) {}
+
+  /** Adds an overlay and all that it names. It is always written anew, so that kustomize reads what was read here. */
+  addOverlay(path: string, overlay: JsonObject, at: InputLocation, pluginFolder?: string): void {
+    const folder = posix.dirname(path);
+    this.#seen.add(`${pluginFolder}:${path}`);
+    const rewritten = this.#rewrite(overlay, { folder, at, pluginFolder });
+    // kustomize refuses an overlay with nothing in it, which the removal of remote bases may have left.
+    const filler = jsonEqual(rewritten, overlay) ? {} : { buildMetadata: ['originAnnotations'] };
+    this.files.set(path, textFile(at.file ?? path, JSON.stringify({ ...rewritten, ...filler })));
+  }
+
+  #rewrite(holder: JsonObject, place: Place): JsonObject {
+    const entries = Object.entries(holder).map(([field, value]) => {
+      const list = Array.isArray(value) ? value : [value];
+      const items = list.flatMap((item: Json, index): Json[] => {
+        const line = (markOf(list, index) ?? markOf(holder, field))?.line ?? place.at.line;
+        const here = { ...place, at: { ...place.at, line } };
+        if (typeof item === 'string' && item !== '') return this.#rewriteText(field, item, here);
+        return [isJsonObject(item) && NESTING_FIELD.test(field) ? this.#rewrite(item, here) : item];
+      });
+      return [field, Array.isArray(value) ? items : items[0]];
+    });
+    return Object.fromEntries(entries);
+  }
+
+  #rewriteText(field: string, text: string, place: Place): string[] {
+    const isInline = text.includes('\n') || text.startsWith('{');
+    if (RESOURCE_FIELD.test(field)) {
+      if (!REMOTE.test(text) || place.pluginFolder !== undefined) return [this.#follow(text, place)];
+      this.skipped.set(text, this.skipped.get(text) ?? needsNetwork(text, place.at));
+      return [];
+    }
+    if (PLUGIN_FIELD.test(field)) {
+      if (!isInline) return [this.#follow(text, { ...place, pluginFolder: place.folder })];
+      // Without a slash, kustomize can't take the text for the path of a folder.
+      const configurations = this.#configurations(textFile(place.at.file ?? '', text), place.folder);
+      return configurations.map((configuration) => JSON.stringify(configuration).replaceAll('/', '\\u002f'));
+    }
+    if (!PATH_FIELD.test(field) && (isInline || !PATH_OR_PATCH_FIELD.test(field))) return [text];
+    const key = /^files$/iu.test(field) ? text.slice(0, text.indexOf('=') + 1) : '';
+    const pluginFolder = /^components$/iu.test(field) ? place.pluginFolder : undefined;
+    return [key + this.#follow(text.slice(key.length), { ...place, pluginFolder })];
+  }
+
+  /** Adds what a path names, and gives the path under which kustomize finds it. */
+  #follow(text: string, { folder, at, pluginFolder }: Place): string {
+    if (REMOTE.test(text)) throw new Unbuildable(needsNetwork(text, at));
+    const path = joinInside(folder, text);
+    if (path === undefined || text.startsWith('/') || !joinInside(folder, text.replaceAll('\\', '/'))) {
+      throw new InputError(`the path "${text}" leaves the repository`, at);
+    }
+    if (this.tree.isFolder(path)) {
+      this.folders.add(path);
+      for (const name of OVERLAY_NAMES) this.#addFile(posix.join(path, name), posix.join(path, name), pluginFolder);
+      return text;
+    }
+    const copy = posix.normalize(text).replace(/(?<=^|\/)\.\.(?=\/)/g, UP);
+    this.#addFile(path, posix.join(folder, copy), pluginFolder);
+    return copy.startsWith(UP) ? copy : text;
+  }
+
+  #addFile(path: string, copy: string, pluginFolder: string | undefined): void {
+    const file = this.tree.files.get(path);
+    if (!file) this.tree.checkLinks(path);
+    if (!file || this.#seen.has(`${pluginFolder}:${copy}`)) return;
+    this.#seen.add(`${pluginFolder}:${copy}`);
+    if (/^kustomization(\.ya?ml)?$/iu.test(posix.basename(path))) {
+      this.addOverlay(copy, readOverlay(file), { file: file.origin, line: 1 }, pluginFolder);
+    } else if (pluginFolder !== undefined) {
+      const documents = this.#configurations(file, pluginFolder).map((one) => `---\n${JSON.stringify(one)}\n`);
+      const text = documents.join('');
+      this.files.set(copy, text.includes(UP) ? textFile(file.origin, text) : file);
+    } else if (!this.files.has(copy)) this.files.set(copy, file);
+  }
+
+  /** A plugin's configuration names files too, from the folder of the overlay that runs it. */
+  #configurations(file: TreeFile, folder: string): JsonObject[] {
+    return manifestsIn(file).map(({ manifest, location }) =>
+      this.#rewrite(manifest as JsonObject, { folder, at: location }),
+    );
+  }
+}
+
+/** @throws BuildFailure if the file is not YAML */
+export function readOverlay(file: TreeFile): JsonObject {
+  const [document] = documentsOrNone(file);
+  if (!document) manifestsIn(file);
+  return isJsonObject(document?.value) ? document.value : {};
+}
+
+function needsNetwork(url: string, { file, line }: InputLocation): string {
+  return `${file}:${line} needs ${withoutCredentials(url)} from the network`;
+}
+
+export function withoutCredentials(url: string): string {
+  const parsed = URL.parse(url.replace(/^git::/i, ''));
+  return parsed?.username || parsed?.password ? Object.assign(parsed, { username: '', password: '' }).href : url;
+}

@@ -1,0 +1,159 @@
+import type { PostBuild } from '../../../model/flux/kustomize/spec.js';
+import { substitute, type Variables, variablesOf } from '../../../model/flux/kustomize/substitute.js';
+import { type KubeObject, keyOf, type ObjectKey, objectKey } from '../../../model/kubernetes/object.js';
+import { isJsonObject, valueAt } from '../../engine/json.js';
+import { BuildFailure, Unbuildable } from '../read/build-errors.js';
+import { isFlux, listAt, sourceOf, textAt } from '../read/fields.js';
+import type { Located } from '../read/manifests.js';
+import type { Tree } from '../read/tree.js';
+import type { Bootstrap } from './bootstrap.js';
+import type { Builder, Built } from './build.js';
+import { isStandIn } from './secrets.js';
+import { type Inventory, Sources } from './sources.js';
+
+export const MAX_ROUNDS = 1000;
+
+export interface Applied extends Located {
+  /** The Kustomization that applies it. Absent for what the bootstrap applies. */
+  readonly by?: ObjectKey;
+  /** Its path holds a variable whose value can't be seen. */
+  readonly hasGuessedPath?: boolean;
+}
+
+export type Outcome =
+  | ({ readonly type: 'built' } & Built)
+  | { readonly type: 'failed'; readonly failure: BuildFailure }
+  | { readonly type: 'unbuildable'; readonly reason: string }
+  | { readonly type: 'elsewhere' | 'absent' | 'other-cluster' };
+
+export interface Build {
+  readonly kustomization: Applied;
+  readonly outcome: Outcome;
+}
+
+/** Why the build lacks objects that Flux would have. */
+export function gapsOf(outcome: Outcome): readonly string[] {
+  if (outcome.type === 'unbuildable') return [outcome.reason];
+  return outcome.type === 'built' ? outcome.gaps : [];
+}
+
+/** Follows Kustomizations down from the bootstrap, through one commit. */
+export class Walk {
+  readonly sources: Sources;
+  /** Every object that some Kustomization would apply if nothing were in its way, with variables substituted. */
+  objects: readonly Applied[] = [];
+  inventory: ReadonlyMap<ObjectKey, Applied> = new Map();
+  builds: readonly Build[] = [];
+  /** The objects still changed in the last round. */
+  isCutShort = false;
+  readonly #outcomes = new Map<Tree, Map<string, Promise<Outcome>>>();
+  readonly #substituted = new Map<Outcome, Map<string, Applied[]>>();
+
+  constructor(
+    readonly bootstrap: Bootstrap,
+    private readonly builder: Builder,
+    origin: string | undefined,
+  ) {
+    this.sources = new Sources(bootstrap, origin);
+  }
+
+  /** A source or a variable may come from any other Kustomization, so this goes round until nothing changes. */
+  async run(): Promise<this> {
+    const start = [this.bootstrap.source, this.bootstrap.root];
+    let objects: readonly Applied[] = start;
+    for (let round = 0; round < MAX_ROUNDS && !isSame(objects, this.objects); round++) {
+      this.objects = objects;
+      this.inventory = new Map(objects.map((object) => [keyOf(object.manifest), object]));
+      this.builds = await this.buildAll(this.#kustomizations());
+      objects = [...start, ...this.builds.flatMap((build) => this.#appliedBy(build))];
+    }
+    this.isCutShort = !isSame(objects, this.objects);
+    return this;
+  }
+
+  /** The root's own manifest, as its overlay patches it, replaces the one that started it. */
+  #kustomizations(): Applied[] {
+    const all = this.objects.filter(({ manifest }) => isFlux(manifest, 'Kustomization'));
+    const current = all.filter((one) => one.by !== undefined || this.inventory.get(keyOf(one.manifest)) === one);
+    return [...new Map(current.map((one) => [identityOf(one.manifest), one])).values()];
+  }
+
+  async buildAll(kustomizations: readonly Applied[], inventory: Inventory = this.inventory): Promise<Build[]> {
+    // All are awaited, so that no kustomize outlives an error, and the error is the same every time.
+    const settled = await Promise.allSettled(
+      kustomizations.map(async (kustomization) => ({
+        kustomization,
+        outcome: await this.#build(kustomization, inventory),
+      })),
+    );
+    return settled.map((result) => {
+      if (result.status === 'rejected') throw result.reason;
+      return result.value;
+    });
+  }
+
+  async #build(kustomization: Applied, inventory: Inventory): Promise<Outcome> {
+    const { manifest } = kustomization;
+    const tree = this.sources.deliveryOf(sourceOf(manifest), inventory);
+    if (tree instanceof Unbuildable) return { type: 'unbuildable', reason: tree.message };
+    if (tree instanceof BuildFailure) return { type: 'absent' };
+    if (typeof tree === 'string') return { type: tree };
+    const ofTree = this.#outcomes.get(tree) ?? new Map<string, Promise<Outcome>>();
+
+    const outcome = ofTree.get(identityOf(manifest)) ?? this.#buildIn(tree, kustomization);
+    this.#outcomes.set(tree, ofTree.set(identityOf(manifest), outcome));
+    return outcome;
+  }
+
+  async #buildIn(tree: Tree, kustomization: Applied): Promise<Outcome> {
+    try {
+      const built = await this.builder.build(tree, kustomization);
+      return kustomization.manifest.spec?.kubeConfig ? { type: 'other-cluster' } : { type: 'built', ...built };
+    } catch (error) {
+      if (error instanceof Unbuildable) return { type: 'unbuildable', reason: error.message };
+      if (!(error instanceof BuildFailure)) throw error;
+
+      if (kustomization.hasGuessedPath)
+        return { type: 'unbuildable', reason: 'its path holds a variable that cannot be seen' };
+      return { type: 'failed', failure: error };
+    }
+  }
+
+  /** A source of variables that no manifest creates is there, with content that can't be seen. */
+  variablesFor(owner: KubeObject): Variables {
+    const sources = listAt(owner, 'spec', 'postBuild', 'substituteFrom').flatMap((reference) => {
+      const [kind = '', name = ''] = [textAt(reference, 'kind'), textAt(reference, 'name')];
+      const found = this.inventory.get(objectKey(kind, owner.metadata.namespace, name))?.manifest;
+      const unseen = { apiVersion: 'v1', kind, metadata: { name } };
+      return found ?? (valueAt(reference, 'optional') === true ? [] : unseen);
+    });
+    const postBuild = owner.spec?.postBuild;
+    return variablesOf(isJsonObject(postBuild) ? (postBuild as PostBuild) : {}, sources);
+  }
+
+  #appliedBy({ kustomization: { manifest: owner }, outcome }: Build): Applied[] {
+    if (outcome.type !== 'built') return [];
+    const variables = this.variablesFor(owner);
+    const isGuessing = variables.open || [...variables.values.values()].some(isStandIn);
+    const key = JSON.stringify([variables.open, ...variables.values]);
+    const ofOutcome = this.#substituted.get(outcome) ?? new Map<string, Applied[]>();
+    const applied =
+      ofOutcome.get(key) ??
+      outcome.objects.map(({ manifest, location }): Applied => {
+        const result = substitute(manifest, variables);
+        const paths = JSON.stringify([manifest.spec?.path, manifest.spec?.components]);
+        const hasGuessedPath = isGuessing && paths.includes('${');
+        return { manifest: 'error' in result ? manifest : result.manifest, location, by: keyOf(owner), hasGuessedPath };
+      });
+    this.#substituted.set(outcome, ofOutcome.set(key, applied));
+    return applied;
+  }
+}
+
+function identityOf(kustomization: KubeObject): string {
+  return JSON.stringify([keyOf(kustomization), kustomization.spec]);
+}
+
+function isSame(a: readonly Applied[], b: readonly Applied[]): boolean {
+  return a.length === b.length && a.every((object, index) => object === b[index]);
+}

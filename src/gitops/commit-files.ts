@@ -1,0 +1,87 @@
+import { createdBy, fluxKindOf } from '../../model/flux/kinds.js';
+import { type GroupKind, groupKindOf, type KubeObject, keyOf, type ObjectKey } from '../../model/kubernetes/object.js';
+import { type Prebuilt, prebuiltFile } from '../../model/remotes/prebuilt.js';
+import type { Manifests } from '../../model/world/action.js';
+import type { Kinds } from '../scenario/kinds.js';
+import { withGuesses } from './assume/guesses.js';
+import type { Survey } from './assume/survey.js';
+import { isModelledElsewhere } from './build/installation.js';
+import { isGenerator } from './build/sources.js';
+import type { Applied, Build, Walk } from './build/walk.js';
+import { imageMarkersOf } from './image-markers.js';
+import { BuildFailure } from './read/build-errors.js';
+import { slim } from './slim.js';
+
+/** The model takes an unknown kind for one from outside, but all the kinds of these groups are known. */
+const MODELLED_GROUP = /^(source|kustomize|helm)\.toolkit\.fluxcd\.io\//;
+
+export interface Shaping {
+  /** The kinds that have instances. */
+  readonly used: ReadonlySet<GroupKind>;
+  readonly kinds: Kinds;
+  readonly leftOut: ReadonlySet<ObjectKey>;
+}
+
+/**
+ * One commit as the model sees it. Objects of the `other` commit are built against it too, since a spec and the
+ * revision that it reads do not change in the same instant.
+ */
+export async function filesOf(
+  { walk }: Survey,
+  other: Survey | undefined,
+  shaping: Shaping,
+): Promise<Record<string, Manifests>> {
+  const inventory = new Map([...(other?.walk.inventory ?? []), ...walk.inventory]);
+  const crossed = await walk.buildAll(other?.walk.builds.map(({ kustomization }) => kustomization) ?? [], inventory);
+  const generated = (generator: Applied): readonly [string, Manifests] => {
+    const asWritten = new Map(inventory).set(keyOf(generator.manifest), generator);
+    const deliveries = createdBy(generator.manifest).map((key) => walk.sources.deliveryOf(key, asWritten));
+    const failure = deliveries.find((delivery) => delivery instanceof BuildFailure);
+    return prebuiltFile(generator.manifest, failure ? { error: failure.message } : { manifests: [] });
+  };
+  const generators = [...walk.objects, ...(other?.objects ?? [])].filter(({ manifest }) => isGenerator(manifest));
+  const entries = [
+    ...[...walk.builds, ...crossed].map((build) =>
+      prebuiltFile(build.kustomization.manifest, prebuilt(build, walk, shaping)),
+    ),
+    ...generators.map(generated),
+  ];
+  const files: Record<string, Manifests> = {};
+  for (const [path, content] of entries) files[path] ??= content;
+  return { ...files, ...imageMarkersOf(walk.bootstrap.tree, shaping.used) };
+}
+
+function prebuilt({ kustomization, outcome }: Build, walk: Walk, shaping: Shaping): Prebuilt {
+  const { isSynthetic, root } = walk.bootstrap;
+  const variables = walk.variablesFor(kustomization.manifest);
+  if (outcome.type === 'failed') return { error: outcome.failure.message };
+  const objects = outcome.type === 'built' ? outcome.objects : [];
+  const misspelt = objects.find(({ manifest }) => MODELLED_GROUP.test(manifest.apiVersion) && !fluxKindOf(manifest));
+  if (misspelt) {
+    const { manifest, location } = misspelt;
+    return {
+      error: `${location.file}:${location.line}: no matches for kind "${manifest.kind}" in version "${manifest.apiVersion}"`,
+    };
+  }
+  // A stand-in for the bootstrap's Kustomization can't know whether the real one decrypts.
+  const decrypts =
+    Boolean(kustomization.manifest.spec?.decryption) ||
+    (isSynthetic && keyOf(kustomization.manifest) === keyOf(root.manifest));
+  return {
+    manifests: objects
+      .map(({ manifest }) => manifest)
+      .filter((manifest) => !isModelledElsewhere(manifest) && !shaping.leftOut.has(keyOf(manifest)))
+      .map((manifest) => withGuesses(walk.sources.unpinned(manifest, walk.inventory), variables))
+      .map((manifest) => shaped(decrypts ? without(manifest, 'sops') : manifest, shaping)),
+  };
+}
+
+function shaped(manifest: KubeObject, { used, kinds }: Shaping): KubeObject {
+  // kustomize gives a namespace to every kind that it does not know, and the server ignores it.
+  const isGlobal = !kinds.isNamespaced(groupKindOf(manifest));
+  return slim(isGlobal ? { ...manifest, metadata: without(manifest.metadata, 'namespace') } : manifest, used);
+}
+
+function without<T extends object>(object: T, field: string): T {
+  return Object.fromEntries(Object.entries(object).filter(([key]) => key !== field)) as T;
+}

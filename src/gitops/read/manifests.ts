@@ -1,0 +1,78 @@
+import type { KubeObject } from '../../../model/kubernetes/object.js';
+import type { SourceLocation } from '../../../model/world/scenario.js';
+import { memoize } from '../../engine/collections.js';
+import { isJsonObject, type Json, valueAt } from '../../engine/json.js';
+import { InputError } from '../../scenario/input-error.js';
+import { markOf } from '../../scenario/marks.js';
+import { decodeText, MAX_FILE_BYTES } from '../../scenario/read-text.js';
+import { readYaml, type YamlDocument } from '../../scenario/read-yaml.js';
+import { BuildFailure } from './build-errors.js';
+import { listAt, textAt } from './fields.js';
+import type { TreeFile } from './tree.js';
+
+export interface Located {
+  readonly manifest: KubeObject;
+  readonly location: SourceLocation;
+}
+
+/** A limit of stuckcheck's own. Flux might read the file, so it must not become a finding. */
+class TooLarge extends InputError {}
+
+export function isYamlFile(path: string): boolean {
+  return /\.ya?ml$/.test(path);
+}
+
+/** @throws InputError if the file is not YAML */
+const documentsOf = memoize((file: TreeFile): YamlDocument[] => {
+  const bytes = file.read();
+  if (bytes.length > MAX_FILE_BYTES)
+    throw new TooLarge(`is larger than the limit of ${MAX_FILE_BYTES / 2 ** 20} MiB`, { file: file.origin });
+  return readYaml(decodeText(bytes, file.origin), file.origin);
+});
+
+/** For a look at a file whose faults the build will report. */
+export function documentsOrNone(file: TreeFile): YamlDocument[] {
+  try {
+    return documentsOf(file);
+  } catch (error) {
+    if (error instanceof InputError) return [];
+    throw error;
+  }
+}
+
+/** Whatever in a file has the shape of an object. */
+export function objectsIn(file: TreeFile): Located[] {
+  return documentsOrNone(file)
+    .flatMap(({ value, line }) => itemsOf(value, { file: file.origin, line }))
+    .filter(({ manifest }) => !missingField(manifest));
+}
+
+/** @throws BuildFailure where kustomize would refuse the file */
+export function manifestsIn(file: TreeFile): Located[] {
+  const failure = (cause: string, line = 1, error?: InputError): BuildFailure =>
+    new BuildFailure(`failed to decode Kubernetes YAML from ${file.origin}:${line}: ${cause}`, { cause: error });
+  try {
+    const items = documentsOf(file).flatMap(({ value, line }) => itemsOf(value, { file: file.origin, line }));
+    for (const { manifest, location } of items) {
+      const missing = missingField(manifest);
+      if (missing) throw failure(`missing ${missing}`, location.line);
+    }
+    return items;
+  } catch (error) {
+    if (error instanceof TooLarge || !(error instanceof InputError)) throw error;
+    throw failure(error.cause, error.line, error);
+  }
+}
+
+function itemsOf(value: Json, location: SourceLocation): Located[] {
+  if (isJsonObject(value) && Object.keys(value).length === 0) return [];
+  const isList = textAt(value, 'kind')?.endsWith('List') && Array.isArray(valueAt(value, 'items'));
+  if (!isList) return [{ manifest: value as KubeObject, location }];
+  return listAt(value, 'items').flatMap((item, index, items) =>
+    itemsOf(item, { ...location, line: markOf(items, index)?.line ?? location.line }),
+  );
+}
+
+function missingField(manifest: KubeObject): string | undefined {
+  return ['kind', 'apiVersion', 'metadata.name'].find((path) => !textAt(manifest, ...path.split('.')));
+}

@@ -1,0 +1,38 @@
+import { existsSync } from 'node:fs';
+import { join, posix } from 'node:path';
+import { CONTROLLERS } from '../../../model/flux/releases.js';
+import type { GroupKind } from '../../../model/kubernetes/object.js';
+import type { Scenario } from '../../../model/world/scenario.js';
+import { Field } from '../../scenario/field.js';
+import { SETTINGS_FILE } from '../../scenario/find-scenarios.js';
+import { InputError } from '../../scenario/input-error.js';
+import type { LoadOptions } from '../../scenario/load.js';
+import { withOverrides } from '../../scenario/override.js';
+import { readScenario } from '../../scenario/read-scenario.js';
+import { readText } from '../../scenario/read-text.js';
+import { readYaml } from '../../scenario/read-yaml.js';
+import { settingsFile } from '../../scenario/schema/document.js';
+import { displayPath } from './read-tree.js';
+
+/** The nearest settings file, from the cluster's folder up to the root, as a path from the root. */
+export function findSettings(root: string, folder: string): string | undefined {
+  const path = posix.join(folder, SETTINGS_FILE);
+  if (existsSync(join(root, path))) return path;
+  return folder === '.' ? undefined : findSettings(root, posix.dirname(folder));
+}
+
+export interface Settings extends Scenario {
+  /** The fields that the user set. The rest hold a scenario's defaults. */
+  readonly written: readonly string[];
+}
+
+/** Reads the settings as a scenario without a timeline. `kinds` are those that the repository uses. */
+export function readSettings(path: string | undefined, kinds: readonly GroupKind[], options: LoadOptions): Settings {
+  const file = path && displayPath(path);
+  const [document, second] = path ? readYaml(readText(path), file) : [];
+  if (second) throw new InputError('a second document starts here; the file holds one', second);
+  const root = withOverrides(new Field(document?.value ?? {}, { file, line: document?.line }), options);
+  // Naming controllers lets the file name objects that no timeline creates.
+  const settings = readScenario(root, { file, extensions: { controllers: CONTROLLERS, kinds } }, settingsFile);
+  return { ...settings, written: Object.keys(settingsFile.shape).filter((key) => root.get(key).present) };
+}
