@@ -38,15 +38,11 @@ function withoutRepeats(timeline: readonly TimelineStep[]): TimelineStep[] {
 const keepsChanging = ({ property, isLivelock }: Violation): boolean => Boolean(property.judgeLivelock) && !isLivelock;
 
 /** One analysis of one scenario. */
-export class ClusterInvestigation extends Investigation<ClusterCase> {
+export class ClusterInvestigation extends Investigation<ClusterSystem, ClusterCase> {
   /** Whether controllers kept changing things in a run with repeating steps, which they may only be answering. */
   private mayKeepChanging = false;
 
-  constructor(
-    readonly system: ClusterSystem,
-    mode: RunMode,
-    options: AnalysisOptions,
-  ) {
+  constructor(system: ClusterSystem, mode: RunMode, options: AnalysisOptions) {
     const { scenario, world, extension, properties } = system;
     const heading = { name: scenario.name, mode, flux: extension.withoutFlux ? null : scenario.flux };
     const known = scenario.known.map(({ property, object }) => ({ property, object: object && displayKey(object) }));

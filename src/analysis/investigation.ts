@@ -9,12 +9,12 @@ import { type AnalysisOptions, type CompletedOptions, completed } from './option
 import type { Case, ResultBuilder, RootCause } from './result-builder.js';
 
 /** The pipeline that every analysis goes through. A cluster and a system of plain machines each fill in their parts. */
-export abstract class Investigation<C extends Case = Case> {
+export abstract class Investigation<S extends System = System, C extends Case = Case> {
   readonly checker: Checker;
   readonly options: CompletedOptions;
 
   constructor(
-    system: System,
+    readonly system: S,
     readonly results: ResultBuilder<C>,
     options: AnalysisOptions,
   ) {

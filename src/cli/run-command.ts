@@ -1,7 +1,7 @@
 import { availableParallelism } from 'node:os';
 import type { Command } from 'commander';
 import type { RunMode } from '../analysis/options.js';
-import type { Overrides } from '../runner/run-paths.js';
+import type { Overrides } from '../runner/run-subject.js';
 import { isModule, type Limits, type Share } from '../runner/run-subject.js';
 import { durationArgument, type ReportOptions, repeated, share, wholeNumber, withReportOptions } from './options.js';
 

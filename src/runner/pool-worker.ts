@@ -4,8 +4,7 @@ import { getEnvironmentData, type MessagePort } from 'node:worker_threads';
 import { showStretchesIn } from '../../model/custom/endless-loop.js';
 import { readInput } from './read-input.js';
 import { runJob } from './run-job.js';
-import type { Input, Overrides } from './run-paths.js';
-import type { Job, Outcome, Subject } from './run-subject.js';
+import type { Input, Job, Outcome, Overrides, Subject } from './run-subject.js';
 
 export interface Task {
   readonly job: Job;

@@ -2,8 +2,7 @@ import { MessageChannel, receiveMessageOnPort, setEnvironmentData } from 'node:w
 import { Piscina } from 'piscina';
 import type { Answer, Reading, Task } from './pool-worker.js';
 import { readInput } from './read-input.js';
-import type { Input, Overrides } from './run-paths.js';
-import type { Job, JobEvent, Outcome, Subject } from './run-subject.js';
+import type { Input, Job, JobEvent, Outcome, Overrides, Subject } from './run-subject.js';
 import { watchStretches } from './stretch-watch.js';
 
 export interface Pool {

@@ -1,4 +1,4 @@
-import type { Input, Overrides } from './run-paths.js';
+import type { Input, Overrides } from './run-subject.js';
 import { type Subject, scenarioSubject, withFaults } from './run-subject.js';
 
 /** Reads on the calling thread. @throws InputError */

@@ -3,7 +3,7 @@ import type { Result } from '../report/report.js';
 import { InputError } from '../scenario/input-error.js';
 import type { Pool } from './pool.js';
 import { readInput } from './read-input.js';
-import type { Input, Overrides } from './run-paths.js';
+import type { Input, Overrides } from './run-subject.js';
 import { type Job, type JobEvent, type Outcome, type Subject, scenarioSubject } from './run-subject.js';
 
 /** A search keeps its own time limit. This is for code that never returns to it. */

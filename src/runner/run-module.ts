@@ -3,7 +3,7 @@ import type { Scenario } from '../../model/world/scenario.js';
 import { loadModule } from '../custom/load-module.js';
 import { isSystem } from '../custom/plain/definition.js';
 import { InputError } from '../scenario/input-error.js';
-import type { Overrides } from './run-paths.js';
+import type { Overrides } from './run-subject.js';
 import { type Subject, scenarioSubject, withFaults } from './run-subject.js';
 
 /** What a module's default export asks to have checked. */

@@ -3,24 +3,7 @@ import { findScenarios } from '../scenario/find-scenarios.js';
 import { fileError, InputError } from '../scenario/input-error.js';
 import type { Pool } from './pool.js';
 import { readGuarded } from './run-guarded.js';
-import { isModule, type Subject } from './run-subject.js';
-
-export interface Overrides {
-  readonly flux?: string | undefined;
-  readonly set?: readonly string[] | undefined;
-  /** This many faults of any kind, in place of the scenario's budgets. */
-  readonly faults?: number | undefined;
-  /** The Git commit that a cluster's folder starts from. */
-  readonly base?: string | undefined;
-  /** How long each subject may take to read, in milliseconds. */
-  readonly timeout?: number | undefined;
-}
-
-/** A file or a folder that gives one subject. */
-export interface Input {
-  readonly kind: 'scenario' | 'module' | 'cluster';
-  readonly path: string;
-}
+import { type Input, isModule, type Overrides, type Subject } from './run-subject.js';
 
 /** What a PATH holds. With a pool, its workers do the reading. @throws InputError */
 export async function readPath(path: string, overrides: Overrides, pool?: Pool): Promise<readonly Subject[]> {

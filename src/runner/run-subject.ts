@@ -2,6 +2,23 @@ import type { Scenario } from '../../model/world/scenario.js';
 import type { RunMode } from '../analysis/options.js';
 import type { Result } from '../report/report.js';
 
+export interface Overrides {
+  readonly flux?: string | undefined;
+  readonly set?: readonly string[] | undefined;
+  /** This many faults of any kind, in place of the scenario's budgets. */
+  readonly faults?: number | undefined;
+  /** The Git commit that a cluster's folder starts from. */
+  readonly base?: string | undefined;
+  /** How long each subject may take to read, in milliseconds. */
+  readonly timeout?: number | undefined;
+}
+
+/** A file or a folder that gives one subject. */
+export interface Input {
+  readonly kind: 'scenario' | 'module' | 'cluster';
+  readonly path: string;
+}
+
 /** One thing that gets a result. It is plain data, because it crosses to a worker thread. */
 export type Subject = {
   readonly name: string;

@@ -1,6 +1,7 @@
 import { Budget } from '../../engine/budget.js';
 import type { Collector } from '../../engine/checker.js';
-import type { ClusterInvestigation } from '../cluster-investigation.js';
+import type { ClusterSystem } from '../cluster-system.js';
+import type { Investigation } from '../investigation.js';
 
 const STATES_FOR_SCOUTING = 5000;
 /** After fewer, the full search is over in a moment too. */
@@ -10,7 +11,7 @@ const STATES_WORTH_STOPPING_FOR = 1000;
  * Tries the faults at every point of one order, which finds most of what they can do to a user's controller at a small
  * part of the full search's cost. Says whether that is enough: it has broken the last of the user's own properties.
  */
-export function scoutFaults(investigation: ClusterInvestigation, collector: Collector): boolean {
+export function scoutFaults(investigation: Investigation<ClusterSystem>, collector: Collector): boolean {
   const { system, checker, results } = investigation;
   const own = (system.extension.properties ?? []).filter(({ mode }) => mode !== 'sometimes');
   const known = system.scenario.known.map(({ property }) => property);

@@ -5,7 +5,8 @@ import type { Collector } from '../../engine/checker.js';
 import type { Hurries } from '../../engine/search/reductions/fuse.js';
 import { type Searched, search } from '../../engine/search/search.js';
 import type { Boot } from '../../engine/system.js';
-import type { ClusterInvestigation } from '../cluster-investigation.js';
+import type { ClusterSystem } from '../cluster-system.js';
+import type { Investigation } from '../investigation.js';
 import { DEFAULT_MAX_STATES } from '../options.js';
 import { describeOrders, describePlan, type Narrowing, narrowingOf, type Plan, planSearch } from '../plan.js';
 import type { RootCause } from '../result-builder.js';
@@ -44,7 +45,7 @@ export class SlicedSearch {
   private readonly sliceCount: number;
 
   constructor(
-    private readonly investigation: ClusterInvestigation,
+    private readonly investigation: Investigation<ClusterSystem>,
     private readonly slices: Slices,
     private readonly timeline: readonly TimelineStep[],
     private readonly collector: Collector,

@@ -10,18 +10,14 @@ import { PlainSystem } from './system.js';
 /** Packed states cost a twentieth of the general search's, so many more of them are allowed. */
 const DEFAULT_MAX_PACKED_STATES = 100 * DEFAULT_MAX_STATES;
 
-class PlainInvestigation extends Investigation {
+class PlainInvestigation extends Investigation<PlainSystem> {
   readonly collector = this.collecting((counterexample, cause) => ({
     counterexample,
     cause,
     finding: plainFinding(this.system, counterexample.run, cause.root),
   }));
 
-  constructor(
-    readonly system: PlainSystem,
-    mode: RunMode,
-    options: AnalysisOptions,
-  ) {
+  constructor(system: PlainSystem, mode: RunMode, options: AnalysisOptions) {
     super(system, new ResultBuilder({ name: system.definition.name, mode, flux: null }, system.properties), options);
     Object.assign(this.results.bounds, {
       orders: 'random orders, delays and `may` events',
