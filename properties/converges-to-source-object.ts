@@ -2,7 +2,8 @@ import { isMarked } from '../model/flux/kustomize/keys.js';
 import { withStringDataAsData } from '../model/flux/kustomize/normalize.js';
 import type { KubeObject, ManagedFieldsEntry, ObjectKey } from '../model/kubernetes/object.js';
 import type { ResourceType } from '../model/kubernetes/resource-type.js';
-import { type Stamps, write } from '../model/kubernetes/write.js';
+import { write } from '../model/kubernetes/write.js';
+import type { Stamps } from '../model/kubernetes/write-request.js';
 import { isJsonObject } from '../src/engine/json.js';
 import {
   at,

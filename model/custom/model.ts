@@ -18,7 +18,7 @@ import type { KindNames } from './kind-names.js';
 import { checkOptions, LIST_OPTIONS } from './options.js';
 import { OUTCOME_FAMILIES, recordResult } from './outcome.js';
 import { hasTimers, isMachine, pureMachine } from './pure-machine.js';
-import { callOnce, generatorMachine, passResultOf } from './reconciler.js';
+import { callOnce, generatorMachine, workResultOf } from './reconciler.js';
 import { CACHED_KINDS, hasLabels } from './requests.js';
 import { copyOf, type Setting } from './session.js';
 import { truthOf } from './truth.js';
@@ -111,9 +111,9 @@ function definitionOf(controller: Controller, name: string, kinds: KindNames): C
     kind: kinds.groupKind(controller.for),
     machine: isMachine(reconcile) ? pureMachine(reconcile) : generatorMachine(reconcile as unknown as Routine, setting),
     input: (key) => ({ name: parseKey(key).name, namespace: parseKey(key).namespace || undefined }),
-    result: (output, client) => {
-      const result = passResultOf(who, output);
-      recordResult(client, result, takesTime);
+    result: (output, reconcile) => {
+      const result = workResultOf(who, output);
+      recordResult(reconcile, result, takesTime);
       return result;
     },
     workers,

@@ -1,8 +1,8 @@
 import type { View } from '../../src/engine/system.js';
 import { displayKey, type ObjectKey } from '../kubernetes/object.js';
 import { cells, readCell, writeCell } from '../runtime/cell.js';
-import type { Client } from '../runtime/client.js';
-import type { WorkResult, World } from '../runtime/definition.js';
+import type { Reconcile, WorkResult, World } from '../runtime/definition.js';
+import { note } from '../runtime/facts.js';
 import { describeValue, isCalling } from './pure-machine.js';
 
 /** How the latest reconcile of a key failed. */
@@ -17,16 +17,16 @@ export const OUTCOME_FAMILIES = {
 /** The fact that a machine with timers ended well. Such a machine may be running whenever the cluster is judged. */
 export const RECONCILED = 'reconciled';
 
-const seatOf = ({ process, controller, key }: Client): string => `${process.name} ${controller?.name} ${key}`;
+const seatOf = ({ process, controller, key }: Reconcile): string => `${process.name} ${controller?.name} ${key}`;
 
-export function recordFailedCall(client: Client, message: string): void {
-  writeCell(client.tx, `failed-call ${seatOf(client)}`, message);
+export function recordFailedCall(reconcile: Reconcile, message: string): void {
+  writeCell(reconcile.tx, `failed-call ${seatOf(reconcile)}`, message);
 }
 
 /** To answer a failed call with `requeue` is to back off, so it counts as returning the error. */
-export function recordResult(client: Client, result: WorkResult, takesTime: boolean): void {
-  const { tx, key, process } = client;
-  const seat = seatOf(client);
+export function recordResult(reconcile: Reconcile, result: WorkResult, takesTime: boolean): void {
+  const { tx, key, process } = reconcile;
+  const seat = seatOf(reconcile);
   const backsOff = result.requeue && !result.after;
   const error = result.error ?? (backsOff ? readCell<string>(tx, `failed-call ${seat}`) : undefined);
   writeCell(tx, `failed-call ${seat}`, undefined);
@@ -39,7 +39,7 @@ export function recordResult(client: Client, result: WorkResult, takesTime: bool
   const text = `${process.name} fails to reconcile ${displayKey(key)} ${how}: ${error.replace(/\.$/, '')}.`;
   writeCell(tx, `failed-reconcile ${seat}`, { text, terminal: result.terminal } satisfies Failure);
   // A finding's explanation quotes an error that is returned again and again, but would miss these two.
-  if (result.terminal || result.error === undefined) client.cause(text);
+  if (result.terminal || result.error === undefined) note(reconcile.tx, { kind: 'cause', object: reconcile.key, text });
 }
 
 /** The controllers that users wrote. `prefix` and a key name one's worker, or one of its cells. */

@@ -63,7 +63,7 @@ export function callOnce(make: Routine, setting: Setting, input: Json, client: C
   return returned;
 }
 
-export function passResultOf(who: string, output: Json): WorkResult {
+export function workResultOf(who: string, output: Json): WorkResult {
   if (output === null) return {};
   const { requeueAfter, requeue, error, terminal } = output as ReconcileResult;
   const isResult = isJsonObject(output) && Object.keys(output).every((field) => RESULT_FIELDS.includes(field));

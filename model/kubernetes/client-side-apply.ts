@@ -16,7 +16,7 @@ import {
 } from './plain-data.js';
 import type { ResourceType } from './resource-type.js';
 import { ANY, fieldSchema, type Schema } from './schema/schema.js';
-import type { WriteRequest } from './write.js';
+import type { WriteRequest } from './write-request.js';
 
 interface Versions<T> {
   readonly last: T;

@@ -5,7 +5,7 @@ import { CRD_KIND, groupKindOf, type KubeObject } from './object.js';
 import { asList, asObject, withPath } from './plain-data.js';
 import { causes, conflict, forbidden, invalid, statusDetails } from './status.js';
 import { isHeld, type Operation, persist, remove, withMetadata } from './store.js';
-import type { WriteResult } from './write.js';
+import type { WriteResult } from './write-request.js';
 
 export const CRD_FINALIZER = 'customresourcecleanup.apiextensions.k8s.io';
 const CRD_TERMINATING = {

@@ -15,7 +15,7 @@ import {
   objectKey,
 } from './object.js';
 import { asList, asObject } from './plain-data.js';
-import type { WriteRequest } from './write.js';
+import type { WriteRequest } from './write-request.js';
 
 /** A write that one of these controllers wants to make. */
 export type Chore = { readonly key: ObjectKey; readonly write: Omit<WriteRequest, 'name' | 'namespace'> };

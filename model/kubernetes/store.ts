@@ -7,7 +7,7 @@ import { asList, withFields } from './plain-data.js';
 import type { ResourceType } from './resource-type.js';
 import { finalizerCauses, metadataUpdateCauses, nameCauses, sharedMetadataCauses } from './schema/validate-metadata.js';
 import { type Cause, causes, conflict, invalid, STALE } from './status.js';
-import type { Stamps, WriteRequest, WriteResult } from './write.js';
+import type { Stamps, WriteRequest, WriteResult } from './write-request.js';
 
 export interface Operation {
   readonly type: ResourceType;

@@ -1,6 +1,6 @@
 // One write to one object, as a pure function. Source: kubernetes/apiserver v0.34.3,
 // pkg/endpoints/handlers/{create,update,patch}.go.
-import { isJsonObject, type Json, type JsonObject, jsonEqual } from '../../src/engine/json.js';
+import { isJsonObject, type Json, jsonEqual } from '../../src/engine/json.js';
 import { deleteObject } from './delete.js';
 import { type FieldWriter, trackApply, trackUpdate } from './fields/field-manager.js';
 import { groupKindOf, type KubeObject } from './object.js';
@@ -24,36 +24,7 @@ import {
   unsupportedMediaType,
 } from './status.js';
 import { type Operation, storeNew, storeUpdate, withMetadata } from './store.js';
-
-export type WriteRequest = {
-  readonly verb: 'create' | 'update' | 'apply' | 'mergePatch' | 'jsonPatch' | 'strategicPatch' | 'delete';
-  readonly name: string;
-  readonly namespace?: string;
-  /** The object, the patch, or DeleteOptions. */
-  readonly body?: Json;
-  readonly manager?: string;
-  readonly force?: boolean;
-  readonly dryRun?: boolean;
-  /** Only a Namespace has `finalize`. */
-  readonly subresource?: 'status' | 'scale' | 'finalize';
-};
-
-/** Everything that a write takes from outside. The values are opaque: they are only copied and compared. */
-export interface Stamps {
-  readonly uid: string;
-  /** Used only if the write changes anything. */
-  readonly resourceVersion: string;
-  readonly now: string;
-  nextGeneration(current: number | undefined): number;
-}
-
-export interface WriteResult {
-  readonly code: number;
-  /** The object or a Status. */
-  readonly body: JsonObject;
-  readonly stored: KubeObject | null;
-  readonly changed: boolean;
-}
+import type { Stamps, WriteRequest, WriteResult } from './write-request.js';
 
 export const PATCH_TYPES = {
   jsonPatch: 'application/json-patch+json',

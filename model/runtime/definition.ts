@@ -4,7 +4,6 @@ import type { Component, Fact, Transaction, View } from '../../src/engine/system
 import type { GroupKind, KubeObject, ObjectKey } from '../kubernetes/object.js';
 import type { Action } from '../world/action.js';
 import type { Scenario } from '../world/scenario.js';
-import type { Client } from './client.js';
 
 /** What stays the same throughout a run. */
 export interface World {
@@ -69,6 +68,13 @@ export type WorkResult = {
   readonly requeue?: boolean;
 };
 
+/** One reconcile of one key. */
+export interface Reconcile extends Cluster {
+  readonly process: ProcessDefinition;
+  readonly controller?: ControllerDefinition;
+  readonly key: ObjectKey;
+}
+
 export interface ControllerDefinition {
   /** Unique, and without spaces. */
   readonly name: string;
@@ -79,7 +85,7 @@ export interface ControllerDefinition {
   /** The machine's input, or undefined if there is nothing to do. `cached` reads the object from the informer. */
   input(key: ObjectKey, cached: () => KubeObject | null, settings: Settings): Json | undefined;
   /** Reads the machine's output, if that is not a WorkResult already. */
-  result?(output: Json, client: Client): WorkResult;
+  result?(output: Json, reconcile: Reconcile): WorkResult;
   /** How many keys it reconciles at once. Default: any number. */
   readonly workers?: number;
   readonly passes: EventPredicate;

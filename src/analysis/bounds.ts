@@ -1,6 +1,6 @@
 import { ASSUMPTIONS } from '../../model/flux/releases.js';
 import { groupKindOf } from '../../model/kubernetes/object.js';
-import { builtinType } from '../../model/kubernetes/resource-type.js';
+import { builtinType } from '../../model/kubernetes/type-lookup.js';
 import type { World } from '../../model/runtime/definition.js';
 import { FAULT_LIMITS } from '../../model/runtime/faults.js';
 import { FAULT_KINDS, type FaultBudgets } from '../../model/world/scenario.js';

@@ -1,6 +1,6 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { parseDuration } from '../engine/duration.js';
-import type { Share } from '../runner/run-subject.js';
+import type { Limits, Overrides, Share } from '../runner/run-subject.js';
 import { FORMATS, type Format } from './formats.js';
 
 const MAX_SHARDS = 10_000;
@@ -44,4 +44,10 @@ export function share(text: string): Share {
 
 export function repeated(value: string, earlier: readonly string[] = []): string[] {
   return [...earlier, value];
+}
+
+export interface RunOptions extends ReportOptions, Overrides, Limits {
+  readonly shard?: Share;
+  readonly workers?: number;
+  readonly save?: string;
 }

@@ -12,9 +12,9 @@ import { readPath } from '../runner/run-paths.js';
 import { isModule, type Job, type Outcome, type Subject, scenarioSubject } from '../runner/run-subject.js';
 import { checkOutputs, type Inputs, statOf } from './check-outputs.js';
 import { exitStatus } from './exit-status.js';
+import type { RunOptions } from './options.js';
 import { deliver, tell, writeScenario } from './output.js';
 import { ProgressLine } from './progress-line.js';
-import type { RunOptions } from './run-command.js';
 
 /** Does what `check`, `replay` and `fuzz` ask, and gives the exit status. */
 export async function runPaths(

@@ -1,15 +1,9 @@
 import { availableParallelism } from 'node:os';
 import type { Command } from 'commander';
 import type { RunMode } from '../analysis/options.js';
-import type { Overrides } from '../runner/run-subject.js';
-import { isModule, type Limits, type Share } from '../runner/run-subject.js';
-import { durationArgument, type ReportOptions, repeated, share, wholeNumber, withReportOptions } from './options.js';
-
-export interface RunOptions extends ReportOptions, Overrides, Limits {
-  readonly shard?: Share;
-  readonly workers?: number;
-  readonly save?: string;
-}
+import { isModule } from '../runner/run-subject.js';
+import type { RunOptions } from './options.js';
+import { durationArgument, repeated, share, wholeNumber, withReportOptions } from './options.js';
 
 /** Each worker may fill a heap of its own, so more cores than this are used only on request. */
 const MOST_DEFAULT_WORKERS = 8;

@@ -1,7 +1,8 @@
 import { hasBrand } from '../../model/custom/brand.js';
 import type { Scenario } from '../../model/world/scenario.js';
 import { InputError } from '../scenario/input-error.js';
-import { type ParseOptions, parseScenario } from '../scenario/load.js';
+import { parseScenario } from '../scenario/load.js';
+import type { ParseOptions } from '../scenario/load-options.js';
 import { type Code, codeAmong, namesIn, valuesIn, valuesOfModules } from './own-code.js';
 
 const BRANDS = { controllers: 'controller', properties: 'property', services: 'service' } as const;

@@ -3,7 +3,7 @@ import { groupKindOf, keyOf, type ObjectKey, parseKey } from '../../model/kubern
 import type { Scenario, SourceLocation } from '../../model/world/scenario.js';
 import { InputError } from '../scenario/input-error.js';
 import { Kinds } from '../scenario/kinds.js';
-import type { LoadOptions } from '../scenario/load.js';
+import type { LoadOptions } from '../scenario/load-options.js';
 import { Assumed } from './assume/assumed.js';
 import { describeRepository, describeUnchecked } from './assume/assumptions.js';
 import { refusedByOwnCrds } from './assume/own-crds.js';

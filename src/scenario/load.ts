@@ -2,7 +2,7 @@ import type { Scenario } from '../../model/world/scenario.js';
 import { isJsonObject } from '../engine/json.js';
 import { Field } from './field.js';
 import { InputError } from './input-error.js';
-import type { Extensions } from './names.js';
+import type { LoadOptions, ParseOptions } from './load-options.js';
 import { withOverrides } from './override.js';
 import { readScenario } from './read-scenario.js';
 import { readText } from './read-text.js';
@@ -10,20 +10,6 @@ import { readYaml } from './read-yaml.js';
 import { API_VERSION } from './schema/document.js';
 
 const MAX_SCENARIO_BYTES = 16 * 1024 * 1024;
-
-export interface LoadOptions {
-  /** Runs on this release, whatever the scenario says. */
-  readonly flux?: string | undefined;
-  /** Each as `KEY.PATH=VALUE`. */
-  readonly set?: readonly string[] | undefined;
-  /** Until this is given, a scenario with `modules` may name any controller, property and object. */
-  readonly extensions?: Extensions | undefined;
-}
-
-export interface ParseOptions extends LoadOptions {
-  /** Where the scenario is written: errors name it, and paths start from its folder. */
-  readonly file?: string | undefined;
-}
 
 /** @throws InputError */
 export function loadScenario(file: string, options: LoadOptions = {}): Scenario {

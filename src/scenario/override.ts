@@ -1,6 +1,6 @@
 import { Field } from './field.js';
 import { InputError } from './input-error.js';
-import type { LoadOptions } from './load.js';
+import type { LoadOptions } from './load-options.js';
 import { markOf, putEntry, type SourceMark } from './marks.js';
 import { readYaml } from './read-yaml.js';
 import { fluxRelease } from './schema/names.js';

@@ -2,7 +2,7 @@ import { basename, dirname, extname } from 'node:path';
 import type * as z from 'zod';
 import type { Scenario } from '../../model/world/scenario.js';
 import type { Field } from './field.js';
-import type { ParseOptions } from './load.js';
+import type { ParseOptions } from './load-options.js';
 import { Names } from './names.js';
 import { header, scenarioFile, type settingsFile } from './schema/document.js';
 import { parse } from './schema/parse.js';

@@ -1,7 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import { clientSideApplyRequest } from '../../model/kubernetes/client-side-apply.js';
 import { ownersByManager, unionFieldsV1 } from '../../model/kubernetes/field-owners.js';
-import { builtinType, fallbackType, isClusterScopedBuiltin } from '../../model/kubernetes/resource-type.js';
+import { builtinType, fallbackType, isClusterScopedBuiltin } from '../../model/kubernetes/type-lookup.js';
 import { write } from '../../model/kubernetes/write.js';
 import { createApiServer } from '../../src/api/kubernetes.js';
 import { expectImmutability, immutableCases } from './immutable-cases.js';

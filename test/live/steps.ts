@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { clientSideApplyRequest } from '../../model/kubernetes/client-side-apply.js';
 import { mergePatch } from '../../model/kubernetes/patch/merge-patch.js';
-import { builtinType, resourceTypeOf } from '../../model/kubernetes/resource-type.js';
+import { builtinType, resourceTypeOf } from '../../model/kubernetes/type-lookup.js';
 import { PATCH_TYPES } from '../../model/kubernetes/write.js';
 import { valuesFor } from './schemas.js';
 import { metadata } from './targets.js';

@@ -1,6 +1,6 @@
 import { serving } from '../../kubernetes/cluster/server.js';
 import { groupKindOf, type KubeObject, keyOf, parseKey } from '../../kubernetes/object.js';
-import { isClusterScopedBuiltin } from '../../kubernetes/resource-type.js';
+import { isClusterScopedBuiltin } from '../../kubernetes/type-lookup.js';
 import type { ClusterView } from '../../runtime/definition.js';
 import type { Manifests } from '../../world/action.js';
 import { library } from './messages.js';

@@ -2,7 +2,7 @@
 
 import { storedObject } from '../../kubernetes/cluster/stored-object.js';
 import { groupKindOf, keyOf, type ObjectKey, objectKey, parseKey } from '../../kubernetes/object.js';
-import { isClusterScopedBuiltin } from '../../kubernetes/resource-type.js';
+import { isClusterScopedBuiltin } from '../../kubernetes/type-lookup.js';
 import { hasFailed, healthOf } from '../../kubernetes/workloads/health.js';
 import type { Client } from '../../runtime/client.js';
 import { withStatuses } from '../common/installer.js';

@@ -1,7 +1,7 @@
 // The little of kustomize that plain folders need. Source: fluxcd/pkg kustomize/kustomize_generator.go.
 import { isJsonObject, type Json, type JsonObject } from '../../../src/engine/json.js';
 import { groupKindOf, type KubeObject, keyOf } from '../../kubernetes/object.js';
-import { isClusterScopedBuiltin } from '../../kubernetes/resource-type.js';
+import { isClusterScopedBuiltin } from '../../kubernetes/type-lookup.js';
 import type { Files } from '../../remotes/content.js';
 import { cleanPath } from '../source/tree.js';
 

@@ -1,6 +1,6 @@
 import { serving } from '../../kubernetes/cluster/server.js';
 import { groupKindOf, type KubeObject } from '../../kubernetes/object.js';
-import { isBuiltin, isClusterScopedBuiltin } from '../../kubernetes/resource-type.js';
+import { isBuiltin, isClusterScopedBuiltin } from '../../kubernetes/type-lookup.js';
 import type { ClusterView } from '../../runtime/definition.js';
 
 /** Whether the kind lives in namespaces. For a kind that nothing defines, the manifest decides. */

@@ -15,9 +15,10 @@ import {
   parseKey,
   qualified,
 } from '../object.js';
-import { isBuiltin, type ResourceType, typeFor } from '../resource-type.js';
+import type { ResourceType } from '../resource-type.js';
 import { STALE } from '../status.js';
-import type { WriteRequest } from '../write.js';
+import { isBuiltin, typeFor } from '../type-lookup.js';
+import type { WriteRequest } from '../write-request.js';
 import { select } from './json-path.js';
 import { podRefusal } from './pod-admission.js';
 import { objectAddress, storedKeys, storedObject, type WriteEvent, type WriteReply } from './stored-object.js';

@@ -4,8 +4,9 @@ import { effects } from '../../../src/engine/effects.js';
 import type { JsonObject } from '../../../src/engine/json.js';
 import type { View } from '../../../src/engine/system.js';
 import type { GroupKind, KubeObject, ObjectKey } from '../object.js';
-import { typeFor } from '../resource-type.js';
-import { readStored, type WriteRequest, write } from '../write.js';
+import { typeFor } from '../type-lookup.js';
+import { readStored, write } from '../write.js';
+import type { WriteRequest } from '../write-request.js';
 
 /** Time is kept out of objects, or no two states would be equal. */
 export const NOW = '2000-01-01T00:00:00Z';

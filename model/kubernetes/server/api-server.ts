@@ -1,8 +1,9 @@
 import type { JsonObject } from '../../../src/engine/json.js';
 import { CRD_KIND, groupKindOf, type KubeObject, objectKey } from '../object.js';
 import { deepCopy } from '../plain-data.js';
-import { builtinType, type ResourceType } from '../resource-type.js';
+import type { ResourceType } from '../resource-type.js';
 import { badRequest, StatusError } from '../status.js';
+import { builtinType } from '../type-lookup.js';
 import { ControlPlane } from './control-plane.js';
 import { documentAt } from './documents.js';
 import { getObject, listObjects, type WatchEvent, watchObjects } from './reads.js';

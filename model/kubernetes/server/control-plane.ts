@@ -15,9 +15,11 @@ import {
   objectKey,
   qualified,
 } from '../object.js';
-import { builtinType, fallbackType, isBuiltin, type ResourceType, typeFor } from '../resource-type.js';
+import type { ResourceType } from '../resource-type.js';
 import { withMetadata } from '../store.js';
-import { readStored, type WriteRequest, type WriteResult, write } from '../write.js';
+import { builtinType, fallbackType, isBuiltin, typeFor } from '../type-lookup.js';
+import { readStored, write } from '../write.js';
+import type { WriteRequest, WriteResult } from '../write-request.js';
 import { Storage } from './storage.js';
 
 export class ControlPlane {

@@ -1,6 +1,7 @@
 import type { ResourceType } from '../resource-type.js';
 import { badRequest, noSuchResource } from '../status.js';
-import { subresourcesOf, type WriteRequest } from '../write.js';
+import { subresourcesOf } from '../write.js';
+import type { WriteRequest } from '../write-request.js';
 import type { ControlPlane } from './control-plane.js';
 
 export interface ParsedPath {

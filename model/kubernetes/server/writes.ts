@@ -2,7 +2,8 @@
 import { type Json, type JsonObject, valueAt } from '../../../src/engine/json.js';
 import { asList, asObject, withPath } from '../plain-data.js';
 import { badRequest, causes, invalid, StatusError, unsupportedMediaType } from '../status.js';
-import { PATCH_TYPES, type WriteRequest } from '../write.js';
+import { PATCH_TYPES } from '../write.js';
+import type { WriteRequest } from '../write-request.js';
 import type { ControlPlane } from './control-plane.js';
 import { listObjects } from './reads.js';
 import { parseBody, unknownFields } from './request-body.js';

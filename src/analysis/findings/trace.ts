@@ -96,20 +96,15 @@ function untilJudged(instant: RunInstant, { property, subject }: Violation): Run
 
 /** The instants that a trace tells: up to the violation, and for a lasting one its loop. */
 export function instantsShown(run: Run, violation: Violation): Record<'before' | 'after', RunInstant[]> {
-  const { instants, loopFrom } = run;
-  if (violation.instant !== undefined) {
-    const shown = instants.slice(0, violation.instant + 1);
-    return {
-      before: withLateFirings([...shown.slice(0, -1), untilJudged(shown.at(-1) as RunInstant, violation)]).map(
-        ({ instant }) => instant,
-      ),
-      after: [],
-    };
-  }
-  const exact = withLateFirings(instants);
-  const start = exact.findIndex(({ index }) => index >= loopFrom);
-  const shown = exact.map(({ instant }) => instant);
-  return start < 0 ? { before: shown, after: [] } : { before: shown.slice(0, start), after: shown.slice(start) };
+  const { instant: last } = violation;
+  const exact = withLateFirings(run.instants).map(({ instant, index }) => ({
+    instant: index === last ? untilJudged(instant, violation) : instant,
+    isBefore: last === undefined ? index < run.loopFrom : index <= last,
+  }));
+  return {
+    before: exact.flatMap(({ instant, isBefore }) => (isBefore ? [instant] : [])),
+    after: exact.flatMap(({ instant, isBefore }) => (isBefore || last !== undefined ? [] : [instant])),
+  };
 }
 
 /** `added` are the actions that the search chose. */

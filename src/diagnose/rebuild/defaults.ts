@@ -1,7 +1,8 @@
 import { fluxCrds } from '../../../model/flux/crds.js';
 import { NEWEST, RELEASES } from '../../../model/flux/releases.js';
 import { groupKindOf, type KubeObject } from '../../../model/kubernetes/object.js';
-import { builtinType, type ResourceType, resourceTypeOf } from '../../../model/kubernetes/resource-type.js';
+import type { ResourceType } from '../../../model/kubernetes/resource-type.js';
+import { builtinType, resourceTypeOf } from '../../../model/kubernetes/type-lookup.js';
 import { write } from '../../../model/kubernetes/write.js';
 import { type Json, jsonEqual, valueAt } from '../../engine/json.js';
 import { type FieldPath, fieldAt, fieldSetOf, fieldsOnlyIn, withoutField } from './fields.js';

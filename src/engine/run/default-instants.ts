@@ -8,6 +8,7 @@ import { type Played, play } from './play.js';
 /** Instants in the default order. Each is run once for each state and set of due timers. */
 export class DefaultInstants {
   private readonly played = new Map<string, Played>();
+  private readonly idlePeriods = new Map<State, Map<TimerSlot, number | undefined>>();
   private readonly canonicalStates = new Map<State, State>();
 
   constructor(
@@ -32,6 +33,12 @@ export class DefaultInstants {
 
   /** The timer's period, if firing it here does nothing but arm it again. */
   idlePeriod(from: Settled, timer: TimerSlot): number | undefined {
+    const periods = this.idlePeriods.get(from.state) ?? new Map<TimerSlot, number | undefined>();
+    if (!periods.has(timer)) this.idlePeriods.set(from.state, periods.set(timer, this.tryIdling(from, timer)));
+    return periods.get(timer);
+  }
+
+  private tryIdling(from: Settled, timer: TimerSlot): number | undefined {
     if (timer.owner.component.isEventful) return undefined;
     const { outcome } = this.play(from, [timer]);
     const period = idlePeriod(timer, outcome);

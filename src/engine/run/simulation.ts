@@ -1,6 +1,6 @@
 import { LimitReached } from '../errors.js';
 import type { TimerSlot } from '../state/slots.js';
-import { DUE } from '../state/timer-states.js';
+import { DUE, type TimerState } from '../state/timer-states.js';
 import type { Settled, Space } from '../step/space.js';
 import type { Boot } from '../system.js';
 import type { DefaultInstants } from './default-instants.js';
@@ -142,7 +142,7 @@ export class Simulation {
   /** An idle timer fires now, and nothing else happens. */
   idle(timer: TimerSlot, every: number): void {
     const { now } = this;
-    this.instants.push({ ...this.idleInstant(timer, now, { every, count: 1 }), drifted: this.drifted([timer], []) });
+    this.instants.push({ ...this.idleInstant(timer, now, { every, count: 1 }), drifted: this.drifted([timer]) });
     const onTime = { earliest: now, latest: now, due: now };
     this.clocks = new Map(this.clocks).set(timer, afterIdling(onTime, every, now + every));
   }
@@ -172,8 +172,9 @@ export class Simulation {
       const earlier = visits.get(state) ?? [];
       // A loop longer than the recent visits is still found, once a power of two lies within it.
       const checkpoint = earlier[2 ** Math.floor(Math.log2(earlier.length)) - 1];
-      const candidates = [...earlier.slice(-RECENT_VISITS).reverse(), ...(checkpoint ? [checkpoint] : [])];
-      const repeated = candidates.find((visit) => this.repeats(visit));
+      const repeats = (visit: Visit): boolean => this.repeats(visit);
+      const repeated =
+        earlier.slice(-RECENT_VISITS).findLast(repeats) ?? (checkpoint && repeats(checkpoint) && checkpoint);
       if (repeated) return this.close(repeated.instant, this.now - repeated.now);
       const alike =
         earlier.length >= patience && this.firedAllSince(earlier[earlier.length >> 1] as Visit)
@@ -225,13 +226,14 @@ export class Simulation {
   }
 
   private repeats(visit: Visit): boolean {
-    if (visit.now === this.now) return false;
-    const moved = this.settled.timers.filter(
-      (timer) =>
-        (this.clocks.get(timer) as Clock).due - this.now !== (visit.clocks.get(timer) as Clock).due - visit.now,
-    );
+    const lap = this.now - visit.now;
+    const { timers } = this.settled;
+    const isInStep = (timer: TimerSlot): boolean =>
+      (this.clocks.get(timer) as Clock).due - (visit.clocks.get(timer) as Clock).due === lap;
     return (
-      moved.every((timer) => this.idlePeriod(timer)) && moved.every((timer) => this.staysIdle(timer, visit.instant))
+      lap > 0 &&
+      timers.every((timer) => isInStep(timer) || this.idlePeriod(timer)) &&
+      timers.every((timer) => isInStep(timer) || this.staysIdle(timer, visit.instant))
     );
   }
 
@@ -240,18 +242,15 @@ export class Simulation {
     return { at, from: this.settled, timers: [timer], steps, idle };
   }
 
-  private record(timers: readonly TimerSlot[], played: Played): void {
+  private record(timers: readonly TimerSlot[], { steps, outcome }: Played): void {
     if (this.instants.length >= MAX_INSTANTS) {
       throw new LimitReached('length', `the state did not repeat within ${MAX_INSTANTS} instants`);
     }
     this.defaults.budget.tick();
     const clocks = new Map(this.clocks);
-    const { timers: changes, settled } = played.outcome;
-    const drifted = this.drifted(
-      timers,
-      [...changes.keys()].filter((timer) => changes.get(timer)?.phase !== 'sooner'),
-    );
-    this.instants.push({ ...played, at: this.now, from: this.settled, timers, clocks, drifted });
+    const { timers: changes, settled } = outcome;
+    const drifted = this.drifted(timers, changes);
+    this.instants.push({ steps, outcome, at: this.now, from: this.settled, timers, clocks, drifted });
     for (const [timer, { phase, earliest, latest }] of changes) {
       const armed = { earliest: this.now + earliest, latest: this.now + latest, due: this.now + earliest };
       if (phase === 'off') clocks.delete(timer);
@@ -261,13 +260,15 @@ export class Simulation {
     this.settled = settled;
   }
 
-  private drifted(fired: readonly TimerSlot[], ended: readonly TimerSlot[]): RunInstant['drifted'] {
+  private drifted(fired: readonly TimerSlot[], changes?: ReadonlyMap<TimerSlot, TimerState>): RunInstant['drifted'] {
     const { now } = this;
-    return [...new Set([...fired, ...ended])].flatMap((timer) => {
-      const drift = this.clocks.get(timer)?.drift;
-      const hasDrifted = drift && (fired.includes(timer) ? now !== drift.onTime : now > drift.onTime);
-      return hasDrifted ? [[timer, now - drift.period] as const] : [];
-    });
+    const drifted: [TimerSlot, number][] = [];
+    for (const [timer, { drift }] of this.clocks) {
+      if (!drift || now === drift.onTime) continue;
+      const endsOverdue = now > drift.onTime && (changes?.get(timer)?.phase ?? 'sooner') !== 'sooner';
+      if (endsOverdue || fired.includes(timer)) drifted.push([timer, now - drift.period]);
+    }
+    return drifted;
   }
 }
 

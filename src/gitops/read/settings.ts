@@ -6,7 +6,7 @@ import type { Scenario } from '../../../model/world/scenario.js';
 import { Field } from '../../scenario/field.js';
 import { SETTINGS_FILE } from '../../scenario/find-scenarios.js';
 import { InputError } from '../../scenario/input-error.js';
-import type { LoadOptions } from '../../scenario/load.js';
+import type { LoadOptions } from '../../scenario/load-options.js';
 import { withOverrides } from '../../scenario/override.js';
 import { readScenario } from '../../scenario/read-scenario.js';
 import { readText } from '../../scenario/read-text.js';

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { brotliDecompressSync } from 'node:zlib';
 import { compareText } from '../../../model/kubernetes/plain-data.js';
-import { builtinType, resourceTypeOf } from '../../../model/kubernetes/resource-type.js';
+import { builtinType, resourceTypeOf } from '../../../model/kubernetes/type-lookup.js';
 
 const unpack = (name) => brotliDecompressSync(readFileSync(new URL(`${name}.br`, import.meta.url))).toString();
 

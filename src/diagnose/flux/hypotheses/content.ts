@@ -1,5 +1,5 @@
 import { displayKey, type KubeObject, keyOf, type ObjectKey, parseKey } from '../../../../model/kubernetes/object.js';
-import { isBuiltin } from '../../../../model/kubernetes/resource-type.js';
+import { isBuiltin } from '../../../../model/kubernetes/type-lookup.js';
 import { prebuiltFile } from '../../../../model/remotes/prebuilt.js';
 import type { Action } from '../../../../model/world/action.js';
 import { MINUTE } from '../../../engine/duration.js';
