@@ -29,7 +29,7 @@ export interface AnalysisOptions {
 export type CompletedOptions = AnalysisOptions & Required<Omit<AnalysisOptions, 'maxStates' | 'schedule'>>;
 
 export const DEFAULT_MAX_STATES = 1_000_000;
-export const DEFAULT_RUNS = 1000;
+const DEFAULT_RUNS = 1000;
 
 /** The one place where options get their defaults. */
 export function completed({
