@@ -57,16 +57,19 @@ function lapsOf({ loop, period }: ShownRun): Shown[] {
     steps.map(({ label }) => /(\S+): earliest-requeue/.exec(label)?.[1]).find(Boolean);
   const active = loop.filter(({ idle }) => !idle || idle.isLate).flatMap(factsIn);
   const inStep = new Set(active.filter(({ kind }) => kind === 'result').map(({ by }) => by));
+  // A timer with a long period may first fire some laps later, and the loop must reach that far.
+  const times = loop.map(({ at }) => at);
+  const laps = LAPS + Math.floor((Math.max(...times) - Math.min(...times)) / period);
   return loop.flatMap((instant) => {
     const { at, idle } = instant;
     if (!idle || inStep.has(keyOf(instant)))
-      return Array.from({ length: LAPS }, (_, lap) => ({ ...instant, at: at + lap * period }));
+      return Array.from({ length: laps }, (_, lap) => ({ ...instant, at: at + lap * period }));
     const isFirst = loop.find((each) => each.idle && keyOf(each) === keyOf(instant)) === instant;
     return isFirst ? [{ ...instant, idle: { every: idle.every } }] : [];
   });
 }
 
-/** Each firing on its own, with the loop run twice. All that is due before `end` must be among them. */
+/** Each firing on its own, with the loop run at least twice. All that is due before `end` must be among them. */
 export function unrolled(run: ShownRun): { instants: Shown[]; end: number } {
   const all = [...run.before, ...lapsOf(run)];
   const endless = run.period ? 1 : LAPS + 1;
