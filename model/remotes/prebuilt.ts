@@ -28,6 +28,9 @@ export function isPrebuiltPath(path: string): boolean {
   return path.startsWith(ROOT);
 }
 
+/** Whether an object only carries a build error or image markers through a commit. No server ever sees it. */
+export const isInternal = ({ apiVersion }: KubeObject): boolean => apiVersion === FAILURE.apiVersion;
+
 /** The file that carries a build. An object's spec may lag behind the commit, so the name covers the spec too. */
 export function prebuiltFile(builder: KubeObject, build: Prebuilt): readonly [path: string, content: Manifests] {
   const failure = (message: string): Manifests => [{ ...FAILURE, metadata: { name: builder.metadata.name }, message }];

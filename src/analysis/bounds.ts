@@ -1,6 +1,7 @@
 import { ASSUMPTIONS } from '../../model/flux/releases.js';
 import { groupKindOf } from '../../model/kubernetes/object.js';
 import { builtinType } from '../../model/kubernetes/type-lookup.js';
+import { isInternal } from '../../model/remotes/prebuilt.js';
 import type { World } from '../../model/runtime/definition.js';
 import { FAULT_LIMITS } from '../../model/runtime/faults.js';
 import { FAULT_KINDS, type FaultBudgets } from '../../model/world/scenario.js';
@@ -19,7 +20,8 @@ export function describeFaults(budgets: FaultBudgets): string {
 
 /** What is taken for granted in every run of the scenario. */
 export function staticAssumptions({ scenario, manifests, models, installedCrd, awaitedCrd }: World): string[] {
-  const kinds = [...new Set(manifests.map(groupKindOf))];
+  const applied = manifests.filter((manifest) => !isInternal(manifest));
+  const kinds = [...new Set(applied.map(groupKindOf))];
   const schemaless = kinds.filter(
     (kind) => !installedCrd(kind) && !awaitedCrd(kind) && (builtinType(kind)?.schemaless ?? true),
   );
