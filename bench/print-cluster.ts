@@ -5,8 +5,8 @@ import { type KubeObject, type ObjectKey, parseKey } from '../model/kubernetes/o
 import type { Manifests } from '../model/world/action.js';
 import type { Scenario } from '../model/world/scenario.js';
 import { resourceName } from '../src/diagnose/read/kinds.js';
-import { itemsAt } from '../src/diagnose/read/objects.js';
-import type { Logged, Run } from '../src/diagnose/rebuild/run.js';
+import { itemsAt } from '../src/diagnose/read/values.js';
+import type { Logged, Run } from '../src/diagnose/watch.js';
 import { withPlainCounters } from '../src/engine/counters.js';
 import { type Json, jsonEqual } from '../src/engine/json.js';
 

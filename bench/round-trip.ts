@@ -2,7 +2,7 @@ import { parse } from 'yaml';
 import type { Scenario } from '../model/world/scenario.js';
 import { analyse } from '../src/analysis/analyse.js';
 import { ClusterSystem } from '../src/analysis/cluster-system.js';
-import { investigate } from '../src/api/diagnose.js';
+import { investigate } from '../src/diagnose/diagnosis.js';
 import { seenIn } from '../src/diagnose/watch.js';
 import { Checker } from '../src/engine/checker.js';
 import { HOUR } from '../src/engine/duration.js';

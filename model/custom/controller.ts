@@ -2,9 +2,8 @@ import type { AnyStateMachine } from 'xstate';
 import { ModelMistake } from '../../src/engine/errors.js';
 import type { Api, Call, ListOptions } from './api.js';
 import { branded } from './brand.js';
-import type { Duration } from './duration.js';
 import type { Key, KindName, ObjectOf, Resource } from './kind.js';
-import { checkNoMore, checkOptions, type Rules } from './options.js';
+import { checkNoMore, checkOptions, type Duration, type Rules } from './options.js';
 import { isMachine } from './pure-machine.js';
 
 /** Nothing, or how to go on. An `error` backs off, unless it is `terminal`. */

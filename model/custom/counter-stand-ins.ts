@@ -14,7 +14,7 @@ const realistic = (counter: number): number =>
 
 const ofFrozen = new WeakMap<object, Json>();
 
-/** The value with its counters replaced by such as a server gives. */
+/** The value with each uid, generation and resourceVersion replaced by one that a real server could give. */
 export function standIn<Value extends Json | undefined>(value: Value): Value {
   if (typeof value === 'string' || typeof value === 'number') return mapCounters(value, realistic) as Value;
   if (!Array.isArray(value) && !isJsonObject(value)) return value;
@@ -29,15 +29,12 @@ export function standIn<Value extends Json | undefined>(value: Value): Value {
 
 export type Showing = <Value extends Json | undefined>(value: Value) => Value;
 
+const asItIs: Showing = (value) => value;
+
 /** Asks users' code twice, the second time showing it stand-ins. Code that only compares counters answers the same. */
 export function askedTwice<Answer extends Json>(ask: (show: Showing) => Answer): Answer {
-  const answer = ask((value) => value);
+  const answer = ask(asItIs);
   if (jsonEqual(standIn(answer), ask(standIn))) return answer;
-  const isPure = jsonEqual(
-    answer,
-    ask((value) => value),
-  );
-  return offend(
-    isPure ? ARITHMETIC : 'does not answer the same when it is asked again: keep no state outside the function',
-  );
+  if (jsonEqual(answer, ask(asItIs))) offend(ARITHMETIC);
+  return offend('does not answer the same when it is asked again: keep no state outside the function');
 }

@@ -1,12 +1,12 @@
 import { type Context, createContext, Script } from 'node:vm';
 import { ModelMistake } from '../../src/engine/errors.js';
 
-/** A stretch of users' code takes microseconds. */
+/** A stretch is one uninterrupted run of users' code, such as a predicate. It normally takes microseconds. */
 const PATIENCE_MS = 1000;
 
 const script = new Script('run()');
 let sandbox: Context | undefined;
-let stretchInHand: Int32Array | undefined;
+let sharedCell: Int32Array | undefined;
 let stretches = 0;
 
 /**
@@ -14,12 +14,12 @@ let stretches = 0;
  * or 0. That is far cheaper than a timeout, which starts a thread for each stretch.
  */
 export function showStretchesIn(cell: Int32Array | undefined): void {
-  stretchInHand = cell;
+  sharedCell = cell;
 }
 
 /** Only a script's timeout can end a loop that never yields. A busy machine can trip it too, so it gets a second try. */
 export function withinTime<Value>(run: () => Value): Value {
-  if (stretchInHand) return shown(run, stretchInHand);
+  if (sharedCell) return shown(run, sharedCell);
   sandbox ??= createContext({ run: undefined });
   for (const timeout of [PATIENCE_MS, 2 * PATIENCE_MS]) {
     sandbox.run = run;

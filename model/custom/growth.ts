@@ -5,7 +5,7 @@ import { describeGrowth } from '../../src/engine/state/growth.js';
 import { Interner } from '../../src/engine/state/interner.js';
 import type { Local } from '../../src/engine/system.js';
 
-/** The engine's own limit is for any component, and takes a reconciler minutes to reach. */
+/** Lower than the engine's own limit, which a reconciler would take minutes to reach. */
 const MAX_VALUES = 500;
 
 /** Counts the different values that a controller writes to each place. */

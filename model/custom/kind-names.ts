@@ -2,20 +2,25 @@ import { ModelMistake } from '../../src/engine/errors.js';
 import { valueAt } from '../../src/engine/json.js';
 import { FLUX_KINDS } from '../flux/kinds.js';
 import { BUILTIN_RESOURCES } from '../kubernetes/builtin/catalog.js';
-import { type GroupKind, groupKindOf, type KubeObject, type ObjectKey, objectKey } from '../kubernetes/object.js';
+import {
+  formatApiVersion,
+  type GroupKind,
+  groupKindOf,
+  type KubeObject,
+  type ObjectKey,
+  objectKey,
+} from '../kubernetes/object.js';
 import { asList, asObject } from '../kubernetes/plain-data.js';
 import type { Key, KindName } from './kind.js';
 
 export type KnownKind = Exclude<KindName, string>;
 
-const apiVersionOf = (group: unknown, version: unknown): string => [group, version].filter(Boolean).join('/');
-
 function definedBy({ spec }: KubeObject): KnownKind {
   const version = asList(spec?.versions)
     .map(asObject)
     .find(({ storage }) => storage)?.name;
-  const kind = String(valueAt(spec, 'names', 'kind'));
-  return { apiVersion: apiVersionOf(spec?.group, version ?? 'v1'), kind, namespaced: spec?.scope !== 'Cluster' };
+  const apiVersion = formatApiVersion(String(spec?.group ?? ''), String(version ?? 'v1'));
+  return { apiVersion, kind: String(valueAt(spec, 'names', 'kind')), namespaced: spec?.scope !== 'Cluster' };
 }
 
 /** What the kinds that users' code names stand for in one scenario. */
@@ -24,7 +29,7 @@ export class KindNames {
 
   constructor(manifests: readonly KubeObject[], declared: readonly KnownKind[]) {
     const kinds: KnownKind[] = [
-      ...BUILTIN_RESOURCES.map((each) => ({ ...each, apiVersion: apiVersionOf(each.group, each.version) })),
+      ...BUILTIN_RESOURCES.map((each) => ({ ...each, apiVersion: formatApiVersion(each.group, each.version) })),
       ...manifests.filter(({ kind }) => kind === 'CustomResourceDefinition').map(definedBy),
       ...declared,
       ...manifests.map(({ apiVersion, kind }) => ({ apiVersion, kind, namespaced: true })),

@@ -1,3 +1,4 @@
+import { groupBy } from '../../src/engine/collections.js';
 import { ModelMistake } from '../../src/engine/errors.js';
 import type { Json } from '../../src/engine/json.js';
 import { storedObject } from '../kubernetes/cluster/stored-object.js';
@@ -10,19 +11,17 @@ import type { ListOptions } from './api.js';
 import { callers } from './api-call.js';
 import type { Cache, Controller, Watch as UsersWatch } from './controller.js';
 import { askedTwice, type Showing } from './counter-stand-ins.js';
-import { milliseconds } from './duration.js';
 import type { Routine } from './generator.js';
 import { GrowthWatch } from './growth.js';
 import type { KindName } from './kind.js';
 import type { KindNames } from './kind-names.js';
-import { checkOptions, LIST_OPTIONS } from './options.js';
+import { checkOptions, LIST_OPTIONS, milliseconds } from './options.js';
 import { OUTCOME_FAMILIES, recordResult } from './outcome.js';
 import { hasTimers, isMachine, pureMachine } from './pure-machine.js';
 import { callOnce, generatorMachine, workResultOf } from './reconciler.js';
 import { CACHED_KINDS, hasLabels } from './requests.js';
 import { copyOf, type Setting } from './session.js';
-import { truthOf } from './truth.js';
-import { offend, pure } from './user-code.js';
+import { offend, pure, truthOf } from './user-code.js';
 
 /** Source: client-go v0.34.3, util/workqueue/default_rate_limiters.go. */
 const DEFAULT_BACKOFF = { base: '5ms', cap: '1000s' };
@@ -50,15 +49,11 @@ export function kindsOf({ for: own, owns = [], watches = [] }: Controller): Kind
 
 function predicateOf(who: string, predicate: UsersWatch['predicate']): EventPredicate {
   if (!predicate) return () => true;
-  return (before, after) =>
-    pure(
-      `a predicate of ${who}`,
-      () =>
-        askedTwice((show) =>
-          truthOf(predicate, predicate(show(before ?? undefined) as never, show(after ?? undefined) as never)),
-        ),
-      { code: [predicate] },
-    );
+  return (before, after) => {
+    const ask = (show: Showing): boolean =>
+      truthOf(predicate, predicate(show(before ?? undefined) as never, show(after ?? undefined) as never));
+    return pure(`a predicate of ${who}`, () => askedTwice(ask), { code: [predicate] });
+  };
 }
 
 /** Source: controller-runtime v0.24.1, pkg/handler/enqueue_owner.go, with OnlyControllerOwner. */
@@ -100,12 +95,8 @@ function definitionOf(controller: Controller, name: string, kinds: KindNames): C
   const { reconcile, owns = [], watches = [], workers = 1 } = controller;
   const who = `the reconciler of ${controller.name}`;
   const takesTime = isMachine(reconcile) && hasTimers(reconcile.root);
-  const setting: Setting = {
-    who,
-    kinds,
-    growth: new GrowthWatch(),
-    memory: { name, initial: copyOf(controller.memory as Json) },
-  };
+  const memory = { name, initial: copyOf(controller.memory as Json) };
+  const setting: Setting = { who, kinds, growth: new GrowthWatch(), memory };
   const definition: ControllerDefinition = {
     name,
     kind: kinds.groupKind(controller.for),
@@ -167,14 +158,7 @@ function processOf(name: string, group: readonly Controller[], kinds: KindNames)
 
 /** Users' controllers, as processes of the controller runtime. */
 export function controllersModel(controllers: readonly Controller[], kinds: KindNames): Model {
-  const names = [...new Set(controllers.map(({ name }) => name))];
-  const processes = names.map((name) =>
-    processOf(
-      name,
-      controllers.filter((each) => each.name === name),
-      kinds,
-    ),
-  );
+  const processes = [...groupBy(controllers, ({ name }) => name)].map(([name, group]) => processOf(name, group, kinds));
   return {
     isUsers: true,
     processes,

@@ -1,3 +1,4 @@
+import { parseDuration } from '../../src/engine/duration.js';
 import { ModelMistake } from '../../src/engine/errors.js';
 import { isJsonObject } from '../../src/engine/json.js';
 
@@ -14,7 +15,7 @@ const TESTS = {
     isJsonObject(value) && Object.values(value).every((each) => typeof each === 'string'),
 };
 
-/** The command line checks no types. An option that was ignored would make the check one of another design. */
+/** The command line does not type-check users' code. If an option were ignored, another design would be checked. */
 export function checkOptions(what: string, given: unknown, rules: Rules): void {
   if (given === undefined) return;
   const names = Object.keys(rules).join(', ');
@@ -40,3 +41,12 @@ export function checkNoMore(what: string, extra: readonly unknown[]): void {
 }
 
 export const LIST_OPTIONS: Rules = { namespace: 'a text', labels: 'a map of texts' };
+
+/** A Go duration, or days: `30s`, `1h30m`, `90d`. */
+export type Duration = string;
+
+export function milliseconds(duration: Duration, what: string): number {
+  const parsed = typeof duration === 'string' ? parseDuration(duration) : undefined;
+  if (parsed === undefined) throw new ModelMistake(`${what} is ${JSON.stringify(duration)}, not a duration such as 5m`);
+  return parsed;
+}

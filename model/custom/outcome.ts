@@ -17,27 +17,27 @@ export const OUTCOME_FAMILIES = {
 /** The fact that a machine with timers ended well. Such a machine may be running whenever the cluster is judged. */
 export const RECONCILED = 'reconciled';
 
-const seatOf = ({ process, controller, key }: Reconcile): string => `${process.name} ${controller?.name} ${key}`;
+const workerOf = ({ process, controller, key }: Reconcile): string => `${process.name} ${controller?.name} ${key}`;
 
 export function recordFailedCall(reconcile: Reconcile, message: string): void {
-  writeCell(reconcile.tx, `failed-call ${seatOf(reconcile)}`, message);
+  writeCell(reconcile.tx, `failed-call ${workerOf(reconcile)}`, message);
 }
 
 /** To answer a failed call with `requeue` is to back off, so it counts as returning the error. */
 export function recordResult(reconcile: Reconcile, result: WorkResult, takesTime: boolean): void {
   const { tx, key, process } = reconcile;
-  const seat = seatOf(reconcile);
+  const worker = workerOf(reconcile);
   const backsOff = result.requeue && !result.after;
-  const error = result.error ?? (backsOff ? readCell<string>(tx, `failed-call ${seat}`) : undefined);
-  writeCell(tx, `failed-call ${seat}`, undefined);
+  const error = result.error ?? (backsOff ? readCell<string>(tx, `failed-call ${worker}`) : undefined);
+  writeCell(tx, `failed-call ${worker}`, undefined);
   if (error === undefined) {
-    writeCell(tx, `failed-reconcile ${seat}`, undefined);
+    writeCell(tx, `failed-reconcile ${worker}`, undefined);
     if (takesTime) tx.note({ kind: RECONCILED, object: key });
     return;
   }
   const how = result.terminal ? 'with a terminal error' : 'each time';
   const text = `${process.name} fails to reconcile ${displayKey(key)} ${how}: ${error.replace(/\.$/, '')}.`;
-  writeCell(tx, `failed-reconcile ${seat}`, { text, terminal: result.terminal } satisfies Failure);
+  writeCell(tx, `failed-reconcile ${worker}`, { text, terminal: result.terminal } satisfies Failure);
   // A finding's explanation quotes an error that is returned again and again, but would miss these two.
   if (result.terminal || result.error === undefined) note(reconcile.tx, { kind: 'cause', object: reconcile.key, text });
 }
@@ -64,7 +64,7 @@ export function unfinishedKeys(view: View, { prefix }: UsersController): ObjectK
 export function whyUnfinished(view: View, { process, prefix }: UsersController, key: ObjectKey): Failure | undefined {
   const failure = readCell<Failure>(view, `failed-reconcile ${prefix}${key}`);
   const worker = `worker ${prefix}${key}`;
-  // One that is making a call is on its way.
+  // A machine that is in the middle of a call is still making progress.
   if (failure || !view.isAwake(worker) || isCalling(view.peek(worker))) return failure;
   const state = describeValue(view.peek(worker).value);
   const call = readCell<string>(view, `failed-call ${prefix}${key}`);

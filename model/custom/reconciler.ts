@@ -5,9 +5,9 @@ import { isJsonObject, type Json } from '../../src/engine/json.js';
 import type { Client } from '../runtime/client.js';
 import type { WorkResult } from '../runtime/definition.js';
 import type { ReconcileResult } from './controller.js';
-import { milliseconds } from './duration.js';
 import { advance, type Progress, type Routine } from './generator.js';
 import type { Key } from './kind.js';
+import { milliseconds } from './options.js';
 import { carryOut, type Reply, type Request } from './requests.js';
 import { apiErrorOf, type Setting } from './session.js';
 

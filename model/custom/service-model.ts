@@ -18,15 +18,8 @@ export function servicesModel(services: readonly Service[]): Model {
   const component: Family['component'] = (name) => {
     const service = services.find((each) => each.name === name);
     if (!service) throw new ModelMistake(`the service ${name} is used, but is not among the scenario's services`);
-    return {
-      machine: pureMachine(service.machine, (event) => ({
-        kind: SERVICE_MOVED,
-        name,
-        event: event.type,
-      })),
-      shared: true,
-      route: (event, tx) => void answers.set(tx, event),
-    };
+    const machine = pureMachine(service.machine, (event) => ({ kind: SERVICE_MOVED, name, event: event.type }));
+    return { machine, shared: true, route: (event, tx) => void answers.set(tx, event) };
   };
   return {
     families: { service: { component } },

@@ -4,7 +4,7 @@ import type { Message } from '../../src/engine/system.js';
 import type { Write } from '../kubernetes/cluster/server.js';
 import type { ObjectKey, OwnerReference } from '../kubernetes/object.js';
 import type { Failure } from '../runtime/client.js';
-import type { Api, ApplyOptions, Call, Manifest, Reader, Writer } from './api.js';
+import type { Api, Call, Manifest, Reader, Writer } from './api.js';
 import type { GrowthWatch } from './growth.js';
 import type { KindNames, KnownKind } from './kind-names.js';
 import { checkNoMore, checkOptions, LIST_OPTIONS, type Rules } from './options.js';
@@ -75,16 +75,12 @@ function checking<Calls extends object>(calls: Calls): Calls {
   const checked = Object.entries(calls).map(([name, call]) => {
     if (typeof call !== 'function') return [name, checking(call)];
     const [count, rules] = SIGNATURES[name as keyof typeof SIGNATURES];
-    const what = `calls ${name}, which`;
-    return [
-      name,
-      (...given: unknown[]) =>
-        asMistake(() => {
-          if (rules) checkOptions(what, given[count], rules);
-          checkNoMore(what, given.slice(rules ? count + 1 : count));
-          return call(...given);
-        }),
-    ];
+    const checkAndCall = (given: unknown[]): unknown => {
+      if (rules) checkOptions(`calls ${name}, which`, given[count], rules);
+      checkNoMore(`calls ${name}, which`, given.slice(rules ? count + 1 : count));
+      return call(...given);
+    };
+    return [name, (...given: unknown[]) => asMistake(() => checkAndCall(given))];
   });
   return Object.fromEntries(checked);
 }
@@ -168,13 +164,6 @@ export class Session {
   }
 
   private writer(subresource: 'status' | undefined): Writer {
-    const applying = (object: Manifest, { force, manager, owner }: ApplyOptions): Write => ({
-      verb: 'apply',
-      subresource,
-      force,
-      manager,
-      body: this.body(object, owner),
-    });
     return {
       update: (object) => this.write(object, () => ({ verb: 'update', subresource, body: this.body(object) })),
       patch: (object, patch) =>
@@ -183,7 +172,8 @@ export class Session {
           subresource,
           body: copyOf(patch as Json),
         })),
-      apply: (object, options = {}) => this.write(object, () => applying(object, options)),
+      apply: (object, { force, manager, owner } = {}) =>
+        this.write(object, () => ({ verb: 'apply', subresource, force, manager, body: this.body(object, owner) })),
     };
   }
 
@@ -200,13 +190,12 @@ export class Session {
   private write<Result>(object: Manifest, make: () => Write | undefined, returns = true): Call<Result> {
     const request = (): Request | undefined => {
       const write = make();
-      return (
-        write && {
-          type: 'write',
-          key: this.keyOf(object),
-          write: { ...write, apiVersion: this.kindOf(object).apiVersion },
-        }
-      );
+      if (!write) return undefined;
+      return {
+        type: 'write',
+        key: this.keyOf(object),
+        write: { ...write, apiVersion: this.kindOf(object).apiVersion },
+      };
     };
     return this.call(request, (stored) => {
       if (!isJsonObject(stored)) return undefined;
@@ -235,15 +224,8 @@ export class Session {
     if (owner) {
       const { name, uid = offend('names an owner that has no uid: pass one that was read from the API') } =
         owner.metadata;
-      const { kind, apiVersion: version } = this.kindOf(owner);
-      const reference: OwnerReference = {
-        apiVersion: version,
-        kind,
-        name,
-        uid,
-        controller: true,
-        blockOwnerDeletion: true,
-      };
+      const { apiVersion, kind } = this.kindOf(owner);
+      const reference: OwnerReference = { apiVersion, kind, name, uid, controller: true, blockOwnerDeletion: true };
       const others = metadata.ownerReferences?.filter((other) => other.kind !== kind || other.name !== name) ?? [];
       metadata.ownerReferences = [...others, reference];
     }

@@ -11,14 +11,10 @@ export const KEEP_NO_STATE =
 /** Kept here as well as thrown, so that no `catch` in users' code can hide it. */
 let offence: ModelMistake | undefined;
 
-function forbidden(what: string, advice: string): () => never {
-  return () => {
-    offence = new ModelMistake(`${what}, so no run of it could be repeated: ${advice}`);
-    throw offence;
-  };
-}
+const forbidden = (what: string, advice: string) => (): never =>
+  offend(`${what}, so no run of it could be repeated: ${advice}`);
 
-/** Names a mistake that the code which is running must not catch. */
+/** Throws a mistake that is reported even if users' code catches it. */
 export function offend(what: string): never {
   offence = new ModelMistake(what);
   throw offence;
@@ -29,17 +25,8 @@ const dice = forbidden('draws a random number', 'use a fixed value, or one made 
 const undated = (target: DateConstructor, parameters: [number]): object =>
   parameters.length > 0 ? new target(...parameters) : clock();
 
-interface Sources {
-  readonly Date: DateConstructor;
-  readonly now: typeof Date.now;
-  readonly elapsed: typeof performance.now;
-  readonly hrtime: typeof process.hrtime;
-  readonly random: typeof Math.random;
-  readonly randomUUID: typeof crypto.randomUUID;
-  readonly getRandomValues: typeof crypto.getRandomValues;
-}
-
-const sources = (): Sources => ({
+/** Everything through which code could read the clock or draw a random number. */
+const sources = () => ({
   Date,
   now: Date.now,
   elapsed: performance.now,
@@ -49,7 +36,7 @@ const sources = (): Sources => ({
   getRandomValues: crypto.getRandomValues,
 });
 
-function install(given: Sources): void {
+function install(given: ReturnType<typeof sources>): void {
   globalThis.Date = given.Date;
   Date.now = given.now;
   performance.now = given.elapsed;
@@ -118,4 +105,25 @@ export function pure<Value>(who: string, run: () => Value, { code = [], timed = 
   } finally {
     offence = undefined;
   }
+}
+
+const NEVER_RETURNS = /^[^{]*(?:=>|\))\s*\{(?![\s\S]*\breturn\b)/;
+
+function describeAnswer(answer: unknown): string {
+  const { then, test } = Object(answer) as Record<string, unknown>;
+  if (typeof then === 'function') return 'a promise';
+  if (typeof answer === 'function' || typeof test === 'function') return 'a function or a condition';
+  if (typeof answer === 'object') return Array.isArray(answer) ? 'a list' : 'an object';
+  return typeof answer === 'string' ? 'text' : `a ${typeof answer}`;
+}
+
+/**
+ * What a user's condition or predicate answered. JavaScript would take the text "False" or an empty list for true.
+ * A field that is absent, as in `status?.ready`, is false.
+ */
+export function truthOf(test: (...parameters: never[]) => unknown, answer: unknown): boolean {
+  if (typeof answer === 'boolean') return answer;
+  const isAbsent = answer === undefined || answer === null;
+  if (isAbsent && !NEVER_RETURNS.test(String(test))) return false;
+  return offend(`returns ${isAbsent ? 'nothing' : describeAnswer(answer)}, where it must return true or false`);
 }

@@ -5,14 +5,22 @@ import type { Model } from '../../model/runtime/definition.js';
 import { isFact, plainVerb } from '../../model/runtime/facts.js';
 import type { Fact, Judgement, Property, Transaction } from '../../src/engine/system.js';
 import type { ClusterState } from './conditions.js';
-import { JUDGED, judgementsOn } from './judgement.js';
-import { judgingObligations, OBLIGATION, obligationComponent, oblige, release, waitingSubjects } from './obligation.js';
+import {
+  JUDGED,
+  judgementsOn,
+  judgingObligations,
+  OBLIGATION,
+  obligationComponent,
+  oblige,
+  release,
+  waitingSubjects,
+} from './monitors.js';
 import { CLUSTER, changesState, isOverRequests, type Observation, Observer } from './observe.js';
 import type { Condition, Property as UsersProperty } from './property.js';
 
 interface Monitored {
   readonly property: Property;
-  onFact?(fact: Fact, tx: Transaction): void;
+  onFact(fact: Fact, tx: Transaction): void;
 }
 
 const concerns = (condition: Condition<ClusterState> | undefined, fact: Fact): boolean =>
@@ -29,15 +37,12 @@ function complaint({ name, form }: UsersProperty, subject: ObjectKey, fact?: Fac
   return `The condition of ${name} should ${is} of ${of} at the last step below.`;
 }
 
-/** Judged within the steps that could change it, so that no reduction of orders can hide a passing state. */
+/** Judged within the steps that could change it, so that a state which lasts only one step is seen even if the search skips orders. */
 function byMonitor(own: UsersProperty, observer: Observer): Monitored {
   const { name, form, condition } = own;
+  const mode = form === 'sometimes' || form === 'eventually-always' ? form : 'always';
   return {
-    property: {
-      name,
-      mode: form === 'sometimes' || form === 'eventually-always' ? form : 'always',
-      judgeFact: judgementsOn(name),
-    },
+    property: { name, mode, judgeFact: judgementsOn(name) },
     onFact: (fact, tx) => {
       for (const { subject, isTrue } of concerns(condition, fact) ? observer.observe(condition, tx, fact) : []) {
         if (form === 'sometimes' && !isTrue) continue;
@@ -114,7 +119,7 @@ export function monitored(
     model: {
       families: { [OBLIGATION]: { component: () => obligationComponent } },
       onFact: (fact, { tx }) => {
-        for (const { onFact } of all) onFact?.(fact, tx);
+        for (const { onFact } of all) onFact(fact, tx);
       },
     },
   };

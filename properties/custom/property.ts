@@ -1,6 +1,5 @@
 import { branded } from '../../model/custom/brand.js';
-import { type Duration, milliseconds } from '../../model/custom/duration.js';
-import { checkNoMore, checkOptions } from '../../model/custom/options.js';
+import { checkNoMore, checkOptions, type Duration, milliseconds } from '../../model/custom/options.js';
 import { ModelMistake } from '../../src/engine/errors.js';
 import type { ClusterState, Selection } from './conditions.js';
 
@@ -30,41 +29,22 @@ function define<State>(property: Property<State>, extra: readonly unknown[] = []
   return branded('property', property);
 }
 
+const definerOf =
+  (form: Property['form']) =>
+  <State = ClusterState>(name: string, condition: Condition<NoInfer<State>>, ...extra: never[]): Property<State> =>
+    define({ name, form, condition }, extra);
+
 /** True after every step, or of every object, or of every request. */
-export function always<State = ClusterState>(
-  name: string,
-  condition: Condition<NoInfer<State>>,
-  ...extra: never[]
-): Property<State> {
-  return define({ name, form: 'always', condition }, extra);
-}
+export const always = definerOf('always');
 
 /** True after no step, of no object and of no request. */
-export function never<State = ClusterState>(
-  name: string,
-  condition: Condition<NoInfer<State>>,
-  ...extra: never[]
-): Property<State> {
-  return define({ name, form: 'never', condition }, extra);
-}
+export const never = definerOf('never');
 
-/** True at some point of some run. It guards against a pass that proves nothing. */
-export function sometimes<State = ClusterState>(
-  name: string,
-  condition: Condition<NoInfer<State>>,
-  ...extra: never[]
-): Property<State> {
-  return define({ name, form: 'sometimes', condition }, extra);
-}
+/** True at some point of some run. Use it to show that a run really reaches the case that other properties are about. */
+export const sometimes = definerOf('sometimes');
 
 /** Once single steps and faults are over, it comes true and stays so. */
-export function eventuallyAlways<State = ClusterState>(
-  name: string,
-  condition: Condition<NoInfer<State>>,
-  ...extra: never[]
-): Property<State> {
-  return define({ name, form: 'eventually-always', condition }, extra);
-}
+export const eventuallyAlways = definerOf('eventually-always');
 
 /** Whenever `condition` is true, `consequence` is true then or later, and with `within` no later than that. */
 export function leadsTo<State = ClusterState>(

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import type { Manifest } from '../../model/custom/api.js';
-import { groupKindOf, type KubeObject, parseKey } from '../../model/kubernetes/object.js';
+import { type KubeObject, keyOf, parseKey } from '../../model/kubernetes/object.js';
 import {
   type Disturbance,
   FAULT_KINDS,
@@ -15,7 +15,7 @@ import { isJsonObject, type Json, valueAt } from '../engine/json.js';
 import { InputError } from '../scenario/input-error.js';
 import { parseScenario } from '../scenario/load.js';
 import type { StepInput } from '../scenario/schema/step.js';
-import type { Schedule } from './options.js';
+import type { Schedule } from './types.js';
 
 type UserAction = Exclude<Disturbance, 'late-secret'>;
 
@@ -99,8 +99,7 @@ export function fieldManagerHistories(manifest: Manifest, options: HistoryOption
   const { fields = mapEntries(whole), managers = ['kubectl', 'other-tool'], maxLength = 4 } = options;
   const missing = fields.find((path) => valueAt(whole, ...path) === undefined);
   if (missing) throw new InputError(`the manifest has no field ${missing.join('.')}`);
-  const { namespace, name } = manifest.metadata;
-  const object = [groupKindOf(whole), namespace, name].filter(Boolean).join('/');
+  const object = nameOf(keyOf(whole));
   const write = fc.record({
     way: fc.constantFrom('apply', 'clientSide', 'replace', 'patch'),
     manager: fc.constantFrom(...managers),

@@ -1,7 +1,7 @@
 import { expect } from 'vitest';
 import { reportOf } from '../report/merge.js';
 import { renderText } from '../report/text.js';
-import type { Result } from './options.js';
+import type { Result } from './types.js';
 
 interface StuckcheckMatchers<Returned> {
   /** The search finished, with no finding but `known` ones, and no failed `expect`. Inconclusive is a failure. */

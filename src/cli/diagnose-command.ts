@@ -20,7 +20,7 @@ export function addDiagnoseCommand(program: Command): void {
     .option('--save <file>', 'write the reconstructed case as a scenario that "replay" reproduces');
   withReportOptions(command).action(async (files: string[], options: Options) => {
     const { readText } = await import('../scenario/read-text.js');
-    const { investigate } = await import('../api/diagnose.js');
+    const { investigate } = await import('../diagnose/diagnosis.js');
     const { reportOf } = await import('../report/merge.js');
     const { deliver, tell, writeScenario } = await import('./output.js');
     const { checkOutputs } = await import('./check-outputs.js');

@@ -114,7 +114,7 @@ export function extensionOf(scenario: Scenario, code: Code): Extension | undefin
   };
 }
 
-/** The built-in properties that could have nothing to say are left out, so that the result does not speak of them. */
+/** Without Flux, these built-in properties have nothing to judge, so the result should not list them as checked. */
 function withoutFluxProperties(scenario: Scenario): Scenario {
   const looksUp = scenario.timeline.some(({ action }) => action.type === 'kubectlGet');
   const defaults = { 'converges-to-source': false, 'fresh-credentials': false, 'names-resolve': looksUp };
@@ -128,10 +128,8 @@ export function analyseWithCode(scenario: Scenario, code: Code, mode: RunMode, o
   } catch (error) {
     if (!(error instanceof ModelMistake)) throw error;
     // The engine names a worker by its address.
-    error.message = error.message.replace(
-      /^worker (\S+) \S+ (\S+):/,
-      (_, name, key) => `${name}, on ${displayKey(key)}:`,
-    );
+    const worker = /^worker (\S+) \S+ (\S+):/;
+    error.message = error.message.replace(worker, (_, name, key) => `${name}, on ${displayKey(key)}:`);
     throw error;
   }
 }

@@ -1,6 +1,7 @@
-import type { Release } from '../../model/flux/releases.js';
+import { findRelease } from '../../model/flux/releases.js';
 import { displayKey, type ObjectKey } from '../../model/kubernetes/object.js';
 import type { Scenario } from '../../model/world/scenario.js';
+import { MINUTE } from '../engine/duration.js';
 import type { DiagnosedCase, Result } from '../report/report.js';
 import { InputError } from '../scenario/input-error.js';
 import { withoutSecrets } from '../secrets/placeholders.js';
@@ -8,8 +9,7 @@ import { installedRelease, plausibleReleases } from './conclude/candidate-releas
 import { type Conclusion, conclude } from './conclude/conclude.js';
 import type { Inquiry } from './conclude/explain.js';
 import { gapsIn } from './conclude/gaps.js';
-import { harmlessLines, recoveries } from './conclude/reassure.js';
-import { beyondTheModels, unreadEvidence } from './conclude/unmodelled.js';
+import { beyondTheModels, harmlessLines, recoveries, unreadEvidence } from './conclude/plain-cases.js';
 import { possibleSymptoms } from './flux/symptoms/possible.js';
 import { quietSymptoms } from './flux/symptoms/quiet.js';
 import { repeatedWork } from './flux/symptoms/repeated.js';
@@ -17,31 +17,35 @@ import { unexplained } from './flux/symptoms/unexplained.js';
 import { type ClusterEvidence, collate, isFluxKey } from './read/cluster-evidence.js';
 import { type Document, readEvidence } from './read/read-evidence.js';
 import { stateOf } from './read/state.js';
-import type { Simulator } from './rebuild/run.js';
 import { clusterSymptoms } from './symptoms/cluster.js';
 import { failingObjects } from './symptoms/failing.js';
 import type { Symptom } from './symptoms/symptom.js';
 import { unobservedChanges } from './symptoms/unobserved.js';
+import { onModels, type Simulator } from './watch.js';
 
-export interface Settings {
-  readonly name: string;
-  readonly simulator: Simulator;
-  readonly release?: Release | undefined;
-  readonly remedies: boolean;
+interface DiagnosisOptions {
+  readonly name?: string;
+  readonly flux?: string;
+  readonly remedies?: boolean;
   /** In milliseconds. */
-  readonly timeout: number;
+  readonly timeout?: number;
+  readonly simulator?: Simulator;
 }
 
 const ORDER: readonly DiagnosedCase['outcome'][] = ['stuck', 'undecided', 'recovers', 'harmless', 'recovered'];
 
-export function diagnoseDocuments(
+/** The diagnosis, and the likeliest reconstruction of its first case. */
+export function investigate(
   documents: readonly Document[],
-  { name, simulator, release, remedies, timeout }: Settings,
+  { name = 'evidence', flux, remedies = true, timeout = 2 * MINUTE, simulator = onModels(timeout) }: DiagnosisOptions,
 ): { result: Result; scenario: Scenario | undefined } {
+  const release = flux === undefined ? undefined : findRelease(flux);
+  if (flux !== undefined && !release)
+    throw new InputError(`"${flux}" is not a modelled release of Flux`, { file: '--flux' });
   const started = performance.now();
   const facts = readEvidence(documents);
   const cluster = collate(facts);
-  const installed = release ? ({ release, basis: 'given', quotes: [] } as const) : installedRelease(facts);
+  const installed = release ? ({ release, basis: 'given' } as const) : installedRelease(facts);
   const outOfTime = (): boolean => performance.now() - started > timeout;
   const inquiry: Inquiry = { cluster, simulator, installed, plausible: plausibleReleases(facts), outOfTime };
   const states = new Map([...cluster.objects].map(([key, evidence]) => [key, stateOf(cluster, evidence)]));
@@ -76,17 +80,21 @@ export function diagnoseDocuments(
     ...recoveries(states, new Set([...failing.flatMap(keysOf), ...explained])),
   ];
   const healthy = [...states].filter(([key, { ready }]) => ready && isFluxKey(key) && !explained.has(key));
-  const blind = !cases.some(({ outcome }) => outcome !== 'harmless') && healthy.length === 0;
+  const showsNoStatus = cases.every(({ outcome }) => outcome === 'harmless') && healthy.length === 0;
   const scenario = conclusions.find((conclusion) => conclusion.scenario)?.scenario;
   const result: Result = {
     name,
     mode: 'diagnose',
     flux: scenario?.flux ?? installed?.release.flux ?? null,
-    verdict: blind ? 'inconclusive' : verdictOf(cases),
+    verdict: showsNoStatus ? 'inconclusive' : verdictOf(cases),
     complete: !outOfTime(),
     bounds: {},
     assumptions: [...new Set(conclusions.flatMap(({ assumptions }) => assumptions))],
-    notes: [...(blind ? [NO_STATUS] : []), ...conclusions.flatMap(({ notes }) => notes), ...gapsIn(cluster, explained)],
+    notes: [
+      ...(showsNoStatus ? [NO_STATUS] : []),
+      ...conclusions.flatMap(({ notes }) => notes),
+      ...gapsIn(cluster, explained),
+    ],
     seed: null,
     findings: conclusions.flatMap(({ findings }) => findings),
     expectations: { passed: 0, failed: [] },
@@ -98,7 +106,7 @@ export function diagnoseDocuments(
       milliseconds: Math.round(performance.now() - started),
     },
   };
-  // Tables name objects too, and a name is no secret.
+  // The masker leaves the names of objects alone, so it is also told those that only a table shows.
   facts.secrets.collect([...cluster.objects.keys()].map((object) => ({ object })));
   return { result: facts.secrets.mask(result), scenario: scenario && withoutSecrets(scenario, facts.secrets) };
 }
@@ -116,7 +124,7 @@ function requireEvidence({ facts }: ClusterEvidence, documents: readonly Documen
   const { observed, logs, audits, listings, revisions, resources } = facts;
   const listsFlux = resources.some(({ group }) => group.endsWith('fluxcd.io'));
   if (listsFlux || [observed, logs, audits, listings, revisions].some((found) => found.length > 0)) return;
-  const hypothesis =
+  const cause =
     'has no objects, tables or controller logs to diagnose. Paste the output of "flux get all -A", "kubectl get KIND NAME -o yaml" or "flux logs"';
-  throw new InputError(hypothesis, { file: documents.map(({ file }) => file).join(', ') || 'the input' });
+  throw new InputError(cause, { file: documents.map(({ file }) => file).join(', ') || 'the input' });
 }

@@ -1,5 +1,6 @@
 import { createdBy, fluxKindOf } from '../../model/flux/kinds.js';
 import { type GroupKind, groupKindOf, type KubeObject, keyOf, type ObjectKey } from '../../model/kubernetes/object.js';
+import { withFields, withPath } from '../../model/kubernetes/plain-data.js';
 import { type Prebuilt, prebuiltFile } from '../../model/remotes/prebuilt.js';
 import type { Manifests } from '../../model/world/action.js';
 import type { Kinds } from '../scenario/kinds.js';
@@ -10,6 +11,7 @@ import { isGenerator } from './build/sources.js';
 import type { Applied, Build, Walk } from './build/walk.js';
 import { imageMarkersOf } from './image-markers.js';
 import { BuildFailure } from './read/build-errors.js';
+import { manifestsOf } from './read/manifests.js';
 import { slim } from './slim.js';
 
 /** The model takes an unknown kind for one from outside, but all the kinds of these groups are known. */
@@ -40,12 +42,8 @@ export async function filesOf(
     return prebuiltFile(generator.manifest, failure ? { error: failure.message } : { manifests: [] });
   };
   const generators = [...walk.objects, ...(other?.objects ?? [])].filter(({ manifest }) => isGenerator(manifest));
-  const entries = [
-    ...[...walk.builds, ...crossed].map((build) =>
-      prebuiltFile(build.kustomization.manifest, prebuilt(build, walk, shaping)),
-    ),
-    ...generators.map(generated),
-  ];
+  const built = (build: Build) => prebuiltFile(build.kustomization.manifest, prebuilt(build, walk, shaping));
+  const entries = [...walk.builds.map(built), ...crossed.map(built), ...generators.map(generated)];
   const files: Record<string, Manifests> = {};
   for (const [path, content] of entries) files[path] ??= content;
   return { ...files, ...imageMarkersOf(walk.bootstrap.tree, shaping.used) };
@@ -68,20 +66,15 @@ function prebuilt({ kustomization, outcome }: Build, walk: Walk, shaping: Shapin
     Boolean(kustomization.manifest.spec?.decryption) ||
     (isSynthetic && keyOf(kustomization.manifest) === keyOf(root.manifest));
   return {
-    manifests: objects
-      .map(({ manifest }) => manifest)
+    manifests: manifestsOf(objects)
       .filter((manifest) => !isModelledElsewhere(manifest) && !shaping.leftOut.has(keyOf(manifest)))
       .map((manifest) => withGuesses(walk.sources.unpinned(manifest, walk.inventory), variables))
-      .map((manifest) => shaped(decrypts ? without(manifest, 'sops') : manifest, shaping)),
+      .map((manifest) => shaped(decrypts ? withFields(manifest, { sops: undefined }) : manifest, shaping)),
   };
 }
 
 function shaped(manifest: KubeObject, { used, kinds }: Shaping): KubeObject {
   // kustomize gives a namespace to every kind that it does not know, and the server ignores it.
   const isGlobal = !kinds.isNamespaced(groupKindOf(manifest));
-  return slim(isGlobal ? { ...manifest, metadata: without(manifest.metadata, 'namespace') } : manifest, used);
-}
-
-function without<T extends object>(object: T, field: string): T {
-  return Object.fromEntries(Object.entries(object).filter(([key]) => key !== field)) as T;
+  return slim(isGlobal ? withPath(manifest, ['metadata', 'namespace'], undefined) : manifest, used);
 }

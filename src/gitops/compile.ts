@@ -1,6 +1,6 @@
 import { basename, join, posix, resolve } from 'node:path';
 import { groupKindOf, keyOf, type ObjectKey, parseKey } from '../../model/kubernetes/object.js';
-import type { Scenario, SourceLocation } from '../../model/world/scenario.js';
+import type { RemoteSpec, Scenario } from '../../model/world/scenario.js';
 import { InputError } from '../scenario/input-error.js';
 import { Kinds } from '../scenario/kinds.js';
 import type { LoadOptions } from '../scenario/load-options.js';
@@ -17,16 +17,17 @@ import { Walk } from './build/walk.js';
 import { filesOf } from './commit-files.js';
 import { findLayout } from './find-root.js';
 import { originUrl } from './read/git.js';
+import { manifestsOf } from './read/manifests.js';
 import { displayPath, originOf, readCommit, readWorkingTree } from './read/read-tree.js';
-import { findSettings, readSettings, type Settings } from './read/settings.js';
+import { findSettings, readSettings } from './read/settings.js';
 import type { Tree } from './read/tree.js';
 import { bootstrapSteps, CHANGE_AT, commitSteps } from './timeline.js';
 
 export interface CompileOptions extends LoadOptions {
   /** The cluster converges on this commit first, and then gets the working tree. */
-  readonly base?: string | undefined;
+  readonly base?: string;
   /** Builds that are not done after this many milliseconds are ended, with a `TimeoutError`. */
-  readonly timeout?: number | undefined;
+  readonly timeout?: number;
 }
 
 interface Repository {
@@ -42,7 +43,8 @@ export async function compileCluster(path: string, options: CompileOptions = {})
   const { head, base } = repository;
   const first = base ?? head;
   const commits = base ? [base, head] : [head];
-  const manifests = commits.flatMap(({ objects }) => objects.map(({ manifest }) => manifest));
+  const objects = commits.flatMap((commit) => commit.objects);
+  const manifests = manifestsOf(objects);
   const used = new Set(manifests.map(groupKindOf));
   const { written, ...settings } = readSettings(repository.settingsFile, [...used], options);
   const assumed = new Assumed(head, base, settings.cluster.provides);
@@ -50,16 +52,15 @@ export async function compileCluster(path: string, options: CompileOptions = {})
   const shaping = { used, kinds, leftOut: assumed.handedOver };
   const headFiles = await filesOf(head, base, shaping);
   const files = base ? await filesOf(base, head, shaping) : headFiles;
-  const remotes = remoteUrls(commits).map(
-    ([name, url]) =>
-      [name, { url, auth: 'none', files, ...(settings.remotes[name]?.readOnly && { readOnly: true }) }] as const,
-  );
-  const [before, after] = [first, head].map((commit) => releaseFor(commit, { ...settings, written }));
-  const upgrade = before?.flux === after?.flux ? undefined : after?.flux;
-  const flags = flagsOf(
-    head.objects.map(({ manifest }) => manifest),
-    after?.assumption !== undefined,
-  );
+  const remotes: Record<string, RemoteSpec> = {};
+  for (const [name, url] of remoteUrls(commits)) {
+    remotes[name] = { url, auth: 'none', files, ...(settings.remotes[name]?.readOnly && { readOnly: true }) };
+  }
+  const releaseAt = ({ manifests, walk }: Survey): ReturnType<typeof releaseOf> =>
+    written.includes('flux') ? { flux: settings.flux } : releaseOf(manifests, walk.bootstrap.header);
+  const [before, after] = [releaseAt(first), releaseAt(head)];
+  const upgrade = before.flux === after.flux ? undefined : after.flux;
+  const flags = flagsOf(head.manifests, after.assumption !== undefined);
   const keys = new Set(manifests.map(keyOf));
   const scoped = (key: ObjectKey): ObjectKey => scopedKey(key, kinds, keys);
   const moved = base ? movedBetween(base, head, scoped) : [];
@@ -68,23 +69,17 @@ export async function compileCluster(path: string, options: CompileOptions = {})
     name: written.includes('name') ? settings.name : nameOf(path),
     file: path,
     assume: [...new Set([...settings.assume, 'first-requeue-is-immediate'])],
-    flux: before?.flux ?? settings.flux,
+    flux: before.flux,
     cluster: { ...settings.cluster, provides: { ...assumed.provides, objects: assumed.provides.objects.map(scoped) } },
     controllers: { ...flags.controllers, ...settings.controllers },
-    remotes: { ...settings.remotes, ...Object.fromEntries(remotes) },
+    remotes: { ...settings.remotes, ...remotes },
     timeline: [
       ...bootstrapSteps(first, assumed.seeds),
-      ...(base
-        ? commitSteps(
-            remotes.map(([name]) => name),
-            files,
-            headFiles,
-            upgrade,
-          )
-        : []),
+      ...(base ? commitSteps(Object.keys(remotes), files, headFiles, upgrade) : []),
     ],
     known: settings.known.map((entry) => (entry.object ? { ...entry, object: scoped(entry.object) } : entry)),
-    locations: locationsOf(commits, scoped),
+    // The working tree's manifest wins, and an object that it drops keeps its place in the base.
+    locations: new Map(objects.map(({ manifest, location }) => [scoped(keyOf(manifest)), location])),
     chartCrds: assumed.chartCrds,
     // A base that lacks the cluster's folder has no failures at all.
     ...(options.base !== undefined && {
@@ -96,7 +91,7 @@ export async function compileCluster(path: string, options: CompileOptions = {})
     }),
     assumptions: [
       ...repository.assumptions,
-      ...[after?.assumption, flags.assumption].flatMap((sentence) => sentence ?? []),
+      ...[after.assumption, flags.assumption].flatMap((sentence) => sentence ?? []),
       ...describeRepository(head),
       ...assumed.sentences,
     ],
@@ -128,7 +123,7 @@ async function readRepository(path: string, { base: ref, timeout }: CompileOptio
   return { head, base, settingsFile: settingsPath && join(root, settingsPath), assumptions };
 }
 
-/** Further down, a file that is not YAML stops one Kustomization, and a folder may be empty. Here they leave nothing to check. */
+/** If the root Kustomization has a file that is not YAML, or builds nothing, there is nothing to check. */
 function refuseUncheckable({ walk }: Survey, path: string): void {
   const root = keyOf(walk.bootstrap.root.manifest);
   const outcome = walk.builds.find(({ kustomization }) => keyOf(kustomization.manifest) === root)?.outcome;
@@ -140,38 +135,17 @@ function refuseUncheckable({ walk }: Survey, path: string): void {
   }
 }
 
-function releaseFor({ objects, walk }: Survey, settings: Settings): ReturnType<typeof releaseOf> {
-  if (settings.written.includes('flux')) return { flux: settings.flux };
-  return releaseOf(
-    objects.map(({ manifest }) => manifest),
-    walk.bootstrap.header,
-  );
-}
-
 /** A remote for each address under which the cluster reads this repository. */
 function remoteUrls(commits: readonly Survey[]): (readonly [name: string, url: string])[] {
-  const urls = commits.flatMap(({ walk }) =>
-    walk.objects
-      .filter(({ manifest }) => walk.sources.isThisRepository(manifest, walk.inventory))
-      .map(({ manifest }) => withoutCredentials(urlOf(manifest))),
-  );
+  const urls = commits.flatMap(({ ownSources }) => ownSources.map(urlOf).map(withoutCredentials));
   return [...new Set(urls)].map((url, index) => [index === 0 ? 'repository' : `repository-${index + 1}`, url]);
 }
 
-/** A name with no namespace is read as one in `default`, until its kind turns out to have none. */
+/** The settings put a name with no namespace in `default`. This undoes that for a cluster-scoped kind. */
 function scopedKey(key: ObjectKey, kinds: Kinds, written: ReadonlySet<ObjectKey>): ObjectKey {
   const { groupKind, name } = parseKey(key);
   const global = `${groupKind}//${name}`;
   return kinds.isNamespaced(groupKind) && (written.has(key) || !written.has(global)) ? key : global;
-}
-
-/** The working tree's manifest wins, and an object that it drops keeps its place in the base. */
-function locationsOf(
-  commits: readonly Survey[],
-  scoped: (key: ObjectKey) => ObjectKey,
-): Map<ObjectKey, SourceLocation> {
-  const objects = commits.flatMap((commit) => commit.objects);
-  return new Map(objects.map(({ manifest, location }) => [scoped(keyOf(manifest)), location]));
 }
 
 function movedBetween(base: Survey, head: Survey, scoped: (key: ObjectKey) => ObjectKey): [ObjectKey, ObjectKey][] {
@@ -185,11 +159,9 @@ function alteredBetween(base: Survey, head: Survey): ObjectKey[] {
   const contents = ({ walk }: Survey): (readonly [ObjectKey, string])[] => [
     ...walk.objects.map(({ manifest }) => [keyOf(manifest), JSON.stringify(manifest.spec)] as const),
     ...walk.builds.map(({ kustomization, outcome }) => {
-      const built = outcome.type === 'built' ? outcome.objects.map(({ manifest }) => manifest) : outcome.type;
-      return [
-        keyOf(kustomization.manifest),
-        JSON.stringify(outcome.type === 'failed' ? outcome.failure.inputs : built),
-      ] as const;
+      const built = outcome.type === 'built' ? manifestsOf(outcome.objects) : outcome.type;
+      const content = outcome.type === 'failed' ? outcome.failure.inputs : built;
+      return [keyOf(kustomization.manifest), JSON.stringify(content)] as const;
     }),
   ];
   const before = new Set(contents(base).map(String));

@@ -1,11 +1,12 @@
 import { existsSync, readFileSync, realpathSync } from 'node:fs';
 import { basename, dirname, join, relative, resolve, sep } from 'node:path';
+import { textAt } from '../../model/flux/kinds/references.js';
 import { selectionRoot } from '../../model/flux/source/copy.js';
 import { fileError } from '../scenario/input-error.js';
 import { copiesOf } from './build/generate-artifact.js';
 import { isGenerated } from './build/sources.js';
 import { yamlFilesIn } from './read/cluster-folder.js';
-import { isFlux, listAt, sourceOf, textAt } from './read/fields.js';
+import { isFlux, listAt, sourceOf } from './read/fields.js';
 import { type Located, objectsIn } from './read/manifests.js';
 import type { Layout } from './read/read-tree.js';
 import { joinInside } from './read/tree.js';
@@ -22,11 +23,8 @@ export function findLayout(path: string): Layout {
     };
     const likely = candidates.find(looksLikeRoot) ?? cluster;
     const root = candidates.reduce((best, candidate) => (fit(candidate) > fit(best) ? candidate : best), likely);
-    return {
-      root,
-      top: topOf(root, candidates.at(-1) ?? root),
-      folder: relative(root, cluster).replaceAll(sep, '/') || '.',
-    };
+    const folder = relative(root, cluster).replaceAll(sep, '/') || '.';
+    return { root, top: topOf(root, candidates.at(-1) ?? root), folder };
   } catch (error) {
     throw fileError(error, path);
   }

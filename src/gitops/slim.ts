@@ -1,8 +1,9 @@
-import { type GroupKind, groupKindOf, type KubeObject } from '../../model/kubernetes/object.js';
+import { type GroupKind, groupKindOf, type KubeObject, kindDefinedBy } from '../../model/kubernetes/object.js';
+import { OPEN_SCHEMA } from '../../model/kubernetes/open-crd.js';
+import { mapFields } from '../../model/kubernetes/plain-data.js';
 import { digestOf } from '../../model/remotes/content.js';
-import { isJsonObject, type Json, type JsonObject } from '../engine/json.js';
-import { OPEN_SCHEMA } from './assume/crds.js';
-import { listAt, mapStrings, textAt } from './read/fields.js';
+import { isJsonObject, type Json } from '../engine/json.js';
+import { listAt, mapStrings } from './read/fields.js';
 
 const LONGEST_TEXT = 2000;
 
@@ -24,14 +25,11 @@ function isBulk(text: string): boolean {
 }
 
 function slimCrd({ status: _, ...crd }: KubeObject, used: ReadonlySet<GroupKind>): KubeObject {
-  const isUsed = used.has(`${textAt(crd, 'spec', 'names', 'kind')}.${textAt(crd, 'spec', 'group')}`);
+  const isUsed = used.has(kindDefinedBy(crd));
   const versions = listAt(crd, 'spec', 'versions').map((version) => {
     if (!isJsonObject(version) || !version.schema) return version;
-    return {
-      ...version,
-      additionalPrinterColumns: undefined,
-      schema: isUsed ? undescribed(version.schema) : OPEN_SCHEMA,
-    };
+    const schema = isUsed ? undescribed(version.schema) : OPEN_SCHEMA;
+    return { ...version, additionalPrinterColumns: undefined, schema };
   });
   return JSON.parse(JSON.stringify(versions.length > 0 ? { ...crd, spec: { ...crd.spec, versions } } : crd));
 }
@@ -40,8 +38,8 @@ function undescribed(schema: Json): Json {
   if (Array.isArray(schema)) return schema.map(undescribed);
   if (!isJsonObject(schema)) return schema;
   // A property that is named `description` is a mapping, and a default is data.
-  const kept = Object.entries(schema).filter(([key, value]) => key !== 'description' || typeof value !== 'string');
-  return Object.fromEntries(
-    kept.map(([key, value]) => [key, key === 'default' ? value : value && undescribed(value)]),
-  ) as JsonObject;
+  return mapFields(schema, (value, key) => {
+    if (key === 'description' && typeof value === 'string') return undefined;
+    return key === 'default' ? value : undescribed(value);
+  });
 }

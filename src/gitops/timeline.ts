@@ -1,4 +1,5 @@
 import { type KubeObject, keyOf } from '../../model/kubernetes/object.js';
+import type { Files } from '../../model/remotes/content.js';
 import type { Action, Manifests } from '../../model/world/action.js';
 import type { TimelineStep } from '../../model/world/scenario.js';
 import { DAY } from '../engine/duration.js';
@@ -32,8 +33,6 @@ function asGenerated({ apiVersion, kind, metadata: { name, namespace }, spec }: 
   const fields = Object.entries(spec ?? {}).filter(([field]) => GENERATED_FIELDS.includes(field));
   return { apiVersion, kind, metadata: { name, namespace }, spec: Object.fromEntries(fields) };
 }
-
-type Files = Readonly<Record<string, Manifests>>;
 
 export function commitSteps(remotes: readonly string[], base: Files, head: Files, upgrade?: string): TimelineStep[] {
   const files = { ...Object.fromEntries(Object.keys(base).map((path) => [path, null])), ...head };

@@ -3,7 +3,6 @@ import { Piscina } from 'piscina';
 import type { Answer, Reading, Task } from './pool-worker.js';
 import { readInput } from './read-input.js';
 import type { Input, Job, JobEvent, Outcome, Overrides, Subject } from './run-subject.js';
-import { watchStretches } from './stretch-watch.js';
 
 export interface Pool {
   /** How many jobs may run at once. */
@@ -23,16 +22,9 @@ export interface Pool {
 export function openPool(workers: number, needsModels: boolean): Pool {
   setEnvironmentData('needsModels', needsModels);
   // A worker thread cannot load TypeScript, so the unbundled source runs its jobs itself.
-  return workers === 0 || import.meta.url.endsWith('.ts') ? callingThread() : threads(workers);
-}
-
-function callingThread(): Pool {
-  return {
-    size: 1,
-    interruptible: false,
-    run: async (job, emit) => (await import('./run-job.js')).runJob(job, emit),
-    read: readInput,
-  };
+  if (workers > 0 && !import.meta.url.endsWith('.ts')) return threads(workers);
+  const run: Pool['run'] = async (job, emit) => (await import('./run-job.js')).runJob(job, emit);
+  return { size: 1, interruptible: false, run, read: readInput };
 }
 
 function threads(size: number): Pool {
@@ -40,11 +32,7 @@ function threads(size: number): Pool {
   const pool = new Piscina({ filename, minThreads: 1, maxThreads: size, idleTimeout: 60_000, recordTiming: false });
   // An idle worker's failure shows again in the next job, where it is handled.
   pool.on('error', () => {});
-  const run = async (
-    task: Omit<Task, 'port'>,
-    emit: (event: JobEvent) => void,
-    signal: AbortSignal,
-  ): Promise<Outcome> => {
+  const run = async (task: Omit<Task, 'port'>, emit: (event: JobEvent) => void, signal: AbortSignal) => {
     const { port1: events, port2: port } = new MessageChannel();
     events.on('message', emit);
     try {
@@ -71,7 +59,7 @@ function threads(size: number): Pool {
       } finally {
         end();
       }
-      // Left to time users' code itself, the worker can say whose loop it is, or finds that it was only slow.
+      // Without a cell, the worker times users' code itself. It then names the code that loops, or finishes if that was only slow.
       return run({ job }, emitOnce, signal);
     },
     read: async (input, overrides, signal) =>
@@ -82,4 +70,19 @@ function threads(size: number): Pool {
 function unwrap<Value>(answer: Answer<Value>): Value {
   if ('failure' in answer) throw Object.assign(new Error(), answer.failure);
   return answer.value;
+}
+
+const LOOK_EVERY_MS = 1000;
+
+/** Watches for an endless loop. `stuck` aborts once the worker's `cell` shows the same call of users' code twice. */
+function watchStretches(): { cell: Int32Array; stuck: AbortSignal; end(): void } {
+  const cell = new Int32Array(new SharedArrayBuffer(Int32Array.BYTES_PER_ELEMENT));
+  const controller = new AbortController();
+  let last = 0;
+  const timer = setInterval(() => {
+    const stretch = Atomics.load(cell, 0);
+    if (stretch !== 0 && stretch === last) controller.abort();
+    last = stretch;
+  }, LOOK_EVERY_MS);
+  return { cell, stuck: controller.signal, end: () => clearInterval(timer) };
 }

@@ -1,10 +1,12 @@
-import type { Input, Overrides } from './run-subject.js';
-import { type Subject, scenarioSubject, withFaults } from './run-subject.js';
+import { type Input, type Overrides, type Subject, scenarioSubject } from './run-subject.js';
 
 /** Reads on the calling thread. @throws InputError */
 export async function readInput(input: Input, overrides: Overrides): Promise<Subject> {
   const started = performance.now();
-  return { ...(await subjectIn(input, overrides)), readingTime: performance.now() - started };
+  const subject = { ...(await subjectIn(input, overrides)), readingTime: performance.now() - started };
+  const { faults } = overrides;
+  if (faults === undefined || subject.kind !== 'scenario') return subject;
+  return { ...subject, scenario: { ...subject.scenario, faults: faults > 0 ? { any: faults } : {} } };
 }
 
 /** What only one kind of input needs is imported when it is met, to keep start-up short. */
@@ -15,5 +17,5 @@ async function subjectIn({ kind, path }: Input, overrides: Overrides): Promise<S
       ? await (await import('../gitops/compile.js')).compileCluster(path, overrides)
       : (await import('../scenario/load.js')).loadScenario(path, overrides);
   if (scenario.modules?.length) return (await import('./run-module.js')).subjectWithModules(scenario, overrides);
-  return scenarioSubject(withFaults(scenario, overrides.faults));
+  return scenarioSubject(scenario);
 }

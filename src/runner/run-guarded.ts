@@ -3,8 +3,15 @@ import type { Result } from '../report/report.js';
 import { InputError } from '../scenario/input-error.js';
 import type { Pool } from './pool.js';
 import { readInput } from './read-input.js';
-import type { Input, Overrides } from './run-subject.js';
-import { type Job, type JobEvent, type Outcome, type Subject, scenarioSubject } from './run-subject.js';
+import {
+  type Input,
+  type Job,
+  type JobEvent,
+  type Outcome,
+  type Overrides,
+  type Subject,
+  scenarioSubject,
+} from './run-subject.js';
 
 /** A search keeps its own time limit. This is for code that never returns to it. */
 const WATCHDOG_GRACE_MS = 10_000;

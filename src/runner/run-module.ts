@@ -1,10 +1,10 @@
 import { resolve } from 'node:path';
 import type { Scenario } from '../../model/world/scenario.js';
 import { loadModule } from '../custom/load-module.js';
+import type { Code } from '../custom/own-code.js';
 import { isSystem } from '../custom/plain/definition.js';
 import { InputError } from '../scenario/input-error.js';
-import type { Overrides } from './run-subject.js';
-import { type Subject, scenarioSubject, withFaults } from './run-subject.js';
+import { type Overrides, type Subject, scenarioSubject } from './run-subject.js';
 
 /** What a module's default export asks to have checked. */
 export async function moduleSubject(file: string, overrides: Overrides): Promise<Subject> {
@@ -19,27 +19,23 @@ export async function moduleSubject(file: string, overrides: Overrides): Promise
   }
   if (overrides.base !== undefined)
     throw new InputError("is for a cluster's folder, not for a module", { file: '--base' });
-  const [{ readOwnScenario }, { usesFlux }] = await Promise.all([
-    import('../custom/read-own-scenario.js'),
-    import('../custom/own-code.js'),
-  ]);
+  const { readOwnScenario } = await import('../custom/read-own-scenario.js');
   const { scenario, code } = await readOwnScenario(given as object, { ...overrides, file });
-  const modules = [resolve(file), ...(scenario.modules ?? [])];
-  const subject = scenarioSubject(withFaults({ ...scenario, modules }, overrides.faults));
-  return usesFlux(scenario, code) ? subject : { ...subject, flux: null };
+  return subjectWith({ ...scenario, modules: [resolve(file), ...(scenario.modules ?? [])] }, code);
 }
 
 /** A YAML scenario read again, now with the names that its modules define. */
 export async function subjectWithModules(draft: Scenario, overrides: Overrides): Promise<Subject> {
-  const [{ loadScenario }, { codeOfModules, namesIn, usesFlux }] = await Promise.all([
-    import('../scenario/load.js'),
-    import('../custom/own-code.js'),
-  ]);
+  const { loadScenario } = await import('../scenario/load.js');
+  const { codeOfModules, namesIn } = await import('../custom/own-code.js');
   const code = await codeOfModules(draft.modules ?? []);
   if (Object.values(code).flat().length === 0) {
     throw new InputError('its modules export no controller, service or property', { file: draft.file });
   }
-  const scenario = loadScenario(draft.file as string, { ...overrides, extensions: namesIn(code) });
-  const subject = scenarioSubject(withFaults(scenario, overrides.faults));
-  return usesFlux(scenario, code) ? subject : { ...subject, flux: null };
+  return subjectWith(loadScenario(draft.file as string, { ...overrides, extensions: namesIn(code) }), code);
+}
+
+async function subjectWith(scenario: Scenario, code: Code): Promise<Subject> {
+  const { usesFlux } = await import('../custom/own-code.js');
+  return { ...scenarioSubject(scenario), flux: usesFlux(scenario, code) ? scenario.flux : null };
 }

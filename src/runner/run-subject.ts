@@ -1,16 +1,16 @@
 import type { Scenario } from '../../model/world/scenario.js';
-import type { RunMode } from '../analysis/options.js';
+import type { AnalysisOptions, RunMode } from '../analysis/options.js';
 import type { Result } from '../report/report.js';
 
 export interface Overrides {
-  readonly flux?: string | undefined;
-  readonly set?: readonly string[] | undefined;
+  readonly flux?: string;
+  readonly set?: readonly string[];
   /** This many faults of any kind, in place of the scenario's budgets. */
-  readonly faults?: number | undefined;
+  readonly faults?: number;
   /** The Git commit that a cluster's folder starts from. */
-  readonly base?: string | undefined;
+  readonly base?: string;
   /** How long each subject may take to read, in milliseconds. */
-  readonly timeout?: number | undefined;
+  readonly timeout?: number;
 }
 
 /** A file or a folder that gives one subject. */
@@ -37,22 +37,14 @@ export interface Share {
   readonly count: number;
 }
 
-export interface Limits {
-  readonly maxStates?: number | undefined;
-  /** In milliseconds. */
-  readonly timeout?: number | undefined;
-  readonly reduce?: boolean | undefined;
-  readonly seed?: number | undefined;
-  readonly runs?: number | undefined;
-  readonly remedies?: boolean | undefined;
-}
+export type Limits = Pick<AnalysisOptions, 'maxStates' | 'timeout' | 'reduce' | 'seed' | 'runs' | 'remedies'>;
 
 /** What one worker does at a time: a subject, or a share of its slices or seeds. */
 export interface Job {
   readonly subject: Subject;
   readonly mode: RunMode;
   readonly limits: Limits;
-  readonly share?: Share | undefined;
+  readonly share?: Share;
   /** The releases that its result stands for, and why a sweep left others out. */
   readonly sweep?: { readonly releases: readonly string[]; readonly notes: readonly string[] } | undefined;
 }
@@ -60,10 +52,10 @@ export interface Job {
 export interface Outcome {
   readonly result: Result;
   /** The first finding, as a scenario that replays it. */
-  readonly reproduction?: Scenario | undefined;
+  readonly reproduction?: Scenario;
 }
 
-/** What a job says while it runs. `verdict` is its result but for the remedies. */
+/** What a job says while it runs. `verdict` is its result before remedies are looked for. */
 export type JobEvent =
   | { readonly type: 'progress'; readonly text: string }
   | { readonly type: 'partial' | 'verdict'; readonly result: Result };
@@ -72,9 +64,4 @@ export const isModule = (path: string): boolean => /\.[cm]?[jt]s$/.test(path);
 
 export function scenarioSubject(scenario: Scenario): Subject {
   return { kind: 'scenario', name: scenario.name, flux: scenario.flux, scenario };
-}
-
-/** With this many faults of any kind in place of its own budgets. */
-export function withFaults(scenario: Scenario, faults: number | undefined): Scenario {
-  return faults === undefined ? scenario : { ...scenario, faults: faults > 0 ? { any: faults } : {} };
 }

@@ -39,10 +39,9 @@ function applicableReleases(scenario: Scenario): { releases: string[]; notes: st
   const all = RELEASES.map(({ flux }) => flux);
   const releases = all.filter((flux) => !lackedBy(flux));
   const lacked = all.flatMap((flux) => lackedBy(flux) ?? []).at(-1);
-  const notes = lacked
-    ? [`releases before ${releases[0]} are left out: they do not support ${displayKey(keyOf(lacked))}`]
-    : [];
-  return { releases, notes };
+  if (!lacked) return { releases, notes: [] };
+  const note = `releases before ${releases[0]} are left out: they do not support ${displayKey(keyOf(lacked))}`;
+  return { releases, notes: [note] };
 }
 
 function releaseKey(scenario: Scenario): string {

@@ -1,7 +1,6 @@
 import pLimit from 'p-limit';
 import { mergeResults } from '../report/merge-results.js';
 import type { Result } from '../report/report.js';
-import { partsOf } from './job-parts.js';
 import type { Pool } from './pool.js';
 import { runGuarded } from './run-guarded.js';
 import type { Job, JobEvent, Outcome } from './run-subject.js';
@@ -16,7 +15,7 @@ export interface RunObserver {
 export interface RunContext {
   readonly pool: Pool;
   /** Ends the run with what has been found so far. */
-  readonly signal?: AbortSignal | undefined;
+  readonly signal?: AbortSignal;
   readonly observer?: RunObserver;
 }
 
@@ -24,28 +23,34 @@ export interface RunContext {
 export async function runJobs(jobs: readonly Job[], { pool, signal, observer = {} }: RunContext): Promise<Outcome[]> {
   // Jobs wait here and not in the pool, so that a job's clock starts when a worker is free for it.
   const inTurn = pLimit(pool.size);
-  const runWhole = async (job: Job, position: number): Promise<Outcome> => {
+  const runWhole = async (job: Job, position: number): Promise<Outcome[]> => {
     const parts = partsOf(job);
     const emit = (event: JobEvent): void => {
       if (event.type === 'progress') observer.progress?.(job, event.text);
       else if (event.type === 'verdict' && parts.length === 1) observer.verdict?.(position, event.result);
     };
-    const outcome = join(
-      await Promise.all(parts.map((part) => inTurn(() => runGuarded(part, { pool, signal, emit })))),
-    );
-    observer.done?.(position, outcome.result);
-    return outcome;
+    const outcomes = await Promise.all(parts.map((part) => inTurn(() => runGuarded(part, { pool, signal, emit }))));
+    const result = outcomes.map((outcome) => outcome.result).reduce((merged, part) => mergeResults(merged, part));
+    observer.done?.(position, result);
+    const reproduction = outcomes.find((outcome) => outcome.reproduction)?.reproduction;
+    const { releases = [result.flux], notes = [] } = job.sweep ?? {};
+    return releases.map((flux) => ({ result: { ...result, flux, notes: [...result.notes, ...notes] }, reproduction }));
   };
-  const outcomes = await Promise.all(jobs.map(runWhole)).finally(() => inTurn.clearQueue());
-  return outcomes.flatMap((outcome, position) => perRelease(outcome, jobs[position]?.sweep));
+  return (await Promise.all(jobs.map(runWhole)).finally(() => inTurn.clearQueue())).flat();
 }
 
-function perRelease({ result, reproduction }: Outcome, sweep: Job['sweep']): Outcome[] {
-  const { releases = [result.flux], notes = [] } = sweep ?? {};
-  return releases.map((flux) => ({ result: { ...result, flux, notes: [...result.notes, ...notes] }, reproduction }));
-}
+/** Fewer runs than this are over before another worker has warmed up. */
+const RUNS_PER_PART = 2000;
+const MOST_PARTS = 8;
 
-function join(outcomes: readonly Outcome[]): Outcome {
-  const result = outcomes.map((outcome) => outcome.result).reduce((merged, part) => mergeResults(merged, part));
-  return { result, reproduction: outcomes.find((outcome) => outcome.reproduction)?.reproduction };
+/** Splits a long `fuzz` between workers. The number of parts depends only on the job, so the report does too. */
+function partsOf(job: Job): Job[] {
+  const { index, count } = job.share ?? { index: 1, count: 1 };
+  const worth = job.mode === 'fuzz' ? Math.floor((job.limits.runs ?? 0) / count / RUNS_PER_PART) : 1;
+  const parts = Math.min(worth, MOST_PARTS);
+  if (parts <= 1) return [job];
+  return Array.from({ length: parts }, (_, at) => ({
+    ...job,
+    share: { index: at * count + index, count: parts * count },
+  }));
 }

@@ -10,10 +10,8 @@ import type { Job, Share } from './run-subject.js';
 export function takeShard(jobs: readonly Job[], { index, count }: Share): { jobs: Job[]; info: ShardInfo } {
   const everyone = Array.from({ length: count }, (_, at) => at + 1);
   const assigned = jobs.map((job, position) => {
-    const split = jobs.length < count && job.mode !== 'replay';
-    return split
-      ? { job: { ...job, share: { index, count } }, shards: everyone }
-      : { job, shards: [(position % count) + 1] };
+    if (jobs.length >= count || job.mode === 'replay') return { job, shards: [(position % count) + 1] };
+    return { job: { ...job, share: { index, count } }, shards: everyone };
   });
   const plan = assigned.flatMap(({ job: { subject, mode, sweep }, shards }) =>
     (sweep?.releases ?? [subject.flux]).map((flux) => ({ name: subject.name, mode, flux, shards })),

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
-import { diagnoseDocuments } from '../../src/diagnose/diagnosis.js';
+import { investigate } from '../../src/diagnose/diagnosis.js';
 import { watch } from '../../src/diagnose/watch.js';
 import { InputError } from '../../src/scenario/input-error.js';
 import { decodeText } from '../../src/scenario/read-text.js';
@@ -63,7 +63,7 @@ function survives({ text, changes }, runs) {
   };
   try {
     const documents = [{ file: 'report', text: changes.reduce((changed, change) => change(changed), text) }];
-    const { result } = diagnoseDocuments(documents, { name: 'report', simulator, remedies: false, timeout: 3_600_000 });
+    const { result } = investigate(documents, { name: 'report', simulator, remedies: false, timeout: 3_600_000 });
     expect(JSON.stringify(result) + saved.join()).not.toMatch(SECRET_VALUES);
   } catch (error) {
     if (!(error instanceof InputError)) throw error;

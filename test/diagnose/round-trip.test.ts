@@ -1,7 +1,7 @@
 import { fileURLToPath } from 'node:url';
 import { describe, expect, it } from 'vitest';
 import { diagnoseHealthy, roundTrip } from '../../bench/round-trip.js';
-import { investigate } from '../../src/api/diagnose.js';
+import { investigate } from '../../src/diagnose/diagnosis.js';
 import { loadScenario } from '../../src/scenario/load.js';
 
 const load = (name, overrides) =>

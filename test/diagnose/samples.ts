@@ -1,6 +1,6 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
-import { investigate } from '../../src/api/diagnose.js';
+import { investigate } from '../../src/diagnose/diagnosis.js';
 
 const HERE = fileURLToPath(new URL('.', import.meta.url));
 export const SAMPLES = `${HERE}samples/`;

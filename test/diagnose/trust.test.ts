@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
-import { diagnoseDocuments } from '../../src/diagnose/diagnosis.js';
+import { investigate } from '../../src/diagnose/diagnosis.js';
 import { readEvidence } from '../../src/diagnose/read/read-evidence.js';
 import { allSamples } from './samples.js';
 
@@ -8,7 +8,7 @@ import { allSamples } from './samples.js';
 function casesOf(...texts: string[]) {
   const documents = texts.map((text, index) => ({ file: `file-${index}`, text }));
   const settings = { name: 'report', simulator: { watch: () => undefined }, remedies: false, timeout: 3_600_000 };
-  return diagnoseDocuments(documents, settings).result.diagnosis.cases;
+  return investigate(documents, settings).result.diagnosis.cases;
 }
 const outcomesOf = (...texts: string[]) => casesOf(...texts).map(({ outcome }) => outcome);
 

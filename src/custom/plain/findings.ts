@@ -9,7 +9,7 @@ import type { Violation } from '../../engine/violation.js';
 import type { Finding } from '../../report/report.js';
 import { describeEvent, ENVIRONMENT, type PlainSystem } from './system.js';
 
-/** One line a step: what set it off, the messages that followed, and the states that it left. */
+/** One line for each step: its trigger, the messages that were sent, and the new states. */
 function narrate(move: Move, slots: Slots, system: PlainSystem): Line[] {
   const sent = move.facts.filter(({ kind }) => kind === 'message');
   const slot = slots.at(move.offer.actor);

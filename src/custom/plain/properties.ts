@@ -1,9 +1,14 @@
 import type { AnyMachineSnapshot, AnyStateMachine, StateValue } from 'xstate';
 import { snapshotOf } from '../../../model/custom/pure-machine.js';
-import { truthOf } from '../../../model/custom/truth.js';
-import { offend, pure } from '../../../model/custom/user-code.js';
-import { JUDGED, judgementsOn } from '../../../properties/custom/judgement.js';
-import { judgingObligations, oblige, release, waitingSubjects } from '../../../properties/custom/obligation.js';
+import { offend, pure, truthOf } from '../../../model/custom/user-code.js';
+import {
+  JUDGED,
+  judgementsOn,
+  judgingObligations,
+  oblige,
+  release,
+  waitingSubjects,
+} from '../../../properties/custom/monitors.js';
 import type { Condition, Property as UserProperty } from '../../../properties/custom/property.js';
 import type { Judgement, Property, Tally, Transaction, View } from '../../engine/system.js';
 import type { System, SystemState } from './definition.js';
@@ -12,14 +17,14 @@ type Own = UserProperty<SystemState>;
 
 /** The names of the components that run a machine. */
 function running({ components }: System, machine: AnyStateMachine): string[] {
-  return Object.keys(components).filter((name) => components[name]?.machine === machine);
+  const names = Object.keys(components).filter((name) => components[name]?.machine === machine);
+  return names.length > 0 ? names : offend('asks for a machine that no component runs');
 }
 
 const tallies = new WeakMap<System, Map<string, Tally>>();
 
 function tallyOf(system: System, machine: AnyStateMachine, value: StateValue): Tally {
   const addresses = running(system, machine);
-  if (addresses.length === 0) offend('asks for a machine that no component runs');
   const known = tallies.get(system) ?? new Map<string, Tally>();
   const key = JSON.stringify([addresses, value]);
   const tally = known.get(key) ?? { addresses, test: (local) => snapshotOf(local).matches(value) };
@@ -28,15 +33,10 @@ function tallyOf(system: System, machine: AnyStateMachine, value: StateValue): T
 }
 
 function stateOf(system: System, view: View): SystemState {
-  const namesOf = (machine: AnyStateMachine): string[] => {
-    const names = running(system, machine);
-    if (names.length === 0) offend('asks for a machine that no component runs');
-    return names;
-  };
   const list = (machine: AnyStateMachine): AnyMachineSnapshot[] =>
-    namesOf(machine).map((name) => snapshotOf(view.peek(name)));
+    running(system, machine).map((name) => snapshotOf(view.peek(name)));
   const get = (machine: AnyStateMachine, name?: string): AnyMachineSnapshot => {
-    const names = namesOf(machine);
+    const names = running(system, machine);
     const [only, other] = names.filter((each) => (name ?? each) === each);
     if (!only || other) offend(`must name one of ${names.join(', ')}`);
     return snapshotOf(view.peek(only));

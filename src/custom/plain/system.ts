@@ -1,5 +1,5 @@
 import { pureMachine, takes } from '../../../model/custom/pure-machine.js';
-import { OBLIGATION, obligationComponent } from '../../../properties/custom/obligation.js';
+import { OBLIGATION, obligationComponent } from '../../../properties/custom/monitors.js';
 import { ModelMistake } from '../../engine/errors.js';
 import type { Boot, Component, Message, Property, Step, System, Transaction } from '../../engine/system.js';
 import { type System as Definition, knows, type SystemComponent, type SystemEvent } from './definition.js';

@@ -2,9 +2,8 @@ import { FLUX_KINDS, isFluxKind, versionIn } from '../../../model/flux/kinds.js'
 import { compareVersions, findRelease, RELEASES, type Release } from '../../../model/flux/releases.js';
 import { parseKey } from '../../../model/kubernetes/object.js';
 import { MODELS } from '../../../model/world/models.js';
-import type { Quote } from '../../report/report.js';
 import type { Facts, VersionMention } from '../read/facts.js';
-import { textAt } from '../read/objects.js';
+import { textAt } from '../read/values.js';
 import type { Draft } from '../rebuild/draft.js';
 import { toScenario } from '../rebuild/to-scenario.js';
 
@@ -12,7 +11,6 @@ export interface Installed {
   readonly release: Release;
   /** `controllers`: their versions are shown. `stated`: only a number that may be the CLI's. `given`: by the caller. */
   readonly basis: 'controllers' | 'stated' | 'given';
-  readonly quotes: readonly Quote[];
 }
 
 /** The release that ships most of the controller versions in the evidence, or else the one that it names first. */
@@ -25,12 +23,12 @@ export function installedRelease({ versions }: Facts): Installed | undefined {
   const namedRelease = findRelease(named?.version ?? '');
   if (controllers.length === 0) {
     const basis = named?.component === 'flux' ? 'controllers' : 'stated';
-    return named && namedRelease && { release: namedRelease, basis, quotes: [named.quote] };
+    return namedRelease && { release: namedRelease, basis };
   }
   const fit = (release: Release): number =>
     controllers.reduce((sum, mention) => sum + closeness(release, mention), release === namedRelease ? 0.1 : 0);
   const release = RELEASES.reduce((best, next) => (fit(next) >= fit(best) && fit(next) > 0 ? next : best));
-  return { release, basis: 'controllers', quotes: controllers.map(({ quote }) => quote) };
+  return { release, basis: 'controllers' };
 }
 
 /** A build between two releases behaves as the one before it. */
@@ -54,7 +52,7 @@ export function plausibleReleases({ observed }: Facts): readonly Release[] {
 }
 
 /**
- * As few releases as have, between them, every behaviour of the draft's controllers both on and off.
+ * A small set of releases in which each behaviour of the draft's controllers is on at least once and off at least once.
  * `tried` are covered already. The newest comes first.
  */
 export function coveringReleases(draft: Draft, among: readonly Release[], tried: readonly Release[] = []): Release[] {

@@ -1,13 +1,24 @@
 import { RELEASES, type Release } from '../../../model/flux/releases.js';
+import { coOwners } from '../flux/hypotheses/co-owners.js';
+import {
+  brokenBuilds,
+  changedContent,
+  lostDefinitions,
+  markedMembers,
+  refusedWrites,
+} from '../flux/hypotheses/content.js';
+import { drift } from '../flux/hypotheses/drift.js';
 import { withPendingCommit } from '../flux/hypotheses/pending.js';
-import { combined, type Hypothesis } from '../hypotheses/hypothesis.js';
-import { asShown } from '../hypotheses/references.js';
+import { interruptions, lostWrites, overtakenDependencies, unreadyWorkloads } from '../flux/hypotheses/rollouts.js';
+import { periodicReplacer, restarts, surroundings, unseenChanges } from '../hypotheses/controllers.js';
+import { combined, type Hypothesis, type HypothesisFamily, ideaOf } from '../hypotheses/hypothesis.js';
+import { absentReferences, asShown } from '../hypotheses/references.js';
+import { agedTokens, failingRemotes } from '../hypotheses/remotes.js';
 import type { ClusterEvidence } from '../read/cluster-evidence.js';
-import type { Simulator } from '../rebuild/run.js';
 import type { Symptom } from '../symptoms/symptom.js';
-import { hypothesesFor } from './all-hypotheses.js';
+import type { Simulator } from '../watch.js';
 import { coveringReleases, type Installed } from './candidate-releases.js';
-import { runTrial, type Trial } from './trial.js';
+import { recovers, runTrial, type Trial } from './trial.js';
 
 export interface Inquiry {
   readonly cluster: ClusterEvidence;
@@ -24,6 +35,26 @@ export interface Explanations {
   /** Time ran out before every cause was tried. */
   readonly cutShort: boolean;
 }
+
+const FAMILIES: readonly HypothesisFamily[] = [
+  absentReferences,
+  agedTokens,
+  failingRemotes,
+  changedContent,
+  brokenBuilds,
+  markedMembers,
+  drift,
+  unreadyWorkloads,
+  interruptions,
+  lostWrites,
+  overtakenDependencies,
+  unseenChanges,
+  restarts,
+  refusedWrites,
+  lostDefinitions,
+  periodicReplacer,
+  surroundings,
+];
 
 /** A hypothesis is dropped if its messages match this much worse than the best one's. */
 const TOLERANCE = 0.06;
@@ -53,14 +84,15 @@ export function explain(inquiry: Inquiry, symptom: Symptom): Explanations {
     }
   };
   const plain = withPendingCommit(context, asShown(context));
-  const hypotheses = symptom.selfEvident ? [] : hypothesesFor(context);
+  // After a sync every object is Ready, and all other families would make one fail visibly.
+  const families = symptom.afterSync ? [coOwners, refusedWrites] : FAMILIES;
+  const hypotheses = symptom.selfEvident ? [] : families.flatMap((family) => family(context));
   const likely = installed ? [installed.release] : coveringReleases(draft, plausible);
   const unlikely = (): Release[] =>
     symptom.speculative || (installed && installed.basis !== 'stated') ? [] : coveringReleases(draft, RELEASES, likely);
   const [common, rare] = [hypotheses.filter(({ rare }) => !rare), hypotheses.filter(({ rare }) => rare)];
   const anyFits = (): boolean => trials.some(({ fit }) => fit);
-  const found = (): boolean =>
-    trials.some(({ fit, hypothesis }) => fit && (hypothesis.idea !== '' || fit.endsWithin === undefined));
+  const found = (): boolean => trials.some((trial) => trial.fit && (trial.hypothesis.idea !== '' || !recovers(trial)));
   for (const releasesOf of [() => likely, unlikely]) {
     const releases = anyFits() ? [] : releasesOf();
     tryAll(plain, releases);
@@ -70,8 +102,6 @@ export function explain(inquiry: Inquiry, symptom: Symptom): Explanations {
   }
   return { fitting: closest(trials), runs: trials.length, cutShort };
 }
-
-const ideaOf = ({ idea, text }: Hypothesis): string => idea ?? text;
 
 /** Two causes, each of which shows a part of the evidence that the other does not. */
 function pairsOf(trials: readonly Trial[]): Hypothesis[] {
@@ -94,11 +124,11 @@ function closest(trials: readonly Trial[]): Trial[] {
   const distinct = near.filter(
     (trial, index) => near.findIndex((other) => ideaOf(other.hypothesis) === ideaOf(trial.hypothesis)) === index,
   );
-  const ends = ({ fit }: Trial): boolean => fit?.endsWithin !== undefined;
+
   const isNeedless = (trial: Trial): boolean =>
     distinct.some((simpler) => {
       const builtOn = simpler.hypothesis.idea === '' || trial.hypothesis.beyond?.includes(ideaOf(simpler.hypothesis));
-      return simpler !== trial && builtOn && ends(simpler) === ends(trial);
+      return simpler !== trial && builtOn && recovers(simpler) === recovers(trial);
     });
   return distinct.filter((trial) => !isNeedless(trial));
 }

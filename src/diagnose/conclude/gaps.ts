@@ -1,7 +1,7 @@
 import { displayKey, type ObjectKey } from '../../../model/kubernetes/object.js';
 import { valueAt } from '../../engine/json.js';
 import { coOwnerOf } from '../flux/symptoms/leftovers.js';
-import { type ClusterEvidence, isFluxKey, liveOf, managersOf } from '../read/cluster-evidence.js';
+import { type ClusterEvidence, isFluxKey, isShownInGit, liveOf, managersOf } from '../read/cluster-evidence.js';
 import { getCommand, IN_FULL } from '../rebuild/commands.js';
 import { applierOf } from '../rebuild/members.js';
 
@@ -33,8 +33,7 @@ function ownershipGaps(cluster: ClusterEvidence, explained: ReadonlySet<ObjectKe
   const unowned = `${listed(emptied.map(({ key }) => key))}: no managedFields at all, so who owns which field cannot be judged.`;
   const notes = emptied.length > 0 ? [unowned] : [];
   const shared = objects.find(
-    (evidence) =>
-      coOwnerOf(evidence) && !explained.has(evidence.key) && !evidence.observed.some(({ fromGit }) => fromGit),
+    (evidence) => coOwnerOf(evidence) && !explained.has(evidence.key) && !isShownInGit(evidence),
   );
   if (shared)
     notes.push(

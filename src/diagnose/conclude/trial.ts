@@ -1,15 +1,15 @@
+import { type Condition, conditionOf } from '../../../model/flux/common/conditions.js';
 import type { Release } from '../../../model/flux/releases.js';
 import type { Scenario } from '../../../model/world/scenario.js';
 import type { Treatment } from '../../analysis/remedies/remedy-catalogue.js';
 import { HOUR, MINUTE } from '../../engine/duration.js';
-import type { JsonObject } from '../../engine/json.js';
 import type { Context, Hypothesis } from '../hypotheses/hypothesis.js';
 import { endsAlike } from '../read/messages.js';
 import { ATTEMPT, longestInterval } from '../rebuild/draft.js';
-import type { Moment, Run, Simulator } from '../rebuild/run.js';
 import { toScenario } from '../rebuild/to-scenario.js';
-import { conditionOf, type Observation } from '../symptoms/observations.js';
+import type { Observation } from '../symptoms/observations.js';
 import type { Symptom } from '../symptoms/symptom.js';
+import type { Moment, Run, Simulator } from '../watch.js';
 
 /** A hypothesis, run on one release and compared with the evidence. */
 export interface Trial {
@@ -28,20 +28,20 @@ export interface Trial {
     readonly score: number;
     /** When it shows them, and the object's Ready condition then. */
     readonly at: number;
-    readonly ready: JsonObject | undefined;
+    readonly ready: Condition | undefined;
     /** The longest that the trouble goes on by itself. Absent if it never ends. */
     readonly endsWithin?: number;
   };
 }
 
+export const recovers = ({ fit }: Trial): boolean => fit?.endsWithin !== undefined;
+
 /** Clocks differ, and a real reconcile takes time where a simulated one takes none. */
 const SLACK = MINUTE;
 
-export function runTrial(
-  context: Context & { readonly observations: readonly Observation[]; readonly simulator: Simulator },
-  hypothesis: Hypothesis,
-  release: Release,
-): Trial {
+type TrialContext = Context & { readonly observations: readonly Observation[]; readonly simulator: Simulator };
+
+export function runTrial(context: TrialContext, hypothesis: Hypothesis, release: Release): Trial {
   const { symptom, observations, cluster } = context;
   const draft = hypothesis.inject(context.draft);
   const scenario = toScenario(draft, release.flux, 'diagnosis');
@@ -64,11 +64,8 @@ export function runTrial(
   const score = scores.reduce((best, next) => Math.max(best, next), 0);
   if (score === 0) return { ...trial, unrelated: isUnrelated(symptom, moments.at(-1)) };
   const seen = moments[scores.indexOf(score)];
-  const fit = {
-    score,
-    at: Math.max(from, seen?.time ?? 0),
-    ready: conditionOf(seen?.objects.get(symptom.key), 'Ready'),
-  };
+  const ready = conditionOf(seen?.objects.get(symptom.key), 'Ready');
+  const fit = { score, at: Math.max(from, seen?.time ?? 0), ready };
   const end = moments.slice(scores.lastIndexOf(score) + 1).find((moment) => symptom.isOver?.(moment));
   // A run that shows the evidence only on its way to another failure does not count.
   const lasts = (moments[scores.lastIndexOf(score) + 1]?.time ?? until) > until - HOUR / 2 - 2 * pause;

@@ -2,8 +2,8 @@ import { fluxKindOf } from '../../../model/flux/kinds.js';
 import { displayKey, type ObjectKey, parseKey } from '../../../model/kubernetes/object.js';
 import type { Action } from '../../../model/world/action.js';
 import { DAY, MINUTE, SECOND } from '../../engine/duration.js';
-import { liveOf, managersOf } from '../read/cluster-evidence.js';
-import { textAt } from '../read/objects.js';
+import { liveAt, managersOf } from '../read/cluster-evidence.js';
+import { textAt } from '../read/values.js';
 import { getCommand, IN_FULL } from '../rebuild/commands.js';
 import { ATTEMPT, type Draft, INJECTED, withAction, withSteps } from '../rebuild/draft.js';
 import type { Hypothesis, HypothesisFamily } from './hypothesis.js';
@@ -15,12 +15,8 @@ export const controllerOf = (key: ObjectKey): string[] => [fluxKindOf(key)?.cont
 /** A controller's pod is replaced and its disk lost, perhaps while its remotes are slow. */
 export const restarts: HypothesisFamily = ({ draft, symptom: { key, failedAt } }) =>
   [...new Set([...draft.manifests.keys()].flatMap(controllerOf))].flatMap((controller): Hypothesis[] => {
-    const shared = {
-      text: `${controller} was restarted, and lost what it had stored.`,
-      check: PODS,
-      since: failedAt,
-      rare: true,
-    };
+    const text = `${controller} was restarted, and lost what it had stored.`;
+    const shared = { text, check: PODS, since: failedAt, rare: true };
     const restart: Action = { type: 'restart', controller };
     const delayed = (delay: number): Action[] =>
       [...draft.remotes.values()].map(({ name }) => ({ type: 'setRemote', remote: name, delay }));
@@ -59,7 +55,7 @@ export const periodicReplacer: HypothesisFamily = ({ cluster, symptom: { key }, 
   const manifest = draft.manifests.get(key);
   const kind = fluxKindOf(key);
   if (!manifest || !kind) return [];
-  const seen = liveOf(cluster.objects.get(key));
+  const seen = liveAt(cluster, key);
   const writers = (seen ? managersOf(seen) : []).map((entry) =>
     entry.subresource ? undefined : textAt(entry, 'manager'),
   );

@@ -6,10 +6,10 @@ import type { Symptom } from '../symptoms/symptom.js';
 
 /** A cause that the evidence does not show, such as a deleted Secret. Only a run tells what follows from it. */
 export interface Hypothesis {
-  /** A sentence. */
+  /** The cause, as a sentence. */
   readonly text: string;
-  /** The command that would show whether it did. */
-  readonly check?: string | undefined;
+  /** The command that would show whether this is the cause. */
+  readonly check?: string;
   /** Hypotheses with the same idea are variants: only the best is reported. The cluster as shown has the idea ''. */
   readonly idea?: string;
   /** Simpler ideas. It is dropped if one of them reproduces the evidence too. */
@@ -17,7 +17,7 @@ export interface Hypothesis {
   /** What in the evidence makes it possible. */
   readonly quotes?: readonly Quote[];
   /** When its last step happened, by the evidence's clock. Undefined: at any time. Left out: when the failure began. */
-  readonly since?: number | undefined;
+  readonly since?: number;
   /** How long after its last step it may take to show. */
   readonly takes?: number;
   /** Tried only if no common cause reproduces the evidence. */
@@ -39,12 +39,14 @@ export interface Context {
 
 export type HypothesisFamily = (context: Context) => Hypothesis[];
 
+export const ideaOf = ({ idea, text }: Hypothesis): string => idea ?? text;
+
 export function combined(first: Hypothesis, second: Hypothesis): Hypothesis {
   return {
     text: `${first.text} ${second.text}`,
-    idea: `${first.idea ?? first.text} ${second.idea ?? second.text}`,
+    idea: `${ideaOf(first)} ${ideaOf(second)}`,
     check: second.check ?? first.check,
-    beyond: first.beyond?.map((idea) => `${idea} ${second.idea ?? second.text}`) ?? [],
+    beyond: first.beyond?.map((idea) => `${idea} ${ideaOf(second)}`) ?? [],
     quotes: [...(first.quotes ?? []), ...(second.quotes ?? [])],
     takes: Math.max(first.takes ?? 0, second.takes ?? 0),
     foreignWords: first.foreignWords === true || second.foreignWords === true,

@@ -2,9 +2,15 @@ import { displayKey, type ObjectKey, parseKey } from '../../../model/kubernetes/
 import type { Treatment } from '../../analysis/remedies/remedy-catalogue.js';
 import { valueAt } from '../../engine/json.js';
 import type { Quote } from '../../report/report.js';
-import { type ClusterEvidence, existenceOf, isFluxKey, liveOf, readingsOf } from '../read/cluster-evidence.js';
-import { textAt } from '../read/objects.js';
-import { timeOf } from '../read/page.js';
+import {
+  type ClusterEvidence,
+  existenceOf,
+  isFluxKey,
+  liveAt,
+  type Reading,
+  readingsOf,
+} from '../read/cluster-evidence.js';
+import { timeAt } from '../read/values.js';
 import { getCommand } from '../rebuild/commands.js';
 import {
   type Draft,
@@ -26,7 +32,7 @@ export function asShown({ cluster, symptom, draft }: Context): Hypothesis[] {
   const absent = [...draft.missing];
   if (absent.length === 0) return [{ ...shared, text: '', inject: (draft) => draft }];
   const quotes = absent.flatMap((key) => existenceOf(cluster, key)?.quote ?? []);
-  const status = liveOf(cluster.objects.get(symptom.key))?.object.status;
+  const status = liveAt(cluster, symptom.key)?.object.status;
   const onceWorked = ['lastAppliedRevision', 'artifact', 'history'].some((field) => valueAt(status, field));
   const variants = neverOrNoLonger(absent).map((hypothesis) => ({ ...hypothesis, ...shared, quotes }));
   return onceWorked ? variants.reverse() : variants;
@@ -41,14 +47,9 @@ export const absentReferences: HypothesisFamily = (context) => {
     .filter((key) => draft.manifests.has(key) || key.startsWith('Namespace/'))
     .flatMap((key) => {
       const known = existenceOf(cluster, key) ?? inUseElsewhere(cluster, draft, key);
-      const absent = known
-        ? []
-        : neverOrNoLonger([key]).map((hypothesis) => ({
-            ...hypothesis,
-            check: getCommand(key),
-            idea: `absent ${key}`,
-          }));
-      return [...absent, ...late(context, key, known?.quote)];
+      const absent = known ? [] : neverOrNoLonger([key]);
+      const shared = { check: getCommand(key), idea: `absent ${key}` };
+      return [...absent.map((hypothesis) => ({ ...hypothesis, ...shared })), ...late(context, key, known?.quote)];
     });
 };
 
@@ -57,25 +58,20 @@ function neverOrNoLonger(keys: readonly ObjectKey[]): Hypothesis[] {
   const deleted = (draft: Draft, key: ObjectKey): Draft =>
     withAction(withMissing(draft, key, false), INJECTED, { type: 'delete', object: key });
   const command = `kubectl apply -f <the manifest of ${keys.map(displayKey).join(', ')}>`;
-  const undo = (draft: Draft): Treatment => ({
-    action: 'create-missing',
-    command,
-    steps: keys.flatMap((key) => creationOf(draft, key)),
-  });
+  const undo = (draft: Draft): Treatment => {
+    return { action: 'create-missing', command, steps: keys.flatMap((key) => creationOf(draft, key)) };
+  };
+  const neverCreated = (draft: Draft, key: ObjectKey): Draft => withMissing(draft, key);
   return [
-    {
-      undo,
-      text: each('does not exist'),
-      inject: (draft) => keys.reduce((changed, key) => withMissing(changed, key), draft),
-    },
+    { undo, text: each('does not exist'), inject: (draft) => keys.reduce(neverCreated, draft) },
     { undo, text: each('was deleted while it was still needed'), inject: (draft) => keys.reduce(deleted, draft) },
   ];
 }
 
 function late({ cluster, symptom }: Context, key: ObjectKey, quote: Quote | undefined): Hypothesis[] {
-  const live = liveOf(cluster.objects.get(key));
-  const created = timeOf(textAt(live?.object, 'metadata', 'creationTimestamp'));
-  const own = timeOf(textAt(liveOf(cluster.objects.get(symptom.key))?.object, 'metadata', 'creationTimestamp'));
+  const live = liveAt(cluster, key);
+  const created = timeAt(live?.object, 'metadata', 'creationTimestamp');
+  const own = timeAt(liveAt(cluster, symptom.key)?.object, 'metadata', 'creationTimestamp');
   if (created !== undefined && own !== undefined && created < own) return [];
   const stamp = created === undefined ? undefined : live?.quoteAt('metadata', 'creationTimestamp');
   const quotes = [quote ?? [], stamp ?? []].flat();
@@ -83,14 +79,12 @@ function late({ cluster, symptom }: Context, key: ObjectKey, quote: Quote | unde
   const shared = { check: getCommand(key), quotes, since: quote ? created : symptom.failedAt, idea };
   const arrives = (draft: Draft): Draft => withAction(draft, MENDED, ...creationOf(draft, key));
   const inject = (draft: Draft): Draft => arrives(withMissing(draft, key));
-  const hypotheses: Hypothesis[] = [
-    { ...shared, text: `${displayKey(key)} was created after it was first needed.`, inject },
-  ];
-  if (isFluxKey(key) || !quote) return hypotheses;
+  const createdLate = { ...shared, text: `${displayKey(key)} was created after it was first needed.`, inject };
+  if (isFluxKey(key) || !quote) return [createdLate];
   const stall = { at: INJECTED, action: { type: 'stall', kind: parseKey(key).groupKind } } as const;
   const frozen = `${displayKey(key)} was created after the API server's watch cache for its kind had frozen.`;
   return [
-    ...hypotheses,
+    createdLate,
     {
       ...shared,
       text: `${displayKey(key)} was gone for a while, and is back.`,
@@ -108,18 +102,13 @@ function late({ cluster, symptom }: Context, key: ObjectKey, quote: Quote | unde
 }
 
 /** A Secret exists if another object that once failed for want of it has since become Ready. */
-function inUseElsewhere(
-  cluster: ClusterEvidence,
-  draft: Draft,
-  key: ObjectKey,
-): { exists: true; quote: Quote } | undefined {
+function inUseElsewhere(cluster: ClusterEvidence, draft: Draft, key: ObjectKey): Reading | undefined {
   const { namespace, kind } = parseKey(key);
   if (kind !== 'Secret' || cluster.objects.size > MOST_SEARCHED || !draft.manifests.has(key)) return undefined;
   for (const evidence of cluster.objects.values()) {
     const last = readingsOf(evidence).at(-1);
     const missedIt = objectsNamedIn(errorsOf(evidence), namespace).includes(key);
-    if (missedIt && last?.status === 'True' && parseKey(evidence.key).namespace === namespace)
-      return { exists: true, quote: last.quote };
+    if (missedIt && last?.status === 'True' && parseKey(evidence.key).namespace === namespace) return last;
   }
   return undefined;
 }

@@ -1,8 +1,8 @@
 import { displayKey, type ObjectKey, parseKey } from '../../../model/kubernetes/object.js';
 import type { Action, RemoteAuth } from '../../../model/world/action.js';
 import { HOUR, MINUTE } from '../../engine/duration.js';
-import { liveOf, managersOf } from '../read/cluster-evidence.js';
-import { timeOf } from '../read/page.js';
+import { liveAt, managersOf } from '../read/cluster-evidence.js';
+import { timeOf } from '../read/values.js';
 import { getCommand } from '../rebuild/commands.js';
 import {
   cloudAuthOf,
@@ -44,13 +44,10 @@ export const failingRemotes: HypothesisFamily = ({ draft, symptom }) =>
       since: symptom.lastFailedAt,
     };
     const back = set(Math.max(MENDED, longestInterval(draft) + INJECTED), { down: false });
-    const refused = secret
-      ? {
-          text: `${url} no longer accepts the credentials in ${displayKey(secret)}.`,
-          idea: `refused ${name}`,
-          undo: renewal(remote, secret),
-        }
-      : { text: `${url} asks for credentials, and is given none that it accepts.`, idea: `refused ${name}` };
+    const text = secret
+      ? `${url} no longer accepts the credentials in ${displayKey(secret)}.`
+      : `${url} asks for credentials, and is given none that it accepts.`;
+    const refused = { text, idea: `refused ${name}`, undo: secret ? renewal(remote, secret) : undefined };
     const closed = { auth: url.startsWith('ssh://') ? 'ssh' : 'password' } as const;
     const revoked = (draft: Draft, secret: ObjectKey): Draft =>
       set(0, { revoke: true })(withAction(withMissing(draft, secret), 0, ...creationOf(draft, secret)));
@@ -78,7 +75,7 @@ function tokenHypotheses({ cluster, symptom }: Context, remote: RemoteDraft, sec
   const cloud = cloudAuthOf(remote.url);
   const auth = cloud ?? 'ecr';
   const life = auth === 'ecr' ? 12 * HOUR : auth === 'acr' ? 3 * HOUR : HOUR;
-  const seen = liveOf(cluster.objects.get(secret));
+  const seen = liveAt(cluster, secret);
   const writes = (seen ? managersOf(seen) : []).map(({ time }) => timeOf(time) ?? 0);
   const written = writes.length > 0 ? Math.max(...writes) : undefined;
   const stamp = seen?.quoteAt('metadata', 'managedFields', String(writes.indexOf(written ?? 0)), 'time');
@@ -107,11 +104,8 @@ function tokenHypotheses({ cluster, symptom }: Context, remote: RemoteDraft, sec
   if (written === undefined) return [neglected, rotated];
   if (written <= failed) return [failed - written < life ? rotated : neglected];
   const text = `The token in ${displayKey(secret)} had expired, and has since been refreshed.`;
+  const renewals = { at: life + 40 * MINUTE, every: life / 2, action: issue };
   const renewed = (draft: Draft): Draft =>
-    withSteps(
-      withMissing(expiring(draft), secret),
-      { at: 0, action: issue },
-      { at: life + 40 * MINUTE, every: life / 2, action: issue },
-    );
+    withSteps(withMissing(expiring(draft), secret), { at: 0, action: issue }, renewals);
   return [rotated, { ...shared, text, takes: HOUR, since: written, beyond: [rotated.text], inject: renewed }];
 }

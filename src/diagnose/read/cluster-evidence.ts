@@ -5,16 +5,15 @@ import { isJsonObject, type JsonObject, valueAt } from '../../engine/json.js';
 import type { Quote } from '../../report/report.js';
 import { type Fact, type Facts, type LogLine, type ObservedObject, type Ref, UNNAMED } from './facts.js';
 import { apiVersionOf, isClusterScoped } from './kinds.js';
-import { itemsAt, textAt } from './objects.js';
-import { timeOf } from './page.js';
-import { reportsSuccess, reportsWaiting } from './wording.js';
+import { reportsSuccess, reportsWaiting } from './messages.js';
+import { itemsAt, textAt, timeAt, timeOf } from './values.js';
 
 /** What a condition or a log line says of an object's readiness. */
 export interface Reading extends Fact {
   readonly status: string;
-  readonly reason?: string | undefined;
+  readonly reason?: string;
   readonly message: string;
-  readonly time?: number | undefined;
+  readonly time?: number;
   readonly source: 'status' | 'log';
 }
 
@@ -35,11 +34,8 @@ export interface ClusterEvidence {
 /** A redacted name, such as `<app>`, becomes one that an API server takes. */
 export function validName(name: string): string {
   if (/^[a-z0-9][a-z0-9.:-]{0,252}$/.test(name)) return name;
-  const words = name
-    .slice(0, 63)
-    .toLowerCase()
-    .match(/[a-z0-9]+/g);
-  return words?.join('-') ?? 'redacted';
+  const start = name.slice(0, 63).toLowerCase();
+  return start.match(/[a-z0-9]+/g)?.join('-') ?? 'redacted';
 }
 
 export function keyFor(kind: string, namespace: string | undefined, name: string, apiVersion?: string): ObjectKey {
@@ -109,12 +105,17 @@ export function liveOf(evidence: ObjectEvidence | undefined): ObservedObject | u
   return evidence?.observed.findLast(({ form }) => form === 'live');
 }
 
+export const liveAt = (cluster: ClusterEvidence, key: ObjectKey | undefined): ObservedObject | undefined =>
+  liveOf(cluster.objects.get(key ?? ''));
+
+/** Whether the evidence has the object's manifest under a caption such as "In Git:". */
+export const isShownInGit = (evidence: ObjectEvidence | undefined): boolean =>
+  evidence?.observed.some(({ fromGit }) => fromGit) === true;
+
 /** When a source's present artifact was stored. */
-export function storedAt(
-  evidence: ObjectEvidence | undefined,
-): { readonly time: number; readonly quote: Quote } | undefined {
+export function storedAt(evidence: ObjectEvidence | undefined): { time: number; quote: Quote } | undefined {
   const live = liveOf(evidence);
-  const time = timeOf(textAt(live?.object, 'status', 'artifact', 'lastUpdateTime'));
+  const time = timeAt(live?.object, 'status', 'artifact', 'lastUpdateTime');
   return live && time !== undefined ? { time, quote: live.quoteAt('status', 'artifact', 'lastUpdateTime') } : undefined;
 }
 
@@ -133,7 +134,7 @@ export function readingsOf({ observed, logs }: ObjectEvidence): Reading[] {
     const status = ready.status === true ? 'True' : ready.status === false ? 'False' : String(ready.status);
     const message = textAt(ready, 'message') ?? '';
     const quote = seen.quoteAt('status', 'conditions', String(index), message ? 'message' : 'status');
-    const time = timeOf(textAt(ready, 'lastTransitionTime'));
+    const time = timeAt(ready, 'lastTransitionTime');
     return [{ ...seen, status, reason: textAt(ready, 'reason'), message, time, quote, source: 'status' }];
   });
   const logged = logs.flatMap((line): Reading[] => {

@@ -6,10 +6,10 @@ export interface Command {
   readonly verb: string;
   /** The kinds asked for: as typed, and resolved where they are known. */
   readonly resources: readonly { readonly typed: string; readonly kind: string | undefined }[];
-  readonly name?: string | undefined;
+  readonly name?: string;
   /** `*` for all namespaces. */
-  readonly namespace?: string | undefined;
-  readonly context?: string | undefined;
+  readonly namespace?: string;
+  readonly context?: string;
   /** A selector, a pipe or a watch: what is missing from the output may still exist. */
   readonly filtered: boolean;
   readonly showsManagedFields: boolean;
@@ -70,10 +70,8 @@ function splitArguments(text: string): { words: string[]; flags: Map<string, str
 function targetOf(program: string, [first = '', second, third]: string[]): Pick<Command, 'resources' | 'name'> {
   const phrase = `${first.replace(/s$/, '')} ${second}`;
   if (program === 'flux' && /^(?:source|image) /.test(phrase)) {
-    return {
-      resources: [{ typed: phrase, kind: ALL_FLUX_KINDS.find(({ cliNoun }) => cliNoun === phrase)?.kind }],
-      name: third,
-    };
+    const kind = ALL_FLUX_KINDS.find(({ cliNoun }) => cliNoun === phrase)?.kind;
+    return { resources: [{ typed: phrase, kind }], name: third };
   }
   const [list = '', name = second] = first.split('/');
   return { resources: list.split(',').map((typed) => ({ typed, kind: kindNamed(typed) })), name };

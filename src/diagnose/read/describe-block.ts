@@ -1,6 +1,6 @@
 import { isJsonObject, type Json } from '../../engine/json.js';
 import { indentOf, isElision, isFence } from './page.js';
-import { DEEPEST, type Mapping, put, type Tree } from './tree.js';
+import { type Cursor, DEEPEST, type Mapping, plainScalar, put } from './tree.js';
 
 const KEY = /^([A-Za-z][\w ./-]{0,80}|[fkv]:\S{1,300}|\.):(?: +|$)/;
 const ROOT_KEY = /^(?:Name|Namespace|Labels|Annotations|API Version|Kind|Metadata|Spec|Status|Conditions|Type):/;
@@ -13,18 +13,10 @@ const LISTS = new Set(
 const ALWAYS_TEXT = new Set(['name', 'namespace', 'version', 'tag', 'revision', 'message', 'branch', 'range']);
 const LONGEST_STRAY = 8;
 
-interface Cursor {
-  readonly lines: readonly string[];
-  readonly margin: number;
-  at: number;
-  readonly starts: Map<object, number>;
-  readonly cut: Set<object>;
-}
-
 /** Reads `kubectl describe` back into the object that it shows, up to its events. */
-export function readDescribeBlock(lines: readonly string[], at: number): Tree {
+export function readDescribeBlock(cursor: Cursor): Json {
+  const { lines, at } = cursor;
   const margin = indentOf(lines[at] ?? '');
-  const cursor: Cursor = { lines, margin, at, starts: new Map(), cut: new Set() };
   const root: Mapping = {};
   cursor.starts.set(root, at);
   for (let line = peek(cursor); line !== undefined && ROOT_KEY.test(line.slice(margin)); line = peek(cursor)) {
@@ -32,17 +24,14 @@ export function readDescribeBlock(lines: readonly string[], at: number): Tree {
     const key = camelCase(match?.[1] ?? '');
     if (!match || Object.hasOwn(root, key) || (key === 'name' && cursor.at > at)) break;
     const text = line.slice(margin + match[0].length);
-    put(
-      root,
-      key,
-      key === 'labels' || key === 'annotations' ? readPairs(cursor, text) : readValue(cursor, key, text, 0),
-    );
+    const isPairs = key === 'labels' || key === 'annotations';
+    put(root, key, isPairs ? readPairs(cursor, text, margin) : readValue(cursor, key, text, 0));
   }
   const { name = null, namespace = null, labels = null, annotations = null, metadata, ...rest } = root;
   const merged = Object.assign(isJsonObject(metadata) ? metadata : {}, { name, namespace, labels, annotations });
   const value = { ...rest, metadata: merged };
   cursor.starts.set(value, at);
-  return { value, end: Math.max(cursor.at, at + 1), starts: cursor.starts, cut: cursor.cut };
+  return value;
 }
 
 function peek(cursor: Cursor): string | undefined {
@@ -56,14 +45,14 @@ function camelCase(title: string): string {
   return first.toLowerCase() + rest.join('');
 }
 
-function readPairs(cursor: Cursor, first: string): Json {
+function readPairs(cursor: Cursor, first: string, margin: number): Json {
   const pairs: Mapping = {};
   let text = first;
   do {
     const pair = /^([\w./-]{1,320})(?:=|: ?)(.*)$/.exec(text);
     if (pair) put(pairs, pair[1] ?? '', pair[2] ?? '');
     text = cursor.lines[++cursor.at]?.trim() ?? '';
-  } while (indentOf(cursor.lines[cursor.at] ?? '') > cursor.margin);
+  } while (indentOf(cursor.lines[cursor.at] ?? '') > margin);
   return pairs;
 }
 
@@ -72,9 +61,7 @@ function readValue(cursor: Cursor, key: string, text: string, depth: number): Js
   if (text !== '') return key === 'message' ? text + strayLines(cursor) : scalarOf(key, text);
   const below = peek(cursor) ?? '';
   if (indentOf(below) <= indent || depth > DEEPEST) return {};
-  const { mappings, scalars } = readChildren(cursor, indent, LISTS.has(key), depth);
-  if (scalars.length > 0 && mappings.length === 0) return scalars;
-  return LISTS.has(key) ? mappings : (mappings[0] ?? {});
+  return readChildren(cursor, indent, LISTS.has(key), depth);
 }
 
 /** A message with line breaks, or one that the terminal wrapped, goes on at the margin. */
@@ -86,12 +73,7 @@ function strayLines(cursor: Cursor): string {
   return ` ${ahead.slice(0, count).join(' ').trim()}`;
 }
 
-function readChildren(
-  cursor: Cursor,
-  parent: number,
-  isList: boolean,
-  depth: number,
-): { mappings: Mapping[]; scalars: string[] } {
+function readChildren(cursor: Cursor, parent: number, isList: boolean, depth: number): Json {
   const mappings: Mapping[] = [];
   const scalars: string[] = [];
   for (let line = peek(cursor); line !== undefined; line = peek(cursor)) {
@@ -114,12 +96,11 @@ function readChildren(
     }
     put(current, key, readValue(cursor, key, line.slice(indent + match[0].length), depth + 1));
   }
-  return { mappings, scalars };
+  if (scalars.length > 0 && mappings.length === 0) return scalars;
+  return isList ? mappings : (mappings[0] ?? {});
 }
 
 function scalarOf(key: string, text: string): Json {
   if (text === '<nil>' || text === '<none>') return null;
-  if (ALWAYS_TEXT.has(key)) return text;
-  if (text === 'true' || text === 'false') return text === 'true';
-  return /^-?\d{1,15}$/.test(text) ? Number(text) : text;
+  return ALWAYS_TEXT.has(key) ? text : plainScalar(text);
 }

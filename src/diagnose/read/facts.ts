@@ -8,7 +8,7 @@ export const UNNAMED = 'unnamed';
 /** An object as the evidence names it. Tables and fragments often leave the namespace out. */
 export interface Ref {
   readonly kind: string;
-  readonly namespace?: string | undefined;
+  readonly namespace?: string;
   readonly name: string;
 }
 
@@ -17,9 +17,9 @@ export interface Fact {
   /** The place in the evidence as a whole: a later fact has a greater number. */
   readonly order: number;
   /** The `--context` of the command that printed it. */
-  readonly context?: string | undefined;
+  readonly context?: string;
   /** The sentence above it speaks of the past, as in "Before the upgrade:". */
-  readonly isPast?: boolean | undefined;
+  readonly isPast?: boolean;
   /** A number that grows with time, such as an object's AGE. Only those on the same scale can be compared. */
   readonly position?: { readonly scale: string; readonly value: number } | undefined;
 }
@@ -40,13 +40,13 @@ export interface ObservedObject extends Fact, Ref {
 
 /** A controller's log line, or an event. */
 export interface LogLine extends Fact {
-  readonly about?: Ref | undefined;
+  readonly about?: Ref;
   /** Milliseconds since 1970. */
-  readonly time?: number | undefined;
+  readonly time?: number;
   readonly failed: boolean;
   readonly message: string;
   /** How often an event has happened. */
-  readonly count?: number | undefined;
+  readonly count?: number;
 }
 
 /** A `kubectl get` whose output is in the evidence in full: what it covers and does not show was not there. */
@@ -55,24 +55,23 @@ export interface Listing extends Fact {
   readonly resource: string;
   readonly kind: string;
   /** `*` for all namespaces. Absent where the command left it to the context. */
-  readonly namespace?: string | undefined;
-  readonly name?: string | undefined;
+  readonly namespace?: string;
+  readonly name?: string;
   readonly empty: boolean;
 }
 
-export interface VersionMention extends Fact {
+export interface VersionMention {
   /** A controller's name, `flux` for the installation, or `cli` for a number that may be only the client's. */
   readonly component: string;
   readonly version: string;
 }
 
 export interface HelmRevision extends Fact {
-  readonly release?: string | undefined;
-  readonly namespace?: string | undefined;
-  readonly revision: number;
+  readonly release?: string;
+
   readonly status: string;
-  readonly chart?: string | undefined;
-  readonly version?: string | undefined;
+  readonly chart?: string;
+  readonly version?: string;
 }
 
 /** A custom resource that the cluster serves. */
@@ -81,41 +80,24 @@ export interface ServedResource extends Fact {
   readonly group: string;
 }
 
-export interface Facts {
-  readonly observed: ObservedObject[];
-  readonly logs: LogLine[];
-  readonly audits: (Fact & { readonly message: string; readonly account: string })[];
-  readonly listings: Listing[];
+/** All that the readers have found. */
+export class Facts {
+  readonly observed: ObservedObject[] = [];
+  readonly logs: LogLine[] = [];
+  readonly audits: (Fact & { readonly message: string; readonly account: string })[] = [];
+  readonly listings: Listing[] = [];
   /** Commands that may have changed what came after: a restart, a manual reconcile, an edit. */
-  readonly interventions: Fact[];
-  readonly versions: VersionMention[];
-  readonly revisions: HelmRevision[];
-  readonly resources: ServedResource[];
-  readonly profiles: (Fact & { readonly profile: 'eks' | 'k3s' })[];
+  readonly interventions: Fact[] = [];
+  readonly versions: VersionMention[] = [];
+  readonly revisions: HelmRevision[] = [];
+  readonly resources: ServedResource[] = [];
+  readonly profiles: ('eks' | 'k3s')[] = [];
   /** Each controller's command line, from its Deployment or Pod. */
-  readonly flags: Map<string, readonly string[]>;
+  readonly flags = new Map<string, readonly string[]>();
   /** Lines that look like output about a failure, and that no reader understood. */
-  readonly unread: Quote[];
+  readonly unread: Quote[] = [];
   /** What `date` printed. */
-  readonly clock: number[];
+  readonly clock: number[] = [];
   /** Kept only so that an echo of one in a log line or a message can be blanked. */
-  readonly secrets: Masker;
-}
-
-export function noFacts(): Facts {
-  return {
-    observed: [],
-    logs: [],
-    audits: [],
-    listings: [],
-    interventions: [],
-    versions: [],
-    revisions: [],
-    resources: [],
-    profiles: [],
-    flags: new Map(),
-    unread: [],
-    clock: [],
-    secrets: new Masker(),
-  };
+  readonly secrets = new Masker();
 }

@@ -1,17 +1,15 @@
 import type { Json } from '../../engine/json.js';
 import { isElision } from './page.js';
-import { DEEPEST, type Mapping, put, type Tree } from './tree.js';
+import { type Cursor, DEEPEST, type Mapping, put, type Tree } from './tree.js';
 import { unescaped } from './yaml-block.js';
 
 interface Open {
   readonly value: Mapping | Json[];
-  key?: string | undefined;
+  key?: string;
 }
 
-interface State {
+interface State extends Pick<Cursor, 'starts' | 'cut'> {
   readonly stack: Open[];
-  readonly starts: Map<object, number>;
-  readonly cut: Set<object>;
   root?: Json;
 }
 

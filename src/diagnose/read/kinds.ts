@@ -1,5 +1,6 @@
 import { ALL_FLUX_KINDS, FLUX_KINDS, isFluxKind } from '../../../model/flux/kinds.js';
 import { BUILTIN_RESOURCES } from '../../../model/kubernetes/builtin/catalog.js';
+import { formatApiVersion } from '../../../model/kubernetes/object.js';
 
 /** The built-in kinds that a cluster is rebuilt with. Rows of others, such as Pods, are left out. */
 const REBUILT =
@@ -25,7 +26,7 @@ export function kindNamed(resource: string): string | undefined {
 
 export function apiVersionOf(kind: string): string | undefined {
   const known = KNOWN.get(kind);
-  return known?.group ? `${known.group}/${known.version}` : known?.version;
+  return known && formatApiVersion(known.group, known.version);
 }
 
 export function isClusterScoped(kind: string): boolean {

@@ -2,7 +2,8 @@ import { isJsonObject, type Json, type JsonObject, valueAt } from '../../engine/
 import { findCommand } from './command.js';
 import { type Ref, UNNAMED } from './facts.js';
 import { kindNamed } from './kinds.js';
-import { factAt, isElision, isFence, type Page, timeOf } from './page.js';
+import { factAt, isElision, isFence, type Page } from './page.js';
+import { timeOf } from './values.js';
 
 const CONSOLE =
   /(\d{4}-\d\d-\d\dT[\d:.]{8,20}(?:Z|[+-][\d:]{4,5})) +(info|error|debug|warn\w*) +(\w{1,63})\/(\S{1,320}) - /;

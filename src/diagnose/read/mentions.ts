@@ -15,16 +15,13 @@ export function noteMentions(page: Page, at: number): void {
   const line = page.lines[at] ?? '';
   const { facts } = page;
   if (line.includes('-controller')) {
-    for (const [text, component = '', version = ''] of line.matchAll(CONTROLLER)) {
-      facts.versions.push({ ...factAt(page, at, text), component, version });
-    }
+    for (const [, component = '', version = ''] of line.matchAll(CONTROLLER))
+      facts.versions.push({ component, version });
   }
   const audit = line.includes('warning threshold') ? STALE_TOKEN.exec(line) : null;
   if (audit) facts.audits.push({ ...factAt(page, at, audit[0]), message: audit[0], account: audit[1] ?? '' });
   const cluster = facts.profiles.length < 10 ? /\bEKS\b|-eks-|:eks:|\+k3s/.exec(line) : null;
-  if (cluster) {
-    facts.profiles.push({ ...factAt(page, at, cluster[0]), profile: cluster[0] === '+k3s' ? 'k3s' : 'eks' });
-  }
+  if (cluster) facts.profiles.push(cluster[0] === '+k3s' ? 'k3s' : 'eks');
 }
 
 /** Facts that count only outside the blocks that other readers take. */
@@ -35,10 +32,7 @@ export function noteProse(page: Page, at: number): void {
   const installed = DISTRIBUTION.exec(line);
   const answered = /flux version/i.test(page.caption) ? BARE.exec(line) : null;
   const stated = installed ?? answered ?? FLUX.exec(line);
-  if (stated) {
-    const component = installed ? 'flux' : 'cli';
-    page.facts.versions.push({ ...factAt(page, at, stated[0]), component, version: stated[1] ?? '' });
-  }
+  if (stated) page.facts.versions.push({ component: installed ? 'flux' : 'cli', version: stated[1] ?? '' });
   for (const [text, plural = '', group = ''] of line.matchAll(CRD_NAME)) {
     page.facts.resources.push({ ...factAt(page, at, text), plural, group });
   }

@@ -1,25 +1,17 @@
 import { CONTROLLERS } from '../../../model/flux/releases.js';
 import { isJsonObject, type Json, type JsonObject, valueAt } from '../../engine/json.js';
 import type { Quote } from '../../report/report.js';
+import type { Masker } from '../../secrets/masker.js';
+import { mapSecrets } from '../../secrets/places.js';
 import { kindAskedFor, namespaceAskedFor } from './command.js';
 import { type ObservedObject, type Ref, UNNAMED } from './facts.js';
 import { addLogRecord } from './logs.js';
-import { factAt, type Page, quoteOf, timeOf } from './page.js';
-import { dropSecrets } from './secrets.js';
+import { kindByWording } from './messages.js';
+import { factAt, type Page, quoteOf } from './page.js';
 import type { Tree } from './tree.js';
-import { kindByWording } from './wording.js';
+import { itemsAt, textAt, timeOf } from './values.js';
 
 const FURTHEST_KEY = 400;
-
-export function textAt(value: Json | undefined, ...path: readonly string[]): string | undefined {
-  const found = valueAt(value, ...path);
-  return typeof found === 'number' ? String(found) : typeof found === 'string' && found !== '' ? found : undefined;
-}
-
-export function itemsAt(value: Json | undefined, ...path: readonly string[]): JsonObject[] {
-  const found = valueAt(value, ...path);
-  return Array.isArray(found) ? found.filter(isJsonObject) : [];
-}
 
 /** Files whatever a parsed block holds: objects, a list of them, a fragment of one, events or log records. */
 export function addTree(page: Page, tree: Tree, value: Json | undefined = tree.value): void {
@@ -134,4 +126,14 @@ function quoteField(page: Page, tree: Tree, root: JsonObject, path: readonly str
   const line = ahead[found]?.trim() ?? '';
   const verbatim = found >= 0 && line.length <= key.length + shown.length + 30 && line.includes(shown.trim());
   return quoteOf(page, at + Math.max(found, 0), verbatim && shown !== '' ? line : `${key}:${shown}`);
+}
+
+/** Takes an object's secrets out, in place, once `masker` has collected them. */
+function dropSecrets(object: JsonObject, masker: Masker): void {
+  masker.collect(object);
+  // Every kind is treated as a Secret, since a diagnosis needs no data, and a paste that was cut can have the wrong kind.
+  const { kind: _, ...fields } = object;
+  Object.assign(object, mapSecrets(fields, { secret: () => 'hidden' }), object.binaryData && { binaryData: {} });
+  if (isJsonObject(object.spec))
+    for (const key of ['patches', 'postRenderers']) Reflect.deleteProperty(object.spec, key);
 }

@@ -12,14 +12,12 @@ export interface Page {
   readonly offset: number;
   readonly facts: Facts;
   /** The command whose output is being read, if any. */
-  command?: Command | undefined;
+  command?: Command;
   /** The last line of prose, which often says what the next block is. */
   caption: string;
   /** That line speaks of the past. */
   isPast?: boolean;
 }
-
-export type Reader = (page: Page, at: number) => number | undefined;
 
 const LONGEST_QUOTE = 600;
 const ENTITIES: Readonly<Record<string, string>> = { quot: '"', '#39': "'", lt: '<', gt: '>', amp: '&', nbsp: ' ' };
@@ -50,12 +48,8 @@ export function quoteOf(page: Page, at: number, text: string = page.lines[at] ??
 }
 
 export function factAt(page: Page, at: number, text?: string): Fact {
-  return {
-    quote: quoteOf(page, at, text),
-    order: page.offset + at,
-    context: page.command?.context,
-    isPast: page.isPast,
-  };
+  const quote = quoteOf(page, at, text);
+  return { quote, order: page.offset + at, context: page.command?.context, isPast: page.isPast };
 }
 
 /** Only `sign` is quoted, since the rest of a line that was not understood may hold a secret. */
@@ -70,11 +64,4 @@ export function isElision(line: string): boolean {
 
 export function isFence(line: string): boolean {
   return /^(?:```|~~~|<\/?details)/.test(line.trimStart());
-}
-
-/** Milliseconds since 1970, from a date or from epoch seconds. */
-export function timeOf(value: unknown): number | undefined {
-  if (typeof value === 'number') return value * 1000;
-  const time = typeof value === 'string' && /^\d{4}-\d\d-\d\d/.test(value) ? Date.parse(value) : Number.NaN;
-  return Number.isNaN(time) ? undefined : time;
 }

@@ -2,14 +2,15 @@ import { isFluxKind } from '../../../model/flux/kinds.js';
 import { valueAt } from '../../engine/json.js';
 import { findCommand } from './command.js';
 import { readDescribeBlock } from './describe-block.js';
-import { type Facts, noFacts } from './facts.js';
+import { Facts } from './facts.js';
 import { readJsonBlock } from './json-block.js';
 import { readConsoleLog, unwrap } from './logs.js';
 import { noteMentions, noteProse } from './mentions.js';
 import { addTree } from './objects.js';
-import { factAt, isElision, isFence, noteUnread, type Page, type Reader, splitLines } from './page.js';
+import { factAt, isElision, isFence, noteUnread, type Page, splitLines } from './page.js';
 import { addListings, readReply } from './replies.js';
 import { readLoneRow, readTable } from './tables.js';
+import { readTree, type Tree } from './tree.js';
 import { readYamlBlock } from './yaml-block.js';
 
 export interface Document {
@@ -31,7 +32,7 @@ const PRESENT = /\b(?:now|today|later|after(?:wards)?|since)\b/i;
 
 /** Everything that the documents say about a cluster, in whatever forms they mix. Takes time linear in their size. */
 export function readEvidence(documents: readonly Document[]): Facts {
-  const facts = noFacts();
+  const facts = new Facts();
   let offset = 0;
   for (const { file, text } of documents) {
     const page: Page = { file, lines: splitLines(text), offset, facts, caption: '' };
@@ -41,6 +42,8 @@ export function readEvidence(documents: readonly Document[]): Facts {
   }
   return facts;
 }
+
+type Reader = (page: Page, at: number) => number | undefined;
 
 const BLOCK_READERS: readonly Reader[] = [readYaml, readDescribe, readTable, readJson];
 const LINE_READERS: readonly Reader[] = [readConsoleLog, readReply, readCommand, readLoneRow];
@@ -91,29 +94,27 @@ function readBlock(page: Page, at: number): number | undefined {
   return end;
 }
 
-function readYaml(page: Page, at: number): number | undefined {
-  if (!YAML_START.test(page.lines[at]?.trimStart() ?? '')) return undefined;
-  const tree = readYamlBlock(page.lines, at);
-  const items = valueAt(tree.value, 'items');
-  if (Array.isArray(items) && items.length === 0) addListings(page, true);
+function addBlock(page: Page, tree: Tree): number {
   addTree(page, tree);
   return tree.end;
+}
+
+function readYaml(page: Page, at: number): number | undefined {
+  if (!YAML_START.test(page.lines[at]?.trimStart() ?? '')) return undefined;
+  const tree = readTree(page.lines, at, readYamlBlock);
+  const items = valueAt(tree.value, 'items');
+  if (Array.isArray(items) && items.length === 0) addListings(page, true);
+  return addBlock(page, tree);
 }
 
 function readDescribe(page: Page, at: number): number | undefined {
   if (!DESCRIBE_START.test(page.lines[at]?.trimStart() ?? '')) return undefined;
-  const tree = readDescribeBlock(page.lines, at);
-  addTree(page, tree);
-  return tree.end;
+  return addBlock(page, readTree(page.lines, at, readDescribeBlock));
 }
 
 function readJson(page: Page, at: number): number | undefined {
   const line = page.lines[at] ?? '';
-  if (/^[{[]$/.test(line.trim())) {
-    const tree = readJsonBlock(page.lines, at, 0);
-    addTree(page, tree);
-    return tree.end;
-  }
+  if (/^[{[]$/.test(line.trim())) return addBlock(page, readJsonBlock(page.lines, at, 0));
   // A record on one line, perhaps after a pod's name or inside another record's string.
   const column = line.slice(0, 300).search(/\[?\{ ?"/);
   if (column < 0 || findCommand(line.slice(0, column), at)) return undefined;

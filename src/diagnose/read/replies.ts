@@ -41,10 +41,7 @@ function addReconcileOutcome(page: Page, at: number, line: string): boolean {
   const failure = /^✗ \w+ reconciliation failed: (.*)$/.exec(line)?.[1]?.replace(/^'(.*)'$/, '$1');
   if (failure === undefined && !line.startsWith('✔')) return false;
   const ready = { type: 'Ready', status: failure === undefined ? 'True' : 'False', message: failure ?? line.slice(2) };
-  addRowObject(
-    page,
-    { kind, namespace: namespaceAskedFor(command), name: command.name, ...factAt(page, at) },
-    { status: { conditions: [ready] } },
-  );
+  const ref = { kind, namespace: namespaceAskedFor(command), name: command.name };
+  addRowObject(page, { ...ref, ...factAt(page, at) }, { status: { conditions: [ready] } });
   return true;
 }

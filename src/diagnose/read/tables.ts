@@ -4,8 +4,8 @@ import type { Json, JsonObject } from '../../engine/json.js';
 import { findCommand, kindAskedFor, namespaceAskedFor } from './command.js';
 import type { Fact, Ref } from './facts.js';
 import { kindNamed } from './kinds.js';
+import { kindByWording } from './messages.js';
 import { factAt, indentOf, isElision, isFence, noteUnread, type Page } from './page.js';
-import { kindByWording } from './wording.js';
 
 type Row = ReadonlyMap<string, string>;
 
@@ -117,16 +117,9 @@ function addEventRow(page: Page, at: number, row: Row): void {
 const ageOf = (cell = ''): number | undefined => parseDuration(cell.split(' ')[0] ?? '');
 
 function addRevision(page: Page, at: number, row: Row): void {
-  const chart = /^(.{1,200}?)-(v?\d+\.\d+\S*)$/.exec(row.get('CHART') ?? '');
-  page.facts.revisions.push({
-    ...factAt(page, at),
-    release: row.get('NAME') ?? page.command?.name,
-    namespace: row.get('NAMESPACE') ?? namespaceAskedFor(page.command),
-    revision: Number(row.get('REVISION')) || 0,
-    status: row.get('STATUS') ?? '',
-    chart: chart?.[1],
-    version: chart?.[2],
-  });
+  const [, chart, version] = /^(.{1,200}?)-(v?\d+\.\d+\S*)$/.exec(row.get('CHART') ?? '') ?? [];
+  const release = row.get('NAME') ?? page.command?.name;
+  page.facts.revisions.push({ ...factAt(page, at), release, status: row.get('STATUS') ?? '', chart, version });
 }
 
 function addObjectRow(page: Page, at: number, row: Row): void {
@@ -161,12 +154,6 @@ function addObjectRow(page: Page, at: number, row: Row): void {
 }
 
 export function addRowObject({ facts }: Page, fact: Ref & Fact, object: JsonObject): void {
-  facts.observed.push({
-    ...fact,
-    form: 'row',
-    object,
-    whole: false,
-    askedForManagedFields: false,
-    quoteAt: () => fact.quote,
-  });
+  const quoteAt = () => fact.quote;
+  facts.observed.push({ ...fact, form: 'row', object, whole: false, askedForManagedFields: false, quoteAt });
 }

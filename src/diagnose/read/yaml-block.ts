@@ -1,7 +1,7 @@
 import { parse } from 'yaml';
 import type { Json } from '../../engine/json.js';
 import { indentOf, isElision } from './page.js';
-import { DEEPEST, type Mapping, put, type Tree } from './tree.js';
+import { type Cursor, DEEPEST, type Mapping, plainScalar, put } from './tree.js';
 
 // The yaml package gives up on a block with prose or a gap in it, and is too slow for a whole cluster's dump.
 
@@ -9,19 +9,8 @@ const KEY = /^("[^"]{0,300}"|'[^']{0,300}'|[^\s"'#{[][^\s]{0,300}?):(?: +|$)/;
 const ROOT_KEY = /^(?:apiVersion|kind|metadata|spec|status|items|data|stringData|type|conditions)$/;
 const LONGEST_FLOW = 20_000;
 
-interface Cursor {
-  readonly lines: readonly string[];
-  at: number;
-  readonly starts: Map<object, number>;
-  readonly cut: Set<object>;
-}
-
 /** Reads block YAML from a line on, and stops where prose or the next document begins. */
-export function readYamlBlock(lines: readonly string[], at: number): Tree {
-  const cursor: Cursor = { lines, at, starts: new Map(), cut: new Set() };
-  const value = readNode(cursor, indentOf(lines[at] ?? ''), 0);
-  return { value, end: Math.max(cursor.at, at + 1), starts: cursor.starts, cut: cursor.cut };
-}
+export const readYamlBlock = (cursor: Cursor): Json => readNode(cursor, indentOf(cursor.lines[cursor.at] ?? ''), 0);
 
 const isItem = (line: string, indent: number): boolean => line[indent] === '-' && (line[indent + 1] ?? ' ') === ' ';
 
@@ -116,9 +105,7 @@ function scalarOf(text: string): Json {
   if (text.startsWith('"')) return unescaped(text.replace(/^"|"(?: #[^"]{0,200})?$/g, '').replaceAll('\\ ', ''));
   if (/^[{[]/.test(text)) return flowValue(text);
   const plain = text.split(' #', 1)[0]?.trimEnd() ?? '';
-  if (plain === 'true' || plain === 'false') return plain === 'true';
-  if (plain === 'null' || plain === '~') return null;
-  return /^-?\d{1,15}$/.test(plain) ? Number(plain) : plain;
+  return plain === 'null' || plain === '~' ? null : plainScalar(plain);
 }
 
 export function unescaped(text: string): string {

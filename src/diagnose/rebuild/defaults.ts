@@ -9,7 +9,7 @@ import { type FieldPath, fieldAt, fieldSetOf, fieldsOnlyIn, withoutField } from 
 
 export const MOST_FIELDS = 40;
 const STAMPS = { uid: 'uid', resourceVersion: '1', now: '2000-01-01T00:00:00Z', nextGeneration: () => 1 };
-/** Between them, these have every default that a Flux CRD ever had. */
+/** The CRDs of these three releases together have every default that a Flux CRD ever had. */
 const CRDS = RELEASES.filter((release) => release === NEWEST || ['0.25.3', '0.41.2'].includes(release.flux)).flatMap(
   fluxCrds,
 );
@@ -41,7 +41,6 @@ export function withoutDefaults(live: KubeObject, manifest: KubeObject): KubeObj
 
 function typesOf(manifest: KubeObject): ResourceType[] {
   const builtin = builtinType(groupKindOf(manifest));
-  return builtin
-    ? [builtin]
-    : CRDS.filter((crd) => valueAt(crd.spec, 'names', 'kind') === manifest.kind).map((crd) => resourceTypeOf(crd));
+  if (builtin) return [builtin];
+  return CRDS.filter((crd) => valueAt(crd.spec, 'names', 'kind') === manifest.kind).map((crd) => resourceTypeOf(crd));
 }

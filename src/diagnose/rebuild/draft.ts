@@ -13,10 +13,10 @@ import {
   installs,
   isFluxKey,
   keyFor,
-  liveOf,
+  liveAt,
   validName,
 } from '../read/cluster-evidence.js';
-import { textAt } from '../read/objects.js';
+import { textAt } from '../read/values.js';
 import { errorsOf } from './errors.js';
 import { isChart, servesCharts } from './guess-spec.js';
 import { manifestOf } from './manifests.js';
@@ -27,8 +27,8 @@ export interface RemoteDraft {
   readonly name: string;
   readonly url: string;
   readonly auth: RemoteAuth;
-  readonly secret?: ObjectKey | undefined;
-  readonly tags?: readonly string[] | undefined;
+  readonly secret?: ObjectKey;
+  readonly tags?: readonly string[];
   /** The tags are those of a real scan. */
   readonly scanned: boolean;
   /** It has none of what is asked of it. */
@@ -55,7 +55,7 @@ export interface Draft {
 
 const MOST_OBJECTS = 24;
 
-/** When a hypothesis is injected. The healthy cluster has settled by then. */
+/** The time at which a hypothesis's fault begins. The healthy cluster has settled by then. */
 export const INJECTED = 5 * MINUTE;
 /** When the user does what the evidence shows, such as a deletion or a commit. No timer is due then. */
 export const ATTEMPT = 10.5 * MINUTE;
@@ -88,7 +88,7 @@ export function draftAround(cluster: ClusterEvidence, seeds: readonly ObjectKey[
     missing: new Set(),
     remotes: remotesOf(cluster, manifests),
     steps: suspensionsOf(manifests),
-    profile: cluster.facts.profiles[0]?.profile ?? 'upstream',
+    profile: cluster.facts.profiles[0] ?? 'upstream',
     rollout: 0,
     assume: [],
     controllers: Object.fromEntries([...cluster.facts.flags].map(([name, args]) => [name, { args }])),
@@ -104,7 +104,7 @@ export function draftAround(cluster: ClusterEvidence, seeds: readonly ObjectKey[
 }
 
 /** A suspended object is taken to have been reconciled once before it was suspended. */
-function suspensionsOf(manifests: ReadonlyMap<ObjectKey, KubeObject>): TimelineStep[] {
+function suspensionsOf(manifests: Draft['manifests']): TimelineStep[] {
   const suspended = [...manifests].filter(([key, { spec }]) => isFluxKey(key) && spec?.suspend === true);
   return suspended.map(([object]) => ({ at: MINUTE, action: { type: 'suspend', object } }));
 }
@@ -124,10 +124,7 @@ const CLOUD_REGISTRIES: readonly (readonly [RegExp, RemoteAuth])[] = [
 export const cloudAuthOf = (url: string): RemoteAuth | undefined =>
   CLOUD_REGISTRIES.find(([host]) => host.test(url))?.[1];
 
-function remotesOf(
-  cluster: ClusterEvidence,
-  manifests: ReadonlyMap<ObjectKey, KubeObject>,
-): Map<ObjectKey, RemoteDraft> {
+function remotesOf(cluster: ClusterEvidence, manifests: Draft['manifests']): Draft['remotes'] {
   const remotes = new Map<ObjectKey, RemoteDraft>();
   for (const [key, manifest] of manifests) {
     const { spec, metadata } = manifest;
@@ -141,14 +138,14 @@ function remotesOf(
     const taken = [...remotes.values()].some(({ name }) => name === metadata.name);
     const name = twin?.name ?? validName(taken ? `${metadata.name}-${remotes.size}` : metadata.name);
     const auth = twin?.auth ?? (secret ? (url.startsWith('ssh://') ? 'ssh' : 'password') : 'none');
-    const scanned = valueAt(liveOf(cluster.objects.get(key))?.object, 'status', 'lastScanResult', 'latestTags');
+    const scanned = valueAt(liveAt(cluster, key)?.object, 'status', 'lastScanResult', 'latestTags');
     const tags = spec?.image ? (Array.isArray(scanned) ? scanned.map(String) : tagsWanted(manifests)) : undefined;
     remotes.set(key, { name, url, auth, secret, tags, scanned: Array.isArray(scanned) });
   }
   return remotes;
 }
 
-function tagsWanted(manifests: ReadonlyMap<ObjectKey, KubeObject>): string[] {
+function tagsWanted(manifests: Draft['manifests']): string[] {
   const ranges = [...manifests.values()].flatMap(({ spec }) => textAt(spec, 'policy', 'semver', 'range') ?? []);
   return [...new Set(['1.0.0', ...ranges.flatMap((range) => someVersionIn(range) ?? [])])];
 }
@@ -167,10 +164,8 @@ export function withManifest(draft: Draft, key: ObjectKey, manifest: KubeObject,
 }
 
 export function withMissing(draft: Draft, key: ObjectKey, missing = true): Draft {
-  return {
-    ...draft,
-    missing: new Set(missing ? [...draft.missing, key] : [...draft.missing].filter((other) => other !== key)),
-  };
+  const keys = missing ? [...draft.missing, key] : [...draft.missing].filter((other) => other !== key);
+  return { ...draft, missing: new Set(keys) };
 }
 
 export function withRemote(draft: Draft, { name }: RemoteDraft, change: Partial<RemoteDraft>): Draft {
@@ -180,10 +175,13 @@ export function withRemote(draft: Draft, { name }: RemoteDraft, change: Partial<
   return { ...draft, remotes: new Map(changed) };
 }
 
+/** The objects that are applied by hand at the start. */
+export const appliedByHand = (draft: Draft): ObjectKey[] =>
+  [...draft.manifests.keys()].filter((key) => !draft.shippedBy.has(key) && !draft.missing.has(key));
+
 /** The namespaces of what is shipped, which no step of the timeline would create. */
 export function namespacesNeeded(draft: Draft): ObjectKey[] {
-  const direct = [...draft.manifests.keys()].filter((key) => !draft.shippedBy.has(key) && !draft.missing.has(key));
-  const written = new Set(['', 'default', ...direct.map((key) => parseKey(key).namespace)]);
+  const written = new Set(['', 'default', ...appliedByHand(draft).map((key) => parseKey(key).namespace)]);
   const wanted = [...draft.manifests].flatMap(([key, { spec }]) => [
     draft.shippedBy.has(key) ? parseKey(key).namespace : '',
     valueAt(spec, 'install', 'createNamespace') === true ? '' : (textAt(spec, 'targetNamespace') ?? ''),
@@ -194,8 +192,6 @@ export function namespacesNeeded(draft: Draft): ObjectKey[] {
 
 /** The longest that an object of the draft sleeps between two reconciles. */
 export function longestInterval({ manifests }: Draft): number {
-  return Math.max(
-    MINUTE,
-    ...[...manifests.values()].map(({ spec }) => parseDuration(textAt(spec, 'interval') ?? '') ?? 0),
-  );
+  const intervals = [...manifests.values()].map(({ spec }) => parseDuration(textAt(spec, 'interval') ?? '') ?? 0);
+  return Math.max(MINUTE, ...intervals);
 }

@@ -44,7 +44,7 @@ export function apiVersionNamedIn(text: string, kind: string): string {
   return `${new RegExp(`\\b${kind}\\.([a-z0-9.-]{1,200}) `).exec(text)?.[1] ?? 'example.com'}/v1`;
 }
 
-export function dependenciesNamedIn(errors: readonly string[]): { namespace?: string | undefined; name: string }[] {
+export function dependenciesNamedIn(errors: readonly string[]): { namespace?: string; name: string }[] {
   const found = [...errors.join('\n').matchAll(DEPENDENCY)].map((match) => ({
     namespace: match[1] ?? match[3],
     name: match[2] ?? match[4] ?? '',
@@ -62,7 +62,7 @@ export function validUrl(url: string): string {
 }
 
 /** The address of the remote that messages are about, and the chart where a registry's path holds one. */
-export function addressIn(errors: readonly string[]): { url: string; chart?: string | undefined } | undefined {
+export function addressIn(errors: readonly string[]): { url: string; chart?: string } | undefined {
   const text = validUrl(errors.join('\n'));
   const registry = /https:\/\/([\w.:-]{1,253})\/v2\/([\w./-]{1,300}?)\/(?:tags\/list|manifests\/)/.exec(text);
   if (registry) return { url: `oci://${registry[1]}/${registry[2]}`, chart: registry[2]?.split('/').at(-1) };

@@ -1,3 +1,4 @@
+import { asObject } from '../../../model/kubernetes/plain-data.js';
 import { isJsonObject, type Json, type JsonObject, jsonEqual, valueAt } from '../../engine/json.js';
 
 /** A field as managedFields spells it: `f:spec`, `f:env`, `k:{"name":"B"}`. */
@@ -40,20 +41,20 @@ export function displayField(path: FieldPath): string {
   return steps.join('').slice(1);
 }
 
+/** The members of a set of managed fields. `.` stands for the holder itself. */
+const stepsIn = (set: Json | undefined): string[] => Object.keys(asObject(set)).filter((step) => step !== '.');
+
 /** The outermost members of one set of managed fields that another set lacks. */
 export function fieldsOnlyIn(set: Json | undefined, other: Json | undefined, path: FieldPath = []): FieldPath[] {
-  if (!isJsonObject(set)) return [];
-  return Object.keys(set)
-    .filter((step) => step !== '.')
-    .flatMap((step) => {
-      const theirs = valueAt(other, step);
-      return theirs === undefined ? [[...path, step]] : fieldsOnlyIn(set[step], theirs, [...path, step]);
-    });
+  return stepsIn(set).flatMap((step) => {
+    const theirs = valueAt(other, step);
+    return theirs === undefined ? [[...path, step]] : fieldsOnlyIn(valueAt(set, step), theirs, [...path, step]);
+  });
 }
 
 export function sharesField(set: Json | undefined, other: Json | undefined): boolean {
   if (!isJsonObject(set) || !isJsonObject(other)) return false;
-  const steps = Object.keys(set).filter((step) => step !== '.');
+  const steps = stepsIn(set);
   return steps.length === 0 || steps.some((step) => sharesField(set[step], valueAt(other, step)));
 }
 
@@ -71,9 +72,7 @@ export function fieldSetOf(value: Json | undefined): JsonObject {
 export function fieldsIn(set: Json | undefined, most: number): FieldPath[] {
   const paths: FieldPath[] = [[]];
   for (const path of paths) {
-    const inner = valueAt(set, ...path);
-    const steps = isJsonObject(inner) ? Object.keys(inner).filter((step) => step !== '.') : [];
-    for (const step of steps.slice(0, most + 1 - paths.length)) paths.push([...path, step]);
+    for (const step of stepsIn(valueAt(set, ...path)).slice(0, most + 1 - paths.length)) paths.push([...path, step]);
   }
   return paths.slice(1);
 }

@@ -1,9 +1,10 @@
 import { ALL_FLUX_KINDS } from '../../../model/flux/kinds.js';
 import { type ObjectKey, parseKey } from '../../../model/kubernetes/object.js';
-import { isJsonObject, type JsonObject, valueAt } from '../../engine/json.js';
+import { asObject } from '../../../model/kubernetes/plain-data.js';
+import { type JsonObject, valueAt } from '../../engine/json.js';
 import { type ClusterEvidence, installs, keyFor, ofKind, readingsOf, writtenOf } from '../read/cluster-evidence.js';
 import { UNNAMED } from '../read/facts.js';
-import { textAt } from '../read/objects.js';
+import { textAt } from '../read/values.js';
 import { addressIn, dependenciesNamedIn, errorsOf, objectsNamedIn } from './errors.js';
 
 export interface Known {
@@ -132,13 +133,10 @@ function releaseOf(known: Known): JsonObject {
   const shown = (writtenOf(evidence) ?? evidence?.observed.findLast(({ object }) => textAt(object, 'spec', 'chart')))
     ?.object.spec;
   const history = known.cluster.facts.revisions.find(({ release }) => release === name);
-  const guessed = chartOf(
-    { ...known, errors: [...known.errors, ...errorsOf(evidence)] },
-    chart,
-    history?.chart ?? name,
-  );
+  const errors = [...known.errors, ...errorsOf(evidence)];
+  const guessed = chartOf({ ...known, errors }, chart, history?.chart ?? name);
   const reference = valueAt(shown, 'sourceRef') ?? guessed.sourceRef;
-  const sourceRef = { ...(isJsonObject(reference) ? reference : {}), namespace: parseKey(chart).namespace };
+  const sourceRef = { ...asObject(reference), namespace: parseKey(chart).namespace };
   const version = textAt(shown, 'version') ?? history?.version;
   return {
     chart: { spec: { chart: textAt(shown, 'chart') ?? guessed.chart, ...(version ? { version } : {}), sourceRef } },

@@ -1,8 +1,17 @@
-import { type KubeObject, type ObjectKey, parseKey } from '../../../model/kubernetes/object.js';
+import { type KeyParts, type KubeObject, type ObjectKey, parseKey } from '../../../model/kubernetes/object.js';
+import { openCrd } from '../../../model/kubernetes/open-crd.js';
+import { asList, asObject, mapFields } from '../../../model/kubernetes/plain-data.js';
 import { isJsonObject, type Json, type JsonObject, valueAt } from '../../engine/json.js';
-import { type ClusterEvidence, isFluxKey, liveOf, validName, writtenOf } from '../read/cluster-evidence.js';
+import {
+  type ClusterEvidence,
+  isFluxKey,
+  liveOf,
+  type ObjectEvidence,
+  validName,
+  writtenOf,
+} from '../read/cluster-evidence.js';
 import { apiVersionOf } from '../read/kinds.js';
-import { textAt } from '../read/objects.js';
+import { textAt } from '../read/values.js';
 import { apiVersionNamedIn, validUrl } from './errors.js';
 import { guessSpec } from './guess-spec.js';
 
@@ -10,25 +19,15 @@ import { guessSpec } from './guess-spec.js';
 const STAMPED =
   /^(?:(?:kustomize|helm)\.toolkit\.fluxcd\.io\/(?:name|namespace|checksum)$|app\.kubernetes\.io\/managed-by|kubectl\.|deployment\.|meta\.helm|reconcile\.fluxcd\.io\/\w+At$)/;
 
+const fullestView = (evidence: ObjectEvidence | undefined): JsonObject | undefined =>
+  (writtenOf(evidence) ?? liveOf(evidence) ?? evidence?.observed.findLast(({ form }) => form === 'manifest'))?.object;
+
 /** The manifest that would have made an object. What the evidence leaves out is guessed from `errors`, or made up. */
-export function manifestOf(cluster: ClusterEvidence, key: ObjectKey, errors: readonly string[]): KubeObject {
-  const evidence = cluster.objects.get(key);
-  const full =
-    writtenOf(evidence) ?? liveOf(evidence) ?? evidence?.observed.findLast(({ form }) => form === 'manifest');
-  return manifestFrom(cluster, key, errors, full?.object);
-}
-
-/** The object as somebody wrote it, if the evidence has that. */
-export function manifestInGit(cluster: ClusterEvidence, key: ObjectKey): KubeObject | undefined {
-  const written = cluster.objects.get(key)?.observed.findLast(({ form }) => form === 'manifest');
-  return written && manifestFrom(cluster, key, [], written.object);
-}
-
-function manifestFrom(
+export function manifestOf(
   cluster: ClusterEvidence,
   key: ObjectKey,
-  errors: readonly string[],
-  shown?: JsonObject,
+  errors: readonly string[] = [],
+  shown = fullestView(cluster.objects.get(key)),
 ): KubeObject {
   const { kind, group, name, namespace: own } = parseKey(key);
   // A message may show a cluster-scoped object with the namespace that its manifest wrongly has.
@@ -47,33 +46,26 @@ function manifestFrom(
   return { apiVersion, kind, metadata, spec: guessSpec({ cluster, key, errors, stated, complete }) };
 }
 
+/** The object as somebody wrote it, if the evidence has that. */
+export function manifestInGit(cluster: ClusterEvidence, key: ObjectKey): KubeObject | undefined {
+  const written = cluster.objects.get(key)?.observed.findLast(({ form }) => form === 'manifest');
+  return written && manifestOf(cluster, key, [], written.object);
+}
+
 /** Data is replaced by `{}`, which is valid both as a variable and as a file of Helm values. */
 function placeholders(object: JsonObject): JsonObject {
   const filled = ['data', 'stringData', 'binaryData'].flatMap((field) => {
     const encoded = field === 'binaryData' || (field === 'data' && object.kind === 'Secret');
-    const keys = isJsonObject(object[field]) ? Object.keys(object[field]) : [];
+    const keys = Object.keys(asObject(object[field]));
     return keys.length > 0 ? [[field, Object.fromEntries(keys.map((key) => [key, encoded ? btoa('{}') : '{}']))]] : [];
   });
   return Object.fromEntries(filled);
 }
 
 /** A CRD that takes any object of its kind. */
-export function definitionOf(names: {
-  kind: string;
-  group: string;
-  plural?: string;
-  version?: string | undefined;
-  scope?: 'Namespaced' | 'Cluster';
-}): KubeObject {
-  const { kind, group, plural = `${kind.toLowerCase()}s`, version = 'v1', scope = 'Namespaced' } = names;
-  const schema = { openAPIV3Schema: { type: 'object', 'x-kubernetes-preserve-unknown-fields': true } };
-  const versions = [{ name: version, served: true, storage: true, schema }];
-  return {
-    apiVersion: 'apiextensions.k8s.io/v1',
-    kind: 'CustomResourceDefinition',
-    metadata: { name: `${plural}.${group}` },
-    spec: { group, scope, names: { kind, plural, singular: kind.toLowerCase() }, versions },
-  };
+export function definitionOf({ kind, group }: KeyParts, version = 'v1', scope = 'Namespaced'): KubeObject {
+  const singular = kind.toLowerCase();
+  return openCrd(group, { kind, plural: `${singular}s`, singular }, scope, [version]);
 }
 
 function versionIn(group: string, errors: readonly string[], kind: string): string {
@@ -82,8 +74,7 @@ function versionIn(group: string, errors: readonly string[], kind: string): stri
 
 function ownMetadata(metadata: Json | undefined): JsonObject {
   const entries = ['labels', 'annotations'].flatMap((field) => {
-    const pairs = valueAt(metadata, field);
-    const own = Object.entries(isJsonObject(pairs) ? pairs : {}).filter(
+    const own = Object.entries(asObject(valueAt(metadata, field))).filter(
       ([key, value]) =>
         (field === 'labels' ? /^[\w.-]{0,63}$/.test(String(value)) : key.includes('fluxcd.io/')) &&
         !STAMPED.test(key) &&
@@ -92,25 +83,19 @@ function ownMetadata(metadata: Json | undefined): JsonObject {
     return own.length > 0 ? [[field, Object.fromEntries(own)]] : [];
   });
   // Another controller's finalizer matters; Flux's own are the models' to add.
-  const finalizers = valueAt(metadata, 'finalizers');
-  const foreign = Array.isArray(finalizers)
-    ? finalizers.filter((name) => /^(?!.*fluxcd)[\w.-]+\/?[\w.-]+$/.test(String(name)))
-    : [];
+  const finalizers = asList(valueAt(metadata, 'finalizers'));
+  const foreign = finalizers.filter((name) => /^(?!.*fluxcd)[\w.-]+\/?[\w.-]+$/.test(String(name)));
   return Object.fromEntries(foreign.length > 0 ? [...entries, ['finalizers', foreign]] : entries) as JsonObject;
 }
 
 /** Drops what is empty, and turns redacted names and addresses into valid ones. */
 function tidy(value: Json, field = ''): Json {
   if (Array.isArray(value)) return value.map((item: Json) => tidy(item, field));
-  if (isJsonObject(value)) {
-    const present = Object.entries(value).filter(([, child]) => child !== null && child !== undefined);
-    return Object.fromEntries(present.map(([key, child]) => [key, tidy(child ?? null, key)]));
-  }
+  if (isJsonObject(value)) return mapFields(value, (child, key) => (child === null ? undefined : tidy(child, key)));
   if (field === 'url' || field === 'image') return validUrl(String(value));
   if (field === 'version' || field === 'tag') return String(value);
-  return /^(?:name|namespace|\w+Namespace)$/.test(field) && /[<*]|REDACTED/.test(String(value))
-    ? validName(String(value))
-    : value;
+  const isRedactedName = /^(?:name|namespace|\w+Namespace)$/.test(field) && /[<*]|REDACTED/.test(String(value));
+  return isRedactedName ? validName(String(value)) : value;
 }
 
 /** The smallest valid spec of a kind. */

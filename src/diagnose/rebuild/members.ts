@@ -8,10 +8,11 @@ import {
   installs,
   isFluxKey,
   keyFor,
+  liveAt,
   liveOf,
   type ObjectEvidence,
 } from '../read/cluster-evidence.js';
-import { itemsAt, textAt } from '../read/objects.js';
+import { itemsAt, textAt } from '../read/values.js';
 import { objectsNamedIn } from './errors.js';
 import { referencesOf } from './references.js';
 
@@ -38,10 +39,8 @@ export function membersOf(cluster: ClusterEvidence, owner: KubeObject, errors: r
   );
   const labelled =
     errors.length > 0 && own.length === 0 ? (labelledBy(cluster).get(key) ?? []).map(({ key }) => key) : [];
-  return [...new Set([...own, ...labelled.filter((other) => other !== key && !referred.has(other))])].slice(
-    0,
-    MOST_MEMBERS,
-  );
+  const members = new Set([...own, ...labelled.filter((other) => other !== key && !referred.has(other))]);
+  return [...members].slice(0, MOST_MEMBERS);
 }
 
 /** The objects that are not ready, by what installed them. */
@@ -53,7 +52,7 @@ const labelledBy = memoize((cluster: ClusterEvidence) =>
 function installerOf(cluster: ClusterEvidence, evidence: ObjectEvidence): ObjectKey | undefined {
   if (!isFluxKey(evidence.key)) return labelledOwner(evidence, FLUX_KINDS.HelmRelease) ?? applierOf(evidence);
   const applier = applierOf(evidence);
-  return valueAt(liveOf(cluster.objects.get(applier ?? ''))?.object, 'spec', 'wait') === true ? applier : undefined;
+  return valueAt(liveAt(cluster, applier)?.object, 'spec', 'wait') === true ? applier : undefined;
 }
 
 function isUnready(evidence: ObjectEvidence): boolean {

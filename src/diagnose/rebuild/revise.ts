@@ -1,9 +1,9 @@
-import { type KubeObject, type ObjectKey, parseKey } from '../../../model/kubernetes/object.js';
+import { formatApiVersion, type KubeObject, type ObjectKey, parseKey } from '../../../model/kubernetes/object.js';
 import { withPath } from '../../../model/kubernetes/plain-data.js';
 import type { Action } from '../../../model/world/action.js';
 import { type JsonObject, valueAt } from '../../engine/json.js';
 import { keyFor } from '../read/cluster-evidence.js';
-import { itemsAt, textAt } from '../read/objects.js';
+import { itemsAt, textAt } from '../read/values.js';
 import { type Draft, withAction, withManifest } from './draft.js';
 import { standIn } from './manifests.js';
 import { homeOf, isWorkload } from './members.js';
@@ -27,12 +27,8 @@ export function withWorkload(draft: Draft, owner: ObjectKey, needs?: string): Dr
   if (!manifest || (present && needs === undefined)) return draft;
   const key = present ?? keyFor('Deployment', homeOf(manifest), manifest.metadata.name);
   const { kind, group, namespace, name } = parseKey(key);
-  const workload = {
-    apiVersion: group ? `${group}/v1` : 'v1',
-    kind,
-    metadata: { name, namespace },
-    ...standIn(kind, name, needs),
-  };
+  const apiVersion = formatApiVersion(group, 'v1');
+  const workload = { apiVersion, kind, metadata: { name, namespace }, ...standIn(kind, name, needs) };
   return withManifest(draft, key, workload, owner);
 }
 
@@ -43,13 +39,8 @@ export function revised(draft: Draft, key: ObjectKey, at: number, next: Draft = 
   const [chart, remote] = [manifest && chartOf(draft, manifest), remoteOf(draft, key)];
   if (!manifest?.spec?.chart || !chart || !remote)
     return withAction(draft, at, specPatch(key, { values: { changed: true } }));
-  const publish: Action = {
-    type: 'publish',
-    remote: remote.name,
-    chart: chart.name,
-    version: NEXT_VERSION,
-    manifests: contentOf(touched(next, key), key),
-  };
+  const manifests = contentOf(touched(next, key), key);
+  const publish: Action = { type: 'publish', remote: remote.name, chart: chart.name, version: NEXT_VERSION, manifests };
   // Published early, so that the repository's index has it by then.
   const pinned = withManifest(draft, key, withVersion(manifest, chart.version));
   return withAction(withAction(pinned, 0, publish), at, specPatch(key, { chart: { spec: { version: NEXT_VERSION } } }));
@@ -77,12 +68,9 @@ export function reverted(draft: Draft, key: ObjectKey, at: number): Draft {
   return withAction(draft, at, specPatch(key, spec));
 }
 
-const specPatch = (object: ObjectKey, spec: JsonObject): Action => ({
-  type: 'patch',
-  object,
-  manager: 'kubectl',
-  merge: { spec },
-});
+function specPatch(object: ObjectKey, spec: JsonObject): Action {
+  return { type: 'patch', object, manager: 'kubectl', merge: { spec } };
+}
 
 function withVersion(release: KubeObject, version: string): KubeObject {
   const template = { ...(valueAt(release.spec, 'chart', 'spec') as JsonObject), version };
@@ -91,13 +79,10 @@ function withVersion(release: KubeObject, version: string): KubeObject {
 
 /** Each member gets a new annotation and each workload a new spec, so that they are written and rolled out again. */
 function touched(draft: Draft, owner: ObjectKey): Draft {
+  const mark = ['metadata', 'annotations', 'changed'];
   return shippedBy(draft, owner).reduce((changed, key) => {
-    const manifest = draft.manifests.get(key) as KubeObject;
-    const metadata = { ...manifest.metadata, annotations: { ...manifest.metadata.annotations, changed: 'true' } };
+    const manifest = withPath(draft.manifests.get(key) as KubeObject, mark, 'true');
     const rolls = isWorkload(key) && key.includes('.apps/');
-    const spec = rolls
-      ? { spec: withPath(manifest.spec ?? {}, ['template', 'metadata', 'annotations', 'changed'], 'true') }
-      : {};
-    return withManifest(changed, key, { ...manifest, metadata, ...spec });
+    return withManifest(changed, key, rolls ? withPath(manifest, ['spec', 'template', ...mark], 'true') : manifest);
   }, draft);
 }

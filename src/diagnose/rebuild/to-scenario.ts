@@ -4,15 +4,15 @@ import { someVersionIn } from '../../../model/remotes/versions.js';
 import type { Action, Manifests } from '../../../model/world/action.js';
 import type { RemoteSpec, Scenario, TimelineStep } from '../../../model/world/scenario.js';
 import { valueAt } from '../../engine/json.js';
-import { textAt } from '../read/objects.js';
-import { type Draft, namespacesNeeded, type RemoteDraft } from './draft.js';
+import { textAt } from '../read/values.js';
+import { appliedByHand, type Draft, namespacesNeeded, type RemoteDraft } from './draft.js';
 import { homeOf } from './members.js';
 import { sourceKeyOf } from './references.js';
 
 export function toScenario(draft: Draft, flux: string, name: string): Scenario {
   const namespaces = namespacesNeeded(draft).filter((key) => !draft.missing.has(key));
-  const direct = [...draft.manifests.keys()].filter((key) => !draft.shippedBy.has(key) && !draft.missing.has(key));
-  const actions = [...namespaces, ...direct].flatMap((key) => creationOf(draft, key));
+
+  const actions = [...namespaces, ...appliedByHand(draft)].flatMap((key) => creationOf(draft, key));
   const tokens = actions.filter(({ type }) => type === 'issueToken');
   const manifests = actions.flatMap((action) => (action.type === 'apply' ? action.manifests : []));
   const setup: Action[] = manifests.length > 0 ? [...tokens, { type: 'apply', manifests }] : tokens;

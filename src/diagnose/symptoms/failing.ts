@@ -1,19 +1,54 @@
+import { fluxKindOf } from '../../../model/flux/kinds.js';
 import { displayKey, type ObjectKey, parseKey } from '../../../model/kubernetes/object.js';
 import { groupBy } from '../../engine/collections.js';
+import { MINUTE } from '../../engine/duration.js';
 import { valueAt } from '../../engine/json.js';
-import { type ClusterEvidence, isFluxKey, liveOf } from '../read/cluster-evidence.js';
-import { textAt } from '../read/objects.js';
-import type { State } from '../read/state.js';
-import { reportsWaiting } from '../read/wording.js';
+import {
+  type ClusterEvidence,
+  isFluxKey,
+  latest,
+  liveOf,
+  type ObjectEvidence,
+  type Reading,
+} from '../read/cluster-evidence.js';
+import { reportsWaiting } from '../read/messages.js';
+import type { States } from '../read/state.js';
+import { textAt, timeAt } from '../read/values.js';
+import { ATTEMPT, type Draft, draftAround, withAction } from '../rebuild/draft.js';
 import { errorsOf } from '../rebuild/errors.js';
 import { manifestOf } from '../rebuild/manifests.js';
 import { applierOf } from '../rebuild/members.js';
 import { chartKeyOf, referencesOf } from '../rebuild/references.js';
+import {
+  detailsOf,
+  failsWith,
+  hasLogged,
+  isNotReady,
+  isReady,
+  isTerminating,
+  isWell,
+  type Observation,
+} from './observations.js';
 import type { Symptom } from './symptom.js';
-import { symptomOf, type Trouble } from './trouble.js';
+
+/** An object that is not Ready, or is being deleted. */
+interface Trouble {
+  readonly evidence: ObjectEvidence;
+  readonly reading: Reading | undefined;
+  readonly terminating: boolean;
+  /** The troubled objects that it waits for. */
+  waitsFor: readonly ObjectKey[];
+}
+
+const MOST_AFFECTED_SIMULATED = 3;
+const PATIENCE = 10 * MINUTE;
+
+type Troubles = ReadonlyMap<ObjectKey, Trouble>;
+/** An object, and all that wait for it. */
+type Group = [root: ObjectKey, members: ObjectKey[]];
 
 /** The objects that are not Ready or won't go, each with those that only wait for it. */
-export function failingObjects(cluster: ClusterEvidence, states: ReadonlyMap<ObjectKey, State>): Symptom[] {
+export function failingObjects(cluster: ClusterEvidence, states: States): Symptom[] {
   const troubles = new Map<ObjectKey, Trouble>();
   for (const [key, evidence] of cluster.objects) {
     const { failing, past } = states.get(key) ?? {};
@@ -28,33 +63,23 @@ export function failingObjects(cluster: ClusterEvidence, states: ReadonlyMap<Obj
       troubles.set(key, { evidence, reading: suspended ? undefined : reading, terminating, waitsFor: [] });
     }
   }
-  for (const [key, trouble] of troubles)
-    trouble.waitsFor = [
-      ...awaited(cluster, trouble),
-      ...leavingIn(key, troubles),
-      ...checkedBy(trouble, troubles),
-    ].filter((other) => other !== key && troubles.has(other));
+  for (const [key, trouble] of troubles) {
+    const others = [...awaited(cluster, trouble), ...leavingIn(key, troubles), ...checkedBy(trouble, troubles)];
+    trouble.waitsFor = others.filter((other) => other !== key && troubles.has(other));
+  }
   const groups = [...groupBy(troubles.keys(), (key) => rootOf(key, troubles))];
-  const symptoms = groups.flatMap(([root, keys]) =>
-    symptomOf(
-      cluster,
-      states,
-      troubles,
-      root,
-      keys.filter((key) => key !== root),
-    ),
-  );
+  const symptoms = groups.map((group) => symptomOf(cluster, states, troubles, group));
   return foldRepeats(symptoms, troubles);
 }
 
 /** A Kustomization that is in the middle of waiting for all that it applied does not say which object holds it up. */
-function checkedBy({ evidence, reading }: Trouble, troubles: ReadonlyMap<ObjectKey, Trouble>): ObjectKey[] {
+function checkedBy({ evidence, reading }: Trouble, troubles: Troubles): ObjectKey[] {
   if (reading?.status !== 'Unknown' || valueAt(liveOf(evidence)?.object, 'spec', 'wait') !== true) return [];
   return [...troubles].flatMap(([other, trouble]) => (applierOf(trouble.evidence) === evidence.key ? [other] : []));
 }
 
 /** A namespace goes only after what is in it. */
-function leavingIn(key: ObjectKey, troubles: ReadonlyMap<ObjectKey, Trouble>): ObjectKey[] {
+function leavingIn(key: ObjectKey, troubles: Troubles): ObjectKey[] {
   if (!key.startsWith('Namespace/')) return [];
   return [...troubles].flatMap(([other, { terminating }]) =>
     terminating && parseKey(other).namespace === parseKey(key).name ? [other] : [],
@@ -74,7 +99,7 @@ function awaited(cluster: ClusterEvidence, { evidence, reading, terminating }: T
 }
 
 /** Follows the waiting to its end. In a cycle, that is the first of its members by name. */
-function rootOf(start: ObjectKey, troubles: ReadonlyMap<ObjectKey, Trouble>): ObjectKey {
+function rootOf(start: ObjectKey, troubles: Troubles): ObjectKey {
   const path = new Map<ObjectKey, number>();
   let key = start;
   while (!path.has(key)) {
@@ -87,7 +112,7 @@ function rootOf(start: ObjectKey, troubles: ReadonlyMap<ObjectKey, Trouble>): Ob
 }
 
 /** A row or a log line that repeats another object's error word for word adds nothing to try. */
-function foldRepeats(symptoms: readonly Symptom[], troubles: ReadonlyMap<ObjectKey, Trouble>): Symptom[] {
+function foldRepeats(symptoms: readonly Symptom[], troubles: Troubles): Symptom[] {
   const groups = new Map<string, Symptom[]>();
   const weight = ({ key, affected = [] }: Symptom): number =>
     affected.length + Number(liveOf(troubles.get(key)?.evidence) !== undefined);
@@ -101,4 +126,60 @@ function foldRepeats(symptoms: readonly Symptom[], troubles: ReadonlyMap<ObjectK
   return symptoms
     .filter((symptom) => alike.has(symptom))
     .map((symptom) => Object.assign(symptom, { alike: alike.get(symptom) }));
+}
+
+function symptomOf(cluster: ClusterEvidence, states: States, troubles: Troubles, [key, group]: Group): Symptom {
+  const { evidence, reading, terminating } = troubles.get(key) as Trouble;
+  const affected = group.filter((other) => other !== key);
+  const live = liveOf(evidence);
+  const { logged, undated } = states.get(key) ?? {};
+  const simulated = affected.filter(isFluxKey).slice(0, MOST_AFFECTED_SIMULATED);
+  let made: Draft | undefined;
+  const draft = (): Draft => {
+    made ??= draftAround(cluster, [key, ...simulated]);
+    return terminating ? withAction(made, ATTEMPT, { type: 'delete', object: key }) : made;
+  };
+  const deleted = timeAt(live?.object, 'metadata', 'deletionTimestamp') ?? cluster.now ?? 0;
+  const seen = live ?? evidence.observed.at(-1);
+  const observations = (): Observation[] => [
+    ...(terminating && seen ? [isTerminating(key, seen)] : []),
+    ...(reading ? [failsWith(key, reading)] : []),
+    ...(reading?.status === 'Unknown' && logged && !reportsWaiting(logged.message) ? [hasLogged(key, logged)] : []),
+    ...detailsOf(key, live),
+    ...simulated.flatMap((dependent) => {
+      const waiting = troubles.get(dependent)?.reading;
+      return waiting ? [isNotReady(dependent, waiting)] : [];
+    }),
+    ...[...draft().manifests]
+      .flatMap(([own, manifest]) => [own, chartKeyOf(manifest) ?? []].flat())
+      .flatMap((other) => {
+        const { ready, past } = states.get(other) ?? {};
+        const wasAlwaysReady = ready?.source === 'status' && past?.failure.source !== 'status';
+        return wasAlwaysReady && !troubles.has(other) && isFluxKey(other) ? [isReady(other, [ready.quote])] : [];
+      }),
+  ];
+  const history = cluster.facts.revisions.filter(
+    ({ release }) => fluxKindOf(key)?.controller === 'helm-controller' && key.endsWith(`/${release}`),
+  );
+  return {
+    key,
+    description: terminating
+      ? 'is being deleted and has not gone'
+      : `is not Ready${reading?.message ? `: ${reading.message}` : ''}`,
+    affected,
+    get observations() {
+      return observations();
+    },
+    background: [...history.slice(-2), ...(undated ? [undated] : [])].map(({ quote }) => quote),
+    failedAt: terminating ? deleted : reading?.time,
+    message:
+      reading?.status === 'False' && !terminating && !reportsWaiting(reading.message) ? reading.message : undefined,
+    doubt:
+      terminating && !isFluxKey(key) && (cluster.now ?? 0) - deleted < PATIENCE
+        ? 'The controller of its finalizer is not modelled, and may be about to remove it.'
+        : undated && `${undated.quote.file} shows it Ready, and nothing says which of the two is later.`,
+    lastFailedAt: latest([reading?.time, logged?.time]),
+    draft,
+    isOver: (moment) => isWell(key, moment),
+  };
 }

@@ -1,11 +1,13 @@
+import { conditionOf } from '../../../model/flux/common/conditions.js';
 import type { KubeObject, ObjectKey } from '../../../model/kubernetes/object.js';
-import { type JsonObject, valueAt } from '../../engine/json.js';
+import { memoize } from '../../engine/collections.js';
+import { valueAt } from '../../engine/json.js';
 import type { Quote } from '../../report/report.js';
-import type { Reading } from '../read/cluster-evidence.js';
+import { isFluxKey, type Reading } from '../read/cluster-evidence.js';
 import type { ObservedObject } from '../read/facts.js';
 import { ALIKE, likeness, startsAlike } from '../read/messages.js';
-import { itemsAt, textAt } from '../read/objects.js';
-import type { Moment, Run } from '../rebuild/run.js';
+import { itemsAt, textAt } from '../read/values.js';
+import type { Moment, Run } from '../watch.js';
 
 export interface Setting {
   readonly run: Run;
@@ -22,24 +24,26 @@ export interface Observation {
 
 const OTHER_REASON = 0.9;
 
-export function conditionOf(object: KubeObject | undefined, type: string): JsonObject | undefined {
-  return itemsAt(object, 'status', 'conditions').find((condition) => condition.type === type);
-}
-
 export const observation = (quotes: readonly Quote[], holds: (moment: Moment, run: Run) => boolean): Observation => ({
   quotes,
   fit: (moment, { run }) => Number(holds(moment, run)),
 });
+
+/** As `likeness`, but 0 for messages that are not alike. */
+function closeness(observed: string, simulated: string, foreignWords: boolean): number {
+  const score = likeness(observed, simulated);
+  if (score >= ALIKE) return score;
+  return foreignWords && startsAlike(observed, simulated) ? ALIKE : 0;
+}
 
 /** The object fails, in these words. */
 export function failsWith(key: ObjectKey, reading: Reading): Observation {
   const known = new Map<string, number>();
   const wording = (simulated: string, { foreignWords }: Setting): number => {
     if (reading.message === '') return ALIKE;
-    const score = known.get(simulated) ?? likeness(reading.message, simulated);
-    known.set(simulated, score);
-    if (score >= ALIKE) return score;
-    return foreignWords && startsAlike(reading.message, simulated) ? ALIKE : 0;
+    const id = `${foreignWords} ${simulated}`;
+    if (!known.has(id)) known.set(id, closeness(reading.message, simulated, foreignWords));
+    return known.get(id) ?? 0;
   };
   const fit = (moment: Moment, trial: Setting): number => {
     const ready = conditionOf(moment.objects.get(key), 'Ready');
@@ -55,36 +59,24 @@ export function failsWith(key: ObjectKey, reading: Reading): Observation {
 
 /** The error was logged at some time. The status of a reconcile in progress hides it. */
 export function hasLogged(key: ObjectKey, { message, quote }: Reading): Observation {
-  const known = new WeakMap<Run, number>();
-  const fit = (_: Moment, { run, foreignWords }: Setting): number => {
-    if (known.has(run)) return known.get(run) ?? 0;
-    const texts = new Set(
-      run.logs.flatMap((line) => (line.object === key && line.failed ? [line.error ?? line.message] : [])),
-    );
-    const scores = [...texts].map((text) =>
-      Math.max(likeness(message, text), foreignWords && startsAlike(message, text) ? ALIKE : 0),
-    );
-    known.set(run, Math.max(0, ...scores.filter((score) => score >= ALIKE)));
-    return known.get(run) ?? 0;
-  };
-  return { quotes: [quote], fit };
+  const bestIn = memoize(({ run, foreignWords }: Setting): number => {
+    const failures = run.logs.filter((line) => line.object === key && line.failed);
+    const texts = new Set(failures.map((line) => line.error ?? line.message));
+    return Math.max(0, ...[...texts].map((text) => closeness(message, text, foreignWords)));
+  });
+  return { quotes: [quote], fit: (_, trial) => bestIn(trial) };
 }
 
 /** An object that only waits for another need not do so in the same words. */
-export function isNotReady(key: ObjectKey, { quote }: Reading): Observation {
-  return observation(
-    [quote],
-    ({ objects }) => objects.has(key) && conditionOf(objects.get(key), 'Ready')?.status !== 'True',
-  );
-}
+export const isNotReady = (key: ObjectKey, { quote }: Reading): Observation =>
+  observation([quote], ({ objects }) => objects.has(key) && conditionOf(objects.get(key), 'Ready')?.status !== 'True');
 
 /** A kind without a Ready condition counts as Ready, as it does for the flux CLI. */
-export function isReady(key: ObjectKey, quotes: readonly Quote[]): Observation {
-  return observation(
-    quotes,
-    ({ objects }) => objects.has(key) && (conditionOf(objects.get(key), 'Ready')?.status ?? 'True') === 'True',
-  );
-}
+const looksReady = (object: KubeObject | undefined): boolean =>
+  (conditionOf(object, 'Ready')?.status ?? 'True') === 'True';
+
+export const isReady = (key: ObjectKey, quotes: readonly Quote[]): Observation =>
+  observation(quotes, ({ objects }) => objects.has(key) && looksReady(objects.get(key)));
 
 export function isTerminating(key: ObjectKey, seen: ObservedObject): Observation {
   const quote = seen.quoteAt('metadata', 'deletionTimestamp');
@@ -111,6 +103,11 @@ export function detailsOf(key: ObjectKey, seen: ObservedObject | undefined): Obs
 /** Gone, or Ready and not being deleted. */
 export function isWell(key: ObjectKey, { objects }: Moment): boolean {
   const object = objects.get(key);
-  if (object?.metadata.deletionTimestamp !== undefined) return false;
-  return (conditionOf(object, 'Ready')?.status ?? 'True') === 'True';
+  return object?.metadata.deletionTimestamp === undefined && looksReady(object);
 }
+
+/** The other Flux objects must be Ready. Otherwise their failure would explain why the object differs from Git. */
+export const othersReady = (key: ObjectKey): Observation =>
+  observation([], (moment) =>
+    [...moment.objects.keys()].every((other) => other === key || !isFluxKey(other) || isWell(other, moment)),
+  );

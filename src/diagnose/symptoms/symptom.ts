@@ -2,7 +2,7 @@ import type { ObjectKey } from '../../../model/kubernetes/object.js';
 import type { Quote } from '../../report/report.js';
 import type { Draft } from '../rebuild/draft.js';
 import type { FieldPath } from '../rebuild/fields.js';
-import type { Moment } from '../rebuild/run.js';
+import type { Moment } from '../watch.js';
 import type { Observation } from './observations.js';
 
 /** Something in the evidence that looks wrong, with all that an explanation of it has to reproduce. */
@@ -12,7 +12,7 @@ export interface Symptom {
   /** What is seen, as the end of a sentence that starts with the object. */
   readonly description: string;
   /** Its own error, unless it only says that it waits or works. */
-  readonly message?: string | undefined;
+  readonly message?: string;
   /** The failing objects that only wait for it. */
   readonly affected?: readonly ObjectKey[];
   /** Other objects that fail with exactly the same error. */
@@ -21,12 +21,12 @@ export interface Symptom {
   readonly observations: readonly Observation[];
   /** Related lines, which are quoted but need not be reproduced. */
   readonly background?: readonly Quote[];
-  readonly failedAt?: number | undefined;
-  readonly lastFailedAt?: number | undefined;
+  readonly failedAt?: number;
+  readonly lastFailedAt?: number;
   /** Its controller has not acted on its latest change. */
   readonly unobserved?: boolean;
   /** Why it may be no fault at all. With a doubt, the case is always undecided. */
-  readonly doubt?: string | undefined;
+  readonly doubt?: string;
   readonly leftover?: Leftover;
   /** The property that it would violate, where that is not the first that a run violates. */
   readonly property?: string;

@@ -1,7 +1,7 @@
-import type { KubeObject, ObjectKey } from '../../../model/kubernetes/object.js';
+import type { KubeObject } from '../../../model/kubernetes/object.js';
 import { type JsonObject, valueAt } from '../../engine/json.js';
 import { type ClusterEvidence, isFluxKey, lastChangeOf, liveOf } from '../read/cluster-evidence.js';
-import type { State } from '../read/state.js';
+import type { States } from '../read/state.js';
 import { ATTEMPT, type Draft, draftAround, withAction, withManifest } from '../rebuild/draft.js';
 import { observation } from './observations.js';
 import type { Symptom } from './symptom.js';
@@ -19,8 +19,8 @@ function isLeftAlone({ spec, metadata }: JsonObject): boolean {
 }
 
 /** Objects that show no failure, and whose controller has not acted on their latest change. */
-export function unobservedChanges(cluster: ClusterEvidence, states: ReadonlyMap<ObjectKey, State>): Symptom[] {
-  return [...cluster.objects.values()].flatMap((evidence): Symptom[] => {
+export function unobservedChanges(cluster: ClusterEvidence, states: States): Symptom[] {
+  return [...cluster.objects.values()].flatMap((evidence): Symptom | [] => {
     const { key } = evidence;
     const live = liveOf(evidence);
     if (!live || !isFluxKey(key) || states.get(key)?.failing || !isBehind(live.object) || isLeftAlone(live.object))
@@ -34,17 +34,15 @@ export function unobservedChanges(cluster: ClusterEvidence, states: ReadonlyMap<
       const merge = { spec: { interval: manifest.spec?.interval ?? '5m' } };
       return withAction(withManifest(around, key, before), ATTEMPT, { type: 'patch', object: key, merge });
     };
-    return [
-      {
-        key,
-        description: 'was changed, and its controller has not acted on that',
-        observations: [observation(quotes, ({ objects }) => isBehind(objects.get(key)))],
-        background: [evidence.logs.findLast(({ failed }) => failed)?.quote ?? []].flat(),
-        unobserved: true,
-        failedAt: lastChangeOf(live),
-        draft,
-        isOver: ({ objects }) => !isBehind(objects.get(key)),
-      },
-    ];
+    return {
+      key,
+      description: 'was changed, and its controller has not acted on that',
+      observations: [observation(quotes, ({ objects }) => isBehind(objects.get(key)))],
+      background: [evidence.logs.findLast(({ failed }) => failed)?.quote ?? []].flat(),
+      unobserved: true,
+      failedAt: lastChangeOf(live),
+      draft,
+      isOver: ({ objects }) => !isBehind(objects.get(key)),
+    };
   });
 }

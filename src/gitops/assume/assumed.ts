@@ -1,12 +1,11 @@
+import { textAt } from '../../../model/flux/kinds/references.js';
 import { type KubeObject, keyOf, type ObjectKey, parseKey } from '../../../model/kubernetes/object.js';
 import type { Manifests } from '../../../model/world/action.js';
 import type { Scenario } from '../../../model/world/scenario.js';
 import { isModelledElsewhere } from '../build/installation.js';
-import { textAt } from '../read/fields.js';
 import { describeKinds, describeObjects } from './assumptions.js';
 import { assumeCrds, type BroughtKind } from './crds.js';
-import { assumeObjects } from './objects.js';
-import { referencesOf } from './references.js';
+import { assumeObjects, needsIn } from './objects.js';
 import { type Survey, soundsClusterScoped } from './survey.js';
 
 type Provides = Scenario['cluster']['provides'];
@@ -23,7 +22,7 @@ export class Assumed {
   readonly seeds: Manifests;
 
   constructor(head: Survey, base: Survey | undefined, given: Provides) {
-    // What the change takes out of the repository does not come back by being assumed.
+    // An object that the change removes from Git is not assumed to exist, or its removal would go unnoticed.
     const wanted = [...assumeObjects(head)];
     this.handedOver = new Set(
       wanted.map(([key]) => key).filter((key) => base?.created.has(key) && hasMaker(head, key)),
@@ -39,8 +38,8 @@ export class Assumed {
       for (const release of releases) this.chartCrds[release] = [...(this.chartCrds[release] ?? []), crd];
     }
     this.crds = outside
-      .map(({ crd }) => crd)
-      .filter((crd) => isSurelyGlobal(crd) || brought.some((one) => one.crd === crd));
+      .filter((each) => soundsClusterScoped(parseKey(each.kind).kind) || brought.includes(each))
+      .map(({ crd }) => crd);
     const { inventory } = (base ?? head).walk;
     const seeds = [...objects].flatMap(([key, reason]) => (reason === 'seed' && inventory.get(key)?.manifest) || []);
     this.seeds = seeds.filter(({ metadata }) => metadata.namespace === 'flux-system');
@@ -64,26 +63,18 @@ function outsideKinds(head: Survey, base: Survey | undefined): BroughtKind[] {
 }
 
 /** Whether something like an ExternalSecret, a SealedSecret or a Certificate names the Secret. */
-function hasMaker({ objects, created }: Survey, key: ObjectKey): boolean {
+function hasMaker({ manifests, created }: Survey, key: ObjectKey): boolean {
   const { groupKind, namespace, name } = parseKey(key);
   const makes = ({ apiVersion, metadata, spec }: KubeObject): boolean =>
     /\..*\//.test(apiVersion) &&
     !/(k8s|fluxcd)\.io\//.test(apiVersion) &&
     metadata.namespace === namespace &&
     [metadata.name, textAt(spec, 'target', 'name'), textAt(spec, 'secretName')].includes(name);
-  return groupKind === 'Secret' && !created.has(key) && objects.some(({ manifest }) => makes(manifest));
-}
-
-function isSurelyGlobal({ spec }: KubeObject): boolean {
-  return soundsClusterScoped(textAt(spec, 'names', 'kind') ?? '');
+  return groupKind === 'Secret' && !created.has(key) && manifests.some(makes);
 }
 
 /** The parts of Flux's own installation that a health check waits for. */
-function awaitedParts({ objects }: Survey): ObjectKey[] {
-  const manifests = objects.map(({ manifest }) => manifest);
+function awaitedParts({ manifests }: Survey): ObjectKey[] {
   const installed = new Set(manifests.filter(isModelledElsewhere).map(keyOf));
-  return manifests
-    .flatMap(referencesOf)
-    .map(({ key }) => key)
-    .filter((key) => installed.has(key));
+  return manifests.flatMap(needsIn).flatMap(({ key }) => (installed.has(key) ? [key] : []));
 }

@@ -1,6 +1,16 @@
-import { type GroupKind, type KubeObject, keyOf, type ObjectKey, parseKey } from '../../../model/kubernetes/object.js';
+import { textAt } from '../../../model/flux/kinds/references.js';
+import {
+  type GroupKind,
+  groupKindOf,
+  type KubeObject,
+  keyOf,
+  type ObjectKey,
+  parseKey,
+} from '../../../model/kubernetes/object.js';
+import { openCrd } from '../../../model/kubernetes/open-crd.js';
+import { groupBy } from '../../engine/collections.js';
 import { type Applied, gapsOf } from '../build/walk.js';
-import { sourceOf, textAt } from '../read/fields.js';
+import { sourceOf } from '../read/fields.js';
 import { isTenant, type Survey, soundsClusterScoped } from './survey.js';
 
 /** Clouds and distributions install these, and a network plugin runs before Flux can. */
@@ -17,11 +27,14 @@ export interface BroughtKind {
 
 /** Where the definition of each kind from outside is taken to come from. */
 export function assumeCrds(survey: Survey): BroughtKind[] {
-  return [...survey.instancesByOutsideKind()].map(([kind, instances]) => ({
-    kind,
-    releases: bringersOf(survey, kind, instances).map(({ manifest }) => keyOf(manifest)),
-    crd: standInCrd(kind, instances),
-  }));
+  const byKind = [...groupBy(survey.objects, ({ manifest }) => groupKindOf(manifest))];
+  return byKind
+    .filter(([kind]) => survey.isFromOutside(kind))
+    .map(([kind, instances]) => ({
+      kind,
+      releases: bringersOf(survey, kind, instances).map(({ manifest }) => keyOf(manifest)),
+      crd: standInCrd(kind, instances),
+    }));
 }
 
 function bringersOf(survey: Survey, kind: GroupKind, instances: readonly Applied[]): readonly Applied[] {
@@ -38,11 +51,8 @@ function bringersOf(survey: Survey, kind: GroupKind, instances: readonly Applied
     const isLikely = key.includes('crd') || appliers.some((one) => survey.upstreamOf(one).has(key));
     return isFree(kustomization) && !isTenant(kustomization.manifest) && (namesakes.length === 0 || isLikely);
   });
-  if (
-    isUnseen ||
-    (namesakes.length > 0 ? survey.tooling.installers.includes(project) : survey.tooling.installers !== '')
-  )
-    return [];
+  const { installers } = survey.tooling;
+  if (isUnseen || (namesakes.length > 0 ? installers.includes(project) : installers !== '')) return [];
   if (namesakes.length > 0) {
     // A chart that is named after the kind's project brings it, and so may one that only holds CRDs.
     const isRelated = (release: Applied): boolean =>
@@ -72,17 +82,5 @@ function standInCrd(groupKind: GroupKind, instances: readonly Applied[]): KubeOb
     .concat('s');
   const versions = [...new Set(instances.map(({ manifest }) => manifest.apiVersion.split('/')[1] ?? 'v1'))];
   const isGlobal = soundsClusterScoped(kind) || instances.some(({ manifest }) => !manifest.metadata.namespace);
-  return {
-    apiVersion: 'apiextensions.k8s.io/v1',
-    kind: 'CustomResourceDefinition',
-    metadata: { name: `${plural}.${group}` },
-    spec: {
-      group,
-      names: { kind, plural },
-      scope: isGlobal ? 'Cluster' : 'Namespaced',
-      versions: versions.map((name, index) => ({ name, served: true, storage: index === 0, schema: OPEN_SCHEMA })),
-    },
-  };
+  return openCrd(group, { kind, plural }, isGlobal ? 'Cluster' : 'Namespaced', versions);
 }
-
-export const OPEN_SCHEMA = { openAPIV3Schema: { type: 'object', 'x-kubernetes-preserve-unknown-fields': true } };

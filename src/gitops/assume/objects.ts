@@ -1,11 +1,19 @@
-import { fluxKindOf, isFluxKind } from '../../../model/flux/kinds.js';
+import { textAt } from '../../../model/flux/kinds/references.js';
+import { type Reference as FluxReference, fluxKindOf, isFluxKind } from '../../../model/flux/kinds.js';
 import { unseenValueOf } from '../../../model/flux/kustomize/substitute.js';
-import { groupKindOf, keyOf, type ObjectKey, parseKey } from '../../../model/kubernetes/object.js';
+import {
+  groupKindOf,
+  type KubeObject,
+  keyOf,
+  type ObjectKey,
+  objectKey,
+  parseKey,
+} from '../../../model/kubernetes/object.js';
+import { needsOf, WORKLOAD_KINDS } from '../../../model/kubernetes/workloads/needs.js';
 import { isStandIn } from '../build/secrets.js';
 import { type Applied, type Build, gapsOf } from '../build/walk.js';
-import { textAt } from '../read/fields.js';
-import { type Reference, referencesOf } from './references.js';
-import { isTenant, type Survey, targetNamespaceOf } from './survey.js';
+import { manifestsOf } from '../read/manifests.js';
+import { isTenant, type Survey } from './survey.js';
 
 export const REASONS = {
   secret: 'These Secrets are not in the repository, and are made some other way',
@@ -23,11 +31,11 @@ const TEMPLATING_KINDS = ['ResourceSet.fluxcd.controlplane.io'];
 /** The objects that are referred to, that no manifest creates, and that something out of sight may. */
 export function assumeObjects(survey: Survey): Map<ObjectKey, Reason> {
   const assumed = new Map<ObjectKey, Reason>();
-  const templates = survey.objects
-    .filter(({ manifest }) => TEMPLATING_KINDS.includes(groupKindOf(manifest)) || manifest.spec?.pathPattern)
-    .map(({ manifest }) => fluxKindOf(manifest)?.creates?.kind ?? JSON.stringify(manifest.spec));
+  const templates = survey.manifests
+    .filter((manifest) => TEMPLATING_KINDS.includes(groupKindOf(manifest)) || manifest.spec?.pathPattern)
+    .map((manifest) => fluxKindOf(manifest)?.creates?.kind ?? JSON.stringify(manifest.spec));
   for (const holder of survey.objects) {
-    for (const written of referencesOf(holder.manifest)) {
+    for (const written of needsIn(holder.manifest)) {
       const reference = { ...written, key: survey.scoped(written.key) };
       const reason = survey.created.has(reference.key)
         ? seedReason(survey, holder, reference)
@@ -39,7 +47,7 @@ export function assumeObjects(survey: Survey): Map<ObjectKey, Reason> {
 }
 
 /** Nothing can be applied without the bootstrap's own credentials and variables, nor decrypted without the key. */
-function seedReason({ walk }: Survey, holder: Applied, { key, role }: Reference): Reason | undefined {
+function seedReason({ walk }: Survey, holder: Applied, { key, role }: Need): Reason | undefined {
   const isBootstrap = [walk.bootstrap.root, walk.bootstrap.source].some(
     ({ manifest }) => keyOf(manifest) === keyOf(holder.manifest),
   );
@@ -49,7 +57,7 @@ function seedReason({ walk }: Survey, holder: Applied, { key, role }: Reference)
 function missingReason(
   survey: Survey,
   holder: Applied,
-  { key, role }: Reference,
+  { key, role }: Need,
   templates: readonly string[],
 ): Reason | undefined {
   const { groupKind, kind, namespace, name } = parseKey(key);
@@ -69,7 +77,7 @@ function isNamedUnseen({ walk }: Survey, { by }: Applied, name: string): boolean
   const { kustomization, outcome } = walk.builds.find((build) => keyOf(build.kustomization.manifest) === by) ?? {};
   const isOpen = kustomization && walk.variablesFor(kustomization.manifest).open;
   if (outcome?.type !== 'built' || !isOpen) return isStandIn(name);
-  const written = JSON.stringify(outcome.objects.map(({ manifest }) => manifest));
+  const written = JSON.stringify(manifestsOf(outcome.objects));
   const used = [...written.matchAll(/amespace":"\$\{(\w+)\}"/g)].map(([, variable = '']) => unseenValueOf(variable));
   return isStandIn(name) || used.includes(name);
 }
@@ -81,20 +89,18 @@ function mayComeFromChart(survey: Survey, key: ObjectKey): boolean {
   return (
     survey.isFromOutside(groupKind) ||
     namespace === 'kube-system' ||
-    survey.releases.some(({ manifest }) => isNear(targetNamespaceOf(manifest))) ||
-    survey.objects.some(({ manifest }) => isCustom(groupKindOf(manifest)) && isNear(manifest.metadata.namespace))
+    survey.releases.some(({ manifest }) =>
+      isNear(textAt(manifest.spec, 'targetNamespace') ?? manifest.metadata.namespace),
+    ) ||
+    survey.manifests.some((manifest) => isCustom(groupKindOf(manifest)) && isNear(manifest.metadata.namespace))
   );
 }
 
 /** Whether a Kustomization whose manifests can't be seen could be what creates the object. */
-function mayApply(
-  survey: Survey,
-  { kustomization: { manifest }, outcome }: Build,
-  holder: Applied,
-  key: ObjectKey,
-): boolean {
+function mayApply(survey: Survey, { kustomization, outcome }: Build, holder: Applied, key: ObjectKey): boolean {
+  const { manifest } = kustomization;
   const { kind, namespace, name } = parseKey(key);
-  // The verdict is inconclusive anyway, so nothing is lost by the benefit of the doubt.
+  // An incomplete build makes the verdict inconclusive anyway, so assuming the object hides nothing.
   if (gapsOf(outcome).length > 0) return true;
   const needsIt = keyOf(manifest) === keyOf(holder.manifest) && !holder.manifest.spec?.healthChecks;
   if (needsIt) return false;
@@ -104,4 +110,21 @@ function mayApply(
   // A mistyped source or dependency must not pass because some unrelated repository is in use.
   const isUpstream = survey.upstreamOf(keyOf(holder.manifest)).has(keyOf(manifest));
   return !isFluxKind(kind) || isUpstream;
+}
+
+interface Need {
+  readonly key: ObjectKey;
+  /** `workload`: a pod needs it in order to start. */
+  readonly role: FluxReference['role'] | 'workload';
+}
+
+/** What must exist for the object to be applied and become Ready. */
+export function needsIn(object: KubeObject): Need[] {
+  const { namespace } = object.metadata;
+  const needs = WORKLOAD_KINDS.some((kind) => kind === groupKindOf(object)) ? needsOf(object) : [];
+  return [
+    ...(namespace ? [{ key: objectKey('Namespace', '', namespace), role: 'namespace' } as const] : []),
+    ...(fluxKindOf(object)?.references(object) ?? []),
+    ...needs.map((key) => ({ key, role: 'workload' }) as const),
+  ];
 }

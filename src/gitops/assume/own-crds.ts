@@ -1,22 +1,18 @@
-import { displayKey, groupKindOf, type KubeObject, keyOf } from '../../../model/kubernetes/object.js';
+import { textAt } from '../../../model/flux/kinds/references.js';
+import { displayKey, groupKindOf, type KubeObject, keyOf, kindDefinedBy } from '../../../model/kubernetes/object.js';
 import { isJsonObject, type Json, valueAt } from '../../engine/json.js';
-import { listAt, textAt } from '../read/fields.js';
+import { listAt } from '../read/fields.js';
 import type { Survey } from './survey.js';
 
 /** What the repository's own CRDs would refuse and the model takes: any version, and in Flux's kinds any field. */
-export function refusedByOwnCrds({ objects }: Survey): string[] {
-  const manifests = objects.map(({ manifest }) => manifest);
-  const crds = new Map(
-    manifests
-      .filter(({ kind }) => kind === 'CustomResourceDefinition')
-      .map(({ spec }) => [`${textAt(spec, 'names', 'kind')}.${textAt(spec, 'group')}`, listAt(spec, 'versions')]),
-  );
+export function refusedByOwnCrds({ manifests }: Survey): string[] {
+  const crds = manifests.filter(({ kind }) => kind === 'CustomResourceDefinition');
+  const versionsByKind = new Map(crds.map((crd) => [kindDefinedBy(crd), listAt(crd.spec, 'versions')]));
   return manifests.flatMap((manifest) => {
-    const versions = crds.get(groupKindOf(manifest)) ?? [];
+    const versions = versionsByKind.get(groupKindOf(manifest)) ?? [];
     const reason = versions.length > 0 ? objection(manifest, versions) : undefined;
-    return reason
-      ? [`A real server would refuse ${displayKey(keyOf(manifest))}: by its CRD in the repository, ${reason}.`]
-      : [];
+    if (!reason) return [];
+    return [`A real server would refuse ${displayKey(keyOf(manifest))}: by its CRD in the repository, ${reason}.`];
   });
 }
 

@@ -1,15 +1,17 @@
+import { textAt } from '../../../model/flux/kinds/references.js';
 import { createdBy, referencedBy } from '../../../model/flux/kinds.js';
 import {
   type GroupKind,
-  groupKindOf,
   type KubeObject,
   keyOf,
+  kindDefinedBy,
   type ObjectKey,
   parseKey,
 } from '../../../model/kubernetes/object.js';
 import { Kinds } from '../../scenario/kinds.js';
 import { type Applied, type Build, gapsOf, type Walk } from '../build/walk.js';
-import { isFlux, textAt } from '../read/fields.js';
+import { isFlux } from '../read/fields.js';
+import { manifestsOf } from '../read/manifests.js';
 import { Tooling } from './tooling.js';
 
 const BUILT_IN_GROUPS = [
@@ -25,13 +27,16 @@ const BUILT_IN_GROUPS = [
   ...['flowcontrol.apiserver', 'networking', 'node', 'rbac.authorization', 'resource', 'scheduling', 'storage'],
 ].map((name) => `${name}.k8s.io`);
 
-/** What one commit holds, for the questions that decide what to assume. */
+/** The objects of one commit, and the questions about them that decide what to assume. */
 export class Survey {
   readonly objects: readonly Applied[];
+  readonly manifests: readonly KubeObject[];
+  /** The sources that deliver this repository. */
+  readonly ownSources: readonly KubeObject[];
   readonly releases: readonly Applied[];
   readonly created: ReadonlySet<ObjectKey>;
   readonly definedKinds: ReadonlySet<GroupKind>;
-  readonly kinds: Kinds;
+  readonly #kinds: Kinds;
   /** Kustomizations that apply something to this cluster that can't be seen. */
   readonly unseen: readonly Build[];
   readonly tooling: Tooling;
@@ -39,13 +44,15 @@ export class Survey {
 
   constructor(readonly walk: Walk) {
     this.objects = walk.objects;
-    const manifests = this.objects.map(({ manifest }) => manifest);
-    this.kinds = new Kinds(manifests);
+    const manifests = manifestsOf(this.objects);
+    this.manifests = manifests;
+    this.ownSources = manifests.filter((manifest) => walk.sources.isThisRepository(manifest, walk.inventory));
+    this.#kinds = new Kinds(manifests);
     this.releases = this.objects.filter(
       ({ manifest }) => isFlux(manifest, 'HelmRelease') && !manifest.spec?.kubeConfig,
     );
     const crds = manifests.filter(({ kind }) => kind === 'CustomResourceDefinition');
-    this.definedKinds = new Set(crds.map(({ spec }) => `${textAt(spec, 'names', 'kind')}.${textAt(spec, 'group')}`));
+    this.definedKinds = new Set(crds.map(kindDefinedBy));
     this.created = new Set(
       manifests.flatMap((manifest) => [keyOf(manifest), ...generatedBy(manifest)]).map((key) => this.scoped(key)),
     );
@@ -59,7 +66,7 @@ export class Survey {
   /** The key under which the server would store it. */
   scoped(key: ObjectKey): ObjectKey {
     const { groupKind, kind, name } = parseKey(key);
-    const isGlobal = this.isFromOutside(groupKind) ? soundsClusterScoped(kind) : !this.kinds.isNamespaced(groupKind);
+    const isGlobal = this.isFromOutside(groupKind) ? soundsClusterScoped(kind) : !this.#kinds.isNamespaced(groupKind);
     return isGlobal ? `${groupKind}//${name}` : key;
   }
 
@@ -84,18 +91,9 @@ export class Survey {
     this.#upstream.set(key, found);
     return found;
   }
-
-  instancesByOutsideKind(): Map<GroupKind, Applied[]> {
-    const instances = new Map<GroupKind, Applied[]>();
-    for (const object of this.objects) {
-      const kind = groupKindOf(object.manifest);
-      if (this.isFromOutside(kind)) instances.set(kind, [...(instances.get(kind) ?? []), object]);
-    }
-    return instances;
-  }
 }
 
-/** It acts as an account of its own namespace, which is taken to have no rights outside it. */
+/** Whether a Kustomization impersonates an account of its own namespace, which is taken to have no rights outside it. */
 export function isTenant(kustomization: KubeObject): boolean {
   return (
     Boolean(textAt(kustomization, 'spec', 'serviceAccountName')) && kustomization.metadata.namespace !== 'flux-system'
@@ -105,10 +103,6 @@ export function isTenant(kustomization: KubeObject): boolean {
 /** The scope of a kind from outside is not written anywhere, but such names give it away. */
 export function soundsClusterScoped(kind: string): boolean {
   return /^Cluster[A-Z]|[a-z]Class$/.test(kind);
-}
-
-export function targetNamespaceOf(release: KubeObject): string | undefined {
-  return textAt(release, 'spec', 'targetNamespace') ?? release.metadata.namespace;
 }
 
 /** What controllers create for an object. */

@@ -1,18 +1,19 @@
 import { posix } from 'node:path';
 import { stringify } from 'yaml';
+import { textAt } from '../../../model/flux/kinds/references.js';
 import { fluxApiVersion, fluxKindOf } from '../../../model/flux/kinds.js';
 import { type KubeObject, keyOf, type ObjectKey, parseKey } from '../../../model/kubernetes/object.js';
 import { valueAt } from '../../engine/json.js';
-import { isFlux, listAt, sourceOf, textAt } from '../read/fields.js';
+import { folderOf, isFlux, listAt, sourceOf } from '../read/fields.js';
 import { isYamlFile, type Located, objectsIn } from '../read/manifests.js';
-import { isInside, joinInside, Tree, textFile } from '../read/tree.js';
+import { isInside, Tree, textFile } from '../read/tree.js';
 import { standInComponents } from './installation.js';
 
 const NAME = 'flux-system';
 const CLUSTER_OF_FILE = /^(.*)\/flux-system\/gotk-sync\.yaml$|^((?:.*?\/)?clusters\/[^/]+)\//;
 const STAND_IN_URL = 'example.invalid/working-tree';
 
-/** What `flux bootstrap` applies to start it all. */
+/** The source and the root Kustomization that `flux bootstrap` applies. */
 export interface Bootstrap {
   /** With stand-ins for the generated files that were left empty. */
   readonly tree: Tree;
@@ -43,21 +44,13 @@ export function bootstrapOf(commit: Tree, folder: string, origin: string): Boots
   const fill = (path: string | undefined, manifests: readonly KubeObject[]): void => {
     const file = files.get(path ?? '');
     if (!path || !file || /^\s*[^#\s-]/m.test(file.read().toString())) return;
-    files.set(
-      path,
-      textFile(
-        file.origin,
-        manifests.map((manifest) => stringify(manifest, { aliasDuplicateObjects: false })).join('---\n'),
-      ),
-    );
+    const documents = manifests.map((manifest) => stringify(manifest, { aliasDuplicateObjects: false }));
+    files.set(path, textFile(file.origin, documents.join('---\n')));
   };
   fill(components, standInComponents());
   fill(named('gotk-sync.yaml')[0], [...(writtenSource ? [] : [source.manifest]), ...(written ? [] : [root.manifest])]);
-  const header =
-    commit.files
-      .get(components ?? '')
-      ?.read()
-      .toString('utf8', 0, 1000) ?? '';
+  const componentsFile = commit.files.get(components ?? '');
+  const header = componentsFile?.read().toString('utf8', 0, 1000) ?? '';
   return { tree: new Tree(files, commit.links), source, root, isSynthetic: !written, header };
 }
 
@@ -75,8 +68,7 @@ export function clustersBelow(tree: Tree, folder: string): string[] {
 /** The one in gotk-sync.yaml, or else one that applies the folder that it lies in and could be the first to run. */
 function findRoot(kustomizations: readonly Located[], folder: string): Located | undefined {
   const sourceName = ({ manifest }: Located): string | undefined => textAt(manifest, 'spec', 'sourceRef', 'name');
-  const appliesFolder = ({ manifest }: Located): boolean =>
-    joinInside('.', textAt(manifest, 'spec', 'path') ?? '.') === folder;
+  const appliesFolder = ({ manifest }: Located): boolean => folderOf(manifest) === folder;
   const generated = kustomizations.filter(
     (one) => sourceName(one) && posix.basename(one.location.file) === 'gotk-sync.yaml',
   );
@@ -115,10 +107,6 @@ function standInSource(key: ObjectKey): KubeObject {
     OCIRepository: { url: `oci://${STAND_IN_URL}` },
     Bucket: { endpoint: 'example.invalid', bucketName: 'working-tree' },
   }[kind] ?? { url: `https://${STAND_IN_URL}`, ref: { branch: 'main' } };
-  return {
-    apiVersion: fluxApiVersion('GitRepository'),
-    kind,
-    metadata: { name, namespace },
-    spec: { interval: '1m0s', ...address },
-  };
+  const spec = { interval: '1m0s', ...address };
+  return { apiVersion: fluxApiVersion('GitRepository'), kind, metadata: { name, namespace }, spec };
 }

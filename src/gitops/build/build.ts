@@ -3,18 +3,19 @@ import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'nod
 import { availableParallelism, tmpdir } from 'node:os';
 import { dirname, join, posix } from 'node:path';
 import pLimit from 'p-limit';
+import { textAt } from '../../../model/flux/kinds/references.js';
 import { inNamespace, OverlayError } from '../../../model/flux/kustomize/overlay.js';
 import { type KubeObject, keyOf } from '../../../model/kubernetes/object.js';
 import type { SourceLocation } from '../../../model/world/scenario.js';
 import { InputError } from '../../scenario/input-error.js';
 import { readYaml } from '../../scenario/read-yaml.js';
 import { BuildFailure, Unbuildable } from '../read/build-errors.js';
-import { textAt } from '../read/fields.js';
-import { isYamlFile, type Located, manifestsIn } from '../read/manifests.js';
+import { folderOf } from '../read/fields.js';
+import { isYamlFile, type Located, manifestsIn, manifestsOf } from '../read/manifests.js';
 import { isInside, joinInside, type Tree, type TreeFile } from '../read/tree.js';
 import { kustomizeCommand, runKustomize } from './kustomize-program.js';
 import { locate } from './locate.js';
-import { asksForKustomize, generatedOverlay, scanFolder, withSpec } from './overlay.js';
+import { asksForKustomize, scanFolder, withSpec } from './overlay.js';
 import { OverlayFiles, overlayFileIn, readOverlay, withOriginalPaths } from './overlay-files.js';
 import { redact, SecretMask } from './secrets.js';
 
@@ -40,7 +41,7 @@ export class Builder {
     const inputs = new OverlayFiles(tree);
     const built = await this.#unmasked(tree, kustomization, inputs).catch((error: unknown) => {
       if (!(error instanceof BuildFailure)) throw error;
-      const folder = joinInside('.', textAt(kustomization.manifest, 'spec', 'path') ?? '.') ?? '.';
+      const folder = folderOf(kustomization.manifest) ?? '.';
       const own = tree.filter((path) => isYamlFile(path) && isInside(path, folder));
       error.inputs = digestOf(new Map([...own.files, ...inputs.files]));
       // A patch may have lost its target with the remote base.
@@ -51,11 +52,8 @@ export class Builder {
     return { objects, gaps: [...inputs.skipped.values()] };
   }
 
-  async #unmasked(
-    tree: Tree,
-    { manifest: kustomization, location }: Located,
-    inputs: OverlayFiles,
-  ): Promise<Located[]> {
+  async #unmasked(tree: Tree, located: Located, inputs: OverlayFiles): Promise<Located[]> {
+    const { manifest: kustomization, location } = located;
     const written = textAt(kustomization, 'spec', 'path') ?? '.';
     const folder = joinInside('.', written);
     if (folder === undefined) throw new InputError(`spec.path "${written}" leaves the repository`, location);
@@ -72,12 +70,13 @@ export class Builder {
       return placed(plain, textAt(kustomization, 'spec', 'targetNamespace'));
     }
     const own = tree.files.get(overlayPath ?? '');
-    const overlay = withSpec(own ? readOverlay(own) : generatedOverlay(folder, scanned), kustomization, tree, folder);
+    const resources = scanned.map((path) => `./${posix.relative(folder, path)}`);
+    const overlay = withSpec(own ? readOverlay(own) : { resources }, kustomization, tree, folder);
     const path = overlayPath ?? posix.join(folder, 'kustomization.yaml');
-    // The file goes first, so that a complaint about one of its own paths has its line.
-    if (own) inputs.addOverlay(path, readOverlay(own), { file: own.origin, line: 1 });
-    inputs.addOverlay(path, JSON.parse(JSON.stringify(overlay)), location);
     const at = own ? { file: own.origin, line: 1 } : location;
+    // The user's own file is added first, so that a complaint about one of its own paths has its line.
+    if (own) inputs.addOverlay(path, readOverlay(own), at);
+    inputs.addOverlay(path, JSON.parse(JSON.stringify(overlay)), location);
     return (await this.#kustomize(inputs, folder, at)).map((manifest) => locate(manifest, tree, folder, at));
   }
 
@@ -133,10 +132,7 @@ function placed(plain: readonly Located[], namespace: string | undefined): Locat
   }
   if (!namespace) return [...plain];
   try {
-    const moved = inNamespace(
-      plain.map(({ manifest }) => manifest),
-      namespace,
-    );
+    const moved = inNamespace(manifestsOf(plain), namespace);
     return plain.map((located, index) => ({ ...located, manifest: moved[index] ?? located.manifest }));
   } catch (error) {
     throw error instanceof OverlayError ? new BuildFailure(`kustomize build failed: ${error.message}`) : error;

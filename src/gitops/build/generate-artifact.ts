@@ -1,10 +1,11 @@
 import { parse, stringify } from 'yaml';
+import { textAt } from '../../../model/flux/kinds/references.js';
 import { aliasOf, type CopyOperation, planCopy, selectionRoot } from '../../../model/flux/source/copy.js';
 import type { SourceLocation } from '../../../model/world/scenario.js';
 import { isJsonObject, type Json } from '../../engine/json.js';
 import { InputError } from '../../scenario/input-error.js';
 import { BuildFailure, Unbuildable } from '../read/build-errors.js';
-import { listAt, textAt } from '../read/fields.js';
+import { listAt } from '../read/fields.js';
 import { joinInside, Tree, type TreeFile, textFile } from '../read/tree.js';
 
 export function copiesOf(artifact: Json): (CopyOperation & { readonly strategy?: string })[] {

@@ -1,9 +1,10 @@
+import { textAt } from '../../../model/flux/kinds/references.js';
 import { UNMODELLED_FLUX_KINDS } from '../../../model/flux/kinds.js';
 import { CONTROLLERS, compareVersions, NEWEST, RELEASES } from '../../../model/flux/releases.js';
 import type { KubeObject } from '../../../model/kubernetes/object.js';
 import type { Scenario } from '../../../model/world/scenario.js';
 import { type Json, valueAt } from '../../engine/json.js';
-import { listAt, textAt } from '../read/fields.js';
+import { listAt } from '../read/fields.js';
 
 const NAMESPACE = 'flux-system';
 const LABELS = { 'app.kubernetes.io/part-of': 'flux' };
@@ -15,7 +16,7 @@ const REPLACED_KINDS = [
 ];
 /** Whoever installs Flux some other way, and uses these features, has switched them on. */
 const OPEN_GATES = '--feature-gates=ExternalArtifact=true,ObjectLevelWorkloadIdentity=true';
-/** Only the newest releases are strict by default. */
+/** The newest releases fail on an unset variable by default. If the release is only a guess, that is switched off. */
 const LENIENT = '--feature-gates=StrictPostBuildSubstitutions=false';
 const STAND_IN_MARK = '/stand-in';
 const WIRING_FLAG = /^--(events-addr|log-|enable-leader-election|storage-|watch-all-namespaces(=true)?$)/;
@@ -29,14 +30,12 @@ export function standInComponents(): KubeObject[] {
       image: `ghcr.io/fluxcd/${name}`,
       args: ['--log-level=info'],
       workingDir: STAND_IN_MARK,
-    };
-    const details = {
       env: [],
       ports: [],
       volumeMounts: [],
       resources: { limits: { cpu: '1', memory: '1Gi' }, requests: { cpu: '100m', memory: '64Mi' } },
     };
-    const spec = { containers: [{ ...container, ...details }], volumes: [], nodeSelector: {}, securityContext: {} };
+    const spec = { containers: [container], volumes: [], nodeSelector: {}, securityContext: {} };
     const labels = { ...LABELS, 'app.kubernetes.io/component': name };
     const template = { metadata: { labels: { app: name }, annotations: {} }, spec };
     return {

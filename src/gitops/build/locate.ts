@@ -1,16 +1,17 @@
 import { parse } from 'yaml';
+import { textAt } from '../../../model/flux/kinds/references.js';
 import type { KubeObject } from '../../../model/kubernetes/object.js';
 import type { SourceLocation } from '../../../model/world/scenario.js';
 import type { Json } from '../../engine/json.js';
 import { markOf } from '../../scenario/marks.js';
-import { listAt, textAt } from '../read/fields.js';
+import { listAt } from '../read/fields.js';
 import { documentsOrNone, type Located, objectsIn } from '../read/manifests.js';
 import { joinInside, type Tree, type TreeFile } from '../read/tree.js';
 import { withOriginalPaths } from './overlay-files.js';
 
 const ORIGIN = 'config.kubernetes.io/origin';
 
-/** Trades kustomize's note of the file that an object came from for the file and line. */
+/** Removes kustomize's origin annotation from an object, and uses it to find the object's file and line. */
 export function locate(built: KubeObject, tree: Tree, folder: string, fallback: SourceLocation): Located {
   const { annotations: all = {}, ...metadata } = built.metadata;
   const { [ORIGIN]: note, ...annotations } = all;
@@ -34,10 +35,8 @@ function lineOfObject({ kind, metadata }: KubeObject, file: TreeFile): number | 
 }
 
 function lineOfGenerator({ kind, metadata }: KubeObject, file: TreeFile): number | undefined {
-  const generators = listAt(
-    documentsOrNone(file)[0]?.value,
-    kind === 'Secret' ? 'secretGenerator' : 'configMapGenerator',
-  );
+  const field = kind === 'Secret' ? 'secretGenerator' : 'configMapGenerator';
+  const generators = listAt(documentsOrNone(file)[0]?.value, field);
   const index = generators.findIndex((generator) => metadata.name.includes(textAt(generator, 'name') ?? ''));
   return markOf(generators, index)?.line;
 }

@@ -32,7 +32,7 @@ interface Place {
   readonly folder: string;
   readonly at: InputLocation;
   /** If plugins' configurations are being built: the folder of the overlay that runs those plugins. */
-  readonly pluginFolder?: string | undefined;
+  readonly pluginFolder?: string;
 }
 
 /**

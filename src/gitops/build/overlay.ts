@@ -1,8 +1,8 @@
 // Source: fluxcd/pkg kustomize/kustomize_generator.go, as of kustomize-controller v1.9.4.
-import { posix } from 'node:path';
+import { textAt } from '../../../model/flux/kinds/references.js';
 import type { KubeObject } from '../../../model/kubernetes/object.js';
 import { isJsonObject, type Json, type JsonObject, valueAt } from '../../engine/json.js';
-import { listAt, textAt } from '../read/fields.js';
+import { listAt } from '../read/fields.js';
 import { isYamlFile } from '../read/manifests.js';
 import { joinInside, type Tree } from '../read/tree.js';
 import { overlayFileIn } from './overlay-files.js';
@@ -28,6 +28,7 @@ export function withSpec(overlay: JsonObject, { spec }: KubeObject, tree: Tree, 
   const components = listAt(spec, 'components').filter((one) => spec?.ignoreMissingComponents !== true || isThere(one));
   const appended = (field: string, items: readonly Json[]): JsonObject =>
     items.length > 0 ? { [field]: [...listAt(overlay, field), ...items] } : {};
+  const mergePatches = listAt(spec, 'patchesStrategicMerge').map((patch) => JSON.stringify(patch));
   const jsonPatch = (patch: Json): Json => ({
     target: valueAt(patch, 'target'),
     patch: JSON.stringify(valueAt(patch, 'patch')),
@@ -39,18 +40,11 @@ export function withSpec(overlay: JsonObject, { spec }: KubeObject, tree: Tree, 
     nameSuffix: textAt(spec, 'nameSuffix') ?? overlay.nameSuffix,
     ...appended('patches', listAt(spec, 'patches')),
     ...appended('components', components),
-    ...appended(
-      'patchesStrategicMerge',
-      listAt(spec, 'patchesStrategicMerge').map((patch) => JSON.stringify(patch)),
-    ),
+    ...appended('patchesStrategicMerge', mergePatches),
     ...appended('patchesJson6902', listAt(spec, 'patchesJson6902').map(jsonPatch)),
     images: mergedImages(listAt(overlay, 'images'), listAt(spec, 'images')),
     buildMetadata: ['originAnnotations'],
   };
-}
-
-export function generatedOverlay(folder: string, paths: readonly string[]): JsonObject {
-  return { resources: paths.map((path) => `./${posix.relative(folder, path)}`) };
 }
 
 function mergedImages(own: readonly Json[], added: readonly Json[]): Json[] {

@@ -1,14 +1,14 @@
-import { refer } from '../../../model/flux/kinds/references.js';
+import { refer, textAt } from '../../../model/flux/kinds/references.js';
 import { createdBy, fluxKindOf } from '../../../model/flux/kinds.js';
 import { aliasOf } from '../../../model/flux/source/copy.js';
 import { type KubeObject, keyOf, type ObjectKey } from '../../../model/kubernetes/object.js';
 import { hostOf, pathOf } from '../../../model/remotes/address.js';
 import { isJsonObject, type Json, jsonEqual } from '../../engine/json.js';
 import { BuildFailure, Unbuildable } from '../read/build-errors.js';
-import { isFlux, listAt, sourceOf, textAt } from '../read/fields.js';
-import type { Located } from '../read/manifests.js';
+import { folderOf, isFlux, listAt, sourceOf } from '../read/fields.js';
+import { type Located, manifestsOf } from '../read/manifests.js';
 import { artifactOf } from '../read/source-ignore.js';
-import { joinInside, type Tree } from '../read/tree.js';
+import type { Tree } from '../read/tree.js';
 import type { Bootstrap } from './bootstrap.js';
 import { copiesOf, generateArtifact } from './generate-artifact.js';
 
@@ -20,7 +20,7 @@ const MAIN_BRANCHES = ['main', 'master', 'refs/heads/main', 'refs/heads/master']
 
 export const urlOf = (source: KubeObject): string => fluxKindOf(source)?.address?.(source) ?? '';
 
-/** It makes artifacts by copying files from other sources. */
+/** An ArtifactGenerator makes artifacts by copying files from other sources. */
 export const isGenerator = (object: KubeObject): boolean => isFlux(object, 'ArtifactGenerator');
 
 export const isGenerated = (source: ObjectKey): boolean => fluxKindOf(source)?.kind === 'ExternalArtifact';
@@ -54,13 +54,13 @@ export class Sources {
 
   #isAskedForOurFolders(source: KubeObject, inventory: Inventory): boolean {
     const readersOf = (one: KubeObject): KubeObject[] =>
-      [...inventory.values()]
-        .map(({ manifest }) => manifest)
-        .filter((manifest) => isFlux(manifest, 'Kustomization') && sourceOf(manifest) === keyOf(one));
+      manifestsOf([...inventory.values()]).filter(
+        (manifest) => isFlux(manifest, 'Kustomization') && sourceOf(manifest) === keyOf(one),
+      );
     // A repository that reads itself through the usual source has no need of a second name for it.
     if (readersOf(this.bootstrap.source.manifest).length > 1) return false;
     return readersOf(source).some((manifest) => {
-      const path = joinInside('.', textAt(manifest, 'spec', 'path') ?? '.');
+      const path = folderOf(manifest);
       return path !== undefined && path !== '.' && this.bootstrap.tree.isFolder(path);
     });
   }

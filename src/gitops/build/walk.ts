@@ -1,9 +1,11 @@
+import { textAt } from '../../../model/flux/kinds/references.js';
 import type { PostBuild } from '../../../model/flux/kustomize/spec.js';
 import { substitute, type Variables, variablesOf } from '../../../model/flux/kustomize/substitute.js';
 import { type KubeObject, keyOf, type ObjectKey, objectKey } from '../../../model/kubernetes/object.js';
+import { memoize } from '../../engine/collections.js';
 import { isJsonObject, valueAt } from '../../engine/json.js';
 import { BuildFailure, Unbuildable } from '../read/build-errors.js';
-import { isFlux, listAt, sourceOf, textAt } from '../read/fields.js';
+import { isFlux, listAt, sourceOf } from '../read/fields.js';
 import type { Located } from '../read/manifests.js';
 import type { Tree } from '../read/tree.js';
 import type { Bootstrap } from './bootstrap.js';
@@ -46,8 +48,8 @@ export class Walk {
   builds: readonly Build[] = [];
   /** The objects still changed in the last round. */
   isCutShort = false;
-  readonly #outcomes = new Map<Tree, Map<string, Promise<Outcome>>>();
-  readonly #substituted = new Map<Outcome, Map<string, Applied[]>>();
+  readonly #outcomesOf = memoize((_: Tree) => new Map<string, Promise<Outcome>>());
+  readonly #substitutionsOf = memoize((_: Outcome) => new Map<string, Applied[]>());
 
   constructor(
     readonly bootstrap: Bootstrap,
@@ -80,16 +82,13 @@ export class Walk {
 
   async buildAll(kustomizations: readonly Applied[], inventory: Inventory = this.inventory): Promise<Build[]> {
     // All are awaited, so that no kustomize outlives an error, and the error is the same every time.
-    const settled = await Promise.allSettled(
-      kustomizations.map(async (kustomization) => ({
-        kustomization,
-        outcome: await this.#build(kustomization, inventory),
-      })),
-    );
-    return settled.map((result) => {
-      if (result.status === 'rejected') throw result.reason;
-      return result.value;
-    });
+    const builds = kustomizations.map(async (one) => ({
+      kustomization: one,
+      outcome: await this.#build(one, inventory),
+    }));
+    const failed = (await Promise.allSettled(builds)).find((result) => result.status === 'rejected');
+    if (failed) throw failed.reason;
+    return Promise.all(builds);
   }
 
   async #build(kustomization: Applied, inventory: Inventory): Promise<Outcome> {
@@ -98,10 +97,9 @@ export class Walk {
     if (tree instanceof Unbuildable) return { type: 'unbuildable', reason: tree.message };
     if (tree instanceof BuildFailure) return { type: 'absent' };
     if (typeof tree === 'string') return { type: tree };
-    const ofTree = this.#outcomes.get(tree) ?? new Map<string, Promise<Outcome>>();
-
+    const ofTree = this.#outcomesOf(tree);
     const outcome = ofTree.get(identityOf(manifest)) ?? this.#buildIn(tree, kustomization);
-    this.#outcomes.set(tree, ofTree.set(identityOf(manifest), outcome));
+    ofTree.set(identityOf(manifest), outcome);
     return outcome;
   }
 
@@ -136,7 +134,7 @@ export class Walk {
     const variables = this.variablesFor(owner);
     const isGuessing = variables.open || [...variables.values.values()].some(isStandIn);
     const key = JSON.stringify([variables.open, ...variables.values]);
-    const ofOutcome = this.#substituted.get(outcome) ?? new Map<string, Applied[]>();
+    const ofOutcome = this.#substitutionsOf(outcome);
     const applied =
       ofOutcome.get(key) ??
       outcome.objects.map(({ manifest, location }): Applied => {
@@ -145,7 +143,7 @@ export class Walk {
         const hasGuessedPath = isGuessing && paths.includes('${');
         return { manifest: 'error' in result ? manifest : result.manifest, location, by: keyOf(owner), hasGuessedPath };
       });
-    this.#substituted.set(outcome, ofOutcome.set(key, applied));
+    ofOutcome.set(key, applied);
     return applied;
   }
 }

@@ -1,23 +1,14 @@
+import { textAt } from '../../../model/flux/kinds/references.js';
 import { fluxKindOf, type Kind, referencedBy } from '../../../model/flux/kinds.js';
 import type { KubeObject, ObjectKey } from '../../../model/kubernetes/object.js';
+import { asList } from '../../../model/kubernetes/plain-data.js';
 import { isJsonObject, type Json, valueAt } from '../../engine/json.js';
+import { joinInside } from './tree.js';
 
-// Manifests are read before any server has validated them, so a field of the wrong type counts as absent.
-type Value = Json | KubeObject | undefined;
+export const listAt = (value: Json | undefined, ...path: readonly string[]): readonly Json[] =>
+  asList(valueAt(value, ...path));
 
-export function textAt(value: Value, ...path: readonly string[]): string | undefined {
-  const found = valueAt(value as Json, ...path);
-  return typeof found === 'string' && found !== '' ? found : undefined;
-}
-
-export function listAt(value: Value, ...path: readonly string[]): readonly Json[] {
-  const found = valueAt(value as Json, ...path);
-  return Array.isArray(found) ? found : [];
-}
-
-export function isFlux(object: KubeObject, kind: Kind): boolean {
-  return fluxKindOf(object)?.kind === kind;
-}
+export const isFlux = (object: KubeObject, kind: Kind): boolean => fluxKindOf(object)?.kind === kind;
 
 /** The source from which a Flux object takes its content. One that names none gets a key that no object has. */
 export const sourceOf = (object: KubeObject): ObjectKey => referencedBy(object, 'source')[0] ?? '//';
@@ -29,3 +20,6 @@ export function mapStrings(value: Json, change: (text: string) => string): Json 
   if (!isJsonObject(value)) return value;
   return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, item && mapStrings(item, change)]));
 }
+
+/** A Kustomization's `spec.path` from the root, or undefined if it leaves the repository. */
+export const folderOf = ({ spec }: KubeObject): string | undefined => joinInside('.', textAt(spec, 'path') ?? '.');

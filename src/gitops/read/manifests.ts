@@ -1,3 +1,4 @@
+import { textAt } from '../../../model/flux/kinds/references.js';
 import type { KubeObject } from '../../../model/kubernetes/object.js';
 import type { SourceLocation } from '../../../model/world/scenario.js';
 import { memoize } from '../../engine/collections.js';
@@ -7,13 +8,15 @@ import { markOf } from '../../scenario/marks.js';
 import { decodeText, MAX_FILE_BYTES } from '../../scenario/read-text.js';
 import { readYaml, type YamlDocument } from '../../scenario/read-yaml.js';
 import { BuildFailure } from './build-errors.js';
-import { listAt, textAt } from './fields.js';
+import { listAt } from './fields.js';
 import type { TreeFile } from './tree.js';
 
 export interface Located {
   readonly manifest: KubeObject;
   readonly location: SourceLocation;
 }
+
+export const manifestsOf = (objects: readonly Located[]): KubeObject[] => objects.map(({ manifest }) => manifest);
 
 /** A limit of stuckcheck's own. Flux might read the file, so it must not become a finding. */
 class TooLarge extends InputError {}

@@ -32,7 +32,7 @@ function leaves(relativePath: string): boolean {
   return relativePath.split(sep)[0] === '..' || isAbsolute(relativePath);
 }
 
-/** The working tree as it would be committed. `folder` must be in it, or else Git's view is of no use. */
+/** The working tree as it would be committed. If Git lists nothing in `folder`, every file on disk is read instead. */
 export function readWorkingTree(layout: Layout): Tree {
   const { root, folder } = layout;
   const known = listWorkingFiles(root);

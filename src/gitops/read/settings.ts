@@ -21,7 +21,7 @@ export function findSettings(root: string, folder: string): string | undefined {
   return folder === '.' ? undefined : findSettings(root, posix.dirname(folder));
 }
 
-export interface Settings extends Scenario {
+interface Settings extends Scenario {
   /** The fields that the user set. The rest hold a scenario's defaults. */
   readonly written: readonly string[];
 }

@@ -1,8 +1,9 @@
 // Source: fluxcd/pkg sourceignore/sourceignore.go, and source-controller's GitRepository reconciler.
 import { posix } from 'node:path';
 import ignore from 'ignore';
+import { textAt } from '../../../model/flux/kinds/references.js';
 import type { KubeObject } from '../../../model/kubernetes/object.js';
-import { listAt, textAt } from './fields.js';
+import { listAt } from './fields.js';
 import { isInside, joinInside, type Tree } from './tree.js';
 
 const VERSION_CONTROL = ['.git/', '.gitignore', '.gitmodules', '.gitattributes'];

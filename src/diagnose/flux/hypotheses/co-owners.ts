@@ -14,14 +14,13 @@ export const coOwners: HypothesisFamily = ({ symptom: { key, leftover }, draft }
   const fields = leftover.fields.map(displayField).join(', ');
   const check = getCommand(key, IN_FULL);
   const held = (owner: string): string => `${fields} was taken out of Git, but stays because ${owner}.`;
-  const assumed = ['finalizer-update-owns-spec'].map(
-    (name): Hypothesis => ({
-      text: held(`${ASSUMPTIONS[name]} (assumption ${name})`),
-      check,
-      rare: true,
-      inject: (draft) => ({ ...draft, assume: [...draft.assume, name] }),
-    }),
-  );
+  const name = 'finalizer-update-owns-spec';
+  const assumed: Hypothesis = {
+    text: held(`${ASSUMPTIONS[name]} (assumption ${name})`),
+    check,
+    rare: true,
+    inject: (draft) => ({ ...draft, assume: [...draft.assume, name] }),
+  };
   if (leftover.owner) {
     const { manager, operation, wroteLast } = leftover.owner;
     const text = held(`the field manager ${manager} also owns it`);
@@ -32,38 +31,26 @@ export const coOwners: HypothesisFamily = ({ symptom: { key, leftover }, draft }
       idea: 'owner',
       inject: (draft) => withAction(draft, ATTEMPT + longestInterval(draft) + 2 * MINUTE, edit),
     };
-    return [...(wroteLast ? [edited] : []), { text, idea: 'owner', inject: own }, ...assumed];
+    return [...(wroteLast ? [edited] : []), { text, idea: 'owner', inject: own }, assumed];
   }
-  const wipe: Action = {
-    type: 'patch',
-    object: key,
-    json: [{ op: 'replace', path: '/metadata/managedFields', value: [{}] }],
-  };
+  const json = [{ op: 'replace', path: '/metadata/managedFields', value: [{}] }];
   const untracked: Hypothesis = {
     text: held("the object's managedFields were emptied, so the field manager before-first-apply owns it"),
     check,
-    inject: (draft) => withAction(draft, INJECTED, wipe),
+    inject: (draft) => withAction(draft, INJECTED, { type: 'patch', object: key, json }),
   };
   if (leftover.untracked) return [untracked];
-  const edit: Action = {
-    type: 'patch',
-    object: key,
-    manager: 'kubectl-edit',
-    merge: { metadata: { labels: { edited: 'true' } } },
-  };
+  const merge = { metadata: { labels: { edited: 'true' } } };
+  const edit: Action = { type: 'patch', object: key, manager: 'kubectl-edit', merge };
   const disowned = held('its ownership was lost when the object was edited by hand');
   if (leftover.tracked) return [{ text: disowned, inject: (draft) => withAction(draft, ATTEMPT - SECOND, edit) }];
   const byKubectl = held('another field manager, such as kubectl-client-side-apply, also owns it');
+  const byAnother = held('another field manager also owns it');
   return [
     { text: byKubectl, idea: 'owner', check, inject: writtenBy(manifest, 'kubectl-client-side-apply', true) },
-    {
-      text: held('another field manager also owns it'),
-      idea: 'owner',
-      check,
-      inject: writtenBy(manifest, 'another-tool', false),
-    },
+    { text: byAnother, idea: 'owner', check, inject: writtenBy(manifest, 'another-tool', false) },
     untracked,
-    ...assumed,
+    assumed,
   ];
 };
 

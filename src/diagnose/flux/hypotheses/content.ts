@@ -1,11 +1,12 @@
 import { displayKey, type KubeObject, keyOf, type ObjectKey, parseKey } from '../../../../model/kubernetes/object.js';
+import { withPath } from '../../../../model/kubernetes/plain-data.js';
 import { isBuiltin } from '../../../../model/kubernetes/type-lookup.js';
 import { prebuiltFile } from '../../../../model/remotes/prebuilt.js';
-import type { Action } from '../../../../model/world/action.js';
+import type { Action, Manifests } from '../../../../model/world/action.js';
 import { MINUTE } from '../../../engine/duration.js';
 import { jsonEqual } from '../../../engine/json.js';
 import type { Hypothesis, HypothesisFamily } from '../../hypotheses/hypothesis.js';
-import { installs, isFluxKey, liveOf } from '../../read/cluster-evidence.js';
+import { installs, isFluxKey, liveAt } from '../../read/cluster-evidence.js';
 import { getCommand, IN_FULL } from '../../rebuild/commands.js';
 import { withoutDefaults } from '../../rebuild/defaults.js';
 import {
@@ -32,7 +33,7 @@ const byHand = (draft: Draft, manifest: KubeObject): Draft =>
 /** The API server forbids one verb on an object, from the time of injection. */
 export function refusing(draft: Draft, verb: string, object: ObjectKey, until?: number): Draft {
   const action = { type: 'reject', rule: { verb, object, code: 403 } } as const;
-  return withSteps(draft, { at: INJECTED, ...(until === undefined ? {} : { until }), action });
+  return withSteps(draft, { at: INJECTED, until, action });
 }
 
 /** What a Kustomization or a release installs is changed, or is there already. */
@@ -53,7 +54,7 @@ export const changedContent: HypothesisFamily = ({ cluster, symptom: { key }, dr
       beyond: ['changed'],
     };
     const added = (draft: Draft): Draft => byHand(revised(withoutMember(draft, member), key, INJECTED, draft), live);
-    const edited = liveOf(cluster.objects.get(member)) && !jsonEqual(live, inGit);
+    const edited = liveAt(cluster, member) && !jsonEqual(live, inGit);
     const commit: Hypothesis = {
       text: `A commit changed ${displayKey(member)} from what the cluster has.`,
       inject: (draft) =>
@@ -91,8 +92,7 @@ export const markedMembers: HypothesisFamily = ({ cluster, symptom: { key }, dra
           rare: true,
           inject: (draft) => {
             const manifest = draft.manifests.get(member) as KubeObject;
-            const metadata = { ...manifest.metadata, annotations: { [SSA]: policy } };
-            return withManifest(draft, member, { ...manifest, metadata });
+            return withManifest(draft, member, withPath(manifest, ['metadata', 'annotations'], { [SSA]: policy }));
           },
         }),
       ),
@@ -103,20 +103,16 @@ export const brokenBuilds: HypothesisFamily = ({ cluster, symptom: { key }, draf
   const [manifest, remote] = [draft.manifests.get(key), remoteOf(draft, key)];
   if (manifest?.kind !== 'Kustomization' || !remote) return [];
   const folder = `The folder of ${displayKey(key)}`;
-  const commit = (content: readonly KubeObject[]) => (draft: Draft) =>
-    withAction(draft, INJECTED, { type: 'commit', remote: remote.name, files: { [fileOf(manifest)]: content } });
+  const commit = (path: string, content: Manifests) => (draft: Draft) =>
+    withAction(draft, INJECTED, { type: 'commit', remote: remote.name, files: { [path]: content } });
   const unset = { ...configMap('settings', homeOf(manifest)), data: { value: ['$', '{UNSET}'].join('') } };
   const refusal = errorsOf(cluster.objects.get(key)).findLast((error) => error.startsWith('kustomize build failed'));
-  const refused = (draft: Draft): Draft => {
-    const [path, content] = prebuiltFile(manifest, { error: 'kustomize build failed: the files are invalid' });
-    return withAction(draft, INJECTED, { type: 'commit', remote: remote.name, files: { [path]: content } });
-  };
+  const refused = commit(...prebuiltFile(manifest, { error: 'kustomize build failed: the files are invalid' }));
+  const usesUnset = `${folder} uses a variable that nothing sets.`;
   const unbuildable = `${folder} has files that kustomize cannot build, for the reason in the message.`;
   return [
-    { text: `${folder} has no manifests left.`, inject: commit([]) },
-    ...(manifest.spec?.postBuild
-      ? [{ text: `${folder} uses a variable that nothing sets.`, inject: commit([unset]) }]
-      : []),
+    { text: `${folder} has no manifests left.`, inject: commit(fileOf(manifest), []) },
+    ...(manifest.spec?.postBuild ? [{ text: usesUnset, inject: commit(fileOf(manifest), [unset]) }] : []),
     ...(refusal ? [{ text: unbuildable, rare: true, foreignWords: true, inject: refused }] : []),
   ];
 };
@@ -131,13 +127,11 @@ export const refusedWrites: HypothesisFamily = ({ cluster, symptom: { key }, dra
   }
   if (!manifest || !installs(key)) return [];
   // A refusal that says why will be repeated. A timeout or an overloaded server says nothing about the next try.
-  const final = /invalid|forbidden|denied|immutable|not declared|not allowed/i.test(
-    errorsOf(cluster.objects.get(key)).join(),
-  );
-  return [
-    ...(final ? shippedBy(draft, key) : []).flatMap((member) => refusalsOf(manifest, member)),
-    halfDeleted(key, manifest),
-  ];
+  const errors = errorsOf(cluster.objects.get(key)).join();
+  const refused = /invalid|forbidden|denied|immutable|not declared|not allowed/i.test(errors)
+    ? shippedBy(draft, key)
+    : [];
+  return [...refused.flatMap((member) => refusalsOf(manifest, member)), halfDeleted(key, manifest)];
 };
 
 function refusalsOf(manifest: KubeObject, member: ObjectKey): Hypothesis[] {
@@ -154,10 +148,7 @@ function refusalsOf(manifest: KubeObject, member: ObjectKey): Hypothesis[] {
   };
   return [
     { ...shared, inject: (draft) => withAction(draft, 0, { type: 'reject', rule: { object: member, code: 422 } }) },
-    {
-      ...shared,
-      inject: (draft) => revised(refusing(draft, 'patch', member), key, INJECTED),
-    },
+    { ...shared, inject: (draft) => revised(refusing(draft, 'patch', member), key, INJECTED) },
     {
       ...shared,
       text: text.replace('refuses', 'refused'),
@@ -181,11 +172,8 @@ function halfDeleted(key: ObjectKey, manifest: KubeObject): Hypothesis {
     const deleted = withAction(blocked, INJECTED + MINUTE, { type: 'delete', object: key });
     return withAction(deleted, MENDED, { type: 'apply', manifests: [manifest] });
   };
-  return {
-    text: `${displayKey(key)} was deleted and created again, and its clean-up in between failed half way.`,
-    rare: true,
-    inject,
-  };
+  const text = `${displayKey(key)} was deleted and created again, and its clean-up in between failed half way.`;
+  return { text, rare: true, inject };
 }
 
 /** A kind that the messages call unknown was served once, and its CRD went while the controller was restarted. */
@@ -194,18 +182,13 @@ export const lostDefinitions: HypothesisFamily = ({ symptom: { key }, draft }) =
     const { kind, group, groupKind } = parseKey(member);
     if (isBuiltin(groupKind) || isFluxKey(member) || !group.includes('.')) return [];
     const version = draft.manifests.get(member)?.apiVersion.split('/')[1];
-    const crd = definitionOf({ kind, group, version });
+    const crd = definitionOf(parseKey(member), version);
     const gone: Action[] = [
       { type: 'delete', object: keyOf(crd) },
       { type: 'restart', controller: 'kustomize-controller' },
     ];
     const text = `The CRD of ${kind}.${group} was deleted before the objects that use it.`;
-    return [
-      {
-        text,
-        check: 'kubectl get crds',
-        rare: true,
-        inject: (draft) => withAction(withAction(draft, 0, { type: 'apply', manifests: [crd] }), INJECTED, ...gone),
-      },
-    ];
+    const inject = (draft: Draft): Draft =>
+      withAction(withAction(draft, 0, { type: 'apply', manifests: [crd] }), INJECTED, ...gone);
+    return [{ text, check: 'kubectl get crds', rare: true, inject }];
   });

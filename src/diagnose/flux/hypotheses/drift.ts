@@ -1,7 +1,8 @@
 import { displayKey, type KubeObject, keyOf, type ObjectKey } from '../../../../model/kubernetes/object.js';
+import { asObject } from '../../../../model/kubernetes/plain-data.js';
 import type { Action } from '../../../../model/world/action.js';
 import { MINUTE } from '../../../engine/duration.js';
-import { isJsonObject, type Json, valueAt } from '../../../engine/json.js';
+import { type Json, valueAt } from '../../../engine/json.js';
 import type { Hypothesis, HypothesisFamily } from '../../hypotheses/hypothesis.js';
 import { getCommand, IN_FULL } from '../../rebuild/commands.js';
 import { type Draft, INJECTED, longestInterval, withAction, withManifest } from '../../rebuild/draft.js';
@@ -42,7 +43,7 @@ function editedByHand(member: ObjectKey): Hypothesis {
 function altered(value: Json | undefined): Json | undefined {
   if (typeof value === 'number') return value + 1;
   if (typeof value === 'string') return `${value}edit`;
-  for (const [field, child] of Object.entries(isJsonObject(value) ? value : {})) {
+  for (const [field, child] of Object.entries(asObject(value))) {
     const change = altered(child);
     if (change !== undefined) return { [field]: change };
   }

@@ -1,16 +1,17 @@
+import { conditionOf } from '../../../../model/flux/common/conditions.js';
 import { displayKey, type KubeObject, type ObjectKey } from '../../../../model/kubernetes/object.js';
+import type { Action } from '../../../../model/world/action.js';
 import { SECOND } from '../../../engine/duration.js';
 import type { Quote } from '../../../report/report.js';
 import type { Context, Hypothesis } from '../../hypotheses/hypothesis.js';
-import { type ClusterEvidence, liveOf } from '../../read/cluster-evidence.js';
-import { textAt } from '../../read/objects.js';
+import { type ClusterEvidence, isShownInGit, liveAt } from '../../read/cluster-evidence.js';
+import { textAt } from '../../read/values.js';
 import { buildCommand } from '../../rebuild/commands.js';
 import { type Draft, withAction, withManifest } from '../../rebuild/draft.js';
 import { manifestInGit, manifestOf } from '../../rebuild/manifests.js';
 import { sourceKeyOf } from '../../rebuild/references.js';
 import { shippedBy, withoutMember } from '../../rebuild/revise.js';
 import { commitOf } from '../../rebuild/to-scenario.js';
-import { conditionOf } from '../../symptoms/observations.js';
 
 /**
  * A Kustomization that is still busy with one commit has not applied the next. If the evidence lacks the manifests
@@ -23,22 +24,18 @@ export function withPendingCommit({ cluster, symptom, draft }: Context, asShown:
   const quotes = source && signsOfPendingCommit(cluster, applier, source);
   const members = shippedBy(draft, applier);
   if (!manifest || !source || !quotes || members.length === 0) return [...asShown];
+  const fetching: Action = { type: 'reconcile', object: source };
   const committing = (text: string, change: (draft: Draft, member: ObjectKey) => Draft): Hypothesis => ({
     text: `A newer commit ${text}, and ${displayKey(applier)} is still busy with the one before.`,
     idea: 'pending',
     check: buildCommand(manifest),
     quotes,
     since: symptom.failedAt,
-    inject: (draft) =>
-      withAction(draft, SECOND, ...commitOf(members.reduce(change, draft), applier), {
-        type: 'reconcile',
-        object: source,
-      }),
+    inject: (draft) => withAction(draft, SECOND, ...commitOf(members.reduce(change, draft), applier), fetching),
   });
-  const inGit = (member: ObjectKey): boolean =>
-    cluster.objects.get(member)?.observed.some(({ fromGit }) => fromGit) === true;
+
   const listed = members.map(displayKey).join(', ');
-  if (members.every(inGit)) {
+  if (members.every((member) => isShownInGit(cluster.objects.get(member)))) {
     const asInGit = (draft: Draft, member: ObjectKey): Draft =>
       withManifest(draft, member, manifestInGit(cluster, member) as KubeObject);
     return [committing(`has ${listed} as in Git`, asInGit)];
@@ -46,13 +43,13 @@ export function withPendingCommit({ cluster, symptom, draft }: Context, asShown:
   const unseen: ClusterEvidence = { ...cluster, objects: new Map() };
   return [
     ...asShown,
-    committing(`repairs ${listed}`, (draft, member) => withManifest(draft, member, manifestOf(unseen, member, []))),
+    committing(`repairs ${listed}`, (draft, member) => withManifest(draft, member, manifestOf(unseen, member))),
     committing(`removes ${listed}`, withoutMember),
   ];
 }
 
 function signsOfPendingCommit(cluster: ClusterEvidence, applier: ObjectKey, source: ObjectKey): Quote[] | undefined {
-  const [own, from] = [applier, source].map((key) => liveOf(cluster.objects.get(key)));
+  const [own, from] = [applier, source].map((key) => liveAt(cluster, key));
   const attempted = textAt(own?.object, 'status', 'lastAttemptedRevision');
   const offered = textAt(from?.object, 'status', 'artifact', 'revision');
   const isBusy = conditionOf(own?.object as KubeObject | undefined, 'Ready')?.status === 'Unknown';

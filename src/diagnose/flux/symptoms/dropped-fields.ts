@@ -2,14 +2,15 @@ import type { KubeObject } from '../../../../model/kubernetes/object.js';
 import { type JsonObject, valueAt } from '../../../engine/json.js';
 import {
   type ClusterEvidence,
+  isShownInGit,
+  liveAt,
   liveOf,
   managersOf,
   type ObjectEvidence,
   storedAt,
 } from '../../read/cluster-evidence.js';
 import type { ObservedObject } from '../../read/facts.js';
-import { textAt } from '../../read/objects.js';
-import { timeOf } from '../../read/page.js';
+import { timeAt } from '../../read/values.js';
 import { buildCommand } from '../../rebuild/commands.js';
 import { isDroppable } from '../../rebuild/defaults.js';
 import { displayField, type FieldPath, fieldAt, fieldSetOf, fieldsIn } from '../../rebuild/fields.js';
@@ -17,8 +18,7 @@ import { manifestOf } from '../../rebuild/manifests.js';
 import { applierOf } from '../../rebuild/members.js';
 import { sourceKeyOf } from '../../rebuild/references.js';
 import type { Symptom } from '../../symptoms/symptom.js';
-import { keeping } from './left-behind.js';
-import { appliedEntry, holds, isContent, isLabel, isStale, marked, writersOf } from './leftovers.js';
+import { appliedEntry, holds, isContent, isExempt, isLabel, isStale, keeping, writersOf } from './leftovers.js';
 
 /** Fields that an apply might fail to remove, and the other manager that holds them, if one does. */
 type Exposure = (live: ObservedObject) => { readonly fields: FieldPath[]; readonly owner?: JsonObject } | undefined;
@@ -40,11 +40,10 @@ const unowned: Exposure = (live) => {
   return { fields: data.filter((path) => !writersOf(live).some((entry) => holds(entry, path))) };
 };
 
-const labels: Exposure = (live) => ({
-  fields: fieldsIn({ 'f:metadata': valueAt(appliedEntry(live), 'fieldsV1', 'f:metadata') }, MOST_FIELDS).filter(
-    isLabel,
-  ),
-});
+const labels: Exposure = (live) => {
+  const metadata = valueAt(appliedEntry(live), 'fieldsV1', 'f:metadata');
+  return { fields: fieldsIn({ 'f:metadata': metadata }, MOST_FIELDS).filter(isLabel) };
+};
 
 export const droppedFields = [coOwned, unowned, labels].map(
   (exposure) => (cluster: ClusterEvidence, evidence: ObjectEvidence) => mayKeep(cluster, evidence, exposure),
@@ -53,16 +52,15 @@ export const droppedFields = [coOwned, unowned, labels].map(
 function mayKeep(cluster: ClusterEvidence, evidence: ObjectEvidence, exposure: Exposure): Symptom | undefined {
   const live = liveOf(evidence);
   const applier = applierOf(evidence);
-  if (!live || !applier || !liveOf(cluster.objects.get(applier)) || managersOf(live).length === 0) return undefined;
-  if (marked(live, 'ssa') || marked(live, 'reconcile') || evidence.observed.some(({ fromGit }) => fromGit))
-    return undefined;
+  if (!live || !applier || !liveAt(cluster, applier) || managersOf(live).length === 0) return undefined;
+  if (isExempt(live) || isShownInGit(evidence)) return undefined;
   const { fields = [], owner } = exposure(live) ?? {};
   if (fields.length === 0) return undefined;
-  const kustomization = manifestOf(cluster, applier, []);
+  const kustomization = manifestOf(cluster, applier);
   const commit = storedAt(cluster.objects.get(sourceKeyOf(kustomization) ?? ''));
-  const created = timeOf(textAt(live.object, 'metadata', 'creationTimestamp'));
+  const created = timeAt(live.object, 'metadata', 'creationTimestamp');
   if (!commit || created === undefined || commit.time <= created) return undefined;
-  const field = exampleAmong(fields, manifestOf(cluster, evidence.key, []));
+  const field = exampleAmong(fields, manifestOf(cluster, evidence.key));
   if (!field) return undefined;
   const entry = owner && live.quoteAt('metadata', 'managedFields', String(managersOf(live).indexOf(owner)), 'manager');
   const leftover = {

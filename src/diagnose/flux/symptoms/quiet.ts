@@ -2,22 +2,29 @@ import { selectTag } from '../../../../model/flux/image/select-tag.js';
 import { parseKey } from '../../../../model/kubernetes/object.js';
 import { MINUTE } from '../../../engine/duration.js';
 import { type Json, valueAt } from '../../../engine/json.js';
-import { type ClusterEvidence, liveOf, type ObjectEvidence, ofKind, writtenOf } from '../../read/cluster-evidence.js';
-import { textAt } from '../../read/objects.js';
+import {
+  type ClusterEvidence,
+  liveAt,
+  liveOf,
+  type ObjectEvidence,
+  ofKind,
+  writtenOf,
+} from '../../read/cluster-evidence.js';
+import { textAt } from '../../read/values.js';
 import { ATTEMPT, type Draft, draftAround, withAction, withRemote } from '../../rebuild/draft.js';
 import { manifestOf } from '../../rebuild/manifests.js';
 import { sourceKeyOf } from '../../rebuild/references.js';
 import { withoutMember } from '../../rebuild/revise.js';
-import type { Moment } from '../../rebuild/run.js';
 import { observation } from '../../symptoms/observations.js';
 import type { Symptom } from '../../symptoms/symptom.js';
-import { leftoverField, orphan } from './left-behind.js';
+import type { Moment } from '../../watch.js';
+import { leftoverField, orphan } from './leftovers.js';
 
 /** What is wrong although every condition says Ready. */
 export function quietSymptoms(cluster: ClusterEvidence): Symptom[] {
   const objects = [...cluster.objects.values()];
   const each = objects.flatMap((evidence) =>
-    [leftoverField, orphan, stalePolicy].flatMap((find) => find(cluster, evidence)),
+    [leftoverField, orphan, stalePolicy].flatMap((find) => find(cluster, evidence) ?? []),
   );
   return [...each, ...sharedReleases(cluster)];
 }
@@ -25,19 +32,19 @@ export function quietSymptoms(cluster: ClusterEvidence): Symptom[] {
 const chosenTag = (policy: Json | undefined): string | undefined =>
   textAt(policy, 'status', 'latestRef', 'tag') ?? textAt(policy, 'status', 'latestImage')?.split(':').at(-1);
 
-function stalePolicy(cluster: ClusterEvidence, evidence: ObjectEvidence): Symptom[] {
+function stalePolicy(cluster: ClusterEvidence, evidence: ObjectEvidence): Symptom | undefined {
   const { key } = evidence;
   const live = key.startsWith('ImagePolicy.') ? liveOf(evidence) : undefined;
   const chosen = chosenTag(live?.object);
-  if (!live || chosen === undefined) return [];
-  const manifest = manifestOf(cluster, key, []);
+  if (!live || chosen === undefined) return undefined;
+  const manifest = manifestOf(cluster, key);
   const source = sourceKeyOf(manifest) ?? '';
-  const repository = liveOf(cluster.objects.get(source));
+  const repository = liveAt(cluster, source);
   const scanned = valueAt(repository?.object, 'status', 'lastScanResult');
   const listed = valueAt(scanned, 'latestTags');
   const tags = Array.isArray(listed) ? listed.map(String) : [];
   const best = valueAt(manifest.spec, 'filterTags') ? undefined : selectTag(manifest.spec ?? {}, [chosen, ...tags]);
-  if (!repository || !best || !('tag' in best) || best.tag === chosen) return [];
+  if (!repository || !best || !('tag' in best) || best.tag === chosen) return undefined;
   const quotes = [live.quoteAt('status', 'latestImage'), repository.quoteAt('status', 'lastScanResult', 'latestTags')];
   const draft = (): Draft => {
     const around = draftAround(cluster, [key]);
@@ -50,16 +57,14 @@ function stalePolicy(cluster: ClusterEvidence, evidence: ObjectEvidence): Sympto
   const isBehind = ({ objects }: Moment): boolean =>
     chosenTag(objects.get(key)) === chosen &&
     valueAt(objects.get(source), 'status', 'lastScanResult', 'tagCount') === 2;
-  return [
-    {
-      key,
-      description: `has chosen ${chosen}, although its repository has ${best.tag}`,
-      afterSync: true,
-      observations: [observation(quotes, isBehind)],
-      draft,
-      isOver: ({ objects }) => chosenTag(objects.get(key)) !== chosen,
-    },
-  ];
+  return {
+    key,
+    description: `has chosen ${chosen}, although its repository has ${best.tag}`,
+    afterSync: true,
+    observations: [observation(quotes, isBehind)],
+    draft,
+    isOver: ({ objects }) => chosenTag(objects.get(key)) !== chosen,
+  };
 }
 
 /** Helm knows a release by its name and storage namespace, so two objects that agree on both share one release. */

@@ -7,9 +7,9 @@ import { apiVersionOf } from '../../read/kinds.js';
 import { type Draft, draftAround, withManifest } from '../../rebuild/draft.js';
 import { objectsNamedIn } from '../../rebuild/errors.js';
 import { definitionOf, manifestOf } from '../../rebuild/manifests.js';
-import type { Logged } from '../../rebuild/run.js';
 import { observation } from '../../symptoms/observations.js';
 import type { Symptom } from '../../symptoms/symptom.js';
+import type { Logged } from '../../watch.js';
 
 /** Work that is done once in a healthy cluster. */
 interface Chore {
@@ -38,11 +38,11 @@ const TOO_OFTEN = 3;
 /** An object that does the same work again and again is Ready all the while. */
 export function repeatedWork(cluster: ClusterEvidence): Symptom[] {
   return [...cluster.objects.values()].flatMap((evidence) =>
-    CHORES.flatMap((chore) => repeating(cluster, evidence, chore)),
+    CHORES.flatMap((chore) => repeating(cluster, evidence, chore) ?? []),
   );
 }
 
-function repeating(cluster: ClusterEvidence, { key, logs }: ObjectEvidence, chore: Chore): Symptom[] {
+function repeating(cluster: ClusterEvidence, { key, logs }: ObjectEvidence, chore: Chore): Symptom | undefined {
   const byObject = new Map<string, Map<number | undefined, LogLine>>();
   for (const line of logs) {
     const object = chore.line.exec(line.message)?.[1];
@@ -52,20 +52,18 @@ function repeating(cluster: ClusterEvidence, { key, logs }: ObjectEvidence, chor
   }
   const [object, lines] = [...byObject].find(([, { size }]) => size >= TOO_OFTEN) ?? [];
   const member = object && keyShownAs(cluster, object);
-  if (!lines || !member) return [];
+  if (!lines || !member) return undefined;
   const quotes = [...lines.values()].slice(-TOO_OFTEN).map(({ quote }) => quote);
   const isSame = (line: Logged): boolean =>
     line.object === key && chore.line.exec(line.message)?.[1] === displayKey(member);
   const recurs = observation(quotes, (_, run) => run.logs.filter(isSame).length >= TOO_OFTEN);
-  return [
-    {
-      key,
-      description: chore.description(object),
-      affected: [member],
-      observations: [recurs],
-      draft: () => withFlag(shipping(cluster, key, member), chore.flag),
-    },
-  ];
+  return {
+    key,
+    description: chore.description(object),
+    affected: [member],
+    observations: [recurs],
+    draft: () => withFlag(shipping(cluster, key, member), chore.flag),
+  };
 }
 
 function keyShownAs(cluster: ClusterEvidence, shown: string): ObjectKey | undefined {
@@ -75,11 +73,11 @@ function keyShownAs(cluster: ClusterEvidence, shown: string): ObjectKey | undefi
 }
 
 function shipping(cluster: ClusterEvidence, owner: ObjectKey, member: ObjectKey): Draft {
-  const manifest = manifestOf(cluster, member, []);
+  const manifest = manifestOf(cluster, member);
   const draft = withManifest(draftAround(cluster, [owner]), member, manifest, owner);
   const { kind, group, namespace } = parseKey(member);
   if (namespace || apiVersionOf(kind) || !group.includes('.') || group.endsWith('k8s.io')) return draft;
-  const crd = definitionOf({ kind, group, version: manifest.apiVersion.split('/')[1], scope: 'Cluster' });
+  const crd = definitionOf(parseKey(member), manifest.apiVersion.split('/')[1], 'Cluster');
   return withManifest(draft, keyOf(crd), crd);
 }
 

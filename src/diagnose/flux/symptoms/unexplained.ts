@@ -1,5 +1,5 @@
 import { fluxKindOf } from '../../../../model/flux/kinds.js';
-import { displayKey, type ObjectKey, parseKey } from '../../../../model/kubernetes/object.js';
+import { displayKey, parseKey } from '../../../../model/kubernetes/object.js';
 import { MINUTE } from '../../../engine/duration.js';
 import { valueAt } from '../../../engine/json.js';
 import type { Quote } from '../../../report/report.js';
@@ -13,15 +13,14 @@ import {
   writtenOf,
 } from '../../read/cluster-evidence.js';
 import type { LogLine } from '../../read/facts.js';
-import { itemsAt, textAt } from '../../read/objects.js';
-import type { State } from '../../read/state.js';
+import type { States } from '../../read/state.js';
+import { itemsAt, textAt } from '../../read/values.js';
 import { type Draft, draftAround } from '../../rebuild/draft.js';
 import { manifestOf } from '../../rebuild/manifests.js';
 import { chartKeyOf, sourceKeyOf } from '../../rebuild/references.js';
 import { observation } from '../../symptoms/observations.js';
 import type { Symptom } from '../../symptoms/symptom.js';
 
-type States = ReadonlyMap<ObjectKey, State>;
 type Sign = Required<Pick<Symptom, 'description' | 'settledBy'>> & { readonly doubt: string; readonly quotes: Quote[] };
 type Revision = { readonly name: string; readonly quote: Quote };
 
@@ -46,14 +45,7 @@ export function unexplained(cluster: ClusterEvidence, states: States): Symptom[]
     const { quotes, ...said } = sign;
     const observations = [observation(quotes, () => false)];
     const draft = (): Draft => draftAround(cluster, [key]);
-    symptoms.push({
-      ...said,
-      key,
-      observations,
-      selfEvident: true,
-      speculative: true,
-      draft,
-    });
+    symptoms.push({ ...said, key, observations, selfEvident: true, speculative: true, draft });
     if (symptoms.length === MOST_CASES) break;
   }
   return symptoms;
@@ -113,18 +105,12 @@ function revisionOf(evidence: ObjectEvidence, states: States): Revision | undefi
 
 const MOST_ROWS = 200;
 
-/** A row does not name its source, so that is the only repository on its branch, if there is but one. */
-function sourceOf(
-  cluster: ClusterEvidence,
-  states: States,
-  evidence: ObjectEvidence,
-  own: Revision,
-): ObjectEvidence | undefined {
+/** A row does not name its source, so it is taken to be the repository on its branch, if there is only one. */
+function sourceOf(cluster: ClusterEvidence, states: States, evidence: ObjectEvidence, own: Revision) {
   if (writtenOf(evidence)) {
-    const manifest = manifestOf(cluster, evidence.key, []);
-    return manifest.spec?.chartRef
-      ? undefined
-      : cluster.objects.get(chartKeyOf(manifest) ?? sourceKeyOf(manifest) ?? '');
+    const manifest = manifestOf(cluster, evidence.key);
+    if (manifest.spec?.chartRef) return undefined;
+    return cluster.objects.get(chartKeyOf(manifest) ?? sourceKeyOf(manifest) ?? '');
   }
   const all = cluster.objects.size <= MOST_ROWS ? ofKind(cluster, 'GitRepository') : [];
   const branch = `${own.name.split('@')[0]}@`;

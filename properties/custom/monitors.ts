@@ -1,6 +1,14 @@
 import { setup } from 'xstate';
 import { formatDuration } from '../../src/engine/duration.js';
-import type { Component, Judgement, Property, Transaction, View } from '../../src/engine/system.js';
+import type { Component, Fact, Judgement, Property, Transaction, View } from '../../src/engine/system.js';
+
+/** The fact in which a monitor passes its judgement. */
+export const JUDGED = 'judgement';
+
+export const judgementsOn =
+  (property: string) =>
+  (fact: Fact): Judgement[] =>
+    fact.kind === JUDGED && fact.property === property ? [fact as unknown as Judgement] : [];
 
 /** The family of monitors for `leadsTo`: one is awake for each subject that waits for its consequence. */
 export const OBLIGATION = 'obligation';

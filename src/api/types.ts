@@ -1,5 +1,10 @@
+import type { Controller } from '../../model/custom/controller.js';
+import type { Service } from '../../model/custom/service.js';
+import type { Property } from '../../properties/custom/property.js';
+import type { System } from '../custom/plain/definition.js';
 import type { Perturbation } from '../engine/run/perturb.js';
 import type { Result as ReportedResult } from '../report/report.js';
+import type { ScenarioInput } from '../scenario/schema/document.js';
 
 export interface Options {
   /** Runs on this release of Flux, whatever the scenario says. */
@@ -38,3 +43,26 @@ export interface Result extends ReportedResult {
   /** Makes `replay` repeat the first finding. Absent if `fuzz` added user actions: its seed repeats those. */
   readonly schedule?: string;
 }
+
+export interface DiagnoseOptions {
+  /** The release that the cluster runs, whatever the evidence says. */
+  readonly flux?: string;
+  /** Milliseconds after which no further cause is tried. Default: two minutes. */
+  readonly timeout?: number;
+  /** Whether to look for what gets it unstuck. Default: true. */
+  readonly remedies?: boolean;
+}
+
+type OneOrMany<Own, Settings> = Settings | readonly (Own | NonNullable<Settings>)[];
+
+/** A scenario in the shape of its YAML, which can also hold controllers, services and properties of one's own. */
+export interface Scenario extends Omit<ScenarioInput, 'controllers' | 'properties'> {
+  /** A list may also hold the settings of Flux's, as `{ 'kustomize-controller': { args } }`. */
+  controllers?: OneOrMany<Controller, ScenarioInput['controllers']>;
+  services?: readonly Service[];
+  /** A list may also hold the settings of the built-in ones, as `{ settles: false }`. */
+  properties?: OneOrMany<Property, ScenarioInput['properties']>;
+}
+
+/** A scenario, a system, or the path of a scenario, a module or a cluster's folder. */
+export type Target = Scenario | System | string;

@@ -1,22 +1,53 @@
-import { displayKey, type ObjectKey } from '../../../model/kubernetes/object.js';
+import { displayKey, type ObjectKey, parseKey } from '../../../model/kubernetes/object.js';
 import type { Action } from '../../../model/world/action.js';
+import { groupBy } from '../../engine/collections.js';
 import { HOUR } from '../../engine/duration.js';
-import type { DiagnosedCase } from '../../report/report.js';
-import type { ClusterEvidence } from '../read/cluster-evidence.js';
+import type { DiagnosedCase, Quote } from '../../report/report.js';
+import { type ClusterEvidence, isFluxKey } from '../read/cluster-evidence.js';
 import type { LogLine } from '../read/facts.js';
 import { ALIKE, likeness, wordingOf } from '../read/messages.js';
-import type { State } from '../read/state.js';
+import type { States } from '../read/state.js';
 import { type Draft, draftAround, INJECTED, longestInterval, withAction } from '../rebuild/draft.js';
+import { isWorkload } from '../rebuild/members.js';
 import { toScenario } from '../rebuild/to-scenario.js';
 import { coveringReleases } from './candidate-releases.js';
 import type { Inquiry } from './explain.js';
-import { plainCase } from './unmodelled.js';
+
+/** A case on which no hypothesis was tried. */
+function plainCase(outcome: DiagnosedCase['outcome'], object: string, summary: string, evidence: Quote[]) {
+  return { object, affects: [], outcome, summary, evidence, candidates: [], next: [] };
+}
+
+const next = ['flux get all --all-namespaces'];
+
+/** Failures that no model can be tried on. They are reported, so that the verdict is not that all is well. */
+export function beyondTheModels(cluster: ClusterEvidence, states: States, isFaultFound: boolean): DiagnosedCase[] {
+  const objects = [...states].flatMap(([key, { failing }]): DiagnosedCase[] => {
+    if (!failing || isFluxKey(key) || (isFaultFound && isWorkload(key))) return [];
+    const summary = `${displayKey(key)} is not Ready: ${failing.message.slice(0, 600)}. There is no model of ${parseKey(key).kind} to try causes on.`;
+    return [plainCase('undecided', displayKey(key), summary, [failing.quote])];
+  });
+  const stray = cluster.facts.logs.findLast(({ about, failed, message }) => failed && !about && message !== '');
+  if (!stray || isFaultFound) return objects;
+  const summary = `An error in the log names no object: ${stray.message.slice(0, 600)}`;
+  return [...objects, { ...plainCase('undecided', 'log', summary, [stray.quote]), next }];
+}
+
+const MOST_QUOTES = 5;
+
+/** One case for each file with lines that could not be read, since they may show a failure. */
+export function unreadEvidence({ facts: { unread } }: ClusterEvidence): DiagnosedCase[] {
+  return [...groupBy(unread, ({ file }) => file)].map(([file, quotes]) => {
+    const summary = `Part of ${file} could not be read, and may show a failure. Replace it with plain output of flux or kubectl.`;
+    return { ...plainCase('undecided', file, summary, quotes.slice(0, MOST_QUOTES)), next };
+  });
+}
 
 const ALARMING = /garbage collected|deleted|pruned|removed/i;
 const MOST_LINES = 3;
 
 /** Failures that the evidence itself shows to have ended, with no help. */
-export function recoveries(states: ReadonlyMap<ObjectKey, State>, settled: ReadonlySet<ObjectKey>): DiagnosedCase[] {
+export function recoveries(states: States, settled: ReadonlySet<ObjectKey>): DiagnosedCase[] {
   return [...states].flatMap(([key, { past }]) => {
     if (!past || settled.has(key)) return [];
     const summary = `It has succeeded since it reported: ${past.failure.message.slice(0, 600)}`;
@@ -43,11 +74,7 @@ function alarmingLines({ objects }: ClusterEvidence): [ObjectKey, LogLine][] {
   return [...new Map(lastFirst.map((entry) => [wordingOf(entry[1].message), entry])).values()].slice(0, MOST_LINES);
 }
 
-function loggedWithoutLoss(
-  { cluster, simulator, installed, plausible }: Inquiry,
-  key: ObjectKey,
-  line: LogLine,
-): boolean {
+function loggedWithoutLoss({ cluster, simulator, installed, plausible }: Inquiry, key: ObjectKey, line: LogLine) {
   const objects = new Map([...cluster.objects].filter(([other]) => other === key));
   const healthy = draftAround({ ...cluster, objects }, [key]);
   const news = [INJECTED, 4 * INJECTED].reduce((draft, at) => withAction(draft, at, ...newsFor(healthy, at)), healthy);

@@ -1,13 +1,14 @@
-import type { RunMode } from '../analysis/options.js';
+import { deflateRawSync, inflateRawSync } from 'node:zlib';
+import type { AnalysisOptions, RunMode } from '../analysis/options.js';
 import { isSystem } from '../custom/plain/definition.js';
 import { readOwnScenario } from '../custom/read-own-scenario.js';
-import { analyseLoaded, type Loaded, loadSubject } from '../runner/run-job.js';
-import { readPath } from '../runner/run-paths.js';
+import type { Schedule } from '../engine/schedule.js';
 import { InputError } from '../scenario/input-error.js';
-import type { CheckOptions, FuzzOptions, ReplayOptions, Result } from './options.js';
-import { packSchedule, unpackSchedule } from './saved-schedule.js';
+import { analyseLoaded, type Loaded, loadSubject } from './run-job.js';
+import { readPath } from './run-paths.js';
+import type { Limits } from './run-subject.js';
 
-type AnyOptions = CheckOptions & FuzzOptions & ReplayOptions;
+type AnyOptions = Limits & { readonly flux?: string; readonly schedule?: string | AnalysisOptions['schedule'] };
 
 const COMMON = ['flux', 'timeout', 'remedies'];
 const OPTIONS: Readonly<Record<RunMode, readonly string[]>> = {
@@ -37,11 +38,29 @@ async function load(target: unknown, mode: RunMode, flux: string | undefined): P
   return loadSubject(subject);
 }
 
-/** Does what `check`, `replay` and `fuzz` ask, on the calling thread. */
-export async function examine(target: unknown, mode: RunMode, options: AnyOptions): Promise<Result> {
+/** Runs the library's `check`, `replay` or `fuzz`, on the calling thread. */
+export async function examine(target: unknown, mode: RunMode, options: AnyOptions) {
   validate(mode, options);
   const loaded = await load(target, mode, options.flux);
   const given = typeof options.schedule === 'string' ? unpackSchedule(options.schedule) : options.schedule;
   const { result, properties, schedule } = await analyseLoaded(loaded, mode, { ...options, schedule: given });
   return { ...result, properties, ...(schedule && { schedule: packSchedule(schedule) }) };
+}
+
+const MAX_SCHEDULE_BYTES = 64 * 1024 * 1024;
+
+/** A schedule as one word, which a user can paste into a test. */
+const packSchedule = (schedule: Schedule): string =>
+  deflateRawSync(JSON.stringify(schedule), { level: 9 }).toString('base64url');
+
+function unpackSchedule(text: string): Schedule {
+  try {
+    const schedule = JSON.parse(
+      String(inflateRawSync(Buffer.from(text, 'base64url'), { maxOutputLength: MAX_SCHEDULE_BYTES })),
+    );
+    if (Array.isArray(schedule.prefix)) return schedule;
+  } catch {
+    // Whatever went wrong, the text is not ours.
+  }
+  throw new InputError('the schedule is not one that a result gave, or is cut short');
 }
