@@ -31,6 +31,10 @@ export function isPrebuiltPath(path: string): boolean {
 /** Whether an object only carries a build error or image markers through a commit. No server ever sees it. */
 export const isInternal = ({ apiVersion }: KubeObject): boolean => apiVersion === FAILURE.apiVersion;
 
+/** The build error that an object carries, if it is such a one. */
+export const buildErrorIn = (object: KubeObject | undefined): string | undefined =>
+  object && isInternal(object) && object.kind === FAILURE.kind ? String(object.message) : undefined;
+
 /** The file that carries a build. An object's spec may lag behind the commit, so the name covers the spec too. */
 export function prebuiltFile(builder: KubeObject, build: Prebuilt): readonly [path: string, content: Manifests] {
   const failure = (message: string): Manifests => [{ ...FAILURE, metadata: { name: builder.metadata.name }, message }];
@@ -41,9 +45,8 @@ export function prebuiltFile(builder: KubeObject, build: Prebuilt): readonly [pa
 export function readPrebuilt(files: Files, builder: KubeObject): Prebuilt | undefined {
   const content = files[pathOf(builder)] ?? files[sameBuilder(files, builder) ?? ''];
   if (!content) return undefined;
-  const [first] = content;
-  const failed = first?.apiVersion === FAILURE.apiVersion && first.kind === FAILURE.kind;
-  return failed ? { error: String(first.message) } : { manifests: content };
+  const error = buildErrorIn(content[0]);
+  return error === undefined ? { manifests: content } : { error };
 }
 
 /** A variable whose value can't be known ahead of time leaves a spec that differs from the one that was built. */

@@ -1,6 +1,7 @@
 import { fluxKindOf } from '../../../model/flux/kinds.js';
 import { storedObject } from '../../../model/kubernetes/cluster/stored-object.js';
 import { displayKey, keyOf, type ObjectKey } from '../../../model/kubernetes/object.js';
+import { buildErrorIn } from '../../../model/remotes/prebuilt.js';
 import { Checker, type Counterexample } from '../../engine/checker.js';
 import { withPlainCounters } from '../../engine/counters.js';
 import type { Json } from '../../engine/json.js';
@@ -79,7 +80,13 @@ function lookBehind(investigation: ClusterInvestigation): void {
   const waiting = accepted().flatMap(({ cause }) => cause.affects);
   const isHidden = (key: ObjectKey): boolean => waiting.includes(key) || !storedObject(view, key);
   const hasHidden = waiting.length > 0 || system.world.manifests.some((one) => fluxKindOf(one) && isHidden(keyOf(one)));
-  if (!hasHidden && !system.scenario.change) return;
+  const buildErrors = system.world.manifests.flatMap((manifest) => buildErrorIn(manifest)?.replace(/\.$/, '') ?? []);
+  if (!hasHidden && !system.scenario.change && buildErrors.length === 0) return;
+  const isBuildError = ({ detail }: Violation): boolean => buildErrors.some((error) => String(detail).includes(error));
+  // Without a base, an entry is taken to be for the failure that shows, and not for a broken build behind it.
+  const shown = accepted().map(({ cause }) => cause.root);
+  const isBuildBehind = (failure: Violation): boolean =>
+    isBuildError(failure) && shown.some((root) => root.subject === failure.subject && !isBuildError(root));
 
   const report = ({ subject, detail }: Violation, known: boolean): void => {
     const explanation = withPlainCounters(`With the known failure out of the way, ${detail}`);
@@ -105,7 +112,7 @@ function lookBehind(investigation: ClusterInvestigation): void {
       const isListed = isKnown(system.scenario, READY, root.subject);
       if (mending.isToBlame(counterexample, root)) return true;
       if (!isListed && !isHidden(root.subject)) return false;
-      const known = isListed && (!base || has(base, root));
+      const known = isListed && (base ? has(base, root) : !isBuildBehind(root));
       if (!known || system.scenario.known.some(({ object }) => object === root.subject)) report(root, known);
       return known;
     });

@@ -1,0 +1,2 @@
+known:
+  - { property: eventually-ready, object: Kustomization/flux-system/legacy }
