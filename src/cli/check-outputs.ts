@@ -1,5 +1,5 @@
 import { accessSync, constants, fstatSync, readFileSync, realpathSync, type Stats, statSync } from 'node:fs';
-import { basename, dirname, extname, join, resolve, sep } from 'node:path';
+import { basename, dirname, join, sep } from 'node:path';
 import { fileError, InputError } from '../scenario/input-error.js';
 
 /** The first line of a saved scenario, by which a later run knows that it may replace the file. */
@@ -15,8 +15,6 @@ const OWN_OUTPUT = [
   /^<!doctype html>.*<title>stuckcheck: /s,
 ];
 const YAML_NAME = /\.ya?ml$|^kustomization$/i;
-const MANIFEST = /^kind: |\bapiVersion"?: ?\S/m;
-const CODE_NAME = /\.[cm]?[jt]sx?$/;
 
 export interface Inputs {
   /** The files that the run reads. `-` is standard input. */
@@ -38,7 +36,8 @@ export function checkOutputs(outputs: readonly (string | undefined)[], inputs: I
       if (taken.has(path)) throw new InputError('is named for two outputs', { file });
       taken.add(path);
       const objection = existing?.isFile() && objectionTo(file, path, existing, inputs);
-      if (objection) throw new InputError(`${objection}, so it is not overwritten; choose another name`, { file });
+      if (objection)
+        throw new InputError(`${objection}, so it is not overwritten; delete it or choose another name`, { file });
     } catch (error) {
       throw fileError(error, existing ? file : dirname(file));
     }
@@ -52,16 +51,10 @@ function objectionTo(file: string, path: string, stats: Stats, { files, folders 
   // Without its zero bytes, UTF-16 can be recognised too.
   const start = readFileSync(path).toString('utf8', 0, 2000).replaceAll('\0', '');
   if (OWN_OUTPUT.some((pattern) => pattern.test(start))) return undefined;
-  const isNamed = (pattern: RegExp): boolean => [file, path].some((name) => pattern.test(basename(name)));
-  const isInFolder = folders.some((folder) => path.startsWith(realpathSync(folder) + sep));
+  const isManifest =
+    YAML_NAME.test(basename(path)) && folders.some((folder) => path.startsWith(realpathSync(folder) + sep));
   // An empty file, as mktemp makes, holds no work. In a repository an empty manifest still has a meaning.
-  if (stats.size === 0 && !(isInFolder && isNamed(YAML_NAME))) return undefined;
-  if (isNamed(YAML_NAME) || MANIFEST.test(start)) return 'is YAML or a manifest that stuckcheck did not write';
-  if (isNamed(CODE_NAME)) return 'is source code';
-  // As in `diagnose --output *.md`, where the shell puts the first input in place of the forgotten name.
-  const isAlike = (input: string): boolean =>
-    extname(input) !== '' && extname(input) === extname(file) && dirname(resolve(input)) === dirname(resolve(file));
-  return isInFolder || files.some(isAlike) ? 'may be meant as an input, and stuckcheck did not write it' : undefined;
+  return stats.size === 0 && !isManifest ? undefined : 'is a file that stuckcheck did not write';
 }
 
 export function statOf(file: string): Stats | undefined {

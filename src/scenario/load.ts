@@ -1,3 +1,4 @@
+import { findRelease, RELEASES } from '../../model/flux/releases.js';
 import type { Scenario } from '../../model/world/scenario.js';
 import { isJsonObject } from '../engine/json.js';
 import { Field } from './field.js';
@@ -45,5 +46,7 @@ function read(root: Field, options: ParseOptions): Scenario {
   const { set = [], flux } = options;
   const scenario = readScenario(withOverrides(root, options), options);
   if (set.length > 0) return { ...scenario, changedBy: '--set' };
-  return flux === undefined || flux === root.get('flux').value ? scenario : { ...scenario, changedBy: '--flux' };
+  const written = root.get('flux');
+  const own = written.present ? findRelease(String(written.value)) : RELEASES.at(-1);
+  return flux === undefined || scenario.flux === own?.flux ? scenario : { ...scenario, changedBy: '--flux' };
 }

@@ -71,6 +71,8 @@ export function hideGoFields(text: string): string {
 const EXCERPTS = [
   /(?<=\[patch: \\*").*?(?="\](?:[\s:"]|$)|$)/gm,
   /(?<=cannot unmarshal !!\w+ `)[^`]*/g,
+  // A password that starts with * and has no quotes is taken for an alias.
+  /(?<=unknown anchor ')[^']*/g,
   /(?<=literal sources? )[^\n]*?(?=, expected key=value|$)/gm,
   /(?<=\.\.\.\|).*?(?=\|\.\.\.|$)/gm,
 ];

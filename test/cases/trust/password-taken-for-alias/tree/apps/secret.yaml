@@ -1,0 +1,5 @@
+apiVersion: v1
+kind: Secret
+metadata: { name: db, namespace: default }
+stringData:
+  password: *Tr0ub4dor77
