@@ -35,7 +35,7 @@ export function checkOutputs(outputs: readonly (string | undefined)[], inputs: I
       const path = existing?.isFile() ? realpathSync(file) : join(realpathSync(dirname(file)), basename(file));
       if (taken.has(path)) throw new InputError('is named for two outputs', { file });
       taken.add(path);
-      const objection = existing?.isFile() && objectionTo(file, path, existing, inputs);
+      const objection = existing?.isFile() && objectionTo(path, existing, inputs);
       if (objection)
         throw new InputError(`${objection}, so it is not overwritten; delete it or choose another name`, { file });
     } catch (error) {
@@ -44,8 +44,8 @@ export function checkOutputs(outputs: readonly (string | undefined)[], inputs: I
   }
 }
 
-/** `path` is where `file` leads, through any links. */
-function objectionTo(file: string, path: string, stats: Stats, { files, folders = [] }: Inputs): string | undefined {
+/** `path` is where the output leads, through any links. */
+function objectionTo(path: string, stats: Stats, { files, folders = [] }: Inputs): string | undefined {
   const inputs = files.map((input) => (input === '-' ? fstatSync(0) : statOf(input)));
   if (inputs.some((input) => input?.ino === stats.ino && input.dev === stats.dev)) return 'is an input of this run';
   // Without its zero bytes, UTF-16 can be recognised too.
