@@ -6,7 +6,7 @@ import type { Manifests } from '../model/world/action.js';
 import type { Scenario } from '../model/world/scenario.js';
 import { resourceName } from '../src/diagnose/read/kinds.js';
 import { itemsAt } from '../src/diagnose/read/values.js';
-import type { Logged, Run } from '../src/diagnose/watch.js';
+import type { Logged, WatchedRun } from '../src/diagnose/watch.js';
 import { withPlainCounters } from '../src/engine/counters.js';
 import { type Json, jsonEqual } from '../src/engine/json.js';
 
@@ -17,7 +17,7 @@ const ALWAYS_LISTED = ['Secret', 'ConfigMap', 'ServiceAccount', 'Namespace', 'Gi
 const stamp = (time: number): string => new Date(EPOCH + time).toISOString().replace(/\.\d+Z/, 'Z');
 
 /** What a user would paste who looked at the cluster at a time: kubectl's and flux's output, and the logs. */
-export function printCluster(scenario: Scenario, run: Run, now: number): string {
+export function printCluster(scenario: Scenario, run: WatchedRun, now: number): string {
   const objects = run.moments.at(-1)?.objects ?? new Map<ObjectKey, KubeObject>();
   const items = [...objects].map(([key, object]) => withPlainCounters(withTimes(run, key, object)));
   const kinds = new Set([...ALWAYS_LISTED, ...items.map(({ kind }) => kind)]);
@@ -72,7 +72,7 @@ function list(items: readonly unknown[]): string {
 }
 
 /** The models keep no times, so these are read off the run. */
-function withTimes({ moments }: Run, key: ObjectKey, object: KubeObject): KubeObject {
+function withTimes({ moments }: WatchedRun, key: ObjectKey, object: KubeObject): KubeObject {
   const since = (part: (seen: KubeObject | undefined) => Json | undefined): string => {
     const changed = moments.findLastIndex(({ objects }) => !jsonEqual(part(objects.get(key)), part(object)));
     return stamp(moments[changed + 1]?.time ?? 0);

@@ -77,7 +77,7 @@ export function scriptOf(code: object): string {
   return scriptUrls.get(id ?? '') ?? '';
 }
 
-/** Those of these variables that are declared outside the function, globals aside. */
+/** The values of the named variables that a function closes over. Globals are left out. */
 export function outerVariables(code: object, names: ReadonlySet<string>): Map<string, unknown> {
   return inspecting(code, (fields) => {
     const scopes = fieldsOf(internal(fields, '[[Scopes]]')).result ?? [];

@@ -15,14 +15,14 @@ const realistic = (counter: number): number =>
 const ofFrozen = new WeakMap<object, Json>();
 
 /** The value with each uid, generation and resourceVersion replaced by one that a real server could give. */
-export function standIn<Value extends Json | undefined>(value: Value): Value {
+export function withStandIns<Value extends Json | undefined>(value: Value): Value {
   if (typeof value === 'string' || typeof value === 'number') return mapCounters(value, realistic) as Value;
   if (!Array.isArray(value) && !isJsonObject(value)) return value;
   const known = ofFrozen.get(value);
   if (known) return known as Value;
   const copy: Json = Array.isArray(value)
-    ? value.map(standIn)
-    : Object.fromEntries(Object.entries(value).map(([field, item]) => [standIn(field), standIn(item)]));
+    ? value.map(withStandIns)
+    : Object.fromEntries(Object.entries(value).map(([field, item]) => [withStandIns(field), withStandIns(item)]));
   if (Object.isFrozen(value)) ofFrozen.set(value, Object.freeze(copy) as Json);
   return copy as Value;
 }
@@ -34,7 +34,7 @@ const asItIs: Showing = (value) => value;
 /** Asks users' code twice, the second time showing it stand-ins. Code that only compares counters answers the same. */
 export function askedTwice<Answer extends Json>(ask: (show: Showing) => Answer): Answer {
   const answer = ask(asItIs);
-  if (jsonEqual(standIn(answer), ask(standIn))) return answer;
+  if (jsonEqual(withStandIns(answer), ask(withStandIns))) return answer;
   if (jsonEqual(answer, ask(asItIs))) offend(ARITHMETIC);
   return offend('does not answer the same when it is asked again: keep no state outside the function');
 }

@@ -1,9 +1,9 @@
 import { ModelMistake } from '../../src/engine/errors.js';
 import { type Json, jsonEqual } from '../../src/engine/json.js';
 import { type Api, type Call, isApiError } from './api.js';
-import { ARITHMETIC, standIn } from './counter-stand-ins.js';
+import { ARITHMETIC, withStandIns } from './counter-stand-ins.js';
 import type { Reply, Request } from './requests.js';
-import { apiErrorOf, copyOf, Session, type Setting } from './session.js';
+import { ApiSession, apiErrorOf, copyOf, type ReconcilerSetting } from './session.js';
 import { KEEP_NO_STATE, offend, pure } from './user-code.js';
 
 export type Routine = (input: never, api: Api) => Call<unknown>;
@@ -18,8 +18,14 @@ function isGenerator(value: unknown): value is Call<unknown> {
 }
 
 /** Runs the routine from its start, since a generator can't be copied. */
-function rerun(routine: Routine, setting: Setting, input: Json, replies: readonly Reply[], locates: boolean): Progress {
-  const session = new Session(setting);
+function rerun(
+  routine: Routine,
+  setting: ReconcilerSetting,
+  input: Json,
+  replies: readonly Reply[],
+  locates: boolean,
+): Progress {
+  const session = new ApiSession(setting);
   const requestIn = ({ done, value }: IteratorResult<unknown>): Request | undefined => {
     if (!done && !session.isRequest(value)) offend('yields something that is no call: write yield*, with its star');
     if (session.unstarted > 0) offend('sets up a call without yield*, so that it is never made');
@@ -50,11 +56,16 @@ const unlocated = (progress: Progress): Json =>
  * The routine's next move. It is run twice, the second time with other values for the counters, in the same order:
  * code that only copies and compares them, and keeps no state of its own, does the same both times.
  */
-export function advance(routine: Routine, setting: Setting, input: Json, replies: readonly Reply[]): Progress {
+export function advance(
+  routine: Routine,
+  setting: ReconcilerSetting,
+  input: Json,
+  replies: readonly Reply[],
+): Progress {
   const run = (): Progress => {
     const progress = rerun(routine, setting, input, replies, true);
-    const twin = rerun(routine, setting, standIn(input), standIn(replies as Json) as readonly Reply[], false);
-    if (jsonEqual(standIn(unlocated(progress)), twin as Json)) return progress;
+    const twin = rerun(routine, setting, withStandIns(input), withStandIns(replies as Json) as readonly Reply[], false);
+    if (jsonEqual(withStandIns(unlocated(progress)), twin as Json)) return progress;
     const isPure = jsonEqual(unlocated(progress), rerun(routine, setting, input, replies, false) as Json);
     const { location } = progress.request ?? {};
     const before = location ? `, before ${location.file}:${location.line}` : '';

@@ -20,7 +20,7 @@ import { OUTCOME_FAMILIES, recordResult } from './outcome.js';
 import { hasTimers, isMachine, pureMachine } from './pure-machine.js';
 import { callOnce, generatorMachine, workResultOf } from './reconciler.js';
 import { CACHED_KINDS, hasLabels } from './requests.js';
-import { copyOf, type Setting } from './session.js';
+import { copyOf, type ReconcilerSetting } from './session.js';
 import { offend, pure, truthOf } from './user-code.js';
 
 /** Source: client-go v0.34.3, util/workqueue/default_rate_limiters.go. */
@@ -96,7 +96,7 @@ function definitionOf(controller: Controller, name: string, kinds: KindNames): C
   const who = `the reconciler of ${controller.name}`;
   const takesTime = isMachine(reconcile) && hasTimers(reconcile.root);
   const memory = { name, initial: copyOf(controller.memory as Json) };
-  const setting: Setting = { who, kinds, growth: new GrowthWatch(), memory };
+  const setting: ReconcilerSetting = { who, kinds, growth: new GrowthWatch(), memory };
   const definition: ControllerDefinition = {
     name,
     kind: kinds.groupKind(controller.for),

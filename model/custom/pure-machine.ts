@@ -36,13 +36,13 @@ export function pureMachine(machine: AnyStateMachine, factOf?: (event: Message) 
 export const hasTimers = ({ after, states }: AnyStateNode): boolean =>
   after.length > 0 || Object.values(states).some(hasTimers);
 
-export const snapshotOf = (local: Local): AnyMachineSnapshot => (local as LocalState).snapshot;
+export const machineSnapshotOf = (local: Local): AnyMachineSnapshot => (local as LocalState).snapshot;
 
 export const isCalling = (local: Local): boolean => (local as LocalState).identity.calls.length > 0;
 
 /** Whether the machine has a transition for the event, even one that changes nothing. */
 export function takes(name: string, local: Local, event: Message): boolean {
-  const snapshot = snapshotOf(local);
+  const snapshot = machineSnapshotOf(local);
   if (snapshot.status !== 'active') return false;
   const known = taken.get(local) ?? new Map<string, boolean>();
   taken.set(local, known);

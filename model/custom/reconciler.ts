@@ -9,7 +9,7 @@ import { advance, type Progress, type Routine } from './generator.js';
 import type { Key } from './kind.js';
 import { milliseconds } from './options.js';
 import { carryOut, type Reply, type Request } from './requests.js';
-import { apiErrorOf, type Setting } from './session.js';
+import { apiErrorOf, type ReconcilerSetting } from './session.js';
 
 const MAX_CALLS = 200;
 const RESULT_FIELDS = ['requeueAfter', 'requeue', 'error', 'terminal'];
@@ -17,7 +17,7 @@ const RESULT_FIELDS = ['requeueAfter', 'requeue', 'error', 'terminal'];
 type Context = { readonly key: Key; readonly replies: readonly Reply[]; readonly next: Progress };
 
 /** A generator as a machine: its context is the replies so far, and each call is one step. */
-export function generatorMachine(routine: Routine, setting: Setting): AnyStateMachine {
+export function generatorMachine(routine: Routine, setting: ReconcilerSetting): AnyStateMachine {
   const after = (key: Key, replies: readonly Reply[]): Context => {
     const next = advance(routine, setting, Object.freeze(key), replies);
     if (replies.length < MAX_CALLS) return { key, replies: next.request ? replies : [], next };
@@ -54,7 +54,7 @@ export function generatorMachine(routine: Routine, setting: Setting): AnyStateMa
 }
 
 /** Carries out an `apiCall` of a reconciler's machine. */
-export function callOnce(make: Routine, setting: Setting, input: Json, client: Client): Json | undefined {
+export function callOnce(make: Routine, setting: ReconcilerSetting, input: Json, client: Client): Json | undefined {
   const run = (replies: readonly Reply[]): Progress => advance(make, setting, input, replies);
   const first = run([]);
   const { request, failure, returned } = first.request ? run([carryOut(client, first.request, setting.growth)]) : first;

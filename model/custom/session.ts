@@ -13,7 +13,7 @@ import { callersLine } from './source-location.js';
 import { offend } from './user-code.js';
 
 /** What the calls of one controller have in common. */
-export interface Setting {
+export interface ReconcilerSetting {
   /** Names the controller in mistakes. */
   readonly who: string;
   readonly kinds: KindNames;
@@ -86,7 +86,7 @@ function checking<Calls extends object>(calls: Calls): Calls {
 }
 
 /** The `api` of one run of a reconciler. It turns calls into requests, which it yields. */
-export class Session {
+export class ApiSession {
   /** Calls that were set up, but not yet given to `yield*`. */
   unstarted = 0;
   /** Whether a request should say where it was made. Taking a stack trace is slow, so only the newest does. */
@@ -95,7 +95,7 @@ export class Session {
   private readonly handedOut = new WeakSet<object>();
   readonly api: Api;
 
-  constructor(private readonly setting: Setting) {
+  constructor(private readonly setting: ReconcilerSetting) {
     const { name: memory, initial } = setting.memory;
     this.api = checking<Api>({
       ...this.reader(false),

@@ -24,7 +24,7 @@ export interface WriteRequest<Written> {
   readonly after: Written | undefined;
 }
 
-export interface Selection {
+export interface KindCondition {
   readonly over: 'objects' | 'requests';
   readonly kind: KindName;
   test(subject: never, cluster: ClusterState): boolean;
@@ -35,7 +35,7 @@ export function objects<Name extends KindName>(
   kind: Name,
   test: (object: ObjectOf<Name>, cluster: ClusterState) => boolean,
   ...extra: never[]
-): Selection {
+): KindCondition {
   checkNoMore('objects', extra);
   return { over: 'objects', kind, test };
 }
@@ -45,7 +45,7 @@ export function requests<Name extends KindName>(
   kind: Name,
   test: (request: WriteRequest<ObjectOf<Name>>, cluster: ClusterState) => boolean,
   ...extra: never[]
-): Selection {
+): KindCondition {
   checkNoMore('requests', extra);
   return { over: 'requests', kind, test };
 }

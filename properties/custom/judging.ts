@@ -15,7 +15,7 @@ import {
   release,
   waitingSubjects,
 } from './monitors.js';
-import { CLUSTER, changesState, isOverRequests, type Observation, Observer } from './observe.js';
+import { CLUSTER, changesState, type Evaluation, isOverRequests, Observer } from './observe.js';
 import type { Condition, Property as UsersProperty } from './property.js';
 
 interface Monitored {
@@ -57,7 +57,7 @@ function byMonitor(own: UsersProperty, observer: Observer): Monitored {
 /** Judged at rest, and also within each step, as a condition can turn false and true again before time passes. */
 function byStates(own: UsersProperty, observer: Observer): Monitored {
   const { name, condition } = own;
-  const judgementOf = ({ subject, isTrue }: Observation): Judgement => ({
+  const judgementOf = ({ subject, isTrue }: Evaluation): Judgement => ({
     subject,
     status: isTrue ? 'ok' : 'bad',
     detail: complaint(own, subject),
@@ -86,7 +86,7 @@ function byObligations(own: UsersProperty, observer: Observer): Monitored {
   const describe = (subject: string): string =>
     `The condition of ${name} comes true${subject === CLUSTER ? '' : ` for ${displayKey(subject)}`}, but what should follow`;
   const onFact = (fact: Fact, tx: Transaction): void => {
-    const trueOf = (each: Condition<ClusterState>): Observation[] =>
+    const trueOf = (each: Condition<ClusterState>): Evaluation[] =>
       concerns(each, fact) || !isOverRequests(each)
         ? observer.observe(each, tx, fact).filter(({ isTrue }) => isTrue)
         : [];

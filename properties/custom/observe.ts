@@ -4,7 +4,7 @@ import type { Key, KindName } from '../../model/custom/kind.js';
 import type { KindNames } from '../../model/custom/kind-names.js';
 import { matching } from '../../model/custom/model.js';
 import { checkNoMore } from '../../model/custom/options.js';
-import { snapshotOf } from '../../model/custom/pure-machine.js';
+import { machineSnapshotOf } from '../../model/custom/pure-machine.js';
 import type { Service } from '../../model/custom/service.js';
 import { SERVICE_MOVED, serviceAddress } from '../../model/custom/service-model.js';
 import { pure, truthOf } from '../../model/custom/user-code.js';
@@ -19,7 +19,7 @@ import type { Condition } from './property.js';
 /** The subject of a condition on the whole cluster. */
 export const CLUSTER = 'cluster';
 
-export interface Observation {
+export interface Evaluation {
   readonly subject: ObjectKey;
   readonly isTrue: boolean;
 }
@@ -34,7 +34,7 @@ function stateOf(view: View, kinds: KindNames, show: Showing): ClusterState {
     },
     list: (kind: KindName, options?: ListOptions) => matching(all(kind), options),
     service: ({ name }: Service) => {
-      const snapshot = snapshotOf(view.peek(serviceAddress(name)));
+      const snapshot = machineSnapshotOf(view.peek(serviceAddress(name)));
       return { ...snapshot, context: show(snapshot.context) };
     },
   } as ClusterState;
@@ -66,7 +66,7 @@ export class Observer {
   ) {}
 
   /** As `observe`, for what a change can have touched. A test that takes no state sees nothing but its own object. */
-  afterChange(condition: Condition<ClusterState>, view: View, fact: Fact): Observation[] {
+  afterChange(condition: Condition<ClusterState>, view: View, fact: Fact): Evaluation[] {
     if (typeof condition === 'function' || condition.test.length !== 1) return this.observe(condition, view);
     const changed =
       isFact(fact, 'write') && fact.after && parseKey(fact.object).groupKind === this.kinds.groupKind(condition.kind);
@@ -74,15 +74,15 @@ export class Observer {
   }
 
   /** What the condition says of the present state or, if it is over requests, of this fact. */
-  observe(condition: Condition<ClusterState>, view: View, fact?: Fact, keys?: readonly ObjectKey[]): Observation[] {
-    const evaluate = (): Observation[] => {
+  observe(condition: Condition<ClusterState>, view: View, fact?: Fact, keys?: readonly ObjectKey[]): Evaluation[] {
+    const evaluate = (): Evaluation[] => {
       const state = (show: Showing): ClusterState => stateOf(view, this.kinds, show);
       if (typeof condition === 'function') {
         return [{ subject: CLUSTER, isTrue: askedTwice((show) => truthOf(condition, condition(state(show)))) }];
       }
       const kind = this.kinds.groupKind(condition.kind);
       const { test } = condition;
-      const of = (subject: ObjectKey, value: unknown): Observation => ({
+      const of = (subject: ObjectKey, value: unknown): Evaluation => ({
         subject,
         isTrue: askedTwice((show) => truthOf(test, test(show(value as Json) as never, state(show)))),
       });

@@ -1,10 +1,10 @@
 import { branded } from '../../model/custom/brand.js';
 import { checkNoMore, checkOptions, type Duration, milliseconds } from '../../model/custom/options.js';
 import { ModelMistake } from '../../src/engine/errors.js';
-import type { ClusterState, Selection } from './conditions.js';
+import type { ClusterState, KindCondition } from './conditions.js';
 
 /** A test of the whole state or, in a cluster, what `objects` or `requests` gives. */
-export type Condition<State> = ((state: State) => boolean) | (State extends ClusterState ? Selection : never);
+export type Condition<State> = ((state: State) => boolean) | (State extends ClusterState ? KindCondition : never);
 
 export interface Property<State = ClusterState> {
   readonly name: string;
@@ -22,7 +22,7 @@ function define<State>(property: Property<State>, extra: readonly unknown[] = []
   }
   checkNoMore(`property ${name}`, extra);
   for (const each of form === 'leads-to' ? [condition, consequence] : [condition]) {
-    if (typeof each !== 'function' && typeof (each as Selection | undefined)?.test !== 'function') {
+    if (typeof each !== 'function' && typeof (each as KindCondition | undefined)?.test !== 'function') {
       throw new ModelMistake(`property ${name} needs a function, objects(...) or requests(...) as its condition`);
     }
   }

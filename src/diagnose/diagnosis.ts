@@ -6,7 +6,7 @@ import type { DiagnosedCase, Result } from '../report/report.js';
 import { InputError } from '../scenario/input-error.js';
 import { withoutSecrets } from '../secrets/placeholders.js';
 import { installedRelease, plausibleReleases } from './conclude/candidate-releases.js';
-import { type Conclusion, conclude } from './conclude/conclude.js';
+import { type Conclusion, conclusionOn } from './conclude/conclude.js';
 import type { Inquiry } from './conclude/explain.js';
 import { gapsIn } from './conclude/gaps.js';
 import { beyondTheModels, harmlessLines, recoveries, unreadEvidence } from './conclude/plain-cases.js';
@@ -62,7 +62,7 @@ export function investigate(
   const conclusions: Conclusion[] = [];
   const explained = new Set<ObjectKey>();
   const consider = (symptom: Symptom): void => {
-    const conclusion = conclude(inquiry, symptom, remedies);
+    const conclusion = conclusionOn(inquiry, symptom, remedies);
     if (!conclusion) return;
     conclusions.push(conclusion);
     for (const key of keysOf(symptom)) explained.add(key);

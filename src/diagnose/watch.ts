@@ -32,7 +32,7 @@ export interface Moment {
 }
 
 /** What somebody watching a simulated cluster could have seen. */
-export interface Run {
+export interface WatchedRun {
   readonly moments: readonly Moment[];
   readonly logs: readonly Logged[];
   readonly audits: readonly string[];
@@ -43,19 +43,19 @@ export interface Run {
 
 export interface Simulator {
   /** Undefined if the models refuse the scenario, as they may one that was put together from fragments. */
-  watch(scenario: Scenario, until: number): Run | undefined;
+  watch(scenario: Scenario, until: number): WatchedRun | undefined;
   /** The findings of a replay. */
   judge(scenario: Scenario, options: Pick<AnalysisOptions, 'remedies' | 'treatments'>): Result;
 }
 
 /** The simulator that runs the real models. */
 export const onModels = (timeout: number): Simulator => ({
-  watch,
+  watch: watchRun,
   judge: (scenario, options) => analyse(scenario, 'replay', { ...options, timeout }).result,
 });
 
 /** Runs a scenario in the default order up to a time, and keeps what a user could have seen of it. */
-export function watch(scenario: Scenario, until: number): Run | undefined {
+export function watchRun(scenario: Scenario, until: number): WatchedRun | undefined {
   try {
     const system = new ClusterSystem(scenario);
     const simulated = simulation(new Runtime(system, { counters: 'ranks' }), new Budget());
@@ -68,7 +68,7 @@ export function watch(scenario: Scenario, until: number): Run | undefined {
   }
 }
 
-export function seenIn(instants: readonly RunInstant[]): Run {
+export function seenIn(instants: readonly RunInstant[]): WatchedRun {
   const [moments, logs, deleted]: [Moment[], Logged[], ObjectKey[]] = [[], [], []];
   const audits = new Set<string>();
   let strayLookups = 0;

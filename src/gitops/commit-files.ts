@@ -8,13 +8,13 @@ import { withGuesses } from './assume/guesses.js';
 import type { Survey } from './assume/survey.js';
 import { isModelledElsewhere } from './build/installation.js';
 import { isGenerator } from './build/sources.js';
-import type { Applied, Build, Walk } from './build/walk.js';
+import type { Applied, KustomizationBuild, Walk } from './build/walk.js';
 import { imageMarkersOf } from './image-markers.js';
 import { BuildFailure } from './read/build-errors.js';
 import { manifestsOf } from './read/manifests.js';
 import { slim } from './slim.js';
 
-/** The model takes an unknown kind for one from outside, but all the kinds of these groups are known. */
+/** Every kind of these groups is modelled, so an unknown one is misspelt, and must not be assumed to have a CRD. */
 const MODELLED_GROUP = /^(source|kustomize|helm)\.toolkit\.fluxcd\.io\//;
 
 export interface Shaping {
@@ -42,14 +42,15 @@ export async function filesOf(
     return prebuiltFile(generator.manifest, failure ? { error: failure.message } : { manifests: [] });
   };
   const generators = [...walk.objects, ...(other?.objects ?? [])].filter(({ manifest }) => isGenerator(manifest));
-  const built = (build: Build) => prebuiltFile(build.kustomization.manifest, prebuilt(build, walk, shaping));
+  const built = (build: KustomizationBuild) =>
+    prebuiltFile(build.kustomization.manifest, prebuilt(build, walk, shaping));
   const entries = [...walk.builds.map(built), ...crossed.map(built), ...generators.map(generated)];
   const files: Record<string, Manifests> = {};
   for (const [path, content] of entries) files[path] ??= content;
   return { ...files, ...imageMarkersOf(walk.bootstrap.tree, shaping.used) };
 }
 
-function prebuilt({ kustomization, outcome }: Build, walk: Walk, shaping: Shaping): Prebuilt {
+function prebuilt({ kustomization, outcome }: KustomizationBuild, walk: Walk, shaping: Shaping): Prebuilt {
   const { isSynthetic, root } = walk.bootstrap;
   const variables = walk.variablesFor(kustomization.manifest);
   if (outcome.type === 'failed') return { error: outcome.failure.message };

@@ -30,13 +30,6 @@ export interface CompileOptions extends LoadOptions {
   readonly timeout?: number;
 }
 
-interface Repository {
-  readonly head: Survey;
-  readonly base: Survey | undefined;
-  readonly settingsFile: string | undefined;
-  readonly assumptions: readonly string[];
-}
-
 /** A cluster's folder in a GitOps repository, as the scenario in which Flux is bootstrapped on it. @throws InputError */
 export async function compileCluster(path: string, options: CompileOptions = {}): Promise<Scenario> {
   const repository = await readRepository(path, options);
@@ -64,6 +57,7 @@ export async function compileCluster(path: string, options: CompileOptions = {})
   const keys = new Set(manifests.map(keyOf));
   const scoped = (key: ObjectKey): ObjectKey => scopedKey(key, kinds, keys);
   const moved = base ? movedBetween(base, head, scoped) : [];
+  const change = base ? commitSteps(Object.keys(remotes), files, headFiles, upgrade) : [];
   return {
     ...settings,
     name: written.includes('name') ? settings.name : nameOf(path),
@@ -73,10 +67,7 @@ export async function compileCluster(path: string, options: CompileOptions = {})
     cluster: { ...settings.cluster, provides: { ...assumed.provides, objects: assumed.provides.objects.map(scoped) } },
     controllers: { ...flags.controllers, ...settings.controllers },
     remotes: { ...settings.remotes, ...remotes },
-    timeline: [
-      ...bootstrapSteps(first, assumed.seeds),
-      ...(base ? commitSteps(Object.keys(remotes), files, headFiles, upgrade) : []),
-    ],
+    timeline: [...bootstrapSteps(first, assumed.seeds), ...change],
     known: settings.known.map((entry) => (entry.object ? { ...entry, object: scoped(entry.object) } : entry)),
     // The working tree's manifest wins, and an object that it drops keeps its place in the base.
     locations: new Map(objects.map(({ manifest, location }) => [scoped(keyOf(manifest)), location])),
@@ -99,7 +90,7 @@ export async function compileCluster(path: string, options: CompileOptions = {})
   };
 }
 
-async function readRepository(path: string, { base: ref, timeout }: CompileOptions): Promise<Repository> {
+async function readRepository(path: string, { base: ref, timeout }: CompileOptions) {
   const builder = new Builder(timeout === undefined ? undefined : AbortSignal.timeout(Math.ceil(timeout)));
   const layout = findLayout(path);
   const { root, folder } = layout;
@@ -128,11 +119,9 @@ function refuseUncheckable({ walk }: Survey, path: string): void {
   const root = keyOf(walk.bootstrap.root.manifest);
   const outcome = walk.builds.find(({ kustomization }) => keyOf(kustomization.manifest) === root)?.outcome;
   if (outcome?.type === 'failed' && outcome.failure.cause instanceof InputError) throw outcome.failure.cause;
-  if (outcome?.type === 'built' && outcome.objects.length === 0 && outcome.gaps.length === 0) {
-    throw new InputError('builds no object, so there is nothing to check. Name the folder that Flux applies', {
-      file: path,
-    });
-  }
+  const isEmpty = outcome?.type === 'built' && outcome.objects.length === 0 && outcome.gaps.length === 0;
+  const cause = 'builds no object, so there is nothing to check. Name the folder that Flux applies';
+  if (isEmpty) throw new InputError(cause, { file: path });
 }
 
 /** A remote for each address under which the cluster reads this repository. */

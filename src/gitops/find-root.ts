@@ -8,11 +8,11 @@ import { isGenerated } from './build/sources.js';
 import { yamlFilesIn } from './read/cluster-folder.js';
 import { isFlux, listAt, sourceOf } from './read/fields.js';
 import { type Located, objectsIn } from './read/manifests.js';
-import type { Layout } from './read/read-tree.js';
+import type { RepositoryLayout } from './read/read-tree.js';
 import { joinInside } from './read/tree.js';
 
 /** Paths in manifests start from the root, so it is the folder from which most of them lead somewhere. */
-export function findLayout(path: string): Layout {
+export function findLayout(path: string): RepositoryLayout {
   try {
     const cluster = realpathSync(resolve(path));
     const paths = pathsNamedIn(cluster);

@@ -5,7 +5,7 @@ import type { TimelineStep } from '../../model/world/scenario.js';
 import { DAY } from '../engine/duration.js';
 import type { Survey } from './assume/survey.js';
 
-/** Long enough for any cluster that converges to have done so. Time in which nothing happens costs a search nothing. */
+/** Long enough for any cluster that converges to have done so. Idle time adds no states to a search. */
 export const CHANGE_AT = DAY;
 /** Source: flux2 v2.9.4 pkg/manifestgen/sync/sync.go. */
 const GENERATED_FIELDS = ['interval', 'url', 'ref', 'secretRef', 'path', 'prune', 'sourceRef'];

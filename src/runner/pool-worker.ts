@@ -14,7 +14,7 @@ export interface Task {
   readonly cell?: Int32Array;
 }
 
-export interface Reading {
+export interface ReadTask {
   readonly input: Input;
   readonly overrides: Overrides;
 }
@@ -50,7 +50,7 @@ export default function work({ job, port, cell }: Task): Promise<Answer<Outcome>
   return answer(runJob(job, (event) => port.postMessage(event)));
 }
 
-export function read({ input, overrides }: Reading): Promise<Answer<Subject>> {
+export function read({ input, overrides }: ReadTask): Promise<Answer<Subject>> {
   showStretchesIn(undefined);
   return answer(readInput(input, overrides));
 }

@@ -1,6 +1,6 @@
 import { MessageChannel, receiveMessageOnPort, setEnvironmentData } from 'node:worker_threads';
 import { Piscina } from 'piscina';
-import type { Answer, Reading, Task } from './pool-worker.js';
+import type { Answer, ReadTask, Task } from './pool-worker.js';
 import { readInput } from './read-input.js';
 import type { Input, Job, JobEvent, Outcome, Overrides, Subject } from './run-subject.js';
 
@@ -63,7 +63,7 @@ function threads(size: number): Pool {
       return run({ job }, emitOnce, signal);
     },
     read: async (input, overrides, signal) =>
-      unwrap<Subject>(await pool.run({ input, overrides } satisfies Reading, { name: 'read', signal })),
+      unwrap<Subject>(await pool.run({ input, overrides } satisfies ReadTask, { name: 'read', signal })),
   };
 }
 

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
 import { investigate } from '../../src/diagnose/diagnosis.js';
-import { watch } from '../../src/diagnose/watch.js';
+import { watchRun } from '../../src/diagnose/watch.js';
 import { InputError } from '../../src/scenario/input-error.js';
 import { decodeText } from '../../src/scenario/read-text.js';
 import { saveScenario } from '../../src/scenario/save.js';
@@ -57,7 +57,7 @@ function survives({ text, changes }, runs) {
   const simulator = {
     watch: (scenario, until) => {
       if (left-- > -3) saved.push(saveScenario(scenario));
-      return left >= 0 ? watch(scenario, until) : undefined;
+      return left >= 0 ? watchRun(scenario, until) : undefined;
     },
     judge: () => ({ findings: [], assumptions: [] }),
   };

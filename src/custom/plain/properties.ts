@@ -1,5 +1,5 @@
 import type { AnyMachineSnapshot, AnyStateMachine, StateValue } from 'xstate';
-import { snapshotOf } from '../../../model/custom/pure-machine.js';
+import { machineSnapshotOf } from '../../../model/custom/pure-machine.js';
 import { offend, pure, truthOf } from '../../../model/custom/user-code.js';
 import {
   JUDGED,
@@ -27,19 +27,19 @@ function tallyOf(system: System, machine: AnyStateMachine, value: StateValue): T
   const addresses = running(system, machine);
   const known = tallies.get(system) ?? new Map<string, Tally>();
   const key = JSON.stringify([addresses, value]);
-  const tally = known.get(key) ?? { addresses, test: (local) => snapshotOf(local).matches(value) };
+  const tally = known.get(key) ?? { addresses, test: (local) => machineSnapshotOf(local).matches(value) };
   tallies.set(system, known.set(key, tally));
   return tally;
 }
 
 function stateOf(system: System, view: View): SystemState {
   const list = (machine: AnyStateMachine): AnyMachineSnapshot[] =>
-    running(system, machine).map((name) => snapshotOf(view.peek(name)));
+    running(system, machine).map((name) => machineSnapshotOf(view.peek(name)));
   const get = (machine: AnyStateMachine, name?: string): AnyMachineSnapshot => {
     const names = running(system, machine);
     const [only, other] = names.filter((each) => (name ?? each) === each);
     if (!only || other) offend(`must name one of ${names.join(', ')}`);
-    return snapshotOf(view.peek(only));
+    return machineSnapshotOf(view.peek(only));
   };
   const count: SystemState['count'] = (machine, value) => {
     // A misspelt state would make the count 0 for ever.
@@ -85,7 +85,7 @@ export function noteLapse({ name, judge }: Property, tx: Transaction): void {
 }
 
 /** Opens or closes the obligation of a `leads-to` property, at the end of a step. */
-export function follow(system: System, property: Own, tx: Transaction): void {
+export function updateObligation(system: System, property: Own, tx: Transaction): void {
   const state = stateOf(system, tx);
   const isWaiting = waitingSubjects(tx, property).length > 0;
   if (!isWaiting && !isTrue(property, property.condition, state)) return;

@@ -3,7 +3,7 @@ import { OBLIGATION, obligationComponent } from '../../../properties/custom/moni
 import { ModelMistake } from '../../engine/errors.js';
 import type { Boot, Component, Message, Property, Step, System, Transaction } from '../../engine/system.js';
 import { type System as Definition, knows, type SystemComponent, type SystemEvent } from './definition.js';
-import { follow, judging, noteLapse } from './properties.js';
+import { judging, noteLapse, updateObligation } from './properties.js';
 
 export const ENVIRONMENT = 'environment';
 
@@ -26,7 +26,7 @@ export class PlainSystem implements System {
     const lasting = this.properties.filter((_, index) => definition.claims[index]?.form === 'eventually-always');
     if (monitored.length + lasting.length === 0) return;
     this.afterStep = (tx) => {
-      for (const property of monitored) follow(definition, property, tx);
+      for (const property of monitored) updateObligation(definition, property, tx);
       for (const property of lasting) noteLapse(property, tx);
     };
   }

@@ -3,7 +3,7 @@ import { compareVersions, findRelease, RELEASES, type Release } from '../../../m
 import { parseKey } from '../../../model/kubernetes/object.js';
 import { MODELS } from '../../../model/world/models.js';
 import type { Facts, VersionMention } from '../read/facts.js';
-import { textAt } from '../read/values.js';
+import { stringAt } from '../read/values.js';
 import type { Draft } from '../rebuild/draft.js';
 import { toScenario } from '../rebuild/to-scenario.js';
 
@@ -43,7 +43,7 @@ function closeness(release: Release, { component, version }: VersionMention): nu
 /** The releases that the API versions of the live objects allow. All of them, where those disagree. */
 export function plausibleReleases({ observed }: Facts): readonly Release[] {
   const shown = observed.flatMap(({ form, kind, object }) => {
-    const [group, version = ''] = textAt(object, 'apiVersion')?.split('/') ?? [];
+    const [group, version = ''] = stringAt(object, 'apiVersion')?.split('/') ?? [];
     const flux = form === 'live' && isFluxKind(kind) ? FLUX_KINDS[kind] : undefined;
     return flux && flux.group === group && version in flux.versions ? [{ kind: flux, version }] : [];
   });

@@ -6,7 +6,7 @@ import { isFluxKey, liveAt } from '../read/cluster-evidence.js';
 import { getCommand, IN_FULL } from '../rebuild/commands.js';
 import { chartKeyOf } from '../rebuild/references.js';
 import type { Symptom } from '../symptoms/symptom.js';
-import { explain, type Inquiry } from './explain.js';
+import { type Inquiry, tryHypotheses } from './explain.js';
 import { listed } from './gaps.js';
 import { recovers, type Trial } from './trial.js';
 
@@ -32,8 +32,8 @@ const sentenceOn = (key: ObjectKey, description: string): string =>
   `${displayKey(key)} ${description}`.replace(/\.?$/, '.');
 
 /** The diagnosis of one symptom. Undefined if it is tentative and no run reproduces it. */
-export function conclude(inquiry: Inquiry, symptom: Symptom, remedies: boolean): Conclusion | undefined {
-  const explanations = explain(inquiry, symptom);
+export function conclusionOn(inquiry: Inquiry, symptom: Symptom, remedies: boolean): Conclusion | undefined {
+  const explanations = tryHypotheses(inquiry, symptom);
   const judged: Judged[] = [];
   for (const trial of explanations.fitting) {
     const unneeded = recovers(trial) || judged.length >= MOST_CANDIDATES;

@@ -65,7 +65,7 @@ const MOST_PAIRS = 12;
  * Runs hypotheses on the models, and stops at the first tier that reproduces the evidence: the cluster as shown, one
  * common cause, one rare cause, two causes. Releases that do not fit the evidence are tried last.
  */
-export function explain(inquiry: Inquiry, symptom: Symptom): Explanations {
+export function tryHypotheses(inquiry: Inquiry, symptom: Symptom): Explanations {
   const { cluster, simulator, installed, plausible } = inquiry;
   const draft = symptom.draft();
   const context = { cluster, symptom, draft, simulator, observations: symptom.observations };

@@ -8,7 +8,7 @@ import type { LogLine } from '../read/facts.js';
 import { ALIKE, likeness, wordingOf } from '../read/messages.js';
 import type { States } from '../read/state.js';
 import { type Draft, draftAround, INJECTED, longestInterval, withAction } from '../rebuild/draft.js';
-import { isWorkload } from '../rebuild/members.js';
+import { isWorkloadKey } from '../rebuild/members.js';
 import { toScenario } from '../rebuild/to-scenario.js';
 import { coveringReleases } from './candidate-releases.js';
 import type { Inquiry } from './explain.js';
@@ -23,7 +23,7 @@ const next = ['flux get all --all-namespaces'];
 /** Failures that no model can be tried on. They are reported, so that the verdict is not that all is well. */
 export function beyondTheModels(cluster: ClusterEvidence, states: States, isFaultFound: boolean): DiagnosedCase[] {
   const objects = [...states].flatMap(([key, { failing }]): DiagnosedCase[] => {
-    if (!failing || isFluxKey(key) || (isFaultFound && isWorkload(key))) return [];
+    if (!failing || isFluxKey(key) || (isFaultFound && isWorkloadKey(key))) return [];
     const summary = `${displayKey(key)} is not Ready: ${failing.message.slice(0, 600)}. There is no model of ${parseKey(key).kind} to try causes on.`;
     return [plainCase('undecided', displayKey(key), summary, [failing.quote])];
   });

@@ -3,13 +3,13 @@ import type { Release } from '../../../model/flux/releases.js';
 import type { Scenario } from '../../../model/world/scenario.js';
 import type { Treatment } from '../../analysis/remedies/remedy-catalogue.js';
 import { HOUR, MINUTE } from '../../engine/duration.js';
-import type { Context, Hypothesis } from '../hypotheses/hypothesis.js';
+import type { Hypothesis, HypothesisContext } from '../hypotheses/hypothesis.js';
 import { endsAlike } from '../read/messages.js';
 import { ATTEMPT, longestInterval } from '../rebuild/draft.js';
 import { toScenario } from '../rebuild/to-scenario.js';
 import type { Observation } from '../symptoms/observations.js';
 import type { Symptom } from '../symptoms/symptom.js';
-import type { Moment, Run, Simulator } from '../watch.js';
+import type { Moment, Simulator, WatchedRun } from '../watch.js';
 
 /** A hypothesis, run on one release and compared with the evidence. */
 export interface Trial {
@@ -39,7 +39,10 @@ export const recovers = ({ fit }: Trial): boolean => fit?.endsWithin !== undefin
 /** Clocks differ, and a real reconcile takes time where a simulated one takes none. */
 const SLACK = MINUTE;
 
-type TrialContext = Context & { readonly observations: readonly Observation[]; readonly simulator: Simulator };
+type TrialContext = HypothesisContext & {
+  readonly observations: readonly Observation[];
+  readonly simulator: Simulator;
+};
 
 export function runTrial(context: TrialContext, hypothesis: Hypothesis, release: Release): Trial {
   const { symptom, observations, cluster } = context;
@@ -49,7 +52,7 @@ export function runTrial(context: TrialContext, hypothesis: Hypothesis, release:
   const pause = longestInterval(draft);
   // Until a commit has been fetched and applied, any field that it removes is still there.
   const from = symptom.afterSync ? Math.max(lastStep, ATTEMPT + pause + MINUTE) : lastStep;
-  // The run goes on until backoff and every interval have had their turn.
+  // The run is long enough for the longest backoff, and for two of the longest interval.
   const until = from + Math.max(hypothesis.takes ?? 0, HOUR) + 2 * pause;
   const run = context.simulator.watch(scenario, until);
   if (!run) return { hypothesis, release, scenario, shown: observations.map(() => false) };
@@ -87,7 +90,7 @@ function isUnrelated({ key, message }: Symptom, last: Moment | undefined): boole
 }
 
 /** A real cluster may be anywhere between two tries, so the wait is that between the last failure and the end. */
-function longestRetry({ logs }: Run, key: string, end: Moment): number {
+function longestRetry({ logs }: WatchedRun, key: string, end: Moment): number {
   const failure = logs.findLast(({ object, failed, time }) => object === key && failed && time < end.time);
   return failure ? end.time - failure.time : 0;
 }

@@ -3,7 +3,7 @@ import { displayKey, type ObjectKey, parseKey } from '../../../model/kubernetes/
 import type { Action } from '../../../model/world/action.js';
 import { DAY, MINUTE, SECOND } from '../../engine/duration.js';
 import { liveAt, managersOf } from '../read/cluster-evidence.js';
-import { textAt } from '../read/values.js';
+import { stringAt } from '../read/values.js';
 import { getCommand, IN_FULL } from '../rebuild/commands.js';
 import { ATTEMPT, type Draft, INJECTED, withAction, withSteps } from '../rebuild/draft.js';
 import type { Hypothesis, HypothesisFamily } from './hypothesis.js';
@@ -57,7 +57,7 @@ export const periodicReplacer: HypothesisFamily = ({ cluster, symptom: { key }, 
   if (!manifest || !kind) return [];
   const seen = liveAt(cluster, key);
   const writers = (seen ? managersOf(seen) : []).map((entry) =>
-    entry.subresource ? undefined : textAt(entry, 'manager'),
+    entry.subresource ? undefined : stringAt(entry, 'manager'),
   );
   const index = writers.findIndex((manager) => manager !== undefined && manager !== kind.controller);
   const manager = writers[index];

@@ -31,13 +31,13 @@ export interface Hypothesis {
   inject(draft: Draft): Draft;
 }
 
-export interface Context {
+export interface HypothesisContext {
   readonly cluster: ClusterEvidence;
   readonly symptom: Symptom;
   readonly draft: Draft;
 }
 
-export type HypothesisFamily = (context: Context) => Hypothesis[];
+export type HypothesisFamily = (context: HypothesisContext) => Hypothesis[];
 
 export const ideaOf = ({ idea, text }: Hypothesis): string => idea ?? text;
 

@@ -24,10 +24,10 @@ import {
 import { errorsOf, objectsNamedIn } from '../rebuild/errors.js';
 import { referencesOf } from '../rebuild/references.js';
 import { creationOf } from '../rebuild/to-scenario.js';
-import type { Context, Hypothesis, HypothesisFamily } from './hypothesis.js';
+import type { Hypothesis, HypothesisContext, HypothesisFamily } from './hypothesis.js';
 
 /** The cluster just as the evidence shows it. An absent object was either deleted or never created. */
-export function asShown({ cluster, symptom, draft }: Context): Hypothesis[] {
+export function asShown({ cluster, symptom, draft }: HypothesisContext): Hypothesis[] {
   const shared = { since: symptom.failedAt, takes: symptom.takes ?? 0, idea: '', doomsWork: true };
   const absent = [...draft.missing];
   if (absent.length === 0) return [{ ...shared, text: '', inject: (draft) => draft }];
@@ -68,7 +68,7 @@ function neverOrNoLonger(keys: readonly ObjectKey[]): Hypothesis[] {
   ];
 }
 
-function late({ cluster, symptom }: Context, key: ObjectKey, quote: Quote | undefined): Hypothesis[] {
+function late({ cluster, symptom }: HypothesisContext, key: ObjectKey, quote: Quote | undefined): Hypothesis[] {
   const live = liveAt(cluster, key);
   const created = timeAt(live?.object, 'metadata', 'creationTimestamp');
   const own = timeAt(liveAt(cluster, symptom.key)?.object, 'metadata', 'creationTimestamp');

@@ -17,7 +17,7 @@ import {
   withSteps,
 } from '../rebuild/draft.js';
 import { creationOf } from '../rebuild/to-scenario.js';
-import type { Context, Hypothesis, HypothesisFamily } from './hypothesis.js';
+import type { Hypothesis, HypothesisContext, HypothesisFamily } from './hypothesis.js';
 
 const remotesOf = ({ remotes }: Draft): RemoteDraft[] => [
   ...new Map([...remotes.values()].map((r) => [r.name, r])).values(),
@@ -71,7 +71,11 @@ export const failingRemotes: HypothesisFamily = ({ draft, symptom }) =>
 export const agedTokens: HypothesisFamily = (context) =>
   remotesOf(context.draft).flatMap((remote) => (remote.secret ? tokenHypotheses(context, remote, remote.secret) : []));
 
-function tokenHypotheses({ cluster, symptom }: Context, remote: RemoteDraft, secret: ObjectKey): Hypothesis[] {
+function tokenHypotheses(
+  { cluster, symptom }: HypothesisContext,
+  remote: RemoteDraft,
+  secret: ObjectKey,
+): Hypothesis[] {
   const cloud = cloudAuthOf(remote.url);
   const auth = cloud ?? 'ecr';
   const life = auth === 'ecr' ? 12 * HOUR : auth === 'acr' ? 3 * HOUR : HOUR;

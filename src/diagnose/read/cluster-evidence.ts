@@ -3,13 +3,13 @@ import { groupKindOf, type ObjectKey, objectKey, parseKey } from '../../../model
 import { groupBy, memoize } from '../../engine/collections.js';
 import { isJsonObject, type JsonObject, valueAt } from '../../engine/json.js';
 import type { Quote } from '../../report/report.js';
-import { type Fact, type Facts, type LogLine, type ObservedObject, type Ref, UNNAMED } from './facts.js';
+import { type Facts, type LogLine, type ObservedObject, type QuotedFact, type Ref, UNNAMED } from './facts.js';
 import { apiVersionOf, isClusterScoped } from './kinds.js';
 import { reportsSuccess, reportsWaiting } from './messages.js';
-import { itemsAt, textAt, timeAt, timeOf } from './values.js';
+import { itemsAt, stringAt, timeAt, timeOf } from './values.js';
 
 /** What a condition or a log line says of an object's readiness. */
-export interface Reading extends Fact {
+export interface Reading extends QuotedFact {
   readonly status: string;
   readonly reason?: string;
   readonly message: string;
@@ -72,7 +72,7 @@ export function collate(facts: Facts): ClusterEvidence {
 }
 
 function apiVersionIn({ object }: ObservedObject): string | undefined {
-  return /^(?:[a-z0-9.-]{1,253}\/)?v\w{1,20}$/.exec(textAt(object, 'apiVersion') ?? '')?.[0];
+  return /^(?:[a-z0-9.-]{1,253}\/)?v\w{1,20}$/.exec(stringAt(object, 'apiVersion') ?? '')?.[0];
 }
 
 /** Where a table leaves the namespace out, it is that of the first object of that kind and name. */
@@ -132,10 +132,10 @@ export function readingsOf({ observed, logs }: ObjectEvidence): Reading[] {
     const ready = conditions[index];
     if (ready?.status === undefined) return [];
     const status = ready.status === true ? 'True' : ready.status === false ? 'False' : String(ready.status);
-    const message = textAt(ready, 'message') ?? '';
+    const message = stringAt(ready, 'message') ?? '';
     const quote = seen.quoteAt('status', 'conditions', String(index), message ? 'message' : 'status');
     const time = timeAt(ready, 'lastTransitionTime');
-    return [{ ...seen, status, reason: textAt(ready, 'reason'), message, time, quote, source: 'status' }];
+    return [{ ...seen, status, reason: stringAt(ready, 'reason'), message, time, quote, source: 'status' }];
   });
   const logged = logs.flatMap((line): Reading[] => {
     const bad = line.failed || reportsWaiting(line.message);

@@ -12,7 +12,7 @@ export interface Ref {
   readonly name: string;
 }
 
-export interface Fact {
+export interface QuotedFact {
   readonly quote: Quote;
   /** The place in the evidence as a whole: a later fact has a greater number. */
   readonly order: number;
@@ -25,7 +25,7 @@ export interface Fact {
 }
 
 /** One appearance of an object in the text. It never holds the data of a Secret or a ConfigMap. */
-export interface ObservedObject extends Fact, Ref {
+export interface ObservedObject extends QuotedFact, Ref {
   /** `manifest`: what somebody wrote. `live`: what the cluster returned. `row`: a line of a table or a fragment. */
   readonly form: 'manifest' | 'live' | 'row';
   readonly object: JsonObject;
@@ -39,7 +39,7 @@ export interface ObservedObject extends Fact, Ref {
 }
 
 /** A controller's log line, or an event. */
-export interface LogLine extends Fact {
+export interface LogLine extends QuotedFact {
   readonly about?: Ref;
   /** Milliseconds since 1970. */
   readonly time?: number;
@@ -49,8 +49,8 @@ export interface LogLine extends Fact {
   readonly count?: number;
 }
 
-/** A `kubectl get` whose output is in the evidence in full: what it covers and does not show was not there. */
-export interface Listing extends Fact {
+/** A `kubectl get` whose output is in the evidence in full: an object that it would have listed, and does not, did not exist. */
+export interface Listing extends QuotedFact {
   /** As it was typed. */
   readonly resource: string;
   readonly kind: string;
@@ -66,7 +66,7 @@ export interface VersionMention {
   readonly version: string;
 }
 
-export interface HelmRevision extends Fact {
+export interface HelmRevision extends QuotedFact {
   readonly release?: string;
 
   readonly status: string;
@@ -75,7 +75,7 @@ export interface HelmRevision extends Fact {
 }
 
 /** A custom resource that the cluster serves. */
-export interface ServedResource extends Fact {
+export interface ServedResource extends QuotedFact {
   readonly plural: string;
   readonly group: string;
 }
@@ -84,10 +84,10 @@ export interface ServedResource extends Fact {
 export class Facts {
   readonly observed: ObservedObject[] = [];
   readonly logs: LogLine[] = [];
-  readonly audits: (Fact & { readonly message: string; readonly account: string })[] = [];
+  readonly audits: (QuotedFact & { readonly message: string; readonly account: string })[] = [];
   readonly listings: Listing[] = [];
   /** Commands that may have changed what came after: a restart, a manual reconcile, an edit. */
-  readonly interventions: Fact[] = [];
+  readonly interventions: QuotedFact[] = [];
   readonly versions: VersionMention[] = [];
   readonly revisions: HelmRevision[] = [];
   readonly resources: ServedResource[] = [];

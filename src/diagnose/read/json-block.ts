@@ -1,6 +1,6 @@
 import type { Json } from '../../engine/json.js';
 import { isElision } from './page.js';
-import { type Cursor, DEEPEST, type Mapping, put, type Tree } from './tree.js';
+import { type Cursor, DEEPEST, type Mapping, type ParsedBlock, put } from './tree.js';
 import { unescaped } from './yaml-block.js';
 
 interface Open {
@@ -19,7 +19,7 @@ const GOES_ON = /^\s*(?:["{}[\]\d]|true|false|null|$)|^\s+[\w./-]+: .*[,{[\\]$/;
 const AFTER_STRING = / {0,8}(?:[,:}\]]|$)/y;
 
 /** Reads JSON or KYAML from a place on, and keeps what it has if the text is cut short or has bare quotes in a string. */
-export function readJsonBlock(lines: readonly string[], at: number, column: number): Tree {
+export function readJsonBlock(lines: readonly string[], at: number, column: number): ParsedBlock {
   const state: State = { stack: [], starts: new Map(), cut: new Set() };
   let end = at;
   do {

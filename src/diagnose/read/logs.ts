@@ -14,7 +14,7 @@ const MOST_WRAPS = 40;
 
 const text = (value: Json | undefined): string | undefined => (typeof value === 'string' ? value : undefined);
 
-/** Files a structured log record. False if the mapping is not one. */
+/** Adds a structured log record to the facts. False if the mapping is not one. */
 export function addLogRecord(page: Page, at: number, outer: JsonObject): boolean {
   const nested = outer.jsonPayload ?? outer.log;
   const record = isJsonObject(nested) ? nested : outer;

@@ -1,5 +1,5 @@
 import { ALL_FLUX_KINDS } from '../../../model/flux/kinds.js';
-/** A model's message counts as the observed one from this likeness on. */
+/** A simulated message matches an observed one if their `likeness` is at least this. */
 export const ALIKE = 0.6;
 const MOST_WORDS = 120;
 

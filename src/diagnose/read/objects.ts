@@ -8,15 +8,15 @@ import { type ObservedObject, type Ref, UNNAMED } from './facts.js';
 import { addLogRecord } from './logs.js';
 import { kindByWording } from './messages.js';
 import { factAt, type Page, quoteOf } from './page.js';
-import type { Tree } from './tree.js';
-import { itemsAt, textAt, timeOf } from './values.js';
+import type { ParsedBlock } from './tree.js';
+import { itemsAt, stringAt, timeOf } from './values.js';
 
 const FURTHEST_KEY = 400;
 
-/** Files whatever a parsed block holds: objects, a list of them, a fragment of one, events or log records. */
-export function addTree(page: Page, tree: Tree, value: Json | undefined = tree.value): void {
+/** Adds to the facts whatever a parsed block holds: objects, a list of them, a fragment of one, events or log records. */
+export function addTree(page: Page, tree: ParsedBlock, value: Json | undefined = tree.value): void {
   if (Array.isArray(value)) {
-    const conditions = value.filter((item) => textAt(item, 'type') && valueAt(item, 'status') !== undefined);
+    const conditions = value.filter((item) => stringAt(item, 'type') && valueAt(item, 'status') !== undefined);
     if (conditions.length > 0) addObject(page, tree, { status: { conditions } });
     else for (const item of value) addTree(page, tree, item);
   } else if (isJsonObject(value)) {
@@ -27,24 +27,24 @@ export function addTree(page: Page, tree: Tree, value: Json | undefined = tree.v
   }
 }
 
-function addEvent(page: Page, tree: Tree, event: JsonObject): void {
+function addEvent(page: Page, tree: ParsedBlock, event: JsonObject): void {
   const about = event.involvedObject ?? event.regarding;
-  const [kind, name] = [textAt(about, 'kind'), textAt(about, 'name')];
-  const message = textAt(event, 'message') ?? textAt(event, 'note');
+  const [kind, name] = [stringAt(about, 'kind'), stringAt(about, 'name')];
+  const message = stringAt(event, 'message') ?? stringAt(event, 'note');
   if (!kind || !name || !message) return;
   const quote = quoteField(page, tree, event, ['message']);
   page.facts.logs.push({
     quote,
     order: page.offset + quote.line - 1,
-    about: { kind, name, namespace: textAt(about, 'namespace') },
+    about: { kind, name, namespace: stringAt(about, 'namespace') },
     time: timeOf(event.lastTimestamp ?? event.eventTime),
     failed: event.type === 'Warning',
-    count: Number(textAt(event, 'count') ?? textAt(event, 'series', 'count')) || undefined,
+    count: Number(stringAt(event, 'count') ?? stringAt(event, 'series', 'count')) || undefined,
     message,
   });
 }
 
-function addObject(page: Page, tree: Tree, object: JsonObject): void {
+function addObject(page: Page, tree: ParsedBlock, object: JsonObject): void {
   dropSecrets(object, page.facts.secrets);
   const ref = identify(page, object);
   if (!ref) return;
@@ -52,7 +52,7 @@ function addObject(page: Page, tree: Tree, object: JsonObject): void {
   const at = tree.starts.get(object) ?? tree.end - 1;
   noteInstallation(page, at, object);
   const fromServer = ['uid', 'resourceVersion', 'generation'].some((key) => valueAt(metadata, key) !== undefined);
-  const version = Number(textAt(metadata, 'resourceVersion'));
+  const version = Number(stringAt(metadata, 'resourceVersion'));
   page.facts.observed.push({
     ...ref,
     ...factAt(page, at, `kind: ${ref.kind}`),
@@ -76,11 +76,11 @@ function noteInstallation(page: Page, at: number, object: JsonObject): void {
       : [];
     if (controller && flags.length > 0) page.facts.flags.set(controller, flags);
   }
-  const [plural, group] = [textAt(object, 'spec', 'names', 'plural'), textAt(object, 'spec', 'group')];
+  const [plural, group] = [stringAt(object, 'spec', 'names', 'plural'), stringAt(object, 'spec', 'group')];
   if (plural && group) page.facts.resources.push({ ...factAt(page, at, `name: ${plural}.${group}`), plural, group });
 }
 
-function isUncut(tree: Tree, object: JsonObject, metadata: JsonObject): boolean {
+function isUncut(tree: ParsedBlock, object: JsonObject, metadata: JsonObject): boolean {
   const stamped = ['creationTimestamp', 'uid', 'resourceVersion'].every((key) => metadata[key] !== undefined);
   return stamped && !tree.cut.has(object) && !tree.cut.has(metadata);
 }
@@ -95,11 +95,11 @@ function formOf(page: Page, object: JsonObject, fromServer: boolean): ObservedOb
 /** A fragment takes its identity from the command above it, or from the manifest shown just before it. */
 function identify(page: Page, object: JsonObject): Ref | undefined {
   const { command } = page;
-  const name = textAt(object, 'metadata', 'name');
-  const namespace = textAt(object, 'metadata', 'namespace') ?? namespaceAskedFor(command);
-  const messages = itemsAt(object, 'status', 'conditions').map((condition) => textAt(condition, 'message') ?? '');
+  const name = stringAt(object, 'metadata', 'name');
+  const namespace = stringAt(object, 'metadata', 'namespace') ?? namespaceAskedFor(command);
+  const messages = itemsAt(object, 'status', 'conditions').map((condition) => stringAt(condition, 'message') ?? '');
   const described = name && object.type && !object.apiVersion ? 'Secret' : undefined;
-  const kind = textAt(object, 'kind') ?? kindAskedFor(command) ?? described ?? kindByWording(messages.join(' '));
+  const kind = stringAt(object, 'kind') ?? kindAskedFor(command) ?? described ?? kindByWording(messages.join(' '));
   if (kind && name) return /^[A-Z]\w{0,62}$/.test(kind) ? { kind, namespace, name } : undefined;
   if (messages.length === 0) return undefined;
   if (kind && command?.name) return { kind, namespace, name: command.name };
@@ -109,7 +109,7 @@ function identify(page: Page, object: JsonObject): Ref | undefined {
 }
 
 /** Rebuilt from the value, never copied from the line: the same line of JSON may hold a Secret's data. */
-function quoteField(page: Page, tree: Tree, root: JsonObject, path: readonly string[]): Quote {
+function quoteField(page: Page, tree: ParsedBlock, root: JsonObject, path: readonly string[]): Quote {
   let at = tree.starts.get(root) ?? tree.end - 1;
   let value: Json | undefined = root;
   for (const key of path) {

@@ -2,7 +2,7 @@ import { stripVTControlCharacters } from 'node:util';
 import type { Quote } from '../../report/report.js';
 import { hideGoFields, withoutUserInfo } from '../../secrets/messages.js';
 import type { Command } from './command.js';
-import type { Fact, Facts } from './facts.js';
+import type { Facts, QuotedFact } from './facts.js';
 
 /** One file as it is being read. Readers take a line's index and return the index after what they used. */
 export interface Page {
@@ -47,7 +47,7 @@ export function quoteOf(page: Page, at: number, text: string = page.lines[at] ??
   return { file: page.file, line: at + 1, text: short.replace(/\s{2,}|\t/g, '  ') };
 }
 
-export function factAt(page: Page, at: number, text?: string): Fact {
+export function factAt(page: Page, at: number, text?: string): QuotedFact {
   const quote = quoteOf(page, at, text);
   return { quote, order: page.offset + at, context: page.command?.context, isPast: page.isPast };
 }

@@ -10,7 +10,7 @@ import { addTree } from './objects.js';
 import { factAt, isElision, isFence, noteUnread, type Page, splitLines } from './page.js';
 import { addListings, readReply } from './replies.js';
 import { readLoneRow, readTable } from './tables.js';
-import { readTree, type Tree } from './tree.js';
+import { type ParsedBlock, readTree } from './tree.js';
 import { readYamlBlock } from './yaml-block.js';
 
 export interface Document {
@@ -94,7 +94,7 @@ function readBlock(page: Page, at: number): number | undefined {
   return end;
 }
 
-function addBlock(page: Page, tree: Tree): number {
+function addBlock(page: Page, tree: ParsedBlock): number {
   addTree(page, tree);
   return tree.end;
 }

@@ -2,23 +2,23 @@ import type { ObjectKey } from '../../../model/kubernetes/object.js';
 import { highestMatching, parseVersion } from '../../../model/remotes/versions.js';
 import { type Json, valueAt } from '../../engine/json.js';
 import { type ClusterEvidence, type ObjectEvidence, type Reading, readingsOf, writtenOf } from './cluster-evidence.js';
-import type { Fact } from './facts.js';
+import type { QuotedFact } from './facts.js';
 import { reportsNothingNew, wordingOf } from './messages.js';
-import { textAt } from './values.js';
+import { stringAt } from './values.js';
 
-export interface State {
+export interface ObjectState {
   /** The object's latest reading, if that is a failure. */
   readonly failing?: Reading;
   /** The last failure in the log of an object that is failing, if no success has followed it. */
   readonly logged?: Reading;
   /** A failure that later evidence shows to be over, and that evidence. */
-  readonly past?: { readonly failure: Reading; readonly success: Reading; readonly helpedBy: Fact | undefined };
+  readonly past?: { readonly failure: Reading; readonly success: Reading; readonly helpedBy: QuotedFact | undefined };
   readonly ready?: Reading;
   /** A success in another file, which may be earlier or later than the failure. */
   readonly undated?: Reading;
 }
 
-export type States = ReadonlyMap<ObjectKey, State>;
+export type States = ReadonlyMap<ObjectKey, ObjectState>;
 
 /** Times decide where both have one. Otherwise a status outranks a log, which is often pasted after it but older. */
 function isLater(a: Reading, b: Reading): boolean {
@@ -31,8 +31,8 @@ function isLater(a: Reading, b: Reading): boolean {
 const lastOf = (readings: readonly Reading[]): Reading | undefined =>
   readings.reduce<Reading | undefined>((last, next) => (!last || isLater(next, last) ? next : last), undefined);
 
-/** How an object stands at the end of the evidence. */
-export function stateOf(cluster: ClusterEvidence, evidence: ObjectEvidence): State {
+/** Whether an object is failing, Ready or recovered at the end of the evidence. */
+export function stateOf(cluster: ClusterEvidence, evidence: ObjectEvidence): ObjectState {
   const readings = readingsOf(evidence);
   const bad = readings.filter(({ status }) => status !== 'True');
   const shownBad = lastOf(bad.filter(({ source }) => source === 'status'));
@@ -93,13 +93,13 @@ const revisionIn = ({ message }: Reading): string | undefined => REVISION.exec(m
 /** Whether a spec that asks for a tag, a branch or a range of versions could have got the revision. */
 function asksFor(spec: Json | undefined, revision: string): boolean {
   const ref = valueAt(spec, 'ref');
-  if (['commit', 'digest', 'name'].some((field) => textAt(ref, field))) return true;
-  const range = textAt(ref, 'semver') ?? textAt(spec, 'version') ?? textAt(spec, 'chart', 'spec', 'version');
+  if (['commit', 'digest', 'name'].some((field) => stringAt(ref, field))) return true;
+  const range = stringAt(ref, 'semver') ?? stringAt(spec, 'version') ?? stringAt(spec, 'chart', 'spec', 'version');
   if (range) return !parseVersion(revision) || range === '*' || highestMatching([revision], range) !== undefined;
-  return revision === (textAt(ref, 'tag') ?? textAt(ref, 'branch') ?? revision);
+  return revision === (stringAt(ref, 'tag') ?? stringAt(ref, 'branch') ?? revision);
 }
 
-/** A success says nothing of a failure in another cluster, or of a version that it did not get. */
+/** A success does not end a failure if it is from another cluster, or for another version than the spec asks for. */
 function isAboutTheSame(success: Reading, failure: Reading, spec: Json | undefined): boolean {
   if (success.context !== failure.context && success.source === failure.source) return false;
   const got = revisionIn(success);

@@ -2,7 +2,7 @@ import { FLUX_KINDS, isFluxKind } from '../../../model/flux/kinds.js';
 import { parseDuration } from '../../engine/duration.js';
 import type { Json, JsonObject } from '../../engine/json.js';
 import { findCommand, kindAskedFor, namespaceAskedFor } from './command.js';
-import type { Fact, Ref } from './facts.js';
+import type { QuotedFact, Ref } from './facts.js';
 import { kindNamed } from './kinds.js';
 import { kindByWording } from './messages.js';
 import { factAt, indentOf, isElision, isFence, noteUnread, type Page } from './page.js';
@@ -153,7 +153,7 @@ function addObjectRow(page: Page, at: number, row: Row): void {
   addRowObject(page, { ...ref, ...factAt(page, at), position }, object);
 }
 
-export function addRowObject({ facts }: Page, fact: Ref & Fact, object: JsonObject): void {
+export function addRowObject({ facts }: Page, fact: Ref & QuotedFact, object: JsonObject): void {
   const quoteAt = () => fact.quote;
   facts.observed.push({ ...fact, form: 'row', object, whole: false, askedForManagedFields: false, quoteAt });
 }

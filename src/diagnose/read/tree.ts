@@ -16,7 +16,7 @@ export interface Cursor {
 }
 
 /** A block of YAML, JSON or `describe` output, parsed as far as it makes sense. */
-export interface Tree extends Pick<Cursor, 'starts' | 'cut'> {
+export interface ParsedBlock extends Pick<Cursor, 'starts' | 'cut'> {
   readonly value: Json;
   /** The index of the first line after it. */
   readonly end: number;
@@ -27,7 +27,7 @@ export function put(mapping: Mapping, key: string, value: Json): void {
 }
 
 /** Runs a reader from a line on. A block is at least one line long. */
-export function readTree(lines: readonly string[], at: number, read: (cursor: Cursor) => Json): Tree {
+export function readTree(lines: readonly string[], at: number, read: (cursor: Cursor) => Json): ParsedBlock {
   const cursor: Cursor = { lines, at, starts: new Map(), cut: new Set() };
   const value = read(cursor);
   return { value, end: Math.max(cursor.at, at + 1), starts: cursor.starts, cut: cursor.cut };

@@ -1,7 +1,7 @@
 import { isJsonObject, type Json, type JsonObject, valueAt } from '../../engine/json.js';
 
 /** A number counts too, since a paste may have lost its quotes. */
-export function textAt(value: Json | undefined, ...path: readonly string[]): string | undefined {
+export function stringAt(value: Json | undefined, ...path: readonly string[]): string | undefined {
   const found = valueAt(value, ...path);
   return typeof found === 'number' ? String(found) : typeof found === 'string' && found !== '' ? found : undefined;
 }
@@ -19,4 +19,4 @@ export function timeOf(value: unknown): number | undefined {
 }
 
 export const timeAt = (value: Json | undefined, ...path: readonly string[]): number | undefined =>
-  timeOf(textAt(value, ...path));
+  timeOf(stringAt(value, ...path));

@@ -16,12 +16,12 @@ import {
   liveAt,
   validName,
 } from '../read/cluster-evidence.js';
-import { textAt } from '../read/values.js';
+import { stringAt } from '../read/values.js';
 import { errorsOf } from './errors.js';
 import { isChart, servesCharts } from './guess-spec.js';
 import { manifestOf } from './manifests.js';
 import { membersOf } from './members.js';
-import { chartKeyOf, referencesOf, sourceKeyOf } from './references.js';
+import { chartKeyOf, referencesOf, sourceNamedBy } from './references.js';
 
 export interface RemoteDraft {
   readonly name: string;
@@ -130,9 +130,9 @@ function remotesOf(cluster: ClusterEvidence, manifests: Draft['manifests']): Dra
     const { spec, metadata } = manifest;
     const address = fluxKindOf(key)?.address?.(manifest);
     if (address === undefined) continue;
-    const holdsChart = [...manifests.values()].some((other) => other.spec?.chartRef && sourceKeyOf(other) === key);
+    const holdsChart = [...manifests.values()].some((other) => other.spec?.chartRef && sourceNamedBy(other) === key);
     const url = holdsChart ? address.slice(0, address.lastIndexOf('/')) : address;
-    const secretName = textAt(spec, 'secretRef', 'name');
+    const secretName = stringAt(spec, 'secretRef', 'name');
     const secret = secretName === undefined ? undefined : keyFor('Secret', metadata.namespace, secretName);
     const twin = [...remotes.values()].find((other) => matchRemote({ other }, url)?.path === '');
     const taken = [...remotes.values()].some(({ name }) => name === metadata.name);
@@ -146,7 +146,7 @@ function remotesOf(cluster: ClusterEvidence, manifests: Draft['manifests']): Dra
 }
 
 function tagsWanted(manifests: Draft['manifests']): string[] {
-  const ranges = [...manifests.values()].flatMap(({ spec }) => textAt(spec, 'policy', 'semver', 'range') ?? []);
+  const ranges = [...manifests.values()].flatMap(({ spec }) => stringAt(spec, 'policy', 'semver', 'range') ?? []);
   return [...new Set(['1.0.0', ...ranges.flatMap((range) => someVersionIn(range) ?? [])])];
 }
 
@@ -184,14 +184,14 @@ export function namespacesNeeded(draft: Draft): ObjectKey[] {
   const written = new Set(['', 'default', ...appliedByHand(draft).map((key) => parseKey(key).namespace)]);
   const wanted = [...draft.manifests].flatMap(([key, { spec }]) => [
     draft.shippedBy.has(key) ? parseKey(key).namespace : '',
-    valueAt(spec, 'install', 'createNamespace') === true ? '' : (textAt(spec, 'targetNamespace') ?? ''),
-    textAt(spec, 'storageNamespace') ?? '',
+    valueAt(spec, 'install', 'createNamespace') === true ? '' : (stringAt(spec, 'targetNamespace') ?? ''),
+    stringAt(spec, 'storageNamespace') ?? '',
   ]);
   return [...new Set(wanted)].filter((name) => !written.has(name)).map((name) => objectKey('Namespace', '', name));
 }
 
 /** The longest that an object of the draft sleeps between two reconciles. */
 export function longestInterval({ manifests }: Draft): number {
-  const intervals = [...manifests.values()].map(({ spec }) => parseDuration(textAt(spec, 'interval') ?? '') ?? 0);
+  const intervals = [...manifests.values()].map(({ spec }) => parseDuration(stringAt(spec, 'interval') ?? '') ?? 0);
   return Math.max(MINUTE, ...intervals);
 }

@@ -4,7 +4,7 @@ import { asObject } from '../../../model/kubernetes/plain-data.js';
 import { type JsonObject, valueAt } from '../../engine/json.js';
 import { type ClusterEvidence, installs, keyFor, ofKind, readingsOf, writtenOf } from '../read/cluster-evidence.js';
 import { UNNAMED } from '../read/facts.js';
-import { textAt } from '../read/values.js';
+import { stringAt } from '../read/values.js';
 import { addressIn, dependenciesNamedIn, errorsOf, objectsNamedIn } from './errors.js';
 
 export interface Known {
@@ -117,9 +117,9 @@ function sourceOfDependency(cluster: ClusterEvidence, key: ObjectKey): ObjectKey
   const { namespace, name } = parseKey(key);
   const stated = valueAt(writtenOf(cluster.objects.get(key))?.object, 'spec', 'sourceRef');
   return keyFor(
-    textAt(stated, 'kind') ?? 'GitRepository',
-    textAt(stated, 'namespace') ?? namespace,
-    textAt(stated, 'name') ?? `${UNNAMED}-source-of-${name}`,
+    stringAt(stated, 'kind') ?? 'GitRepository',
+    stringAt(stated, 'namespace') ?? namespace,
+    stringAt(stated, 'name') ?? `${UNNAMED}-source-of-${name}`,
   );
 }
 
@@ -130,16 +130,16 @@ function releaseOf(known: Known): JsonObject {
   const listed = ofKind(known.cluster, 'HelmChart').find(({ key }) => key.endsWith(`/${namespace}-${name}`));
   const chart = named(known, ['HelmChart'])[0] ?? listed?.key ?? keyFor('HelmChart', namespace, `${namespace}-${name}`);
   const evidence = known.cluster.objects.get(chart);
-  const shown = (writtenOf(evidence) ?? evidence?.observed.findLast(({ object }) => textAt(object, 'spec', 'chart')))
+  const shown = (writtenOf(evidence) ?? evidence?.observed.findLast(({ object }) => stringAt(object, 'spec', 'chart')))
     ?.object.spec;
   const history = known.cluster.facts.revisions.find(({ release }) => release === name);
   const errors = [...known.errors, ...errorsOf(evidence)];
   const guessed = chartOf({ ...known, errors }, chart, history?.chart ?? name);
   const reference = valueAt(shown, 'sourceRef') ?? guessed.sourceRef;
   const sourceRef = { ...asObject(reference), namespace: parseKey(chart).namespace };
-  const version = textAt(shown, 'version') ?? history?.version;
+  const version = stringAt(shown, 'version') ?? history?.version;
   return {
-    chart: { spec: { chart: textAt(shown, 'chart') ?? guessed.chart, ...(version ? { version } : {}), sourceRef } },
+    chart: { spec: { chart: stringAt(shown, 'chart') ?? guessed.chart, ...(version ? { version } : {}), sourceRef } },
   };
 }
 
@@ -148,7 +148,7 @@ function chartOf(known: Known, key: ObjectKey, fallback: string = parseKey(key).
   const address = addressIn(known.errors);
   const serving = ofKind(known.cluster, 'HelmRepository').find((repository) =>
     repository.observed.some(({ object, namespace: own }) => {
-      const url = addressIn([textAt(object, 'spec', 'url') ?? ''])?.url;
+      const url = addressIn([stringAt(object, 'spec', 'url') ?? ''])?.url;
       return own === namespace && url !== undefined && address?.url.startsWith(url);
     }),
   );

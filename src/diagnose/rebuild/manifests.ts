@@ -11,7 +11,7 @@ import {
   writtenOf,
 } from '../read/cluster-evidence.js';
 import { apiVersionOf } from '../read/kinds.js';
-import { textAt } from '../read/values.js';
+import { stringAt } from '../read/values.js';
 import { apiVersionNamedIn, validUrl } from './errors.js';
 import { guessSpec } from './guess-spec.js';
 
@@ -32,12 +32,19 @@ export function manifestOf(
   const { kind, group, name, namespace: own } = parseKey(key);
   // A message may show a cluster-scoped object with the namespace that its manifest wrongly has.
   const namespace = own || new RegExp(`\\b${kind}/([a-z0-9-]{1,63})/`).exec(errors.join())?.[1];
-  const known = isFluxKey(key) ? undefined : textAt(shown, 'apiVersion');
+  const known = isFluxKey(key) ? undefined : stringAt(shown, 'apiVersion');
   const apiVersion = known ?? apiVersionOf(kind) ?? (group ? versionIn(group, errors, kind) : 'v1');
   const metadata = { name, ...(namespace ? { namespace } : {}), ...ownMetadata(shown?.metadata) };
   if (!isFluxKey(key)) {
     const { status: _status, ...rest } = shown ?? {};
-    return { ...standIn(kind, name), ...(tidy(rest) as JsonObject), ...placeholders(rest), apiVersion, kind, metadata };
+    return {
+      ...smallestSpec(kind, name),
+      ...(tidy(rest) as JsonObject),
+      ...placeholders(rest),
+      apiVersion,
+      kind,
+      metadata,
+    };
   }
   const rows = cluster.objects.get(key)?.observed.filter(({ form }) => form === 'row') ?? [];
   const complete = isJsonObject(shown?.spec);
@@ -99,7 +106,7 @@ function tidy(value: Json, field = ''): Json {
 }
 
 /** The smallest valid spec of a kind. */
-export function standIn(kind: string, name: string, needs?: string): JsonObject {
+export function smallestSpec(kind: string, name: string, needs?: string): JsonObject {
   const envFrom = needs === undefined ? {} : { envFrom: [{ secretRef: { name: needs } }] };
   const pod = { containers: [{ name: 'app', image: 'registry.example.com/app:1.0.0', ...envFrom }] };
   const labels = { app: name.slice(0, 63) };

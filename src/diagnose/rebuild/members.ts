@@ -12,17 +12,17 @@ import {
   liveOf,
   type ObjectEvidence,
 } from '../read/cluster-evidence.js';
-import { itemsAt, textAt } from '../read/values.js';
+import { itemsAt, stringAt } from '../read/values.js';
 import { objectsNamedIn } from './errors.js';
 import { referencesOf } from './references.js';
 
 const MOST_MEMBERS = 3;
 
-export const isWorkload = (key: ObjectKey): boolean => WORKLOAD_KINDS.some((kind) => key.startsWith(`${kind}/`));
+export const isWorkloadKey = (key: ObjectKey): boolean => WORKLOAD_KINDS.some((kind) => key.startsWith(`${kind}/`));
 
 /** The namespace that a Kustomization or a release installs into. */
 export function homeOf({ metadata, spec }: KubeObject): string {
-  return textAt(spec, 'targetNamespace') ?? metadata.namespace ?? 'default';
+  return stringAt(spec, 'targetNamespace') ?? metadata.namespace ?? 'default';
 }
 
 /** What a Kustomization or a release installs: first what its messages and health checks name, then what it labelled. */
@@ -60,13 +60,13 @@ function isUnready(evidence: ObjectEvidence): boolean {
   const done = conditions.some(
     ({ type, status }) => ['Available', 'Complete', 'Ready'].includes(String(type)) && status === 'True',
   );
-  return !done && (isWorkload(evidence.key) || (isFluxKey(evidence.key) && conditions.length > 0));
+  return !done && (isWorkloadKey(evidence.key) || (isFluxKey(evidence.key) && conditions.length > 0));
 }
 
 function labelledOwner(evidence: ObjectEvidence | undefined, { kind, group }: FluxKind): ObjectKey | undefined {
   const labels = valueAt(liveOf(evidence)?.object, 'metadata', 'labels');
-  const name = textAt(labels, `${group}/name`);
-  return name === undefined ? undefined : keyFor(kind, textAt(labels, `${group}/namespace`), name);
+  const name = stringAt(labels, `${group}/name`);
+  return name === undefined ? undefined : keyFor(kind, stringAt(labels, `${group}/namespace`), name);
 }
 
 /** The Kustomization that applied an object, by its labels. */

@@ -27,4 +27,4 @@ export function referencesOf(manifest: KubeObject): ObjectKey[] {
 export const chartKeyOf = (manifest: KubeObject): ObjectKey | undefined =>
   installs(keyOf(manifest)) ? createdBy(manifest)[0] : undefined;
 
-export const sourceKeyOf = (manifest: KubeObject): ObjectKey | undefined => referred(manifest, 'source')[0];
+export const sourceNamedBy = (manifest: KubeObject): ObjectKey | undefined => referred(manifest, 'source')[0];

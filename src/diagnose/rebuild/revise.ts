@@ -3,11 +3,11 @@ import { withPath } from '../../../model/kubernetes/plain-data.js';
 import type { Action } from '../../../model/world/action.js';
 import { type JsonObject, valueAt } from '../../engine/json.js';
 import { keyFor } from '../read/cluster-evidence.js';
-import { itemsAt, textAt } from '../read/values.js';
+import { itemsAt, stringAt } from '../read/values.js';
 import { type Draft, withAction, withManifest } from './draft.js';
-import { standIn } from './manifests.js';
-import { homeOf, isWorkload } from './members.js';
-import { chartOf, commitOf, contentOf, remoteOf } from './to-scenario.js';
+import { smallestSpec } from './manifests.js';
+import { homeOf, isWorkloadKey } from './members.js';
+import { chartWantedBy, commitOf, installedBy, remoteOf } from './to-scenario.js';
 
 const NEXT_VERSION = '99.0.0';
 
@@ -23,23 +23,23 @@ export function withoutMember(draft: Draft, member: ObjectKey): Draft {
 /** Gives what an object installs a workload, which waits for the Secret `needs` if that is given. */
 export function withWorkload(draft: Draft, owner: ObjectKey, needs?: string): Draft {
   const manifest = draft.manifests.get(owner);
-  const present = shippedBy(draft, owner).find(isWorkload);
+  const present = shippedBy(draft, owner).find(isWorkloadKey);
   if (!manifest || (present && needs === undefined)) return draft;
   const key = present ?? keyFor('Deployment', homeOf(manifest), manifest.metadata.name);
   const { kind, group, namespace, name } = parseKey(key);
   const apiVersion = formatApiVersion(group, 'v1');
-  const workload = { apiVersion, kind, metadata: { name, namespace }, ...standIn(kind, name, needs) };
+  const workload = { apiVersion, kind, metadata: { name, namespace }, ...smallestSpec(kind, name, needs) };
   return withManifest(draft, key, workload, owner);
 }
 
-/** At a time, a commit or a new version of the chart makes an object install what it does in `next`. */
+/** Adds a commit or a new chart version at a time, after which the object installs the content that it has in `next`. */
 export function revised(draft: Draft, key: ObjectKey, at: number, next: Draft = draft): Draft {
   const manifest = draft.manifests.get(key);
   if (manifest?.kind === 'Kustomization') return withAction(draft, at, ...commitOf(touched(next, key), key));
-  const [chart, remote] = [manifest && chartOf(draft, manifest), remoteOf(draft, key)];
+  const [chart, remote] = [manifest && chartWantedBy(draft, manifest), remoteOf(draft, key)];
   if (!manifest?.spec?.chart || !chart || !remote)
     return withAction(draft, at, specPatch(key, { values: { changed: true } }));
-  const manifests = contentOf(touched(next, key), key);
+  const manifests = installedBy(touched(next, key), key);
   const publish: Action = { type: 'publish', remote: remote.name, chart: chart.name, version: NEXT_VERSION, manifests };
   // Published early, so that the repository's index has it by then.
   const pinned = withManifest(draft, key, withVersion(manifest, chart.version));
@@ -52,10 +52,10 @@ export const takesValues = (release: KubeObject | undefined): boolean =>
 /** At a time, the last ConfigMap or Secret that a release takes values from is changed, which no watch reports. */
 export function withNewValues(draft: Draft, key: ObjectKey, at: number): Draft {
   const source = itemsAt(draft.manifests.get(key)?.spec, 'valuesFrom').at(-1);
-  const kind = textAt(source, 'kind') ?? 'ConfigMap';
-  const metadata = { name: textAt(source, 'name') ?? '', namespace: parseKey(key).namespace };
+  const kind = stringAt(source, 'kind') ?? 'ConfigMap';
+  const metadata = { name: stringAt(source, 'name') ?? '', namespace: parseKey(key).namespace };
   const text = 'changed: true';
-  const data = { [textAt(source, 'valuesKey') ?? 'values.yaml']: kind === 'Secret' ? btoa(text) : text };
+  const data = { [stringAt(source, 'valuesKey') ?? 'values.yaml']: kind === 'Secret' ? btoa(text) : text };
   return withAction(draft, at, { type: 'apply', manifests: [{ apiVersion: 'v1', kind, metadata, data }], force: true });
 }
 
@@ -82,7 +82,7 @@ function touched(draft: Draft, owner: ObjectKey): Draft {
   const mark = ['metadata', 'annotations', 'changed'];
   return shippedBy(draft, owner).reduce((changed, key) => {
     const manifest = withPath(draft.manifests.get(key) as KubeObject, mark, 'true');
-    const rolls = isWorkload(key) && key.includes('.apps/');
+    const rolls = isWorkloadKey(key) && key.includes('.apps/');
     return withManifest(changed, key, rolls ? withPath(manifest, ['spec', 'template', ...mark], 'true') : manifest);
   }, draft);
 }

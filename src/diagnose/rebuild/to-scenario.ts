@@ -4,10 +4,10 @@ import { someVersionIn } from '../../../model/remotes/versions.js';
 import type { Action, Manifests } from '../../../model/world/action.js';
 import type { RemoteSpec, Scenario, TimelineStep } from '../../../model/world/scenario.js';
 import { valueAt } from '../../engine/json.js';
-import { textAt } from '../read/values.js';
+import { stringAt } from '../read/values.js';
 import { appliedByHand, type Draft, namespacesNeeded, type RemoteDraft } from './draft.js';
 import { homeOf } from './members.js';
-import { sourceKeyOf } from './references.js';
+import { sourceNamedBy } from './references.js';
 
 export function toScenario(draft: Draft, flux: string, name: string): Scenario {
   const namespaces = namespacesNeeded(draft).filter((key) => !draft.missing.has(key));
@@ -62,9 +62,9 @@ function remoteSpec(draft: Draft, remote: RemoteDraft): RemoteSpec {
   const files: Record<string, Manifests> = {};
   for (const key of remote.bare ? [] : readers) {
     const manifest = draft.manifests.get(key);
-    if (manifest?.kind === 'Kustomization') files[fileOf(manifest)] = contentOf(draft, key);
-    const chart = manifest && chartOf(draft, manifest);
-    if (chart) charts[chart.name] = { ...charts[chart.name], [chart.version]: contentOf(draft, key) };
+    if (manifest?.kind === 'Kustomization') files[fileInGitOf(manifest)] = installedBy(draft, key);
+    const chart = manifest && chartWantedBy(draft, manifest);
+    if (chart) charts[chart.name] = { ...charts[chart.name], [chart.version]: installedBy(draft, key) };
   }
   if (tags) return { url, auth, tags: remote.bare ? [] : tags };
   const kinds = [...draft.remotes].filter(([, other]) => other.name === remote.name).map(([key]) => parseKey(key).kind);
@@ -76,25 +76,25 @@ function remoteSpec(draft: Draft, remote: RemoteDraft): RemoteSpec {
 /** The remote that an object's content comes from. */
 export function remoteOf(draft: Draft, key: ObjectKey): RemoteDraft | undefined {
   const manifest = draft.manifests.get(key);
-  return draft.remotes.get((manifest && sourceKeyOf(manifest)) ?? '');
+  return draft.remotes.get((manifest && sourceNamedBy(manifest)) ?? '');
 }
 
-export function fileOf({ metadata, spec }: KubeObject): string {
-  const folder = (textAt(spec, 'path') ?? '').split('/').filter((part) => part !== '' && part !== '.');
+export function fileInGitOf({ metadata, spec }: KubeObject): string {
+  const folder = (stringAt(spec, 'path') ?? '').split('/').filter((part) => part !== '' && part !== '.');
   return [...folder, `${metadata.name}.yaml`].join('/');
 }
 
-export function chartOf(draft: Draft, manifest: KubeObject): { name: string; version: string } | undefined {
+export function chartWantedBy(draft: Draft, manifest: KubeObject): { name: string; version: string } | undefined {
   const { kind, spec } = manifest;
-  const source = spec?.chartRef ? draft.manifests.get(sourceKeyOf(manifest) ?? '')?.spec : undefined;
+  const source = spec?.chartRef ? draft.manifests.get(sourceNamedBy(manifest) ?? '')?.spec : undefined;
   const own = kind === 'HelmChart' ? spec : (valueAt(spec, 'chart', 'spec') ?? source);
-  const name = textAt(own, 'chart') ?? textAt(own, 'url')?.split('/').at(-1);
-  const range = textAt(own, 'version') ?? textAt(own, 'ref', 'semver') ?? textAt(own, 'ref', 'tag') ?? '*';
+  const name = stringAt(own, 'chart') ?? stringAt(own, 'url')?.split('/').at(-1);
+  const range = stringAt(own, 'version') ?? stringAt(own, 'ref', 'semver') ?? stringAt(own, 'ref', 'tag') ?? '*';
   return name === undefined ? undefined : { name, version: (range !== '*' && someVersionIn(range)) || '1.0.0' };
 }
 
 /** What a Kustomization or a release installs. One that the evidence says nothing of gets a ConfigMap. */
-export function contentOf(draft: Draft, key: ObjectKey): Manifests {
+export function installedBy(draft: Draft, key: ObjectKey): Manifests {
   const members = [...draft.manifests].filter(([member]) => draft.shippedBy.get(member) === key);
   const owner = draft.manifests.get(key);
   if (members.length > 0 || owner?.kind !== 'Kustomization') return members.map(([, manifest]) => manifest);
@@ -113,5 +113,5 @@ export const contentFor = (owner: KubeObject): KubeObject => configMap(`${owner.
 export function commitOf(draft: Draft, key: ObjectKey): Action[] {
   const [manifest, remote] = [draft.manifests.get(key), remoteOf(draft, key)];
   if (!manifest || !remote) return [];
-  return [{ type: 'commit', remote: remote.name, files: { [fileOf(manifest)]: contentOf(draft, key) } }];
+  return [{ type: 'commit', remote: remote.name, files: { [fileInGitOf(manifest)]: installedBy(draft, key) } }];
 }

@@ -13,7 +13,7 @@ import {
 } from '../read/cluster-evidence.js';
 import { reportsWaiting } from '../read/messages.js';
 import type { States } from '../read/state.js';
-import { textAt, timeAt } from '../read/values.js';
+import { stringAt, timeAt } from '../read/values.js';
 import { ATTEMPT, type Draft, draftAround, withAction } from '../rebuild/draft.js';
 import { errorsOf } from '../rebuild/errors.js';
 import { manifestOf } from '../rebuild/manifests.js';
@@ -24,10 +24,10 @@ import {
   failsWith,
   hasLogged,
   isNotReady,
-  isReady,
   isTerminating,
   isWell,
   type Observation,
+  showsReady,
 } from './observations.js';
 import type { Symptom } from './symptom.js';
 
@@ -57,7 +57,7 @@ export function failingObjects(cluster: ClusterEvidence, states: States): Sympto
     const object = liveOf(evidence)?.object ?? evidence.observed.at(-1)?.object;
     const held =
       isFluxKey(key) || key.startsWith('Namespace/') || valueAt(object, 'metadata', 'finalizers') !== undefined;
-    const terminating = held && textAt(object, 'metadata', 'deletionTimestamp') !== undefined;
+    const terminating = held && stringAt(object, 'metadata', 'deletionTimestamp') !== undefined;
     const suspended = valueAt(object, 'spec', 'suspend') === true;
     if (terminating || (isFluxKey(key) && reading && !suspended)) {
       troubles.set(key, { evidence, reading: suspended ? undefined : reading, terminating, waitsFor: [] });
@@ -155,7 +155,7 @@ function symptomOf(cluster: ClusterEvidence, states: States, troubles: Troubles,
       .flatMap((other) => {
         const { ready, past } = states.get(other) ?? {};
         const wasAlwaysReady = ready?.source === 'status' && past?.failure.source !== 'status';
-        return wasAlwaysReady && !troubles.has(other) && isFluxKey(other) ? [isReady(other, [ready.quote])] : [];
+        return wasAlwaysReady && !troubles.has(other) && isFluxKey(other) ? [showsReady(other, [ready.quote])] : [];
       }),
   ];
   const history = cluster.facts.revisions.filter(

@@ -6,11 +6,11 @@ import type { Quote } from '../../report/report.js';
 import { isFluxKey, type Reading } from '../read/cluster-evidence.js';
 import type { ObservedObject } from '../read/facts.js';
 import { ALIKE, likeness, startsAlike } from '../read/messages.js';
-import { itemsAt, textAt } from '../read/values.js';
-import type { Moment, Run } from '../watch.js';
+import { itemsAt, stringAt } from '../read/values.js';
+import type { Moment, WatchedRun } from '../watch.js';
 
-export interface Setting {
-  readonly run: Run;
+export interface TrialRun {
+  readonly run: WatchedRun;
   /** The cause puts another program's words at the end of a message, and the models can't know them. */
   readonly foreignWords: boolean;
 }
@@ -19,12 +19,15 @@ export interface Setting {
 export interface Observation {
   readonly quotes: readonly Quote[];
   /** 0 if it does not; up to 1, the closer the wording. */
-  fit(moment: Moment, trial: Setting): number;
+  fit(moment: Moment, trial: TrialRun): number;
 }
 
 const OTHER_REASON = 0.9;
 
-export const observation = (quotes: readonly Quote[], holds: (moment: Moment, run: Run) => boolean): Observation => ({
+export const observation = (
+  quotes: readonly Quote[],
+  holds: (moment: Moment, run: WatchedRun) => boolean,
+): Observation => ({
   quotes,
   fit: (moment, { run }) => Number(holds(moment, run)),
 });
@@ -39,17 +42,17 @@ function closeness(observed: string, simulated: string, foreignWords: boolean): 
 /** The object fails, in these words. */
 export function failsWith(key: ObjectKey, reading: Reading): Observation {
   const known = new Map<string, number>();
-  const wording = (simulated: string, { foreignWords }: Setting): number => {
+  const wording = (simulated: string, { foreignWords }: TrialRun): number => {
     if (reading.message === '') return ALIKE;
     const id = `${foreignWords} ${simulated}`;
     if (!known.has(id)) known.set(id, closeness(reading.message, simulated, foreignWords));
     return known.get(id) ?? 0;
   };
-  const fit = (moment: Moment, trial: Setting): number => {
+  const fit = (moment: Moment, trial: TrialRun): number => {
     const ready = conditionOf(moment.objects.get(key), 'Ready');
     const same = ready?.status === reading.status || (reading.source === 'log' && ready && ready.status !== 'True');
     const reason = reading.reason === undefined || reading.reason === ready?.reason ? 1 : OTHER_REASON;
-    const shown = same ? wording(textAt(ready, 'message') ?? '', trial) * reason : 0;
+    const shown = same ? wording(stringAt(ready, 'message') ?? '', trial) * reason : 0;
     const lines = reading.source === 'log' && moment.objects.has(key) ? (moment.lastLogged.get(key) ?? []) : [];
     const texts = lines.flatMap(({ message, error }) => (error ? [error, `${message} ${error}`] : [message]));
     return Math.max(shown, ...texts.map((text) => (reading.message === '' ? 0 : wording(text, trial))));
@@ -59,7 +62,7 @@ export function failsWith(key: ObjectKey, reading: Reading): Observation {
 
 /** The error was logged at some time. The status of a reconcile in progress hides it. */
 export function hasLogged(key: ObjectKey, { message, quote }: Reading): Observation {
-  const bestIn = memoize(({ run, foreignWords }: Setting): number => {
+  const bestIn = memoize(({ run, foreignWords }: TrialRun): number => {
     const failures = run.logs.filter((line) => line.object === key && line.failed);
     const texts = new Set(failures.map((line) => line.error ?? line.message));
     return Math.max(0, ...[...texts].map((text) => closeness(message, text, foreignWords)));
@@ -75,7 +78,7 @@ export const isNotReady = (key: ObjectKey, { quote }: Reading): Observation =>
 const looksReady = (object: KubeObject | undefined): boolean =>
   (conditionOf(object, 'Ready')?.status ?? 'True') === 'True';
 
-export const isReady = (key: ObjectKey, quotes: readonly Quote[]): Observation =>
+export const showsReady = (key: ObjectKey, quotes: readonly Quote[]): Observation =>
   observation(quotes, ({ objects }) => objects.has(key) && looksReady(objects.get(key)));
 
 export function isTerminating(key: ObjectKey, seen: ObservedObject): Observation {

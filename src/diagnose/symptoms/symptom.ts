@@ -7,7 +7,7 @@ import type { Observation } from './observations.js';
 
 /** Something in the evidence that looks wrong, with all that an explanation of it has to reproduce. */
 export interface Symptom {
-  /** The object that shows it. This is the root: it waits for no other failing object. */
+  /** The object that shows it, which waits for no other failing object. */
   readonly key: ObjectKey;
   /** What is seen, as the end of a sentence that starts with the object. */
   readonly description: string;

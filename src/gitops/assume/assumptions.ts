@@ -1,7 +1,7 @@
 import { fluxKindOf } from '../../../model/flux/kinds.js';
 import { displayKey, type KubeObject, keyOf, type ObjectKey } from '../../../model/kubernetes/object.js';
 import { groupBy } from '../../engine/collections.js';
-import { gapsOf, MAX_ROUNDS, type Outcome } from '../build/walk.js';
+import { type BuildOutcome, gapsOf, MAX_ROUNDS } from '../build/walk.js';
 import type { BroughtKind } from './crds.js';
 import { REASONS, type Reason } from './objects.js';
 import type { Survey } from './survey.js';
@@ -31,7 +31,7 @@ export function describeKinds(kinds: readonly BroughtKind[]): string[] {
 
 export function describeRepository({ walk, releases, manifests, ownSources }: Survey): string[] {
   const { isSynthetic, root, source } = walk.bootstrap;
-  const withOutcome = (type: Outcome['type']): string[] =>
+  const withOutcome = (type: BuildOutcome['type']): string[] =>
     walk.builds
       .filter(({ outcome }) => outcome.type === type)
       .map(({ kustomization }) => nameOf(kustomization.manifest));

@@ -41,6 +41,7 @@ function bringersOf(survey: Survey, kind: GroupKind, instances: readonly Applied
   const { group } = parseKey(kind);
   if (PLATFORM_GROUP.test(group)) return [];
   const appliers = instances.flatMap(({ by }) => by ?? []);
+  // Whether it can be installed without waiting for a Kustomization that applies the kind.
   const isFree = ({ manifest }: Applied): boolean =>
     !appliers.some((one) => survey.upstreamOf(keyOf(manifest)).has(one));
   const project = group.split('.').at(-2) ?? group;

@@ -11,7 +11,7 @@ import {
 } from '../../../model/kubernetes/object.js';
 import { needsOf, WORKLOAD_KINDS } from '../../../model/kubernetes/workloads/needs.js';
 import { isStandIn } from '../build/secrets.js';
-import { type Applied, type Build, gapsOf } from '../build/walk.js';
+import { type Applied, gapsOf, type KustomizationBuild } from '../build/walk.js';
 import { manifestsOf } from '../read/manifests.js';
 import { isTenant, type Survey } from './survey.js';
 
@@ -97,7 +97,12 @@ function mayComeFromChart(survey: Survey, key: ObjectKey): boolean {
 }
 
 /** Whether a Kustomization whose manifests can't be seen could be what creates the object. */
-function mayApply(survey: Survey, { kustomization, outcome }: Build, holder: Applied, key: ObjectKey): boolean {
+function mayApply(
+  survey: Survey,
+  { kustomization, outcome }: KustomizationBuild,
+  holder: Applied,
+  key: ObjectKey,
+): boolean {
   const { manifest } = kustomization;
   const { kind, namespace, name } = parseKey(key);
   // An incomplete build makes the verdict inconclusive anyway, so assuming the object hides nothing.

@@ -9,7 +9,7 @@ import {
   parseKey,
 } from '../../../model/kubernetes/object.js';
 import { Kinds } from '../../scenario/kinds.js';
-import { type Applied, type Build, gapsOf, type Walk } from '../build/walk.js';
+import { type Applied, gapsOf, type KustomizationBuild, type Walk } from '../build/walk.js';
 import { isFlux } from '../read/fields.js';
 import { manifestsOf } from '../read/manifests.js';
 import { Tooling } from './tooling.js';
@@ -38,7 +38,7 @@ export class Survey {
   readonly definedKinds: ReadonlySet<GroupKind>;
   readonly #kinds: Kinds;
   /** Kustomizations that apply something to this cluster that can't be seen. */
-  readonly unseen: readonly Build[];
+  readonly unseen: readonly KustomizationBuild[];
   readonly tooling: Tooling;
   readonly #upstream = new Map<ObjectKey, Set<ObjectKey>>();
 

@@ -4,7 +4,7 @@ import { textAt } from '../../../model/flux/kinds/references.js';
 import { fluxApiVersion, fluxKindOf } from '../../../model/flux/kinds.js';
 import { type KubeObject, keyOf, type ObjectKey, parseKey } from '../../../model/kubernetes/object.js';
 import { valueAt } from '../../engine/json.js';
-import { folderOf, isFlux, listAt, sourceOf } from '../read/fields.js';
+import { appliedFolderOf, isFlux, listAt, sourceOf } from '../read/fields.js';
 import { isYamlFile, type Located, objectsIn } from '../read/manifests.js';
 import { isInside, Tree, textFile } from '../read/tree.js';
 import { standInComponents } from './installation.js';
@@ -68,7 +68,7 @@ export function clustersBelow(tree: Tree, folder: string): string[] {
 /** The one in gotk-sync.yaml, or else one that applies the folder that it lies in and could be the first to run. */
 function findRoot(kustomizations: readonly Located[], folder: string): Located | undefined {
   const sourceName = ({ manifest }: Located): string | undefined => textAt(manifest, 'spec', 'sourceRef', 'name');
-  const appliesFolder = ({ manifest }: Located): boolean => folderOf(manifest) === folder;
+  const appliesFolder = ({ manifest }: Located): boolean => appliedFolderOf(manifest) === folder;
   const generated = kustomizations.filter(
     (one) => sourceName(one) && posix.basename(one.location.file) === 'gotk-sync.yaml',
   );

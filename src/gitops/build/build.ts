@@ -10,8 +10,8 @@ import type { SourceLocation } from '../../../model/world/scenario.js';
 import { InputError } from '../../scenario/input-error.js';
 import { readYaml } from '../../scenario/read-yaml.js';
 import { BuildFailure, Unbuildable } from '../read/build-errors.js';
-import { folderOf } from '../read/fields.js';
-import { isYamlFile, type Located, manifestsIn, manifestsOf } from '../read/manifests.js';
+import { appliedFolderOf } from '../read/fields.js';
+import { decodeManifests, isYamlFile, type Located, manifestsOf } from '../read/manifests.js';
 import { isInside, joinInside, type Tree, type TreeFile } from '../read/tree.js';
 import { kustomizeCommand, runKustomize } from './kustomize-program.js';
 import { locate } from './locate.js';
@@ -41,7 +41,7 @@ export class Builder {
     const inputs = new OverlayFiles(tree);
     const built = await this.#unmasked(tree, kustomization, inputs).catch((error: unknown) => {
       if (!(error instanceof BuildFailure)) throw error;
-      const folder = folderOf(kustomization.manifest) ?? '.';
+      const folder = appliedFolderOf(kustomization.manifest) ?? '.';
       const own = tree.filter((path) => isYamlFile(path) && isInside(path, folder));
       error.inputs = digestOf(new Map([...own.files, ...inputs.files]));
       // A patch may have lost its target with the remote base.
@@ -65,7 +65,7 @@ export class Builder {
     const overlayPath = overlayFileIn(tree, folder);
     const scanned = overlayPath ? [] : scanFolder(tree, folder);
     const files = scanned.flatMap((path) => tree.files.get(path) ?? []);
-    const plain = files.flatMap(manifestsIn);
+    const plain = files.flatMap(decodeManifests);
     if (!overlayPath && files.length === scanned.length && !asksForKustomize(kustomization)) {
       return placed(plain, textAt(kustomization, 'spec', 'targetNamespace'));
     }

@@ -9,12 +9,12 @@ import { listAt } from '../read/fields.js';
 const NAMESPACE = 'flux-system';
 const LABELS = { 'app.kubernetes.io/part-of': 'flux' };
 const DEPLOYMENTS = [...new Set([...CONTROLLERS, ...UNMODELLED_FLUX_KINDS.map(({ controller }) => controller)])];
-/** The model itself takes the place of these. */
+/** The parts of Flux's installation that are left out of a build, because the models stand for them. */
 const REPLACED_KINDS = [
   ...['CustomResourceDefinition', 'Deployment', 'Service', 'NetworkPolicy', 'ResourceQuota'],
   ...['ServiceAccount', 'ClusterRole', 'ClusterRoleBinding'],
 ];
-/** Whoever installs Flux some other way, and uses these features, has switched them on. */
+/** If Flux's manifests are not in the repository, any of these features that it uses is taken to be switched on. */
 const OPEN_GATES = '--feature-gates=ExternalArtifact=true,ObjectLevelWorkloadIdentity=true';
 /** The newest releases fail on an unset variable by default. If the release is only a guess, that is switched off. */
 const LENIENT = '--feature-gates=StrictPostBuildSubstitutions=false';
@@ -77,13 +77,10 @@ export function flagsOf(
     (manager) => manager && valueAt(manager, 'workingDir') !== STAND_IN_MARK,
   );
   const entries = CONTROLLERS.map((name) => {
-    const assumed = isSeen
-      ? []
-      : [OPEN_GATES, ...(isReleaseGuessed && name === 'kustomize-controller' ? [LENIENT] : [])];
-    const written = listAt(managerOf(name), 'args')
-      .map(String)
-      .filter((flag) => !WIRING_FLAG.test(flag));
-    return [name, { args: [...assumed, ...written] }] as const;
+    const gates = isReleaseGuessed && name === 'kustomize-controller' ? [OPEN_GATES, LENIENT] : [OPEN_GATES];
+    const assumed = isSeen ? [] : gates;
+    const written = listAt(managerOf(name), 'args').map(String);
+    return [name, { args: [...assumed, ...written.filter((flag) => !WIRING_FLAG.test(flag))] }] as const;
   });
   const controllers = Object.fromEntries(entries.filter(([, { args }]) => args.length > 0));
   const assumption =
@@ -99,12 +96,8 @@ export function releaseOf(objects: readonly KubeObject[], header: string): { flu
   const written = [/^# Flux Version: *(\S+)/m.exec(header)?.[1], ...labelled].find((text) =>
     /^v?\d+\.\d+\.\d+/.test(text ?? ''),
   );
-  if (!written) {
-    return {
-      flux: NEWEST.flux,
-      assumption: `Flux is ${NEWEST.flux}, the newest modelled: the repository names no version.`,
-    };
-  }
+  const newest = `Flux is ${NEWEST.flux}, the newest modelled: the repository names no version.`;
+  if (!written) return { flux: NEWEST.flux, assumption: newest };
   const { flux } = RELEASES.findLast((release) => compareVersions(release.flux, written) <= 0) ?? RELEASES[0] ?? NEWEST;
   if (flux === written.replace(/^v/, '')) return { flux };
   return { flux, assumption: `Flux ${written} behaves as ${flux}, the nearest release that is modelled.` };

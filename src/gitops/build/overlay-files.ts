@@ -3,7 +3,7 @@ import { isJsonObject, type Json, type JsonObject, jsonEqual } from '../../engin
 import { InputError, type InputLocation } from '../../scenario/input-error.js';
 import { markOf } from '../../scenario/marks.js';
 import { Unbuildable } from '../read/build-errors.js';
-import { documentsOrNone, manifestsIn } from '../read/manifests.js';
+import { decodeManifests, documentsOrNone } from '../read/manifests.js';
 import { joinInside, type Tree, type TreeFile, textFile } from '../read/tree.js';
 
 const OVERLAY_NAMES = ['kustomization.yaml', 'kustomization.yml', 'Kustomization'];
@@ -125,7 +125,7 @@ export class OverlayFiles {
 
   /** A plugin's configuration names files too, from the folder of the overlay that runs it. */
   #configurations(file: TreeFile, folder: string): JsonObject[] {
-    return manifestsIn(file).map(({ manifest, location }) =>
+    return decodeManifests(file).map(({ manifest, location }) =>
       this.#rewrite(manifest as JsonObject, { folder, at: location }),
     );
   }
@@ -134,7 +134,7 @@ export class OverlayFiles {
 /** @throws BuildFailure if the file is not YAML */
 export function readOverlay(file: TreeFile): JsonObject {
   const [document] = documentsOrNone(file);
-  if (!document) manifestsIn(file);
+  if (!document) decodeManifests(file);
   return isJsonObject(document?.value) ? document.value : {};
 }
 

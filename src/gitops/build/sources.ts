@@ -5,9 +5,9 @@ import { type KubeObject, keyOf, type ObjectKey } from '../../../model/kubernete
 import { hostOf, pathOf } from '../../../model/remotes/address.js';
 import { isJsonObject, type Json, jsonEqual } from '../../engine/json.js';
 import { BuildFailure, Unbuildable } from '../read/build-errors.js';
-import { folderOf, isFlux, listAt, sourceOf } from '../read/fields.js';
+import { appliedFolderOf, isFlux, listAt, sourceOf } from '../read/fields.js';
 import { type Located, manifestsOf } from '../read/manifests.js';
-import { artifactOf } from '../read/source-ignore.js';
+import { artifactTreeOf } from '../read/source-ignore.js';
 import type { Tree } from '../read/tree.js';
 import type { Bootstrap } from './bootstrap.js';
 import { copiesOf, generateArtifact } from './generate-artifact.js';
@@ -57,10 +57,10 @@ export class Sources {
       manifestsOf([...inventory.values()]).filter(
         (manifest) => isFlux(manifest, 'Kustomization') && sourceOf(manifest) === keyOf(one),
       );
-    // A repository that reads itself through the usual source has no need of a second name for it.
+    // If the repository already reads itself through the bootstrap's source, a second source is another repository.
     if (readersOf(this.bootstrap.source.manifest).length > 1) return false;
     return readersOf(source).some((manifest) => {
-      const path = folderOf(manifest);
+      const path = appliedFolderOf(manifest);
       return path !== undefined && path !== '.' && this.bootstrap.tree.isFolder(path);
     });
   }
@@ -73,7 +73,7 @@ export class Sources {
     if (listAt(source, 'spec', 'include').length > 0)
       return new Unbuildable("its source's spec.include is not modelled");
     const settings = [source.spec?.ignore, source.spec?.sparseCheckout];
-    return this.#once(settings, () => artifactOf(this.bootstrap.tree, source));
+    return this.#once(settings, () => artifactTreeOf(this.bootstrap.tree, source));
   }
 
   #generated(key: ObjectKey, inventory: Inventory, visiting: readonly ObjectKey[]): Delivery {

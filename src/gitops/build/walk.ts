@@ -22,19 +22,19 @@ export interface Applied extends Located {
   readonly hasGuessedPath?: boolean;
 }
 
-export type Outcome =
+export type BuildOutcome =
   | ({ readonly type: 'built' } & Built)
   | { readonly type: 'failed'; readonly failure: BuildFailure }
   | { readonly type: 'unbuildable'; readonly reason: string }
   | { readonly type: 'elsewhere' | 'absent' | 'other-cluster' };
 
-export interface Build {
+export interface KustomizationBuild {
   readonly kustomization: Applied;
-  readonly outcome: Outcome;
+  readonly outcome: BuildOutcome;
 }
 
 /** Why the build lacks objects that Flux would have. */
-export function gapsOf(outcome: Outcome): readonly string[] {
+export function gapsOf(outcome: BuildOutcome): readonly string[] {
   if (outcome.type === 'unbuildable') return [outcome.reason];
   return outcome.type === 'built' ? outcome.gaps : [];
 }
@@ -45,11 +45,11 @@ export class Walk {
   /** Every object that some Kustomization would apply if nothing were in its way, with variables substituted. */
   objects: readonly Applied[] = [];
   inventory: ReadonlyMap<ObjectKey, Applied> = new Map();
-  builds: readonly Build[] = [];
+  builds: readonly KustomizationBuild[] = [];
   /** The objects still changed in the last round. */
   isCutShort = false;
-  readonly #outcomesOf = memoize((_: Tree) => new Map<string, Promise<Outcome>>());
-  readonly #substitutionsOf = memoize((_: Outcome) => new Map<string, Applied[]>());
+  readonly #outcomesOf = memoize((_: Tree) => new Map<string, Promise<BuildOutcome>>());
+  readonly #substitutionsOf = memoize((_: BuildOutcome) => new Map<string, Applied[]>());
 
   constructor(
     readonly bootstrap: Bootstrap,
@@ -80,7 +80,10 @@ export class Walk {
     return [...new Map(current.map((one) => [identityOf(one.manifest), one])).values()];
   }
 
-  async buildAll(kustomizations: readonly Applied[], inventory: Inventory = this.inventory): Promise<Build[]> {
+  async buildAll(
+    kustomizations: readonly Applied[],
+    inventory: Inventory = this.inventory,
+  ): Promise<KustomizationBuild[]> {
     // All are awaited, so that no kustomize outlives an error, and the error is the same every time.
     const builds = kustomizations.map(async (one) => ({
       kustomization: one,
@@ -91,7 +94,7 @@ export class Walk {
     return Promise.all(builds);
   }
 
-  async #build(kustomization: Applied, inventory: Inventory): Promise<Outcome> {
+  async #build(kustomization: Applied, inventory: Inventory): Promise<BuildOutcome> {
     const { manifest } = kustomization;
     const tree = this.sources.deliveryOf(sourceOf(manifest), inventory);
     if (tree instanceof Unbuildable) return { type: 'unbuildable', reason: tree.message };
@@ -103,7 +106,7 @@ export class Walk {
     return outcome;
   }
 
-  async #buildIn(tree: Tree, kustomization: Applied): Promise<Outcome> {
+  async #buildIn(tree: Tree, kustomization: Applied): Promise<BuildOutcome> {
     try {
       const built = await this.builder.build(tree, kustomization);
       return kustomization.manifest.spec?.kubeConfig ? { type: 'other-cluster' } : { type: 'built', ...built };
@@ -129,7 +132,7 @@ export class Walk {
     return variablesOf(isJsonObject(postBuild) ? (postBuild as PostBuild) : {}, sources);
   }
 
-  #appliedBy({ kustomization: { manifest: owner }, outcome }: Build): Applied[] {
+  #appliedBy({ kustomization: { manifest: owner }, outcome }: KustomizationBuild): Applied[] {
     if (outcome.type !== 'built') return [];
     const variables = this.variablesFor(owner);
     const isGuessing = variables.open || [...variables.values.values()].some(isStandIn);

@@ -22,4 +22,5 @@ export function mapStrings(value: Json, change: (text: string) => string): Json 
 }
 
 /** A Kustomization's `spec.path` from the root, or undefined if it leaves the repository. */
-export const folderOf = ({ spec }: KubeObject): string | undefined => joinInside('.', textAt(spec, 'path') ?? '.');
+export const appliedFolderOf = ({ spec }: KubeObject): string | undefined =>
+  joinInside('.', textAt(spec, 'path') ?? '.');

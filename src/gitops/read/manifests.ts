@@ -51,7 +51,7 @@ export function objectsIn(file: TreeFile): Located[] {
 }
 
 /** @throws BuildFailure where kustomize would refuse the file */
-export function manifestsIn(file: TreeFile): Located[] {
+export function decodeManifests(file: TreeFile): Located[] {
   const failure = (cause: string, line = 1, error?: InputError): BuildFailure =>
     new BuildFailure(`failed to decode Kubernetes YAML from ${file.origin}:${line}: ${cause}`, { cause: error });
   try {

@@ -4,7 +4,7 @@ import { InputError } from '../../scenario/input-error.js';
 import { listCommit, listWorkingFiles, readBlobs } from './git.js';
 import { isInside, Tree, type TreeFile, type TreeLink } from './tree.js';
 
-export interface Layout {
+export interface RepositoryLayout {
   /** The folder that the cluster's source delivers, usually the top of the repository. */
   readonly root: string;
   /** The cluster's folder, from the root. */
@@ -18,7 +18,7 @@ const ESCAPE = 'this symbolic link leaves the repository';
 const LIKELY_READ = /\.(ya?ml|json|env|sourceignore)$|Kustomization$/;
 
 /** A file's name in reports. */
-export function originOf({ root, top }: Layout, path: string): string {
+export function originOf({ root, top }: RepositoryLayout, path: string): string {
   return relative(top, join(root, path)).replaceAll(sep, '/') || '.';
 }
 
@@ -33,7 +33,7 @@ function leaves(relativePath: string): boolean {
 }
 
 /** The working tree as it would be committed. If Git lists nothing in `folder`, every file on disk is read instead. */
-export function readWorkingTree(layout: Layout): Tree {
+export function readWorkingTree(layout: RepositoryLayout): Tree {
   const { root, folder } = layout;
   const known = listWorkingFiles(root);
   const pending = known.some((path) => isInside(path, folder)) ? known : ['.'];
@@ -95,7 +95,7 @@ function attempt<T>(path: string, read: () => T): T {
 }
 
 /** The tree of a commit. Git does not hold a submodule's files, so they are taken from the working tree. */
-export function readCommit(layout: Layout, ref: string, working: Tree): Tree {
+export function readCommit(layout: RepositoryLayout, ref: string, working: Tree): Tree {
   const { root } = layout;
   const entries = listCommit(root, ref);
   const likely = entries.filter(({ type, path }) => type === 'file' && LIKELY_READ.test(path)).map(({ id }) => id);

@@ -19,7 +19,7 @@ interface Rule {
 }
 
 /** The part of a commit that a source puts in its artifact. */
-export function artifactOf(commit: Tree, source: KubeObject): Tree {
+export function artifactTreeOf(commit: Tree, source: KubeObject): Tree {
   const ignoreFiles = [...commit.files].filter(([path]) => posix.basename(path) === '.sourceignore');
   const own = [
     ...ignoreFiles

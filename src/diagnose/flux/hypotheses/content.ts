@@ -23,7 +23,7 @@ import { errorsOf } from '../../rebuild/errors.js';
 import { definitionOf, manifestInGit } from '../../rebuild/manifests.js';
 import { homeOf } from '../../rebuild/members.js';
 import { reverted, revised, shippedBy, takesValues, withNewValues, withoutMember } from '../../rebuild/revise.js';
-import { commitOf, configMap, contentFor, fileOf, remoteOf } from '../../rebuild/to-scenario.js';
+import { commitOf, configMap, contentFor, fileInGitOf, remoteOf } from '../../rebuild/to-scenario.js';
 
 const SSA = 'kustomize.toolkit.fluxcd.io/ssa';
 
@@ -111,8 +111,8 @@ export const brokenBuilds: HypothesisFamily = ({ cluster, symptom: { key }, draf
   const usesUnset = `${folder} uses a variable that nothing sets.`;
   const unbuildable = `${folder} has files that kustomize cannot build, for the reason in the message.`;
   return [
-    { text: `${folder} has no manifests left.`, inject: commit(fileOf(manifest), []) },
-    ...(manifest.spec?.postBuild ? [{ text: usesUnset, inject: commit(fileOf(manifest), [unset]) }] : []),
+    { text: `${folder} has no manifests left.`, inject: commit(fileInGitOf(manifest), []) },
+    ...(manifest.spec?.postBuild ? [{ text: usesUnset, inject: commit(fileInGitOf(manifest), [unset]) }] : []),
     ...(refusal ? [{ text: unbuildable, rare: true, foreignWords: true, inject: refused }] : []),
   ];
 };

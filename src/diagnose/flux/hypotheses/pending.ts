@@ -3,13 +3,13 @@ import { displayKey, type KubeObject, type ObjectKey } from '../../../../model/k
 import type { Action } from '../../../../model/world/action.js';
 import { SECOND } from '../../../engine/duration.js';
 import type { Quote } from '../../../report/report.js';
-import type { Context, Hypothesis } from '../../hypotheses/hypothesis.js';
+import type { Hypothesis, HypothesisContext } from '../../hypotheses/hypothesis.js';
 import { type ClusterEvidence, isShownInGit, liveAt } from '../../read/cluster-evidence.js';
-import { textAt } from '../../read/values.js';
+import { stringAt } from '../../read/values.js';
 import { buildCommand } from '../../rebuild/commands.js';
 import { type Draft, withAction, withManifest } from '../../rebuild/draft.js';
 import { manifestInGit, manifestOf } from '../../rebuild/manifests.js';
-import { sourceKeyOf } from '../../rebuild/references.js';
+import { sourceNamedBy } from '../../rebuild/references.js';
 import { shippedBy, withoutMember } from '../../rebuild/revise.js';
 import { commitOf } from '../../rebuild/to-scenario.js';
 
@@ -17,10 +17,13 @@ import { commitOf } from '../../rebuild/to-scenario.js';
  * A Kustomization that is still busy with one commit has not applied the next. If the evidence lacks the manifests
  * of that next commit, it may repair the fault or change nothing, so both are tried.
  */
-export function withPendingCommit({ cluster, symptom, draft }: Context, asShown: readonly Hypothesis[]): Hypothesis[] {
+export function withPendingCommit(
+  { cluster, symptom, draft }: HypothesisContext,
+  asShown: readonly Hypothesis[],
+): Hypothesis[] {
   const applier = draft.shippedBy.get(symptom.key) ?? symptom.key;
   const manifest = draft.manifests.get(applier);
-  const source = manifest?.kind === 'Kustomization' ? sourceKeyOf(manifest) : undefined;
+  const source = manifest?.kind === 'Kustomization' ? sourceNamedBy(manifest) : undefined;
   const quotes = source && signsOfPendingCommit(cluster, applier, source);
   const members = shippedBy(draft, applier);
   if (!manifest || !source || !quotes || members.length === 0) return [...asShown];
@@ -50,8 +53,8 @@ export function withPendingCommit({ cluster, symptom, draft }: Context, asShown:
 
 function signsOfPendingCommit(cluster: ClusterEvidence, applier: ObjectKey, source: ObjectKey): Quote[] | undefined {
   const [own, from] = [applier, source].map((key) => liveAt(cluster, key));
-  const attempted = textAt(own?.object, 'status', 'lastAttemptedRevision');
-  const offered = textAt(from?.object, 'status', 'artifact', 'revision');
+  const attempted = stringAt(own?.object, 'status', 'lastAttemptedRevision');
+  const offered = stringAt(from?.object, 'status', 'artifact', 'revision');
   const isBusy = conditionOf(own?.object as KubeObject | undefined, 'Ready')?.status === 'Unknown';
   if (!own || !from || !isBusy || !attempted || !offered || attempted === offered) return undefined;
   return [own.quoteAt('status', 'lastAttemptedRevision'), from.quoteAt('status', 'artifact', 'revision')];

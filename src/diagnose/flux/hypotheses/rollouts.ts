@@ -7,7 +7,7 @@ import { installs, storedAt } from '../../read/cluster-evidence.js';
 import { getCommand } from '../../rebuild/commands.js';
 import { ATTEMPT, type Draft, INJECTED, MENDED, withAction, withSteps } from '../../rebuild/draft.js';
 import { homeOf } from '../../rebuild/members.js';
-import { referred, sourceKeyOf } from '../../rebuild/references.js';
+import { referred, sourceNamedBy } from '../../rebuild/references.js';
 import { revised, withWorkload } from '../../rebuild/revise.js';
 
 const ROLLOUT = 2 * MINUTE;
@@ -61,7 +61,7 @@ export const unreadyWorkloads: HypothesisFamily = ({ cluster, symptom: { key, fa
     since: failedAt,
     inject: (draft) => ({ ...revised(broken(draft), key, MENDED, withWorkload(draft, key)), rollout: ROLLOUT }),
   };
-  const fetched = storedAt(cluster.objects.get(sourceKeyOf(manifest) ?? ''))?.time;
+  const fetched = storedAt(cluster.objects.get(sourceNamedBy(manifest) ?? ''))?.time;
   const isUnchanged = manifest.kind === 'Kustomization' && fetched !== undefined && (cluster.now ?? 0) - fetched > HOUR;
   return [
     {
@@ -98,7 +98,7 @@ export const overtakenDependencies: HypothesisFamily = ({ symptom: { key, failed
       check: getCommand(key),
       since: failedAt,
       inject: (draft) => {
-        const source: Action = { type: 'reconcile', object: sourceKeyOf(manifest as KubeObject) ?? '' };
+        const source: Action = { type: 'reconcile', object: sourceNamedBy(manifest as KubeObject) ?? '' };
         const held = revised(withAction(draft, ATTEMPT, { type: 'suspend', object }), object, ATTEMPT);
         return withAction(withAction(held, ATTEMPT, source), ATTEMPT + 5 * SECOND, { type: 'resume', object });
       },

@@ -16,7 +16,7 @@ import { isDroppable } from '../../rebuild/defaults.js';
 import { displayField, type FieldPath, fieldAt, fieldSetOf, fieldsIn } from '../../rebuild/fields.js';
 import { manifestOf } from '../../rebuild/manifests.js';
 import { applierOf } from '../../rebuild/members.js';
-import { sourceKeyOf } from '../../rebuild/references.js';
+import { sourceNamedBy } from '../../rebuild/references.js';
 import type { Symptom } from '../../symptoms/symptom.js';
 import { appliedEntry, holds, isContent, isExempt, isLabel, isStale, keeping, writersOf } from './leftovers.js';
 
@@ -57,7 +57,7 @@ function mayKeep(cluster: ClusterEvidence, evidence: ObjectEvidence, exposure: E
   const { fields = [], owner } = exposure(live) ?? {};
   if (fields.length === 0) return undefined;
   const kustomization = manifestOf(cluster, applier);
-  const commit = storedAt(cluster.objects.get(sourceKeyOf(kustomization) ?? ''));
+  const commit = storedAt(cluster.objects.get(sourceNamedBy(kustomization) ?? ''));
   const created = timeAt(live.object, 'metadata', 'creationTimestamp');
   if (!commit || created === undefined || commit.time <= created) return undefined;
   const field = exampleAmong(fields, manifestOf(cluster, evidence.key));

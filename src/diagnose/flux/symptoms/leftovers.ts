@@ -12,7 +12,7 @@ import {
   type ObjectEvidence,
 } from '../../read/cluster-evidence.js';
 import { type ObservedObject, UNNAMED } from '../../read/facts.js';
-import { itemsAt, textAt } from '../../read/values.js';
+import { itemsAt, stringAt } from '../../read/values.js';
 import { isDefault, MOST_FIELDS } from '../../rebuild/defaults.js';
 import { ATTEMPT, type Draft, draftAround, withAction, withManifest } from '../../rebuild/draft.js';
 import {
@@ -70,7 +70,7 @@ function leftoverIn(evidence: ObjectEvidence): Leftover | undefined {
     const fields = manifest?.fromGit ? beyondGit.filter((path) => holds(entry, path)) : dropped;
     if (fields.length === 0) continue;
     const index = String(managersOf(live).indexOf(entry));
-    const [manager = '', operation = 'Update'] = [textAt(entry, 'manager'), textAt(entry, 'operation')];
+    const [manager = '', operation = 'Update'] = [stringAt(entry, 'manager'), stringAt(entry, 'operation')];
     const owner = { manager, operation, wroteLast: applied !== undefined && String(entry.time) > String(applied.time) };
     const quotes = [...inGit, live.quoteAt('metadata', 'managedFields', index, 'manager')];
     return { ...shared, fields, owner, quotes };
@@ -106,7 +106,7 @@ export function coOwnerOf(evidence: ObjectEvidence): string | undefined {
   const live = liveOf(evidence);
   const applied = live && appliedEntry(live);
   const owner = applied && writersOf(live).find((entry) => entry !== applied && isStale(entry, applied));
-  return textAt(owner, 'manager');
+  return stringAt(owner, 'manager');
 }
 
 function quoteField(evidence: ObjectEvidence, path: FieldPath): Quote | undefined {

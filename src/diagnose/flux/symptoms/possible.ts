@@ -9,14 +9,14 @@ import {
   ofKind,
   storedAt,
 } from '../../read/cluster-evidence.js';
-import { textAt, timeOf } from '../../read/values.js';
+import { stringAt, timeOf } from '../../read/values.js';
 import { buildCommand } from '../../rebuild/commands.js';
 import { ATTEMPT, type Draft, draftAround, withAction, withManifest } from '../../rebuild/draft.js';
 import { manifestOf } from '../../rebuild/manifests.js';
 import { homeOf } from '../../rebuild/members.js';
-import { sourceKeyOf } from '../../rebuild/references.js';
-import { configMap, fileOf } from '../../rebuild/to-scenario.js';
-import { isReady, othersReady } from '../../symptoms/observations.js';
+import { sourceNamedBy } from '../../rebuild/references.js';
+import { configMap, fileInGitOf } from '../../rebuild/to-scenario.js';
+import { othersReady, showsReady } from '../../symptoms/observations.js';
 import type { Symptom } from '../../symptoms/symptom.js';
 import { droppedFields } from './dropped-fields.js';
 
@@ -48,9 +48,9 @@ function stalePackage(cluster: ClusterEvidence, evidence: ObjectEvidence): Sympt
   const { key } = evidence;
   const packaged = key.startsWith('HelmChart.') ? storedAt(evidence) : undefined;
   const chart = packaged && manifestOf(cluster, key);
-  const source = (chart && sourceKeyOf(chart)) ?? '';
+  const source = (chart && sourceNamedBy(chart)) ?? '';
   const fetched = /^(?:GitRepository|Bucket)\./.test(source) ? storedAt(cluster.objects.get(source)) : undefined;
-  const folder = /^(?:\.\/)?([\w./-]{1,200}?)\/?$/.exec(textAt(chart?.spec, 'chart') ?? '')?.[1];
+  const folder = /^(?:\.\/)?([\w./-]{1,200}?)\/?$/.exec(stringAt(chart?.spec, 'chart') ?? '')?.[1];
   if (!packaged || !fetched || !folder || fetched.time <= packaged.time) return undefined;
   return {
     afterSync: true,
@@ -59,11 +59,11 @@ function stalePackage(cluster: ClusterEvidence, evidence: ObjectEvidence): Sympt
     description: 'was packaged before the latest revision of its source',
     doubt: `That matters only if a commit has since changed ${folder} and not the chart's version.`,
     settledBy: `git log --since=${new Date(packaged.time).toISOString()} -- ${folder}`,
-    observations: [isReady(key, [packaged.quote, fetched.quote]), othersReady(key)],
+    observations: [showsReady(key, [packaged.quote, fetched.quote]), othersReady(key)],
     draft: () => {
       const draft = draftAround(cluster, [key]);
       const remote = draft.remotes.get(source)?.name ?? '';
-      const revision = textAt(liveOf(evidence)?.object, 'status', 'artifact', 'revision');
+      const revision = stringAt(liveOf(evidence)?.object, 'status', 'artifact', 'revision');
       const version = /^\d+\.\d+\.\d+/.exec(revision ?? '')?.[0] ?? '0.1.0';
       const publish = { type: 'publish', remote, chart: folder, version } as const;
       const published = withAction(draft, 0, { ...publish, manifests: [] });
@@ -91,11 +91,11 @@ function staleArtifact(cluster: ClusterEvidence, evidence: ObjectEvidence): Symp
     description: 'was changed after its artifact had been built',
     doubt: 'That matters only if the change was to spec.ignore, and to files that are applied.',
     settledBy: buildCommand(reader.manifest).replace('build', 'diff'),
-    observations: [isReady(key, [built.quote, changed]), othersReady(key)],
+    observations: [showsReady(key, [built.quote, changed]), othersReady(key)],
     draft: () => {
       const draft = draftAround(cluster, [key, reader.key]);
       const now = draft.manifests.get(key) as KubeObject;
-      const file = fileOf(reader.manifest).replace(/\.yaml$/, '-added.yaml');
+      const file = fileInGitOf(reader.manifest).replace(/\.yaml$/, '-added.yaml');
       const before = withManifest(draft, key, { ...now, spec: { ...now.spec, ignore: `/${file}` } });
       const patch: Action = { type: 'patch', object: key, merge: { spec: { ignore: now.spec?.ignore ?? null } } };
       return withAction(withAction(before, 0, ...adding(draft, key, file, homeOf(reader.manifest))), ATTEMPT, patch);
@@ -105,5 +105,5 @@ function staleArtifact(cluster: ClusterEvidence, evidence: ObjectEvidence): Symp
 
 function readerOf(cluster: ClusterEvidence, source: ObjectKey): { key: ObjectKey; manifest: KubeObject } | undefined {
   const readers = ofKind(cluster, 'Kustomization').map(({ key }) => ({ key, manifest: manifestOf(cluster, key) }));
-  return readers.find(({ manifest }) => sourceKeyOf(manifest) === source);
+  return readers.find(({ manifest }) => sourceNamedBy(manifest) === source);
 }

@@ -10,10 +10,10 @@ import {
   ofKind,
   writtenOf,
 } from '../../read/cluster-evidence.js';
-import { textAt } from '../../read/values.js';
+import { stringAt } from '../../read/values.js';
 import { ATTEMPT, type Draft, draftAround, withAction, withRemote } from '../../rebuild/draft.js';
 import { manifestOf } from '../../rebuild/manifests.js';
-import { sourceKeyOf } from '../../rebuild/references.js';
+import { sourceNamedBy } from '../../rebuild/references.js';
 import { withoutMember } from '../../rebuild/revise.js';
 import { observation } from '../../symptoms/observations.js';
 import type { Symptom } from '../../symptoms/symptom.js';
@@ -30,7 +30,7 @@ export function quietSymptoms(cluster: ClusterEvidence): Symptom[] {
 }
 
 const chosenTag = (policy: Json | undefined): string | undefined =>
-  textAt(policy, 'status', 'latestRef', 'tag') ?? textAt(policy, 'status', 'latestImage')?.split(':').at(-1);
+  stringAt(policy, 'status', 'latestRef', 'tag') ?? stringAt(policy, 'status', 'latestImage')?.split(':').at(-1);
 
 function stalePolicy(cluster: ClusterEvidence, evidence: ObjectEvidence): Symptom | undefined {
   const { key } = evidence;
@@ -38,7 +38,7 @@ function stalePolicy(cluster: ClusterEvidence, evidence: ObjectEvidence): Sympto
   const chosen = chosenTag(live?.object);
   if (!live || chosen === undefined) return undefined;
   const manifest = manifestOf(cluster, key);
-  const source = sourceKeyOf(manifest) ?? '';
+  const source = sourceNamedBy(manifest) ?? '';
   const repository = liveAt(cluster, source);
   const scanned = valueAt(repository?.object, 'status', 'lastScanResult');
   const listed = valueAt(scanned, 'latestTags');
@@ -74,8 +74,8 @@ function sharedReleases(cluster: ClusterEvidence): Symptom[] {
     const spec = liveOf(evidence) && writtenOf(evidence)?.object.spec;
     if (!spec || valueAt(spec, 'kubeConfig') || valueAt(spec, 'suspend') === true) continue;
     const { namespace, name } = parseKey(evidence.key);
-    const release = textAt(spec, 'releaseName') ?? [textAt(spec, 'targetNamespace') ?? [], name].flat().join('-');
-    const id = `${textAt(spec, 'storageNamespace') ?? namespace}/${release}`;
+    const release = stringAt(spec, 'releaseName') ?? [stringAt(spec, 'targetNamespace') ?? [], name].flat().join('-');
+    const id = `${stringAt(spec, 'storageNamespace') ?? namespace}/${release}`;
     groups.set(id, [...(groups.get(id) ?? []).slice(0, 2), evidence]);
   }
   return [...groups].flatMap(([id, [first, ...others]]): Symptom[] => {

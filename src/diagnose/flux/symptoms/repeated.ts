@@ -35,7 +35,7 @@ const CHORES: readonly Chore[] = [
 /** Two repeats may be just a commit and its revert. */
 const TOO_OFTEN = 3;
 
-/** An object that does the same work again and again is Ready all the while. */
+/** Objects that stay Ready while their log shows the same work being done again and again. */
 export function repeatedWork(cluster: ClusterEvidence): Symptom[] {
   return [...cluster.objects.values()].flatMap((evidence) =>
     CHORES.flatMap((chore) => repeating(cluster, evidence, chore) ?? []),

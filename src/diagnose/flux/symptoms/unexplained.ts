@@ -14,10 +14,10 @@ import {
 } from '../../read/cluster-evidence.js';
 import type { LogLine } from '../../read/facts.js';
 import type { States } from '../../read/state.js';
-import { itemsAt, textAt } from '../../read/values.js';
+import { itemsAt, stringAt } from '../../read/values.js';
 import { type Draft, draftAround } from '../../rebuild/draft.js';
 import { manifestOf } from '../../rebuild/manifests.js';
-import { chartKeyOf, sourceKeyOf } from '../../rebuild/references.js';
+import { chartKeyOf, sourceNamedBy } from '../../rebuild/references.js';
 import { observation } from '../../symptoms/observations.js';
 import type { Symptom } from '../../symptoms/symptom.js';
 
@@ -92,10 +92,10 @@ function behind(cluster: ClusterEvidence, states: States, evidence: ObjectEviden
 function revisionOf(evidence: ObjectEvidence, states: States): Revision | undefined {
   const live = liveOf(evidence);
   const paths = [['artifact', 'revision'], ['lastAppliedRevision']];
-  const path = paths.find((each) => textAt(live?.object, 'status', ...each));
+  const path = paths.find((each) => stringAt(live?.object, 'status', ...each));
   if (live && path)
-    return { name: textAt(live.object, 'status', ...path) ?? '', quote: live.quoteAt('status', ...path) };
-  const version = textAt(itemsAt(live?.object, 'status', 'history')[0], 'chartVersion');
+    return { name: stringAt(live.object, 'status', ...path) ?? '', quote: live.quoteAt('status', ...path) };
+  const version = stringAt(itemsAt(live?.object, 'status', 'history')[0], 'chartVersion');
   if (live && version) return { name: version, quote: live.quoteAt('status', 'history', '0', 'chartVersion') };
   const { ready } = states.get(evidence.key) ?? {};
   const name =
@@ -110,7 +110,7 @@ function sourceOf(cluster: ClusterEvidence, states: States, evidence: ObjectEvid
   if (writtenOf(evidence)) {
     const manifest = manifestOf(cluster, evidence.key);
     if (manifest.spec?.chartRef) return undefined;
-    return cluster.objects.get(chartKeyOf(manifest) ?? sourceKeyOf(manifest) ?? '');
+    return cluster.objects.get(chartKeyOf(manifest) ?? sourceNamedBy(manifest) ?? '');
   }
   const all = cluster.objects.size <= MOST_ROWS ? ofKind(cluster, 'GitRepository') : [];
   const branch = `${own.name.split('@')[0]}@`;
