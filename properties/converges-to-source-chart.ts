@@ -12,11 +12,11 @@ import type { ClusterView } from '../model/runtime/definition.js';
 import { settingsOf } from '../model/runtime/settings.js';
 import type { Manifests } from '../model/world/action.js';
 import { type Json, jsonEqual, valueAt } from '../src/engine/json.js';
-import { type Difference, type Divergence, differenceOf } from './converges-to-source-object.js';
+import { differenceOf } from './converges-to-source-object.js';
+import { type Difference, type Divergence, divergencesAmong, itself } from './divergence.js';
 
 /** Flux appends a revision or a digest to a chart's version. */
 const bare = (version: Json | undefined): string => String(version).replace(/^v|[+_].*/g, '');
-const itself = (key: ObjectKey, text: string): Divergence[] => [[key, `${displayKey(key)} ${text}`]];
 
 export function divergencesOfChart(cluster: ClusterView, chart: KubeObject): Divergence[] {
   const key = keyOf(chart);
@@ -31,16 +31,14 @@ export function divergencesOfChart(cluster: ClusterView, chart: KubeObject): Div
 
 export function divergencesOfRelease(cluster: ClusterView, release: KubeObject): Divergence[] {
   const source = storedObject(cluster.tx, sourceKey(release) ?? '');
-  // A HelmChart answers for its own staleness.
+  // A HelmChart that is out of date is a finding of its own, so the release is compared with what it holds.
   const content =
     source?.kind === 'HelmChart' ? contentOf(cluster.tx, source) : source && wantedContent(cluster, keyOf(source));
   const running = valueAt(asList(release.status?.history)[0], 'chartVersion') ?? release.status?.lastAppliedRevision;
   if (!content?.chart || content.assumed || running === undefined) return [];
   if (bare(running) === bare(content.chart.version)) return divergencesOfObjects(cluster, release);
-  return itself(
-    keyOf(release),
-    `runs version ${running} of its chart, although its source has ${content.chart.version}.`,
-  );
+  const text = `runs version ${running} of its chart, although its source has ${content.chart.version}.`;
+  return itself(keyOf(release), text);
 }
 
 function divergencesOfObjects(cluster: ClusterView, release: KubeObject): Divergence[] {
@@ -48,12 +46,9 @@ function divergencesOfObjects(cluster: ClusterView, release: KubeObject): Diverg
   const [current, ...older] = readCell<readonly Revision[]>(cluster.tx, address) ?? [];
   if (current?.status !== 'deployed' || field(release, 'kubeConfig')) return [];
   const earlier = older.filter(({ status }) => status === 'superseded').flatMap(({ manifests }) => manifests);
-  return [...new Set([...current.manifests, ...earlier].map(keyOf))].flatMap((key): Divergence[] => {
-    const own = (manifests: Manifests): Manifests => manifests.filter((manifest) => keyOf(manifest) === key);
-    const difference = differenceAt(cluster, release, key, own(current.manifests)[0], own(earlier));
-    const subject = `${displayKey(key)} does not match the chart of ${displayKey(keyOf(release))}`;
-    return difference ? [[key, `${subject}: ${difference.text}`, difference.extraFields]] : [];
-  });
+  return divergencesAmong(current.manifests, earlier, `the chart of ${displayKey(keyOf(release))}`, (...versions) =>
+    differenceAt(cluster, release, ...versions),
+  );
 }
 
 /** Helm undoes drift only where it is told to. What a new version of the chart drops must go in any case. */
@@ -81,11 +76,7 @@ function isOwnedBy({ metadata }: KubeObject, release: KubeObject): boolean {
 }
 
 function correctsDrift(release: KubeObject, { metadata }: KubeObject): boolean {
-  const exempt =
-    { ...metadata.labels, ...metadata.annotations }['helm.toolkit.fluxcd.io/driftDetection'] === 'disabled';
-  return (
-    field(release, 'driftDetection', 'mode') === 'enabled' &&
-    entries(release, 'driftDetection', 'ignore').length === 0 &&
-    !exempt
-  );
+  const mark = { ...metadata.labels, ...metadata.annotations }['helm.toolkit.fluxcd.io/driftDetection'];
+  const isExempt = mark === 'disabled' || entries(release, 'driftDetection', 'ignore').length > 0;
+  return field(release, 'driftDetection', 'mode') === 'enabled' && !isExempt;
 }

@@ -75,7 +75,7 @@ export function holdersOf(live: KubeObject, path: Path): ManagedFieldsEntry[] {
 /** The shortest start of the path that `wanted` lacks: `spec.secretRef` for `spec.secretRef.name`. */
 export function outermostAbsent(wanted: KubeObject, path: Path): Path {
   const depth = path.findIndex((_, index) => at(wanted, path.slice(0, index + 1)) === undefined);
-  // A map such as `data` or `labels` says less than its key does.
+  // For a map such as `data` or `labels`, name the key too: `data.password`, not `data`.
   const isMap = ['data', 'labels', 'annotations'].includes(String(path[depth])) || depth === 0;
   return depth < 0 ? path : path.slice(0, depth + (isMap ? 2 : 1));
 }

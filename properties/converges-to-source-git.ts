@@ -3,20 +3,20 @@ import { intentsOf } from '../model/flux/kustomize/intent.js';
 import { inventoryOf, keyOfEntry } from '../model/flux/kustomize/inventory.js';
 import { isMarked, isOwnedBy } from '../model/flux/kustomize/keys.js';
 import { ignoredPaths } from '../model/flux/kustomize/normalize.js';
-import { placed } from '../model/flux/kustomize/placement.js';
+import { placed } from '../model/flux/kustomize/requests.js';
 import { sourceKeyOf, specOf, variableKeysOf } from '../model/flux/kustomize/spec.js';
 import { contentOf } from '../model/flux/source/artifact.js';
 import { wantedContent } from '../model/flux/source/wanted.js';
 import { typeOf } from '../model/kubernetes/cluster/server.js';
 import { storedObject } from '../model/kubernetes/cluster/stored-object.js';
-import { displayKey, type KubeObject, keyOf, type ObjectKey, parseKey } from '../model/kubernetes/object.js';
+import { displayKey, type KubeObject, keyOf, parseKey } from '../model/kubernetes/object.js';
 import { readStored } from '../model/kubernetes/write.js';
 import type { Files } from '../model/remotes/content.js';
 import type { ClusterView } from '../model/runtime/definition.js';
 import type { Manifests } from '../model/world/action.js';
-import { groupBy } from '../src/engine/collections.js';
 import { jsonEqual } from '../src/engine/json.js';
-import { type Difference, type Divergence, differenceOf } from './converges-to-source-object.js';
+import { differenceOf } from './converges-to-source-object.js';
+import { type Difference, type Divergence, divergencesAmong, itself } from './divergence.js';
 
 /** Compares the cluster with what the Kustomization's remote holds now, whatever the controllers have fetched. */
 export function divergencesFromGit(cluster: ClusterView, kustomization: KubeObject): Divergence[] {
@@ -26,9 +26,7 @@ export function divergencesFromGit(cluster: ClusterView, kustomization: KubeObje
   const divergences = divergencesFrom(cluster, kustomization, content.files ?? {});
   const held = divergences.length > 0 && contentOf(cluster.tx, storedObject(cluster.tx, source));
   if (!held || jsonEqual(held.files, content.files)) return divergences;
-  return [
-    [source, `${displayKey(source)} still holds an artifact that differs from what its remote and spec give now.`],
-  ];
+  return itself(source, 'still holds an artifact that differs from what its remote and spec give now.');
 }
 
 function divergencesFrom(cluster: ClusterView, kustomization: KubeObject, files: Files): Divergence[] {
@@ -36,24 +34,14 @@ function divergencesFrom(cluster: ClusterView, kustomization: KubeObject, files:
   const sources = variableKeysOf(kustomization).flatMap((source) => storedObject(cluster.tx, source) ?? []);
   const overlay = buildOverlay(kustomization, files);
   const build = 'failure' in overlay ? overlay : postBuild(kustomization, overlay.manifests, sources, false);
-  if ('failure' in build)
-    return [[key, `${displayKey(key)} has a source that does not build: ${build.failure.message}.`]];
-
-  const wanted = byKey(cluster, build.manifests);
-  const earlier = byKey(cluster, intentsOf(cluster.tx, key));
-  return [...new Set([...wanted.keys(), ...earlier.keys()])].flatMap((object): Divergence[] => {
-    const [manifest] = wanted.get(object) ?? [];
-    const difference = manifest
-      ? mismatch(cluster, kustomization, manifest, earlier.get(object) ?? [])
-      : leftover(storedObject(cluster.tx, object), kustomization);
-    const subject = `${displayKey(object)} does not match the source of ${displayKey(key)}`;
-    return difference ? [[object, `${subject}: ${difference.text}`, difference.extraFields]] : [];
-  });
-}
-
-function byKey(cluster: ClusterView, manifests: Manifests): Map<ObjectKey, KubeObject[]> {
-  const inCluster = manifests.map((written) => placed(cluster, written, 'default'));
-  return groupBy(inCluster, keyOf);
+  if ('failure' in build) return itself(key, `has a source that does not build: ${build.failure.message}.`);
+  const inCluster = (manifests: Manifests) => manifests.map((written) => placed(cluster, written, 'default'));
+  const [wanted, earlier] = [inCluster(build.manifests), inCluster(intentsOf(cluster.tx, key))];
+  return divergencesAmong(wanted, earlier, `the source of ${displayKey(key)}`, (object, manifest, older) =>
+    manifest
+      ? mismatch(cluster, kustomization, manifest, older)
+      : leftover(storedObject(cluster.tx, object), kustomization),
+  );
 }
 
 function isLeftAlone(object: KubeObject | null): boolean {
@@ -71,12 +59,9 @@ function mismatch(
   if (isLeftAlone(manifest) || isLeftAlone(live)) return undefined;
   if (!live) return { text: 'it is in the source but not in the cluster.' };
   if (isMarked(manifest, 'ssa', 'ifnotpresent') || live.spec?.suspend === true) return undefined;
-  const ignored = ignoredPaths(manifest, specOf(kustomization).ignore);
-  const type = typeOf(
-    cluster,
-    key,
-    cluster.world.installedCrd(parseKey(key).groupKind) ? live.apiVersion : manifest.apiVersion,
-  );
+  const ignored = ignoredPaths(manifest, kustomization);
+  const { apiVersion } = cluster.world.installedCrd(parseKey(key).groupKind) ? live : manifest;
+  const type = typeOf(cluster, key, apiVersion);
   return differenceOf({ live: readStored(type, live), manifest, earlier, type, ignored, undoes: 'additions' });
 }
 

@@ -1,6 +1,6 @@
 import { isMarked } from '../model/flux/kustomize/keys.js';
 import { withStringDataAsData } from '../model/flux/kustomize/normalize.js';
-import type { KubeObject, ManagedFieldsEntry, ObjectKey } from '../model/kubernetes/object.js';
+import type { KubeObject, ManagedFieldsEntry } from '../model/kubernetes/object.js';
 import type { ResourceType } from '../model/kubernetes/resource-type.js';
 import { write } from '../model/kubernetes/write.js';
 import type { Stamps } from '../model/kubernetes/write-request.js';
@@ -16,6 +16,7 @@ import {
   sameAt,
   showPath,
 } from './converges-to-source-fields.js';
+import type { Difference } from './divergence.js';
 
 export interface Comparison {
   readonly live: KubeObject;
@@ -34,15 +35,6 @@ const APPLIERS = ['kustomize-controller', 'helm-controller'];
 /** Keys that tools write on any object for their own ends. */
 const BOOKKEEPING =
   /^(kubectl\.kubernetes\.io\/last-applied|reconcile\.fluxcd\.io\/\w+At$|kustomize\.toolkit\.fluxcd\.io\/name)/;
-
-/** An object that does not match its source, and how. */
-export type Divergence = readonly [object: ObjectKey, explanation: string, extraFields?: Difference['extraFields']];
-
-export type Difference = {
-  readonly text: string;
-  /** Where the live object has fields that should have gone. */
-  readonly extraFields?: readonly (readonly (string | number)[])[];
-};
 
 /** How the object differs from its source, in a sentence that follows the object's name. */
 export function differenceOf({ live, manifest, earlier, type, ignored, undoes }: Comparison): Difference | undefined {

@@ -3,7 +3,7 @@ import { sourceKey } from '../model/flux/helm/spec.js';
 import { wantedTag } from '../model/flux/image/wanted.js';
 import { fluxGroupKind, fluxKindOf, type Kind, referencedBy } from '../model/flux/kinds.js';
 import { storedKeys, storedObject } from '../model/kubernetes/cluster/stored-object.js';
-import { displayKey, type KubeObject, keyOf, type ObjectKey } from '../model/kubernetes/object.js';
+import { type KubeObject, keyOf, type ObjectKey } from '../model/kubernetes/object.js';
 import type { ClusterView } from '../model/runtime/definition.js';
 import { inScope } from '../model/runtime/scope.js';
 import { valueAt } from '../src/engine/json.js';
@@ -11,18 +11,16 @@ import type { Judgement } from '../src/engine/system.js';
 import type { BuiltInProperty } from './built-in.js';
 import { divergencesOfChart, divergencesOfRelease } from './converges-to-source-chart.js';
 import { divergencesFromGit } from './converges-to-source-git.js';
-import type { Divergence } from './converges-to-source-object.js';
+import { type Divergence, itself } from './divergence.js';
+import { isStatic } from './readiness.js';
 
 type Compare = (cluster: ClusterView, object: KubeObject) => Divergence[];
 
 const divergencesOfPolicy: Compare = (cluster, policy) => {
-  const key = keyOf(policy);
   const wanted = wantedTag(cluster, policy);
   const chosen = valueAt(policy.status, 'latestRef', 'tag') ?? String(policy.status?.latestImage).replace(/.*:/, '');
   if (wanted === undefined || wanted === chosen) return [];
-  return [
-    [key, `${displayKey(key)} stays at the tag ${chosen}, although its policy selects ${wanted} in the registry.`],
-  ];
+  return itself(keyOf(policy), `stays at the tag ${chosen}, although its policy selects ${wanted} in the registry.`);
 };
 
 const COMPARISONS: readonly (readonly [Kind, Compare])[] = [
@@ -43,7 +41,7 @@ function isSupplied(cluster: ClusterView, object: KubeObject, within: readonly O
   return sourcesOf(object).every((key) => {
     const source = within.includes(key) ? null : storedObject(cluster.tx, key);
     if (!source || source.spec?.suspend === true) return false;
-    const ready = isReady(source) || cluster.world.models.some((model) => model.isStatic?.(source, cluster));
+    const ready = isReady(source) || isStatic(cluster, source);
     return ready && isSupplied(cluster, source, [...within, key]);
   });
 }

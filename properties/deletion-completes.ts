@@ -7,17 +7,14 @@ import type { BuiltInProperty } from './built-in.js';
 
 const DELETING = 'deleting ';
 
-/** Each object with a deletionTimestamp goes. One that is deleted again and again is busy only until it has gone. */
+/** Each object with a deletionTimestamp goes. If it is created and deleted again, each deletion is judged alone. */
 export const deletionCompletes: BuiltInProperty = {
   name: 'deletion-completes',
   monitor: {
     families: { deleting: cells() },
     onFact: (fact, { tx }) => {
-      if (
-        !isFact(fact, 'write') ||
-        !(fact.before?.metadata.deletionTimestamp ?? fact.after?.metadata.deletionTimestamp)
-      )
-        return;
+      if (!isFact(fact, 'write')) return;
+      if (!fact.before?.metadata.deletionTimestamp && !fact.after?.metadata.deletionTimestamp) return;
       writeCell(tx, DELETING + fact.object, fact.after ? true : undefined);
     },
   },
@@ -26,9 +23,9 @@ export const deletionCompletes: BuiltInProperty = {
     judge: (view) =>
       view
         .list(DELETING)
-        .filter((at) => !isSlicedAway({ tx: view, world }, at.slice(DELETING.length)))
-        .map((at) => {
-          const key = at.slice(DELETING.length);
+        .map((at) => at.slice(DELETING.length))
+        .filter((key) => !isSlicedAway({ tx: view, world }, key))
+        .map((key) => {
           const finalizers = storedObject(view, key)?.metadata.finalizers ?? [];
           const holder =
             finalizers.length > 0 ? `finalizer ${finalizers.join(', ')} is never removed` : 'its contents never go';

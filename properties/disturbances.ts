@@ -1,5 +1,6 @@
 import fc from 'fast-check';
 import { displayKey, type KubeObject, keyOf } from '../model/kubernetes/object.js';
+import { asObject } from '../model/kubernetes/plain-data.js';
 import { matchRemote } from '../model/remotes/address.js';
 import type { Action } from '../model/world/action.js';
 import type { Disturbance, Scenario, TimelineStep } from '../model/world/scenario.js';
@@ -34,11 +35,7 @@ const isFlux = ({ apiVersion }: KubeObject): boolean => apiVersion.includes('.to
 /** Each object as the scenario leaves it. */
 function authoredIn({ timeline, remotes }: Scenario): Authored[] {
   const objects = new Map<string, Authored>();
-  const committed = (
-    remote: string,
-    files: Readonly<Record<string, readonly KubeObject[] | null>>,
-    since: number,
-  ): void => {
+  const committed = (remote: string, files: Extract<Action, { type: 'commit' }>['files'], since: number): void => {
     for (const [key, { git }] of objects) if (git?.remote === remote && git.path in files) objects.delete(key);
     for (const [path, file] of Object.entries(files)) {
       for (const manifest of file ?? [])
@@ -66,10 +63,7 @@ function optionalFields({ remotes }: Scenario, manifest: KubeObject): string[][]
   const remote = typeof address === 'string' ? matchRemote(remotes, address) : undefined;
   const isOpen = remote === undefined || remotes[remote.name]?.auth === 'none';
   const inSpec = isFlux(manifest) ? [...(isOpen ? ['secretRef'] : []), 'timeout', 'retryInterval'] : ['replicas'];
-  const keysOf = (...path: string[]): string[][] => {
-    const map = valueAt(manifest, ...path);
-    return isJsonObject(map) ? Object.keys(map).map((key) => [...path, key]) : [];
-  };
+  const keysOf = (...path: string[]) => Object.keys(asObject(valueAt(manifest, ...path))).map((key) => [...path, key]);
   const paths = [
     ...inSpec.map((field) => ['spec', field]),
     ...keysOf('metadata', 'labels'),
@@ -102,12 +96,10 @@ function actionsOn(name: Disturbance, scenario: Scenario, { manifest, since, app
     }));
   switch (name) {
     case 'periodic-replace':
-      return applied
-        ? PERIODS.map((every) => ({
-            name,
-            steps: [{ at: since + every, every, action: { type: 'replace', manifests: [manifest] } }],
-          }))
-        : [];
+      return (applied ? PERIODS : []).map((every) => ({
+        name,
+        steps: [{ at: since + every, every, action: { type: 'replace', manifests: [manifest] } }],
+      }));
     case 'second-manager':
       return [
         ...at([0, ...SOON], { type: 'apply', clientSide: true, manifests: [manifest] }),
@@ -151,10 +143,8 @@ export function actionsFor(name: Disturbance, scenario: Scenario): UserAction[] 
 export function userActions(scenario: Scenario): fc.Arbitrary<UserAction[]> {
   const kinds = scenario.disturb.map((name) => actionsFor(name, scenario)).filter((actions) => actions.length > 0);
   if (kinds.length === 0) return fc.constant([]);
-  return fc.array(fc.oneof(...kinds.map((actions) => fc.noBias(fc.constantFrom(...actions)))), {
-    maxLength: 4,
-    size: 'max',
-  });
+  const anyAction = fc.oneof(...kinds.map((actions) => fc.noBias(fc.constantFrom(...actions))));
+  return fc.array(anyAction, { maxLength: 4, size: 'max' });
 }
 
 /** The timeline with the actions worked in. */
@@ -170,13 +160,9 @@ export function disturbed(timeline: readonly TimelineStep[], actions: readonly U
     if (action.type === 'issueToken' && delays.has(action.secret)) return later(step, action.secret);
     const late = action.type === 'apply' ? action.manifests.filter((manifest) => delays.has(keyOf(manifest))) : [];
     if (action.type !== 'apply' || late.length === 0) return step;
-    moved.push(
-      ...late.map((manifest) => later({ ...step, action: { ...action, manifests: [manifest] } }, keyOf(manifest))),
-    );
-    return {
-      ...step,
-      action: { ...action, manifests: action.manifests.filter((manifest) => !late.includes(manifest)) },
-    };
+    const applying = (manifests: KubeObject[]): TimelineStep => ({ ...step, action: { ...action, manifests } });
+    moved.push(...late.map((manifest) => later(applying([manifest]), keyOf(manifest))));
+    return applying(action.manifests.filter((manifest) => !late.includes(manifest)));
   });
   const all = [...kept, ...moved, ...actions.flatMap(({ steps }) => steps)];
   return all.filter(({ action }) => action.type !== 'apply' || action.manifests.length > 0);

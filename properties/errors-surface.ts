@@ -5,7 +5,7 @@ import { cells, readCell, writeCell } from '../model/runtime/cell.js';
 import { isFact } from '../model/runtime/facts.js';
 import { inScope } from '../model/runtime/scope.js';
 import type { Judgement, View } from '../src/engine/system.js';
-import type { BuiltInProperty } from './built-in.js';
+import { type BuiltInProperty, bad } from './built-in.js';
 
 function lastingError(view: View, key: ObjectKey): string | undefined {
   const ready = conditionOf(storedObject(view, key), 'Ready');
@@ -19,9 +19,7 @@ function judge(view: View, key: ObjectKey): Judgement[] {
   const conditions = conditionsOf(storedObject(view, subject));
   if (conditions.some(({ message }) => message?.includes(error))) return [{ subject, status: 'ok' }];
   const where = subject === key ? "only in the controller's log" : `only on ${displayKey(key)}`;
-  return [
-    { subject, status: 'bad', detail: `${displayKey(subject)} does not show its error, which is ${where}: ${error}.` },
-  ];
+  return [bad(subject, `does not show its error, which is ${where}: ${error}.`)];
 }
 
 /** A lasting error shows on the object that the user created. */

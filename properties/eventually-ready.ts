@@ -13,7 +13,7 @@ import type { Judgement } from '../src/engine/system.js';
 import type { BuiltInProperty } from './built-in.js';
 import { isUnready, judgeReadiness } from './readiness.js';
 
-/** The fact that nothing is wrong with an object as a reconcile ends, though the next may start at once. */
+/** Noted when a reconcile ends well. If the next one starts at once, no state would show that it did. */
 const IN_ORDER = 'in-order';
 
 /** What keeps users' controllers from being done with a key. */

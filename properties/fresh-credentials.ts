@@ -1,7 +1,7 @@
 import { isFact } from '../model/runtime/facts.js';
 import type { BuiltInProperty } from './built-in.js';
 
-/** No call fails for an expired token, or is audited as stale, while a good one is at hand. Servers note both. */
+/** No call uses an expired or stale token while a valid one is available. The server that gets one notes the fact. */
 export const freshCredentials: BuiltInProperty = {
   name: 'fresh-credentials',
   judging: () => ({

@@ -6,7 +6,7 @@ import { inScope } from '../model/runtime/scope.js';
 import type { Judgement } from '../src/engine/system.js';
 
 /** No controller reconciles it, and it can be used as it is. */
-const isStatic = (cluster: ClusterView, object: KubeObject): boolean =>
+export const isStatic = (cluster: ClusterView, object: KubeObject): boolean =>
   cluster.world.models.some((model) => model.isStatic?.(object, cluster));
 
 /** Suspended objects, those being deleted, and kinds with no Ready condition are exempt. */

@@ -1,5 +1,6 @@
 import type { JsonObject } from '../../src/engine/json.js';
 import type { KubeObject } from '../kubernetes/object.js';
+import { DURATION_FIELDS } from './common/process-settings.js';
 import { type During, struct, text } from './kinds/schema.js';
 import { ALL_FLUX_KINDS, type FluxKind } from './kinds.js';
 import { isWithin, type Release } from './releases.js';
@@ -28,10 +29,7 @@ function definition(described: FluxKind, flux: string): KubeObject {
   const during: During = (from, fields, until) => (isWithin(flux, { from, until }) ? fields : {});
   const fields = described.schema?.(during) ?? {};
   const pattern = reached(DURATIONS_CHECKED_SINCE) ? DURATION_PATTERN : undefined;
-  const durations = ['interval', 'retryInterval', 'timeout'].map((name) => [
-    name,
-    { ...text, ...fields[name], pattern },
-  ]);
+  const durations = DURATION_FIELDS.map((name) => [name, { ...text, ...fields[name], pattern }]);
   const status = struct({ observedGeneration: { type: 'integer' } });
   const properties = {
     apiVersion: text,

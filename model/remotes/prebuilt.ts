@@ -35,7 +35,7 @@ export const isInternal = ({ apiVersion }: KubeObject): boolean => apiVersion ==
 export const buildErrorIn = (object: KubeObject | undefined): string | undefined =>
   object && isInternal(object) && object.kind === FAILURE.kind ? String(object.message) : undefined;
 
-/** The file that carries a build. An object's spec may lag behind the commit, so the name covers the spec too. */
+/** The file that carries a build. Its name has a digest of the spec, which in the cluster may be older than the commit. */
 export function prebuiltFile(builder: KubeObject, build: Prebuilt): readonly [path: string, content: Manifests] {
   const failure = (message: string): Manifests => [{ ...FAILURE, metadata: { name: builder.metadata.name }, message }];
   return [pathOf(builder), 'error' in build ? failure(build.error) : build.manifests];

@@ -45,7 +45,7 @@ export class Session {
     return refusal;
   }
 
-  /** A request that the client may still repeat with another credential. Tell how it ended with `report`. */
+  /** Makes a request and records nothing, as the client may repeat it with another credential. Call `report` after it. */
   send(credential: Credential | undefined): Refusal | undefined {
     const { remote, client, patience } = this;
     if (!remote) {
@@ -85,6 +85,7 @@ export class Session {
     return this.url.replace(/\/\/[^/@]*:[^/@]*@/, '//').replace(/\?.*/, '') || 'A provided source';
   }
 
+  /** The explanation, if an expired token was sent although the Secret holds a valid one. */
   private needlessExpiry(
     remote: Remote,
     secret: ObjectKey | undefined,

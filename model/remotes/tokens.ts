@@ -48,7 +48,7 @@ export const tokenMachine = setup({
   },
 });
 
-/** A token is named by its remote and a slot. A slot is used again only once nothing holds its token. */
+/** A token is named by its remote and a number, which is reused once nothing holds the token. That keeps states finite. */
 export type Token = { readonly remote: string; readonly slot: number };
 
 const PREFIX = 'stuckcheck-token:';

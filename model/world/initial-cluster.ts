@@ -1,7 +1,7 @@
-import { withCondition } from '../flux/common/conditions.js';
+import { marked, observed } from '../flux/common/conditions.js';
 import { store } from '../kubernetes/cluster/server.js';
 import { storedObject } from '../kubernetes/cluster/stored-object.js';
-import { CRD_KIND, type KubeObject, keyOf, type ObjectKey, objectKey, parseKey } from '../kubernetes/object.js';
+import { formatApiVersion, type KubeObject, keyOf, type ObjectKey, objectKey, parseKey } from '../kubernetes/object.js';
 import type { Cluster } from '../runtime/definition.js';
 import type { Scenario } from './scenario.js';
 
@@ -13,7 +13,7 @@ function k3sCrd(kind: string, group: string): KubeObject {
   const schema = { openAPIV3Schema: { type: 'object', 'x-kubernetes-preserve-unknown-fields': true } };
   return {
     apiVersion: 'apiextensions.k8s.io/v1',
-    kind: parseKey(CRD_KIND).kind,
+    kind: 'CustomResourceDefinition',
     metadata: { name: `${singular}s.${group}` },
     spec: {
       group,
@@ -44,11 +44,8 @@ function namespacesWrittenTo({ timeline }: Scenario): string[] {
 
 function create(cluster: Cluster, key: ObjectKey, manifest?: KubeObject): void {
   const { group, kind, namespace, name } = parseKey(key);
-  const body = manifest ?? {
-    apiVersion: group ? `${group}/v1` : 'v1',
-    kind,
-    metadata: { name, namespace: namespace || undefined },
-  };
+  const metadata = { name, namespace: namespace || undefined };
+  const body = manifest ?? { apiVersion: formatApiVersion(group, 'v1'), kind, metadata };
   if (!storedObject(cluster.tx, key)) store(cluster, INSTALLER, key, { verb: 'create', body, manager: 'cluster' });
 }
 
@@ -62,13 +59,8 @@ export function setUpCluster(cluster: Cluster): void {
     create(cluster, key);
     const object = storedObject(cluster.tx, key);
     if (object?.metadata.generation !== undefined) {
-      const ready = withCondition(object, {
-        type: 'Ready',
-        status: 'True',
-        reason: 'Provided',
-        message: 'assumed to be ready',
-      });
-      const body = { status: { ...ready.status, observedGeneration: object.metadata.generation } };
+      const ready = marked(object, 'Ready', 'True', { reason: 'Provided', message: 'assumed to be ready' });
+      const body = { status: observed(ready).status };
       store(cluster, INSTALLER, key, { verb: 'mergePatch', subresource: 'status', body, manager: 'cluster' });
     }
     for (const model of models) model.provide?.(key, cluster);

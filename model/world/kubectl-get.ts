@@ -1,7 +1,7 @@
 import { installedCrds } from '../kubernetes/cluster/server.js';
 import { storedKeys, storedObject } from '../kubernetes/cluster/stored-object.js';
 import { resolveName } from '../kubernetes/discovery.js';
-import { CRD_KIND, objectKey } from '../kubernetes/object.js';
+import { CRD_KIND, objectKey, qualified } from '../kubernetes/object.js';
 import { readCell, writeCell } from '../runtime/cell.js';
 import type { Cluster } from '../runtime/definition.js';
 import { type FactOf, note } from '../runtime/facts.js';
@@ -11,7 +11,7 @@ const CRD_ORDER = 'created crds';
 const looksUpNames = ({ world }: Cluster): boolean =>
   world.scenario.timeline.some(({ action }) => action.type === 'kubectlGet');
 
-/** Of two definitions that want one name in a group, the earlier keeps it. */
+/** Remembers the order in which CRDs were created. If two in a group claim one name, the earlier keeps it. */
 export function recordCrdOrder({ object, before }: FactOf<'write'>, cluster: Cluster): void {
   if (before || !object.startsWith(`${CRD_KIND}/`) || !looksUpNames(cluster)) return;
   const earlier = (readCell<string[]>(cluster.tx, CRD_ORDER) ?? []).filter((key) => key !== object);
@@ -23,7 +23,7 @@ export function kubectlGet({ name, means }: { readonly name: string; readonly me
   const keys = readCell<string[]>(tx, CRD_ORDER) ?? storedKeys(tx, CRD_KIND);
   const crds = [...installedCrds(cluster), ...keys.flatMap((key) => storedObject(tx, key) ?? [])];
   const { resources, warnings } = resolveName(crds, name);
-  const reached = resources.map(({ plural, group }) => (group ? `${plural}.${group}` : plural));
+  const reached = resources.map(({ plural, group }) => qualified(plural, group));
   const resolved = reached.includes(means);
   const [winner] = reached;
   const silently = warnings.length > 0 ? `It prints "${warnings.join(' ')}".` : 'It gives no warning.';

@@ -19,7 +19,7 @@ type Handler = (action: Action, cluster: Cluster) => void;
 type ActionOf<Type> = Action & { readonly type: Type };
 
 /** kubectl sends one request for each manifest, and controllers run in between. */
-export function partsOf(action: Action): Action[] {
+export function splitByManifest(action: Action): Action[] {
   if (!('manifests' in action) || action.type === 'publish' || action.manifests.length === 0) return [action];
   return action.manifests.map((manifest) => ({ ...action, manifests: [manifest] }));
 }

@@ -8,7 +8,7 @@ import type { Action } from './action.js';
 import { describeAction } from './describe-action.js';
 import { shortfall, watchForLines } from './expectation.js';
 import { recordCrdOrder } from './kubectl-get.js';
-import { partsOf, perform, undo } from './perform.js';
+import { perform, splitByManifest, undo } from './perform.js';
 import type { TimelineStep } from './scenario.js';
 import { DUE_TIMER, type StepContext, type StepTiming, stepMachine } from './step-machine.js';
 
@@ -80,7 +80,10 @@ function isInCrowd(timeline: readonly TimelineStep[], position: number): boolean
   return position >= MOST_DUE_TOGETHER && timeline.slice(position - MOST_DUE_TOGETHER, position + 1).every(isPlain);
 }
 
-/** Its `until` counts from the beginning. After a step that repeats, it must not be started again on each lap. */
+/**
+ * Two kinds of step without a time are started at the beginning: one with `until`, which counts from there, and one
+ * after a step that repeats, which would otherwise start it again on each repeat.
+ */
 const startsEarly = ({ at, until }: TimelineStep, before: TimelineStep | undefined): boolean =>
   at === undefined && (until !== undefined || before?.every !== undefined);
 
@@ -162,7 +165,7 @@ export class Timelines {
     const entry = this.entryAt(at);
     const { step, position } = entry;
     const { action } = step;
-    const parts = partsOf(action);
+    const parts = splitByManifest(action);
     const isExpect = action.type === 'expect';
     const offer = (part: number): Step => ({
       label: parts.length > 1 ? `${action.type} ${part + 1}` : action.type,
@@ -210,7 +213,7 @@ export class Timelines {
 function timingOf({ at, latest, every, until, action }: TimelineStep, now: number): StepTiming {
   const fromNow = (time: number | undefined): number | undefined => (time === undefined ? time : time - now);
   const slack = at === undefined ? 0 : (latest ?? at) - at;
-  return { at: fromNow(at), slack, every, until: fromNow(until), parts: partsOf(action).length };
+  return { at: fromNow(at), slack, every, until: fromNow(until), parts: splitByManifest(action).length };
 }
 
 function carryOut(cluster: Cluster, { step, position }: Entry, action: Action): void {
@@ -234,17 +237,8 @@ function carryOut(cluster: Cluster, { step, position }: Entry, action: Action): 
 function tell(tx: Transaction, action: Action): void {
   const actor = action.type === 'stall' || action.type === 'reject' ? 'api-server' : 'user';
   const target = 'remote' in action ? action.remote : 'controller' in action ? action.controller : 'api-server';
-  note(tx, {
-    kind: 'story',
-    level: 'action',
-    actor,
-    target: target === actor ? undefined : target,
-    object:
-      'object' in action
-        ? action.object
-        : 'manifests' in action && action.manifests?.[0]
-          ? keyOf(action.manifests[0])
-          : undefined,
-    text: describeAction(action),
-  });
+  const first = 'manifests' in action ? action.manifests?.[0] : undefined;
+  const object = 'object' in action ? action.object : first && keyOf(first);
+  const text = describeAction(action);
+  note(tx, { kind: 'story', level: 'action', actor, target: target === actor ? undefined : target, object, text });
 }

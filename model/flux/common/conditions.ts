@@ -21,6 +21,9 @@ export function conditionOf(object: KubeObject | null | undefined, type: string)
   return conditionsOf(object).find((condition) => condition.type === type);
 }
 
+export const hasCondition = (object: KubeObject, type: string, status: Condition['status']): boolean =>
+  conditionOf(object, type)?.status === status;
+
 /** Ready, and at the current generation. */
 export function isReady(object: KubeObject): boolean {
   const ready = conditionOf(object, 'Ready');
@@ -32,6 +35,10 @@ export function isReady(object: KubeObject): boolean {
 export function withStatus(object: KubeObject, fields: JsonObject): KubeObject {
   return { ...object, status: { ...object.status, ...fields } };
 }
+
+/** Records that the controller has dealt with the current generation. */
+export const observed = (object: KubeObject): KubeObject =>
+  withStatus(object, { observedGeneration: object.metadata.generation });
 
 /** Source: fluxcd/pkg runtime/v0.38.1, conditions/setter.go. */
 export function withCondition(object: KubeObject, condition: Condition): KubeObject {

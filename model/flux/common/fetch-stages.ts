@@ -4,9 +4,9 @@ import { type AnyActorLogic, type AnyEventObject, assign, emit, setup } from 'xs
 import type { KubeObject } from '../../kubernetes/object.js';
 import type { Slow } from '../../remotes/session.js';
 import { artifactOf } from '../source/artifact.js';
+import type { ReconcileError, Retry } from './calls.js';
 import type { Template } from './messages.js';
 import type { ReconcileContext, ReconcileEmitted } from './reconcile.js';
-import type { ReconcileError, Retry } from './reconcile-error.js';
 
 export type FetchContext<Found = unknown> = ReconcileContext & {
   readonly found?: Found;
@@ -63,11 +63,14 @@ export function calling<Config>(src: string, next: string, whenSlow?: string): C
   } as Config;
 }
 
-export type Outcome = Pick<ReconcileContext, 'object' | 'result'>;
-export type Report = (context: ReconcileContext, error: ReconcileError, retry: Retry) => Outcome;
+export type Conclusion = Pick<ReconcileContext, 'object' | 'result'>;
+export type ReportError = (context: ReconcileContext, error: ReconcileError, retry: Retry) => Conclusion;
 
 /** The states in which a failed reconcile ends. Without the behaviour `stallsWith`, no error stalls. */
-export function errorStates(report: Report, stalling?: { stallsWith?: string; actions: readonly unknown[] }): object {
+export function errorStates(
+  report: ReportError,
+  stalling?: { stallsWith?: string; actions: readonly unknown[] },
+): object {
   const ending = (retry: Retry, first: readonly unknown[] = []): object => ({
     type: 'final',
     entry: [

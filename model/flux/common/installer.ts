@@ -1,13 +1,17 @@
 // What kustomize-controller and helm-controller have in common.
+
+import { type Json, valueAt } from '../../../src/engine/json.js';
 import { displayKey, type KubeObject, type ObjectKey, parseKey } from '../../kubernetes/object.js';
+import { pointerKeys } from '../../kubernetes/patch/json-patch.js';
+import { asList } from '../../kubernetes/plain-data.js';
 import { matchesLabels, parseSelector } from '../../kubernetes/selectors.js';
 import type { Model, Settings, Watch } from '../../runtime/definition.js';
 import { note } from '../../runtime/facts.js';
-import { type Message, shared } from './messages.js';
+import { type FilledMessage, shared } from './messages.js';
 import { featureGate } from './process-settings.js';
 
 /** Why the controller may not read a source, if it may not. */
-export function denialOf(settings: Settings, source: ObjectKey, isBlocked: boolean): Message | undefined {
+export function denialOf(settings: Settings, source: ObjectKey, isBlocked: boolean): FilledMessage | undefined {
   const parts = parseKey(source);
   if (isBlocked) return shared.crossNamespaceBlocked(parts);
   const isGated = parts.kind === 'ExternalArtifact' && !featureGate(settings, 'ExternalArtifact');
@@ -40,3 +44,18 @@ export const reportIgnoredFlags =
       note(tx, { kind: 'assumption', text: `${controller}: ${flag} is not modelled, and is ignored.` });
     }
   };
+
+function matches(pattern: Json | undefined, text: string): boolean {
+  try {
+    return !pattern || new RegExp(`^(?:${pattern})$`).test(text);
+  } catch {
+    return false;
+  }
+}
+
+/** The paths at which drift is tolerated, from the `ignore` rules whose target matches each field of `identity`. */
+export function pathsIgnoredBy(rules: Json | undefined, identity: Readonly<Record<string, string>>): string[][] {
+  return asList(rules)
+    .filter((rule) => Object.entries(identity).every(([name, text]) => matches(valueAt(rule, 'target', name), text)))
+    .flatMap((rule) => asList(valueAt(rule, 'paths')).map(String).map(pointerKeys));
+}

@@ -5,7 +5,7 @@ export type Wording = string | readonly [reason: string, template: string, condi
 type Variants = { readonly [behaviour: string]: Wording };
 
 /** A message with its values filled in. `name` says what happened, whichever words the release has for it. */
-export type Message = {
+export type FilledMessage = {
   readonly name: string;
   readonly reason: string;
   readonly message: string;
@@ -16,7 +16,7 @@ export type InRelease = { readonly settings: { readonly behaviours: object } };
 
 type Names<Text> = Text extends `${string}{${infer Name}}${infer Rest}` ? Name | Names<Rest> : never;
 type Values<W> = Readonly<Record<Names<W extends readonly string[] ? W[0 | 1] : W>, string | number | undefined>>;
-type Filled<W> = W extends string ? string : Message;
+type Filled<W> = W extends string ? string : FilledMessage;
 type Say<W> = W extends Wording
   ? (values: Values<W>) => Filled<W>
   : (values: Values<W[keyof W]>, at: InRelease) => Filled<W[keyof W]>;
@@ -38,7 +38,7 @@ function fill(
   { name, variants }: Template,
   values: Readonly<Record<string, unknown>>,
   at?: InRelease,
-): Message | string {
+): FilledMessage | string {
   const entries = Object.entries(variants);
   const [, wording = ''] = entries.find(([variant]) => at && applies(variant, at)) ?? entries.at(-1) ?? [];
   const filled = (text: string): string => text.replace(/\{(\w+)\}/g, (_, key) => String(values[key]));

@@ -3,7 +3,8 @@ import { isJsonObject, type Json, type JsonObject, jsonEqual, valueAt } from '..
 import type { Write } from '../../kubernetes/cluster/server.js';
 import type { KubeObject } from '../../kubernetes/object.js';
 import { failureOf } from '../../runtime/client.js';
-import { call, type ReconcileContext } from './reconcile.js';
+import { call } from './calls.js';
+import type { ReconcileContext } from './reconcile.js';
 
 type Part = 'conditions' | 'metadata' | 'status' | 'wholeStatus';
 
@@ -66,8 +67,9 @@ export interface PatchOptions<Context> {
 
 /**
  * A stage that saves the working copy in up to three patches, and then takes `onDone`. An empty patch is skipped; a
- * failed one sets `patchError` and stops none of the others. The lock on the conditions patch is left out, as its
- * retries outlast a lag that takes no time. Source: fluxcd/pkg runtime/v0.38.1, patch/patch.go.
+ * failed one sets `patchError` and stops none of the others. The real conditions patch is retried on a conflict
+ * until the cache has caught up, which takes no time here, so the model sends it without a lock.
+ * Source: fluxcd/pkg runtime/v0.38.1, patch/patch.go.
  */
 export function patchStage<Config, Context = ReconcileContext>(
   onDone: unknown,

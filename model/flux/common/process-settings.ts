@@ -1,5 +1,5 @@
-import { MINUTE, parseDuration, SECOND } from '../../../src/engine/duration.js';
-import { type KubeObject, type ObjectKey, parseKey } from '../../kubernetes/object.js';
+import { HOUR, MINUTE, parseDuration, SECOND } from '../../../src/engine/duration.js';
+import { type GroupKind, type KubeObject, type ObjectKey, parseKey } from '../../kubernetes/object.js';
 import type { Settings } from '../../runtime/definition.js';
 import type { Scenario } from '../../world/scenario.js';
 import { isWithin, type ReleaseRange } from '../releases.js';
@@ -78,12 +78,26 @@ export function featureGate({ flags }: WithFlags, name: string, fallback = false
   return entry === undefined ? fallback : entry.endsWith('=true');
 }
 
+export function cachesSecrets(kind: GroupKind, settings: Settings): boolean {
+  return kind === 'Secret' && (settings.behaviours.cachesSecrets ?? featureGate(settings, 'CacheSecretsAndConfigMaps'));
+}
+
 export const DURATION_FIELDS = ['interval', 'retryInterval', 'timeout'] as const;
+
+/** As Go prints it: `5m` comes back from a typed round trip as `5m0s`. */
+export function goDuration(milliseconds: number): string {
+  if (milliseconds > 0 && milliseconds < SECOND) return `${milliseconds}ms`;
+  const hours = milliseconds >= HOUR ? `${Math.floor(milliseconds / HOUR)}h` : '';
+  const minutes = milliseconds >= MINUTE ? `${Math.floor((milliseconds % HOUR) / MINUTE)}m` : '';
+  return `${hours}${minutes}${(milliseconds % MINUTE) / SECOND}s`;
+}
 
 /** A duration in a spec, in milliseconds. */
 export function durationOf(value: unknown, fallback: number): number {
   return (typeof value === 'string' ? parseDuration(value) : undefined) ?? fallback;
 }
+
+export const intervalOf = ({ spec }: KubeObject): number => durationOf(spec?.interval, 0);
 
 /** Go has no unit `d`, and one object that can't be decoded fails the whole list. Source: apimachinery, meta/v1/duration.go. */
 export function undecodableDuration(object: KubeObject): string | undefined {

@@ -3,20 +3,20 @@ import type { GroupKind, KubeObject } from '../../kubernetes/object.js';
 import { failureOf } from '../../runtime/client.js';
 import type { ControllerDefinition, EventPredicate, Settings, Watch, WorkResult } from '../../runtime/definition.js';
 import { conditionOf, withStatus } from './conditions.js';
-import { updateWithFinalizer } from './finalizer-update.js';
+import { hasFinalizer, updateWithFinalizer, withFinalizer } from './finalizer.js';
 import { shared } from './messages.js';
 import { type PatchOptions, patchActors, patchStage } from './patch-stage.js';
-import {
-  generationOrRequestChanged,
-  hasFinalizer,
-  REQUESTED_AT,
-  type ReconcileContext,
-  type ReconcileEmitted,
-  withFinalizer,
-} from './reconcile.js';
+import { generationOrRequestChanged, REQUESTED_AT, type ReconcileContext, type ReconcileEmitted } from './reconcile.js';
 
-/** `own-reconcile`: patched in, and the reconcile ends with a rate-limited requeue. After `patch` and `update` it carries on. */
+/**
+ * How a missing finalizer is added. With `own-reconcile`, the reconcile only patches it in and is then requeued with
+ * backoff. With `patch` and `update`, it makes that request and carries on.
+ */
 export type FinalizerStyle = 'none' | 'own-reconcile' | 'patch' | 'update';
+
+/** A large chart is given as a function, so that it is built only if its controller runs. */
+type Stages = AnyStateMachine | (() => AnyStateMachine);
+const built = (stages: Stages): AnyStateMachine => (typeof stages === 'function' ? stages() : stages);
 
 export interface FluxController<Context extends ReconcileContext> extends PatchOptions<Context> {
   /** Unique, and without spaces. */
@@ -29,9 +29,9 @@ export interface FluxController<Context extends ReconcileContext> extends PatchO
   readonly watches?: readonly Watch[];
   readonly finalizer: (settings: Context['settings']) => FinalizerStyle;
   /** The stages for a live object. They set `object` and `result`, and end in a final state. */
-  readonly work: AnyStateMachine;
+  readonly work: Stages;
   /** The stages for an object being deleted. If they leave `result` empty, the finalizer is removed. */
-  readonly finalize?: AnyStateMachine;
+  readonly finalize?: Stages;
   /** Runs before the last patch, however the reconcile went. By default it acknowledges a reconcile request. */
   readonly conclude?: (context: Context) => Partial<Context>;
 }
@@ -56,9 +56,9 @@ function embedded<Config>(machine: AnyStateMachine | undefined, onDone: unknown)
  * Source: source-controller v1.0.0-rc.5 and v1.1.0, kustomize-controller v1.0.1, internal/controller.
  */
 function reconcileChart(options: FluxController<ReconcileContext>): AnyStateMachine {
-  const { work, finalize } = options;
+  const [work, finalize] = [built(options.work), options.finalize && built(options.finalize)];
   const conclude = options.conclude ?? (({ object }) => ({ object: acknowledgeRequest(object) }));
-  const parts = <Kind extends 'actors' | 'actions' | 'guards' | 'delays'>(kind: Kind): object => ({
+  const parts = (kind: 'actors' | 'actions' | 'guards' | 'delays'): object => ({
     ...finalize?.implementations[kind],
     ...work.implementations[kind],
   });
@@ -144,7 +144,7 @@ function reconcileChart(options: FluxController<ReconcileContext>): AnyStateMach
   });
 }
 
-/** Only the old finalizer update needs the resourceVersion, and every copy of one multiplies the states. */
+/** Only the old finalizer update needs the resourceVersion, and keeping it would multiply the states. */
 function workingCopy(object: KubeObject, style: FinalizerStyle): KubeObject {
   const resourceVersion = style === 'update' && !hasFinalizer(object) ? object.metadata.resourceVersion : undefined;
   return { ...object, metadata: { ...object.metadata, managedFields: undefined, resourceVersion } };

@@ -1,11 +1,7 @@
-import type { PromiseActorLogic } from 'xstate';
-import { procedure } from '../../../src/engine/effects.js';
 import type { KubeObject } from '../../kubernetes/object.js';
-import type { Client } from '../../runtime/client.js';
 import type { EventPredicate, Settings, WorkResult } from '../../runtime/definition.js';
 import type { CommonBehaviour } from './process-settings.js';
 
-const FINALIZER = 'finalizers.fluxcd.io';
 export const REQUESTED_AT = 'reconcile.fluxcd.io/requestedAt';
 
 /** What every reconcile of a Flux object holds. A kind's chart adds optional fields of its own. */
@@ -24,11 +20,6 @@ export type ReconcileContext<Behaviour extends string = never> = {
 export type ReconcileEmitted =
   { type: 'log'; level: 'info' | 'error'; message: string; error?: string } | { type: 'cause'; text: string };
 
-/** A call that a chart can `invoke`: one step of the search. */
-export function call<Input, Output>(run: (input: Input, client: Client) => Output): PromiseActorLogic<Output, Input> {
-  return procedure<Input, Output, Client>(run);
-}
-
 /** Creates and deletes pass, and updates with a new generation or request. Source: fluxcd/pkg, runtime/predicates. */
 export const generationOrRequestChanged: EventPredicate = (before, after) => {
   if (!before || !after) return true;
@@ -38,12 +29,3 @@ export const generationOrRequestChanged: EventPredicate = (before, after) => {
     (requested !== undefined && requested !== before.metadata.annotations?.[REQUESTED_AT])
   );
 };
-
-export const hasFinalizer = (object: KubeObject): boolean => object.metadata.finalizers?.includes(FINALIZER) ?? false;
-
-export function withFinalizer(object: KubeObject, present: boolean): KubeObject {
-  if (hasFinalizer(object) === present) return object;
-  const others = (object.metadata.finalizers ?? []).filter((finalizer) => finalizer !== FINALIZER);
-  const finalizers = present ? [...others, FINALIZER] : others;
-  return { ...object, metadata: { ...object.metadata, finalizers: finalizers.length > 0 ? finalizers : undefined } };
-}

@@ -8,7 +8,7 @@ export const retryDelayFlags = (from: string, source: string): Behaviour => ({
   about: 'Retries back off from 750ms to 15m, where they went from 5ms to 1000s.',
 });
 
-export const cachesSecrets = (until: string, source: string): Behaviour => ({
+export const secretsFromInformer = (until: string, source: string): Behaviour => ({
   until,
   source,
   about: 'Secrets are read from an informer, not from the server.',

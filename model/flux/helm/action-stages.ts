@@ -3,25 +3,18 @@ import { patchStage } from '../common/patch-stage.js';
 import { type HelmContext, jobContext, type WithJob } from './context.js';
 import { type HookRun, hookError, type Phase } from './deploy-calls.js';
 import { library } from './messages.js';
-import { helmSetup, messageOf, type Stage } from './setup.js';
-
-type Args = { readonly context: HelmContext };
+import { failingJob, helmSetup, keeping, keepingJob, messageOf, type Stage, type WithContext } from './setup.js';
 
 /** A call that updates the job. Its failure is left there. */
 const step = (src: 'prepare' | 'applyObjects' | 'loadRelease', next: string, failed: string): Stage => ({
-  invoke: {
-    src,
-    input: jobContext,
-    onDone: { target: next, actions: 'keepJob' },
-    onError: { target: failed, actions: 'failJob' },
-  },
+  invoke: { src, input: jobContext, onDone: keepingJob(next), onError: failingJob(failed) },
 });
 
 /** Runs the hooks of a phase, all at once. A failure is left in the job. */
 function hooks(phase: Phase, next: string, failed: string): Stage {
-  const run = ({ context }: Args): HookRun => ({ ...(context as WithJob), phase });
-  const error = (args: Args & { readonly event: object }): string => hookError(run(args), messageOf(args.event));
-  const late = (args: Args): string => hookError(run(args), library.hookTimedOut({}));
+  const run = ({ context }: WithContext): HookRun => ({ ...(context as WithJob), phase });
+  const error = (args: WithContext & { readonly event: object }): string => hookError(run(args), messageOf(args.event));
+  const late = (args: WithContext): string => hookError(run(args), library.hookTimedOut({}));
   const onError = { target: 'over', actions: { type: 'failJobWith', params: error } } as const;
   return {
     initial: 'selecting',
@@ -64,26 +57,22 @@ export const deploying = helmSetup.createStateConfig({
       ],
     },
     waiting: {
-      invoke: {
-        src: 'awaitObjects',
-        input: jobContext,
-        onDone: 'runningPostHooks',
-        onError: { target: 'recording', actions: 'failJob' },
-      },
+      invoke: { src: 'awaitObjects', input: jobContext, onDone: 'runningPostHooks', onError: failingJob('recording') },
       after: { actionTimeout: 'timedOut' },
     },
     rollingOut: {
-      invoke: { src: 'awaitInterruption', input: jobContext, onError: { target: 'recording', actions: 'failJob' } },
+      invoke: { src: 'awaitInterruption', input: jobContext, onError: failingJob('recording') },
       after: { rollout: 'runningPostHooks', actionTimeout: 'timedOut' },
     },
-    timedOut: {
-      invoke: { src: 'describeTimeout', input: jobContext, onDone: { target: 'recording', actions: 'keepJob' } },
-    },
+    timedOut: { invoke: { src: 'describeTimeout', input: jobContext, onDone: keepingJob('recording') } },
     runningPostHooks: hooks('post', 'recording', 'recording'),
-    recording: { invoke: { src: 'recordOutcome', input: jobContext, onDone: { target: 'over', actions: 'keep' } } },
+    recording: { invoke: { src: 'recordOutcome', input: jobContext, onDone: keeping('over') } },
     over: { type: 'final' },
   },
 });
+
+const incomplete = ({ context }: WithContext): string =>
+  library.uninstallIncomplete({ error: library.timedOut({}, context) });
 
 export const uninstalling = helmSetup.createStateConfig({
   initial: 'loading',
@@ -97,9 +86,7 @@ export const uninstalling = helmSetup.createStateConfig({
       ],
     },
     runningPreHooks: hooks('pre', 'removing', 'over'),
-    removing: {
-      invoke: { src: 'removeObjects', input: jobContext, onDone: { target: 'removed', actions: 'keepJob' } },
-    },
+    removing: { invoke: { src: 'removeObjects', input: jobContext, onDone: keepingJob('removed') } },
     removed: {
       always: [
         { guard: 'actionFailed', target: 'over' },
@@ -109,24 +96,11 @@ export const uninstalling = helmSetup.createStateConfig({
     },
     waiting: {
       invoke: { src: 'awaitRemoval', input: jobContext, onDone: 'forgetting' },
-      after: {
-        // The release is forgotten all the same, so the next attempt finds nothing to do.
-        actionTimeout: {
-          target: 'forgetting',
-          actions: {
-            type: 'failJobWith',
-            params: ({ context }) => library.uninstallIncomplete({ error: library.timedOut({}, context) }),
-          },
-        },
-      },
+      // The release is forgotten all the same, so the next attempt finds nothing to do.
+      after: { actionTimeout: { target: 'forgetting', actions: { type: 'failJobWith', params: incomplete } } },
     },
     forgetting: {
-      invoke: {
-        src: 'forgetRelease',
-        input: jobContext,
-        onDone: { target: 'over', actions: 'keep' },
-        onError: { target: 'over', actions: 'failJob' },
-      },
+      invoke: { src: 'forgetRelease', input: jobContext, onDone: keeping('over'), onError: failingJob('over') },
     },
     over: { type: 'final' },
   },

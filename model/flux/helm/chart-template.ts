@@ -2,17 +2,16 @@ import { type JsonObject, jsonEqual } from '../../../src/engine/json.js';
 import { type KubeObject, type ObjectKey, objectKey, parseKey } from '../../kubernetes/object.js';
 import { asObject } from '../../kubernetes/plain-data.js';
 import { type Client, fail } from '../../runtime/client.js';
+import { call, failureIn, wrapping } from '../common/calls.js';
 import { withStatus } from '../common/conditions.js';
-import { goDuration } from '../common/finalizer-update.js';
-import { crossesNamespaces, durationOf } from '../common/process-settings.js';
-import { call } from '../common/reconcile.js';
-import { failureIn, wrapping } from '../common/reconcile-error.js';
+import { crossesNamespaces, durationOf, goDuration, intervalOf } from '../common/process-settings.js';
+import { textAt } from '../kinds/references.js';
 import { fluxApiVersion } from '../kinds.js';
 import type { HelmContext, Update } from './context.js';
 import { say } from './messages.js';
 import { originLabels } from './render.js';
 import { legacyView } from './source.js';
-import { field, HELM_CHART, intervalOf, templateKey, textOf } from './spec.js';
+import { field, HELM_CHART, templateKey } from './spec.js';
 
 function pathOf(key: ObjectKey): string {
   const { namespace, name } = parseKey(key);
@@ -27,22 +26,19 @@ function chartFromTemplate(release: KubeObject, key: ObjectKey, labels: JsonObje
   const { sourceRef, interval, ...rest } = asObject(field(release, 'chart', 'spec'));
   const given = asObject(field(release, 'chart', 'metadata'));
   const { kind, name: source } = asObject(sourceRef);
+  const every = durationOf(interval, intervalOf(release));
   const merged = { ...asObject(given.labels), ...labels };
   return {
     apiVersion: fluxApiVersion('HelmChart'),
     kind: 'HelmChart',
     metadata: { ...given, labels: Object.keys(merged).length > 0 ? merged : undefined, name, namespace },
-    spec: {
-      ...rest,
-      sourceRef: { kind, name: source },
-      interval: goDuration(durationOf(interval, intervalOf(release))),
-    },
+    spec: { ...rest, sourceRef: { kind, name: source }, interval: goDuration(every) },
   } as KubeObject;
 }
 
 /** Deletes the HelmChart that the status names, unless it is the one to keep. */
 function withoutOldChart(client: Client, release: KubeObject, keep?: ObjectKey): KubeObject {
-  const path = textOf(release.status?.helmChart);
+  const path = textAt(release.status?.helmChart);
   if (!path || (keep && path === pathOf(keep))) return release;
   const [namespace, name = ''] = path.split('/');
   const failure = failureIn(() => client.write(objectKey(HELM_CHART, namespace, name), { verb: 'delete' }));
@@ -50,9 +46,11 @@ function withoutOldChart(client: Client, release: KubeObject, keep?: ObjectKey):
   return withStatus(release, { helmChart: undefined });
 }
 
-export const deleteChart = call((release: KubeObject, client): KubeObject => withoutOldChart(client, release));
+export const deleteChart = call(
+  (release: KubeObject, client): Update => ({ object: withoutOldChart(client, release) }),
+);
 
-/** Before the rewrite: create it or update it, by what the cache holds. */
+/** Before the rewrite: creates the HelmChart, or patches it if the cached one differs from the template. */
 export const reconcileChart = call((release: KubeObject, client): Update => {
   const key = templateKey(release) as ObjectKey;
   const object = withoutOldChart(client, release, key);
@@ -68,11 +66,11 @@ export const reconcileChart = call((release: KubeObject, client): Update => {
 });
 
 /** After the rewrite: a forced server-side apply. */
-export const applyChart = call((release: KubeObject, client): KubeObject => {
+export const applyChart = call((release: KubeObject, client): Update => {
   const key = templateKey(release);
   const object = withoutOldChart(client, release, key);
-  if (!key) return object;
+  if (!key) return { object };
   const body = chartFromTemplate(release, key, originLabels(release));
   wrapping(client, say.chartNotApplied, {}, () => client.write(key, { verb: 'apply', body, force: true }));
-  return withStatus(object, { helmChart: pathOf(key) });
+  return { object: withStatus(object, { helmChart: pathOf(key) }) };
 });

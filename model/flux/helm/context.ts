@@ -16,7 +16,7 @@ export type SourceView = {
 };
 
 /** One Helm action, from its start to its outcome. */
-export type Job = {
+export type HelmJob = {
   readonly verb: Verb;
   readonly name: string;
   readonly storageNamespace: string;
@@ -36,7 +36,7 @@ export type Job = {
   readonly nothingLeft?: 'not found' | 'already deleted';
 };
 
-export type Step = Verb | 'unlock' | 'correct cluster drift';
+export type HelmStep = Verb | 'unlock' | 'correct cluster drift';
 
 export type HelmContext = ReconcileContext<HelmBehaviour> & {
   readonly source?: SourceView;
@@ -46,7 +46,7 @@ export type HelmContext = ReconcileContext<HelmBehaviour> & {
   /** Helm's storage as last seen, newest first. */
   readonly revisions?: readonly Revision[];
   readonly drifted?: readonly ObjectKey[];
-  readonly job?: Job;
+  readonly job?: HelmJob;
   /** Before the rewrite: the install or upgrade of this reconcile, and the error that the reconcile will return. */
   readonly attempt?: {
     readonly action: 'install' | 'upgrade';
@@ -55,7 +55,7 @@ export type HelmContext = ReconcileContext<HelmBehaviour> & {
     readonly failure?: { readonly reason: string; readonly message: string };
   };
   /** After the rewrite: the next action, the types of those already run, and whether an annotation forces one. */
-  readonly next?: Step;
+  readonly next?: HelmStep;
   readonly ran?: readonly string[];
   readonly forced?: boolean;
   /** The reconcile ends in a wait for another object, which leaves the generation unobserved. */
@@ -69,7 +69,8 @@ export type HelmContext = ReconcileContext<HelmBehaviour> & {
 };
 
 export type Update = Partial<HelmContext>;
-export type WithJob = HelmContext & { readonly job: Job };
+export type WithJob = HelmContext & { readonly job: HelmJob };
 
 export const wholeContext = ({ context }: { readonly context: HelmContext }): HelmContext => context;
+export const releaseOnly = ({ context }: { readonly context: HelmContext }) => context.object;
 export const jobContext = ({ context }: { readonly context: HelmContext }): WithJob => context as WithJob;

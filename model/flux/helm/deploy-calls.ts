@@ -6,12 +6,11 @@ import { hasFailed, healthOf } from '../../kubernetes/workloads/health.js';
 import type { Status } from '../../kubernetes/workloads/kstatus.js';
 import { type Client, fail } from '../../runtime/client.js';
 import type { Manifests } from '../../world/action.js';
+import { call, failureIn } from '../common/calls.js';
 import { withStatuses } from '../common/installer.js';
 import { shared } from '../common/messages.js';
 import { featureGate } from '../common/process-settings.js';
-import { call } from '../common/reconcile.js';
-import { failureIn } from '../common/reconcile-error.js';
-import type { HelmContext, Job, Update, WithJob } from './context.js';
+import type { HelmContext, HelmJob, Update, WithJob } from './context.js';
 import { HelmClient } from './helm-client.js';
 import { library } from './messages.js';
 import { usesHelm4Defaults } from './prepare.js';
@@ -41,7 +40,7 @@ function methodOf(context: WithJob): Method {
   return fail({ message: library.forceConflicts({}) });
 }
 
-export const applyObjects = call((context: WithJob, client): Job => {
+export const applyObjects = call((context: WithJob, client): HelmJob => {
   const { object, job } = context;
   const helm = new HelmClient(client, context, job);
   const { manifests } = revisionOf(context);
@@ -65,7 +64,7 @@ export function awaitedObjects(context: WithJob): Manifests {
   return revisionOf(context).manifests.filter(counts);
 }
 
-/** Helm polls, and outlasts a failed request. */
+/** This is no request, since Helm polls again after one that fails. */
 function unready(client: Client, manifests: Manifests): Unready[] {
   return manifests.map(keyOf).flatMap((key) => {
     const status = healthOf(client, key);
@@ -98,16 +97,14 @@ export const awaitInterruption = call((context: WithJob, client): void => {
   client.waitUntil(false);
 });
 
-export const describeTimeout = call((context: WithJob, client): Job => {
+export const describeTimeout = call((context: WithJob, client): HelmJob => {
   const waiting = unready(client, awaitedObjects(context));
   const names = waiting.map(({ key }) => displayKey(key)).join(', ') || "the chart's workload";
   client.tell('error', `gives up waiting for ${names}`);
   client.cause(`The ${context.job.verb} timed out waiting for ${names}.`);
   const detailed = usesKstatus(context) && waiting.length > 0;
-  return {
-    ...context.job,
-    error: detailed ? shared.waitTimedOut(withStatuses(waiting)) : library.timedOut({}, context),
-  };
+  const error = detailed ? shared.waitTimedOut(withStatuses(waiting)) : library.timedOut({}, context);
+  return { ...context.job, error };
 });
 
 const hookEvent = ({ job, phase }: HookRun): string => `${phase}-${job.verb === 'uninstall' ? 'delete' : job.verb}`;
@@ -140,7 +137,7 @@ export const awaitHooks = call((run: HookRun, client): void => {
   client.waitUntil(waiting.length === 0);
 });
 
-/** Lifts the lock. If this write fails the revision stays pending, and an install doesn't even say so. */
+/** Marks the revision deployed or failed. If this write fails it stays pending, and an install reports no error. */
 export const recordOutcome = call((context: WithJob, client): Update => {
   const { job } = context;
   const helm = new HelmClient(client, context, job);
@@ -151,3 +148,6 @@ export const recordOutcome = call((context: WithJob, client): Update => {
   const revision: Revision = failure ? revisionOf(context) : { ...revisionOf(context), status };
   return { job: { ...job, revision, error, created: undefined, replaces: undefined }, revisions: helm.stored() };
 });
+
+export const hookCalls = { createHooks, awaitHooks };
+export const deployCalls = { applyObjects, awaitObjects, awaitInterruption, describeTimeout, recordOutcome };

@@ -4,31 +4,12 @@ import type { Write } from '../../kubernetes/cluster/server.js';
 import { type KubeObject, keyOf, type ObjectKey, parseKey } from '../../kubernetes/object.js';
 import { asList, asObject, isEmpty, isList, withFields } from '../../kubernetes/plain-data.js';
 import { ANY } from '../../kubernetes/schema/schema.js';
+import { pathsIgnoredBy } from '../common/installer.js';
 import type { HelmClient } from './helm-client.js';
-import { entries, textOf } from './spec.js';
+import { field } from './spec.js';
 import type { Revision } from './storage.js';
 
 const EXCLUSION = 'helm.toolkit.fluxcd.io/driftDetection';
-
-function matches(pattern: Json | undefined, text: string): boolean {
-  try {
-    return !textOf(pattern) || new RegExp(`^(?:${pattern})$`).test(text);
-  } catch {
-    return false;
-  }
-}
-
-/** The JSON pointers of `driftDetection.ignore` for one object, as paths. */
-function ignoredPaths(release: KubeObject, key: ObjectKey): string[][] {
-  const parts = parseKey(key);
-  const selects = (target: JsonObject): boolean =>
-    (['group', 'kind', 'namespace', 'name'] as const).every((part) => matches(target[part], parts[part]));
-  return entries(release, 'driftDetection', 'ignore')
-    .filter(({ target }) => selects(asObject(target)))
-    .flatMap(({ paths }) => asList(paths).map(String))
-    .map((pointer) => pointer.split('/').slice(1))
-    .map((path) => path.map((part) => part.replaceAll('~1', '/').replaceAll('~0', '~')));
-}
 
 /** `wanted`, but as it is in `live` at the path. */
 function keepLive(
@@ -54,7 +35,8 @@ const compared = ({ metadata: { labels, annotations }, status: _, ...rest }: Kub
 /** The write that would undo an object's drift, found by a dry run of a forced apply. */
 function correctionOf(helm: HelmClient, release: KubeObject, wanted: KubeObject): Write | undefined {
   const key = keyOf(wanted);
-  const ignored = ignoredPaths(release, key);
+  const { group, kind, namespace, name } = parseKey(key);
+  const ignored = pathsIgnoredBy(field(release, 'driftDetection', 'ignore'), { group, kind, namespace, name });
   const { labels, annotations } = wanted.metadata;
   if ([labels, annotations].some((map) => map?.[EXCLUSION] === 'disabled')) return undefined;
   if (ignored.some((path) => path.length === 0)) return undefined;

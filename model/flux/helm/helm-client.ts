@@ -5,16 +5,17 @@ import { presentCopiedToken } from '../../kubernetes/tokens/copied-token.js';
 import { type Account, accessDenial } from '../../kubernetes/workloads/access.js';
 import { readCell, writeCell } from '../../runtime/cell.js';
 import { type Client, fail } from '../../runtime/client.js';
+import { wrapping } from '../common/calls.js';
 import { flagValue } from '../common/process-settings.js';
-import { wrapping } from '../common/reconcile-error.js';
-import type { HelmContext, Job } from './context.js';
+import { textAt } from '../kinds/references.js';
+import type { HelmContext, HelmJob } from './context.js';
 import { library } from './messages.js';
-import { field, kubeConfigKey, namespaceOf, targetNamespace, textOf } from './spec.js';
+import { kubeConfigKey, namespaceOf, targetNamespace } from './spec.js';
 import { bounded, type ReleaseStatus, type Revision, storageAddress, THIS_CLUSTER } from './storage.js';
 
 /** The ServiceAccount that Helm acts as in this cluster. Source: helm-controller v0.22.1 internal/kube/impersonate.go. */
-export function accountOf({ object, settings }: HelmContext): Account | undefined {
-  const name = textOf(field(object, 'serviceAccountName')) ?? flagValue(settings, 'default-service-account');
+export function helmAccount({ object, settings }: HelmContext): Account | undefined {
+  const name = textAt(object.spec, 'serviceAccountName') ?? flagValue(settings, 'default-service-account');
   if (!name || kubeConfigKey(object)) return undefined;
   const misplaced = settings.behaviours.helmImpersonatesInTargetNamespace;
   return { namespace: misplaced ? targetNamespace(object) : namespaceOf(object), name };
@@ -31,11 +32,11 @@ export class HelmClient {
   constructor(
     readonly client: Client,
     private readonly context: HelmContext,
-    private readonly release: Pick<Job, 'name' | 'storageNamespace'>,
+    private readonly release: Pick<HelmJob, 'name' | 'storageNamespace'>,
   ) {
     const remote = kubeConfigKey(context.object);
     this.isRemote = remote !== undefined;
-    this.account = accountOf(context);
+    this.account = helmAccount(context);
     this.address = storageAddress(remote ?? THIS_CLUSTER, release.storageNamespace, release.name);
     this.secret = objectKey('Secret', release.storageNamespace, `sh.helm.release.v1.${release.name}`);
   }

@@ -1,19 +1,20 @@
+import { displayKey, keyOf } from '../../kubernetes/object.js';
 import { copyToken, TOKEN_FAMILIES } from '../../kubernetes/tokens/copied-token.js';
 import type { Model, ProcessDefinition, Settings } from '../../runtime/definition.js';
 import { reportIgnoredFlags } from '../common/installer.js';
 import { featureGate, fluxSettings, holdsKind, undecodableDuration } from '../common/process-settings.js';
 import { fluxController } from '../common/reconcile-chart.js';
-import { atomicFinalize, atomicWork, conclude } from './atomic/reconcile.js';
+import { atomicFinalize, atomicWork, concludeRelease } from './atomic/reconcile.js';
 import { BEHAVIOURS, type HelmBehaviour } from './behaviours.js';
 import type { HelmContext } from './context.js';
 import { legacyFinalize, legacyWork } from './legacy/reconcile.js';
 import { WHOLE_STATUS } from './legacy/release-stage.js';
 import { ATOMIC_CONTROLLER, HELM_RELEASE } from './spec.js';
 import { dropWithNamespace, STORAGE_FAMILIES } from './storage.js';
-import { unmodelled } from './unmodelled.js';
 import { WATCHES } from './watches.js';
 
 const NAME = 'helm-controller';
+const NO_WEIGHTS = 'helm.sh/hook-weight is not modelled, so the hooks of one event start together.';
 
 const legacy = fluxController<HelmContext>({
   name: 'helmrelease-legacy',
@@ -21,13 +22,8 @@ const legacy = fluxController<HelmContext>({
   runs: ({ behaviours }) => !behaviours.helmAtomicRelease,
   watches: WATCHES,
   finalizer: ({ behaviours }) => (behaviours.finalizerByUpdate ? 'update' : 'patch'),
-  // Getters, so that only a chart that runs is built.
-  get work() {
-    return legacyWork();
-  },
-  get finalize() {
-    return legacyFinalize();
-  },
+  work: legacyWork,
+  finalize: legacyFinalize,
   conclude: () => ({}),
   ...WHOLE_STATUS,
 });
@@ -38,13 +34,9 @@ const atomic = fluxController<HelmContext>({
   runs: ({ behaviours }) => behaviours.helmAtomicRelease === true,
   watches: WATCHES,
   finalizer: () => 'own-reconcile',
-  get work() {
-    return atomicWork();
-  },
-  get finalize() {
-    return atomicFinalize();
-  },
-  conclude,
+  work: atomicWork,
+  finalize: atomicFinalize,
+  conclude: concludeRelease,
 });
 
 const helmController: ProcessDefinition = {
@@ -68,6 +60,9 @@ export const helmModel: Model = {
   processes: [helmController],
   families: { ...STORAGE_FAMILIES, ...TOKEN_FAMILIES },
   onFact: dropWithNamespace,
-  unmodelled,
+  unmodelled: (manifest) =>
+    manifest.metadata.annotations?.['helm.sh/hook-weight'] === undefined
+      ? []
+      : [`${displayKey(keyOf(manifest))}: ${NO_WEIGHTS}`],
   boot: reportIgnoredFlags(NAME, 'override-manager|OOMWatch=true'),
 };

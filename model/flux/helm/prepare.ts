@@ -1,16 +1,15 @@
 import { nextCounter, restartCounter } from '../../../src/engine/counters.js';
 import { serving } from '../../kubernetes/cluster/server.js';
-import { groupKindOf, type KubeObject, keyOf } from '../../kubernetes/object.js';
+import { groupKindOf, type KubeObject, keyOf, kindDefinedBy, parseKey } from '../../kubernetes/object.js';
 import { type Chart, digestOf, entryOf } from '../../remotes/content.js';
 import { fail } from '../../runtime/client.js';
 import type { Manifests } from '../../world/action.js';
+import { call, failureIn, wrapping } from '../common/calls.js';
 import { featureGate } from '../common/process-settings.js';
-import { call } from '../common/reconcile.js';
-import { failureIn, wrapping } from '../common/reconcile-error.js';
-import type { HelmContext, Job, WithJob } from './context.js';
+import type { HelmContext, HelmJob, WithJob } from './context.js';
 import { HelmClient } from './helm-client.js';
 import { library } from './messages.js';
-import { definedKind, originLabels, ownershipError, render } from './render.js';
+import { isDefinition, originLabels, ownershipError, renderChart } from './render.js';
 import { field, isOn, MAX_NAME_LENGTH, targetNamespace } from './spec.js';
 import { isPending, type Revision } from './storage.js';
 
@@ -32,7 +31,10 @@ function appliesServerSide(context: WithJob, last: Revision | undefined): boolea
 function newRevision(helm: HelmClient, context: WithJob, namespace: string, last: Revision | undefined): Revision {
   const { object, job, values = '' } = context;
   const chart = context.chart as Chart;
-  const rendered = render(helm.client, object, helm.isRemote ? [] : chart.manifests, { name: job.name, namespace });
+  const rendered = renderChart(helm.client, object, helm.isRemote ? [] : chart.manifests, {
+    name: job.name,
+    namespace,
+  });
   return {
     name: job.name,
     namespace,
@@ -49,13 +51,10 @@ function newRevision(helm: HelmClient, context: WithJob, namespace: string, last
 
 /** A definition in the same chart counts as one of its `crds/`, which go in first. */
 function requireKinds(helm: HelmClient, manifests: Manifests): void {
-  const defined = manifests.map(definedKind);
+  const defined = manifests.filter(isDefinition).map(kindDefinedBy);
   for (const manifest of manifests) {
-    const { apiVersion, kind, metadata } = manifest;
     if (defined.includes(groupKindOf(manifest)) || serving(helm.client, groupKindOf(manifest)).served) continue;
-    fail({
-      message: library.kindUnknown({ apiVersion, kind, name: metadata.name, namespace: metadata.namespace ?? '' }),
-    });
+    fail({ message: library.kindUnknown({ ...parseKey(keyOf(manifest)), apiVersion: manifest.apiVersion }) });
   }
 }
 
@@ -132,8 +131,8 @@ function installDefinitions(helm: HelmClient, { object, job }: WithJob): void {
   }
 }
 
-/** All that comes before the cluster is touched. It ends by storing a pending revision, which is Helm's lock. */
-export const prepare = call((context: WithJob, client): Job => {
+/** Helm's checks before it applies the chart. They end by storing a pending revision, which is Helm's lock. */
+export const prepare = call((context: WithJob, client): HelmJob => {
   const { job } = context;
   const helm = new HelmClient(client, context, job);
   const history = helm.history();

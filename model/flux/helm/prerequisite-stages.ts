@@ -3,11 +3,10 @@ import { assign } from 'xstate';
 import { failureOf } from '../../runtime/client.js';
 import type { WorkResult } from '../../runtime/definition.js';
 import type { Reasoned } from '../common/conditions.js';
-import { goDuration } from '../common/finalizer-update.js';
-import { dependencyDelay } from '../common/process-settings.js';
-import { type HelmContext, type Update, wholeContext } from './context.js';
+import { dependencyDelay, goDuration } from '../common/process-settings.js';
+import { type HelmContext, releaseOnly, type Update, wholeContext } from './context.js';
 import { say } from './messages.js';
-import { messageOf, type Stage } from './setup.js';
+import { keeping, messageOf, type Stage } from './setup.js';
 
 type NotReady = (context: HelmContext, text: Reasoned, result: WorkResult) => Update;
 type Ending = { readonly target: string };
@@ -26,14 +25,11 @@ export function prerequisiteStages(notReady: NotReady, end: string) {
     ({ context, event }: Failed): Update =>
       notReady(context, complaint({ error: messageOf(event) }, context), resultOf(context, messageOf(event)));
   const withoutChart = ({ context, event }: Failed): Update => {
-    if (failureOf(event as { error: unknown }).code !== 404)
-      return failing(say.chartNotLoaded, backOff)({ context, event });
+    const isLost = failureOf(event as { error: unknown }).code === 404;
+    if (!isLost) return failing(say.chartNotLoaded, backOff)({ context, event });
     const text = say.artifactLost({ url: String(context.source?.artifact?.url), delay: delayOf(context) }, context);
-    return notReady(
-      context,
-      text,
-      isAtomic(context) ? { after: dependencyDelay(context.settings) } : { requeue: true },
-    );
+    const result = isAtomic(context) ? { after: dependencyDelay(context.settings) } : { requeue: true };
+    return notReady(context, text, result);
   };
   const ending = (update: (args: Failed) => Update, log?: (args: Failed) => string): Ending =>
     ({ target: end, actions: [...(log ? [{ type: 'log', params: log }] : []), assign(update)] }) as Ending;
@@ -55,7 +51,7 @@ export function prerequisiteStages(notReady: NotReady, end: string) {
       always: { guard: 'hasNoDependencies', target: next },
       invoke: {
         src: 'checkDependencies',
-        input: ({ context }) => context.object,
+        input: releaseOnly,
         onDone: { target: next, actions: { type: 'log', params: ({ context }) => say.dependenciesReady({}, context) } },
         onError: ending(
           failing(say.dependenciesUnready, ({ settings }) => ({ after: dependencyDelay(settings) })),
@@ -70,7 +66,7 @@ export function prerequisiteStages(notReady: NotReady, end: string) {
         invoke: {
           src: 'composeValues',
           input: wholeContext,
-          onDone: { target: 'loadingChart', actions: 'keepValues' },
+          onDone: keeping('loadingChart'),
           onError: ending(failing(say.valuesFailed, backOff)),
         },
       },
@@ -78,7 +74,7 @@ export function prerequisiteStages(notReady: NotReady, end: string) {
         invoke: {
           src: 'loadChart',
           input: wholeContext,
-          onDone: { target: 'buildingClient', actions: 'keep' },
+          onDone: keeping('buildingClient'),
           onError: ending(withoutChart),
         },
       },

@@ -1,27 +1,26 @@
-import { type KubeObject, objectKey, parseKey } from '../../kubernetes/object.js';
+import { type KubeObject, parseKey } from '../../kubernetes/object.js';
 import { accountExists } from '../../kubernetes/workloads/access.js';
 import { fail } from '../../runtime/client.js';
 import { ONCE_READY } from '../../runtime/informer.js';
-import { conditionOf, isReady } from '../common/conditions.js';
+import { call, wrapping } from '../common/calls.js';
+import { hasCondition, isReady } from '../common/conditions.js';
 import { shared } from '../common/messages.js';
-import { call } from '../common/reconcile.js';
-import { wrapping } from '../common/reconcile-error.js';
+import { dependencyKeysOf } from '../kinds/references.js';
 import type { HelmContext } from './context.js';
-import { accountOf } from './helm-client.js';
+import { helmAccount } from './helm-client.js';
 import { say } from './messages.js';
-import { entries, HELM_RELEASE, kubeConfigKey, namespaceOf, textOf } from './spec.js';
+import { kubeConfigKey } from './spec.js';
 
 const SUSPENDED =
   'Suspending changed its generation, which a suspended release never observes, so it counts as not ready whatever its conditions say.';
 
 const readinessOf = (dependency: KubeObject): { ready: boolean; readyButSuspended: boolean } => ({
   ready: isReady(dependency),
-  readyButSuspended: dependency.spec?.suspend === true && conditionOf(dependency, 'Ready')?.status === 'True',
+  readyButSuspended: dependency.spec?.suspend === true && hasCondition(dependency, 'Ready', 'True'),
 });
 
 export const checkDependencies = call((release: KubeObject, client): void => {
-  for (const { name, namespace } of entries(release, 'dependsOn')) {
-    const key = objectKey(HELM_RELEASE, textOf(namespace) ?? namespaceOf(release), String(name));
+  for (const key of dependencyKeysOf(release)) {
     const parts = parseKey(key);
     const { ready, readyButSuspended } = wrapping(client, say.dependencyUnreadable, parts, () =>
       client.tx.through(ONCE_READY, () => client.require(key, readinessOf)),
@@ -35,16 +34,16 @@ export const checkDependencies = call((release: KubeObject, client): void => {
 /** Whether building Helm's client takes a request. */
 export const needsCredentials = (context: HelmContext): boolean =>
   kubeConfigKey(context.object) !== undefined ||
-  (context.settings.behaviours.helmImpersonatesWithAccountToken === true && accountOf(context) !== undefined);
+  (context.settings.behaviours.helmImpersonatesWithAccountToken === true && helmAccount(context) !== undefined);
 
 export const readCredentials = call((context: HelmContext, client): void => {
   const key = kubeConfigKey(context.object);
-  const account = accountOf(context);
+  const account = helmAccount(context);
   if (key) wrapping(client, say.kubeConfigUnreadable, parseKey(key), () => client.require(key, () => true));
   else if (account && !accountExists(client, account)) fail({ code: 404, message: say.accountNotFound(account) });
 });
 
 export const findAccount = call((context: HelmContext, client): boolean => {
-  const account = accountOf(context);
+  const account = helmAccount(context);
   return !account || accountExists(client, account);
 });

@@ -30,7 +30,7 @@ export function remediationOf(object: KubeObject, action: ReleaseAction): Remedi
   };
 }
 
-/** The count stops where no decision depends on it any more. */
+/** Counts a failure, up to one more than the retries. A higher count would only add states. */
 export function withFailedAttempt(object: KubeObject, action: ReleaseAction): KubeObject {
   const ceiling = Math.max(retriesOf(object, action), 0) + 1;
   return withStatus(object, { [`${action}Failures`]: Math.min(remediationOf(object, action).failures + 1, ceiling) });

@@ -1,5 +1,5 @@
 import { serving } from '../../kubernetes/cluster/server.js';
-import { groupKindOf, type KubeObject, keyOf, parseKey } from '../../kubernetes/object.js';
+import { groupKindOf, type KubeObject, keyOf, kindDefinedBy, parseKey } from '../../kubernetes/object.js';
 import { isClusterScopedBuiltin } from '../../kubernetes/type-lookup.js';
 import type { ClusterView } from '../../runtime/definition.js';
 import type { Manifests } from '../../world/action.js';
@@ -21,19 +21,19 @@ export const hookEvents = ({ metadata }: KubeObject): string[] =>
 export const isKept = ({ metadata }: KubeObject): boolean =>
   metadata.annotations?.['helm.sh/resource-policy'] === 'keep';
 
-export function definedKind({ kind, spec }: KubeObject): string | undefined {
-  const names = spec?.names as { kind?: string } | undefined;
-  return kind === 'CustomResourceDefinition' ? `${names?.kind}.${spec?.group}` : undefined;
-}
+export const isDefinition = ({ kind }: KubeObject): boolean => kind === 'CustomResourceDefinition';
 
 /** A chart's objects and hooks for a HelmRelease. Charts have no templates here, so values change nothing in them. */
-export function render(
+export function renderChart(
   cluster: ClusterView,
   release: KubeObject,
   chart: Manifests,
   owner: { readonly name: string; readonly namespace: string },
 ): { manifests: Manifests; hooks: Manifests } {
-  const clusterWide = chart.filter((manifest) => manifest.spec?.scope === 'Cluster').map(definedKind);
+  const clusterWide = chart
+    .filter((manifest) => manifest.spec?.scope === 'Cluster')
+    .filter(isDefinition)
+    .map(kindDefinedBy);
   const rank = ({ kind }: KubeObject): number => (FIRST.includes(kind) ? FIRST.indexOf(kind) : FIRST.length);
   const placed = chart
     .toSorted((a, b) => rank(a) - rank(b))
@@ -73,10 +73,8 @@ export function ownershipError(live: KubeObject, wanted: KubeObject): string | u
   ] as const;
   const errors = checks.flatMap(([noun, map, key]) => {
     const [actual, expected] = [live.metadata[map]?.[key], wanted.metadata[map]?.[key]];
-    if (actual === expected) return [];
-    return [
-      (actual === undefined ? library.ownerKeyMissing : library.ownerKeyDiffers)({ noun, key, expected, actual }),
-    ];
+    const complaint = actual === undefined ? library.ownerKeyMissing : library.ownerKeyDiffers;
+    return actual === expected ? [] : [complaint({ noun, key, expected, actual })];
   });
   if (errors.length === 0) return undefined;
   return library.notOwned({ ...parseKey(keyOf(live)), errors: errors.join('; ') });

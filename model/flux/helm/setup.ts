@@ -3,30 +3,18 @@ import { SECOND } from '../../../src/engine/duration.js';
 import { failureOf } from '../../runtime/client.js';
 import { patchActors } from '../common/patch-stage.js';
 import type { ReconcileEmitted } from '../common/reconcile.js';
-import { awaitCache } from './await-cache.js';
 import { applyChart, deleteChart, reconcileChart } from './chart-template.js';
-import type { HelmContext, Job, WithJob } from './context.js';
-import {
-  applyObjects,
-  awaitedObjects,
-  awaitHooks,
-  awaitInterruption,
-  awaitObjects,
-  createHooks,
-  describeTimeout,
-  hooksOf,
-  type Phase,
-  recordOutcome,
-} from './deploy-calls.js';
+import type { HelmContext, HelmJob, WithJob } from './context.js';
+import { awaitedObjects, deployCalls, hookCalls, hooksOf, type Phase } from './deploy-calls.js';
 import { prepare } from './prepare.js';
 import { checkDependencies, findAccount, needsCredentials, readCredentials } from './prerequisites.js';
 import { loadChart, readSource } from './source.js';
-import { entries, field, isOn, timeoutOf } from './spec.js';
-import { correctDrift, detectDrift, readStorage, unlock } from './storage-calls.js';
+import { actionTimeout, entries, field, isOn, type Verb } from './spec.js';
+import { awaitCache, correctDrift, detectDrift, jobFor, readStorage, unlock } from './storage-calls.js';
 import { awaitRemoval, forgetRelease, loadRelease, removedKeys, removeObjects } from './uninstall-calls.js';
 import { composeValues, valuesDigest } from './values.js';
 
-const jobOf = (context: HelmContext): Job => context.job as Job;
+const jobOf = (context: HelmContext): HelmJob => context.job as HelmJob;
 const outputOf = <Output>(event: object): Output => (event as { output: Output }).output;
 export const messageOf = (event: object): string => failureOf(event as { error: unknown }).message;
 
@@ -40,16 +28,7 @@ export const helmSetup = setup({
     ...{ reconcileChart, applyChart, deleteChart, readSource, loadChart, composeValues },
     ...{ checkDependencies, readCredentials, findAccount, awaitCache },
     ...{ readStorage, unlock, detectDrift, correctDrift },
-    ...{
-      prepare,
-      createHooks,
-      awaitHooks,
-      applyObjects,
-      awaitObjects,
-      awaitInterruption,
-      describeTimeout,
-      recordOutcome,
-    },
+    ...{ prepare, ...hookCalls, ...deployCalls },
     ...{ loadRelease, removeObjects, awaitRemoval, forgetRelease },
   },
   guards: {
@@ -58,6 +37,7 @@ export const helmSetup = setup({
       const hasRef = settings.behaviours.helmChartRef === true && field(object, 'chartRef') !== undefined;
       return hasRef === (field(object, 'chart') !== undefined);
     },
+    hasDrifted: ({ context }) => Boolean(context.drifted?.length),
     sourceIsReady: ({ context }) => context.source?.problem === undefined,
     hasNoDependencies: ({ context }) => entries(context.object, 'dependsOn').length === 0,
     hasOnlyInlineValues: ({ context }) => entries(context.object, 'valuesFrom').length === 0,
@@ -81,10 +61,9 @@ export const helmSetup = setup({
     log: emit((_, message: string) => ({ type: 'log' as const, level: 'info' as const, message })),
     explain: emit((_, text: string) => ({ type: 'cause' as const, text })),
     keep: assign(({ event }) => outputOf<Partial<HelmContext>>(event)),
-    keepObject: assign({ object: ({ event }) => outputOf<HelmContext['object']>(event) }),
-    keepValues: assign({ values: ({ event }) => outputOf<string>(event) }),
     keepInlineValues: assign({ values: ({ context }) => valuesDigest(context.object) }),
-    keepJob: assign({ job: ({ event }) => outputOf<Job>(event) }),
+    startJob: assign({ job: ({ context }, verb: Verb) => jobFor(context, verb) }),
+    keepJob: assign({ job: ({ event }) => outputOf<HelmJob>(event) }),
     deferProgress: assign({ defersProgress: true }),
     failJob: assign({ job: ({ context, event }) => ({ ...jobOf(context), error: messageOf(event) }) }),
     failJobWith: assign({ job: ({ context }, error: string) => ({ ...jobOf(context), error }) }),
@@ -93,11 +72,23 @@ export const helmSetup = setup({
     returnPatchError: assign({ result: ({ context }) => ({ error: context.patchError }) }),
   },
   delays: {
-    actionTimeout: ({ context }) => timeoutOf(context.object, jobOf(context).verb),
+    actionTimeout: ({ context }) => actionTimeout(context.object, jobOf(context).verb),
     rollout: ({ context }) => jobOf(context).rollout ?? 0,
     cacheTimeout: 10 * SECOND,
   },
 });
+
+/** The action that begins a Helm action on the release that the spec names. */
+export const start = (verb: Verb) => ({ type: 'startJob', params: verb }) as const;
+
+// Transitions at the end of a call. `keeping` merges the call's output into the context.
+export const keeping = (target: string) => ({ target, actions: 'keep' }) as const;
+export const keepingJob = (target: string) => ({ target, actions: 'keepJob' }) as const;
+export const failingJob = (target: string) => ({ target, actions: 'failJob' }) as const;
+export const returningError = (target: string) => ({ target, actions: 'returnError' }) as const;
+
+export type WithContext = { readonly context: HelmContext };
+export const logged = (text: string | ((args: WithContext) => string)) => ({ type: 'log', params: text }) as const;
 
 export type Stage = Parameters<typeof helmSetup.createStateConfig>[0];
 

@@ -3,14 +3,14 @@
 import type { JsonObject } from '../../../src/engine/json.js';
 import { type KubeObject, keyOf, type ObjectKey, parseKey } from '../../kubernetes/object.js';
 import type { Chart } from '../../remotes/content.js';
+import { call } from '../common/calls.js';
 import { conditionOf, isReady, withStatus } from '../common/conditions.js';
 import type { InRelease } from '../common/messages.js';
-import { featureGate } from '../common/process-settings.js';
-import { call } from '../common/reconcile.js';
+import { featureGate, intervalOf } from '../common/process-settings.js';
 import { type Artifact, artifactOf, downloadArtifact } from '../source/artifact.js';
 import type { HelmContext, SourceView, Update } from './context.js';
 import { say } from './messages.js';
-import { intervalOf, sourceKey } from './spec.js';
+import { sourceKey } from './spec.js';
 
 const notReady = (source: KubeObject): string => say.sourceNotReady(parseKey(keyOf(source)));
 
@@ -29,13 +29,13 @@ function problemOf(source: KubeObject, at: InRelease): string | undefined {
   return artifactOf(source) ? undefined : say.sourceHasNoArtifact({}, at);
 }
 
-export const readSource = call(
-  (release: KubeObject, client): SourceView =>
-    client.require(sourceKey(release) as ObjectKey, (source): SourceView => {
-      const problem = problemOf(source, client);
-      return problem === undefined ? { artifact: artifactOf(source) } : { problem: `${notReady(source)}: ${problem}` };
-    }),
-);
+export const readSource = call((release: KubeObject, client): Update => {
+  const viewOf = (source: KubeObject): SourceView => {
+    const problem = problemOf(source, client);
+    return problem === undefined ? { artifact: artifactOf(source) } : { problem: `${notReady(source)}: ${problem}` };
+  };
+  return { source: client.require(sourceKey(release) as ObjectKey, viewOf) };
+});
 
 /** The `sha256:...` of a revision that has one, as an OCIRepository's does. */
 export const revisionDigest = (artifact: JsonObject | undefined): string | undefined =>

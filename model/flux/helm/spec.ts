@@ -4,6 +4,7 @@ import { type Json, type JsonObject, valueAt } from '../../../src/engine/json.js
 import { type KubeObject, type ObjectKey, objectKey } from '../../kubernetes/object.js';
 import { asList, asObject } from '../../kubernetes/plain-data.js';
 import { durationOf } from '../common/process-settings.js';
+import { textAt } from '../kinds/references.js';
 import { createdBy, fluxGroupKind, isFluxKind } from '../kinds.js';
 
 export type Verb = 'install' | 'upgrade' | 'rollback' | 'uninstall';
@@ -15,21 +16,19 @@ export const MAX_NAME_LENGTH = 53;
 
 export const field = (object: KubeObject, ...path: readonly string[]): Json | undefined =>
   valueAt(object.spec, ...path);
-export const textOf = (value: Json | undefined): string | undefined =>
-  typeof value === 'string' && value !== '' ? value : undefined;
 export const isOn = (object: KubeObject, ...path: readonly string[]): boolean => field(object, ...path) === true;
 export const entries = (object: KubeObject, ...path: readonly string[]): JsonObject[] =>
   asList(field(object, ...path)).map(asObject);
 
 export const namespaceOf = (object: KubeObject): string => object.metadata.namespace ?? '';
 export const targetNamespace = (object: KubeObject): string =>
-  textOf(field(object, 'targetNamespace')) ?? namespaceOf(object);
+  textAt(object.spec, 'targetNamespace') ?? namespaceOf(object);
 export const storageNamespace = (object: KubeObject): string =>
-  textOf(field(object, 'storageNamespace')) ?? namespaceOf(object);
+  textAt(object.spec, 'storageNamespace') ?? namespaceOf(object);
 
 export function releaseName(object: KubeObject): string {
-  const composed = [textOf(field(object, 'targetNamespace')), object.metadata.name].filter(Boolean).join('-');
-  return textOf(field(object, 'releaseName')) ?? composed;
+  const composed = [textAt(object.spec, 'targetNamespace'), object.metadata.name].filter(Boolean).join('-');
+  return textAt(object.spec, 'releaseName') ?? composed;
 }
 
 /** Source: v0.37.0 internal/release/name.go. */
@@ -39,8 +38,7 @@ export function shortReleaseName(object: KubeObject): string {
   return `${name.slice(0, 40)}-${createHash('sha256').update(name).digest('hex').slice(0, 12)}`;
 }
 
-export const intervalOf = (object: KubeObject): number => durationOf(field(object, 'interval'), 0);
-export const timeoutOf = (object: KubeObject, action: string): number =>
+export const actionTimeout = (object: KubeObject, action: string): number =>
   durationOf(field(object, action, 'timeout') ?? field(object, 'timeout'), 5 * MINUTE);
 
 /** The HelmChart that the template asks for, in the namespace of its source. */
@@ -50,7 +48,7 @@ export const templateKey = (object: KubeObject): ObjectKey | undefined => create
 export function sourceKey(object: KubeObject): ObjectKey | undefined {
   const { kind, namespace, name } = asObject(field(object, 'chartRef'));
   if (typeof kind !== 'string' || !isFluxKind(kind)) return templateKey(object);
-  return objectKey(fluxGroupKind(kind), textOf(namespace) ?? namespaceOf(object), String(name));
+  return objectKey(fluxGroupKind(kind), textAt(namespace) ?? namespaceOf(object), String(name));
 }
 
 export const valuesKey = (object: KubeObject, { kind, name }: JsonObject): ObjectKey =>
@@ -58,8 +56,8 @@ export const valuesKey = (object: KubeObject, { kind, name }: JsonObject): Objec
 
 /** The Secret or ConfigMap that describes another cluster. */
 export function kubeConfigKey(object: KubeObject): ObjectKey | undefined {
-  const secret = textOf(field(object, 'kubeConfig', 'secretRef', 'name'));
-  const name = secret ?? textOf(field(object, 'kubeConfig', 'configMapRef', 'name'));
+  const secret = textAt(object.spec, 'kubeConfig', 'secretRef', 'name');
+  const name = secret ?? textAt(object.spec, 'kubeConfig', 'configMapRef', 'name');
   return name && objectKey(secret ? 'Secret' : 'ConfigMap', namespaceOf(object), name);
 }
 

@@ -1,15 +1,15 @@
-import { displayKey } from '../../kubernetes/object.js';
+import { jsonEqual } from '../../../src/engine/json.js';
+import { displayKey, type KubeObject } from '../../kubernetes/object.js';
 import type { Client } from '../../runtime/client.js';
-import { call } from '../common/reconcile.js';
-import { failureIn } from '../common/reconcile-error.js';
-import type { HelmContext, Job, Update } from './context.js';
+import { call, failureIn } from '../common/calls.js';
+import type { HelmContext, HelmJob, Update } from './context.js';
 import { correctionsOf } from './drift.js';
 import { HelmClient } from './helm-client.js';
 import { releaseName, shortReleaseName, storageNamespace, type Verb } from './spec.js';
 import { fullName, isPending, type Revision } from './storage.js';
 
 /** An action on the release that the spec names. */
-export function jobFor({ object, settings }: HelmContext, verb: Verb): Job {
+export function jobFor({ object, settings }: HelmContext, verb: Verb): HelmJob {
   const name = settings.behaviours.helmAtomicRelease ? shortReleaseName(object) : releaseName(object);
   return { verb, name, storageNamespace: storageNamespace(object) };
 }
@@ -19,11 +19,7 @@ const helmFor = (client: Client, context: HelmContext): HelmClient =>
 
 export const latestOf = ({ revisions }: HelmContext): Revision | undefined => revisions?.[0];
 
-export const readStorage = call(
-  (context: HelmContext, client): Update => ({
-    revisions: helmFor(client, context).history(),
-  }),
-);
+export const readStorage = call((context: HelmContext, client) => ({ revisions: helmFor(client, context).history() }));
 
 /** Source: fluxcd/helm-controller v0.37.0 internal/reconcile/unlock.go. */
 export const unlock = call((context: HelmContext, client): readonly Revision[] => {
@@ -49,4 +45,13 @@ export const correctDrift = call((context: HelmContext, client): void => {
     const failure = failureIn(() => helm.write(key, write));
     if (failure) client.cause(`The drift of ${displayKey(key)} can't be corrected: ${failure.message}.`);
   }
+});
+
+/**
+ * The next reconcile would take a release that is missing from a stale history for someone else's.
+ * Source: fluxcd/helm-controller v0.37.0 internal/controller/helmrelease_controller.go, waitForHistoryCacheSync.
+ */
+export const awaitCache = call((release: KubeObject, client): void => {
+  const synced = client.getCached(client.key, (cached) => jsonEqual(cached.status?.history, release.status?.history));
+  client.waitUntil(synced !== false);
 });

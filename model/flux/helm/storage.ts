@@ -46,9 +46,13 @@ export const THIS_CLUSTER = 'local';
 export const isPending = ({ status }: Snapshot): boolean => status.startsWith('pending-');
 export const wasDeployed = ({ status }: Snapshot): boolean => status === 'deployed' || status === 'superseded';
 export const fullName = ({ namespace, name, version }: Snapshot): string => `${namespace}/${name}.v${version}`;
-export const chartOf = ({ chartName, chartVersion }: Snapshot): string => `${chartName}@${chartVersion}`;
 
-export const snapshotOf = ({ manifests: _, hooks: __, serverSide: ___, ...snapshot }: Revision): Snapshot => snapshot;
+/** The values with which a message names a revision. */
+export function releaseAndChart(snapshot: Snapshot | undefined): { release: string; chart: string } {
+  return { release: fullName(snapshot as Snapshot), chart: `${snapshot?.chartName}@${snapshot?.chartVersion}` };
+}
+
+export const historyEntry = ({ manifests: _, hooks: __, serverSide: ___, ...snapshot }: Revision): Snapshot => snapshot;
 
 /** Keeps what any decision can read: the two newest, the deployed one, and the target of a rollback. */
 export function bounded<Entry extends Snapshot>(history: readonly Entry[]): Entry[] {

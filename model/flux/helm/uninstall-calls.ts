@@ -1,19 +1,19 @@
 import { storedObject } from '../../kubernetes/cluster/stored-object.js';
 import { keyOf, type ObjectKey } from '../../kubernetes/object.js';
-import { call } from '../common/reconcile.js';
-import { failureIn, wrapping } from '../common/reconcile-error.js';
-import type { Job, Update, WithJob } from './context.js';
+import { call, failureIn, wrapping } from '../common/calls.js';
+import { textAt } from '../kinds/references.js';
+import type { HelmJob, Update, WithJob } from './context.js';
 import { HelmClient } from './helm-client.js';
 import { library } from './messages.js';
 import { isKept } from './render.js';
-import { field, isOn, textOf } from './spec.js';
+import { isOn } from './spec.js';
 import type { Revision } from './storage.js';
 import { deleteObjects } from './update-objects.js';
 
 export const removedKeys = ({ job }: WithJob): ObjectKey[] =>
   (job.revision?.manifests ?? []).flatMap((manifest) => (isKept(manifest) ? [] : [keyOf(manifest)])).reverse();
 
-export const loadRelease = call((context: WithJob, client): Job => {
+export const loadRelease = call((context: WithJob, client): HelmJob => {
   const { object, job } = context;
   const helm = new HelmClient(client, context, job);
   const { name } = job;
@@ -24,16 +24,13 @@ export const loadRelease = call((context: WithJob, client): Job => {
   return { ...job, nothingLeft: 'already deleted', error: library.alreadyDeleted(job) };
 });
 
-export const removeObjects = call((context: WithJob, client): Job => {
+export const removeObjects = call((context: WithJob, client): HelmJob => {
   const { object, job } = context;
   const helm = new HelmClient(client, context, job);
   const marked = failureIn(() => helm.setStatus((job.revision as Revision).version, 'uninstalling')) === undefined;
   const revision = marked ? { ...(job.revision as Revision), status: 'uninstalling' as const } : job.revision;
-  const [refusal] = deleteObjects(
-    helm,
-    removedKeys(context),
-    textOf(field(object, 'uninstall', 'deletionPropagation')),
-  );
+  const propagation = textAt(object.spec, 'uninstall', 'deletionPropagation');
+  const [refusal] = deleteObjects(helm, removedKeys(context), propagation);
   if (refusal) client.cause(`Helm can't delete an object of the release: ${refusal}.`);
   return { ...job, revision, stored: marked, error: refusal && library.deleteFailed(job) };
 });

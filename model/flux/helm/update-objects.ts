@@ -4,7 +4,7 @@ import { type KubeObject, keyOf, type ObjectKey, parseKey } from '../../kubernet
 import { isEmpty } from '../../kubernetes/plain-data.js';
 import { ANY } from '../../kubernetes/schema/schema.js';
 import type { Manifests } from '../../world/action.js';
-import { failureIn, wrapping } from '../common/reconcile-error.js';
+import { failureIn, wrapping } from '../common/calls.js';
 import type { HelmClient } from './helm-client.js';
 import { library } from './messages.js';
 import { isKept } from './render.js';

@@ -4,10 +4,11 @@ import { type KubeObject, parseKey } from '../../kubernetes/object.js';
 import { asObject, entriesOf, own, withPath } from '../../kubernetes/plain-data.js';
 import { digestOf } from '../../remotes/content.js';
 import { type Client, fail } from '../../runtime/client.js';
-import { call } from '../common/reconcile.js';
-import type { HelmContext } from './context.js';
+import { call } from '../common/calls.js';
+import { textAt } from '../kinds/references.js';
+import type { HelmContext, Update } from './context.js';
 import { say } from './messages.js';
-import { entries, field, textOf, valuesKey } from './spec.js';
+import { entries, field, valuesKey } from './spec.js';
 
 function mergeValues(base: JsonObject, over: JsonObject): JsonObject {
   const merged = entriesOf(over).map(([key, value]): [string, Json] => {
@@ -36,7 +37,7 @@ function withReference(values: JsonObject, reference: JsonObject, context: HelmC
   const { object, settings } = context;
   const { kind } = reference;
   const key = valuesKey(object, reference);
-  const dataKey = textOf(reference.valuesKey) ?? 'values.yaml';
+  const dataKey = textAt(reference.valuesKey) ?? 'values.yaml';
   const subject = { ...parseKey(key), key: dataKey, resource: `${String(kind).toLowerCase()}s` };
   const project = ({ data }: KubeObject): JsonObject => ({ text: valueAt(data, dataKey) });
   const live = settings.behaviours.helmCachesValues ? undefined : client.get(key);
@@ -47,17 +48,17 @@ function withReference(values: JsonObject, reference: JsonObject, context: HelmC
   if (found.text === undefined && client.world.scenario.cluster.provides.objects.includes(key)) return values;
   if (found.text === undefined) fail({ message: say.valuesKeyMissing(subject, client) });
   const text = kind === 'Secret' ? Buffer.from(String(found.text), 'base64').toString() : String(found.text);
-  const path = textOf(reference.targetPath);
+  const path = textAt(reference.targetPath);
   if (path) return withPath(values, path.split('.'), text);
   // A Secret that was decrypted for the scenario holds a digest in place of its YAML.
   const parsed = parseValues(text) ?? (kind === 'Secret' && !/\s/.test(text) ? { [key]: text } : undefined);
   return parsed ? mergeValues(values, parsed) : fail({ message: say.valuesNotYaml(subject, client) });
 }
 
-export const composeValues = call((context: HelmContext, client): string => {
+export const composeValues = call((context: HelmContext, client): Update => {
   const referenced = entries(context.object, 'valuesFrom').reduce(
     (values, reference) => withReference(values, reference, context, client),
     {},
   );
-  return valuesDigest(context.object, referenced);
+  return { values: valuesDigest(context.object, referenced) };
 });

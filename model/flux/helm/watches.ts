@@ -2,7 +2,7 @@
 
 import { type KubeObject, parseKey } from '../../kubernetes/object.js';
 import type { EventPredicate, Settings, Watch } from '../../runtime/definition.js';
-import { conditionOf } from '../common/conditions.js';
+import { conditionOf, hasCondition } from '../common/conditions.js';
 import { configWatches } from '../common/installer.js';
 import { featureGate } from '../common/process-settings.js';
 import { fluxGroupKind } from '../kinds.js';
@@ -14,9 +14,7 @@ import { entries, kubeConfigKey, sourceKey, valuesKey } from './spec.js';
 type HelmSettings = Settings<HelmBehaviour>;
 
 const isSettledReady = (object: KubeObject): boolean =>
-  conditionOf(object, 'Ready')?.status === 'True' &&
-  !conditionOf(object, 'Reconciling') &&
-  !conditionOf(object, 'Stalled');
+  hasCondition(object, 'Ready', 'True') && !conditionOf(object, 'Reconciling') && !conditionOf(object, 'Stalled');
 
 const sourceChanged: EventPredicate = (before, after, settings: HelmSettings) => {
   if (!before || !after) return false;

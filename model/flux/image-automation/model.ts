@@ -4,41 +4,24 @@ import { and, assign, emit, not } from 'xstate';
 import { jsonEqual } from '../../../src/engine/json.js';
 import { keyOf, objectKey, parseKey } from '../../kubernetes/object.js';
 import type { Model, Watch } from '../../runtime/definition.js';
-import { withStatus } from '../common/conditions.js';
-import {
-  calling,
-  errorStates,
-  type FetchContext,
-  fetchSetup,
-  inRelease,
-  met,
-  type Report,
-} from '../common/fetch-stages.js';
-import { type InRelease, shared } from '../common/messages.js';
-import { fluxSettings, holdsKind, undecodableDuration } from '../common/process-settings.js';
-import { fluxController } from '../common/reconcile-chart.js';
-import type { ReconcileError } from '../common/reconcile-error.js';
+import { calling, errorStates, type FetchContext, fetchSetup, inRelease, met } from '../common/fetch-stages.js';
+import { shared } from '../common/messages.js';
+import { cachesSecrets, fluxSettings, holdsKind, undecodableDuration } from '../common/process-settings.js';
+import { beforeImageRewrite, imageController, imageFailed, imageReady, unretried } from '../image/image-controller.js';
 import { ImageUpdateAutomation } from '../kinds/image-automation.js';
 import { fluxGroupKind } from '../kinds.js';
-import { cachesSecrets } from '../source/model.js';
-import { failedBeforeRewrite, intervalOf, notReady, onlyReady, succeeded } from '../source/summary.js';
+import { pollInterval } from '../source/summary.js';
 import { BEHAVIOURS } from './behaviours.js';
 import { say } from './messages.js';
-import { type Push, sourceKeyOf, update } from './update.js';
+import { gitRepositoryKey, type Push, update } from './update.js';
 
 const { kind: KIND, groupKind, controller: NAME } = ImageUpdateAutomation;
 const NOT_RETRIED = 'It does not retry, and only a GitRepository or an ImagePolicy in its own namespace wakes it.';
 
-const beforeRewrite = ({ settings }: InRelease): boolean => !('automationRewrite' in settings.behaviours);
-const failed: Report = (context, error, retry) =>
-  (beforeRewrite(context) ? failedBeforeRewrite : notReady)(context, error, retry);
-
 function upToDate(context: FetchContext<Push>): Partial<FetchContext<Push>> {
   const { found } = context;
-  const object = withStatus(context.object, found ? { lastPushCommit: found.commit } : {});
   const text = found ? say.pushed(found, context) : say.upToDate({}, context);
-  const ready = beforeRewrite(context) ? onlyReady(object, 'True', text) : succeeded(object, text);
-  return { object: ready, result: { after: intervalOf(object) }, found: undefined };
+  return imageReady(context, found ? { lastPushCommit: found.commit } : {}, text, pollInterval(context.object));
 }
 
 const work = fetchSetup<Push>({ update }).createMachine({
@@ -70,24 +53,19 @@ const work = fetchSetup<Push>({ update }).createMachine({
     upToDate: { type: 'final', entry: assign(({ context }) => upToDate(context)) },
     waitingToBeWoken: {
       type: 'final',
-      entry: [
-        emit({ type: 'cause', text: NOT_RETRIED }),
-        assign(({ context: { object, error } }) => ({
-          object: onlyReady(object, 'False', error as ReconcileError),
-          error: undefined,
-        })),
-      ],
+      entry: [emit({ type: 'cause', text: NOT_RETRIED }), assign(({ context }) => unretried(context))],
     },
-    ...errorStates(failed, { stallsWith: 'automationRewrite', actions: ['explainStall'] }),
+    ...errorStates(imageFailed, { stallsWith: 'automationRewrite', actions: ['explainStall'] }),
   },
 });
 
 const sourceWatch: Watch = {
   kind: fluxGroupKind('GitRepository'),
   passes: (before, after, settings) =>
-    beforeRewrite({ settings }) || Boolean(before && after && before.metadata.generation !== after.metadata.generation),
+    beforeImageRewrite({ settings }) ||
+    Boolean(before && after && before.metadata.generation !== after.metadata.generation),
   references: (automation, { behaviours }) => {
-    const source = parseKey(sourceKeyOf(automation));
+    const source = parseKey(gitRepositoryKey(automation));
     const { namespace } = behaviours.sourceWatchIgnoresNamespace ? automation.metadata : source;
     return [objectKey(fluxGroupKind('GitRepository'), namespace, source.name)];
   },
@@ -97,7 +75,7 @@ const sourceWatch: Watch = {
 const policyWatch: Watch = {
   kind: fluxGroupKind('ImagePolicy'),
   passes: (before, after, settings) =>
-    beforeRewrite({ settings }) ||
+    beforeImageRewrite({ settings }) ||
     Boolean(before && after?.status?.latestRef && !jsonEqual(before.status?.latestRef, after.status.latestRef)),
   map: (policy, cached) =>
     cached(groupKind)
@@ -105,13 +83,10 @@ const policyWatch: Watch = {
       .map(keyOf),
 };
 
-const automations = fluxController({
+const automations = imageController({
   name: 'imageupdateautomation',
   kind: groupKind,
   watches: [sourceWatch, policyWatch],
-  finalizer: ({ behaviours }) =>
-    'automationRewrite' in behaviours ? 'own-reconcile' : 'imageFinalizers' in behaviours ? 'patch' : 'none',
-  wholeStatus: beforeRewrite,
   work,
 });
 

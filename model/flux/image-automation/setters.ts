@@ -16,7 +16,7 @@ export type Choice = {
   readonly tag?: string;
 };
 
-export type Update = {
+export type SetterResult = {
   /** The files that change. */
   readonly files: Files;
   /** The marked policies whose tags are unknown. Each is taken to choose a new one some day. */
@@ -56,7 +56,7 @@ export function applyPolicies(
   { files = {}, assumed }: Content,
   path: string | undefined,
   all: readonly Choice[],
-): Update {
+): SetterResult {
   const isInPath = (file: string): boolean => isUnder(cleanPath(file), cleanPath(path));
   const markers = markersIn(files);
   const isMarked = ({ policy }: Choice): boolean =>

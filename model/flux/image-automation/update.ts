@@ -9,20 +9,17 @@ import { digestOf } from '../../remotes/content.js';
 import { remoteAddress } from '../../remotes/remote.js';
 import { type Identity, Session } from '../../remotes/session.js';
 import { tokenIn } from '../../remotes/tokens.js';
-import { gitError } from '../../remotes/wording.js';
-import { type Client, fail } from '../../runtime/client.js';
+import type { Client } from '../../runtime/client.js';
+import { call, stop, wrapping } from '../common/calls.js';
 import type { FetchInput } from '../common/fetch-stages.js';
 import { shared } from '../common/messages.js';
 import { crossesNamespaces } from '../common/process-settings.js';
-import { call } from '../common/reconcile.js';
-import { stop, wrapping } from '../common/reconcile-error.js';
 import { IMAGE_POLICY, repositoryKey } from '../image/policy-index.js';
 import { textAt } from '../kinds/references.js';
 import { referencedBy } from '../kinds.js';
 import { cloudIdentity } from '../source/credentials.js';
-import { checkOut, type GitSpec } from '../source/git-checkout.js';
-import { git } from '../source/messages.js';
-import { timeoutOf } from '../source/summary.js';
+import { cloneAs, type GitSpec } from '../source/git-checkout.js';
+import { remoteTimeout } from '../source/summary.js';
 import { say } from './messages.js';
 import { applyPolicies, type Choice } from './setters.js';
 
@@ -37,11 +34,11 @@ const REMOVED_FIELDS = [
   },
 ];
 
-export const sourceKeyOf = (automation: KubeObject): ObjectKey => referencedBy(automation, 'source')[0] ?? '';
+export const gitRepositoryKey = (automation: KubeObject): ObjectKey => referencedBy(automation, 'source')[0] ?? '';
 
 /** Only the source's spec is used, so its conditions and its artifact play no part. */
 function readSource(client: Client, automation: KubeObject): GitSpec {
-  const key = sourceKeyOf(automation);
+  const key = gitRepositoryKey(automation);
   const source = parseKey(key);
   if (source.kind !== 'GitRepository') stop(say.sourceKindUnsupported(source, client));
   if (!automation.spec?.git) stop(say.gitSpecMissing({}, client));
@@ -58,14 +55,15 @@ function authenticate(client: Client, automation: KubeObject, source: GitSpec): 
     return { secret, credential };
   };
   const own =
-    source.secretRef && read(parseKey(sourceKeyOf(automation)).namespace, source.secretRef.name, say.secretUnreadable);
+    source.secretRef &&
+    read(parseKey(gitRepositoryKey(automation)).namespace, source.secretRef.name, say.secretUnreadable);
   const signingKey = textAt(automation.spec, 'git', 'commit', 'signingKey', 'secretRef', 'name');
   if (signingKey) read(automation.metadata.namespace, signingKey, say.signingKeyUnreadable);
   const cloud = cloudIdentity(source);
   return cloud.credential ? cloud : (own ?? {});
 }
 
-/** Where the registry is not described, a policy's status has nothing to tell, and not reading it keeps slices small. */
+/** The tags that the policies have chosen. For a registry that is not described none is read, which keeps slices small. */
 function choicesFor(client: Client, { metadata, spec }: KubeObject): Choice[] {
   const selector = requirementsOf(client.settings.behaviours.automationRewrite && spec?.policySelector);
   const keys = storedKeys(client.tx, IMAGE_POLICY).filter((key) => parseKey(key).namespace === metadata.namespace);
@@ -102,12 +100,8 @@ export const update = call(({ object, waited }: FetchInput, client): Push | unde
   const ref = (valueAt(object.spec, 'git', 'checkout', 'ref') as GitSpec['ref']) ?? source.ref;
   const branch = textAt(object.spec, 'git', 'push', 'branch') ?? ref?.branch ?? stop(say.noPushBranch({}, client));
   const identity = authenticate(client, object, source);
-  const session = new Session(client, url, { timeout: timeoutOf(source), waited });
-  const { content } = wrapping(client, say.checkoutFailed, {}, () => {
-    const refusal = session.request('git clone', identity);
-    if (refusal) fail({ message: git.cloneFailed({ url, error: gitError(refusal, url) }) });
-    return checkOut(client.world, session.remote, { url, ref });
-  });
+  const session = new Session(client, url, { timeout: remoteTimeout(source), waited });
+  const { content } = wrapping(client, say.checkoutFailed, {}, () => cloneAs(session, identity, { url, ref }));
   const { files, unseen } = applyPolicies(content, textAt(object.spec, 'update', 'path'), choicesFor(client, object));
   if (Object.keys(files).length + unseen.length === 0) return undefined;
   const text =
@@ -121,10 +115,8 @@ export const update = call(({ object, waited }: FetchInput, client): Push | unde
     REMOVED_FIELDS.find(({ pattern }) => pattern.test(template));
   if (removed) stop(say.templateFieldRemoved(removed, client));
   // A remote has one line of commits. A commit for another branch is remembered, and reaches no source.
-  const target =
-    branch === (ref?.branch ?? (ref ? undefined : 'master')) && Object.keys(files).length > 0
-      ? session.remote
-      : undefined;
+  const isCheckedOut = branch === (ref?.branch ?? (ref ? undefined : 'master'));
+  const target = isCheckedOut && Object.keys(files).length > 0 ? session.remote : undefined;
   const commit = digestOf([branch, files], 'sha1');
   if (!target && object.status?.lastPushCommit === commit) return undefined;
   requireWriteAccess(session, identity);

@@ -1,7 +1,7 @@
 import type { InRelease } from '../common/messages.js';
 import type { BehaviourTable } from '../common/process-settings.js';
 import type { ReconcileContext } from '../common/reconcile.js';
-import { cachesSecrets, priorityQueue, retryDelayFlags } from '../common/shared-behaviours.js';
+import { priorityQueue, retryDelayFlags, secretsFromInformer } from '../common/shared-behaviours.js';
 
 const irc = (version: string, file: string): string => `image-reflector-controller ${version} ${file}`;
 const OLD_POLICY = 'controllers/imagepolicy_controller.go';
@@ -21,7 +21,7 @@ export const BEHAVIOURS = {
   },
   retryDelayFlags: retryDelayFlags('0.32.0', irc('v0.20.0', 'main.go')),
   priorityQueue,
-  cachesSecrets: cachesSecrets('0.39.0', irc('v0.24.0', 'main.go')),
+  cachesSecrets: secretsFromInformer('0.39.0', irc('v0.24.0', 'main.go')),
   policyWatchIgnoresNamespace: {
     until: '0.22.1',
     source: irc('v0.13.0', OLD_POLICY),

@@ -1,25 +1,38 @@
-import type { ControllerDefinition, WorkResult } from '../../runtime/definition.js';
-import type { Outcome, Report } from '../common/fetch-stages.js';
-import type { Message } from '../common/messages.js';
+import type { JsonObject } from '../../../src/engine/json.js';
+import type { ControllerDefinition } from '../../runtime/definition.js';
+import type { ReconcileError } from '../common/calls.js';
+import { withStatus } from '../common/conditions.js';
+import type { FetchContext, ReportError } from '../common/fetch-stages.js';
+import type { FilledMessage, InRelease } from '../common/messages.js';
 import { type FinalizerStyle, type FluxController, fluxController } from '../common/reconcile-chart.js';
-import { failedBeforeRewrite, notReady, onlyReady, succeeded } from '../source/summary.js';
+import { failedAfterRewrite, failedBeforeRewrite, onlyReady, succeeded } from '../source/summary.js';
 import { has, type ImageContext } from './behaviours.js';
 
-export const beforeRewrite = (context: Parameters<typeof has>[0]): boolean => !has(context, 'imageRewrite');
+/** Both image controllers were rewritten in the same way, each in a release of its own. */
+export const beforeImageRewrite = ({ settings: { behaviours } }: InRelease): boolean =>
+  !('imageRewrite' in behaviours || 'automationRewrite' in behaviours);
 
-export const imageFailed: Report = (context, error, retry) =>
-  (beforeRewrite(context) ? failedBeforeRewrite : notReady)(context, error, retry);
+export const imageFailed: ReportError = (context, error, retry) =>
+  (beforeImageRewrite(context) ? failedBeforeRewrite : failedAfterRewrite)(context, error, retry);
 
-export function imageReady(context: ImageContext, text: Message, result: WorkResult): Outcome {
-  const { object } = context;
-  return { object: beforeRewrite(context) ? onlyReady(object, 'True', text) : succeeded(object, text), result };
+/** Ends a reconcile that went well, with what it found in the status. */
+export function imageReady(context: ImageContext, status: JsonObject, text: FilledMessage, after?: number) {
+  const object = withStatus(context.object, status);
+  const ready = beforeImageRewrite(context) ? onlyReady(object, 'True', text) : succeeded(object, text);
+  return { object: ready, result: after === undefined ? {} : { after }, found: undefined };
 }
 
+/** Reports the error in the status only. With no error returned and no timer, only an event brings another reconcile. */
+export const unretried = (context: FetchContext) => ({
+  object: imageFailed(context, context.error as ReconcileError, 'Generic').object,
+  error: undefined,
+});
+
 function finalizer(settings: ImageContext['settings']): FinalizerStyle {
-  if (has({ settings }, 'imageRewrite')) return 'own-reconcile';
+  if (!beforeImageRewrite({ settings })) return 'own-reconcile';
   return has({ settings }, 'imageFinalizers') ? 'patch' : 'none';
 }
 
 export function imageController(options: Omit<FluxController<ImageContext>, 'finalizer'>): ControllerDefinition {
-  return fluxController<ImageContext>({ finalizer, wholeStatus: beforeRewrite, ...options });
+  return fluxController<ImageContext>({ finalizer, wholeStatus: beforeImageRewrite, ...options });
 }

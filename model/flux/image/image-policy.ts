@@ -4,7 +4,7 @@ import { displayKey, type KubeObject, type ObjectKey, parseKey } from '../../kub
 import { someVersionIn } from '../../remotes/versions.js';
 import type { Client } from '../../runtime/client.js';
 import type { Watch } from '../../runtime/definition.js';
-import { withStatus } from '../common/conditions.js';
+import { call, stop, wrapping } from '../common/calls.js';
 import {
   calling,
   errorStates,
@@ -15,11 +15,9 @@ import {
   met,
 } from '../common/fetch-stages.js';
 import { crossesNamespaces, dependencyDelay } from '../common/process-settings.js';
-import { call } from '../common/reconcile.js';
-import { type ReconcileError, stop, wrapping } from '../common/reconcile-error.js';
 import { type AccessFrom, accessError } from './access.js';
 import { has } from './behaviours.js';
-import { imageController, imageFailed, imageReady } from './image-controller.js';
+import { imageController, imageFailed, imageReady, unretried } from './image-controller.js';
 import { policy as say } from './messages.js';
 import { IMAGE_POLICY, IMAGE_REPOSITORY, indexedUnder, POLICY_CONTROLLER, repositoryKey } from './policy-index.js';
 import { type PolicySpec, policyError, selectTag } from './select-tag.js';
@@ -67,8 +65,8 @@ const resolve = call(({ object: policy }: FetchInput, client): Latest => {
 /** The model has one version of the kind, so it fills in the status fields of both. */
 function resolved(context: FetchContext<Latest>): Partial<FetchContext<Latest>> {
   const { name, tag } = context.found as Latest;
-  const object = withStatus(context.object, { latestImage: `${name}:${tag}`, latestRef: { name, tag } });
-  return { ...imageReady({ ...context, object }, say.resolved({ image: name, tag }, context), {}), found: undefined };
+  const status = { latestImage: `${name}:${tag}`, latestRef: { name, tag } };
+  return imageReady(context, status, say.resolved({ image: name, tag }, context));
 }
 
 const NEVER_WOKEN =
@@ -113,14 +111,7 @@ const work = fetchSetup<Latest>({ resolve }).createMachine({
     },
     resolved: { type: 'final', entry: assign(({ context }) => resolved(context)) },
     leftAsItIs: { type: 'final' },
-    // No error is returned and no timer is set, so only an event brings another reconcile.
-    waitingToBeWoken: {
-      type: 'final',
-      entry: assign(({ context }) => ({
-        object: imageFailed(context, context.error as ReconcileError, 'Generic').object,
-        error: undefined,
-      })),
-    },
+    waitingToBeWoken: { type: 'final', entry: assign(({ context }) => unretried(context)) },
     ...errorStates(imageFailed),
   },
 });

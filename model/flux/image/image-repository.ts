@@ -6,15 +6,16 @@ import { digestOf } from '../../remotes/content.js';
 import { Session } from '../../remotes/session.js';
 import { readCell, writeCell } from '../../runtime/cell.js';
 import type { Client } from '../../runtime/client.js';
-import { conditionOf, withStatus } from '../common/conditions.js';
+import { call } from '../common/calls.js';
+import { hasCondition } from '../common/conditions.js';
 import { calling, errorStates, type FetchContext, type FetchInput, fetchSetup, met } from '../common/fetch-stages.js';
 import { durationOf } from '../common/process-settings.js';
-import { call, REQUESTED_AT } from '../common/reconcile.js';
+import { REQUESTED_AT } from '../common/reconcile.js';
 import { requireIdentityGate } from '../source/credentials.js';
 import { common } from '../source/messages.js';
-import { intervalOf } from '../source/summary.js';
+import { pollInterval } from '../source/summary.js';
 import { has } from './behaviours.js';
-import { beforeRewrite, imageController, imageFailed, imageReady } from './image-controller.js';
+import { beforeImageRewrite, imageController, imageFailed, imageReady } from './image-controller.js';
 import { authenticate, checkImageName, type ImageSpec, listTags } from './image-scan.js';
 import { repository as say } from './messages.js';
 import { IMAGE_REPOSITORY, wakePolicies } from './policy-index.js';
@@ -28,8 +29,8 @@ type Context = FetchContext<ScanResult>;
 const LATEST_TAGS = 10;
 
 /**
- * A scan is skipped while the last one is younger than the interval. The model keeps no times, so it skips one only in
- * the reconcile that an edit brings forward, after which the old timer still runs. An earlier scan than the real one harms nothing.
+ * The controller skips a scan while the last one is younger than the interval. The model keeps no times, so it skips
+ * only the scan right after an edit, when the old timer is still running. Scanning too early can't make anything stuck.
  */
 function defersScan(client: Client, object: KubeObject): boolean {
   const { metadata, spec, status } = object;
@@ -37,11 +38,11 @@ function defersScan(client: Client, object: KubeObject): boolean {
   const name = canonicalName(String(spec?.image));
   const defers =
     !client.settings.priorityQueue &&
-    conditionOf(object, 'Ready')?.status === 'True' &&
+    hasCondition(object, 'Ready', 'True') &&
     ![status?.observedGeneration, readCell(client.tx, deferred)].includes(metadata.generation) &&
     metadata.annotations?.[REQUESTED_AT] === status?.lastHandledReconcileAt &&
     name === status?.canonicalImageName &&
-    (beforeRewrite(client) || jsonEqual(spec?.exclusionList, status?.observedExclusionList)) &&
+    (beforeImageRewrite(client) || jsonEqual(spec?.exclusionList, status?.observedExclusionList)) &&
     storedTags(client.tx, name).length > 0;
   writeCell(client.tx, deferred, defers ? metadata.generation : undefined);
   return defers;
@@ -53,11 +54,9 @@ const scan = call(({ object, waited }: FetchInput, client): ScanResult | undefin
   const { image = '' } = spec;
   requireIdentityGate(client, spec);
   checkImageName(image);
-  const session = new Session(client, image, {
-    timeout: durationOf(object.spec?.timeout, intervalOf(object) || MINUTE),
-    waited,
-  });
-  const identity = beforeRewrite(client) ? undefined : authenticate(session, spec);
+  const timeout = durationOf(object.spec?.timeout, pollInterval(object) || MINUTE);
+  const session = new Session(client, image, { timeout, waited });
+  const identity = beforeImageRewrite(client) ? undefined : authenticate(session, spec);
   if (!waited && defersScan(client, object)) return undefined;
   const tags = listTags(session, spec, identity ?? authenticate(session, spec));
   writeCell(client.tx, tagsAddress(canonicalName(image)), tags);
@@ -70,16 +69,12 @@ const scan = call(({ object, waited }: FetchInput, client): ScanResult | undefin
 function scanned(context: Context): Partial<Context> {
   const { found } = context;
   const { spec, status } = context.object;
-  const result = { after: intervalOf(context.object) };
-  if (!found && beforeRewrite(context)) return { result };
+  const after = pollInterval(context.object);
+  if (!found && beforeImageRewrite(context)) return { result: { after } };
   const lastScanResult = found ?? (status?.lastScanResult as ScanResult);
-  const object = withStatus(context.object, {
-    lastScanResult,
-    canonicalImageName: canonicalName(String(spec?.image)),
-    observedExclusionList: spec?.exclusionList,
-  });
+  const seen = { canonicalImageName: canonicalName(String(spec?.image)), observedExclusionList: spec?.exclusionList };
   const text = say.scanned({ count: lastScanResult.tagCount, checksum: lastScanResult.revision }, context);
-  return { ...imageReady({ ...context, object }, text, result), found: undefined };
+  return imageReady(context, { lastScanResult, ...seen }, text, after);
 }
 
 const work = fetchSetup<ScanResult>({ scan }).createMachine({

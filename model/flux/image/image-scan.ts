@@ -5,11 +5,11 @@ import type { Identity, Session } from '../../remotes/session.js';
 import { registryError, registryUrl } from '../../remotes/wording.js';
 import type { Client } from '../../runtime/client.js';
 import type { Settings } from '../../runtime/definition.js';
+import { stop, wrapping } from '../common/calls.js';
 import { flagValue } from '../common/process-settings.js';
-import { stop, wrapping } from '../common/reconcile-error.js';
-import { type AuthSpec, cloudIdentity, registryIdentity, requireOtherSecrets } from '../source/credentials.js';
+import { type AuthSpec, cloudIdentity, registryIdentity } from '../source/credentials.js';
 import { has } from './behaviours.js';
-import { beforeRewrite } from './image-controller.js';
+import { beforeImageRewrite } from './image-controller.js';
 import { repository as say } from './messages.js';
 import { goRegExp } from './select-tag.js';
 import { canonicalName, type Tags } from './tag-database.js';
@@ -51,21 +51,15 @@ function autoLogin(client: Client, image: string): Identity {
 
 /** A Secret comes before any cloud login, which is why a leftover secretRef hurts. */
 export function authenticate({ client, remote, url }: Session, spec: ImageSpec): Identity {
-  const own = wrapping(client, say.secretUnreadable, {}, () => {
-    requireOtherSecrets(client, spec);
-    return registryIdentity(client, spec, remote?.name);
-  });
-  const cloud = beforeRewrite(client) ? {} : cloudIdentity(spec);
+  const own = wrapping(client, say.secretUnreadable, {}, () => registryIdentity(client, spec, remote?.name));
+  const cloud = beforeImageRewrite(client) ? {} : cloudIdentity(spec);
   return own ?? (cloud.credential ? cloud : autoLogin(client, url));
 }
 
 export function tagsAt(remote: Remote | undefined, { exclusionList }: ImageSpec): Tags {
   const excluded = (exclusionList?.length ? exclusionList : ['^.*\\.sig$']).map((pattern) => goRegExp(String(pattern)));
-  return remote
-    ? tagNames(remote)
-        .filter((tag) => !excluded.some((pattern) => pattern?.test(tag)))
-        .sort()
-    : 'assumed';
+  const isKept = (tag: string): boolean => !excluded.some((pattern) => pattern?.test(tag));
+  return remote ? tagNames(remote).filter(isKept).sort() : 'assumed';
 }
 
 export function listTags(session: Session, spec: ImageSpec, identity: Identity): Tags {

@@ -1,3 +1,4 @@
+import type { JsonObject } from '../../../src/engine/json.js';
 import type { Fact } from '../../../src/engine/system.js';
 import { RELEASE, store } from '../../kubernetes/cluster/server.js';
 import { type ObjectKey, parseKey } from '../../kubernetes/object.js';
@@ -5,9 +6,8 @@ import { cells, readCell } from '../../runtime/cell.js';
 import type { Cluster, Model, Settings } from '../../runtime/definition.js';
 import { isFact, note } from '../../runtime/facts.js';
 import type { Scenario } from '../../world/scenario.js';
-import { fluxSettings, undecodableDuration } from '../common/process-settings.js';
+import { cachesSecrets, fluxSettings, undecodableDuration } from '../common/process-settings.js';
 import { fluxKindOf } from '../kinds.js';
-import { cachesSecrets } from '../source/model.js';
 import { BEHAVIOURS } from './behaviours.js';
 import { imagePolicies } from './image-policy.js';
 import { imageRepositories } from './image-repository.js';
@@ -19,15 +19,10 @@ const NAME = 'image-reflector-controller';
 
 function provide(key: ObjectKey, cluster: Cluster): void {
   if (parseKey(key).groupKind !== IMAGE_REPOSITORY) return;
-  const spec = { accessFrom: { namespaceSelectors: [{ matchLabels: {} }] } };
-  const status = { canonicalImageName: PROVIDED_IMAGE };
-  store(cluster, { actor: 'user' }, key, { verb: 'mergePatch', manager: NAME, body: { spec } });
-  store(cluster, { actor: 'user' }, key, {
-    verb: 'mergePatch',
-    manager: NAME,
-    subresource: 'status',
-    body: { status },
-  });
+  const patch = (body: JsonObject, subresource?: 'status') =>
+    store(cluster, { actor: 'user' }, key, { verb: 'mergePatch', manager: NAME, subresource, body });
+  patch({ spec: { accessFrom: { namespaceSelectors: [{ matchLabels: {} }] } } });
+  patch({ status: { canonicalImageName: PROVIDED_IMAGE } }, 'status');
 }
 
 function settings(flux: string, scenario: Scenario): Settings | undefined {
@@ -39,9 +34,8 @@ function settings(flux: string, scenario: Scenario): Settings | undefined {
 function explainExit(fact: Fact, { tx, world }: Cluster): void {
   if (!isFact(fact, 'write') || !world.scenario.controllers[NAME] || fluxKindOf(fact.object)?.controller !== NAME)
     return;
-  const flag = removedFlag(
-    fluxSettings(NAME, BEHAVIOURS, readCell<string>(tx, RELEASE) ?? world.scenario.flux, world.scenario),
-  );
+  const flux = readCell<string>(tx, RELEASE) ?? world.scenario.flux;
+  const flag = removedFlag(fluxSettings(NAME, BEHAVIOURS, flux, world.scenario));
   const text = `${NAME} does not start, because this release no longer has --${flag}. Remove the flag, and set spec.provider.`;
   if (flag) note(tx, { kind: 'cause', object: fact.object, text });
 }

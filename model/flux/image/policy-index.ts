@@ -30,15 +30,13 @@ export function indexedUnder(policy: KubeObject, settings: Settings): ObjectKey 
     : repositoryKey(policy);
 }
 
-/** Stands for the update that the time of a scan makes in the real status, where the model keeps no times. */
+/** A real scan writes its time to the status, which wakes the policies. The model keeps no times, so it wakes them here. */
 export function wakePolicies(client: Client): void {
   const { tx, process, settings } = client;
   for (const key of cachedKeys(tx, process.name, IMAGE_POLICY)) {
     const policy = inScope(client, key) && storedObject(tx, key);
     if (!policy || indexedUnder(policy, settings) !== client.key) continue;
-    tx.send(`queue ${process.name} ${POLICY_CONTROLLER} ${key}`, {
-      type: 'add',
-      replacesTimer: settings.priorityQueue,
-    });
+    const queue = `queue ${process.name} ${POLICY_CONTROLLER} ${key}`;
+    tx.send(queue, { type: 'add', replacesTimer: settings.priorityQueue });
   }
 }

@@ -9,7 +9,7 @@ export type PolicySpec = {
   readonly filterTags?: { readonly pattern?: string; readonly extract?: string };
 };
 
-export type Selection = { readonly tag: string } | { readonly error: string };
+export type TagSelection = { readonly tag: string } | { readonly error: string };
 
 /** Go's syntax for named groups and for the case flag, in JavaScript's. Undefined if it does not compile. */
 export function goRegExp(pattern: string): RegExp | undefined {
@@ -48,7 +48,7 @@ function candidates(tags: readonly string[], filter: PolicySpec['filterTags']): 
   return found;
 }
 
-function latest({ policy }: PolicySpec, values: readonly string[]): Selection {
+function latest({ policy }: PolicySpec, values: readonly string[]): TagSelection {
   if (values.length === 0) return { error: 'version list argument cannot be empty' };
   if (policy?.semver) {
     const tag = highestMatching(values, String(policy.semver.range));
@@ -62,7 +62,7 @@ function latest({ policy }: PolicySpec, values: readonly string[]): Selection {
 }
 
 /** The tag that a valid ImagePolicy picks. */
-export function selectTag(spec: PolicySpec, tags: readonly string[]): Selection {
+export function selectTag(spec: PolicySpec, tags: readonly string[]): TagSelection {
   const found = candidates(tags, spec.filterTags);
   const selection = latest(spec, [...found.keys()]);
   return 'tag' in selection ? { tag: found.get(selection.tag) ?? selection.tag } : selection;

@@ -1,7 +1,7 @@
 import type { GroupKind, KubeObject, ObjectKey } from '../../kubernetes/object.js';
 import type { ControllerName } from '../releases.js';
 import { commonReferences, type Reference } from './references.js';
-import type { During, Fields } from './schema.js';
+import type { During, SchemaFields } from './schema.js';
 
 interface Description {
   readonly group: string;
@@ -26,7 +26,7 @@ interface Description {
   /** The fields at the top of its spec, separated by spaces. */
   readonly fields: string;
   /** The fields that have a default, or whose structure decides which manager owns them. */
-  readonly schema?: (during: During) => Fields;
+  readonly schema?: (during: During) => SchemaFields;
   /** By field, what the model does in place of the real thing. */
   readonly unmodelled?: Readonly<Record<string, string>>;
   /** What it refers to, beyond the Secrets, ServiceAccount and dependencies that all kinds spell alike. */

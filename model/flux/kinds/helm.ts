@@ -3,7 +3,7 @@ import { objectKey } from '../../kubernetes/object.js';
 import { OLDEST } from '../releases.js';
 import { defineFluxKind } from './define.js';
 import { refer, textAt } from './references.js';
-import { chart, INSTALLER_FIELDS, kubeConfig, sourceRef, strategy, struct, textOr } from './schema.js';
+import { chartFields, installer, sourceRef, strategy, struct, textOr } from './schema.js';
 import { HelmChart } from './source.js';
 
 export const HelmRelease = defineFluxKind('HelmRelease', {
@@ -17,13 +17,20 @@ export const HelmRelease = defineFluxKind('HelmRelease', {
   versions: { v2beta1: OLDEST, v2beta2: '2.2.0', v2: '2.3.0' },
   unobservedSince: OLDEST,
   installs: true,
-  fields: `${INSTALLER_FIELDS} chart chartRef driftDetection install maxHistory persistentClient postRenderers releaseName rollback storageNamespace test uninstall upgrade values valuesFrom waitStrategy`,
+  fields: `${installer.fields} chart chartRef driftDetection install maxHistory persistentClient postRenderers releaseName rollback storageNamespace test uninstall upgrade values valuesFrom waitStrategy`,
   schema: (during) => ({
-    chart: struct({ spec: struct({ ...chart, ...during('0.18.0', strategy) }) }),
+    chart: struct({ spec: struct({ ...chartFields, ...during('0.18.0', strategy) }) }),
     chartRef: sourceRef,
-    kubeConfig,
+    ...installer.schema,
     uninstall: struct(during('2.0.0', { deletionPropagation: textOr('background') })),
   }),
+  unmodelled: {
+    ...installer.unmodelled('driftDetection.ignore'),
+    postRenderers: "the chart's objects are applied as they are",
+    commonMetadata: "the chart's objects are applied as they are",
+    'test.enable': 'the tests are taken to pass',
+    'upgrade.preserveValues': 'each upgrade uses the composed values alone',
+  },
   references: (object) => [
     ...refer('source', object, [object.spec?.chartRef ?? {}, valueAt(object.spec, 'chart', 'spec', 'sourceRef') ?? {}]),
     ...refer('config', object, object.spec?.valuesFrom),

@@ -1,16 +1,7 @@
 import { OLDEST } from '../releases.js';
 import { defineFluxKind } from './define.js';
 import { refer, textAt } from './references.js';
-import {
-  CONNECTION_FIELDS,
-  credentials,
-  REMOTE_FIELDS,
-  sourceRef,
-  struct,
-  text,
-  textOr,
-  UNMODELLED_CONNECTION,
-} from './schema.js';
+import { connection, sourceRef, struct, text, textOr } from './schema.js';
 
 const image = {
   group: 'image.toolkit.fluxcd.io',
@@ -24,16 +15,16 @@ export const ImageRepository = defineFluxKind('ImageRepository', {
   plural: 'imagerepositories',
   shortNames: ['imgrepo', 'imagerepo'],
   cliNoun: 'image repository',
-  fields: `${REMOTE_FIELDS} ${CONNECTION_FIELDS} image accessFrom exclusionList`,
+  fields: `${connection.fields} image accessFrom exclusionList`,
   schema: (during) => ({
-    ...credentials,
+    ...connection.schema,
     image: text,
     ...during('0.40.0', {
       provider: textOr('generic'),
       exclusionList: { type: 'array', items: text, default: ['^.*\\.sig$'] },
     }),
   }),
-  unmodelled: UNMODELLED_CONNECTION,
+  unmodelled: connection.unmodelled,
   address: ({ spec }) => textAt(spec, 'image'),
   wording: /successful scan|scan failed/,
 });

@@ -34,6 +34,12 @@ export function refer(
   });
 }
 
+/** Unlike `refer`, this keeps an entry without a name, which its controller would wait for too. */
+export const dependencyKeysOf = (object: KubeObject): ObjectKey[] =>
+  asList(object.spec?.dependsOn).map((item) =>
+    objectKey(groupKindOf(object), textAt(item, 'namespace') ?? object.metadata.namespace, textAt(item, 'name') ?? ''),
+  );
+
 export function healthChecks(holder: KubeObject): Reference[] {
   return asList(holder.spec?.healthChecks).map((check) => {
     const kind = groupKindOf({

@@ -5,20 +5,18 @@ import { OLDEST } from '../releases.js';
 import { defineFluxKind } from './define.js';
 import { refer, SOURCE_GROUP, textAt } from './references.js';
 import {
-  CONNECTION_FIELDS,
-  chart,
+  chartFields,
+  connection,
   cosign,
-  credentials,
   type During,
-  type Fields,
   localRef,
   REMOTE_FIELDS,
+  type SchemaFields,
   sourceRef,
   strategy,
   struct,
   text,
   textOr,
-  UNMODELLED_CONNECTION,
 } from './schema.js';
 
 const source = {
@@ -28,7 +26,7 @@ const source = {
   unobservedSince: '0.24.1',
 } as const;
 const url = ({ spec }: KubeObject): string | undefined => textAt(spec, 'url');
-const timeout = (during: During): Fields => ({
+const timeout = (during: During): SchemaFields => ({
   timeout: textOr('20s'),
   ...during('0.26.2', { timeout: textOr('60s') }),
 });
@@ -43,7 +41,7 @@ export const GitRepository = defineFluxKind('GitRepository', {
   versions: { v1beta1: OLDEST, v1beta2: '0.28.0', v1: '2.0.0-rc.1' },
   fields: `${REMOTE_FIELDS} proxySecretRef serviceAccountName url ref ignore include recurseSubmodules sparseCheckout verify`,
   schema: (during) => ({
-    ...credentials,
+    ...connection.schema,
     ...timeout(during),
     ...during(OLDEST, { gitImplementation: textOr('go-git') }, '2.0.0-rc.1'),
     url: text,
@@ -51,7 +49,7 @@ export const GitRepository = defineFluxKind('GitRepository', {
     verify: struct({ mode: text, secretRef: localRef }),
   }),
   unmodelled: {
-    ...UNMODELLED_CONNECTION,
+    ...connection.unmodelled,
     verify: SIGNED,
     recurseSubmodules: 'submodules are taken to clone, and to add no files',
     'ref.commit': "it is taken to be the remote's first commit",
@@ -72,12 +70,12 @@ export const HelmRepository = defineFluxKind('HelmRepository', {
   versions: { v1beta1: OLDEST, v1beta2: '0.28.0', v1: '2.3.0' },
   fields: `${REMOTE_FIELDS} url type accessFrom certSecretRef insecure passCredentials`,
   schema: (during) => ({
-    ...credentials,
+    ...connection.schema,
     ...during(OLDEST, { timeout: textOr('60s') }, '2.2.0'),
     ...during('0.33.0', { provider: textOr('generic') }),
     url: text,
   }),
-  unmodelled: { certSecretRef: UNMODELLED_CONNECTION.certSecretRef },
+  unmodelled: { certSecretRef: connection.unmodelled.certSecretRef },
   address: url,
   wording: /Helm repository|fetched index/,
 });
@@ -90,7 +88,7 @@ export const HelmChart = defineFluxKind('HelmChart', {
   versions: HelmRepository.versions,
   fields:
     'interval suspend chart version sourceRef reconcileStrategy valuesFile valuesFiles ignoreMissingValuesFiles verify',
-  schema: (during) => ({ ...chart, ...during('0.19.1', strategy) }),
+  schema: (during) => ({ ...chartFields, ...during('0.19.1', strategy) }),
   unmodelled: { verify: SIGNED, valuesFiles: MERGED, valuesFile: MERGED },
   // A chart's source is always in its own namespace.
   references: (object) => refer('source', object, { ...asObject(object.spec?.sourceRef), namespace: undefined }),
@@ -103,9 +101,9 @@ export const Bucket = defineFluxKind('Bucket', {
   shortNames: [],
   cliNoun: 'source bucket',
   versions: { v1beta1: OLDEST, v1beta2: '0.28.0', v1: '2.4.0' },
-  fields: `${REMOTE_FIELDS} ${CONNECTION_FIELDS} bucketName endpoint ignore prefix region sts`,
-  schema: (during) => ({ ...credentials, ...timeout(during), provider: textOr('generic') }),
-  unmodelled: { ...UNMODELLED_CONNECTION, sts: 'the token service is taken to work' },
+  fields: `${connection.fields} bucketName endpoint ignore prefix region sts`,
+  schema: (during) => ({ ...connection.schema, ...timeout(during), provider: textOr('generic') }),
+  unmodelled: { ...connection.unmodelled, sts: 'the token service is taken to work' },
   address: ({ spec }) => `${textAt(spec, 'endpoint')}/${textAt(spec, 'bucketName')}`,
 });
 
@@ -115,9 +113,9 @@ export const OCIRepository = defineFluxKind('OCIRepository', {
   shortNames: ['ocirepo'],
   cliNoun: 'source oci',
   versions: { v1beta2: '0.32.0', v1: '2.6.0' },
-  fields: `${REMOTE_FIELDS} ${CONNECTION_FIELDS} url ref ignore layerSelector verify`,
+  fields: `${connection.fields} url ref ignore layerSelector verify`,
   schema: () => ({
-    ...credentials,
+    ...connection.schema,
     url: text,
     timeout: textOr('60s'),
     provider: textOr('generic'),
@@ -125,7 +123,7 @@ export const OCIRepository = defineFluxKind('OCIRepository', {
     verify: cosign,
   }),
   unmodelled: {
-    ...UNMODELLED_CONNECTION,
+    ...connection.unmodelled,
     verify: SIGNED,
     layerSelector: 'the layer is taken to exist',
     'ref.digest': 'it is taken to be what was pushed first',

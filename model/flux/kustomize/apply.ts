@@ -4,15 +4,12 @@ import { storedObject } from '../../kubernetes/cluster/stored-object.js';
 import { displayKey, type KubeObject, keyOf } from '../../kubernetes/object.js';
 import { type Client, fail } from '../../runtime/client.js';
 import type { Manifests } from '../../world/action.js';
-import { call } from '../common/reconcile.js';
-import { attempt, wrapping } from '../common/reconcile-error.js';
-import { accountOf, type Handled, type Reconcile } from './context.js';
+import { call, failureIn } from '../common/calls.js';
+import type { Handled, Reconcile } from './context.js';
 import { inventoryEntry } from './inventory.js';
 import { FIELD_MANAGER } from './keys.js';
-import { rememberMapping } from './mapper.js';
 import { say, ssa } from './messages.js';
-import { placed } from './placement.js';
-import { writeAs } from './requests.js';
+import { placed, rememberMapping, writeAs, writeOr } from './requests.js';
 import { specOf } from './spec.js';
 
 type Input = Reconcile & { readonly manifests: Manifests };
@@ -22,9 +19,7 @@ export const applyStage = call((reconcile: Input, client): void => {
   const changes = reconcile.manifests.map((body) => {
     const key = keyOf(body);
     const action = storedObject(client.tx, key) ? 'configured' : 'created';
-    wrapping(client, ssa.applyFailed, { object: displayKey(key) }, () =>
-      writeAs(client, accountOf(reconcile), key, { verb: 'apply', body, force: true }),
-    );
+    writeOr(ssa.applyFailed, client, reconcile, key, { verb: 'apply', body, force: true });
     return `${displayKey(key)} ${action}`;
   });
   client.log('info', say.serverSideApplied({ changes: changes.join(', ') }));
@@ -35,7 +30,7 @@ export const kubectlApply = call((reconcile: Input, client): Handled[] => {
   const errors: string[] = [];
   const handled = reconcile.manifests.map((written) => {
     const manifest = placed(client, written, 'default');
-    const { failure } = attempt(() => applyClientSide(client, reconcile, manifest));
+    const failure = failureIn(() => applyClientSide(client, reconcile, manifest));
     if (failure) errors.push(`Error from server (${failure.reason}): ${failure.message}`);
     return inventoryEntry(keyOf(manifest), manifest.apiVersion);
   });
@@ -47,13 +42,13 @@ function applyClientSide(client: Client, reconcile: Input, manifest: KubeObject)
   const type = typeOf(client, key, manifest.apiVersion);
   const send = (live: KubeObject | null): unknown => {
     const { verb, body } = clientSideApplyRequest(type, live, manifest, FIELD_MANAGER);
-    return writeAs(client, accountOf(reconcile), key, { verb, body, apiVersion: manifest.apiVersion });
+    return writeAs(client, reconcile, key, { verb, body, apiVersion: manifest.apiVersion });
   };
   const live = client.inspect(key);
   rememberMapping(client, key);
-  const { failure } = attempt(() => send(live));
+  const failure = failureIn(() => send(live));
   if (!failure) return;
   if (!live || !specOf(reconcile.object).force || (failure.code !== 409 && failure.code !== 422)) fail(failure);
-  writeAs(client, accountOf(reconcile), key, { verb: 'delete' });
+  writeAs(client, reconcile, key, { verb: 'delete' });
   send(null);
 }

@@ -4,27 +4,27 @@ import type { KubeObject } from '../../kubernetes/object.js';
 import type { Files } from '../../remotes/content.js';
 import { readPrebuilt } from '../../remotes/prebuilt.js';
 import type { Manifests } from '../../world/action.js';
+import type { Reasoned } from '../common/conditions.js';
 import { cleanPath } from '../source/tree.js';
 import { ownerLabels } from './keys.js';
 import { say } from './messages.js';
-import { hasFolder, inNamespace, manifestsIn, OverlayError } from './overlay.js';
+import { hasFolder, inNamespace, manifestsInFolder, OverlayError } from './overlay.js';
 import { specOf } from './spec.js';
 import { substitute, variablesOf } from './substitute.js';
 
-type Failure = { readonly reason: string; readonly message: string };
-export type Build = { readonly manifests: Manifests } | { readonly failure: Failure };
+export type BuildResult = { readonly manifests: Manifests } | { readonly failure: Reasoned };
 
 const PATH_NOT_FOUND = 'kustomization path not found';
 
 /** What kustomize makes of the artifact's files for this Kustomization. */
-export function buildOverlay(kustomization: KubeObject, files: Files): Build {
+export function buildOverlay(kustomization: KubeObject, files: Files): BuildResult {
   const prebuilt = readPrebuilt(files, kustomization);
   if (prebuilt) return 'error' in prebuilt ? failed(prebuilt.error) : prebuilt;
   const { path = '', targetNamespace } = specOf(kustomization);
   const folder = cleanPath(path);
   if (!hasFolder(files, folder)) return failed(say.pathNotFound({ folder }));
   try {
-    const manifests = manifestsIn(files, folder);
+    const manifests = manifestsInFolder(files, folder);
     return { manifests: targetNamespace ? inNamespace(manifests, targetNamespace) : manifests };
   } catch (error) {
     if (!(error instanceof OverlayError)) throw error;
@@ -38,7 +38,7 @@ export function postBuild(
   built: Manifests,
   sources: readonly KubeObject[],
   strict: boolean,
-): Build {
+): BuildResult {
   const variables = variablesOf(specOf(kustomization).postBuild ?? {}, sources);
   const manifests: KubeObject[] = [];
   for (const original of built) {
@@ -57,6 +57,6 @@ function labelled(manifest: KubeObject, kustomization: KubeObject): KubeObject {
   return { ...manifest, metadata: { ...metadata, labels, ...annotations } };
 }
 
-function failed(message: string): Build {
+function failed(message: string): BuildResult {
   return { failure: { reason: message.startsWith(PATH_NOT_FOUND) ? 'ArtifactFailed' : 'BuildFailed', message } };
 }

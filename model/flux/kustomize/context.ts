@@ -1,6 +1,5 @@
-import type { ObjectKey } from '../../kubernetes/object.js';
+import type { KubeObject, ObjectKey } from '../../kubernetes/object.js';
 import type { Account } from '../../kubernetes/workloads/access.js';
-import type { Client } from '../../runtime/client.js';
 import type { Settings } from '../../runtime/definition.js';
 import type { Manifests } from '../../world/action.js';
 import type { PatchOptions } from '../common/patch-stage.js';
@@ -9,7 +8,7 @@ import type { ReconcileContext } from '../common/reconcile.js';
 import type { Artifact } from '../source/artifact.js';
 import type { KustomizeBehaviour } from './behaviours.js';
 import type { InventoryEntry } from './inventory.js';
-import { FIELD_MANAGER } from './keys.js';
+import { FIELD_MANAGER, isMarked } from './keys.js';
 import { specOf } from './spec.js';
 
 export type KustomizeSettings = Settings<KustomizeBehaviour>;
@@ -35,8 +34,6 @@ export type Context = ReconcileContext<KustomizeBehaviour> & {
   readonly stale?: readonly InventoryEntry[];
 };
 
-export const settingsOf = (client: Client): KustomizeSettings => client.settings;
-
 /** The account that the Kustomization acts as, if any. On another cluster, nothing is known of accounts. */
 export function accountOf({ object, settings }: Reconcile): Account | undefined {
   const { serviceAccountName, kubeConfig } = specOf(object);
@@ -45,9 +42,14 @@ export function accountOf({ object, settings }: Reconcile): Account | undefined 
   return name && !kubeConfig ? { namespace: object.metadata.namespace ?? '', name } : undefined;
 }
 
-/** The controller has its own manager for Kustomizations since it began to take over `kustomize-controller` updates. */
+/** From Flux 0.26 an apply takes over the updates of `kustomize-controller`, so the status has another manager. */
 export const statusWriter: PatchOptions<Context> = {
   manager: ({ settings }) => (settings.behaviours.finalizerByUpdate ? FIELD_MANAGER : `gotk-${FIELD_MANAGER}`),
-  // From v0.30 these are two patches. Whoever reads between them acts as before the first, so one step will do.
+  // From v0.30 conditions and status are two patches. No reader acts on the first alone, so the model makes one.
   wholeStatus: () => true,
 };
+
+/** Whether the object is marked to be neither applied nor pruned, in a way that this release knows. */
+export const isLeftAlone = (object: KubeObject, { settings: { behaviours } }: Reconcile): boolean =>
+  (behaviours.reconcileDisabledKey === true && isMarked(object, 'reconcile', 'disabled')) ||
+  (behaviours.ssaPolicyKeys === true && isMarked(object, 'ssa', 'ignore'));

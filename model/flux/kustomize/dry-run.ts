@@ -1,25 +1,22 @@
-// Source: fluxcd/pkg ssa/v0.76.1 ssa/manager_apply.go, the first loop of ApplyAll.
+// Source: fluxcd/pkg ssa/v0.76.1 ssa/manager_apply.go, the first loop of ApplyAll; ssa/v0.8.0 and
+// ssa/v0.76.1 ssa/manager_diff.go.
 
-import type { Json } from '../../../src/engine/json.js';
+import { jsonEqual } from '../../../src/engine/json.js';
 import { INTENT } from '../../kubernetes/cluster/projections.js';
 import { storedObject } from '../../kubernetes/cluster/stored-object.js';
 import { displayKey, groupKindOf, type KubeObject, keyOf, type ObjectKey, parseKey } from '../../kubernetes/object.js';
 import { type Client, type Failure, fail } from '../../runtime/client.js';
 import type { Manifests } from '../../world/action.js';
+import { attempt, call, rewording } from '../common/calls.js';
 import { featureGate } from '../common/process-settings.js';
-import { call } from '../common/reconcile.js';
-import { attempt, rewording, wrapping } from '../common/reconcile-error.js';
 import { cleanupPatch, migrationPatch } from './cleanup.js';
-import { accountOf, type Context, type Handled, type Reconcile } from './context.js';
-import { hasDrifted } from './drift.js';
+import { type Context, type Handled, isLeftAlone, type Reconcile } from './context.js';
 import { inventoryEntry } from './inventory.js';
 import { isMarked } from './keys.js';
-import { rememberMapping } from './mapper.js';
 import { ssa } from './messages.js';
 import { withIgnoredAdopted } from './normalize.js';
 import { stageOf } from './order.js';
-import { isNamespaced, placed } from './placement.js';
-import { writeAs } from './requests.js';
+import { isNamespaced, placed, rememberMapping, writeAs, writeOr } from './requests.js';
 import { specOf } from './spec.js';
 
 type StagePlan = Pick<Context, 'handled' | 'changed' | 'pending' | 'awaited'> & {
@@ -29,7 +26,7 @@ type StagePlan = Pick<Context, 'handled' | 'changed' | 'pending' | 'awaited'> & 
 type Recreating = { readonly recreating: ObjectKey };
 type Verdict = { readonly entry: Handled; readonly changed?: KubeObject; readonly awaited?: ObjectKey };
 
-/** Reads and dry-runs each object of the next stage. Nothing of it is applied unless all of them reconcile. */
+/** Reads and dry-runs each object of the next stage. Nothing is applied unless all the dry runs succeed. */
 export const dryRunStage = call((reconcile: Reconcile & { pending: Manifests }, client): StagePlan => {
   const stages = reconcile.pending.map((manifest) => stageOf(keyOf(manifest)));
   const verdicts: Verdict[] = [];
@@ -64,15 +61,12 @@ function examine(client: Client, reconcile: Reconcile, written: KubeObject): Ver
     }
     return { entry: { ...inventoryEntry(recorded, manifest.apiVersion), skipped: true } };
   }
-  const body = live ? withIgnoredAdopted(manifest, live, specOf(reconcile.object).ignore) : manifest;
+  const body = live ? withIgnoredAdopted(manifest, live, reconcile.object) : manifest;
   const migrated = live !== undefined && migrate(client, reconcile, live, manifest.apiVersion);
-  const answer = attempt(() =>
-    writeAs(client, accountOf(reconcile), key, { verb: 'apply', body, force: true, dryRun: true }),
-  );
+  const answer = attempt(() => writeAs(client, reconcile, key, { verb: 'apply', body, force: true, dryRun: true }));
   if (answer.failure) {
-    if (live && mustRecreate(answer.failure, manifest, live, reconcile))
-      return deleteToRecreate(client, reconcile, key);
-    return fail({ message: reword(answer.failure) });
+    const recreates = live && mustRecreate(answer.failure, [manifest, live], reconcile);
+    return recreates ? deleteToRecreate(client, reconcile, key) : fail({ message: reword(answer.failure) });
   }
   const cleaned = live !== undefined && cleanUp(client, reconcile, manifest, live);
   const differs =
@@ -88,44 +82,26 @@ function examine(client: Client, reconcile: Reconcile, written: KubeObject): Ver
 
 function dryRunMessage(key: ObjectKey, { code, reason, message }: Failure, at: Reconcile): string {
   const values = { object: displayKey(key), reason, error: message };
-  if (code !== 404 || reason === 'NoKindMatch')
-    return (reason && reason !== 'NoKindMatch' ? ssa.dryRunRefused : ssa.dryRunFailed)(values, at);
-  return (at.settings.behaviours.typedDryRunErrors && parseKey(key).namespace ? ssa.notFound : ssa.noNamespace)(
-    values,
-    at,
-  );
+  if (reason === 'NoKindMatch') return ssa.dryRunFailed(values, at);
+  if (code !== 404) return (reason ? ssa.dryRunRefused : ssa.dryRunFailed)(values, at);
+  const namesNamespace = at.settings.behaviours.typedDryRunErrors && parseKey(key).namespace;
+  return (namesNamespace ? ssa.notFound : ssa.noNamespace)(values, at);
 }
 
-function isSkipped(
-  manifest: KubeObject,
-  live: KubeObject | undefined,
-  { settings: { behaviours } }: Reconcile,
-): boolean {
-  const either = [manifest, live];
-  if (behaviours.reconcileDisabledKey && either.some((object) => isMarked(object, 'reconcile', 'disabled')))
-    return true;
-  if (!behaviours.ssaPolicyKeys) return false;
-  return (
-    either.some((object) => isMarked(object, 'ssa', 'ignore')) || (!!live && isMarked(manifest, 'ssa', 'ifnotpresent'))
-  );
+function isSkipped(manifest: KubeObject, live: KubeObject | undefined, reconcile: Reconcile): boolean {
+  const onlyCreates = reconcile.settings.behaviours.ssaPolicyKeys && isMarked(manifest, 'ssa', 'ifnotpresent');
+  return isLeftAlone(manifest, reconcile) || (!!live && (onlyCreates || isLeftAlone(live, reconcile)));
 }
 
-function mustRecreate(
-  { code, message }: Failure,
-  manifest: KubeObject,
-  live: KubeObject,
-  reconcile: Reconcile,
-): boolean {
+function mustRecreate({ code, message }: Failure, versions: Manifests, reconcile: Reconcile): boolean {
   const { behaviours } = reconcile.settings;
-  const marked = behaviours.forceKey && [manifest, live].some((object) => isMarked(object, 'force', 'enabled'));
+  const marked = behaviours.forceKey && versions.some((object) => isMarked(object, 'force', 'enabled'));
   const immutable = message.includes('immutable') || (behaviours.forceOnAnyInvalid && (code === 409 || code === 422));
   return Boolean((specOf(reconcile.object).force || marked) && immutable);
 }
 
 function deleteToRecreate(client: Client, reconcile: Reconcile, key: ObjectKey): Recreating {
-  wrapping(client, ssa.recreateFailed, { object: displayKey(key) }, () =>
-    writeAs(client, accountOf(reconcile), key, { verb: 'delete' }),
-  );
+  writeOr(ssa.recreateFailed, client, reconcile, key, { verb: 'delete' });
   if (storedObject(client.tx, key)) {
     client.note({ kind: 'read', ...client.who, object: key });
     client.cause(`It deleted ${displayKey(key)} to create it anew, and waits with no timeout for it to go.`);
@@ -138,7 +114,10 @@ function migrate(client: Client, reconcile: Reconcile, live: KubeObject, apiVers
     reconcile.settings.behaviours.migrateApiVersionGate && featureGate(reconcile.settings, 'MigrateAPIVersion');
   // Flux's own kinds are kept in one version, whichever a manifest names.
   if (!enabled || client.world.installedCrd(groupKindOf(live))) return false;
-  return patch(client, reconcile, { ...live, apiVersion }, migrationPatch(live, apiVersion), ssa.migrationFailed);
+  const body = migrationPatch(live, apiVersion);
+  if (body.length === 0) return false;
+  writeOr(ssa.migrationFailed, client, reconcile, keyOf(live), { verb: 'jsonPatch', body, apiVersion });
+  return true;
 }
 
 function cleanUp(client: Client, reconcile: Reconcile, manifest: KubeObject, live: KubeObject): boolean {
@@ -147,20 +126,19 @@ function cleanUp(client: Client, reconcile: Reconcile, manifest: KubeObject, liv
   if (behaviours.ssaMergeKey && [manifest, live].some((object) => isMarked(object, 'ssa', 'merge'))) return false;
   const overridden = (behaviours.overrideManagerFlag && flags['override-manager']) || [];
   const current = storedObject(client.tx, keyOf(live)) ?? live;
-  const operations = cleanupPatch(current, reconcile.cleanup, overridden);
-  return patch(client, reconcile, live, operations, ssa.cleanupFailed);
+  const body = cleanupPatch(current, reconcile.cleanup, overridden);
+  if (body.length === 0) return false;
+  writeOr(ssa.cleanupFailed, client, reconcile, keyOf(live), { verb: 'jsonPatch', body, apiVersion: live.apiVersion });
+  return true;
 }
 
-function patch(
-  client: Client,
-  reconcile: Reconcile,
-  live: KubeObject,
-  body: readonly Json[],
-  complaint: typeof ssa.migrationFailed,
-): boolean {
-  if (body.length === 0) return false;
-  wrapping(client, complaint, { object: displayKey(keyOf(live)) }, () =>
-    writeAs(client, accountOf(reconcile), keyOf(live), { verb: 'jsonPatch', body, apiVersion: live.apiVersion }),
-  );
-  return true;
+/** Whether a dry run's answer differs from the live object. Ownership, finalizers and status are not compared. */
+function hasDrifted(live: KubeObject, dryRun: KubeObject, metadataRemovalIsNoDrift: boolean): boolean {
+  const metadataDrifted = (['labels', 'annotations'] as const).some((map) => {
+    const [before = {}, after = {}] = [live.metadata[map], dryRun.metadata[map]];
+    if (!metadataRemovalIsNoDrift) return !jsonEqual(before, after);
+    return Object.entries(after).some(([key, value]) => value !== '' && before[key] !== value);
+  });
+  const ignored = { apiVersion: undefined, metadata: undefined, status: undefined };
+  return metadataDrifted || !jsonEqual({ ...live, ...ignored }, { ...dryRun, ...ignored });
 }

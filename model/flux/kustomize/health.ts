@@ -5,10 +5,10 @@ import { groupKindOf, keyOf, type ObjectKey, objectKey, parseKey } from '../../k
 import { isClusterScopedBuiltin } from '../../kubernetes/type-lookup.js';
 import { hasFailed, healthOf } from '../../kubernetes/workloads/health.js';
 import type { Client } from '../../runtime/client.js';
+import { call } from '../common/calls.js';
 import { withStatuses } from '../common/installer.js';
 import { shared } from '../common/messages.js';
 import { featureGate } from '../common/process-settings.js';
-import { call } from '../common/reconcile.js';
 import { artifactOf } from '../source/artifact.js';
 import type { Context } from './context.js';
 import { keyOfEntry } from './inventory.js';
@@ -62,8 +62,8 @@ export const pollHealth = call((input: Input, client): Health => poll(client, in
 export const awaitHealth = call((input: Input, client): Health => {
   if (isSuperseded(client, input)) return { outcome: 'superseded' };
   const { awaited = [], settings } = input;
-  const isCurrent = (key: ObjectKey): boolean =>
-    healthOf(client, key, { waitsForJobs: settings.behaviours.waitsForJobs === true }) === 'Current';
+  const waitsForJobs = settings.behaviours.waitsForJobs === true;
+  const isCurrent = (key: ObjectKey): boolean => healthOf(client, key, { waitsForJobs }) === 'Current';
   client.waitUntil(awaited.every(isCurrent) || awaited.some((key) => hasFailed(client, key)));
   const health = poll(client, input);
   client.waitUntil(health.outcome !== 'progressing');

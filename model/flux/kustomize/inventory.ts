@@ -1,6 +1,7 @@
 // Source: kustomize-controller v1.9.4 internal/inventory/inventory.go.
-import { type Json, valueAt } from '../../../src/engine/json.js';
+import { valueAt } from '../../../src/engine/json.js';
 import { type KubeObject, type ObjectKey, objectKey, parseKey } from '../../kubernetes/object.js';
+import { asList } from '../../kubernetes/plain-data.js';
 
 export type InventoryEntry = { readonly id: string; readonly v: string };
 
@@ -16,8 +17,7 @@ export function keyOfEntry({ id }: InventoryEntry): ObjectKey {
 }
 
 export function inventoryOf(kustomization: KubeObject): readonly InventoryEntry[] {
-  const entries: Json | undefined = valueAt(kustomization.status, 'inventory', 'entries');
-  return Array.isArray(entries) ? entries : [];
+  return asList(valueAt(kustomization.status, 'inventory', 'entries')) as readonly InventoryEntry[];
 }
 
 export function entriesMissingFrom(

@@ -1,7 +1,7 @@
 import { type KubeObject, type ObjectKey, objectKey } from '../../kubernetes/object.js';
 import { cells } from '../../runtime/cell.js';
 import type { Model, Watch } from '../../runtime/definition.js';
-import { conditionOf } from '../common/conditions.js';
+import { hasCondition } from '../common/conditions.js';
 import { configWatches, reportIgnoredFlags } from '../common/installer.js';
 import { fluxSettings, undecodableDuration } from '../common/process-settings.js';
 import { type FinalizerStyle, fluxController } from '../common/reconcile-chart.js';
@@ -11,10 +11,10 @@ import { BEHAVIOURS } from './behaviours.js';
 import { type Context, type KustomizeSettings, statusWriter } from './context.js';
 import { finalize } from './finalize.js';
 import { FIELD_MANAGER } from './keys.js';
+import { concluded } from './outcomes.js';
+import { unreadOverlayFields } from './overlay.js';
 import { cachesConfig } from './render.js';
 import { KUSTOMIZATION, sourceKeyOf, specOf, variableKeysOf } from './spec.js';
-import { concluded } from './status.js';
-import { unmodelled } from './unmodelled.js';
 import { work } from './work.js';
 
 const CONFIG_KINDS = ['ConfigMap', 'Secret'];
@@ -27,7 +27,7 @@ const sourceWatches = (['GitRepository', 'OCIRepository', 'Bucket', 'ExternalArt
     references: (own) => (specOf(own).sourceRef?.kind === kind ? [sourceKeyOf(own)] : []),
     wakes: (own, source, { behaviours }: KustomizeSettings) =>
       own.status?.lastAttemptedRevision !== artifactOf(source)?.revision ||
-      (behaviours.retriesMissingArtifactSoon === true && conditionOf(own, 'Ready')?.status !== 'True'),
+      (behaviours.retriesMissingArtifactSoon === true && !hasCondition(own, 'Ready', 'True')),
   }),
 );
 
@@ -67,6 +67,6 @@ export const kustomizeModel: Model = {
     },
   ],
   families: { intent: cells(), mapping: cells({ lifetime: 'memory' }) },
-  unmodelled,
+  unmodelled: unreadOverlayFields,
   boot: reportIgnoredFlags(FIELD_MANAGER, 'custom-apply-stage-kinds'),
 };

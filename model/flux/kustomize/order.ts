@@ -1,5 +1,6 @@
 // Source: fluxcd/pkg ssa/v0.76.1 ssa/sort.go and ssa/manager_apply.go, ApplyAllStaged.
-import { type ObjectKey, parseKey } from '../../kubernetes/object.js';
+import { CRD_KIND, type ObjectKey, parseKey } from '../../kubernetes/object.js';
+import { compareText } from '../../kubernetes/plain-data.js';
 
 const FIRST = [
   'CustomResourceDefinition',
@@ -33,7 +34,7 @@ type Stage = (typeof STAGES)[number];
 
 export function stageOf(key: ObjectKey): Stage {
   const { groupKind, kind } = parseKey(key);
-  if (groupKind === 'Namespace' || groupKind === 'CustomResourceDefinition.apiextensions.k8s.io') return 'definitions';
+  if (groupKind === 'Namespace' || groupKind === CRD_KIND) return 'definitions';
   return kind.endsWith('Class') ? 'classes' : 'resources';
 }
 
@@ -41,7 +42,7 @@ export function stageOf(key: ObjectKey): Stage {
 export function inApplyOrder<Item>(items: readonly Item[], keyOfItem: (item: Item) => ObjectKey): Item[] {
   return items
     .map((item) => ({ item, position: positionOf(keyOfItem(item)) }))
-    .sort((a, b) => Number(a.position > b.position) - Number(a.position < b.position))
+    .sort((a, b) => compareText(a.position, b.position))
     .map(({ item }) => item);
 }
 

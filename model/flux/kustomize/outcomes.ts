@@ -1,18 +1,54 @@
-// How each stage's end changes a reconcile. Ordinary failures do not back off: they wait for the retry interval.
+// The status and the result that each stage leaves. An ordinary failure waits for the retry interval, without backoff.
+// Source: kustomize-controller v1.9.4, Reconcile and finalizeStatus; v0.29.0 api/v1beta2/kustomization_types.go.
 
+import type { KubeObject } from '../../kubernetes/object.js';
 import type { Failure } from '../../runtime/client.js';
-import { type Condition, marked, type Reasoned, stalled, withoutConditions, withStatus } from '../common/conditions.js';
-import { goDuration } from '../common/finalizer-update.js';
-import { dependencyDelay } from '../common/process-settings.js';
+import {
+  type Condition,
+  conditionOf,
+  hasCondition,
+  marked,
+  observed,
+  type Reasoned,
+  reconciling,
+  stalled,
+  withCondition,
+  withoutConditions,
+  withStatus,
+} from '../common/conditions.js';
+import { dependencyDelay, goDuration, intervalOf } from '../common/process-settings.js';
+import { acknowledgeRequest } from '../common/reconcile-chart.js';
 import type { Context } from './context.js';
 import { entriesMissingFrom, inventoryOf } from './inventory.js';
 import { say } from './messages.js';
 import type { Pruned } from './prune.js';
 import type { Resolution } from './resolve.js';
-import { intervalOf, retryIntervalOf, specOf, timeoutOf } from './spec.js';
-import { applied, notReady, progressing } from './status.js';
+import { retryIntervalOf, specOf, timeoutOf } from './spec.js';
 
 type Change = Partial<Context>;
+
+const isStandard = ({ settings }: Context): boolean => settings.behaviours.kustomizationStandardConditions === true;
+
+/** `activity` is what the Reconciling condition says is going on, such as `Building manifests`. */
+export function progressing(context: Context, activity: string): KubeObject {
+  const { object, artifact } = context;
+  const unknown = marked(object, 'Ready', 'Unknown', say.inProgress({}, context));
+  const values = { activity, revision: artifact?.revision, timeout: goDuration(timeoutOf(object)) };
+  return isStandard(context) ? reconciling(unknown, say.activity(values, context)) : unknown;
+}
+
+function notReady(context: Context, text: Reasoned): KubeObject {
+  const { object, artifact } = context;
+  const failed = marked(object, 'Ready', 'False', text);
+  if (isStandard(context)) return failed;
+  return observed(withStatus(failed, { lastAttemptedRevision: artifact?.revision }));
+}
+
+export function concluded({ object }: Context): KubeObject {
+  const progress = conditionOf(object, 'Reconciling');
+  const retries = progress && hasCondition(object, 'Ready', 'False');
+  return acknowledgeRequest(retries ? withCondition(object, { ...progress, reason: 'ProgressingWithRetry' }) : object);
+}
 
 export function failed(context: Context, reason: string, message: string): Change {
   return { object: notReady(context, { reason, message }), result: { after: retryIntervalOf(context.object) } };
@@ -77,9 +113,19 @@ export function unhealthy(context: Context, error: string): Change {
   return failed(withHealth(context, 'False', text), text.reason, text.message);
 }
 
-export function succeeded(context: Context): Change {
+export function applied(context: Context): Change {
+  const revision = context.artifact?.revision;
   const checked = context.awaited?.length
-    ? withHealth(context, 'True', say.healthCheckPassed({}))
-    : { ...context, object: withoutConditions(context.object, 'Healthy') };
-  return { object: applied(checked), result: { after: intervalOf(context.object) } };
+    ? withHealth(context, 'True', say.healthCheckPassed({})).object
+    : withoutConditions(context.object, 'Healthy');
+  const ready = marked(withoutConditions(checked, 'Reconciling'), 'Ready', 'True', say.applied({ revision }));
+  return {
+    object: observed(withStatus(ready, { lastAppliedRevision: revision })),
+    result: { after: intervalOf(ready) },
+  };
 }
+
+export const cancelled = (context: Context): Change => ({
+  object: notReady(context, say.healthCheckCancelled({ kind: specOf(context.object).sourceRef?.kind }, context)),
+  result: { requeue: true },
+});

@@ -1,6 +1,6 @@
 // The little of kustomize that plain folders need. Source: fluxcd/pkg kustomize/kustomize_generator.go.
 import { isJsonObject, type Json, type JsonObject } from '../../../src/engine/json.js';
-import { groupKindOf, type KubeObject, keyOf } from '../../kubernetes/object.js';
+import { displayKey, groupKindOf, type KubeObject, keyOf } from '../../kubernetes/object.js';
 import { isClusterScopedBuiltin } from '../../kubernetes/type-lookup.js';
 import type { Files } from '../../remotes/content.js';
 import { cleanPath } from '../source/tree.js';
@@ -11,7 +11,7 @@ const OVERLAY_FILES = ['kustomization.yaml', 'kustomization.yml', 'Kustomization
 
 const joined = (folder: string, path: string): string => cleanPath(`${folder}/${path}`);
 
-export function isOverlay(manifest: KubeObject): boolean {
+function isOverlay(manifest: KubeObject): boolean {
   return String(manifest.apiVersion).startsWith('kustomize.config.k8s.io/');
 }
 
@@ -20,7 +20,7 @@ export function hasFolder(files: Files, folder: string): boolean {
 }
 
 /** What a folder's kustomization.yaml lists or, without one, every manifest below it. */
-export function manifestsIn(files: Files, folder: string, visiting: readonly string[] = []): KubeObject[] {
+export function manifestsInFolder(files: Files, folder: string, visiting: readonly string[] = []): KubeObject[] {
   if (visiting.includes(folder)) throw new OverlayError(`cycle detected: '${folder}' includes itself`);
   const overlay = overlayOf(files, folder);
   const inner = [...visiting, folder];
@@ -41,7 +41,7 @@ function scan(files: Files, folder: string, visiting: readonly string[]): KubeOb
   const children = new Set(below.map((path) => joined(folder, path.slice(prefix.length).split('/')[0] ?? '')));
   return [...children].sort().flatMap((child) => {
     const content = files[child];
-    if (!content) return manifestsIn(files, child, visiting);
+    if (!content) return manifestsInFolder(files, child, visiting);
     return /\.ya?ml$/.test(child) ? content : [];
   });
 }
@@ -50,7 +50,7 @@ function load(files: Files, folder: string, resource: string, visiting: readonly
   const path = joined(folder, resource);
   const content = files[path];
   if (content) return content;
-  if (overlayOf(files, path)) return manifestsIn(files, path, visiting);
+  if (overlayOf(files, path)) return manifestsInFolder(files, path, visiting);
   const cause = hasFolder(files, path)
     ? `unable to find one of 'kustomization.yaml', 'kustomization.yml' or 'Kustomization' in directory '${path}'`
     : `open ${path}: no such file or directory`;
@@ -86,4 +86,32 @@ export function inNamespace(manifests: readonly KubeObject[], namespace: string)
       };
     }),
   );
+}
+
+const OVERLAY_FIELDS = [
+  'patches',
+  'patchesStrategicMerge',
+  'patchesJson6902',
+  'images',
+  'components',
+  'namePrefix',
+  'nameSuffix',
+];
+const READ_FROM_OVERLAYS = ['apiVersion', 'kind', 'metadata', 'resources', 'namespace'];
+
+const isSet = (value: Json | undefined): boolean => (Array.isArray(value) ? value.length > 0 : Boolean(value));
+
+/** A sentence for each field that only the real kustomize can apply. A scenario's files are built without it. */
+export function unbuiltFields(kustomization: KubeObject): string[] {
+  return OVERLAY_FIELDS.filter((field) => isSet(kustomization.spec?.[field])).map(
+    (field) =>
+      `${displayKey(keyOf(kustomization))}: spec.${field} is not modelled in a scenario, so the manifests are applied without it.`,
+  );
+}
+
+export function unreadOverlayFields(manifest: KubeObject): string[] {
+  const fields = isOverlay(manifest)
+    ? Object.keys(manifest).filter((field) => !READ_FROM_OVERLAYS.includes(field))
+    : [];
+  return fields.map((field) => `kustomization.yaml: ${field} is not modelled in a scenario, and is ignored.`);
 }

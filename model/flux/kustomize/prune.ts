@@ -1,16 +1,14 @@
 // Source: fluxcd/pkg ssa/v0.76.1 ssa/manager_delete.go; kustomize-controller v1.9.4, deleteObjects.
 
-import { displayKey, type KubeObject, type ObjectKey } from '../../kubernetes/object.js';
+import { displayKey, type ObjectKey } from '../../kubernetes/object.js';
 import type { Client } from '../../runtime/client.js';
-import { call } from '../common/reconcile.js';
-import { attempt, wrapping } from '../common/reconcile-error.js';
-import { accountOf, type Reconcile } from './context.js';
+import { attempt, call, wrapping } from '../common/calls.js';
+import { accountOf, isLeftAlone, type Reconcile } from './context.js';
 import { type InventoryEntry, keyOfEntry } from './inventory.js';
 import { isMarked, isOwnedBy } from './keys.js';
-import { requireMapping } from './mapper.js';
 import { say, ssa } from './messages.js';
 import { inApplyOrder } from './order.js';
-import { authorize, writeAs } from './requests.js';
+import { authorize, requireMapping, writeOr } from './requests.js';
 
 type Input = Reconcile & { readonly entries: readonly InventoryEntry[] };
 
@@ -47,17 +45,8 @@ function pruneOne(client: Client, reconcile: Input, entry: InventoryEntry): bool
     authorize(client, account, 'get', key);
     return client.inspect(key);
   });
-  if (!live || !isOwnedBy(live, reconcile.object) || isProtected(live, reconcile)) return false;
-  wrapping(client, ssa.deleteFailed, { object: displayKey(key) }, () =>
-    writeAs(client, account, key, { verb: 'delete' }),
-  );
+  if (!live || !isOwnedBy(live, reconcile.object)) return false;
+  if (isMarked(live, 'prune', 'disabled') || isLeftAlone(live, reconcile)) return false;
+  writeOr(ssa.deleteFailed, client, reconcile, key, { verb: 'delete' });
   return true;
-}
-
-function isProtected(live: KubeObject, { settings: { behaviours } }: Input): boolean {
-  return (
-    isMarked(live, 'prune', 'disabled') ||
-    (behaviours.reconcileDisabledKey === true && isMarked(live, 'reconcile', 'disabled')) ||
-    (behaviours.ssaPolicyKeys === true && isMarked(live, 'ssa', 'ignore'))
-  );
 }

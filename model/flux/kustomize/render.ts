@@ -8,18 +8,17 @@ import { accountExists } from '../../kubernetes/workloads/access.js';
 import { readPrebuilt } from '../../remotes/prebuilt.js';
 import { type Client, fail } from '../../runtime/client.js';
 import type { Manifests } from '../../world/action.js';
+import { call, rewording, wrapping } from '../common/calls.js';
 import { featureGate } from '../common/process-settings.js';
-import { call } from '../common/reconcile.js';
-import { rewording, wrapping } from '../common/reconcile-error.js';
 import { type Artifact, downloadArtifact } from '../source/artifact.js';
-import { type Build, buildOverlay, postBuild } from './build.js';
-import { accountOf, type KustomizeSettings, type Reconcile, settingsOf } from './context.js';
+import { type BuildResult, buildOverlay, postBuild } from './build.js';
+import { accountOf, type KustomizeSettings, type Reconcile } from './context.js';
 import { rememberIntent } from './intent.js';
 import { say } from './messages.js';
 import { withStringDataAsData } from './normalize.js';
 import { inApplyOrder } from './order.js';
+import { unbuiltFields } from './overlay.js';
 import { specOf, variableKeysOf } from './spec.js';
-import { unbuiltFields } from './unmodelled.js';
 
 export const cachesConfig = (settings: KustomizeSettings): boolean =>
   settings.behaviours.cachesSecrets === true || featureGate(settings, 'CacheSecretsAndConfigMaps');
@@ -44,7 +43,7 @@ export const render = call((reconcile: Reconcile & { readonly artifact: Artifact
   return inApplyOrder(manifests, keyOf).map((manifest) => normalized(manifest, reconcile));
 });
 
-function manifestsOf(build: Build): Manifests {
+function manifestsOf(build: BuildResult): Manifests {
   return 'failure' in build ? fail(build.failure) : build.manifests;
 }
 
@@ -63,21 +62,17 @@ function requireCredentials(client: Client, reconcile: Reconcile): void {
   }
   const { kubeConfig, decryption } = specOf(reconcile.object);
   const { namespace } = reconcile.object.metadata;
-  for (const [holder, complaint] of [
-    [kubeConfig, say.kubeConfigUnreadable],
-    [decryption, say.keyUnreadable],
-  ] as const) {
-    const name = holder?.secretRef?.name;
-    if (name)
-      wrapping(client, complaint, { namespace, name }, () =>
-        readConfig(client, objectKey('Secret', namespace, name), false),
-      );
-  }
+  const requireSecret = (name: string | undefined, complaint: typeof say.keyUnreadable): void => {
+    const key = name && objectKey('Secret', namespace, name);
+    if (key) wrapping(client, complaint, { namespace, name }, () => readConfig(client, key, false));
+  };
+  requireSecret(kubeConfig?.secretRef?.name, say.kubeConfigUnreadable);
+  requireSecret(decryption?.secretRef?.name, say.keyUnreadable);
 }
 
 function variableSources(client: Client, kustomization: KubeObject, first: KubeObject): KubeObject[] {
   const references = specOf(kustomization).postBuild?.substituteFrom ?? [];
-  const tolerant = settingsOf(client).behaviours.optionalSubstituteFrom === true;
+  const tolerant = client.settings.behaviours.optionalSubstituteFrom === true;
   return variableKeysOf(kustomization).flatMap((key, index) => {
     const values = { ...parseKey(key), first: first.metadata.name };
     const optional = tolerant && references[index]?.optional === true;
@@ -85,9 +80,9 @@ function variableSources(client: Client, kustomization: KubeObject, first: KubeO
   });
 }
 
-/** The watch on Secrets and ConfigMaps holds their metadata only, so it serves no read. */
+/** The watch on Secrets and ConfigMaps has only their metadata, so without a full cache they are read from the server. */
 function readConfig(client: Client, key: ObjectKey, optional: boolean): KubeObject | null {
-  const cached = cachesConfig(settingsOf(client));
+  const cached = cachesConfig(client.settings);
   const found = cached ? client.getCached(key) : client.get(key);
   if (found || optional) return found;
   const { kind, name } = parseKey(key);

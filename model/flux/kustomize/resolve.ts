@@ -4,15 +4,16 @@ import { formatDuration } from '../../../src/engine/duration.js';
 import { type KubeObject, type ObjectKey, parseKey } from '../../kubernetes/object.js';
 import type { Client } from '../../runtime/client.js';
 import { ONCE_READY } from '../../runtime/informer.js';
+import { call } from '../common/calls.js';
 import { isReady } from '../common/conditions.js';
 import { denialOf } from '../common/installer.js';
 import { shared } from '../common/messages.js';
 import { crossesNamespaces, dependencyDelay } from '../common/process-settings.js';
-import { call } from '../common/reconcile.js';
+import { dependencyKeysOf } from '../kinds/references.js';
 import { type Artifact, artifactOf } from '../source/artifact.js';
-import { type Reconcile, settingsOf } from './context.js';
+import type { Reconcile } from './context.js';
 import { say } from './messages.js';
-import { dependencyKeysOf, sourceKeyOf, specOf } from './spec.js';
+import { sourceKeyOf, specOf } from './spec.js';
 
 export type Resolution =
   | { readonly outcome: 'ready'; readonly artifact: Artifact }
@@ -22,21 +23,15 @@ export type Resolution =
       readonly artifact?: Artifact;
     };
 
-/** Finds the source's artifact, whatever the source's Ready says, and asks after the dependencies. */
+/** Finds the source's artifact, whatever the source's Ready says, and checks the dependencies. */
 export const resolve = call(({ object, settings }: Reconcile, client): Resolution => {
   const key = sourceKeyOf(object);
-  const denial = denialOf(
-    settings,
-    key,
-    settings.behaviours.tenancyFlags === true && crossesNamespaces(settings, object, key),
-  );
+  const isBlocked = settings.behaviours.tenancyFlags === true && crossesNamespaces(settings, object, key);
+  const denial = denialOf(settings, key, isBlocked);
   if (denial) return { outcome: 'denied', message: denial.message };
   const source = client.getCached(key, (found) => ({ artifact: artifactOf(found) }));
-  if (!source)
-    return {
-      outcome: 'noSource',
-      message: say.sourceNotFound({ ...parseKey(key), source: sourceAsWritten(object) }, client),
-    };
+  const named = { ...parseKey(key), source: sourceAsWritten(object) };
+  if (!source) return { outcome: 'noSource', message: say.sourceNotFound(named, client) };
   const { artifact } = source;
   const delay = formatDuration(dependencyDelay(settings));
   if (!artifact) return { outcome: 'noArtifact', message: say.noArtifact({ delay }, client) };
@@ -54,7 +49,7 @@ export function sourceAsWritten(kustomization: KubeObject): string {
 
 /** Why a dependency holds this Kustomization back, if it does. */
 function obstacle(client: Client, object: KubeObject, key: ObjectKey, revision: string): string | undefined {
-  const { behaviours } = settingsOf(client);
+  const { behaviours } = client.settings;
   const parts = parseKey(key);
   const readinessOf = (dependency: KubeObject): 'unready' | 'ready' | 'behind' | 'mistaken' => {
     if (!isReady(dependency)) return 'unready';

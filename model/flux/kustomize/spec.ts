@@ -1,6 +1,6 @@
 import { SECOND } from '../../../src/engine/duration.js';
 import { type KubeObject, type ObjectKey, objectKey } from '../../kubernetes/object.js';
-import { durationOf } from '../common/process-settings.js';
+import { durationOf, intervalOf } from '../common/process-settings.js';
 import { fluxGroupKind, isFluxKind } from '../kinds.js';
 
 type Reference = { readonly kind?: string; readonly name?: string; readonly namespace?: string };
@@ -12,21 +12,14 @@ export type PostBuild = {
   readonly substituteStrategy?: string;
 };
 
-export type IgnoreRule = {
-  readonly paths?: readonly string[];
-  readonly target?: Reference & { readonly group?: string; readonly version?: string };
-};
-
 export type KustomizationSpec = {
   readonly sourceRef?: Reference;
   readonly path?: string;
-
   readonly suspend?: boolean;
   readonly prune?: boolean;
   readonly force?: boolean;
   readonly wait?: boolean;
   readonly deletionPolicy?: string;
-  readonly dependsOn?: readonly Reference[];
   readonly healthChecks?: readonly (Reference & { readonly apiVersion?: string })[];
   readonly serviceAccountName?: string;
   readonly targetNamespace?: string;
@@ -34,7 +27,6 @@ export type KustomizationSpec = {
   readonly postBuild?: PostBuild;
   readonly decryption?: { readonly secretRef?: Reference };
   readonly kubeConfig?: { readonly secretRef?: Reference };
-  readonly ignore?: readonly IgnoreRule[];
 };
 
 export const KUSTOMIZATION = fluxGroupKind('Kustomization');
@@ -48,19 +40,12 @@ export function sourceKeyOf(kustomization: KubeObject): ObjectKey {
   return objectKey(isFluxKind(kind) ? fluxGroupKind(kind) : kind, namespace || kustomization.metadata.namespace, name);
 }
 
-export function dependencyKeysOf(kustomization: KubeObject): ObjectKey[] {
-  return (specOf(kustomization).dependsOn ?? []).map(({ name = '', namespace }) =>
-    objectKey(KUSTOMIZATION, namespace || kustomization.metadata.namespace, name),
-  );
-}
-
 /** The ConfigMaps and Secrets of `substituteFrom`, in the order written. */
 export function variableKeysOf(kustomization: KubeObject): ObjectKey[] {
   const references = specOf(kustomization).postBuild?.substituteFrom ?? [];
   return references.map(({ kind, name }) => objectKey(kind, kustomization.metadata.namespace, name));
 }
 
-export const intervalOf = ({ spec }: KubeObject): number => durationOf(spec?.interval, 0);
 export const retryIntervalOf = (own: KubeObject): number => durationOf(own.spec?.retryInterval, intervalOf(own));
 
 /** Source: kustomize-controller v1.0.1 api/v1/kustomization_types.go, GetTimeout. */

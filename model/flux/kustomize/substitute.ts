@@ -2,6 +2,7 @@
 import { parseDocument, stringify } from 'yaml';
 import { isJsonObject, type Json } from '../../../src/engine/json.js';
 import type { KubeObject } from '../../kubernetes/object.js';
+import { asObject, entriesOf, mapFields } from '../../kubernetes/plain-data.js';
 import { envsubst, type Lookup, SubstitutionError } from './envsubst.js';
 import { isMarked } from './keys.js';
 import type { PostBuild } from './spec.js';
@@ -21,7 +22,7 @@ const YAML_1_1_BOOLEAN = /^(?:(y|Y|yes|Yes|YES|on|On|ON)|n|N|no|No|NO|off|Off|OF
 
 /** `sources` are the objects of `substituteFrom` that exist, in the order written. One without data is unseen. */
 export function variablesOf(postBuild: PostBuild, sources: readonly KubeObject[]): Variables {
-  const entries = [...sources.flatMap(entriesOf), ...Object.entries(postBuild.substitute ?? {})];
+  const entries = [...sources.flatMap(dataOf), ...Object.entries(postBuild.substitute ?? {})];
   return {
     values: new Map(entries.map(([name, value]) => [name, String(value).replaceAll('\n', '')])),
     open: sources.some((source) => source.data === undefined && source.stringData === undefined),
@@ -29,14 +30,10 @@ export function variablesOf(postBuild: PostBuild, sources: readonly KubeObject[]
   };
 }
 
-function entriesOf({ kind, data, stringData }: KubeObject): [string, Json | undefined][] {
-  const stored = Object.entries(isJsonObject(data) ? data : {});
-  if (kind !== 'Secret') return stored;
-  const decoded = stored.map(([name, value]): [string, string] => [
-    name,
-    Buffer.from(String(value), 'base64').toString(),
-  ]);
-  return [...decoded, ...Object.entries(isJsonObject(stringData) ? stringData : {})];
+function dataOf({ kind, data, stringData }: KubeObject): [string, Json | undefined][] {
+  if (kind !== 'Secret') return Object.entries(asObject(data));
+  const decoded = mapFields(asObject(data), (value) => Buffer.from(String(value), 'base64').toString());
+  return Object.entries({ ...decoded, ...asObject(stringData) });
 }
 
 /** The manifest with its variables replaced, or envsubst's complaint. */
@@ -70,10 +67,8 @@ function substituteIn(value: Json, lookup: Lookup): Json {
   if (typeof value === 'string') return value.includes('$') ? reread(value, envsubst(value, lookup)) : value;
   if (Array.isArray(value)) return value.map((item) => substituteIn(item, lookup));
   if (!isJsonObject(value)) return value;
-  const fields = Object.entries(value).flatMap(([key, item]) =>
-    item === undefined ? [] : [[key.includes('$') ? envsubst(key, lookup) : key, substituteIn(item, lookup)]],
-  );
-  return Object.fromEntries(fields);
+  const nameOf = (key: string): string => (key.includes('$') ? envsubst(key, lookup) : key);
+  return Object.fromEntries(entriesOf(value).map(([key, item]) => [nameOf(key), substituteIn(item, lookup)]));
 }
 
 /** The controller substitutes in YAML text that has lost its spare quotes, so `"${N}"` can come out as a number. */

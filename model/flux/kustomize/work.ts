@@ -1,8 +1,8 @@
 import { assign, emit, setup } from 'xstate';
 import { failureOf } from '../../runtime/client.js';
 import { conditionOf } from '../common/conditions.js';
-import { goDuration } from '../common/finalizer-update.js';
 import { patchStage } from '../common/patch-stage.js';
+import { goDuration } from '../common/process-settings.js';
 import type { ReconcileEmitted } from '../common/reconcile.js';
 import type { Artifact } from '../source/artifact.js';
 import { applyStage, kubectlApply } from './apply.js';
@@ -14,18 +14,16 @@ import * as outcomes from './outcomes.js';
 import { prune } from './prune.js';
 import { render } from './render.js';
 import { resolve, sourceAsWritten } from './resolve.js';
-import { specOf, timeoutOf } from './spec.js';
-import { notReady, progressing } from './status.js';
+import { timeoutOf } from './spec.js';
 
 type Args = { readonly context: Context };
 type Polled = { readonly event: { readonly output: Health } };
 
 const reconcileOf = ({ context: { object, settings } }: Args): Reconcile => ({ object, settings });
-const waitOf = ({ context: { object, settings, awaited, artifact } }: Args) => ({
-  object,
-  settings,
-  awaited,
-  artifact,
+const waitOf = (args: Args) => ({
+  ...reconcileOf(args),
+  awaited: args.context.awaited,
+  artifact: args.context.artifact,
 });
 const lastPoll = (next: string, failure: 'applyFailed' | 'healthCheckFailed') =>
   ({
@@ -41,11 +39,13 @@ const lastPoll = (next: string, failure: 'applyFailed' | 'healthCheckFailed') =>
 const outcomeIs = (outcome: string) => ({ type: 'outcome', params: outcome }) as const;
 const complaintOf = ({ event: { output } }: Polled): string => ('message' in output ? output.message : '');
 const errorOf = ({ event }: { readonly event: { readonly error: unknown } }): string => failureOf(event).message;
+const APPLY_FAILED = { target: 'failed', actions: { type: 'applyFailed', params: errorOf } } as const;
 const readyMessage = ({ object }: Context): string => conditionOf(object, 'Ready')?.message ?? '';
 const nextIn = ({ result }: Context) => ({ delay: goDuration(result.after ?? 0) });
 
 /**
- * One reconcile over a live Kustomization. Ready=Unknown is saved only before a wait, as it would not outlast the instant.
+ * One reconcile over a live Kustomization. Ready=Unknown is saved only before a wait: at any other point it would be
+ * replaced before any time had passed.
  * Source: kustomize-controller v0.14.1, v0.19.0 and v1.9.4, kustomization_controller.go.
  */
 export const work = setup({
@@ -65,6 +65,7 @@ export const work = setup({
     nothingAwaited: ({ context }) => !context.awaited?.length,
   },
   actions: {
+    log: emit((_, message: string) => ({ type: 'log' as const, level: 'info' as const, message })),
     applyFailed: assign(({ context }, message: string) => outcomes.failed(context, 'ReconciliationFailed', message)),
     healthCheckFailed: assign(({ context }, message: string) => outcomes.unhealthy(context, message)),
     dropWork: assign({
@@ -95,11 +96,7 @@ export const work = setup({
             target: 'done',
             actions: [
               assign(({ context, event }) => outcomes.unresolved(context, event.output)),
-              emit(({ context, event }) => ({
-                type: 'log',
-                level: 'info',
-                message: waitingLog(context, event.output.outcome),
-              })),
+              { type: 'log', params: ({ context, event }) => waitingLog(context, event.output.outcome) },
             ],
           },
         ],
@@ -124,7 +121,7 @@ export const work = setup({
     },
     choosingStage: {
       always: [
-        { guard: { type: 'hasStageLeft' }, target: 'choosingApplier' },
+        { guard: 'hasStageLeft', target: 'choosingApplier' },
         { target: 'pruning', actions: assign(({ context }) => outcomes.inventoried(context)) },
       ],
     },
@@ -147,7 +144,7 @@ export const work = setup({
           target: 'choosingStage',
           actions: assign({ handled: ({ event }) => event.output, pending: undefined }),
         },
-        onError: { target: 'failed', actions: { type: 'applyFailed', params: errorOf } },
+        onError: APPLY_FAILED,
       },
     },
     dryRunning: {
@@ -168,7 +165,7 @@ export const work = setup({
             })),
           },
         ],
-        onError: { target: 'failed', actions: { type: 'applyFailed', params: errorOf } },
+        onError: APPLY_FAILED,
       },
     },
     markingRecreation: patchStage('awaitingDeletion', statusWriter),
@@ -182,7 +179,7 @@ export const work = setup({
         src: 'applyStage',
         input: (args) => ({ ...reconcileOf(args), manifests: args.context.changed ?? [] }),
         onDone: { target: 'stageApplied', actions: assign({ changed: undefined }) },
-        onError: { target: 'failed', actions: { type: 'applyFailed', params: errorOf } },
+        onError: APPLY_FAILED,
       },
     },
     stageApplied: {
@@ -210,7 +207,7 @@ export const work = setup({
       always: [{ guard: 'nothingAwaited', target: 'succeeded' }, { target: 'checkingHealth' }],
     },
     checkingHealth: {
-      entry: assign({ object: ({ context }) => progressing(context, 'Running health checks') }),
+      entry: assign({ object: ({ context }) => outcomes.progressing(context, 'Running health checks') }),
       invoke: {
         src: 'pollHealth',
         input: waitOf,
@@ -238,17 +235,11 @@ export const work = setup({
       after: { timeout: 'lastHealthPoll' },
     },
     lastHealthPoll: lastPoll('succeeded', 'healthCheckFailed'),
-    cancelled: {
-      entry: assign(({ context }) => ({
-        object: notReady(context, say.healthCheckCancelled({ kind: specOf(context.object).sourceRef?.kind }, context)),
-        result: { requeue: true },
-      })),
-      always: 'done',
-    },
+    cancelled: { entry: assign(({ context }) => outcomes.cancelled(context)), always: 'done' },
     succeeded: {
       entry: [
-        assign(({ context }) => outcomes.succeeded(context)),
-        emit(({ context }) => ({ type: 'log', level: 'info', message: say.finished(nextIn(context)) })),
+        assign(({ context }) => outcomes.applied(context)),
+        { type: 'log', params: ({ context }) => say.finished(nextIn(context)) },
       ],
       always: 'done',
     },

@@ -1,14 +1,14 @@
 import { assign } from 'xstate';
 import { HOUR } from '../../../src/engine/duration.js';
+import type { JsonObject } from '../../../src/engine/json.js';
 import { type KubeObject, type ObjectKey, objectKey, parseKey } from '../../kubernetes/object.js';
 import { type Content, digestOf, entryOf } from '../../remotes/content.js';
 import { type Client, fail } from '../../runtime/client.js';
 import type { Watch } from '../../runtime/definition.js';
-import { isReady, withStatus } from '../common/conditions.js';
+import { call, type ReconcileError, wrapping } from '../common/calls.js';
+import { isReady, observed, withStatus } from '../common/conditions.js';
 import { calling, errorStates, type FetchContext, type FetchInput, fetchSetup, met } from '../common/fetch-stages.js';
-import { call } from '../common/reconcile.js';
 import { fluxController } from '../common/reconcile-chart.js';
-import { type ReconcileError, wrapping } from '../common/reconcile-error.js';
 import { fluxApiVersion, fluxGroupKind, type Kind } from '../kinds.js';
 import {
   type Artifact,
@@ -22,7 +22,7 @@ import {
 import { type GeneratorSpec, generate, generatorSources, type Output } from './generator-spec.js';
 import { generator as say } from './messages.js';
 import { folderOf } from './storage.js';
-import { notReady, observed, succeeded } from './summary.js';
+import { failedAfterRewrite, succeeded } from './summary.js';
 
 // Source: source-watcher v2.2.1, internal/controller.
 
@@ -33,6 +33,7 @@ type Context = FetchContext<Plan>;
 
 const SOURCE_KINDS: readonly Kind[] = ['GitRepository', 'OCIRepository', 'Bucket', 'HelmChart', 'ExternalArtifact'];
 const INTERVAL = HOUR;
+const READY = { type: 'Ready', status: 'True', reason: 'Succeeded', message: 'Artifact is ready' };
 
 const externalKey = (client: Client, name: string): ObjectKey =>
   objectKey(fluxGroupKind('ExternalArtifact'), parseKey(client.key).namespace, name);
@@ -43,9 +44,8 @@ function external(name: string, { metadata: { namespace } }: KubeObject): KubeOb
 }
 
 function observe(client: Client, key: ObjectKey): Artifact {
-  const { kind, namespace, name } = parseKey(key);
   const { artifact } = client.require(key, (source) => ({ artifact: artifactOf(source) }));
-  return artifact ?? fail({ message: say.sourceNotReady({ kind, namespace, name }) });
+  return artifact ?? fail({ message: say.sourceNotReady(parseKey(key)) });
 }
 
 function isIntact(client: Client, { name, digest }: Entry): boolean {
@@ -69,11 +69,8 @@ const build = call(({ object }: FetchInput, client): Plan | undefined => {
     const content = wrapping(client, say.buildFailed, { name: output.name }, () => generate(object, output, contents));
     const digest = digestOf(content);
     const revision = entryOf(sources, output.revision?.slice(1) ?? '')?.revision ?? `latest@sha256:${digest}`;
-    return {
-      name: output.name,
-      content,
-      artifact: newArtifact(external(output.name, object), revision, `${digest}.tar.gz`, digest),
-    };
+    const artifact = newArtifact(external(output.name, object), revision, `${digest}.tar.gz`, digest);
+    return { name: output.name, content, artifact };
   };
   return { sourcesDigest, built: ((object.spec as GeneratorSpec).artifacts ?? []).map(builtFor), published: 0 };
 });
@@ -83,28 +80,15 @@ const publish = call(({ object, built }: { object: KubeObject; built: Built }, c
   const { path, digest } = artifact;
   const folder = folderOf(client.process.name, path);
   client.tx.send(folder, { type: 'store', file: { path, digest, content }, countsLock: false });
-  const sourceRef = {
-    apiVersion: object.apiVersion,
-    kind: object.kind,
-    name: object.metadata.name,
-    namespace: object.metadata.namespace,
+  const { apiVersion, kind, metadata } = object;
+  const sourceRef = { apiVersion, kind, name: metadata.name, namespace: metadata.namespace };
+  const apply = (fields: JsonObject, subresource?: 'status'): KubeObject => {
+    const body = { ...external(name, object), ...fields };
+    return client.write(externalKey(client, name), { verb: 'apply', force: true, subresource, body });
   };
   wrapping(client, say.publishFailed, { name }, () => {
-    const key = externalKey(client, name);
-    const { metadata } = client.write(key, {
-      verb: 'apply',
-      force: true,
-      body: { ...external(name, object), spec: { sourceRef } },
-    });
-    const ready = {
-      type: 'Ready',
-      status: 'True',
-      reason: 'Succeeded',
-      message: 'Artifact is ready',
-      observedGeneration: metadata.generation,
-    };
-    const body = { ...external(name, object), status: { artifact, conditions: [ready] } };
-    client.write(key, { verb: 'apply', force: true, subresource: 'status', body });
+    const observedGeneration = apply({ spec: { sourceRef } }).metadata.generation;
+    apply({ status: { artifact, conditions: [{ ...READY, observedGeneration }] } }, 'status');
   });
   client.tx.send(folder, { type: 'collect', keep: path });
 });
@@ -123,11 +107,8 @@ function orphans({ object, found: plan }: Context): string[] {
 
 function generated({ object, found }: Context): Partial<Context> {
   const { built, sourcesDigest } = found as Plan;
-  const inventory = built.map(({ name, artifact }) => ({
-    name,
-    namespace: object.metadata.namespace,
-    digest: artifact.digest,
-  }));
+  const { namespace } = object.metadata;
+  const inventory = built.map(({ name, artifact }) => ({ name, namespace, digest: artifact.digest }));
   const text = say.generated({ count: built.length });
   const recorded = withStatus(object, { inventory, observedSourcesDigest: sourcesDigest });
   return { object: succeeded(recorded, text), result: { after: INTERVAL }, found: undefined };
@@ -177,7 +158,9 @@ const work = stages.createMachine({
     },
     generated: { type: 'final', entry: assign(({ context }) => generated(context)) },
     unchanged: { type: 'final', entry: assign({ result: { after: INTERVAL } }) },
-    ...errorStates((context, error, retry) => notReady({ ...context, object: observed(context.object) }, error, retry)),
+    ...errorStates((context, error, retry) =>
+      failedAfterRewrite({ ...context, object: observed(context.object) }, error, retry),
+    ),
   },
 });
 

@@ -59,18 +59,14 @@ export function contentOf(view: View, source: KubeObject | null): Content | unde
 export function downloadArtifact(client: Client, artifact: Artifact): Content {
   const { url, path, digest } = artifact;
   const server = serverOf(path);
-  if (!settingsOf(client.tx, server)) {
-    fail({ message: download.serverDown({ url }) });
-  }
+  if (!settingsOf(client.tx, server)) fail({ message: download.serverDown({ url }) });
   const file = fileOf(client.tx, artifact);
   client.tell('detail', `downloads the artifact: ${file ? 'ok' : 404}`, server);
   if (!file) {
     client.cause(`The source's status names an artifact that is no longer on the disk of ${server}.`);
     fail({ code: 404, message: download.notFound({ url }) });
   }
-  if (file.digest !== digest) {
-    fail({ message: download.digestDiffers({ found: file.digest, digest }) });
-  }
+  if (file.digest !== digest) fail({ message: download.digestDiffers({ found: file.digest, digest }) });
   return file.content;
 }
 

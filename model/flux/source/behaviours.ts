@@ -1,7 +1,7 @@
 import type { InRelease } from '../common/messages.js';
 import type { BehaviourTable } from '../common/process-settings.js';
 import type { ReconcileContext } from '../common/reconcile.js';
-import { cachesSecrets, priorityQueue, retryDelayFlags } from '../common/shared-behaviours.js';
+import { priorityQueue, retryDelayFlags, secretsFromInformer } from '../common/shared-behaviours.js';
 
 const sc = (version: string, file: string): string => `source-controller ${version} ${file}`;
 
@@ -19,7 +19,7 @@ export const BEHAVIOURS = {
   },
   retryDelayFlags: retryDelayFlags('0.29.0', sc('v0.23.0', 'main.go')),
   priorityQueue,
-  cachesSecrets: cachesSecrets('0.39.0', sc('v0.34.0', 'main.go')),
+  cachesSecrets: secretsFromInformer('0.39.0', sc('v0.34.0', 'main.go')),
   suspensionBlocksDeletion: {
     from: '0.28.0',
     until: '0.36.0',

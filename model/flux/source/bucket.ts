@@ -5,22 +5,16 @@ import { Session } from '../../remotes/session.js';
 import { bucketError } from '../../remotes/wording.js';
 import type { Client } from '../../runtime/client.js';
 import type { World } from '../../runtime/definition.js';
+import { stop, wrapping } from '../common/calls.js';
 import { type FetchInput, met } from '../common/fetch-stages.js';
-import { stop, wrapping } from '../common/reconcile-error.js';
 import { fluxGroupKind } from '../kinds.js';
 import { newArtifact } from './artifact.js';
 import { has } from './behaviours.js';
-import {
-  type AuthSpec,
-  cloudIdentity,
-  requireIdentityGate,
-  requireOtherSecrets,
-  secretIdentity,
-} from './credentials.js';
+import { type AuthSpec, cloudIdentity, ownIdentity, requireIdentityGate, requireOtherSecrets } from './credentials.js';
 import { bucket, common } from './messages.js';
 import { type Fetched, sourceChart, unlessStored } from './source-chart.js';
 import { sourceController } from './source-controller.js';
-import { timeoutOf } from './summary.js';
+import { remoteTimeout } from './summary.js';
 import { filterFiles, withoutIgnored } from './tree.js';
 
 // Source: source-controller v0.21.2 and v1.9.1, bucket_controller.go.
@@ -41,17 +35,12 @@ export function bucketContent(remote: Remote | undefined, { prefix = '', ignore 
 
 function fetch({ object, waited }: FetchInput, client: Client): Fetched {
   const spec: BucketSpec = object.spec ?? {};
-  const { secretRef, bucketName } = spec;
-  const own =
-    secretRef &&
-    wrapping(client, bucket.secretUnreadable, { namespace: object.metadata.namespace, name: secretRef.name }, () =>
-      secretIdentity(client, secretRef),
-    );
+  const own = ownIdentity(client, spec, bucket.secretUnreadable);
   wrapping(client, bucket.tlsSecretUnreadable, {}, () => requireOtherSecrets(client, spec));
   if (!own) requireIdentityGate(client, spec);
-  const session = new Session(client, bucketUrl(client.world, spec), { timeout: timeoutOf(spec), waited });
+  const session = new Session(client, bucketUrl(client.world, spec), { timeout: remoteTimeout(spec), waited });
   const refusal = session.request('lists the bucket', own ?? cloudIdentity(spec));
-  if (refusal) stop(bucket.listFailed({ bucket: bucketName, error: bucketError(refusal, session.url) }));
+  if (refusal) stop(bucket.listFailed({ bucket: spec.bucketName, error: bucketError(refusal, session.url) }));
   const content = bucketContent(session.remote, spec);
   const digest = digestOf(content);
   const revision = has(client, 'revisionNamesAlgorithm') ? `sha256:${digest}` : digest;

@@ -4,18 +4,18 @@ import { type Identity, Session } from '../../remotes/session.js';
 import { parseVersion } from '../../remotes/versions.js';
 import { httpError, loginError, orasError, registryUrl } from '../../remotes/wording.js';
 import { type Client, fail } from '../../runtime/client.js';
+import { type ReconcileError, rewording, stop, wrapping } from '../common/calls.js';
 import type { FetchInput } from '../common/fetch-stages.js';
-import { type ReconcileError, rewording, stop, wrapping } from '../common/reconcile-error.js';
 import { has } from './behaviours.js';
 import { type ChartSpec, chartIn, versionInIndex, versionInRegistry } from './chart-build.js';
-import { type HelmRepositorySpec, helmIdentity } from './helm-access.js';
+import { type HelmRepositorySpec, helmIdentity } from './helm-repository.js';
 import { chart as say } from './messages.js';
-import { timeoutOf } from './summary.js';
+import { remoteTimeout } from './summary.js';
 
 // Source: source-controller v0.25.5 and v1.9.1, helmchart_controller.go and internal/helm/chart/builder_remote.go.
 
 /** A chart's version is settled first, and it is downloaded only if that is not the one in storage. */
-export type Build = { readonly name: string; readonly version: string; chart(): Chart };
+export type ChartBuild = { readonly name: string; readonly version: string; chart(): Chart };
 export type Pull = Omit<FetchInput, 'object'> & { readonly spec: ChartSpec; readonly repository: HelmRepositorySpec };
 
 /** A release that does not log in first learns of a bad credential from the pull's error. */
@@ -25,28 +25,28 @@ function pullError(client: Client, error: ReconcileError): ReconcileError {
   return isRefused ? say.unauthorized({ error: error.message }, client) : error;
 }
 
+const notDownloaded = (client: Client, error: string): never =>
+  stop(pullError(client, say.downloadFailed({ error }, client)));
+
 function open(client: Client, { repository, waited }: Pull, url: string): { session: Session; identity: Identity } {
   const identity = helmIdentity(client, repository, repository.secretRef?.name ?? '');
-  return { session: new Session(client, url, { timeout: timeoutOf(repository), waited }), identity };
+  return { session: new Session(client, url, { timeout: remoteTimeout(repository), waited }), identity };
 }
 
 export const chartUrl = ({ url = '' }: HelmRepositorySpec, { chart }: ChartSpec): string =>
   `${url.replace(/\/+$/, '')}/${chart}`;
 
-export function fromIndex(client: Client, pull: Pull, index: Content): Build {
+export function fromIndex(client: Client, pull: Pull, index: Content): ChartBuild {
   const { chart: name = '' } = pull.spec;
   const { session, identity } = open(client, pull, pull.repository.url ?? '');
   const version = wrapping(client, say.referenceInvalid, {}, () =>
     wrapping(client, say.noVersion, {}, () => versionInIndex(index, pull.spec)),
   );
+  const url = `${chartUrl(pull.repository, pull.spec)}-${version}.tgz`;
   const chart = (): Chart => {
     const refusal = session.request(`GET ${name}-${version}.tgz`, identity);
-    const found = refusal ? undefined : chartIn(session.remote, name, version);
-    const error = httpError(
-      refusal ?? { why: 'denied', status: 404 },
-      `${chartUrl(pull.repository, pull.spec)}-${version}.tgz`,
-    );
-    return found ?? stop(pullError(client, say.downloadFailed({ error }, client)));
+    const found = !refusal && chartIn(session.remote, name, version);
+    return found || notDownloaded(client, httpError(refusal ?? { why: 'denied', status: 404 }, url));
   };
   return { name, version, chart };
 }
@@ -61,7 +61,7 @@ function resolveTag(session: Session, { spec, sharesAuthCache }: Pull, identity:
   return versionInRegistry(remote, spec);
 }
 
-export function fromRegistry(client: Client, pull: Pull): Build {
+export function fromRegistry(client: Client, pull: Pull): ChartBuild {
   const { chart: name = '' } = pull.spec;
   const url = chartUrl(pull.repository, pull.spec);
   if (!url.startsWith('oci://')) stop(say.registryUrlInvalid({ url: pull.repository.url }, client));
@@ -74,11 +74,9 @@ export function fromRegistry(client: Client, pull: Pull): Build {
   );
   const chart = (): Chart => {
     const refusal = session.request(`GET manifests/${version}`, identity);
-    const found = refusal ? undefined : chartIn(session.remote, name, version);
-    const error = refusal
-      ? orasError(refusal, registryUrl(url, `manifests/${version}`))
-      : `${url.slice('oci://'.length)}:${version}: not found`;
-    return found ?? stop(pullError(client, say.downloadFailed({ error }, client)));
+    if (refusal) notDownloaded(client, orasError(refusal, registryUrl(url, `manifests/${version}`)));
+    const missing = `${url.slice('oci://'.length)}:${version}: not found`;
+    return chartIn(session.remote, name, version) ?? notDownloaded(client, missing);
   };
   return { name: name.slice(name.lastIndexOf('/') + 1), version, chart };
 }

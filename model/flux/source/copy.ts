@@ -27,11 +27,9 @@ export function planCopy(
 ): [from: string, to: string][] | Failure {
   const { to, exclude = [] } = operation;
   if (!to.startsWith('@artifact/')) return { error: "destination must start with '@artifact/'" };
-  const [pattern, root, target] = [
-    patternOf(operation),
-    selectionRoot(operation),
-    cleanPath(to.slice('@artifact'.length)),
-  ];
+  const pattern = patternOf(operation);
+  const root = selectionRoot(operation);
+  const target = cleanPath(to.slice('@artifact'.length));
   const isKept = (path: string): boolean => !isExcluded(path, root, exclude);
   const below = (folder: string, path: string): string => cleanPath(`${target}/${path.slice(folder.length)}`);
   if (!GLOB.test(pattern)) {

@@ -1,11 +1,12 @@
 import { isJsonObject, valueAt } from '../../../src/engine/json.js';
 import { type KubeObject, type ObjectKey, objectKey, parseKey } from '../../kubernetes/object.js';
+import { asList } from '../../kubernetes/plain-data.js';
 import type { Identity } from '../../remotes/session.js';
 import { tokenIn } from '../../remotes/tokens.js';
 import type { Client } from '../../runtime/client.js';
+import { stop, wrapping } from '../common/calls.js';
 import { featureGate } from '../common/process-settings.js';
-import { stop } from '../common/reconcile-error.js';
-import { common } from './messages.js';
+import { common, type git } from './messages.js';
 
 type Reference = { readonly name: string };
 
@@ -30,6 +31,12 @@ export function secretIdentity(client: Client, { name }: Reference): Identity {
   return { secret, credential: client.require(secret, (found) => ({ token: tokenIn(found) })) };
 }
 
+/** What `spec.secretRef` holds, if it is set. `complaint` words the failure to read it. */
+export function ownIdentity(client: Client, { secretRef }: AuthSpec, complaint: typeof git.secretUnreadable) {
+  const values = { namespace: parseKey(client.key).namespace, name: secretRef?.name };
+  return secretRef && wrapping(client, complaint, values, () => secretIdentity(client, secretRef));
+}
+
 /** The Secrets for TLS, a proxy and signatures must exist. What they hold is not looked at. */
 export function requireOtherSecrets(client: Client, { certSecretRef, proxySecretRef, verify }: AuthSpec): void {
   for (const reference of [certSecretRef, proxySecretRef, verify?.secretRef]) {
@@ -38,13 +45,14 @@ export function requireOtherSecrets(client: Client, { certSecretRef, proxySecret
 }
 
 const pullSecretsOf = (account: KubeObject): Reference[] =>
-  (Array.isArray(account.imagePullSecrets) ? account.imagePullSecrets : [])
+  asList(account.imagePullSecrets)
     .filter(isJsonObject)
     .map((reference) => ({ name: String(valueAt(reference, 'name')) }));
 
 /** From `secretRef` and the account's pull Secrets, the one that is for the remote. */
 export function registryIdentity(client: Client, spec: AuthSpec, remote: string | undefined): Identity | undefined {
   const { secretRef, serviceAccountName } = spec;
+  requireOtherSecrets(client, spec);
   const pullSecrets = serviceAccountName
     ? client.require(beside(client, 'ServiceAccount', serviceAccountName), pullSecretsOf)
     : [];

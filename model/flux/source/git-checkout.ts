@@ -2,7 +2,9 @@ import { type Content, digestOf, type Files } from '../../remotes/content.js';
 import { commitTagged, tagNames } from '../../remotes/holdings.js';
 import { isPrebuiltPath } from '../../remotes/prebuilt.js';
 import type { Commit, Remote } from '../../remotes/remote.js';
+import type { Identity, Session } from '../../remotes/session.js';
 import { highestMatching, isRange, someVersionIn } from '../../remotes/versions.js';
+import { gitError } from '../../remotes/wording.js';
 import { fail } from '../../runtime/client.js';
 import type { World } from '../../runtime/definition.js';
 import type { AuthSpec } from './credentials.js';
@@ -53,6 +55,13 @@ export function checkOut(world: World, remote: Remote | undefined, spec: GitSpec
   return { name, hash, content: { files: commit.files, charts: remote.charts } };
 }
 
+export function cloneAs(session: Session, identity: Identity, spec: GitSpec): Checkout {
+  const { client, url, remote } = session;
+  const refusal = session.request('git clone', identity);
+  if (refusal) fail({ message: git.cloneFailed({ url, error: gitError(refusal, url) }) });
+  return checkOut(client.world, remote, spec);
+}
+
 /** Whether the files are known one by one, so that a path missing from them is really missing. */
 export function isExact({ assumed, files = {} }: Content): boolean {
   return !assumed && !Object.keys(files).some(isPrebuiltPath);
@@ -68,15 +77,10 @@ export function hasPath({ files = {}, charts = {} }: Content, path: string | und
 /** The checkout with its includes, less what `sparseCheckout` and `ignore` leave out. */
 export function assemble(spec: GitSpec, own: Content, included: readonly Content[]): Content {
   const sparse = spec.sparseCheckout?.map(cleanPath) ?? [];
-  let files: Files = filterFiles(
-    own.files ?? {},
-    (path) => sparse.length === 0 || sparse.some((folder) => isUnder(path, folder)),
+  const isCheckedOut = (path: string): boolean => sparse.length === 0 || sparse.some((folder) => isUnder(path, folder));
+  const copied = (spec.include ?? []).map(({ repository, fromPath, toPath }, index) =>
+    moved(included[index]?.files ?? {}, cleanPath(fromPath), cleanPath(toPath || repository?.name)),
   );
-  spec.include?.forEach(({ repository, fromPath, toPath }, index) => {
-    files = {
-      ...files,
-      ...moved(included[index]?.files ?? {}, cleanPath(fromPath), cleanPath(toPath || repository?.name)),
-    };
-  });
+  const files: Files = Object.assign(filterFiles(own.files ?? {}, isCheckedOut), ...copied);
   return { ...own, files: withoutIgnored(files, spec.ignore) };
 }

@@ -4,20 +4,19 @@ import { type KubeObject, type ObjectKey, objectKey } from '../../kubernetes/obj
 import { parseError, schemeOf } from '../../remotes/address.js';
 import { type Content, digestOf } from '../../remotes/content.js';
 import { type Identity, Session } from '../../remotes/session.js';
-import { gitError } from '../../remotes/wording.js';
-import { type Client, fail } from '../../runtime/client.js';
+import type { Client } from '../../runtime/client.js';
+import { rewording, stop, wrapping } from '../common/calls.js';
 import { isReady } from '../common/conditions.js';
 import { type FetchInput, inRelease, met } from '../common/fetch-stages.js';
-import { rewording, stop, wrapping } from '../common/reconcile-error.js';
 import { fluxGroupKind } from '../kinds.js';
 import { type Artifact, artifactOf, fileOf, newArtifact } from './artifact.js';
 import { has } from './behaviours.js';
-import { cloudIdentity, requireIdentityGate, requireOtherSecrets, secretIdentity } from './credentials.js';
-import { assemble, type Checkout, checkOut, type GitSpec, hasPath, type Include, isExact } from './git-checkout.js';
+import { cloudIdentity, ownIdentity, requireIdentityGate, requireOtherSecrets } from './credentials.js';
+import { assemble, type Checkout, cloneAs, type GitSpec, hasPath, type Include, isExact } from './git-checkout.js';
 import { common, git } from './messages.js';
 import { type Fetched, sourceChart } from './source-chart.js';
 import { sourceController } from './source-controller.js';
-import { timeoutOf } from './summary.js';
+import { remoteTimeout } from './summary.js';
 
 // Source: source-controller v0.20.1 and v1.9.1, gitrepository_controller.go.
 
@@ -26,17 +25,13 @@ const KIND = fluxGroupKind('GitRepository');
 export const includedKey = (object: KubeObject, { repository }: Include): ObjectKey =>
   objectKey(KIND, object.metadata.namespace, repository?.name ?? '');
 
-function authenticate(client: Client, { metadata }: KubeObject, spec: GitSpec): Identity {
+function authenticate(client: Client, spec: GitSpec): Identity {
   const { secretRef, provider, url = '' } = spec;
   const invalid = /^(https?|ssh)$/.test(schemeOf(url)) ? parseError(url) : 'not an http, https or ssh URL';
   if (invalid) stop(git.urlInvalid({ url, error: invalid }));
   wrapping(client, git.otherSecretUnreadable, {}, () => requireOtherSecrets(client, spec));
   if (provider === 'github' && !secretRef) stop(git.githubAppWithoutSecret({}));
-  const own =
-    secretRef &&
-    wrapping(client, git.secretUnreadable, { namespace: metadata.namespace, name: secretRef.name }, () =>
-      secretIdentity(client, secretRef),
-    );
+  const own = ownIdentity(client, spec, git.secretUnreadable);
   requireIdentityGate(client, spec);
   const cloud = cloudIdentity(spec);
   return cloud.credential ? cloud : (own ?? {});
@@ -56,25 +51,14 @@ function readInclude(client: Client, { repository, fromPath = '', toPath }: Incl
   const content = fileOf(client.tx, artifact)?.content;
   if (content && (!isExact(content) || hasPath(content, fromPath))) return content;
   const name = repository?.name;
-  return stop(
-    git.includeNotCopied({
-      name,
-      from: fromPath,
-      to: toPath || name,
-      path: content ? fromPath : `/data/${artifact.path}`,
-    }),
-  );
+  const path = content ? fromPath : `/data/${artifact.path}`;
+  return stop(git.includeNotCopied({ name, from: fromPath, to: toPath || name, path }));
 }
 
 function clone(session: Session, spec: GitSpec, identity: Identity): Checkout {
-  const { client, url, remote } = session;
   const checkout = rewording(
-    ({ message: error, reason }) => (reason ? git.repositoryEmpty({}) : git.checkoutFailed({ error }, client)),
-    () => {
-      const refusal = session.request('git clone', identity);
-      if (refusal) fail({ message: git.cloneFailed({ url, error: gitError(refusal, url) }) });
-      return checkOut(client.world, remote, spec);
-    },
+    ({ message: error, reason }) => (reason ? git.repositoryEmpty({}) : git.checkoutFailed({ error }, session.client)),
+    () => cloneAs(session, identity, spec),
   );
   const folder = isExact(checkout.content) && spec.sparseCheckout?.find((each) => !hasPath(checkout.content, each));
   return folder ? stop(git.sparseFolderMissing({ folder })) : checkout;
@@ -88,9 +72,9 @@ function revisionOf(client: Client, { name, hash }: Checkout): string {
 function fetch({ object, waited }: FetchInput, client: Client): Fetched {
   const spec: GitSpec = object.spec ?? {};
   const includes = spec.include ?? [];
-  const identity = authenticate(client, object, spec);
+  const identity = authenticate(client, spec);
   const included = includes.map((include) => includedArtifact(client, object, include));
-  const checkout = clone(new Session(client, spec.url ?? '', { timeout: timeoutOf(spec), waited }), spec, identity);
+  const checkout = clone(new Session(client, spec.url ?? '', { timeout: remoteTimeout(spec), waited }), spec, identity);
   const revision = revisionOf(client, checkout);
   const digest = digestOf([checkout.hash, spec.ignore ?? '', spec.sparseCheckout ?? [], includes, included]);
   const includedArtifacts = included.length > 0 ? included : undefined;

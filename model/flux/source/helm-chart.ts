@@ -3,16 +3,16 @@ import { type KubeObject, type ObjectKey, objectKey } from '../../kubernetes/obj
 import { type Content, digestOf } from '../../remotes/content.js';
 import type { Client } from '../../runtime/client.js';
 import type { Watch } from '../../runtime/definition.js';
-import { conditionOf } from '../common/conditions.js';
+import { type ReconcileError, rewording, stop, wrapping } from '../common/calls.js';
+import { hasCondition } from '../common/conditions.js';
 import { type FetchInput, inRelease, met } from '../common/fetch-stages.js';
-import { type ReconcileError, rewording, stop, wrapping } from '../common/reconcile-error.js';
 import { fluxGroupKind, type Kind } from '../kinds.js';
 import { type Artifact, artifactOf, fileOf, newArtifact, revisionChanged } from './artifact.js';
 import { has } from './behaviours.js';
 import { type ChartSpec, chartInFolder } from './chart-build.js';
-import { type Build, fromIndex, fromRegistry } from './chart-pull.js';
+import { type ChartBuild, fromIndex, fromRegistry } from './chart-pull.js';
 import { requireOtherSecrets } from './credentials.js';
-import { credentialsUnreadable, type HelmRepositorySpec, isOci } from './helm-access.js';
+import { credentialsUnreadable, type HelmRepositorySpec, isOci } from './helm-repository.js';
 import { chart as say } from './messages.js';
 import { type Fetched, type SourceContext, sourceChart } from './source-chart.js';
 import { sourceController } from './source-controller.js';
@@ -51,7 +51,7 @@ function storedContent(client: Client, { artifact }: Source, { sourceRef: { kind
   return stop(say.sourceHasNoArtifact({ kind, name }, client));
 }
 
-function fromFolder(client: Client, spec: ChartSpec, content: Content): Build {
+function fromFolder(client: Client, spec: ChartSpec, content: Content): ChartBuild {
   const chart = wrapping(client, say.referenceInvalid, {}, () => chartInFolder(content, spec));
   return { name: chart.name, version: chart.version, chart: () => chart };
 }
@@ -69,7 +69,7 @@ const KEPT_FAILURE =
 const NOT_REPACKAGED =
   "The chart's files have changed but its version has not, so with reconcileStrategy ChartVersion it is not packaged again.";
 
-function pack(client: Client, object: KubeObject, source: Source, build: Build): Fetched {
+function pack(client: Client, object: KubeObject, source: Source, build: ChartBuild): Fetched {
   const metadata = versionMetadata(object, object.spec ?? {}, source);
   const version = metadata ? `${build.version.replace(/\+.*/, '')}+${metadata}` : build.version;
   const text = (metadata || !source.repository ? say.packaged : say.pulled)({ name: build.name, version });
@@ -99,7 +99,7 @@ function fetch({ object, ...how }: FetchInput, client: Client): Fetched {
   const content = isOci(client, repository) ? undefined : storedContent(client, source, spec);
   const status =
     content && has(client, 'sourceRewrite') ? { observedSourceArtifactRevision: source.artifact?.revision } : {};
-  const build = (): Build => {
+  const build = (): ChartBuild => {
     wrapping(client, say.verifySecretUnreadable, {}, () => requireOtherSecrets(client, spec));
     if (!content) return fromRegistry(client, { ...how, spec, repository: repository ?? {} });
     return repository ? fromIndex(client, { ...how, spec, repository }, content) : fromFolder(client, spec, content);
@@ -111,8 +111,7 @@ function fetch({ object, ...how }: FetchInput, client: Client): Fetched {
   return { ...fetched, status: { ...fetched.status, ...status } };
 }
 
-const wasFailing = ({ context }: { context: SourceContext }): boolean =>
-  conditionOf(context.object, 'Ready')?.status === 'False';
+const wasFailing = ({ context }: { context: SourceContext }): boolean => hasCondition(context.object, 'Ready', 'False');
 
 const work = sourceChart(
   fetch,

@@ -3,16 +3,21 @@ import type { KubeObject } from '../../kubernetes/object.js';
 import { schemeOf } from '../../remotes/address.js';
 import { Session } from '../../remotes/session.js';
 import { loginError } from '../../remotes/wording.js';
+import { call, stop } from '../common/calls.js';
 import { withoutConditions, withStatus } from '../common/conditions.js';
 import { calling, errorStates, type FetchInput, fetchSetup, met } from '../common/fetch-stages.js';
-import { call, hasFinalizer, withFinalizer } from '../common/reconcile.js';
-import { stop } from '../common/reconcile-error.js';
+import { hasFinalizer, withFinalizer } from '../common/finalizer.js';
 import { has } from './behaviours.js';
-import { credentialsUnreadable, type HelmRepositorySpec, helmIdentity, isOci } from './helm-access.js';
-import { HELM_REPOSITORY } from './helm-repository.js';
+import {
+  credentialsUnreadable,
+  HELM_REPOSITORY,
+  type HelmRepositorySpec,
+  helmIdentity,
+  isOci,
+} from './helm-repository.js';
 import { ociHelmRepository as say } from './messages.js';
 import { removeArtifacts, sourceController } from './source-controller.js';
-import { intervalOf, notReady, succeeded, timeoutOf } from './summary.js';
+import { failedAfterRewrite, pollInterval, remoteTimeout, succeeded } from './summary.js';
 
 const logIn = call(({ object, waited }: FetchInput, client) => {
   const spec: HelmRepositorySpec = object.spec ?? {};
@@ -20,7 +25,7 @@ const logIn = call(({ object, waited }: FetchInput, client) => {
   if (schemeOf(url) !== 'oci') stop(say.schemeUnsupported({ scheme: schemeOf(url), url }));
   const identity = helmIdentity(client, spec, `${object.metadata.namespace}/${spec.secretRef?.name}`);
   if (!identity.credential) return;
-  const refusal = new Session(client, url, { timeout: timeoutOf(spec), waited }).request('login', identity);
+  const refusal = new Session(client, url, { timeout: remoteTimeout(spec), waited }).request('login', identity);
   if (refusal) stop(say.loginFailed({ url, error: loginError(refusal, url) }));
 });
 
@@ -52,10 +57,10 @@ const work = stages.createMachine({
       type: 'final',
       entry: assign(({ context: { object } }) => ({
         object: succeeded(object, say.ready({})),
-        result: { after: intervalOf(object) },
+        result: { after: pollInterval(object) },
       })),
     },
-    ...errorStates(notReady, { actions: ['explainStall'] }),
+    ...errorStates(failedAfterRewrite, { actions: ['explainStall'] }),
   },
 });
 

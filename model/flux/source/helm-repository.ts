@@ -1,23 +1,43 @@
 import { parseError, schemeOf } from '../../remotes/address.js';
 import { digestOf } from '../../remotes/content.js';
 import { indexOf } from '../../remotes/holdings.js';
-import { Session } from '../../remotes/session.js';
+import { type Identity, Session } from '../../remotes/session.js';
 import { httpError } from '../../remotes/wording.js';
 import type { Client } from '../../runtime/client.js';
+import { stop, wrapping } from '../common/calls.js';
 import { type FetchInput, met } from '../common/fetch-stages.js';
-import { stop } from '../common/reconcile-error.js';
 import { fluxGroupKind } from '../kinds.js';
 import { newArtifact } from './artifact.js';
 import { has } from './behaviours.js';
-import { credentialsUnreadable, type HelmRepositorySpec, helmIdentity, isOci } from './helm-access.js';
+import { type AuthSpec, cloudIdentity, requireOtherSecrets, secretIdentity } from './credentials.js';
 import { helmRepository } from './messages.js';
 import { type Fetched, sourceChart, unlessStored } from './source-chart.js';
 import { sourceController } from './source-controller.js';
-import { timeoutOf } from './summary.js';
+import { remoteTimeout } from './summary.js';
 
 // Source: source-controller v0.20.1, v1.0.1 and v1.9.1, helmrepository_controller.go.
 
 export const HELM_REPOSITORY = fluxGroupKind('HelmRepository');
+
+export type HelmRepositorySpec = AuthSpec & {
+  readonly url?: string;
+  readonly type?: string;
+  readonly timeout?: string;
+};
+
+export function isOci(holder: Parameters<typeof has>[0], spec: HelmRepositorySpec | undefined): boolean {
+  return spec?.type === 'oci' && has(holder, 'ociHelmRepositories');
+}
+
+/** The repository's credentials, which a HelmChart reads for itself. `secret` is how the error names the Secret. */
+export function helmIdentity(client: Client, spec: HelmRepositorySpec, secret: string): Identity {
+  const { secretRef, certSecretRef } = spec;
+  wrapping(client, helmRepository.tlsSecretUnreadable, {}, () => requireOtherSecrets(client, { certSecretRef }));
+  if (!secretRef) return isOci(client, spec) && has(client, 'helmCloudLogin') ? cloudIdentity(spec) : {};
+  return wrapping(client, helmRepository.secretUnreadable, { secret }, () => secretIdentity(client, secretRef));
+}
+
+export const credentialsUnreadable = met(helmRepository.secretUnreadable, helmRepository.tlsSecretUnreadable);
 
 function urlError(client: Client, url: string): string | undefined {
   const scheme = schemeOf(url);
@@ -33,7 +53,7 @@ function fetch({ object, waited }: FetchInput, client: Client): Fetched {
   const identity = helmIdentity(client, spec, `${object.metadata.namespace}/${spec.secretRef?.name}`);
   const invalid = urlError(client, url);
   if (invalid) stop(helmRepository.urlInvalid({ error: invalid }));
-  const session = new Session(client, url, { timeout: timeoutOf(spec), waited });
+  const session = new Session(client, url, { timeout: remoteTimeout(spec), waited });
   const refusal = session.request('GET index.yaml', identity);
   if (refusal) {
     const error = httpError(refusal, `${url.replace(/\/+$/, '')}/index.yaml`);

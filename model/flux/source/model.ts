@@ -1,9 +1,9 @@
 import { RELEASE, store } from '../../kubernetes/cluster/server.js';
 import { storedObject } from '../../kubernetes/cluster/stored-object.js';
-import { type GroupKind, groupKindOf, type KubeObject, type ObjectKey } from '../../kubernetes/object.js';
+import { groupKindOf, type KubeObject, type ObjectKey } from '../../kubernetes/object.js';
 import { readCell } from '../../runtime/cell.js';
-import type { Cluster, ClusterView, Model, ProcessDefinition, Settings } from '../../runtime/definition.js';
-import { featureGate, fluxSettings, undecodableDuration } from '../common/process-settings.js';
+import type { Cluster, ClusterView, Model, ProcessDefinition } from '../../runtime/definition.js';
+import { cachesSecrets, fluxSettings, undecodableDuration } from '../common/process-settings.js';
 import { fluxKindOf } from '../kinds.js';
 import { findRelease } from '../releases.js';
 import { newArtifact, PROVIDED } from './artifact.js';
@@ -16,10 +16,6 @@ import { HELM_REPOSITORY, helmRepositories } from './helm-repository.js';
 import { ociHelmRepositories, staticHelmRepositories } from './helm-repository-oci.js';
 import { ociRepositories } from './oci-repository.js';
 import { storageMachine } from './storage.js';
-
-export function cachesSecrets(kind: GroupKind, settings: Settings): boolean {
-  return kind === 'Secret' && (settings.behaviours.cachesSecrets ?? featureGate(settings, 'CacheSecretsAndConfigMaps'));
-}
 
 const sourceController: ProcessDefinition = {
   name: 'source-controller',
@@ -60,7 +56,7 @@ function provide(key: ObjectKey, cluster: Cluster): void {
   });
 }
 
-/** Asks the installed release, as the answer is the same while the controller is down. */
+/** Looks at the installed release, not the running process, so that the answer holds while the controller is down. */
 function isStatic(object: KubeObject, { tx, world }: ClusterView): boolean {
   if (groupKindOf(object) !== HELM_REPOSITORY || object.spec?.type !== 'oci') return false;
   const settings = world.settingsOf(sourceController, readCell<string>(tx, RELEASE) ?? world.scenario.flux);

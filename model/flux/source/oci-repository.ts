@@ -8,23 +8,17 @@ import { highestMatching, isRange, parseVersion, someVersionIn } from '../../rem
 import { registryError, registryUrl } from '../../remotes/wording.js';
 import { type Client, fail } from '../../runtime/client.js';
 import type { World } from '../../runtime/definition.js';
+import { stop, wrapping } from '../common/calls.js';
 import { type FetchInput, met } from '../common/fetch-stages.js';
-import { stop, wrapping } from '../common/reconcile-error.js';
 import { goRegExp } from '../image/select-tag.js';
 import { fluxGroupKind } from '../kinds.js';
 import { newArtifact } from './artifact.js';
 import { has } from './behaviours.js';
-import {
-  type AuthSpec,
-  cloudIdentity,
-  registryIdentity,
-  requireIdentityGate,
-  requireOtherSecrets,
-} from './credentials.js';
+import { type AuthSpec, cloudIdentity, registryIdentity, requireIdentityGate } from './credentials.js';
 import { common, oci } from './messages.js';
 import { type Fetched, sourceChart, unlessStored } from './source-chart.js';
 import { sourceController } from './source-controller.js';
-import { timeoutOf } from './summary.js';
+import { remoteTimeout } from './summary.js';
 import { withoutIgnored } from './tree.js';
 
 // Source: source-controller v1.9.1, ocirepository_controller.go.
@@ -72,10 +66,7 @@ export function pull(
 }
 
 function authenticate({ client, remote }: Session, spec: OciSpec): Identity {
-  const own = wrapping(client, oci.secretUnreadable, {}, () => {
-    requireOtherSecrets(client, spec);
-    return registryIdentity(client, spec, remote?.name);
-  });
+  const own = wrapping(client, oci.secretUnreadable, {}, () => registryIdentity(client, spec, remote?.name));
   if (!own) requireIdentityGate(client, spec);
   return own ?? cloudIdentity(spec);
 }
@@ -89,7 +80,7 @@ function urlError(url: string): string | undefined {
 function fetch({ object, waited }: FetchInput, client: Client): Fetched {
   const spec: OciSpec = object.spec ?? {};
   const { url = '', ref = {} } = spec;
-  const session = new Session(client, url, { timeout: timeoutOf(spec), waited });
+  const session = new Session(client, url, { timeout: remoteTimeout(spec), waited });
   const identity = authenticate(session, spec);
   const invalid = urlError(url);
   if (invalid) stop(oci.urlInvalid({ url, error: invalid }));

@@ -3,6 +3,7 @@ import type { JsonObject } from '../../../src/engine/json.js';
 import type { KubeObject } from '../../kubernetes/object.js';
 import type { Content } from '../../remotes/content.js';
 import type { Client } from '../../runtime/client.js';
+import { call } from '../common/calls.js';
 import { withoutConditions, withStatus } from '../common/conditions.js';
 import {
   calling,
@@ -10,16 +11,15 @@ import {
   type FetchContext,
   type FetchInput,
   fetchSetup,
-  type Report,
+  type ReportError,
 } from '../common/fetch-stages.js';
-import type { InRelease, Message } from '../common/messages.js';
+import type { FilledMessage, InRelease } from '../common/messages.js';
 import { patchActors, patchStage } from '../common/patch-stage.js';
-import { call } from '../common/reconcile.js';
 import { type Artifact, artifactOf, fileOf } from './artifact.js';
 import { has } from './behaviours.js';
 import { common } from './messages.js';
 import { folderOf } from './storage.js';
-import { failedBeforeRewrite, inProgress, intervalOf, onlyReady, sourceFailed, sourceStored } from './summary.js';
+import { failedBeforeRewrite, inProgress, onlyReady, pollInterval, sourceFailed, sourceStored } from './summary.js';
 
 /** What a kind's fetch found. */
 export type Fetched = {
@@ -27,7 +27,7 @@ export type Fetched = {
   /** Absent if the stored artifact is up to date. */
   readonly content?: Content;
   /** For the Ready condition. */
-  readonly text: Message;
+  readonly text: FilledMessage;
   /** The log line for an artifact that is up to date, if the kind has its own. */
   readonly log?: string;
   /** Status fields that go with it. */
@@ -56,22 +56,19 @@ const store = call(({ artifact: { path, digest }, content, text }: Fetched, clie
 
 function withoutArtifact(context: SourceContext, why: typeof common.noArtifact): Partial<SourceContext> {
   const object = withStatus(withoutConditions(context.object, 'ArtifactInStorage'), { artifact: undefined });
-  return {
-    object: beforeRewrite(context)
-      ? onlyReady(object, 'Unknown', common.inProgress({}))
-      : inProgress(object, why({}, context)),
-  };
+  if (beforeRewrite(context)) return { object: onlyReady(object, 'Unknown', common.inProgress({})) };
+  return { object: inProgress(object, why({}, context)) };
 }
 
 function withArtifact(context: SourceContext): Partial<SourceContext> {
   const { artifact, status, keepsConditions, text } = context.found as Fetched;
   const object = withStatus(context.object, { artifact, ...status });
   if (!beforeRewrite(context)) return { ...sourceStored(object, text), found: undefined };
-  const result = { after: intervalOf(object) };
+  const result = { after: pollInterval(object) };
   return { object: keepsConditions ? object : onlyReady(object, 'True', text), result, found: undefined };
 }
 
-const report: Report = (context, error, retry) => {
+const report: ReportError = (context, error, retry) => {
   const object = withStatus(context.object, error.status ?? {});
   return (beforeRewrite(context) ? failedBeforeRewrite : sourceFailed)({ ...context, object }, error, retry);
 };
@@ -147,7 +144,7 @@ export function sourceChart(
   return machine.provide({ actors: { fetch: call(fetch) } });
 }
 
-/** The fetch's answer where an artifact is up to date whenever its revision and digest are. */
+/** Leaves out the content if the stored artifact has the same revision and digest, so that nothing is stored again. */
 export function unlessStored(object: KubeObject, fetched: Fetched): Fetched {
   const current = artifactOf(object);
   const same = current?.revision === fetched.artifact.revision && current.digest === fetched.artifact.digest;

@@ -1,7 +1,8 @@
 import { type AnyStateMachine, emit, setup } from 'xstate';
 import type { ControllerDefinition } from '../../runtime/definition.js';
-import { conditionsOf } from '../common/conditions.js';
-import { call, type ReconcileEmitted } from '../common/reconcile.js';
+import { call } from '../common/calls.js';
+import { conditionsOf, observed } from '../common/conditions.js';
+import type { ReconcileEmitted } from '../common/reconcile.js';
 import {
   acknowledgeRequest,
   type FinalizerStyle,
@@ -13,7 +14,6 @@ import { has, type SourceSettings } from './behaviours.js';
 import { common } from './messages.js';
 import { beforeRewrite, type SourceContext } from './source-chart.js';
 import { folderOf } from './storage.js';
-import { observed } from './summary.js';
 
 const SKIPPED =
   'It is suspended, and this release looks at suspension before deletion, so the finalizer is never removed.';
@@ -57,7 +57,7 @@ function finalizer(settings: SourceSettings): FinalizerStyle {
 
 type Options = Omit<FluxController<SourceContext>, 'finalizer'> & Partial<FluxController<SourceContext>>;
 
-/** A reconciler of source-controller, with the deletion and the last words that they all share. */
+/** A reconciler of source-controller, with the finalizer, the deletion and the last status that all its kinds share. */
 export function sourceController(options: Options): ControllerDefinition {
   return fluxController<SourceContext>({ finalizer, finalize, conclude, wholeStatus: beforeRewrite, ...options });
 }

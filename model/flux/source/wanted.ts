@@ -1,4 +1,3 @@
-import { CallFailure } from '../../../src/engine/effects.js';
 import { storedKeys, storedObject } from '../../kubernetes/cluster/stored-object.js';
 import type { KubeObject, ObjectKey } from '../../kubernetes/object.js';
 import type { Content } from '../../remotes/content.js';
@@ -6,6 +5,7 @@ import { indexOf } from '../../remotes/holdings.js';
 import { remoteAt } from '../../remotes/remote.js';
 import { fail } from '../../runtime/client.js';
 import type { ClusterView } from '../../runtime/definition.js';
+import { attempt } from '../common/calls.js';
 import { fluxGroupKind } from '../kinds.js';
 import { contentOf } from './artifact.js';
 import { type BucketSpec, bucketContent, bucketUrl } from './bucket.js';
@@ -14,8 +14,8 @@ import { chartUrl } from './chart-pull.js';
 import { type GeneratorSpec, generate, generatorSources } from './generator-spec.js';
 import { assemble, checkOut, type GitSpec } from './git-checkout.js';
 import { includedKey } from './git-repository.js';
-import type { HelmRepositorySpec } from './helm-access.js';
 import { chartSourceKey } from './helm-chart.js';
+import type { HelmRepositorySpec } from './helm-repository.js';
 import { type OciSpec, pull, resolveTag } from './oci-repository.js';
 
 type Follow = (key: ObjectKey | undefined) => Content;
@@ -38,11 +38,8 @@ const externalArtifact: Want = ({ tx }, { metadata }, follow) => {
     const generator = storedObject(tx, key) as KubeObject;
     const output = (generator.spec as GeneratorSpec).artifacts?.find(({ name }) => name === metadata.name);
     if (!output || generator.metadata.namespace !== metadata.namespace) continue;
-    return generate(
-      generator,
-      output,
-      Object.fromEntries(generatorSources(generator).map(([alias, source]) => [alias, follow(source)])),
-    );
+    const sources = generatorSources(generator).map(([alias, source]) => [alias, follow(source)]);
+    return generate(generator, output, Object.fromEntries(sources));
   }
   return undefined;
 };
@@ -71,7 +68,7 @@ const WANTS: Readonly<Record<string, Want>> = {
 function wanted(cluster: ClusterView, key: ObjectKey | undefined, within: readonly ObjectKey[]): Content {
   const source = key && !within.includes(key) ? storedObject(cluster.tx, key) : null;
   if (!key || !source) return fail({ message: 'no such source' });
-  // What is suspended, or provided, is meant to stay as it is.
+  // A suspended source, or one in `cluster.provides`, is not expected to fetch anything new.
   const stays = source.spec?.suspend === true || cluster.world.scenario.cluster.provides.objects.includes(key);
   const follow: Follow = (next) => wanted(cluster, next, [...within, key]);
   const content = stays ? contentOf(cluster.tx, source) : WANTS[source.kind]?.(cluster, source, follow);
@@ -83,10 +80,6 @@ function wanted(cluster: ClusterView, key: ObjectKey | undefined, within: readon
  * the stored specs alone, so no fault of a controller can hide in it. Undefined if they name nothing that exists.
  */
 export function wantedContent(cluster: ClusterView, key: ObjectKey): Content | undefined {
-  try {
-    return wanted(cluster, key, []);
-  } catch (thrown) {
-    if (thrown instanceof CallFailure) return undefined;
-    throw thrown;
-  }
+  const result = attempt(() => wanted(cluster, key, []));
+  return result.failure ? undefined : result.value;
 }

@@ -1,19 +1,19 @@
 import { assign, emit, enqueueActions } from 'xstate';
-import type { HelmContext, Step } from '../context.js';
+import { conditionOf, marked, reconciling, stalled, withoutConditions } from '../../common/conditions.js';
+import { goDuration, intervalOf } from '../../common/process-settings.js';
+import type { HelmContext, HelmStep, Update } from '../context.js';
 import { atomic } from '../messages.js';
 import { activeRemediation, lastAction, type ReleaseAction, remediationOf, retryInterval } from '../remediation.js';
 import { helmSetup } from '../setup.js';
-import { field } from '../spec.js';
+import { actionTimeout, field } from '../spec.js';
 import { jobFor } from '../storage-calls.js';
-import * as steps from './loop-steps.js';
 import {
   historyOf,
-  isSame,
+  observeStorage,
   type ReleaseState,
   releaseState,
   rollbackTarget,
-  takeRequest,
-  withAdoptedRelease,
+  rollbackTargetIsStored,
 } from './release-state.js';
 import * as status from './status.js';
 
@@ -26,12 +26,56 @@ function stateError(context: HelmContext, error?: string): Partial<HelmContext> 
   return status.notReady(context, atomic.stateUnknown({ error }), { error: atomic.stateUnknownError({ error }) });
 }
 
+/** A reconcile runs at most one action of each type. */
+const STEP_TYPES: Readonly<Record<HelmStep, string>> = {
+  install: 'release',
+  upgrade: 'release',
+  rollback: 'remediate',
+  uninstall: 'remediate',
+  unlock: 'unlock',
+  'correct cluster drift': 'drift correction',
+};
+
+export const announcement = ({ object, next = 'install' }: HelmContext) => ({
+  step: next,
+  timeout: goDuration(actionTimeout(object, next)),
+});
+
+function announce(context: HelmContext): Update {
+  const type = STEP_TYPES[context.next as HelmStep];
+  const text = atomic.running(announcement(context));
+  const object = reconciling(context.object, text);
+  return {
+    object: type === 'release' ? marked(object, 'Ready', 'Unknown', text) : object,
+    ran: [...(context.ran ?? []), type],
+    historyChanged: true,
+  };
+}
+
+/** Whether Helm refused this same attempt last time before it stored anything. Such a failure is not counted. */
+function repeatsRefusedAttempt({ saved, object, next }: HelmContext): boolean {
+  const isUnchanged = ['Generation', 'Revision', 'ConfigDigest'].every(
+    (name) => saved.status?.[`lastAttempted${name}`] === object.status?.[`lastAttempted${name}`],
+  );
+  const failed = conditionOf(saved, 'Released')?.reason.toLowerCase() === `${next}failed`;
+  return isUnchanged && failed && lastAction(saved) === next && !activeRemediation(saved)?.failures;
+}
+
+/** Why a release that is in sync is still not Ready, if it isn't. */
+function staleCondition({ object }: HelmContext): string | undefined {
+  const status = conditionOf(object, 'Ready')?.status;
+  if (status === 'True') return undefined;
+  const stuck = 'The release is deployed and in sync, so no Helm action runs';
+  return status === 'False'
+    ? `${stuck}, and nothing replaces the condition that an earlier failure left.`
+    : `${stuck}, and only an action writes the Released condition that Ready is copied from. That write was lost.`;
+}
+
 export const loopSetup = helmSetup.extend({
   guards: {
     stateIs: ({ context }, state: ReleaseState) => releaseState(context).state === state,
     detectsDrift: ({ context }) => driftMode(context) === 'enabled' || driftMode(context) === 'warn',
     correctsDrift: ({ context }) => driftMode(context) === 'enabled',
-    hasDrifted: ({ context }) => Boolean(context.drifted?.length),
     isForced: ({ context }) => context.forced === true,
     mayAttempt: ({ context }, action: ReleaseAction) =>
       context.forced === true || !remediationOf(context.object, action).exhausted,
@@ -44,13 +88,10 @@ export const loopSetup = helmSetup.extend({
     },
     remediatesByUninstall: ({ context }) => activeRemediation(context.object)?.strategy === 'uninstall',
     hasNoRollbackTarget: ({ context }) => rollbackTarget(context.object) === undefined,
-    rollbackTargetIsStored: ({ context }) => {
-      const target = rollbackTarget(context.object);
-      return context.revisions?.some((revision) => target && isSame(revision, target)) ?? false;
-    },
-    ranItsType: ({ context }) => context.ran?.includes(steps.STEP_TYPES[context.next as Step]) ?? false,
-    repeatsRefusedAttempt: ({ context }) => steps.repeatsRefusedAttempt(context),
-    nextIs: ({ context }, step: Step) => context.next === step,
+    rollbackTargetIsStored: ({ context }) => rollbackTargetIsStored(context),
+    ranItsType: ({ context }) => context.ran?.includes(STEP_TYPES[context.next as HelmStep]) ?? false,
+    repeatsRefusedAttempt: ({ context }) => repeatsRefusedAttempt(context),
+    nextIs: ({ context }, step: HelmStep) => context.next === step,
     failedWithoutStoring: ({ context: { job } }) => job?.error !== undefined && !job.stored,
     reinstallsAfterUninstall: ({ context }) =>
       context.settings.behaviours.helmReinstallsAfterUninstall === true &&
@@ -59,20 +100,17 @@ export const loopSetup = helmSetup.extend({
     stallsAfterRemediation: ({ context }) => context.settings.behaviours.helmStallsAfterRemediation === true,
   },
   actions: {
-    observeStorage: assign(({ context }) => {
-      const { object, requested } = takeRequest(withAdoptedRelease(context), 'Force');
-      return { object, forced: requested, drifted: undefined, job: undefined, next: undefined };
-    }),
+    observeStorage: assign(({ context }) => observeStorage(context)),
     logState: emit(({ context }) => ({ type: 'log', level: 'info', message: releaseState(context).text ?? '' })),
     failState: assign(({ context }, error: string) => stateError(context, error)),
     failUnknownState: assign(({ context }) => stateError(context, releaseState(context).text)),
-    plan: assign({ next: (_, step: Step) => step }),
+    plan: assign({ next: (_, step: HelmStep) => step }),
     explainTakeOver: enqueueActions(({ context, enqueue }) => {
       if (historyOf(context.object).length > 0) enqueue.emit({ type: 'cause', text: TAKEN_OVER });
     }),
     clearHistory: assign({ object: ({ context }) => status.withHistory(context.object, []) }),
     settleConditions: assign({ object: ({ context }) => status.inSync(context) }),
-    announce: assign(({ context }) => steps.announce(context)),
+    announce: assign(({ context }) => announce(context)),
     startRelease: assign(({ context }) => {
       const action = context.next as ReleaseAction;
       return { object: status.beforeRelease(context.object, action), job: jobFor(context, action) };
@@ -80,19 +118,36 @@ export const loopSetup = helmSetup.extend({
     startRollback: assign({
       job: ({ context }) => ({ ...jobFor(context, 'rollback'), to: rollbackTarget(context.object)?.version }),
     }),
-    startUninstall: assign({ job: ({ context }) => jobFor(context, 'uninstall') }),
     recordRelease: assign({ object: ({ context }) => status.afterRelease(context) }),
     recordRollback: assign({ object: ({ context }) => status.afterRollback(context) }),
     recordUninstall: assign({ object: ({ context }) => status.afterUninstallRemediation(context) }),
-    complete: assign(({ context }) => steps.complete(context)),
+    complete: assign(({ context: { object } }) => ({
+      object: status.summarize(withoutConditions(object, 'Reconciling')),
+      result: { after: intervalOf(object) },
+    })),
     explainStaleCondition: enqueueActions(({ context, enqueue }) => {
-      const text = steps.staleCondition(context);
+      const text = staleCondition(context);
       if (text) enqueue.emit({ type: 'cause', text });
     }),
-    pause: assign(({ context }) => steps.pause(context)),
-    requeue: assign(({ context }) => steps.requeue(context)),
-    retryLater: assign(({ context }) => steps.retryLater(context)),
-    giveUp: assign(({ context }, error: string) => steps.giveUp(context, error)),
-    giveUpRollback: assign(({ context }) => steps.giveUpRollback(context)),
+    pause: assign(({ context: { object } }) => ({
+      object: withoutConditions(object, 'Reconciling'),
+      result: { after: intervalOf(object) },
+    })),
+    requeue: assign(({ context: { object } }) => {
+      const message = conditionOf(object, 'Ready')?.message ?? '';
+      return { object: reconciling(object, { reason: 'ProgressingWithRetry', message }), result: { requeue: true } };
+    }),
+    retryLater: assign(({ context }) => {
+      const after = retryInterval(context) ?? 0;
+      return { object: reconciling(context.object, atomic.retrying({ delay: goDuration(after) })), result: { after } };
+    }),
+    giveUp: assign(({ context: { object } }, error: string) => {
+      const text = atomic.outOfRetries({ verb: lastAction(object), count: activeRemediation(object)?.failures });
+      return { object: stalled(object, text), result: { terminal: true, error } };
+    }),
+    giveUpRollback: assign({
+      object: ({ context }) => stalled(context.object, atomic.noRollbackTarget({})),
+      result: { terminal: true, error: atomic.noRollbackTargetError({}) },
+    }),
   },
 });

@@ -3,12 +3,11 @@
 import { assign } from 'xstate';
 import { patchStage } from '../../common/patch-stage.js';
 import { deploying, uninstalling } from '../action-stages.js';
-import { type Step, wholeContext } from '../context.js';
+import { type HelmStep, wholeContext } from '../context.js';
 import { atomic } from '../messages.js';
 import { OUT_OF_RETRIES } from '../remediation.js';
-import { messageOf } from '../setup.js';
-import { loopSetup } from './loop-setup.js';
-import { announcement } from './loop-steps.js';
+import { keeping, logged, messageOf, returningError, start } from '../setup.js';
+import { announcement, loopSetup } from './loop-setup.js';
 import type { ReleaseState } from './release-state.js';
 import { afterUnlock } from './status.js';
 
@@ -16,8 +15,7 @@ const NO_TARGET =
   'No revision of it has ever been deployed, so there is nothing to roll back to, and its retries go unused.';
 
 const when = (state: ReleaseState, target: string) => ({ guard: { type: 'stateIs', params: state }, target }) as const;
-const run = (step: Step) => ({ target: 'planned', actions: { type: 'plan', params: step } }) as const;
-const logged = (text: string) => ({ type: 'log', params: text }) as const;
+const run = (step: HelmStep) => ({ target: 'planned', actions: { type: 'plan', params: step } }) as const;
 const failState = (complaint: typeof atomic.diffFailed) =>
   ({
     target: 'over',
@@ -57,7 +55,7 @@ export const atomicRelease = loopSetup.createStateConfig({
       invoke: {
         src: 'detectDrift',
         input: wholeContext,
-        onDone: { target: 'diffed', actions: 'keep' },
+        onDone: keeping('diffed'),
         onError: failState(atomic.diffFailed),
       },
     },
@@ -71,10 +69,7 @@ export const atomicRelease = loopSetup.createStateConfig({
       ],
     },
     locked: { entry: 'logState', always: run('unlock') },
-    unmanaged: {
-      entry: ['logState', 'explainTakeOver', 'clearHistory'],
-      always: run('upgrade'),
-    },
+    unmanaged: { entry: ['logState', 'explainTakeOver', 'clearHistory'], always: run('upgrade') },
     outOfSync: {
       entry: 'logState',
       always: [
@@ -125,7 +120,7 @@ export const atomicRelease = loopSetup.createStateConfig({
         { guard: { type: 'nextIs', params: 'unlock' }, target: 'unlocking' },
         { guard: { type: 'nextIs', params: 'correct cluster drift' }, target: 'correctingDrift' },
         { guard: { type: 'nextIs', params: 'rollback' }, target: 'rollingBack', actions: 'startRollback' },
-        { guard: { type: 'nextIs', params: 'uninstall' }, target: 'uninstalling', actions: 'startUninstall' },
+        { guard: { type: 'nextIs', params: 'uninstall' }, target: 'uninstalling', actions: start('uninstall') },
         { target: 'installingOrUpgrading', actions: 'startRelease' },
       ],
     },
@@ -140,7 +135,7 @@ export const atomicRelease = loopSetup.createStateConfig({
           target: 'savingProgress',
           actions: assign({ object: ({ context, event }) => afterUnlock(context, event.output) }),
         },
-        onError: { target: 'over', actions: 'returnError' },
+        onError: returningError('over'),
       },
     },
     correctingDrift: {

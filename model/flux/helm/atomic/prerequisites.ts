@@ -4,13 +4,13 @@ import { assign } from 'xstate';
 import type { WorkResult } from '../../../runtime/definition.js';
 import { conditionOf, marked, type Reasoned, stalled } from '../../common/conditions.js';
 import { denialOf } from '../../common/installer.js';
-import { dependencyDelay } from '../../common/process-settings.js';
+import { dependencyDelay, intervalOf } from '../../common/process-settings.js';
 import { isBlocked } from '../chart-template.js';
-import type { HelmContext, Update } from '../context.js';
+import { type HelmContext, releaseOnly, type Update } from '../context.js';
 import { atomic } from '../messages.js';
 import { prerequisiteStages } from '../prerequisite-stages.js';
-import { helmSetup } from '../setup.js';
-import { intervalOf, sourceKey } from '../spec.js';
+import { helmSetup, keeping } from '../setup.js';
+import { sourceKey } from '../spec.js';
 import { notReady } from './status.js';
 
 function denial(context: HelmContext): Reasoned | undefined {
@@ -52,8 +52,8 @@ export const prerequisites = helmSetup.createStateConfig({
       always: { guard: accessIsDenied, target: 'over', actions: assign(({ context }) => denied(context)) },
       invoke: {
         src: 'readSource',
-        input: ({ context }) => context.object,
-        onDone: { target: 'checkingSource', actions: assign({ source: ({ event }) => event.output }) },
+        input: releaseOnly,
+        onDone: keeping('checkingSource'),
         onError: stages.sourceUnreadable,
       },
     },

@@ -3,17 +3,17 @@
 
 import { type AnyStateMachine, assign } from 'xstate';
 import { parseKey } from '../../../kubernetes/object.js';
-import { conditionOf, isReady, reconciling, withStatus } from '../../common/conditions.js';
+import { hasCondition, isReady, observed, reconciling, withStatus } from '../../common/conditions.js';
 import { shared } from '../../common/messages.js';
 import { patchStage } from '../../common/patch-stage.js';
 import { acknowledgeRequest } from '../../common/reconcile-chart.js';
 import { uninstalling } from '../action-stages.js';
 import { isBlocked } from '../chart-template.js';
-import { type HelmContext, type Update, wholeContext } from '../context.js';
-import { accountOf } from '../helm-client.js';
+import { type HelmContext, releaseOnly, type Update, wholeContext } from '../context.js';
+import { helmAccount } from '../helm-client.js';
 import { atomic, say } from '../messages.js';
 import { withoutFailures } from '../remediation.js';
-import { NO_CHART } from '../setup.js';
+import { keeping, logged, NO_CHART, returningError } from '../setup.js';
 import { templateKey } from '../spec.js';
 import { atomicRelease } from './loop.js';
 import { loopSetup } from './loop-setup.js';
@@ -22,30 +22,39 @@ import { changedTarget, historyOf, withAttempt } from './release-state.js';
 import { afterUninstall } from './status.js';
 
 /** The generation counts as observed unless the reconcile will be retried, or waits for another object. */
-export function conclude({ object, result, waits }: HelmContext): Update {
-  const observed = result.terminal || (result.error === undefined && !result.requeue && !waits);
-  const fields = observed ? { observedGeneration: object.metadata.generation } : {};
-  return { object: withStatus(acknowledgeRequest(object), fields) };
+export function concludeRelease({ object, result, waits }: HelmContext): Update {
+  const isObserved = result.terminal || (result.error === undefined && !result.requeue && !waits);
+  return { object: acknowledgeRequest(isObserved ? observed(object) : object) };
 }
+
+const logNewTarget = logged(({ context }) => atomic.targetChanged({ what: changedTarget(context) }));
 
 const setup = loopSetup.extend({
   guards: {
     templateCrossesNamespaces: ({ context }) => isBlocked(context, templateKey(context.object)),
     hasNoTemplate: ({ context: { object } }) => !templateKey(object) && !object.status?.helmChart,
-    // Others read only whether it is Ready and not Reconciling, so no other release need show this mark.
+    // Other objects only ask whether it is Ready and not Reconciling. So Reconciling is saved only on a Ready release.
     showsProgress: ({ context: { saved } }) => {
       const handled = saved.status?.lastHandledReconcileAt;
       const isRequested = acknowledgeRequest(saved).status?.lastHandledReconcileAt !== handled;
-      return conditionOf(saved, 'Ready')?.status === 'True' && (isRequested || !isReady(saved));
+      return hasCondition(saved, 'Ready', 'True') && (isRequested || !isReady(saved));
     },
     hasResult: ({ context }) => hasResult(context.result),
     targetChanged: ({ context }) => changedTarget(context) !== undefined,
     historyChanged: ({ context }) => context.historyChanged === true,
     neverReleased: ({ context }) => !context.object.status?.storageNamespace,
     hasNoHistory: ({ context }) => historyOf(context.object).length === 0,
-    doesNotImpersonate: ({ context }) => accountOf(context) === undefined,
+    doesNotImpersonate: ({ context }) => helmAccount(context) === undefined,
   },
   actions: {
+    refuseSpec: assign({ result: { terminal: true, error: atomic.noChart({}) } }),
+    refuseTemplate: assign(({ context: { object } }) => ({
+      result: { error: shared.crossNamespaceBlocked(parseKey(templateKey(object) ?? '')).message },
+    })),
+    recordAttempt: assign({ object: ({ context }) => withAttempt(context), source: undefined }),
+    startOver: assign({ object: ({ context }) => withoutFailures(context.object), result: { requeue: true } }),
+    concludeEarly: assign(({ context }) => concludeRelease(context)),
+    dropUnsaved: assign({ object: ({ context }) => context.saved }),
     uninstallKnownRelease: assign({
       job: ({ context: { object } }) => ({
         verb: 'uninstall' as const,
@@ -67,30 +76,15 @@ export const atomicWork = (): AnyStateMachine =>
     states: {
       applyingChartTemplate: {
         always: [
-          {
-            guard: 'namesNoChart',
-            target: 'done',
-            actions: [
-              assign({ result: { terminal: true, error: atomic.noChart({}) } }),
-              { type: 'explain', params: NO_CHART },
-            ],
-          },
-          {
-            guard: 'templateCrossesNamespaces',
-            target: 'done',
-            actions: assign({
-              result: ({ context }) => ({
-                error: shared.crossNamespaceBlocked(parseKey(templateKey(context.object) ?? '')).message,
-              }),
-            }),
-          },
+          { guard: 'namesNoChart', target: 'done', actions: ['refuseSpec', { type: 'explain', params: NO_CHART }] },
+          { guard: 'templateCrossesNamespaces', target: 'done', actions: 'refuseTemplate' },
           { guard: 'hasNoTemplate', target: 'beginning' },
         ],
         invoke: {
           src: 'applyChart',
-          input: ({ context }) => context.object,
-          onDone: { target: 'beginning', actions: 'keepObject' },
-          onError: { target: 'done', actions: 'returnError' },
+          input: releaseOnly,
+          onDone: keeping('beginning'),
+          onError: returningError('done'),
         },
       },
       beginning: {
@@ -105,52 +99,36 @@ export const atomicWork = (): AnyStateMachine =>
         ...prerequisites,
         onDone: [
           { guard: 'hasResult', target: 'done' },
-          {
-            guard: 'targetChanged',
-            target: 'uninstallingOldTarget',
-            actions: [
-              { type: 'log', params: ({ context }) => atomic.targetChanged({ what: changedTarget(context) }) },
-              'uninstallKnownRelease',
-            ],
-          },
-          {
-            target: 'releasing',
-            actions: assign({ object: ({ context }) => withAttempt(context), source: undefined }),
-          },
+          { guard: 'targetChanged', target: 'uninstallingOldTarget', actions: [logNewTarget, 'uninstallKnownRelease'] },
+          { target: 'releasing', actions: 'recordAttempt' },
         ],
       },
       uninstallingOldTarget: { ...uninstalling, onDone: { target: 'uninstalledOldTarget', actions: 'recordRemoval' } },
       uninstalledOldTarget: {
         always: [
           { guard: 'hasResult', target: 'ending' },
-          {
-            target: 'ending',
-            actions: [
-              'forgetRelease',
-              assign({ object: ({ context }) => withoutFailures(context.object), result: { requeue: true } }),
-            ],
-          },
+          { target: 'ending', actions: ['forgetRelease', 'startOver'] },
         ],
       },
       releasing: { ...atomicRelease, onDone: 'ending' },
       ending: {
         entry: assign({ chart: undefined, revisions: undefined, job: undefined, next: undefined, ran: undefined }),
         always: [
-          { guard: 'historyChanged', target: 'savingHistory', actions: assign(({ context }) => conclude(context)) },
+          {
+            guard: 'historyChanged',
+            target: 'savingHistory',
+            actions: 'concludeEarly',
+          },
           { target: 'done' },
         ],
       },
       // This is the reconcile's last patch, made here so that the wait for the cache can follow it.
       savingHistory: patchStage([
-        {
-          guard: 'patchFailed',
-          target: 'done',
-          actions: ['returnPatchError', assign({ object: ({ context }: { context: HelmContext }) => context.saved })],
-        },
+        { guard: 'patchFailed', target: 'done', actions: ['returnPatchError', 'dropUnsaved'] },
         'awaitingCache',
       ]),
       awaitingCache: {
-        invoke: { src: 'awaitCache', input: ({ context }) => context.object, onDone: 'done' },
+        invoke: { src: 'awaitCache', input: releaseOnly, onDone: 'done' },
         after: { cacheTimeout: 'done' },
       },
       done: { type: 'final' },
@@ -165,11 +143,7 @@ export const atomicFinalize = (): AnyStateMachine =>
       choosing: {
         always: [
           { guard: 'isSuspendedRelease', target: 'done' },
-          {
-            guard: 'neverReleased',
-            target: 'deletingChart',
-            actions: { type: 'log', params: atomic.neverReleased({}) },
-          },
+          { guard: 'neverReleased', target: 'deletingChart', actions: logged(atomic.neverReleased({})) },
           { target: 'buildingClient' },
         ],
       },
@@ -179,10 +153,7 @@ export const atomicFinalize = (): AnyStateMachine =>
           src: 'readCredentials',
           input: wholeContext,
           onDone: 'findingAccount',
-          onError: [
-            { guard: 'notFound', target: 'skipping' },
-            { target: 'done', actions: 'returnError' },
-          ],
+          onError: [{ guard: 'notFound', target: 'skipping' }, returningError('done')],
         },
       },
       findingAccount: {
@@ -193,7 +164,7 @@ export const atomicFinalize = (): AnyStateMachine =>
           onDone: [{ guard: 'accountExists', target: 'connected' }, { target: 'skipping' }],
         },
       },
-      skipping: { entry: { type: 'log', params: atomic.uninstallSkipped({}) }, always: 'deletingChart' },
+      skipping: { entry: logged(atomic.uninstallSkipped({})), always: 'deletingChart' },
       connected: {
         always: [
           { guard: 'hasNoHistory', target: 'deletingChart' },
@@ -204,17 +175,12 @@ export const atomicFinalize = (): AnyStateMachine =>
       uninstalled: {
         always: [
           { guard: 'hasResult', target: 'done' },
-          { target: 'deletingChart', actions: ['forgetRelease', { type: 'log', params: say.uninstalled({}) }] },
+          { target: 'deletingChart', actions: ['forgetRelease', logged(say.uninstalled({}))] },
         ],
       },
       deletingChart: {
         always: { guard: 'hasNoChartToDelete', target: 'done' },
-        invoke: {
-          src: 'deleteChart',
-          input: ({ context }) => context.object,
-          onDone: { target: 'done', actions: 'keepObject' },
-          onError: { target: 'done', actions: 'returnError' },
-        },
+        invoke: { src: 'deleteChart', input: releaseOnly, onDone: keeping('done'), onError: returningError('done') },
       },
       done: { type: 'final' },
     },

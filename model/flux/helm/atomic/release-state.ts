@@ -2,11 +2,11 @@ import type { KubeObject } from '../../../kubernetes/object.js';
 import { asList } from '../../../kubernetes/plain-data.js';
 import { withStatus } from '../../common/conditions.js';
 import { REQUESTED_AT } from '../../common/reconcile.js';
-import type { HelmContext } from '../context.js';
+import type { HelmContext, Update } from '../context.js';
 import { atomic } from '../messages.js';
 import { withoutFailures } from '../remediation.js';
 import { field, shortReleaseName, storageNamespace, targetNamespace } from '../spec.js';
-import { isPending, type Snapshot, snapshotOf, wasDeployed } from '../storage.js';
+import { historyEntry, isPending, type Snapshot, wasDeployed } from '../storage.js';
 import { latestOf } from '../storage-calls.js';
 
 export type ReleaseState = 'Absent' | 'Locked' | 'Unmanaged' | 'Failed' | 'OutOfSync' | 'Deployed' | 'Unknown';
@@ -15,7 +15,7 @@ export type ReleaseState = 'Absent' | 'Locked' | 'Unmanaged' | 'Failed' | 'OutOf
 export const historyOf = (object: KubeObject): readonly Snapshot[] =>
   asList(object.status?.history) as readonly Snapshot[];
 
-export const isSame = (a: Snapshot, b: Snapshot): boolean =>
+const isSame = (a: Snapshot, b: Snapshot): boolean =>
   a.version === b.version && a.status === b.status && a.digest === b.digest;
 
 /** `Deployed` is in sync unless it has drifted. `text` is the line for the log. */
@@ -39,6 +39,11 @@ export function releaseState(context: HelmContext): { state: ReleaseState; text?
 export const rollbackTarget = (object: KubeObject): Snapshot | undefined =>
   historyOf(object).slice(1).find(wasDeployed);
 
+export function rollbackTargetIsStored({ object, revisions = [] }: HelmContext): boolean {
+  const target = rollbackTarget(object);
+  return revisions.some((revision) => target && isSame(revision, target));
+}
+
 /** What has changed that an upgrade can't follow. */
 export function changedTarget({ object, chart }: HelmContext): string | undefined {
   const [known] = historyOf(object);
@@ -52,7 +57,7 @@ export function changedTarget({ object, chart }: HelmContext): string | undefine
 }
 
 /** `resetAt` and `forceAt` count once, and only along with an equal `requestedAt`. */
-export function takeRequest(object: KubeObject, kind: 'Reset' | 'Force'): { object: KubeObject; requested: boolean } {
+function takeRequest(object: KubeObject, kind: 'Reset' | 'Force'): { object: KubeObject; requested: boolean } {
   const { annotations } = object.metadata;
   const at = annotations?.[`reconcile.fluxcd.io/${kind.toLowerCase()}At`];
   if (at === undefined) return { object, requested: false };
@@ -61,7 +66,7 @@ export function takeRequest(object: KubeObject, kind: 'Reset' | 'Force'): { obje
   return { object: withStatus(object, { [handled]: at }), requested: isNew && at === annotations?.[REQUESTED_AT] };
 }
 
-/** Records what is about to be attempted. Anything new in it earns a fresh set of retries. */
+/** Records what is about to be attempted. A new generation, chart version or set of values resets the failure counts. */
 export function withAttempt(context: HelmContext): KubeObject {
   const { object, requested } = takeRequest(context.object, 'Reset');
   const attempt = {
@@ -77,14 +82,20 @@ export function withAttempt(context: HelmContext): KubeObject {
 }
 
 /** Takes over a release that was made before the rewrite. Source: v0.37.0 internal/controller, adoptLegacyRelease. */
-export function withAdoptedRelease(context: HelmContext): KubeObject {
+function withAdoptedRelease(context: HelmContext): KubeObject {
   const { object } = context;
   const stored = latestOf(context);
   const adopts = stored && object.status?.lastReleaseRevision !== undefined && historyOf(object).length === 0;
   return withStatus(object, {
-    ...(adopts && { history: [snapshotOf(stored)] }),
+    ...(adopts && { history: [historyEntry(stored)] }),
     lastReleaseRevision: undefined,
     lastAppliedRevision: undefined,
     lastAttemptedValuesChecksum: undefined,
   });
+}
+
+/** Begins a round of the loop, once Helm's storage has been read. */
+export function observeStorage(context: HelmContext): Update {
+  const { object, requested } = takeRequest(withAdoptedRelease(context), 'Force');
+  return { object, forced: requested, drifted: undefined, job: undefined, next: undefined };
 }

@@ -1,11 +1,19 @@
 import type { KubeObject } from '../../../kubernetes/object.js';
 import type { WorkResult } from '../../../runtime/definition.js';
 import { conditionOf, marked, type Reasoned, withoutConditions, withStatus } from '../../common/conditions.js';
-import type { HelmContext, Job, Update } from '../context.js';
+import type { HelmContext, HelmJob, Update } from '../context.js';
 import { atomic } from '../messages.js';
 import { type ReleaseAction, retryInterval, withFailedAttempt, withFailure, withoutFailures } from '../remediation.js';
 import { releaseName, spelt, targetNamespace } from '../spec.js';
-import { bounded, chartOf, fullName, isPending, type Revision, type Snapshot, snapshotOf } from '../storage.js';
+import {
+  bounded,
+  fullName,
+  historyEntry,
+  isPending,
+  type Revision,
+  releaseAndChart,
+  type Snapshot,
+} from '../storage.js';
 import { historyOf, rollbackTarget } from './release-state.js';
 
 export function notReady({ object }: HelmContext, text: Reasoned, result: WorkResult): Update {
@@ -29,22 +37,22 @@ export const withHistory = (object: KubeObject, history: readonly Snapshot[]): K
 function refreshed(object: KubeObject, revisions: readonly Revision[]): Snapshot[] {
   return historyOf(object).map((known) => {
     const revision = revisions.find(({ version, digest }) => version === known.version && digest === known.digest);
-    return revision ? snapshotOf(revision) : known;
+    return revision ? historyEntry(revision) : known;
   });
 }
 
 function withNewRevision({ object, job, revisions = [] }: HelmContext): KubeObject {
   if (!job?.stored || !job.revision) return object;
-  return withHistory(object, [snapshotOf(job.revision), ...refreshed(object, revisions)]);
+  return withHistory(object, [historyEntry(job.revision), ...refreshed(object, revisions)]);
 }
 
-const subject = (snapshot: Snapshot | undefined) => ({
-  release: fullName(snapshot as Snapshot),
-  chart: chartOf(snapshot as Snapshot),
-});
-
 function released(object: KubeObject, action: ReleaseAction): KubeObject {
-  return marked(object, 'Released', 'True', atomic.succeeded({ ...spelt(action), ...subject(historyOf(object)[0]) }));
+  return marked(
+    object,
+    'Released',
+    'True',
+    atomic.succeeded({ ...spelt(action), ...releaseAndChart(historyOf(object)[0]) }),
+  );
 }
 
 export function beforeRelease(object: KubeObject, action: ReleaseAction): KubeObject {
@@ -54,7 +62,7 @@ export function beforeRelease(object: KubeObject, action: ReleaseAction): KubeOb
 
 /** A failure that stored nothing costs no retry. */
 export function afterRelease(context: HelmContext): KubeObject {
-  const { verb, error, stored } = context.job as Job;
+  const { verb, error, stored } = context.job as HelmJob;
   const action = verb as ReleaseAction;
   const object = withNewRevision(context);
   if (error === undefined) {
@@ -68,19 +76,19 @@ export function afterRelease(context: HelmContext): KubeObject {
   return summarize(stored ? withFailedAttempt(failed, action) : failed);
 }
 
-function remediated(object: KubeObject, error: string | undefined, text: Reasoned): KubeObject {
-  return error === undefined
-    ? marked(object, 'Remediated', 'True', text)
-    : withFailure(marked(object, 'Remediated', 'False', text));
+const ROLLBACK = { done: atomic.rolledBack, failed: atomic.rollbackFailed };
+const REMOVAL = { done: atomic.removed, failed: atomic.removalFailed };
+type Words = typeof ROLLBACK;
+
+/** Sets Remediated, in the words for the job's success or failure. */
+function remediated(object: KubeObject, { error }: HelmJob, release: Snapshot | undefined, words: Words): KubeObject {
+  if (error === undefined) return marked(object, 'Remediated', 'True', words.done(releaseAndChart(release)));
+  return withFailure(marked(object, 'Remediated', 'False', words.failed({ ...releaseAndChart(release), error })));
 }
 
 export function afterRollback(context: HelmContext): KubeObject {
-  const { error } = context.job as Job;
-  const text = (error === undefined ? atomic.rolledBack : atomic.rollbackFailed)({
-    ...subject(rollbackTarget(context.object)),
-    error,
-  });
-  return summarize(remediated(withNewRevision(context), error, text));
+  const target = rollbackTarget(context.object);
+  return summarize(remediated(withNewRevision(context), context.job as HelmJob, target, ROLLBACK));
 }
 
 function withUninstalled({ object, job }: HelmContext): KubeObject {
@@ -89,31 +97,25 @@ function withUninstalled({ object, job }: HelmContext): KubeObject {
 
 /** The only action that leaves Ready as it was. */
 export function afterUninstallRemediation(context: HelmContext): KubeObject {
-  const { error } = context.job as Job;
-  const text = (error === undefined ? atomic.removed : atomic.removalFailed)({
-    ...subject(historyOf(context.object)[0]),
-    error,
-  });
-  return remediated(withUninstalled(context), error, text);
+  return remediated(withUninstalled(context), context.job as HelmJob, historyOf(context.object)[0], REMOVAL);
 }
 
-export function afterUnlock(
-  { object, revisions: [locked] = [] }: HelmContext,
-  revisions: readonly Revision[],
-): KubeObject {
+export function afterUnlock(context: HelmContext, revisions: readonly Revision[]): KubeObject {
+  const { object, revisions: [locked] = [] } = context;
   if (!locked || !isPending(locked)) return object;
-
   const known = withHistory(object, refreshed(object, revisions));
-  return summarize(marked(known, 'Released', 'False', atomic.unlocked({ ...subject(locked), status: locked.status })));
+  return summarize(
+    marked(known, 'Released', 'False', atomic.unlocked({ ...releaseAndChart(locked), status: locked.status })),
+  );
 }
 
 /** For a deletion or a new target. An error in `result` means that it will be tried again. */
 export function afterUninstall(context: HelmContext): Update {
-  const job = context.job as Job;
+  const job = context.job as HelmJob;
   const known = historyOf(context.object)[0] as Snapshot;
   const object = withUninstalled(context);
   const other = job.stored && job.revision && job.revision.version !== known.version ? job.revision : undefined;
-  const values = { ...spelt('uninstall'), ...subject(known) };
+  const values = { ...spelt('uninstall'), ...releaseAndChart(known) };
   const error = other ? atomic.otherUninstalled({ ...values, other: fullName(other) }) : job.error;
   const conclude = (text: Reasoned): KubeObject => summarize(marked(object, 'Released', 'False', text));
   if (job.nothingLeft === 'not found') return { object: conclude(atomic.releaseNotFound(values)) };

@@ -2,42 +2,42 @@
 // Source: fluxcd/helm-controller v0.21.0 controllers/ and v0.36.2 internal/controller/, helmrelease_controller.go.
 
 import { type AnyStateMachine, assign } from 'xstate';
-import { valueAt } from '../../../../src/engine/json.js';
-import { withStatus } from '../../common/conditions.js';
+import { observed } from '../../common/conditions.js';
 import { shared } from '../../common/messages.js';
 import { patchStage } from '../../common/patch-stage.js';
+import { intervalOf } from '../../common/process-settings.js';
 import { acknowledgeRequest } from '../../common/reconcile-chart.js';
 import { uninstalling } from '../action-stages.js';
 import { isBlocked } from '../chart-template.js';
-import { type HelmContext, type Update, wholeContext } from '../context.js';
-import { accountOf } from '../helm-client.js';
+import { type HelmContext, releaseOnly, type Update, wholeContext } from '../context.js';
+import { helmAccount } from '../helm-client.js';
 import { legacy, say } from '../messages.js';
 import { prerequisiteStages } from '../prerequisite-stages.js';
-import { NO_CHART } from '../setup.js';
-import { field, intervalOf, templateKey } from '../spec.js';
-import { jobFor } from '../storage-calls.js';
+import { keeping, logged, NO_CHART, returningError, start } from '../setup.js';
+import { field, templateKey } from '../spec.js';
 import { legacySetup, releaseStage, WHOLE_STATUS } from './release-stage.js';
-import { notReady, progressing } from './status.js';
+import { markFailed, startedOver } from './status.js';
 
 function denied(context: HelmContext): Update {
-  const part = (name: string): string => String(valueAt(field(context.object, 'chart', 'spec', 'sourceRef'), name));
+  const part = (name: string): string => String(field(context.object, 'chart', 'spec', 'sourceRef', name));
   const text = shared.crossNamespaceBlocked({ kind: part('kind'), namespace: part('namespace'), name: part('name') });
-  return notReady(context, text, { after: intervalOf(context.object) });
+  return markFailed(context, text, { after: intervalOf(context.object) });
 }
 
 const chartWait = ({ object, settings, source }: HelmContext): number | undefined =>
   settings.behaviours.helmWaitsChartInterval ? source?.interval : intervalOf(object);
 
-const stages = prerequisiteStages(notReady, 'done');
+const stages = prerequisiteStages(markFailed, 'done');
 
 const setup = legacySetup.extend({
   guards: {
     hasNewGeneration: ({ context: { object } }) => object.status?.observedGeneration !== object.metadata.generation,
     crossesNamespaces: ({ context }) => isBlocked(context, templateKey(context.object)),
     checksAccount: ({ context }) =>
-      context.settings.behaviours.helmSkipsUninstallWithoutAccount === true && accountOf(context) !== undefined,
+      context.settings.behaviours.helmSkipsUninstallWithoutAccount === true && helmAccount(context) !== undefined,
     isUninstalled: ({ context: { job } }) => job?.error === undefined || job.nothingLeft === 'not found',
   },
+  actions: { observeGeneration: assign({ object: ({ context }) => startedOver(observed(context.object)) }) },
 });
 
 export const legacyWork = (): AnyStateMachine =>
@@ -48,14 +48,7 @@ export const legacyWork = (): AnyStateMachine =>
       observing: {
         entry: assign({ object: ({ context }) => acknowledgeRequest(context.object) }),
         always: [
-          {
-            guard: 'hasNewGeneration',
-            target: 'markingProgress',
-            actions: assign({
-              object: ({ context: { object } }) =>
-                progressing(withStatus(object, { observedGeneration: object.metadata.generation })),
-            }),
-          },
+          { guard: 'hasNewGeneration', target: 'markingProgress', actions: 'observeGeneration' },
           { target: 'reconcilingChart' },
         ],
       },
@@ -68,8 +61,8 @@ export const legacyWork = (): AnyStateMachine =>
         ],
         invoke: {
           src: 'reconcileChart',
-          input: ({ context }) => context.object,
-          onDone: { target: 'checkingChart', actions: 'keep' },
+          input: releaseOnly,
+          onDone: keeping('checkingChart'),
           onError: stages.sourceUnreadable,
         },
       },
@@ -89,16 +82,11 @@ export const legacyFinalize = (): AnyStateMachine =>
     states: {
       deletingChart: {
         always: { guard: 'hasNoChartToDelete', target: 'choosing' },
-        invoke: {
-          src: 'deleteChart',
-          input: ({ context }) => context.object,
-          onDone: 'choosing',
-          onError: { target: 'done', actions: 'returnError' },
-        },
+        invoke: { src: 'deleteChart', input: releaseOnly, onDone: 'choosing', onError: returningError('done') },
       },
       choosing: {
         always: [
-          { guard: 'isSuspendedRelease', target: 'done', actions: { type: 'log', params: legacy.suspended({}) } },
+          { guard: 'isSuspendedRelease', target: 'done', actions: logged(legacy.suspended({})) },
           { guard: 'checksAccount', target: 'findingAccount' },
           { target: 'buildingClient' },
         ],
@@ -109,24 +97,24 @@ export const legacyFinalize = (): AnyStateMachine =>
           input: wholeContext,
           onDone: [
             { guard: 'accountExists', target: 'buildingClient' },
-            { target: 'done', actions: { type: 'log', params: legacy.uninstallSkipped({}) } },
+            { target: 'done', actions: logged(legacy.uninstallSkipped({})) },
           ],
         },
       },
       buildingClient: {
-        entry: assign({ job: ({ context }) => jobFor(context, 'uninstall') }),
+        entry: start('uninstall'),
         always: { guard: 'needsNoCredentials', target: 'uninstalling' },
         invoke: {
           src: 'readCredentials',
           input: wholeContext,
           onDone: 'uninstalling',
-          onError: { target: 'done', actions: 'returnError' },
+          onError: returningError('done'),
         },
       },
       uninstalling: {
         ...uninstalling,
         onDone: [
-          { guard: 'isUninstalled', target: 'done', actions: { type: 'log', params: say.uninstalled({}) } },
+          { guard: 'isUninstalled', target: 'done', actions: logged(say.uninstalled({})) },
           { target: 'done', actions: 'returnJobError' },
         ],
       },

@@ -1,20 +1,19 @@
 import { assign } from 'xstate';
 import { displayKey, type ObjectKey } from '../../../kubernetes/object.js';
-import { conditionOf } from '../../common/conditions.js';
+import { type Condition, conditionOf, hasCondition } from '../../common/conditions.js';
 import { patchStage } from '../../common/patch-stage.js';
 import { featureGate } from '../../common/process-settings.js';
 import { deploying, uninstalling } from '../action-stages.js';
-import { type HelmContext, wholeContext } from '../context.js';
+import { wholeContext } from '../context.js';
 import { legacy } from '../messages.js';
 import { OUT_OF_RETRIES, remediationOf } from '../remediation.js';
-import { helmSetup, messageOf } from '../setup.js';
+import { helmSetup, keeping, logged, messageOf, start } from '../setup.js';
 import { jobFor, latestOf } from '../storage-calls.js';
 import * as status from './status.js';
 
 export const WHOLE_STATUS = { wholeStatus: (): boolean => true };
 
-const is = ({ object }: HelmContext, type: string, value: string): boolean =>
-  conditionOf(object, type)?.status === value;
+const UNREADABLE_AFTERWARDS = { version: undefined, failure: legacy.storageUnreadableAfterwards({}) };
 
 const describeDrift = (keys: readonly ObjectKey[]): string =>
   legacy.drifted({ changes: keys.map((key) => `${displayKey(key)} configured`).join('\n') });
@@ -23,22 +22,49 @@ export const legacySetup = helmSetup.extend({
   guards: {
     hasNewState: ({ context }) => status.hasNewState(context),
     repeatsRefusedAttempt: ({ context: { saved, object } }) =>
-      conditionOf(saved, 'Released')?.status === 'False' &&
+      hasCondition(saved, 'Released', 'False') &&
       saved.status?.lastReleaseRevision === undefined &&
       saved.status?.lastAttemptedRevision === object.status?.lastAttemptedRevision,
     detectsDrift: ({ context }) =>
       context.settings.behaviours.helmDriftGate === true &&
       featureGate(context.settings, 'DetectDrift') &&
       latestOf(context) !== undefined,
-    hasDrifted: ({ context }) => Boolean(context.drifted?.length),
     correctsDrift: ({ context }) => featureGate(context.settings, 'CorrectDrift', true),
-    isReleased: ({ context }) => is(context, 'Released', 'True'),
-    remediationFailed: ({ context }) => is(context, 'Released', 'False') && is(context, 'Remediated', 'False'),
+    isReleased: ({ context }) => hasCondition(context.object, 'Released', 'True'),
+    remediationFailed: ({ context }) =>
+      hasCondition(context.object, 'Released', 'False') && hasCondition(context.object, 'Remediated', 'False'),
     isOutOfRetries: ({ context }) => status.exhaustedAction(context) !== undefined,
     mustRemediate: ({ context }) => status.mustRemediate(context),
     madeNoRevision: ({ context }) => !context.attempt?.madeRevision,
     rollsBack: ({ context }) =>
       remediationOf(context.object, context.attempt?.action ?? 'install').strategy === 'rollback',
+  },
+  actions: {
+    reportUnreadableStorage: assign(({ context, event }) => {
+      const text = legacy.storageUnreadable({});
+      return status.markFailed(context, text, { error: `${text.message}: ${messageOf(event)}` });
+    }),
+    reportFailedDiff: assign(({ context, event }) => {
+      const error = messageOf(event);
+      return status.markFailed(context, legacy.diffFailed({ error }), { error });
+    }),
+    reportFailedRemediation: assign(({ context }) => {
+      const remediated = conditionOf(context.object, 'Remediated') as Condition;
+      return status.markFailed(context, remediated, { error: legacy.remediationFailed({}) });
+    }),
+    giveUp: assign(({ context }) => {
+      const message = legacy.outOfRetries({ verb: status.exhaustedAction(context) });
+      const reason = conditionOf(context.object, 'Released')?.reason ?? '';
+      return status.markFailed(context, { reason, message }, { error: message });
+    }),
+    markReady: assign(({ context }) => status.ready(context)),
+    startRelease: assign({ job: ({ context }) => jobFor(context, latestOf(context) ? 'upgrade' : 'install') }),
+    recordRelease: assign(({ context }) => status.afterLegacyRelease(context)),
+    recordRemediation: assign(({ context }) => status.afterRemediation(context)),
+    amendAttempt: assign({
+      attempt: ({ context: { attempt } }, fields: object) => attempt && { ...attempt, ...fields },
+    }),
+    sumUp: assign(({ context }) => status.afterAttempt(context)),
   },
 });
 
@@ -50,14 +76,8 @@ export const releaseStage = legacySetup.createStateConfig({
       invoke: {
         src: 'readStorage',
         input: wholeContext,
-        onDone: { target: 'comparing', actions: 'keep' },
-        onError: {
-          target: 'over',
-          actions: assign(({ context, event }) => {
-            const text = legacy.storageUnreadable({});
-            return status.notReady(context, text, { error: `${text.message}: ${messageOf(event)}` });
-          }),
-        },
+        onDone: keeping('comparing'),
+        onError: { target: 'over', actions: 'reportUnreadableStorage' },
       },
     },
     comparing: {
@@ -71,14 +91,8 @@ export const releaseStage = legacySetup.createStateConfig({
       invoke: {
         src: 'detectDrift',
         input: wholeContext,
-        onDone: { target: 'diffed', actions: 'keep' },
-        onError: {
-          target: 'over',
-          actions: assign(({ context, event }) => {
-            const error = messageOf(event);
-            return status.notReady(context, legacy.diffFailed({ error }), { error });
-          }),
-        },
+        onDone: keeping('diffed'),
+        onError: { target: 'over', actions: 'reportFailedDiff' },
       },
     },
     diffed: { always: [{ guard: 'hasDrifted', target: 'drifted' }, { target: 'deciding' }] },
@@ -99,67 +113,36 @@ export const releaseStage = legacySetup.createStateConfig({
     ),
     deciding: {
       always: [
-        { guard: 'isReleased', target: 'over', actions: assign(({ context }) => status.ready(context)) },
-        {
-          guard: 'remediationFailed',
-          target: 'over',
-          actions: assign(({ context }) => status.afterFailedRemediation(context)),
-        },
-        {
-          guard: 'isOutOfRetries',
-          target: 'over',
-          actions: [assign(({ context }) => status.outOfRetries(context)), { type: 'explain', params: OUT_OF_RETRIES }],
-        },
-        {
-          target: 'installingOrUpgrading',
-          actions: assign({ job: ({ context }) => jobFor(context, latestOf(context) ? 'upgrade' : 'install') }),
-        },
+        { guard: 'isReleased', target: 'over', actions: 'markReady' },
+        { guard: 'remediationFailed', target: 'over', actions: 'reportFailedRemediation' },
+        { guard: 'isOutOfRetries', target: 'over', actions: ['giveUp', { type: 'explain', params: OUT_OF_RETRIES }] },
+        { target: 'installingOrUpgrading', actions: 'startRelease' },
       ],
     },
-    installingOrUpgrading: {
-      ...deploying,
-      onDone: { target: 'attempted', actions: assign(({ context }) => status.afterRelease(context)) },
-    },
+    installingOrUpgrading: { ...deploying, onDone: { target: 'attempted', actions: 'recordRelease' } },
     attempted: { always: [{ guard: 'mustRemediate', target: 'remediating' }, { target: 'summingUp' }] },
     remediating: {
       always: [
-        {
-          guard: 'madeNoRevision',
-          target: 'rereadingLastRelease',
-          actions: { type: 'log', params: legacy.nothingToRemediate({}) },
-        },
-        {
-          guard: 'rollsBack',
-          target: 'rollingBack',
-          actions: assign({ job: ({ context }) => jobFor(context, 'rollback') }),
-        },
-        { target: 'uninstalling', actions: assign({ job: ({ context }) => jobFor(context, 'uninstall') }) },
+        { guard: 'madeNoRevision', target: 'rereadingLastRelease', actions: logged(legacy.nothingToRemediate({})) },
+        { guard: 'rollsBack', target: 'rollingBack', actions: start('rollback') },
+        { target: 'uninstalling', actions: start('uninstall') },
       ],
     },
     rollingBack: { ...deploying, onDone: 'remediated' },
     uninstalling: { ...uninstalling, onDone: 'remediated' },
-    remediated: { entry: assign(({ context }) => status.afterRemediation(context)), always: 'rereadingLastRelease' },
+    remediated: { entry: 'recordRemediation', always: 'rereadingLastRelease' },
     rereadingLastRelease: {
       invoke: {
         src: 'readStorage',
         input: wholeContext,
         onDone: {
           target: 'summingUp',
-          actions: assign({
-            attempt: ({ context: { attempt }, event }) =>
-              attempt && { ...attempt, version: event.output.revisions?.[0]?.version },
-          }),
+          actions: { type: 'amendAttempt', params: ({ event }) => ({ version: event.output.revisions[0]?.version }) },
         },
-        onError: {
-          target: 'summingUp',
-          actions: assign({
-            attempt: ({ context: { attempt } }) =>
-              attempt && { ...attempt, version: undefined, failure: legacy.storageUnreadableAfterwards({}) },
-          }),
-        },
+        onError: { target: 'summingUp', actions: { type: 'amendAttempt', params: UNREADABLE_AFTERWARDS } },
       },
     },
-    summingUp: { entry: assign(({ context }) => status.afterAttempt(context)), always: 'over' },
+    summingUp: { entry: 'sumUp', always: 'over' },
     over: { type: 'final' },
   },
 });

@@ -8,29 +8,26 @@ import {
   withoutConditions,
   withStatus,
 } from '../../common/conditions.js';
-import type { HelmContext, Job, Update } from '../context.js';
+import { intervalOf } from '../../common/process-settings.js';
+import type { HelmContext, HelmJob, Update } from '../context.js';
 import { legacy } from '../messages.js';
 import { type ReleaseAction, remediationOf, withFailedAttempt, withFailure, withoutFailures } from '../remediation.js';
-import { intervalOf, spelt } from '../spec.js';
+import { spelt } from '../spec.js';
 import { latestOf } from '../storage-calls.js';
 
 type Attempt = NonNullable<HelmContext['attempt']>;
 
 /** These conditions record no generation. */
-const set = (
-  object: KubeObject,
-  type: string,
-  status: Condition['status'],
-  { reason, message }: Reasoned,
-): KubeObject => withCondition(object, { type, status, reason, message, observedGeneration: undefined });
+const set = (object: KubeObject, type: string, status: Condition['status'], { reason, message }: Reasoned) =>
+  withCondition(object, { type, status, reason, message, observedGeneration: undefined });
 
 /** Forgets all conditions and failures, which is what allows another attempt. */
-export function progressing(object: KubeObject): KubeObject {
+export function startedOver(object: KubeObject): KubeObject {
   const cleared = withoutFailures(withStatus(object, { conditions: undefined }));
   return set(cleared, 'Ready', 'Unknown', legacy.inProgress({}));
 }
 
-export function notReady({ object }: HelmContext, verdict: Reasoned, result: WorkResult): Update {
+export function markFailed({ object }: HelmContext, verdict: Reasoned, result: WorkResult): Update {
   return { object: withFailure(set(object, 'Ready', 'False', verdict)), result };
 }
 
@@ -54,7 +51,7 @@ export const hasNewState = (context: HelmContext): boolean =>
   Object.entries(attemptedState(context)).some(([name, value]) => context.object.status?.[name] !== value);
 
 export const withNewState = (context: HelmContext): KubeObject =>
-  progressing(withStatus(context.object, attemptedState(context)));
+  startedOver(withStatus(context.object, attemptedState(context)));
 
 /** The action, if any, whose retries keep a release that failed from being attempted again. */
 export function exhaustedAction(context: HelmContext): ReleaseAction | undefined {
@@ -63,25 +60,18 @@ export function exhaustedAction(context: HelmContext): ReleaseAction | undefined
   return latestOf(context) && remediationOf(context.object, 'upgrade').exhausted ? 'upgrade' : undefined;
 }
 
-export function outOfRetries(context: HelmContext): Update {
-  const message = legacy.outOfRetries({ verb: exhaustedAction(context) });
-  const reason = conditionOf(context.object, 'Released')?.reason ?? '';
-  return notReady(context, { reason, message }, { error: message });
-}
-
-export function afterFailedRemediation(context: HelmContext): Update {
-  const { reason, message } = conditionOf(context.object, 'Remediated') as Condition;
-  return notReady(context, { reason, message }, { error: legacy.remediationFailed({}) });
-}
-
-function recorded(object: KubeObject, type: string, { verb, error }: Job): { object: KubeObject; failure?: Reasoned } {
+function recorded(
+  object: KubeObject,
+  type: string,
+  { verb, error }: HelmJob,
+): { object: KubeObject; failure?: Reasoned } {
   if (error === undefined) return { object: set(object, type, 'True', legacy.succeeded(spelt(verb))) };
   const failure = legacy.failed({ ...spelt(verb), error });
   return { object: set(object, type, 'False', failure), failure };
 }
 
-export function afterRelease(context: HelmContext): Update {
-  const job = context.job as Job;
+export function afterLegacyRelease(context: HelmContext): Update {
+  const job = context.job as HelmJob;
   const action = job.verb as ReleaseAction;
   const madeRevision = job.revision !== undefined;
   const before = madeRevision ? withoutConditions(context.object, 'Remediated') : context.object;
@@ -95,7 +85,7 @@ export function afterRelease(context: HelmContext): Update {
 
 export function afterRemediation(context: HelmContext): Update {
   const attempt = context.attempt as Attempt;
-  const { object, failure = attempt.failure } = recorded(context.object, 'Remediated', context.job as Job);
+  const { object, failure = attempt.failure } = recorded(context.object, 'Remediated', context.job as HelmJob);
   return { object, attempt: { ...attempt, failure }, job: undefined };
 }
 
@@ -112,5 +102,5 @@ export function mustRemediate({ object, attempt }: HelmContext): boolean {
 export function afterAttempt(context: HelmContext): Update {
   const { version, failure } = context.attempt as Attempt;
   const observed = { ...context, object: withStatus(context.object, { lastReleaseRevision: version }) };
-  return failure ? notReady(observed, failure, { error: failure.message }) : ready(observed);
+  return failure ? markFailed(observed, failure, { error: failure.message }) : ready(observed);
 }

@@ -1,19 +1,22 @@
-import { HOUR, MINUTE, parseDuration, SECOND } from '../../../src/engine/duration.js';
+import { parseDuration } from '../../../src/engine/duration.js';
 import { isJsonObject, type Json, type JsonObject } from '../../../src/engine/json.js';
 import { storedObject } from '../../kubernetes/cluster/stored-object.js';
 import type { KubeObject } from '../../kubernetes/object.js';
-import { DURATION_FIELDS } from './process-settings.js';
-import { call, withFinalizer } from './reconcile.js';
+import { call } from './calls.js';
+import { DURATION_FIELDS, goDuration } from './process-settings.js';
+
+const FINALIZER = 'finalizers.fluxcd.io';
+
+export const hasFinalizer = (object: KubeObject): boolean => object.metadata.finalizers?.includes(FINALIZER) ?? false;
+
+export function withFinalizer(object: KubeObject, present: boolean): KubeObject {
+  if (hasFinalizer(object) === present) return object;
+  const others = (object.metadata.finalizers ?? []).filter((finalizer) => finalizer !== FINALIZER);
+  const finalizers = present ? [...others, FINALIZER] : others;
+  return { ...object, metadata: { ...object.metadata, finalizers: finalizers.length > 0 ? finalizers : undefined } };
+}
 
 const ASSUMPTION = 'finalizer-update-owns-spec';
-
-/** As Go prints it: `5m` comes back from a typed round trip as `5m0s`. */
-export function goDuration(milliseconds: number): string {
-  if (milliseconds > 0 && milliseconds < SECOND) return `${milliseconds}ms`;
-  const hours = milliseconds >= HOUR ? `${Math.floor(milliseconds / HOUR)}h` : '';
-  const minutes = milliseconds >= MINUTE ? `${Math.floor((milliseconds % HOUR) / MINUTE)}m` : '';
-  return `${hours}${minutes}${(milliseconds % MINUTE) / SECOND}s`;
-}
 
 function respelt(spec: JsonObject = {}): JsonObject {
   const durations = DURATION_FIELDS.flatMap((field) => {

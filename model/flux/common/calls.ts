@@ -1,10 +1,16 @@
-import { CallFailure } from '../../../src/engine/effects.js';
+import type { PromiseActorLogic } from 'xstate';
+import { CallFailure, procedure } from '../../../src/engine/effects.js';
 import type { JsonObject } from '../../../src/engine/json.js';
-import { type Failure, fail } from '../../runtime/client.js';
-import type { InRelease, Message } from './messages.js';
+import { type Client, type Failure, fail } from '../../runtime/client.js';
+import type { FilledMessage, InRelease } from './messages.js';
+
+/** A call that a chart can `invoke`: one step of the search. */
+export function call<Input, Output>(run: (input: Input, client: Client) => Output): PromiseActorLogic<Output, Input> {
+  return procedure<Input, Output, Client>(run);
+}
 
 /** What went wrong, and what the reconcile had put in the status by then. The statechart decides how to retry. */
-export type ReconcileError = Message & { readonly status?: JsonObject };
+export type ReconcileError = FilledMessage & { readonly status?: JsonObject };
 
 /**
  * `Stalling` is never retried, `Waiting` is retried after a fixed delay, and `Generic` backs off. `Requeue` backs off
@@ -43,7 +49,7 @@ export function rewording<Value>(reword: (failure: Failure) => Failure | string,
 /** Puts a failure of `run` into the `{error}` of a template, as Go wraps an error. */
 export function wrapping<Values, Value>(
   at: InRelease,
-  say: (values: Values, at: InRelease) => Message | string,
+  say: (values: Values, at: InRelease) => FilledMessage | string,
   values: Omit<NoInfer<Values>, 'error'>,
   run: () => Value,
 ): Value {
