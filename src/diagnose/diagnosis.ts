@@ -9,7 +9,7 @@ import { installedRelease, plausibleReleases } from './conclude/candidate-releas
 import { type Conclusion, conclusionOn } from './conclude/conclude.js';
 import type { Inquiry } from './conclude/explain.js';
 import { gapsIn } from './conclude/gaps.js';
-import { beyondTheModels, harmlessLines, recoveries, unreadEvidence } from './conclude/plain-cases.js';
+import { beyondTheModels, harmlessLines, recoveries, unknownStatuses, unreadEvidence } from './conclude/plain-cases.js';
 import { possibleSymptoms } from './flux/symptoms/possible.js';
 import { quietSymptoms } from './flux/symptoms/quiet.js';
 import { repeatedWork } from './flux/symptoms/repeated.js';
@@ -75,6 +75,7 @@ export function investigate(
   const cases = [
     ...conclusions.map(({ diagnosed }) => diagnosed),
     ...beyondTheModels(cluster, states, !looksWell),
+    ...(looksWell ? unknownStatuses(cluster, states, explained) : []),
     ...unreadEvidence(cluster),
     ...harmlessLines(inquiry),
     ...recoveries(states, new Set([...failing.flatMap(keysOf), ...explained])),

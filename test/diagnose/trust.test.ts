@@ -37,6 +37,44 @@ describe('evidence that cannot be read', () => {
     expect(JSON.stringify(cases)).not.toContain('CANARY');
   });
 
+  const asked = '$ kubectl get helmrelease db -n web -o yaml\n';
+  const head = 'apiVersion: helm.toolkit.fluxcd.io/v2\nkind: HelmRelease\nmetadata:\n  name: db\n  namespace: web\n';
+  it.each([
+    ['garbled YAML', `${asked}apiVersion: helm.toolkit.fluxcd.io/v2\nkind: HelmRel{{{\n   spec: [[ CANARY`, 'file-0'],
+    ['a fragment with tabs', `${asked}spec:\n\tinterval: 5m\nstatus:\n\tobservedGeneration: -1`, 'file-0'],
+    [
+      'a status with no name or command',
+      'So:\napiVersion: helm.toolkit.fluxcd.io/v2\nstatus:\n  failures: 3',
+      'file-0',
+    ],
+    ['YAML cut off before its status', `${asked}${head}spec:\n  chart:\n    sp`, 'HelmRelease/web/db'],
+    [
+      'YAML cut off in a message',
+      `${asked}${head}status:\n  conditions:\n  - message: "Helm ins`,
+      'HelmRelease/web/db',
+    ],
+    [
+      'JSON that is cut off',
+      `${asked}{\n "kind": "HelmRelease",\n "metadata": {\n  "name": "db",`,
+      'HelmRelease/web/db',
+    ],
+    [
+      'a cut-off status after a Ready row',
+      `${asked}${head}status: {conditions: [{type: Re`.replaceAll('db', 'app'),
+      'HelmRelease/web/app',
+    ],
+  ])('%s is undecided, beside a healthy table', (_, text, object) => {
+    const cases = casesOf(ready() + text);
+    expect(cases).toMatchObject([{ outcome: 'undecided', object }]);
+    expect(JSON.stringify(cases)).not.toContain('CANARY');
+  });
+
+  it('is not a manifest, a suspended object, or a spec whose status a table shows', () => {
+    expect(outcomesOf(`${ready()}In Git:\n${head}spec:\n  interval: 5m`)).toEqual([]);
+    expect(outcomesOf(`${ready()}${asked}${head}spec:\n  suspend: true`)).toEqual([]);
+    expect(outcomesOf(`${ready()}${asked}${head}spec:\n  interval: 5m`.replaceAll('db', 'app'))).toEqual([]);
+  });
+
   it('a whole file is named', () => {
     expect(casesOf(ready(), 'H4sIAAAAAAAA')).toMatchObject([{ outcome: 'undecided', object: 'file-1' }]);
   });

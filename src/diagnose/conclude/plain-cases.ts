@@ -3,13 +3,16 @@ import type { Action } from '../../../model/world/action.js';
 import { groupBy } from '../../engine/collections.js';
 import { HOUR } from '../../engine/duration.js';
 import type { DiagnosedCase, Quote } from '../../report/report.js';
-import { type ClusterEvidence, isFluxKey } from '../read/cluster-evidence.js';
+import { type ClusterEvidence, isFluxKey, liveAt } from '../read/cluster-evidence.js';
 import type { LogLine } from '../read/facts.js';
 import { ALIKE, likeness, wordingOf } from '../read/messages.js';
 import type { States } from '../read/state.js';
+import { itemsAt } from '../read/values.js';
+import { getCommand } from '../rebuild/commands.js';
 import { type Draft, draftAround, INJECTED, longestInterval, withAction } from '../rebuild/draft.js';
 import { isWorkloadKey } from '../rebuild/members.js';
 import { toScenario } from '../rebuild/to-scenario.js';
+import { isLeftAlone } from '../symptoms/unobserved.js';
 import { coveringReleases } from './candidate-releases.js';
 import type { Inquiry } from './explain.js';
 
@@ -31,6 +34,22 @@ export function beyondTheModels(cluster: ClusterEvidence, states: States, isFaul
   if (!stray || isFaultFound) return objects;
   const summary = `An error in the log names no object: ${stray.message.slice(0, 600)}`;
   return [...objects, { ...plainCase('undecided', 'log', summary, [stray.quote]), next }];
+}
+
+/** Flux objects from the cluster whose Ready condition is missing or cut off, so that they may be failing. */
+export function unknownStatuses(cluster: ClusterEvidence, states: States, explained: ReadonlySet<ObjectKey>) {
+  return [...states].flatMap(([key, { ready, failing }]): DiagnosedCase[] => {
+    const live = isFluxKey(key) && !explained.has(key) ? liveAt(cluster, key) : undefined;
+    if (!live || isLeftAlone(live.object)) return [];
+    const conditions = itemsAt(live.object, 'status', 'conditions');
+    const isCutOff =
+      live.object.status === null || conditions.some(({ type, status }) => !type || status === undefined);
+    const isShown = conditions.some(({ type, status }) => type === 'Ready' && status !== undefined);
+    if (isShown || ((ready || failing) && !isCutOff)) return [];
+    const summary = `The Ready condition of ${displayKey(key)} is missing or cut off, so it may be failing.`;
+    const unknown = plainCase('undecided', displayKey(key), summary, [live.quoteAt('metadata', 'name')]);
+    return [{ ...unknown, next: [getCommand(key, '-o yaml')] }];
+  });
 }
 
 const MOST_QUOTES = 5;

@@ -1,4 +1,4 @@
-import { ALL_FLUX_KINDS } from '../../../model/flux/kinds.js';
+import { ALL_FLUX_KINDS, isFluxKind } from '../../../model/flux/kinds.js';
 import { kindNamed } from './kinds.js';
 
 export interface Command {
@@ -86,4 +86,10 @@ export function kindAskedFor(command: Command | undefined): string | undefined {
 export function namespaceAskedFor(command: Command | undefined): string | undefined {
   if (command?.namespace === '*') return undefined;
   return command?.namespace ?? (command?.program === 'flux' ? 'flux-system' : undefined);
+}
+
+/** Whether a command was typed to show Flux's objects or their logs. */
+export function asksAboutFlux(command: Command | undefined): boolean {
+  if (!command?.typed || !/^(?:get|describe|logs|events)$/.test(command.verb)) return false;
+  return command.program === 'flux' || command.resources.some(({ kind }) => kind && isFluxKind(kind));
 }

@@ -1,13 +1,14 @@
+import { isFluxGroup } from '../../../model/flux/kinds.js';
 import { CONTROLLERS } from '../../../model/flux/releases.js';
 import { isJsonObject, type Json, type JsonObject, valueAt } from '../../engine/json.js';
 import type { Quote } from '../../report/report.js';
 import type { Masker } from '../../secrets/masker.js';
 import { mapSecrets } from '../../secrets/places.js';
-import { kindAskedFor, namespaceAskedFor } from './command.js';
+import { asksAboutFlux, kindAskedFor, namespaceAskedFor } from './command.js';
 import { type ObservedObject, type Ref, UNNAMED } from './facts.js';
 import { addLogRecord } from './logs.js';
 import { kindByWording } from './messages.js';
-import { factAt, type Page, quoteOf } from './page.js';
+import { factAt, noteUnread, type Page, quoteOf } from './page.js';
 import type { ParsedBlock } from './tree.js';
 import { itemsAt, stringAt, timeOf } from './values.js';
 
@@ -47,9 +48,12 @@ function addEvent(page: Page, tree: ParsedBlock, event: JsonObject): void {
 function addObject(page: Page, tree: ParsedBlock, object: JsonObject): void {
   dropSecrets(object, page.facts.secrets);
   const ref = identify(page, object);
-  if (!ref) return;
-  const metadata = object.metadata;
   const at = tree.starts.get(object) ?? tree.end - 1;
+  if (!ref) {
+    if (isLostFluxObject(page, object)) noteUnread(page, at, '(an object whose kind or name cannot be read)');
+    return;
+  }
+  const metadata = object.metadata;
   noteInstallation(page, at, object);
   const fromServer = ['uid', 'resourceVersion', 'generation'].some((key) => valueAt(metadata, key) !== undefined);
   const version = Number(stringAt(metadata, 'resourceVersion'));
@@ -64,6 +68,13 @@ function addObject(page: Page, tree: ParsedBlock, object: JsonObject): void {
     fromGit: /\b(?:git|repo|repository|desired|cat|kustomize build|flux build)\b/i.test(page.caption.slice(0, 100)),
     quoteAt: (...path) => quoteField(page, tree, object, path),
   });
+}
+
+/** Whether a block with no identity is a Flux object from the cluster, and not just a snippet of a manifest. */
+function isLostFluxObject({ command, facts, offset }: Page, object: JsonObject): boolean {
+  const isAnswered = (facts.observed.at(-1)?.order ?? -1) > offset + (command?.at ?? 0);
+  if (asksAboutFlux(command) && command?.verb !== 'logs' && !command?.filtered && !isAnswered) return true;
+  return isFluxGroup(stringAt(object, 'apiVersion') ?? '') && 'status' in object;
 }
 
 /** A controller's flags, and the name that a CRD serves. */

@@ -1,6 +1,5 @@
-import { isFluxKind } from '../../../model/flux/kinds.js';
 import { valueAt } from '../../engine/json.js';
-import { findCommand } from './command.js';
+import { asksAboutFlux, findCommand } from './command.js';
 import { readDescribeBlock } from './describe-block.js';
 import { Facts } from './facts.js';
 import { readJsonBlock } from './json-block.js';
@@ -140,9 +139,7 @@ function readCommand(page: Page, at: number): number | undefined {
 function readProse(page: Page, at: number): number {
   const line = page.lines[at]?.trim() ?? '';
   const { command } = page;
-  const asksFlux = command?.program === 'flux' || command?.resources.some(({ kind }) => kind && isFluxKind(kind));
-  const isAnswer = command?.typed && command.at === at - 1 && /^(?:get|describe|logs|events)$/.test(command.verb);
-  if (asksFlux && isAnswer && !isElision(line)) noteUnread(page, command.at, command.text);
+  if (command?.at === at - 1 && asksAboutFlux(command) && !isElision(line)) noteUnread(page, command.at, command.text);
   else noteFailures(page, at, at + 1);
   noteProse(page, at);
   if (!/^(?:Events:|Warning:|Data$|====$)|: +\d+ bytes$/.test(line.slice(0, 400))) page.command = undefined;

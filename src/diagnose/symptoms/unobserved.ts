@@ -13,7 +13,7 @@ function isBehind(object: JsonObject | undefined): boolean {
 }
 
 /** An OCI Helm repository is never reconciled. Nor is an object while it is suspended or being deleted. */
-function isLeftAlone({ spec, metadata }: JsonObject): boolean {
+export function isLeftAlone({ spec, metadata }: JsonObject): boolean {
   const isStatic = valueAt(spec, 'type') === 'oci';
   return isStatic || valueAt(spec, 'suspend') === true || valueAt(metadata, 'deletionTimestamp') !== undefined;
 }
