@@ -27,12 +27,19 @@ export class SecretMask {
   }
 }
 
+/** Where kustomize starts to quote its input. The names of env files are kept, and what follows them is not. */
+const QUOTED_INPUT =
+  /map\[|\{"|\{\{|\[patch: |\[\]byte|(?<=literal sources? )|(?<=env source files: \[[^\]]*\]: )|env source(?! files: \[[^\]]*\]: )|invalid key name|\n|\\n/;
+/** The causes that kustomize gives after such a quotation. */
+const REASONS = /expected key=value|no such file or directory|invalid utf8 bytes/;
+
 /** kustomize quotes what it can't use, and that may be a Secret from one of these files. */
 export function redact(complaint: string, files: readonly TreeFile[]): string {
   // A whole object, patch or line is dropped, since it may be from a file that does not parse.
-  const cut = complaint
-    .replace(/`[^`]*`/g, HIDDEN)
-    .replace(/(map\[|\{"|\{\{|\[patch: |\[\]byte|literal source|env source|invalid key name|\n|\\n).*/s, '...');
+  const unquoted = complaint.replace(/(repeats the key `[\w.-]+`)|`[^`]*`/g, (_, key?: string) => key ?? HIDDEN);
+  const [kept = ''] = unquoted.split(QUOTED_INPUT);
+  const reason = REASONS.exec(unquoted.slice(kept.length))?.[0];
+  const cut = kept === unquoted ? kept : [`${kept.trimEnd()} ${HIDDEN}`, reason].filter(Boolean).join(', ');
   const masker = new Masker();
   for (const { value } of files.flatMap(documentsOrNone)) masker.collect(value);
   return masker.mask(cut);
