@@ -9,7 +9,7 @@ import type { Survey } from './assume/survey.js';
 import { isModelledElsewhere } from './build/installation.js';
 import { isGenerator } from './build/sources.js';
 import type { Applied, KustomizationBuild, Walk } from './build/walk.js';
-import { imageMarkersOf } from './image-markers.js';
+import { imageMarkersOf, missingUpdatePaths } from './image-markers.js';
 import { BuildFailure } from './read/build-errors.js';
 import { manifestsOf } from './read/manifests.js';
 import { slim } from './slim.js';
@@ -41,13 +41,16 @@ export async function filesOf(
     const failure = deliveries.find((delivery) => delivery instanceof BuildFailure);
     return prebuiltFile(generator.manifest, failure ? { error: failure.message } : { manifests: [] });
   };
-  const generators = [...walk.objects, ...(other?.objects ?? [])].filter(({ manifest }) => isGenerator(manifest));
+  const applied = [...walk.objects, ...(other?.objects ?? [])];
+  const generators = applied.filter(({ manifest }) => isGenerator(manifest));
   const built = (build: KustomizationBuild) =>
     prebuiltFile(build.kustomization.manifest, prebuilt(build, walk, shaping));
   const entries = [...walk.builds.map(built), ...crossed.map(built), ...generators.map(generated)];
   const files: Record<string, Manifests> = {};
   for (const [path, content] of entries) files[path] ??= content;
-  return { ...files, ...imageMarkersOf(walk.bootstrap.tree, shaping.used) };
+  const { tree } = walk.bootstrap;
+  const manifests = applied.map(({ manifest }) => manifest);
+  return { ...files, ...imageMarkersOf(tree, shaping.used), ...missingUpdatePaths(tree, manifests) };
 }
 
 function prebuilt({ kustomization, outcome }: KustomizationBuild, walk: Walk, shaping: Shaping): Prebuilt {

@@ -1,7 +1,7 @@
 import { isScalar, parseAllDocuments, visit } from 'yaml';
-import { type Marker, markersFile } from '../../model/flux/image-automation/markers.js';
+import { type Marker, markersFile, missingPathsFile, updatePathOf } from '../../model/flux/image-automation/markers.js';
 import { ImageUpdateAutomation } from '../../model/flux/kinds/image-automation.js';
-import type { GroupKind } from '../../model/kubernetes/object.js';
+import { type GroupKind, groupKindOf, type KubeObject } from '../../model/kubernetes/object.js';
 import type { Files } from '../../model/remotes/content.js';
 import { isYamlFile } from './read/manifests.js';
 import type { Tree } from './read/tree.js';
@@ -23,4 +23,11 @@ export function imageMarkersOf(tree: Tree, used: ReadonlySet<GroupKind>): Files 
     }
   }
   return markersFile(markers);
+}
+
+/** The file that tells the automations among `manifests` if the commit lacks their `update.path`. */
+export function missingUpdatePaths(tree: Tree, manifests: readonly KubeObject[]): Files {
+  const paths = manifests.filter((each) => groupKindOf(each) === ImageUpdateAutomation.groupKind).map(updatePathOf);
+  // The automation works in a clone, where a path can lead through a symbolic link.
+  return missingPathsFile(paths.filter((path) => path !== '' && !tree.has(path) && !tree.linkHint(path)));
 }

@@ -2,6 +2,7 @@ import { describe, expect, it } from 'vitest';
 import { applyPolicies } from '../../model/flux/image-automation/setters.js';
 import { analyse } from '../../src/analysis/analyse.js';
 import { compileCluster } from '../../src/gitops/compile.js';
+import { diagnosed } from '../diagnose/samples.js';
 import { gitRepository, kustomization, repository } from '../gitops/repository.js';
 import { faultsOf, field, flux, ready, run } from './source-stories.js';
 
@@ -38,7 +39,10 @@ function story(spec: object, steps: object[], source: object = { secretRef: { na
     flux: release,
     remotes: {
       images: { url: IMAGE, tags: ['1.0.0'] },
-      fleet: { url: URL, files: { 'apps/web.yaml': settings({ image: `${IMAGE}:1.0.0` }) } },
+      fleet: {
+        url: URL,
+        files: { 'apps/web.yaml': settings({ image: `${IMAGE}:1.0.0` }), 'other/a.yaml': settings({}) },
+      },
     },
     timeline: [
       { at: '0s', issueToken: { remote: 'fleet', secret: 'ns/auth' } },
@@ -72,6 +76,7 @@ describe('in a scenario', () => {
     ['referenced git repository does not exist', { sourceRef: { kind: 'GitRepository', name: 'other' } }, undefined],
     ["source kind 'Bucket' not supported", { sourceRef: { kind: 'Bucket', name: 'fleet' } }, undefined],
     ['necessitates field .spec.git', { git: undefined }, undefined],
+    ['lstat nosuch: no such file or directory', { update: { path: './nosuch' } }, undefined],
     ['push spec not provided', {}, { ref: undefined }],
     [
       'could not find signing key secret',
@@ -83,6 +88,15 @@ describe('in a scenario', () => {
     expect(run(story(spec, [], source)).findings).toMatchObject([
       { property: 'eventually-ready', object: AUTOMATION, explanation: expect.stringContaining(message) },
     ]);
+  });
+
+  it.each(['2.2.3', '2.9.4'])('recovers on %s once its update.path is committed', (release) => {
+    const steps = [
+      ready('4m', AUTOMATION, 'False', 'walking path for files'),
+      { at: '5m', commit: { remote: 'fleet', files: { 'new/a.yaml': settings({}) } } },
+      ready('30m', AUTOMATION, 'True'),
+    ];
+    expect(faultsOf(story({ update: { path: './new' } }, steps, undefined, release))).toEqual([]);
   });
 
   it('pushes once the host is back', () => {
@@ -173,4 +187,39 @@ describe('in a repository', () => {
     );
     expect(verdict).toBe(messages.length > 0 ? 'violated' : 'holds');
   });
+
+  it.each([
+    ['./nosuch', 'violated'],
+    ['./apps/', 'holds'],
+    ['apps/web.yaml', 'holds'],
+    ['./notes', 'holds'],
+    ['./', 'holds'],
+  ])('with the update.path %s, the verdict is %s', async (path, verdict) => {
+    const spec = { sourceRef: { kind: 'GitRepository', name: 'flux-system' }, update: { path } };
+    const { cluster } = repository({
+      'clusters/prod/images.yaml': [...images('flux-system'), automation(spec, 'flux-system')],
+      'apps/web.yaml': app(MARKER),
+      'notes/a.txt': 'Not a manifest.',
+      ...withSecret,
+    });
+    expect(analyse(await compileCluster(cluster), 'check', { remedies: false }).result.verdict).toBe(verdict);
+  });
+});
+
+it('has its update.path in a cluster that is rebuilt from a dump', () => {
+  const sourceRef = { kind: 'GitRepository', name: 'fleet' };
+  const shown = (object, status: string, reason: string, message: string) => ({
+    ...object,
+    metadata: { ...object.metadata, uid: 'u', generation: 1 },
+    status: { observedGeneration: 1, conditions: [{ type: 'Ready', status, reason, message }] },
+  });
+  const noKey = `failed configuring source manager: could not find signing key secret 'ns/gpg': secrets "gpg" not found`;
+  const git = { commit: { ...COMMIT, signingKey: { secretRef: { name: 'gpg' } } } };
+  const items = [
+    shown(flux('GitRepository', 'fleet', { url: URL, ref: { branch: 'main' } }), 'True', 'Succeeded', 'stored'),
+    shown(flux('Kustomization', 'apps', { path: './apps', sourceRef }), 'True', 'Succeeded', 'Applied revision'),
+    shown(automation({ git, update: { path: './images' } }), 'False', 'SourceManagerFailed', noKey),
+  ];
+  const { scenario } = diagnosed(JSON.stringify({ apiVersion: 'v1', kind: 'List', items }));
+  expect(Object.values(scenario.remotes).flatMap(({ files }) => Object.keys(files))).toContain('images/.keep');
 });

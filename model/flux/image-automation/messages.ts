@@ -1,6 +1,7 @@
 import { defineMessages } from '../common/messages.js';
 
 const OLD = 'ReconciliationFailed';
+const NO_PATH = 'walking path for files: lstat {path}: no such file or directory';
 
 const configuring = <const Text extends string>(text: Text) =>
   ({
@@ -43,6 +44,10 @@ export const say = defineMessages(
     checkoutFailed: {
       automationRewrite: ['GitOperationFailed', 'failed to checkout source: {error}'],
       otherwise: [OLD, '{error}'],
+    },
+    pathNotFound: {
+      automationRewrite: ['UpdateFailed', `failed to apply policies: ${NO_PATH}`],
+      otherwise: [OLD, NO_PATH],
     },
     templateFieldRemoved: {
       removedTemplateFieldStalls: [

@@ -5,7 +5,7 @@ import { storedKeys, storedObject } from '../../kubernetes/cluster/stored-object
 import { displayKey, type KubeObject, type ObjectKey, objectKey, parseKey } from '../../kubernetes/object.js';
 import { matchesLabels, requirementsOf } from '../../kubernetes/selectors.js';
 import { hostOf, matchRemote, schemeOf } from '../../remotes/address.js';
-import { digestOf } from '../../remotes/content.js';
+import { type Content, digestOf } from '../../remotes/content.js';
 import { remoteAddress } from '../../remotes/remote.js';
 import { type Identity, Session } from '../../remotes/session.js';
 import { tokenIn } from '../../remotes/tokens.js';
@@ -18,8 +18,9 @@ import { IMAGE_POLICY, repositoryKey } from '../image/policy-index.js';
 import { textAt } from '../kinds/references.js';
 import { referencedBy } from '../kinds.js';
 import { cloudIdentity } from '../source/credentials.js';
-import { cloneAs, type GitSpec } from '../source/git-checkout.js';
+import { cloneAs, type GitSpec, hasPath, isExact } from '../source/git-checkout.js';
 import { remoteTimeout } from '../source/summary.js';
+import { missingPathsIn, updatePathOf } from './markers.js';
 import { say } from './messages.js';
 import { applyPolicies, type Choice } from './setters.js';
 
@@ -93,6 +94,16 @@ function requireWriteAccess(session: Session, identity: Identity): void {
   client.note({ kind: 'assumption', text: `${displayKey(client.key)}: its credentials are taken to allow a push.` });
 }
 
+/** Fails even if there is nothing to update. Source: v0.37.1 and v1.2.1, update/filereader.go. */
+function requirePath(client: Client, content: Content, path: string): void {
+  const { files = {} } = content;
+  if (path !== '' && Object.keys(files).length === 0) {
+    client.note({ kind: 'assumption', text: `${displayKey(client.key)}: its update.path is taken to exist.` });
+  } else if (isExact(content) ? !hasPath(content, path) : missingPathsIn(files).includes(path)) {
+    stop(say.pathNotFound({ path }, client));
+  }
+}
+
 /** Clones, applies the policies and pushes. Returns nothing if there is nothing to commit. */
 export const update = call(({ object, waited }: FetchInput, client): Push | undefined => {
   const source = readSource(client, object);
@@ -102,7 +113,9 @@ export const update = call(({ object, waited }: FetchInput, client): Push | unde
   const identity = authenticate(client, object, source);
   const session = new Session(client, url, { timeout: remoteTimeout(source), waited });
   const { content } = wrapping(client, say.checkoutFailed, {}, () => cloneAs(session, identity, { url, ref }));
-  const { files, unseen } = applyPolicies(content, textAt(object.spec, 'update', 'path'), choicesFor(client, object));
+  const path = updatePathOf(object);
+  requirePath(client, content, path);
+  const { files, unseen } = applyPolicies(content, path, choicesFor(client, object));
   if (Object.keys(files).length + unseen.length === 0) return undefined;
   const text =
     unseen.length > 0

@@ -1,3 +1,4 @@
+import { updatePathOf } from '../../../model/flux/image-automation/markers.js';
 import { RELEASES } from '../../../model/flux/releases.js';
 import { type KubeObject, type ObjectKey, parseKey } from '../../../model/kubernetes/object.js';
 import { someVersionIn } from '../../../model/remotes/versions.js';
@@ -63,6 +64,9 @@ function remoteSpec(draft: Draft, remote: RemoteDraft): RemoteSpec {
   for (const key of remote.bare ? [] : readers) {
     const manifest = draft.manifests.get(key);
     if (manifest?.kind === 'Kustomization') files[fileInGitOf(manifest)] = installedBy(draft, key);
+    // An automation fails without its folder, and a dump does not show what Git holds.
+    const updated = manifest && updatePathOf(manifest);
+    if (updated) files[`${updated}/.keep`] = [];
     const chart = manifest && chartWantedBy(draft, manifest);
     if (chart) charts[chart.name] = { ...charts[chart.name], [chart.version]: installedBy(draft, key) };
   }
