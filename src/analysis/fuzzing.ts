@@ -1,13 +1,13 @@
 import fc from 'fast-check';
 import type { Collector } from '../engine/checker.js';
-import { type FuzzOptions, fuzzRuns } from '../engine/fuzz.js';
+import { fuzzRuns, type RandomRunOptions } from '../engine/fuzz.js';
 import type { Boot } from '../engine/system.js';
 import type { Investigation } from './investigation.js';
 
 const RUNS_PER_UPDATE = 25;
 const SAMPLED_RUNS = 20;
 
-type Varied<Input> = Pick<FuzzOptions<Input>, 'faults' | 'inputs' | 'bootOf' | 'collectorFor'>;
+type Varied<Input> = Pick<RandomRunOptions<Input>, 'faults' | 'inputs' | 'bootOf' | 'collectorFor'>;
 
 /** For runs that differ only in their orders, delays and faults. */
 export function sameBoot(boot: Boot, faults: number, collector: Collector): Varied<null> {

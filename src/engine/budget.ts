@@ -1,7 +1,7 @@
 import { getHeapStatistics } from 'node:v8';
 import { LimitReached } from './errors.js';
 
-export interface Limits {
+export interface BudgetLimits {
   readonly maxStates?: number;
   /** As `performance.now()` counts. */
   readonly deadline?: number;
@@ -17,7 +17,7 @@ export class Budget {
   transitions = 0;
   private ticks = 0;
 
-  constructor(private readonly limits: Limits = {}) {}
+  constructor(private readonly limits: BudgetLimits = {}) {}
 
   countStates(count = 1): void {
     const { maxStates = Number.POSITIVE_INFINITY } = this.limits;

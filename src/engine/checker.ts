@@ -1,4 +1,4 @@
-import { Budget, type Limits } from './budget.js';
+import { Budget, type BudgetLimits } from './budget.js';
 import { LimitReached } from './errors.js';
 import { DefaultInstants } from './run/default-instants.js';
 import { type Followed, follow } from './run/follow.js';
@@ -68,7 +68,7 @@ export class Checker {
 
   constructor(
     readonly system: System,
-    readonly limits: Limits = {},
+    readonly limits: BudgetLimits = {},
   ) {
     this.fast = new Runtime(system, { counters: 'ranks' });
     this.plain = new Runtime(system, { counters: 'real', plain: true });

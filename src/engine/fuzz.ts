@@ -39,7 +39,7 @@ export function perturbations(steps: number, faults: number, fallible = steps / 
   });
 }
 
-export interface FuzzOptions<Input> {
+export interface RandomRunOptions<Input> {
   readonly seed: number;
   readonly runs: number;
   /** The most optional steps to try in a run. */
@@ -59,11 +59,11 @@ export interface Fuzzed {
 }
 
 /** Runs fast-check with one seed, and again after each failure, until it finds nothing new. */
-export function fuzzRuns<Input>(checker: Checker, typical: Boot, options: FuzzOptions<Input>): Fuzzed {
+export function fuzzRuns<Input>(checker: Checker, typical: Boot, options: RandomRunOptions<Input>): Fuzzed {
   return checker.exactly(() => fuzzOnce(checker, typical, options));
 }
 
-function fuzzOnce<Input>(checker: Checker, typical: Boot, options: FuzzOptions<Input>): Fuzzed {
+function fuzzOnce<Input>(checker: Checker, typical: Boot, options: RandomRunOptions<Input>): Fuzzed {
   const { seed, inputs } = options;
   const first = simulation(checker.fast, new Budget(checker.limits));
   const fresh = (): Simulation => new Simulation(first.defaults);

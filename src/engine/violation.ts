@@ -1,6 +1,6 @@
 import type { Json } from './json.js';
 import type { Mark } from './state/slots.js';
-import type { Verdict } from './step/space.js';
+import type { PropertyVerdict } from './step/space.js';
 import type { Property } from './system.js';
 
 export interface Violation {
@@ -15,9 +15,9 @@ export interface Violation {
 
 export const violationKey = ({ property, subject }: Violation): string => `${property.name}\0${subject}`;
 
-type Judged = Mark | Verdict;
+type Judged = Mark | PropertyVerdict;
 
 export const isUnsafe = ({ property, status }: Judged): boolean => property.mode === 'always' && status === 'bad';
 /** Whether it takes a run to show this: a violation, or that a `sometimes` does happen. */
 export const needsRun = (judged: Judged): boolean => isUnsafe(judged) || judged.property.mode === 'sometimes';
-export const isLasting = ({ property }: Violation): boolean => property.mode === 'eventually-always';
+export const isJudgedOnLoops = ({ property }: Violation): boolean => property.mode === 'eventually-always';

@@ -16,7 +16,11 @@ describe('the arbitraries', () => {
       arbitraries.schedules(),
     ];
     const property = fc.asyncProperty(...drawn, async (rollout, steps, faults, schedule) => {
-      const timeline = [{ apply: [map] }, ...steps];
+      const timeline = [
+        { apply: [map] },
+        { expect: { object: `ConfigMap/${map.metadata.name}`, exists: true } },
+        ...steps,
+      ];
       expect(await replay({ cluster: { rollout }, timeline, faults }, { schedule, ...options })).toHold();
     });
     await fc.assert(property, { seed: 1, numRuns: 12 });

@@ -36,7 +36,7 @@ function outlook(run: Run, { root }: RootCause): string[] {
 }
 
 /** Says what is wrong, then why, in the words that the models noted while it happened. */
-export function explain(run: Run, cause: RootCause): string {
+export function explainCause(run: Run, cause: RootCause): string {
   const { root } = cause;
   const reconciles = root.property.judge ? latestReconciles(run, root, root.subject) : [];
   const around = root.instant === undefined ? [...reconciles, ...run.instants.slice(run.loopFrom)] : reconciles;

@@ -4,7 +4,7 @@ import type { Counterexample } from '../../engine/checker.js';
 import { withPlainCounters } from '../../engine/counters.js';
 import type { Finding, TraceStep } from '../../report/report.js';
 import type { Case, RootCause } from '../result-builder.js';
-import { explain } from './explain.js';
+import { explainCause } from './explain.js';
 import { narrate } from './narrate.js';
 import { factsIn, instantsUpTo } from './run-facts.js';
 import { traceOf } from './trace.js';
@@ -43,7 +43,7 @@ export function findingOf(
     property: root.property.name,
     object: displayKey(root.subject),
     affects: affects.map(displayKey),
-    explanation: withPlainCounters(explain(run, cause)),
+    explanation: withPlainCounters(explainCause(run, cause)),
     assumes: [...new Set(assumed.map(({ name }) => name))],
     known: isKnown(scenario, root.property.name, root.subject),
     location: [root.subject, ...affects, ...managers].map((key) => scenario.locations?.get(key)).find(Boolean),

@@ -9,7 +9,7 @@ import { LimitReached, ModelMistake } from '../../engine/errors.js';
 import { follow } from '../../engine/run/follow.js';
 import { judgeRun } from '../../engine/run/judge-run.js';
 import type { Run, RunInstant, Simulation } from '../../engine/run/simulation.js';
-import { isLasting, type Violation, violationKey } from '../../engine/violation.js';
+import { isJudgedOnLoops, type Violation, violationKey } from '../../engine/violation.js';
 import type { Remedy } from '../../report/report.js';
 import type { ClusterSystem } from '../cluster-system.js';
 import type { ClusterCase } from '../findings/findings.js';
@@ -90,7 +90,7 @@ class Trial {
   }
 
   private isBad({ steps, outcome }: RunInstant): boolean {
-    const verdicts = outcome ? this.stuck.space.judge(outcome.settled, isLasting(this.root)) : [];
+    const verdicts = outcome ? this.stuck.space.judge(outcome.settled, isJudgedOnLoops(this.root)) : [];
     return [...verdicts, ...steps.flatMap(({ move }) => move.marks)].some(
       (verdict) => verdict.status === 'bad' && violationKey(verdict) === violationKey(this.root),
     );
@@ -125,7 +125,7 @@ class Trial {
       const isWell = (instant: RunInstant): boolean =>
         instant.at > start &&
         space
-          .judge(instant.from, isLasting(this.root))
+          .judge(instant.from, isJudgedOnLoops(this.root))
           .some((each) => each.status === 'ok' && violationKey(each) === violationKey(this.root));
       return instants.some(isWell);
     }

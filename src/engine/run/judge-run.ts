@@ -1,10 +1,10 @@
 import { stuckIn, verdictsOnFacts } from '../step/loops.js';
-import type { Verdict } from '../step/space.js';
+import type { PropertyVerdict } from '../step/space.js';
 import type { Property } from '../system.js';
 import { isUnsafe, type Violation, violationKey } from '../violation.js';
 import type { Run, RunInstant } from './simulation.js';
 
-function unsafeIn({ space }: Run, { steps, outcome }: RunInstant, everyStep: readonly Property[]): Verdict[] {
+function unsafeIn({ space }: Run, { steps, outcome }: RunInstant, everyStep: readonly Property[]): PropertyVerdict[] {
   return [
     ...verdictsOnFacts(steps),
     ...(everyStep.length > 0 ? steps.flatMap(({ state }) => space.judgeBy(everyStep, state)) : []),
@@ -12,7 +12,7 @@ function unsafeIn({ space }: Run, { steps, outcome }: RunInstant, everyStep: rea
   ].filter(isUnsafe);
 }
 
-function loopVerdicts({ space, instants, loopFrom, last }: Run): Verdict[] {
+function loopVerdicts({ space, instants, loopFrom, last }: Run): PropertyVerdict[] {
   const loop = instants.slice(loopFrom);
   const states = new Set([last, ...loop.map(({ from }) => from)]);
   return stuckIn(
@@ -25,7 +25,7 @@ function loopVerdicts({ space, instants, loopFrom, last }: Run): Verdict[] {
 export function judgeRun(run: Run): Violation[] {
   const everyStep = run.space.runtime.system.properties.filter((property) => property.everyStep);
   const violations = new Map<string, Violation>();
-  const add = ({ property, subject, detail, isLivelock }: Verdict, instant?: number): void => {
+  const add = ({ property, subject, detail, isLivelock }: PropertyVerdict, instant?: number): void => {
     const key = violationKey({ property, subject });
     if (!violations.has(key)) violations.set(key, { property, subject, detail, instant, isLivelock });
   };

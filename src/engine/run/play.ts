@@ -3,12 +3,12 @@ import { LimitReached } from '../errors.js';
 import type { State } from '../state/vectors.js';
 import { endInLivelock } from '../step/loops.js';
 import type { Move, Offer } from '../step/moves.js';
-import type { Outcome, PlayedStep, Position, Settled, Space } from '../step/space.js';
+import type { InstantOutcome, PlayedStep, Position, Settled, Space } from '../step/space.js';
 
 /** One instant, in one order. If it ends in a livelock, its last steps are one lap of that. */
 export interface Played {
   readonly steps: readonly PlayedStep[];
-  readonly outcome: Outcome;
+  readonly outcome: InstantOutcome;
 }
 
 /** Picks the next move, or leaves it to the default order. */

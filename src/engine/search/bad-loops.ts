@@ -1,13 +1,13 @@
 import type { Mark } from '../state/slots.js';
-import type { Verdict } from '../step/space.js';
-import { isLasting, type Violation, violationKey } from '../violation.js';
+import type { PropertyVerdict } from '../step/space.js';
+import { isJudgedOnLoops, type Violation, violationKey } from '../violation.js';
 import { cyclicComponents, type Edge, type EdgesOf, tour } from './graph.js';
 
 export interface LoopGraph<Node, E extends Edge<Node>> {
   /** The earliest first, so that loops are entered by short paths. */
   readonly nodes: readonly Node[];
   readonly edgesOf: EdgesOf<Node, E>;
-  verdictsOf(node: Node): readonly Verdict[];
+  verdictsOf(node: Node): readonly PropertyVerdict[];
   marksOf(edge: E): readonly Mark[];
   /** The edges that a cycle in the component must take to be fair. Undefined if none can be. */
   fairness?(component: ReadonlySet<Node>, edgesOf: EdgesOf<Node, E>): ((edge: E) => boolean)[] | undefined;
@@ -49,7 +49,7 @@ export function badLoops<Node, E extends Edge<Node>>(graph: LoopGraph<Node, E>):
       if (!found.has(key)) found.set(key, { property, subject, isLivelock, entry, cycle });
     };
     for (const node of component.nodes) {
-      for (const verdict of graph.verdictsOf(node).filter(isLasting)) {
+      for (const verdict of graph.verdictsOf(node).filter(isJudgedOnLoops)) {
         if (verdict.status === 'bad') add(verdict, node, () => component.cycle(node));
         if (verdict.status !== 'busy') continue;
         const entry = busy.get(violationKey(verdict)) ?? { violation: verdict, nodes: new Set<Node>() };
@@ -57,7 +57,7 @@ export function badLoops<Node, E extends Edge<Node>>(graph: LoopGraph<Node, E>):
         entry.nodes.add(node);
       }
       for (const edge of component.edgesOf(node)) {
-        for (const mark of graph.marksOf(edge).filter((each) => isLasting(each) && each.status === 'bad')) {
+        for (const mark of graph.marksOf(edge).filter((each) => isJudgedOnLoops(each) && each.status === 'bad')) {
           add(mark, node, () =>
             component.cycle(node, (taken) => taken.to === edge.to && graph.marksOf(taken).includes(mark)),
           );

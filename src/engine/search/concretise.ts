@@ -1,6 +1,6 @@
 import type { Schedule, ScheduledInstant } from '../schedule.js';
 import type { TimerSlot } from '../state/slots.js';
-import { partsOf } from './reductions/fuse.js';
+import { movesIn } from './reductions/fuse.js';
 import { drifts, type Passage, type TimedEdge } from './timed-graph.js';
 
 /** `time[after] >= time[before] + gap + laps * period` */
@@ -25,7 +25,7 @@ function firedIn({ from, due, moves }: Passage): TimerSlot[] {
 }
 
 function lapOf({ ending }: Hop): Pick<ScheduledInstant, 'livelock'> {
-  const lap = ending?.settled.livelock?.steps.flatMap(({ move }) => partsOf(move));
+  const lap = ending?.settled.livelock?.steps.flatMap(({ move }) => movesIn(move));
   return lap ? { livelock: lap.map(({ label }) => label) } : {};
 }
 

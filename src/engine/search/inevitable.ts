@@ -1,6 +1,6 @@
 import type { Space } from '../step/space.js';
 import type { Judgement } from '../system.js';
-import { isLasting, type Violation, violationKey } from '../violation.js';
+import { isJudgedOnLoops, type Violation, violationKey } from '../violation.js';
 import { fairComponents, type LoopGraph } from './bad-loops.js';
 import type { TimedEdge, TimedGraph, TimedNode } from './timed-graph.js';
 
@@ -12,7 +12,7 @@ export function isInevitable(
   loops: LoopGraph<TimedNode, TimedEdge>,
 ): boolean {
   const key = violationKey(violation);
-  const lasting = isLasting(violation);
+  const lasting = isJudgedOnLoops(violation);
   const spares = (judged: readonly (Violation & Judgement)[]): boolean =>
     judged.every((verdict) => verdict.status === 'ok' || violationKey(verdict) !== key);
   const isSparing = ({ to, marks, ending }: TimedEdge): boolean =>

@@ -1,12 +1,12 @@
 import { settledKey } from '../step/loops.js';
 import type { Move } from '../step/moves.js';
-import type { Outcome, Settled } from '../step/space.js';
+import type { InstantOutcome, Settled } from '../step/space.js';
 import { isUnsafe, needsRun, type Violation, violationKey } from '../violation.js';
 import type { InstantGraph, InstantNode } from './instant-graph.js';
 import { livelocksIn } from './livelocks.js';
-import { partsOf } from './reductions/fuse.js';
+import { movesIn } from './reductions/fuse.js';
 
-export interface Ending extends Outcome {
+export interface Ending extends InstantOutcome {
   readonly moves: readonly Move[];
   /** It can only be reached with help from outside, so no lasting loop has it. */
   readonly disturbed: boolean;
@@ -69,7 +69,7 @@ export function summarise(graph: InstantGraph, from: Settled, mayHaveCycles: boo
     const moves: Move[] = [];
     for (let route = routes.get(node); route?.from && route.move; route = routes.get(route.from))
       moves.push(route.move);
-    return moves.reverse().flatMap(partsOf);
+    return moves.reverse().flatMap(movesIn);
   };
   const endings = new Map<string, Ending>();
   const endingAt = new Map<InstantNode, Ending | undefined>();
@@ -96,7 +96,7 @@ export function summarise(graph: InstantGraph, from: Settled, mayHaveCycles: boo
         if (needsRun(verdict)) violation(verdict, () => movesTo(node));
     }
     for (const { move } of node.edges) {
-      for (const mark of move.marks) if (needsRun(mark)) violation(mark, () => [...movesTo(node), ...partsOf(move)]);
+      for (const mark of move.marks) if (needsRun(mark)) violation(mark, () => [...movesTo(node), ...movesIn(move)]);
     }
   }
   for (const key of violations.keys()) {

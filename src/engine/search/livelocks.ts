@@ -1,5 +1,5 @@
 import { endInLivelock } from '../step/loops.js';
-import type { Outcome, Settled } from '../step/space.js';
+import type { InstantOutcome, Settled } from '../step/space.js';
 import { violationKey } from '../violation.js';
 import { badLoops, type FairComponent, fairComponents, type LoopGraph } from './bad-loops.js';
 import type { InstantGraph, InstantNode, StepEdge } from './instant-graph.js';
@@ -9,7 +9,7 @@ type Loops = LoopGraph<InstantNode, StepEdge>;
 /** A way for an instant to end without coming to rest: from `entry` on, a fair cycle of steps repeats. */
 export interface LivelockEnding {
   readonly entry: InstantNode;
-  readonly outcome: Outcome;
+  readonly outcome: InstantOutcome;
 }
 
 /** Weak fairness: each actor takes a step in the cycle, or has none to take somewhere in it. */

@@ -6,7 +6,7 @@ import type { Attempt } from '../step/moves.js';
 import type { Runtime } from '../step/runtime.js';
 import { Space } from '../step/space.js';
 import type { Boot, Property } from '../system.js';
-import { isLasting, isUnsafe, type Violation } from '../violation.js';
+import { isJudgedOnLoops, isUnsafe, type Violation } from '../violation.js';
 import { badLoops, type LoopGraph } from './bad-loops.js';
 import { concretise } from './concretise.js';
 import { isInevitable } from './inevitable.js';
@@ -44,7 +44,7 @@ function suspectsIn(graph: TimedGraph, space: Space, loops: LoopGraph<TimedNode,
     return { property, subject, setting: '', schedule: () => concretise([...pathTo(passage.from), passage], []) };
   });
   const settingIn = ({ settled }: TimedNode, violation: Violation): string => {
-    const verdicts = space.judge(settled, isLasting(violation));
+    const verdicts = space.judge(settled, isJudgedOnLoops(violation));
     const like = verdicts.filter(({ property, status }) => property === violation.property && status !== 'ok');
     return JSON.stringify(like.map(({ subject, detail }) => [subject, withPlainCounters(detail)]));
   };

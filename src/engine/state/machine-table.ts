@@ -14,7 +14,7 @@ import type { Json, JsonObject } from '../json.js';
 import type { Address, Fact, Local, Message } from '../system.js';
 import type { Interner } from './interner.js';
 
-export type Call = { readonly id: string; readonly src: string; readonly input: Json };
+export type PendingCall = { readonly id: string; readonly src: string; readonly input: Json };
 
 /** All that distinguishes two local states of one machine. */
 type Identity = {
@@ -23,7 +23,7 @@ type Identity = {
   readonly status: string;
   readonly output?: Json;
   readonly history: JsonObject;
-  readonly calls: readonly Call[];
+  readonly calls: readonly PendingCall[];
   readonly timers: Readonly<Record<string, Message>>;
 };
 
@@ -116,7 +116,11 @@ export class MachineTable {
     return [this.machine.transition(snapshot, message, scope as AnyActorScope), actions];
   }
 
-  private absorb([snapshot, actions]: RawStep, pending: readonly Call[], timers: Record<string, Message>): Reaction {
+  private absorb(
+    [snapshot, actions]: RawStep,
+    pending: readonly PendingCall[],
+    timers: Record<string, Message>,
+  ): Reaction {
     if (snapshot.status === 'error') throw snapshot.error;
     const calls = new Map(pending.map((call) => [call.id, call]));
     const effects = actions.flatMap((action) => this.interpret(action, calls, timers) ?? []);
@@ -133,7 +137,11 @@ export class MachineTable {
     return { next: this.localOf(identity, snapshot), effects };
   }
 
-  private interpret(action: RawAction, calls: Map<string, Call>, timers: Record<string, Message>): Effect | undefined {
+  private interpret(
+    action: RawAction,
+    calls: Map<string, PendingCall>,
+    timers: Record<string, Message>,
+  ): Effect | undefined {
     switch (action.type) {
       case 'send':
         return { kind: 'send', ...this.interner.intern(action.params as { to: Address; message: Message }) };

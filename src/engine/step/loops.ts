@@ -1,7 +1,7 @@
-import { isLasting, isUnsafe, violationKey } from '../violation.js';
-import type { Outcome, PlayedStep, Settled, Space, Verdict } from './space.js';
+import { isJudgedOnLoops, isUnsafe, violationKey } from '../violation.js';
+import type { InstantOutcome, PlayedStep, PropertyVerdict, Settled, Space } from './space.js';
 
-export function verdictsOnFacts(steps: readonly PlayedStep[]): Verdict[] {
+export function verdictsOnFacts(steps: readonly PlayedStep[]): PropertyVerdict[] {
   return steps
     .filter(({ move }) => move.marks.length > 0)
     .flatMap(({ move }) =>
@@ -12,18 +12,24 @@ export function verdictsOnFacts(steps: readonly PlayedStep[]): Verdict[] {
 }
 
 /** What is bad somewhere in a loop, or busy all through it. */
-export function stuckIn(states: readonly (readonly Verdict[])[], facts: readonly Verdict[]): Verdict[] {
-  const bad = [...states.flat(), ...facts].filter((verdict) => isLasting(verdict) && verdict.status === 'bad');
-  const has = (verdicts: readonly Verdict[], like: Verdict, status: Verdict['status']): boolean =>
-    verdicts.some((verdict) => verdict.status === status && violationKey(verdict) === violationKey(like));
+export function stuckIn(
+  states: readonly (readonly PropertyVerdict[])[],
+  facts: readonly PropertyVerdict[],
+): PropertyVerdict[] {
+  const bad = [...states.flat(), ...facts].filter((verdict) => isJudgedOnLoops(verdict) && verdict.status === 'bad');
+  const has = (
+    verdicts: readonly PropertyVerdict[],
+    like: PropertyVerdict,
+    status: PropertyVerdict['status'],
+  ): boolean => verdicts.some((verdict) => verdict.status === status && violationKey(verdict) === violationKey(like));
   const busy = (states[0] ?? []).filter(
     (verdict) =>
-      isLasting(verdict) && states.every((state) => has(state, verdict, 'busy')) && !has(facts, verdict, 'ok'),
+      isJudgedOnLoops(verdict) && states.every((state) => has(state, verdict, 'busy')) && !has(facts, verdict, 'ok'),
   );
   return [...bad, ...busy];
 }
 
-function verdictsOnActors(space: Space, lap: readonly PlayedStep[]): Verdict[] {
+function verdictsOnActors(space: Space, lap: readonly PlayedStep[]): PropertyVerdict[] {
   const slots = lap.map(({ move }) => space.slots.at(move.offer.actor));
   const actors = new Set(slots.flatMap((slot) => (slot.kind === 'component' ? [slot.address] : [])));
   return space.runtime.system.properties.flatMap((property) => {
@@ -34,7 +40,7 @@ function verdictsOnActors(space: Space, lap: readonly PlayedStep[]): Verdict[] {
 }
 
 /** How an instant ends whose last steps, from `state` and back to it, repeat without pause. They don't stop the clock. */
-export function endInLivelock(space: Space, from: Settled, state: number, lap: readonly PlayedStep[]): Outcome {
+export function endInLivelock(space: Space, from: Settled, state: number, lap: readonly PlayedStep[]): InstantOutcome {
   const outcome = space.end(
     from,
     state,

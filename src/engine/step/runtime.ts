@@ -2,7 +2,7 @@ import { counterOf, familyOf } from '../counters.js';
 import { CallFailure, procedureOf } from '../effects.js';
 import { ModelMistake } from '../errors.js';
 import type { Json } from '../json.js';
-import type { Call } from '../state/machine-table.js';
+import type { PendingCall } from '../state/machine-table.js';
 import { Ranks } from '../state/ranks.js';
 import { type ComponentSlot, Slots, type TimerSlot } from '../state/slots.js';
 import { MAYBE, timerState } from '../state/timer-states.js';
@@ -87,7 +87,7 @@ function timerOffers(timer: TimerSlot, value: number): readonly Offer[] {
   return [{ actor: timer.index, label: timer.label, role, priority, run: (tx) => tx.fire(timer), memo: new Map() }];
 }
 
-function callStep({ address, component }: ComponentSlot, call: Call): Step {
+function callStep({ address, component }: ComponentSlot, call: PendingCall): Step {
   const perform = procedureOf(component.machine.implementations.actors[call.src] as object | undefined);
   if (!perform) {
     throw new ModelMistake(`${address}: it invokes '${call.src}', which can't be explored: use a timer or a message`);

@@ -22,7 +22,7 @@ export interface Livelock {
   /** One lap. It starts and ends in the settled state that has it. */
   readonly steps: readonly PlayedStep[];
   /** What is bad somewhere in the lap, or busy all through it. */
-  readonly verdicts: readonly Verdict[];
+  readonly verdicts: readonly PropertyVerdict[];
 }
 
 /** A state in which time passes: nothing more happens in it, or nothing but a livelock. */
@@ -35,14 +35,14 @@ export interface Settled extends Position {
 }
 
 /** How an instant ends. */
-export interface Outcome {
+export interface InstantOutcome {
   readonly settled: Settled;
   /** The timers that it armed or ended, or that joined it. */
   readonly timers: ReadonlyMap<TimerSlot, TimerState>;
   readonly marks: readonly Mark[];
 }
 
-export interface Verdict extends Judgement {
+export interface PropertyVerdict extends Judgement {
   readonly property: Property;
   /** It is about the livelock itself. */
   readonly isLivelock?: boolean;
@@ -56,7 +56,7 @@ export class Space {
   readonly judged = new Set<Property>();
   private readonly imposed = new WeakMap<Boot, Offer>();
   private readonly settledStates = new Map<State, Settled>();
-  private readonly verdicts = new Map<State, readonly Verdict[]>();
+  private readonly verdicts = new Map<State, readonly PropertyVerdict[]>();
 
   constructor(
     readonly runtime: Runtime,
@@ -128,7 +128,7 @@ export class Space {
   }
 
   /** Sorts what an instant left in the timers and marks out of its last state. A livelock holds the timers in `held`. */
-  end(from: Settled, state: State, held: readonly number[] = []): Outcome {
+  end(from: Settled, state: State, held: readonly number[] = []): InstantOutcome {
     const timers = new Map<TimerSlot, TimerState>();
     const marks: Mark[] = [];
     const writes: [number, number][] = [];
@@ -169,7 +169,7 @@ export class Space {
   }
 
   /** What the properties say of a settled state: those of loops, or else those that must always hold. */
-  judge({ state, livelock }: Pick<Settled, 'state' | 'livelock'>, lasting: boolean): readonly Verdict[] {
+  judge({ state, livelock }: Pick<Settled, 'state' | 'livelock'>, lasting: boolean): readonly PropertyVerdict[] {
     if (livelock)
       return livelock.verdicts.filter(({ property }) => (property.mode === 'eventually-always') === lasting);
     const key = lasting ? state : -1 - state;
@@ -185,7 +185,7 @@ export class Space {
     return verdicts;
   }
 
-  judgeBy(properties: readonly Property[], state: State): Verdict[] {
+  judgeBy(properties: readonly Property[], state: State): PropertyVerdict[] {
     const view = this.view(state);
     const verdicts = properties.flatMap((property) =>
       (property.judge?.(view) ?? []).map((judgement) => ({ ...judgement, property })),
@@ -237,7 +237,7 @@ export function inDefaultOrder(a: Offer, b: Offer): number {
 }
 
 /** The timer's period, if the instant armed it again and did nothing else to timers and marks that a livelock doesn't. */
-export function idlePeriod(timer: TimerSlot, { settled, timers, marks }: Outcome): number | undefined {
+export function idlePeriod(timer: TimerSlot, { settled, timers, marks }: InstantOutcome): number | undefined {
   const armed = timers.get(timer);
   const lap = settled.livelock?.steps ?? [];
   const isLivelocks = (slot: number): boolean => lap.length > 0 && settled.held.includes(slot);

@@ -10,7 +10,7 @@ interface FusedMove extends Move {
   readonly parts: readonly Move[];
 }
 
-export const partsOf = (move: Move): readonly Move[] => ('parts' in move ? (move as FusedMove).parts : [move]);
+export const movesIn = (move: Move): readonly Move[] => ('parts' in move ? (move as FusedMove).parts : [move]);
 
 /** A longer chain is cut, so that one which never ends shows as a cycle. */
 const MAX_PARTS = 500;
