@@ -57,5 +57,6 @@ timeline:
   - { at: 2m, delete: CustomResourceDefinition/stores.example.com }
   - { at: 3m, restart: kustomize-controller }
   - { at: 4m, delete: Kustomization/flux-system/apps }
+  - { at: 1h, expect: { log: 'Store/default/x dry-run failed: no matches for kind' } }
   - { at: 1h, expect: { log: 'query failed: no matches for kind "Store"' } }
   - { at: 1h, expect: { object: Kustomization/flux-system/apps, exists: true } }

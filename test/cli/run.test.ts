@@ -3,6 +3,7 @@ import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { RELEASES } from '../../model/flux/releases.js';
+import { check } from '../../src/api/index.js';
 import { start, stuckcheck } from './command.js';
 import { folderWith } from './folder.js';
 
@@ -165,4 +166,23 @@ describe('a run that cannot finish', () => {
     expect(stdout.match(/: inconclusive \(.*\n.*memory/g)).toHaveLength(2);
     expect(status).toBe(3);
   });
+});
+
+it.each([
+  ['Flux objects', readFileSync(BLOCKED, 'utf8')],
+  [
+    'no Flux object',
+    `apiVersion: stuckcheck/v1
+kind: Scenario
+timeline:
+  - apply: [{ apiVersion: v1, kind: ConfigMap, metadata: { name: a } }]
+  - expect: { object: ConfigMap/a, exists: true }
+`,
+  ],
+])('gives a file with %s the result that the library gives it', async (_, text) => {
+  const file = join(folderWith({ 's.yaml': text }), 's.yaml');
+  const [{ file: _file, ...printed }] = (await json('check', file, '--no-remedies')).results;
+  const { properties, schedule: _schedule, ...returned } = await check(file, { remedies: false });
+  expect({ ...returned, stats: { ...returned.stats, milliseconds: 0 } }).toEqual(printed);
+  expect(properties).toHaveLength(6);
 });
