@@ -40,7 +40,7 @@ function methodOf(context: WithJob): Method {
   return fail({ message: library.forceConflicts({}) });
 }
 
-export const applyObjects = call((context: WithJob, client): HelmJob => {
+const applyObjects = call((context: WithJob, client): HelmJob => {
   const { object, job } = context;
   const helm = new HelmClient(client, context, job);
   const { manifests } = revisionOf(context);
@@ -83,7 +83,7 @@ function stopIfInterrupted(context: HelmContext, client: Client): void {
   fail({ message: library.cancelled({}) });
 }
 
-export const awaitObjects = call((context: WithJob, client): void => {
+const awaitObjects = call((context: WithJob, client): void => {
   const awaited = awaitedObjects(context);
   if (isCurrent(client, awaited)) return;
   const failed = usesKstatus(context) ? awaited.filter((manifest) => hasFailed(client, keyOf(manifest))) : [];
@@ -92,12 +92,12 @@ export const awaitObjects = call((context: WithJob, client): void => {
   client.waitUntil(false);
 });
 
-export const awaitInterruption = call((context: WithJob, client): void => {
+const awaitInterruption = call((context: WithJob, client): void => {
   stopIfInterrupted(context, client);
   client.waitUntil(false);
 });
 
-export const describeTimeout = call((context: WithJob, client): HelmJob => {
+const describeTimeout = call((context: WithJob, client): HelmJob => {
   const waiting = unready(client, awaitedObjects(context));
   const names = waiting.map(({ key }) => displayKey(key)).join(', ') || "the chart's workload";
   client.tell('error', `gives up waiting for ${names}`);
@@ -121,7 +121,7 @@ export function hookError(run: HookRun, error: string): string {
 }
 
 /** Each hook replaces its last run, as the default policy `before-hook-creation` has it. */
-export const createHooks = call((run: HookRun, client): void => {
+const createHooks = call((run: HookRun, client): void => {
   const helm = new HelmClient(client, run, run.job);
   for (const hook of hooksOf(run)) {
     const [message] = deleteObjects(helm, [keyOf(hook)]);
@@ -130,7 +130,7 @@ export const createHooks = call((run: HookRun, client): void => {
   }
 });
 
-export const awaitHooks = call((run: HookRun, client): void => {
+const awaitHooks = call((run: HookRun, client): void => {
   const running = hooksOf(run).filter(({ kind }) => kind === 'Job' || kind === 'Pod');
   const waiting = unready(client, running);
   if (waiting.some(({ status }) => status === 'Failed')) fail({ message: library.hookJobFailed({}) });
@@ -138,7 +138,7 @@ export const awaitHooks = call((run: HookRun, client): void => {
 });
 
 /** Marks the revision deployed or failed. If this write fails it stays pending, and an install reports no error. */
-export const recordOutcome = call((context: WithJob, client): Update => {
+const recordOutcome = call((context: WithJob, client): Update => {
   const { job } = context;
   const helm = new HelmClient(client, context, job);
   const status = job.error === undefined ? 'deployed' : 'failed';
