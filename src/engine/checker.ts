@@ -37,6 +37,8 @@ export interface Proof {
   /** Why the search proves nothing more. Empty if it finished, and all that it suspected was confirmed. */
   readonly inconclusiveReasons: readonly string[];
   readonly searched?: Searched;
+  /** The limit that ended the search, or the confirmation of what it suspected. */
+  readonly limit?: LimitReached['limit'];
 }
 
 export interface ProofOptions extends Pick<Precision, 'reduce' | 'hurries' | 'scouts'> {
@@ -118,7 +120,7 @@ export class Checker {
           const shown = isOpen(suspect) ? this.tryOut(boot, suspect, options) : [];
           for (const violation of shown) explained.add(violationKey(violation) + suspect.setting);
         }
-        if (searched.limit) return { searched, inconclusiveReasons: [this.describe(searched.limit)] };
+        if (searched.limit) throw searched.limit;
         const open = searched.suspects.filter(isOpen);
         if (wasBlurred) continue;
         if (searched.stoppedAtLivelock) precision = { ...precision, passesLivelocks: true };
@@ -127,7 +129,7 @@ export class Checker {
       }
     } catch (error) {
       if (!(error instanceof LimitReached)) throw error;
-      return { searched, inconclusiveReasons: [this.describe(error)] };
+      return { searched, limit: error.limit, inconclusiveReasons: [this.describe(error)] };
     }
   }
 

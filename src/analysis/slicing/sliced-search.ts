@@ -156,7 +156,7 @@ export class SlicedSearch {
     const narrowing = narrowingOf(this.plan, slices, slice);
     const orders = { fuses: narrowing.takesReconcilesWhole, hurries: this.hurrying(narrowing.hurried) };
     const boot = isWhole ? whole : system.boot({ timeline, slice: slice });
-    const { searched, inconclusiveReasons } = investigation.prove(boot, { budget, whole, collector, ...orders });
+    const { searched, limit, inconclusiveReasons } = investigation.prove(boot, { budget, whole, collector, ...orders });
     slices.learn(searched?.attempted ?? []);
     if (searched && !searched.limit) {
       const precision = { ...orders, reduce: true, keepPhases: true, passesLivelocks: true };
@@ -164,13 +164,13 @@ export class SlicedSearch {
       markOccurrence(results, concerns, searched, again);
     }
     // Where slicing is off, what a slice suspects and the whole does not show comes of leaving objects out.
-    const isAside = !isWhole && !this.plan.slicing.on && searched && !searched.limit;
+    const isAside = !isWhole && !this.plan.slicing.on && !limit;
     return {
       slice,
       isWhole,
       narrowing,
       inconclusiveReasons: isAside ? [] : inconclusiveReasons,
-      limit: searched?.limit?.limit,
+      limit,
     };
   }
 
