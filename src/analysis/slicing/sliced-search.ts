@@ -131,7 +131,8 @@ export class SlicedSearch {
   private attempt(slice: Slice): void {
     const { takesReconcilesWhole } = narrowingOf(this.plan, this.slices, slice);
     const rulesOut = ({ limit, narrowing, ...earlier }: SliceSearch): boolean =>
-      (limit !== undefined && limit !== 'states') ||
+      limit === 'time' ||
+      limit === 'memory' ||
       (earlier.slice.length === slice.length
         ? isWithin(earlier.slice, slice)
         : limit === 'states' &&
