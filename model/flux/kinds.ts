@@ -1,13 +1,5 @@
 import { type Json, valueAt } from '../../src/engine/json.js';
-import {
-  displayKey,
-  type GroupKind,
-  groupKindOf,
-  type KubeObject,
-  keyOf,
-  type ObjectKey,
-  parseKey,
-} from '../kubernetes/object.js';
+import { type GroupKind, groupKindOf, type KubeObject, type ObjectKey, parseKey } from '../kubernetes/object.js';
 import type { FluxKind } from './kinds/define.js';
 import { HelmRelease } from './kinds/helm.js';
 import { ImagePolicy, ImageRepository } from './kinds/image.js';
@@ -95,5 +87,5 @@ function isSet(value: Json | undefined, path: readonly string[]): boolean {
 export function unmodelledFields(manifest: KubeObject): string[] {
   return Object.entries(fluxKindOf(manifest)?.unmodelled ?? {})
     .filter(([field]) => isSet(manifest.spec, field.split('.')))
-    .map(([field, instead]) => `${displayKey(keyOf(manifest))}: spec.${field} is not modelled; ${instead}.`);
+    .map(([field, instead]) => `spec.${field} is not modelled; ${instead}.`);
 }

@@ -49,7 +49,7 @@ export class Session {
   send(credential: Credential | undefined): Refusal | undefined {
     const { remote, client, patience } = this;
     if (!remote) {
-      client.note({ kind: 'assumption', text: `${this.publicUrl()} is public and has what is asked of it.` });
+      client.assume(`${this.publicUrl()} is public and has what is asked of it.`);
       return undefined;
     }
     if (remote.up && remote.delay > 0 && !patience.waited) {
@@ -109,7 +109,7 @@ export class Session {
     if (!token) {
       // Where the timeline mints the right credential, one written by hand stands for a wrong one.
       if (actionsOn(this.client.world, 'issueToken', name).length > 0) return remote.revoked ? revoked : DENIED;
-      this.client.note({ kind: 'assumption', text: `The credentials given for ${name} are right, and never expire.` });
+      this.client.assume(`The credentials given for ${name} are right, and never expire.`);
       return remote.revoked ? revoked : undefined;
     }
     if (token.remote !== name) return DENIED;

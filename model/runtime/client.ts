@@ -140,6 +140,11 @@ export class Client implements Cluster {
     this.note({ kind: 'cause', object: this.key, text });
   }
 
+  /** Tells the report what is taken for granted here. It lists the objects of equal sentences together. */
+  assume(text: string, object: ObjectKey = this.key): void {
+    this.note({ kind: 'assumption', text, object });
+  }
+
   /** A line for the timeline, on a call to `target`. */
   tell(level: 'event' | 'error' | 'detail', text: string, target?: string): void {
     this.note({ kind: 'story', ...this.who, level, text, target });

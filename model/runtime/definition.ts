@@ -139,6 +139,6 @@ export interface Model {
   provide?(key: ObjectKey, cluster: Cluster): void;
   /** Follows every fact, in the step that notes it. */
   onFact?(fact: Fact, cluster: Cluster): void;
-  /** A sentence for each part of a manifest that could change the outcome but is not modelled. */
-  unmodelled?(manifest: KubeObject): readonly string[];
+  /** A sentence for each part of a manifest that could change the outcome but is not modelled. The report names the object. */
+  unmodelled?(manifest: KubeObject, world: World): readonly string[];
 }

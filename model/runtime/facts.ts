@@ -60,8 +60,8 @@ export type WorldFact =
     }
   /** A named assumption took effect. */
   | { readonly kind: 'assumed'; readonly name: string; readonly object: ObjectKey }
-  /** A sentence for the report's assumptions. */
-  | { readonly kind: 'assumption'; readonly text: string }
+  /** A sentence for the report's assumptions, and the object that it touches. */
+  | { readonly kind: 'assumption'; readonly text: string; readonly object?: ObjectKey }
   | { readonly kind: 'lookup'; readonly object: ObjectKey; readonly resolved: boolean; readonly text: string }
   | { readonly kind: 'expectation'; readonly position: number; readonly failure?: string }
   /** A single step of the timeline, or a fault, is over. */

@@ -9,13 +9,12 @@ import type { Violation } from '../engine/violation.js';
 import type { Result, TraceStep } from '../report/report.js';
 import { misspellingsIn } from '../scenario/misspellings.js';
 import { maskerOf } from '../secrets/masker.js';
-import { describeFaults, staticAssumptions } from './bounds.js';
+import { describeFaults } from './bounds.js';
 import type { ClusterSystem } from './cluster-system.js';
 import { expectationsIn } from './expectations.js';
 import { type ClusterCase, findingOf } from './findings/findings.js';
 import { narrateActions } from './findings/narrate.js';
 import { rootCauses } from './findings/root-cause.js';
-import { factsIn } from './findings/run-facts.js';
 import { fuzz, sample } from './fuzzing.js';
 import { Investigation } from './investigation.js';
 import type { AnalysisOptions, RunMode } from './options.js';
@@ -25,6 +24,7 @@ import { ResultBuilder, type RootCause } from './result-builder.js';
 import { scoutFaults } from './slicing/scout.js';
 import { SlicedSearch } from './slicing/sliced-search.js';
 import { Slices } from './slicing/slices.js';
+import { TakenForGranted } from './taken-for-granted.js';
 
 const repeatsForEver = ({ every, until }: TimelineStep): boolean => every !== undefined && until === undefined;
 
@@ -41,16 +41,17 @@ const keepsChanging = ({ property, isLivelock }: Violation): boolean => Boolean(
 export class ClusterInvestigation extends Investigation<ClusterSystem, ClusterCase> {
   /** Whether controllers kept changing things in a run with repeating steps, which they may only be answering. */
   private mayKeepChanging = false;
+  private readonly granted: TakenForGranted;
 
   constructor(system: ClusterSystem, mode: RunMode, options: AnalysisOptions) {
     const { scenario, world, extension, properties } = system;
     const heading = { name: scenario.name, mode, flux: extension.withoutFlux ? null : scenario.flux };
     const known = scenario.known.map(({ property, object }) => ({ property, object: object && displayKey(object) }));
     super(system, new ResultBuilder(heading, properties, known), options);
-    const { bounds, assumptions, inconclusiveReasons } = this.results;
+    const { bounds, inconclusiveReasons } = this.results;
     bounds.orders = 'the default order only';
     bounds.time = 'calls and cache updates take no time, and there is no jitter';
-    for (const assumption of staticAssumptions(world)) assumptions.add(assumption);
+    this.granted = new TakenForGranted(world);
     for (const part of [...(scenario.unchecked ?? []), ...world.manifests.flatMap(misspellingsIn)])
       inconclusiveReasons.add(part);
   }
@@ -118,7 +119,7 @@ export class ClusterInvestigation extends Investigation<ClusterSystem, ClusterCa
 
   protected override observe(run: Run): void {
     super.observe(run);
-    for (const { text } of factsIn(run.instants, 'assumption')) this.results.assumptions.add(text);
+    this.granted.observe(run);
   }
 
   protected override tryRemedies(): void {
@@ -131,6 +132,7 @@ export class ClusterInvestigation extends Investigation<ClusterSystem, ClusterCa
   }
 
   protected override report(finished: boolean): Result {
+    this.results.assumptions = this.granted.all();
     return maskerOf(this.system.scenario).mask(super.report(finished));
   }
 

@@ -1,7 +1,8 @@
 import type { Counterexample } from '../engine/checker.js';
 import type { Property } from '../engine/system.js';
 import { type Violation, violationKey } from '../engine/violation.js';
-import type { Finding, Result } from '../report/report.js';
+import { joinAssumptions } from '../report/assumptions.js';
+import type { Assumption, Finding, Result } from '../report/report.js';
 
 /** A violation that no other explains. */
 export interface RootCause {
@@ -24,10 +25,10 @@ export class ResultBuilder<C extends Case = Case> {
   readonly cases: C[] = [];
   readonly inconclusiveReasons = new Set<string>();
   readonly notes = new Set<string>();
-  readonly assumptions = new Set<string>();
   readonly bounds: Record<string, string> = {};
   readonly stats: { states: number; transitions: number; runs?: number } = { states: 0, transitions: 0 };
   expectations: Result['expectations'] = { passed: 0, failed: [] };
+  assumptions: readonly Assumption[] = [];
   coverage: Result['coverage'];
   seed: number | null = null;
   private readonly judged = new Set<Property>();
@@ -85,7 +86,7 @@ export class ResultBuilder<C extends Case = Case> {
       verdict: findings.length > 0 ? 'violated' : complete ? 'holds' : 'inconclusive',
       complete,
       bounds: { ...this.bounds },
-      assumptions: [...this.assumptions],
+      ...joinAssumptions(this.assumptions),
       notes: [...this.inconclusiveReasons, ...this.notes, ...last],
       seed: this.seed,
       findings,

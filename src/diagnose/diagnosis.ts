@@ -2,6 +2,7 @@ import { findRelease } from '../../model/flux/releases.js';
 import { displayKey, type ObjectKey } from '../../model/kubernetes/object.js';
 import type { Scenario } from '../../model/world/scenario.js';
 import { MINUTE } from '../engine/duration.js';
+import { joinAssumptions } from '../report/assumptions.js';
 import type { DiagnosedCase, Result } from '../report/report.js';
 import { InputError } from '../scenario/input-error.js';
 import { withoutSecrets } from '../secrets/placeholders.js';
@@ -90,7 +91,7 @@ export function investigate(
     verdict: showsNoStatus ? 'inconclusive' : verdictOf(cases),
     complete: !outOfTime(),
     bounds: {},
-    assumptions: [...new Set(conclusions.flatMap(({ assumptions }) => assumptions))],
+    ...joinAssumptions(conclusions.flatMap(({ assumptions }) => assumptions)),
     notes: [
       ...(showsNoStatus ? [NO_STATUS] : []),
       ...conclusions.flatMap(({ notes }) => notes),

@@ -1,4 +1,5 @@
 import { groupBy } from '../engine/collections.js';
+import { assumptionsIn, joinAssumptions } from './assumptions.js';
 import type { Finding, Result } from './report.js';
 
 /** The result of a run that found nothing because it never started. */
@@ -46,7 +47,7 @@ export function mergeResults(first: Result, ...others: readonly Result[]): Resul
     verdict: findings.length > 0 ? 'violated' : complete ? 'holds' : 'inconclusive',
     complete,
     bounds: narrowestBounds(parts),
-    assumptions: union(parts.map((part) => part.assumptions)),
+    ...joinAssumptions(parts.flatMap(assumptionsIn)),
     notes: mergeNotes(parts),
     seed: (violated ?? first).seed,
     findings,

@@ -97,6 +97,8 @@ const diagnosis = object({
   healthy: texts,
 });
 
+const assumption = object({ text: z.string(), objects: texts });
+
 const identity = {
   name: z.string(),
   mode: z.enum(['check', 'replay', 'fuzz', 'diagnose']),
@@ -112,7 +114,10 @@ const result = object({
   complete: z.boolean(),
   /** What the verdict covers, each bound in a sentence or a number. */
   bounds: z.record(z.string(), z.union([z.string(), z.number()])).readonly(),
+  /** What the verdict takes for granted. A sentence about certain objects starts with their names. */
   assumptions: texts,
+  /** Those of `assumptions` that are about certain objects, with the objects apart. */
+  assumed: list(assumption).optional(),
   /** Why it is inconclusive, properties with nothing to judge, `known` entries that no longer occur. */
   notes: texts,
   seed: z.number().nullable(),
@@ -163,6 +168,8 @@ export interface Candidate extends z.infer<typeof candidate> {}
 /** One thing that looks wrong in the evidence, and what came of it. */
 export interface DiagnosedCase extends z.infer<typeof diagnosedCase> {}
 export interface Diagnosis extends z.infer<typeof diagnosis> {}
+/** Something that is taken for granted, and the objects that it touches. */
+export interface Assumption extends z.infer<typeof assumption> {}
 export interface Result extends z.infer<typeof result> {}
 export interface ShardInfo extends z.infer<typeof shard> {}
 export interface Report extends z.infer<typeof reportSchema> {}

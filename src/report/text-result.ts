@@ -1,3 +1,4 @@
+import { assumptionsIn } from './assumptions.js';
 import { GONE } from './merge-results.js';
 import type { FailedExpectation, Finding, Result } from './report.js';
 import { hang, neutralise, plural, type TextStyle } from './terminal.js';
@@ -81,7 +82,9 @@ function scope(result: Result, style: TextStyle): string[] {
     ...noteLines(result.notes, style),
     ...aside('Proved:', names(result.coverage?.proved ?? [])),
     ...aside('Only sampled:', names(result.coverage?.sampled ?? [])),
-    ...result.assumptions.flatMap((assumption) => aside('Assumed:', assumption)),
+    ...assumptionsIn(result).flatMap(({ text, objects }) =>
+      aside('Assumed:', objects.length > 0 ? `${names(objects)}: ${text}` : text),
+    ),
     ...Object.entries(result.bounds).flatMap(([name, bound]) => aside(`${capitalised(name)}:`, String(bound))),
     ...aside('Effort:', effort(result)),
   ];

@@ -1,4 +1,3 @@
-import { displayKey, keyOf } from '../../kubernetes/object.js';
 import { copyToken, TOKEN_FAMILIES } from '../../kubernetes/tokens/copied-token.js';
 import type { Model, ProcessDefinition, Settings } from '../../runtime/definition.js';
 import { reportIgnoredFlags } from '../common/installer.js';
@@ -60,9 +59,6 @@ export const helmModel: Model = {
   processes: [helmController],
   families: { ...STORAGE_FAMILIES, ...TOKEN_FAMILIES },
   onFact: dropWithNamespace,
-  unmodelled: (manifest) =>
-    manifest.metadata.annotations?.['helm.sh/hook-weight'] === undefined
-      ? []
-      : [`${displayKey(keyOf(manifest))}: ${NO_WEIGHTS}`],
+  unmodelled: (manifest) => (manifest.metadata.annotations?.['helm.sh/hook-weight'] === undefined ? [] : [NO_WEIGHTS]),
   boot: reportIgnoredFlags(NAME, 'override-manager|OOMWatch=true'),
 };

@@ -143,7 +143,7 @@ export const prepare = call((context: WithJob, client): HelmJob => {
   const failure = failureIn(() => helm.create(revision));
   if (failure) return { ...job, revision: job.verb === 'install' ? revision : undefined, error: failure.message };
   const opaque = revision.manifests.length + revision.hooks.length === 0;
-  if (opaque) client.note({ kind: 'assumption', text: OPAQUE });
+  if (opaque) client.assume(OPAQUE);
   const rollsOut = opaque && history[0]?.digest !== revision.digest;
   return { ...job, revision, replaces, stored: true, rollout: rollsOut ? client.world.scenario.cluster.rollout : 0 };
 });

@@ -2,7 +2,7 @@
 // internal/source.
 import { valueAt } from '../../../src/engine/json.js';
 import { storedKeys, storedObject } from '../../kubernetes/cluster/stored-object.js';
-import { displayKey, type KubeObject, type ObjectKey, objectKey, parseKey } from '../../kubernetes/object.js';
+import { type KubeObject, type ObjectKey, objectKey, parseKey } from '../../kubernetes/object.js';
 import { matchesLabels, requirementsOf } from '../../kubernetes/selectors.js';
 import { hostOf, matchRemote, schemeOf } from '../../remotes/address.js';
 import { type Content, digestOf } from '../../remotes/content.js';
@@ -91,14 +91,14 @@ function requireWriteAccess(session: Session, identity: Identity): void {
   }
   const readOnly = schemeOf(url) === 'ssh' ? say.readOnlyKey : say.readOnly;
   if (remote?.spec.readOnly) refuse('Its credentials can read the repository, but not write to it.', readOnly({}));
-  client.note({ kind: 'assumption', text: `${displayKey(client.key)}: its credentials are taken to allow a push.` });
+  client.assume('The credentials are taken to allow a push.');
 }
 
 /** Fails even if there is nothing to update. Source: v0.37.1 and v1.2.1, update/filereader.go. */
 function requirePath(client: Client, content: Content, path: string): void {
   const { files = {} } = content;
   if (path !== '' && Object.keys(files).length === 0) {
-    client.note({ kind: 'assumption', text: `${displayKey(client.key)}: its update.path is taken to exist.` });
+    client.assume('update.path is taken to exist.');
   } else if (isExact(content) ? !hasPath(content, path) : missingPathsIn(files).includes(path)) {
     stop(say.pathNotFound({ path }, client));
   }
@@ -121,7 +121,7 @@ export const update = call(({ object, waited }: FetchInput, client): Push | unde
     unseen.length > 0
       ? 'each marked policy is taken to choose a new tag some day, which is pushed but changes no manifest'
       : "a field that names a policy's image is taken to have that policy's marker";
-  client.note({ kind: 'assumption', text: `${displayKey(client.key)}: ${text}.` });
+  client.assume(`${text}.`);
   const template = textAt(object.spec, 'git', 'commit', 'messageTemplate') ?? '';
   const removed =
     client.settings.behaviours.removedTemplateFieldStalls &&

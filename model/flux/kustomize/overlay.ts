@@ -1,6 +1,6 @@
 // The little of kustomize that plain folders need. Source: fluxcd/pkg kustomize/kustomize_generator.go.
 import { isJsonObject, type Json, type JsonObject } from '../../../src/engine/json.js';
-import { displayKey, groupKindOf, type KubeObject, keyOf } from '../../kubernetes/object.js';
+import { groupKindOf, type KubeObject, keyOf } from '../../kubernetes/object.js';
 import { isClusterScopedBuiltin } from '../../kubernetes/type-lookup.js';
 import type { Files } from '../../remotes/content.js';
 import { cleanPath } from '../source/tree.js';
@@ -104,8 +104,7 @@ const isSet = (value: Json | undefined): boolean => (Array.isArray(value) ? valu
 /** A sentence for each field that only the real kustomize can apply. A scenario's files are built without it. */
 export function unbuiltFields(kustomization: KubeObject): string[] {
   return OVERLAY_FIELDS.filter((field) => isSet(kustomization.spec?.[field])).map(
-    (field) =>
-      `${displayKey(keyOf(kustomization))}: spec.${field} is not modelled in a scenario, so the manifests are applied without it.`,
+    (field) => `spec.${field} is not modelled in a scenario, so the manifests are applied without it.`,
   );
 }
 

@@ -33,7 +33,7 @@ export const render = call((reconcile: Reconcile & { readonly artifact: Artifact
   const built = content.assumed ? [] : manifestsOf(buildOverlay(object, content.files ?? {}));
   requireCredentials(client, reconcile);
   if (!content.assumed && !readPrebuilt(content.files ?? {}, object)) {
-    for (const text of unbuiltFields(object)) client.note({ kind: 'assumption', text });
+    for (const text of unbuiltFields(object)) client.assume(text);
   }
   if (content.assumed || specOf(object).kubeConfig) return [];
   if (built.length === 0 && settings.behaviours.emptyFolderFailsBuild) fail(say.folderEmpty({}, client));

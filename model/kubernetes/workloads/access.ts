@@ -47,7 +47,7 @@ function isAllowed(client: Client, account: Account, request: Request): boolean 
   const written = writtenBindings(client.world).filter((binding) => binds(binding, account));
   if (written.length === 0 && accountExists(client, account)) {
     const text = `No binding names the account ${account.namespace}/${account.name}, so it is taken to be allowed everything.`;
-    client.note({ kind: 'assumption', text });
+    client.assume(text);
     return true;
   }
   const stored = BINDING_KINDS.flatMap((kind) => storedKeys(client.tx, `${kind}.${RBAC}`));

@@ -4,7 +4,7 @@ import type { Cluster, Model } from '../../runtime/definition.js';
 import { type FactOf, isFact } from '../../runtime/facts.js';
 import { store } from '../cluster/server.js';
 import { storedObject } from '../cluster/stored-object.js';
-import { displayKey, type KubeObject, keyOf, type ObjectKey, parseKey } from '../object.js';
+import { type KubeObject, type ObjectKey, parseKey } from '../object.js';
 import { statusOf } from './kstatus.js';
 import { needsOf } from './needs.js';
 import { isWorkload, missingNeeds, type RolloutEvent, rolloutMachine } from './rollout.js';
@@ -60,7 +60,7 @@ function unmodelled(manifest: KubeObject): string[] {
     return ['Admission webhooks are not called, so they refuse nothing.'];
   const expires = manifest.kind === 'Job' && manifest.spec?.ttlSecondsAfterFinished !== undefined;
   return [
-    ...(expires ? [`${displayKey(keyOf(manifest))}: ${JOB_STAYS}`] : []),
+    ...(expires ? [JOB_STAYS] : []),
     ...(isWorkload(manifest) && UNMET_NEEDS.test(JSON.stringify(manifest.spec)) ? [TAKEN_AS_MET] : []),
   ];
 }

@@ -1,7 +1,8 @@
 import { displayKey, type ObjectKey } from '../../../model/kubernetes/object.js';
 import type { Scenario } from '../../../model/world/scenario.js';
 import { formatDuration, MINUTE, SECOND } from '../../engine/duration.js';
-import type { Candidate, DiagnosedCase, Finding, Quote, Result } from '../../report/report.js';
+import { assumptionsIn } from '../../report/assumptions.js';
+import type { Assumption, Candidate, DiagnosedCase, Finding, Quote, Result } from '../../report/report.js';
 import { isFluxKey, liveAt } from '../read/cluster-evidence.js';
 import { getCommand, IN_FULL } from '../rebuild/commands.js';
 import { chartKeyOf } from '../rebuild/references.js';
@@ -15,7 +16,7 @@ export interface Conclusion {
   readonly findings: readonly Finding[];
   /** The likeliest reconstruction. */
   readonly scenario?: Scenario;
-  readonly assumptions: readonly string[];
+  readonly assumptions: readonly Assumption[];
   readonly notes: readonly string[];
   readonly runs: number;
 }
@@ -69,7 +70,7 @@ export function conclusionOn(inquiry: Inquiry, symptom: Symptom, remedies: boole
     diagnosed,
     findings,
     scenario: best && described(symptom, best),
-    assumptions: best?.result?.assumptions ?? [],
+    assumptions: best?.result ? assumptionsIn(best.result) : [],
     notes: best ? releaseNotes(inquiry, object, best) : [],
     runs: explanations.runs,
   };

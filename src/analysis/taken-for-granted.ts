@@ -1,0 +1,73 @@
+import { ASSUMPTIONS } from '../../model/flux/releases.js';
+import { displayKey, groupKindOf, type KubeObject, keyOf } from '../../model/kubernetes/object.js';
+import { builtinType } from '../../model/kubernetes/type-lookup.js';
+import { isInternal } from '../../model/remotes/prebuilt.js';
+import type { World } from '../../model/runtime/definition.js';
+import type { Run } from '../engine/run/simulation.js';
+import type { Assumption } from '../report/report.js';
+import { KUSTOMIZE_CONFIG } from '../scenario/kinds.js';
+import { removedVersionOf } from '../scenario/misspellings.js';
+import { factsIn } from './findings/run-facts.js';
+
+const general = (text: string): Assumption => ({ text, objects: [] });
+const isObject = ({ apiVersion }: KubeObject): boolean => !apiVersion.startsWith(KUSTOMIZE_CONFIG);
+
+/** Collects what the runs of one scenario take for granted, and of which objects. */
+export class TakenForGranted {
+  private readonly noted = new Map<string, Assumption>();
+  private readonly seen = new WeakSet<KubeObject>();
+  /** The kinds and names of the objects that a run has stored. */
+  private readonly stored = new Set<string>();
+
+  constructor(private readonly world: World) {}
+
+  /** A stored object has its final name, and what patches and variables made of it. */
+  observe({ instants }: Run): void {
+    for (const { text, object } of factsIn(instants, 'assumption')) {
+      this.add({ text, objects: object ? [displayKey(object)] : [] });
+    }
+    for (const { after, subresource } of factsIn(instants, 'write')) {
+      if (!after || subresource === 'status' || this.seen.has(after)) continue;
+      this.seen.add(after);
+      this.stored.add(`${after.kind} ${after.metadata.name}`);
+      for (const assumption of this.about(after)) this.add(assumption);
+    }
+  }
+
+  all(): Assumption[] {
+    const { scenario, manifests } = this.world;
+    const applied = manifests.filter((manifest) => !isInternal(manifest));
+    // Such a manifest may get its namespace on its way, and is named once it is stored.
+    const isUnplaced = ({ kind, metadata }: KubeObject): boolean =>
+      !metadata.namespace && this.stored.has(`${kind} ${metadata.name}`);
+    return [
+      ...scenario.assume.map((name) => general(`${name}: ${ASSUMPTIONS[name]}`)),
+      ...(scenario.assumptions ?? []).map(general),
+      ...applied.flatMap((manifest) => (isUnplaced(manifest) ? [] : this.about(manifest))),
+      ...this.noted.values(),
+      ...applied.flatMap(removedVersionOf).map(general),
+      ...this.missingSchemas(applied).map(general),
+    ];
+  }
+
+  private add(assumption: Assumption): void {
+    this.noted.set(`${assumption.objects} ${assumption.text}`, assumption);
+  }
+
+  private about(object: KubeObject): Assumption[] {
+    const objects = isObject(object) ? [displayKey(keyOf(object))] : [];
+    const texts = this.world.models.flatMap((model) => model.unmodelled?.(object, this.world) ?? []);
+    return texts.map((text) => ({ text, objects }));
+  }
+
+  private missingSchemas(applied: readonly KubeObject[]): string[] {
+    const { installedCrd, awaitedCrd } = this.world;
+    const kinds = [...new Set(applied.filter(isObject).map(groupKindOf))].filter(
+      (kind) => !installedCrd(kind) && !awaitedCrd(kind) && (builtinType(kind)?.schemaless ?? true),
+    );
+    const listed = kinds.sort().join(', ');
+    return listed
+      ? [`No schema, so maps merge and lists are replaced, with no defaults or validation: ${listed}.`]
+      : [];
+  }
+}
