@@ -12,8 +12,11 @@ export const remotesModel: Model = {
   },
   actions: {
     commit: ({ remote, files }, { tx }) => tx.send(remoteAddress(remote), { type: 'commit', files }),
-    publish: ({ remote, chart, version, manifests = [], tag }, { tx }) =>
-      tx.send(remoteAddress(remote), tag ? { type: 'tag', tag } : { type: 'chart', chart, version, manifests }),
+    publish: ({ remote, chart, version, manifests = [], tag, branch }, { tx }) => {
+      const at = remoteAddress(remote);
+      if (branch) tx.send(at, { type: 'branch', branch });
+      else tx.send(at, tag ? { type: 'tag', tag } : { type: 'chart', chart, version, manifests });
+    },
     issueToken: ({ remote, secret }, cluster) => issueToken(cluster, remote, secret),
     setRemote: ({ remote, auth, down, delay, revoke }, cluster) => {
       cluster.tx.send(remoteAddress(remote), { type: 'configure', auth, delay, revoke });

@@ -21,12 +21,15 @@ type RemoteContext = {
   readonly revisionsRepeat: boolean;
   /** Each tag, with the head as it was when the tag was pushed. */
   readonly tags: readonly { readonly name: string; readonly commit?: Commit }[];
+  /** The branches that were pushed since the start, if the remote lists its refs. */
+  readonly branches?: readonly string[];
   readonly charts: Charts;
 };
 
 type RemoteEvent =
   | { type: 'commit'; files: Readonly<Record<string, Manifests | null>> }
   | { type: 'tag'; tag: string }
+  | { type: 'branch'; branch: string }
   | { type: 'chart'; chart: string; version: string; manifests: Manifests }
   | { type: 'configure'; auth?: RemoteAuth; delay?: number; revoke?: boolean }
   | { type: 'fail' }
@@ -61,6 +64,9 @@ export const remoteMachine = setup({
         ],
       }),
     },
+    branch: {
+      actions: assign({ branches: ({ context, event }) => [...new Set([...(context.branches ?? []), event.branch])] }),
+    },
     chart: {
       actions: assign(({ context, event: { chart, version, manifests } }) => ({
         charts: { ...context.charts, [chart]: { ...entryOf(context.charts, chart), [version]: manifests } },
@@ -90,14 +96,24 @@ export function actionsOn<Type extends 'commit' | 'publish' | 'issueToken'>(
     .filter((action): action is Action & { type: Type } => action.type === type && action.remote === remote);
 }
 
+export const isCommitHash = (text: string): boolean => /^([0-9a-f]{40}|[0-9a-f]{64})$/i.test(text);
+
+/** A bare name in `refs` stands for a branch and for a tag. */
+const tagsAmong = (refs: readonly string[]): string[] =>
+  refs.map((ref) => ref.replace(/^refs\/tags\//, '')).filter((ref) => !ref.startsWith('refs/') && !isCommitHash(ref));
+
 export function remoteComponent(name: string, { scenario }: World): Component {
-  const { auth, files, tags = [], charts } = entryOf(scenario.remotes, name) as RemoteSpec;
+  const { auth, files, tags = [], refs = [], charts } = entryOf(scenario.remotes, name) as RemoteSpec;
   const revisionsRepeat = scenario.timeline.some(
     ({ action, every }) => every !== undefined && action.type === 'commit' && action.remote === name,
   );
   const empty = { name, auth, delay: 0, revoked: false, commits: 0, revisionsRepeat, tags: [], charts: charts ?? {} };
-  const first: RemoteContext = files || charts ? { ...empty, ...committed(empty, files ?? {}) } : empty;
-  const input = { ...first, tags: tags.map((tag) => ({ name: tag, commit: first.head })) };
+  const first: RemoteContext =
+    files || charts || refs.length > 0 ? { ...empty, ...committed(empty, files ?? {}) } : empty;
+  const input = {
+    ...first,
+    tags: [...new Set([...tags, ...tagsAmong(refs)])].map((tag) => ({ name: tag, commit: first.head })),
+  };
   // A controller that changes a remote affects all who read it.
   return { machine: remoteMachine, input, shared: true };
 }

@@ -65,6 +65,7 @@ export type Action =
       readonly version?: string;
       readonly manifests?: Manifests;
       readonly tag?: string;
+      readonly branch?: string;
     }
   | { readonly type: 'issueToken'; readonly remote: string; readonly secret: ObjectKey }
   | {

@@ -26,7 +26,7 @@ export function describeAction(action: Action): string {
       return `commits ${paths.length > 3 || paths.some(isPrebuiltPath) ? 'the change' : paths.join(', ')} to ${action.remote}`;
     }
     case 'publish':
-      return `publishes ${action.tag ?? `${action.chart} ${action.version}`} to ${action.remote}`;
+      return `publishes ${action.tag ?? action.branch ?? `${action.chart} ${action.version}`} to ${action.remote}`;
     case 'issueToken':
       return `writes a new credential for ${action.remote} to ${displayKey(action.secret)}`;
     case 'setRemote':

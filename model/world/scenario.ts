@@ -17,6 +17,9 @@ export type TimelineStep = {
   readonly location?: SourceLocation;
 };
 
+/** A layer of an OCI artifact. One that is a tarball holds the remote's files, or its chart. */
+export type Layer = { readonly mediaType: string; readonly tarball?: boolean };
+
 export type RemoteSpec = {
   readonly url: string;
   readonly auth: RemoteAuth;
@@ -25,6 +28,9 @@ export type RemoteSpec = {
   /** Chart, then version, then what it installs. */
   readonly charts?: Readonly<Record<string, Readonly<Record<string, Manifests>>>>;
   readonly tags?: readonly string[];
+  /** All the branches, tags and commits of a Git repository. Without it, any is taken to exist. */
+  readonly refs?: readonly string[];
+  readonly layers?: readonly Layer[];
   readonly files?: Readonly<Record<string, Manifests>>;
 };
 

@@ -3,6 +3,7 @@ import type { Action } from '../../../model/world/action.js';
 import { expectation } from './expectation.js';
 import { toApply, toStore } from './manifests.js';
 import { controller, fluxRelease, jsonPath, kind, object, remote, secret } from './names.js';
+import { withIgnoreFiles } from './remote-content.js';
 import { boolean, duration, errorCode, json, jsonMapping, oneOf, positiveDuration, text } from './scalars.js';
 import { compact, convert, list, mapping, optional, same } from './shapes.js';
 
@@ -49,19 +50,21 @@ const patch = mapping({
   apiVersion: optional(text, 'The version of the API that the patch is sent to.'),
 }).refine(({ merge, json }) => !merge !== !json, 'needs either "merge" or "json"');
 
-const files = z
-  .record(z.string(), toStore.nullable().default(null))
-  .describe('Manifests by path. null removes a file.');
+const files = withIgnoreFiles(z.record(z.string(), toStore.nullable().default(null))).describe(
+  'Manifests by path. null removes a file.',
+);
 
 const publish = mapping({
   remote,
   chart: optional(text, "The chart's name."),
   version: optional(text, "The chart's new version."),
   manifests: optional(toStore, 'What that version installs.'),
-  tag: optional(text, "An image's new tag."),
+  tag: optional(text, 'A new tag.'),
+  branch: optional(text, 'A new branch of a Git remote that lists its refs.'),
 }).refine(
-  ({ chart, version, manifests, tag }) => (tag ? !(chart || version || manifests) : chart && version),
-  'needs either "chart" and "version", or "tag"',
+  ({ chart, version, manifests, tag, branch }) =>
+    tag || branch ? !(chart || version || manifests || (tag && branch)) : chart && version,
+  'needs either "chart" and "version", or "tag", or "branch"',
 );
 
 const setRemote = mapping({
@@ -94,7 +97,7 @@ export const ACTIONS = {
   suspend: optional(bare('object', object), 'Runs `flux suspend` on an object.'),
   resume: optional(bare('object', object), 'Runs `flux resume` on an object.'),
   commit: optional(mapping({ remote, files }), 'Commits to a Git remote.'),
-  publish: optional(publish, "Publishes a chart's version or an image's tag."),
+  publish: optional(publish, "Publishes a chart's version, a tag or a branch."),
   issueToken: optional(mapping({ remote, secret }), 'Mints a credential and writes it to a Secret (namespace/name).'),
   setRemote: optional(setRemote, 'Changes a remote.'),
   restart: optional(bare('controller', controller).or(restart), 'Kills a controller, which loses its disk by default.'),

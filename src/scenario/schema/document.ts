@@ -7,6 +7,7 @@ import { auth } from './actions.js';
 import { flags } from './flags.js';
 import { storedByKey } from './manifests.js';
 import { controller, fluxRelease, modulePath, object, property, provided, url } from './names.js';
+import { layers, withIgnoreFiles } from './remote-content.js';
 import { boolean, DURATION, duration, integer, oneOf, readBoolean, readDuration, scalar, text } from './scalars.js';
 import { scope } from './scope.js';
 import { compact, convert, list, mapping, optional, orElse, same } from './shapes.js';
@@ -41,8 +42,10 @@ const remote = mapping({
   auth: orElse(auth, 'none', 'The credentials that it asks for.'),
   readOnly: optional(boolean, 'It refuses every push, as to a read-only deploy key.'),
   charts: optional(z.record(z.string(), versions), 'By chart: its versions, or what each version installs.'),
-  tags: optional(list(text), "An image's tags."),
-  files: optional(storedByKey, 'A Git tree: manifests by path.'),
+  tags: optional(list(text), 'The tags of an image, an OCI artifact or a Git repository.'),
+  refs: optional(list(text), 'All the branches, tags and commits of a Git repository. Default: any that is asked for.'),
+  layers: optional(layers, 'The layers of each OCI artifact, by media type.'),
+  files: optional(withIgnoreFiles(storedByKey), 'A Git tree: manifests by path, and the text of each .sourceignore.'),
 });
 
 const switchOrDuration = scalar<boolean | number, boolean | string>(

@@ -88,7 +88,7 @@ function read(value: unknown, complete: (manifest: KubeObject) => KubeObject): M
 }
 
 const MANIFEST = { type: 'object', required: ['kind'], properties: { apiVersion: {}, kind: {}, metadata: {} } };
-const FOR_EDITORS = [{ type: 'array', items: { anyOf: [MANIFEST, { type: ['string', 'array'] }] } }, MANIFEST];
+export const FOR_EDITORS = [{ type: 'array', items: { anyOf: [MANIFEST, { type: ['string', 'array'] }] } }, MANIFEST];
 
 // A mapping with neither key is `{ manifests, manager }`, or a mistake.
 const isManifests = (value: unknown): boolean =>
