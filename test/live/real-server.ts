@@ -36,7 +36,7 @@ export function requireProgram(name: string): string {
   return path;
 }
 
-async function freePorts(count: number): Promise<number[]> {
+export async function freePorts(count: number): Promise<number[]> {
   const servers = Array.from({ length: count }, () => createServer().listen(0, '127.0.0.1'));
   await Promise.all(servers.map((server) => once(server, 'listening')));
   const ports = servers.map((server) => (server.address() as AddressInfo).port);
@@ -85,7 +85,7 @@ function flags(values: Record<string, string | number | undefined>): string[] {
 }
 
 /** Starts etcd and kube-apiserver on loopback, with their files in a temporary folder. */
-export async function startRealServer(): Promise<RealServer> {
+export async function startRealServer(): Promise<RealServer & { port: number; token: string; authority: Buffer }> {
   const [etcd, apiserver] = [requireProgram('etcd'), requireProgram('kube-apiserver')];
   const folder = mkdtempSync(join(tmpdir(), 'stuckcheck-live-'));
   const [port = 0, clientPort, peerPort] = await freePorts(3);
@@ -108,7 +108,7 @@ export async function startRealServer(): Promise<RealServer> {
       ...{
         'advertise-address': '127.0.0.1',
         'endpoint-reconciler-type': 'none',
-        'service-cluster-ip-range': '10.0.0.0/24',
+        'service-cluster-ip-range': '10.0.0.0/16',
       },
       ...{
         'token-auth-file': 'tokens.csv',
@@ -143,5 +143,5 @@ export async function startRealServer(): Promise<RealServer> {
     await stop();
     throw new Error(`kube-apiserver did not start:\n${tail}`, { cause: error });
   }
-  return { request, stop };
+  return { request, stop, port, token, authority: certificate() };
 }
