@@ -1,0 +1,90 @@
+import { existsSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join, resolve } from 'node:path';
+import { Command, InvalidArgumentError } from 'commander';
+import { MINUTE, parseDuration } from '../../src/engine/duration.js';
+import { startCluster } from './cluster/cluster.js';
+import { Model } from './model/model.js';
+import { Report } from './report.js';
+import { shrunk } from './shrink.js';
+import { drawn, filesIn } from './subjects.js';
+import { differs, Trials } from './trials.js';
+
+interface Options {
+  readonly flux: string;
+  readonly speed: number;
+  readonly longest: number;
+  readonly draw?: number;
+  readonly seed: number;
+  readonly shrink: boolean;
+  readonly parallel: number;
+  readonly record?: string;
+  readonly out: string;
+  readonly keep?: boolean;
+}
+
+function positive(value: number | undefined): number {
+  if (value === undefined || !(value > 0)) throw new InvalidArgumentError('It must be more than 0.');
+  return value;
+}
+const number = (text: string): number => positive(Number(text));
+
+const command: Command = new Command('npm run test:flux --')
+  .description('Runs scenarios on real Flux controllers and on the model, and compares them.')
+  .argument('[paths...]', 'scenario files or folders')
+  .option('--flux <release>', 'the release, a folder in STUCKCHECK_FLUX_CONTROLLERS', '2.9.0')
+  .option('--speed <n>', "divide the scenarios' times by this", number, 1)
+  .option(
+    '--longest <duration>',
+    'skip a scenario whose last step is later',
+    (text) => positive(parseDuration(text)),
+    10 * MINUTE,
+  )
+  .option('--draw <n>', 'draw this many timelines', number)
+  .option('--seed <n>', 'the seed of the draw', number, 1)
+  .option('--no-shrink', 'do not shrink drawn timelines that differ')
+  .option('--parallel <n>', 'how many timelines run at once', number, 80)
+  .option('--record <file>', 'add what was measured to this .jsonl.gz file')
+  .option(
+    '--out <folder>',
+    'where differing timelines are written',
+    join(tmpdir(), `stuckcheck-differences-${process.pid}`),
+  )
+  .option('--keep', 'write the timelines that agree there too')
+  .exitOverride(({ exitCode }) => process.exit(exitCode && 2))
+  .parse();
+const options = command.opts<Options>();
+
+const programs = resolve(process.env.STUCKCHECK_FLUX_CONTROLLERS ?? '', options.flux);
+if (!existsSync(join(programs, 'crds')))
+  command.error(
+    `STUCKCHECK_FLUX_CONTROLLERS must name a folder with ${options.flux}/crds; see test/flux-live/README.md`,
+  );
+const subjects = [
+  ...filesIn(command.args, options),
+  ...(options.draw ? await drawn(options.draw, options.seed, options) : []),
+];
+if (subjects.length === 0) command.error('Name scenario files or folders, or use --draw.');
+
+// Exiting stops the servers.
+for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, () => process.exit(130));
+const model = new Model();
+const cluster = await startCluster(programs, options.flux).catch((error: Error) => command.error(error.message));
+const trials = new Trials(cluster, model, options);
+const report = new Report(options);
+
+const tried = await Promise.all(
+  subjects.map(async (subject) => {
+    const outcome = await trials.of(subject);
+    report.add(subject.name, outcome);
+    return { subject, outcome };
+  }),
+);
+const shrinking = tried.map(async ({ subject, outcome }) => {
+  const simplest = options.shrink && differs(outcome) && (await shrunk(trials, subject, outcome));
+  if (simplest) console.log(`shrunk ${subject.name}: ${report.save(`${subject.name}-shrunk`, simplest)}`);
+});
+await Promise.all(shrinking);
+console.log(report.summary());
+await cluster.api.server.stop();
+process.exit(report.isClean ? 0 : 1);
