@@ -1,5 +1,5 @@
 import { fork } from 'node:child_process';
-import { constants, setPriority } from 'node:os';
+import { constants, getPriority, setPriority } from 'node:os';
 import type { Tasks } from './process.js';
 
 type Reply = { readonly id: number; readonly value?: never; readonly error?: string };
@@ -13,7 +13,7 @@ export class Model {
   private count = 0;
 
   constructor() {
-    if (this.child.pid) setPriority(this.child.pid, constants.priority.PRIORITY_BELOW_NORMAL);
+    if (this.child.pid) setPriority(this.child.pid, Math.min(getPriority() + 10, constants.priority.PRIORITY_LOW));
     this.child.on('message', (reply: Reply) => this.waiting.get(reply.id)?.(reply));
     this.child.on('exit', (code) => {
       throw new Error(`the model's process ended with status ${code}`);
