@@ -18,6 +18,8 @@ import { jsonEqual } from '../src/engine/json.js';
 import { differenceOf } from './converges-to-source-object.js';
 import { type Difference, type Divergence, divergencesAmong, itself } from './divergence.js';
 
+const ANY_RELEASE = { settings: { behaviours: { strictSubstitutionGate: true } } };
+
 /** Compares the cluster with what the Kustomization's remote holds now, whatever the controllers have fetched. */
 export function divergencesFromGit(cluster: ClusterView, kustomization: KubeObject): Divergence[] {
   const source = sourceKeyOf(kustomization);
@@ -33,7 +35,8 @@ function divergencesFrom(cluster: ClusterView, kustomization: KubeObject, files:
   const key = keyOf(kustomization);
   const sources = variableKeysOf(kustomization).flatMap((source) => storedObject(cluster.tx, source) ?? []);
   const overlay = buildOverlay(kustomization, files);
-  const build = 'failure' in overlay ? overlay : postBuild(kustomization, overlay.manifests, sources, false);
+  const build =
+    'failure' in overlay ? overlay : postBuild(kustomization, overlay.manifests, sources, false, ANY_RELEASE);
   if ('failure' in build) return itself(key, `has a source that does not build: ${build.failure.message}.`);
   const inCluster = (manifests: Manifests) => manifests.map((written) => placed(cluster, written, 'default'));
   const [wanted, earlier] = [inCluster(build.manifests), inCluster(intentsOf(cluster.tx, key))];

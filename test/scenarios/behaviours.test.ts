@@ -1,7 +1,10 @@
+import { readdirSync } from 'node:fs';
+import { join } from 'node:path';
 import { expect, it } from 'vitest';
 import { behavioursIn } from '../../model/flux/common/process-settings.js';
 import { bundledScenarios } from '../../scripts/bundled-scenarios.js';
 import { behaviourModules } from '../../scripts/flux-modules.js';
+import { loadScenario } from '../../src/scenario/load.js';
 import { findingsOf, run } from './outcome.js';
 
 const tables = [...(await behaviourModules()).values()].map(({ BEHAVIOURS }) => BEHAVIOURS);
@@ -12,7 +15,19 @@ function outcomeOf(scenario) {
   return JSON.stringify([findingsOf(result), result.expectations.failed.map(({ time }) => time)]);
 }
 
-const runs = bundledScenarios().flatMap(({ load, twins }) => {
+// A behaviour that leaves nothing stuck, such as a new wording, is shown by the expectations of a scenario in releases/.
+const RELEASES = join(import.meta.dirname, 'releases');
+const unbundled = readdirSync(RELEASES).map((name) => ({
+  name,
+  load: () => loadScenario(join(RELEASES, name)),
+  twins: [],
+}));
+
+it.each(unbundled)('$name meets its expectations', ({ load }) => {
+  expect(run(load(), 'replay').expectations.failed).toEqual([]);
+});
+
+const runs = [...unbundled, ...bundledScenarios()].flatMap(({ load, twins }) => {
   const versions = [load(), ...twins.map((twin) => twin.load())];
   const sets = versions.map(activeIn);
   const differing = new Set(sets.flatMap((set) => [...set].filter((name) => !sets.every((other) => other.has(name)))));

@@ -15,7 +15,7 @@ import { specOf } from './spec.js';
 type Input = Reconcile & { readonly manifests: Manifests };
 
 /** Source: fluxcd/pkg ssa/v0.76.1 ssa/manager_apply.go, the second loop of ApplyAll. */
-export const applyStage = call((reconcile: Input, client): void => {
+export const applyStage = call((reconcile: Input, client): string[] => {
   const changes = reconcile.manifests.map((body) => {
     const key = keyOf(body);
     const action = storedObject(client.tx, key) ? 'configured' : 'created';
@@ -23,6 +23,7 @@ export const applyStage = call((reconcile: Input, client): void => {
     return `${displayKey(key)} ${action}`;
   });
   client.log('info', say.serverSideApplied({ changes: changes.join(', ') }));
+  return changes;
 });
 
 /** kubectl goes on after an error. Source: kustomize-controller v0.14.1 controllers/kustomization_controller.go. */

@@ -155,6 +155,11 @@ export const BEHAVIOURS = {
     source: 'kustomize-controller v1.3.0 internal/features/features.go',
     about: 'The StrictPostBuildSubstitutions gate fails the build on a variable with neither value nor default.',
   },
+  readsDependenciesFromServer: {
+    from: '2.4.0',
+    source: 'kustomize-controller v1.4.0 internal/controller/kustomization_controller.go',
+    about: 'Dependencies are read from the server, not from the informer.',
+  },
   deletionPolicy: {
     from: '2.5.0',
     source: 'kustomize-controller v1.5.0 internal/controller/kustomization_controller.go',
@@ -187,11 +192,41 @@ export const BEHAVIOURS = {
     source: 'kustomize-controller v1.7.0 internal/controller/kustomization_controller.go',
     about: 'Skipped objects drop out of the inventory, under the namespace that their manifest carries.',
   },
+  stagedByLibrary: {
+    from: '2.7.0',
+    source: 'fluxcd/pkg ssa/v0.58.0 ssa/manager_apply.go',
+    about: 'ClusterRoles are applied with CRDs and Namespaces, and the wait for those lasts 60s whatever the timeout.',
+  },
   priorityQueue,
+  anyRequeueCancelsHealthCheck: {
+    from: '2.8.0',
+    source: 'kustomize-controller v1.8.0 internal/controller/kustomization_manager.go',
+    about: 'With CancelHealthCheckOnNewRevision, whatever queues the Kustomization ends its health check.',
+  },
+  buildErrorsNameKind: {
+    from: '2.8.0',
+    source: 'kustomize-controller v1.8.0 internal/controller/kustomization_controller.go',
+    about: 'A failed decryption or substitution names the kind of the object too.',
+  },
+  finishedChecksEndWait: {
+    from: '2.8.0',
+    source: 'fluxcd/pkg ssa/v0.65.0 ssa/manager_wait.go',
+    about: 'Even with DisableFailFastBehavior, a health check ends once each object is healthy or has failed.',
+  },
+  sameRevisionSparesRetry: {
+    from: '2.8.2',
+    source: 'kustomize-controller v1.8.2 internal/controller/kustomization_indexers.go',
+    about: 'An artifact that returns with the revision of a failed attempt starts no reconcile.',
+  },
   migrateApiVersionGate: {
     from: '2.8.6',
     source: 'kustomize-controller v1.8.4 internal/features/features.go',
     about: 'The MigrateAPIVersion gate rewrites every managedFields entry to the applied API version.',
+  },
+  pruningSparesIgnored: {
+    from: '2.8.7',
+    source: 'kustomize-controller v1.8.5 internal/controller/kustomization_controller.go',
+    about: 'An object marked `ssa: Ignore` is not pruned.',
   },
   keepsFailedPrunes: {
     from: '2.9.0',

@@ -5,10 +5,12 @@ import type { Files } from '../../remotes/content.js';
 import { readPrebuilt } from '../../remotes/prebuilt.js';
 import type { Manifests } from '../../world/action.js';
 import type { Reasoned } from '../common/conditions.js';
+import type { InRelease } from '../common/messages.js';
 import { cleanPath } from '../source/tree.js';
 import { ownerLabels } from './keys.js';
 import { say } from './messages.js';
 import { hasFolder, inNamespace, manifestsInFolder, OverlayError } from './overlay.js';
+import { nameOf } from './resource-id.js';
 import { specOf } from './spec.js';
 import { substitute, variablesOf } from './substitute.js';
 
@@ -38,12 +40,15 @@ export function postBuild(
   built: Manifests,
   sources: readonly KubeObject[],
   strict: boolean,
+  at: InRelease,
 ): BuildResult {
   const variables = variablesOf(specOf(kustomization).postBuild ?? {}, sources);
   const manifests: KubeObject[] = [];
   for (const original of built) {
     const result = substitute(original, variables, { strict });
-    if ('error' in result) return failed(say.substitutionFailed({ name: original.metadata.name, error: result.error }));
+    if ('error' in result) {
+      return { failure: say.postBuildFailed({ ...nameOf(original), error: say.substitutionFailed(result, at) }, at) };
+    }
     manifests.push(labelled(result.manifest, kustomization));
   }
   return { manifests };

@@ -26,6 +26,8 @@ export type Context = ReconcileContext<KustomizeBehaviour> & {
   /** What the dry runs of the present stage found to differ. */
   readonly changed?: Manifests;
   readonly handled?: readonly Handled[];
+  /** What the finished stages created or configured. */
+  readonly changeLog?: readonly string[];
   /** What the next wait is for. */
   readonly awaited?: readonly ObjectKey[];
   /** How the fields that kubectl manages are taken over, if they are. */
@@ -49,7 +51,15 @@ export const statusWriter: PatchOptions<Context> = {
   wholeStatus: () => true,
 };
 
-/** Whether the object is marked to be neither applied nor pruned, in a way that this release knows. */
-export const isLeftAlone = (object: KubeObject, { settings: { behaviours } }: Reconcile): boolean =>
-  (behaviours.reconcileDisabledKey === true && isMarked(object, 'reconcile', 'disabled')) ||
-  (behaviours.ssaPolicyKeys === true && isMarked(object, 'ssa', 'ignore'));
+/** Whether the object is marked not to be applied, or not to be pruned, in a way that this release knows. */
+export function isLeftAlone(
+  object: KubeObject,
+  { settings: { behaviours } }: Reconcile,
+  by: 'apply' | 'prune',
+): boolean {
+  const heedsIgnore = by === 'apply' ? behaviours.ssaPolicyKeys : behaviours.pruningSparesIgnored;
+  return (
+    (behaviours.reconcileDisabledKey === true && isMarked(object, 'reconcile', 'disabled')) ||
+    (heedsIgnore === true && isMarked(object, 'ssa', 'ignore'))
+  );
+}

@@ -28,7 +28,7 @@ type Verdict = { readonly entry: Handled; readonly changed?: KubeObject; readonl
 
 /** Reads and dry-runs each object of the next stage. Nothing is applied unless all the dry runs succeed. */
 export const dryRunStage = call((reconcile: Reconcile & { pending: Manifests }, client): StagePlan => {
-  const stages = reconcile.pending.map((manifest) => stageOf(keyOf(manifest)));
+  const stages = reconcile.pending.map((manifest) => stageOf(keyOf(manifest), reconcile.settings));
   const verdicts: Verdict[] = [];
   for (const manifest of reconcile.pending.filter((_, index) => stages[index] === stages[0])) {
     const verdict = client.tx.through(INTENT, () => examine(client, reconcile, manifest));
@@ -53,29 +53,38 @@ function examine(client: Client, reconcile: Reconcile, written: KubeObject): Ver
   }
   const live = rewording(reword, () => client.inspect(key)) ?? undefined;
   rememberMapping(client, key);
+  const isAwaited = ['definitions', 'classes'].includes(stageOf(key, reconcile.settings));
+  const isGoing = live?.metadata.deletionTimestamp !== undefined;
   if (isSkipped(manifest, live, reconcile)) {
     const recorded = behaviours.skippedObjectsLeaveInventory ? keyOf(written) : key;
     if (recorded !== key) {
       const text = `When it is skipped, it is taken for ${displayKey(recorded)}, so its real inventory entry counts as stale and is pruned.`;
       client.note({ kind: 'cause', object: key, text });
     }
-    return { entry: { ...inventoryEntry(recorded, manifest.apiVersion), skipped: true } };
+    // The wait after a stage covers what was skipped too.
+    const awaited = isAwaited && (!live || isGoing) ? key : undefined;
+    return { entry: { ...inventoryEntry(recorded, manifest.apiVersion), skipped: true }, awaited };
   }
-  const body = live ? withIgnoredAdopted(manifest, live, reconcile.object) : manifest;
+  const tolerating = (object: KubeObject) => (live ? withIgnoredAdopted(object, live, reconcile.object) : object);
   const migrated = live !== undefined && migrate(client, reconcile, live, manifest.apiVersion);
-  const answer = attempt(() => writeAs(client, reconcile, key, { verb: 'apply', body, force: true, dryRun: true }));
+  const answer = attempt(() =>
+    writeAs(client, reconcile, key, { verb: 'apply', body: manifest, force: true, dryRun: true }),
+  );
   if (answer.failure) {
     const recreates = live && mustRecreate(answer.failure, [manifest, live], reconcile);
     return recreates ? deleteToRecreate(client, reconcile, key) : fail({ message: reword(answer.failure) });
   }
   const cleaned = live !== undefined && cleanUp(client, reconcile, manifest, live);
   const differs =
-    !live || migrated || cleaned || hasDrifted(live, answer.value, behaviours.metadataRemovalIsNoDrift === true);
+    !live ||
+    migrated ||
+    cleaned ||
+    hasDrifted(live, tolerating(answer.value), behaviours.metadataRemovalIsNoDrift === true);
   const sought = behaviours.waitsForDefinitionsAsWritten ? keyOf(written) : key;
-  const unusable = stageOf(key) !== 'resources' && (sought !== key || live?.metadata.deletionTimestamp !== undefined);
+  const unusable = isAwaited && (sought !== key || isGoing);
   return {
     entry: inventoryEntry(key, manifest.apiVersion),
-    changed: differs ? body : undefined,
+    changed: differs ? tolerating(manifest) : undefined,
     awaited: unusable ? sought : undefined,
   };
 }
@@ -90,13 +99,16 @@ function dryRunMessage(key: ObjectKey, { code, reason, message }: Failure, at: R
 
 function isSkipped(manifest: KubeObject, live: KubeObject | undefined, reconcile: Reconcile): boolean {
   const onlyCreates = reconcile.settings.behaviours.ssaPolicyKeys && isMarked(manifest, 'ssa', 'ifnotpresent');
-  return isLeftAlone(manifest, reconcile) || (!!live && (onlyCreates || isLeftAlone(live, reconcile)));
+  return (
+    isLeftAlone(manifest, reconcile, 'apply') || (!!live && (onlyCreates || isLeftAlone(live, reconcile, 'apply')))
+  );
 }
 
 function mustRecreate({ code, message }: Failure, versions: Manifests, reconcile: Reconcile): boolean {
   const { behaviours } = reconcile.settings;
   const marked = behaviours.forceKey && versions.some((object) => isMarked(object, 'force', 'enabled'));
-  const immutable = message.includes('immutable') || (behaviours.forceOnAnyInvalid && (code === 409 || code === 422));
+  const immutable =
+    /is\simmutable|immutable\sfield/.test(message) || (behaviours.forceOnAnyInvalid && (code === 409 || code === 422));
   return Boolean((specOf(reconcile.object).force || marked) && immutable);
 }
 

@@ -14,8 +14,8 @@ export const say = defineMessages('kustomize-controller v0.14.1, v0.29.0 and v1.
   },
   artifactLost: { retriesLostArtifactSoon: 'Source is not ready, artifact not found, retrying in {delay}' },
   dependencyNotFound: {
-    [STANDARD]: `dependency '{namespace}/{name}' not found: {groupKind} "{name}" not found`,
-    otherwise: `unable to get '{namespace}/{name}' dependency: {groupKind} "{name}" not found`,
+    [STANDARD]: "dependency '{namespace}/{name}' not found: {error}",
+    otherwise: "unable to get '{namespace}/{name}' dependency: {error}",
   },
   dependencyBehind: {
     [STANDARD]: "dependency '{namespace}/{name}' revision is not up to date",
@@ -26,11 +26,13 @@ export const say = defineMessages('kustomize-controller v0.14.1, v0.29.0 and v1.
   pathNotFound: 'kustomization path not found: stat {folder}: no such file or directory',
   buildFailed: 'kustomize build failed: accumulating resources: {error}',
   folderEmpty: { emptyFolderFailsBuild: [BUILD, 'kustomize build failed: kustomization.yaml is empty'] },
-  variablesUnreadable: {
-    strictSubstitutionGate: [BUILD, "post build failed for '{first}': substitute from '{kind}/{name}' error: {error}"],
-    otherwise: [BUILD, "var substitution failed for '{first}': substitute from '{kind}/{name}' error: {error}"],
+  postBuildFailed: {
+    buildErrorsNameKind: [BUILD, "post build failed for '{gvk}/{name}': {error}"],
+    strictSubstitutionGate: [BUILD, "post build failed for '{name}': {error}"],
+    otherwise: [BUILD, "var substitution failed for '{name}': {error}"],
   },
-  substitutionFailed: "post build failed for '{name}': envsubst error: {error}",
+  variablesUnreadable: "substitute from '{kind}/{name}' error: {error}",
+  substitutionFailed: { strictSubstitutionGate: 'envsubst error: {error}', otherwise: 'YAMLToJSON: {error}' },
   accountNotFound: { impersonatesByToken: [FAILED, 'ServiceAccount "{name}" not found'] },
   kubeConfigUnreadable: [FAILED, "unable to read KubeConfig secret '{namespace}/{name}': {error}"],
   keyUnreadable: [BUILD, "cannot get sops decryption Secret '{namespace}/{name}': {error}"],
@@ -42,12 +44,25 @@ export const say = defineMessages('kustomize-controller v0.14.1, v0.29.0 and v1.
   serverSideApplied: 'server-side apply completed: {changes}',
   pruned: 'garbage collection completed: {changes}',
   healthCheckFailed: {
-    [STANDARD]: ['HealthCheckFailed', 'health check failed after {elapsed}: {error}'],
+    typedDryRunErrors: ['HealthCheckFailed', 'health check failed after {elapsed}: {error}'],
+    [STANDARD]: ['HealthCheckFailed', 'Health check failed after {elapsed}: {error}'],
     otherwise: ['HealthCheckFailed', 'Health check failed after {elapsed}, {error}'],
   },
-  healthCheckRunning: ['Progressing', 'Running health checks', 'Healthy'],
-  healthCheckPassed: ['Succeeded', 'Health check passed', 'Healthy'],
-  healthCheckCancelled: { cancelHealthCheckGate: ['HealthCheckCanceled', 'New reconciliation triggered by {kind}'] },
+  healthCheckRunning: {
+    [STANDARD]: ['Progressing', 'Running health checks for revision {revision} with a timeout of {timeout}', 'Healthy'],
+    otherwise: ['Progressing', 'running health checks with a timeout of {timeout}', 'Healthy'],
+  },
+  healthCheckPassed: {
+    [STANDARD]: ['Succeeded', 'Health check passed in 0s', 'Healthy'],
+    otherwise: ['ReconciliationSucceeded', 'ReconciliationSucceeded', 'Healthy'],
+  },
+  unhealthy: {
+    [STANDARD]: ['HealthCheckFailed', '{error}', 'Healthy'],
+    otherwise: ['HealthCheckFailed', 'HealthCheckFailed', 'Healthy'],
+  },
+  healthCheckCancelled: {
+    anyRequeueCancelsHealthCheck: ['HealthCheckCanceled', 'New reconciliation triggered by {kind}/{namespace}/{name}'],
+  },
   inProgress: {
     [STANDARD]: ['Progressing', 'Reconciliation in progress'],
     otherwise: ['Progressing', 'reconciliation in progress'],
@@ -85,5 +100,8 @@ export const ssa = defineMessages('fluxcd/pkg ssa/v0.8.0 and ssa/v0.76.1 ssa/man
   applyFailed: '{object} apply failed: {error}',
   queryFailed: '{object} query failed: {error}',
   deleteFailed: '{object} delete failed: {error}',
+  waitCancelled: { cancelHealthCheckGate: 'context canceled' },
+  namespaceNotSet: 'resource {groupKind} {name} is namespace scoped, but namespace is not set',
+  kindUnknown: 'no matches for kind "{kind}" in group "{group}"',
   pruneFailed: 'delete failed, errors: {errors}',
 });

@@ -1,4 +1,3 @@
-import { type KubeObject, type ObjectKey, objectKey } from '../../kubernetes/object.js';
 import { cells } from '../../runtime/cell.js';
 import type { Model, Watch } from '../../runtime/definition.js';
 import { hasCondition } from '../common/conditions.js';
@@ -14,7 +13,7 @@ import { FIELD_MANAGER } from './keys.js';
 import { concluded } from './outcomes.js';
 import { unreadOverlayFields } from './overlay.js';
 import { cachesConfig } from './render.js';
-import { KUSTOMIZATION, sourceKeyOf, specOf, variableKeysOf } from './spec.js';
+import { configKeysOf, KUSTOMIZATION, sourceKeyOf, specOf } from './spec.js';
 import { work } from './work.js';
 
 const CONFIG_KINDS = ['ConfigMap', 'Secret'];
@@ -25,20 +24,13 @@ const sourceWatches = (['GitRepository', 'OCIRepository', 'Bucket', 'ExternalArt
     kind: fluxGroupKind(kind),
     passes: revisionChanged,
     references: (own) => (specOf(own).sourceRef?.kind === kind ? [sourceKeyOf(own)] : []),
-    wakes: (own, source, { behaviours }: KustomizeSettings) =>
-      own.status?.lastAttemptedRevision !== artifactOf(source)?.revision ||
-      (behaviours.retriesMissingArtifactSoon === true && !hasCondition(own, 'Ready', 'True')),
+    wakes: (own, source, { behaviours }: KustomizeSettings) => {
+      if (own.status?.lastAttemptedRevision !== artifactOf(source)?.revision) return true;
+      if (behaviours.sameRevisionSparesRetry && hasCondition(own, 'Reconciling', 'True')) return false;
+      return behaviours.retriesMissingArtifactSoon === true && !hasCondition(own, 'Ready', 'True');
+    },
   }),
 );
-
-function configKeysOf(kustomization: KubeObject): ObjectKey[] {
-  const { decryption, kubeConfig } = specOf(kustomization);
-  const secrets = [decryption, kubeConfig].flatMap((holder) => holder?.secretRef?.name ?? []);
-  return [
-    ...variableKeysOf(kustomization),
-    ...secrets.map((name) => objectKey('Secret', kustomization.metadata.namespace, name)),
-  ];
-}
 
 function finalizerStyle({ behaviours }: KustomizeSettings): FinalizerStyle {
   if (behaviours.kustomizationStandardConditions) return 'own-reconcile';
@@ -68,5 +60,5 @@ export const kustomizeModel: Model = {
   ],
   families: { intent: cells(), mapping: cells({ lifetime: 'memory' }) },
   unmodelled: unreadOverlayFields,
-  boot: reportIgnoredFlags(FIELD_MANAGER, 'custom-apply-stage-kinds'),
+  boot: reportIgnoredFlags(FIELD_MANAGER, 'sops-vault-configmap'),
 };

@@ -1,7 +1,7 @@
 // The status and the result that each stage leaves. An ordinary failure waits for the retry interval, without backoff.
 // Source: kustomize-controller v1.9.4, Reconcile and finalizeStatus; v0.29.0 api/v1beta2/kustomization_types.go.
 
-import type { KubeObject } from '../../kubernetes/object.js';
+import { type KubeObject, type ObjectKey, parseKey } from '../../kubernetes/object.js';
 import type { Failure } from '../../runtime/client.js';
 import {
   type Condition,
@@ -12,7 +12,6 @@ import {
   type Reasoned,
   reconciling,
   stalled,
-  withCondition,
   withoutConditions,
   withStatus,
 } from '../common/conditions.js';
@@ -44,10 +43,14 @@ function notReady(context: Context, text: Reasoned): KubeObject {
   return observed(withStatus(failed, { lastAttemptedRevision: artifact?.revision }));
 }
 
-export function concluded({ object }: Context): KubeObject {
+/** Runs after every reconcile, so a suspended object that was Ready observes its new generation. */
+export function concluded(context: Context): KubeObject {
+  const object = acknowledgeRequest(context.object);
+  if (!isStandard(context)) return object;
+  if (hasCondition(object, 'Ready', 'True')) return observed(withoutConditions(object, 'Reconciling'));
   const progress = conditionOf(object, 'Reconciling');
-  const retries = progress && hasCondition(object, 'Ready', 'False');
-  return acknowledgeRequest(retries ? withCondition(object, { ...progress, reason: 'ProgressingWithRetry' }) : object);
+  if (!progress || !hasCondition(object, 'Ready', 'False')) return object;
+  return marked(object, 'Reconciling', progress.status, { ...progress, reason: 'ProgressingWithRetry' });
 }
 
 export function failed(context: Context, reason: string, message: string): Change {
@@ -103,20 +106,30 @@ export function notPruned(context: Context, { survivors, error = '' }: Pruned): 
   return failed({ ...context, object: withStatus(context.object, { inventory: { entries } }) }, 'PruneFailed', error);
 }
 
-export function withHealth(context: Context, status: Condition['status'], text: Reasoned): Context {
+function withHealth(context: Context, status: Condition['status'], text: Reasoned): Context {
   return { ...context, object: marked(context.object, 'Healthy', status, text) };
+}
+
+export function awaitingHealth(context: Context): Change {
+  const values = { revision: context.artifact?.revision, timeout: goDuration(timeoutOf(context.object)) };
+  return withHealth(context, 'Unknown', say.healthCheckRunning(values, context));
 }
 
 export function unhealthy(context: Context, error: string): Change {
   const elapsed = goDuration(error.startsWith('timeout') ? timeoutOf(context.object) : 0);
   const text = say.healthCheckFailed({ elapsed, error }, context);
-  return failed(withHealth(context, 'False', text), text.reason, text.message);
+  return failed(withHealth(context, 'False', say.unhealthy({ error }, context)), text.reason, text.message);
+}
+
+/** The message ends with what the earlier stages of the same reconcile have changed. */
+export function notApplied(context: Context, error: string): Change {
+  return failed(context, 'ReconciliationFailed', [error, ...(context.changeLog ?? [])].join('\n'));
 }
 
 export function applied(context: Context): Change {
   const revision = context.artifact?.revision;
-  const checked = context.awaited?.length
-    ? withHealth(context, 'True', say.healthCheckPassed({})).object
+  const checked = context.awaited
+    ? withHealth(context, 'True', say.healthCheckPassed({}, context)).object
     : withoutConditions(context.object, 'Healthy');
   const ready = marked(withoutConditions(checked, 'Reconciling'), 'Ready', 'True', say.applied({ revision }));
   return {
@@ -125,7 +138,7 @@ export function applied(context: Context): Change {
   };
 }
 
-export const cancelled = (context: Context): Change => ({
-  object: notReady(context, say.healthCheckCancelled({ kind: specOf(context.object).sourceRef?.kind }, context)),
+export const cancelled = (context: Context, trigger: ObjectKey): Change => ({
+  object: notReady(context, say.healthCheckCancelled(parseKey(trigger), context)),
   result: { requeue: true },
 });

@@ -7,7 +7,7 @@ import { accountOf, isLeftAlone, type Reconcile } from './context.js';
 import { type InventoryEntry, keyOfEntry } from './inventory.js';
 import { isMarked, isOwnedBy } from './keys.js';
 import { say, ssa } from './messages.js';
-import { inApplyOrder } from './order.js';
+import { inKindOrder } from './order.js';
 import { authorize, requireMapping, writeOr } from './requests.js';
 
 type Input = Reconcile & { readonly entries: readonly InventoryEntry[] };
@@ -21,7 +21,7 @@ export type Pruned = {
 
 /** Deletes those of the entries that still carry the Kustomization's labels. An error stops none of the others. */
 export const prune = call((reconcile: Input, client): Pruned => {
-  const outcomes = inApplyOrder(reconcile.entries, keyOfEntry)
+  const outcomes = inKindOrder(reconcile.entries, keyOfEntry)
     .reverse()
     .map((entry) => ({ entry, result: attempt(() => pruneOne(client, reconcile, entry)) }));
   const deleted = outcomes.flatMap(({ entry, result }) => (!result.failure && result.value ? [keyOfEntry(entry)] : []));
@@ -46,7 +46,7 @@ function pruneOne(client: Client, reconcile: Input, entry: InventoryEntry): bool
     return client.inspect(key);
   });
   if (!live || !isOwnedBy(live, reconcile.object)) return false;
-  if (isMarked(live, 'prune', 'disabled') || isLeftAlone(live, reconcile)) return false;
+  if (isMarked(live, 'prune', 'disabled') || isLeftAlone(live, reconcile, 'prune')) return false;
   writeOr(ssa.deleteFailed, client, reconcile, key, { verb: 'delete' });
   return true;
 }

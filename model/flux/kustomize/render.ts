@@ -18,6 +18,7 @@ import { say } from './messages.js';
 import { withStringDataAsData } from './normalize.js';
 import { inApplyOrder } from './order.js';
 import { unbuiltFields } from './overlay.js';
+import { nameOf } from './resource-id.js';
 import { specOf, variableKeysOf } from './spec.js';
 
 export const cachesConfig = (settings: KustomizeSettings): boolean =>
@@ -38,9 +39,9 @@ export const render = call((reconcile: Reconcile & { readonly artifact: Artifact
   if (content.assumed || specOf(object).kubeConfig) return [];
   if (built.length === 0 && settings.behaviours.emptyFolderFailsBuild) fail(say.folderEmpty({}, client));
   const sources = built[0] ? variableSources(client, object, built[0]) : [];
-  const manifests = manifestsOf(postBuild(object, built, sources, isStrict(settings)));
+  const manifests = manifestsOf(postBuild(object, built, sources, isStrict(settings), client));
   rememberIntent(client.tx, client.key, manifests);
-  return inApplyOrder(manifests, keyOf).map((manifest) => normalized(manifest, reconcile));
+  return inApplyOrder(manifests, settings).map((manifest) => normalized(manifest, reconcile));
 });
 
 function manifestsOf(build: BuildResult): Manifests {
@@ -74,9 +75,10 @@ function variableSources(client: Client, kustomization: KubeObject, first: KubeO
   const references = specOf(kustomization).postBuild?.substituteFrom ?? [];
   const tolerant = client.settings.behaviours.optionalSubstituteFrom === true;
   return variableKeysOf(kustomization).flatMap((key, index) => {
-    const values = { ...parseKey(key), first: first.metadata.name };
     const optional = tolerant && references[index]?.optional === true;
-    return wrapping(client, say.variablesUnreadable, values, () => readConfig(client, key, optional)) ?? [];
+    const read = () =>
+      wrapping(client, say.variablesUnreadable, parseKey(key), () => readConfig(client, key, optional));
+    return wrapping(client, say.postBuildFailed, nameOf(first), read) ?? [];
   });
 }
 

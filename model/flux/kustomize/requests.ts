@@ -1,5 +1,13 @@
 import { serving, type Write } from '../../kubernetes/cluster/server.js';
-import { displayKey, groupKindOf, type KubeObject, type ObjectKey, parseKey } from '../../kubernetes/object.js';
+import { storedObject } from '../../kubernetes/cluster/stored-object.js';
+import {
+  displayKey,
+  type GroupKind,
+  groupKindOf,
+  type KubeObject,
+  type ObjectKey,
+  parseKey,
+} from '../../kubernetes/object.js';
 import { isBuiltin, isClusterScopedBuiltin } from '../../kubernetes/type-lookup.js';
 import { type Account, accessDenial } from '../../kubernetes/workloads/access.js';
 import { readCell, writeCell } from '../../runtime/cell.js';
@@ -13,12 +21,10 @@ type Complaint = typeof ssa.migrationFailed;
 
 /** A write on behalf of the Kustomization's account, or of the controller itself if there is none. */
 export function writeAs(client: Client, reconcile: Reconcile, key: ObjectKey, write: Write): KubeObject {
-  authorize(
-    client,
-    accountOf(reconcile),
-    write.verb === 'delete' || write.verb === 'create' ? write.verb : 'patch',
-    key,
-  );
+  const account = accountOf(reconcile);
+  authorize(client, account, write.verb === 'delete' || write.verb === 'create' ? write.verb : 'patch', key);
+  // Source: apiserver v0.34.3 pkg/endpoints/handlers/patch.go, withAuthorization.
+  if (account && write.verb === 'apply' && !storedObject(client.tx, key)) authorize(client, account, 'create', key);
   return client.write(key, write);
 }
 
@@ -61,10 +67,14 @@ export function requireMapping(client: Client, account: Account | undefined, key
 
 /** Whether the kind lives in namespaces. For a kind that nothing defines, the manifest decides. */
 export function isNamespaced(cluster: ClusterView, manifest: KubeObject): boolean {
-  const kind = groupKindOf(manifest);
+  return livesInNamespaces(cluster, groupKindOf(manifest)) ?? Boolean(manifest.metadata.namespace);
+}
+
+/** Undefined for a kind that nothing defines. */
+export function livesInNamespaces(cluster: ClusterView, kind: GroupKind): boolean | undefined {
   if (isBuiltin(kind)) return !isClusterScopedBuiltin(kind);
   const crd = cluster.world.installedCrd(kind) ?? serving(cluster, kind).crd;
-  return crd?.spec?.scope ? crd.spec.scope === 'Namespaced' : Boolean(manifest.metadata.namespace);
+  return crd?.spec?.scope ? crd.spec.scope === 'Namespaced' : undefined;
 }
 
 /** The manifest as the client addresses it: a cluster-scoped object loses its namespace. */

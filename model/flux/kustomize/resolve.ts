@@ -1,10 +1,13 @@
 // Source: kustomize-controller v1.9.4 internal/controller/kustomization_controller.go, getSource and checkDependencies.
 
 import { formatDuration } from '../../../src/engine/duration.js';
+import type { Json } from '../../../src/engine/json.js';
+import { IF_READY } from '../../kubernetes/cluster/projections.js';
+import { resourceOfKey } from '../../kubernetes/cluster/server.js';
 import { type KubeObject, type ObjectKey, parseKey } from '../../kubernetes/object.js';
-import type { Client } from '../../runtime/client.js';
+import { type Client, fail } from '../../runtime/client.js';
 import { ONCE_READY } from '../../runtime/informer.js';
-import { call } from '../common/calls.js';
+import { attempt, call } from '../common/calls.js';
 import { isReady } from '../common/conditions.js';
 import { denialOf } from '../common/installer.js';
 import { shared } from '../common/messages.js';
@@ -58,15 +61,24 @@ function obstacle(client: Client, object: KubeObject, key: ObjectKey, revision: 
     if (dependency.status?.lastAppliedRevision === revision) return 'ready';
     return sourceKeyOf(dependency) === sourceKeyOf(object) ? 'behind' : 'mistaken';
   };
-  const seen = client.tx.through(ONCE_READY, () => client.getCached(key, readinessOf));
+  const read = attempt(() => readDependency(client, key, readinessOf));
+  if (read.failure) return say.dependencyNotFound({ ...parts, error: read.failure.message }, client);
+  const seen = read.value;
   if (seen === 'mistaken') {
     client.cause(
       `Its source and that of dependency '${parts.namespace}/${parts.name}' only share a name, but the controller compares their revisions.`,
     );
   }
-  if (seen === null) return say.dependencyNotFound(parts, client);
   if (seen === 'unready') return shared.dependencyNotReady(parts);
   return seen === 'ready' ? undefined : say.dependencyBehind(parts, client);
+}
+
+function readDependency<Seen extends Json>(client: Client, key: ObjectKey, see: (found: KubeObject) => Seen): Seen {
+  if (!client.settings.behaviours.readsDependenciesFromServer) {
+    return client.tx.through(ONCE_READY, () => client.require(key, see));
+  }
+  const found = client.tx.through(IF_READY, () => client.get(key));
+  return found ? see(found) : fail({ message: `${resourceOfKey(client, key)} "${parseKey(key).name}" not found` });
 }
 
 function sharesSource(object: KubeObject, dependency: KubeObject, asWritten: boolean): boolean {

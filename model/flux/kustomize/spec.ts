@@ -25,8 +25,11 @@ export type KustomizationSpec = {
   readonly targetNamespace?: string;
   readonly commonMetadata?: { readonly labels?: TextMap; readonly annotations?: TextMap };
   readonly postBuild?: PostBuild;
-  readonly decryption?: { readonly secretRef?: Reference };
-  readonly kubeConfig?: { readonly secretRef?: Reference };
+  readonly decryption?: { readonly secretRef?: Reference; readonly serviceAccountName?: string };
+  readonly kubeConfig?: {
+    readonly secretRef?: Reference & { readonly key?: string };
+    readonly configMapRef?: Reference;
+  };
 };
 
 export const KUSTOMIZATION = fluxGroupKind('Kustomization');
@@ -44,6 +47,19 @@ export function sourceKeyOf(kustomization: KubeObject): ObjectKey {
 export function variableKeysOf(kustomization: KubeObject): ObjectKey[] {
   const references = specOf(kustomization).postBuild?.substituteFrom ?? [];
   return references.map(({ kind, name }) => objectKey(kind, kustomization.metadata.namespace, name));
+}
+
+/** The ConfigMaps and Secrets whose changes can start a reconcile. */
+export function configKeysOf(kustomization: KubeObject): ObjectKey[] {
+  const { decryption, kubeConfig } = specOf(kustomization);
+  const named = (kind: string, reference: Reference | undefined): ObjectKey[] =>
+    reference?.name ? [objectKey(kind, kustomization.metadata.namespace, reference.name)] : [];
+  return [
+    ...variableKeysOf(kustomization),
+    ...named('Secret', decryption?.secretRef),
+    ...named('Secret', kubeConfig?.secretRef),
+    ...named('ConfigMap', kubeConfig?.configMapRef),
+  ];
 }
 
 export const retryIntervalOf = (own: KubeObject): number => durationOf(own.spec?.retryInterval, intervalOf(own));

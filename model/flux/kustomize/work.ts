@@ -1,4 +1,6 @@
 import { assign, emit, setup } from 'xstate';
+import { SECOND } from '../../../src/engine/duration.js';
+import type { ObjectKey } from '../../kubernetes/object.js';
 import { failureOf } from '../../runtime/client.js';
 import { conditionOf } from '../common/conditions.js';
 import { patchStage } from '../common/patch-stage.js';
@@ -8,7 +10,15 @@ import type { Artifact } from '../source/artifact.js';
 import { applyStage, kubectlApply } from './apply.js';
 import { type Context, type Reconcile, statusWriter } from './context.js';
 import { dryRunStage } from './dry-run.js';
-import { awaitDeletion, awaitHealth, type Health, keysToCheck, pollHealth } from './health.js';
+import {
+  awaitDefinitions,
+  awaitDeletion,
+  awaitHealth,
+  type Health,
+  keysToCheck,
+  pollDefinitions,
+  pollHealth,
+} from './health.js';
 import { say } from './messages.js';
 import * as outcomes from './outcomes.js';
 import { prune } from './prune.js';
@@ -25,10 +35,14 @@ const waitOf = (args: Args) => ({
   awaited: args.context.awaited,
   artifact: args.context.artifact,
 });
-const lastPoll = (next: string, failure: 'applyFailed' | 'healthCheckFailed') =>
+const lastPoll = <Poll extends 'pollHealth' | 'pollDefinitions'>(
+  src: Poll,
+  next: string,
+  failure: 'applyFailed' | 'healthCheckFailed',
+) =>
   ({
     invoke: {
-      src: 'pollHealth',
+      src,
       input: waitOf,
       onDone: [
         { guard: outcomeIs('healthy'), target: next },
@@ -38,6 +52,7 @@ const lastPoll = (next: string, failure: 'applyFailed' | 'healthCheckFailed') =>
   }) as const;
 const outcomeIs = (outcome: string) => ({ type: 'outcome', params: outcome }) as const;
 const complaintOf = ({ event: { output } }: Polled): string => ('message' in output ? output.message : '');
+const triggerOf = ({ event: { output } }: Polled): ObjectKey => ('trigger' in output ? output.trigger : '');
 const errorOf = ({ event }: { readonly event: { readonly error: unknown } }): string => failureOf(event).message;
 const APPLY_FAILED = { target: 'failed', actions: { type: 'applyFailed', params: errorOf } } as const;
 const readyMessage = ({ object }: Context): string => conditionOf(object, 'Ready')?.message ?? '';
@@ -50,8 +65,24 @@ const nextIn = ({ result }: Context) => ({ delay: goDuration(result.after ?? 0) 
  */
 export const work = setup({
   types: { context: {} as Context, input: {} as Context, emitted: {} as ReconcileEmitted },
-  actors: { resolve, render, kubectlApply, dryRunStage, applyStage, prune, pollHealth, awaitHealth, awaitDeletion },
-  delays: { timeout: ({ context }) => timeoutOf(context.object) },
+  actors: {
+    resolve,
+    render,
+    kubectlApply,
+    dryRunStage,
+    applyStage,
+    prune,
+    pollDefinitions,
+    awaitDefinitions,
+    pollHealth,
+    awaitHealth,
+    awaitDeletion,
+  },
+  delays: {
+    timeout: ({ context }) => timeoutOf(context.object),
+    definitionTimeout: ({ context }) =>
+      context.settings.behaviours.stagedByLibrary ? 60 * SECOND : timeoutOf(context.object),
+  },
   guards: {
     appliesWithKubectl: ({ context }) => context.settings.behaviours.appliesWithKubectl === true,
     cleanupMergesManagers: ({ context }) => context.settings.behaviours.cleanupMergesManagers === true,
@@ -66,13 +97,15 @@ export const work = setup({
   },
   actions: {
     log: emit((_, message: string) => ({ type: 'log' as const, level: 'info' as const, message })),
-    applyFailed: assign(({ context }, message: string) => outcomes.failed(context, 'ReconciliationFailed', message)),
+    applyFailed: assign(({ context }, message: string) => outcomes.notApplied(context, message)),
     healthCheckFailed: assign(({ context }, message: string) => outcomes.unhealthy(context, message)),
+    cancelled: assign(({ context }, trigger: ObjectKey) => outcomes.cancelled(context, trigger)),
     dropWork: assign({
       artifact: undefined,
       pending: undefined,
       changed: undefined,
       handled: undefined,
+      changeLog: undefined,
       awaited: undefined,
       stale: undefined,
       cleanup: undefined,
@@ -178,7 +211,13 @@ export const work = setup({
       invoke: {
         src: 'applyStage',
         input: (args) => ({ ...reconcileOf(args), manifests: args.context.changed ?? [] }),
-        onDone: { target: 'stageApplied', actions: assign({ changed: undefined }) },
+        onDone: {
+          target: 'stageApplied',
+          actions: assign(({ context: { changeLog = [], pending, awaited }, event }) => ({
+            changed: undefined,
+            changeLog: pending?.length || awaited?.length ? [...changeLog, ...event.output] : undefined,
+          })),
+        },
         onError: APPLY_FAILED,
       },
     },
@@ -187,10 +226,10 @@ export const work = setup({
     },
     markingDefinitionWait: patchStage('awaitingDefinitions', statusWriter),
     awaitingDefinitions: {
-      invoke: { src: 'awaitHealth', input: waitOf, onDone: 'lastDefinitionPoll' },
-      after: { timeout: 'lastDefinitionPoll' },
+      invoke: { src: 'awaitDefinitions', input: waitOf, onDone: 'lastDefinitionPoll' },
+      after: { definitionTimeout: 'lastDefinitionPoll' },
     },
-    lastDefinitionPoll: lastPoll('choosingStage', 'applyFailed'),
+    lastDefinitionPoll: lastPoll('pollDefinitions', 'choosingStage', 'applyFailed'),
     pruning: {
       always: { guard: 'nothingStale', target: 'choosingHealthChecks' },
       invoke: {
@@ -203,7 +242,12 @@ export const work = setup({
       },
     },
     choosingHealthChecks: {
-      entry: assign(({ context }) => ({ awaited: keysToCheck(context), handled: undefined, stale: undefined })),
+      entry: assign(({ context }) => ({
+        awaited: keysToCheck(context),
+        handled: undefined,
+        changeLog: undefined,
+        stale: undefined,
+      })),
       always: [{ guard: 'nothingAwaited', target: 'succeeded' }, { target: 'checkingHealth' }],
     },
     checkingHealth: {
@@ -216,7 +260,7 @@ export const work = setup({
           { guard: outcomeIs('failed'), target: 'failed', actions: { type: 'healthCheckFailed', params: complaintOf } },
           {
             target: 'markingHealthWait',
-            actions: assign(({ context }) => outcomes.withHealth(context, 'Unknown', say.healthCheckRunning({}))),
+            actions: assign(({ context }) => outcomes.awaitingHealth(context)),
           },
         ],
       },
@@ -228,14 +272,13 @@ export const work = setup({
         input: waitOf,
         onDone: [
           { guard: outcomeIs('healthy'), target: 'succeeded' },
-          { guard: outcomeIs('superseded'), target: 'cancelled' },
+          { guard: outcomeIs('superseded'), target: 'done', actions: { type: 'cancelled', params: triggerOf } },
           { target: 'failed', actions: { type: 'healthCheckFailed', params: complaintOf } },
         ],
       },
       after: { timeout: 'lastHealthPoll' },
     },
-    lastHealthPoll: lastPoll('succeeded', 'healthCheckFailed'),
-    cancelled: { entry: assign(({ context }) => outcomes.cancelled(context)), always: 'done' },
+    lastHealthPoll: lastPoll('pollHealth', 'succeeded', 'healthCheckFailed'),
     succeeded: {
       entry: [
         assign(({ context }) => outcomes.applied(context)),

@@ -1,12 +1,14 @@
 import { type Json, valueAt } from '../../../src/engine/json.js';
 import type { Local } from '../../../src/engine/system.js';
 import type { KubeObject, ManagedFieldsEntry } from '../object.js';
-import { statusOf } from '../workloads/kstatus.js';
+import { conditionField, statusOf } from '../workloads/kstatus.js';
 
 /** An object without what its own controller adds: status, finalizers, and the ownership of those. */
 export const INTENT = 'intent';
 export const HEALTH = 'health';
 export const FAILURE = 'failure';
+/** For a read that sees the same in all versions without Ready=True, as a check of a dependency does. */
+export const IF_READY = 'if-ready';
 
 function isBookkeeping({ subresource, fieldsV1 = {} }: ManagedFieldsEntry): boolean {
   const only = (value: Json | undefined, key: string): boolean => Object.keys(value ?? {}).join() === key;
@@ -31,4 +33,8 @@ export const OBJECT_PROJECTIONS: Readonly<Record<string, (local: Local) => Json>
   [INTENT]: (local) => intentOf(shownIn(local)),
   [HEALTH]: (local) => [true, false].map((waitsForJobs) => statusOf(shownIn(local), { waitsForJobs })),
   [FAILURE]: (local) => statusOf(shownIn(local)) === 'Failed',
+  [IF_READY]: (local) => {
+    const object = shownIn(local);
+    return object && conditionField(object, 'Ready') === 'True' ? object : object !== undefined;
+  },
 };
