@@ -17,10 +17,15 @@ remotes:
           kind: Namespace
           metadata: { name: skipped, annotations: { kustomize.toolkit.fluxcd.io/ssa: Ignore } }
       stalled/a.yaml:
-        - apiVersion: source.toolkit.fluxcd.io/v1
-          kind: HelmRepository
-          metadata: { name: charts, namespace: apps }
-          spec: { url: "https://charts.example.com/%zz", interval: 1h }
+        - apiVersion: apps/v1
+          kind: Deployment
+          metadata: { name: web, namespace: apps }
+          spec:
+            progressDeadlineSeconds: 30
+            selector: { matchLabels: { app: web } }
+            template:
+              metadata: { labels: { app: web } }
+              spec: { containers: [{ name: web, image: web, envFrom: [{ secretRef: { name: absent } }] }] }
 timeline:
   - at: 0s
     apply:
