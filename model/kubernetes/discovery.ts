@@ -66,8 +66,10 @@ function expandShortName(all: readonly ApiResource[], reading: Reading, warnings
   for (const other of others) {
     warnings.push(`Warning: short name "${name}" could also match lower priority resource ${fullName(other)}`);
   }
-  const match = first ?? all.find((resource) => resource.group.startsWith(group) && resource.shortNames.includes(name));
-  return match ? { name: match.plural, group: match.group } : reading;
+  if (first) return { name: first.plural, group: first.group };
+  // Only a match on the start of a group keeps the version that was asked for.
+  const match = all.find((resource) => resource.group.startsWith(group) && resource.shortNames.includes(name));
+  return match ? { ...reading, name: match.plural, group: match.group } : reading;
 }
 
 function matchResource(all: readonly ApiResource[], { name, group, version }: Reading): ApiResource[] {

@@ -1,5 +1,5 @@
 import { assign, emit, setup } from 'xstate';
-import type { Component, Step } from '../../src/engine/system.js';
+import type { Component, Step, View } from '../../src/engine/system.js';
 import { RELEASE } from '../kubernetes/cluster/server.js';
 import { forgetUnseenLag, relist } from '../kubernetes/cluster/watch-cache.js';
 import type { FaultBudgets } from '../world/scenario.js';
@@ -10,7 +10,7 @@ import { allows, budgetMachine, spend } from './faults.js';
 import { settingsOf } from './settings.js';
 
 type ProcessContext = { readonly settings?: Settings; readonly down?: number };
-type ProcessEvent = { type: 'start'; settings: Settings } | { type: 'stop'; down?: number };
+type ProcessEvent = { type: 'start'; settings: Settings } | { type: 'stop'; down?: number } | { type: 'halt' };
 
 /** A controller's pod. Leader election is left out: there is one replica, and a restart is the whole hand-over. */
 export const processMachine = setup({
@@ -22,6 +22,7 @@ export const processMachine = setup({
   context: {},
   initial: 'stopped',
   on: {
+    halt: { target: '.halted', actions: assign({ settings: undefined, down: undefined }) },
     stop: [
       {
         guard: 'staysDown',
@@ -38,6 +39,7 @@ export const processMachine = setup({
       },
     },
     running: {},
+    halted: {},
     down: { after: { downtime: { target: 'stopped', actions: emit({ type: 'up' }) } } },
   },
 });
@@ -64,20 +66,36 @@ export function startProcess(cluster: Cluster, process: ProcessDefinition): void
 }
 
 /** Kills the process at once, so that its running reconciles, queues, caches and disk are lost. */
-export function restartProcess(
-  cluster: Cluster,
-  process: ProcessDefinition,
-  { down, keepStorage }: { readonly down?: number; readonly keepStorage?: boolean } = {},
-): void {
-  const { tx, world } = cluster;
+function kill({ tx, world }: Cluster, process: ProcessDefinition, keepStorage: boolean | undefined): void {
   for (const [family, { lifetime }] of world.models.flatMap((model) => Object.entries(model.families ?? {}))) {
     if (!lifetime || (lifetime === 'disk' && keepStorage)) continue;
     const own = `${family} ${process.name}`;
     for (const at of tx.list(own)) if (at === own || at.startsWith(`${own} `)) tx.reset(at);
   }
-  tx.send(`process ${process.name}`, { type: 'stop', down });
+}
+
+export function restartProcess(
+  cluster: Cluster,
+  process: ProcessDefinition,
+  { down, keepStorage }: { readonly down?: number; readonly keepStorage?: boolean } = {},
+): void {
+  // A halted process has lost already whatever it was to lose.
+  if (!isHalted(cluster.tx, process)) kill(cluster, process, keepStorage);
+  cluster.tx.send(`process ${process.name}`, { type: 'stop', down });
   if (!down) startProcess(cluster, process);
 }
+
+/** As when its Deployment is scaled to zero. Only a restart brings it back. */
+export function haltProcess(cluster: Cluster, process: ProcessDefinition, keepStorage?: boolean): void {
+  kill(cluster, process, keepStorage);
+  cluster.tx.send(`process ${process.name}`, { type: 'halt' });
+}
+
+export const isHalted = (view: View, { name }: ProcessDefinition): boolean =>
+  view.peek(`process ${name}`).value === 'halted';
+
+export const haltedProcesses = (view: View): string[] =>
+  view.list('process ').flatMap((at) => (view.peek(at).value === 'halted' ? [at.slice('process '.length)] : []));
 
 /** Offers a restart of each process while the budget lasts. Other faults are injected where they take effect. */
 export function faultBudget(_: string, world: World): Component {

@@ -77,6 +77,7 @@ export type Action =
       readonly revoke?: boolean;
     }
   | { readonly type: 'restart'; readonly controller: string; readonly down?: number; readonly keepStorage?: boolean }
+  | { readonly type: 'stop'; readonly controller: string; readonly keepStorage?: boolean }
   | { readonly type: 'upgrade'; readonly flux: string; readonly keepStorage?: boolean }
   | { readonly type: 'stall'; readonly kind: GroupKind; readonly controller?: string }
   | { readonly type: 'reject'; readonly rule: RejectRule }

@@ -33,6 +33,8 @@ export function describeAction(action: Action): string {
       return describeRemoteChange(action);
     case 'restart':
       return `restarts ${action.controller}${action.down ? `, which stays down for ${formatDuration(action.down)}` : ''}`;
+    case 'stop':
+      return `stops ${action.controller}`;
     case 'upgrade':
       return `upgrades to Flux ${action.flux}`;
     case 'stall':

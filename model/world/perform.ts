@@ -8,8 +8,8 @@ import { storedObject, type WriteReply } from '../kubernetes/cluster/stored-obje
 import { freeze, SERVER, thaw } from '../kubernetes/cluster/watch-cache.js';
 import { type KubeObject, keyOf, type ObjectKey } from '../kubernetes/object.js';
 import { readCell, writeCell } from '../runtime/cell.js';
-import type { Cluster } from '../runtime/definition.js';
-import { restartProcess } from '../runtime/process.js';
+import type { Cluster, ProcessDefinition } from '../runtime/definition.js';
+import { haltProcess, isHalted, restartProcess } from '../runtime/process.js';
 import type { Action } from './action.js';
 import { kubectlGet } from './kubectl-get.js';
 
@@ -70,10 +70,10 @@ function requestReconcile(cluster: Cluster, key: ObjectKey): WriteReply {
   return fluxPatch(cluster, key, { metadata: { annotations: { [REQUESTED_AT]: `request-${request}` } } });
 }
 
-function restart(cluster: Cluster, action: ActionOf<'restart'>): void {
-  const process = cluster.world.processes.find(({ name }) => name === action.controller);
-  if (!process) throw new ModelMistake(`there is no controller named '${action.controller}' to restart`);
-  restartProcess(cluster, process, action);
+function processOf({ world }: Cluster, action: ActionOf<'restart' | 'stop'>): ProcessDefinition {
+  const process = world.processes.find(({ name }) => name === action.controller);
+  if (!process) throw new ModelMistake(`there is no controller named '${action.controller}' to ${action.type}`);
+  return process;
 }
 
 /** Carries out one part of an action. Returns the server's reply, if it is a request. */
@@ -94,7 +94,10 @@ export function perform(cluster: Cluster, action: Action): WriteReply | undefine
     case 'resume':
       return fluxPatch(cluster, action.object, { spec: { suspend: action.type === 'suspend' || null } });
     case 'restart':
-      restart(cluster, action);
+      restartProcess(cluster, processOf(cluster, action), action);
+      break;
+    case 'stop':
+      haltProcess(cluster, processOf(cluster, action), action.keepStorage);
       break;
     case 'upgrade':
       writeCell(tx, RELEASE, action.flux);
@@ -118,8 +121,10 @@ export function perform(cluster: Cluster, action: Action): WriteReply | undefine
   return undefined;
 }
 
-/** Ends a `stall` or a `reject`. */
+/** Ends a `stall`, a `reject` or a `stop`. */
 export function undo(cluster: Cluster, action: Action): void {
   if (action.type === 'stall') thaw(cluster, action.controller ?? SERVER, action.kind);
   if (action.type === 'reject') setRejection(cluster, action.rule, false);
+  const stopped = action.type === 'stop' && processOf(cluster, action);
+  if (stopped && isHalted(cluster.tx, stopped)) restartProcess(cluster, stopped);
 }

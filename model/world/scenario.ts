@@ -61,6 +61,8 @@ export interface Scenario {
   readonly cluster: {
     readonly profile: 'upstream' | 'eks' | 'k3s';
     readonly rollout: number;
+    /** Whether a Service of type LoadBalancer gets an address. Absent: it does, as an assumption. */
+    readonly loadBalancers?: boolean;
     /** What exists without being in the timeline. */
     readonly provides: { readonly objects: readonly ObjectKey[]; readonly kinds: readonly GroupKind[] };
   };

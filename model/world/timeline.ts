@@ -189,7 +189,9 @@ export class Timelines {
       route: ({ type }, tx) => {
         if (type === 'arrived') this.startSteps(tx, this.planIn(tx).starts.get(position), step.at ?? 0);
         if (type !== 'lifted') return;
-        note(tx, { kind: 'story', level: 'action', actor: 'api-server', text: `the ${action.type} ends` });
+        const [actor, text] =
+          action.type === 'stop' ? [action.controller, 'starts again'] : ['api-server', `the ${action.type} ends`];
+        note(tx, { kind: 'story', level: 'action', actor, text });
         undo({ tx, world }, action);
       },
       finish: (_, tx) => {

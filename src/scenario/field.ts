@@ -43,6 +43,18 @@ export class Field {
     return Object.fromEntries(entries.map(([key]) => [key, read(this.get(key))]));
   }
 
+  /** As `json`, but read as kubectl reads it, which is YAML 1.1. */
+  sent(): Json {
+    const { value, mark } = this;
+    if (Array.isArray(value)) return this.items().map((item) => item.sent());
+    if (typeof value === 'string') return mark.asBoolean ?? value;
+    if (!isJsonObject(value) || value instanceof Date) return this.json();
+    const entries = Object.keys(value).flatMap((key) =>
+      value[key] === undefined ? [] : [[key, this.get(key)] as const],
+    );
+    return Object.fromEntries(entries.map(([key, field]) => [field.mark.sentKey ?? key, field.sent()]));
+  }
+
   /** A plain copy, which shares nothing with the caller's objects. */
   json(): Json {
     const { value } = this;

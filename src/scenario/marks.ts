@@ -3,6 +3,10 @@ import type { InputLocation } from './input-error.js';
 /** Where a value is written and, for a number or a boolean, how: `0.30` is not `0.3`. */
 export interface SourceMark extends InputLocation {
   readonly written?: string | undefined;
+  /** What kubectl makes of an unquoted `yes` or `off`, which kustomize keeps as a text. */
+  readonly asBoolean?: boolean | undefined;
+  /** The entry's key as kubectl sends it, if that differs: `on` becomes `true`, and `010` becomes `8`. */
+  readonly sentKey?: string | undefined;
 }
 
 // Kept beside the values, so that what is read from YAML is plain JSON.

@@ -28,7 +28,7 @@ function override(root: Field, assignment: string): Field {
 function readValue(text: string, file: string): Field {
   try {
     const [document] = readYaml(text, file);
-    return new Field(document?.value ?? null, { file, written: document?.written });
+    return new Field(document?.value ?? null, { file, written: document?.written, asBoolean: document?.asBoolean });
   } catch (error) {
     throw error instanceof InputError ? new InputError(error.cause, { file }) : error;
   }

@@ -1,5 +1,6 @@
-import type { Alias, CST, ErrorCode, ParsedNode, YAMLMap, YAMLSeq } from 'yaml';
+import type { Alias, CST, ErrorCode, ParsedNode, Scalar, YAMLMap, YAMLSeq } from 'yaml';
 import { Composer, isAlias, isMap, isScalar, Lexer, LineCounter, Parser } from 'yaml';
+import { goNumber, yaml11Boolean } from '../../model/kubernetes/go-yaml.js';
 import { isJsonObject, type Json } from '../engine/json.js';
 import { InputError } from './input-error.js';
 import { markOf, putEntry, type SourceMark } from './marks.js';
@@ -47,8 +48,8 @@ export function readYaml(text: string, file?: string): YamlDocument[] {
       const pasted = PASTING_MISTAKES.find(([sign]) => sign.test(line))?.[1];
       throw invalid(pasted ?? CAUSES[error.code] ?? error.message.replace(/: .*/s, ''), mark);
     }
-    const { value } = converter.convert(contents);
-    if (contents && value !== null) documents.push({ value, ...markAt(contents.range[0]), written: written(contents) });
+    const { value, spelling } = converter.convert(contents);
+    if (contents && value !== null) documents.push({ value, ...markAt(contents.range[0]), ...spelling });
   }
   return documents;
 }
@@ -68,15 +69,21 @@ const invalid = (cause: string, mark: SourceMark) => new InputError(`not valid Y
 export const tooDeep = (mark: SourceMark) =>
   new InputError(`is nested deeper than the limit of ${MAX_DEPTH} levels`, mark);
 
-function written(node: ParsedNode | null): string | undefined {
-  return isScalar(node) && typeof node.value !== 'string' ? node.source : undefined;
+/** Numbers are Go's, since kubectl and kustomize agree on them. */
+function scalarOf({ value: read, source, type, tag }: Scalar.Parsed): Pick<Converted, 'value' | 'spelling'> {
+  const isPlain = type === 'PLAIN' && tag === undefined;
+  const staysText = typeof read === 'number' && (isPlain || !Number.isFinite(read));
+  const value = (isPlain ? goNumber(source) : undefined) ?? (staysText ? source : (read as Json));
+  if (typeof value !== 'string') return { value, spelling: { written: source } };
+  const asBoolean = isPlain ? yaml11Boolean(source) : undefined;
+  return asBoolean === undefined ? { value } : { value, spelling: { asBoolean } };
 }
 
 interface Converted {
   readonly value: Json;
   readonly size: number;
   readonly depth: number;
-  readonly written?: string | undefined;
+  readonly spelling?: Pick<SourceMark, 'written' | 'asBoolean'>;
 }
 
 /** Turns nodes into JSON. An alias shares its anchor's value, so an expansion is counted but never built. */
@@ -90,10 +97,8 @@ class Converter {
     if (!node) return { value: null, size: VALUE_WEIGHT, depth: 0 };
     if (isAlias(node)) return this.alias(node);
     let converted: Converted;
-    if (isScalar(node)) {
-      const value = typeof node.value === 'number' && !Number.isFinite(node.value) ? node.source : (node.value as Json);
-      converted = { value, size: VALUE_WEIGHT + node.source.length, depth: 0, written: written(node) };
-    } else converted = isMap(node) ? this.mapping(node) : this.list(node);
+    if (isScalar(node)) converted = { ...scalarOf(node), size: VALUE_WEIGHT + node.source.length, depth: 0 };
+    else converted = isMap(node) ? this.mapping(node) : this.list(node);
     if (converted.depth > MAX_DEPTH) throw tooDeep(this.markAt(node.range[0]));
     if (node.anchor) this.anchors.set(node.anchor, converted);
     return converted;
@@ -114,7 +119,7 @@ class Converter {
     const value: Json[] = [];
     const items = node.items.map((item, index) => {
       const converted = this.convert(item);
-      putEntry(value, index, converted.value, { ...this.markAt(item.range[0]), written: converted.written });
+      putEntry(value, index, converted.value, { ...this.markAt(item.range[0]), ...converted.spelling });
       return converted;
     });
     return collection(value, items);
@@ -127,14 +132,15 @@ class Converter {
       const mark = this.markAt((pair.key ?? node).range[0]);
       const key = this.convert(pair.key);
       if (key.depth > 0) throw new InputError('a key must be a text; is this an unrendered template?', mark);
-      const name = key.written ?? String(key.value);
+      const name = key.spelling?.written ?? String(key.value);
+      const sentKey = key.spelling && String(key.spelling.asBoolean ?? key.value);
       const isPlain = isScalar(pair.key) && pair.key.type === 'PLAIN';
       // YAML takes it for a part of the key, so the entry would silently land in the wrong place.
       if (isPlain && /(^|:)\u00a0/.test(name)) throw invalid(NO_BREAK_SPACE, mark);
       const converted = this.convert(pair.value);
       if (name === '<<' && isPlain) merge(value, converted.value, mark);
       else if (own.has(name)) throw invalid(`the key "${name}" appears twice`, mark);
-      else putEntry(value, name, converted.value, { ...mark, written: converted.written });
+      else putEntry(value, name, converted.value, { ...mark, ...converted.spelling, ...(sentKey && { sentKey }) });
       own.add(name);
       return converted;
     });

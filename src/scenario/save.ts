@@ -1,5 +1,6 @@
-import { stringify } from 'yaml';
+import { Document, visit } from 'yaml';
 import type * as z from 'zod';
+import { goNumber } from '../../model/kubernetes/go-yaml.js';
 import { parseKey } from '../../model/kubernetes/object.js';
 import type { Scenario } from '../../model/world/scenario.js';
 import { Kinds } from './kinds.js';
@@ -29,5 +30,11 @@ export function saveScenario(scenario: Savable, folder?: string): string {
   } as const;
   const document = within({ folder, kinds }, () => scenarioFile.encode(pick(keys, scenarioFile)));
   // Quotes whatever an older YAML reader would take for a boolean, a number or a merge key.
-  return stringify(document, { aliasDuplicateObjects: false, lineWidth: 0, compat: 'yaml-1.1' });
+  const yaml = new Document(document, { aliasDuplicateObjects: false, compat: 'yaml-1.1' });
+  visit(yaml, {
+    Scalar: (_, node) => {
+      if (typeof node.value === 'string' && goNumber(node.value) !== undefined) node.type = 'QUOTE_DOUBLE';
+    },
+  });
+  return yaml.toString({ lineWidth: 0 });
 }

@@ -50,3 +50,14 @@ it('describes the same resources in both forms of discovery', () => {
     'things/status',
   ]);
 });
+
+it.for([
+  ['hpa.autoscal', 'horizontalpodautoscalers'],
+  ['ing.networking.k8s', 'ingresses'],
+  ['deploy.v1.app', 'deployments'],
+  ['deploy.v9.apps', 'deployments'],
+  ['deploy.v9.app', undefined],
+  ['deploy.pps', undefined],
+])('resolves the short name in %s as kubectl does', ([query, plural]) => {
+  expect(resolveName([], query).resources[0]?.plural).toBe(plural);
+});

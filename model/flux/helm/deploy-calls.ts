@@ -20,7 +20,7 @@ import type { Revision } from './storage.js';
 import { deleteObjects, type Method, updateObjects } from './update-objects.js';
 
 /** The kinds that Helm 3 waits for and that can be unready here. */
-const WORKLOADS = ['Deployment', 'StatefulSet', 'DaemonSet', 'Job', 'Pod'];
+const WORKLOADS = ['Deployment', 'StatefulSet', 'DaemonSet', 'Job', 'Pod', 'Service'];
 
 export type Phase = 'pre' | 'post';
 export type HookRun = WithJob & { readonly phase: Phase };
@@ -65,15 +65,15 @@ export function awaitedObjects(context: WithJob): Manifests {
 }
 
 /** This is no request, since Helm polls again after one that fails. */
-function unready(client: Client, manifests: Manifests): Unready[] {
+function unready(client: Client, manifests: Manifests, waitsForAddress = false): Unready[] {
   return manifests.map(keyOf).flatMap((key) => {
-    const status = healthOf(client, key);
+    const status = healthOf(client, key, { waitsForAddress });
     return status === 'Current' ? [] : [{ key, status }];
   });
 }
 
-const isCurrent = (client: Client, manifests: Manifests): boolean =>
-  manifests.every((manifest) => healthOf(client, keyOf(manifest)) === 'Current');
+const isCurrent = (client: Client, manifests: Manifests, waitsForAddress = false): boolean =>
+  manifests.every((manifest) => healthOf(client, keyOf(manifest), { waitsForAddress }) === 'Current');
 
 /** Source: helm-controller v1.5.0 internal/action/wait.go; fluxcd/pkg runtime/controller, GetInterruptContext. */
 function stopIfInterrupted(context: HelmContext, client: Client): void {
@@ -85,7 +85,7 @@ function stopIfInterrupted(context: HelmContext, client: Client): void {
 
 const awaitObjects = call((context: WithJob, client): void => {
   const awaited = awaitedObjects(context);
-  if (isCurrent(client, awaited)) return;
+  if (isCurrent(client, awaited, !usesKstatus(context))) return;
   const failed = usesKstatus(context) ? awaited.filter((manifest) => hasFailed(client, keyOf(manifest))) : [];
   if (failed.length > 0) fail({ message: shared.waitFailedEarly(withStatuses(unready(client, failed))) });
   stopIfInterrupted(context, client);
@@ -98,7 +98,7 @@ const awaitInterruption = call((context: WithJob, client): void => {
 });
 
 const describeTimeout = call((context: WithJob, client): HelmJob => {
-  const waiting = unready(client, awaitedObjects(context));
+  const waiting = unready(client, awaitedObjects(context), !usesKstatus(context));
   const names = waiting.map(({ key }) => displayKey(key)).join(', ') || "the chart's workload";
   client.tell('error', `gives up waiting for ${names}`);
   client.cause(`The ${context.job.verb} timed out waiting for ${names}.`);

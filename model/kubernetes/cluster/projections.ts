@@ -31,7 +31,8 @@ const shownIn = ({ context }: Local): KubeObject | undefined => (context.shown ?
 
 export const OBJECT_PROJECTIONS: Readonly<Record<string, (local: Local) => Json>> = {
   [INTENT]: (local) => intentOf(shownIn(local)),
-  [HEALTH]: (local) => [true, false].map((waitsForJobs) => statusOf(shownIn(local), { waitsForJobs })),
+  [HEALTH]: (local) =>
+    [{}, { waitsForJobs: false }, { waitsForAddress: true }].map((options) => statusOf(shownIn(local), options)),
   [FAILURE]: (local) => statusOf(shownIn(local)) === 'Failed',
   [IF_READY]: (local) => {
     const object = shownIn(local);

@@ -8,11 +8,18 @@ export type Status = 'Current' | 'InProgress' | 'Failed' | 'Terminating' | 'NotF
 export interface StatusOptions {
   /** Plain kstatus takes a running Job as Current. Flux's own reader waits for it to complete. */
   readonly waitsForJobs?: boolean;
+  /** kstatus asks only for a cluster IP. Helm's own waiter also waits for a load balancer's address. */
+  readonly waitsForAddress?: boolean;
 }
 
 /** How far an object has come towards its spec. One that reports nothing is Current. */
-export function statusOf(object: KubeObject | undefined, { waitsForJobs = true }: StatusOptions = {}): Status {
+export function statusOf(
+  object: KubeObject | undefined,
+  { waitsForJobs = true, waitsForAddress }: StatusOptions = {},
+): Status {
   if (!object) return 'NotFound';
+  // Source: helm v3.12.3 and v4.2.2, pkg/kube/ready.go.
+  if (waitsForAddress && awaitsAddress(object) && asList(object.spec?.externalIPs).length === 0) return 'InProgress';
   if (object.metadata.deletionTimestamp) return 'Terminating';
   const observed = object.status?.observedGeneration;
   const { generation } = object.metadata;
@@ -44,6 +51,12 @@ function statusByKind(object: KubeObject, waitsForJobs: boolean): Status {
       return when((conditionField(object, 'Ready') ?? 'True') === 'True');
   }
 }
+
+export const isLoadBalancer = (object: KubeObject): boolean =>
+  object.spec?.type === 'LoadBalancer' && groupKindOf(object) === 'Service';
+
+export const awaitsAddress = (object: KubeObject): boolean =>
+  isLoadBalancer(object) && asList(valueAt(object.status, 'loadBalancer', 'ingress')).length === 0;
 
 export function conditionField(object: KubeObject, type: string, field = 'status'): unknown {
   const found = asList(object.status?.conditions).find((condition) => valueAt(condition, 'type') === type);

@@ -1,20 +1,21 @@
 import { SECOND } from '../../../src/engine/duration.js';
 import { jsonEqual } from '../../../src/engine/json.js';
 import type { Cluster, Model } from '../../runtime/definition.js';
-import { type FactOf, isFact } from '../../runtime/facts.js';
+import { type FactOf, isFact, note } from '../../runtime/facts.js';
 import { store } from '../cluster/server.js';
 import { storedObject } from '../cluster/stored-object.js';
 import { type KubeObject, type ObjectKey, parseKey } from '../object.js';
+import { asObject } from '../plain-data.js';
+import { assumedOf } from './assumed.js';
 import { statusOf } from './kstatus.js';
+import { giveAddress } from './load-balancer.js';
 import { needsOf } from './needs.js';
-import { isWorkload, missingNeeds, type RolloutEvent, rolloutMachine } from './rollout.js';
+import { isWorkload, type RolloutEvent, rolloutMachine, unmetNeeds } from './rollout.js';
 import { type RolloutPhase, statusPatch } from './status.js';
 
 const ACTOR = 'kube-controller-manager';
 const NEEDED_KINDS = ['Secret', 'ConfigMap', 'ServiceAccount'];
-const UNMET_NEEDS = /"(?:secretKeyRef|configMapKeyRef|persistentVolumeClaim)":/;
-const JOB_STAYS = 'spec.ttlSecondsAfterFinished is not modelled, so the Job stays once it is done.';
-const TAKEN_AS_MET = 'The keys that pods take from Secrets and ConfigMaps exist, and their volume claims are bound.';
+const UNSEEN_KEYS = 'Their content is not seen, so the keys that pods take from them are taken to exist.';
 
 /** The namespace comes first, so that a new Secret looks at its own namespace's rollouts alone. */
 const rolloutsIn = (namespace: string): string => `rollout ${namespace} `;
@@ -37,7 +38,7 @@ function onWorkloadWritten(cluster: Cluster, { object: key, before, after }: Fac
   else {
     const seconds = after.kind === 'Deployment' ? after.spec?.progressDeadlineSeconds : undefined;
     const deadline = typeof seconds === 'number' ? seconds * SECOND : undefined;
-    tell(cluster, key, { type: 'start', blocked: missingNeeds(cluster.tx, after).length > 0, deadline });
+    tell(cluster, key, { type: 'start', blocked: isBlocked(cluster, after), deadline });
   }
 }
 
@@ -45,24 +46,31 @@ function keepsPods(before: KubeObject, after: KubeObject): boolean {
   return ['template', 'replicas'].every((field) => jsonEqual(before.spec?.[field], after.spec?.[field]));
 }
 
-function onNeedCreated(cluster: Cluster, need: ObjectKey): void {
+/** Also tells the report of the keys that are only taken to exist. */
+function isBlocked(cluster: Cluster, workload: KubeObject): boolean {
+  const unmet = unmetNeeds(cluster, workload);
+  for (const { object } of unmet.filter(({ isAssumed }) => isAssumed)) {
+    note(cluster.tx, { kind: 'assumption', text: UNSEEN_KEYS, object });
+  }
+  return unmet.some(({ isAssumed }) => !isAssumed);
+}
+
+/** A new value under an old key starts no pod. */
+function mayMeetNeeds({ object, before, after }: FactOf<'write'>): boolean {
+  if (!after || !NEEDED_KINDS.includes(parseKey(object).groupKind)) return false;
+  const names = ({ data, binaryData, metadata }: KubeObject): string[][] =>
+    [data, binaryData, metadata.annotations, metadata.labels].map((map) => Object.keys(asObject(map)));
+  return !before || !jsonEqual(names(before), names(after));
+}
+
+function onNeedWritten(cluster: Cluster, need: ObjectKey): void {
   const prefix = rolloutsIn(parseKey(need).namespace);
   for (const key of cluster.tx.list(prefix).map((address) => address.slice(prefix.length))) {
     const workload = storedObject(cluster.tx, key);
-    if (workload && needsOf(workload).includes(need) && missingNeeds(cluster.tx, workload).length === 0) {
+    if (workload && needsOf(workload).includes(need) && !isBlocked(cluster, workload)) {
       tell(cluster, key, { type: 'unblocked' });
     }
   }
-}
-
-function unmodelled(manifest: KubeObject): string[] {
-  if (manifest.kind.endsWith('WebhookConfiguration'))
-    return ['Admission webhooks are not called, so they refuse nothing.'];
-  const expires = manifest.kind === 'Job' && manifest.spec?.ttlSecondsAfterFinished !== undefined;
-  return [
-    ...(expires ? [JOB_STAYS] : []),
-    ...(isWorkload(manifest) && UNMET_NEEDS.test(JSON.stringify(manifest.spec)) ? [TAKEN_AS_MET] : []),
-  ];
 }
 
 /**
@@ -79,12 +87,12 @@ export const workloadsModel: Model = {
       }),
     },
   },
-  unmodelled,
+  unmodelled: assumedOf,
   onFact: (fact, cluster) => {
     if (!isFact(fact, 'write') || fact.subresource === 'status') return;
     const written = fact.after ?? fact.before;
     if (written && isWorkload(written)) onWorkloadWritten(cluster, fact);
-    else if (!fact.before && NEEDED_KINDS.includes(parseKey(fact.object).groupKind))
-      onNeedCreated(cluster, fact.object);
+    else if (mayMeetNeeds(fact)) onNeedWritten(cluster, fact.object);
+    else if (fact.after) giveAddress(cluster, fact.after);
   },
 };

@@ -1,9 +1,10 @@
 import { assign, emit, setup } from 'xstate';
-import type { View } from '../../../src/engine/system.js';
+import type { ClusterView } from '../../runtime/definition.js';
 import { storedObject } from '../cluster/stored-object.js';
-import { groupKindOf, type KubeObject, type ObjectKey } from '../object.js';
-import { needsOf, WORKLOAD_KINDS } from './needs.js';
+import { groupKindOf, type KubeObject } from '../object.js';
+import { allNeedsOf, hasKey, type Need, WORKLOAD_KINDS } from './needs.js';
 import type { RolloutPhase } from './status.js';
+import { hasUnseenKeys } from './unseen-keys.js';
 
 type RolloutContext = { readonly duration: number; readonly deadline?: number };
 export type RolloutEvent =
@@ -13,9 +14,17 @@ export function isWorkload(object: KubeObject): boolean {
   return WORKLOAD_KINDS.some((kind) => kind === groupKindOf(object));
 }
 
-export function missingNeeds(view: View, object: KubeObject): ObjectKey[] {
-  return isWorkload(object) ? needsOf(object).filter((need) => !storedObject(view, need)) : [];
+/** The objects that are absent, and the keys that the others are not seen to have. */
+export function unmetNeeds({ tx, world }: ClusterView, object: KubeObject): (Need & { isAssumed?: boolean })[] {
+  return (isWorkload(object) ? allNeedsOf(object) : []).flatMap((need) => {
+    const holder = storedObject(tx, need.object);
+    if (need.key === undefined) return holder ? [] : [need];
+    return !holder || hasKey(holder, need) ? [] : [{ ...need, isAssumed: hasUnseenKeys(world, holder) }];
+  });
 }
+
+export const missingNeeds = (cluster: ClusterView, object: KubeObject): Need[] =>
+  unmetNeeds(cluster, object).filter(({ isAssumed }) => !isAssumed);
 
 /** One workload's pods, from a new spec until they run. It emits the phases that its status shows. */
 export const rolloutMachine = setup({

@@ -1,4 +1,5 @@
 import { displayKey } from '../../../model/kubernetes/object.js';
+import { haltedProcesses } from '../../../model/runtime/process.js';
 import { formatDuration } from '../../engine/duration.js';
 import { valueAt } from '../../engine/json.js';
 import type { Run } from '../../engine/run/simulation.js';
@@ -35,6 +36,12 @@ function outlook(run: Run, { root }: RootCause): string[] {
   return [`${last.actor} tries again${pace}, with the same result${error}.`];
 }
 
+/** The controllers that stay down. Whatever waits for one shows nothing of it. */
+function outages(run: Run): string[] {
+  const view = run.space.view(run.last.state);
+  return haltedProcesses(view).map((name) => `${name} is down, and nothing starts it again.`);
+}
+
 /** Says what is wrong, then why, in the words that the models noted while it happened. */
 export function explainCause(run: Run, cause: RootCause): string {
   const { root } = cause;
@@ -45,5 +52,7 @@ export function explainCause(run: Run, cause: RootCause): string {
     ...(root.property.judge ? factsIn([instant], 'token').filter(({ event }) => event === 'refused') : []),
   ]);
   const reasons = noted.flatMap(({ object, text }) => (object === root.subject && text ? [text] : []));
-  return [...new Set([...statement(cause), ...[...new Set(reasons)].slice(-3), ...outlook(run, cause)])].join(' ');
+  return [
+    ...new Set([...statement(cause), ...[...new Set(reasons)].slice(-3), ...outlook(run, cause), ...outages(run)]),
+  ].join(' ');
 }

@@ -4,6 +4,7 @@ import { isWithin } from '../../../model/flux/releases.js';
 import { displayKey, type KubeObject, keyOf, type ObjectKey, parseKey } from '../../../model/kubernetes/object.js';
 import { mergePatch } from '../../../model/kubernetes/patch/merge-patch.js';
 import type { World } from '../../../model/runtime/definition.js';
+import { haltedProcesses } from '../../../model/runtime/process.js';
 import type { Action } from '../../../model/world/action.js';
 import type { TimelineStep } from '../../../model/world/scenario.js';
 import { type ObjectRemedy, type RemedySettings, settingsOfProperty } from '../../../properties/settings.js';
@@ -131,13 +132,20 @@ export function lastReleaseIn({ timeline }: ClusterCase, { scenario }: World): s
   return timeline.flatMap(({ action }) => (action.type === 'upgrade' ? [action.flux] : [])).at(-1) ?? scenario.flux;
 }
 
+function deploymentOf(controller: string, world: World): string {
+  const isFlux = world.models.some(
+    ({ isUsers, processes }) => !isUsers && processes?.some(({ name }) => name === controller),
+  );
+  return `deployment/${quoted(controller)}${isFlux ? ` -n ${quoted(fluxNamespace(world))}` : ''}`;
+}
+
 const FOR_OWN_PROPERTIES: RemedySettings = { remedies: ['recreate'] };
 
 /** The remedies worth trying on a finding. */
 export function treatmentsFor(entry: ClusterCase, world: World): Treatment[] {
   const { root } = entry.cause;
   const { subject } = root;
-  const { instants } = entry.counterexample.run;
+  const { instants, space, last } = entry.counterexample.run;
   const handled = [...factsIn(instants, 'write'), ...factsIn(instants, 'read').filter(({ managed }) => managed)];
   const manager = handled.findLast(
     ({ by, object, actor }) => by && by !== subject && object === subject && actor.endsWith('-controller'),
@@ -150,10 +158,15 @@ export function treatmentsFor(entry: ClusterCase, world: World): Treatment[] {
     controllers.some(({ kind }) => kind === parseKey(agent).groupKind),
   );
   const treatments = throughFlux(agent, world, lastReleaseIn(entry, world));
-  if (process) {
-    const namespace = world.installedCrd(parseKey(agent).groupKind) ? ` -n ${quoted(fluxNamespace(world))}` : '';
-    const command = `kubectl rollout restart deployment/${quoted(process.name)}${namespace}`;
+  const halted = haltedProcesses(space.view(last.state));
+  // A Deployment with no replicas has nothing to restart.
+  if (process && !halted.includes(process.name)) {
+    const command = `kubectl rollout restart ${deploymentOf(process.name, world)}`;
     treatments.push({ action: 'restart', command, steps: [{ type: 'restart', controller: process.name }] });
+  }
+  if (halted.length > 0) {
+    const command = halted.map((name) => `kubectl scale --replicas=1 ${deploymentOf(name, world)}`).join(' && ');
+    treatments.push({ action: 'start', command, steps: halted.map((controller) => ({ type: 'restart', controller })) });
   }
   if (!subject.includes('/')) return treatments;
   const extra = (valueAt(root.detail, 'extraFields') ?? []) as readonly (readonly (string | number)[])[];

@@ -19,7 +19,7 @@ import {
 import { stringAt } from '../read/values.js';
 import { errorsOf } from './errors.js';
 import { isChart, servesCharts } from './guess-spec.js';
-import { manifestOf } from './manifests.js';
+import { addNeededKeys, manifestOf } from './manifests.js';
 import { membersOf } from './members.js';
 import { chartKeyOf, referencesOf, sourceNamedBy } from './references.js';
 
@@ -82,6 +82,7 @@ export function draftAround(cluster: ClusterEvidence, seeds: readonly ObjectKey[
     }
   };
   for (const key of seeds) visit((isChart(key) && releasesByChart(cluster).get(key)) || key, []);
+  addNeededKeys(manifests);
   const draft: Draft = {
     manifests,
     shippedBy,

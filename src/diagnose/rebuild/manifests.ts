@@ -1,6 +1,7 @@
 import { type KeyParts, type KubeObject, type ObjectKey, parseKey } from '../../../model/kubernetes/object.js';
 import { openCrd } from '../../../model/kubernetes/open-crd.js';
 import { asList, asObject, mapFields } from '../../../model/kubernetes/plain-data.js';
+import { allNeedsOf } from '../../../model/kubernetes/workloads/needs.js';
 import { isJsonObject, type Json, type JsonObject, valueAt } from '../../engine/json.js';
 import {
   type ClusterEvidence,
@@ -67,6 +68,18 @@ function placeholders(object: JsonObject): JsonObject {
     return keys.length > 0 ? [[field, Object.fromEntries(keys.map((key) => [key, encoded ? btoa('{}') : '{}']))]] : [];
   });
   return Object.fromEntries(filled);
+}
+
+/** Evidence seldom has all of a Secret or a ConfigMap, so each is taken to have the keys that pods need. */
+export function addNeededKeys(manifests: Map<ObjectKey, KubeObject>): void {
+  for (const { object, key } of [...manifests.values()].flatMap(allNeedsOf)) {
+    const holder = manifests.get(object);
+    if (!holder || key === undefined || valueAt(holder.binaryData, key) !== undefined) continue;
+    manifests.set(object, {
+      ...holder,
+      ...placeholders({ kind: holder.kind, data: { ...asObject(holder.data), [key]: '' } }),
+    });
+  }
 }
 
 /** A CRD that takes any object of its kind. */

@@ -30,6 +30,9 @@ export function withGuesses(manifest: KubeObject, { values, open }: Variables): 
     if (Array.isArray(value)) return value.map((item) => guess('', item));
     if (typeof value === 'string') return isUnseen(value) ? guessFor(manifest, field, value) : value;
     if (!isJsonObject(value) || FREE_FORM.includes(field)) return value;
+    // A key whose name can't be seen is taken to exist.
+    const names = field.endsWith('KeyRef') ? String(value.key).match(/\$\{[^}]*\}/g) : null;
+    if (names?.some(isUnseen)) return { ...value, optional: true };
     return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, item && guess(key, item)]));
   };
   return open || [...values.values()].some(isStandIn) ? (guess('', manifest as Json) as KubeObject) : manifest;

@@ -4,7 +4,7 @@ import { expectation } from './expectation.js';
 import { toApply, toStore } from './manifests.js';
 import { controller, fluxRelease, jsonPath, kind, object, remote, secret } from './names.js';
 import { withIgnoreFiles } from './remote-content.js';
-import { boolean, duration, errorCode, json, jsonMapping, oneOf, positiveDuration, text } from './scalars.js';
+import { boolean, duration, errorCode, oneOf, positiveDuration, sentJson, sentMapping, text } from './scalars.js';
 import { compact, convert, list, mapping, optional, same } from './shapes.js';
 
 /** A value that is written bare and read as `{ key: value }`, such as `restart: source-controller`. */
@@ -36,7 +36,7 @@ const POINTER = 'must be a JSON pointer, such as /spec/suspend';
 const pointer = z.string(POINTER).regex(/^(\/|$)/, POINTER);
 const op = oneOf<string>('operation', ['add', 'remove', 'replace', 'move', 'copy', 'test']);
 const operation = z
-  .strictObject({ op, path: pointer, from: pointer.optional(), value: json.optional() })
+  .strictObject({ op, path: pointer, from: pointer.optional(), value: sentJson.optional() })
   .refine(({ op, from }) => from !== undefined || !['move', 'copy'].includes(op), { path: ['from'], error: POINTER })
   .refine((it) => 'value' in it || ['move', 'copy', 'remove'].includes(it.op), 'needs a "value"');
 const operations = list(convert(operation, (it) => ('value' in it ? { ...it, value: it.value ?? null } : it), same));
@@ -44,7 +44,7 @@ const operations = list(convert(operation, (it) => ('value' in it ? { ...it, val
 const patch = mapping({
   object,
   manager,
-  merge: optional(jsonMapping, 'A JSON merge patch.'),
+  merge: optional(sentMapping, 'A JSON merge patch.'),
   json: optional(operations, 'A JSON patch.'),
   subresource,
   apiVersion: optional(text, 'The version of the API that the patch is sent to.'),
@@ -76,6 +76,7 @@ const setRemote = mapping({
 }).refine((fields) => Object.keys(fields).length > 1, 'needs one of auth, down, delay, revoke');
 
 const restart = mapping({ controller, down: optional(duration, 'How long it stays down.'), keepStorage });
+const stop = mapping({ controller, keepStorage });
 const upgrade = mapping({ flux: fluxRelease, keepStorage });
 const stall = mapping({ kind, controller: optional(controller, 'Freezes only its informer, until it restarts.') });
 
@@ -101,6 +102,7 @@ export const ACTIONS = {
   issueToken: optional(mapping({ remote, secret }), 'Mints a credential and writes it to a Secret (namespace/name).'),
   setRemote: optional(setRemote, 'Changes a remote.'),
   restart: optional(bare('controller', controller).or(restart), 'Kills a controller, which loses its disk by default.'),
+  stop: optional(bare('controller', controller).or(stop), 'Keeps a controller down, until `until` or a restart.'),
   upgrade: optional(bare('flux', fluxRelease).or(upgrade), 'Moves to another release of Flux.'),
   stall: optional(stall, "Freezes the API server's watch cache for a kind."),
   reject: optional(bare('rule', reject), 'Makes the server refuse matching requests.'),

@@ -31,6 +31,7 @@ const provides = convert(
 const cluster = mapping({
   profile: oneOf('profile', ['upstream', 'eks', 'k3s']).default('upstream').describe('The distribution of Kubernetes.'),
   rollout: orElse(duration, 0, 'How long a workload takes to be ready, once what it names exists.'),
+  loadBalancers: optional(boolean, 'Whether a Service of type LoadBalancer gets an address. Default: it is taken to.'),
   provides: orElse(provides, { objects: [], kinds: [] }, 'Objects and kinds (Kind.group) that exist from the start.'),
 });
 

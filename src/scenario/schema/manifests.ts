@@ -2,7 +2,7 @@ import { isAbsolute, join } from 'node:path';
 import * as z from 'zod';
 import { type KubeObject, keyOf } from '../../../model/kubernetes/object.js';
 import type { Manifests } from '../../../model/world/action.js';
-import { isJsonObject } from '../../engine/json.js';
+import { isJsonObject, type Json } from '../../engine/json.js';
 import { Field } from '../field.js';
 import { InputError, refuse } from '../input-error.js';
 import { KUSTOMIZE_CONFIG } from '../kinds.js';
@@ -38,18 +38,24 @@ function manifestsIn(field: Field): LocatedManifest[] {
   const [kind, items] = [String(field.get('kind').value), field.get('items')];
   if (kind === 'List' && !items.present) return [];
   if (kind === 'List' || (kind.endsWith('List') && Array.isArray(items.value))) return manifestsIn(items);
-  return [{ manifest: readManifest(field), location: field.location }];
+  return [
+    {
+      manifest: readManifest(field, field.json()),
+      sent: () => readManifest(field, field.sent()),
+      location: field.location,
+    },
+  ];
 }
 
 /** The schema checks only what identifies a manifest. The rest is copied as it is written. */
-function readManifest(field: Field): KubeObject {
+function readManifest(field: Field, value: Json): KubeObject {
   if (String(field.get('apiVersion').value).startsWith(`${KUSTOMIZE_CONFIG}/`)) {
     parse(KUSTOMIZE_FILE, field);
-    const file = field.json() as KubeObject;
+    const file = value as KubeObject;
     return { ...file, metadata: { ...file.metadata, name: file.metadata?.name ?? 'kustomization' } };
   }
   const { name, namespace } = parse(OBJECT, field).metadata;
-  const manifest = field.json() as KubeObject;
+  const manifest = value as KubeObject;
   return { ...manifest, metadata: compact({ ...manifest.metadata, name, namespace }) };
 }
 
@@ -77,10 +83,11 @@ function inFile(path: string, fail: (cause: string) => never): LocatedManifest[]
   return found;
 }
 
-function read(value: unknown, complete: (manifest: KubeObject) => KubeObject): Manifests {
+function read(value: unknown, complete: (found: LocatedManifest) => KubeObject): Manifests {
   const { locations } = scope();
   const found = typeof value === 'string' ? inFile(value, refuse) : manifestsOrPathsIn(originalOf(value));
-  return found.map(({ manifest: written, location }) => {
+  return found.map((written) => {
+    const { location } = written;
     const manifest = complete(written);
     if (location && !locations?.has(keyOf(manifest))) locations?.set(keyOf(manifest), location);
     return manifest;
@@ -98,14 +105,14 @@ const manifests = z
   .custom<readonly (object | string)[]>(isManifests, NOT_A_MANIFEST)
   .meta({ anyOf: [...FOR_EDITORS, { type: 'string' }] });
 
-const completed = (manifest: KubeObject): KubeObject => scope().names?.applied(manifest) ?? manifest;
+const completed = ({ sent }: LocatedManifest): KubeObject => scope().names?.applied(sent()) ?? sent();
 const atLeastOne = (found: Manifests): Manifests => (found.length > 0 ? found : refuse('has no manifests'));
 
 /** Manifests that a step sends to the server, which get their namespace as kubectl gives it. */
 export const toApply = convert(manifests, (value) => atLeastOne(read(value, completed)), same);
 
-/** Manifests in Git or in a chart, whose namespaces stay as written. */
-export const toStore = convert(manifests, (value) => read(value, same), same);
+/** Manifests in Git or in a chart. Namespaces stay as written, and so does `yes`, since both pass through kustomize. */
+export const toStore = convert(manifests, (value) => read(value, ({ manifest }) => manifest), same);
 
 /** Manifests by path, version or name. An entry with no value has none. */
 export const storedByKey = z.record(z.string(), toStore.default([]));

@@ -44,7 +44,10 @@ export const duration = scalar('a duration', readDuration, formatDuration, DURAT
 export const positiveDuration = duration.refine((length) => length > 0, 'must be at least 1ms');
 
 /** Any value, with its numbers and nulls as YAML reads them. */
-const asJson = <Written>(written: z.ZodType<unknown, Written>) =>
-  convert(written, (value): Json => originalOf(value).json(), same);
-export const json = asJson(z.unknown());
-export const jsonMapping = asJson(z.custom<object>(isJsonObject, 'must be a mapping').meta({ type: 'object' }));
+export const json = convert(z.unknown(), (value): Json => originalOf(value).json(), same);
+
+/** A value that kubectl sends. */
+const asSent = <Written>(written: z.ZodType<unknown, Written>) =>
+  convert(written, (value): Json => originalOf(value).sent(), same);
+export const sentJson = asSent(z.unknown());
+export const sentMapping = asSent(z.custom<object>(isJsonObject, 'must be a mapping').meta({ type: 'object' }));

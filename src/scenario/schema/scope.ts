@@ -5,6 +5,8 @@ import type { Names } from '../names.js';
 
 export interface LocatedManifest {
   readonly manifest: KubeObject;
+  /** The manifest as kubectl reads it. */
+  readonly sent: () => KubeObject;
   readonly location: SourceLocation | undefined;
 }
 

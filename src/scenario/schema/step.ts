@@ -8,6 +8,7 @@ import { DURATION, duration, positiveDuration, readDuration, scalar, text } from
 import { compact, convert, optional } from './shapes.js';
 
 const REFUSABLE = ['apply', 'replace', 'patch', 'delete', 'reconcile', 'suspend', 'resume', 'issueToken'];
+const LASTING = ['reject', 'stall', 'stop'];
 
 type Window = { at: number; latest?: number | undefined };
 
@@ -26,7 +27,7 @@ const window = scalar('a time or a window', readWindow, writeWindow, DURATION);
 const written = z.strictObject({
   at: optional(window, 'A time, or a window such as 1m..2h. Without it, the step follows the one before.'),
   every: optional(positiveDuration, 'Repeats the step.'),
-  until: optional(duration, 'Ends a repeating step, a reject or a stall.'),
+  until: optional(duration, 'Ends a repeating step, a reject, a stall or a stop.'),
   refused: optional(text, 'The server must refuse the step, with this text.'),
   ...ACTIONS,
 });
@@ -36,8 +37,8 @@ function read({ at: window, every, until, refused, ...actions }: z.output<typeof
   if (!type) refuse(`needs an action, one of: ${ACTION_TYPES.join(', ')}`);
   if (second) refuse(`has both "${type}" and "${second}"; give each its own step`);
   const fields = actions[type] ?? refuse('has no value', type);
-  if (until !== undefined && every === undefined && type !== 'reject' && type !== 'stall') {
-    refuse('ends only a step with "every", a "reject" or a "stall"', 'until');
+  if (until !== undefined && every === undefined && !LASTING.includes(type)) {
+    refuse('ends only a step with "every", a "reject", a "stall" or a "stop"', 'until');
   }
   if (until !== undefined && until < (window?.at ?? 0)) refuse('is before "at"; both count from the start', 'until');
   if (refused && !REFUSABLE.includes(type)) refuse(`the server cannot refuse "${type}"`, 'refused');
