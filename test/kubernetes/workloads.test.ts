@@ -10,7 +10,12 @@ const STUCK = [`eventually-ready ${APPS}`];
 
 const sync = [
   flux('GitRepository', 'fleet', { url: URL, ref: { branch: 'main' } }),
-  flux('Kustomization', 'apps', { prune: true, wait: true, timeout: '1m', sourceRef: { kind: 'GitRepository', name: 'fleet' } }),
+  flux('Kustomization', 'apps', {
+    prune: true,
+    wait: true,
+    timeout: '1m',
+    sourceRef: { kind: 'GitRepository', name: 'fleet' },
+  }),
 ];
 const story = (manifests: object[], steps: object[] = [], cluster = {}) => ({
   cluster,
@@ -23,7 +28,15 @@ const web = (container: object, pod = {}, id = 'ns/web') =>
 const variable = (ref: string, more = {}, id?: string) =>
   web({ env: [{ name: 'A', valueFrom: { [ref]: { name: 'conf', key: 'a', ...more } } }] }, {}, id);
 const mounting = (volume: object, name = 'conf') =>
-  web({ volumeMounts: [{ name, mountPath: '/a' }] }, { volumes: [{ name: 'conf', ...volume }, { name: 'tmp', emptyDir: {} }] });
+  web(
+    { volumeMounts: [{ name, mountPath: '/a' }] },
+    {
+      volumes: [
+        { name: 'conf', ...volume },
+        { name: 'tmp', emptyDir: {} },
+      ],
+    },
+  );
 const items = [{ key: 'a', path: 'a' }];
 const config = (fields: object) => manifest('v1', 'ConfigMap', 'ns/conf', fields);
 const secret = (fields: object, id = 'ns/conf') => manifest('v1', 'Secret', id, fields);
@@ -54,19 +67,38 @@ describe('the keys that a workload needs', () => {
   });
 
   it('let it start once they are added, and do not stop it when they go', () => {
-    const patch = (at: string, a: string | null) => ({ at, patch: { object: 'ConfigMap/ns/conf', merge: { data: { a } } } });
-    const steps = [{ at: '0s', apply: [config(other)] }, ready('2m', APPS, 'False'), patch('3m', 'x'), patch('20m', null)];
+    const patch = (at: string, a: string | null) => ({
+      at,
+      patch: { object: 'ConfigMap/ns/conf', merge: { data: { a } } },
+    });
+    const steps = [
+      { at: '0s', apply: [config(other)] },
+      ready('2m', APPS, 'False'),
+      patch('3m', 'x'),
+      patch('20m', null),
+    ];
     expect(faultsOf(story([variable('configMapKeyRef')], steps), 'check')).toEqual([]);
   });
 
   it.each([
     ['the cluster provides it', [], { provides: ['Secret/ns/conf'] }],
-    ['a replicator fills it', [secret({ metadata: { annotations: { 'replicator.v1.mittwald.de/replicate-from': 'a/b' } } })], {}],
-    ['an operator fills it', [secret(other), manifest('example.com/v1', 'ExternalSecret', 'ns/x', { spec: { target: { name: 'conf' } } })], {}],
+    [
+      'a replicator fills it',
+      [secret({ metadata: { annotations: { 'replicator.v1.mittwald.de/replicate-from': 'a/b' } } })],
+      {},
+    ],
+    [
+      'an operator fills it',
+      [secret(other), manifest('example.com/v1', 'ExternalSecret', 'ns/x', { spec: { target: { name: 'conf' } } })],
+      {},
+    ],
   ])('are assumed when %s', (_, manifests, cluster) => {
     const { verdict, assumed } = run(story([variable('secretKeyRef'), ...manifests], [], cluster));
     expect(verdict).toBe('holds');
-    expect(assumed).toContainEqual({ text: expect.stringContaining('content is not seen'), objects: ['Secret/ns/conf'] });
+    expect(assumed).toContainEqual({
+      text: expect.stringContaining('content is not seen'),
+      objects: ['Secret/ns/conf'],
+    });
   });
 
   it.each([
@@ -75,7 +107,7 @@ describe('the keys that a workload needs', () => {
     ['is left empty for something else to fill', [secret({}, 'default/conf')], 'holds'],
     ['is not in it', [], 'holds'],
   ])('in a repository whose Secret %s', async (_, secrets, verdict) => {
-    const root = repository({
+    const { root } = repository({
       'clusters/prod/apps.yaml': kustomization('apps', { wait: true }),
       'apps/all.yaml': [variable('secretKeyRef', {}, 'default/web'), ...secrets],
     });
@@ -85,7 +117,8 @@ describe('the keys that a workload needs', () => {
 });
 
 describe('a load balancer', () => {
-  const service = (spec = {}) => manifest('v1', 'Service', 'ns/web', { spec: { type: 'LoadBalancer', ports: [{ port: 80 }], ...spec } });
+  const service = (spec = {}) =>
+    manifest('v1', 'Service', 'ns/web', { spec: { type: 'LoadBalancer', ports: [{ port: 80 }], ...spec } });
   const installing = (release: string, spec = {}, serviceSpec = {}, steps: object[] = []) => ({
     flux: release,
     cluster: { loadBalancers: false },
@@ -96,7 +129,11 @@ describe('a load balancer', () => {
         apply: [
           flux('HelmRepository', 'charts', { url: 'https://charts.example.com' }),
           manifest('helm.toolkit.fluxcd.io/v2', 'HelmRelease', 'ns/web', {
-            spec: { interval: '5m', chart: { spec: { chart: 'web', sourceRef: { kind: 'HelmRepository', name: 'charts' } } }, ...spec },
+            spec: {
+              interval: '5m',
+              chart: { spec: { chart: 'web', sourceRef: { kind: 'HelmRepository', name: 'charts' } } },
+              ...spec,
+            },
           }),
         ],
       },
@@ -110,7 +147,8 @@ describe('a load balancer', () => {
     ['2.9.0', { waitStrategy: { name: 'legacy' } }],
   ])("with no address fails Helm's own wait on %s", (release, spec) => {
     const [finding] = run(installing(release, spec)).findings;
-    expect(finding?.explanation).toContain('Service/ns/web is a load balancer that has no address');
+    expect(finding?.explanation).toContain('InstallFailed');
+    expect(JSON.stringify(finding?.trace)).toContain('gives up waiting for Service/ns/web');
   });
 
   it('with no address passes kstatus', () => {

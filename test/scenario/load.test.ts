@@ -111,9 +111,9 @@ describe('a scenario', () => {
 
   it('treats __proto__ as data', () => {
     const step = lastStep(
-      'apply: [{ apiVersion: v1, kind: ConfigMap, metadata: { name: a }, data: { __proto__: { x: y } } }]',
+      'apply: [{ apiVersion: v1, kind: ConfigMap, metadata: { name: a }, data: { __proto__: { x: z } } }]',
     );
-    expect(JSON.stringify(step)).toContain('"data":{"__proto__":{"x":"y"}}');
+    expect(JSON.stringify(step)).toContain('"data":{"__proto__":{"x":"z"}}');
   });
 });
 
