@@ -35,11 +35,11 @@ remotes:
 timeline:
   - at: 0s
     apply:
-      - apiVersion: source.toolkit.fluxcd.io/v1
+      - apiVersion: source.toolkit.fluxcd.io/v1beta2
         kind: GitRepository
         metadata: { name: fleet, namespace: flux-system }
         spec: { url: https://git.example.com/fleet, interval: 1m, ref: { branch: main } }
-      - apiVersion: kustomize.toolkit.fluxcd.io/v1
+      - apiVersion: kustomize.toolkit.fluxcd.io/v1beta2
         kind: Kustomization
         metadata: { name: apps, namespace: flux-system }
         spec:

@@ -29,11 +29,11 @@ remotes:
 timeline:
   - at: 0s
     apply:
-      - apiVersion: source.toolkit.fluxcd.io/v1
+      - apiVersion: source.toolkit.fluxcd.io/v1beta2
         kind: GitRepository
         metadata: { name: fleet, namespace: flux-system }
         spec: { url: https://git.example.com/fleet, interval: 1m, ref: { branch: main } }
-      - apiVersion: kustomize.toolkit.fluxcd.io/v1
+      - apiVersion: kustomize.toolkit.fluxcd.io/v1beta2
         kind: Kustomization
         metadata: { name: infra, namespace: flux-system }
         spec:
@@ -41,11 +41,11 @@ timeline:
           path: ./infra
           prune: true
           sourceRef: { kind: GitRepository, name: fleet }
-      - apiVersion: source.toolkit.fluxcd.io/v1
+      - apiVersion: source.toolkit.fluxcd.io/v1beta2
         kind: GitRepository
         metadata: { name: fleet, namespace: team }
         spec: { url: https://git.example.com/team, interval: 1m, ref: { branch: main } }
-      - apiVersion: kustomize.toolkit.fluxcd.io/v1
+      - apiVersion: kustomize.toolkit.fluxcd.io/v1beta2
         kind: Kustomization
         metadata: { name: app, namespace: team }
         spec:

@@ -15,7 +15,7 @@ remotes:
     url: https://git.example.com/fleet
     files:
       apps/charts.yaml:
-        - apiVersion: source.toolkit.fluxcd.io/v1
+        - apiVersion: source.toolkit.fluxcd.io/v1beta2
           kind: HelmRepository
           metadata: { name: charts, namespace: default }
           spec: { url: "ftp://charts.example.com", interval: 1h }
@@ -41,7 +41,7 @@ timeline:
       remote: fleet
       files:
         apps/charts.yaml:
-          - apiVersion: source.toolkit.fluxcd.io/v1
+          - apiVersion: source.toolkit.fluxcd.io/v1beta2
             kind: HelmRepository
             metadata: { name: charts, namespace: default }
             spec: { url: "https://charts.example.com", interval: 1h }

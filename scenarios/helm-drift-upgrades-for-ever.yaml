@@ -1,4 +1,4 @@
-# twin: --flux 2.2.0
+# twin: --flux 2.2.0 --set timeline.0.apply.1.apiVersion=helm.toolkit.fluxcd.io/v2beta2 --set timeline.0.apply.1.spec.driftDetection.mode=enabled
 apiVersion: stuckcheck/v1
 kind: Scenario
 name: helm-drift-upgrades-for-ever
@@ -28,7 +28,6 @@ timeline:
         metadata: { name: web, namespace: apps }
         spec:
           interval: 5m
-          driftDetection: { mode: enabled } # read from Flux 2.2
           chart:
             spec: { chart: web, version: 1.0.0, sourceRef: { kind: HelmRepository, name: charts } }
   - { at: 1m, patch: { object: Widget.example.com/apps/web, merge: { spec: { size: 2 } } } }

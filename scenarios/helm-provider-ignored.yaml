@@ -1,10 +1,10 @@
-# twin: --flux 0.33.0
+# twin: --flux 0.33.0 --set timeline.0.apply.0.spec.provider=aws
 apiVersion: stuckcheck/v1
 kind: Scenario
 name: helm-provider-ignored
 description: >-
-  A chart on ECR is refused with 401 although its HelmRepository sets provider: aws and is Ready. This release has
-  cloud login for OCIRepository only, so the chart is asked for anonymously.
+  A chart on ECR is refused with 401 although its HelmRepository is Ready. This release has cloud login for
+  OCIRepository only, and no provider field in a HelmRepository, so the chart is asked for anonymously.
 source: https://github.com/fluxcd/source-controller/commit/ad3eb5ca
 flux: 0.32.0
 remotes:
@@ -15,7 +15,7 @@ timeline:
       - apiVersion: source.toolkit.fluxcd.io/v1beta2
         kind: HelmRepository
         metadata: { name: charts, namespace: flux-system }
-        spec: { type: oci, url: oci://111122223333.dkr.ecr.us-west-2.amazonaws.com/helm, interval: 5m, provider: aws }
+        spec: { type: oci, url: oci://111122223333.dkr.ecr.us-west-2.amazonaws.com/helm, interval: 5m }
       - apiVersion: source.toolkit.fluxcd.io/v1beta2
         kind: HelmChart
         metadata: { name: web, namespace: flux-system }

@@ -1,10 +1,10 @@
-# twin: --flux 0.27.0
+# twin: --flux 0.27.0 --set timeline.0.apply.1.spec.postBuild.substituteFrom.0.optional=true
 apiVersion: stuckcheck/v1
 kind: Scenario
 name: optional-variables-are-required
 description: >-
   A Kustomization fails to build because a substituteFrom ConfigMap is missing, although every variable has a default.
-  The optional mark counts from Flux 0.27.0.
+  It can be marked optional from Flux 0.27.0.
 source: https://github.com/fluxcd/kustomize-controller/blob/v0.21.0/CHANGELOG.md
 flux: 0.26.3
 known:
@@ -21,11 +21,11 @@ remotes:
 timeline:
   - at: 0s
     apply:
-      - apiVersion: source.toolkit.fluxcd.io/v1
+      - apiVersion: source.toolkit.fluxcd.io/v1beta1
         kind: GitRepository
         metadata: { name: fleet, namespace: flux-system }
         spec: { url: https://git.example.com/fleet, interval: 1m, ref: { branch: main } }
-      - apiVersion: kustomize.toolkit.fluxcd.io/v1
+      - apiVersion: kustomize.toolkit.fluxcd.io/v1beta2
         kind: Kustomization
         metadata: { name: apps, namespace: flux-system }
         spec:
@@ -35,7 +35,7 @@ timeline:
           sourceRef: { kind: GitRepository, name: fleet }
           postBuild:
             substitute: { stage: test }
-            substituteFrom: [{ kind: ConfigMap, name: overrides, optional: true }]
+            substituteFrom: [{ kind: ConfigMap, name: overrides }]
   - at: 29m
     expect:
       object: Kustomization/flux-system/apps

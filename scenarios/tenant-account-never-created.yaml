@@ -21,7 +21,7 @@ remotes:
 timeline:
   - at: 0s
     apply:
-      - apiVersion: source.toolkit.fluxcd.io/v1
+      - apiVersion: source.toolkit.fluxcd.io/v1beta1
         kind: GitRepository
         metadata: { name: fleet, namespace: flux-system }
         spec: { url: https://git.example.com/fleet, interval: 1m, ref: { branch: main } }
@@ -30,7 +30,7 @@ timeline:
         metadata: { name: tenant, namespace: team }
         roleRef: { apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: cluster-admin }
         subjects: [{ kind: ServiceAccount, name: tenant, namespace: team }]
-      - apiVersion: kustomize.toolkit.fluxcd.io/v1
+      - apiVersion: kustomize.toolkit.fluxcd.io/v1beta2
         kind: Kustomization
         metadata: { name: app, namespace: team }
         spec:

@@ -1,4 +1,4 @@
-# twin: --flux 2.5.0
+# twin: --flux 2.5.0 --set timeline.0.apply.3.spec.deletionPolicy=Orphan
 apiVersion: stuckcheck/v1
 kind: Scenario
 name: tenant-loses-its-binding
@@ -40,7 +40,6 @@ timeline:
           prune: true
           sourceRef: { kind: GitRepository, name: fleet, namespace: flux-system }
           serviceAccountName: tenant
-          deletionPolicy: Orphan
   - { at: 5m, delete: RoleBinding/team/tenant }
   - { at: 6m, delete: Kustomization/team/app }
   - { at: 1h, expect: { log: is forbidden } }

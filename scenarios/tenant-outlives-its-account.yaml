@@ -22,7 +22,7 @@ remotes:
           metadata: { name: tenant, namespace: team }
           roleRef: { apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: cluster-admin }
           subjects: [{ kind: ServiceAccount, name: tenant, namespace: team }]
-        - apiVersion: kustomize.toolkit.fluxcd.io/v1
+        - apiVersion: kustomize.toolkit.fluxcd.io/v1beta1
           kind: Kustomization
           metadata: { name: app, namespace: team }
           spec:
@@ -44,13 +44,13 @@ remotes:
 timeline:
   - at: 0s
     apply:
-      - apiVersion: source.toolkit.fluxcd.io/v1
+      - apiVersion: source.toolkit.fluxcd.io/v1beta1
         kind: GitRepository
         metadata: { name: fleet, namespace: flux-system }
         spec: { url: https://git.example.com/fleet, interval: 1m0s, ref: { branch: main } }
   - at: 1m30s
     apply:
-      - apiVersion: kustomize.toolkit.fluxcd.io/v1
+      - apiVersion: kustomize.toolkit.fluxcd.io/v1beta1
         kind: Kustomization
         metadata: { name: root, namespace: flux-system }
         spec:

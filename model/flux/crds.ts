@@ -1,80 +1,92 @@
-import type { JsonObject } from '../../src/engine/json.js';
-import type { KubeObject } from '../kubernetes/object.js';
-import { DURATION_FIELDS } from './common/process-settings.js';
-import { type During, struct, text } from './kinds/schema.js';
-import { ALL_FLUX_KINDS, type FluxKind } from './kinds.js';
-import { isWithin, type Release } from './releases.js';
-
-// These are not Flux's CRDs. They declare only what decides defaults and field ownership, and keep every other
-// field, so that a manifest of any API version is taken on any release.
-
-/** Before it a server stores `interval: 1d`, which no controller can decode. */
-const DURATIONS_CHECKED_SINCE = '0.35.0';
-const DURATION_PATTERN = '^([0-9]+(\\.[0-9]+)?(ms|s|m|h))+$';
+import { type JsonObject, valueAt } from '../../src/engine/json.js';
+import { schemaOf, servedVersion } from '../kubernetes/crd-versions.js';
+import { type GroupKind, type KubeObject, kindDefinedBy } from '../kubernetes/object.js';
+import { pinnedCrd } from '../kubernetes/pinned-crd.js';
+import { asObject } from '../kubernetes/plain-data.js';
+import type { Scenario } from '../world/scenario.js';
+import { ALL_FLUX_KINDS, type FluxKind, fluxKindOf, type Kind } from './kinds.js';
+import type { Release } from './releases.js';
+import { lastToServe, schemaIn, servedIn } from './schemas/table.js';
+import { TABLES } from './schemas/tables.js';
 
 const readyColumn = (name: string, field: string): JsonObject => ({
   name,
   type: 'string',
   jsonPath: `.status.conditions[?(@.type=="Ready")].${field}`,
 });
-const COLUMNS = [
-  { name: 'Age', type: 'date', jsonPath: '.metadata.creationTimestamp' },
-  readyColumn('Ready', 'status'),
-  readyColumn('Status', 'message'),
-];
+const AGE = { name: 'Age', type: 'date', jsonPath: '.metadata.creationTimestamp' };
+const COLUMNS = [AGE, readyColumn('Ready', 'status'), readyColumn('Status', 'message')];
+const COMMON_FIELDS = { apiVersion: { type: 'string' }, kind: { type: 'string' }, metadata: { type: 'object' } };
 
-function definition(described: FluxKind, flux: string): KubeObject {
-  const { kind, group, version, plural, shortNames, unobservedSince } = described;
-  const reached = (from: string | undefined): boolean => from !== undefined && isWithin(flux, { from });
-  const during: During = (from, fields, until) => (isWithin(flux, { from, until }) ? fields : {});
-  const fields = described.schema?.(during) ?? {};
-  const pattern = reached(DURATIONS_CHECKED_SINCE) ? DURATION_PATTERN : undefined;
-  const durations = DURATION_FIELDS.map((name) => [name, { ...text, ...fields[name], pattern }]);
-  const status = struct({ observedGeneration: { type: 'integer' } });
-  const properties = {
-    apiVersion: text,
-    kind: text,
-    metadata: { type: 'object' },
-    spec: struct({ ...fields, ...Object.fromEntries(durations), suspend: { type: 'boolean' } }),
-    status: reached(unobservedSince) ? { ...status, default: { observedGeneration: -1 } } : status,
-  };
+function define({ kind, group, plural, shortNames }: FluxKind<Kind>, flux: string): KubeObject | undefined {
+  const served = servedIn(TABLES[kind], flux);
+  if (served.length === 0) return undefined;
+  const versions = served.map((name) => {
+    const schema = schemaIn(TABLES[kind], name, flux);
+    const properties: JsonObject = { ...COMMON_FIELDS, ...asObject(schema.properties) };
+    return {
+      name,
+      served: true,
+      storage: name === served.at(-1),
+      subresources: properties.status ? { status: {} } : {},
+      additionalPrinterColumns: properties.status ? COLUMNS : [AGE],
+      schema: { openAPIV3Schema: { ...schema, properties } },
+    };
+  });
+  const names = { kind, listKind: `${kind}List`, plural, singular: kind.toLowerCase(), shortNames };
   return {
     apiVersion: 'apiextensions.k8s.io/v1',
     kind: 'CustomResourceDefinition',
     metadata: { name: `${plural}.${group}` },
-    spec: {
-      group,
-      scope: 'Namespaced',
-      names: { kind, listKind: `${kind}List`, plural, singular: kind.toLowerCase(), shortNames },
-      versions: [
-        {
-          name: version,
-          served: true,
-          storage: true,
-          subresources: { status: {} },
-          additionalPrinterColumns: COLUMNS,
-          schema: { openAPIV3Schema: { type: 'object', properties } },
-        },
-      ],
-    },
+    spec: { group, scope: 'Namespaced', names, versions },
   };
 }
 
-const byRelease = new Map<string, readonly KubeObject[]>();
+const byRelease = new Map<string, KubeObject | undefined>();
 const byContent = new Map<string, KubeObject>();
 
 /** Equal definitions are one object, across releases too, so that what is compiled from them can be cached. */
 function shared(crd: KubeObject): KubeObject {
   const content = JSON.stringify(crd);
-  if (!byContent.has(content)) byContent.set(content, crd);
+  if (!byContent.has(content)) byContent.set(content, Object.freeze(crd));
   return byContent.get(content) ?? crd;
 }
 
-/** The CustomResourceDefinitions that a release installs. */
-export function fluxCrds({ flux }: Pick<Release, 'flux'>): readonly KubeObject[] {
-  const crds =
-    byRelease.get(flux) ??
-    ALL_FLUX_KINDS.filter(({ since }) => isWithin(flux, { from: since })).map((kind) => shared(definition(kind, flux)));
-  byRelease.set(flux, crds);
-  return crds;
+/** The kind's CRD on a release, with each version that it serves. It is built from the tables when first asked for. */
+export function tabledCrd(kind: FluxKind<Kind>, flux: string): KubeObject | undefined {
+  const key = `${kind.kind} ${flux}`;
+  if (!byRelease.has(key)) {
+    const crd = define(kind, flux);
+    byRelease.set(key, crd && shared(crd));
+  }
+  return byRelease.get(key);
 }
+
+/** The CRD that a repository has for that release, or else the tables'. */
+export function fluxCrd(groupKind: GroupKind, flux: string, scenario?: Scenario): KubeObject | undefined {
+  const own = scenario?.fluxCrds?.[flux]?.find((crd) => kindDefinedBy(crd) === groupKind);
+  const kind = fluxKindOf(`${groupKind}//`);
+  return own ?? (kind && tabledCrd(kind, flux));
+}
+
+/** The CRD of the last release that serves a version. */
+export function lastCrdWith(kind: FluxKind<Kind>, version: string): KubeObject | undefined {
+  const flux = lastToServe(TABLES[kind.kind], version);
+  return flux === undefined ? undefined : tabledCrd(kind, flux);
+}
+
+/** Whether the newest version has a field at the top of its spec. */
+export function hasField(kind: FluxKind<Kind>, field: string): boolean {
+  const schema = schemaOf(servedVersion(lastCrdWith(kind, kind.version), kind.apiVersion));
+  return valueAt(schema, 'properties', 'spec', 'properties', field) !== undefined;
+}
+
+/** The CRD of one kind as the models keep it: the schema of the stored version, under the name of the newest. */
+export function keptCrd(groupKind: GroupKind, flux: string, scenario?: Scenario): KubeObject | undefined {
+  const [kind, crd] = [fluxKindOf(`${groupKind}//`), fluxCrd(groupKind, flux, scenario)];
+  return kind && crd && pinnedCrd(crd, kind.version);
+}
+
+/** The same for every kind that a release has. */
+export const fluxCrds = ({ flux }: Pick<Release, 'flux'>): readonly KubeObject[] =>
+  ALL_FLUX_KINDS.flatMap(({ groupKind }) => keptCrd(groupKind, flux) ?? []);

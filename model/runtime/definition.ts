@@ -17,6 +17,8 @@ export interface World {
   settingsOf(process: ProcessDefinition, flux: string): Settings | undefined;
   /** The CustomResourceDefinition that the models install for a kind, in any release. */
   installedCrd(kind: GroupKind): KubeObject | undefined;
+  /** Whether the models install all the kinds that the group has. */
+  isInstalledGroup(group: string): boolean;
   /** The key of the CustomResourceDefinition that must exist first, if the scenario holds one for the kind. */
   awaitedCrd(kind: GroupKind): ObjectKey | undefined;
 }
@@ -122,6 +124,18 @@ export type ActionHandlers = {
   readonly [Type in Action['type']]?: (action: Action & { readonly type: Type }, cluster: Cluster) => void;
 };
 
+/** The definitions of the kinds that a model installs. */
+interface Schemas {
+  /** The name of each kind's CustomResourceDefinition, in any release. */
+  readonly names: ReadonlyMap<GroupKind, string>;
+  /** With every version that the release serves. Undefined if it lacks the kind. */
+  definition(kind: GroupKind, flux: string, scenario: Scenario): KubeObject | undefined;
+  /** With the one version under which the model keeps the kind. */
+  kept(kind: GroupKind, scenario: Scenario): KubeObject | undefined;
+  /** A manifest that was written for one definition, if that is known, as it would be written for another. */
+  convert(manifest: KubeObject, source: KubeObject | undefined, target: KubeObject): KubeObject;
+}
+
 /** One part of the modelled world. */
 export interface Model {
   readonly processes?: readonly ProcessDefinition[];
@@ -129,6 +143,7 @@ export interface Model {
   readonly actions?: ActionHandlers;
   /** The CustomResourceDefinitions that come with a Flux release. */
   crds?(flux: string): readonly KubeObject[];
+  readonly schemas?: Schemas;
   /** Its processes are users' own, which an upgrade of Flux leaves alone. */
   readonly isUsers?: boolean;
   /** Whether nothing is meant to reconcile the object, so that it is not required to become Ready. */

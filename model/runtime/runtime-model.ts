@@ -1,7 +1,6 @@
 import { OBJECT_PROJECTIONS } from '../kubernetes/cluster/projections.js';
 import { storedObjectMachine } from '../kubernetes/cluster/stored-object.js';
 import { thaw, watchCacheMachine } from '../kubernetes/cluster/watch-cache.js';
-import { parseKey } from '../kubernetes/object.js';
 import { cells } from './cell.js';
 import type { Model } from './definition.js';
 import { note } from './facts.js';
@@ -14,11 +13,7 @@ import { queue, worker } from './worker.js';
 export const runtimeModel: Model = {
   families: {
     object: {
-      component: (key, world) => ({
-        machine: storedObjectMachine,
-        projections: OBJECT_PROJECTIONS,
-        input: { key, crd: world.installedCrd(parseKey(key).groupKind) },
-      }),
+      component: (key) => ({ machine: storedObjectMachine, projections: OBJECT_PROJECTIONS, input: { key } }),
     },
     'watch-cache': { lifetime: 'memory', component: () => ({ machine: watchCacheMachine, shared: true }) },
     admission: cells(),

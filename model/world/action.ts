@@ -78,7 +78,8 @@ export type Action =
     }
   | { readonly type: 'restart'; readonly controller: string; readonly down?: number; readonly keepStorage?: boolean }
   | { readonly type: 'stop'; readonly controller: string; readonly keepStorage?: boolean }
-  | { readonly type: 'upgrade'; readonly flux: string; readonly keepStorage?: boolean }
+  /** `converts`: the manifests are brought along, as in a remedy. No file can set it. */
+  | { readonly type: 'upgrade'; readonly flux: string; readonly keepStorage?: boolean; readonly converts?: boolean }
   | { readonly type: 'stall'; readonly kind: GroupKind; readonly controller?: string }
   | { readonly type: 'reject'; readonly rule: RejectRule }
   | { readonly type: 'kubectlGet'; readonly name: string; readonly means: string }

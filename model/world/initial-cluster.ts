@@ -1,4 +1,5 @@
 import { marked, observed } from '../flux/common/conditions.js';
+import { crdsToStore } from '../kubernetes/cluster/installed-kinds.js';
 import { store } from '../kubernetes/cluster/server.js';
 import { storedObject } from '../kubernetes/cluster/stored-object.js';
 import { formatApiVersion, type KubeObject, keyOf, type ObjectKey, objectKey, parseKey } from '../kubernetes/object.js';
@@ -49,11 +50,25 @@ function create(cluster: Cluster, key: ObjectKey, manifest?: KubeObject): void {
   if (!storedObject(cluster.tx, key)) store(cluster, INSTALLER, key, { verb: 'create', body, manager: 'cluster' });
 }
 
+/** Applies those of a release's CRDs that the scenario deals with. An `apply` in the timeline can replace them. */
+export function installCrds(cluster: Cluster, flux: string): void {
+  for (const body of crdsToStore(cluster.world, flux)) {
+    const key = keyOf(body);
+    // An upgrade is taken to migrate the stored objects, so that a version can go.
+    if (storedObject(cluster.tx, key)) {
+      const status = { storedVersions: [] };
+      store(cluster, INSTALLER, key, { verb: 'mergePatch', subresource: 'status', body: { status } });
+    }
+    store(cluster, INSTALLER, key, { verb: 'apply', body, manager: 'kubectl', force: true });
+  }
+}
+
 /** What is there before the timeline starts. */
 export function setUpCluster(cluster: Cluster): void {
   const { scenario, models } = cluster.world;
   for (const name of new Set([...NAMESPACES, ...namespacesWrittenTo(scenario)]))
     create(cluster, objectKey('Namespace', '', name));
+  installCrds(cluster, scenario.flux);
   for (const manifest of profileObjects(scenario)) create(cluster, keyOf(manifest), manifest);
   for (const key of scenario.cluster.provides.objects) {
     create(cluster, key);

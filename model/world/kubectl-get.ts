@@ -1,4 +1,4 @@
-import { installedCrds } from '../kubernetes/cluster/server.js';
+import { installedCrds } from '../kubernetes/cluster/installed-kinds.js';
 import { storedKeys, storedObject } from '../kubernetes/cluster/stored-object.js';
 import { resolveName } from '../kubernetes/discovery.js';
 import { CRD_KIND, objectKey, qualified } from '../kubernetes/object.js';

@@ -1,17 +1,16 @@
-import { fluxCrds } from '../flux/crds.js';
 import { helmModel } from '../flux/helm/model.js';
 import { imageModel } from '../flux/image/model.js';
 import { imageAutomationModel } from '../flux/image-automation/model.js';
 import { unmodelledFields } from '../flux/kinds.js';
 import { kustomizeModel } from '../flux/kustomize/model.js';
-import { findRelease, NEWEST } from '../flux/releases.js';
+import { schemasModel } from '../flux/schemas/model.js';
 import { sourceModel } from '../flux/source/model.js';
 import { housekeepingModel } from '../kubernetes/cluster/housekeeping-model.js';
 import { workloadsModel } from '../kubernetes/workloads/model.js';
 import { remotesModel } from '../remotes/model.js';
 import type { Model } from '../runtime/definition.js';
 
-const fluxKinds: Model = { crds: (flux) => fluxCrds(findRelease(flux) ?? NEWEST), unmodelled: unmodelledFields };
+const fluxKinds: Model = { ...schemasModel, unmodelled: unmodelledFields };
 
 /** What any cluster does, with or without Flux. */
 export const CLUSTER_MODELS: readonly Model[] = [housekeepingModel, workloadsModel];

@@ -3,6 +3,7 @@ import { ModelMistake } from '../../src/engine/errors.js';
 import type { Json } from '../../src/engine/json.js';
 import { REQUESTED_AT } from '../flux/common/reconcile.js';
 import { clientSideApplyRequest } from '../kubernetes/client-side-apply.js';
+import { CONVERTED_FROM } from '../kubernetes/cluster/installed-kinds.js';
 import { RELEASE, refusal, requestWrite, setRejection, typeOf, type Write } from '../kubernetes/cluster/server.js';
 import { storedObject, type WriteReply } from '../kubernetes/cluster/stored-object.js';
 import { freeze, SERVER, thaw } from '../kubernetes/cluster/watch-cache.js';
@@ -11,6 +12,7 @@ import { readCell, writeCell } from '../runtime/cell.js';
 import type { Cluster, ProcessDefinition } from '../runtime/definition.js';
 import { haltProcess, isHalted, restartProcess } from '../runtime/process.js';
 import type { Action } from './action.js';
+import { installCrds } from './initial-cluster.js';
 import { kubectlGet } from './kubectl-get.js';
 
 const USER = { actor: 'user' };
@@ -100,7 +102,9 @@ export function perform(cluster: Cluster, action: Action): WriteReply | undefine
       haltProcess(cluster, processOf(cluster, action), action.keepStorage);
       break;
     case 'upgrade':
+      if (action.converts) writeCell(tx, CONVERTED_FROM, readCell<string>(tx, RELEASE) ?? world.scenario.flux);
       writeCell(tx, RELEASE, action.flux);
+      installCrds(cluster, action.flux);
       for (const process of world.processes) {
         const isFlux = world.models.some((model) => model.processes?.includes(process) && !model.isUsers);
         if (isFlux) restartProcess(cluster, process, action);

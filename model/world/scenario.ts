@@ -56,6 +56,8 @@ export interface Scenario {
   readonly source?: string;
   readonly file?: string;
   readonly flux: string;
+  /** The release that its manifests were written for, if that is another. They are then converted. */
+  readonly writtenFor?: string;
   /** The option that made it differ from what was written, such as `--set`. */
   readonly changedBy?: string;
   readonly cluster: {
@@ -85,6 +87,8 @@ export interface Scenario {
   readonly locations?: ReadonlyMap<ObjectKey, SourceLocation>;
   /** The CustomResourceDefinitions that a HelmRelease's opaque chart is taken to bring, like a chart's `crds/`. */
   readonly chartCrds?: Readonly<Record<ObjectKey, Manifests>>;
+  /** The CustomResourceDefinitions of Flux's kinds that a repository has, by the release that they are of. */
+  readonly fluxCrds?: Readonly<Record<string, Manifests>>;
   /** The objects that a change moves, each with the Kustomization that applies it afterwards. */
   readonly moved?: Readonly<Record<ObjectKey, ObjectKey>>;
   /** With `--base`: when the change is committed, and the objects whose manifest or build it alters. */

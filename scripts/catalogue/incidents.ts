@@ -4,6 +4,7 @@ import { MINUTE } from '../../src/engine/duration.js';
 import type { Finding } from '../../src/report/report.js';
 import type { Job } from '../../src/runner/run-subject.js';
 import { onEveryRelease } from '../../src/runner/run-sweep.js';
+import { onRelease } from '../../src/scenario/on-release.js';
 import type { Bundled } from '../bundled-scenarios.js';
 
 /** Well above what any bundled finding needs on its own release. */
@@ -19,7 +20,7 @@ function affectedReleases(scenario: Scenario, { property, object, occurs }: Find
     const flux = groups[index]?.[0];
     if (!flux) return false;
     const finds = (mode: 'replay' | 'check'): boolean =>
-      analyse({ ...scenario, flux }, mode, { remedies: false, ...LIMITS }).result.findings.some(
+      analyse(onRelease(scenario, flux), mode, { remedies: false, ...LIMITS }).result.findings.some(
         (finding) => finding.property === property && finding.object === object,
       );
     return finds('replay') || (occurs === 'in-some-orders' && finds('check'));

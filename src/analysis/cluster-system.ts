@@ -1,5 +1,14 @@
-import { RELEASES } from '../../model/flux/releases.js';
-import { CRD_KIND, groupKindOf, keyOf, kindDefinedBy, type ObjectKey } from '../../model/kubernetes/object.js';
+import {
+  CRD_KIND,
+  type GroupKind,
+  groupKindOf,
+  type KubeObject,
+  keyOf,
+  kindDefinedBy,
+  type ObjectKey,
+  objectKey,
+  parseKey,
+} from '../../model/kubernetes/object.js';
 import type { Model, Settings, World } from '../../model/runtime/definition.js';
 import { BUDGET } from '../../model/runtime/faults.js';
 import { startProcess } from '../../model/runtime/process.js';
@@ -33,17 +42,20 @@ export interface BootOptions {
 
 function worldOf(scenario: Scenario, models: readonly Model[]): World {
   const manifests = allManifests(scenario);
-  const releases = [RELEASES.at(-1)?.flux ?? scenario.flux, scenario.flux];
-  const installed = new Map(
-    releases
-      .flatMap((flux) => models.flatMap((model) => model.crds?.(flux) ?? []))
-      .map((crd) => [kindDefinedBy(crd), crd]),
-  );
-  for (const constant of [...manifests, ...installed.values()]) Object.freeze(constant);
+  const schemas = models.find((model) => model.schemas)?.schemas;
+  const installed = schemas?.names ?? new Map<GroupKind, string>();
+  const groups = new Set([...installed.keys()].map((kind) => parseKey(`${kind}//`).group));
+  const kept = new Map<GroupKind, KubeObject | undefined>();
+  for (const constant of manifests) Object.freeze(constant);
   const definitions = [...profileObjects(scenario), ...manifests].filter(
     (manifest) => groupKindOf(manifest) === CRD_KIND,
   );
   const awaited = new Map(definitions.map((crd) => [kindDefinedBy(crd), keyOf(crd)]));
+  const actedOn = scenario.timeline.flatMap(({ action }) => ('object' in action ? [action.object] : []));
+  for (const [kind, name] of installed) {
+    const key = objectKey(CRD_KIND, '', name);
+    if (actedOn.includes(key)) awaited.set(kind, key);
+  }
   const processes = models.flatMap((model) => model.processes ?? []);
   const reconciled = processes.flatMap(({ controllers }) => controllers.map(({ kind }) => kind));
   const settings = new Map<string, Settings | undefined>();
@@ -59,7 +71,11 @@ function worldOf(scenario: Scenario, models: readonly Model[]): World {
     models,
     processes,
     reconciledKinds: [...new Set([...installed.keys(), ...reconciled])],
-    installedCrd: (kind) => installed.get(kind),
+    installedCrd(kind) {
+      if (installed.has(kind) && !kept.has(kind)) kept.set(kind, schemas?.kept(kind, scenario));
+      return kept.get(kind);
+    },
+    isInstalledGroup: (group) => groups.has(group),
     awaitedCrd: (kind) => awaited.get(kind),
   };
 }

@@ -7,6 +7,7 @@ import type { Run } from '../engine/run/simulation.js';
 import type { Assumption } from '../report/report.js';
 import { KUSTOMIZE_CONFIG } from '../scenario/kinds.js';
 import { removedVersionOf } from '../scenario/misspellings.js';
+import { describeConversions } from '../scenario/on-release.js';
 import { factsIn } from './findings/run-facts.js';
 
 const general = (text: string): Assumption => ({ text, objects: [] });
@@ -45,6 +46,7 @@ export class TakenForGranted {
       ...(scenario.assumptions ?? []).map(general),
       ...applied.flatMap((manifest) => (isUnplaced(manifest) ? [] : this.about(manifest))),
       ...this.noted.values(),
+      ...describeConversions(scenario),
       ...applied.flatMap(removedVersionOf).map(general),
       ...this.missingSchemas(applied).map(general),
     ];

@@ -6,7 +6,7 @@ import { Kinds } from '../scenario/kinds.js';
 import type { LoadOptions } from '../scenario/load-options.js';
 import { Assumed } from './assume/assumed.js';
 import { describeRepository, describeUnchecked } from './assume/assumptions.js';
-import { refusedByOwnCrds } from './assume/own-crds.js';
+import { ownFluxCrds } from './assume/own-crds.js';
 import { Survey } from './assume/survey.js';
 import { bootstrapOf, clustersBelow } from './build/bootstrap.js';
 import { Builder } from './build/build.js';
@@ -72,6 +72,7 @@ export async function compileCluster(path: string, options: CompileOptions = {})
     // The working tree's manifest wins, and an object that it drops keeps its place in the base.
     locations: new Map(objects.map(({ manifest, location }) => [scoped(keyOf(manifest)), location])),
     chartCrds: assumed.chartCrds,
+    ...ownFluxCrds(commits, written.includes('flux') ? settings.flux : undefined),
     // A base that lacks the cluster's folder has no failures at all.
     ...(options.base !== undefined && {
       change: base ? { at: CHANGE_AT, alters: alteredBetween(base, head) } : { at: 0, alters: [] },
@@ -86,7 +87,7 @@ export async function compileCluster(path: string, options: CompileOptions = {})
       ...describeRepository(head),
       ...assumed.sentences,
     ],
-    unchecked: [...new Set([...commits.flatMap(describeUnchecked), ...refusedByOwnCrds(head)])],
+    unchecked: [...new Set(commits.flatMap(describeUnchecked))],
   };
 }
 

@@ -2,10 +2,9 @@ import { FLUX_KINDS, fluxKindOf, isFluxKind } from '../../model/flux/kinds.js';
 import { RELEASES } from '../../model/flux/releases.js';
 import { isSupported } from '../../model/flux/source/supported.js';
 import { displayKey, type KubeObject, keyOf } from '../../model/kubernetes/object.js';
-import { MODELS } from '../../model/world/models.js';
 import type { Scenario } from '../../model/world/scenario.js';
 import { behaviourKey } from '../analysis/remedies/behaviour-key.js';
-import { valueAt } from '../engine/json.js';
+import { onRelease, untranslatable } from '../scenario/on-release.js';
 import { allManifests } from '../scenario/scenario-manifests.js';
 import type { Job } from './run-subject.js';
 
@@ -19,7 +18,7 @@ export function onEveryRelease(job: Job): Job[] {
   const { releases, notes } = applicableReleases(subject.scenario);
   const groups: { key: string; scenario: Scenario; releases: string[] }[] = [];
   for (const flux of releases) {
-    const scenario = { ...subject.scenario, flux, changedBy: '--flux' };
+    const scenario = { ...onRelease(subject.scenario, flux), changedBy: '--flux' };
     const key = releaseKey(scenario);
     const last = groups.at(-1);
     if (last?.key === key) last.releases.push(flux);
@@ -35,12 +34,17 @@ export function onEveryRelease(job: Job): Job[] {
 /** A release that lacks one of the scenario's kinds fails for that alone, which says nothing about the scenario. */
 function applicableReleases(scenario: Scenario): { releases: string[]; notes: string[] } {
   const needed = allManifests(scenario).filter((manifest) => isSupported(scenario.flux, manifest));
-  const lackedBy = (flux: string): KubeObject | undefined => needed.find((manifest) => !isSupported(flux, manifest));
+  const lackedBy = (flux: string): KubeObject | undefined =>
+    needed.find((manifest) => !isSupported(flux, manifest)) ?? untranslatable(scenario, flux);
   const all = RELEASES.map(({ flux }) => flux);
   const releases = all.filter((flux) => !lackedBy(flux));
   const lacked = all.flatMap((flux) => lackedBy(flux) ?? []).at(-1);
   if (!lacked) return { releases, notes: [] };
-  const note = `releases before ${releases[0]} are left out: they do not support ${displayKey(keyOf(lacked))}`;
+  const which =
+    releases.length === all.length - all.indexOf(releases[0] ?? '')
+      ? `releases before ${releases[0]}`
+      : 'some releases';
+  const note = `${which} are left out: they do not support ${displayKey(keyOf(lacked))}`;
   return { releases, notes: [note] };
 }
 
@@ -53,8 +57,5 @@ function releaseKey(scenario: Scenario): string {
     allManifests(scenario).flatMap((each) => [each.kind, fluxKindOf(each)?.creates?.kind ?? each.kind]),
   );
   const controllers = new Set([...kinds].flatMap((kind) => (isFluxKind(kind) ? [FLUX_KINDS[kind].controller] : [])));
-  const crds = MODELS.flatMap((model) => model.crds?.(scenario.flux) ?? []).filter(({ spec }) =>
-    kinds.has(String(valueAt(spec, 'names', 'kind'))),
-  );
-  return behaviourKey(scenario, scenario.flux, controllers) + JSON.stringify(crds);
+  return behaviourKey(scenario, scenario.flux, controllers);
 }

@@ -4,6 +4,7 @@ import { isJsonObject } from '../engine/json.js';
 import { Field } from './field.js';
 import { InputError } from './input-error.js';
 import type { LoadOptions, ParseOptions } from './load-options.js';
+import { onRelease } from './on-release.js';
 import { withOverrides } from './override.js';
 import { readScenario } from './read-scenario.js';
 import { readText } from './read-text.js';
@@ -44,9 +45,10 @@ function onlyDocument(text: string, file: string | undefined): Field {
 function read(root: Field, options: ParseOptions): Scenario {
   if (!isJsonObject(root.value)) root.fail('is not a scenario: it must be a mapping with a timeline');
   const { set = [], flux } = options;
-  const scenario = readScenario(withOverrides(root, options), options);
-  if (set.length > 0) return { ...scenario, changedBy: '--set' };
+  const overridden = readScenario(withOverrides(root, options), options);
   const written = root.get('flux');
-  const own = written.present ? findRelease(String(written.value)) : RELEASES.at(-1);
-  return flux === undefined || scenario.flux === own?.flux ? scenario : { ...scenario, changedBy: '--flux' };
+  const own = (written.present ? findRelease(String(written.value)) : RELEASES.at(-1))?.flux ?? overridden.flux;
+  const scenario = onRelease({ ...overridden, flux: own }, overridden.flux);
+  if (set.length > 0) return { ...scenario, changedBy: '--set' };
+  return flux === undefined || scenario.flux === own ? scenario : { ...scenario, changedBy: '--flux' };
 }

@@ -1,7 +1,6 @@
-import { ALL_FLUX_KINDS, fluxKindOf } from '../../model/flux/kinds.js';
+import { ALL_FLUX_KINDS, isFluxGroup } from '../../model/flux/kinds.js';
 import { BUILTIN_RESOURCES } from '../../model/kubernetes/builtin/catalog.js';
 import { displayKey, type KubeObject, keyOf, parseApiVersion, parseKey } from '../../model/kubernetes/object.js';
-import { isJsonObject } from '../engine/json.js';
 import { meantFor } from './suggest.js';
 
 /** The groups of other Kubernetes releases than the one modelled. */
@@ -9,7 +8,7 @@ const OTHER_GROUPS = ['extensions'];
 const KINDS = [...BUILTIN_RESOURCES, ...ALL_FLUX_KINDS];
 
 /**
- * Misspelt groups, kinds and fields, which a real server would refuse but the model accepts. Only a name close to a
+ * Misspelt groups and kinds, which a real server would refuse but the model accepts. Only a name close to a
  * known one counts, because any other may belong to a later release.
  */
 export function misspellingsIn(manifest: KubeObject): string[] {
@@ -26,10 +25,8 @@ export function misspellingsIn(manifest: KubeObject): string[] {
     const mayExist = group.includes('.') || OTHER_GROUPS.includes(group);
     return mayExist ? [] : refusal('group', group, KINDS.find((other) => other.kind === kind)?.group);
   }
-  if (!siblings.includes(kind)) return refusal('kind', kind, meantFor(kind, siblings));
-  const known = fluxKindOf(manifest)?.fields.split(' ');
-  if (!known || !isJsonObject(manifest.spec)) return [];
-  return Object.keys(manifest.spec).flatMap((field) => refusal('field', field, meantFor(field, known)));
+  // The server itself refuses a kind that one of Flux's groups does not have.
+  return siblings.includes(kind) || isFluxGroup(group) ? [] : refusal('kind', kind, meantFor(kind, siblings));
 }
 
 /** A sentence if the modelled server has the built-in kind only in other versions. */

@@ -1,4 +1,4 @@
-import { installedCrds } from '../../model/kubernetes/cluster/server.js';
+import { installedCrds } from '../../model/kubernetes/cluster/installed-kinds.js';
 import { NOW, storedKeys, storedObject } from '../../model/kubernetes/cluster/stored-object.js';
 import type { KubeObject } from '../../model/kubernetes/object.js';
 import type { Scenario } from '../../model/world/scenario.js';

@@ -97,8 +97,11 @@ describe.each(['2.1.2', '2.7.5'])('on Flux %s', (flux) => {
 
   it('chartRef needs a release that has it', () => {
     const spec = { chart: undefined, chartRef: { kind: 'HelmChart', name: 'none' } };
-    const { findings } = play({ flux, spec, steps: [] });
-    expect(findings[0]?.explanation).toContain(flux === '2.1.2' ? 'from Flux 2.3' : 'could not get Source object');
+    const refused = flux === '2.1.2' ? 'spec.chart: Required value' : undefined;
+    const { findings } = play({ flux, start: [], steps: [{ at: '1s', apply: [release(spec)], refused }] });
+    expect(findings.map(({ explanation }) => explanation).join()).toMatch(
+      refused ? /^$/ : 'could not get Source object',
+    );
   });
 
   it('a missing kubeConfig Secret blocks deletion only before the rewrite', () => {

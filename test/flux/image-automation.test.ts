@@ -74,7 +74,6 @@ describe('in a scenario', () => {
 
   it.each([
     ['referenced git repository does not exist', { sourceRef: { kind: 'GitRepository', name: 'other' } }, undefined],
-    ["source kind 'Bucket' not supported", { sourceRef: { kind: 'Bucket', name: 'fleet' } }, undefined],
     ['necessitates field .spec.git', { git: undefined }, undefined],
     ['lstat nosuch: no such file or directory', { update: { path: './nosuch' } }, undefined],
     ['push spec not provided', {}, { ref: undefined }],

@@ -102,7 +102,10 @@ describe('the build', () => {
   });
 
   it('names the fields that it does not model', () => {
-    const spec = { patches: [{ patch: '[]' }], healthCheckExprs: [{ kind: 'X' }] };
+    const spec = {
+      patches: [{ patch: '[]' }],
+      healthCheckExprs: [{ apiVersion: 'example.com/v1', kind: 'X', current: 'true' }],
+    };
     const { assumptions, notes } = play({ spec, files: { 'apps/a.yaml': [configMap('one')] } });
     expect([...assumptions, ...notes].join()).toMatch(
       /^(?=.*spec\.patches is not modelled)(?=.*spec\.healthCheckExprs)/,

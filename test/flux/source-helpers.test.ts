@@ -40,7 +40,7 @@ describe('the release table', () => {
     const oci = (flux: string) => fluxCrds({ flux }).find(({ metadata }) => metadata.name.startsWith('ocirepo'));
     expect(oci('0.31.5')).toBeUndefined();
     expect(oci('2.3.0')).toBeDefined();
-    expect(oci('2.3.0')).toBe(oci('2.4.0'));
+    expect(oci('2.4.0')).toBe(oci('2.5.1'));
   });
 });
 

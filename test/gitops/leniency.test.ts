@@ -1,6 +1,6 @@
 import { expect, it } from 'vitest';
 import { stuckcheck } from '../cli/command.js';
-import { configMap, kustomization, manifest, repository, secret } from './repository.js';
+import { configMap, gitRepository, kustomization, manifest, repository, secret } from './repository.js';
 
 async function check(files) {
   const args = ['check', 'clusters/prod', '--format', 'json', '--no-remedies'];
@@ -33,17 +33,47 @@ const fluxCrd = crd('kustomize.toolkit.fluxcd.io', 'Kustomization', {
 const cluster = (...manifests) => ({ 'clusters/prod/all.yaml': manifests, 'apps/a.yaml': [configMap('default/a')] });
 
 it.each([
-  ['dependson', [kustomization('apps', { dependson: [] })]],
   ['Deploymnet', [manifest('apps/v1', 'Deploymnet', 'default/web')]],
   ['group "app"', [manifest('app/v1', 'Deployment', 'default/web')]],
-  ['spec.prune is required', [fluxCrd, kustomization('apps', { prune: undefined })]],
-  ['spec.wait must be true or false', [fluxCrd, kustomization('apps', { wait: 'sure' })]],
-  ['v1beta2 is not served', [fluxCrd, { ...kustomization('apps'), apiVersion: 'kustomize.toolkit.fluxcd.io/v1beta2' }]],
 ])('does not hold where a real server would refuse a manifest: %s', async (words, manifests) => {
   expect(await check(cluster(...manifests))).toMatchObject({
     verdict: 'inconclusive',
     notes: expect.arrayContaining([expect.stringContaining(words)]),
   });
+});
+
+const KIND = 'kustomize.toolkit.fluxcd.io';
+const widgetCrd = crd('example.com', 'Widget', { type: 'object' });
+
+it.each([
+  ['.spec.dependson: field not declared in schema', [kustomization('apps', { dependson: [] })]],
+  ['spec.prune: Required value', [fluxCrd, kustomization('apps', { prune: undefined })]],
+  ['.spec.wait: expected boolean', [fluxCrd, kustomization('apps', { wait: 'sure' })]],
+  ['.spec.force: field not declared in schema', [fluxCrd, kustomization('apps', { force: true })]],
+  [`in version "${KIND}/v1beta2"`, [fluxCrd, { ...kustomization('apps'), apiVersion: `${KIND}/v1beta2` }]],
+  ['in version "example.com/v2"', [widgetCrd, manifest('example.com/v2', 'Widget', 'default/a')]],
+])('finds what the server refuses by a CRD: %s', async (words, manifests) => {
+  const { findings } = await check(cluster(...manifests));
+  expect(findings[0].explanation).toContain(words);
+});
+
+it("takes a field that only the repository's own CRD has", async () => {
+  const later = crd(KIND, 'Kustomization', {
+    type: 'object',
+    properties: { ...Object.fromEntries(fields), novelty: { type: 'string' } },
+  });
+  expect(await check(cluster(later, kustomization('apps', { novelty: 'on' })))).toMatchObject({ verdict: 'holds' });
+});
+
+it('takes a variable that it cannot see to fit its field', async () => {
+  const unseen = (name) => ['$', `{${name}}`].join('');
+  const apps = kustomization('apps', { postBuild: { substituteFrom: [{ kind: 'Secret', name: 'vars' }] } });
+  const source = gitRepository('default/a', `${unseen('HOST')}/a.git`, {
+    interval: `${unseen('MINUTES')}m`,
+    provider: unseen('CLOUD'),
+    recurseSubmodules: unseen('DEEP'),
+  });
+  expect(await check({ ...cluster(apps), 'apps/a.yaml': [source] })).toMatchObject({ verdict: 'holds' });
 });
 
 it('holds with a manifest that its CRD takes', async () => {

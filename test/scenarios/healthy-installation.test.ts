@@ -4,6 +4,7 @@ import { compareVersions, RELEASES } from '../../model/flux/releases.js';
 import { isSupported } from '../../model/flux/source/supported.js';
 import { behaviourKey } from '../../src/analysis/remedies/behaviour-key.js';
 import { loadScenario } from '../../src/scenario/load.js';
+import { onRelease } from '../../src/scenario/on-release.js';
 import { appliedManifests, remoteManifests } from '../../src/scenario/scenario-manifests.js';
 import { findingsOf, run } from './outcome.js';
 
@@ -26,7 +27,7 @@ it.each(distinct)('holds on Flux %s, with the kinds that it has', (flux) => {
   const timeline = scenario.timeline.filter(({ action }) =>
     (action.manifests ?? []).every((manifest) => isSupported(flux, manifest)),
   );
-  const result = run({ ...scenario, flux, timeline }, process.env.EVERY_RELEASE ? 'check' : 'replay');
+  const result = run({ ...onRelease(scenario, flux), timeline }, process.env.EVERY_RELEASE ? 'check' : 'replay');
   expect(findingsOf(result)).toEqual(knownDefects(flux));
   expect(result).toMatchObject({ complete: true, expectations: { failed: [] } });
 });

@@ -1,5 +1,5 @@
 import { nextCounter, restartCounter } from '../../../src/engine/counters.js';
-import { serving } from '../../kubernetes/cluster/server.js';
+import { isServed } from '../../kubernetes/cluster/server.js';
 import { groupKindOf, type KubeObject, keyOf, kindDefinedBy, parseKey } from '../../kubernetes/object.js';
 import { type Chart, digestOf, entryOf } from '../../remotes/content.js';
 import { fail } from '../../runtime/client.js';
@@ -53,7 +53,7 @@ function newRevision(helm: HelmClient, context: WithJob, namespace: string, last
 function requireKinds(helm: HelmClient, manifests: Manifests): void {
   const defined = manifests.filter(isDefinition).map(kindDefinedBy);
   for (const manifest of manifests) {
-    if (defined.includes(groupKindOf(manifest)) || serving(helm.client, groupKindOf(manifest)).served) continue;
+    if (defined.includes(groupKindOf(manifest)) || isServed(helm.client, manifest)) continue;
     fail({ message: library.kindUnknown({ ...parseKey(keyOf(manifest)), apiVersion: manifest.apiVersion }) });
   }
 }

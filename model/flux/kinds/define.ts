@@ -1,7 +1,6 @@
 import type { GroupKind, KubeObject, ObjectKey } from '../../kubernetes/object.js';
 import type { ControllerName } from '../releases.js';
 import { commonReferences, type Reference } from './references.js';
-import type { During, SchemaFields } from './schema.js';
 
 interface Description {
   readonly group: string;
@@ -17,16 +16,10 @@ interface Description {
   readonly cliSince?: string;
   /** The flags of `flux reconcile` that ask for more than a reconcile, with the release that brought each. */
   readonly reconcileFlags?: Readonly<Record<string, string>>;
-  /** The first Flux release in which a new object has `status.observedGeneration: -1`. */
-  readonly unobservedSince?: string;
   /** It has an artifact for other objects to use. */
   readonly isSource?: boolean;
   /** It applies manifests to the cluster. */
   readonly installs?: boolean;
-  /** The fields at the top of its spec, separated by spaces. */
-  readonly fields: string;
-  /** The fields that have a default, or whose structure decides which manager owns them. */
-  readonly schema?: (during: During) => SchemaFields;
   /** By field, what the model does in place of the real thing. */
   readonly unmodelled?: Readonly<Record<string, string>>;
   /** What it refers to, beyond the Secrets, ServiceAccount and dependencies that all kinds spell alike. */

@@ -3,7 +3,7 @@ import { objectKey } from '../../kubernetes/object.js';
 import { OLDEST } from '../releases.js';
 import { defineFluxKind } from './define.js';
 import { refer, textAt } from './references.js';
-import { chartFields, installer, sourceRef, strategy, struct, textOr } from './schema.js';
+import { installer } from './schema.js';
 import { HelmChart } from './source.js';
 
 export const HelmRelease = defineFluxKind('HelmRelease', {
@@ -15,15 +15,7 @@ export const HelmRelease = defineFluxKind('HelmRelease', {
   // Source: flux2 v2.2.0, cmd/flux/reconcile.go.
   reconcileFlags: { reset: '2.2.0', force: '2.2.0' },
   versions: { v2beta1: OLDEST, v2beta2: '2.2.0', v2: '2.3.0' },
-  unobservedSince: OLDEST,
   installs: true,
-  fields: `${installer.fields} chart chartRef driftDetection install maxHistory persistentClient postRenderers releaseName rollback storageNamespace test uninstall upgrade values valuesFrom waitStrategy`,
-  schema: (during) => ({
-    chart: struct({ spec: struct({ ...chartFields, ...during('0.18.0', strategy) }) }),
-    chartRef: sourceRef,
-    ...installer.schema,
-    uninstall: struct(during('2.0.0', { deletionPropagation: textOr('background') })),
-  }),
   unmodelled: {
     ...installer.unmodelled('driftDetection.ignore'),
     postRenderers: "the chart's objects are applied as they are",

@@ -2,7 +2,6 @@ import { asObject } from '../../kubernetes/plain-data.js';
 import { OLDEST } from '../releases.js';
 import { defineFluxKind } from './define.js';
 import { refer } from './references.js';
-import { sourceRef } from './schema.js';
 import { GitRepository } from './source.js';
 
 export const ImageUpdateAutomation = defineFluxKind('ImageUpdateAutomation', {
@@ -12,9 +11,6 @@ export const ImageUpdateAutomation = defineFluxKind('ImageUpdateAutomation', {
   shortNames: ['iua', 'imgupd', 'imgauto'],
   cliNoun: 'image update',
   versions: { v1beta1: OLDEST, v1beta2: '2.3.0', v1: '2.7.0' },
-  unobservedSince: '0.26.0',
-  fields: 'interval suspend sourceRef git policySelector update',
-  schema: () => ({ sourceRef }),
   unmodelled: {
     'git.commit.signingKey': 'the Secret must exist, and its key is taken to work',
     'git.push.refspec': 'only the push to the branch is made',

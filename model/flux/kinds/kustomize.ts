@@ -2,7 +2,7 @@ import { valueAt } from '../../../src/engine/json.js';
 import { OLDEST } from '../releases.js';
 import { defineFluxKind } from './define.js';
 import { healthChecks, refer } from './references.js';
-import { installer, localRef, sourceRef, struct, text } from './schema.js';
+import { installer } from './schema.js';
 
 export const Kustomization = defineFluxKind('Kustomization', {
   group: 'kustomize.toolkit.fluxcd.io',
@@ -11,15 +11,7 @@ export const Kustomization = defineFluxKind('Kustomization', {
   shortNames: ['ks'],
   cliNoun: 'kustomization',
   versions: { v1beta1: OLDEST, v1beta2: '0.18.0', v1: '2.0.0-rc.1' },
-  unobservedSince: OLDEST,
   installs: true,
-  fields: `${installer.fields} components decryption deletionPolicy force healthChecks ignoreMissingComponents images namePrefix nameSuffix patches path postBuild prune retryInterval sourceRef wait`,
-  schema: () => ({
-    sourceRef,
-    ...installer.schema,
-    force: { type: 'boolean', default: false },
-    decryption: struct({ provider: text, secretRef: localRef }),
-  }),
   unmodelled: { ...installer.unmodelled('ignore'), 'decryption.serviceAccountName': 'values are taken to decrypt' },
   references: (object) => [
     ...refer('source', object, object.spec?.sourceRef),

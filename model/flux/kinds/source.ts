@@ -4,32 +4,14 @@ import { asList, asObject } from '../../kubernetes/plain-data.js';
 import { OLDEST } from '../releases.js';
 import { defineFluxKind } from './define.js';
 import { refer, SOURCE_GROUP, textAt } from './references.js';
-import {
-  chartFields,
-  connection,
-  cosign,
-  type During,
-  localRef,
-  REMOTE_FIELDS,
-  type SchemaFields,
-  sourceRef,
-  strategy,
-  struct,
-  text,
-  textOr,
-} from './schema.js';
+import { connection } from './schema.js';
 
 const source = {
   group: SOURCE_GROUP,
   controller: 'source-controller',
   isSource: true,
-  unobservedSince: '0.24.1',
 } as const;
 const url = ({ spec }: KubeObject): string | undefined => textAt(spec, 'url');
-const timeout = (during: During): SchemaFields => ({
-  timeout: textOr('20s'),
-  ...during('0.26.2', { timeout: textOr('60s') }),
-});
 const SIGNED = 'signatures are taken to be valid';
 const MERGED = 'the files are taken to exist and to merge';
 
@@ -39,15 +21,6 @@ export const GitRepository = defineFluxKind('GitRepository', {
   shortNames: ['gitrepo'],
   cliNoun: 'source git',
   versions: { v1beta1: OLDEST, v1beta2: '0.28.0', v1: '2.0.0-rc.1' },
-  fields: `${REMOTE_FIELDS} proxySecretRef serviceAccountName url ref ignore include recurseSubmodules sparseCheckout verify`,
-  schema: (during) => ({
-    ...connection.schema,
-    ...timeout(during),
-    ...during(OLDEST, { gitImplementation: textOr('go-git') }, '2.0.0-rc.1'),
-    url: text,
-    ref: struct({ branch: text, tag: text, semver: text, commit: text, name: text }),
-    verify: struct({ mode: text, secretRef: localRef }),
-  }),
   unmodelled: {
     ...connection.unmodelled,
     verify: SIGNED,
@@ -68,13 +41,6 @@ export const HelmRepository = defineFluxKind('HelmRepository', {
   shortNames: ['helmrepo'],
   cliNoun: 'source helm',
   versions: { v1beta1: OLDEST, v1beta2: '0.28.0', v1: '2.3.0' },
-  fields: `${REMOTE_FIELDS} url type accessFrom certSecretRef insecure passCredentials`,
-  schema: (during) => ({
-    ...connection.schema,
-    ...during(OLDEST, { timeout: textOr('60s') }, '2.2.0'),
-    ...during('0.33.0', { provider: textOr('generic') }),
-    url: text,
-  }),
   unmodelled: { certSecretRef: connection.unmodelled.certSecretRef },
   address: url,
   wording: /Helm repository|fetched index/,
@@ -86,9 +52,6 @@ export const HelmChart = defineFluxKind('HelmChart', {
   shortNames: ['hc'],
   cliNoun: 'source chart',
   versions: HelmRepository.versions,
-  fields:
-    'interval suspend chart version sourceRef reconcileStrategy valuesFile valuesFiles ignoreMissingValuesFiles verify',
-  schema: (during) => ({ ...chartFields, ...during('0.19.1', strategy) }),
   unmodelled: { verify: SIGNED, valuesFiles: MERGED, valuesFile: MERGED },
   // A chart's source is always in its own namespace.
   references: (object) => refer('source', object, { ...asObject(object.spec?.sourceRef), namespace: undefined }),
@@ -101,8 +64,6 @@ export const Bucket = defineFluxKind('Bucket', {
   shortNames: [],
   cliNoun: 'source bucket',
   versions: { v1beta1: OLDEST, v1beta2: '0.28.0', v1: '2.4.0' },
-  fields: `${connection.fields} bucketName endpoint ignore prefix region sts`,
-  schema: (during) => ({ ...connection.schema, ...timeout(during), provider: textOr('generic') }),
   unmodelled: { ...connection.unmodelled, sts: 'the token service is taken to work' },
   address: ({ spec }) => `${textAt(spec, 'endpoint')}/${textAt(spec, 'bucketName')}`,
 });
@@ -113,15 +74,6 @@ export const OCIRepository = defineFluxKind('OCIRepository', {
   shortNames: ['ocirepo'],
   cliNoun: 'source oci',
   versions: { v1beta2: '0.32.0', v1: '2.6.0' },
-  fields: `${connection.fields} url ref ignore layerSelector verify`,
-  schema: () => ({
-    ...connection.schema,
-    url: text,
-    timeout: textOr('60s'),
-    provider: textOr('generic'),
-    ref: struct({ tag: text, semver: text, digest: text }),
-    verify: cosign,
-  }),
   unmodelled: {
     ...connection.unmodelled,
     verify: SIGNED,
@@ -139,8 +91,6 @@ export const ExternalArtifact = defineFluxKind('ExternalArtifact', {
   plural: 'externalartifacts',
   shortNames: ['ea'],
   versions: { v1: '2.7.0' },
-  fields: 'sourceRef',
-  schema: () => ({ sourceRef }),
   // Its sourceRef names whatever made it, which can be in any API group.
   references: (object) => {
     const maker = object.spec?.sourceRef;
@@ -155,7 +105,6 @@ export const ArtifactGenerator = defineFluxKind('ArtifactGenerator', {
   plural: 'artifactgenerators',
   shortNames: ['ag'],
   versions: { v1beta1: '2.7.0' },
-  fields: 'artifacts sources',
   unmodelled: {
     pathPattern: 'each artifact is generated once, under its name as written',
     'artifacts.copy.strategy': 'a later copy replaces a file of the same name',

@@ -3,6 +3,7 @@
 
 import { jsonEqual } from '../../../src/engine/json.js';
 import { INTENT } from '../../kubernetes/cluster/projections.js';
+import { isServed } from '../../kubernetes/cluster/server.js';
 import { storedObject } from '../../kubernetes/cluster/stored-object.js';
 import { displayKey, groupKindOf, type KubeObject, keyOf, type ObjectKey, parseKey } from '../../kubernetes/object.js';
 import { type Client, type Failure, fail } from '../../runtime/client.js';
@@ -48,6 +49,10 @@ function examine(client: Client, reconcile: Reconcile, written: KubeObject): Ver
   const manifest = placed(client, written);
   const key = keyOf(manifest);
   const reword = (failure: Failure): string => dryRunMessage(key, failure, reconcile);
+  if (!isServed(client, manifest)) {
+    const message = `no matches for kind "${manifest.kind}" in version "${manifest.apiVersion}"`;
+    fail({ message: reword({ reason: 'NoKindMatch', message }) });
+  }
   if (isNamespaced(client, manifest) && !manifest.metadata.namespace) {
     fail({ message: reword({ code: 404, message: 'the server could not find the requested resource' }) });
   }

@@ -69,7 +69,11 @@ export function unmodelledInCrd({ kind, spec }: KubeObject): string[] {
   if (kind !== 'CustomResourceDefinition') return [];
   const hasRules = /"(x-kubernetes-validations|oneOf|allOf)":\[/.test(JSON.stringify(spec?.versions ?? []));
   return [
-    ...(hasRules ? ["CRDs' CEL rules, oneOf and allOf are not checked: objects are taken to satisfy them."] : []),
+    ...(hasRules
+      ? [
+          "Objects are taken to satisfy a CRD's oneOf and allOf, and those CEL rules that need Kubernetes' own functions or types.",
+        ]
+      : []),
     ...(valueAt(spec, 'conversion', 'strategy') === 'Webhook'
       ? ['Conversion webhooks are taken to answer, and to change only the apiVersion.']
       : []),

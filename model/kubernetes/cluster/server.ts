@@ -5,20 +5,24 @@ import { type Actor, note } from '../../runtime/facts.js';
 import type { RejectRule } from '../../world/action.js';
 import { createRefusal } from '../admission.js';
 import { pluralOf } from '../builtin/catalog.js';
+import { servedVersion } from '../crd-versions.js';
 import {
   CRD_KIND,
   formatApiVersion,
   type GroupKind,
+  groupKindOf,
   type KubeObject,
   kindDefinedBy,
   type ObjectKey,
   parseKey,
   qualified,
 } from '../object.js';
+import { withFields } from '../plain-data.js';
 import type { ResourceType } from '../resource-type.js';
 import { STALE } from '../status.js';
-import { isBuiltin, typeFor } from '../type-lookup.js';
+import { isBuiltin, resourceTypeOf, typeFor } from '../type-lookup.js';
 import type { WriteRequest } from '../write-request.js';
+import { authorsCrd, converted, crdAt, currentCrd, pinnedVersion, RELEASE } from './installed-kinds.js';
 import { select } from './json-path.js';
 import { podRefusal } from './pod-admission.js';
 import { objectAddress, storedKeys, storedObject, type WriteEvent, type WriteReply } from './stored-object.js';
@@ -27,7 +31,7 @@ import { publish } from './watch-cache.js';
 /** A write to the object that a key names. `apiVersion` defaults to the body's, then to the object's. */
 export type Write = Omit<WriteRequest, 'name' | 'namespace'> & { readonly apiVersion?: string };
 
-export const RELEASE = 'release installed';
+export { RELEASE };
 
 const REASONS: Readonly<Record<number, string>> = {
   401: 'Unauthorized',
@@ -46,20 +50,24 @@ export function refusal(code: number, message: string, reason = REASONS[code]): 
 
 export const isSuccess = ({ code }: WriteReply): boolean => code < 300;
 
-export function installedCrds({ tx, world }: ClusterView): KubeObject[] {
-  const flux = readCell<string>(tx, RELEASE) ?? world.scenario.flux;
-  return world.models.flatMap((model) => model.crds?.(flux) ?? []);
-}
-
 /** Whether the server has the kind, and the definition that an object in the cluster gives it. */
 export function serving(cluster: ClusterView, kind: GroupKind): { served: boolean; crd?: KubeObject } {
   const { tx, world } = cluster;
-  const installed = world.installedCrd(kind);
-  if (installed) return { served: installedCrds(cluster).some((crd) => crd.metadata.name === installed.metadata.name) };
+  if (world.installedCrd(kind)) return { served: currentCrd(cluster, kind) !== undefined };
   const awaited = world.awaitedCrd(kind);
   const key = awaited ?? createdCrd(cluster, kind);
   const crd = (key && storedObject(tx, key)) || undefined;
-  return { served: !awaited || crd !== undefined || world.scenario.cluster.provides.kinds.includes(kind), crd };
+  const isKnownAbsent = awaited !== undefined || world.isInstalledGroup(parseKey(`${kind}//`).group);
+  return { served: !isKnownAbsent || crd !== undefined || world.scenario.cluster.provides.kinds.includes(kind), crd };
+}
+
+/** Whether a client's discovery has the manifest's kind in its API version, or in one that it is converted to. */
+export function isServed(cluster: ClusterView, manifest: KubeObject): boolean {
+  const kind = groupKindOf(manifest);
+  const { served, crd } = serving(cluster, kind);
+  const definition = cluster.world.installedCrd(kind) ? currentCrd(cluster, kind) : crd;
+  if (!served || !definition) return served;
+  return Boolean(servedVersion(definition, manifest.apiVersion) ?? authorsCrd(cluster, manifest));
 }
 
 /** Users' controllers can create a CRD that is in none of the scenario's manifests. */
@@ -70,8 +78,9 @@ function createdCrd({ tx, world }: ClusterView, kind: GroupKind): ObjectKey | un
 
 export function typeOf(cluster: ClusterView, key: ObjectKey, apiVersion: string): ResourceType {
   const { groupKind, kind, namespace } = parseKey(key);
-  const crd = cluster.world.installedCrd(groupKind) ?? serving(cluster, groupKind).crd;
-  return typeFor(crd, apiVersion, kind, namespace !== '');
+  const installed = cluster.world.installedCrd(groupKind);
+  if (installed) return resourceTypeOf(crdAt(cluster, installed));
+  return typeFor(serving(cluster, groupKind).crd, apiVersion, kind, namespace !== '');
 }
 
 /** Takes a write through discovery and admission to the store, and on to the watchers. */
@@ -108,7 +117,11 @@ function admitAndStore(cluster: Cluster, who: Actor, key: ObjectKey, write: Writ
   const before = storedObject(tx, key);
   const event = writeEvent(cluster, key, write, before);
   if (!serving(cluster, groupKind).served) {
-    return refusal(404, `no matches for kind "${kind}" in version "${event.apiVersion || group}"`, 'NoKindMatch');
+    return refusal(
+      404,
+      `no matches for kind "${kind}" in version "${(event.requested ?? event.apiVersion) || group}"`,
+      'NoKindMatch',
+    );
   }
   if (!before && (write.verb === 'create' || write.verb === 'apply')) {
     const type = typeOf(cluster, key, event.apiVersion);
@@ -145,20 +158,20 @@ function writeEvent(cluster: Cluster, key: ObjectKey, write: Write, before: Kube
   const { groupKind, group, kind, namespace, name } = parseKey(key);
   const { apiVersion: asked, ...request } = write;
   const body: JsonObject = isJsonObject(write.body) && write.verb !== 'delete' ? write.body : {};
-  const installed = cluster.world.installedCrd(groupKind);
-  // The models store each of their kinds at one API version, and treat any other version as that one.
-  const only = installed && (installed.spec?.versions as { name: string }[] | undefined)?.[0]?.name;
   const given = asked ?? (typeof body.apiVersion === 'string' ? body.apiVersion : before?.apiVersion);
-  const apiVersion = only ? `${group}/${only}` : (given ?? formatApiVersion(group, 'v1'));
-  const sent = body.apiVersion && body.apiVersion !== apiVersion ? { ...body, apiVersion } : request.body;
-  const { crd } = serving(cluster, groupKind);
-  return {
-    type: 'write',
-    apiVersion,
-    kind,
-    crd,
-    request: { ...request, body: sent, name, namespace: namespace || undefined },
+  const event = (apiVersion: string, sent: JsonObject, crd: KubeObject | undefined): WriteEvent => {
+    const addressed = sent.apiVersion ? withFields(sent, { apiVersion }) : request.body;
+    const full = { ...request, body: addressed, name, namespace: namespace || undefined };
+    return { type: 'write', apiVersion, kind, crd, request: full };
   };
+  const installed = cluster.world.installedCrd(groupKind);
+  if (!installed) return event(given ?? formatApiVersion(group, 'v1'), body, serving(cluster, groupKind).crd);
+  const isWhole = body.kind === kind && typeof body.apiVersion === 'string' && !write.verb.endsWith('Patch');
+  const sent = isWhole ? converted(cluster, body as KubeObject) : body;
+  const requested = isWhole ? String(sent.apiVersion) : given;
+  const [crd, storage] = [crdAt(cluster, installed, requested), crdAt(cluster, installed)];
+  const pinned = event(`${group}/${pinnedVersion(installed)}`, sent, crd);
+  return { ...pinned, requested, storage: storage === crd ? undefined : storage };
 }
 
 /** `secrets`, or `helmcharts.source.toolkit.fluxcd.io`, as the server's errors have it. */

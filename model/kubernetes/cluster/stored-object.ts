@@ -4,6 +4,7 @@ import { effects } from '../../../src/engine/effects.js';
 import type { JsonObject } from '../../../src/engine/json.js';
 import type { View } from '../../../src/engine/system.js';
 import type { GroupKind, KubeObject, ObjectKey } from '../object.js';
+import { typeAcross } from '../pinned-crd.js';
 import { typeFor } from '../type-lookup.js';
 import { readStored, write } from '../write.js';
 import type { WriteRequest } from '../write-request.js';
@@ -13,8 +14,6 @@ export const NOW = '2000-01-01T00:00:00Z';
 
 type StoredContext = {
   readonly key: ObjectKey;
-  /** The kind's CRD, if the models install it, in which case it never changes. */
-  readonly crd?: KubeObject;
   readonly stored: KubeObject | null;
   /** What a read returns. */
   readonly shown: KubeObject | null;
@@ -29,12 +28,16 @@ export type WriteEvent = {
   readonly apiVersion: string;
   readonly kind: string;
   readonly crd?: KubeObject;
+  /** For a kind that the models keep under one version: the version that was asked for, and the stored one's CRD. */
+  readonly requested?: string;
+  readonly storage?: KubeObject;
 };
 export type WriteReply = { readonly code: number; readonly body: JsonObject };
 
 function afterWrite(context: StoredContext, event: WriteEvent): { next: StoredContext; reply: WriteReply } {
-  const { request } = event;
-  const type = typeFor(event.crd ?? context.crd, event.apiVersion, event.kind, Boolean(request.namespace));
+  const { request, crd, storage } = event;
+  const kept = typeFor(storage ?? crd, event.apiVersion, event.kind, Boolean(request.namespace));
+  const type = crd && storage ? typeAcross(crd)(storage) : kept;
   const following = (name: string, last: number | undefined): number =>
     last === undefined ? firstCounter(`${name} ${context.key}`) : nextCounter(last);
   const uid = context.stored ? context.uid : following('uid', context.uid);
@@ -47,14 +50,21 @@ function afterWrite(context: StoredContext, event: WriteEvent): { next: StoredCo
       current === undefined ? restartCounter(`generation ${context.key}`) : nextCounter(current),
   });
   const next = changed
-    ? { ...context, stored, shown: stored && readStored(type, stored), uid, resourceVersion }
+    ? { ...context, stored, shown: stored && readStored(kept, stored), uid, resourceVersion }
     : context;
-  return { next, reply: { code, body } };
+  if (body.kind === event.kind) return { next, reply: { code, body: storage ? kept.decode(body) : body } };
+  return { next, reply: { code, body: namingVersion(event, body) } };
+}
+
+/** A refusal names the version of the request. */
+function namingVersion({ apiVersion, requested = apiVersion }: WriteEvent, status: JsonObject): JsonObject {
+  if (requested === apiVersion || typeof status.message !== 'string') return status;
+  return { ...status, message: status.message.replace(`; ${apiVersion}, Kind=`, () => `; ${requested}, Kind=`) };
 }
 
 /** One key of the API server's store. */
 export const storedObjectMachine = setup({
-  types: { context: {} as StoredContext, input: {} as Pick<StoredContext, 'key' | 'crd'>, events: {} as WriteEvent },
+  types: { context: {} as StoredContext, input: {} as Pick<StoredContext, 'key'>, events: {} as WriteEvent },
   actions: effects,
   guards: {
     exists: ({ context }) => context.stored !== null,

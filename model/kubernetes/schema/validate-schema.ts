@@ -1,9 +1,11 @@
 // Source: kubernetes/kube-openapi pkg/validation/validate, and apiextensions-apiserver v0.34.3,
 // pkg/apiserver/validation (ratcheting) and pkg/apiserver/schema/listtype.
+
 import { isJsonObject, type Json, type JsonObject, jsonEqual } from '../../../src/engine/json.js';
 import { itemElement } from '../fields/path-element.js';
 import { asList, asObject, entriesOf, goJson, isList, own } from '../plain-data.js';
 import { type Cause, causes } from '../status.js';
+import { celCauses } from './cel-rules.js';
 import { ANY, fieldSchema, type Schema } from './schema.js';
 import { valueRuleCauses } from './value-rules.js';
 
@@ -82,5 +84,5 @@ export function schemaCauses(schema: Schema, object: JsonObject, old: JsonObject
   else if (status && object.status !== undefined) validate(status, object.status, old?.status ?? null, 'status', found);
   const repeated = duplicates(schema, object, '');
   if (repeated.length > 0 && !(old && duplicates(schema, old, '').length > 0)) found.push(...repeated);
-  return found;
+  return [...found, ...celCauses(schema, object, old ?? undefined, found)];
 }

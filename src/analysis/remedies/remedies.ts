@@ -11,6 +11,7 @@ import { judgeRun } from '../../engine/run/judge-run.js';
 import type { Run, RunInstant, Simulation } from '../../engine/run/simulation.js';
 import { isJudgedOnLoops, type Violation, violationKey } from '../../engine/violation.js';
 import type { Remedy } from '../../report/report.js';
+import { dropsVersion, isRepository } from '../../scenario/on-release.js';
 import type { ClusterSystem } from '../cluster-system.js';
 import type { ClusterCase } from '../findings/findings.js';
 import { factsIn } from '../findings/run-facts.js';
@@ -174,16 +175,18 @@ class Trial {
         .filter(isFlux),
     );
     const current = lastReleaseIn(this.entry, world);
+    const converts = !isRepository(scenario);
+    // A repository is not converted, so a release that drops one of its API versions would only break it.
     const versions = [
       current,
       ...RELEASES.map(({ flux }) => flux).filter((flux) => compareVersions(flux, current) > 0),
-    ];
+    ].filter((flux) => converts || !dropsVersion(scenario, current, flux));
     const keys = versions.map((flux) => behaviourKey(scenario, flux, busy));
     const later = versions.filter((_, index) => index > 0 && keys[index] !== keys[index - 1]);
     const tryAt = (index: number): Remedy => {
       const to = later[index] as string;
       const { command } = upgradeCommand(world, to);
-      return { ...this.remedy({ action: 'upgrade', command, steps: [{ type: 'upgrade', flux: to }] }), to };
+      return { ...this.remedy({ action: 'upgrade', command, steps: [{ type: 'upgrade', flux: to, converts }] }), to };
     };
     if (later.length === 0) return [];
     let low = 0;
@@ -220,7 +223,13 @@ export function remediesFor(
     : undefined;
   const upgrades = trial.upgrade().map((remedy) => {
     const advice = remedy.to && upgradeCommand(system.world, remedy.to).advice;
-    return { ...remedy, warning: [remedy.warning ?? warning, advice].filter(Boolean).join('; ') || undefined };
+    const isConverted = remedy.to && dropsVersion(system.scenario, lastReleaseIn(entry, system.world), remedy.to);
+    const conversion =
+      isConverted && 'the manifests must be converted to API versions that it serves, as they were here';
+    return {
+      ...remedy,
+      warning: [remedy.warning ?? warning, advice, conversion].filter(Boolean).join('; ') || undefined,
+    };
   });
   return [...remedies, ...upgrades];
 }

@@ -1,3 +1,4 @@
+import { hasField } from '../../../model/flux/crds.js';
 import { FLUX_KINDS, isFluxKind } from '../../../model/flux/kinds.js';
 import { parseDuration } from '../../engine/duration.js';
 import type { Json, JsonObject } from '../../engine/json.js';
@@ -139,7 +140,7 @@ function addObjectRow(page: Page, at: number, row: Row): void {
   const source = cell('SOURCE NAME') && { kind: cell('SOURCE KIND'), name: cell('SOURCE NAME') };
   const spec = {
     url: cell('URL'),
-    image: isFluxKind(ref.kind) && /\bimage\b/.test(FLUX_KINDS[ref.kind].fields) ? cell('IMAGE') : undefined,
+    image: isFluxKind(ref.kind) && hasField(FLUX_KINDS[ref.kind], 'image') ? cell('IMAGE') : undefined,
     chart: cell('CHART'),
     version: cell('VERSION'),
     sourceRef: source,

@@ -1,18 +1,16 @@
-import { fluxCrds } from '../../../model/flux/crds.js';
-import { NEWEST, RELEASES } from '../../../model/flux/releases.js';
+import { keptCrd } from '../../../model/flux/crds.js';
+import { NEWEST } from '../../../model/flux/releases.js';
 import { groupKindOf, type KubeObject } from '../../../model/kubernetes/object.js';
 import type { ResourceType } from '../../../model/kubernetes/resource-type.js';
 import { builtinType, resourceTypeOf } from '../../../model/kubernetes/type-lookup.js';
 import { write } from '../../../model/kubernetes/write.js';
-import { type Json, jsonEqual, valueAt } from '../../engine/json.js';
+import { type Json, jsonEqual } from '../../engine/json.js';
 import { type FieldPath, fieldAt, fieldSetOf, fieldsOnlyIn, withoutField } from './fields.js';
 
 export const MOST_FIELDS = 40;
 const STAMPS = { uid: 'uid', resourceVersion: '1', now: '2000-01-01T00:00:00Z', nextGeneration: () => 1 };
 /** The CRDs of these three releases together have every default that a Flux CRD ever had. */
-const CRDS = RELEASES.filter((release) => release === NEWEST || ['0.25.3', '0.41.2'].includes(release.flux)).flatMap(
-  fluxCrds,
-);
+const DEFAULTING = ['0.25.3', '0.41.2', NEWEST.flux];
 
 /** Whether an API server would put a field back, with the value that it has, if the manifest left it out. */
 export function isDefault(manifest: KubeObject, path: FieldPath): boolean {
@@ -42,5 +40,5 @@ export function withoutDefaults(live: KubeObject, manifest: KubeObject): KubeObj
 function typesOf(manifest: KubeObject): ResourceType[] {
   const builtin = builtinType(groupKindOf(manifest));
   if (builtin) return [builtin];
-  return CRDS.filter((crd) => valueAt(crd.spec, 'names', 'kind') === manifest.kind).map((crd) => resourceTypeOf(crd));
+  return DEFAULTING.flatMap((flux) => keptCrd(groupKindOf(manifest), flux) ?? []).map((crd) => resourceTypeOf(crd));
 }

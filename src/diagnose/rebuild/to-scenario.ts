@@ -8,6 +8,7 @@ import { valueAt } from '../../engine/json.js';
 import { stringAt } from '../read/values.js';
 import { appliedByHand, type Draft, namespacesNeeded, type RemoteDraft } from './draft.js';
 import { homeOf } from './members.js';
+import { writtenForRelease } from './on-release.js';
 import { sourceNamedBy } from './references.js';
 
 export function toScenario(draft: Draft, flux: string, name: string): Scenario {
@@ -22,7 +23,7 @@ export function toScenario(draft: Draft, flux: string, name: string): Scenario {
   const upgrade: TimelineStep[] =
     draft.upgradedAt && before ? [{ at: draft.upgradedAt, action: { type: 'upgrade', flux, keepStorage: true } }] : [];
   const later = [...draft.steps, ...upgrade].filter((step) => !early(step)).sort((a, b) => (a.at ?? 0) - (b.at ?? 0));
-  return {
+  return writtenForRelease({
     name,
     flux: (draft.upgradedAt && before) || flux,
     cluster: { profile: draft.profile, rollout: draft.rollout, provides: { objects: [], kinds: [] } },
@@ -34,7 +35,7 @@ export function toScenario(draft: Draft, flux: string, name: string): Scenario {
     disturb: [],
     properties: {},
     known: [],
-  };
+  });
 }
 
 /** What brings an object into being: a credential for the remote that asks for it, or else its manifest. */

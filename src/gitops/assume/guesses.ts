@@ -3,8 +3,10 @@ import type { KubeObject } from '../../../model/kubernetes/object.js';
 import { isJsonObject, type Json } from '../../engine/json.js';
 import { isStandIn } from '../build/secrets.js';
 import { isFlux } from '../read/fields.js';
+import { fitToSchema } from './fit-schema.js';
 
 const ONLY_A_VARIABLE = /^\$\{(\w+)(:?[-=].*)?\}$/;
+const VARIABLE = /\$\{[^{}]*\}/g;
 /** Fields, by name, in which the server or a controller takes only one form of value. */
 const GUESSES: readonly (readonly [field: RegExp, value: Json])[] = [
   [
@@ -35,7 +37,12 @@ export function withGuesses(manifest: KubeObject, { values, open }: Variables): 
     if (names?.some(isUnseen)) return { ...value, optional: true };
     return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, item && guess(key, item)]));
   };
-  return open || [...values.values()].some(isStandIn) ? (guess('', manifest as Json) as KubeObject) : manifest;
+  const outlineOf = (text: string): string | undefined => {
+    const variables = text.match(VARIABLE) ?? [];
+    return isStandIn(text) || variables.some(isUnseen) ? text.replace(VARIABLE, 'x') : undefined;
+  };
+  const hasUnseen = open || [...values.values()].some(isStandIn);
+  return fitToSchema(hasUnseen ? (guess('', manifest as Json) as KubeObject) : manifest, outlineOf);
 }
 
 function guessFor(manifest: KubeObject, field: string, written: string): Json {

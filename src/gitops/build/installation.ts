@@ -89,7 +89,10 @@ export function flagsOf(
 }
 
 /** The release to model, and what had to be assumed for it. */
-export function releaseOf(objects: readonly KubeObject[], header: string): { flux: string; assumption?: string } {
+export function releaseOf(
+  objects: readonly KubeObject[],
+  header: string,
+): { flux: string; assumption?: string; isGuess?: true } {
   const labelled = objects
     .filter(isInstallation)
     .map((object) => textAt(object, 'metadata', 'labels', 'app.kubernetes.io/version'));
@@ -97,7 +100,7 @@ export function releaseOf(objects: readonly KubeObject[], header: string): { flu
     /^v?\d+\.\d+\.\d+/.test(text ?? ''),
   );
   const newest = `Flux is ${NEWEST.flux}, the newest modelled: the repository names no version.`;
-  if (!written) return { flux: NEWEST.flux, assumption: newest };
+  if (!written) return { flux: NEWEST.flux, assumption: newest, isGuess: true };
   const { flux } = RELEASES.findLast((release) => compareVersions(release.flux, written) <= 0) ?? RELEASES[0] ?? NEWEST;
   if (flux === written.replace(/^v/, '')) return { flux };
   return { flux, assumption: `Flux ${written} behaves as ${flux}, the nearest release that is modelled.` };

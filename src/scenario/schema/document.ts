@@ -75,7 +75,9 @@ const budgets = z.partialRecord(oneOf('fault', [...FAULT_KINDS, 'any']), integer
 const known = mapping({ property, object: optional(object, 'Default: any object.') });
 
 export const compiled = mapping({
+  writtenFor: fluxRelease.optional(),
   chartCrds: storedByKey.optional(),
+  fluxCrds: storedByKey.optional(),
   moved: z.record(z.string(), text).optional(),
   change: mapping({ at: duration, alters: list(text) }).optional(),
   assumptions: list(text).optional(),
