@@ -1,30 +1,31 @@
 import { assign } from 'xstate';
 import { patchStage } from '../common/patch-stage.js';
 import { type HelmContext, jobContext, type WithJob } from './context.js';
-import { type HookRun, hookError, type Phase } from './deploy-calls.js';
-import { library } from './messages.js';
-import { failingJob, helmSetup, keeping, keepingJob, messageOf, type Stage, type WithContext } from './setup.js';
+import type { HookRun, Phase } from './hooks.js';
+import { failingJob, helmSetup, keeping, keepingJob, type Stage, type WithContext } from './setup.js';
 
 /** A call that updates the job. Its failure is left there. */
 const step = (src: 'prepare' | 'applyObjects' | 'loadRelease', next: string, failed: string): Stage => ({
   invoke: { src, input: jobContext, onDone: keepingJob(next), onError: failingJob(failed) },
 });
 
-/** Runs the hooks of a phase, all at once. A failure is left in the job. */
+/** Runs the hooks of a phase, one at a time. A failure is left in the job. */
 function hooks(phase: Phase, next: string, failed: string): Stage {
   const run = ({ context }: WithContext): HookRun => ({ ...(context as WithJob), phase });
-  const error = (args: WithContext & { readonly event: object }): string => hookError(run(args), messageOf(args.event));
-  const late = (args: WithContext): string => hookError(run(args), library.hookTimedOut({}));
-  const onError = { target: 'over', actions: { type: 'failJobWith', params: error } } as const;
   return {
     initial: 'selecting',
     states: {
-      selecting: { always: [{ guard: { type: 'hasNoHooks', params: phase }, target: 'over' }, { target: 'creating' }] },
-      creating: { invoke: { src: 'createHooks', input: run, onDone: 'running', onError } },
-      running: {
-        invoke: { src: 'awaitHooks', input: run, onDone: 'over', onError },
-        after: { actionTimeout: { target: 'over', actions: { type: 'failJobWith', params: late } } },
+      selecting: { always: [{ guard: { type: 'hasNoHooks', params: phase }, target: 'over' }, { target: 'starting' }] },
+      starting: {
+        always: { guard: 'actionFailed', target: 'over' },
+        invoke: { src: 'startHooks', input: run, onDone: keepingJob('started') },
       },
+      started: { always: [{ guard: 'awaitsHook', target: 'running' }, { target: 'over' }] },
+      running: {
+        invoke: { src: 'awaitHook', input: run, onDone: keepingJob('starting') },
+        after: { actionTimeout: 'timedOut' },
+      },
+      timedOut: { invoke: { src: 'abandonHook', input: run, onDone: keepingJob('over') } },
       over: { type: 'final' },
     },
     onDone: [{ guard: 'actionFailed', target: failed }, { target: next }],
@@ -71,8 +72,16 @@ export const deploying = helmSetup.createStateConfig({
   },
 });
 
-const incomplete = ({ context }: WithContext): string =>
-  library.uninstallIncomplete({ error: library.timedOut({}, context) });
+export const testing = helmSetup.createStateConfig({
+  initial: 'runningTests',
+  states: {
+    runningTests: hooks('test', 'recording', 'recording'),
+    recording: {
+      invoke: { src: 'recordTests', input: jobContext, onDone: keeping('over'), onError: failingJob('over') },
+    },
+    over: { type: 'final' },
+  },
+});
 
 export const uninstalling = helmSetup.createStateConfig({
   initial: 'loading',
@@ -91,14 +100,16 @@ export const uninstalling = helmSetup.createStateConfig({
       always: [
         { guard: 'actionFailed', target: 'over' },
         { guard: 'waitsForRemoval', target: 'waiting' },
-        { target: 'forgetting' },
+        { target: 'runningPostHooks' },
       ],
     },
     waiting: {
-      invoke: { src: 'awaitRemoval', input: jobContext, onDone: 'forgetting' },
-      // The release is forgotten all the same, so the next attempt finds nothing to do.
-      after: { actionTimeout: { target: 'forgetting', actions: { type: 'failJobWith', params: incomplete } } },
+      invoke: { src: 'awaitRemoval', input: jobContext, onDone: 'runningPostHooks' },
+      after: { actionTimeout: 'timedOut' },
     },
+    // The release is forgotten all the same, so the next attempt finds nothing to do.
+    timedOut: { invoke: { src: 'describeLeftover', input: jobContext, onDone: keepingJob('runningPostHooks') } },
+    runningPostHooks: hooks('post', 'forgetting', 'forgetting'),
     forgetting: {
       invoke: { src: 'forgetRelease', input: jobContext, onDone: keeping('over'), onError: failingJob('over') },
     },

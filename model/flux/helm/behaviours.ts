@@ -47,6 +47,11 @@ export const BEHAVIOURS = {
     source: 'fluxcd/helm-controller v0.31.0 controllers/helmrelease_controller.go',
     about: 'The feature gate DetectDrift makes drift a reason to upgrade.',
   },
+  helmWaitHasDeadline: {
+    from: '2.0.0-rc.4',
+    source: 'helm/helm v3.12.0 pkg/kube/wait.go',
+    about: 'A wait that times out says "context deadline exceeded".',
+  },
   helmWaitsChartInterval: {
     until: '2.1.0',
     source: 'fluxcd/helm-controller v0.35.0 internal/controller/helmrelease_controller.go',
@@ -78,6 +83,32 @@ export const BEHAVIOURS = {
     source: 'fluxcd/helm-controller v1.0.0 internal/controller/helmrelease_controller.go',
     about: 'spec.chartRef names an OCIRepository or HelmChart in place of the chart template.',
   },
+  helmTracksPostRenderers: {
+    from: '2.3.0',
+    source: 'fluxcd/helm-controller v1.0.0 internal/reconcile/state.go',
+    about: 'A change to the post-renderers is a reason to upgrade.',
+  },
+  helmUnreadyWhileCorrecting: {
+    from: '2.3.0',
+    source: 'fluxcd/helm-controller v1.0.0 internal/reconcile/correct_cluster_drift.go',
+    about: 'Ready is Unknown from a correction of drift until the release is in sync.',
+  },
+  helmNeedsVersionTag: {
+    from: '2.3.0',
+    until: '2.7.0',
+    source: 'fluxcd/helm-controller v1.1.0 internal/controller/helmrelease_controller.go',
+    about: 'A chart from an OCIRepository fails unless its tag is a version.',
+  },
+  helmReadsDependenciesLive: {
+    from: '2.4.0',
+    source: 'fluxcd/helm-controller v1.1.0 internal/controller/helmrelease_controller.go',
+    about: 'A dependency is read from the server, not from the informer.',
+  },
+  helmTargetPathWins: {
+    from: '2.4.0',
+    source: 'fluxcd/helm-controller v1.1.0 internal/chartutil/values.go',
+    about: 'A value with a targetPath is set in the inline values too.',
+  },
   helmRetriesFailedUninstall: {
     from: '2.4.0',
     source: 'fluxcd/helm-controller v1.1.0 internal/reconcile/uninstall.go',
@@ -103,6 +134,26 @@ export const BEHAVIOURS = {
     source: 'fluxcd/helm-controller v1.4.0 internal/controller/helmrelease_controller.go',
     about: "A source that is not ready is looked at again after --requeue-dependency, not the release's interval.",
   },
+  helmWakesForAttemptedDigest: {
+    from: '2.7.0',
+    source: 'fluxcd/helm-controller v1.4.0 internal/controller/helmrelease_indexers.go',
+    about: 'An OCIRepository that recovers wakes a release that is not Ready, even at the digest last attempted.',
+  },
+  helmMergesAdoptedResources: {
+    from: '2.7.0',
+    source: 'helm/helm v3.18.0 pkg/action/install.go',
+    about: 'An install patches a custom resource that it adopts, where it left it as it was.',
+  },
+  helmKeepsPostRenderChange: {
+    from: '2.8.0',
+    source: 'fluxcd/helm-controller v1.5.0 internal/reconcile/state.go',
+    about: 'A change to the post-renderers counts until the generation is observed, not only until Ready is written.',
+  },
+  helmPostRendersHooks: {
+    from: '2.8.0',
+    source: 'helm/helm v4.1.1 pkg/action/action.go',
+    about: "Hooks go through the post-renderers together with the chart's other objects.",
+  },
   helmClearsStaleFailure: {
     from: '2.8.0',
     source: 'fluxcd/helm-controller v1.5.0 internal/reconcile/atomic_release.go',
@@ -127,6 +178,27 @@ export const BEHAVIOURS = {
     from: '2.8.6',
     source: 'fluxcd/helm-controller v1.5.4 internal/action/upgrade.go',
     about: 'force is ignored for a release that uses server-side apply, where Helm would refuse the pair.',
+  },
+  helmSparesHooks: {
+    from: '2.8.6',
+    until: '2.9.0',
+    source: 'fluxcd/helm-controller v1.5.4 internal/action/install.go',
+    about: 'Hooks skip the post-renderers again.',
+  },
+  helmNamesFailedObject: {
+    from: '2.8.8',
+    source: 'helm/helm v4.2.0 pkg/kube/client.go',
+    about: 'The error of a server-side apply or a delete names the object.',
+  },
+  helmDriftedCondition: {
+    from: '2.9.0',
+    source: 'fluxcd/helm-controller v1.6.0 internal/reconcile/atomic_release.go',
+    about: 'Drift detection sets the condition Drifted.',
+  },
+  helmListsChosenTests: {
+    from: '2.9.3',
+    source: 'fluxcd/helm-controller v1.6.3 internal/reconcile/test.go',
+    about: 'The history lists only the tests that spec.test.filters lets run.',
   },
 } as const satisfies BehaviourTable;
 

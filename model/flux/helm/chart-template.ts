@@ -1,13 +1,16 @@
 import { type JsonObject, jsonEqual } from '../../../src/engine/json.js';
+import { threeWayPatch } from '../../kubernetes/client-side-apply.js';
 import { type KubeObject, type ObjectKey, objectKey, parseKey } from '../../kubernetes/object.js';
 import { asObject } from '../../kubernetes/plain-data.js';
+import { ANY } from '../../kubernetes/schema/schema.js';
 import { type Client, fail } from '../../runtime/client.js';
-import { call, failureIn, wrapping } from '../common/calls.js';
+import { call, failureIn, rewording } from '../common/calls.js';
 import { withStatus } from '../common/conditions.js';
 import { crossesNamespaces, durationOf, goDuration, intervalOf } from '../common/process-settings.js';
 import { textAt } from '../kinds/references.js';
 import { fluxApiVersion } from '../kinds.js';
 import type { HelmContext, Update } from './context.js';
+import { dryRunError } from './drift.js';
 import { say } from './messages.js';
 import { originLabels } from './render.js';
 import { legacyView } from './source.js';
@@ -55,12 +58,17 @@ export const reconcileChart = call((release: KubeObject, client): Update => {
   const key = templateKey(release) as ObjectKey;
   const object = withoutOldChart(client, release, key);
   const wanted = chartFromTemplate(release, key);
-  const cached = client.getCached(key, (chart) => ({ spec: chart.spec, source: legacyView(chart) }));
-  if (cached && jsonEqual(cached.spec, wanted.spec)) return { object, source: cached.source };
+  const hasMetadata = field(release, 'chart', 'metadata') !== undefined;
+  const templated = ({ spec, metadata: { labels, annotations } }: KubeObject): JsonObject => ({
+    spec: { ...spec, suspend: undefined, version: spec?.version ?? '*' },
+    metadata: hasMetadata ? { labels, annotations } : undefined,
+  });
+  const cached = client.getCached(key, (chart) => ({ given: templated(chart), source: legacyView(chart) }));
+  if (cached && jsonEqual(cached.given, templated(wanted))) return { object, source: cached.source };
   if (cached) client.log('info', say.chartDiverged({}, client));
-  const removed = Object.fromEntries(Object.keys(cached?.spec ?? {}).map((name) => [name, null]));
-  const written = cached
-    ? client.write(key, { verb: 'mergePatch', body: { spec: { ...removed, ...wanted.spec } } })
+  const patch = cached && threeWayPatch(ANY, { last: cached.given, live: cached.given, wanted: templated(wanted) });
+  const written = patch
+    ? client.write(key, { verb: 'mergePatch', body: { ...patch, spec: { ...asObject(patch.spec), suspend: null } } })
     : client.write(key, { verb: 'create', body: wanted });
   return { object: withStatus(object, { helmChart: pathOf(key) }), source: legacyView(written) };
 });
@@ -71,6 +79,9 @@ export const applyChart = call((release: KubeObject, client): Update => {
   const object = withoutOldChart(client, release, key);
   if (!key) return { object };
   const body = chartFromTemplate(release, key, originLabels(release));
-  wrapping(client, say.chartNotApplied, {}, () => client.write(key, { verb: 'apply', body, force: true }));
+  rewording(
+    (failure) => say.chartNotApplied({ error: dryRunError(key, failure) }, client),
+    () => client.write(key, { verb: 'apply', body, force: true }),
+  );
   return { object: withStatus(object, { helmChart: pathOf(key) }) };
 });

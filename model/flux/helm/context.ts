@@ -28,10 +28,20 @@ export type HelmJob = {
   readonly stored?: boolean;
   /** The objects of the revision that is replaced. */
   readonly replaces?: Manifests;
+  /** The revision that an upgrade or rollback starts from. */
+  readonly original?: Pick<Revision, 'version' | 'serverSide'>;
+  /** The place of the running hook among those of its event. */
+  readonly hook?: number;
+  /** That hook's last run has been deleted, and is not gone yet. */
+  readonly lingers?: boolean;
   readonly created?: readonly ObjectKey[];
   /** How long the unseen workload of a chart without manifests takes to become ready. */
   readonly rollout?: number;
   readonly error?: string;
+  /** Unset for a failed wait. */
+  readonly failedIn?: 'hooks' | 'objects';
+  /** The error of an uninstall's wait, after which it goes on. */
+  readonly leftover?: string;
   /** An uninstall found nothing to remove. */
   readonly nothingLeft?: 'not found' | 'already deleted';
 };
@@ -40,12 +50,15 @@ export type HelmStep = Verb | 'unlock' | 'correct cluster drift';
 
 export type HelmContext = ReconcileContext<HelmBehaviour> & {
   readonly source?: SourceView;
-  /** The digest of the composed values. */
+  /** The composed values. */
+  readonly config?: JsonObject;
+  /** Their digest. */
   readonly values?: string;
   readonly chart?: Chart;
   /** Helm's storage as last seen, newest first. */
   readonly revisions?: readonly Revision[];
-  readonly drifted?: readonly ObjectKey[];
+  /** A line for each object that has drifted or is excluded. Empty if none has drifted. */
+  readonly drifted?: readonly string[];
   readonly job?: HelmJob;
   /** Before the rewrite: the install or upgrade of this reconcile, and the error that the reconcile will return. */
   readonly attempt?: {

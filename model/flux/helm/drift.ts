@@ -1,12 +1,28 @@
+// Source: fluxcd/helm-controller v1.6.1 internal/action/diff.go and internal/diff; fluxcd/pkg ssa/v0.76.1 jsondiff.
+
 import { isJsonObject, type Json, type JsonObject, valueAt } from '../../../src/engine/json.js';
 import { threeWayPatch } from '../../kubernetes/client-side-apply.js';
 import type { Write } from '../../kubernetes/cluster/server.js';
-import { type KubeObject, keyOf, type ObjectKey, parseKey } from '../../kubernetes/object.js';
-import { asList, asObject, isEmpty, isList, withFields } from '../../kubernetes/plain-data.js';
+import {
+  displayKey,
+  type KubeObject,
+  keyOf,
+  type ObjectKey,
+  parseApiVersion,
+  parseKey,
+} from '../../kubernetes/object.js';
+import { asList, asObject, isList, withFields } from '../../kubernetes/plain-data.js';
 import { ANY } from '../../kubernetes/schema/schema.js';
+import { matchesLabels, parseSelector } from '../../kubernetes/selectors.js';
+import { type Failure, fail } from '../../runtime/client.js';
+import { attempt, rewording } from '../common/calls.js';
 import { pathsIgnoredBy } from '../common/installer.js';
+import { textAt } from '../kinds/references.js';
 import type { HelmClient } from './helm-client.js';
-import { field } from './spec.js';
+import { jsonDiff } from './json-diff.js';
+import { atomic, ssa } from './messages.js';
+import { aggregate, movedTo } from './render.js';
+import { entries } from './spec.js';
 import type { Revision } from './storage.js';
 
 const EXCLUSION = 'helm.toolkit.fluxcd.io/driftDetection';
@@ -27,31 +43,74 @@ function keepLive(
   });
 }
 
-const compared = ({ metadata: { labels, annotations }, status: _, ...rest }: KubeObject): JsonObject => ({
+const compared = ({ metadata: { name, labels, annotations }, status: _, ...rest }: KubeObject): JsonObject => ({
   ...rest,
-  metadata: { labels, annotations },
+  metadata: { name, labels, annotations },
 });
 
-/** The write that would undo an object's drift, found by a dry run of a forced apply. */
-function correctionOf(helm: HelmClient, release: KubeObject, wanted: KubeObject): Write | undefined {
-  const key = keyOf(wanted);
-  const { group, kind, namespace, name } = parseKey(key);
-  const ignored = pathsIgnoredBy(field(release, 'driftDetection', 'ignore'), { group, kind, namespace, name });
+const isExcluded = ({ metadata: { labels, annotations } }: KubeObject): boolean =>
+  [labels, annotations].some((map) => map?.[EXCLUSION] === 'disabled');
+
+function ignoredPaths(release: KubeObject, wanted: KubeObject): string[][] {
+  const { kind, namespace, name } = parseKey(keyOf(wanted));
+  const selects = (rule: Json, selector: string, map: Json | undefined): boolean =>
+    matchesLabels(parseSelector(textAt(rule, 'target', selector) ?? ''), map);
   const { labels, annotations } = wanted.metadata;
-  if ([labels, annotations].some((map) => map?.[EXCLUSION] === 'disabled')) return undefined;
-  if (ignored.some((path) => path.length === 0)) return undefined;
-  const found = helm.get(key);
-  if (!found) return { verb: 'create', body: wanted };
-  const live = compared(found);
-  const dryRun: Json = compared(helm.write(key, { verb: 'apply', body: wanted, force: true, dryRun: true }));
-  const desired = asObject(ignored.reduce<Json | undefined>((value, path) => keepLive(value, live, path), dryRun));
-  const body = threeWayPatch(ANY, { last: live, wanted: desired, live });
-  return isEmpty(body) ? undefined : { verb: 'mergePatch', body };
+  const rules = entries(release, 'driftDetection', 'ignore').filter(
+    (rule) => selects(rule, 'labelSelector', labels) && selects(rule, 'annotationSelector', annotations),
+  );
+  return pathsIgnoredBy(rules, { ...parseApiVersion(wanted.apiVersion), kind, namespace, name });
 }
 
-export function correctionsOf(helm: HelmClient, release: KubeObject, revision: Revision): [ObjectKey, Write][] {
-  return revision.manifests.flatMap((wanted): [ObjectKey, Write][] => {
-    const write = correctionOf(helm, release, wanted);
-    return write ? [[keyOf(wanted), write]] : [];
-  });
+/** Source: fluxcd/pkg ssa/v0.76.1 errors/errors.go. */
+export function dryRunError(key: ObjectKey, { code, reason, message: error }: Failure): string {
+  const object = displayKey(key);
+  const isTyped = reason && reason !== 'NoKindMatch';
+  if (code === 404 && isTyped) return (parseKey(key).namespace ? ssa.notFound : ssa.noNamespace)({ object, error });
+  return ssa.dryRunFailed({ object, reason: isTyped ? ` (${reason})` : '', error });
+}
+
+/** One object's line in the summary, and the write that would undo its drift. */
+export type Drift = { readonly key: ObjectKey; readonly text: string; readonly write?: Write };
+
+function counted({ metadata: before, ...live }: JsonObject, { metadata: after, ...desired }: JsonObject) {
+  const inMetadata = jsonDiff({ metadata: before }, { metadata: after }).filter(({ op }) => op !== 'remove');
+  const operations = [...inMetadata, ...jsonDiff(live, desired)];
+  const count = (op: string): number => operations.filter((operation) => operation.op === op).length;
+  return { add: count('add'), replace: count('replace'), remove: count('remove') };
+}
+
+/** Found by a dry run of a forced apply. */
+function driftOf(helm: HelmClient, release: KubeObject, wanted: KubeObject): Drift[] {
+  const key = keyOf(wanted);
+  const object = displayKey(key);
+  const ignored = ignoredPaths(release, wanted);
+  const excluded = [{ key, text: atomic.driftExcluded({ object }) }];
+  if (isExcluded(wanted) || ignored.some((path) => path.length === 0)) return excluded;
+  const found = helm.get(key);
+  if (found && isExcluded(found)) return excluded;
+  const answer = rewording(
+    (failure) => dryRunError(key, failure),
+    () => helm.write(key, { verb: 'apply', body: wanted, force: true, dryRun: true }),
+  );
+  if (!found) return [{ key, text: atomic.driftRemoved({ object }), write: { verb: 'create', body: wanted } }];
+  const live = compared(found);
+  const desired = asObject(
+    ignored.reduce<Json | undefined>((value, path) => keepLive(value, live, path), compared(answer)),
+  );
+  const counts = counted(live, desired);
+  if (counts.add + counts.replace + counts.remove === 0) return [];
+  const body = threeWayPatch(ANY, { last: live, wanted: desired, live });
+  return [{ key, text: atomic.driftChanged({ object, ...counts }), write: { verb: 'mergePatch', body } }];
+}
+
+/** Empty unless some object has drifted. Objects that can't be compared are an error only if no other has. */
+export function driftIn(helm: HelmClient, release: KubeObject, revision: Revision): Drift[] {
+  const results = movedTo(revision, revision.namespace).manifests.map((wanted) =>
+    attempt(() => driftOf(helm, release, wanted)),
+  );
+  const drift = results.flatMap((result) => (result.failure ? [] : result.value));
+  if (drift.some(({ write }) => write)) return drift;
+  const errors = results.flatMap(({ failure }) => failure?.message ?? []);
+  return errors.length > 0 ? fail({ message: aggregate(errors) }) : [];
 }

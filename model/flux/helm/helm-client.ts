@@ -5,13 +5,13 @@ import { presentCopiedToken } from '../../kubernetes/tokens/copied-token.js';
 import { type Account, accessDenial } from '../../kubernetes/workloads/access.js';
 import { readCell, writeCell } from '../../runtime/cell.js';
 import { type Client, fail } from '../../runtime/client.js';
-import { wrapping } from '../common/calls.js';
+import { failureIn, wrapping } from '../common/calls.js';
 import { flagValue } from '../common/process-settings.js';
 import { textAt } from '../kinds/references.js';
 import type { HelmContext, HelmJob } from './context.js';
 import { library } from './messages.js';
 import { kubeConfigKey, namespaceOf, targetNamespace } from './spec.js';
-import { bounded, type ReleaseStatus, type Revision, storageAddress, THIS_CLUSTER } from './storage.js';
+import { bounded, type Revision, storageAddress, THIS_CLUSTER } from './storage.js';
 
 /** The ServiceAccount that Helm acts as in this cluster. Source: helm-controller v0.22.1 internal/kube/impersonate.go. */
 export function helmAccount({ object, settings }: HelmContext): Account | undefined {
@@ -81,14 +81,24 @@ export class HelmClient {
     this.client.tell('event', text);
   }
 
-  /** A revision that becomes `deployed` supersedes the others. */
-  setStatus(version: number, status: ReleaseStatus): void {
+  /** A revision that becomes `deployed` supersedes those that were, and so does one that is uninstalled by Helm 4. */
+  amend(version: number, fields: Partial<Pick<Revision, 'status' | 'testHooks'>>, superseded?: number): void {
     wrapping(this.client, library.storeFailed, { verb: 'update' }, () => this.reachStorage('update'));
+    const isUninstalled = fields.status === 'uninstalled' && this.context.settings.behaviours.helm4Defaults;
+    const endsOthers = fields.status === 'deployed' || isUninstalled;
     const revisions = this.stored().map((revision): Revision => {
-      if (revision.version === version) return { ...revision, status };
-      return status === 'deployed' && revision.status === 'deployed' ? { ...revision, status: 'superseded' } : revision;
+      if (revision.version === version) return { ...revision, ...fields };
+      const ends = revision.version === superseded || (endsOthers && revision.status === 'deployed');
+      return ends ? { ...revision, status: 'superseded' } : revision;
     });
     if (revisions.length > 0) writeCell(this.client.tx, this.address, bounded(revisions));
+  }
+
+  /** Helm carries on if this write fails. */
+  markUninstalling(job: HelmJob): HelmJob {
+    const revision: Revision = { ...(job.revision as Revision), status: 'uninstalling' };
+    const failure = failureIn(() => this.amend(revision.version, { status: revision.status }));
+    return failure ? job : { ...job, revision, stored: true };
   }
 
   purge(): void {

@@ -13,7 +13,6 @@ import { dropWithNamespace, STORAGE_FAMILIES } from './storage.js';
 import { WATCHES } from './watches.js';
 
 const NAME = 'helm-controller';
-const NO_WEIGHTS = 'helm.sh/hook-weight is not modelled, so the hooks of one event start together.';
 
 const legacy = fluxController<HelmContext>({
   name: 'helmrelease-legacy',
@@ -59,6 +58,5 @@ export const helmModel: Model = {
   processes: [helmController],
   families: { ...STORAGE_FAMILIES, ...TOKEN_FAMILIES },
   onFact: dropWithNamespace,
-  unmodelled: (manifest) => (manifest.metadata.annotations?.['helm.sh/hook-weight'] === undefined ? [] : [NO_WEIGHTS]),
   boot: reportIgnoredFlags(NAME, 'override-manager|OOMWatch=true'),
 };

@@ -1,25 +1,27 @@
+// Source: helm/helm v3.16.1 and v4.2.2 pkg/action/{install,upgrade,rollback,validate}.go.
+
 import { nextCounter, restartCounter } from '../../../src/engine/counters.js';
-import { isServed } from '../../kubernetes/cluster/server.js';
-import { groupKindOf, type KubeObject, keyOf, kindDefinedBy, parseKey } from '../../kubernetes/object.js';
+import { type KubeObject, keyOf, parseKey } from '../../kubernetes/object.js';
 import { type Chart, digestOf, entryOf } from '../../remotes/content.js';
 import { fail } from '../../runtime/client.js';
 import type { Manifests } from '../../world/action.js';
-import { call, failureIn, wrapping } from '../common/calls.js';
-import { featureGate } from '../common/process-settings.js';
-import type { HelmContext, HelmJob, WithJob } from './context.js';
+import { attempt, call, failureIn, wrapping } from '../common/calls.js';
+import type { HelmJob, WithJob } from './context.js';
 import { HelmClient } from './helm-client.js';
 import { library } from './messages.js';
-import { isDefinition, originLabels, ownershipError, renderChart } from './render.js';
+import { postRender } from './post-render.js';
+import { movedTo, originLabels, ownershipError, placeChart, requireKinds } from './render.js';
 import { field, isOn, MAX_NAME_LENGTH, targetNamespace } from './spec.js';
 import { isPending, type Revision } from './storage.js';
+import { applyObject } from './update-objects.js';
+import { valuesDigest, withPreserved } from './values.js';
+import { usesHelm4Defaults } from './wait.js';
 
 const NAME = /^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$/;
 const OPAQUE = 'A chart whose manifests are not given is taken to hold one healthy workload.';
 
-type Plan = { readonly revision: Revision; readonly replaces: Manifests };
-
-export const usesHelm4Defaults = ({ settings }: HelmContext): boolean =>
-  settings.behaviours.helm4Defaults === true && !featureGate(settings, 'UseHelm3Defaults');
+/** With an error, Helm returns the revision but does not store it. */
+type Plan = Pick<HelmJob, 'replaces' | 'original' | 'error'> & { readonly revision: Revision };
 
 function appliesServerSide(context: WithJob, last: Revision | undefined): boolean {
   if (!context.settings.behaviours.helm4Defaults) return false;
@@ -28,46 +30,57 @@ function appliesServerSide(context: WithJob, last: Revision | undefined): boolea
   return context.job.verb === 'install' ? usesHelm4Defaults(context) : last?.serverSide === true;
 }
 
-function newRevision(helm: HelmClient, context: WithJob, namespace: string, last: Revision | undefined): Revision {
-  const { object, job, values = '' } = context;
-  const chart = context.chart as Chart;
-  const rendered = renderChart(helm.client, object, helm.isRemote ? [] : chart.manifests, {
-    name: job.name,
-    namespace,
-  });
+function newRevision(
+  helm: HelmClient,
+  context: WithJob,
+  chart: Manifests,
+  last?: Revision,
+  current?: Revision,
+): Revision {
+  const { object, job, config: composed = {} } = context;
+  const { name: chartName, version: chartVersion } = context.chart as Chart;
+  // An upgrade stays in the namespace of the release that it finds.
+  const owner = { name: job.name, namespace: current?.namespace ?? targetNamespace(object) };
+  const preserves = current && isOn(object, 'upgrade', 'preserveValues');
+  const config = preserves ? withPreserved(composed, current.config) : composed;
+  const configDigest = valuesDigest(config);
   return {
-    name: job.name,
-    namespace,
+    ...owner,
     version: last ? nextCounter(last.version) : restartCounter(`helm ${job.storageNamespace}/${job.name}`),
     status: job.verb === 'install' ? 'pending-install' : 'pending-upgrade',
-    chartName: chart.name,
-    chartVersion: chart.version,
-    configDigest: values,
-    digest: `sha256:${digestOf([chart, values, originLabels(object)])}`,
+    chartName,
+    chartVersion,
+    config,
+    configDigest,
+    digest: `sha256:${digestOf([context.chart as Chart, configDigest, originLabels(object)])}`,
     serverSide: appliesServerSide(context, last),
-    ...rendered,
+    ...placeChart(helm.client, chart, targetNamespace(object), owner),
   };
 }
 
-/** A definition in the same chart counts as one of its `crds/`, which go in first. */
-function requireKinds(helm: HelmClient, manifests: Manifests): void {
-  const defined = manifests.filter(isDefinition).map(kindDefinedBy);
-  for (const manifest of manifests) {
-    if (defined.includes(groupKindOf(manifest)) || isServed(helm.client, manifest)) continue;
-    fail({ message: library.kindUnknown({ ...parseKey(keyOf(manifest)), apiVersion: manifest.apiVersion }) });
-  }
-}
+/** Charts have no templates here, so values change nothing in them. */
+const render = (helm: HelmClient, context: WithJob): Manifests =>
+  postRender(context, helm.isRemote ? [] : (context.chart as Chart).manifests);
 
-function requireOwnership(helm: HelmClient, { object, settings, job }: WithJob, { revision, replaces }: Plan): void {
+/** The new objects that exist already. Helm takes their manifests for those of the last revision. */
+function adopted(
+  helm: HelmClient,
+  { object, settings, job }: WithJob,
+  revision: Revision,
+  known: Manifests,
+): Manifests {
   const adopts = settings.behaviours.helmTakesOwnership && !isOn(object, job.verb, 'disableTakeOwnership');
-  const known = replaces.map(keyOf);
-  wrapping(helm.client, library.cannotContinue, { verb: job.verb === 'install' ? 'install' : 'update' }, () => {
-    for (const wanted of revision.manifests.filter((manifest) => !known.includes(keyOf(manifest)))) {
-      const live = wrapping(helm.client, library.objectUnreadable, {}, () => helm.get(keyOf(wanted)));
+  const keys = known.map(keyOf);
+  return wrapping(helm.client, library.cannotContinue, { verb: job.verb === 'install' ? 'install' : 'update' }, () =>
+    revision.manifests.filter((wanted) => {
+      const key = keyOf(wanted);
+      if (keys.includes(key)) return false;
+      const live = wrapping(helm.client, library.ownerUnreadable, parseKey(key), () => helm.get(key));
       const message = live && !adopts ? ownershipError(live, wanted) : undefined;
       if (message) fail({ message });
-    }
-  });
+      return live !== null;
+    }),
+  );
 }
 
 function createIfAbsent(helm: HelmClient, manifest: KubeObject): void {
@@ -75,22 +88,40 @@ function createIfAbsent(helm: HelmClient, manifest: KubeObject): void {
   if (failure && failure.reason !== 'AlreadyExists') fail(failure);
 }
 
-function planInstall(helm: HelmClient, context: WithJob, [last]: readonly Revision[]): Plan {
-  const { object, job } = context;
+function requireFreeName({ object, job, settings }: WithJob, last: Revision | undefined): void {
   if (!NAME.test(job.name) || job.name.length > MAX_NAME_LENGTH) {
     fail({ message: library.nameInvalid({ name: job.name, pattern: NAME.source, length: MAX_NAME_LENGTH }) });
   }
   const reusable = isOn(object, 'install', 'replace') && (last?.status === 'uninstalled' || last?.status === 'failed');
-  if (last && !reusable) fail({ message: library.nameInUse({}) });
-  const name = targetNamespace(object);
-  const plan = { revision: newRevision(helm, context, name, last), replaces: [] };
-  wrapping(helm.client, library.manifestsInvalid, {}, () => requireKinds(helm, plan.revision.manifests));
-  requireOwnership(helm, context, plan);
-  if (!helm.isRemote && field(object, 'targetNamespace') && isOn(object, 'install', 'createNamespace')) {
-    createIfAbsent(helm, { apiVersion: 'v1', kind: 'Namespace', metadata: { name, labels: { name } } });
-  }
-  return plan;
+  if (last && !reusable) fail({ message: library.nameInUse({}, { settings }) });
 }
+
+function planInstall(helm: HelmClient, context: WithJob, [last]: readonly Revision[]): Plan {
+  const { object } = context;
+  wrapping(context, library.nameRefused, {}, () => requireFreeName(context, last));
+  const rendered = attempt(() => render(helm, context));
+  if (rendered.failure) return { revision: newRevision(helm, context, []), error: rendered.failure.message };
+  const revision = newRevision(helm, context, rendered.value, last);
+  wrapping(context, library.manifestsInvalid, {}, () =>
+    requireKinds(helm.client, revision.manifests, revision.floating),
+  );
+  const replaces = adopted(helm, context, revision, []);
+  if (!helm.isRemote && field(object, 'targetNamespace') && isOn(object, 'install', 'createNamespace')) {
+    const name = targetNamespace(object);
+    const namespace = { apiVersion: 'v1', kind: 'Namespace', metadata: { name, labels: { name } } };
+    if (revision.serverSide) applyObject(helm, namespace, false);
+    else createIfAbsent(helm, namespace);
+  }
+  if (last?.status === 'uninstalled') helm.amend(last.version, { status: 'superseded' });
+  return { revision, replaces };
+}
+
+function unbuildable(helm: HelmClient, { manifests, floating }: Revision, which: string): string | undefined {
+  const failure = failureIn(() => requireKinds(helm.client, manifests, floating));
+  return failure && library.revisionInvalid({ which, error: failure.message });
+}
+
+const originalOf = ({ version, serverSide }: Revision): HelmJob['original'] => ({ version, serverSide });
 
 function planUpgrade(helm: HelmClient, context: WithJob, history: readonly Revision[]): Plan {
   const [last] = history;
@@ -106,30 +137,43 @@ function planUpgrade(helm: HelmClient, context: WithJob, history: readonly Revis
     if (last) helm.client.cause(`Helm's storage still has the release, as ${last.status}, which can't be upgraded.`);
     fail({ message: library.nothingDeployed(context.job) });
   }
-  // An upgrade stays in the namespace of the release that it finds.
-  const plan = { revision: newRevision(helm, context, current.namespace, last), replaces: current.manifests };
-  requireKinds(helm, plan.revision.manifests);
-  requireOwnership(helm, context, plan);
-  return plan;
+  const revision = newRevision(helm, context, render(helm, context), last, current);
+  requireKinds(helm.client, revision.manifests, revision.floating);
+  const from = movedTo(current, targetNamespace(context.object));
+  const error = unbuildable(helm, from, 'current');
+  if (error) return { revision, error };
+  const replaces = [...from.manifests, ...adopted(helm, context, revision, from.manifests)];
+  return { revision, replaces, original: originalOf(current) };
 }
 
-function planRollback(context: WithJob, history: readonly Revision[]): Plan {
+function planRollback(_helm: HelmClient, context: WithJob, history: readonly Revision[]): Plan {
   const { to } = context.job;
   const [last] = history;
   const target = to === undefined ? history[1] : history.find(({ version }) => version === to);
   if (!last || !target) fail({ message: library.releaseNotFound({}) });
-  const serverSide = appliesServerSide(context, target);
-  const revision: Revision = { ...target, version: nextCounter(last.version), status: 'pending-rollback', serverSide };
-  return { revision, replaces: last.manifests };
+  const home = targetNamespace(context.object);
+  const revision: Revision = {
+    ...movedTo(target, home),
+    version: nextCounter(last.version),
+    status: 'pending-rollback',
+    serverSide: appliesServerSide(context, target),
+    testHooks: undefined,
+  };
+  return { revision, replaces: movedTo(last, home).manifests, original: originalOf(last) };
 }
 
-function installDefinitions(helm: HelmClient, { object, job }: WithJob): void {
-  const skips = job.verb !== 'install' || isOn(object, 'install', 'skipCRDs');
-  if (helm.isRemote || (field(object, job.verb, 'crds') ?? (skips ? 'Skip' : 'Create')) === 'Skip') return;
+/** The rewrite reads no `skipCRDs`, and creates definitions in an upgrade too. Source: v0.37.0 internal/action/crds.go. */
+function installDefinitions(helm: HelmClient, { object, job, settings }: WithJob): void {
+  const skipped = job.verb === 'upgrade' || isOn(object, 'install', 'skipCRDs');
+  const policy =
+    field(object, job.verb, 'crds') ?? (skipped && !settings.behaviours.helmAtomicRelease ? 'Skip' : 'Create');
+  if (helm.isRemote || job.verb === 'rollback' || policy === 'Skip') return;
   for (const crd of entryOf(helm.client.world.scenario.chartCrds, helm.client.key) ?? []) {
     wrapping(helm.client, library.definitionsFailed, {}, () => createIfAbsent(helm, crd));
   }
 }
+
+const PLANNERS = { install: planInstall, upgrade: planUpgrade, rollback: planRollback };
 
 /** Helm's checks before it applies the chart. They end by storing a pending revision, which is Helm's lock. */
 export const prepare = call((context: WithJob, client): HelmJob => {
@@ -137,13 +181,16 @@ export const prepare = call((context: WithJob, client): HelmJob => {
   const helm = new HelmClient(client, context, job);
   const history = helm.history();
   installDefinitions(helm, context);
-  const planner = job.verb === 'install' ? planInstall : planUpgrade;
-  const { revision, replaces } =
-    job.verb === 'rollback' ? planRollback(context, history) : planner(helm, context, history);
+  const plan = PLANNERS[job.verb as keyof typeof PLANNERS](helm, context, history);
+  const { revision } = plan;
+  if (plan.error !== undefined) return { ...job, ...plan };
   const failure = failureIn(() => helm.create(revision));
   if (failure) return { ...job, revision: job.verb === 'install' ? revision : undefined, error: failure.message };
   const opaque = revision.manifests.length + revision.hooks.length === 0;
   if (opaque) client.assume(OPAQUE);
   const rollsOut = opaque && history[0]?.digest !== revision.digest;
-  return { ...job, revision, replaces, stored: true, rollout: rollsOut ? client.world.scenario.cluster.rollout : 0 };
+  // A rollback reads the manifests only now, and leaves its revision pending if it can't.
+  const [last] = job.verb === 'rollback' ? history : [];
+  const error = last && (unbuildable(helm, last, 'current') ?? unbuildable(helm, revision, 'new'));
+  return { ...job, ...plan, error, stored: true, rollout: rollsOut ? client.world.scenario.cluster.rollout : 0 };
 });

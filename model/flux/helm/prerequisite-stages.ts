@@ -25,8 +25,9 @@ export function prerequisiteStages(notReady: NotReady, end: string) {
     ({ context, event }: Failed): Update =>
       notReady(context, complaint({ error: messageOf(event) }, context), resultOf(context, messageOf(event)));
   const withoutChart = ({ context, event }: Failed): Update => {
-    const isLost = failureOf(event as { error: unknown }).code === 404;
-    if (!isLost) return failing(say.chartNotLoaded, backOff)({ context, event });
+    const { code, reason, message } = failureOf(event as { error: unknown });
+    if (reason === 'ChartMutateError') return notReady(context, { reason, message }, { error: message });
+    if (code !== 404) return failing(say.chartNotLoaded, backOff)({ context, event });
     const text = say.artifactLost({ url: String(context.source?.artifact?.url), delay: delayOf(context) }, context);
     const result = isAtomic(context) ? { after: dependencyDelay(context.settings) } : { requeue: true };
     return notReady(context, text, result);

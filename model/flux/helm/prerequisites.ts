@@ -1,11 +1,13 @@
-import { type KubeObject, parseKey } from '../../kubernetes/object.js';
+import { valueAt } from '../../../src/engine/json.js';
+import { resourceOfKey } from '../../kubernetes/cluster/server.js';
+import { type KubeObject, type ObjectKey, parseKey } from '../../kubernetes/object.js';
 import { accountExists } from '../../kubernetes/workloads/access.js';
-import { fail } from '../../runtime/client.js';
+import { type Client, fail } from '../../runtime/client.js';
 import { ONCE_READY } from '../../runtime/informer.js';
 import { call, wrapping } from '../common/calls.js';
 import { hasCondition, isReady } from '../common/conditions.js';
 import { shared } from '../common/messages.js';
-import { dependencyKeysOf } from '../kinds/references.js';
+import { dependencyKeysOf, textAt } from '../kinds/references.js';
 import type { HelmContext } from './context.js';
 import { helmAccount } from './helm-client.js';
 import { say } from './messages.js';
@@ -19,11 +21,20 @@ const readinessOf = (dependency: KubeObject): { ready: boolean; readyButSuspende
   readyButSuspended: dependency.spec?.suspend === true && hasCondition(dependency, 'Ready', 'True'),
 });
 
+function readDependency(client: Client, key: ObjectKey): ReturnType<typeof readinessOf> {
+  if (!client.settings.behaviours.helmReadsDependenciesLive) {
+    return client.tx.through(ONCE_READY, () => client.require(key, readinessOf));
+  }
+  const live = client.get(key);
+  if (live) return readinessOf(live);
+  return fail({ message: `${resourceOfKey(client, key)} "${parseKey(key).name}" not found` });
+}
+
 export const checkDependencies = call((release: KubeObject, client): void => {
   for (const key of dependencyKeysOf(release)) {
     const parts = parseKey(key);
     const { ready, readyButSuspended } = wrapping(client, say.dependencyUnreadable, parts, () =>
-      client.tx.through(ONCE_READY, () => client.require(key, readinessOf)),
+      readDependency(client, key),
     );
     if (ready) continue;
     if (readyButSuspended) client.cause(`Its dependency ${parts.namespace}/${parts.name} is suspended. ${SUSPENDED}`);
@@ -36,10 +47,21 @@ export const needsCredentials = (context: HelmContext): boolean =>
   kubeConfigKey(context.object) !== undefined ||
   (context.settings.behaviours.helmImpersonatesWithAccountToken === true && helmAccount(context) !== undefined);
 
+/** Source: helm-controller v1.6.1 internal/kube/config.go. */
+function readKubeConfig(client: Client, release: KubeObject, key: ObjectKey): void {
+  const named = textAt(release.spec, 'kubeConfig', 'secretRef', 'key');
+  const keys = named ? [named] : ['value', 'value.yaml'];
+  const holdsOne = ({ kind, data }: KubeObject): boolean =>
+    kind !== 'Secret' || keys.some((name) => valueAt(data, name));
+  const isThere = wrapping(client, say.kubeConfigUnreadable, parseKey(key), () => client.require(key, holdsOne));
+  if (isThere || client.world.scenario.cluster.provides.objects.includes(key)) return;
+  fail({ message: say.kubeConfigKeyMissing({ ...parseKey(key), keys: keys.join("' or '") }) });
+}
+
 export const readCredentials = call((context: HelmContext, client): void => {
   const key = kubeConfigKey(context.object);
   const account = helmAccount(context);
-  if (key) wrapping(client, say.kubeConfigUnreadable, parseKey(key), () => client.require(key, () => true));
+  if (key) readKubeConfig(client, context.object, key);
   else if (account && !accountExists(client, account)) fail({ code: 404, message: say.accountNotFound(account) });
 });
 

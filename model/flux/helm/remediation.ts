@@ -3,7 +3,7 @@ import type { KubeObject } from '../../kubernetes/object.js';
 import { withStatus } from '../common/conditions.js';
 import { durationOf, featureGate } from '../common/process-settings.js';
 import type { HelmContext } from './context.js';
-import { field } from './spec.js';
+import { field, isOn } from './spec.js';
 
 export type ReleaseAction = 'install' | 'upgrade';
 
@@ -11,6 +11,7 @@ export interface Remediation {
   readonly failures: number;
   readonly exhausted: boolean;
   readonly remediatesLastFailure: boolean;
+  readonly ignoresTests: boolean;
   readonly strategy: 'rollback' | 'uninstall';
 }
 
@@ -26,14 +27,17 @@ export function remediationOf(object: KubeObject, action: ReleaseAction): Remedi
     failures,
     exhausted: retries >= 0 && failures > retries,
     remediatesLastFailure: last === true,
+    ignoresTests:
+      (field(object, action, 'remediation', 'ignoreTestFailures') ?? isOn(object, 'test', 'ignoreFailures')) === true,
     strategy: uninstalls ? 'uninstall' : 'rollback',
   };
 }
 
-/** Counts a failure, up to one more than the retries. A higher count would only add states. */
-export function withFailedAttempt(object: KubeObject, action: ReleaseAction): KubeObject {
-  const ceiling = Math.max(retriesOf(object, action), 0) + 1;
-  return withStatus(object, { [`${action}Failures`]: Math.min(remediationOf(object, action).failures + 1, ceiling) });
+/** Counts a failure, up to one more than the retries unless a user forced the attempt. More would only add states. */
+export function withFailedAttempt(object: KubeObject, action: ReleaseAction, forced = false): KubeObject {
+  const { failures } = remediationOf(object, action);
+  const counts = forced || failures <= Math.max(retriesOf(object, action), 0);
+  return withStatus(object, { [`${action}Failures`]: failures + Number(counts) });
 }
 
 /** `status.failures` decides nothing, so it stops at 1. */

@@ -5,14 +5,19 @@ import { patchActors } from '../common/patch-stage.js';
 import type { ReconcileEmitted } from '../common/reconcile.js';
 import { applyChart, deleteChart, reconcileChart } from './chart-template.js';
 import type { HelmContext, HelmJob, WithJob } from './context.js';
-import { awaitedObjects, deployCalls, hookCalls, hooksOf, type Phase } from './deploy-calls.js';
+import { deployCalls } from './deploy-calls.js';
+import { hookCalls, hooksOf, type Phase } from './hooks.js';
+import { reportInterruption } from './interruption.js';
 import { prepare } from './prepare.js';
 import { checkDependencies, findAccount, needsCredentials, readCredentials } from './prerequisites.js';
+import { movedTo } from './render.js';
 import { loadChart, readSource } from './source.js';
-import { actionTimeout, entries, field, isOn, type Verb } from './spec.js';
-import { awaitCache, correctDrift, detectDrift, jobFor, readStorage, unlock } from './storage-calls.js';
-import { awaitRemoval, forgetRelease, loadRelease, removedKeys, removeObjects } from './uninstall-calls.js';
-import { composeValues, valuesDigest } from './values.js';
+import { actionTimeout, entries, field, isOn, targetNamespace, type Verb } from './spec.js';
+import type { Revision } from './storage.js';
+import { awaitCache, correctDrift, detectDrift, jobFor, latestOf, readStorage, unlock } from './storage-calls.js';
+import { removedObjects, uninstallCalls } from './uninstall-calls.js';
+import { composed, composeValues, inlineValues } from './values.js';
+import { awaitedObjects, waitCalls } from './wait.js';
 
 const jobOf = (context: HelmContext): HelmJob => context.job as HelmJob;
 const outputOf = <Output>(event: object): Output => (event as { output: Output }).output;
@@ -26,10 +31,9 @@ export const helmSetup = setup({
   actors: {
     ...patchActors,
     ...{ reconcileChart, applyChart, deleteChart, readSource, loadChart, composeValues },
-    ...{ checkDependencies, readCredentials, findAccount, awaitCache },
+    ...{ checkDependencies, readCredentials, findAccount, awaitCache, reportInterruption },
     ...{ readStorage, unlock, detectDrift, correctDrift },
-    ...{ prepare, ...hookCalls, ...deployCalls },
-    ...{ loadRelease, removeObjects, awaitRemoval, forgetRelease },
+    ...{ prepare, ...hookCalls, ...deployCalls, ...waitCalls, ...uninstallCalls },
   },
   guards: {
     patchFailed: ({ context }) => context.patchError !== undefined,
@@ -49,24 +53,30 @@ export const helmSetup = setup({
     alreadyUninstalled: ({ context }) => context.job?.revision?.status === 'uninstalled',
     defersProgress: ({ context }) => context.defersProgress === true,
     actionFailed: ({ context }) => jobOf(context).error !== undefined,
+    awaitsHook: ({ context }) => jobOf(context).hook !== undefined && jobOf(context).error === undefined,
     hasNoHooks: ({ context }, phase: Phase) => hooksOf({ ...(context as WithJob), phase }).length === 0,
     waitsForObjects: ({ context }) => waits(context) && awaitedObjects(context as WithJob).length > 0,
     waitsForUnseenWorkload: ({ context }) => waits(context) && Boolean(jobOf(context).rollout),
     waitsForRemoval: ({ context }) =>
       context.settings.behaviours.helmUninstallWaits === true &&
       waits(context) &&
-      removedKeys(context as WithJob).length > 0,
+      removedObjects(context as WithJob).length > 0,
   },
   actions: {
     log: emit((_, message: string) => ({ type: 'log' as const, level: 'info' as const, message })),
     explain: emit((_, text: string) => ({ type: 'cause' as const, text })),
     keep: assign(({ event }) => outputOf<Partial<HelmContext>>(event)),
-    keepInlineValues: assign({ values: ({ context }) => valuesDigest(context.object) }),
+    keepInlineValues: assign(({ context }) => composed(inlineValues(context.object))),
     startJob: assign({ job: ({ context }, verb: Verb) => jobFor(context, verb) }),
+    startTests: assign({
+      job: ({ context }) => ({
+        ...jobFor(context, 'test'),
+        revision: movedTo(latestOf(context) as Revision, targetNamespace(context.object)),
+      }),
+    }),
     keepJob: assign({ job: ({ event }) => outputOf<HelmJob>(event) }),
     deferProgress: assign({ defersProgress: true }),
     failJob: assign({ job: ({ context, event }) => ({ ...jobOf(context), error: messageOf(event) }) }),
-    failJobWith: assign({ job: ({ context }, error: string) => ({ ...jobOf(context), error }) }),
     returnError: assign({ result: ({ event }) => ({ error: messageOf(event) }) }),
     returnJobError: assign({ result: ({ context }) => ({ error: jobOf(context).error }) }),
     returnPatchError: assign({ result: ({ context }) => ({ error: context.patchError }) }),

@@ -3,14 +3,17 @@
 import type { JsonObject } from '../../../src/engine/json.js';
 import { type KubeObject, keyOf, type ObjectKey, parseKey } from '../../kubernetes/object.js';
 import type { Chart } from '../../remotes/content.js';
+import { fail } from '../../runtime/client.js';
 import { call } from '../common/calls.js';
 import { conditionOf, isReady, withStatus } from '../common/conditions.js';
 import type { InRelease } from '../common/messages.js';
 import { featureGate, intervalOf } from '../common/process-settings.js';
 import { type Artifact, artifactOf, downloadArtifact } from '../source/artifact.js';
 import type { HelmContext, SourceView, Update } from './context.js';
-import { say } from './messages.js';
+import { atomic, say } from './messages.js';
 import { sourceKey } from './spec.js';
+
+const VERSION = /^v?(\d+)(?:\.(\d+))?(?:\.(\d+))?(-[\w.-]+)?(?:\+[\w.-]+)?$/;
 
 const notReady = (source: KubeObject): string => say.sourceNotReady(parseKey(keyOf(source)));
 
@@ -43,15 +46,33 @@ export const revisionDigest = (artifact: JsonObject | undefined): string | undef
 
 /** An artifact that is not given as a chart is taken to be one whose manifests are unseen. */
 function unseenChart(source: ObjectKey, artifact: Artifact): Chart {
-  const version = /^v?(\d+\.\d+\.\d+[^@]*)/.exec(artifact.revision)?.[1] ?? '0.0.0';
+  const version = versionParts(artifact.revision.split(/[@_]/)[0] ?? '') ?? '0.0.0';
   return { name: parseKey(source).name, version, manifests: [] };
 }
 
-export const loadChart = call(({ object, source, settings }: HelmContext, client): Update => {
+/** Why the digest can't be added to the chart's version, if it can't. Source: mutateChartWithSourceRevision. */
+function tagProblem({ settings }: HelmContext, { revision }: Artifact, { version }: Chart): string | undefined {
+  if (!revision.includes('@')) return undefined;
+  const [tag = ''] = revision.split('@');
+  const tagged = versionParts(tag.replaceAll('_', '+'));
+  if (!tagged) return settings.behaviours.helmNeedsVersionTag ? atomic.tagUnparsed({ tag }) : undefined;
+  return tagged === versionParts(version) ? undefined : atomic.tagDiffers({ tag, version });
+}
+
+/** What Masterminds/semver compares, to which `v1.2` is 1.2.0. */
+function versionParts(text: string): string | undefined {
+  const [, major, minor = 0, patch = 0, prerelease = ''] = VERSION.exec(text) ?? [];
+  return major && `${[major, minor, patch].map(Number).join('.')}${prerelease}`;
+}
+
+export const loadChart = call((context: HelmContext, client): Update => {
+  const { object, source, settings } = context;
   const key = sourceKey(object) as ObjectKey;
   const artifact = source?.artifact as Artifact;
   const chart = downloadArtifact(client, artifact).chart ?? unseenChart(key, artifact);
   const digest = parseKey(key).kind === 'HelmChart' ? undefined : revisionDigest(artifact);
+  const problem = digest && tagProblem(context, artifact, chart);
+  if (problem) fail(atomic.chartNotMutated({ error: problem }));
   const tracked = digest && !featureGate(settings, 'DisableChartDigestTracking');
   const version = tracked ? `${chart.version.split('+')[0]}+${digest.split(':')[1]?.slice(0, 12)}` : chart.version;
   return { chart: { ...chart, version }, object: withStatus(object, { lastAttemptedRevisionDigest: digest }) };

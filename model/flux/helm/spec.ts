@@ -7,7 +7,7 @@ import { durationOf } from '../common/process-settings.js';
 import { textAt } from '../kinds/references.js';
 import { createdBy, fluxGroupKind, isFluxKind } from '../kinds.js';
 
-export type Verb = 'install' | 'upgrade' | 'rollback' | 'uninstall';
+export type Verb = 'install' | 'upgrade' | 'rollback' | 'uninstall' | 'test';
 
 export const HELM_RELEASE = fluxGroupKind('HelmRelease');
 export const HELM_CHART = fluxGroupKind('HelmChart');
@@ -63,3 +63,6 @@ export function kubeConfigKey(object: KubeObject): ObjectKey | undefined {
 
 /** The values that a template such as `{Verb}Failed` takes. */
 export const spelt = (verb: Verb) => ({ verb, Verb: verb.replace(/^./, (first) => first.toUpperCase()) });
+
+export const detectsDrift = (object: KubeObject): boolean =>
+  ['enabled', 'warn'].includes(String(field(object, 'driftDetection', 'mode')));

@@ -3,7 +3,7 @@ import { displayKey, type KubeObject } from '../../kubernetes/object.js';
 import type { Client } from '../../runtime/client.js';
 import { call, failureIn } from '../common/calls.js';
 import type { HelmContext, HelmJob, Update } from './context.js';
-import { correctionsOf } from './drift.js';
+import { driftIn } from './drift.js';
 import { HelmClient } from './helm-client.js';
 import { releaseName, shortReleaseName, storageNamespace, type Verb } from './spec.js';
 import { fullName, isPending, type Revision } from './storage.js';
@@ -26,23 +26,26 @@ export const unlock = call((context: HelmContext, client): readonly Revision[] =
   const helm = helmFor(client, context);
   const [last] = helm.history();
   if (last && isPending(last)) {
-    helm.setStatus(last.version, 'failed');
+    helm.amend(last.version, { status: 'failed' });
     client.tell('event', `unlocks the Helm release ${fullName(last)}, which was ${last.status}`);
   }
   return helm.stored();
 });
 
-export const detectDrift = call(
-  (context: HelmContext, client): Update => ({
-    drifted: correctionsOf(helmFor(client, context), context.object, latestOf(context) as Revision).map(([key]) => key),
-  }),
-);
+export const detectDrift = call((context: HelmContext, client): Update => {
+  const drift = driftIn(helmFor(client, context), context.object, latestOf(context) as Revision);
+  if (context.settings.behaviours.helmAtomicRelease) return { drifted: drift.map(({ text }) => text) };
+  const changed = drift.flatMap(({ key, write }) =>
+    write ? [`${displayKey(key)} ${write.verb === 'create' ? 'created' : 'configured'}`] : [],
+  );
+  return { drifted: changed };
+});
 
 /** A correction that fails is only an event. Source: v0.37.0 internal/reconcile/correct_cluster_drift.go. */
 export const correctDrift = call((context: HelmContext, client): void => {
   const helm = helmFor(client, context);
-  for (const [key, write] of correctionsOf(helm, context.object, latestOf(context) as Revision)) {
-    const failure = failureIn(() => helm.write(key, write));
+  for (const { key, write } of driftIn(helm, context.object, latestOf(context) as Revision)) {
+    const failure = write && failureIn(() => helm.write(key, write));
     if (failure) client.cause(`The drift of ${displayKey(key)} can't be corrected: ${failure.message}.`);
   }
 });

@@ -1,5 +1,6 @@
+import type { JsonObject } from '../../../src/engine/json.js';
 import type { Address, Fact } from '../../../src/engine/system.js';
-import { parseKey } from '../../kubernetes/object.js';
+import { type ObjectKey, parseKey } from '../../kubernetes/object.js';
 import { cells } from '../../runtime/cell.js';
 import type { Cluster, Family } from '../../runtime/definition.js';
 import { isFact } from '../../runtime/facts.js';
@@ -13,6 +14,8 @@ export type ReleaseStatus =
   | 'uninstalling'
   | 'uninstalled';
 
+export type TestHooks = Readonly<Record<string, { readonly phase?: 'Succeeded' | 'Failed' }>>;
+
 /** A revision as `status.history` shows it. */
 export type Snapshot = {
   readonly name: string;
@@ -25,12 +28,17 @@ export type Snapshot = {
   readonly configDigest: string;
   /** Of what was released, and for which HelmRelease. */
   readonly digest: string;
+  /** Unset until it has been tested. */
+  readonly testHooks?: TestHooks;
 };
 
 /** A revision as Helm stores it. */
 export type Revision = Snapshot & {
   readonly manifests: Manifests;
   readonly hooks: Manifests;
+  /** The objects for which the chart names no namespace. */
+  readonly floating: readonly ObjectKey[];
+  readonly config: JsonObject;
   readonly serverSide: boolean;
 };
 
@@ -45,6 +53,8 @@ export const THIS_CLUSTER = 'local';
 
 export const isPending = ({ status }: Snapshot): boolean => status.startsWith('pending-');
 export const wasDeployed = ({ status }: Snapshot): boolean => status === 'deployed' || status === 'superseded';
+export const failedTest = ({ testHooks = {} }: Snapshot): boolean =>
+  Object.values(testHooks).some(({ phase }) => phase === 'Failed');
 export const fullName = ({ namespace, name, version }: Snapshot): string => `${namespace}/${name}.v${version}`;
 
 /** The values with which a message names a revision. */
@@ -52,12 +62,14 @@ export function releaseAndChart(snapshot: Snapshot | undefined): { release: stri
   return { release: fullName(snapshot as Snapshot), chart: `${snapshot?.chartName}@${snapshot?.chartVersion}` };
 }
 
-export const historyEntry = ({ manifests: _, hooks: __, serverSide: ___, ...snapshot }: Revision): Snapshot => snapshot;
+export const historyEntry = ({ manifests, hooks, floating, config, serverSide, ...snapshot }: Revision): Snapshot =>
+  snapshot;
 
-/** Keeps what any decision can read: the two newest, the deployed one, and the target of a rollback. */
+/** Keeps what any decision can read: the two newest, the deployed one, and the targets of a rollback. */
 export function bounded<Entry extends Snapshot>(history: readonly Entry[]): Entry[] {
-  const previous = history.slice(1).find(wasDeployed);
-  return history.filter((entry, index) => index < 2 || entry === previous || entry.status === 'deployed');
+  const previous = history.slice(1).filter(wasDeployed);
+  const targets = [previous[0], previous.find((entry) => !failedTest(entry))];
+  return history.filter((entry, index) => index < 2 || targets.includes(entry) || entry.status === 'deployed');
 }
 
 /** A namespace that is being deleted loses its Secrets, and so its releases, whatever else is still in it. */

@@ -22,14 +22,16 @@ const sourceChanged: EventPredicate = (before, after, settings: HelmSettings) =>
   return becameReady || revisionChanged(before, after, settings);
 };
 
-function needsArtifact(release: KubeObject, source: KubeObject, { behaviours }: HelmSettings): boolean {
+export function isAttempted({ status }: KubeObject, source: KubeObject): boolean {
   const artifact = artifactOf(source);
-  if (!artifact) return false;
-  const attempted =
-    source.kind === 'HelmChart'
-      ? artifact.revision === release.status?.lastAttemptedRevision
-      : revisionDigest(artifact) === release.status?.lastAttemptedRevisionDigest;
-  if (!attempted) return true;
+  const digest = source.kind === 'HelmChart' ? undefined : revisionDigest(artifact);
+  return digest ? digest === status?.lastAttemptedRevisionDigest : artifact?.revision === status?.lastAttemptedRevision;
+}
+
+function needsArtifact(release: KubeObject, source: KubeObject, { behaviours }: HelmSettings): boolean {
+  if (!artifactOf(source)) return false;
+  if (!isAttempted(release, source)) return true;
+  if (source.kind === 'OCIRepository' && !behaviours.helmWakesForAttemptedDigest) return false;
   if (behaviours.helmLetsPassFinish && conditionOf(release, 'Reconciling')) return false;
   return behaviours.helmWakesUnreadyRelease === true && !isSettledReady(release);
 }
@@ -41,7 +43,7 @@ function sourceWatch(name: 'HelmChart' | 'OCIRepository' | 'ExternalArtifact', r
   return { kind, runs, passes: sourceChanged, references, wakes: needsArtifact };
 }
 
-const configKeysOf = (release: KubeObject): string[] => [
+export const configKeysOf = (release: KubeObject): string[] => [
   ...entries(release, 'valuesFrom').map((reference) => valuesKey(release, reference)),
   kubeConfigKey(release) ?? '',
 ];

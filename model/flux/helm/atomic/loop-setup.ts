@@ -1,11 +1,12 @@
 import { assign, emit, enqueueActions } from 'xstate';
+import { isEmpty } from '../../../kubernetes/plain-data.js';
 import { conditionOf, marked, reconciling, stalled, withoutConditions } from '../../common/conditions.js';
 import { goDuration, intervalOf } from '../../common/process-settings.js';
 import type { HelmContext, HelmStep, Update } from '../context.js';
 import { atomic } from '../messages.js';
 import { activeRemediation, lastAction, type ReleaseAction, remediationOf, retryInterval } from '../remediation.js';
 import { helmSetup } from '../setup.js';
-import { actionTimeout, field } from '../spec.js';
+import { actionTimeout, detectsDrift, field } from '../spec.js';
 import { jobFor } from '../storage-calls.js';
 import {
   historyOf,
@@ -20,8 +21,6 @@ import * as status from './status.js';
 const TAKEN_OVER =
   "Helm's storage has a revision under its release name that it did not make, so it upgrades that release to its own chart.";
 
-const driftMode = ({ object }: HelmContext): unknown => field(object, 'driftDetection', 'mode');
-
 function stateError(context: HelmContext, error?: string): Partial<HelmContext> {
   return status.notReady(context, atomic.stateUnknown({ error }), { error: atomic.stateUnknownError({ error }) });
 }
@@ -32,6 +31,7 @@ const STEP_TYPES: Readonly<Record<HelmStep, string>> = {
   upgrade: 'release',
   rollback: 'remediate',
   uninstall: 'remediate',
+  test: 'test',
   unlock: 'unlock',
   'correct cluster drift': 'drift correction',
 };
@@ -61,10 +61,14 @@ function repeatsRefusedAttempt({ saved, object, next }: HelmContext): boolean {
   return isUnchanged && failed && lastAction(saved) === next && !activeRemediation(saved)?.failures;
 }
 
+/** Helm merges preserved values into the controller's own map, unless that is empty. They last for this reconcile. */
+const valuesAfter = ({ config = {}, values, job }: HelmContext): string | undefined =>
+  isEmpty(config) ? values : (job?.revision?.configDigest ?? values);
+
 /** Why a release that is in sync is still not Ready, if it isn't. */
 function staleCondition({ object }: HelmContext): string | undefined {
   const status = conditionOf(object, 'Ready')?.status;
-  if (status === 'True') return undefined;
+  if (status === 'True' || conditionOf(object, 'Ready')?.reason === 'TestFailed') return undefined;
   const stuck = 'The release is deployed and in sync, so no Helm action runs';
   return status === 'False'
     ? `${stuck}, and nothing replaces the condition that an earlier failure left.`
@@ -74,8 +78,8 @@ function staleCondition({ object }: HelmContext): string | undefined {
 export const loopSetup = helmSetup.extend({
   guards: {
     stateIs: ({ context }, state: ReleaseState) => releaseState(context).state === state,
-    detectsDrift: ({ context }) => driftMode(context) === 'enabled' || driftMode(context) === 'warn',
-    correctsDrift: ({ context }) => driftMode(context) === 'enabled',
+    detectsDrift: ({ context }) => detectsDrift(context.object),
+    correctsDrift: ({ context }) => field(context.object, 'driftDetection', 'mode') === 'enabled',
     isForced: ({ context }) => context.forced === true,
     mayAttempt: ({ context }, action: ReleaseAction) =>
       context.forced === true || !remediationOf(context.object, action).exhausted,
@@ -118,12 +122,21 @@ export const loopSetup = helmSetup.extend({
     startRollback: assign({
       job: ({ context }) => ({ ...jobFor(context, 'rollback'), to: rollbackTarget(context.object)?.version }),
     }),
-    recordRelease: assign({ object: ({ context }) => status.afterRelease(context) }),
+    recordRelease: assign(({ context }) => ({ object: status.afterRelease(context), values: valuesAfter(context) })),
+    recordTests: assign({ object: ({ context }) => status.afterTests(context) }),
+    forgetRemediation: assign({ object: ({ context }) => status.withoutRemediation(context.object) }),
+    markDrifted: assign({ object: ({ context }) => status.withDrift(context) }),
+    markCorrecting: assign({
+      object: ({ context: { object, settings } }) =>
+        settings.behaviours.helmUnreadyWhileCorrecting
+          ? marked(object, 'Ready', 'Unknown', atomic.correctingDrift({}))
+          : object,
+    }),
     recordRollback: assign({ object: ({ context }) => status.afterRollback(context) }),
     recordUninstall: assign({ object: ({ context }) => status.afterUninstallRemediation(context) }),
-    complete: assign(({ context: { object } }) => ({
-      object: status.summarize(withoutConditions(object, 'Reconciling')),
-      result: { after: intervalOf(object) },
+    complete: assign(({ context }) => ({
+      object: status.completed(context),
+      result: { after: intervalOf(context.object) },
     })),
     explainStaleCondition: enqueueActions(({ context, enqueue }) => {
       const text = staleCondition(context);

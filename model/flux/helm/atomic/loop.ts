@@ -2,7 +2,7 @@
 
 import { assign } from 'xstate';
 import { patchStage } from '../../common/patch-stage.js';
-import { deploying, uninstalling } from '../action-stages.js';
+import { deploying, testing, uninstalling } from '../action-stages.js';
 import { type HelmStep, wholeContext } from '../context.js';
 import { atomic } from '../messages.js';
 import { OUT_OF_RETRIES } from '../remediation.js';
@@ -46,6 +46,7 @@ export const atomicRelease = loopSetup.createStateConfig({
         when('Unmanaged', 'unmanaged'),
         when('OutOfSync', 'outOfSync'),
         when('Failed', 'failed'),
+        when('Untested', 'untested'),
         { guard: { type: 'stateIs', params: 'Unknown' }, target: 'over', actions: 'failUnknownState' },
         { guard: 'detectsDrift', target: 'detectingDrift' },
         { target: 'inSync' },
@@ -94,8 +95,9 @@ export const atomicRelease = loopSetup.createStateConfig({
         run('upgrade'),
       ],
     },
+    untested: { entry: ['logState', 'forgetRemediation'], always: run('test') },
     drifted: {
-      entry: logged(atomic.drifted({})),
+      entry: [logged(atomic.drifted({})), 'markDrifted'],
       always: [{ guard: 'correctsDrift', ...run('correct cluster drift') }, { target: 'complete' }],
     },
     inSync: {
@@ -118,13 +120,19 @@ export const atomicRelease = loopSetup.createStateConfig({
       entry: { type: 'log', params: ({ context }) => atomic.runningLog(announcement(context)) },
       always: [
         { guard: { type: 'nextIs', params: 'unlock' }, target: 'unlocking' },
-        { guard: { type: 'nextIs', params: 'correct cluster drift' }, target: 'correctingDrift' },
+        {
+          guard: { type: 'nextIs', params: 'correct cluster drift' },
+          target: 'correctingDrift',
+          actions: 'markCorrecting',
+        },
+        { guard: { type: 'nextIs', params: 'test' }, target: 'testing', actions: 'startTests' },
         { guard: { type: 'nextIs', params: 'rollback' }, target: 'rollingBack', actions: 'startRollback' },
         { guard: { type: 'nextIs', params: 'uninstall' }, target: 'uninstalling', actions: start('uninstall') },
         { target: 'installingOrUpgrading', actions: 'startRelease' },
       ],
     },
     installingOrUpgrading: { ...deploying, onDone: { target: 'attempted', actions: 'recordRelease' } },
+    testing: { ...testing, onDone: { target: 'attempted', actions: 'recordTests' } },
     rollingBack: { ...deploying, onDone: { target: 'remediated', actions: 'recordRollback' } },
     uninstalling: { ...uninstalling, onDone: { target: 'remediated', actions: 'recordUninstall' } },
     unlocking: {

@@ -1,6 +1,7 @@
 // Source: fluxcd/helm-controller v0.37.0 and v1.6.3 internal/controller/helmrelease_controller.go.
 
 import { assign } from 'xstate';
+import { parseKey } from '../../../kubernetes/object.js';
 import type { WorkResult } from '../../../runtime/definition.js';
 import { conditionOf, marked, type Reasoned, stalled } from '../../common/conditions.js';
 import { denialOf } from '../../common/installer.js';
@@ -15,7 +16,7 @@ import { notReady } from './status.js';
 
 function denial(context: HelmContext): Reasoned | undefined {
   const key = sourceKey(context.object) ?? '';
-  return denialOf(context.settings, key, isBlocked(context, key));
+  return isBlocked(context, key) ? atomic.crossNamespace(parseKey(key)) : denialOf(context.settings, key, false);
 }
 
 const accessIsDenied = ({ context }: { readonly context: HelmContext }): boolean => denial(context) !== undefined;

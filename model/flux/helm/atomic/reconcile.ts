@@ -4,22 +4,22 @@
 import { type AnyStateMachine, assign } from 'xstate';
 import { parseKey } from '../../../kubernetes/object.js';
 import { hasCondition, isReady, observed, reconciling, withStatus } from '../../common/conditions.js';
-import { shared } from '../../common/messages.js';
 import { patchStage } from '../../common/patch-stage.js';
 import { acknowledgeRequest } from '../../common/reconcile-chart.js';
 import { uninstalling } from '../action-stages.js';
 import { isBlocked } from '../chart-template.js';
 import { type HelmContext, releaseOnly, type Update, wholeContext } from '../context.js';
 import { helmAccount } from '../helm-client.js';
+import { cancelsWaits } from '../interruption.js';
 import { atomic, say } from '../messages.js';
 import { withoutFailures } from '../remediation.js';
-import { keeping, logged, NO_CHART, returningError } from '../setup.js';
+import { keeping, logged, messageOf, NO_CHART, returningError } from '../setup.js';
 import { templateKey } from '../spec.js';
 import { atomicRelease } from './loop.js';
 import { loopSetup } from './loop-setup.js';
 import { hasResult, prerequisites } from './prerequisites.js';
 import { changedTarget, historyOf, withAttempt } from './release-state.js';
-import { afterUninstall } from './status.js';
+import { afterUninstall, notReady } from './status.js';
 
 /** The generation counts as observed unless the reconcile will be retried, or waits for another object. */
 export function concludeRelease({ object, result, waits }: HelmContext): Update {
@@ -41,6 +41,9 @@ const setup = loopSetup.extend({
     },
     hasResult: ({ context }) => hasResult(context.result),
     targetChanged: ({ context }) => changedTarget(context) !== undefined,
+    // Reconciling is left on only by a release that ends in an error, a requeue or a retry.
+    mayBeInterrupted: ({ context: { object, result, settings } }) =>
+      cancelsWaits(settings) && (result.error !== undefined || hasCondition(object, 'Reconciling', 'True')),
     historyChanged: ({ context }) => context.historyChanged === true,
     neverReleased: ({ context }) => !context.object.status?.storageNamespace,
     hasNoHistory: ({ context }) => historyOf(context.object).length === 0,
@@ -49,8 +52,12 @@ const setup = loopSetup.extend({
   actions: {
     refuseSpec: assign({ result: { terminal: true, error: atomic.noChart({}) } }),
     refuseTemplate: assign(({ context: { object } }) => ({
-      result: { error: shared.crossNamespaceBlocked(parseKey(templateKey(object) ?? '')).message },
+      result: { error: atomic.crossNamespace(parseKey(templateKey(object) ?? '')).message },
     })),
+    reportNoClient: assign(({ context, event }) => {
+      const error = messageOf(event);
+      return notReady(context, atomic.noClientToUninstall({ error }), { error });
+    }),
     recordAttempt: assign({ object: ({ context }) => withAttempt(context), source: undefined }),
     startOver: assign({ object: ({ context }) => withoutFailures(context.object), result: { requeue: true } }),
     concludeEarly: assign(({ context }) => concludeRelease(context)),
@@ -110,9 +117,21 @@ export const atomicWork = (): AnyStateMachine =>
           { target: 'ending', actions: ['forgetRelease', 'startOver'] },
         ],
       },
-      releasing: { ...atomicRelease, onDone: 'ending' },
+      releasing: {
+        ...atomicRelease,
+        onDone: [{ guard: 'mayBeInterrupted', target: 'checkingQueue' }, { target: 'ending' }],
+      },
+      checkingQueue: { invoke: { src: 'reportInterruption', input: releaseOnly, onDone: keeping('ending') } },
       ending: {
-        entry: assign({ chart: undefined, revisions: undefined, job: undefined, next: undefined, ran: undefined }),
+        entry: assign({
+          chart: undefined,
+          config: undefined,
+          drifted: undefined,
+          revisions: undefined,
+          job: undefined,
+          next: undefined,
+          ran: undefined,
+        }),
         always: [
           {
             guard: 'historyChanged',
@@ -153,7 +172,10 @@ export const atomicFinalize = (): AnyStateMachine =>
           src: 'readCredentials',
           input: wholeContext,
           onDone: 'findingAccount',
-          onError: [{ guard: 'notFound', target: 'skipping' }, returningError('done')],
+          onError: [
+            { guard: 'notFound', target: 'skipping' },
+            { target: 'done', actions: 'reportNoClient' },
+          ],
         },
       },
       findingAccount: {

@@ -1,15 +1,17 @@
 import type { KubeObject } from '../../../kubernetes/object.js';
 import { asList } from '../../../kubernetes/plain-data.js';
-import { withStatus } from '../../common/conditions.js';
+import { conditionOf, withStatus } from '../../common/conditions.js';
 import { REQUESTED_AT } from '../../common/reconcile.js';
 import type { HelmContext, Update } from '../context.js';
 import { atomic } from '../messages.js';
-import { withoutFailures } from '../remediation.js';
-import { field, shortReleaseName, storageNamespace, targetNamespace } from '../spec.js';
-import { historyEntry, isPending, type Snapshot, wasDeployed } from '../storage.js';
+import { postRenderDigests } from '../post-render.js';
+import { activeRemediation, remediationOf, withoutFailures } from '../remediation.js';
+import { field, isOn, shortReleaseName, storageNamespace, targetNamespace } from '../spec.js';
+import { failedTest, historyEntry, isPending, type Snapshot, wasDeployed } from '../storage.js';
 import { latestOf } from '../storage-calls.js';
 
-export type ReleaseState = 'Absent' | 'Locked' | 'Unmanaged' | 'Failed' | 'OutOfSync' | 'Deployed' | 'Unknown';
+export type ReleaseState =
+  'Absent' | 'Locked' | 'Unmanaged' | 'Failed' | 'OutOfSync' | 'Untested' | 'Deployed' | 'Unknown';
 
 /** Newest first. */
 export const historyOf = (object: KubeObject): readonly Snapshot[] =>
@@ -33,11 +35,28 @@ export function releaseState(context: HelmContext): { state: ReleaseState; text?
     return { state: 'OutOfSync', text: atomic.chartChanged({}) };
   }
   if (stored.configDigest !== context.values) return { state: 'OutOfSync', text: atomic.valuesChanged({}) };
-  return { state: 'Deployed' };
+  const text = postRenderChange(context);
+  if (text) return { state: 'OutOfSync', text };
+  if (!isOn(context.object, 'test', 'enable')) return { state: 'Deployed' };
+  if (!known.testHooks) return { state: 'Untested', text: atomic.untested({}) };
+  const counts = activeRemediation(context.object)?.ignoresTests === false;
+  return counts && failedTest(known) ? { state: 'Failed', text: atomic.testInFailedPhase({}) } : { state: 'Deployed' };
+}
+
+/** Looked for only in a new generation, which up to Flux 2.7 any write of Ready uses up. */
+function postRenderChange({ object, settings: { behaviours } }: HelmContext): string | undefined {
+  const { status, metadata } = object;
+  const seen = behaviours.helmKeepsPostRenderChange ? status : conditionOf(object, 'Ready');
+  if (!behaviours.helmTracksPostRenderers || !seen || seen.observedGeneration === metadata.generation) return undefined;
+  const [changed] = Object.entries(postRenderDigests(object)).find(([name, digest]) => status?.[name] !== digest) ?? [];
+  if (!changed) return undefined;
+  return changed === 'observedPostRenderersDigest' ? atomic.postRenderersChanged({}) : atomic.commonMetadataChanged({});
 }
 
 export const rollbackTarget = (object: KubeObject): Snapshot | undefined =>
-  historyOf(object).slice(1).find(wasDeployed);
+  historyOf(object)
+    .slice(1)
+    .find((entry) => wasDeployed(entry) && (remediationOf(object, 'upgrade').ignoresTests || !failedTest(entry)));
 
 export function rollbackTargetIsStored({ object, revisions = [] }: HelmContext): boolean {
   const target = rollbackTarget(object);
@@ -88,6 +107,7 @@ function withAdoptedRelease(context: HelmContext): KubeObject {
   const adopts = stored && object.status?.lastReleaseRevision !== undefined && historyOf(object).length === 0;
   return withStatus(object, {
     ...(adopts && { history: [historyEntry(stored)] }),
+    ...(adopts && context.settings.behaviours.helmTracksPostRenderers && postRenderDigests(object)),
     lastReleaseRevision: undefined,
     lastAppliedRevision: undefined,
     lastAttemptedValuesChecksum: undefined,

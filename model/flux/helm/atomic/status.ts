@@ -1,10 +1,26 @@
 import type { KubeObject } from '../../../kubernetes/object.js';
 import type { WorkResult } from '../../../runtime/definition.js';
-import { conditionOf, marked, type Reasoned, withoutConditions, withStatus } from '../../common/conditions.js';
+import {
+  conditionOf,
+  hasCondition,
+  marked,
+  type Reasoned,
+  withoutConditions,
+  withStatus,
+} from '../../common/conditions.js';
 import type { HelmContext, HelmJob, Update } from '../context.js';
 import { atomic } from '../messages.js';
-import { type ReleaseAction, retryInterval, withFailedAttempt, withFailure, withoutFailures } from '../remediation.js';
-import { releaseName, spelt, targetNamespace } from '../spec.js';
+import { postRenderDigests } from '../post-render.js';
+import {
+  lastAction,
+  type ReleaseAction,
+  remediationOf,
+  retryInterval,
+  withFailedAttempt,
+  withFailure,
+  withoutFailures,
+} from '../remediation.js';
+import { detectsDrift, isOn, releaseName, spelt, targetNamespace } from '../spec.js';
 import {
   bounded,
   fullName,
@@ -20,14 +36,24 @@ export function notReady({ object }: HelmContext, text: Reasoned, result: WorkRe
   return { object: marked(object, 'Ready', 'False', text), result, waits: result.after !== undefined };
 }
 
-/** Ready follows Remediated, else Released. With neither it stays as it is. */
-export function summarize(object: KubeObject): KubeObject {
-  const [remediated, released] = [conditionOf(object, 'Remediated'), conditionOf(object, 'Released')];
-  if (remediated && (remediated.observedGeneration ?? 0) >= (released?.observedGeneration ?? 0)) {
-    return marked(object, 'Ready', 'False', remediated);
-  }
-  const leading = released ?? conditionOf(object, 'Ready');
-  return leading ? marked(object, 'Ready', leading.status, leading) : object;
+/** Ready follows the newest of these conditions, and of equally new ones the first. With none it stays as it is. */
+export function summarize({ settings }: HelmContext, given: KubeObject): KubeObject {
+  const tests = isOn(given, 'test', 'enable');
+  const object = tests ? given : withoutConditions(given, 'TestSuccess');
+  const types = ['Remediated', ...(tests && !isOn(given, 'test', 'ignoreFailures') ? ['TestSuccess'] : []), 'Released'];
+  const [leading = conditionOf(object, 'Ready')] = types
+    .flatMap((type) => conditionOf(object, type) ?? [])
+    .sort((a, b) => (b.observedGeneration ?? 0) - (a.observedGeneration ?? 0));
+  if (!leading) return object;
+  const summed = marked(object, 'Ready', leading.type === 'Remediated' ? 'False' : leading.status, leading);
+  return settings.behaviours.helmKeepsPostRenderChange ? withStatus(summed, postRenderDigests(object)) : summed;
+}
+
+/** The end of a reconcile that has nothing more to do. */
+export function completed(context: HelmContext): KubeObject {
+  const object = summarize(context, withoutConditions(context.object, 'Reconciling'));
+  const records = context.settings.behaviours.helmTracksPostRenderers && hasCondition(object, 'Ready', 'True');
+  return records ? withStatus(object, postRenderDigests(object)) : object;
 }
 
 export const withHistory = (object: KubeObject, history: readonly Snapshot[]): KubeObject =>
@@ -57,7 +83,7 @@ function released(object: KubeObject, action: ReleaseAction): KubeObject {
 
 export function beforeRelease(object: KubeObject, action: ReleaseAction): KubeObject {
   const fields = { lastAttemptedReleaseAction: action, ...(action === 'install' && { history: undefined }) };
-  return withStatus(withoutConditions(object, 'Remediated'), fields);
+  return withStatus(withoutConditions(object, 'Remediated', 'TestSuccess'), fields);
 }
 
 /** A failure that stored nothing costs no retry. */
@@ -66,14 +92,16 @@ export function afterRelease(context: HelmContext): KubeObject {
   const action = verb as ReleaseAction;
   const object = withNewRevision(context);
   if (error === undefined) {
-    return summarize(released(retryInterval(context) === undefined ? object : withoutFailures(object), action));
+    const done = released(retryInterval(context) === undefined ? object : withoutFailures(object), action);
+    const pending = atomic.awaitingTests(releaseAndChart(historyOf(object)[0]));
+    return summarize(context, isOn(object, 'test', 'enable') ? marked(done, 'TestSuccess', 'Unknown', pending) : done);
   }
   const release = `${targetNamespace(object)}/${releaseName(object)}`;
   const chart = `${context.chart?.name}@${context.chart?.version}`;
   const failed = withFailure(
-    marked(object, 'Released', 'False', atomic.failed({ ...spelt(action), release, chart, error })),
+    marked(object, 'Released', 'False', atomic.failed({ ...spelt(action), release, chart, error: error.trim() })),
   );
-  return summarize(stored ? withFailedAttempt(failed, action) : failed);
+  return summarize(context, stored ? withFailedAttempt(failed, action, context.forced) : failed);
 }
 
 const ROLLBACK = { done: atomic.rolledBack, failed: atomic.rollbackFailed };
@@ -83,12 +111,14 @@ type Words = typeof ROLLBACK;
 /** Sets Remediated, in the words for the job's success or failure. */
 function remediated(object: KubeObject, { error }: HelmJob, release: Snapshot | undefined, words: Words): KubeObject {
   if (error === undefined) return marked(object, 'Remediated', 'True', words.done(releaseAndChart(release)));
-  return withFailure(marked(object, 'Remediated', 'False', words.failed({ ...releaseAndChart(release), error })));
+  return withFailure(
+    marked(object, 'Remediated', 'False', words.failed({ ...releaseAndChart(release), error: error.trim() })),
+  );
 }
 
 export function afterRollback(context: HelmContext): KubeObject {
   const target = rollbackTarget(context.object);
-  return summarize(remediated(withNewRevision(context), context.job as HelmJob, target, ROLLBACK));
+  return summarize(context, remediated(withNewRevision(context), context.job as HelmJob, target, ROLLBACK));
 }
 
 function withUninstalled({ object, job }: HelmContext): KubeObject {
@@ -105,6 +135,7 @@ export function afterUnlock(context: HelmContext, revisions: readonly Revision[]
   if (!locked || !isPending(locked)) return object;
   const known = withHistory(object, refreshed(object, revisions));
   return summarize(
+    context,
     marked(known, 'Released', 'False', atomic.unlocked({ ...releaseAndChart(locked), status: locked.status })),
   );
 }
@@ -117,21 +148,55 @@ export function afterUninstall(context: HelmContext): Update {
   const other = job.stored && job.revision && job.revision.version !== known.version ? job.revision : undefined;
   const values = { ...spelt('uninstall'), ...releaseAndChart(known) };
   const error = other ? atomic.otherUninstalled({ ...values, other: fullName(other) }) : job.error;
-  const conclude = (text: Reasoned): KubeObject => summarize(marked(object, 'Released', 'False', text));
+  const conclude = (text: Reasoned): KubeObject => summarize(context, marked(object, 'Released', 'False', text));
   if (job.nothingLeft === 'not found') return { object: conclude(atomic.releaseNotFound(values)) };
   if (job.nothingLeft) return { object: conclude(atomic.alreadyUninstalled(values)) };
   if (error === undefined) return { object: conclude(atomic.succeeded(values)) };
-  const changed = historyOf(object)[0]?.status !== known.status;
-  const ignored = changed && !context.settings.behaviours.helmRetriesFailedUninstall;
-  return { object: withFailure(conclude(atomic.failed({ ...values, error }))), result: ignored ? {} : { error } };
+  const ignored = job.stored && !other && !context.settings.behaviours.helmRetriesFailedUninstall;
+  return {
+    object: withFailure(conclude(atomic.failed({ ...values, error: error.trim() }))),
+    result: ignored ? {} : { error },
+  };
 }
 
+/** A release that was rolled back to what is now wanted counts as upgraded. */
+export const withoutRemediation = (object: KubeObject): KubeObject =>
+  hasCondition(object, 'Remediated', 'True') ? released(withoutConditions(object, 'Remediated'), 'upgrade') : object;
+
 /** What an in-sync release makes of the conditions that earlier actions left. */
-export function inSync({ object, settings }: HelmContext): KubeObject {
-  if (conditionOf(object, 'Remediated')?.status === 'True') {
-    return released(withoutConditions(object, 'Remediated'), 'upgrade');
-  }
-  const reason = settings.behaviours.helmClearsStaleFailure && conditionOf(object, 'Released')?.reason;
+export function inSync(context: HelmContext): KubeObject {
+  const { behaviours } = context.settings;
+  const settled = withoutRemediation(context.object);
+  const showsDrift = behaviours.helmDriftedCondition && detectsDrift(settled);
+  const object = showsDrift ? marked(settled, 'Drifted', 'False', atomic.noDrift({})) : settled;
+  const reason = behaviours.helmClearsStaleFailure && conditionOf(object, 'Released')?.reason;
   if (reason === 'InstallFailed') return released(object, 'install');
   return reason === 'UpgradeFailed' ? released(object, 'upgrade') : object;
+}
+
+export function withDrift({ object, settings, drifted = [] }: HelmContext): KubeObject {
+  if (!settings.behaviours.helmDriftedCondition) return object;
+  const text = atomic.driftDetected({ ...releaseAndChart(historyOf(object)[0]), changes: drifted.join('\n') });
+  return marked(object, 'Drifted', 'True', text);
+}
+
+/** A failed test costs a retry of the action before it. */
+export function afterTests(context: HelmContext): KubeObject {
+  const { error, stored } = context.job as HelmJob;
+  const object = withHistory(context.object, refreshed(context.object, context.revisions ?? []));
+  const [latest] = historyOf(object);
+  if (error === undefined) {
+    const count = Object.keys(latest?.testHooks ?? {}).length;
+    const hooks =
+      count > 0 ? atomic.testHooksPassed({ count, noun: count > 1 ? 'hooks' : 'hook' }) : atomic.noTestHooks({});
+    return summarize(
+      context,
+      marked(object, 'TestSuccess', 'True', atomic.tested({ ...releaseAndChart(latest), hooks })),
+    );
+  }
+  const text = atomic.failed({ ...spelt('test'), ...releaseAndChart(latest), error: error.trim() });
+  const failed = withFailure(marked(object, 'TestSuccess', 'False', text));
+  const action = lastAction(object);
+  const counts = stored && action && !remediationOf(object, action).ignoresTests;
+  return summarize(context, counts ? withFailedAttempt(failed, action) : failed);
 }

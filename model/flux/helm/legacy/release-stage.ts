@@ -1,22 +1,19 @@
 import { assign } from 'xstate';
-import { displayKey, type ObjectKey } from '../../../kubernetes/object.js';
 import { type Condition, conditionOf, hasCondition } from '../../common/conditions.js';
 import { patchStage } from '../../common/patch-stage.js';
 import { featureGate } from '../../common/process-settings.js';
-import { deploying, uninstalling } from '../action-stages.js';
+import { deploying, testing, uninstalling } from '../action-stages.js';
 import { wholeContext } from '../context.js';
 import { legacy } from '../messages.js';
 import { OUT_OF_RETRIES, remediationOf } from '../remediation.js';
 import { helmSetup, keeping, logged, messageOf, start } from '../setup.js';
+import { isOn } from '../spec.js';
 import { jobFor, latestOf } from '../storage-calls.js';
 import * as status from './status.js';
 
 export const WHOLE_STATUS = { wholeStatus: (): boolean => true };
 
 const UNREADABLE_AFTERWARDS = { version: undefined, failure: legacy.storageUnreadableAfterwards({}) };
-
-const describeDrift = (keys: readonly ObjectKey[]): string =>
-  legacy.drifted({ changes: keys.map((key) => `${displayKey(key)} configured`).join('\n') });
 
 export const legacySetup = helmSetup.extend({
   guards: {
@@ -34,6 +31,7 @@ export const legacySetup = helmSetup.extend({
     remediationFailed: ({ context }) =>
       hasCondition(context.object, 'Released', 'False') && hasCondition(context.object, 'Remediated', 'False'),
     isOutOfRetries: ({ context }) => status.exhaustedAction(context) !== undefined,
+    mustTest: ({ context }) => !context.attempt?.failure && isOn(context.object, 'test', 'enable'),
     mustRemediate: ({ context }) => status.mustRemediate(context),
     madeNoRevision: ({ context }) => !context.attempt?.madeRevision,
     rollsBack: ({ context }) =>
@@ -60,6 +58,7 @@ export const legacySetup = helmSetup.extend({
     markReady: assign(({ context }) => status.ready(context)),
     startRelease: assign({ job: ({ context }) => jobFor(context, latestOf(context) ? 'upgrade' : 'install') }),
     recordRelease: assign(({ context }) => status.afterLegacyRelease(context)),
+    recordTests: assign(({ context }) => status.afterLegacyTests(context)),
     recordRemediation: assign(({ context }) => status.afterRemediation(context)),
     amendAttempt: assign({
       attempt: ({ context: { attempt } }, fields: object) => attempt && { ...attempt, ...fields },
@@ -97,7 +96,7 @@ export const releaseStage = legacySetup.createStateConfig({
     },
     diffed: { always: [{ guard: 'hasDrifted', target: 'drifted' }, { target: 'deciding' }] },
     drifted: {
-      entry: { type: 'log', params: ({ context }) => describeDrift(context.drifted ?? []) },
+      entry: { type: 'log', params: ({ context }) => legacy.drifted({ changes: context.drifted?.join('\n') }) },
       always: [{ guard: 'correctsDrift', target: 'startingOver' }, { target: 'deciding' }],
     },
     startingOver: {
@@ -119,7 +118,9 @@ export const releaseStage = legacySetup.createStateConfig({
         { target: 'installingOrUpgrading', actions: 'startRelease' },
       ],
     },
-    installingOrUpgrading: { ...deploying, onDone: { target: 'attempted', actions: 'recordRelease' } },
+    installingOrUpgrading: { ...deploying, onDone: { target: 'released', actions: 'recordRelease' } },
+    released: { always: [{ guard: 'mustTest', target: 'testing', actions: 'startTests' }, { target: 'attempted' }] },
+    testing: { ...testing, onDone: { target: 'attempted', actions: 'recordTests' } },
     attempted: { always: [{ guard: 'mustRemediate', target: 'remediating' }, { target: 'summingUp' }] },
     remediating: {
       always: [

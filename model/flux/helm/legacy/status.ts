@@ -83,6 +83,15 @@ export function afterLegacyRelease(context: HelmContext): Update {
   };
 }
 
+/** A failed test makes the release a failed one, unless it is to be ignored. */
+export function afterLegacyTests(context: HelmContext): Update {
+  const attempt = context.attempt as Attempt;
+  const { object, failure } = recorded(context.object, 'TestSuccess', context.job as HelmJob);
+  if (!failure || remediationOf(object, attempt.action).ignoresTests) return { object, job: undefined };
+  const failed = withFailedAttempt(set(object, 'Released', 'False', failure), attempt.action);
+  return { object: failed, attempt: { ...attempt, failure }, job: undefined };
+}
+
 export function afterRemediation(context: HelmContext): Update {
   const attempt = context.attempt as Attempt;
   const { object, failure = attempt.failure } = recorded(context.object, 'Remediated', context.job as HelmJob);
