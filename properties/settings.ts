@@ -67,7 +67,8 @@ export const PROPERTY_SETTINGS = {
     remedies: ['recreate'],
   },
   'keeps-live-objects': {
-    holdsWhen: 'an object that a change only moves between Kustomizations is never pruned',
+    holdsWhen:
+      'an object that a change only moves between Kustomizations is never pruned, and Helm deletes only its own',
     onByDefault: false,
     remedies: ['recreate'],
   },

@@ -43,5 +43,6 @@ timeline:
   - { at: 30s, restart: source-controller }
   - { at: 50s, expect: { object: HelmRelease/apps/web, condition: Ready, status: Unknown } }
   - { at: 1m, reconcile: HelmRelease/apps/web }
-  - { at: 1h, expect: { object: HelmRelease/apps/web, condition: Ready, status: "False", message: context canceled } }
+  - { at: 1h, expect: { object: HelmRelease/apps/web, condition: Released, message: context canceled } }
+  - { at: 1h, expect: { object: HelmRelease/apps/web, condition: Ready, status: "False", reason: HealthCheckCanceled } }
   - { at: 1h, expect: { object: HelmRelease/apps/web, condition: Stalled, status: "True" } }

@@ -34,7 +34,9 @@ export class KnownObjects {
     for (const manifest of deployed) this.addDeployed(manifest, { moved, renamed });
     for (const { action } of scenario.timeline) {
       if (action.type === 'issueToken') this.keys.add(action.secret);
-      if (action.type === 'patch') this.allowAnyCreatedBy(action.object);
+      // The names in a timeline are still as the user wrote them.
+      const patched = action.type === 'patch' ? kinds.matching(action.object.split('/')[0] ?? '') : [];
+      for (const kind of patched) this.allowAnyCreatedBy(objectKey(kind, '', ''));
     }
   }
 

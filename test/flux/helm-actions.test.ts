@@ -136,11 +136,17 @@ describe('Helm', () => {
   });
 
   it.each([
-    ['2.1.2', true],
-    ['2.2.0', false],
-  ])('on Flux %s, a new target namespace leaves the old objects: %s', (flux, left) => {
-    const chart = [[{ apiVersion: 'v1', kind: 'ConfigMap', metadata: { name: 'settings' } }]];
-    const move = change('1m', { targetNamespace: 'web', install: { createNamespace: true } });
-    expect(violations({ flux, chart, steps: [move, ready('2m', 'True'), exists('2m', SETTINGS, left)] })).toEqual([]);
+    ['2.1.2', 'apps', true],
+    ['2.2.0', undefined, true],
+    ['2.2.0', 'apps', false],
+  ])('on Flux %s, a new target namespace leaves the old object, whose chart says %s: %s', (flux, namespace, left) => {
+    const named = (name: string) => [{ apiVersion: 'v1', kind: 'ConfigMap', metadata: { name, namespace } }];
+    const move = change('1m', {
+      targetNamespace: 'web',
+      install: { createNamespace: true },
+      chart: { spec: { version: '1.1.0' } },
+    });
+    const steps = [move, ready('2m', 'True'), exists('2m', SETTINGS, left)];
+    expect(violations({ flux, chart: [named('settings'), named('other')], steps })).toEqual([]);
   });
 });

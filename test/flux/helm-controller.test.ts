@@ -87,7 +87,9 @@ describe.each(['2.1.2', '2.7.5'])('on Flux %s', (flux) => {
     const story = { flux, start: [release({}, 'web', 'tenant')], steps: [] };
     expect(violations(story)).toEqual([]);
     const { findings } = play({ ...story, args: ['--no-cross-namespace-refs=true'] });
-    expect(findings[0]?.explanation).toContain('cross-namespace references have been blocked');
+    expect(findings[0]?.explanation).toContain(
+      flux === '2.1.2' ? 'cross-namespace references have been blocked' : 'not allowed: cannot access HelmChart',
+    );
   });
 
   it('--default-service-account applies to a release that names none', () => {
@@ -109,7 +111,10 @@ describe.each(['2.1.2', '2.7.5'])('on Flux %s', (flux) => {
       { at: '1m', delete: 'Secret/apps/cluster' },
       { at: '2m', delete: WEB },
     ];
-    const start = [object('Secret', 'cluster'), release({ kubeConfig: { secretRef: { name: 'cluster' } } })];
+    const start = [
+      object('Secret', 'cluster', { stringData: { value: 'config' } }),
+      release({ kubeConfig: { secretRef: { name: 'cluster' } } }),
+    ];
     const result = play({ flux, start, steps });
     expect(result.findings.map(({ property }) => property)).toEqual(flux === '2.1.2' ? ['deletion-completes'] : []);
     expect(JSON.stringify(result)).toContain('spec.kubeConfig is not modelled');

@@ -51,12 +51,16 @@ function unseenChart(source: ObjectKey, artifact: Artifact): Chart {
 }
 
 /** Why the digest can't be added to the chart's version, if it can't. Source: mutateChartWithSourceRevision. */
-function tagProblem({ settings }: HelmContext, { revision }: Artifact, { version }: Chart): string | undefined {
+function tagProblem(
+  { settings }: HelmContext,
+  { revision }: Artifact,
+  version: string | undefined,
+): string | undefined {
   if (!revision.includes('@')) return undefined;
   const [tag = ''] = revision.split('@');
   const tagged = versionParts(tag.replaceAll('_', '+'));
   if (!tagged) return settings.behaviours.helmNeedsVersionTag ? atomic.tagUnparsed({ tag }) : undefined;
-  return tagged === versionParts(version) ? undefined : atomic.tagDiffers({ tag, version });
+  return version === undefined || tagged === versionParts(version) ? undefined : atomic.tagDiffers({ tag, version });
 }
 
 /** What Masterminds/semver compares, to which `v1.2` is 1.2.0. */
@@ -69,9 +73,10 @@ export const loadChart = call((context: HelmContext, client): Update => {
   const { object, source, settings } = context;
   const key = sourceKey(object) as ObjectKey;
   const artifact = source?.artifact as Artifact;
-  const chart = downloadArtifact(client, artifact).chart ?? unseenChart(key, artifact);
+  const content = downloadArtifact(client, artifact);
+  const chart = content.chart ?? unseenChart(key, artifact);
   const digest = parseKey(key).kind === 'HelmChart' ? undefined : revisionDigest(artifact);
-  const problem = digest && tagProblem(context, artifact, chart);
+  const problem = digest && tagProblem(context, artifact, content.assumed ? undefined : content.chart?.version);
   if (problem) fail(atomic.chartNotMutated({ error: problem }));
   const tracked = digest && !featureGate(settings, 'DisableChartDigestTracking');
   const version = tracked ? `${chart.version.split('+')[0]}+${digest.split(':')[1]?.slice(0, 12)}` : chart.version;

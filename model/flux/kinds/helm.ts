@@ -19,9 +19,6 @@ export const HelmRelease = defineFluxKind('HelmRelease', {
   unmodelled: {
     ...installer.unmodelled('driftDetection.ignore'),
     postRenderers: "the chart's objects are applied as they are",
-    commonMetadata: "the chart's objects are applied as they are",
-    'test.enable': 'the tests are taken to pass',
-    'upgrade.preserveValues': 'each upgrade uses the composed values alone',
   },
   references: (object) => [
     ...refer('source', object, [object.spec?.chartRef ?? {}, valueAt(object.spec, 'chart', 'spec', 'sourceRef') ?? {}]),
