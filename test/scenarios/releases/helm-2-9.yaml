@@ -107,7 +107,8 @@ timeline:
       merge: { spec: { commonMetadata: *team, valuesFrom: [{ kind: ConfigMap, name: late }] } }
   - at: 2m
     apply: [{ apiVersion: v1, kind: ConfigMap, metadata: { name: late, namespace: apps }, data: { values.yaml: "" } }]
-  - { at: 2m, until: 4m, outage: registry }
+  - { at: 2m, setRemote: { remote: registry, down: true } }
+  - { at: 4m, setRemote: { remote: registry, down: false } }
   - { at: 9m, expect: { object: HelmRelease/apps/drifting, condition: Drifted, status: "True", message: ConfigMap/apps/plain removed } }
   - { at: 9m, expect: { object: HelmRelease/apps/drifting, condition: Ready, status: Unknown, message: correcting cluster drift } }
   - { at: 9m, expect: { object: HelmRelease/apps/lost, condition: Ready, message: "server-side apply failed for object nowhere/lost /v1, Kind=ConfigMap" } }
