@@ -8,6 +8,7 @@ import { isJsonObject, type Json } from './json.js';
 const BASE = 86e14;
 const FAMILY_UNIT = 1e9;
 const COUNT_UNIT = 100;
+export const MAX_COUNT = FAMILY_UNIT / COUNT_UNIT;
 const SUFFIX = 50;
 const MAX_FAMILIES = 1e5;
 const IN_TEXT = /(?<!\d)86\d{14}(?!\d)/g;

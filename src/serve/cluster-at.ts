@@ -35,7 +35,12 @@ function scheduledState(simulated: Simulation, system: ClusterSystem, time: numb
   const { instants, loopFrom, period, last } = follow(simulated, system.boot(), system.scenario.schedule).run;
   const start = instants[loopFrom]?.at ?? time;
   const within = period > 0 && time > start ? start + ((time - start) % period) : time;
-  return instants.findLast(({ at, outcome }) => at <= within && outcome)?.outcome?.settled ?? last;
+  const index = instants.findLastIndex(({ at, outcome }) => at <= within && outcome);
+  const latest = instants[index];
+  if (!latest || !instants[index + 1]?.laps) return latest?.outcome?.settled ?? last;
+  const inJump = simulated.forkAfter(latest);
+  inJump.runUntil(within);
+  return inJump.settled;
 }
 
 function viewAt(system: ClusterSystem, time: number): View {

@@ -103,7 +103,13 @@ export async function checkCoversRuns(sketch: Sketch): Promise<string[]> {
   return [checked.verdict, ...(missingFrom(replayed, fuzzed).length > 0 ? ['fuzz finds more than replay'] : [])];
 }
 
-const shown = ({ at, steps, idle }): Shown => ({ at, idle, steps: steps.map(({ move }) => move) });
+/** With the laps that a jump stands for written out. */
+const shown = (instants, shift = 0): Shown[] =>
+  instants.flatMap(({ at, steps, idle, laps }) =>
+    laps
+      ? Array.from({ length: laps.count }, (_, lap) => shown(laps.instants, shift + (lap + 1) * laps.every)).flat()
+      : [{ at: at + shift, idle, steps: steps.map(({ move }) => move) }],
+  );
 
 /** Each finding's run as the checker takes it, with the steps that are printed for it. */
 export async function tracesOf(sketch: Sketch, mode: 'check' | 'fuzz') {
@@ -116,7 +122,7 @@ export async function tracesOf(sketch: Sketch, mode: 'check' | 'fuzz') {
   return investigation.results.cases.map(({ counterexample, cause, timeline, finding }) => {
     const { before, after } = instantsShown(counterexample.run, cause.root);
     const period = cause.root.instant === undefined ? counterexample.run.period : undefined;
-    const run: ShownRun = { before: before.map(shown), loop: after.map(shown), period };
+    const run: ShownRun = { before: shown(before), loop: shown(after), period };
     const rules: Rules = { timeline, priorityQueues: priorityQueues.map(({ name }) => name) };
     return { finding, run, rules, printed: [...finding.trace.prefix, ...finding.trace.loop] };
   });

@@ -2,7 +2,7 @@ import { withPlainCounters } from '../../engine/counters.js';
 import { formatDuration } from '../../engine/duration.js';
 import type { Json } from '../../engine/json.js';
 import { withLateFirings } from '../../engine/run/late-firings.js';
-import type { Run, RunInstant } from '../../engine/run/simulation.js';
+import type { Laps, Run, RunInstant } from '../../engine/run/run.js';
 import type { Move } from '../../engine/step/moves.js';
 import type { Fact } from '../../engine/system.js';
 import type { Violation } from '../../engine/violation.js';
@@ -37,8 +37,22 @@ function fold(instants: readonly RunInstant[], narrator: Narrator): Fold[] {
   const ever = new Set<string>();
   const recent = new Map<string, Fold>();
   const told = new Map<RunInstant['steps'], Line[]>();
-  for (const instant of instants) {
-    const { at, steps, idle } = instant;
+  /** One more lap shows how each fold grows in all of them. */
+  const addLaps = ({ instants: lap, every, count }: Laps, shift: number): void => {
+    const before = new Map(folds.map((entry) => [entry, entry.count]));
+    for (const instant of lap) add(instant, shift + every);
+    const once = new Map(folds.map((entry) => [entry, entry.count - (before.get(entry) ?? 0)]));
+    for (const [entry, times] of once) {
+      if (!(times > 0) || count === 1) continue;
+      if (!before.has(entry)) entry.gaps.add(entry.at + every - entry.last);
+      entry.count += (count - 1) * times;
+      entry.last += (count - 1) * every;
+    }
+  };
+  const add = (instant: RunInstant, shift: number): void => {
+    const { steps, idle, laps } = instant;
+    const at = instant.at + shift;
+    if (laps) addLaps(laps, shift);
     const own = told.get(steps) ?? steps.flatMap(({ move }) => narrator(move));
     const lines = own.length > 0 ? withTiming(instant, own) : own;
     const notable = lines.filter(({ kind }) => kind !== 'detail');
@@ -46,7 +60,7 @@ function fold(instants: readonly RunInstant[], narrator: Narrator): Fold[] {
       .map(({ actor, text, kind, label }) => (kind === 'action' ? label : actor) + text.replace(/\d{16}/g, ''))
       .join('\n');
     told.set(steps, own);
-    if (lines.length === 0) continue;
+    if (lines.length === 0) return;
     if (!ever.has(story) && notable.length > 0 && !idle) recent.clear();
     ever.add(story);
     let entry = recent.get(story);
@@ -59,7 +73,8 @@ function fold(instants: readonly RunInstant[], narrator: Narrator): Fold[] {
     entry.count += idle ? (idle.count ?? Number.POSITIVE_INFINITY) : 1;
     entry.last = at + (idle?.count ? (idle.count - 1) * idle.every : 0);
     if (idle && idle.count !== 1) entry.gaps.add(idle.every);
-  }
+  };
+  for (const instant of instants) add(instant, 0);
   return folds;
 }
 

@@ -34,7 +34,7 @@ class Follower {
   play(instant: ScheduledInstant): void {
     const { simulation } = this;
     const { at, timers: labels, steps } = instant;
-    while ((simulation.nextEvent('latest') ?? at) < at) simulation.step();
+    simulation.approach(at);
     this.strayed ||= at < simulation.now;
     if (this.strayed) return;
     simulation.skipTo(at, true);
@@ -91,7 +91,7 @@ export function follow(simulation: Simulation, boot: Boot, { prefix, loop }: Sch
 /** The schedule that makes these instants happen again. */
 export function scheduleOf(instants: readonly RunInstant[]): Schedule {
   const prefix = instants
-    .filter(({ idle }) => !idle)
+    .filter(({ idle, laps }) => !idle && !laps)
     .map(({ at, timers, steps, outcome }) => {
       const labels = steps.map(({ move }) => move.label).filter((label) => label !== BOOT);
       const lap = labels.splice(labels.length - (outcome?.settled.livelock?.steps.length ?? 0));

@@ -3,52 +3,15 @@ import type { TimerSlot } from '../state/slots.js';
 import { DUE, type TimerState } from '../state/timer-states.js';
 import type { Settled, Space } from '../step/space.js';
 import type { Boot } from '../system.js';
+import { afterIdling, afterInstant, type Clock } from './clocks.js';
 import type { DefaultInstants } from './default-instants.js';
+import { LapFinder, likelyRepeats, type Visit } from './laps.js';
 import { type Played, play, type Script } from './play.js';
+import { type Run, type RunInstant, withoutIdling } from './run.js';
 
-/** When a timer may fire, and when it does if left alone. They differ for a window, and for a timer that drifts. */
-export interface Clock {
-  readonly earliest: number;
-  readonly latest: number;
-  readonly due: number;
-  /** It has fired while idle. That may have been late, which makes it due at another time than `onTime`. */
-  readonly drift?: { readonly period: number; readonly onTime: number };
-}
-
-export interface RunInstant {
-  readonly steps: Played['steps'];
-  /** Absent for an idle timer's instant. */
-  readonly outcome?: Played['outcome'];
-  readonly at: number;
-  readonly from: Settled;
-  readonly timers: readonly TimerSlot[];
-  /** The clocks afterwards. Absent for an idle timer's instant. */
-  readonly clocks?: Map<TimerSlot, Clock>;
-  /** An idle timer's instant, `count` times or else for ever. With `every` 0, a lap of a livelock. */
-  readonly idle?: { readonly every: number; readonly count?: number; readonly isLate?: boolean };
-  /** The timers that are due now, or not yet, only because their last idle firing was late; and when that was. */
-  readonly drifted?: readonly (readonly [timer: TimerSlot, lastIdle: number])[];
-}
-
-/** A run for all time: the instants from `loopFrom` on repeat. */
-export interface Run {
-  readonly space: Space;
-  readonly instants: readonly RunInstant[];
-  readonly loopFrom: number;
-  /** 0 if only idle timers are left. */
-  readonly period: number;
-  readonly last: Settled;
-  readonly isLikeness?: boolean;
-}
-
-interface Visit {
-  readonly instant: number;
-  readonly now: number;
-  readonly clocks: ReadonlyMap<TimerSlot, Clock>;
-}
+export type { Clock, Run, RunInstant };
 
 const MAX_INSTANTS = 300_000;
-const RECENT_VISITS = 32;
 
 /** One run in exact time. */
 export class Simulation {
@@ -157,8 +120,15 @@ export class Simulation {
   }
 
   runUntil(time: number): void {
-    while (this.step(time));
+    const finder = new LapFinder(this.defaults, this.instants);
+    while (this.step(time)) this.jump(finder, time);
     this.skipTo(Math.max(time, this.now));
+  }
+
+  /** Carries on in the default order for as long as some timer must fire before the time. */
+  approach(time: number): void {
+    const finder = new LapFinder(this.defaults, this.instants);
+    while ((this.nextEvent('latest') ?? time) < time && this.step()) this.jump(finder, time);
   }
 
   /**
@@ -167,22 +137,20 @@ export class Simulation {
    */
   finish(patience = Number.POSITIVE_INFINITY): Run {
     const visits = new Map<number, Visit[]>();
+    const finder = new LapFinder(this.defaults, this.instants);
     do {
       const state = this.defaults.canonical(this.settled);
       const earlier = visits.get(state) ?? [];
-      // A loop longer than the recent visits is still found, once a power of two lies within it.
-      const checkpoint = earlier[2 ** Math.floor(Math.log2(earlier.length)) - 1];
-      const repeats = (visit: Visit): boolean => this.repeats(visit);
-      const repeated =
-        earlier.slice(-RECENT_VISITS).findLast(repeats) ?? (checkpoint && repeats(checkpoint) && checkpoint);
+      const repeated = likelyRepeats(earlier).find((visit) => this.repeats(visit));
       if (repeated) return this.close(repeated.instant, this.now - repeated.now);
       const alike =
         earlier.length >= patience && this.firedAllSince(earlier[earlier.length >> 1] as Visit)
           ? earlier[earlier.length >> 1]
           : undefined;
       if (alike) return { ...this.close(alike.instant, this.now - alike.now), isLikeness: true };
-      earlier.push({ instant: this.instants.length, now: this.now, clocks: this.clocks });
+      earlier.push(this.visit);
       visits.set(state, earlier);
+      this.jump(finder, Number.POSITIVE_INFINITY);
     } while (this.step());
     return this.close(this.instants.length, 0);
   }
@@ -201,8 +169,7 @@ export class Simulation {
     const { now: at, settled: from } = this;
     const livelock =
       period === 0 && from.livelock ? [{ at, from, timers: [], steps: from.livelock.steps, idle: { every: 0 } }] : [];
-    const others = lap.filter((instant) => ![...own.keys()].some((timer) => isOf(timer, instant)));
-    const loop = [...others, ...livelock, ...own.values()].sort((a, b) => a.at - b.at);
+    const loop = [...withoutIdling(lap, [...own.keys()]), ...livelock, ...own.values()].sort((a, b) => a.at - b.at);
     return {
       space: this.space,
       instants: [...this.instants.slice(0, loopFrom), ...loop],
@@ -216,6 +183,21 @@ export class Simulation {
   staysIdle(timer: TimerSlot, since: number): boolean {
     const states = new Set([this.settled, ...this.instants.slice(since).map(({ from }) => from)]);
     return [...states].every((state) => state.timers.includes(timer) && this.defaults.idlePeriod(state, timer));
+  }
+
+  private get visit(): Visit {
+    return { instant: this.instants.length, now: this.now, settled: this.settled, clocks: this.clocks };
+  }
+
+  /** Skips the laps that would only repeat the last one until a far deadline, or until `limit`. */
+  private jump(finder: LapFinder, limit: number): void {
+    const jump = finder.jumpFrom(this.visit, limit);
+    if (!jump) return;
+    const { laps, settled, clocks } = jump;
+    this.instants.push({ at: this.now, from: this.settled, timers: [], steps: [], laps });
+    this.settled = settled;
+    this.clocks = clocks;
+    this.skipTo(this.now + laps.count * laps.every);
   }
 
   /** Whether no timer is still on its way to a first deadline, which could change everything. */
@@ -247,15 +229,10 @@ export class Simulation {
       throw new LimitReached('length', `the state did not repeat within ${MAX_INSTANTS} instants`);
     }
     this.defaults.budget.tick();
-    const clocks = new Map(this.clocks);
     const { timers: changes, settled } = outcome;
+    const clocks = afterInstant(this.clocks, this.now, changes);
     const drifted = this.drifted(timers, changes);
     this.instants.push({ steps, outcome, at: this.now, from: this.settled, timers, clocks, drifted });
-    for (const [timer, { phase, earliest, latest }] of changes) {
-      const armed = { earliest: this.now + earliest, latest: this.now + latest, due: this.now + earliest };
-      if (phase === 'off') clocks.delete(timer);
-      else clocks.set(timer, phase === 'sooner' ? sooner(clocks.get(timer) as Clock, armed) : armed);
-    }
     this.clocks = clocks;
     this.settled = settled;
   }
@@ -270,20 +247,4 @@ export class Simulation {
     }
     return drifted;
   }
-}
-
-/** Any idle firing may have been late, so only the first of them bounds how soon the timer can be due again. */
-function afterIdling({ earliest, latest, due, drift }: Clock, period: number, next: number): Clock {
-  return {
-    earliest: drift ? earliest : due + period,
-    latest: Math.max(latest, next),
-    due: next,
-    drift: { period, onTime: next },
-  };
-}
-
-function sooner(old: Clock, armed: Clock): Clock {
-  const least = (bound: 'earliest' | 'latest' | 'due'): number => Math.min(old[bound], armed[bound]);
-  const drift = old.drift && armed.earliest >= old.earliest ? old.drift : undefined;
-  return { earliest: least('earliest'), latest: least('latest'), due: least('due'), drift };
 }
