@@ -1,6 +1,6 @@
 import { ModelMistake } from '../../src/engine/errors.js';
 import { valueAt } from '../../src/engine/json.js';
-import { FLUX_KINDS } from '../flux/kinds.js';
+import { fluxKindsBeside } from '../flux/kinds.js';
 import { BUILTIN_RESOURCES } from '../kubernetes/builtin/catalog.js';
 import {
   formatApiVersion,
@@ -33,8 +33,9 @@ export class KindNames {
       ...manifests.filter(({ kind }) => kind === 'CustomResourceDefinition').map(definedBy),
       ...declared,
       ...manifests.map(({ apiVersion, kind }) => ({ apiVersion, kind, namespaced: true })),
-      ...Object.entries(FLUX_KINDS).map(([kind, { group }]) => ({ apiVersion: `${group}/v1`, kind, namespaced: true })),
     ];
+    const flux = fluxKindsBeside(kinds.map(({ kind }) => kind));
+    kinds.push(...flux.map(({ kind, group }) => ({ apiVersion: `${group}/v1`, kind, namespaced: true })));
     for (const kind of kinds) if (!this.known.has(groupKindOf(kind))) this.known.set(groupKindOf(kind), kind);
   }
 

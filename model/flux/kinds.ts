@@ -5,6 +5,7 @@ import { HelmRelease } from './kinds/helm.js';
 import { ImagePolicy, ImageRepository } from './kinds/image.js';
 import { ImageUpdateAutomation } from './kinds/image-automation.js';
 import { Kustomization } from './kinds/kustomize.js';
+import { Alert, Provider, Receiver } from './kinds/notification.js';
 import type { Reference } from './kinds/references.js';
 import {
   ArtifactGenerator,
@@ -33,14 +34,10 @@ export const FLUX_KINDS = {
   ImageRepository,
   ImagePolicy,
   ImageUpdateAutomation,
+  Receiver,
+  Provider,
+  Alert,
 };
-
-/** Flux's other kinds. Their objects are stored, and nothing reconciles them. */
-export const UNMODELLED_FLUX_KINDS = [
-  { kind: 'Alert', group: 'notification.toolkit.fluxcd.io', controller: 'notification-controller' },
-  { kind: 'Provider', group: 'notification.toolkit.fluxcd.io', controller: 'notification-controller' },
-  { kind: 'Receiver', group: 'notification.toolkit.fluxcd.io', controller: 'notification-controller' },
-] as const;
 
 export type Kind = keyof typeof FLUX_KINDS;
 
@@ -52,6 +49,15 @@ export const isFluxKind = (kind: string): kind is Kind => Object.hasOwn(FLUX_KIN
 export const isFluxGroup = (groupOrApiVersion: string): boolean => /\.fluxcd\.io(\/|$)/.test(groupOrApiVersion);
 export const fluxGroupKind = (kind: Kind): GroupKind => FLUX_KINDS[kind].groupKind;
 export const fluxApiVersion = (kind: Kind): string => FLUX_KINDS[kind].apiVersion;
+
+/**
+ * The kinds that a bare name may mean beside a scenario's own, so that its own Provider is not ambiguous. A kind that a
+ * controller creates can be there without any manifest.
+ */
+export const fluxKindsBeside = (own: readonly string[]): FluxKind<Kind>[] =>
+  ALL_FLUX_KINDS.filter(
+    ({ kind }) => !own.includes(kind) || ALL_FLUX_KINDS.some(({ creates }) => creates?.kind === kind),
+  );
 
 /** The description of an object's kind, if that is one of Flux's modelled kinds. */
 export function fluxKindOf(object: KubeObject | ObjectKey): FluxKind<Kind> | undefined {
@@ -68,8 +74,8 @@ export function referencedBy(object: KubeObject, ...roles: readonly Reference['r
 export const createdBy = (object: KubeObject): ObjectKey[] => fluxKindOf(object)?.creates?.keys(object) ?? [];
 
 /** The words for the kind in `flux reconcile`, `suspend` and `resume`, if that release's commands take it. */
-export function cliNounIn({ cliNoun, cliSince, since }: FluxKind, flux: string): string | undefined {
-  return isWithin(flux, { from: cliSince ?? since }) ? cliNoun : undefined;
+export function cliNounIn({ cliNoun, cliSince, since, staticSince }: FluxKind, flux: string): string | undefined {
+  return isWithin(flux, { from: cliSince ?? since, until: staticSince }) ? cliNoun : undefined;
 }
 
 /** The API version in which kubectl shows the kind on a release. */

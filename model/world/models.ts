@@ -3,6 +3,7 @@ import { imageModel } from '../flux/image/model.js';
 import { imageAutomationModel } from '../flux/image-automation/model.js';
 import { unmodelledFields } from '../flux/kinds.js';
 import { kustomizeModel } from '../flux/kustomize/model.js';
+import { notificationModel } from '../flux/notification/model.js';
 import { schemasModel } from '../flux/schemas/model.js';
 import { sourceModel } from '../flux/source/model.js';
 import { housekeepingModel } from '../kubernetes/cluster/housekeeping-model.js';
@@ -26,4 +27,5 @@ export const MODELS: readonly Model[] = [
   imageModel,
   helmModel,
   imageAutomationModel,
+  notificationModel,
 ];

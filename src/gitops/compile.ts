@@ -21,7 +21,7 @@ import { manifestsOf } from './read/manifests.js';
 import { displayPath, originOf, readCommit, readWorkingTree } from './read/read-tree.js';
 import { findSettings, readSettings } from './read/settings.js';
 import type { Tree } from './read/tree.js';
-import { bootstrapSteps, CHANGE_AT, commitSteps } from './timeline.js';
+import { bootstrapSteps, CHANGE_AT, commitSteps, scalingSteps } from './timeline.js';
 
 export interface CompileOptions extends LoadOptions {
   /** The cluster converges on this commit first, and then gets the working tree. */
@@ -67,7 +67,12 @@ export async function compileCluster(path: string, options: CompileOptions = {})
     cluster: { ...settings.cluster, provides: { ...assumed.provides, objects: assumed.provides.objects.map(scoped) } },
     controllers: { ...flags.controllers, ...settings.controllers },
     remotes: { ...settings.remotes, ...remotes },
-    timeline: [...bootstrapSteps(first, assumed.seeds), ...change],
+    timeline: [
+      ...scalingSteps(0, first),
+      ...bootstrapSteps(first, assumed.seeds),
+      ...change,
+      ...(base ? scalingSteps(CHANGE_AT, head, base) : []),
+    ],
     known: settings.known.map((entry) => (entry.object ? { ...entry, object: scoped(entry.object) } : entry)),
     // The working tree's manifest wins, and an object that it drops keeps its place in the base.
     locations: new Map(objects.map(({ manifest, location }) => [scoped(keyOf(manifest)), location])),

@@ -4,6 +4,7 @@ import type { Action, Manifests } from '../../model/world/action.js';
 import type { TimelineStep } from '../../model/world/scenario.js';
 import { DAY } from '../engine/duration.js';
 import type { Survey } from './assume/survey.js';
+import { stoppedControllers } from './build/installation.js';
 
 /** Long enough for any cluster that converges to have done so. Idle time adds no states to a search. */
 export const CHANGE_AT = DAY;
@@ -39,4 +40,14 @@ export function commitSteps(remotes: readonly string[], base: Files, head: Files
   const actions = remotes.map((remote): Action => ({ type: 'commit', remote, files }));
   if (upgrade) actions.push({ type: 'upgrade', flux: upgrade });
   return actions.map((action) => ({ at: CHANGE_AT, action }));
+}
+
+/** Stops the controllers that a commit scales to zero, and starts those that the one before it had so. */
+export function scalingSteps(at: number, { manifests }: Survey, before?: Survey): TimelineStep[] {
+  const stopped = stoppedControllers(manifests);
+  const started = stoppedControllers(before?.manifests ?? []).filter((name) => !stopped.includes(name));
+  return [
+    ...stopped.map((controller): TimelineStep => ({ at, action: { type: 'stop', controller } })),
+    ...started.map((controller): TimelineStep => ({ at, action: { type: 'restart', controller } })),
+  ];
 }

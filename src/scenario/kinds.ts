@@ -1,4 +1,4 @@
-import { ALL_FLUX_KINDS } from '../../model/flux/kinds.js';
+import { fluxKindsBeside } from '../../model/flux/kinds.js';
 import { BUILTIN_RESOURCES } from '../../model/kubernetes/builtin/catalog.js';
 import {
   type GroupKind,
@@ -23,13 +23,14 @@ export class Kinds {
     clusterScoped: readonly GroupKind[] = [],
   ) {
     for (const { kind, group, namespaced } of BUILTIN_RESOURCES) this.add(qualified(kind, group), namespaced);
-    for (const { groupKind } of ALL_FLUX_KINDS) this.all.add(groupKind);
     for (const kind of further) this.add(kind, !clusterScoped.includes(kind));
     for (const manifest of manifests) {
       if (!manifest.apiVersion.startsWith(`${KUSTOMIZE_CONFIG}/`)) this.all.add(groupKindOf(manifest));
       if (manifest.kind === 'CustomResourceDefinition')
         this.add(kindDefinedBy(manifest), manifest.spec?.scope !== 'Cluster');
     }
+    for (const { groupKind } of fluxKindsBeside([...this.all].map((each) => parseKey(each).kind)))
+      this.all.add(groupKind);
   }
 
   private add(kind: GroupKind, namespaced: boolean): void {

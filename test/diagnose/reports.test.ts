@@ -111,7 +111,7 @@ describe('evidence that does not decide', () => {
 
   it('does not say that all is well beside a failing kind that is not modelled', () => {
     const rows =
-      'NAME\tSUSPENDED\tREADY\tMESSAGE\ngitrepository/app\tFalse\tTrue\tstored\nreceiver/app\tFalse\tFalse\tunable to read token';
+      'NAME\tSUSPENDED\tREADY\tMESSAGE\ngitrepository/app\tFalse\tTrue\tstored\nalert/app\tFalse\tFalse\tfailed to get provider';
     expect(diagnosed(rows).result.verdict).toBe('inconclusive');
   });
 

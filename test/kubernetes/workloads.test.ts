@@ -2,7 +2,7 @@ import { describe, expect, it } from 'vitest';
 import { analyse } from '../../src/analysis/analyse.js';
 import { compileCluster } from '../../src/gitops/compile.js';
 import { faultsOf, field, flux, ready, run } from '../flux/source-stories.js';
-import { deployment, kustomization, manifest, repository } from '../gitops/repository.js';
+import { deployment, helmRelease, helmRepository, kustomization, manifest, repository } from '../gitops/repository.js';
 
 const URL = 'https://git.example.com/fleet';
 const APPS = 'Kustomization/ns/apps';
@@ -196,6 +196,20 @@ describe('a controller that is stopped', () => {
     const scenario = story([]);
     const timeline = [{ at: '0s', stop: 'kustomize-controller' }, ...scenario.timeline];
     expect(faultsOf({ ...scenario, timeline })).toEqual(STUCK);
+  });
+
+  it.each([
+    [0, 'violated'],
+    [1, 'holds'],
+  ])('is one that a repository scales to zero: %i replicas', async (replicas, verdict) => {
+    const metadata = { labels: { 'app.kubernetes.io/part-of': 'flux' } };
+    const controller = manifest('apps/v1', 'Deployment', 'flux-system/helm-controller', {
+      metadata,
+      spec: { replicas },
+    });
+    const objects = [controller, helmRepository('default/charts'), helmRelease('default/web')];
+    const scenario = await compileCluster(repository({ 'clusters/prod/all.yaml': objects }).cluster);
+    expect(analyse(scenario, 'replay', { remedies: false }).result.verdict).toBe(verdict);
   });
 
   it('is not brought back by a fault', () => {

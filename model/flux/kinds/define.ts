@@ -16,6 +16,8 @@ interface Description {
   readonly cliSince?: string;
   /** The flags of `flux reconcile` that ask for more than a reconcile, with the release that brought each. */
   readonly reconcileFlags?: Readonly<Record<string, string>>;
+  /** The first Flux release in which it has no status, and is used as it is. */
+  readonly staticSince?: string;
   /** It has an artifact for other objects to use. */
   readonly isSource?: boolean;
   /** It applies manifests to the cluster. */

@@ -76,8 +76,12 @@ function grants(client: Client, binding: KubeObject, { verb, key, plural }: Requ
   const { kind, name: roleName } = asObject(binding.roleRef);
   const role = observe(client, objectKey(`${kind}.${RBAC}`, kind === 'Role' ? home : '', String(roleName)));
   // A ClusterRole that the scenario does not hold is the cluster's own, such as cluster-admin or edit.
-  if (!role) return kind === 'ClusterRole' && (roleName !== 'view' || verb === 'get' || verb === 'list');
-  if (role.aggregationRule || role.rules === undefined) return true;
+  if (!role && (kind !== 'ClusterRole' || (roleName === 'view' && verb !== 'get' && verb !== 'list'))) return false;
+  if (!role || role.aggregationRule || role.rules === undefined) {
+    const text = `The rules of the ${kind} ${roleName} are not seen, so it is taken to allow what is asked.`;
+    if (roleName !== 'cluster-admin') client.assume(text);
+    return true;
+  }
   const covers = (list: Json | undefined, item: string): boolean => asList(list).some((x) => x === '*' || x === item);
   return asList(role.rules)
     .map(asObject)

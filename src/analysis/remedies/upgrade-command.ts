@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import { major, minor } from 'semver';
-import { fluxKindOf, UNMODELLED_FLUX_KINDS } from '../../../model/flux/kinds.js';
+import { fluxKindOf } from '../../../model/flux/kinds.js';
 import { parseKey } from '../../../model/kubernetes/object.js';
 import type { World } from '../../../model/runtime/definition.js';
 
@@ -36,7 +36,6 @@ export function upgradeCommand(world: World, to: string): { command: string; adv
   const inUse = [
     ...objects.flatMap(({ kind, name }) => (kind === 'Deployment' ? [name] : [])),
     ...world.manifests.map((manifest) => fluxKindOf(manifest)?.controller),
-    ...world.manifests.map(({ kind }) => UNMODELLED_FLUX_KINDS.find((each) => each.kind === kind)?.controller),
   ];
   const extras = EXTRA_COMPONENTS.filter((component) => inUse.includes(component));
   const namespace = fluxNamespace(world);

@@ -1,8 +1,9 @@
-import { FLUX_KINDS, isFluxKind, versionIn } from '../../../model/flux/kinds.js';
+import { FLUX_KINDS, versionIn } from '../../../model/flux/kinds.js';
 import { compareVersions, findRelease, RELEASES, type Release } from '../../../model/flux/releases.js';
 import { parseKey } from '../../../model/kubernetes/object.js';
 import { MODELS } from '../../../model/world/models.js';
 import type { Facts, VersionMention } from '../read/facts.js';
+import { isDiagnosedKind } from '../read/kinds.js';
 import { stringAt } from '../read/values.js';
 import type { Draft } from '../rebuild/draft.js';
 import { toScenario } from '../rebuild/to-scenario.js';
@@ -44,7 +45,7 @@ function closeness(release: Release, { component, version }: VersionMention): nu
 export function plausibleReleases({ observed }: Facts): readonly Release[] {
   const shown = observed.flatMap(({ form, kind, object }) => {
     const [group, version = ''] = stringAt(object, 'apiVersion')?.split('/') ?? [];
-    const flux = form === 'live' && isFluxKind(kind) ? FLUX_KINDS[kind] : undefined;
+    const flux = form === 'live' && isDiagnosedKind(kind) ? FLUX_KINDS[kind] : undefined;
     return flux && flux.group === group && version in flux.versions ? [{ kind: flux, version }] : [];
   });
   const allowed = RELEASES.filter(({ flux }) => shown.every(({ kind, version }) => versionIn(kind, flux) === version));
@@ -56,7 +57,7 @@ export function plausibleReleases({ observed }: Facts): readonly Release[] {
  * `tried` are covered already. The newest comes first.
  */
 export function coveringReleases(draft: Draft, among: readonly Release[], tried: readonly Release[] = []): Release[] {
-  const kinds = [...draft.manifests.keys()].map((key) => parseKey(key).kind).filter(isFluxKind);
+  const kinds = [...draft.manifests.keys()].map((key) => parseKey(key).kind).filter(isDiagnosedKind);
   const usable = among.filter(({ flux }) => kinds.every((kind) => compareVersions(flux, FLUX_KINDS[kind].since) >= 0));
   const controllers = new Set<string>(kinds.map((kind) => FLUX_KINDS[kind].controller));
   const processes = MODELS.flatMap((model) => model.processes ?? []).filter(({ name }) => controllers.has(name));

@@ -1,10 +1,10 @@
-import { fluxKindOf, isFluxKind, type Kind } from '../../../model/flux/kinds.js';
+import { fluxKindOf, type Kind } from '../../../model/flux/kinds.js';
 import { groupKindOf, type ObjectKey, objectKey, parseKey } from '../../../model/kubernetes/object.js';
 import { groupBy, memoize } from '../../engine/collections.js';
 import { isJsonObject, type JsonObject, valueAt } from '../../engine/json.js';
 import type { Quote } from '../../report/report.js';
 import { type Facts, type LogLine, type ObservedObject, type QuotedFact, type Ref, UNNAMED } from './facts.js';
-import { apiVersionOf, isClusterScoped } from './kinds.js';
+import { apiVersionOf, isClusterScoped, isDiagnosedKind } from './kinds.js';
 import { reportsSuccess, reportsWaiting } from './messages.js';
 import { itemsAt, stringAt, timeAt, timeOf } from './values.js';
 
@@ -45,7 +45,7 @@ export function keyFor(kind: string, namespace: string | undefined, name: string
 
 export const unscoped = (key: ObjectKey): ObjectKey => objectKey(parseKey(key).groupKind, '', parseKey(key).name);
 
-export const isFluxKey = (key: ObjectKey): boolean => fluxKindOf(key) !== undefined;
+export const isFluxKey = (key: ObjectKey): boolean => isDiagnosedKind(fluxKindOf(key)?.kind ?? '');
 export const installs = (key: ObjectKey): boolean => fluxKindOf(key)?.installs === true;
 
 // Indexes of the evidence are built once, since a dump can have thousands of objects.
@@ -66,7 +66,8 @@ export function collate(facts: Facts): ClusterEvidence {
   };
   for (const seen of facts.observed) evidenceFor(seen, apiVersionIn(seen), seen.whole).observed.push(seen);
   for (const line of facts.logs)
-    if (line.about && (isFluxKind(line.about.kind) || line.time !== undefined)) evidenceFor(line.about).logs.push(line);
+    if (line.about && (isDiagnosedKind(line.about.kind) || line.time !== undefined))
+      evidenceFor(line.about).logs.push(line);
   const times = [...facts.clock, ...facts.logs.map(({ time }) => time), ...facts.observed.map(lastChangeOf)];
   return { facts, objects, now: latest(times) };
 }

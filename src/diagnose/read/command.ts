@@ -1,5 +1,4 @@
-import { ALL_FLUX_KINDS, isFluxKind } from '../../../model/flux/kinds.js';
-import { kindNamed } from './kinds.js';
+import { DIAGNOSED_KINDS, isDiagnosedKind, kindNamed } from './kinds.js';
 
 export interface Command {
   readonly program: 'kubectl' | 'flux' | 'helm';
@@ -70,7 +69,7 @@ function splitArguments(text: string): { words: string[]; flags: Map<string, str
 function targetOf(program: string, [first = '', second, third]: string[]): Pick<Command, 'resources' | 'name'> {
   const phrase = `${first.replace(/s$/, '')} ${second}`;
   if (program === 'flux' && /^(?:source|image) /.test(phrase)) {
-    const kind = ALL_FLUX_KINDS.find(({ cliNoun }) => cliNoun === phrase)?.kind;
+    const kind = DIAGNOSED_KINDS.find(({ cliNoun }) => cliNoun === phrase)?.kind;
     return { resources: [{ typed: phrase, kind }], name: third };
   }
   const [list = '', name = second] = first.split('/');
@@ -91,5 +90,5 @@ export function namespaceAskedFor(command: Command | undefined): string | undefi
 /** Whether a command was typed to show Flux's objects or their logs. */
 export function asksAboutFlux(command: Command | undefined): boolean {
   if (!command?.typed || !/^(?:get|describe|logs|events)$/.test(command.verb)) return false;
-  return command.program === 'flux' || command.resources.some(({ kind }) => kind && isFluxKind(kind));
+  return command.program === 'flux' || command.resources.some(({ kind }) => kind && isDiagnosedKind(kind));
 }

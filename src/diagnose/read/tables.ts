@@ -1,10 +1,10 @@
 import { hasField } from '../../../model/flux/crds.js';
-import { FLUX_KINDS, isFluxKind } from '../../../model/flux/kinds.js';
+import { FLUX_KINDS } from '../../../model/flux/kinds.js';
 import { parseDuration } from '../../engine/duration.js';
 import type { Json, JsonObject } from '../../engine/json.js';
 import { findCommand, kindAskedFor, namespaceAskedFor } from './command.js';
 import type { QuotedFact, Ref } from './facts.js';
-import { kindNamed } from './kinds.js';
+import { isDiagnosedKind, kindNamed } from './kinds.js';
 import { kindByWording } from './messages.js';
 import { factAt, indentOf, isElision, isFence, noteUnread, type Page } from './page.js';
 
@@ -132,7 +132,7 @@ function addObjectRow(page: Page, at: number, row: Row): void {
   // A failure is lost if the row's kind is unknown, or if it stands in a column of the user's own.
   const failure = [...row].find(
     ([column, text]) =>
-      /^(?:False|Unknown)$/.test(text) && (column === 'READY' ? !ref : ref && !ready && isFluxKind(ref.kind)),
+      /^(?:False|Unknown)$/.test(text) && (column === 'READY' ? !ref : ref && !ready && isDiagnosedKind(ref.kind)),
   );
   if (failure) noteUnread(page, at, failure.join(' '));
   if (!ref) return;
@@ -140,7 +140,7 @@ function addObjectRow(page: Page, at: number, row: Row): void {
   const source = cell('SOURCE NAME') && { kind: cell('SOURCE KIND'), name: cell('SOURCE NAME') };
   const spec = {
     url: cell('URL'),
-    image: isFluxKind(ref.kind) && hasField(FLUX_KINDS[ref.kind], 'image') ? cell('IMAGE') : undefined,
+    image: isDiagnosedKind(ref.kind) && hasField(FLUX_KINDS[ref.kind], 'image') ? cell('IMAGE') : undefined,
     chart: cell('CHART'),
     version: cell('VERSION'),
     sourceRef: source,

@@ -48,6 +48,11 @@ const REQUIRED: Readonly<Record<string, (known: Known) => JsonObject>> = {
     imageRepositoryRef: { name: parseKey(named(known, ['ImageRepository'])[0] ?? known.key).name },
     policy: { semver: { range: '>=0.0.0' } },
   }),
+  Receiver: (known) => ({
+    type: 'generic',
+    resources: [],
+    secretRef: { name: /secret '[^/']+\/([^']+)'/.exec(known.errors.join())?.[1] ?? parseKey(known.key).name },
+  }),
   HelmChart: (known) => chartOf(known, known.key),
   HelmRelease: (known) => (known.stated.chartRef || known.stated.chart ? {} : releaseOf(known)),
   Kustomization: (known) => ({

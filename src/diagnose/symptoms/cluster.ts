@@ -1,10 +1,10 @@
-import { ALL_FLUX_KINDS, FLUX_KINDS, type Kind } from '../../../model/flux/kinds.js';
+import { FLUX_KINDS, type Kind } from '../../../model/flux/kinds.js';
 import { keyOf, type ObjectKey, parseKey } from '../../../model/kubernetes/object.js';
 import { openCrd } from '../../../model/kubernetes/open-crd.js';
 import { HOUR } from '../../engine/duration.js';
 import { type ClusterEvidence, keyFor, ofKind } from '../read/cluster-evidence.js';
 import { type Listing, UNNAMED } from '../read/facts.js';
-import { resourceName } from '../read/kinds.js';
+import { DIAGNOSED_KINDS, resourceName } from '../read/kinds.js';
 import { ALIKE, likeness } from '../read/messages.js';
 import { ATTEMPT, draftAround, withAction } from '../rebuild/draft.js';
 import { observation } from './observations.js';
@@ -12,7 +12,7 @@ import type { Symptom } from './symptom.js';
 
 /** What is wrong with the cluster around the objects: a name that two kinds answer to, a token that has gone stale. */
 export function clusterSymptoms(cluster: ClusterEvidence): Symptom[] {
-  return [...ALL_FLUX_KINDS.flatMap(({ kind }) => hiddenKind(cluster, kind) ?? []), ...staleTokens(cluster)];
+  return [...DIAGNOSED_KINDS.flatMap(({ kind }) => hiddenKind(cluster, kind) ?? []), ...staleTokens(cluster)];
 }
 
 function hiddenKind(cluster: ClusterEvidence, kind: Kind): Symptom | undefined {
@@ -61,7 +61,7 @@ const mentions = (cluster: ClusterEvidence, key: ObjectKey): number => cluster.o
 function staleTokens(cluster: ClusterEvidence): Symptom[] {
   const audits = new Map(cluster.facts.audits.map((audit) => [audit.account, audit]));
   return [...audits.values()].flatMap(({ account, message, quote }): Symptom | [] => {
-    const kind = ALL_FLUX_KINDS.find(({ controller }) => controller === account)?.kind;
+    const kind = DIAGNOSED_KINDS.find(({ controller }) => controller === account)?.kind;
     if (!kind) return [];
     const key = ofKind(cluster, kind)[0]?.key ?? keyFor(kind, 'flux-system', UNNAMED);
     const audited = (text: string): boolean =>

@@ -17,7 +17,7 @@ const GUESSES: readonly (readonly [field: RegExp, value: Json])[] = [
   [/^(interval|retryInterval|timeout)$/, '10m'],
   [/^(cpu|memory|storage)$/, '1'],
   [/^(version|semver)$/, '1.0.0'],
-  [/^url$/, 'https://example.invalid/unseen'],
+  [/^(url|address)$/, 'https://example.invalid/unseen'],
 ];
 const FREE_FORM = ['metadata', 'data', 'stringData', 'values', 'substitute'];
 

@@ -1,5 +1,5 @@
 import { textAt } from '../../../model/flux/kinds/references.js';
-import { type Reference as FluxReference, fluxKindOf, isFluxKind } from '../../../model/flux/kinds.js';
+import { type Reference as FluxReference, fluxKindOf } from '../../../model/flux/kinds.js';
 import { unseenValueOf } from '../../../model/flux/kustomize/substitute.js';
 import {
   groupKindOf,
@@ -66,10 +66,10 @@ function missingReason(
   if (kind === 'ServiceAccount' && namespace === 'flux-system' && name.endsWith('-controller')) return undefined;
   if (groupKind === 'Secret') return 'secret';
   const isAwaited = role === 'workload' || role === 'healthCheck';
-  if (isAwaited && !isFluxKind(kind) && mayComeFromChart(survey, key)) return 'chart';
+  if (isAwaited && !fluxKindOf(key) && mayComeFromChart(survey, key)) return 'chart';
   if (templates.some((text) => new RegExp(`\\b${kind.replace(/\W/g, '')}\\b`).test(text))) return 'unseen';
   if (survey.unseen.some((build) => mayApply(survey, build, holder, key))) return 'unseen';
-  const isNamed = !isFluxKind(kind) && survey.tooling.mayCreate(kind, name);
+  const isNamed = !fluxKindOf(key) && survey.tooling.mayCreate(kind, name);
   return isNamed ? 'tooling' : undefined;
 }
 
@@ -114,7 +114,7 @@ function mayApply(
   if (confinedTo && confinedTo !== (kind === 'Namespace' ? name : namespace || confinedTo)) return false;
   // A mistyped source or dependency must not pass because some unrelated repository is in use.
   const isUpstream = survey.upstreamOf(keyOf(holder.manifest)).has(keyOf(manifest));
-  return !isFluxKind(kind) || isUpstream;
+  return !fluxKindOf(key) || isUpstream;
 }
 
 interface Need {

@@ -1,5 +1,4 @@
 import { textAt } from '../../../model/flux/kinds/references.js';
-import { UNMODELLED_FLUX_KINDS } from '../../../model/flux/kinds.js';
 import { CONTROLLERS, compareVersions, NEWEST, RELEASES } from '../../../model/flux/releases.js';
 import type { KubeObject } from '../../../model/kubernetes/object.js';
 import type { Scenario } from '../../../model/world/scenario.js';
@@ -8,7 +7,6 @@ import { listAt } from '../read/fields.js';
 
 const NAMESPACE = 'flux-system';
 const LABELS = { 'app.kubernetes.io/part-of': 'flux' };
-const DEPLOYMENTS = [...new Set([...CONTROLLERS, ...UNMODELLED_FLUX_KINDS.map(({ controller }) => controller)])];
 /** The parts of Flux's installation that are left out of a build, because the models stand for them. */
 const REPLACED_KINDS = [
   ...['CustomResourceDefinition', 'Deployment', 'Service', 'NetworkPolicy', 'ResourceQuota'],
@@ -47,8 +45,8 @@ export function standInComponents(): KubeObject[] {
   };
   return [
     { apiVersion: 'v1', kind: 'Namespace', metadata: { name: NAMESPACE, labels: LABELS } },
-    ...DEPLOYMENTS.map((name) => ({ apiVersion: 'v1', kind: 'ServiceAccount', metadata: metadata(name) })),
-    ...DEPLOYMENTS.map(deployment),
+    ...CONTROLLERS.map((name) => ({ apiVersion: 'v1', kind: 'ServiceAccount', metadata: metadata(name) })),
+    ...CONTROLLERS.map(deployment),
   ];
 }
 
@@ -62,17 +60,20 @@ export function isModelledElsewhere(manifest: KubeObject): boolean {
   return isInstallation(manifest) && REPLACED_KINDS.includes(manifest.kind);
 }
 
+/** The controllers whose Deployment is scaled to zero. */
+export const stoppedControllers = (objects: readonly KubeObject[]): string[] =>
+  CONTROLLERS.filter((name) => deploymentOf(objects, name)?.spec?.replicas === 0);
+
+const deploymentOf = (objects: readonly KubeObject[], name: string): KubeObject | undefined =>
+  objects.find((one) => one.kind === 'Deployment' && one.metadata.name === name && isInstallation(one));
+
 /** The controllers' flags, and what had to be assumed for them. */
 export function flagsOf(
   objects: readonly KubeObject[],
   isReleaseGuessed: boolean,
 ): { controllers: Scenario['controllers']; assumption?: string } {
-  const managerOf = (name: string): Json | undefined => {
-    const deployment = objects.find(
-      (one) => one.kind === 'Deployment' && one.metadata.name === name && isInstallation(one),
-    );
-    return listAt(deployment, 'spec', 'template', 'spec', 'containers')[0];
-  };
+  const managerOf = (name: string): Json | undefined =>
+    listAt(deploymentOf(objects, name), 'spec', 'template', 'spec', 'containers')[0];
   const isSeen = CONTROLLERS.map(managerOf).some(
     (manager) => manager && valueAt(manager, 'workingDir') !== STAND_IN_MARK,
   );
