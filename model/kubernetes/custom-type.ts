@@ -2,7 +2,6 @@
 // and pkg/apiserver/customresource_handler.go. Conversion between versions is the `None` strategy.
 
 import { isJsonObject, type Json, type JsonObject, jsonEqual, valueAt } from '../../src/engine/json.js';
-import { immutableFieldCauses } from './builtin/immutable-fields.js';
 import { withEntries } from './fields/field-manager.js';
 import { setOfPaths } from './fields/field-set.js';
 import { type KubeObject, parseApiVersion } from './object.js';
@@ -116,7 +115,7 @@ export function schemalessType(names: Names, atVersion: ResourceType['atVersion'
     // Each built-in kind has its own rule for names (RBAC allows colons), so only the common one is applied.
     strategy: {
       ...customStrategy(OPEN, true),
-      ...(!custom && { nameRule: pathSegmentName, unconditionalUpdate: true, validate: immutableFieldCauses }),
+      ...(!custom && { nameRule: pathSegmentName, unconditionalUpdate: true }),
     },
     empty: { apiVersion, kind },
     atVersion,

@@ -64,7 +64,8 @@ function markTerminating({ type, request, stamps }: Operation, object: KubeObjec
       throw forbidden(type, request.name, 'this namespace may not be deleted');
     return withPath(marked, ['status', 'phase'], 'Terminating');
   }
-  if (finalizers.length === 0) return marked;
+  // A Pod that no node runs has a grace period of zero.
+  if (finalizers.length === 0 && groupKindOf(type) !== 'Pod') return marked;
   const raised = generation === undefined ? undefined : stamps.nextGeneration(generation);
   return withMetadata(marked, { deletionGracePeriodSeconds: 0, generation: raised });
 }
@@ -77,7 +78,7 @@ export function deleteObject(operation: Operation, live: KubeObject): WriteResul
   const requested = withMetadata(live, { finalizers: finalizers.length > 0 ? finalizers : undefined });
   const object = live.metadata.deletionTimestamp ? requested : markTerminating(operation, requested);
   if (isHeld(object)) return persist(operation, object, options.orphanDependents === false ? 202 : 200);
-  if (groupKindOf(type) === 'ServiceAccount') return remove(operation, live);
+  if (type.strategy.returnsDeleted) return remove(operation, groupKindOf(type) === 'Pod' ? object : live);
   const details = { ...statusDetails(type, request.name), uid: live.metadata.uid };
   return remove(operation, { kind: 'Status', apiVersion: 'v1', metadata: {}, status: 'Success', details });
 }

@@ -4,6 +4,7 @@ import type { KubeObject } from './object.js';
 import type { Schema } from './schema/schema.js';
 import type { NameRule } from './schema/validate-metadata.js';
 import type { Cause } from './status.js';
+import type { Stamps } from './write-request.js';
 
 /** What a kind does on top of the generic store, in the terms of the server's own `rest` strategies. */
 export interface Strategy {
@@ -12,9 +13,15 @@ export interface Strategy {
   readonly ignored: { readonly main: FieldSet; readonly status: FieldSet };
   /** Whether an update may leave out the resourceVersion. */
   readonly unconditionalUpdate: boolean;
+  /** Whether an update of an absent object creates it. */
+  readonly createsOnUpdate?: boolean;
+  /** Whether a delete answers with the object, and not with a Status. */
+  readonly returnsDeleted?: boolean;
   prepareCreate(object: KubeObject): KubeObject;
   prepareUpdate(object: KubeObject, old: KubeObject): KubeObject;
   prepareStatusUpdate(object: KubeObject, old: KubeObject): KubeObject;
+  /** Fills in what the server allocates or derives, once the object has its uid and generation. */
+  allocate?(object: KubeObject, old: KubeObject | null, stamps: Stamps): KubeObject;
   /** Absent for kinds that have no generation. */
   raisesGeneration?(object: KubeObject, old: KubeObject): boolean;
   validate(object: KubeObject, old: KubeObject | null, statusOnly: boolean): Cause[];

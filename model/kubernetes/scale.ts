@@ -9,6 +9,7 @@ import type { KubeObject } from './object.js';
 import { withPath } from './plain-data.js';
 import type { ResourceType, ScalePaths } from './resource-type.js';
 import { always, integer, struct, text } from './schema/go-types.js';
+import { typeMeta } from './schema/object-meta.js';
 import { badRequest, causes, invalid, type StatusError, serverError } from './status.js';
 import { withMetadata } from './store.js';
 
@@ -17,13 +18,15 @@ const UNSET = -(2 ** 31);
 const REPLICAS = setOfPaths(['spec', 'replicas']);
 
 export const scaleType: ResourceType = defineBuiltin({
-  group: 'autoscaling',
+  apiVersion: 'autoscaling/v1',
   kind: 'Scale',
   plural: 'scale',
-  fields: {
+  namespaced: true,
+  schema: struct({
+    ...typeMeta,
     spec: always(struct({ replicas: integer })),
     status: always(struct({ replicas: always(integer), selector: text })),
-  },
+  }),
   strategy: { ignored: { main: undefined, status: undefined } },
 });
 

@@ -49,7 +49,7 @@ export function isHeld(object: KubeObject): boolean {
 export function storeNew(operation: Operation, written: KubeObject): WriteResult {
   const { type, stamps } = operation;
   const { strategy } = type;
-  const object = withMetadata(strategy.prepareCreate(type.encode(written)), {
+  const stamped = withMetadata(strategy.prepareCreate(type.encode(written)), {
     uid: stamps.uid,
     resourceVersion: undefined,
     generation: strategy.raisesGeneration && stamps.nextGeneration(undefined),
@@ -57,6 +57,7 @@ export function storeNew(operation: Operation, written: KubeObject): WriteResult
     deletionTimestamp: undefined,
     deletionGracePeriodSeconds: undefined,
   });
+  const object = strategy.allocate?.(stamped, null, stamps) ?? stamped;
   const { name, finalizers } = object.metadata;
   refuseInvalid(operation, [
     ...(name
@@ -100,7 +101,7 @@ export function storeUpdate(operation: Operation, written: KubeObject, live: Kub
   checkResourceVersion(operation, written, live);
   const prepared = prepare(operation, type.encode(written, live), live);
   const raised = !statusOnly && strategy.raisesGeneration?.(prepared, live);
-  const object = withMetadata(prepared, {
+  const stamped = withMetadata(prepared, {
     uid: prepared.metadata.uid || old.uid,
     resourceVersion: old.resourceVersion,
     generation: raised ? stamps.nextGeneration(old.generation) : old.generation,
@@ -108,6 +109,7 @@ export function storeUpdate(operation: Operation, written: KubeObject, live: Kub
     deletionTimestamp: old.deletionTimestamp ?? prepared.metadata.deletionTimestamp,
     deletionGracePeriodSeconds: prepared.metadata.deletionGracePeriodSeconds ?? old.deletionGracePeriodSeconds,
   });
+  const object = strategy.allocate?.(stamped, live, stamps) ?? stamped;
   const { finalizers } = object.metadata;
   const metadataCauses = metadataUpdateCauses(object.metadata, old);
   // The generic store and the kind's own validation both check the metadata, so its causes come twice.

@@ -1,19 +1,13 @@
 import { memoize } from '../../src/engine/collections.js';
 import { BUILTIN_RESOURCES, pluralOf } from './builtin/catalog.js';
-import { configMapType, namespaceType, secretType, serviceAccountType } from './builtin/core.js';
-import { crdType } from './builtin/custom-resource-definition.js';
-import { deploymentType } from './builtin/deployment.js';
+import { builtinType } from './builtin/kinds.js';
 import { customType, schemalessType } from './custom-type.js';
 import { type GroupKind, groupKindOf, type KubeObject, parseApiVersion, qualified } from './object.js';
 import { asList, asObject } from './plain-data.js';
 import type { ResourceType } from './resource-type.js';
 
-const MODELLED = new Map<GroupKind, ResourceType>(
-  [configMapType, secretType, namespaceType, serviceAccountType, deploymentType, crdType].map((type) => [
-    groupKindOf(type),
-    type,
-  ]),
-);
+export { builtinType };
+
 const CATALOG = new Map(BUILTIN_RESOURCES.map((resource) => [qualified(resource.kind, resource.group), resource]));
 const typesByVersion = memoize((_crd: KubeObject) => new Map<string, ResourceType>());
 const fallbackTypes = new Map<string, ResourceType>();
@@ -30,11 +24,6 @@ export function resourceTypeOf(crd: KubeObject, version?: string): ResourceType 
   const type = version ? customType(crd, { version, storage, sibling }) : resourceTypeOf(crd, storage);
   types.set(version ?? '', type);
   return type;
-}
-
-/** The built-in kinds whose schema, defaults and validation are modelled. */
-export function builtinType(groupKind: GroupKind): ResourceType | undefined {
-  return MODELLED.get(groupKind);
 }
 
 /** A kind with no known schema, treated as the server treats a CRD that preserves unknown fields. */
@@ -58,7 +47,8 @@ export function typeFor(
   namespaced: boolean,
 ): ResourceType {
   if (crd) return resourceTypeOf(crd, parseApiVersion(apiVersion).version);
-  return builtinType(groupKindOf({ apiVersion, kind })) ?? fallbackType(apiVersion, kind, namespaced);
+  const builtin = builtinType(groupKindOf({ apiVersion, kind }));
+  return builtin?.apiVersion === apiVersion ? builtin : fallbackType(apiVersion, kind, namespaced);
 }
 
 export function isClusterScopedBuiltin(groupKind: GroupKind): boolean {

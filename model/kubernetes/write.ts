@@ -126,7 +126,7 @@ function create(operation: Operation): WriteResult {
   const { type, request, stored } = operation;
   const object = requested(operation, type, null);
   const { uid, resourceVersion } = object.metadata;
-  if (request.verb === 'apply' && uid) {
+  if (request.verb !== 'create' && uid) {
     throw conflict(
       type,
       request.name,
@@ -168,8 +168,8 @@ function update(operation: Operation, live: KubeObject): WriteResult {
 function perform(operation: Operation): WriteResult {
   const { type, stored, request } = operation;
   checkOptions(operation);
-  if (request.verb === 'create' || (request.verb === 'apply' && !stored && !request.subresource))
-    return create(operation);
+  const mayCreate = request.verb === 'apply' || (request.verb === 'update' && type.strategy.createsOnUpdate);
+  if (request.verb === 'create' || (mayCreate && !stored && !request.subresource)) return create(operation);
   if (!stored) {
     // The body of a PUT is decoded before the object is looked for.
     if (request.verb === 'update')

@@ -1,57 +1,80 @@
-import type { JsonObject } from '../../../src/engine/json.js';
+import { type Json, type JsonObject, valueAt } from '../../../src/engine/json.js';
 import { setOfPaths } from '../fields/field-set.js';
-import { formatApiVersion, type KubeObject } from '../object.js';
+import { type KubeObject, parseApiVersion } from '../object.js';
 import { asObject, withFields } from '../plain-data.js';
 import type { ResourceType, ScalePaths, Strategy } from '../resource-type.js';
-import { decodeGo, struct } from '../schema/go-types.js';
-import { typeMeta } from '../schema/object-meta.js';
+import { decodeGo, tryDecodeGo, Undecodable } from '../schema/go-types.js';
 import type { Schema } from '../schema/schema.js';
 import { subdomainName } from '../schema/validate-metadata.js';
+import { sameMeaning } from './quantity.js';
+import { Field } from './validation/field.js';
 
-interface Definition {
-  readonly group?: string;
-  readonly kind: string;
-  readonly plural: string;
-  readonly namespaced?: boolean;
-  readonly fields: Readonly<Record<string, Schema>>;
-  /** Defaults at the top level, and the conversion to the internal type. */
-  readonly complete?: Schema['complete'];
+type Check = (object: Field, old: KubeObject | null) => void;
+
+/** What a built-in kind does beyond having a Go type. */
+export interface KindRules {
   readonly strategy?: Partial<Strategy>;
+  /** Validates a create, or an update of the object itself. */
+  readonly check?: Check;
+  readonly checkStatus?: Check;
   readonly scale?: ScalePaths;
   readonly fromStorage?: ResourceType['fromStorage'];
+  /** Sentences for the report, on what depends on the cluster. */
+  takesForGranted?(object: KubeObject): string[];
 }
 
-function baseStrategy(hasStatus: boolean): Strategy {
+export interface Definition extends KindRules {
+  readonly apiVersion: string;
+  readonly kind: string;
+  readonly plural: string;
+  readonly namespaced: boolean;
+  readonly schema: Schema;
+}
+
+export const whenSpecChanges = (object: KubeObject, old: KubeObject): boolean => !sameMeaning(object.spec, old.spec);
+
+function baseStrategy({ schema, check, checkStatus }: Definition): Strategy {
+  const status = schema.fields?.get('status');
+  const blank = status && decodeGo(status, decodeGo(status, {}, 'decode'), 'encode');
   return {
     nameRule: subdomainName,
-    ignored: { main: hasStatus ? setOfPaths(['status']) : undefined, status: setOfPaths(['spec']) },
+    ignored: { main: status && setOfPaths(['status']), status: setOfPaths(['spec']) },
     unconditionalUpdate: true,
-    prepareCreate: (object) => (hasStatus ? withFields(object, { status: {} }) : object),
+    prepareCreate: (object) => withFields(object, { status: blank }),
     prepareUpdate: (object, old) => withFields(object, { status: old.status }),
     prepareStatusUpdate: (object, old) => withFields(object, { spec: old.spec }),
-    validate: () => [],
+    validate: (object, old, statusOnly) =>
+      Field.check(object, (root) => (statusOnly ? checkStatus : check)?.(root, old)),
   };
 }
 
-/** A built-in kind at `v1`, backed by a Go struct. */
+/** A built-in kind at one API version, backed by a Go struct. */
 export function defineBuiltin(definition: Definition): ResourceType {
-  const { group = '', kind, plural, namespaced = true, fields, complete, scale } = definition;
-  const apiVersion = formatApiVersion(group, 'v1');
-  const schema = struct({ ...typeMeta, ...fields }, complete);
-  const hasStatus = 'status' in fields;
+  const { apiVersion, kind, plural, namespaced, schema, scale, fromStorage = (stored) => stored } = definition;
   const decode = (body: JsonObject, live?: KubeObject | null): KubeObject =>
     decodeGo(schema, body, 'decode', live) as KubeObject;
+  const encode = (object: JsonObject, live?: KubeObject | null): KubeObject =>
+    decodeGo(schema, object, 'encode', live) as KubeObject;
+  /** An object of another version keeps only the top-level fields that have this version's form. */
+  const converted = (stored: KubeObject): KubeObject => {
+    const fitting = Object.entries(stored).filter(([key]) => fitsAlone(schema, key, valueAt(stored, key)));
+    return encode(decode({ ...Object.fromEntries(fitting), apiVersion }));
+  };
   const type: ResourceType = {
-    ...{ group, version: 'v1', apiVersion, kind, plural, namespaced, hasStatus, schema, scale, decode },
+    ...{ ...parseApiVersion(apiVersion), apiVersion, kind, plural, namespaced, schema, scale, decode, encode },
+    hasStatus: schema.fields?.has('status') === true,
     schemaless: false,
     custom: false,
-    strategy: { ...baseStrategy(hasStatus), ...definition.strategy },
-    empty: asObject(decodeGo(schema, { apiVersion, kind }, 'encode')),
+    strategy: { ...baseStrategy(definition), ...definition.strategy },
+    empty: asObject(encode({ apiVersion, kind })),
     atVersion: (other) => (other === apiVersion ? type : undefined),
     completeApplied: decode,
-    encode: (object, live) => decodeGo(schema, object, 'encode', live) as KubeObject,
     toStorage: (object) => object,
-    fromStorage: definition.fromStorage ?? ((stored) => stored),
+    fromStorage: (stored) => fromStorage(stored.apiVersion === apiVersion ? stored : converted(stored)),
   };
   return type;
+}
+
+function fitsAlone(schema: Schema, key: string, value: Json | undefined): boolean {
+  return !(tryDecodeGo(schema, { [key]: value }, 'encode') instanceof Undecodable);
 }

@@ -1,50 +1,15 @@
-// Source: kubernetes/kubernetes v1.34.3, pkg/apis/core/{v1/defaults.go,v1/conversion.go,validation/validation.go}
-// and pkg/registry/core/{configmap,secret,namespace,serviceaccount}/strategy.go.
-import { type Json, type JsonObject, jsonEqual, valueAt } from '../../../src/engine/json.js';
+// Source: kubernetes/kubernetes v1.34.3, pkg/apis/{core,coordination}/validation/validation.go
+// and pkg/registry/core/{configmap,secret,namespace}/strategy.go.
+import { type Json, jsonEqual, valueAt } from '../../../src/engine/json.js';
 import type { KubeObject } from '../object.js';
-import {
-  asList,
-  asObject,
-  entriesOf,
-  isBase64,
-  isEmpty,
-  isList,
-  mapFields,
-  own,
-  withFields,
-  withPath,
-} from '../plain-data.js';
-import {
-  always,
-  atomic,
-  defaults,
-  each,
-  flag,
-  keyedList,
-  listOf,
-  mapOf,
-  pointer,
-  struct,
-  text,
-} from '../schema/go-types.js';
-import { conditions } from '../schema/object-meta.js';
-import type { Schema } from '../schema/schema.js';
-import { labelName, nameCauses, nameRule, namespaceFinalizerCauses } from '../schema/validate-metadata.js';
+import { asList, asObject, entriesOf, mapFields, own, withFields } from '../plain-data.js';
+import { labelName, nameCauses, namespaceFinalizerCauses } from '../schema/validate-metadata.js';
 import { type Cause, causes } from '../status.js';
-import { defineBuiltin } from './builtin-type.js';
+import type { KindRules } from './builtin-type.js';
+import { dataKey } from './validation/formats.js';
 
 const MAX_DATA_BYTES = 1_048_576;
-
-/** Go's []byte, in base64. A null is stored as null, but a read shows it as the empty string. */
-const bytes: Schema = {
-  type: 'string',
-  nullable: true,
-  canonical: (value) => {
-    if (isList(value) && value.every(Number.isInteger)) return Buffer.from(value as number[]).toString('base64');
-    const encoded = typeof value === 'string' ? value.replace(/[\r\n]/g, '') : '!';
-    return isBase64(encoded) ? encoded : undefined;
-  },
-};
+const ACCOUNT_NAME = 'kubernetes.io/service-account.name';
 
 const withoutNullBytes =
   (field: string) =>
@@ -52,13 +17,6 @@ const withoutNullBytes =
     stored[field]
       ? withFields(stored, { [field]: mapFields(asObject(stored[field]), (value) => value ?? '') })
       : stored;
-
-const dataKey = nameRule(
-  '[-._a-zA-Z0-9]+',
-  253,
-  "a valid config key must consist of alphanumeric characters, '-', '_' or '.'",
-  ['key.name', 'KEY_NAME', 'key-name'],
-);
 
 function frozenCauses(object: KubeObject, old: KubeObject): Cause[] {
   if (old.immutable !== true) return [];
@@ -81,10 +39,7 @@ function dataCauses(object: KubeObject, encodings: Record<string, BufferEncoding
     : found;
 }
 
-export const configMapType = defineBuiltin({
-  kind: 'ConfigMap',
-  plural: 'configmaps',
-  fields: { immutable: pointer(flag), data: mapOf(text), binaryData: mapOf(bytes) },
+export const configMap: KindRules = {
   fromStorage: withoutNullBytes('binaryData'),
   strategy: {
     // The server defaults `data` to an empty map, so a missing `data` equals an empty one.
@@ -97,7 +52,7 @@ export const configMapType = defineBuiltin({
         .map(([key]) => causes.invalid(`data[${key}]`, key, 'duplicate of key present in binaryData')),
     ],
   },
-});
+};
 
 const REQUIRED_KEYS = new Map<Json | undefined, readonly string[]>([
   ['kubernetes.io/dockercfg', ['.dockercfg']],
@@ -112,60 +67,30 @@ function secretCauses(object: KubeObject, old: KubeObject | null): Cause[] {
     keys.filter((key) => own(asObject(object.data), key) === undefined);
   const noLogin = object.type === 'kubernetes.io/basic-auth' && missing(['username', 'password']).length === 2;
   const required = noLogin ? ['username', 'password'] : missing(REQUIRED_KEYS.get(object.type) ?? []);
+  const isTokenOfNobody =
+    object.type === 'kubernetes.io/service-account-token' && !object.metadata.annotations?.[ACCOUNT_NAME];
   return [
     ...(old && old.type !== object.type ? [causes.invalid('type', object.type, 'field is immutable')] : []),
     ...dataCauses(object, { data: 'base64' }),
+    ...(isTokenOfNobody ? [causes.required(`metadata.annotations[${ACCOUNT_NAME}]`)] : []),
     ...required.map((key) => causes.required(`data[${key}]`)),
   ];
 }
 
-function foldStringData(object: JsonObject): JsonObject {
-  if (!object.stringData) return object;
-  const encoded = mapFields(asObject(object.stringData), (value) => Buffer.from(String(value)).toString('base64'));
-  return withFields(object, {
-    data: isEmpty(encoded) ? object.data : withFields(asObject(object.data), encoded),
-    stringData: undefined,
-  });
-}
-
-export const secretType = defineBuiltin({
-  kind: 'Secret',
-  plural: 'secrets',
-  fields: { immutable: pointer(flag), data: mapOf(bytes), stringData: mapOf(text), type: text },
+export const secret: KindRules = {
   fromStorage: withoutNullBytes('data'),
-  complete: (object) => foldStringData(defaults({ type: 'Opaque' })(object)),
   strategy: { validate: secretCauses, validateDecoded: frozenCauses },
-});
+};
 
-export const localReference: Schema = atomic(struct({ name: { ...text, default: '' } }));
+export const lease: KindRules = {
+  strategy: { createsOnUpdate: true, unconditionalUpdate: false },
+  check: (object) => {
+    object.at('spec', 'leaseDurationSeconds').ifSet?.between(1, Infinity, 'must be greater than 0');
+    object.at('spec').nonNegative('leaseTransitions');
+  },
+};
 
-export const serviceAccountType = defineBuiltin({
-  kind: 'ServiceAccount',
-  plural: 'serviceaccounts',
-  fields: {
-    secrets: keyedList(
-      atomic(struct(each(text, 'kind namespace name uid apiVersion resourceVersion fieldPath'))),
-      'name',
-    ),
-    imagePullSecrets: listOf(localReference),
-    automountServiceAccountToken: pointer(flag),
-  },
-});
-
-export const namespaceType = defineBuiltin({
-  kind: 'Namespace',
-  plural: 'namespaces',
-  namespaced: false,
-  fields: {
-    spec: always(struct({ finalizers: listOf(text) })),
-    status: always(
-      struct({ phase: text, conditions: conditions('lastTransitionTime') }, defaults({ phase: 'Active' })),
-    ),
-  },
-  complete: (object) => {
-    const name = valueAt(object, 'metadata', 'name');
-    return name ? withPath(object, ['metadata', 'labels', 'kubernetes.io/metadata.name'], name) : object;
-  },
+export const namespace: KindRules = {
   strategy: {
     nameRule: labelName,
     validate: ({ metadata, spec, status }, old, statusOnly) => {
@@ -181,4 +106,4 @@ export const namespaceType = defineBuiltin({
     },
     prepareUpdate: (object, old) => withFields(object, { spec: old.spec, status: old.status }),
   },
-});
+};

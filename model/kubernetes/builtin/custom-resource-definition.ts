@@ -4,7 +4,7 @@ import { type Json, type JsonObject, jsonEqual, valueAt } from '../../../src/eng
 import type { KubeObject } from '../object.js';
 import { asList, asObject, withFields, withPath } from '../plain-data.js';
 import { always, defaults, each, flag, listOf, openStruct, struct, text } from '../schema/go-types.js';
-import { conditions } from '../schema/object-meta.js';
+import { conditions, typeMeta } from '../schema/object-meta.js';
 import { ANY } from '../schema/schema.js';
 import { type Cause, causes } from '../status.js';
 import { defineBuiltin } from './builtin-type.js';
@@ -81,11 +81,12 @@ export function unmodelledInCrd({ kind, spec }: KubeObject): string[] {
 }
 
 export const crdType = defineBuiltin({
-  group: 'apiextensions.k8s.io',
+  apiVersion: 'apiextensions.k8s.io/v1',
   kind: 'CustomResourceDefinition',
   plural: 'customresourcedefinitions',
   namespaced: false,
-  fields: {
+  schema: struct({
+    ...typeMeta,
     spec: always(
       struct(
         {
@@ -105,7 +106,7 @@ export const crdType = defineBuiltin({
         storedVersions: always(listOf(text)),
       }),
     ),
-  },
+  }),
   strategy: {
     unconditionalUpdate: false,
     prepareCreate: (crd) => withStoredVersions(crd, { conditions: null, acceptedNames: { plural: '', kind: '' } }),

@@ -2,7 +2,7 @@
 
 import { memoize } from '../../../src/engine/collections.js';
 import { isJsonObject, type Json, type JsonObject } from '../../../src/engine/json.js';
-import { isEmpty, isList, mapFields, mapItems, own, withFields } from '../plain-data.js';
+import { isBase64, isEmpty, isList, mapFields, mapItems, own, withFields } from '../plain-data.js';
 import { ANY, type Schema } from './schema.js';
 
 type Fields = Readonly<Record<string, Schema>>;
@@ -56,9 +56,56 @@ export const time: Schema = {
   },
 };
 
+export const microTime: Schema = {
+  ...time,
+  canonical: (value) => {
+    const [, micros] = /(\.\d{6})(?:Z|[+-])/.exec(String(value)) ?? [];
+    const seconds = micros && time.canonical?.(value);
+    return seconds ? String(seconds).replace('Z', `${micros}Z`) : undefined;
+  },
+};
+
+/** Go's []byte, in base64. A null is stored as null, but a read shows it as the empty string. */
+export const bytes: Schema = {
+  type: 'string',
+  nullable: true,
+  goType: '[]uint8',
+  canonical: (value) => {
+    if (isList(value) && value.every(Number.isInteger)) return Buffer.from(value as number[]).toString('base64');
+    const encoded = typeof value === 'string' ? value.replace(/[\r\n]/g, '') : '!';
+    return isBase64(encoded) ? encoded : undefined;
+  },
+  misfit: (value) => {
+    if (typeof value !== 'string') return undefined;
+    const stray = value.search(/[^A-Za-z0-9+/=\r\n]/);
+    return `illegal base64 data at input byte ${stray < 0 ? value.length - (value.length % 4) : stray}`;
+  },
+};
+
+export function goTypeOf(schema: Schema): string {
+  if (schema.goType) return schema.goType;
+  if (schema.items) return `[]${goTypeOf(schema.items)}`;
+  if (schema.values) return `map[string]${goTypeOf(schema.values)}`;
+  const scalars: Partial<Record<Schema['type'], string>> = {
+    integer: 'int64',
+    'int-or-string': 'int32',
+    boolean: 'bool',
+  };
+  return scalars[schema.type] ?? schema.type;
+}
+
 /** Thrown when JSON does not fit the Go type. */
 export class Undecodable {
-  constructor(readonly message: string) {}
+  constructor(
+    readonly message: string,
+    readonly misfit?: { readonly schema: Schema; readonly value: Json },
+  ) {}
+}
+
+/** Go names the innermost struct, and then the fields that lead to the value from the top. */
+function within(error: Undecodable, { goType = '' }: Schema, key: string): Undecodable {
+  const placed = (_: string, struct: string): string => `Go struct field ${struct || goType.replace('v1.', '')}.${key}`;
+  return new Undecodable(error.message.replace(/Go struct field (\w*)/, placed), error.misfit);
 }
 
 /** Decoding fills in defaults, and tells an empty map or list from none. Encoding does neither. */
@@ -96,9 +143,7 @@ function decodeStruct(schema: Schema, value: JsonObject, pass: Pass, stored: Jso
       const result = decodeGo(child, field, pass, isJsonObject(stored) ? stored[key] : undefined);
       return declared && !declared.go && isOmitted(result, pass) ? undefined : result;
     } catch (error) {
-      throw error instanceof Undecodable
-        ? new Undecodable(error.message.replace('Go struct field ', () => `Go struct field .${key}`))
-        : error;
+      throw error instanceof Undecodable && declared ? within(error, schema, key) : error;
     }
   });
   for (const [key, child] of alwaysWritten(schema)) {
@@ -114,10 +159,21 @@ export function decodeGo(schema: Schema, value: Json, pass: Pass, stored?: Json)
   const spelt = schema.canonical ? schema.canonical(value) : fits(schema, value) ? value : undefined;
   if (spelt === undefined) {
     const found = isList(value) ? 'array' : typeof value === 'boolean' ? 'bool' : typeof value;
-    throw new Undecodable(`json: cannot unmarshal ${found} into Go struct field  of type ${schema.type}`);
+    const mismatch = `json: cannot unmarshal ${found} into Go struct field  of type ${goTypeOf(schema)}`;
+    throw new Undecodable(schema.misfit?.(value) ?? mismatch, { schema, value });
   }
   if (!isList(spelt)) return isJsonObject(spelt) ? decodeStruct(schema, spelt, pass, stored) : spelt;
   return mapItems(spelt, (item, index) =>
     decodeGo(schema.items ?? ANY, item, pass, isList(stored) ? stored[index] : undefined),
   );
+}
+
+/** As `decodeGo`, but a value that does not fit is returned as the reason. */
+export function tryDecodeGo(schema: Schema, value: Json, pass: Pass): Json | Undecodable {
+  try {
+    return decodeGo(schema, value, pass);
+  } catch (error) {
+    if (error instanceof Undecodable) return error;
+    throw error;
+  }
 }

@@ -23,6 +23,10 @@ export interface Schema {
   readonly complete?: (value: JsonObject) => JsonObject;
   /** Go's spelling of a value with its own encoding, or `undefined` if it does not parse. */
   readonly canonical?: (value: Json) => Json | undefined;
+  /** Go's error for a value that `canonical` does not take. */
+  readonly misfit?: (value: Json) => string | undefined;
+  /** The name of the Go type, for errors. */
+  readonly goType?: string;
   /** Strategic merge patch: the list is replaced, merged by this key, or (`true`) merged as a set. */
   readonly mergeKey?: string | true;
   readonly retainKeys?: boolean;

@@ -27,12 +27,16 @@ export const subdomainName = nameRule(
   `a lowercase RFC 1123 subdomain must consist of lower case alphanumeric characters, '-' or '.', ${ENDS}`,
   ['example.com'],
 );
-export const labelName = nameRule(
+const undottedName = nameRule(
   LABEL,
   63,
   `a lowercase RFC 1123 label must consist of lower case alphanumeric characters or '-', ${ENDS}`,
   ['my-name', '123-abc'],
 );
+export const labelName: NameRule = (name) =>
+  undottedName(name).map((problem) =>
+    problem.includes('RFC') && subdomainName(name).length === 0 ? 'must not contain dots' : problem,
+  );
 export const pathSegmentName: NameRule = (name) =>
   name === '.' || name === '..'
     ? [`may not be '${name}'`]
@@ -42,17 +46,23 @@ const namePart = nameRule(PART, 63, `must consist of alphanumeric characters, '-
   'my.name',
   '123-abc',
 ]);
-const labelValue = nameRule(
+export const labelValue = nameRule(
   `(${PART})?`,
   63,
   `a valid label must be an empty string or consist of alphanumeric characters, '-', '_' or '.', ${ENDS}`,
   ['MyValue', 'my_value', '12345'],
 );
 
-function qualifiedName(name: string): string[] {
-  const slash = name.indexOf('/');
-  const prefix = slash < 0 ? [] : subdomainName(name.slice(0, slash)).map((problem) => `prefix part ${problem}`);
-  return [...prefix, ...namePart(name.slice(slash + 1)).map((problem) => `name part ${problem}`)];
+export function qualifiedName(name: string): string[] {
+  const [part = '', prefix, ...more] = name.split('/').reverse();
+  if (more.length > 0) {
+    return [
+      `a qualified name ${namePart('')} with an optional DNS subdomain prefix and '/' (e.g. 'example.com/MyName')`,
+    ];
+  }
+  const ofPrefix = prefix === undefined ? [] : prefix ? subdomainName(prefix) : ['must be non-empty'];
+  const ofPart = [...(part ? [] : ['must be non-empty']), ...namePart(part)];
+  return [...ofPrefix.map((problem) => `prefix part ${problem}`), ...ofPart.map((problem) => `name part ${problem}`)];
 }
 
 export function nameCauses(rule: NameRule, field: string, name: string): Cause[] {
