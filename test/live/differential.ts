@@ -20,20 +20,38 @@ export async function install(real, targets) {
   await sleep(5000);
 }
 
+/** A cause's message without a struct or a list as Go shows it, a difference between two specs, or a uid. */
+const wordingOf = ({ message }) =>
+  message
+    .split('\n')[0]
+    .replace(/value: (null|\{.*\}|\[.*\](?=: ))/, 'value')
+    .replace(/[\da-f]{8}-[\da-f-]{27}/g, 'uid');
+
+/** What each server draws for itself: the uid in a Job's labels, and a Service's addresses and node ports. */
+function withoutDrawn(object) {
+  const drawn = (key, value) => {
+    if (value === object.metadata.uid || /^10\.\d+\.\d+\.\d+$/.test(typeof value === 'string' && value)) return 'drawn';
+    return /nodePort$/i.test(key) && typeof value === 'number' ? 'drawn' : value;
+  };
+  return ['Job', 'Service'].includes(object.kind) ? JSON.parse(JSON.stringify(object, drawn)) : object;
+}
+
 /**
  * Refusals are compared by code, reason and causes. Their wording is compared too, except for 400, 422 and 500,
  * where it has Go's rendering of a value or depends on the order of a Go map.
  */
-function comparableFailure({ reason, message, details }) {
-  const causes = (details?.causes ?? []).map((cause) => `${cause.field}: ${cause.reason}`);
+function comparableFailure({ reason, message, details }, comparesWording) {
+  const worded = (cause) => (comparesWording && cause.field !== 'patch' ? wordingOf(cause) : cause.reason);
+  const causes = (details?.causes ?? []).map((cause) => `${cause.field}: ${worded(cause)}`);
   if (reason === 'Invalid') return { reason, causes: [...new Set(causes)].sort() };
   if (reason && reason !== 'BadRequest') return { reason, message, details: { ...details, causes: causes.sort() } };
   return { reason };
 }
 
 /** Only uids and resourceVersions are left out: times and the order of managedFields must agree. */
-function comparable({ code, body }) {
-  if (code >= 400) return { code, ...comparableFailure(body) };
+function comparable({ code, body: reply }, target) {
+  if (code >= 400) return { code, ...comparableFailure(reply, target.comparesWording) };
+  const body = withoutDrawn(reply);
   if (body.kind === 'Status') return { code, body: { ...body, details: { ...body.details, uid: undefined } } };
   return { code, body: { ...body, metadata: { ...body.metadata, uid: undefined, resourceVersion: undefined } } };
 }
@@ -55,7 +73,7 @@ async function observe(server, target, name, step, previous) {
     request,
     second,
     message: reply.body.message,
-    outcome: { reply: comparable(reply), changed, after: comparable(after) },
+    outcome: { reply: comparable(reply, target), changed, after: comparable(after, target) },
   };
 }
 

@@ -1,5 +1,6 @@
 import fc from 'fast-check';
 import { clientSideApplyRequest } from '../../model/kubernetes/client-side-apply.js';
+import { groupKindOf } from '../../model/kubernetes/object.js';
 import { mergePatch } from '../../model/kubernetes/patch/merge-patch.js';
 import { builtinType, resourceTypeOf } from '../../model/kubernetes/type-lookup.js';
 import { PATCH_TYPES } from '../../model/kubernetes/write.js';
@@ -17,7 +18,7 @@ export function stepsFor(target) {
       op: fc.constantFrom(...Array(7).fill('apply'), ...patches, 'update', 'update', 'replace', 'create', 'delete'),
       manager: fc.constantFrom('alpha', 'beta', 'alpha', 'beta', 'kubectl'),
       apiVersion: fc.constantFrom(...target.apiVersions),
-      content: valuesFor(target.schema),
+      content: target.content ?? valuesFor(target.schema),
       metadata: fc.oneof(fc.constant({}), valuesFor(metadata)),
       force: fc.boolean(),
       dryRun: sometimes(12, true),
@@ -102,6 +103,8 @@ export function requestFor(target, name, drawn, live) {
   const step = { ...drawn, ...(creates && { op: drawn.op === 'apply' ? 'apply' : 'create', subresource: undefined }) };
   // With a propagation policy, the real server puts a Namespace's finalizers in random order.
   if (step.op === 'delete' && target.kind === 'Namespace') step.quirk = undefined;
+  // Without one, it orphans a Job's pods.
+  if (step.op === 'delete' && target.kind === 'Job') step.quirk = 'Background';
   const { apiVersion, manager, dryRun } = step;
   const subresource = ['create', 'delete', 'clientSide'].includes(step.op) ? undefined : step.subresource;
   const scales = subresource === 'scale';
@@ -115,7 +118,7 @@ export function requestFor(target, name, drawn, live) {
       };
   const type = target.crd
     ? resourceTypeOf(target.crd)
-    : builtinType(apiVersion === 'v1' ? target.kind : `${target.kind}.apps`);
+    : builtinType(groupKindOf({ apiVersion, kind: target.kind }));
   const { verb, body } =
     step.op === 'clientSide'
       ? clientSideApplyRequest(type, live ?? null, manifest, manager)

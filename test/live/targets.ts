@@ -1,3 +1,8 @@
+import { builtinType } from '../../model/kubernetes/type-lookup.js';
+import { groupKindOf } from '../../model/kubernetes/object.js';
+import { MANIFESTS } from './manifests.js';
+import { slightlyWrong } from './mistakes.js';
+
 // What is written to. For built-in kinds, OpenAPI-like notes say which values to try.
 const oneOf = (...examples) => ({ examples });
 const object = (properties, ...required) => ({ type: 'object', properties, required });
@@ -127,6 +132,17 @@ export const builtinTargets = [
   ),
   core('Deployment', deployment, { apiVersions: ['apps/v1'], subresources: ['status', 'scale'] }),
 ];
+
+/** These take whole manifests, and the wording of each cause is compared too. */
+export const manifestTargets = Object.entries(MANIFESTS).map(([title, manifests]) => {
+  const [apiVersion, kind] = title.split(' ');
+  const { plural, namespaced, scale } = builtinType(groupKindOf({ apiVersion, kind }));
+  return {
+    ...{ kind, plural, apiVersions: [apiVersion], clusterScoped: !namespaced, comparesWording: true },
+    content: slightlyWrong(manifests),
+    subresources: [...(manifests[0].status ? ['status'] : []), ...(scale ? ['scale'] : [])],
+  };
+});
 
 export function customTarget(crd) {
   const {
