@@ -145,6 +145,11 @@ export class Client implements Cluster {
     this.note({ kind: 'assumption', text, object });
   }
 
+  /** Tells the report of a mistake in an object that the controller passes over. */
+  warn(text: string, object: ObjectKey): void {
+    this.note({ kind: 'warning', text, object });
+  }
+
   /** A line for the timeline, on a call to `target`. */
   tell(level: 'event' | 'error' | 'detail', text: string, target?: string): void {
     this.note({ kind: 'story', ...this.who, level, text, target });

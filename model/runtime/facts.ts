@@ -62,6 +62,8 @@ export type WorldFact =
   | { readonly kind: 'assumed'; readonly name: string; readonly object: ObjectKey }
   /** A sentence for the report's assumptions, and the object that it touches. */
   | { readonly kind: 'assumption'; readonly text: string; readonly object?: ObjectKey }
+  /** A mistake in an object that leaves nothing stuck, for the report's notes. */
+  | { readonly kind: 'warning'; readonly text: string; readonly object: ObjectKey }
   | { readonly kind: 'lookup'; readonly object: ObjectKey; readonly resolved: boolean; readonly text: string }
   | { readonly kind: 'expectation'; readonly position: number; readonly failure?: string }
   /** A single step of the timeline, or a fault, is over. */

@@ -15,6 +15,7 @@ import { expectationsIn } from './expectations.js';
 import { type ClusterCase, findingOf } from './findings/findings.js';
 import { narrateActions } from './findings/narrate.js';
 import { rootCauses } from './findings/root-cause.js';
+import { factsIn } from './findings/run-facts.js';
 import { fuzz, sample } from './fuzzing.js';
 import { Investigation } from './investigation.js';
 import type { AnalysisOptions, RunMode } from './options.js';
@@ -120,6 +121,9 @@ export class ClusterInvestigation extends Investigation<ClusterSystem, ClusterCa
   protected override observe(run: Run): void {
     super.observe(run);
     this.granted.observe(run);
+    for (const { object, text } of factsIn(run.instants, 'warning')) {
+      this.results.notes.add(`${displayKey(object)}: ${text}`);
+    }
   }
 
   protected override tryRemedies(): void {

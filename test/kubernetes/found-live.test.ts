@@ -211,13 +211,13 @@ describe('validation and decoding', () => {
     );
     expect(causesOf(reply).map((cause) => cause.replace('spec.template.spec.', ''))).toEqual([
       'volumes[0].name: FieldValueRequired',
-      'nodeSelector: FieldValueInvalid',
       'containers[0].name: FieldValueRequired',
-      'containers[1].name: FieldValueRequired',
-      'containers[1].name: FieldValueDuplicate',
+      'containers[0].ports[0].containerPort: FieldValueRequired',
       'containers[0].env[0].name: FieldValueRequired',
       'containers[0].env[0].valueFrom.fieldRef.fieldPath: FieldValueRequired',
-      'containers[0].ports[0].containerPort: FieldValueRequired',
+      'containers[1].name: FieldValueRequired',
+      'containers[1].name: FieldValueDuplicate',
+      'nodeSelector: FieldValueInvalid',
     ]);
   });
 

@@ -113,7 +113,7 @@ describe.for(['real', 'ranks'])('the garbage collector, with %s counters', (coun
 
 it('says in the report what it does not model of a CRD, and which kinds have no schema', () => {
   const crd = crdOf([version('v1', { ...open, 'x-kubernetes-validations': [{ rule: 'true' }] })]);
-  const service = { apiVersion: 'v1', kind: 'Service', metadata: { name: 'a', namespace: 'default' } };
-  const { result } = analyse(parseScenario({ timeline: [{ at: '0s', apply: [crd, service] }] }), 'replay');
-  expect(result.assumptions.join(' ')).toMatch(/CEL rules.*No schema.*Service/);
+  const event = { apiVersion: 'v1', kind: 'Event', metadata: { name: 'a', namespace: 'default' } };
+  const { result } = analyse(parseScenario({ timeline: [{ at: '0s', apply: [crd, event] }] }), 'replay');
+  expect(result.assumptions.join(' ')).toMatch(/CEL rules.*No schema.*Event/);
 });

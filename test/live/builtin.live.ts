@@ -15,7 +15,8 @@ let real: RealServer;
 
 beforeAll(async () => {
   // The model has none of the admission plugins that change a Pod or a claim.
-  const plugins = 'ServiceAccount,Priority,DefaultTolerationSeconds,StorageObjectInUseProtection,PersistentVolumeClaimResize';
+  const plugins =
+    'ServiceAccount,Priority,DefaultTolerationSeconds,StorageObjectInUseProtection,PersistentVolumeClaimResize';
   real = await startRealServer({ 'disable-admission-plugins': plugins, 'service-cluster-ip-range': '10.0.0.0/16' });
 });
 
@@ -25,17 +26,25 @@ afterAll(async () => {
   process.stdout.write(`${codes.length} steps with whole manifests, seed ${seed}, ${refused} of them refused\n`);
 });
 
-it.for(manifestTargets)('answers valid and slightly wrong manifests of $kind as the real server does', async (target) => {
-  const agree = fc.asyncProperty(stepsFor(target), async (steps) => {
-    const { codes: seen, difference } = await compareSteps(real, target, steps);
-    codes.push(...seen);
-    expect(difference?.actual.outcome, JSON.stringify(difference?.requests)).toEqual(difference?.expected.outcome);
-  });
-  const goal = codes.length + total / manifestTargets.length;
-  for (let round = 0; codes.length < goal; round++) {
-    await fc.assert(agree, { seed: seed * 100_000 + round, numRuns: 5, unbiased: true, interruptAfterTimeLimit: 120_000 });
-  }
-});
+it.for(manifestTargets)(
+  'answers valid and slightly wrong manifests of $kind as the real server does',
+  async (target) => {
+    const agree = fc.asyncProperty(stepsFor(target), async (steps) => {
+      const { codes: seen, difference } = await compareSteps(real, target, steps);
+      codes.push(...seen);
+      expect(difference?.actual.outcome, JSON.stringify(difference?.requests)).toEqual(difference?.expected.outcome);
+    });
+    const goal = codes.length + total / manifestTargets.length;
+    for (let round = 0; codes.length < goal; round++) {
+      await fc.assert(agree, {
+        seed: seed * 100_000 + round,
+        numRuns: 5,
+        unbiased: true,
+        interruptAfterTimeLimit: 120_000,
+      });
+    }
+  },
+);
 
 async function openApiOf(apiVersion) {
   const path = `/openapi/v3/${apiVersion === 'v1' ? 'api' : 'apis'}/${apiVersion}`;
@@ -62,14 +71,18 @@ function shapeInModel({ type, keys, items, values, fields }) {
   return fields ? Object.fromEntries([...fields].map(([key, child]) => [key, shapeInModel(child)])) : type;
 }
 
-const tabled = BUILTIN_RESOURCES.map(({ group, version, kind }) => ({ kind, apiVersion: formatApiVersion(group, version) })).filter(
-  ({ apiVersion, kind }) => goSchemaOf(apiVersion, kind),
-);
+const tabled = BUILTIN_RESOURCES.map(({ group, version, kind }) => ({
+  kind,
+  apiVersion: formatApiVersion(group, version),
+})).filter(({ apiVersion, kind }) => goSchemaOf(apiVersion, kind));
 const documents = new Map();
 
-it.for(tabled)("has the fields, types and list keys of $apiVersion $kind in the server's OpenAPI", async ({ apiVersion, kind }) => {
-  if (!documents.has(apiVersion)) documents.set(apiVersion, await openApiOf(apiVersion));
-  const schemas = documents.get(apiVersion);
-  const root = Object.values(schemas).find((each) => each['x-kubernetes-group-version-kind']?.[0].kind === kind);
-  expect(shapeInModel(goSchemaOf(apiVersion, kind))).toEqual(shapeInOpenApi(schemas, root));
-});
+it.for(tabled)(
+  "has the fields, types and list keys of $apiVersion $kind in the server's OpenAPI",
+  async ({ apiVersion, kind }) => {
+    if (!documents.has(apiVersion)) documents.set(apiVersion, await openApiOf(apiVersion));
+    const schemas = documents.get(apiVersion);
+    const root = Object.values(schemas).find((each) => each['x-kubernetes-group-version-kind']?.[0].kind === kind);
+    expect(shapeInModel(goSchemaOf(apiVersion, kind))).toEqual(shapeInOpenApi(schemas, root));
+  },
+);

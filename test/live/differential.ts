@@ -33,6 +33,8 @@ function withoutDrawn(object) {
     if (value === object.metadata.uid || /^10\.\d+\.\d+\.\d+$/.test(typeof value === 'string' && value)) return 'drawn';
     return /nodePort$/i.test(key) && typeof value === 'number' ? 'drawn' : value;
   };
+  // The real server takes an empty list in a NetworkPolicy for a change, each time that it is written.
+  if (object.kind === 'NetworkPolicy') return { ...object, metadata: { ...object.metadata, generation: undefined } };
   return ['Job', 'Service'].includes(object.kind) ? JSON.parse(JSON.stringify(object, drawn)) : object;
 }
 

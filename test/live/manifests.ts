@@ -14,7 +14,10 @@ const pods = [
   withContainer({
     image: 'app',
     imagePullPolicy: 'Never',
-    ports: [{ name: 'http', containerPort: 80 }, { name: 'dns', containerPort: 53, protocol: 'UDP', hostPort: 53 }],
+    ports: [
+      { name: 'http', containerPort: 80 },
+      { name: 'dns', containerPort: 53, protocol: 'UDP', hostPort: 53 },
+    ],
     resources: { requests: { cpu: 0.5, memory: '1024Mi' }, limits: { cpu: '1', memory: '1Gi', 'example.com/gpu': 1 } },
   }),
   withContainer({
@@ -33,7 +36,12 @@ const pods = [
     lifecycle: { postStart: { exec: { command: ['true'] } }, preStop: { sleep: { seconds: 5 } } },
   }),
   withContainer(
-    { volumeMounts: [{ name: 'a', mountPath: '/a', subPath: 'a' }, { name: 'b', mountPath: '/b', mountPropagation: 'None' }] },
+    {
+      volumeMounts: [
+        { name: 'a', mountPath: '/a', subPath: 'a' },
+        { name: 'b', mountPath: '/b', mountPropagation: 'None' },
+      ],
+    },
     {
       volumes: [
         { name: 'a', configMap: { name: 'a', items } },
@@ -47,7 +55,15 @@ const pods = [
     ...plain,
     serviceAccountName: 'web',
     volumes: [
-      { name: 'a', projected: { sources: [{ secret: { name: 'a', items } }, { downwardAPI: { items: [{ path: 'b', fieldRef: { fieldPath: 'metadata.labels' } }] } }] } },
+      {
+        name: 'a',
+        projected: {
+          sources: [
+            { secret: { name: 'a', items } },
+            { downwardAPI: { items: [{ path: 'b', fieldRef: { fieldPath: 'metadata.labels' } }] } },
+          ],
+        },
+      },
       { name: 'b', nfs: { server: 'a', path: '/a' } },
       { name: 'c', csi: { driver: 'example.com' } },
       { name: 'd', ephemeral: { volumeClaimTemplate: { spec: claim } } },
@@ -60,14 +76,21 @@ const pods = [
         { name: 'first', image: 'app:1' },
         { name: 'proxy', image: 'app:1', restartPolicy: 'Always', readinessProbe: { tcpSocket: { port: 80 } } },
       ],
-      securityContext: { fsGroup: 1, fsGroupChangePolicy: 'Always', seccompProfile: { type: 'RuntimeDefault' }, sysctls: [{ name: 'net.a', value: '1' }] },
+      securityContext: {
+        fsGroup: 1,
+        fsGroupChangePolicy: 'Always',
+        seccompProfile: { type: 'RuntimeDefault' },
+        sysctls: [{ name: 'net.a', value: '1' }],
+      },
     },
   ),
   {
     ...plain,
     nodeSelector: { disk: 'fast' },
     tolerations: [{ key: 'a', operator: 'Equal', value: 'a', effect: 'NoExecute', tolerationSeconds: 5 }],
-    topologySpreadConstraints: [{ maxSkew: 1, topologyKey: 'zone', whenUnsatisfiable: 'DoNotSchedule', labelSelector: selector }],
+    topologySpreadConstraints: [
+      { maxSkew: 1, topologyKey: 'zone', whenUnsatisfiable: 'DoNotSchedule', labelSelector: selector },
+    ],
     affinity: {
       nodeAffinity: { [REQUIRED]: { nodeSelectorTerms: [zones] } },
       podAntiAffinity: { [PREFERRED]: [{ weight: 1, podAffinityTerm: { topologyKey: 'zone', labelSelector: zones } }] },
@@ -87,13 +110,19 @@ const specs = (...all) => all.map((spec) => ({ spec }));
 const running = (spec = plain) => ({ selector, template: { metadata: { labels }, spec } });
 const finishing = (spec = plain) => ({ template: { spec: { ...spec, restartPolicy: 'Never' } } });
 const web = { selector: labels, ports: [{ port: 80 }] };
-const twoPorts = [{ name: 'http', port: 80, targetPort: 'http', appProtocol: 'http' }, { name: 'dns', port: 53, protocol: 'UDP' }];
+const twoPorts = [
+  { name: 'http', port: 80, targetPort: 'http', appProtocol: 'http' },
+  { name: 'dns', port: 53, protocol: 'UDP' },
+];
 const backend = { service: { name: 'web', port: { number: 80 } } };
 const rule = { apiGroups: [''], resources: ['pods'], verbs: ['get'] };
 const account = { kind: 'ServiceAccount', name: 'a', namespace: 'a' };
 const binding = (kind) => [
   { roleRef: { kind, name: 'a' }, subjects: [account] },
-  { roleRef: { apiGroup: 'rbac.authorization.k8s.io', kind, name: 'a' }, subjects: [{ kind: 'Group', name: 'a:b' }, account] },
+  {
+    roleRef: { apiGroup: 'rbac.authorization.k8s.io', kind, name: 'a' },
+    subjects: [{ kind: 'Group', name: 'a:b' }, account],
+  },
 ];
 const scaled = { scaleTargetRef: { apiVersion: 'apps/v1', kind: 'Deployment', name: 'web' }, maxReplicas: 3 };
 
@@ -119,7 +148,11 @@ export const MANIFESTS = {
   ],
   'apps/v1 Deployment': specs(...pods.map(running), {
     ...running(),
-    ...{ minReadySeconds: 5, progressDeadlineSeconds: 60, strategy: { rollingUpdate: { maxSurge: 0, maxUnavailable: '50%' } } },
+    ...{
+      minReadySeconds: 5,
+      progressDeadlineSeconds: 60,
+      strategy: { rollingUpdate: { maxSurge: 0, maxUnavailable: '50%' } },
+    },
   }),
   'apps/v1 ReplicaSet': specs(running(), { ...running(), replicas: 2 }),
   'apps/v1 StatefulSet': [
@@ -144,32 +177,78 @@ export const MANIFESTS = {
   'batch/v1 Job': specs(
     finishing(),
     { ...finishing(), parallelism: 2, completions: 1, backoffLimit: 1, ttlSecondsAfterFinished: 5, suspend: true },
-    { template: { metadata: { labels }, spec: { ...plain, restartPolicy: 'OnFailure', nodeSelector: labels } }, suspend: true },
+    {
+      template: { metadata: { labels }, spec: { ...plain, restartPolicy: 'OnFailure', nodeSelector: labels } },
+      suspend: true,
+    },
     { ...finishing(), completionMode: 'Indexed', completions: 2, backoffLimitPerIndex: 1 },
-    { ...finishing(), podFailurePolicy: { rules: [{ action: 'FailJob', onExitCodes: { operator: 'In', values: [1, 2] } }] } },
+    {
+      ...finishing(),
+      podFailurePolicy: { rules: [{ action: 'FailJob', onExitCodes: { operator: 'In', values: [1, 2] } }] },
+    },
   ),
   'batch/v1 CronJob': specs(
-    ...['0 3 * * *', '*/5 1-4 1,15 jan MON', '@daily', '@every 1h', '0 24 * * 7', '5-1 * * * *', '0 0 0 * * *'].map((schedule) => ({ schedule, jobTemplate: { spec: finishing() } })),
-    { schedule: '0 3 * * *', timeZone: 'Etc/UTC', concurrencyPolicy: 'Forbid', failedJobsHistoryLimit: 0, jobTemplate: { spec: { ...finishing(), backoffLimit: 0 } } },
+    ...['0 3 * * *', '*/5 1-4 1,15 jan MON', '@daily', '@every 1h', '0 24 * * 7', '5-1 * * * *', '0 0 0 * * *'].map(
+      (schedule) => ({ schedule, jobTemplate: { spec: finishing() } }),
+    ),
+    {
+      schedule: '0 3 * * *',
+      timeZone: 'Etc/UTC',
+      concurrencyPolicy: 'Forbid',
+      failedJobsHistoryLimit: 0,
+      jobTemplate: { spec: { ...finishing(), backoffLimit: 0 } },
+    },
   ),
   'networking.k8s.io/v1 Ingress': specs(
     { defaultBackend: backend },
-    { ingressClassName: 'a', rules: [{ host: 'example.com', http: { paths: [{ path: '/', pathType: 'Prefix', backend }] } }] },
+    {
+      ingressClassName: 'a',
+      rules: [{ host: 'example.com', http: { paths: [{ path: '/', pathType: 'Prefix', backend }] } }],
+    },
     {
       tls: [{ hosts: ['*.example.com'], secretName: 'a' }],
-      rules: [{ http: { paths: [{ pathType: 'ImplementationSpecific', backend: { service: { name: 'web', port: { name: 'http' } } } }] } }],
+      rules: [
+        {
+          http: {
+            paths: [
+              { pathType: 'ImplementationSpecific', backend: { service: { name: 'web', port: { name: 'http' } } } },
+            ],
+          },
+        },
+      ],
     },
   ),
   'networking.k8s.io/v1 NetworkPolicy': specs(
     { podSelector: {}, policyTypes: ['Ingress'] },
     { podSelector: selector, ingress: [{ from: [{ namespaceSelector: zones }], ports: [{ port: 80, endPort: 90 }] }] },
-    { egress: [{ to: [{ ipBlock: { cidr: '192.0.2.0/24', except: ['192.0.2.0/28'] } }], ports: [{ port: 'dns', protocol: 'UDP' }] }] },
+    {
+      egress: [
+        {
+          to: [{ ipBlock: { cidr: '192.0.2.0/24', except: ['192.0.2.0/28'] } }],
+          ports: [{ port: 'dns', protocol: 'UDP' }],
+        },
+      ],
+    },
   ),
   'autoscaling/v2 HorizontalPodAutoscaler': specs(
     scaled,
-    { ...scaled, minReplicas: 2, metrics: [{ type: 'Resource', resource: { name: 'cpu', target: { type: 'Utilization', averageUtilization: 50 } } }] },
-    { ...scaled, metrics: [{ type: 'External', external: { metric: { name: 'a' }, target: { type: 'Value', value: '1' } } }] },
-    { ...scaled, behavior: { scaleDown: { stabilizationWindowSeconds: 5, policies: [{ type: 'Pods', value: 1, periodSeconds: 5 }] } } },
+    {
+      ...scaled,
+      minReplicas: 2,
+      metrics: [
+        { type: 'Resource', resource: { name: 'cpu', target: { type: 'Utilization', averageUtilization: 50 } } },
+      ],
+    },
+    {
+      ...scaled,
+      metrics: [{ type: 'External', external: { metric: { name: 'a' }, target: { type: 'Value', value: '1' } } }],
+    },
+    {
+      ...scaled,
+      behavior: {
+        scaleDown: { stabilizationWindowSeconds: 5, policies: [{ type: 'Pods', value: 1, periodSeconds: 5 }] },
+      },
+    },
   ),
   'policy/v1 PodDisruptionBudget': specs(
     { selector, minAvailable: 1 },
@@ -188,6 +267,11 @@ export const MANIFESTS = {
   ),
   'storage.k8s.io/v1 StorageClass': [
     { provisioner: 'example.com/a' },
-    { provisioner: 'example.com/a', reclaimPolicy: 'Delete', volumeBindingMode: 'Immediate', allowVolumeExpansion: true },
+    {
+      provisioner: 'example.com/a',
+      reclaimPolicy: 'Delete',
+      volumeBindingMode: 'Immediate',
+      allowVolumeExpansion: true,
+    },
   ],
 };

@@ -8,7 +8,9 @@ const WRONG = {
 
 function placesIn(value, path = []) {
   const below = typeof value === 'object' ? Object.entries(value ?? {}) : [];
-  return below.flatMap(([key, child]) => (key === 'status' ? [] : [[...path, key], ...placesIn(child, [...path, key])]));
+  return below.flatMap(([key, child]) =>
+    key === 'status' ? [] : [[...path, key], ...placesIn(child, [...path, key])],
+  );
 }
 
 /** Leaves a field out, misspells it, repeats an item, or gives a field another value. */

@@ -85,7 +85,9 @@ function flags(values: Record<string, string | number | undefined>): string[] {
 }
 
 /** Starts etcd and kube-apiserver on loopback, with their files in a temporary folder. */
-export async function startRealServer(moreFlags: Parameters<typeof flags>[0] = {}): Promise<RealServer & { port: number; token: string; authority: Buffer }> {
+export async function startRealServer(
+  moreFlags: Parameters<typeof flags>[0] = {},
+): Promise<RealServer & { port: number; token: string; authority: Buffer }> {
   const [etcd, apiserver] = [requireProgram('etcd'), requireProgram('kube-apiserver')];
   const folder = mkdtempSync(join(tmpdir(), 'stuckcheck-live-'));
   const [port = 0, clientPort, peerPort] = await freePorts(3);

@@ -12,7 +12,10 @@ const sometimes = (odds, ...values) =>
 
 /** A step says what to do, and `requestFor` turns it into a request given the object as it then is. */
 export function stepsFor(target) {
-  const patches = ['mergePatch', 'jsonPatch', 'clientSide', target.crd ? 'mergePatch' : 'strategicPatch'];
+  // A strategic merge patch replaces a budget's selector, which the model merges.
+  const strategic =
+    target.kind === 'PodDisruptionBudget' ? [] : ['clientSide', target.crd ? 'mergePatch' : 'strategicPatch'];
+  const patches = ['mergePatch', 'jsonPatch', ...strategic];
   const step = fc.record(
     {
       op: fc.constantFrom(...Array(7).fill('apply'), ...patches, 'update', 'update', 'replace', 'create', 'delete'),
@@ -116,9 +119,7 @@ export function requestFor(target, name, drawn, live) {
         ...(isObject(step.content) && step.content),
         metadata: { ...(isObject(step.metadata) && step.metadata), name },
       };
-  const type = target.crd
-    ? resourceTypeOf(target.crd)
-    : builtinType(groupKindOf({ apiVersion, kind: target.kind }));
+  const type = target.crd ? resourceTypeOf(target.crd) : builtinType(groupKindOf({ apiVersion, kind: target.kind }));
   const { verb, body } =
     step.op === 'clientSide'
       ? clientSideApplyRequest(type, live ?? null, manifest, manager)

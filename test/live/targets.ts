@@ -1,5 +1,5 @@
-import { builtinType } from '../../model/kubernetes/type-lookup.js';
 import { groupKindOf } from '../../model/kubernetes/object.js';
+import { builtinType } from '../../model/kubernetes/type-lookup.js';
 import { MANIFESTS } from './manifests.js';
 import { slightlyWrong } from './mistakes.js';
 

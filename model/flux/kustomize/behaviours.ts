@@ -71,6 +71,23 @@ export const BEHAVIOURS = {
     source: 'kustomize-controller v0.21.0 controllers/kustomization_varsub.go',
     about: 'A missing `substituteFrom` object is tolerated when it is marked optional.',
   },
+  convertsWorkloads: {
+    from: '0.18.1',
+    until: '2.2.0',
+    source: 'fluxcd/pkg ssa/v0.32.1 ssa/utils.go',
+    about:
+      'Services, Pods, workloads of `apps` and autoscalers go through their Go types, and a misfit fails the apply.',
+  },
+  convertsAllBuiltinKinds: {
+    from: '2.2.0',
+    source: 'fluxcd/pkg ssa/v0.35.0 ssa/normalize.go',
+    about: 'Every built-in kind goes through its Go type, which drops unknown fields. A misfit is sent as it is.',
+  },
+  rolesAreNotConverted: {
+    from: '2.2.3',
+    source: 'fluxcd/pkg ssa/v0.36.0 ssa/normalize/normalize.go',
+    about: 'Roles and ClusterRoles are sent as they are written.',
+  },
   convertsStringData: {
     from: '0.27.1',
     source: 'fluxcd/pkg ssa/v0.14.1 ssa/utils.go',

@@ -9,6 +9,7 @@ import type { InRelease } from '../common/messages.js';
 import { cleanPath } from '../source/tree.js';
 import { ownerLabels } from './keys.js';
 import { say } from './messages.js';
+import { readableLabels, withTextAnnotations } from './normalize.js';
 import { hasFolder, inNamespace, manifestsInFolder, OverlayError } from './overlay.js';
 import { nameOf } from './resource-id.js';
 import { specOf } from './spec.js';
@@ -26,7 +27,7 @@ export function buildOverlay(kustomization: KubeObject, files: Files): BuildResu
   const folder = cleanPath(path);
   if (!hasFolder(files, folder)) return failed(say.pathNotFound({ folder }));
   try {
-    const manifests = manifestsInFolder(files, folder);
+    const manifests = manifestsInFolder(files, folder).map(withTextAnnotations);
     return { manifests: targetNamespace ? inNamespace(manifests, targetNamespace) : manifests };
   } catch (error) {
     if (!(error instanceof OverlayError)) throw error;
@@ -57,7 +58,7 @@ export function postBuild(
 function labelled(manifest: KubeObject, kustomization: KubeObject): KubeObject {
   const common = specOf(kustomization).commonMetadata ?? {};
   const { metadata } = manifest;
-  const labels = { ...metadata.labels, ...ownerLabels(kustomization), ...common.labels };
+  const labels = { ...readableLabels(manifest), ...ownerLabels(kustomization), ...common.labels };
   const annotations = common.annotations && { annotations: { ...metadata.annotations, ...common.annotations } };
   return { ...manifest, metadata: { ...metadata, labels, ...annotations } };
 }

@@ -15,10 +15,11 @@ import { type BuildResult, buildOverlay, postBuild } from './build.js';
 import { accountOf, type KustomizeSettings, type Reconcile } from './context.js';
 import { rememberIntent } from './intent.js';
 import { say } from './messages.js';
-import { withStringDataAsData } from './normalize.js';
+import { warnOfLostLabels } from './normalize.js';
 import { inApplyOrder } from './order.js';
 import { unbuiltFields } from './overlay.js';
 import { nameOf } from './resource-id.js';
+import { roundTrip } from './round-trip.js';
 import { specOf, variableKeysOf } from './spec.js';
 
 export const cachesConfig = (settings: KustomizeSettings): boolean =>
@@ -40,8 +41,9 @@ export const render = call((reconcile: Reconcile & { readonly artifact: Artifact
   if (built.length === 0 && settings.behaviours.emptyFolderFailsBuild) fail(say.folderEmpty({}, client));
   const sources = built[0] ? variableSources(client, object, built[0]) : [];
   const manifests = manifestsOf(postBuild(object, built, sources, isStrict(settings), client));
+  warnOfLostLabels(client, built);
   rememberIntent(client.tx, client.key, manifests);
-  return inApplyOrder(manifests, settings).map((manifest) => normalized(manifest, reconcile));
+  return inApplyOrder(manifests, settings).map((manifest) => normalized(client, manifest, reconcile));
 });
 
 function manifestsOf(build: BuildResult): Manifests {
@@ -91,11 +93,11 @@ function readConfig(client: Client, key: ObjectKey, optional: boolean): KubeObje
   return fail({ message: `${cached ? kind : resourceOfKey(client, key)} "${name}" not found` });
 }
 
-function normalized(manifest: KubeObject, { object, settings }: Reconcile): KubeObject {
+function normalized(client: Client, manifest: KubeObject, { object, settings }: Reconcile): KubeObject {
   const encrypted = valueAt(manifest, 'sops', 'mac') !== undefined;
   if (encrypted && manifest.kind === 'Secret' && !specOf(object).decryption) {
     fail(say.stillEncrypted({ object: displayKey(keyOf(manifest)) }));
   }
   const plain = withFields(manifest, { status: undefined, ...(encrypted && { sops: undefined }) });
-  return settings.behaviours.convertsStringData ? withStringDataAsData(plain) : plain;
+  return roundTrip(client, plain, settings.behaviours);
 }

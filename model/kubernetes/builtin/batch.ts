@@ -7,6 +7,7 @@ import { qualifiedName } from '../schema/validate-metadata.js';
 import { matchesLabels, requirementsOf } from '../selectors.js';
 import { type KindRules, whenSpecChanges } from './builtin-type.js';
 import { sameMeaning } from './quantity.js';
+import { withTemplateLabels } from './struct-defaults.js';
 import type { Field } from './validation/field.js';
 import { checkSelector } from './validation/formats.js';
 import { checkTemplate, checkTemplateIsSelected, containersOf } from './validation/pod-spec.js';
@@ -30,7 +31,7 @@ function withGeneratedSelector(object: KubeObject, old: KubeObject | null): Kube
   const selecting = withPath(object, selected, valueAt(object, ...selected) ?? object.metadata.uid);
   const labelled = withPath(selecting, TEMPLATE_LABELS, labels);
   // A Job without labels of its own shares the template's map.
-  return object.metadata.labels === given ? withPath(labelled, ['metadata', 'labels'], labels) : labelled;
+  return given && object.metadata.labels === given ? withPath(labelled, ['metadata', 'labels'], labels) : labelled;
 }
 
 function checkGeneratedSelector(object: Field): void {
@@ -93,7 +94,10 @@ function checkJobSpec(spec: Field): void {
     const ofIndexes = spec.present('backoffLimitPerIndex maxFailedIndexes successPolicy');
     for (const field of ofIndexes) field.invalid('requires indexed completion mode');
   } else if (!completions.ifSet) completions.missing('when completion mode is Indexed');
-  else spec.at('maxFailedIndexes').between(-Infinity, completions.number, 'must be less than or equal to completions');
+  else
+    spec
+      .at('maxFailedIndexes')
+      .ifSet?.between(-Infinity, completions.number, 'must be less than or equal to completions');
   const failurePolicy = spec.at('podFailurePolicy').ifSet;
   for (const rule of failurePolicy?.at('rules').items ?? []) checkFailureRule(rule, spec);
   spec.at('podReplacementPolicy').ifSet?.oneOf(failurePolicy ? 'Failed' : 'Failed TerminatingOrFailed');
@@ -162,6 +166,7 @@ function checkCronJob(object: Field, old: KubeObject | null): void {
 
 export const job: KindRules = {
   check: checkJob,
+  fromStorage: withTemplateLabels,
   strategy: { raisesGeneration: whenSpecChanges, allocate: withGeneratedSelector },
 };
 

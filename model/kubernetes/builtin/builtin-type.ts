@@ -35,7 +35,7 @@ export const whenSpecChanges = (object: KubeObject, old: KubeObject): boolean =>
 
 function baseStrategy({ schema, check, checkStatus }: Definition): Strategy {
   const status = schema.fields?.get('status');
-  const blank = status && decodeGo(status, decodeGo(status, {}, 'decode'), 'encode');
+  const blank = status && decodeGo(status, {}, 'encode');
   return {
     nameRule: subdomainName,
     ignored: { main: status && setOfPaths(['status']), status: setOfPaths(['spec']) },

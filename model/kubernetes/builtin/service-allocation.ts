@@ -3,7 +3,7 @@
 import { type Json, type JsonObject, jsonEqual } from '../../../src/engine/json.js';
 import type { KubeObject } from '../object.js';
 import { asList, asObject, isEmpty, withFields, withPath } from '../plain-data.js';
-import { type Cause, invalid } from '../status.js';
+import { type Cause, invalid, serverError } from '../status.js';
 import { inEach, isExternallyAccessible } from './struct-defaults.js';
 import { Field } from './validation/field.js';
 import { ipVersionOf } from './validation/formats.js';
@@ -136,6 +136,9 @@ export function allocateService(object: KubeObject, previous: KubeObject | null)
   if (mayHaveNodePorts(spec)) {
     refuse(rangeCauses(spec));
     spec = withNodePorts(spec, old, drawFor(object));
+    const used = portsOf(spec).flatMap(({ protocol, nodePort }) => (nodePort ? `{${protocol} ${nodePort}}` : []));
+    const twice = used.find((port, index) => used.indexOf(port) < index);
+    if (old && twice) throw serverError(`duplicate nodePort: ${twice}`);
   }
   const allocated = withFields(object, { spec: old ? withoutLeftovers(spec, old) : spec });
   return spec.type === 'LoadBalancer' ? allocated : withPath(allocated, ['status', 'loadBalancer'], {});

@@ -52,7 +52,11 @@ function checkClaim(object: Field, old: KubeObject | null): void {
   object.at('volumeMode').holding(spec.get('volumeMode')).immutable(was.volumeMode);
 }
 
-export const claim: KindRules = { check: checkClaim, strategy: { returnsDeleted: true, allocate: withDataSources } };
+export const claim: KindRules = {
+  check: checkClaim,
+  fromStorage: (stored) => withPath(stored, ['status', 'phase'], stored.status?.phase ?? 'Pending'),
+  strategy: { returnsDeleted: true, allocate: withDataSources },
+};
 
 function checkStorageClass(object: Field, old: KubeObject | null): void {
   object

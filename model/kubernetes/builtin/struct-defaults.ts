@@ -19,9 +19,12 @@ export function inEach(parent: JsonObject, list: string, change: (item: JsonObje
   return isList(items) ? withFields(parent, { [list]: mapItems(items, (item) => change(asObject(item))) }) : parent;
 }
 
+const UNTAGGED_IMAGE = /^([A-Za-z0-9][A-Za-z0-9.-]*(:\d+)?\/)?[a-z0-9]+(([./]|__?|-+)[a-z0-9]+)*$/;
+
 function container(value: JsonObject): JsonObject {
   const [name = '', digest] = String(value.image ?? '').split('@');
-  const tag = /:([^:/]+)$/.exec(name)?.[1] ?? (digest || !name ? '' : 'latest');
+  // A name that does not parse has no tag.
+  const tag = /:([^:/]+)$/.exec(name)?.[1] ?? (digest || !UNTAGGED_IMAGE.test(name) ? '' : 'latest');
   return defaults({
     imagePullPolicy: tag === 'latest' ? 'Always' : 'IfNotPresent',
     terminationMessagePath: '/dev/termination-log',
@@ -102,9 +105,14 @@ function job(object: JsonObject): JsonObject {
     podReplacementPolicy: given.podFailurePolicy ? 'Failed' : 'TerminatingOrFailed',
     manualSelector: false,
   })(given);
-  const labels = valueAt(spec, 'template', 'metadata', 'labels');
+  return withTemplateLabels(withFields(object, { spec }));
+}
+
+/** A Job without labels of its own has its template's. */
+export function withTemplateLabels<Job extends JsonObject>(object: Job): Job {
+  const labels = valueAt(object, 'spec', 'template', 'metadata', 'labels');
   const inherits = labels && isEmpty(asObject(valueAt(object, 'metadata', 'labels')));
-  return withFields(inherits ? withPath(object, ['metadata', 'labels'], labels) : object, { spec });
+  return inherits ? withPath(object, ['metadata', 'labels'], labels) : object;
 }
 
 const policy = (type: string, value: number): Json => ({ type, value, periodSeconds: 15 });

@@ -7,6 +7,7 @@ import { cells, readCell, writeCell } from '../../runtime/cell.js';
 import type { Cluster, Model } from '../../runtime/definition.js';
 import { type FactOf, isFact } from '../../runtime/facts.js';
 import { unmodelledInCrd } from '../builtin/custom-resource-definition.js';
+import { unmodelledInBuiltin } from '../builtin/kinds.js';
 import { type Chore, type ClusterLookup, choresFor, isAwaitingDependents, ownerKey } from '../housekeeping.js';
 import {
   CRD_KIND,
@@ -149,7 +150,7 @@ export const housekeepingModel: Model = {
       }),
     },
   },
-  unmodelled: unmodelledInCrd,
+  unmodelled: (object) => [...unmodelledInCrd(object), ...unmodelledInBuiltin(object)],
   onFact(fact, cluster) {
     if (isFact(fact, 'write')) onWrite(cluster, fact);
   },
