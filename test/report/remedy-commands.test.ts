@@ -41,7 +41,9 @@ it('offers reconcile for each kind that the flux command takes', () => {
 
 it('says that a remedy deletes data, and only if it does', () => {
   const claim = (storageClassName) =>
-    manifest('v1', 'PersistentVolumeClaim', 'default/data', { spec: { storageClassName } });
+    manifest('v1', 'PersistentVolumeClaim', 'default/data', {
+      spec: { storageClassName, accessModes: ['ReadWriteOnce'], resources: { requests: { storage: '1Gi' } } },
+    });
   const source = (spec = {}) => gitRepository('flux-system/flux-system', 'https://git.example.com/fleet', spec);
   const changed = parseScenario({
     remotes: { git: { url: 'https://git.example.com/fleet', files: { 'apps/claim.yaml': [claim('slow')] } } },

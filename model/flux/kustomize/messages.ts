@@ -94,7 +94,7 @@ export const ssa = defineMessages('fluxcd/pkg ssa/v0.8.0 and ssa/v0.76.1 ssa/man
     otherwise: '{object} namespace not specified, error: {error}',
   },
   notFound: { typedDryRunErrors: '{object} not found: {error}' },
-  conversionFailed: '{object} validation error: {error}',
+  conversionFailed: [FAILED, '{object} validation error: {error}'],
   recreateFailed: '{object} immutable field detected, failed to delete object: {error}',
   migrationFailed: { migrateApiVersionGate: '{object} failed to migrate API version: {error}' },
   cleanupFailed: '{object} metadata.managedFields cleanup failed: {error}',

@@ -67,10 +67,10 @@ export function roundTrip(client: Client, manifest: KubeObject, behaviours: Beha
   if (typed instanceof Undecodable) {
     // Later releases send such a manifest as it is, and the server refuses it.
     if (behaviours.convertsAllBuiltinKinds) return manifest;
-    return fail({ message: ssa.conversionFailed({ object: displayKey(key), error: converterError(typed) }) });
+    return fail(ssa.conversionFailed({ object: displayKey(key), error: converterError(typed) }));
   }
   for (const path of unknownFields(schema, manifest)) {
-    client.warn(`A ${manifest.kind} has no field ${path}, so kustomize-controller drops it without a word.`, key);
+    client.warn(`${manifest.kind} has no field ${path}, so kustomize-controller drops it without a word.`, key);
   }
   return withStringDataAsData(withProtocols(withPath(typed as KubeObject, ['status'], undefined)));
 }

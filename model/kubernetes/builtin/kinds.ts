@@ -1,3 +1,4 @@
+import type { Json } from '../../../src/engine/json.js';
 import { formatApiVersion, type GroupKind, groupKindOf, type KubeObject, qualified } from '../object.js';
 import type { ResourceType } from '../resource-type.js';
 import { pathSegmentName } from '../schema/validate-metadata.js';
@@ -62,11 +63,20 @@ export function builtinType(groupKind: GroupKind): ResourceType | undefined {
   return types.get(groupKind);
 }
 
+/** Whether this is no spec, of a kind that is not valid without one. */
+export const lacksSpec = (groupKind: GroupKind, spec: Json | undefined): boolean =>
+  spec === undefined &&
+  groupKind !== 'Namespace' &&
+  RULES.has(groupKind) &&
+  builtinType(groupKind)?.schema.fields?.has('spec') === true;
+
 /** A sentence for each thing about a built-in object that its cluster decides, or that the model does not check. */
 export function unmodelledInBuiltin(object: KubeObject): string[] {
   const groupKind = groupKindOf(object);
   const type = builtinType(groupKind);
   if (!type || type === crdType) return [];
+  if (object.metadata.uid && lacksSpec(groupKind, object.spec))
+    return ['With no spec, it stands for some valid object.'];
   const rules = type.apiVersion === object.apiVersion ? RULES.get(groupKind) : undefined;
   return rules
     ? (rules.takesForGranted?.(object) ?? [])

@@ -25,6 +25,7 @@ import type { WriteRequest } from '../write-request.js';
 import { authorsCrd, converted, crdAt, currentCrd, pinnedVersion, RELEASE } from './installed-kinds.js';
 import { select } from './json-path.js';
 import { podRefusal } from './pod-admission.js';
+import { isSketch } from './sketch.js';
 import { objectAddress, storedKeys, storedObject, type WriteEvent, type WriteReply } from './stored-object.js';
 import { publish } from './watch-cache.js';
 
@@ -145,7 +146,8 @@ function admitAndStore(cluster: Cluster, who: Actor, key: ObjectKey, write: Writ
 export function store(cluster: Cluster, who: Actor, key: ObjectKey, write: Write): WriteReply {
   const { tx } = cluster;
   const before = storedObject(tx, key);
-  const reply = tx.send<WriteReply>(objectAddress(key), writeEvent(cluster, key, write, before));
+  const sketch = isSketch(cluster.world, key, write, before) && { isSketch: true };
+  const reply = tx.send<WriteReply>(objectAddress(key), { ...writeEvent(cluster, key, write, before), ...sketch });
   const after = storedObject(tx, key);
   if (after !== before) {
     publish(cluster, key, before);

@@ -5,7 +5,7 @@ import type { JsonObject } from '../../../src/engine/json.js';
 import type { View } from '../../../src/engine/system.js';
 import type { GroupKind, KubeObject, ObjectKey } from '../object.js';
 import { typeAcross } from '../pinned-crd.js';
-import { typeFor } from '../type-lookup.js';
+import { fallbackType, typeFor } from '../type-lookup.js';
 import { readStored, write } from '../write.js';
 import type { WriteRequest } from '../write-request.js';
 
@@ -25,6 +25,7 @@ type StoredContext = {
 export type WriteEvent = {
   readonly type: 'write';
   readonly request: WriteRequest;
+  readonly isSketch?: boolean;
   readonly apiVersion: string;
   readonly kind: string;
   readonly crd?: KubeObject;
@@ -36,7 +37,9 @@ export type WriteReply = { readonly code: number; readonly body: JsonObject };
 
 function afterWrite(context: StoredContext, event: WriteEvent): { next: StoredContext; reply: WriteReply } {
   const { request, crd, storage } = event;
-  const kept = typeFor(storage ?? crd, event.apiVersion, event.kind, Boolean(request.namespace));
+  const kept = event.isSketch
+    ? fallbackType(event.apiVersion, event.kind, true)
+    : typeFor(storage ?? crd, event.apiVersion, event.kind, Boolean(request.namespace));
   const type = crd && storage ? typeAcross(crd)(storage) : kept;
   const following = (name: string, last: number | undefined): number =>
     last === undefined ? firstCounter(`${name} ${context.key}`) : nextCounter(last);

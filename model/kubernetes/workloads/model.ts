@@ -7,6 +7,7 @@ import { storedObject } from '../cluster/stored-object.js';
 import { type KubeObject, type ObjectKey, parseKey } from '../object.js';
 import { asObject } from '../plain-data.js';
 import { assumedOf } from './assumed.js';
+import { bindClaim } from './claims.js';
 import { statusOf } from './kstatus.js';
 import { giveAddress } from './load-balancer.js';
 import { needsOf } from './needs.js';
@@ -90,6 +91,7 @@ export const workloadsModel: Model = {
   unmodelled: assumedOf,
   onFact: (fact, cluster) => {
     if (!isFact(fact, 'write') || fact.subresource === 'status') return;
+    if (fact.after) bindClaim(cluster, fact.after);
     const written = fact.after ?? fact.before;
     if (written && isWorkload(written)) onWorkloadWritten(cluster, fact);
     else if (mayMeetNeeds(fact)) onNeedWritten(cluster, fact.object);

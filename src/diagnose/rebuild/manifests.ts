@@ -111,12 +111,28 @@ function ownMetadata(metadata: Json | undefined): JsonObject {
 /** Drops what is empty, and turns redacted names and addresses into valid ones. */
 function tidy(value: Json, field = ''): Json {
   if (Array.isArray(value)) return value.map((item: Json) => tidy(item, field));
-  if (isJsonObject(value)) return mapFields(value, (child, key) => (child === null ? undefined : tidy(child, key)));
+  // A Job's uid is in its selector and labels, and a new Job gets another.
+  const isDropped = (child: Json, key: string): boolean => child === null || key.endsWith('controller-uid');
+  if (isJsonObject(value))
+    return mapFields(value, (child, key) => (isDropped(child, key) ? undefined : tidy(child, key)));
   if (field === 'url' || field === 'image') return validUrl(String(value));
   if (field === 'version' || field === 'tag') return String(value);
   const isRedactedName = /^(?:name|namespace|\w+Namespace)$/.test(field) && /[<*]|REDACTED/.test(String(value));
   return isRedactedName ? validName(String(value)) : value;
 }
+
+const BINDING = { roleRef: { kind: 'ClusterRole', name: 'view' } };
+const SMALLEST = new Map<string, JsonObject>([
+  ['PersistentVolumeClaim', { spec: { accessModes: ['ReadWriteOnce'], resources: { requests: { storage: '1Gi' } } } }],
+  ['Ingress', { spec: { defaultBackend: { service: { name: 'app', port: { number: 80 } } } } }],
+  [
+    'HorizontalPodAutoscaler',
+    { spec: { scaleTargetRef: { apiVersion: 'apps/v1', kind: 'Deployment', name: 'app' }, maxReplicas: 1 } },
+  ],
+  ['StorageClass', { provisioner: 'example.com/storage' }],
+  ['RoleBinding', BINDING],
+  ['ClusterRoleBinding', BINDING],
+]);
 
 /** The smallest valid spec of a kind. */
 export function smallestSpec(kind: string, name: string, needs?: string): JsonObject {
@@ -125,6 +141,8 @@ export function smallestSpec(kind: string, name: string, needs?: string): JsonOb
   const labels = { app: name.slice(0, 63) };
   if (kind === 'Job') return { spec: { template: { spec: { ...pod, restartPolicy: 'Never' } } } };
   if (kind === 'Service') return { spec: { ports: [{ port: 80 }] } };
-  if (!['Deployment', 'StatefulSet', 'DaemonSet'].includes(kind)) return {};
+  if (kind === 'Pod') return { spec: pod };
+  if (kind === 'CronJob') return { spec: { schedule: '@daily', jobTemplate: smallestSpec('Job', name, needs) } };
+  if (!['Deployment', 'StatefulSet', 'DaemonSet', 'ReplicaSet'].includes(kind)) return SMALLEST.get(kind) ?? {};
   return { spec: { selector: { matchLabels: labels }, template: { metadata: { labels }, spec: pod } } };
 }

@@ -3,6 +3,7 @@ import type { KubeObject } from '../../../model/kubernetes/object.js';
 import { isJsonObject, type Json } from '../../engine/json.js';
 import { isStandIn } from '../build/secrets.js';
 import { isFlux } from '../read/fields.js';
+import { withBuiltinGuesses } from './builtin-guesses.js';
 import { fitToSchema } from './fit-schema.js';
 
 const ONLY_A_VARIABLE = /^\$\{(\w+)(:?[-=].*)?\}$/;
@@ -42,7 +43,9 @@ export function withGuesses(manifest: KubeObject, { values, open }: Variables): 
     return isStandIn(text) || variables.some(isUnseen) ? text.replace(VARIABLE, 'x') : undefined;
   };
   const hasUnseen = open || [...values.values()].some(isStandIn);
-  return fitToSchema(hasUnseen ? (guess('', manifest as Json) as KubeObject) : manifest, outlineOf);
+  const fitted =
+    hasUnseen || manifest.sops ? withBuiltinGuesses(manifest, (text) => outlineOf(text) !== undefined) : manifest;
+  return fitToSchema(hasUnseen ? (guess('', fitted as Json) as KubeObject) : fitted, outlineOf);
 }
 
 function guessFor(manifest: KubeObject, field: string, written: string): Json {
