@@ -14,6 +14,9 @@ import { has } from './stages.js';
 import { staticAlerts, staticProviders } from './static.js';
 
 const { controller: NAME, group } = Receiver;
+const NO_EVENTS = 'No event is sent, so addresses and credentials are taken to work.';
+const NO_RESYNC =
+  'There is no resync, which after about ten hours would show the controller a deletion that it missed.';
 
 const isUsed = memoize(({ timeline, remotes }: Scenario) => JSON.stringify([timeline, remotes]).includes(`"${group}/`));
 
@@ -34,6 +37,8 @@ export const notificationModel: Model = {
     const settings = world.settingsOf(notificationProcess, readCell<string>(tx, RELEASE) ?? world.scenario.flux);
     return settings === undefined || has({ settings }, 'staticAlerts');
   },
-  unmodelled: (object) =>
-    fluxKindOf(object) === Provider ? ['No event is sent, so addresses and credentials are taken to work.'] : [],
+  unmodelled: (object) => {
+    if (fluxKindOf(object) !== Provider) return [];
+    return object.metadata.deletionTimestamp ? [NO_EVENTS, NO_RESYNC] : [NO_EVENTS];
+  },
 };
