@@ -3,7 +3,7 @@ import { ModelMistake } from '../../src/engine/errors.js';
 import type { Json } from '../../src/engine/json.js';
 import { REQUESTED_AT } from '../flux/common/reconcile.js';
 import { clientSideApplyRequest } from '../kubernetes/client-side-apply.js';
-import { CONVERTED_FROM } from '../kubernetes/cluster/installed-kinds.js';
+import { CONVERTED_FROM, strictRefusal } from '../kubernetes/cluster/installed-kinds.js';
 import { RELEASE, refusal, requestWrite, setRejection, typeOf, type Write } from '../kubernetes/cluster/server.js';
 import { storedObject, type WriteReply } from '../kubernetes/cluster/stored-object.js';
 import { freeze, SERVER, thaw } from '../kubernetes/cluster/watch-cache.js';
@@ -34,6 +34,8 @@ function applyOne(
   const key = keyOf(manifest);
   if (!clientSide)
     return requestWrite(cluster, USER, key, { verb: 'apply', body: manifest, manager: manager ?? 'kubectl', force });
+  const unknown = strictRefusal(cluster, manifest);
+  if (unknown) return refusal(400, unknown, 'BadRequest');
   const type = typeOf(cluster, key, manifest.apiVersion);
   const live = storedObject(cluster.tx, key);
   const request = clientSideApplyRequest(type, live, manifest, manager ?? 'kubectl-client-side-apply');
@@ -42,6 +44,8 @@ function applyOne(
 
 function replaceOne(cluster: Cluster, manifest: KubeObject, manager = 'kubectl-replace'): WriteReply {
   const key = keyOf(manifest);
+  const unknown = strictRefusal(cluster, manifest);
+  if (unknown) return refusal(400, unknown, 'BadRequest');
   const resourceVersion = storedObject(cluster.tx, key)?.metadata.resourceVersion;
   const body = { ...manifest, metadata: { ...manifest.metadata, resourceVersion } };
   return requestWrite(cluster, USER, key, { verb: 'update', body, manager });

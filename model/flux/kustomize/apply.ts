@@ -1,5 +1,6 @@
 import { clientSideApplyRequest } from '../../kubernetes/client-side-apply.js';
-import { typeOf } from '../../kubernetes/cluster/server.js';
+import { strictRefusal } from '../../kubernetes/cluster/installed-kinds.js';
+import { isServed, typeOf } from '../../kubernetes/cluster/server.js';
 import { storedObject } from '../../kubernetes/cluster/stored-object.js';
 import { displayKey, type KubeObject, keyOf } from '../../kubernetes/object.js';
 import { type Client, fail } from '../../runtime/client.js';
@@ -40,6 +41,9 @@ export const kubectlApply = call((reconcile: Input, client): Handled[] => {
 
 function applyClientSide(client: Client, reconcile: Input, manifest: KubeObject): void {
   const key = keyOf(manifest);
+  const unmatched = `no matches for kind "${manifest.kind}" in version "${manifest.apiVersion}"`;
+  const message = isServed(client, manifest) ? strictRefusal(client, manifest) : unmatched;
+  if (message) fail({ message });
   const type = typeOf(client, key, manifest.apiVersion);
   const send = (live: KubeObject | null): unknown => {
     const { verb, body } = clientSideApplyRequest(type, live, manifest, FIELD_MANAGER);

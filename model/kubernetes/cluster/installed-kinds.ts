@@ -1,9 +1,12 @@
 // The kinds that come with Flux: which definition holds for each at a moment, and how a request is read under it.
+
 import { readCell } from '../../runtime/cell.js';
 import type { ClusterView, World } from '../../runtime/definition.js';
 import { servedVersion, storageVersion } from '../crd-versions.js';
-import { type GroupKind, groupKindOf, type KubeObject, kindDefinedBy } from '../object.js';
+import { type GroupKind, groupKindOf, type KubeObject, kindDefinedBy, parseApiVersion } from '../object.js';
 import { pinnedCrd } from '../pinned-crd.js';
+import { strictDecodingError } from '../server/request-body.js';
+import { resourceTypeOf } from '../type-lookup.js';
 import { storedObject } from './stored-object.js';
 
 export const RELEASE = 'release installed';
@@ -58,4 +61,13 @@ export function converted(cluster: ClusterView, manifest: KubeObject): KubeObjec
   const target = currentCrd(cluster, groupKindOf(manifest));
   if (!target || (writtenFor(cluster) === undefined && servedVersion(target, manifest.apiVersion))) return manifest;
   return schemasOf(cluster.world)?.convert(manifest, authorsCrd(cluster, manifest), target) ?? manifest;
+}
+
+/** kubectl asks the server to refuse the unknown fields that it would otherwise drop from a create, patch or update. */
+export function strictRefusal(cluster: ClusterView, written: KubeObject): string | undefined {
+  const installed = cluster.world.installedCrd(groupKindOf(written));
+  if (!installed) return undefined;
+  const manifest = converted(cluster, written);
+  const { schema } = resourceTypeOf(crdAt(cluster, installed, manifest.apiVersion));
+  return strictDecodingError({ kind: manifest.kind, ...parseApiVersion(manifest.apiVersion), schema }, manifest);
 }

@@ -15,9 +15,11 @@ type Program = (variables: Variables) => unknown;
 let environment: Environment | undefined;
 const programs = new Map<string, Program | undefined>();
 
-/** The library lacks Kubernetes' own functions, and reads patterns as JavaScript does. */
+/** The library reads patterns as JavaScript does. */
 const GO_PATTERN = /\[:\w+:\]|\\[pPAzQ]|\(\?[a-zA-Z]/;
-/** Kubernetes makes values of other types of these, and compares sets and maps in any order. */
+/** Kubernetes compares sets and map lists in any order, and the library does not. */
+const EQUALS_LIST = /[!=]=\s*\[[^\]]*,/;
+/** Kubernetes gives strings of these formats other types. */
 const TYPED_FORMATS: readonly Json[] = ['byte', 'date', 'date-time', 'duration'];
 
 /** Undefined for an expression that the library can't run. It is loaded at the first rule, as most runs have none. */
@@ -27,7 +29,8 @@ function programOf(expression: string): Program | undefined {
       const cel: typeof import('@marcbachmann/cel-js') = createRequire(import.meta.url)('@marcbachmann/cel-js');
       environment = new cel.Environment({ unlistedVariablesAreDyn: true, enableOptionalTypes: true });
     }
-    const isRunnable = !GO_PATTERN.test(expression) && environment.check(expression).valid;
+    const isRunnable =
+      !GO_PATTERN.test(expression) && !EQUALS_LIST.test(expression) && environment.check(expression).valid;
     programs.set(expression, isRunnable ? environment.parse(expression) : undefined);
   }
   return programs.get(expression);
@@ -46,12 +49,14 @@ const escaped = (name: string): string[] =>
 /** Stands for a value that a rule can't be trusted with. Any use of it but `has` is an error. */
 class Opaque {}
 
-function celValue(schema: Schema, value: Json): unknown {
+/** `sorts`: sets and map lists are put in one order, so that they can be compared with their old selves. */
+function celValue(schema: Schema, value: Json, sorts: boolean): unknown {
   if (typeof value === 'number') return schema.type !== 'number' && Number.isInteger(value) ? BigInt(value) : value;
   if (typeof value === 'string') return TYPED_FORMATS.includes(schema.rules?.format ?? '') ? new Opaque() : value;
   if (isList(value)) {
-    const items = value.map((item) => [JSON.stringify(item), celValue(schema.items ?? ANY, item)] as const);
-    const ordered = schema.atomic || schema.type === 'any' ? items : items.sort(([a], [b]) => (a < b ? -1 : 1));
+    const items = value.map((item) => [JSON.stringify(item), celValue(schema.items ?? ANY, item, sorts)] as const);
+    const ordered =
+      !sorts || schema.atomic || schema.type === 'any' ? items : items.sort(([a], [b]) => (a < b ? -1 : 1));
     return ordered.map(([, item]) => item);
   }
   if (!isJsonObject(value)) return value;
@@ -59,7 +64,7 @@ function celValue(schema: Schema, value: Json): unknown {
     entriesOf(value).flatMap(([key, field]) => {
       const isDeclared = schema.fields?.has(key);
       if (isDeclared && field === null) return [];
-      const converted = celValue(fieldSchema(schema, key) ?? ANY, field);
+      const converted = celValue(fieldSchema(schema, key) ?? ANY, field, sorts);
       return (isDeclared ? escaped(key) : [key]).map((name) => [name, converted]);
     }),
   );
@@ -100,12 +105,10 @@ function brokenRule({ reason, fieldPath }: JsonObject, value: Json, path: string
 }
 
 function ownCauses(schema: Schema, value: Json, old: Json | undefined, path: string): Cause[] {
-  const rules = rulesOf(schema);
-  if (rules.length === 0) return [];
-  const variables = { self: celValue(schema, value), oldSelf: celValue(schema, old ?? null) };
-  return rules.flatMap((rule) => {
+  return rulesOf(schema).flatMap((rule) => {
     const isTransition = /\boldSelf\b/.test(String(rule.rule));
     if (rule.optionalOldSelf || (isTransition && (old ?? null) === null)) return [];
+    const variables = { self: celValue(schema, value, isTransition), oldSelf: celValue(schema, old ?? null, true) };
     const { value: holds, missing } = evaluate(rule.rule, variables);
     const named = String(rule.message ?? rule.rule).trim();
     if (missing)
@@ -123,7 +126,6 @@ function ruleCauses(schema: Schema, value: Json, old: Json | undefined, path: st
   const found = ownCauses(schema, value, old, path);
   for (const [index, item] of asList(value).entries()) {
     const before = schema.keys && asList(old).find((each) => itemElement(schema, each) === itemElement(schema, item));
-    // An item with no key is spared only with its whole list.
     found.push(...ruleCauses(schema.items ?? ANY, item, before, `${path}[${index}]`));
   }
   for (const [key, field] of entriesOf(asObject(value))) {

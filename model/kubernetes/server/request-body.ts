@@ -51,7 +51,7 @@ export function parseBody(body: unknown, contentType: string): Json | undefined 
 }
 
 /** The paths that decoding would drop, for `fieldValidation=Strict`. */
-export function unknownFields(schema: Schema, value: Json | undefined, path = ''): string[] {
+function unknownFields(schema: Schema, value: Json | undefined, path = ''): string[] {
   const { items } = schema;
   if (isList(value))
     return items ? value.flatMap((item, index) => unknownFields(items, item, `${path}[${index}]`)) : [];
@@ -61,4 +61,14 @@ export function unknownFields(schema: Schema, value: Json | undefined, path = ''
     const at = path ? `${path}.${key}` : key;
     return child ? unknownFields(child, field, at) : [at];
   });
+}
+
+/** The refusal of a body with unknown fields, under `fieldValidation=Strict`. */
+export function strictDecodingError(
+  { kind, version, schema }: { readonly kind: string; readonly version: string; readonly schema: Schema },
+  body: Json | undefined,
+): string | undefined {
+  const unknown = unknownFields(schema, body).map((path) => `unknown field ${JSON.stringify(path)}`);
+  if (unknown.length === 0) return undefined;
+  return `${kind} in version "${version}" cannot be handled as a ${kind}: strict decoding error: ${unknown.join(', ')}`;
 }

@@ -6,7 +6,7 @@ import { PATCH_TYPES } from '../write.js';
 import type { WriteRequest } from '../write-request.js';
 import type { ControlPlane } from './control-plane.js';
 import { listObjects } from './reads.js';
-import { parseBody, unknownFields } from './request-body.js';
+import { parseBody, strictDecodingError } from './request-body.js';
 import { isSet, type Route } from './route.js';
 
 export interface ApiRequest {
@@ -85,12 +85,8 @@ function isDryRun(verb: WriteRequest['verb'], query: URLSearchParams, body: Json
 function checkStrictly({ type, query, subresource }: Route, { verb, body }: WriteRequest): void {
   if (query.get('fieldValidation') !== 'Strict' || subresource === 'scale' || (verb !== 'create' && verb !== 'update'))
     return;
-  const unknown = unknownFields(type.schema, body).map((path) => `unknown field ${JSON.stringify(path)}`);
-  if (unknown.length === 0) return;
-  const { kind, version } = type;
-  throw badRequest(
-    `${kind} in version "${version}" cannot be handled as a ${kind}: strict decoding error: ${unknown.join(', ')}`,
-  );
+  const error = strictDecodingError(type, body);
+  if (error) throw badRequest(error);
 }
 
 export function handleWrite(plane: ControlPlane, route: Route, request: ApiRequest): ApiResponse {
