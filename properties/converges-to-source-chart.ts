@@ -3,6 +3,7 @@ import { entries, field, shortReleaseName, sourceKey, storageNamespace } from '.
 import { type Revision, storageAddress, THIS_CLUSTER } from '../model/flux/helm/storage.js';
 import { contentOf } from '../model/flux/source/artifact.js';
 import { wantedContent } from '../model/flux/source/wanted.js';
+import { asKept } from '../model/kubernetes/cluster/installed-kinds.js';
 import { typeOf } from '../model/kubernetes/cluster/server.js';
 import { storedObject } from '../model/kubernetes/cluster/stored-object.js';
 import { displayKey, type KubeObject, keyOf, type ObjectKey } from '../model/kubernetes/object.js';
@@ -68,7 +69,14 @@ function differenceAt(
   const corrects = readsDriftDetection && correctsDrift(release, manifest);
   if (!live) return corrects ? { text: 'it is in the chart but not in the cluster.' } : undefined;
   const type = typeOf(cluster, key, live.apiVersion);
-  return differenceOf({ live, manifest, earlier, type, ignored: [], undoes: corrects ? 'changes' : 'nothing' });
+  return differenceOf({
+    live,
+    manifest: asKept(cluster, manifest),
+    earlier,
+    type,
+    ignored: [],
+    undoes: corrects ? 'changes' : 'nothing',
+  });
 }
 
 function isOwnedBy({ metadata }: KubeObject, release: KubeObject): boolean {

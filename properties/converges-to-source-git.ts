@@ -7,6 +7,7 @@ import { placed } from '../model/flux/kustomize/requests.js';
 import { sourceKeyOf, specOf, variableKeysOf } from '../model/flux/kustomize/spec.js';
 import { contentOf } from '../model/flux/source/artifact.js';
 import { wantedContent } from '../model/flux/source/wanted.js';
+import { asKept } from '../model/kubernetes/cluster/installed-kinds.js';
 import { typeOf } from '../model/kubernetes/cluster/server.js';
 import { storedObject } from '../model/kubernetes/cluster/stored-object.js';
 import { displayKey, type KubeObject, keyOf, parseKey } from '../model/kubernetes/object.js';
@@ -65,7 +66,14 @@ function mismatch(
   const ignored = ignoredPaths(manifest, kustomization);
   const { apiVersion } = cluster.world.installedCrd(parseKey(key).groupKind) ? live : manifest;
   const type = typeOf(cluster, key, apiVersion);
-  return differenceOf({ live: readStored(type, live), manifest, earlier, type, ignored, undoes: 'additions' });
+  return differenceOf({
+    live: readStored(type, live),
+    manifest: asKept(cluster, manifest),
+    earlier,
+    type,
+    ignored,
+    undoes: 'additions',
+  });
 }
 
 function leftover(live: KubeObject | null, kustomization: KubeObject): Difference | undefined {

@@ -5,6 +5,7 @@ import type { ClusterView, World } from '../../runtime/definition.js';
 import { servedVersion, storageVersion } from '../crd-versions.js';
 import { type GroupKind, groupKindOf, type KubeObject, kindDefinedBy, parseApiVersion } from '../object.js';
 import { pinnedCrd } from '../pinned-crd.js';
+import { pruneUnknown } from '../schema/structural.js';
 import { strictDecodingError } from '../server/request-body.js';
 import { resourceTypeOf } from '../type-lookup.js';
 import { storedObject } from './stored-object.js';
@@ -70,4 +71,11 @@ export function strictRefusal(cluster: ClusterView, written: KubeObject): string
   const manifest = converted(cluster, written);
   const { schema } = resourceTypeOf(crdAt(cluster, installed, manifest.apiVersion));
   return strictDecodingError({ kind: manifest.kind, ...parseApiVersion(manifest.apiVersion), schema }, manifest);
+}
+
+/** What the store keeps of a manifest: for these kinds, the fields that the storage version has. */
+export function asKept(cluster: ClusterView, manifest: KubeObject): KubeObject {
+  const installed = cluster.world.installedCrd(groupKindOf(manifest));
+  if (!installed) return manifest;
+  return pruneUnknown(resourceTypeOf(crdAt(cluster, installed)).schema, converted(cluster, manifest)) as KubeObject;
 }
