@@ -2,9 +2,12 @@ import { statSync } from 'node:fs';
 import { basename, dirname, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import fc from 'fast-check';
+import type { KubeObject } from '../../model/kubernetes/object.js';
 import type { Scenario } from '../../model/world/scenario.js';
 import { findScenarios } from '../../src/scenario/find-scenarios.js';
 import { loadScenario, parseScenario } from '../../src/scenario/load.js';
+import { conversionsIn } from '../../src/scenario/on-release.js';
+import { rewritten } from './prepare/manifests.js';
 import { faster } from './prepare/speed.js';
 
 /** A timeline to compare. */
@@ -20,11 +23,15 @@ export type Reading = { readonly flux: string; readonly speed: number };
 
 const BUNDLED = fileURLToPath(new URL('../../scenarios', import.meta.url));
 
-/** One run without faults is compared, and an accepted finding is a finding all the same. */
+/** One run without faults is compared, and an accepted finding is a finding all the same. Manifests are converted to the release. */
 function prepared(name: string, scenario: Scenario, speed: number): Scenario {
   const { 'errors-surface': _unjudged, ...properties } = scenario.properties;
   const bare = { faults: {}, disturb: [], known: [], schedule: undefined, changedBy: undefined, source: undefined };
-  return faster({ ...scenario, ...bare, name, properties }, speed);
+  const conversions = new Map<object, KubeObject>(
+    conversionsIn(scenario).map(({ written, manifest }) => [written, manifest]),
+  );
+  const converted = rewritten(scenario, (body) => conversions.get(body) ?? body);
+  return faster({ ...converted, ...bare, name, properties, writtenFor: undefined }, speed);
 }
 
 export function filesIn(paths: readonly string[], { flux, speed }: Reading): Subject[] {

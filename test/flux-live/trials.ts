@@ -72,7 +72,9 @@ export class Trials {
       why = measured.faults[0] ?? `a write took ${Math.round(measured.latency)} ms`;
       if (measured.faults.length > 0) continue;
       if (!differs(outcome)) return outcome;
-      if (measured.latency <= SLOWEST_WRITE) differing.push(outcome);
+      const isSlow = measured.latency > SLOWEST_WRITE;
+      if (!isSlow) differing.push(outcome);
+      console.error(`  run ${runs} of ${scenario.name} ${isSlow ? `is void: ${why}` : 'differs'}`);
     }
     return differing.at(-1) ?? { kind: 'void', why };
   }

@@ -17,12 +17,14 @@ export class Controller {
   readonly readers = new Set<(line: string) => void>();
   /** The last that it said, if it ended without being killed. */
   crash?: string;
+  kills = 0;
   private child?: ChildProcess;
 
   constructor(private readonly launch: Launch) {}
 
   /** Resolves once it reconciles. */
   start(): Promise<void> {
+    if (this.child) return Promise.resolve();
     const { program, args, env, folder } = this.launch;
     for (const name of ['storage', 'tmp']) mkdirSync(join(folder, name), { recursive: true });
     const child = spawn(program, args, {
@@ -49,6 +51,7 @@ export class Controller {
   async kill(keepStorage = false): Promise<void> {
     const { child } = this;
     this.child = undefined;
+    this.kills++;
     if (child?.kill('SIGKILL')) await once(child, 'exit');
     if (!keepStorage) rmSync(this.launch.folder, { recursive: true, force: true });
   }

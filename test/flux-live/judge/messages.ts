@@ -10,11 +10,12 @@ const VOLATILE = [
   /\d{4}-\d\d-\d\d[T ]\d\d:\S+/,
   /\b0x[0-9a-f]+/,
   /\n.*/s,
+  /\bage1\w+.*/s,
   // Which of these a timeout ends with depends on where in its poll the wait was.
   /(?<=hooks failed:|failed (pre|post)-\w+:).*/s,
   /client rate limiter Wait.*/s,
-  // The model does not know the webhook that stands for a `reject`.
-  /( \(\w+\))?:? admission webhook "reject\.example\.com".*/s,
+  // The model words only a 403 as the webhook that stands for a `reject` does.
+  /( \(\w+\))?:? admission webhook "reject\.example\.com" denied the request: refused with.*/s,
 ];
 const SHORTEST_LATER_PART = 16;
 

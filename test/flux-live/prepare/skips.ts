@@ -5,6 +5,7 @@ import { valueAt } from '../../../src/engine/json.js';
 import { remoteManifests } from '../../../src/scenario/scenario-manifests.js';
 import type { Cluster } from '../cluster/cluster.js';
 import { ForeignAddress, withAddresses } from './addresses.js';
+import { whyNotEncrypted } from './encryption.js';
 import { bodiesOf } from './manifests.js';
 import { controllersFor } from './needs.js';
 
@@ -63,6 +64,10 @@ function aboutControllers(scenario: Scenario, { controllers }: Cluster): string 
 /** Why the scenario cannot be run for real, if it cannot. */
 export function whySkipped(scenario: Scenario, cluster: Cluster): string | undefined {
   return (
-    aboutSetting(scenario) ?? aboutSteps(scenario) ?? aboutManifests(scenario) ?? aboutControllers(scenario, cluster)
+    aboutSetting(scenario) ??
+    aboutSteps(scenario) ??
+    aboutManifests(scenario) ??
+    whyNotEncrypted(scenario) ??
+    aboutControllers(scenario, cluster)
   );
 }

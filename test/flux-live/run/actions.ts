@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { groupKindOf, type KubeObject, keyOf, parseKey } from '../../../model/kubernetes/object.js';
+import { type KubeObject, keyOf, parseKey } from '../../../model/kubernetes/object.js';
 import type { Action } from '../../../model/world/action.js';
 import type { ApiResponse } from '../../../src/api/kubernetes.js';
 import { requireProgram } from '../../live/real-server.js';
@@ -13,16 +13,9 @@ type Of<Type> = Action & { readonly type: Type };
 
 const base64 = (text: string): string => Buffer.from(text).toString('base64');
 
-/** A timeline may use any API version of a Flux kind, whatever the release serves. */
-async function served({ cluster: { api } }: Stage, manifest: KubeObject): Promise<KubeObject> {
-  const kind = groupKindOf(manifest);
-  if (!isFlux(kind) || (await api.discover(kind, manifest.apiVersion))) return manifest;
-  return { ...manifest, apiVersion: (await api.discover(kind))?.apiVersion ?? manifest.apiVersion };
-}
-
 async function apply(stage: Stage, { manifests, manager, clientSide, force }: Of<'apply'>): Promise<ApiResponse> {
   const { api, kubeconfig, folder } = stage.cluster;
-  const body = await served(stage, manifests[0] as KubeObject);
+  const body = manifests[0] as KubeObject;
   if (!clientSide) {
     const query = { fieldManager: manager ?? 'kubectl', force: String(force === true), fieldValidation: 'Strict' };
     return api.send('PATCH', keyOf(body), { body, apiVersion: body.apiVersion, patch: 'apply-patch+yaml', query });
@@ -41,7 +34,7 @@ async function apply(stage: Stage, { manifests, manager, clientSide, force }: Of
 /** A controller may write between the read and the PUT. The step means the version that is current, so it tries again. */
 async function replace(stage: Stage, action: Of<'replace'>, tries = 3): Promise<ApiResponse> {
   const { api } = stage.cluster;
-  const manifest = await served(stage, action.manifests[0] as KubeObject);
+  const manifest = action.manifests[0] as KubeObject;
   const resourceVersion = objectIn(await api.send('GET', keyOf(manifest)))?.metadata.resourceVersion;
   const body = { ...manifest, metadata: { ...manifest.metadata, resourceVersion } };
   const query = { fieldManager: action.manager ?? 'kubectl-replace', fieldValidation: 'Strict' };
@@ -93,8 +86,10 @@ async function restart(stage: Stage, { controller: name, down = 0, keepStorage }
   const controller = stage.leases.get(name)?.controller;
   const back = stage.now + down;
   await controller?.kill(keepStorage);
-  if (!Number.isFinite(back)) return;
-  stage.beside(stage.until(back).then(() => (stage.isOver ? undefined : controller?.start())));
+  const kills = controller?.kills;
+  stage.beside(
+    stage.until(back).then(() => (stage.isOver || controller?.kills !== kills ? undefined : controller?.start())),
+  );
 }
 
 /** Carries out an action that has at most one manifest. Returns the server's reply, if it is a request. */
@@ -129,6 +124,9 @@ export async function perform(stage: Stage, action: Action): Promise<ApiResponse
       break;
     case 'setRemote':
       await remote.configure(action);
+      break;
+    case 'stop':
+      await stage.leases.get(action.controller)?.controller.kill(action.keepStorage);
       break;
     case 'restart':
       await restart(stage, action);

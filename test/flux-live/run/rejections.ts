@@ -1,3 +1,4 @@
+import { STATUS_CODES } from 'node:http';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { select } from '../../../model/kubernetes/cluster/json-path.js';
 import { groupKindOf, type KubeObject, keyOf, objectKey, parseKey } from '../../../model/kubernetes/object.js';
@@ -22,6 +23,12 @@ const OPERATIONS: Readonly<Record<string, readonly Review['operation'][]>> = {
   delete: ['DELETE'],
 };
 
+const statusFor = (code: number) => ({
+  code,
+  reason: code === 500 ? 'InternalError' : STATUS_CODES[code]?.replaceAll(' ', ''),
+  message: code === 403 ? 'refused' : `refused with ${code}`,
+});
+
 function refuses({ verb, subresource, field }: RejectRule, review: Review): boolean {
   if (verb && !OPERATIONS[verb]?.includes(review.operation)) return false;
   if (subresource !== undefined && subresource !== review.subResource) return false;
@@ -41,7 +48,7 @@ export async function installRejections(stage: Stage): Promise<Set<RejectRule>> 
     const key = keyOf((review.object ?? review.oldObject) as KubeObject);
     const isOwn = (rule: RejectRule): boolean => key.includes(isolation.prefix) && isolation.plain(key) === rule.object;
     const rule = [...active].find((it) => isOwn(it) && refuses(it, review));
-    const response = { uid: review.uid, allowed: !rule, status: rule && { code: rule.code, message: 'refused' } };
+    const response = { uid: review.uid, allowed: !rule, status: rule && statusFor(rule.code) };
     const reply = { apiVersion: 'admission.k8s.io/v1', kind: 'AdmissionReview', response };
     return { headers: { 'content-type': 'application/json' }, body: JSON.stringify(reply) };
   });

@@ -7,6 +7,7 @@ import type { Cluster } from '../cluster/cluster.js';
 import type { Lease } from '../cluster/controllers.js';
 import { type Measurement, measure } from '../judge/measure.js';
 import { withAddresses } from '../prepare/addresses.js';
+import { withEncryption } from '../prepare/encryption.js';
 import { Isolation } from '../prepare/isolation.js';
 import { isFlux } from '../prepare/manifests.js';
 import { controllersFor } from '../prepare/needs.js';
@@ -63,12 +64,12 @@ export async function runForReal(cluster: Cluster, given: Scenario, end: number)
   const leases = new Map<string, Lease>();
   try {
     for (const name of controllersFor(given)) {
-      const isRestarted = given.timeline.some(({ action }) => action.type === 'restart' && action.controller === name);
+      const isRestarted = given.timeline.some(({ action }) => 'controller' in action && action.controller === name);
       leases.set(name, await cluster.controllers.lease(name, given.controllers[name]?.args ?? [], isRestarted));
     }
     const shards = new Map([...leases].map(([name, { labels }]) => [name, labels]));
     const { scenario, remotes } = await openRemotes(cluster, given, (addresses) =>
-      isolation.apply(withAddresses(given, addresses), shards),
+      withEncryption(isolation.apply(withAddresses(given, addresses), shards)),
     );
     const stage = new Stage(cluster, scenario, isolation, remotes, leases);
     try {

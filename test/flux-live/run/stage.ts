@@ -50,8 +50,8 @@ export class Stage {
   }
 
   /** Lets work go on beside the timeline. */
-  beside(work: Promise<unknown>): void {
-    work.catch((error) => this.faults.push(String(error)));
+  beside(work: Promise<unknown> | undefined): void {
+    work?.catch((error) => this.faults.push(String(error)));
   }
 
   realKey(key: ObjectKey): ObjectKey {

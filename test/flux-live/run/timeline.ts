@@ -46,11 +46,12 @@ export async function play(stage: Stage, rejections: Set<RejectRule>, end: numbe
       continue;
     }
     if (isEnding && action.type === 'reject') rejections.delete(action.rule);
+    else if (isEnding && action.type === 'stop') stage.beside(stage.leases.get(action.controller)?.controller.start());
     else await carryOut(step, position);
     if (action.type !== 'expect' && (!isRepeat || until !== undefined)) stepTimes.push(stage.now);
     if (isEnding) continue;
     if (every && at + every <= (until ?? end)) due.push({ at: at + every, position, isRepeat: true });
-    if (action.type === 'reject' && until !== undefined) due.push({ at: until, position, isEnding: true });
+    if (!every && until !== undefined) due.push({ at: until, position, isEnding: true });
     const following = timeline[position + 1];
     if (following && following.at === undefined && !isRepeat) due.push({ at, position: position + 1 });
   }

@@ -1,9 +1,9 @@
 import { isWithin } from '../../../model/flux/releases.js';
 import { groupKindOf, type KubeObject, keyOf } from '../../../model/kubernetes/object.js';
+import { allNeedsOf, hasKey } from '../../../model/kubernetes/workloads/needs.js';
 import { SECOND } from '../../../src/engine/duration.js';
 import { type JsonObject, valueAt } from '../../../src/engine/json.js';
 import { objectIn } from '../cluster/api.js';
-import { canStart } from './pod-needs.js';
 import type { Stage } from './stage.js';
 import { type Phase, statusOf } from './workload-status.js';
 
@@ -36,22 +36,22 @@ export class Workloads {
         this.show(object, { phase: 'Bound' });
       else if (
         kind === 'Service' &&
+        this.stage.scenario.cluster.loadBalancers !== false &&
         object.spec?.type === 'LoadBalancer' &&
         !valueAt(object.status, 'loadBalancer', 'ingress')
       )
-        this.show(object, { loadBalancer: { ingress: [{ hostname: 'balancer.example.com' }] } });
+        this.show(object, { loadBalancer: { ingress: [{ ip: '192.0.2.1' }] } });
     }
   }
 
   private roll(workload: KubeObject): void {
-    const { now, live, isolation, scenario } = this.stage;
+    const { now, scenario } = this.stage;
     const { uid = '', generation } = workload.metadata;
     const pods = JSON.stringify([workload.spec?.template, workload.spec?.replicas]);
     const known = this.rollouts.get(uid);
     const rollout: Rollout = known?.pods === pods ? known : { pods, began: now };
     this.rollouts.set(uid, rollout);
-    if (rollout.unblocked === undefined && canStart(workload, (key) => live.get(isolation.plain(key))))
-      rollout.unblocked = now;
+    if (rollout.unblocked === undefined && this.canStart(workload)) rollout.unblocked = now;
     const deadline = Number(workload.spec?.progressDeadlineSeconds ?? Number.POSITIVE_INFINITY) * SECOND;
     let phase: Phase = now - rollout.began > deadline ? 'overdue' : 'progressing';
     if (rollout.unblocked !== undefined)
@@ -60,6 +60,18 @@ export class Workloads {
     rollout.shown = `${generation} ${phase}`;
     if (workload.kind === 'Deployment') this.queue(() => this.replicaSet(workload, phase));
     this.show(workload, statusOf(workload, phase));
+  }
+
+  /** By the model's own rule, since a kubelet is not what is compared. */
+  private canStart(workload: KubeObject): boolean {
+    const { live, isolation, scenario } = this.stage;
+    return allNeedsOf(workload).every((need) => {
+      const key = isolation.plain(need.object);
+      const holder = live.get(key);
+      return (
+        holder && (need.key === undefined || hasKey(holder, need) || scenario.cluster.provides.objects.includes(key))
+      );
+    });
   }
 
   /** Helm 3 judges a Deployment by its ReplicaSet. */
