@@ -23,6 +23,8 @@ export type Content = {
   /** Unpackaged charts in a Git repository or a bucket, by path or by the name of their folder. */
   readonly charts?: Charts;
   readonly index?: Index;
+  /** An OCI layer that was copied as it is, and that no reader can unpack. */
+  readonly notTarball?: boolean;
   /** It comes from a URL that no remote describes, so it is taken to hold whatever is asked of it. */
   readonly assumed?: boolean;
 };

@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import type { World } from '../runtime/definition.js';
-import { pathOf } from './address.js';
+import { matchRemote, pathOf } from './address.js';
 import { type Chart, type Charts, entryOf, type Index } from './content.js';
 import { actionsOn, type Commit, type Remote } from './remote.js';
 import { parseVersion } from './versions.js';
@@ -17,10 +17,25 @@ export function chartAt(charts: Charts | undefined, path: string): Charts[string
   return segments.map((_, index) => entryOf(charts, segments.slice(index).join('/'))).find(Boolean);
 }
 
+/** The segments of a URL that follow those of its remote. */
+export const pathWithin = ({ spec }: Remote, url: string): string => matchRemote({ spec }, url)?.path ?? '';
+
+/**
+ * The versions at a registry URL. The chart's name must account for all that follows the remote's URL. Only a remote
+ * that is a bare host does not say in which folder its charts are, though no chart is inside another.
+ */
+export function chartVersionsAt(remote: Remote, url: string): Charts[string] | undefined {
+  const [path, rest] = [pathOf(url), pathWithin(remote, url)];
+  const isInChart = chartAt(remote.charts, posix.dirname(rest)) !== undefined;
+  const shortest = path === rest && !isInChart ? 0 : rest.length;
+  const reachable = Object.entries(remote.charts).filter(([name]) => name.length >= shortest);
+  return chartAt(Object.fromEntries(reachable), path);
+}
+
 /** The chart version that a registry URL and a tag name. Registries spell `+` as `_`. */
 export function chartTagged(remote: Remote, url: string, tag: string): Chart | undefined {
   const version = tag.replaceAll('_', '+');
-  const manifests = entryOf(chartAt(remote.charts, pathOf(url)), version);
+  const manifests = entryOf(chartVersionsAt(remote, url), version);
   return manifests && { name: posix.basename(pathOf(url)), version, manifests };
 }
 
@@ -32,5 +47,19 @@ export function commitTagged(world: World, remote: Remote, tag: string): Commit 
   const listed = remote.tags.find(({ name }) => name === tag);
   if (listed) return (parseVersion(tag) ? listed.commit : remote.head) ?? { id: '', files: {} };
   const comesLater = actionsOn(world, 'publish', remote.name).some((action) => action.tag === tag);
-  return remote.spec.tags?.length || comesLater ? undefined : remote.head;
+  return remote.spec.tags?.length || remote.spec.refs || comesLater ? undefined : remote.head;
 }
+
+/** In Git, every tag stays where it was made. */
+export const gitTag = (world: World, remote: Remote, tag: string): Commit | undefined =>
+  remote.tags.find(({ name }) => name === tag)?.commit ?? commitTagged(world, remote, tag);
+
+/** Whether a Git remote has a ref that is not a tag. One that lists no `refs` has all that are spelt in full, once. */
+export function hasRef(remote: Remote | undefined, ref: string): boolean {
+  const listed = remote?.spec.refs && [...remote.spec.refs, ...(remote.branches ?? [])];
+  if (!listed) return ref === 'HEAD' || /^refs\/(?!heads\/refs\/heads\/)/.test(ref);
+  return ref === 'HEAD' || listed.some((name) => (name.startsWith('refs/') ? name : `refs/heads/${name}`) === ref);
+}
+
+export const hasCommit = (remote: Remote | undefined, hash: string): boolean =>
+  remote?.spec.refs?.some((ref) => ref.toLowerCase() === hash.toLowerCase()) ?? true;

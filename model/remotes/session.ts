@@ -9,8 +9,8 @@ import { lifetimeOf, type Token, tokenIn, tokenName, tokenState } from './tokens
 /** What a client presents. With neither field it is a credential that the scenario wrote by hand. */
 export type Credential = { readonly token?: Token; readonly provider?: string };
 
-/** Who is asking: the credential, if any, and the Secret that it came from. */
-export type Identity = { readonly credential?: Credential; readonly secret?: ObjectKey };
+/** Who is asking: the credential and the Secret that it came from, or what that Secret `lacks` to give one. */
+export type Identity = { readonly credential?: Credential; readonly secret?: ObjectKey; readonly lacks?: string };
 
 export type Refusal =
   | { readonly why: 'unreachable' | 'timeout' }
@@ -22,6 +22,7 @@ export type Slow = Failure & { readonly wait: number };
 export type Patience = { readonly timeout: number; readonly waited?: boolean };
 
 const CLOUDS: Readonly<Record<string, string>> = { ecr: 'aws', gcr: 'gcp', acr: 'azure' };
+export const NOT_FOUND: Refusal = { why: 'denied', status: 404 };
 const DENIED: Refusal = { why: 'denied', status: 401 };
 
 /** The calls of one reconcile to one URL. They share a single wait if the remote is slow. */
@@ -64,10 +65,13 @@ export class Session {
   }
 
   /** `origin` says where a credential came from, if not straight from its Secret. */
-  report(what: string, { credential, secret }: Identity, refusal: Refusal | undefined, origin?: string): void {
+  report(what: string, { credential, secret, lacks }: Identity, refusal: Refusal | undefined, origin?: string): void {
     const { client, remote } = this;
     const answer = refusal ? ('status' in refusal ? String(refusal.status) : refusal.why) : 'ok';
     client.tell('detail', `${what}: ${answer}`, remote?.name ?? hostOf(this.url));
+    if (secret && lacks && refusal?.why === 'denied') {
+      client.cause(`No credential is sent, because ${displayKey(secret)} needs ${lacks}.`);
+    }
     if (!remote || !credential?.token || remote.auth === 'none' || (refusal && !('status' in refusal))) return;
     const name = tokenName(credential.token);
     const text = refusal?.why === 'expired' ? this.needlessExpiry(remote, secret, origin) : undefined;

@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { policyError, selectTag } from '../../model/flux/image/select-tag.js';
+import { filterError, policyError, selectTag } from '../../model/flux/image/select-tag.js';
 import { faultsOf, field, flux, ready } from './source-stories.js';
 
 const IMAGE = 'registry.example.com/web';
@@ -11,14 +11,14 @@ const policy = (namespace?: string) =>
   flux('ImagePolicy', 'web', { imageRepositoryRef: { name: 'web', namespace }, policy: { semver: { range: '1.x' } } });
 
 describe('a policy', () => {
-  const tags = ['main-a1-9', 'main-b2-10', 'dev-c3-11', '1.0.0'];
+  const tags = ['1.0.0', 'dev-c3-11', 'main-a1-9', 'main-b2-10'];
   const filterTags = { pattern: '^main-[a-f0-9]+-(?P<build>\\d+)$', extract: '$build' };
 
   it.each([
     [{ policy: { numerical: {} }, filterTags }, { tag: 'main-b2-10' }],
     [{ policy: { numerical: { order: 'desc' } }, filterTags }, { tag: 'main-a1-9' }],
     [{ policy: { alphabetical: {} }, filterTags }, { tag: 'main-a1-9' }],
-    [{ policy: { numerical: {} } }, { error: "failed to parse invalid numeric value 'main-a1-9'" }],
+    [{ policy: { numerical: {} } }, { error: "failed to parse invalid numeric value 'main-b2-10'" }],
     [{ policy: { semver: { range: '2.x' } } }, { error: 'unable to determine latest version from provided list' }],
   ])('%j selects %j', (spec, selection) => {
     expect(selectTag(spec, tags)).toEqual(selection);
@@ -26,7 +26,7 @@ describe('a policy', () => {
 
   it('is invalid with a bad range or pattern', () => {
     expect(policyError({ policy: { semver: { range: 'newest' } } })).toContain('improper constraint');
-    expect(policyError({ policy: { alphabetical: {} }, filterTags: { pattern: '(' } })).toContain('regular expression');
+    expect(filterError({ filterTags: { pattern: '(' } })).toContain('regular expression');
   });
 });
 

@@ -24,7 +24,7 @@ const handWritten = {
       apiVersion: 'v1',
       kind: 'Secret',
       metadata: { name: 'auth', namespace: 'ns' },
-      stringData: { password: 'hunter2' },
+      stringData: { username: 'flux', password: 'hunter2' },
     },
   ],
 };

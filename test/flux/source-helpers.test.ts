@@ -2,10 +2,10 @@ import { describe, expect, it } from 'vitest';
 import { fluxCrds } from '../../model/flux/crds.js';
 import { compareVersions, findRelease, RELEASES } from '../../model/flux/releases.js';
 import { applyCopies } from '../../model/flux/source/copy.js';
+import { archived } from '../../model/flux/source/ignore.js';
 import { isSupported } from '../../model/flux/source/supported.js';
-import { withoutIgnored } from '../../model/flux/source/tree.js';
 import { matchRemote } from '../../model/remotes/address.js';
-import { highestMatching, isRange, someVersionIn } from '../../model/remotes/versions.js';
+import { highestMatching, rangeError, someVersionIn } from '../../model/remotes/versions.js';
 
 const files = (...paths: string[]) => Object.fromEntries(paths.map((path) => [path, []]));
 
@@ -80,7 +80,7 @@ describe('a version range', () => {
   });
 
   it('is not just any text', () => {
-    expect(['latest', '', '>=one'].filter(isRange)).toEqual([]);
+    expect(['latest', '', '>=one'].filter((range) => !rangeError(range))).toEqual([]);
   });
 
   it.each(['*', '6.x', '>6.1.0 <6.2.0', '<0.5', '~0.3.1'])(
@@ -94,7 +94,7 @@ describe('a version range', () => {
 
 it('brings back a file of an ignored folder with a later rule', () => {
   const tree = files('README.yaml', 'deploy/a.yaml', 'deploy/b.md', 'src/keep/c.yaml', 'src/d.yaml');
-  const kept = withoutIgnored(tree, '# all but these\n/*\n!/deploy\n/deploy/**/*.md\n!/src/keep');
+  const kept = archived(tree, '# all but these\n/*\n!/deploy\n/deploy/**/*.md\n!/src/keep');
   expect(Object.keys(kept)).toEqual(['deploy/a.yaml', 'src/keep/c.yaml']);
 });
 

@@ -19,3 +19,27 @@ export const priorityQueue: Behaviour = {
   source: 'controller-runtime v0.23.0 pkg/controller/controller.go',
   about: "A reconcile that an event brings forward replaces the object's timer.",
 };
+
+export const sharedSecretReaders: Behaviour = {
+  from: '2.7.0',
+  source: 'fluxcd/pkg runtime/v0.110.1 secrets/converter.go',
+  about: 'The controllers share the code that reads Secrets, which refuses a certSecretRef without certificates.',
+};
+
+export const looseVersions: Behaviour = {
+  from: '2.7.0',
+  source: 'fluxcd/pkg version/v0.10.0 version.go',
+  about: 'A version may have leading zeros, and one prerelease in a range lets all its terms match prereleases.',
+};
+
+export const quotedConstraint = (from: string): Behaviour => ({
+  from,
+  source: 'Masterminds/semver v3.5.0 constraints.go',
+  about: 'The error for a range that does not parse has it in quotes.',
+});
+
+export const tagBeforeSemver: Behaviour = {
+  from: '0.37.0',
+  source: 'fluxcd/pkg git/v0.7.0 gogit/client.go',
+  about: 'If a Git ref has both, tag wins over semver.',
+};

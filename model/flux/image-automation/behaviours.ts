@@ -1,5 +1,12 @@
 import type { BehaviourTable } from '../common/process-settings.js';
-import { priorityQueue, retryDelayFlags, secretsFromInformer } from '../common/shared-behaviours.js';
+import {
+  looseVersions,
+  priorityQueue,
+  quotedConstraint,
+  retryDelayFlags,
+  secretsFromInformer,
+  tagBeforeSemver,
+} from '../common/shared-behaviours.js';
 
 const iac = (version: string, file: string): string => `image-automation-controller ${version} ${file}`;
 const CONTROLLER = 'internal/controller/imageupdateautomation_controller.go';
@@ -24,5 +31,8 @@ export const BEHAVIOURS = {
   imageFinalizers: { from: '0.31.2', source: iac('v0.23.4', 'CHANGELOG.md'), about: 'Automations have a finalizer.' },
   retryDelayFlags: retryDelayFlags('0.29.0', iac('v0.22.0', 'CHANGELOG.md')),
   priorityQueue,
+  tagBeforeSemver,
+  looseVersions,
+  quotedConstraint: quotedConstraint('2.9.0'),
   cachesSecrets: secretsFromInformer('0.39.0', iac('v0.29.0', 'CHANGELOG.md')),
 } as const satisfies BehaviourTable;

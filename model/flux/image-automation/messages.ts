@@ -40,6 +40,7 @@ export const say = defineMessages(
       ],
     },
     secretUnreadable: configuring("failed to get auth secret '{namespace}/{name}': {error}"),
+    secretUnusable: configuring('failed to configure authentication options: {error}'),
     signingKeyUnreadable: configuring("could not find signing key secret '{namespace}/{name}': {error}"),
     checkoutFailed: {
       automationRewrite: ['GitOperationFailed', 'failed to checkout source: {error}'],

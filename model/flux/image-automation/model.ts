@@ -43,7 +43,7 @@ const work = fetchSetup<Push>({ update }).createMachine({
     },
     authenticating: {
       always: [
-        { guard: met(say.secretUnreadable, say.signingKeyUnreadable), target: 'Generic' },
+        { guard: met(say.secretUnreadable, say.secretUnusable, say.signingKeyUnreadable), target: 'Generic' },
         { target: 'checkingOut' },
       ],
     },

@@ -2,13 +2,12 @@
 // internal/source.
 import { valueAt } from '../../../src/engine/json.js';
 import { storedKeys, storedObject } from '../../kubernetes/cluster/stored-object.js';
-import { type KubeObject, type ObjectKey, objectKey, parseKey } from '../../kubernetes/object.js';
+import { type KubeObject, type ObjectKey, parseKey } from '../../kubernetes/object.js';
 import { matchesLabels, requirementsOf } from '../../kubernetes/selectors.js';
 import { hostOf, matchRemote, schemeOf } from '../../remotes/address.js';
 import { type Content, digestOf } from '../../remotes/content.js';
 import { remoteAddress } from '../../remotes/remote.js';
 import { type Identity, Session } from '../../remotes/session.js';
-import { tokenIn } from '../../remotes/tokens.js';
 import type { Client } from '../../runtime/client.js';
 import { call, stop, wrapping } from '../common/calls.js';
 import type { FetchInput } from '../common/fetch-stages.js';
@@ -18,7 +17,9 @@ import { IMAGE_POLICY, repositoryKey } from '../image/policy-index.js';
 import { textAt } from '../kinds/references.js';
 import { referencedBy } from '../kinds.js';
 import { cloudIdentity } from '../source/credentials.js';
+import { gitIdentity } from '../source/git-auth.js';
 import { cloneAs, type GitSpec, hasPath, isExact } from '../source/git-checkout.js';
+import { readSecret, type Secret } from '../source/secret.js';
 import { remoteTimeout } from '../source/summary.js';
 import { missingPathsIn, updatePathOf } from './markers.js';
 import { say } from './messages.js';
@@ -48,20 +49,16 @@ function readSource(client: Client, automation: KubeObject): GitSpec {
 }
 
 function authenticate(client: Client, automation: KubeObject, source: GitSpec): Identity {
-  const read = (namespace: string | undefined, name: string, complaint: typeof say.secretUnreadable): Identity => {
-    const secret = objectKey('Secret', namespace, name);
-    const credential = wrapping(client, complaint, parseKey(secret), () =>
-      client.require(secret, (found) => ({ token: tokenIn(found) })),
-    );
-    return { secret, credential };
-  };
-  const own =
+  const read = (namespace: string | undefined, name: string, complaint: typeof say.secretUnreadable): Secret =>
+    wrapping(client, complaint, { namespace, name }, () => readSecret(client, { name }, namespace));
+  const secret =
     source.secretRef &&
     read(parseKey(gitRepositoryKey(automation)).namespace, source.secretRef.name, say.secretUnreadable);
+  const own = wrapping(client, say.secretUnusable, {}, () => gitIdentity(source.url ?? '', secret));
   const signingKey = textAt(automation.spec, 'git', 'commit', 'signingKey', 'secretRef', 'name');
   if (signingKey) read(automation.metadata.namespace, signingKey, say.signingKeyUnreadable);
   const cloud = cloudIdentity(source);
-  return cloud.credential ? cloud : (own ?? {});
+  return cloud.credential ? cloud : source.provider === 'github' && secret ? secret.identity : own;
 }
 
 /** The tags that the policies have chosen. For a registry that is not described none is read, which keeps slices small. */
@@ -135,5 +132,6 @@ export const update = call(({ object, waited }: FetchInput, client): Push | unde
   requireWriteAccess(session, identity);
   client.tell('event', `pushes a commit to the branch ${branch}`, session.remote?.name);
   if (target) client.tx.send(remoteAddress(target.name), { type: 'commit', files });
+  else if (session.remote?.spec.refs) client.tx.send(remoteAddress(session.remote.name), { type: 'branch', branch });
   return { commit, branch };
 });

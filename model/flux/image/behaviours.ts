@@ -1,7 +1,14 @@
 import type { InRelease } from '../common/messages.js';
 import type { BehaviourTable } from '../common/process-settings.js';
 import type { ReconcileContext } from '../common/reconcile.js';
-import { priorityQueue, retryDelayFlags, secretsFromInformer } from '../common/shared-behaviours.js';
+import {
+  looseVersions,
+  priorityQueue,
+  quotedConstraint,
+  retryDelayFlags,
+  secretsFromInformer,
+  sharedSecretReaders,
+} from '../common/shared-behaviours.js';
 
 const irc = (version: string, file: string): string => `image-reflector-controller ${version} ${file}`;
 const OLD_POLICY = 'controllers/imagepolicy_controller.go';
@@ -83,6 +90,20 @@ export const BEHAVIOURS = {
     source: irc('v0.35.0', 'internal/controller/imagerepository_controller.go'),
     about: 'A cloud provider with a serviceAccountName stalls unless the gate ObjectLevelWorkloadIdentity is on.',
   },
+  policyChecksRepository: {
+    from: '2.6.0',
+    source: irc('v0.35.0', POLICY),
+    about:
+      "A policy can fetch digests, and so stalls if its repository's image is invalid. It keeps its tag on a failure.",
+  },
+  providerBeforeSecret: {
+    from: '2.7.0',
+    source: irc('v1.0.1', 'internal/registry/options.go'),
+    about: 'With a cloud provider, secretRef is not read. A Secret that is not for the registry is passed over.',
+  },
+  sharedSecretReaders,
+  looseVersions,
+  quotedConstraint: quotedConstraint('2.9.0'),
 } as const satisfies BehaviourTable;
 
 export type ImageBehaviour = keyof typeof BEHAVIOURS;

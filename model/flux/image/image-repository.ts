@@ -3,10 +3,11 @@ import { MINUTE } from '../../../src/engine/duration.js';
 import { jsonEqual } from '../../../src/engine/json.js';
 import type { KubeObject } from '../../kubernetes/object.js';
 import { digestOf } from '../../remotes/content.js';
+import { canonicalName } from '../../remotes/image-name.js';
 import { Session } from '../../remotes/session.js';
 import { readCell, writeCell } from '../../runtime/cell.js';
 import type { Client } from '../../runtime/client.js';
-import { call } from '../common/calls.js';
+import { call, rewording } from '../common/calls.js';
 import { hasCondition } from '../common/conditions.js';
 import { calling, errorStates, type FetchContext, type FetchInput, fetchSetup, met } from '../common/fetch-stages.js';
 import { durationOf } from '../common/process-settings.js';
@@ -15,11 +16,11 @@ import { requireIdentityGate } from '../source/credentials.js';
 import { common } from '../source/messages.js';
 import { pollInterval } from '../source/summary.js';
 import { has } from './behaviours.js';
-import { beforeImageRewrite, imageController, imageFailed, imageReady } from './image-controller.js';
-import { authenticate, checkImageName, type ImageSpec, listTags } from './image-scan.js';
+import { beforeImageRewrite, imageController, imageReady, reflectorFailed } from './image-controller.js';
+import { authenticate, checkImageName, exclusionsOf, type ImageSpec, listTags } from './image-scan.js';
 import { repository as say } from './messages.js';
 import { IMAGE_REPOSITORY, wakePolicies } from './policy-index.js';
-import { canonicalName, storedTags, tagsAddress } from './tag-database.js';
+import { storedTags, tagsAddress } from './tag-database.js';
 
 // Source: image-reflector-controller v0.15.0, v0.29.1 and v1.2.0, imagerepository_controller.go.
 
@@ -28,22 +29,30 @@ type Context = FetchContext<ScanResult>;
 
 const LATEST_TAGS = 10;
 
+/** Why a scan is due whatever the time, if it is. */
+function changeSinceScan(client: Client, { metadata, spec = {}, status }: KubeObject): string | undefined {
+  const name = canonicalName(String(spec.image));
+  const requested = metadata.annotations?.[REQUESTED_AT];
+  if (!status?.lastScanResult) return 'first scan';
+  if (requested !== undefined && requested !== status.lastHandledReconcileAt) return 'reconcile requested';
+  if (name !== status.canonicalImageName) return 'new image name';
+  const isSame = beforeImageRewrite(client) || jsonEqual(exclusionsOf(spec), status.observedExclusionList);
+  if (!isSame) return 'updated exclusion list';
+  return storedTags(client.tx, name).length === 0 ? 'no tags in database' : undefined;
+}
+
 /**
  * The controller skips a scan while the last one is younger than the interval. The model keeps no times, so it skips
  * only the scan right after an edit, when the old timer is still running. Scanning too early can't make anything stuck.
  */
 function defersScan(client: Client, object: KubeObject): boolean {
-  const { metadata, spec, status } = object;
+  const { metadata, status } = object;
   const deferred = `deferred-scan ${client.process.name} ${client.key}`;
-  const name = canonicalName(String(spec?.image));
   const defers =
     !client.settings.priorityQueue &&
     hasCondition(object, 'Ready', 'True') &&
     ![status?.observedGeneration, readCell(client.tx, deferred)].includes(metadata.generation) &&
-    metadata.annotations?.[REQUESTED_AT] === status?.lastHandledReconcileAt &&
-    name === status?.canonicalImageName &&
-    (beforeImageRewrite(client) || jsonEqual(spec?.exclusionList, status?.observedExclusionList)) &&
-    storedTags(client.tx, name).length > 0;
+    !changeSinceScan(client, object);
   writeCell(client.tx, deferred, defers ? metadata.generation : undefined);
   return defers;
 }
@@ -53,12 +62,18 @@ const scan = call(({ object, waited }: FetchInput, client): ScanResult | undefin
   const spec: ImageSpec = object.spec ?? {};
   const { image = '' } = spec;
   requireIdentityGate(client, spec);
-  checkImageName(image);
+  checkImageName(client, image);
   const timeout = durationOf(object.spec?.timeout, pollInterval(object) || MINUTE);
   const session = new Session(client, image, { timeout, waited });
   const identity = beforeImageRewrite(client) ? undefined : authenticate(session, spec);
   if (!waited && defersScan(client, object)) return undefined;
-  const tags = listTags(session, spec, identity ?? authenticate(session, spec));
+  const tags = rewording(
+    (error) => ({
+      ...error,
+      progress: say.scanning({ why: changeSinceScan(client, object) ?? 'triggered by interval' }, client),
+    }),
+    () => listTags(session, spec, identity ?? authenticate(session, spec)),
+  );
   writeCell(client.tx, tagsAddress(canonicalName(image)), tags);
   // The real status has the time of the scan, so that every scan is an update that the policies hear of.
   if (!has(client, 'policyWakesOnlyForNewTags')) wakePolicies(client);
@@ -72,7 +87,10 @@ function scanned(context: Context): Partial<Context> {
   const after = pollInterval(context.object);
   if (!found && beforeImageRewrite(context)) return { result: { after } };
   const lastScanResult = found ?? (status?.lastScanResult as ScanResult);
-  const seen = { canonicalImageName: canonicalName(String(spec?.image)), observedExclusionList: spec?.exclusionList };
+  const seen = {
+    canonicalImageName: canonicalName(String(spec?.image)),
+    observedExclusionList: exclusionsOf(spec ?? {}),
+  };
   const text = say.scanned({ count: lastScanResult.tagCount, checksum: lastScanResult.revision }, context);
   return imageReady(context, { lastScanResult, ...seen }, text, after);
 }
@@ -85,7 +103,10 @@ const work = fetchSetup<ScanResult>({ scan }).createMachine({
     awaitingRemote: { after: { remoteAnswers: 'scanning' } },
     validating: {
       always: [
-        { guard: met(common.identityGateOff, say.imageHasScheme, say.imageHasTag), target: 'Stalling' },
+        {
+          guard: met(common.identityGateOff, say.imageHasScheme, say.imageHasTag, say.imageMalformed),
+          target: 'Stalling',
+        },
         { target: 'authenticating' },
       ],
     },
@@ -94,7 +115,7 @@ const work = fetchSetup<ScanResult>({ scan }).createMachine({
     },
     listingTags: { always: [{ guard: met(say.scanFailed), target: 'Generic' }, { target: 'scanned' }] },
     scanned: { type: 'final', entry: assign(({ context }) => scanned(context)) },
-    ...errorStates(imageFailed, { stallsWith: 'imageRewrite', actions: ['explainStall'] }),
+    ...errorStates(reflectorFailed, { stallsWith: 'imageRewrite', actions: ['explainStall'] }),
   },
 });
 

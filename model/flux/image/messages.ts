@@ -2,11 +2,23 @@ import { defineMessages } from '../common/messages.js';
 
 const irc = (file: string): string => `image-reflector-controller v0.15.0, v0.29.1 and v1.2.0 ${file}`;
 const OLD = 'ReconciliationFailed';
+const INVALID = 'ImageURLInvalid';
 const WAITING = 'DependencyNotReady';
 
 export const repository = defineMessages(irc('imagerepository_controller.go'), {
-  imageHasScheme: ['ImageURLInvalid', ".spec.image value should not start with URL scheme; remove '{scheme}://'"],
-  imageHasTag: ['ImageURLInvalid', ".spec.image value should not contain a tag; remove ':{tag}'"],
+  imageHasScheme: {
+    policyChecksRepository: [INVALID, "image '{image}' should not include URL scheme; remove '{scheme}://'"],
+    otherwise: [INVALID, ".spec.image value should not start with URL scheme; remove '{scheme}://'"],
+  },
+  imageHasTag: {
+    policyChecksRepository: [INVALID, "image '{image}' should not include a tag; remove ':{tag}'"],
+    otherwise: [INVALID, ".spec.image value should not contain a tag; remove ':{tag}'"],
+  },
+  imageMalformed: [INVALID, 'could not parse reference: {image}'],
+  secretTypeUnknown: { 'not providerBeforeSecret': 'unknown secret type "{type}"' },
+  noAuthForRegistry: { 'not providerBeforeSecret': 'auth for "{host}" not found in secret {path}' },
+  exclusionInvalid: 'failed to compile regex {pattern}: {error}',
+  scanning: { imageRewrite: ['Progressing', 'scanning: {why}'] },
   secretUnreadable: {
     imageRewrite: ['AuthenticationFailed', 'failed to configure authentication options: {error}'],
     otherwise: [OLD, '{error}'],
@@ -39,6 +51,14 @@ export const policy = defineMessages(irc('imagepolicy_controller.go'), {
   repositoryNotFound: unavailable(WAITING, 'referenced ImageRepository does not exist: {error}'),
   accessDenied: unavailable('AccessDenied', 'access denied: {error}'),
   namespaceUnreadable: ['Failure', '{error}'],
+  identityGateOff: {
+    objectIdentityGate: [
+      'FeatureGateDisabled',
+      'to use spec.serviceAccountName in the ImageRepository for provider authentication please enable the ObjectLevelWorkloadIdentity feature gate in the controller',
+    ],
+  },
+  digestUnavailable: { policyChecksRepository: ['Failed', 'failed fetching digest of {image}:{tag}: {error}'] },
+  descriptorUnavailable: { policyChecksRepository: 'failed fetching descriptor for "{image}:{tag}": {error}' },
   policyInvalid: ['InvalidPolicy', '{error}'],
   neverScanned: { ...NO_TAGS, otherwise: [WAITING, 'referenced ImageRepository has not been scanned yet'] },
   databaseEmpty: {
@@ -49,7 +69,16 @@ export const policy = defineMessages(irc('imagepolicy_controller.go'), {
   noTagSelected: { imageRewrite: ['Failure', '{error}'], otherwise: [OLD, '{error}'] },
   resolved: {
     'not imageRewrite': ['ReconciliationSucceeded', "Latest image tag for '{image}' resolved to: {tag}"],
-    policyWakesOnlyForNewTags: ['Succeeded', 'Latest image tag for {image} resolved to {tag}'],
+    policyChecksRepository: ['Succeeded', 'Latest image tag for {image} resolved to {tag}{digest}'],
     otherwise: ['Succeeded', "Latest image tag for '{image}' resolved to {tag}"],
+  },
+  withDigest: { policyChecksRepository: ' with digest {digest}' },
+  updated: {
+    'not imageRewrite': ['ReconciliationSucceeded', "Latest image tag for '{image}' resolved to: {tag}"],
+    policyChecksRepository: [
+      'Succeeded',
+      'Latest image tag for {image} resolved to {tag}{digest} (previously {previous})',
+    ],
+    otherwise: ['Succeeded', "Latest image tag for '{image}' updated from {previousTag} to {tag}"],
   },
 });

@@ -1,5 +1,4 @@
 import type { Address, View } from '../../../src/engine/system.js';
-import { hostOf, pathOf } from '../../remotes/address.js';
 import { readCell } from '../../runtime/cell.js';
 
 /** The tags of an image, or `assumed` for a registry that the scenario does not describe. */
@@ -14,12 +13,4 @@ export const tagsAddress = (canonicalName: string): Address => `image-tags image
 export function storedTags(view: View, canonicalName: string | undefined): Tags {
   if (canonicalName === PROVIDED_IMAGE) return 'assumed';
   return (canonicalName && readCell<Tags>(view, tagsAddress(canonicalName))) || [];
-}
-
-/** With Docker Hub's defaults filled in. Source: go-containerregistry, pkg/name. */
-export function canonicalName(image: string): string {
-  const hasRegistry = image.includes('/') && /[.:]|^localhost$/.test(hostOf(image));
-  if (hasRegistry && hostOf(image) !== 'docker.io') return image;
-  const path = hasRegistry ? pathOf(image) : image;
-  return `index.docker.io/${path.includes('/') ? path : `library/${path}`}`;
 }

@@ -2,6 +2,9 @@ import { storedObject } from '../../kubernetes/cluster/stored-object.js';
 import type { KubeObject } from '../../kubernetes/object.js';
 import { remoteAt } from '../../remotes/remote.js';
 import type { ClusterView } from '../../runtime/definition.js';
+import { attempt } from '../common/calls.js';
+import { installed } from '../source/installed.js';
+import { BEHAVIOURS } from './behaviours.js';
 import { tagsAt } from './image-scan.js';
 import { repositoryKey } from './policy-index.js';
 import { policyError, selectTag } from './select-tag.js';
@@ -10,7 +13,9 @@ import { policyError, selectTag } from './select-tag.js';
 export function wantedTag(cluster: ClusterView, policy: KubeObject): string | undefined {
   const spec = storedObject(cluster.tx, repositoryKey(policy))?.spec;
   if (typeof spec?.image !== 'string' || policyError(policy.spec ?? {})) return undefined;
-  const tags = tagsAt(remoteAt(cluster, spec.image), spec);
-  const selection = tags === 'assumed' ? undefined : selectTag(policy.spec ?? {}, tags);
-  return selection && 'tag' in selection ? selection.tag : undefined;
+  const { image } = spec;
+  const scan = attempt(() => tagsAt(remoteAt(cluster, image), spec));
+  if (scan.failure || scan.value === 'assumed') return undefined;
+  const selection = selectTag(policy.spec ?? {}, scan.value, installed(cluster, BEHAVIOURS).settings.behaviours);
+  return 'tag' in selection ? selection.tag : undefined;
 }

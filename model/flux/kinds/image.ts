@@ -25,6 +25,5 @@ export const ImagePolicy = defineFluxKind('ImagePolicy', {
   shortNames: ['imgpol', 'imagepol'],
   cliNoun: 'image policy',
   cliSince: '2.7.0',
-  unmodelled: { interval: 'digests are not fetched, so the policy runs only when it is woken' },
   references: (object) => refer('source', object, object.spec?.imageRepositoryRef, ImageRepository.groupKind),
 });

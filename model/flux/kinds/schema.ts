@@ -1,8 +1,8 @@
 /** What the kinds that connect to a remote have in common. */
 export const connection = {
   unmodelled: {
-    certSecretRef: 'the Secret must exist, and its certificates are taken to work',
-    proxySecretRef: 'the Secret must exist, and the proxy is taken to work',
+    certSecretRef: 'the certificates in the Secret are taken to work',
+    proxySecretRef: 'the proxy is taken to work',
   },
 };
 

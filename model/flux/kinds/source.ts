@@ -77,7 +77,6 @@ export const OCIRepository = defineFluxKind('OCIRepository', {
   unmodelled: {
     ...connection.unmodelled,
     verify: SIGNED,
-    layerSelector: 'the layer is taken to exist',
     'ref.digest': 'it is taken to be what was pushed first',
   },
   address: url,

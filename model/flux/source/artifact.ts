@@ -67,6 +67,7 @@ export function downloadArtifact(client: Client, artifact: Artifact): Content {
     fail({ code: 404, message: download.notFound({ url }) });
   }
   if (file.digest !== digest) fail({ message: download.digestDiffers({ found: file.digest, digest }) });
+  if (file.content.notTarball) fail({ message: download.notTarball({}) });
   return file.content;
 }
 

@@ -1,7 +1,15 @@
 import type { InRelease } from '../common/messages.js';
 import type { BehaviourTable } from '../common/process-settings.js';
 import type { ReconcileContext } from '../common/reconcile.js';
-import { priorityQueue, retryDelayFlags, secretsFromInformer } from '../common/shared-behaviours.js';
+import {
+  looseVersions,
+  priorityQueue,
+  quotedConstraint,
+  retryDelayFlags,
+  secretsFromInformer,
+  sharedSecretReaders,
+  tagBeforeSemver,
+} from '../common/shared-behaviours.js';
 
 const sc = (version: string, file: string): string => `source-controller ${version} ${file}`;
 
@@ -113,6 +121,20 @@ export const BEHAVIOURS = {
     from: '2.6.0',
     source: sc('v1.6.0', 'internal/controller/ocirepository_controller.go'),
     about: 'A cloud provider with a serviceAccountName stalls unless the gate ObjectLevelWorkloadIdentity is on.',
+  },
+  tagBeforeSemver,
+  githubAppNeedsProvider: {
+    from: '2.5.0',
+    source: sc('v1.5.0', 'internal/controller/gitrepository_controller.go'),
+    about: 'A GitRepository fails if its Secret is for a GitHub App and its provider is not github.',
+  },
+  sharedSecretReaders,
+  looseVersions,
+  quotedConstraint: quotedConstraint('2.8.8'),
+  chartTagsConverted: {
+    from: '2.9.0',
+    source: sc('v1.9.0', 'internal/controller/ocirepository_controller.go'),
+    about: "An OCIRepository that selects Helm's layer reads the _ in a tag as +, so that a range can match it.",
   },
 } as const satisfies BehaviourTable;
 

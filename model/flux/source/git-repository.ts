@@ -1,22 +1,23 @@
 import { and, not } from 'xstate';
-import { jsonEqual } from '../../../src/engine/json.js';
+import { type Json, jsonEqual } from '../../../src/engine/json.js';
 import { type KubeObject, type ObjectKey, objectKey } from '../../kubernetes/object.js';
-import { parseError, schemeOf } from '../../remotes/address.js';
 import { type Content, digestOf } from '../../remotes/content.js';
 import { type Identity, Session } from '../../remotes/session.js';
 import type { Client } from '../../runtime/client.js';
-import { rewording, stop, wrapping } from '../common/calls.js';
-import { isReady } from '../common/conditions.js';
+import { rewording, stop } from '../common/calls.js';
+import { hasCondition, isReady, withStatus } from '../common/conditions.js';
 import { type FetchInput, inRelease, met } from '../common/fetch-stages.js';
 import { fluxGroupKind } from '../kinds.js';
 import { type Artifact, artifactOf, fileOf, newArtifact } from './artifact.js';
 import { has } from './behaviours.js';
-import { cloudIdentity, ownIdentity, requireIdentityGate, requireOtherSecrets } from './credentials.js';
+import { authenticate } from './git-auth.js';
 import { assemble, type Checkout, cloneAs, type GitSpec, hasPath, type Include, isExact } from './git-checkout.js';
-import { common, git } from './messages.js';
-import { type Fetched, sourceChart } from './source-chart.js';
+import { common, git, verification } from './messages.js';
+import { type Fetched, isStored, sourceChart } from './source-chart.js';
 import { sourceController } from './source-controller.js';
-import { remoteTimeout } from './summary.js';
+import { remoteTimeout, VERIFIED } from './summary.js';
+import { verifyCommit } from './verification.js';
+import type { WorkingCopy } from './working-copy.js';
 
 // Source: source-controller v0.20.1 and v1.9.1, gitrepository_controller.go.
 
@@ -24,18 +25,6 @@ const KIND = fluxGroupKind('GitRepository');
 
 export const includedKey = (object: KubeObject, { repository }: Include): ObjectKey =>
   objectKey(KIND, object.metadata.namespace, repository?.name ?? '');
-
-function authenticate(client: Client, spec: GitSpec): Identity {
-  const { secretRef, provider, url = '' } = spec;
-  const invalid = /^(https?|ssh)$/.test(schemeOf(url)) ? parseError(url) : 'not an http, https or ssh URL';
-  if (invalid) stop(git.urlInvalid({ url, error: invalid }));
-  wrapping(client, git.otherSecretUnreadable, {}, () => requireOtherSecrets(client, spec));
-  if (provider === 'github' && !secretRef) stop(git.githubAppWithoutSecret({}));
-  const own = ownIdentity(client, spec, git.secretUnreadable);
-  requireIdentityGate(client, spec);
-  const cloud = cloudIdentity(spec);
-  return cloud.credential ? cloud : (own ?? {});
-}
 
 function includedArtifact(client: Client, object: KubeObject, include: Include): Artifact {
   const name = include.repository?.name;
@@ -55,10 +44,10 @@ function readInclude(client: Client, { repository, fromPath = '', toPath }: Incl
   return stop(git.includeNotCopied({ name, from: fromPath, to: toPath || name, path }));
 }
 
-function clone(session: Session, spec: GitSpec, identity: Identity): Checkout {
+function clone(session: Session, spec: GitSpec, identity: Identity, object: KubeObject): Checkout {
   const checkout = rewording(
     ({ message: error, reason }) => (reason ? git.repositoryEmpty({}) : git.checkoutFailed({ error }, session.client)),
-    () => cloneAs(session, identity, spec),
+    () => cloneAs(session, identity, spec, hasCondition(object, 'ArtifactInStorage', 'True')),
   );
   const folder = isExact(checkout.content) && spec.sparseCheckout?.find((each) => !hasPath(checkout.content, each));
   return folder ? stop(git.sparseFolderMissing({ folder })) : checkout;
@@ -69,30 +58,53 @@ function revisionOf(client: Client, { name, hash }: Checkout): string {
   return name ? `${name}@sha1:${hash}` : `sha1:${hash}`;
 }
 
-function fetch({ object, waited }: FetchInput, client: Client): Fetched {
+function verify(client: Client, copy: WorkingCopy, spec: GitSpec, checkout: Checkout, isNew: boolean): void {
+  if (!spec.verify) {
+    copy.clear(VERIFIED);
+    copy.observe({ sourceVerificationMode: undefined });
+    return;
+  }
+  const verified = String(copy.object.status?.sourceVerificationMode).toLowerCase();
+  const isCovered = verified === 'tagandhead' || verified === (spec.verify.mode ?? 'head').toLowerCase();
+  if (isNew || !isCovered) verifyCommit(client, copy, spec.verify, checkout);
+}
+
+function fetch({ object, waited }: FetchInput, client: Client, copy: WorkingCopy): Fetched {
   const spec: GitSpec = object.spec ?? {};
   const includes = spec.include ?? [];
   const identity = authenticate(client, spec);
   const included = includes.map((include) => includedArtifact(client, object, include));
-  const checkout = clone(new Session(client, spec.url ?? '', { timeout: remoteTimeout(spec), waited }), spec, identity);
+  const includedArtifacts = included.length > 0 ? included : undefined;
+  const revisionsOf = (artifacts: Json = []) => (artifacts as Artifact[]).map(({ revision }) => revision).sort();
+  if (!jsonEqual(revisionsOf(included), revisionsOf(object.status?.includedArtifacts)))
+    copy.progress(git.includesDiffer({}));
+  copy.clear('IncludeUnavailable', 'ArtifactOutdated');
+  const session = new Session(client, spec.url ?? '', { timeout: remoteTimeout(spec), waited });
+  const checkout = clone(session, spec, identity, object);
+  copy.clear('FetchFailed');
   const revision = revisionOf(client, checkout);
   const digest = digestOf([checkout.hash, spec.ignore ?? '', spec.sparseCheckout ?? [], includes, included]);
-  const includedArtifacts = included.length > 0 ? included : undefined;
   const found: Fetched = {
     artifact: newArtifact(object, revision, `${checkout.hash}.tar.gz`, digest),
-    status: { includedArtifacts },
     text: git.stored({ revision }, client),
   };
+  const isNew = !isStored(object, found.artifact);
+  verify(client, copy, spec, checkout, isNew);
+  if (!isNew) return { ...found, log: git.unchanged({ revision }, client) };
   const stored = artifactOf(object);
-  if (stored?.revision === revision && stored.digest === found.artifact.digest) {
-    return { ...found, log: git.unchanged({ revision }) };
-  }
+  if (stored?.revision !== revision) copy.building(common.newRevision({ revision }));
   const sameInputs = stored?.revision === revision && jsonEqual(object.status?.includedArtifacts, includedArtifacts);
   if (sameInputs && has(client, 'ignoreChangeMissed')) {
     client.cause('The revision is the same, so this release keeps the artifact that it built from the earlier spec.');
     return { ...found, artifact: stored };
   }
   const contents = includes.map((include, index) => readInclude(client, include, included[index] as Artifact));
+  copy.object = withStatus(copy.object, { includedArtifacts });
+  copy.observe({
+    observedIgnore: spec.ignore,
+    observedInclude: spec.include,
+    observedSparseCheckout: spec.sparseCheckout,
+  });
   return { ...found, content: assemble(spec, checkout.content, contents) };
 }
 
@@ -100,7 +112,8 @@ const work = sourceChart(fetch, {
   authenticating: {
     always: [
       { guard: met(git.urlInvalid, git.githubAppWithoutSecret, common.identityGateOff), target: 'Stalling' },
-      { guard: met(git.secretUnreadable, git.otherSecretUnreadable), target: 'Generic' },
+      { guard: met(git.proxyUnusable, git.secretUnreadable, git.secretUnusable), target: 'Generic' },
+      { guard: met(git.githubAppIncomplete, git.githubAppWithoutProvider), target: 'Generic' },
       { target: 'fetchingIncludes' },
     ],
   },
@@ -122,6 +135,13 @@ const work = sourceChart(fetch, {
     always: [
       { guard: and([met(git.sparseFolderMissing), inRelease('missingSparseFolderStalls')]), target: 'Stalling' },
       { guard: met(git.checkoutFailed, git.repositoryEmpty, git.sparseFolderMissing), target: 'Generic' },
+      { target: 'verifying' },
+    ],
+  },
+  verifying: {
+    always: [
+      { guard: met(verification.noTagToVerify), target: 'Stalling' },
+      { guard: met(verification.keysUnreadable, verification.noGitKeys), target: 'Generic' },
       { target: 'copyingIncludes' },
     ],
   },

@@ -11,11 +11,13 @@ import { type Artifact, artifactOf, fileOf, newArtifact, revisionChanged } from 
 import { has } from './behaviours.js';
 import { type ChartSpec, chartInFolder } from './chart-build.js';
 import { type ChartBuild, fromIndex, fromRegistry } from './chart-pull.js';
-import { requireOtherSecrets } from './credentials.js';
-import { credentialsUnreadable, type HelmRepositorySpec, isOci } from './helm-repository.js';
-import { chart as say } from './messages.js';
+import { credentialsUnusable, type HelmRepositorySpec, isOci } from './helm-auth.js';
+import { helmRepository, chart as say, verification } from './messages.js';
 import { type Fetched, type SourceContext, sourceChart } from './source-chart.js';
 import { sourceController } from './source-controller.js';
+import { VERIFIED } from './summary.js';
+import { cleanPath } from './tree.js';
+import type { SourceError, WorkingCopy } from './working-copy.js';
 
 // Source: source-controller v0.20.1 and v1.9.1, helmchart_controller.go.
 
@@ -56,11 +58,17 @@ function fromFolder(client: Client, spec: ChartSpec, content: Content): ChartBui
   return { name: chart.name, version: chart.version, chart: () => chart };
 }
 
+/** The chart's own values.yaml alone needs no merging. */
+function mergedFiles({ valuesFile, valuesFiles = [] }: ChartSpec): readonly string[] {
+  const files = valuesFile ? ['values.yaml', valuesFile, ...valuesFiles] : valuesFiles;
+  return files.length === 1 && cleanPath(files[0]) === 'values.yaml' ? [] : files;
+}
+
 /** What is added to the version, so that a chart with the same Chart.yaml counts as new. */
 function versionMetadata({ metadata }: KubeObject, spec: ChartSpec, { artifact, repository }: Source): string {
   const commit =
     !repository && spec.reconcileStrategy === 'Revision' && artifact?.revision.replace(/.*[:/]/, '').slice(0, 12);
-  const merges = Boolean(spec.valuesFiles?.length || spec.valuesFile);
+  const merges = mergedFiles(spec).length > 0;
   return [commit, merges && metadata.generation].filter(Boolean).join('.');
 }
 
@@ -69,19 +77,27 @@ const KEPT_FAILURE =
 const NOT_REPACKAGED =
   "The chart's files have changed but its version has not, so with reconcileStrategy ChartVersion it is not packaged again.";
 
-function pack(client: Client, object: KubeObject, source: Source, build: ChartBuild): Fetched {
+function pack(client: Client, copy: WorkingCopy, source: Source, build: ChartBuild): Fetched {
+  const { object } = copy;
+  const files = mergedFiles(object.spec ?? {}).join(' ');
   const metadata = versionMetadata(object, object.spec ?? {}, source);
   const version = metadata ? `${build.version.replace(/\+.*/, '')}+${metadata}` : build.version;
-  const text = (metadata || !source.repository ? say.packaged : say.pulled)({ name: build.name, version });
+  const text = (metadata || !source.repository ? say.packaged : say.pulled)({
+    name: build.name,
+    version,
+    merged: files && say.merged({ files }),
+  });
   const artifactFor = (digest: string): Artifact =>
     newArtifact(object, version, `${build.name}-${version}.tgz`, digest);
   const stored = artifactOf(object);
   const forced = object.metadata.generation !== object.status?.observedGeneration;
   if (forced || stored?.path !== artifactFor('').path) {
     const chart = build.chart();
-    const status = has(client, 'sourceRewrite') ? { observedChartName: build.name } : {};
-    return { text, artifact: artifactFor(digestOf(chart)), content: { chart: { ...chart, version } }, status };
+    copy.observe({ observedChartName: build.name });
+    return { text, artifact: artifactFor(digestOf(chart)), content: { chart: { ...chart, version } } };
   }
+  // The stored chart's own name has no slash, so it never counts as the one that is wanted.
+  if (source.repository && build.name.includes('/')) build.chart();
   if (!source.repository && stored.digest !== artifactFor(digestOf(build.chart())).digest) client.cause(NOT_REPACKAGED);
   if (has(client, 'sourceRewrite') && object.status?.observedChartName !== build.name) {
     client.cause(
@@ -92,23 +108,36 @@ function pack(client: Client, object: KubeObject, source: Source, build: ChartBu
   return { text, artifact: stored };
 }
 
-function fetch({ object, ...how }: FetchInput, client: Client): Fetched {
+const BUILD_ERRORS = [say.referenceInvalid, say.tagListFailed, say.downloadFailed, say.nameNotObserved];
+
+/** Any other error than the builder's own is shown as an unknown one. Source: observeChartBuild. */
+function asShown(client: Client, copy: WorkingCopy, error: ReconcileError): SourceError {
+  const { name, message, condition } = error;
+  copy.clear('FetchFailed', 'BuildFailed');
+  if (BUILD_ERRORS.some(({ template }) => template.name === name)) return error;
+  if (name === say.notVerifiable.template.name) {
+    return { ...error, shownAs: [error, { ...error, reason: 'VerificationError', condition: VERIFIED }] };
+  }
+  return { ...error, shownAs: [say.unknown({ error: message }, client), ...(condition === VERIFIED ? [error] : [])] };
+}
+
+function fetch({ object, ...how }: FetchInput, client: Client, copy: WorkingCopy): Fetched {
   const spec: ChartSpec = object.spec ?? {};
   const source = readSource(client, object, spec);
   const { repository } = source;
   const content = isOci(client, repository) ? undefined : storedContent(client, source, spec);
-  const status =
-    content && has(client, 'sourceRewrite') ? { observedSourceArtifactRevision: source.artifact?.revision } : {};
+  if (content) copy.observe({ observedSourceArtifactRevision: source.artifact?.revision });
+  if (!spec.verify) copy.clear(VERIFIED);
   const build = (): ChartBuild => {
-    wrapping(client, say.verifySecretUnreadable, {}, () => requireOtherSecrets(client, spec));
     if (!content) return fromRegistry(client, { ...how, spec, repository: repository ?? {} });
     return repository ? fromIndex(client, { ...how, spec, repository }, content) : fromFolder(client, spec, content);
   };
   const fetched = rewording(
-    (error) => ({ ...(error as ReconcileError), status }),
-    () => pack(client, object, source, build()),
+    (error) => asShown(client, copy, error as ReconcileError),
+    () => pack(client, copy, source, build()),
   );
-  return { ...fetched, status: { ...fetched.status, ...status } };
+  if (spec.verify && !content) copy.verified(verification.versionVerified({ version: fetched.artifact.revision }));
+  return fetched;
 }
 
 const wasFailing = ({ context }: { context: SourceContext }): boolean => hasCondition(context.object, 'Ready', 'False');
@@ -126,9 +155,9 @@ const work = sourceChart(
     },
     authenticating: {
       always: [
-        { guard: met(say.registryUrlInvalid), target: 'Stalling' },
-        { guard: credentialsUnreadable, target: 'Generic' },
-        { guard: met(say.verifySecretUnreadable, say.loginFailed, say.unauthorized), target: 'Generic' },
+        { guard: met(helmRepository.urlInvalid, say.registryUrlInvalid), target: 'Stalling' },
+        { guard: credentialsUnusable, target: 'Generic' },
+        { guard: met(verification.notVerified, say.loginFailed, say.unauthorized), target: 'Generic' },
         { target: 'resolvingVersion' },
       ],
     },
@@ -142,7 +171,7 @@ const work = sourceChart(
     },
     building: {
       always: [
-        { guard: met(say.downloadFailed, say.nameNotObserved), target: 'Generic' },
+        { guard: met(say.notVerifiable, say.downloadFailed, say.nameNotObserved), target: 'Generic' },
         { guard: and(['isUpToDate', inRelease('cachedChartKeepsFailure')]), target: 'keepingConditions' },
         { target: 'fetched' },
       ],

@@ -7,23 +7,19 @@ import { call, stop } from '../common/calls.js';
 import { withoutConditions, withStatus } from '../common/conditions.js';
 import { calling, errorStates, type FetchInput, fetchSetup, met } from '../common/fetch-stages.js';
 import { hasFinalizer, withFinalizer } from '../common/finalizer.js';
+import { acknowledgeRequest } from '../common/reconcile-chart.js';
 import { has } from './behaviours.js';
-import {
-  credentialsUnreadable,
-  HELM_REPOSITORY,
-  type HelmRepositorySpec,
-  helmIdentity,
-  isOci,
-} from './helm-repository.js';
+import { credentialsUnusable, type HelmRepositorySpec, helmIdentity, isOci } from './helm-auth.js';
+import { HELM_REPOSITORY } from './helm-repository.js';
 import { ociHelmRepository as say } from './messages.js';
 import { removeArtifacts, sourceController } from './source-controller.js';
-import { failedAfterRewrite, pollInterval, remoteTimeout, succeeded } from './summary.js';
+import { failedAfterRewrite, observedIfSettled, pollInterval, remoteTimeout, succeeded } from './summary.js';
 
 const logIn = call(({ object, waited }: FetchInput, client) => {
   const spec: HelmRepositorySpec = object.spec ?? {};
   const { url = '' } = spec;
   if (schemeOf(url) !== 'oci') stop(say.schemeUnsupported({ scheme: schemeOf(url), url }));
-  const identity = helmIdentity(client, spec, `${object.metadata.namespace}/${spec.secretRef?.name}`);
+  const identity = helmIdentity(client, spec);
   if (!identity.credential) return;
   const refusal = new Session(client, url, { timeout: remoteTimeout(spec), waited }).request('login', identity);
   if (refusal) stop(say.loginFailed({ url, error: loginError(refusal, url) }));
@@ -49,7 +45,7 @@ const work = stages.createMachine({
     authenticating: {
       always: [
         { guard: met(say.schemeUnsupported), target: 'Stalling' },
-        { guard: or([credentialsUnreadable, met(say.loginFailed)]), target: 'Generic' },
+        { guard: or([credentialsUnusable, met(say.loginFailed)]), target: 'Generic' },
         { target: 'ready' },
       ],
     },
@@ -84,6 +80,7 @@ export const ociHelmRepositories = sourceController({
   kind: HELM_REPOSITORY,
   runs: (settings) => !has({ settings }, 'staticOciHelmRepositories'),
   handles: (object, settings) => isOci({ settings }, object.spec),
+  conclude: ({ object }) => ({ object: acknowledgeRequest(observedIfSettled(object)) }),
   work,
 });
 

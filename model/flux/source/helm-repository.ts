@@ -1,15 +1,16 @@
-import { parseError, schemeOf } from '../../remotes/address.js';
-import { digestOf } from '../../remotes/content.js';
-import { indexOf } from '../../remotes/holdings.js';
-import { type Identity, Session } from '../../remotes/session.js';
+import { parseError, pathOf, schemeOf } from '../../remotes/address.js';
+import { digestOf, entryOf } from '../../remotes/content.js';
+import { indexOf, pathWithin } from '../../remotes/holdings.js';
+import type { Remote } from '../../remotes/remote.js';
+import { NOT_FOUND, Session } from '../../remotes/session.js';
 import { httpError } from '../../remotes/wording.js';
 import type { Client } from '../../runtime/client.js';
-import { stop, wrapping } from '../common/calls.js';
+import { stop } from '../common/calls.js';
 import { type FetchInput, met } from '../common/fetch-stages.js';
 import { fluxGroupKind } from '../kinds.js';
 import { newArtifact } from './artifact.js';
 import { has } from './behaviours.js';
-import { type AuthSpec, cloudIdentity, requireOtherSecrets, secretIdentity } from './credentials.js';
+import { credentialsUnusable, type HelmRepositorySpec, helmIdentity, isOci } from './helm-auth.js';
 import { helmRepository } from './messages.js';
 import { type Fetched, sourceChart, unlessStored } from './source-chart.js';
 import { sourceController } from './source-controller.js';
@@ -19,42 +20,24 @@ import { remoteTimeout } from './summary.js';
 
 export const HELM_REPOSITORY = fluxGroupKind('HelmRepository');
 
-export type HelmRepositorySpec = AuthSpec & {
-  readonly url?: string;
-  readonly type?: string;
-  readonly timeout?: string;
-};
-
-export function isOci(holder: Parameters<typeof has>[0], spec: HelmRepositorySpec | undefined): boolean {
-  return spec?.type === 'oci' && has(holder, 'ociHelmRepositories');
-}
-
-/** The repository's credentials, which a HelmChart reads for itself. `secret` is how the error names the Secret. */
-export function helmIdentity(client: Client, spec: HelmRepositorySpec, secret: string): Identity {
-  const { secretRef, certSecretRef } = spec;
-  wrapping(client, helmRepository.tlsSecretUnreadable, {}, () => requireOtherSecrets(client, { certSecretRef }));
-  if (!secretRef) return isOci(client, spec) && has(client, 'helmCloudLogin') ? cloudIdentity(spec) : {};
-  return wrapping(client, helmRepository.secretUnreadable, { secret }, () => secretIdentity(client, secretRef));
-}
-
-export const credentialsUnreadable = met(helmRepository.secretUnreadable, helmRepository.tlsSecretUnreadable);
-
-function urlError(client: Client, url: string): string | undefined {
-  const scheme = schemeOf(url);
-  if (scheme === 'http' || scheme === 'https') return parseError(url);
-  return scheme === 'oci' && has(client, 'staticOciHelmRepositories')
-    ? "'oci' URL scheme cannot be used with 'default' HelmRepository type"
-    : `scheme "${scheme}" not supported`;
+/** A URL that goes on past the repository, to its index or to one of its charts, has no index below it. */
+function isPastIndex(remote: Remote | undefined, url: string): boolean {
+  const rest = remote ? pathWithin(remote, url) : '';
+  return /(^|\/)index\.yaml$|\.tgz$/.test(pathOf(url)) || entryOf(remote?.charts, rest) !== undefined;
 }
 
 function fetch({ object, waited }: FetchInput, client: Client): Fetched {
   const spec: HelmRepositorySpec = object.spec ?? {};
   const { url = '' } = spec;
-  const identity = helmIdentity(client, spec, `${object.metadata.namespace}/${spec.secretRef?.name}`);
-  const invalid = urlError(client, url);
+  const scheme = schemeOf(url);
+  const isMistyped = scheme === 'oci' && has(client, 'staticOciHelmRepositories');
+  const invalid = isMistyped ? helmRepository.typeNotOci({}) : parseError(url);
   if (invalid) stop(helmRepository.urlInvalid({ error: invalid }));
+  const identity = helmIdentity(client, spec);
+  if (scheme !== 'http' && scheme !== 'https') stop(helmRepository.schemeUnsupported({ scheme }));
   const session = new Session(client, url, { timeout: remoteTimeout(spec), waited });
-  const refusal = session.request('GET index.yaml', identity);
+  const refusal =
+    session.request('GET index.yaml', identity) ?? (isPastIndex(session.remote, url) ? NOT_FOUND : undefined);
   if (refusal) {
     const error = httpError(refusal, `${url.replace(/\/+$/, '')}/index.yaml`);
     stop(helmRepository.indexUnavailable({ error }, client));
@@ -70,10 +53,10 @@ function fetch({ object, waited }: FetchInput, client: Client): Fetched {
 }
 
 const work = sourceChart(fetch, {
-  authenticating: { always: [{ guard: credentialsUnreadable, target: 'Generic' }, { target: 'fetchingIndex' }] },
+  authenticating: { always: [{ guard: credentialsUnusable, target: 'Generic' }, { target: 'fetchingIndex' }] },
   fetchingIndex: {
     always: [
-      { guard: met(helmRepository.urlInvalid), target: 'Stalling' },
+      { guard: met(helmRepository.urlInvalid, helmRepository.schemeUnsupported), target: 'Stalling' },
       { guard: met(helmRepository.indexUnavailable), target: 'Generic' },
       { target: 'fetched' },
     ],

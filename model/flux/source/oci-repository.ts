@@ -1,111 +1,114 @@
-import { posix } from 'node:path';
-import { pathOf, schemeOf } from '../../remotes/address.js';
-import { type Content, digestOf } from '../../remotes/content.js';
-import { chartAt, chartTagged, commitTagged, tagNames } from '../../remotes/holdings.js';
-import type { Remote } from '../../remotes/remote.js';
+import { parseKey } from '../../kubernetes/object.js';
+import { digestOf } from '../../remotes/content.js';
+import { canonicalName, digestError, repositoryNameError } from '../../remotes/image-name.js';
 import { type Identity, Session } from '../../remotes/session.js';
-import { highestMatching, isRange, parseVersion, someVersionIn } from '../../remotes/versions.js';
-import { registryError, registryUrl } from '../../remotes/wording.js';
-import { type Client, fail } from '../../runtime/client.js';
-import type { World } from '../../runtime/definition.js';
+import { registryError, TAG_LIST } from '../../remotes/wording.js';
+import type { Client } from '../../runtime/client.js';
 import { stop, wrapping } from '../common/calls.js';
+import { conditionOf } from '../common/conditions.js';
 import { type FetchInput, met } from '../common/fetch-stages.js';
-import { goRegExp } from '../image/select-tag.js';
 import { fluxGroupKind } from '../kinds.js';
-import { newArtifact } from './artifact.js';
+import { artifactOf, newArtifact } from './artifact.js';
 import { has } from './behaviours.js';
-import { type AuthSpec, cloudIdentity, registryIdentity, requireIdentityGate } from './credentials.js';
-import { common, oci } from './messages.js';
-import { type Fetched, sourceChart, unlessStored } from './source-chart.js';
+import { cloudIdentity, lacksIdentityGate } from './credentials.js';
+import { common, oci, verification } from './messages.js';
+import { type OciSpec, pull, resolveTag, unpack } from './oci-content.js';
+import { accountSecrets, keychainIdentity } from './pull-secrets.js';
+import { checkCertificates, checkProxy, lookUpSecret, readSecret, refuse } from './secret.js';
+import { type Fetched, isStored, sourceChart } from './source-chart.js';
 import { sourceController } from './source-controller.js';
-import { remoteTimeout } from './summary.js';
-import { withoutIgnored } from './tree.js';
+import { remoteTimeout, VERIFIED } from './summary.js';
+import { requireVerifier } from './verification.js';
+import type { SourceError, WorkingCopy } from './working-copy.js';
 
-// Source: source-controller v1.9.1, ocirepository_controller.go.
+// Source: source-controller v1.4.1 and v1.9.1, ocirepository_controller.go.
 
-export type OciSpec = AuthSpec & {
-  readonly url?: string;
-  readonly ref?: { readonly [field in 'tag' | 'semver' | 'semverFilter' | 'digest']?: string };
-  readonly ignore?: string;
-};
-
-function tagsAt(remote: Remote, url: string): string[] {
-  const versions = chartAt(remote.charts, pathOf(url));
-  return versions ? Object.keys(versions) : tagNames(remote);
-}
-
-export function resolveTag(remote: Remote | undefined, { ref = {}, url = '' }: OciSpec): string {
-  const { semver, semverFilter = '' } = ref;
-  if (!semver) return ref.tag ?? 'latest';
-  if (!isRange(semver)) fail({ message: oci.rangeInvalid({ range: semver }) });
-  const admitted = remote && tagsAt(remote, url).filter((tag) => goRegExp(semverFilter)?.test(tag));
-  const tag = admitted ? highestMatching(admitted, semver) : someVersionIn(semver);
-  return tag ?? fail({ message: common.noTagInRange({ range: semver }) });
-}
-
-/** What a tag holds. Digests are not known ahead of time, so a pinned one stands for what was pushed first. */
-export function pull(
-  world: World,
-  remote: Remote | undefined,
-  spec: OciSpec,
-  tag: string,
-): { id: string; content: Content } {
-  const { url = '', ref, ignore } = spec;
-  if (!remote) {
-    const chart = { name: posix.basename(url), version: parseVersion(tag) ? tag : '1.0.0', manifests: [] };
-    return { id: digestOf([url, tag]), content: { files: {}, chart, assumed: true } };
+function authenticate(session: Session, spec: OciSpec): Identity {
+  const { client, url } = session;
+  const { secretRef, certSecretRef } = spec;
+  const path = `${parseKey(client.key).namespace}/${secretRef?.name}`;
+  const own = wrapping(client, oci.secretUnreadable, {}, () => {
+    const named = secretRef && wrapping(client, oci.secretMissing, { path }, () => readSecret(client, secretRef));
+    return keychainIdentity(session, [...(named ? [named] : []), ...accountSecrets(client, spec.serviceAccountName)]);
+  });
+  wrapping(client, oci.proxyUnusable, {}, () => checkProxy(client, spec.proxySecretRef));
+  if (!own && lacksIdentityGate(client, spec)) {
+    const withoutFetchFailed: SourceError = { ...common.identityGateOff({}, client), shownAs: [] };
+    stop(withoutFetchFailed);
   }
-  const versions = chartAt(remote.spec.charts, pathOf(url));
-  const chart = chartTagged(remote, url, (ref?.digest && Object.keys(versions ?? {})[0]) || tag);
-  if (chart) return { id: digestOf(chart), content: { files: {}, chart } };
-  const first = { id: '', files: remote.spec.files ?? {} };
-  const isChartsOnly = Object.keys(remote.charts).length > 0 && !remote.spec.files;
-  const commit = isChartsOnly ? undefined : ref?.digest ? first : commitTagged(world, remote, tag);
-  if (!commit) fail({ message: oci.tagNotFound({ url: registryUrl(url, `manifests/${tag}`) }) });
-  return { id: digestOf([commit.id, tag]), content: { files: withoutIgnored(commit.files, ignore) } };
-}
-
-function authenticate({ client, remote }: Session, spec: OciSpec): Identity {
-  const own = wrapping(client, oci.secretUnreadable, {}, () => registryIdentity(client, spec, remote?.name));
-  if (!own) requireIdentityGate(client, spec);
+  if (certSecretRef) {
+    wrapping(client, oci.tlsUnusable, { url }, () => checkCertificates(client, lookUpSecret(client, certSecretRef)));
+  }
   return own ?? cloudIdentity(spec);
 }
 
-function urlError(url: string): string | undefined {
-  if (schemeOf(url) !== 'oci' || pathOf(url) === '') return "URL must be in format 'oci://<domain>/<org>/<repo>'";
-  const tag = pathOf(url).split(':')[1];
-  return tag && `URL must not contain a tag; remove ':${tag}'`;
+function urlError(client: Client, url: string): string | undefined {
+  if (!url.startsWith('oci://')) return oci.urlNotOci({});
+  const name = url.slice('oci://'.length);
+  const tag = /\/[^:]*:([^:]*)/.exec(name)?.[1];
+  // The release that made OCI HelmRepositories static also began to parse the URL as a repository.
+  return tag && !has(client, 'staticOciHelmRepositories') ? oci.urlHasTag({ tag }) : repositoryNameError(name);
 }
 
-function fetch({ object, waited }: FetchInput, client: Client): Fetched {
+function verify(client: Client, copy: WorkingCopy, spec: OciSpec, revision: string, subject: string): void {
+  if (!spec.verify) copy.clear(VERIFIED);
+  const { object } = copy;
+  const isCurrent = conditionOf(object, VERIFIED)?.observedGeneration === object.metadata.generation;
+  if (!spec.verify || (isCurrent && artifactOf(object)?.revision === revision)) return;
+  requireVerifier(client, spec.verify, subject, false);
+  copy.verified(verification.revisionVerified({ revision }));
+}
+
+function fetch({ object, waited }: FetchInput, client: Client, copy: WorkingCopy): Fetched {
   const spec: OciSpec = object.spec ?? {};
-  const { url = '', ref = {} } = spec;
+  const { url = '', ref: { digest, semver } = {}, ignore, layerSelector } = spec;
   const session = new Session(client, url, { timeout: remoteTimeout(spec), waited });
   const identity = authenticate(session, spec);
-  const invalid = urlError(url);
+  const invalid = urlError(client, url);
   if (invalid) stop(oci.urlInvalid({ url, error: invalid }));
   const get = (resource: string): void => {
-    const refusal = session.request(`GET ${resource}`, identity);
-    if (refusal) fail({ message: registryError(refusal, registryUrl(url, resource)) });
+    const refusal = session.request(`GET ${resource.replace(/\?.*/, '')}`, identity);
+    if (refusal) refuse(registryError(refusal, url, resource, spec.insecure));
   };
   const tag = wrapping(client, oci.tagUnresolved, { url }, () => {
-    if (ref.digest) return ref.digest;
-    if (ref.semver) get('tags/list');
-    return resolveTag(session.remote, spec);
+    if (semver && !digest) get(TAG_LIST);
+    return digest || resolveTag(client, session.remote, spec);
   });
-  const { id, content } = wrapping(client, oci.pullFailed, {}, () => {
+  const manifest = () => {
     get(`manifests/${tag}`);
     return pull(client.world, session.remote, spec, tag);
+  };
+  // A pinned digest is its own revision, so the registry is asked only if that is not in storage.
+  const tagged = wrapping(client, oci.pullFailed, {}, () => {
+    const malformed = digest && digestError(digest);
+    return malformed ? refuse(malformed) : digest ? undefined : manifest();
   });
-  const revision = ref.digest ?? (has(client, 'revisionNamesAlgorithm') ? `${tag}@sha256:${id}` : `${tag}/${id}`);
-  const artifact = newArtifact(object, revision, `sha256:${id}.tar.gz`, digestOf([id, spec.ignore ?? '']));
-  return unlessStored(object, { artifact, content, text: oci.stored({ revision }) });
+  const id = tagged?.id ?? tag.slice('sha256:'.length);
+  const revision = digest || (has(client, 'revisionNamesAlgorithm') ? `${tag}@sha256:${id}` : `${tag}/${id}`);
+  const name = canonicalName(url.slice('oci://'.length));
+  if (artifactOf(object)?.revision !== revision) {
+    copy.building(oci.newRevision({ revision, reference: `${name}${digest ? '@' : ':'}${tag}` }));
+  }
+  verify(client, copy, spec, revision, `${name}@sha256:${id}`);
+  const artifact = newArtifact(
+    object,
+    revision,
+    `sha256:${id}.tar.gz`,
+    digestOf([id, ignore ?? '', layerSelector ?? {}]),
+  );
+  const found = { artifact, text: oci.stored({ revision }) };
+  if (isStored(object, artifact)) return found;
+  const pulled = tagged ?? wrapping(client, oci.digestNotPulled, { url }, manifest);
+  if (!pulled.layers && layerSelector?.mediaType) client.assume('The artifact is taken to have the selected layer.');
+  const content = unpack(pulled, spec);
+  copy.observe({ observedIgnore: ignore, observedLayerSelector: layerSelector });
+  return { ...found, content };
 }
 
 const work = sourceChart(fetch, {
   authenticating: {
     always: [
-      { guard: met(oci.secretUnreadable), target: 'Generic' },
+      { guard: met(oci.secretUnreadable, oci.proxyUnusable, oci.tlsUnusable), target: 'Generic' },
       { guard: met(common.identityGateOff), target: 'Stalling' },
       { target: 'resolvingTag' },
     ],
@@ -113,11 +116,17 @@ const work = sourceChart(fetch, {
   resolvingTag: {
     always: [
       { guard: met(oci.urlInvalid), target: 'Stalling' },
-      { guard: met(oci.tagUnresolved), target: 'Generic' },
-      { target: 'pulling' },
+      { guard: met(oci.tagUnresolved, oci.pullFailed), target: 'Generic' },
+      { target: 'verifying' },
     ],
   },
-  pulling: { always: [{ guard: met(oci.pullFailed), target: 'Generic' }, { target: 'fetched' }] },
+  verifying: { always: [{ guard: met(verification.notVerified), target: 'Generic' }, { target: 'pulling' }] },
+  pulling: {
+    always: [
+      { guard: met(oci.digestNotPulled, oci.noLayers, oci.layerNotFound, oci.layerNotTarball), target: 'Generic' },
+      { target: 'fetched' },
+    ],
+  },
 });
 
 export const ociRepositories = sourceController({ name: 'ocirepository', kind: fluxGroupKind('OCIRepository'), work });

@@ -3,8 +3,8 @@ import type { JsonObject } from '../../../src/engine/json.js';
 import type { KubeObject } from '../../kubernetes/object.js';
 import type { Content } from '../../remotes/content.js';
 import type { Client } from '../../runtime/client.js';
-import { call } from '../common/calls.js';
-import { withoutConditions, withStatus } from '../common/conditions.js';
+import { call, type ReconcileError, rewording } from '../common/calls.js';
+import { hasCondition, withoutConditions, withStatus } from '../common/conditions.js';
 import {
   calling,
   errorStates,
@@ -15,11 +15,22 @@ import {
 } from '../common/fetch-stages.js';
 import type { FilledMessage, InRelease } from '../common/messages.js';
 import { patchActors, patchStage } from '../common/patch-stage.js';
+import { REQUESTED_AT } from '../common/reconcile.js';
 import { type Artifact, artifactOf, fileOf } from './artifact.js';
 import { has } from './behaviours.js';
 import { common } from './messages.js';
 import { folderOf } from './storage.js';
-import { failedBeforeRewrite, inProgress, onlyReady, pollInterval, sourceFailed, sourceStored } from './summary.js';
+import {
+  begun,
+  failedBeforeRewrite,
+  inProgress,
+  onlyReady,
+  pollInterval,
+  sourceFailed,
+  sourceStored,
+  VERIFIED,
+} from './summary.js';
+import { WorkingCopy } from './working-copy.js';
 
 /** What a kind's fetch found. */
 export type Fetched = {
@@ -30,7 +41,7 @@ export type Fetched = {
   readonly text: FilledMessage;
   /** The log line for an artifact that is up to date, if the kind has its own. */
   readonly log?: string;
-  /** Status fields that go with it. */
+  /** The status as the fetch left it. */
   readonly status?: JsonObject;
   readonly keepsConditions?: boolean;
 };
@@ -62,20 +73,45 @@ function withoutArtifact(context: SourceContext, why: typeof common.noArtifact):
 
 function withArtifact(context: SourceContext): Partial<SourceContext> {
   const { artifact, status, keepsConditions, text } = context.found as Fetched;
-  const object = withStatus(context.object, { artifact, ...status });
+  const object = withStatus({ ...context.object, status }, { artifact });
   if (!beforeRewrite(context)) return { ...sourceStored(object, text), found: undefined };
   const result = { after: pollInterval(object) };
   return { object: keepsConditions ? object : onlyReady(object, 'True', text), result, found: undefined };
 }
 
 const report: ReportError = (context, error, retry) => {
-  const object = withStatus(context.object, error.status ?? {});
+  const object = { ...context.object, status: error.status };
   return (beforeRewrite(context) ? failedBeforeRewrite : sourceFailed)({ ...context, object }, error, retry);
 };
+
+type Fetch = (input: FetchInput, client: Client, copy: WorkingCopy) => Fetched;
+
+function fetchCall(fetch: Fetch) {
+  return call((input: FetchInput, client): Fetched => {
+    const copy = new WorkingCopy(input.object, client);
+    copy.clear('StorageOperationFailed', ...(hasCondition(input.object, VERIFIED, 'False') ? [VERIFIED] : []));
+    const found = rewording(
+      (error) => {
+        copy.failed(error as ReconcileError);
+        return { ...error, status: copy.object.status };
+      },
+      () => fetch(input, client, copy),
+    );
+    return { ...found, status: copy.object.status };
+  });
+}
+
+/** The real controller writes its progress only for a new generation, a request or a missing artifact. */
+function showsProgress(object: KubeObject): boolean {
+  const { metadata, status } = object;
+  const isRequested = metadata.annotations?.[REQUESTED_AT] !== status?.lastHandledReconcileAt;
+  return isRequested || metadata.generation !== status?.observedGeneration || !artifactOf(object);
+}
 
 const sourceSetup = fetchSetup<Fetched>({ ...patchActors, checkStorage, store }).extend({
   guards: {
     isUpToDate: ({ context }) => context.found?.content === undefined,
+    showsProgress: ({ context }) => showsProgress(context.object),
     patchFailed: ({ context }) => context.patchError !== undefined,
   },
   actions: {
@@ -100,11 +136,7 @@ type States = Readonly<Record<string, Parameters<typeof sourceSetup.createStateC
  * some that prepare it. Progress is written only where something can see it: while the remote is slow, or when the
  * artifact is gone. Source: source-controller v1.0.1, internal/controller.
  */
-export function sourceChart(
-  fetch: (input: FetchInput, client: Client) => Fetched,
-  deciding: States,
-  preparing: States = {},
-): AnyStateMachine {
+export function sourceChart(fetch: Fetch, deciding: States, preparing: States = {}): AnyStateMachine {
   const [start = 'fetching'] = Object.keys(preparing);
   const saving = <Config>(next: string): Config =>
     patchStage([{ guard: 'patchFailed', target: 'abandoned' }, next], { wholeStatus: beforeRewrite });
@@ -113,7 +145,10 @@ export function sourceChart(
     context: ({ input }) => input,
     initial: 'starting',
     states: {
-      starting: { always: [{ guard: 'hasArtifact', target: 'checkingStorage' }, { target: 'withoutArtifact' }] },
+      starting: {
+        entry: assign(({ context }) => (beforeRewrite(context) ? {} : { object: begun(context.object) })),
+        always: [{ guard: 'hasArtifact', target: 'checkingStorage' }, { target: 'withoutArtifact' }],
+      },
       checkingStorage: {
         invoke: {
           src: 'checkStorage',
@@ -128,7 +163,8 @@ export function sourceChart(
       },
       reportingLoss: saving(start),
       ...preparing,
-      fetching: calling('fetch', Object.keys(deciding)[0] ?? 'fetched', 'reportingProgress'),
+      fetching: calling('fetch', Object.keys(deciding)[0] ?? 'fetched', 'remoteIsSlow'),
+      remoteIsSlow: { always: [{ guard: 'showsProgress', target: 'reportingProgress' }, { target: 'awaitingRemote' }] },
       reportingProgress: saving('awaitingRemote'),
       awaitingRemote: { after: { remoteAnswers: 'fetching' } },
       ...deciding,
@@ -141,12 +177,15 @@ export function sourceChart(
       abandoned: { type: 'final', entry: assign({ result: ({ context }) => ({ error: context.patchError }) }) },
     },
   });
-  return machine.provide({ actors: { fetch: call(fetch) } });
+  return machine.provide({ actors: { fetch: fetchCall(fetch) } });
 }
 
-/** Leaves out the content if the stored artifact has the same revision and digest, so that nothing is stored again. */
-export function unlessStored(object: KubeObject, fetched: Fetched): Fetched {
+export function isStored(object: KubeObject, { revision, digest }: Artifact): boolean {
   const current = artifactOf(object);
-  const same = current?.revision === fetched.artifact.revision && current.digest === fetched.artifact.digest;
-  return same ? { ...fetched, content: undefined } : fetched;
+  return current?.revision === revision && current.digest === digest;
+}
+
+/** Leaves out the content if the artifact is the one in storage, so that nothing is stored again. */
+export function unlessStored(object: KubeObject, fetched: Fetched): Fetched {
+  return isStored(object, fetched.artifact) ? { ...fetched, content: undefined } : fetched;
 }

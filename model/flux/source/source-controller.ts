@@ -2,6 +2,7 @@ import { type AnyStateMachine, emit, setup } from 'xstate';
 import type { ControllerDefinition } from '../../runtime/definition.js';
 import { call } from '../common/calls.js';
 import { conditionsOf, observed } from '../common/conditions.js';
+import { hasFinalizer } from '../common/finalizer.js';
 import type { ReconcileEmitted } from '../common/reconcile.js';
 import {
   acknowledgeRequest,
@@ -14,6 +15,7 @@ import { has, type SourceSettings } from './behaviours.js';
 import { common } from './messages.js';
 import { beforeRewrite, type SourceContext } from './source-chart.js';
 import { folderOf } from './storage.js';
+import { passedOver } from './summary.js';
 
 const SKIPPED =
   'It is suspended, and this release looks at suspension before deletion, so the finalizer is never removed.';
@@ -45,9 +47,12 @@ const finalize: AnyStateMachine = setup({
 function conclude(context: SourceContext): Partial<SourceContext> {
   const { object, saved } = context;
   if (isSkipped(context)) return { object: saved, result: {} };
-  if (!isSuspended(context)) return { object: acknowledgeRequest(object) };
-  if (beforeRewrite(context)) return {};
-  return { object: acknowledgeRequest(conditionsOf(object).length > 0 ? observed(object) : object) };
+  if (beforeRewrite(context)) return isSuspended(context) ? {} : { object: acknowledgeRequest(object) };
+  const isDeleting = object.metadata.deletionTimestamp !== undefined;
+  const addsFinalizer = !isDeleting && !hasFinalizer(saved);
+  if (isDeleting || !(addsFinalizer || isSuspended(context))) return { object: acknowledgeRequest(object) };
+  const idle = acknowledgeRequest(passedOver(object));
+  return { object: addsFinalizer || conditionsOf(idle).length === 0 ? idle : observed(idle) };
 }
 
 function finalizer(settings: SourceSettings): FinalizerStyle {

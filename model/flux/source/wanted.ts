@@ -6,20 +6,31 @@ import { remoteAt } from '../../remotes/remote.js';
 import { fail } from '../../runtime/client.js';
 import type { ClusterView } from '../../runtime/definition.js';
 import { attempt } from '../common/calls.js';
+import type { InRelease } from '../common/messages.js';
 import { fluxGroupKind } from '../kinds.js';
 import { contentOf } from './artifact.js';
+import { BEHAVIOURS } from './behaviours.js';
 import { type BucketSpec, bucketContent, bucketUrl } from './bucket.js';
-import { type ChartSpec, chartIn, chartInFolder, versionInIndex, versionInRegistry } from './chart-build.js';
+import {
+  type ChartSpec,
+  chartIn,
+  chartInFolder,
+  inIndex,
+  inRegistry,
+  versionInIndex,
+  versionInRegistry,
+} from './chart-build.js';
 import { chartUrl } from './chart-pull.js';
 import { type GeneratorSpec, generate, generatorSources } from './generator-spec.js';
 import { assemble, checkOut, type GitSpec } from './git-checkout.js';
 import { includedKey } from './git-repository.js';
+import type { HelmRepositorySpec } from './helm-auth.js';
 import { chartSourceKey } from './helm-chart.js';
-import type { HelmRepositorySpec } from './helm-repository.js';
-import { type OciSpec, pull, resolveTag } from './oci-repository.js';
+import { installed } from './installed.js';
+import { type OciSpec, pull, resolveTag, unpack } from './oci-content.js';
 
 type Follow = (key: ObjectKey | undefined) => Content;
-type Want = (cluster: ClusterView, source: KubeObject, follow: Follow) => Content | undefined;
+type Want = (cluster: ClusterView & InRelease, source: KubeObject, follow: Follow) => Content | undefined;
 
 const helmChart: Want = (cluster, object, follow) => {
   const spec: ChartSpec = object.spec ?? {};
@@ -27,9 +38,13 @@ const helmChart: Want = (cluster, object, follow) => {
   const content = follow(key);
   if (spec.sourceRef?.kind !== 'HelmRepository') return { chart: chartInFolder(content, spec) };
   const repository: HelmRepositorySpec = storedObject(cluster.tx, key ?? '')?.spec ?? {};
-  const remote = remoteAt(cluster, repository.type === 'oci' ? chartUrl(repository, spec) : (repository.url ?? ''));
-  const version = repository.type === 'oci' ? versionInRegistry(remote, spec) : versionInIndex(content, spec);
-  const chart = chartIn(remote, spec.chart ?? '', version);
+  const { chart: name = '' } = spec;
+  const url = repository.type === 'oci' ? chartUrl(repository, spec) : (repository.url ?? '');
+  const remote = remoteAt(cluster, url);
+  const chart =
+    repository.type === 'oci'
+      ? chartIn(inRegistry(remote, url), name, versionInRegistry(cluster, remote, url, spec))
+      : chartIn(inIndex(remote, name), name, versionInIndex(cluster, content, spec));
   return chart && { chart };
 };
 
@@ -48,12 +63,12 @@ const WANTS: Readonly<Record<string, Want>> = {
   GitRepository: (cluster, object, follow) => {
     const spec: GitSpec = object.spec ?? {};
     const included = (spec.include ?? []).map((include) => follow(includedKey(object, include)));
-    return assemble(spec, checkOut(cluster.world, remoteAt(cluster, spec.url ?? ''), spec).content, included);
+    return assemble(spec, checkOut(cluster, remoteAt(cluster, spec.url ?? ''), spec).content, included);
   },
   OCIRepository: (cluster, object) => {
     const spec: OciSpec = object.spec ?? {};
     const remote = remoteAt(cluster, spec.url ?? '');
-    return pull(cluster.world, remote, spec, spec.ref?.digest ?? resolveTag(remote, spec)).content;
+    return unpack(pull(cluster.world, remote, spec, spec.ref?.digest || resolveTag(cluster, remote, spec)), spec);
   },
   Bucket: (cluster, { spec = {} }) =>
     bucketContent(remoteAt(cluster, bucketUrl(cluster.world, spec)), spec as BucketSpec),
@@ -65,7 +80,7 @@ const WANTS: Readonly<Record<string, Want>> = {
   ExternalArtifact: externalArtifact,
 };
 
-function wanted(cluster: ClusterView, key: ObjectKey | undefined, within: readonly ObjectKey[]): Content {
+function wanted(cluster: ClusterView & InRelease, key: ObjectKey | undefined, within: readonly ObjectKey[]): Content {
   const source = key && !within.includes(key) ? storedObject(cluster.tx, key) : null;
   if (!key || !source) return fail({ message: 'no such source' });
   // A suspended source, or one in `cluster.provides`, is not expected to fetch anything new.
@@ -80,6 +95,6 @@ function wanted(cluster: ClusterView, key: ObjectKey | undefined, within: readon
  * the stored specs alone, so no fault of a controller can hide in it. Undefined if they name nothing that exists.
  */
 export function wantedContent(cluster: ClusterView, key: ObjectKey): Content | undefined {
-  const result = attempt(() => wanted(cluster, key, []));
+  const result = attempt(() => wanted(installed(cluster, BEHAVIOURS), key, []));
   return result.failure ? undefined : result.value;
 }

@@ -17,9 +17,13 @@ const GUESSES: readonly (readonly [field: RegExp, value: Json])[] = [
   [/^(suspend|prune|wait|force|insecure|hostNetwork|privileged|optional|readOnly)$/, false],
   [/^(interval|retryInterval|timeout)$/, '10m'],
   [/^(cpu|memory|storage)$/, '1'],
-  [/^(version|semver)$/, '1.0.0'],
+  [/^(version|semver|range)$/, '1.0.0'],
+  [/^commit$/, '0'.repeat(40)],
+  [/^digest$/, `sha256:${'0'.repeat(64)}`],
   [/^(url|address)$/, 'https://example.invalid/unseen'],
 ];
+/** Fields that a controller parses, so that an unseen part of the value spoils the whole. */
+const PARSED = /^(version|semver|range|digest)$/;
 const FREE_FORM = ['metadata', 'data', 'stringData', 'values', 'substitute'];
 
 /** A value that can't be seen is taken to fit its field, which the text that stands in for it would not. */
@@ -31,7 +35,10 @@ export function withGuesses(manifest: KubeObject, { values, open }: Variables): 
   };
   const guess = (field: string, value: Json): Json => {
     if (Array.isArray(value)) return value.map((item) => guess('', item));
-    if (typeof value === 'string') return isUnseen(value) ? guessFor(manifest, field, value) : value;
+    if (typeof value === 'string') {
+      const parts = PARSED.test(field) ? (value.match(/\$\{[^}]*\}/g) ?? []) : [value];
+      return parts.some(isUnseen) ? guessFor(manifest, field, value) : value;
+    }
     if (!isJsonObject(value) || FREE_FORM.includes(field)) return value;
     // A key whose name can't be seen is taken to exist.
     const names = field.endsWith('KeyRef') ? String(value.key).match(/\$\{[^}]*\}/g) : null;
