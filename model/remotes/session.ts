@@ -3,6 +3,7 @@ import { storedObject } from '../kubernetes/cluster/stored-object.js';
 import { displayKey, type ObjectKey } from '../kubernetes/object.js';
 import { type Client, type Failure, fail } from '../runtime/client.js';
 import { hostOf } from './address.js';
+import { pathWithin } from './holdings.js';
 import { actionsOn, type Remote, remoteAt } from './remote.js';
 import { lifetimeOf, type Token, tokenIn, tokenName, tokenState } from './tokens.js';
 
@@ -82,6 +83,13 @@ export class Session {
     else if (refusal.why === 'hostKey') {
       client.cause(`The host's SSH key has changed, and known_hosts in ${displayKey(secret)} still has the old one.`);
     }
+  }
+
+  /** For a client to which the whole URL names one repository, while a remote serves all that start with its own. */
+  assumeSameRepository(): void {
+    const { remote, url, client } = this;
+    if (!remote || pathWithin(remote, url) === '') return;
+    client.assume(`${this.publicUrl()} is taken to exist, and to hold the same as the remote ${remote.name}.`);
   }
 
   /** A URL can carry a password. */

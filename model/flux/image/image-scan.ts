@@ -108,6 +108,7 @@ export function listTags(session: Session, spec: ImageSpec, identity: Identity):
   return wrapping(session.client, say.scanFailed, {}, () => {
     const refusal = session.request('GET tags/list', identity);
     if (refusal) refuse(registryError(refusal, canonicalName(session.url), TAG_LIST, spec.insecure));
+    session.assumeSameRepository();
     return tagsAt(session.remote, spec);
   });
 }

@@ -100,6 +100,7 @@ export function cloneAs(session: Session, identity: Identity, spec: GitSpec, has
     const error = gitError(refusal, url, has(client, 'githubAppNeedsProvider'));
     refuse((lists ? git.listFailed : git.cloneFailed)({ url, error }));
   }
+  session.assumeSameRepository();
   const checkout = checkOut(client, remote, spec);
   const isListed =
     remote?.spec.refs || (checkout.isTag && remote?.tags.some(({ name }) => checkout.name?.endsWith(name)));
@@ -122,19 +123,29 @@ export function hasPath({ files = {}, charts = {} }: Content, path: string | und
   );
 }
 
-/** The checkout with its includes, less what `sparseCheckout` and the ignore rules leave out. */
-export function assemble(spec: GitSpec, own: Content, included: readonly Content[]): Content {
-  const sparse = spec.sparseCheckout?.map(cleanPath) ?? [];
-  const isCheckedOut = (path: string): boolean => sparse.length === 0 || sparse.some((folder) => isUnder(path, folder));
+function isCheckedOut({ sparseCheckout = [] }: GitSpec, path: string): boolean {
+  return sparseCheckout.length === 0 || sparseCheckout.some((folder) => isUnder(path, cleanPath(folder)));
+}
+
+/** What `sparseCheckout` selects, with the includes that have been copied so far. */
+export function workingTree(spec: GitSpec, own: Content, included: readonly Content[]): Files {
   const copied = (spec.include ?? []).map(({ repository, fromPath, toPath }, index) =>
     moved(included[index]?.files ?? {}, cleanPath(fromPath), cleanPath(toPath || repository?.name)),
   );
-  const files: Files = Object.assign(filterFiles(own.files ?? {}, isCheckedOut), ...copied);
+  return Object.assign(
+    filterFiles(own.files ?? {}, (path) => isCheckedOut(spec, path)),
+    ...copied,
+  );
+}
+
+/** The working tree, less what the ignore rules leave out. */
+export function assemble(spec: GitSpec, own: Content, included: readonly Content[]): Content {
+  const files = workingTree(spec, own, included);
   const content = { ...own, files: archived(files, spec.ignore) };
   // A chart that is listed by its name alone could be in any folder.
   const isKept = archiveFilter(ignoreFilesIn(files), spec.ignore);
   const isLeftOut = (path: string): boolean =>
-    path.includes('/') && !(isCheckedOut(path) && isKept(`${path}/Chart.yaml`));
+    path.includes('/') && !(isCheckedOut(spec, path) && isKept(`${path}/Chart.yaml`));
   const charts = Object.entries(own.charts ?? {}).map(([path, all]) => [path, isLeftOut(cleanPath(path)) ? {} : all]);
   return own.charts ? { ...content, charts: Object.fromEntries(charts) } : content;
 }

@@ -1,7 +1,8 @@
+import { posix } from 'node:path';
 import { and, not } from 'xstate';
 import { type Json, jsonEqual } from '../../../src/engine/json.js';
 import { type KubeObject, type ObjectKey, objectKey } from '../../kubernetes/object.js';
-import { type Content, digestOf } from '../../remotes/content.js';
+import { type Content, digestOf, type Files } from '../../remotes/content.js';
 import { type Identity, Session } from '../../remotes/session.js';
 import type { Client } from '../../runtime/client.js';
 import { rewording, stop } from '../common/calls.js';
@@ -11,11 +12,21 @@ import { fluxGroupKind } from '../kinds.js';
 import { type Artifact, artifactOf, fileOf, newArtifact } from './artifact.js';
 import { has } from './behaviours.js';
 import { authenticate } from './git-auth.js';
-import { assemble, type Checkout, cloneAs, type GitSpec, hasPath, type Include, isExact } from './git-checkout.js';
+import {
+  assemble,
+  type Checkout,
+  cloneAs,
+  type GitSpec,
+  hasPath,
+  type Include,
+  isExact,
+  workingTree,
+} from './git-checkout.js';
 import { common, git, verification } from './messages.js';
 import { type Fetched, isStored, sourceChart } from './source-chart.js';
 import { sourceController } from './source-controller.js';
 import { remoteTimeout, VERIFIED } from './summary.js';
+import { cleanPath } from './tree.js';
 import { verifyCommit } from './verification.js';
 import type { WorkingCopy } from './working-copy.js';
 
@@ -36,12 +47,20 @@ function includedArtifact(client: Client, object: KubeObject, include: Include):
   return stop((found ? git.includeHasNoArtifact : git.includeNotFound)(values, client));
 }
 
-function readInclude(client: Client, { repository, fromPath = '', toPath }: Include, artifact: Artifact): Content {
-  const content = fileOf(client.tx, artifact)?.content;
-  if (content && (!isExact(content) || hasPath(content, fromPath))) return content;
-  const name = repository?.name;
-  const path = content ? fromPath : `/data/${artifact.path}`;
-  return stop(git.includeNotCopied({ name, from: fromPath, to: toPath || name, path }));
+/** An include is moved into place, so it can't be merged into a folder that `checkout` already has. */
+function readInclude(client: Client, include: Include, artifact: Artifact, checkout: Files): Content {
+  const { repository: { name } = {}, fromPath = '', toPath } = include;
+  const refuse = (error: string): never =>
+    stop(git.includeNotCopied({ name, from: fromPath, to: toPath || name, error }));
+  const target = cleanPath(toPath || name);
+  const paths = {
+    from: posix.join('/tmp/flux-include/unpack', cleanPath(fromPath)),
+    to: posix.join('/tmp/gitrepository', target),
+  };
+  const content = fileOf(client.tx, artifact)?.content ?? refuse(git.includeLost(artifact));
+  if (isExact(content) && !hasPath(content, fromPath)) refuse(git.includePathMissing(paths));
+  const isFolder = target === '' || Object.keys(checkout).some((path) => cleanPath(path).startsWith(`${target}/`));
+  return isFolder ? refuse(git.includeTargetExists(paths)) : content;
 }
 
 function clone(session: Session, spec: GitSpec, identity: Identity, object: KubeObject): Checkout {
@@ -98,7 +117,12 @@ function fetch({ object, waited }: FetchInput, client: Client, copy: WorkingCopy
     client.cause('The revision is the same, so this release keeps the artifact that it built from the earlier spec.');
     return { ...found, artifact: stored };
   }
-  const contents = includes.map((include, index) => readInclude(client, include, included[index] as Artifact));
+  const contents: Content[] = [];
+  for (const [index, include] of includes.entries()) {
+    contents.push(
+      readInclude(client, include, included[index] as Artifact, workingTree(spec, checkout.content, contents)),
+    );
+  }
   copy.object = withStatus(copy.object, { includedArtifacts });
   copy.observe({
     observedIgnore: spec.ignore,

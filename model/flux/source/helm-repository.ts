@@ -34,6 +34,9 @@ function fetch({ object, waited }: FetchInput, client: Client): Fetched {
   const invalid = isMistyped ? helmRepository.typeNotOci({}) : parseError(url);
   if (invalid) stop(helmRepository.urlInvalid({ error: invalid }));
   const identity = helmIdentity(client, spec);
+  if (scheme === 'oci' && has(client, 'ociHelmRepositories')) {
+    stop(helmRepository.indexUnavailable({ error: helmRepository.indexNotInRegistry({}, client) }, client));
+  }
   if (scheme !== 'http' && scheme !== 'https') stop(helmRepository.schemeUnsupported({ scheme }));
   const session = new Session(client, url, { timeout: remoteTimeout(spec), waited });
   const refusal =
@@ -42,6 +45,7 @@ function fetch({ object, waited }: FetchInput, client: Client): Fetched {
     const error = httpError(refusal, `${url.replace(/\/+$/, '')}/index.yaml`);
     stop(helmRepository.indexUnavailable({ error }, client));
   }
+  session.assumeSameRepository();
   const { remote } = session;
   const digest = digestOf(remote ? [remote.name, remote.charts] : url);
   const revision = has(client, 'revisionNamesAlgorithm') ? `sha256:${digest}` : digest;

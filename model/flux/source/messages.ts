@@ -149,9 +149,12 @@ export const git = defineMessages(sc('gitrepository_controller.go'), {
   ],
   includeNotCopied: [
     'CopyFailure',
-    "failed to copy '{name}' include from {from} to {to}: stat {path}: no such file or directory",
+    "failed to copy '{name}' include from {from} to {to}: {error}",
     'StorageOperationFailed',
   ],
+  includeLost: 'open /data/{path}: no such file or directory',
+  includePathMissing: 'cannot stat {from}: stat {from}: no such file or directory',
+  includeTargetExists: 'link error: cannot rename {from} to {to}: rename {from} {to}: file exists',
   stored: {
     sourceRewrite: ['Succeeded', "stored artifact for revision '{revision}'"],
     otherwise: ['GitOperationSucceed', 'Fetched revision: {revision}'],
@@ -182,6 +185,7 @@ export const helmRepository = defineMessages(sc('helmrepository_controller.go'),
     otherwise: [AUTH, "failed to get secret '{secret}': {error}"],
   },
   urlInvalid: ['URLInvalid', 'invalid Helm repository URL: {error}'],
+  indexNotInRegistry: { ociHelmRepositories: 'object required' },
   typeNotOci: "'oci' URL scheme cannot be used with 'default' HelmRepository type",
   schemeUnsupported: ['Failed', 'failed to construct Helm client: scheme "{scheme}" not supported'],
   indexUnavailable: {

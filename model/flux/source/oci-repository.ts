@@ -11,6 +11,7 @@ import { fluxGroupKind } from '../kinds.js';
 import { artifactOf, newArtifact } from './artifact.js';
 import { has } from './behaviours.js';
 import { cloudIdentity, lacksIdentityGate } from './credentials.js';
+import { isExact } from './git-checkout.js';
 import { common, oci, verification } from './messages.js';
 import { type OciSpec, pull, resolveTag, unpack } from './oci-content.js';
 import { accountSecrets, keychainIdentity } from './pull-secrets.js';
@@ -100,6 +101,10 @@ function fetch({ object, waited }: FetchInput, client: Client, copy: WorkingCopy
   if (isStored(object, artifact)) return found;
   const pulled = tagged ?? wrapping(client, oci.digestNotPulled, { url }, manifest);
   if (!pulled.layers && layerSelector?.mediaType) client.assume('The artifact is taken to have the selected layer.');
+  if (!pulled.content.chart) session.assumeSameRepository();
+  if (!pulled.content.chart && !digest && session.remote?.tags.length === 0 && isExact(pulled.content)) {
+    client.assume(`The tag ${tag} is taken to exist, since the remote ${session.remote.name} lists no tags.`);
+  }
   const content = unpack(pulled, spec);
   copy.observe({ observedIgnore: ignore, observedLayerSelector: layerSelector });
   return { ...found, content };

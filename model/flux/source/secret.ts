@@ -96,7 +96,8 @@ export function readSecret(client: Client, { name }: Reference, namespace = pars
   const key = objectKey('Secret', namespace, name);
   const isProvided = client.world.scenario.cluster.provides.objects.includes(key);
   const secret = new Secret(key, client.require(key, outlineOf), isProvided);
-  if (secret.isOpaque && !isProvided) client.assume('It is empty, and taken to be filled in by an operator.', key);
+  if (secret.isOpaque && !isProvided)
+    client.assume('It shows no keys, and is taken to get those that its readers need.', key);
   return secret;
 }
 

@@ -1,7 +1,7 @@
 import { type AnyStateMachine, emit, setup } from 'xstate';
 import type { ControllerDefinition } from '../../runtime/definition.js';
 import { call } from '../common/calls.js';
-import { conditionsOf, observed } from '../common/conditions.js';
+import { conditionsOf, observed, withStatus } from '../common/conditions.js';
 import { hasFinalizer } from '../common/finalizer.js';
 import type { ReconcileEmitted } from '../common/reconcile.js';
 import {
@@ -48,9 +48,12 @@ function conclude(context: SourceContext): Partial<SourceContext> {
   const { object, saved } = context;
   if (isSkipped(context)) return { object: saved, result: {} };
   if (beforeRewrite(context)) return isSuspended(context) ? {} : { object: acknowledgeRequest(object) };
-  const isDeleting = object.metadata.deletionTimestamp !== undefined;
-  const addsFinalizer = !isDeleting && !hasFinalizer(saved);
-  if (isDeleting || !(addsFinalizer || isSuspended(context))) return { object: acknowledgeRequest(object) };
+  if (object.metadata.deletionTimestamp !== undefined) {
+    // The status matters only if another finalizer keeps the object.
+    return object.metadata.finalizers ? { object: withStatus(object, { artifact: undefined }) } : {};
+  }
+  const addsFinalizer = !hasFinalizer(saved);
+  if (!(addsFinalizer || isSuspended(context))) return { object: acknowledgeRequest(object) };
   const idle = acknowledgeRequest(passedOver(object));
   return { object: addsFinalizer || conditionsOf(idle).length === 0 ? idle : observed(idle) };
 }

@@ -32,7 +32,7 @@ export function guessSpec(known: Known): JsonObject {
     ...REQUIRED[kind]?.(known),
     ...known.stated,
   };
-  return known.complete ? spec : { ...referencesNamed(known, kind), ...withType(kind, spec) };
+  return known.complete ? spec : { ...sshKey(known, spec), ...referencesNamed(known, kind), ...withType(kind, spec) };
 }
 
 const REQUIRED: Readonly<Record<string, (known: Known) => JsonObject>> = {
@@ -75,6 +75,12 @@ function referenceTo(key: ObjectKey): JsonObject {
 
 function withType(kind: string, spec: JsonObject): JsonObject {
   return kind === 'HelmRepository' && String(spec.url).startsWith('oci://') ? { ...spec, type: 'oci' } : spec;
+}
+
+/** Nothing gets as far as a host over SSH without a key. */
+function sshKey({ errors }: Known, { url }: JsonObject): JsonObject {
+  const hasKey = String(url).startsWith('ssh://') && !errors.join().includes("'identity' is required");
+  return hasKey ? { secretRef: { name: `${UNNAMED}-credentials` } } : {};
 }
 
 function referencesNamed(known: Known, kind: string): JsonObject {

@@ -44,6 +44,11 @@ export function creationOf(draft: Draft, key: ObjectKey): Action[] {
   if (remote) return [{ type: 'issueToken', remote: remote.name, secret: key }];
   const { kind, name } = parseKey(key);
   const manifest = draft.manifests.get(key) ?? { apiVersion: 'v1', kind, metadata: { name } };
+  if (kind === 'Secret' && !manifest.data && !manifest.stringData) {
+    // An empty Secret with an annotation is taken to have whatever keys its readers need.
+    const annotations = { ...manifest.metadata.annotations, 'stuckcheck/keys': 'not shown' };
+    return [{ type: 'apply', manifests: [{ ...manifest, metadata: { ...manifest.metadata, annotations } }] }];
+  }
   return [{ type: 'apply', manifests: kind === 'ServiceAccount' ? [manifest, bindingFor(manifest)] : [manifest] }];
 }
 
