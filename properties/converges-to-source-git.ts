@@ -19,7 +19,7 @@ import { jsonEqual } from '../src/engine/json.js';
 import { differenceOf } from './converges-to-source-object.js';
 import { type Difference, type Divergence, divergencesAmong, itself } from './divergence.js';
 
-const ANY_RELEASE = { settings: { behaviours: { strictSubstitutionGate: true } } };
+const ANY_RELEASE = { settings: { behaviours: { strictSubstitutionGate: true, decryptKey: true } } };
 
 /** Compares the cluster with what the Kustomization's remote holds now, whatever the controllers have fetched. */
 export function divergencesFromGit(cluster: ClusterView, kustomization: KubeObject): Divergence[] {
@@ -37,7 +37,7 @@ function divergencesFrom(cluster: ClusterView, kustomization: KubeObject, files:
   const sources = variableKeysOf(kustomization).flatMap((source) => storedObject(cluster.tx, source) ?? []);
   const overlay = buildOverlay(kustomization, files);
   const build =
-    'failure' in overlay ? overlay : postBuild(kustomization, overlay.manifests, sources, false, ANY_RELEASE);
+    'failure' in overlay ? overlay : postBuild(kustomization, overlay.manifests, sources, 'none', ANY_RELEASE);
   if ('failure' in build) return itself(key, `has a source that does not build: ${build.failure.message}.`);
   const inCluster = (manifests: Manifests) => manifests.map((written) => placed(cluster, written, 'default'));
   const [wanted, earlier] = [inCluster(build.manifests), inCluster(intentsOf(cluster.tx, key))];

@@ -2,8 +2,7 @@ import { isMarked } from '../model/flux/kustomize/keys.js';
 import { withStringDataAsData } from '../model/flux/kustomize/normalize.js';
 import type { KubeObject, ManagedFieldsEntry } from '../model/kubernetes/object.js';
 import type { ResourceType } from '../model/kubernetes/resource-type.js';
-import { write } from '../model/kubernetes/write.js';
-import type { Stamps } from '../model/kubernetes/write-request.js';
+import { withDefaults } from '../model/kubernetes/with-defaults.js';
 import { isJsonObject } from '../src/engine/json.js';
 import {
   at,
@@ -30,7 +29,6 @@ export interface Comparison {
   readonly undoes: 'nothing' | 'changes' | 'additions';
 }
 
-const STAMPS: Stamps = { uid: 'uid', resourceVersion: '1', now: '2000-01-01T00:00:00Z', nextGeneration: () => 1 };
 const APPLIERS = ['kustomize-controller', 'helm-controller'];
 /** Keys that tools write on any object for their own ends. */
 const BOOKKEEPING =
@@ -68,14 +66,6 @@ export function differenceOf({ live, manifest, earlier, type, ignored, undoes }:
   const extra = [...removed, ...added].map((path) => indexed(live, outermostAbsent(wanted, path)));
   const extraFields = [...new Map(extra.map((path) => [JSON.stringify(path), path])).values()];
   return { text: `${showPath(outermostAbsent(wanted, first))} ${how}`, extraFields };
-}
-
-/** What an empty cluster would make of the manifest. One that it would refuse stands as it is. */
-function withDefaults(manifest: KubeObject, type: ResourceType): KubeObject {
-  const { name, namespace } = manifest.metadata;
-  const body = { ...manifest, apiVersion: type.apiVersion };
-  const { code, body: created } = write(type, null, { verb: 'create', name, namespace, body }, STAMPS);
-  return code < 300 ? (created as KubeObject) : manifest;
 }
 
 function isContent([top, field, key]: Path): boolean {

@@ -53,10 +53,17 @@ export async function filesOf(
   return { ...files, ...imageMarkersOf(tree, shaping.used), ...missingUpdatePaths(tree, manifests) };
 }
 
+const EMPTY_OVERLAY = {
+  apiVersion: 'kustomize.config.k8s.io/v1beta1',
+  kind: 'Kustomization',
+  metadata: { name: 'kustomization' },
+};
+
 function prebuilt({ kustomization, outcome }: KustomizationBuild, walk: Walk, shaping: Shaping): Prebuilt {
   const { isSynthetic, root } = walk.bootstrap;
   const variables = walk.variablesFor(kustomization.manifest);
   if (outcome.type === 'failed') return { error: outcome.failure.message };
+  if (outcome.type === 'built' && outcome.listsNothing) return { manifests: [EMPTY_OVERLAY] };
   const objects = outcome.type === 'built' ? outcome.objects : [];
   const misspelt = objects.find(({ manifest }) => MODELLED_GROUP.test(manifest.apiVersion) && !fluxKindOf(manifest));
   if (misspelt) {
@@ -66,9 +73,7 @@ function prebuilt({ kustomization, outcome }: KustomizationBuild, walk: Walk, sh
     };
   }
   // A stand-in for the bootstrap's Kustomization can't know whether the real one decrypts.
-  const decrypts =
-    Boolean(kustomization.manifest.spec?.decryption) ||
-    (isSynthetic && keyOf(kustomization.manifest) === keyOf(root.manifest));
+  const decrypts = isSynthetic && keyOf(kustomization.manifest) === keyOf(root.manifest);
   return {
     manifests: manifestsOf(objects)
       .filter((manifest) => !isModelledElsewhere(manifest) && !shaping.leftOut.has(keyOf(manifest)))

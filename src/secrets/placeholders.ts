@@ -1,5 +1,6 @@
 import { isUtf8 } from 'node:buffer';
 import { fluxKindOf } from '../../model/flux/kinds.js';
+import { parseTemplate, SubstitutionError } from '../../model/flux/kustomize/envsubst-parser.js';
 import type { KubeObject } from '../../model/kubernetes/object.js';
 import { isBase64 } from '../../model/kubernetes/plain-data.js';
 import { isPrebuiltPath, prebuiltFile } from '../../model/remotes/prebuilt.js';
@@ -44,14 +45,18 @@ export class Placeholders {
     if (text.includes(STAND_IN) && this.prefix !== STAND_IN && text.length < 40) return text;
     // A variable that holds a number may be put where only a number will do.
     if (/^\d+$|type:int\]$/.test(text)) return String(10_000 + this.#number(text));
+    // What a variable turns into depends on whether it stands alone.
+    if (/^(\$\{\w+\})+$/.test(text)) return text;
     // The placeholder keeps each `${variable}`: an unset one can fail the build, and a new value changes the result.
     const variables = [...text.matchAll(VARIABLE)].map(
       ([, start, operator]) => `${start}${operator ? `${operator}x` : ''}}`,
     );
-    const placeholder = this.#name(text) + [...new Set(variables)].join('');
-    if (!DOCUMENT_KEY.test(key)) return placeholder;
+    const placeholder = this.#name(text) + [...new Set(variables)].join('') + malformedLike(text);
+    // In a text of several lines, no variable's value can break the YAML around it.
+    const ending = variables.length > 0 && text.includes('\n') ? '\n' : '';
+    if (!DOCUMENT_KEY.test(key)) return placeholder + ending;
     const isBroken = /ya?ml$/.test(key) && variables.length === 0 && /\s/.test(text) && !isMapping(text);
-    return isBroken ? `[ ${placeholder}` : `{"value": "${placeholder}"}`;
+    return isBroken ? `[ ${placeholder}` : `{"value": "${placeholder}"}${ending}`;
   }
 
   #name(text: string): string {
@@ -61,6 +66,25 @@ export class Placeholders {
   #number(text: string): number {
     if (!this.#numbers.has(text)) this.#numbers.set(text, this.#numbers.size + 1);
     return this.#numbers.get(text) as number;
+  }
+}
+
+/** For each error of envsubst, what follows a `$` to cause it. */
+const MALFORMED: Readonly<Record<string, string>> = {
+  'bad substitution': '{x^x}',
+  'missing closing brace': '{x!}',
+  'unable to parse variable name': '{}',
+  'unable to parse substitution within function': '{x#}',
+};
+
+/** An expression that fails the build as the text does, if it does. */
+function malformedLike(text: string): string {
+  try {
+    parseTemplate(text);
+    return '';
+  } catch (error) {
+    if (error instanceof SubstitutionError) return `$${MALFORMED[error.message]}`;
+    throw error;
   }
 }
 

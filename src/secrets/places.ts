@@ -95,7 +95,10 @@ function leaf(value: string | number | boolean, visitor: Visitor, at: FieldPosit
     if (text === '' || (isSwitch && place !== 'data' && place !== 'stringData')) return value;
     const replaced = visitor.secret({ text, key, place });
     if (replaced === text) return value;
-    return typeof value === 'number' && /^\d+$/.test(replaced) ? Number(replaced) : replaced;
+    if (typeof value === 'number' && /^\d+$/.test(replaced)) return Number(replaced);
+    // The server refuses a Secret's value that is not a text, so its placeholder must not be one either.
+    const isRefused = typeof value !== 'string' && (place === 'data' || place === 'stringData') && replaced !== HIDDEN;
+    return isRefused ? 0 : replaced;
   }
   if (typeof value !== 'string') return value;
   const isDocument = key === LAST_APPLIED || key === 'patch' || at.path.at(-2) === 'patchesStrategicMerge';

@@ -87,7 +87,7 @@ describe('the build', () => {
     ['already registered id', { 'apps/a.yaml': [configMap('one')], 'apps/b.yaml': [configMap('one')] }],
     ['namespace not specified', { 'apps/a.yaml': [configMap('one', {}, { namespace: undefined })] }],
     ['namespaces "absent" not found', { 'apps/a.yaml': [configMap('one', {}, { namespace: 'absent' })] }],
-    ['is SOPS encrypted', { 'apps/a.yaml': [{ ...login, sops: { mac: 'ENC[]' } }] }],
+    ['is SOPS encrypted', { 'apps/a.yaml': [{ ...login, data: { key: 'ENC[]' }, sops: { mac: 'ENC[]' } }] }],
   ])('fails with "%s"', (message, files) => {
     expect(play({ files, steps: [ready('1m', 'False', message)] }).found).toEqual([`eventually-ready ${APPS}`]);
   });
@@ -102,14 +102,9 @@ describe('the build', () => {
   });
 
   it('names the fields that it does not model', () => {
-    const spec = {
-      patches: [{ patch: '[]' }],
-      healthCheckExprs: [{ apiVersion: 'example.com/v1', kind: 'X', current: 'true' }],
-    };
-    const { assumptions, notes } = play({ spec, files: { 'apps/a.yaml': [configMap('one')] } });
-    expect([...assumptions, ...notes].join()).toMatch(
-      /^(?=.*spec\.patches is not modelled)(?=.*spec\.healthCheckExprs)/,
-    );
+    const files = { 'apps/kustomization.yaml': overlay({ commonLabels: { a: 'b' } }) };
+    const { assumptions, notes } = play({ spec: { namePrefix: 'x-' }, files });
+    expect([...assumptions, ...notes].join()).toMatch(/^(?=.*spec\.namePrefix is not modelled)(?=.*commonLabels)/);
   });
 });
 

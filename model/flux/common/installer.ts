@@ -9,6 +9,7 @@ import type { Model, Settings, Watch } from '../../runtime/definition.js';
 import { note } from '../../runtime/facts.js';
 import { type FilledMessage, shared } from './messages.js';
 import { featureGate } from './process-settings.js';
+import { isTargeted } from './targets.js';
 
 /** Why the controller may not read a source, if it may not. */
 export function denialOf(settings: Settings, source: ObjectKey, isBlocked: boolean): FilledMessage | undefined {
@@ -45,17 +46,13 @@ export const reportIgnoredFlags =
     }
   };
 
-function matches(pattern: Json | undefined, text: string): boolean {
-  try {
-    return !pattern || new RegExp(`^(?:${pattern})$`).test(text);
-  } catch {
-    return false;
-  }
-}
-
-/** The paths at which drift is tolerated, from the `ignore` rules whose target matches each field of `identity`. */
-export function pathsIgnoredBy(rules: Json | undefined, identity: Readonly<Record<string, string>>): string[][] {
+/** The paths at which drift is tolerated, from the `ignore` rules that target the object. */
+export function pathsIgnoredBy(
+  rules: Json | undefined,
+  identity: Readonly<Record<string, string>>,
+  metadata?: KubeObject['metadata'],
+): string[][] {
   return asList(rules)
-    .filter((rule) => Object.entries(identity).every(([name, text]) => matches(valueAt(rule, 'target', name), text)))
+    .filter((rule) => isTargeted(valueAt(rule, 'target'), identity, metadata))
     .flatMap((rule) => asList(valueAt(rule, 'paths')).map(String).map(pointerKeys));
 }

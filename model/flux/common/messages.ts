@@ -81,3 +81,53 @@ export const shared = defineMessages(
     suspended: 'reconciliation is suspended for this object',
   },
 );
+
+/** The controller's temporary folder is left out of paths, and a patch is not quoted, as it may hold a secret. */
+export const kustomize = defineMessages(
+  'kustomize api/v0.21.1 internal/target, internal/loader and internal/builtins',
+  {
+    accumulating: 'accumulating {what}: {error}',
+    accumulationFailed: "accumulation err='{first}': {error}",
+    notThere: "accumulating resources from '{resource}': open {path}: no such file or directory",
+    isFolder: "accumulating resources from '{resource}': read {path}: is a directory",
+    nameless: "accumulating resources from '{resource}': missing metadata.name in object",
+    mergingFailed: "merging resources from '{resource}': {error}",
+    alreadyRegistered: 'may not add resource with an already registered id: {id}',
+    noFolder:
+      "must build at directory: not a valid directory: evalsymlink failure on '{path}' : lstat {path}: no such file or directory",
+    isFile: "must build at directory: '{path}': file is not directory",
+    cycle: "cycle detected: candidate root '{path}' contains visited root '{visited}'",
+    noTarget: "couldn't make target for path '{path}': {error}",
+    noOverlay:
+      "unable to find one of 'kustomization.yaml', 'kustomization.yml' or 'Kustomization' in directory '{path}'",
+    severalOverlays: 'Found multiple kustomization files under: {path}',
+    unknownField: 'invalid Kustomization: json: unknown field "{field}"',
+    notAComponent: "expected kind 'Component' for path '{path}' but got '{kind}'",
+    isComponent: "expected kind != 'Component' for path '{path}'",
+    recursing: "recursed accumulation of path '{path}': {error}",
+    recursedMerging: "recursed merging from path '{path}': {error}",
+    namespaceConflict: 'namespace transformation produces ID conflict: {id}',
+    noPatchFile: 'failed to get the patch file from path({resource}): open {path}: no such file or directory',
+    patchUnreadable: 'trouble configuring builtin PatchTransformer: unable to parse SM or JSON patch',
+    targetRequired: 'must specify a target for JSON patch',
+    severalPatches:
+      'Multiple Strategic-Merge Patches in one `patches` entry is not allowed to set `patches.target` field',
+    noPatchTarget:
+      'no resource matches strategic merge patch "{id}": {matches} matches for Id {id}; failed to find unique target for patch {id}',
+    mergeFailed: 'failed to merge a patch into {id}',
+    operationFailed: '{op} operation does not apply: doc is missing path: "{path}": missing value',
+  },
+);
+
+export const cel = defineMessages('fluxcd/pkg runtime/v0.110.1 runtime/cel, and each controller that evaluates CEL', {
+  terminal: ['InvalidCELExpression', 'Reconciliation failed terminally due to configuration error: {error}'],
+  unparsed: "failed to parse the CEL expression '{expression}': ERROR: <input>: {error}",
+  notBoolean: 'CEL expression output type mismatch: expected bool, got {type}',
+  noSuchKey: "failed to evaluate the CEL expression '{expression}': no such key: {key}",
+  gaveNoBoolean: "failed to evaluate CEL expression as boolean: '{expression}'",
+  invalidReadyExpr: 'terminal error: failed to evaluate dependency {name}: {error}',
+  notReady: "dependency '{namespace}/{name}' is not ready according to readyExpr eval",
+  duplicateCheck: 'duplicate custom health check for GroupKind {groupKind} at healthchecks[{index}]',
+  invalidCheck:
+    'failed to create custom status evaluator for healthchecks[{index}]: failed to parse the expression {field}: {error}',
+});

@@ -2,7 +2,6 @@ import { valueAt } from '../../../src/engine/json.js';
 import { OLDEST } from '../releases.js';
 import { defineFluxKind } from './define.js';
 import { healthChecks, refer } from './references.js';
-import { installer } from './schema.js';
 
 export const Kustomization = defineFluxKind('Kustomization', {
   group: 'kustomize.toolkit.fluxcd.io',
@@ -12,7 +11,7 @@ export const Kustomization = defineFluxKind('Kustomization', {
   cliNoun: 'kustomization',
   versions: { v1beta1: OLDEST, v1beta2: '0.18.0', v1: '2.0.0-rc.1' },
   installs: true,
-  unmodelled: { ...installer.unmodelled('ignore'), 'decryption.serviceAccountName': 'values are taken to decrypt' },
+  unmodelled: { kubeConfig: 'the other cluster is taken to accept everything' },
   references: (object) => [
     ...refer('source', object, object.spec?.sourceRef),
     ...refer('config', object, valueAt(object.spec, 'postBuild', 'substituteFrom')),

@@ -167,6 +167,12 @@ export const BEHAVIOURS = {
     source: 'kustomize-controller v1.2.2 CHANGELOG.md',
     about: 'A folder without manifests fails to build, so its last objects are never pruned.',
   },
+  emptyListFailsBuild: {
+    from: '2.2.0',
+    until: '2.3.0',
+    source: 'fluxcd/pkg kustomize/v1.9.0 kustomize/kustomize_generator.go',
+    about: 'A kustomization.yaml that lists nothing fails to build, so its last objects are never pruned.',
+  },
   strictSubstitutionGate: {
     from: '2.3.0',
     source: 'kustomize-controller v1.3.0 internal/features/features.go',
@@ -225,6 +231,11 @@ export const BEHAVIOURS = {
     source: 'kustomize-controller v1.8.0 internal/controller/kustomization_controller.go',
     about: 'A failed decryption or substitution names the kind of the object too.',
   },
+  decryptKey: {
+    from: '2.8.0',
+    source: 'kustomize-controller v1.8.0 internal/decryptor/decryptor.go',
+    about: 'An object marked `decrypt: Disabled` is applied with its ciphertext.',
+  },
   finishedChecksEndWait: {
     from: '2.8.0',
     source: 'fluxcd/pkg ssa/v0.65.0 ssa/manager_wait.go',
@@ -253,7 +264,7 @@ export const BEHAVIOURS = {
   strictSubstitutionByDefault: {
     from: '2.9.0',
     source: 'kustomize-controller v1.9.0 internal/features/features.go',
-    about: 'The StrictPostBuildSubstitutions gate is on unless it is switched off.',
+    about: 'The StrictPostBuildSubstitutions gate is on unless it is switched off, and covers transformed variables.',
   },
 } as const satisfies BehaviourTable;
 

@@ -10,6 +10,7 @@ import { type Client, type Failure, fail } from '../../runtime/client.js';
 import type { Manifests } from '../../world/action.js';
 import { attempt, call, rewording } from '../common/calls.js';
 import { featureGate } from '../common/process-settings.js';
+import { noteInheritedFields } from './adoption.js';
 import { cleanupPatch, migrationPatch } from './cleanup.js';
 import { type Context, type Handled, isLeftAlone, type Reconcile } from './context.js';
 import { inventoryEntry } from './inventory.js';
@@ -80,6 +81,7 @@ function examine(client: Client, reconcile: Reconcile, written: KubeObject): Ver
     return recreates ? deleteToRecreate(client, reconcile, key) : fail({ message: reword(answer.failure) });
   }
   const cleaned = live !== undefined && cleanUp(client, reconcile, manifest, live);
+  if (live) noteInheritedFields(client, manifest, storedObject(client.tx, key) ?? live);
   const differs =
     !live ||
     migrated ||

@@ -1,80 +1,89 @@
-// Source: fluxcd/pkg envsubst (parse/parse.go, funcs.go): the bash forms that need braces. `$VAR` is left alone.
+// Source: fluxcd/pkg envsubst/v1.7.0 envsubst/template.go, funcs.go and path/match.go.
+import { DEFAULTING, type Part, parseTemplate } from './envsubst-parser.js';
 
-export class SubstitutionError extends Error {}
+/** `bare` is `${VAR}`, `defaulted` is `${VAR:=x}` or the like, and `transformed` is any other form. */
+export type Use = 'bare' | 'defaulted' | 'transformed';
+export type Lookup = (name: string, use: Use) => string;
 
-/** The value of a variable. `hasDefault` says that the expression can do without one. */
-export type Lookup = (name: string, hasDefault: boolean) => string;
-
-const EXPRESSION = /^(#?)(\w+)(:=|:-|:\?|:\+|=|:|\^\^?|,,?|##?|%%?|\/[/#%]?|)(.*)$/s;
-const DEFAULTING = [':=', ':-', ':?', ':+', '='];
-
+/** @throws SubstitutionError */
 export function envsubst(text: string, lookup: Lookup): string {
-  let output = '';
-  for (let index = 0; index < text.length; ) {
-    if (text.startsWith('${', index)) {
-      const end = closingBrace(text, index + 2);
-      output += evaluate(text.slice(index + 2, end), lookup);
-      index = end + 1;
-    } else {
-      output += text[index];
-      index += text.startsWith('$$', index) ? 2 : 1;
-    }
+  const evaluate = (part: Part): string => {
+    if (typeof part === 'string') return part;
+    const { name, operator } = part;
+    const args = part.args.map(evaluate);
+    // `:+` and `:?` too only give a default.
+    if (DEFAULTING.includes(operator)) return lookup(name, 'defaulted') || args.join('');
+    return transform(lookup(name, operator ? 'transformed' : 'bare'), operator, args);
+  };
+  return parseTemplate(text).map(evaluate).join('');
+}
+
+const reversed = (text: string): string => [...text].reverse().join('');
+
+function transform(value: string, operator: string, [first = '', second]: readonly string[]): string {
+  switch (operator) {
+    case 'length':
+      return String(Buffer.byteLength(value));
+    case '^^':
+      return value.toUpperCase();
+    case ',,':
+      return value.toLowerCase();
+    case '^':
+      return value.replace(/^./su, (letter) => letter.toUpperCase());
+    case ',':
+      return value.replace(/^./su, (letter) => letter.toLowerCase());
+    case ':':
+      return substring(value, first, second);
+    case '/':
+      return value.replace(first, () => second ?? '');
+    case '//':
+      return value.replaceAll(first, () => second ?? '');
+    case '/#':
+      return second !== undefined && value.startsWith(first) ? second + value.slice(first.length) : value;
+    case '/%':
+      return second !== undefined && value.endsWith(first)
+        ? value.slice(0, value.length - first.length) + second
+        : value;
+    case '#':
+    case '##':
+      return withoutPrefix(value, first, operator === '##');
+    case '%':
+    case '%%':
+      // The pattern is reversed letter by letter, so a class such as [0-9] does not survive.
+      return reversed(withoutPrefix(reversed(value), reversed(first), operator === '%%'));
+    default:
+      return value;
   }
-  return output;
 }
 
-function closingBrace(text: string, start: number): number {
-  let depth = 1;
-  for (let index = start; index < text.length; index++) {
-    if (text.startsWith('${', index)) depth++;
-    else if (text[index] === '}' && --depth === 0) return index;
+function substring(value: string, offset: string, length = String(Number.MAX_SAFE_INTEGER)): string {
+  if (![offset, length].every((text) => /^[-+]?\d+$/.test(text))) return value;
+  const rest = Buffer.from(value).subarray(Number(offset));
+  return rest.subarray(0, Math.max(0, Number(length))).toString();
+}
+
+const GLOB_PART = /\\.|\[\^?(?:(?:\\.|[^\\\]-])(?:-(?:\\.|[^\\\]-]))?)+\]|\*+|./gsu;
+
+/** As Go's path.Match, but `*` matches slashes too. Undefined for a malformed pattern, which removes nothing. */
+function globPattern(glob: string): RegExp | undefined {
+  const literal = (text: string): string => `\\u{${[...text].at(-1)?.codePointAt(0)?.toString(16)}}`;
+  const parts: string[] = glob.match(GLOB_PART) ?? [];
+  if (parts.includes('[') || parts.includes('\\')) return undefined;
+  const source = parts.map((part) => {
+    if (part.startsWith('*')) return '.*';
+    if (part.startsWith('[')) return part.replace(/^\[\^?|\]$|-|(\\?.)/gsu, (sign, own) => (own ? literal(own) : sign));
+    return part === '?' ? '.' : literal(part);
+  });
+  try {
+    return new RegExp(`^${source.join('')}$`, 'su');
+  } catch {
+    // A range that runs backwards matches nothing.
+    return undefined;
   }
-  throw new SubstitutionError('missing closing brace');
 }
 
-function evaluate(expression: string, lookup: Lookup): string {
-  const [, length, name, operator = '', rest = ''] = EXPRESSION.exec(expression) ?? [];
-  if (!name) throw new SubstitutionError('unable to parse variable name');
-  if (!operator && rest) throw new SubstitutionError('missing closing brace');
-  const hasDefault = DEFAULTING.includes(operator);
-  const value = lookup(name, hasDefault);
-  const argument = envsubst(rest, lookup);
-  if (length) return String(value.length);
-  return hasDefault ? value || argument : transform(value, operator, argument);
-}
-
-function transform(value: string, operator: string, argument: string): string {
-  if (operator === '^^') return value.toUpperCase();
-  if (operator === ',,') return value.toLowerCase();
-  if (operator === '^') return value.slice(0, 1).toUpperCase() + value.slice(1);
-  if (operator === ',') return value.slice(0, 1).toLowerCase() + value.slice(1);
-  if (operator === ':') return substring(value, argument);
-  if (operator.startsWith('/')) return replace(value, operator, argument);
-  return operator ? trim(value, operator, argument) : value;
-}
-
-function substring(value: string, argument: string): string {
-  const [start = 0, length = value.length] = argument.split(':').map(Number);
-  return Number.isNaN(start + length) ? value : value.slice(start).slice(0, length);
-}
-
-function replace(value: string, operator: string, argument: string): string {
-  const [old = '', ...rest] = argument.split(/(?<!\\)\//).map((part) => part.replaceAll('\\/', '/'));
-  const replacement = rest.join('/');
-  if (operator === '/#') return value.startsWith(old) ? replacement + value.slice(old.length) : value;
-  if (operator === '/%') return value.endsWith(old) ? value.slice(0, value.length - old.length) + replacement : value;
-  return operator === '//' ? value.replaceAll(old, () => replacement) : value.replace(old, () => replacement);
-}
-
-/** Removes the shortest (`#`, `%`) or the longest (`##`, `%%`) prefix or suffix that matches a glob. */
-function trim(value: string, operator: string, glob: string): string {
-  const source = glob.replace(/\*+|\W/g, (sign) => (sign[0] === '*' ? '.*' : sign === '?' ? '.' : `\\${sign}`));
-  const pattern = new RegExp(`^${source}$`, 's');
-  const sizes = Array.from({ length: value.length + 1 }, (_, size) => size);
-  for (const size of operator.length === 2 ? sizes.reverse() : sizes) {
-    const cut = operator[0] === '#' ? size : value.length - size;
-    const [head, tail] = [value.slice(0, cut), value.slice(cut)];
-    if (pattern.test(operator[0] === '#' ? head : tail)) return operator[0] === '#' ? tail : head;
-  }
-  return value;
+function withoutPrefix(value: string, glob: string, longest: boolean): string {
+  const pattern = globPattern(glob);
+  const sizes = Array.from({ length: value.length }, (_, index) => (longest ? value.length - index : index + 1));
+  return value.slice(sizes.find((size) => pattern?.test(value.slice(0, size))) ?? 0);
 }

@@ -8,6 +8,7 @@ import { type Account, accessDenial } from '../../kubernetes/workloads/access.js
 import { hasFailed, healthOf } from '../../kubernetes/workloads/health.js';
 import type { Client } from '../../runtime/client.js';
 import { call } from '../common/calls.js';
+import { customHealthOf, hasHealthCheckExprs } from '../common/expressions.js';
 import { shared } from '../common/messages.js';
 import { featureGate } from '../common/process-settings.js';
 import { generationOrRequestChanged } from '../common/reconcile.js';
@@ -63,7 +64,8 @@ function pollOne(client: Client, input: Input, written: ObjectKey): Polled {
   }
   const account = accountOf(input);
   const error = account && readDenial(client, account, key);
-  return error ? { key: written, status: 'Unknown', error } : { key: written, status };
+  if (error) return { key: written, status: 'Unknown', error };
+  return { key: written, status, ...customHealthOf(client, input.object, key) };
 }
 
 const listed = (objects: readonly Polled[]) => ({
@@ -94,7 +96,8 @@ function poll(client: Client, input: Input, endsAtFailure: boolean): Health {
 function waitFor(client: Client, input: Input, endsAtFailure: boolean): Health {
   const { awaited = [] } = input;
   const isCurrent = (key: ObjectKey): boolean => pollOne(client, input, key).status === 'Current';
-  client.waitUntil(awaited.every(isCurrent) || awaited.some((key) => hasFailed(client, key)));
+  const mayHaveFailed = (key: ObjectKey): boolean => hasHealthCheckExprs(input.object) || hasFailed(client, key);
+  client.waitUntil(awaited.every(isCurrent) || awaited.some(mayHaveFailed));
   const health = poll(client, input, endsAtFailure);
   client.waitUntil(health.outcome !== 'progressing');
   return health;

@@ -8,7 +8,6 @@ interface Marks {
   reconcile: 'disabled';
   prune: 'disabled';
   force: 'enabled';
-  substitute: 'disabled';
   ssa: 'merge' | 'ignore' | 'ifnotpresent';
 }
 

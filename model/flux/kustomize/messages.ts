@@ -24,8 +24,9 @@ export const say = defineMessages('kustomize-controller v0.14.1, v0.29.0 and v1.
   awaitingDependencies: 'Dependencies do not meet ready condition, retrying in {delay}',
   downloadFailed: [ARTIFACT, '{error}'],
   pathNotFound: 'kustomization path not found: stat {folder}: no such file or directory',
-  buildFailed: 'kustomize build failed: accumulating resources: {error}',
-  folderEmpty: { emptyFolderFailsBuild: [BUILD, 'kustomize build failed: kustomization.yaml is empty'] },
+  pathIsFile: 'open {folder}/kustomization.yaml: not a directory',
+  buildFailed: 'kustomize build failed: {error}',
+  folderEmpty: { emptyListFailsBuild: [BUILD, 'kustomize build failed: kustomization.yaml is empty'] },
   postBuildFailed: {
     buildErrorsNameKind: [BUILD, "post build failed for '{gvk}/{name}': {error}"],
     strictSubstitutionGate: [BUILD, "post build failed for '{name}': {error}"],
@@ -34,8 +35,22 @@ export const say = defineMessages('kustomize-controller v0.14.1, v0.29.0 and v1.
   variablesUnreadable: "substitute from '{kind}/{name}' error: {error}",
   substitutionFailed: { strictSubstitutionGate: 'envsubst error: {error}', otherwise: 'YAMLToJSON: {error}' },
   accountNotFound: { impersonatesByToken: [FAILED, 'ServiceAccount "{name}" not found'] },
-  kubeConfigUnreadable: [FAILED, "unable to read KubeConfig secret '{namespace}/{name}': {error}"],
-  keyUnreadable: [BUILD, "cannot get sops decryption Secret '{namespace}/{name}': {error}"],
+  kubeConfigUnreadable: [FAILED, "unable to read KubeConfig secret '{namespace}/{name}' error: {error}"],
+  kubeConfigMissing: [
+    FAILED,
+    "KubeConfig secret '{namespace}/{name}' does not contain a '{key}' key with a kubeconfig",
+  ],
+  keyUnreadable: { waitsForJobs: [BUILD, '{error}'], otherwise: [BUILD, 'decryption secret error: {error}'] },
+  decryptionFailed: {
+    buildErrorsNameKind: [BUILD, "decryption failed for '{gvk}/{name}': {error}"],
+    otherwise: [BUILD, "decryption failed for '{name}': {error}"],
+  },
+  noDataKey:
+    "failed to decrypt and format '{namespace}/{name}' {kind} data: cannot get sops data key: Failed to get the data key required to decrypt the SOPS file.",
+  identityGateOff: [
+    'FeatureGateDisabled',
+    'to use spec.decryption.serviceAccountName for decryption authentication please enable the ObjectLevelWorkloadIdentity feature gate in the controller',
+  ],
   stillEncrypted: [
     FAILED,
     '{object} is SOPS encrypted, configuring decryption is required for this secret to be reconciled',

@@ -8,11 +8,11 @@ import { fluxGroupKind } from '../kinds.js';
 import { artifactOf, revisionChanged } from '../source/artifact.js';
 import { BEHAVIOURS } from './behaviours.js';
 import { type Context, type KustomizeSettings, statusWriter } from './context.js';
+import { cachesConfig } from './credentials.js';
 import { finalize } from './finalize.js';
 import { FIELD_MANAGER } from './keys.js';
 import { concluded } from './outcomes.js';
-import { unreadOverlayFields } from './overlay.js';
-import { cachesConfig } from './render.js';
+import { unreadOverlayFields } from './overlay-fields.js';
 import { configKeysOf, KUSTOMIZATION, sourceKeyOf, specOf } from './spec.js';
 import { work } from './work.js';
 

@@ -58,7 +58,11 @@ export const withIgnoredAdopted = (manifest: KubeObject, live: KubeObject, kusto
 
 export function ignoredPaths(manifest: KubeObject, kustomization: KubeObject): string[][] {
   const { kind, namespace, name } = parseKey(keyOf(manifest));
-  return pathsIgnoredBy(kustomization.spec?.ignore, { ...parseApiVersion(manifest.apiVersion), kind, namespace, name });
+  return pathsIgnoredBy(
+    kustomization.spec?.ignore,
+    { ...parseApiVersion(manifest.apiVersion), kind, namespace, name },
+    manifest.metadata,
+  );
 }
 
 function adopt(wanted: Json | undefined, live: Json | undefined, [step, ...rest]: readonly string[]): Json | undefined {

@@ -63,6 +63,12 @@ function waitsForOthers(context: Context, reason: string, message: string): Chan
 
 export function unresolved(before: Context, resolution: Resolution): Change {
   if (resolution.outcome === 'ready') return {};
+  if (resolution.outcome === 'misconfigured') {
+    const { text } = resolution;
+    const object = stalled(notReady(before, text), text);
+    const isTerminal = text.reason === 'InvalidCELExpression';
+    return isTerminal ? { object: observed(object), result: { error: text.message, terminal: true } } : { object };
+  }
   const { outcome, message, artifact } = resolution;
   const context = { ...before, artifact };
   const { behaviours } = context.settings;
@@ -80,11 +86,16 @@ export function attempting(context: Context, activity: string): Change {
   return { object: withStatus(progressing(context, activity), { lastAttemptedRevision: context.artifact?.revision }) };
 }
 
-export function notRendered(before: Context, { code, reason = 'BuildFailed', message }: Failure): Change {
+/** Found in the same step as the build's errors, though the controller finds them as it starts to apply. */
+const APPLY_ERRORS = ['stillEncrypted', 'conversionFailed'];
+
+export function notRendered(before: Context, failure: Failure & { readonly name?: string }): Change {
+  const { code, name, reason = 'BuildFailed', message } = failure;
   const unfetched = reason === 'ArtifactFailed';
+  const activity = name && APPLY_ERRORS.includes(name) ? 'Detecting drift' : 'Building manifests';
   const context = {
     ...before,
-    ...(unfetched ? { object: progressing(before, 'Fetching manifests') } : attempting(before, 'Building manifests')),
+    ...(unfetched ? { object: progressing(before, 'Fetching manifests') } : attempting(before, activity)),
   };
   if (code !== 404 || !context.settings.behaviours.retriesLostArtifactSoon) return failed(context, reason, message);
   const delay = goDuration(dependencyDelay(context.settings));

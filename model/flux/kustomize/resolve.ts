@@ -8,10 +8,11 @@ import { type KubeObject, type ObjectKey, parseKey } from '../../kubernetes/obje
 import { type Client, fail } from '../../runtime/client.js';
 import { ONCE_READY } from '../../runtime/informer.js';
 import { attempt, call } from '../common/calls.js';
-import { isReady } from '../common/conditions.js';
+import { isReady, type Reasoned } from '../common/conditions.js';
+import { healthCheckExprsError, readyExprError, readyExprOutcome } from '../common/expressions.js';
 import { denialOf } from '../common/installer.js';
-import { shared } from '../common/messages.js';
-import { crossesNamespaces, dependencyDelay } from '../common/process-settings.js';
+import { cel, shared } from '../common/messages.js';
+import { crossesNamespaces, dependencyDelay, featureGate } from '../common/process-settings.js';
 import { dependencyKeysOf } from '../kinds/references.js';
 import { type Artifact, artifactOf } from '../source/artifact.js';
 import type { Reconcile } from './context.js';
@@ -20,6 +21,7 @@ import { sourceKeyOf, specOf } from './spec.js';
 
 export type Resolution =
   | { readonly outcome: 'ready'; readonly artifact: Artifact }
+  | { readonly outcome: 'misconfigured'; readonly text: Reasoned; readonly artifact?: undefined }
   | {
       readonly outcome: 'denied' | 'noSource' | 'noArtifact' | 'blocked';
       readonly message: string;
@@ -28,6 +30,11 @@ export type Resolution =
 
 /** Finds the source's artifact, whatever the source's Ready says, and checks the dependencies. */
 export const resolve = call(({ object, settings }: Reconcile, client): Resolution => {
+  const invalid = healthCheckExprsError(object);
+  if (invalid) return { outcome: 'misconfigured', text: cel.terminal({ error: invalid }) };
+  if (specOf(object).decryption?.serviceAccountName && !featureGate(settings, 'ObjectLevelWorkloadIdentity')) {
+    return { outcome: 'misconfigured', text: say.identityGateOff({}) };
+  }
   const key = sourceKeyOf(object);
   const isBlocked = settings.behaviours.tenancyFlags === true && crossesNamespaces(settings, object, key);
   const denial = denialOf(settings, key, isBlocked);
@@ -38,7 +45,11 @@ export const resolve = call(({ object, settings }: Reconcile, client): Resolutio
   const { artifact } = source;
   const delay = formatDuration(dependencyDelay(settings));
   if (!artifact) return { outcome: 'noArtifact', message: say.noArtifact({ delay }, client) };
-  for (const dependency of dependencyKeysOf(object)) {
+  for (const [index, dependency] of dependencyKeysOf(object).entries()) {
+    const expression = specOf(object).dependsOn?.[index]?.readyExpr;
+    const judged = expression ? judgeByExpression(client, object, dependency, expression) : 'undecided';
+    if (judged === 'ready') continue;
+    if (judged !== 'undecided') return judged;
     const message = obstacle(client, object, dependency, artifact.revision);
     if (message) return { outcome: 'blocked', message, artifact };
   }
@@ -48,6 +59,23 @@ export const resolve = call(({ object, settings }: Reconcile, client): Resolutio
 export function sourceAsWritten(kustomization: KubeObject): string {
   const { kind, namespace, name } = specOf(kustomization).sourceRef ?? {};
   return [kind, namespace, name].filter(Boolean).join('/');
+}
+
+/** A `readyExpr` replaces the other checks of a dependency, unless a gate adds it to them. */
+function judgeByExpression(
+  client: Client,
+  object: KubeObject,
+  key: ObjectKey,
+  expression: string,
+): Resolution | 'ready' | 'undecided' {
+  const dependency = client.get(key);
+  if (!dependency) return 'undecided';
+  const error = readyExprError(expression, dependency.metadata.name);
+  if (error) return { outcome: 'misconfigured', text: cel.terminal({ error }) };
+  const outcome = readyExprOutcome(client, expression, object, dependency);
+  if (outcome === undefined) return 'undecided';
+  if (outcome === true) return featureGate(client.settings, 'AdditiveCELDependencyCheck') ? 'undecided' : 'ready';
+  return { outcome: 'blocked', message: outcome ? outcome.error : cel.notReady(parseKey(key)) };
 }
 
 /** Why a dependency holds this Kustomization back, if it does. */

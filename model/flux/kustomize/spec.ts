@@ -18,6 +18,7 @@ export type KustomizationSpec = {
   readonly suspend?: boolean;
   readonly prune?: boolean;
   readonly force?: boolean;
+  readonly dependsOn?: readonly { readonly readyExpr?: string }[];
   readonly wait?: boolean;
   readonly deletionPolicy?: string;
   readonly healthChecks?: readonly (Reference & { readonly apiVersion?: string })[];

@@ -1,11 +1,13 @@
 // Source: fluxcd/pkg kustomize/kustomize_varsub.go, as of kustomize-controller v1.9.4.
-import { parseDocument, stringify } from 'yaml';
-import { isJsonObject, type Json } from '../../../src/engine/json.js';
+import { memoize } from '../../../src/engine/collections.js';
+import { type Json, valueAt } from '../../../src/engine/json.js';
 import type { KubeObject } from '../../kubernetes/object.js';
-import { asObject, entriesOf, mapFields } from '../../kubernetes/plain-data.js';
-import { envsubst, type Lookup, SubstitutionError } from './envsubst.js';
-import { isMarked } from './keys.js';
+import { asObject, mapFields, withPath } from '../../kubernetes/plain-data.js';
+import { fromGoYaml } from '../common/go-yaml.js';
+import { envsubst, type Lookup } from './envsubst.js';
+import { SubstitutionError } from './envsubst-parser.js';
 import type { PostBuild } from './spec.js';
+import { toGoYaml } from './yaml-text.js';
 
 export interface Variables {
   readonly values: ReadonlyMap<string, string>;
@@ -18,7 +20,6 @@ export interface Variables {
 export const unseenValueOf = (variable: string): string => variable.toLowerCase().replaceAll('_', '-');
 
 const VARIABLE_NAME = /^[_a-z]\w*$/i;
-const YAML_1_1_BOOLEAN = /^(?:(y|Y|yes|Yes|YES|on|On|ON)|n|N|no|No|NO|off|Off|OFF)$/;
 
 /** `sources` are the objects of `substituteFrom` that exist, in the order written. One without data is unseen. */
 export function variablesOf(postBuild: PostBuild, sources: readonly KubeObject[]): Variables {
@@ -36,48 +37,65 @@ function dataOf({ kind, data, stringData }: KubeObject): [string, Json | undefin
   return Object.entries({ ...decoded, ...asObject(stringData) });
 }
 
-/** The manifest with its variables replaced, or envsubst's complaint. */
-export function substitute(
-  manifest: KubeObject,
-  variables: Variables,
-  { strict = false }: { readonly strict?: boolean } = {},
-): { readonly manifest: KubeObject } | { readonly error: string } {
+/** Which uses of a variable without a value are errors. Before Flux 2.9, strict mode let `${VAR^^}` pass. */
+export type Strictness = 'none' | 'bare' | 'all';
+
+/** A manifest whose name or kind is no longer a text is dropped without an error. */
+export type Substituted = { readonly manifest?: KubeObject } | { readonly error: string };
+
+/** Unlike the other keys, this one counts in lower case only. */
+export const isSubstitutionDisabled = ({ metadata }: KubeObject): boolean =>
+  [metadata.labels, metadata.annotations].some((map) => map?.['kustomize.toolkit.fluxcd.io/substitute'] === 'disabled');
+
+/** Undefined for a manifest in which envsubst finds nothing to do. */
+const templateOf = memoize((manifest: KubeObject) =>
+  /\$[{$]/.test(JSON.stringify(manifest))
+    ? { text: toGoYaml(manifest as Json), results: new Map<string, Substituted>() }
+    : undefined,
+);
+
+/** The manifest with the variables replaced in its YAML text, or the complaint of envsubst or of the YAML parser. */
+export function substitute(manifest: KubeObject, variables: Variables, strictness: Strictness = 'none'): Substituted {
   const { values, open, always } = variables;
-  if (isMarked(manifest, 'substitute', 'disabled') || !(values.size || open || always)) return { manifest };
+  if (isSubstitutionDisabled(manifest) || !(values.size || open || always)) return { manifest };
   const invalid = [...values.keys()].find((name) => !VARIABLE_NAME.test(name));
   if (invalid !== undefined) {
     return { error: `'${invalid}' var name is invalid, must match '^[_[:alpha:]][_[:alpha:][:digit:]]*$'` };
   }
-  const lookup: Lookup = (name, hasDefault) => {
+  const template = templateOf(manifest);
+  if (!template) return { manifest };
+  const inputs = JSON.stringify([strictness, open, ...values]);
+  const result = template.results.get(inputs) ?? substituteIn(template.text, lookupIn(variables, strictness));
+  template.results.set(inputs, result);
+  return result;
+}
+
+const lookupIn =
+  ({ values, open }: Variables, strictness: Strictness): Lookup =>
+  (name, use) => {
     const value = values.get(name);
-    if (value !== undefined || hasDefault) return value ?? '';
+    if (value !== undefined || use === 'defaulted') return value ?? '';
     if (open) return unseenValueOf(name);
-    if (strict) throw new SubstitutionError(`variable not set (strict mode): "${name}"`);
+    if (strictness === 'all' || strictness === use) {
+      throw new SubstitutionError(`variable not set (strict mode): "${name}"`);
+    }
     return '';
   };
+
+function asManifest(value: Json): KubeObject | undefined {
+  const isText = (...path: string[]): boolean =>
+    typeof valueAt(value, ...path) === 'string' && valueAt(value, ...path) !== '';
+  if (!isText('apiVersion') || !isText('kind') || !isText('metadata', 'name')) return undefined;
+  const manifest = value as KubeObject;
+  return isText('metadata', 'namespace') ? manifest : withPath(manifest, ['metadata', 'namespace'], undefined);
+}
+
+function substituteIn(text: string, lookup: Lookup): Substituted {
   try {
-    return { manifest: substituteIn(manifest as Json, lookup) as KubeObject };
+    const read = fromGoYaml(envsubst(text, lookup));
+    return 'error' in read ? { error: `YAMLToJSON: ${read.error}` } : { manifest: asManifest(read.value) };
   } catch (error) {
     if (error instanceof SubstitutionError) return { error: `variable substitution failed: ${error.message}` };
     throw error;
   }
-}
-
-function substituteIn(value: Json, lookup: Lookup): Json {
-  if (typeof value === 'string') return value.includes('$') ? reread(value, envsubst(value, lookup)) : value;
-  if (Array.isArray(value)) return value.map((item) => substituteIn(item, lookup));
-  if (!isJsonObject(value)) return value;
-  const nameOf = (key: string): string => (key.includes('$') ? envsubst(key, lookup) : key);
-  return Object.fromEntries(entriesOf(value).map(([key, item]) => [nameOf(key), substituteIn(item, lookup)]));
-}
-
-/** The controller substitutes in YAML text that has lost its spare quotes, so `"${N}"` can come out as a number. */
-function reread(before: string, after: string): Json {
-  if (before === after || stringify(before, { lineWidth: 0 }) !== `${before}\n`) return after;
-  const boolean = YAML_1_1_BOOLEAN.exec(after);
-  if (boolean) return boolean[1] !== undefined;
-  const document = parseDocument(`value: ${after}`);
-  // Text that is not YAML fails the real build, but it may stand for a value that was never seen.
-  if (document.errors.length > 0 || after.includes('*')) return after;
-  return (document.toJS() as { value: Json }).value;
 }

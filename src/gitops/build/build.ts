@@ -3,8 +3,11 @@ import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'nod
 import { availableParallelism, tmpdir } from 'node:os';
 import { dirname, join, posix } from 'node:path';
 import pLimit from 'p-limit';
+import { OverlayError } from '../../../model/flux/common/transformers.js';
 import { textAt } from '../../../model/flux/kinds/references.js';
-import { inNamespace, OverlayError } from '../../../model/flux/kustomize/overlay.js';
+import { inNamespace } from '../../../model/flux/kustomize/namespace.js';
+import { withTextAnnotations } from '../../../model/flux/kustomize/normalize.js';
+import { isApplied, knownFieldsOf, setsNothing } from '../../../model/flux/kustomize/overlay-fields.js';
 import { type KubeObject, keyOf } from '../../../model/kubernetes/object.js';
 import type { SourceLocation } from '../../../model/world/scenario.js';
 import { InputError } from '../../scenario/input-error.js';
@@ -23,6 +26,8 @@ export interface Built {
   readonly objects: readonly Located[];
   /** Why some of its objects are missing. */
   readonly gaps: readonly string[];
+  /** Its kustomization.yaml sets nothing, which some releases refuse. */
+  readonly listsNothing?: boolean;
 }
 
 /** Builds what Kustomizations point at, as kustomize-controller does up to postBuild. */
@@ -48,8 +53,14 @@ export class Builder {
       const [gap] = inputs.skipped.values();
       throw gap ? new Unbuildable(gap) : error;
     });
-    const objects = built.map(({ manifest, location }) => ({ manifest: this.#secrets.mask(manifest), location }));
-    return { objects, gaps: [...inputs.skipped.values()] };
+    const objects = built
+      .filter(({ manifest }) => isApplied(manifest))
+      .map(({ manifest, location }) => ({ manifest: this.#secrets.mask(withTextAnnotations(manifest)), location }));
+    return {
+      objects,
+      gaps: [...inputs.skipped.values()],
+      listsNothing: objects.length === 0 && listsNothing(tree, kustomization.manifest),
+    };
   }
 
   async #unmasked(tree: Tree, located: Located, inputs: OverlayFiles): Promise<Located[]> {
@@ -71,7 +82,7 @@ export class Builder {
     }
     const own = tree.files.get(overlayPath ?? '');
     const resources = scanned.map((path) => `./${posix.relative(folder, path)}`);
-    const overlay = withSpec(own ? readOverlay(own) : { resources }, kustomization, tree, folder);
+    const overlay = withSpec(own ? knownFieldsOf(readOverlay(own)) : { resources }, kustomization, tree, folder);
     const path = overlayPath ?? posix.join(folder, 'kustomization.yaml');
     const at = own ? { file: own.origin, line: 1 } : location;
     // The user's own file is added first, so that a complaint about one of its own paths has its line.
@@ -87,6 +98,12 @@ export class Builder {
     this.#outputs.set(key, output);
     return output;
   }
+}
+
+function listsNothing(tree: Tree, kustomization: KubeObject): boolean {
+  const folder = appliedFolderOf(kustomization) ?? '.';
+  const own = tree.files.get(overlayFileIn(tree, folder) ?? '');
+  return own !== undefined && setsNothing(withSpec(knownFieldsOf(readOverlay(own)), kustomization, tree, folder));
 }
 
 function digestOf(files: ReadonlyMap<string, TreeFile>): string {

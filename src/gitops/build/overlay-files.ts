@@ -1,4 +1,5 @@
 import { posix } from 'node:path';
+import { isRemote } from '../../../model/flux/kustomize/overlay-fields.js';
 import { isJsonObject, type Json, type JsonObject, jsonEqual } from '../../engine/json.js';
 import { InputError, type InputLocation } from '../../scenario/input-error.js';
 import { markOf } from '../../scenario/marks.js';
@@ -7,7 +8,6 @@ import { decodeManifests, documentsOrNone } from '../read/manifests.js';
 import { joinInside, type Tree, type TreeFile, textFile } from '../read/tree.js';
 
 const OVERLAY_NAMES = ['kustomization.yaml', 'kustomization.yml', 'Kustomization'];
-const REMOTE = /^(git::|[a-z][a-z0-9+.-]*:\/\/|[\w.-]+@|github\.com[:/])/i;
 // The fields that name files. Source: kustomize v5.8 api/types/kustomization.go, and its built-in plugins.
 // kustomize decodes with Go's JSON package, which ignores case by Unicode's rules.
 const RESOURCE_FIELD = /^(resources|bases)$/iu;
@@ -76,7 +76,7 @@ export class OverlayFiles {
   #rewriteText(field: string, text: string, place: Place): string[] {
     const isInline = text.includes('\n') || text.startsWith('{');
     if (RESOURCE_FIELD.test(field)) {
-      if (!REMOTE.test(text) || place.pluginFolder !== undefined) return [this.#follow(text, place)];
+      if (!isRemote(text) || place.pluginFolder !== undefined) return [this.#follow(text, place)];
       this.skipped.set(text, this.skipped.get(text) ?? needsNetwork(text, place.at));
       return [];
     }
@@ -94,7 +94,7 @@ export class OverlayFiles {
 
   /** Adds what a path names, and gives the path under which kustomize finds it. */
   #follow(text: string, { folder, at, pluginFolder }: Place): string {
-    if (REMOTE.test(text)) throw new Unbuildable(needsNetwork(text, at));
+    if (isRemote(text)) throw new Unbuildable(needsNetwork(text, at));
     const path = joinInside(folder, text);
     if (path === undefined || text.startsWith('/') || !joinInside(folder, text.replaceAll('\\', '/'))) {
       throw new InputError(`the path "${text}" leaves the repository`, at);

@@ -1,5 +1,7 @@
+import { publicPartOf } from '../../../model/flux/kustomize/sops.js';
 import { groupKindOf, type KubeObject } from '../../../model/kubernetes/object.js';
-import { isJsonObject, type Json } from '../../engine/json.js';
+import { mapFields, withFields } from '../../../model/kubernetes/plain-data.js';
+import { isJsonObject, type Json, valueAt } from '../../engine/json.js';
 import { Masker, STAND_IN } from '../../secrets/masker.js';
 import { HIDDEN } from '../../secrets/messages.js';
 import { ENCRYPTED, Placeholders } from '../../secrets/placeholders.js';
@@ -22,8 +24,12 @@ export class SecretMask {
     if (!isJsonObject(manifest.sops)) return masked;
     const decrypt = (text: string): string =>
       ENCRYPTED.test(text) ? secret({ text, key: '', place: 'stringData' }) : text;
-    // The key stays, because a Kustomization without `decryption` refuses such a Secret.
-    return { ...(mapStrings({ ...masked, sops: undefined } as Json, decrypt) as KubeObject), sops: { mac: 'ENC[]' } };
+    const plain = mapStrings({ ...masked, sops: undefined } as Json, decrypt) as KubeObject;
+    // SOPS gives a number or a boolean back as one, which the server refuses in a Secret.
+    const typed = (value: Json, key: string): Json =>
+      /type:(int|float|bool)\]$/.test(String(valueAt(manifest, 'stringData', key))) ? 0 : value;
+    const stringData = isJsonObject(plain.stringData) ? mapFields(plain.stringData, typed) : plain.stringData;
+    return withFields(plain, { stringData, sops: publicPartOf(manifest.sops) });
   }
 }
 

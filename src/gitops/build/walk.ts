@@ -144,7 +144,12 @@ export class Walk {
         const result = substitute(manifest, variables);
         const paths = JSON.stringify([manifest.spec?.path, manifest.spec?.components]);
         const hasGuessedPath = isGuessing && paths.includes('${');
-        return { manifest: 'error' in result ? manifest : result.manifest, location, by: keyOf(owner), hasGuessedPath };
+        return {
+          manifest: ('manifest' in result && result.manifest) || manifest,
+          location,
+          by: keyOf(owner),
+          hasGuessedPath,
+        };
       });
     ofOutcome.set(key, applied);
     return applied;

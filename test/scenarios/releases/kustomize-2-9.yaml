@@ -12,6 +12,12 @@ remotes:
       plain/a.yaml: [{ apiVersion: v1, kind: ConfigMap, metadata: { name: plain, namespace: apps } }]
       pruned/README.md: []
       pruned/a.yaml: [{ apiVersion: v1, kind: ConfigMap, metadata: { name: kept, namespace: apps } }]
+      sealed/a.yaml:
+        - apiVersion: v1
+          kind: Secret
+          metadata: { name: sealed, namespace: apps, annotations: { kustomize.toolkit.fluxcd.io/decrypt: Disabled } }
+          data: { plain: YQ== }
+          sops: { mac: "ENC[]" }
       staged/a.yaml:
         - apiVersion: v1
           kind: Namespace
@@ -46,6 +52,9 @@ timeline:
         metadata: { name: variables, namespace: apps }
         spec: { <<: *spec, path: ./plain, postBuild: { substituteFrom: [{ kind: ConfigMap, name: late }] } }
       - <<: *kustomization
+        metadata: { name: sealed, namespace: apps }
+        spec: { <<: *spec, path: ./sealed }
+      - <<: *kustomization
         metadata: { name: staged, namespace: apps }
         spec: { <<: *spec, path: ./staged }
       - <<: *kustomization
@@ -58,6 +67,7 @@ timeline:
   - { at: 2m, expect: { object: Kustomization/apps/variables, condition: Ready, message: "post build failed for 'ConfigMap.v1.[noGrp]/plain'" } }
   - { at: 2m, expect: { object: Kustomization/apps/staged, condition: Ready, message: "timeout waiting for: [Namespace/skipped status: 'NotFound']" } }
   - { at: 2m, expect: { object: Kustomization/apps/stalled, condition: Healthy, message: failed early due to stalled resources } }
+  - { at: 2m, expect: { object: Secret/apps/sealed, exists: true } }
   - { at: 3m, patch: { object: Kustomization/apps/cancelled, merge: { spec: { healthChecks: null } } } }
   - { at: 4m, expect: { object: Kustomization/apps/cancelled, condition: Ready, status: "True" } }
   - { at: 5m, patch: { object: ConfigMap/apps/kept, merge: { metadata: { annotations: { kustomize.toolkit.fluxcd.io/ssa: Ignore } } } } }
