@@ -51,7 +51,7 @@ export function parseBody(body: unknown, contentType: string): Json | undefined 
 }
 
 /** The paths that decoding would drop, for `fieldValidation=Strict`. */
-function unknownFields(schema: Schema, value: Json | undefined, path = ''): string[] {
+export function unknownFields(schema: Schema, value: Json | undefined, path = ''): string[] {
   const { items } = schema;
   if (isList(value))
     return items ? value.flatMap((item, index) => unknownFields(items, item, `${path}[${index}]`)) : [];
