@@ -49,9 +49,10 @@ export async function compileCluster(path: string, options: CompileOptions = {})
   for (const [name, url] of remoteUrls(commits)) {
     remotes[name] = { url, auth: 'none', files, ...(settings.remotes[name]?.readOnly && { readOnly: true }) };
   }
-  const releaseAt = ({ manifests, walk }: Survey): ReturnType<typeof releaseOf> =>
-    written.includes('flux') ? { flux: settings.flux } : releaseOf(manifests, walk.bootstrap.header);
-  const [before, after] = [releaseAt(first), releaseAt(head)];
+  const releaseAt = ({ manifests, walk }: Survey, earlier?: string): ReturnType<typeof releaseOf> =>
+    written.includes('flux') ? { flux: settings.flux } : releaseOf(manifests, walk.bootstrap.header, earlier);
+  const before = releaseAt(first);
+  const after = releaseAt(head, before.flux);
   const upgrade = before.flux === after.flux ? undefined : after.flux;
   const flags = flagsOf(head.manifests, after.assumption !== undefined);
   const keys = new Set(manifests.map(keyOf));
@@ -77,7 +78,7 @@ export async function compileCluster(path: string, options: CompileOptions = {})
     // The working tree's manifest wins, and an object that it drops keeps its place in the base.
     locations: new Map(objects.map(({ manifest, location }) => [scoped(keyOf(manifest)), location])),
     chartCrds: assumed.chartCrds,
-    ...ownFluxCrds(commits, written.includes('flux') ? settings.flux : undefined),
+    ...ownFluxCrds(commits, (commit) => (commit === head ? after : before).flux),
     // A base that lacks the cluster's folder has no failures at all.
     ...(options.base !== undefined && {
       change: base ? { at: CHANGE_AT, alters: alteredBetween(base, head) } : { at: 0, alters: [] },

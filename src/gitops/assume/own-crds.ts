@@ -8,16 +8,20 @@ import type { Survey } from './survey.js';
 
 /**
  * The CRDs that the commits have for the Flux kinds in use. They belong to the release that their commit names, so on
- * any other `chosen` one the tables hold.
+ * any other the tables hold.
  */
-export function ownFluxCrds(commits: readonly Survey[], chosen: string | undefined): Pick<Scenario, 'fluxCrds'> {
+export function ownFluxCrds(
+  commits: readonly Survey[],
+  releaseAt: (commit: Survey) => string,
+): Pick<Scenario, 'fluxCrds'> {
   const used = new Set(commits.flatMap(({ manifests }) => manifests.filter(fluxKindOf).map(groupKindOf)));
   const isInUse = (crd: KubeObject): boolean =>
     groupKindOf(crd) === CRD_KIND && used.has(kindDefinedBy(crd)) && listAt(crd.spec, 'versions').length > 0;
-  const entries = commits.flatMap(({ manifests, walk }) => {
+  const entries = commits.flatMap((commit) => {
+    const { manifests, walk } = commit;
     const crds = manifests.filter(isInUse).map((crd) => slim(crd, used));
     const { flux, isGuess } = releaseOf(manifests, walk.bootstrap.header);
-    return crds.length > 0 ? [[isGuess ? (chosen ?? flux) : flux, crds] as const] : [];
+    return crds.length > 0 ? [[isGuess ? releaseAt(commit) : flux, crds] as const] : [];
   });
   return entries.length > 0 ? { fluxCrds: Object.fromEntries(entries) } : {};
 }

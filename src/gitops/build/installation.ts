@@ -3,6 +3,7 @@ import { CONTROLLERS, compareVersions, NEWEST, RELEASES } from '../../../model/f
 import type { KubeObject } from '../../../model/kubernetes/object.js';
 import type { Scenario } from '../../../model/world/scenario.js';
 import { type Json, valueAt } from '../../engine/json.js';
+import { guessRelease } from '../assume/guess-release.js';
 import { listAt } from '../read/fields.js';
 
 const NAMESPACE = 'flux-system';
@@ -93,6 +94,7 @@ export function flagsOf(
 export function releaseOf(
   objects: readonly KubeObject[],
   header: string,
+  earlier?: string,
 ): { flux: string; assumption?: string; isGuess?: true } {
   const labelled = objects
     .filter(isInstallation)
@@ -100,8 +102,11 @@ export function releaseOf(
   const written = [/^# Flux Version: *(\S+)/m.exec(header)?.[1], ...labelled].find((text) =>
     /^v?\d+\.\d+\.\d+/.test(text ?? ''),
   );
-  const newest = `Flux is ${NEWEST.flux}, the newest modelled: the repository names no version.`;
-  if (!written) return { flux: NEWEST.flux, assumption: newest, isGuess: true };
+  if (!written) {
+    const flux = guessRelease(objects, earlier);
+    const which = flux === NEWEST.flux ? 'the newest modelled' : 'the newest that serves the API versions in use';
+    return { flux, assumption: `Flux is ${flux}, ${which}: the repository names no version.`, isGuess: true };
+  }
   const { flux } = RELEASES.findLast((release) => compareVersions(release.flux, written) <= 0) ?? RELEASES[0] ?? NEWEST;
   if (flux === written.replace(/^v/, '')) return { flux };
   return { flux, assumption: `Flux ${written} behaves as ${flux}, the nearest release that is modelled.` };
