@@ -21,7 +21,7 @@ export interface Plan {
 /** The orders that a slice's search leaves out. */
 export interface Narrowing {
   readonly takesReconcilesWhole: boolean;
-  /** The sources that are fetched as soon as they are applied. */
+  /** The objects that are reconciled as soon as they are applied. */
   readonly hurried: readonly ObjectKey[];
 }
 
@@ -52,11 +52,16 @@ export function planSearch({ scenario, extension }: ClusterSystem, options: Comp
   };
 }
 
+const isAlerting = (key: ObjectKey): boolean => fluxKindOf(key)?.staticSince !== undefined;
+
 export function narrowingOf({ singleCalls }: Plan, slices: Slices, slice: Slice): Narrowing {
   const takesReconcilesWhole = slice.length > singleCalls.upTo;
   const isCrowded = (key: ObjectKey): boolean =>
     Boolean(fluxKindOf(key)?.isSource) && slices.dependentsOf(key, slice) > MOST_READERS_IN_A_RACE;
-  return { takesReconcilesWhole, hurried: takesReconcilesWhole ? slice.filter(isCrowded) : [] };
+  // Before they were static, each Alert raced its Provider in the same way. One that loses only retries.
+  const alerting = slice.filter(isAlerting);
+  const hurried = [...slice.filter(isCrowded), ...(alerting.length > MOST_READERS_IN_A_RACE ? alerting : [])];
+  return { takesReconcilesWhole, hurried: takesReconcilesWhole ? hurried : [] };
 }
 
 export function describePlan({ slicing, singleCalls: { upTo, because }, scouts }: Plan): string {
@@ -72,8 +77,14 @@ export function describePlan({ slicing, singleCalls: { upTo, because }, scouts }
 export function describeOrders(narrowings: readonly Narrowing[]): string {
   if (!narrowings.some(({ takesReconcilesWhole }) => takesReconcilesWhole))
     return 'every order of the steps of an instant, and every phase of an idle timer';
-  const hurried = narrowings.some((each) => each.hurried.length > 0)
-    ? '. A source that more than four objects of a slice read is fetched as soon as it is applied'
-    : '';
+  const keys = narrowings.flatMap((each) => each.hurried);
+  const hurried = [
+    keys.some((key) => !isAlerting(key)) &&
+      '. A source that more than four objects of a slice read is fetched as soon as it is applied',
+    keys.some(isAlerting) &&
+      '. More than four alerts and providers in a slice are reconciled as soon as they are applied',
+  ]
+    .filter(Boolean)
+    .join('');
   return `every order of whole reconciles, each running until it ends or waits, on caches that are up to date; and every phase of an idle timer${hurried}`;
 }

@@ -1,5 +1,7 @@
 import { describe, expect, it } from 'vitest';
-import { manifest } from '../gitops/repository.js';
+import { analyse } from '../../src/analysis/analyse.js';
+import { compileCluster } from '../../src/gitops/compile.js';
+import { kustomization, manifest, repository } from '../gitops/repository.js';
 import { faultsOf, field, ready, run } from './source-stories.js';
 
 const object = (kind: string, spec: object) =>
@@ -37,6 +39,21 @@ it("leaves a bare name to the scenario's own Provider", () => {
   expect(
     faultsOf(story('2.9.0', [own, secret({ token: 'x' }), receiver()], { at: '1m', stall: { kind: 'Provider' } })),
   ).toEqual([]);
+});
+
+it('searches many Alerts and Providers that one Kustomization waits for', async () => {
+  const pairs = [...'abcdefgh'].flatMap((name) => [
+    manifest('notification.toolkit.fluxcd.io/v1beta2', 'Provider', `default/${name}`, { spec: provider().spec }),
+    manifest('notification.toolkit.fluxcd.io/v1beta2', 'Alert', `default/${name}`, {
+      spec: { ...alert.spec, providerRef: { name } },
+    }),
+  ]);
+  const { cluster } = repository({
+    'clusters/prod/apps.yaml': kustomization('apps', { wait: true }),
+    'apps/all.yaml': pairs,
+  });
+  const scenario = await compileCluster(cluster, { flux: '2.1.2' });
+  expect(analyse(scenario, 'check', { remedies: false, maxStates: 2000 }).result.verdict).toBe('holds');
 });
 
 describe('a Receiver', () => {

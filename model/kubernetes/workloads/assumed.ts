@@ -2,7 +2,7 @@
 import { valueAt } from '../../../src/engine/json.js';
 import type { World } from '../../runtime/definition.js';
 import { groupKindOf, type KubeObject, keyOf, parseKey } from '../object.js';
-import { builtinType } from '../type-lookup.js';
+import { isBuiltin } from '../type-lookup.js';
 import { isLoadBalancer } from './kstatus.js';
 import { omitsMounts, podOf, volumesOf } from './needs.js';
 import { isWorkload } from './rollout.js';
@@ -42,7 +42,7 @@ function ofWorkload(workload: KubeObject): (string | false)[] {
 /** A custom resource that no modelled controller reconciles. */
 function isUnoperated(object: KubeObject, { reconciledKinds }: World): boolean {
   const { groupKind, group } = parseKey(keyOf(object));
-  const isCustom = group.includes('.') && group !== 'kustomize.config.k8s.io' && !builtinType(groupKind);
+  const isCustom = group.includes('.') && group !== 'kustomize.config.k8s.io' && !isBuiltin(groupKind);
   return isCustom && !reconciledKinds.includes(groupKind);
 }
 
