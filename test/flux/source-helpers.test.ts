@@ -75,12 +75,24 @@ describe('a version range', () => {
     ['0.5 - 1.0', 'v1.0.0'],
     ['^0.9 || ^5', '0.9.0'],
     ['>2', undefined],
+    ['^1.x-0', '1.10.0'],
+    ['>=1.0.0-0 <2.0.0', '2.0.0-rc.1'],
+    ['~> 1.2', '1.2.3'],
+    ['^0', '0.9.0'],
+    ['^*', undefined],
   ])('%s picks %s', (range, picked) => {
     expect(highestMatching(versions, range)).toBe(picked);
   });
 
+  it('needs a prerelease in every term, and no leading zeros, in older releases', () => {
+    expect(highestMatching(versions, '>=1.0.0-0 <2.0.0', {})).toBe('1.10.0');
+    expect([undefined, {}].map((dialect) => highestMatching(['1.02.0'], '*', dialect))).toEqual(['1.02.0', undefined]);
+  });
+
   it('is not just any text', () => {
-    expect(['latest', '', '>=one'].filter((range) => !rangeError(range))).toEqual([]);
+    expect(
+      ['latest', '', '>=one', '==1.0.0', '1.x | 2.x', '>1 && <2', '1.x,'].filter((range) => !rangeError(range)),
+    ).toEqual([]);
   });
 
   it.each(['*', '6.x', '>6.1.0 <6.2.0', '<0.5', '~0.3.1'])(
@@ -96,6 +108,17 @@ it('brings back a file of an ignored folder with a later rule', () => {
   const tree = files('README.yaml', 'deploy/a.yaml', 'deploy/b.md', 'src/keep/c.yaml', 'src/d.yaml');
   const kept = archived(tree, '# all but these\n/*\n!/deploy\n/deploy/**/*.md\n!/src/keep');
   expect(Object.keys(kept)).toEqual(['deploy/a.yaml', 'src/keep/c.yaml']);
+});
+
+it.each([
+  ['/**', ['a/b/x.yaml', 'a/x.yaml']],
+  ['a/**', []],
+  ['a/**.yaml', ['a/b/x.yaml', 'a/x.yaml']],
+  ['**/[b-c]/?.yaml', ['a/x.yaml', 'a/b/.keep']],
+  ['x.yaml/', ['a/b/x.yaml', 'a/x.yaml']],
+  ['b/', ['a/x.yaml']],
+])('reads the ignore rule %s as go-git does', (rule, kept) => {
+  expect(Object.keys(archived(files('a/b/x.yaml', 'a/x.yaml'), rule))).toEqual(kept);
 });
 
 describe("an ArtifactGenerator's copy", () => {

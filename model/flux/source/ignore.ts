@@ -1,8 +1,8 @@
 // Source: fluxcd/pkg sourceignore/v0.18.0, and artifact/v0.18.1 storage/filter.go.
 import { posix } from 'node:path';
-import ignore from 'ignore';
 import type { Files } from '../../remotes/content.js';
 import { isIgnoreFile, rulesIn } from '../../remotes/ignore-file.js';
+import { type PathMatcher, pathMatcher } from './ignore-pattern.js';
 import { cleanPath, filterFiles, isUnder } from './tree.js';
 
 const VERSION_CONTROL = ['.git/', '.gitignore', '.gitmodules', '.gitattributes'];
@@ -14,25 +14,23 @@ const DEFAULTS = [
 
 /** The path of a folder ends with a slash. */
 type Matcher = (path: string) => boolean;
-type Rule = { readonly keeps: boolean; readonly matches: Matcher };
+type Rule = { readonly keeps: boolean; readonly matches: PathMatcher };
 export type IgnoreFile = readonly [path: string, text: string];
 
-function matcherOf(patterns: readonly string[]): Matcher {
-  const matcher = ignore({ ignorecase: false, allowRelativePaths: true }).add(patterns);
-  return (path) => matcher.ignores(path);
-}
-
-function ruleOf(line: string, folder: string): Rule {
-  const pattern = line.replace(/^!/, '').trimEnd();
-  // Unlike in Git, `a/**` matches `a` itself, and in a path `**` must be a whole segment.
-  const isVoid = /\/./.test(pattern) && /[^/]\*\*|\*\*[^/]/.test(pattern);
-  const matches = matcherOf(isVoid ? [] : [pattern.replace(/^\/?(.+)\/\*\*\/?$/, '/$1')]);
-  const start = folder === '' ? 0 : folder.length + 1;
+/** `folder` holds the file that the line is from. */
+function ruleOf(line: string, folder: readonly string[] = []): Rule {
+  const matches = pathMatcher(line.replace(/^!/, ''));
   return {
     keeps: line.startsWith('!'),
-    matches: (path) => path.length > start && isUnder(path, folder) && matches(path.slice(start)),
+    matches: (path, isFolder) =>
+      folder.every((name, index) => path[index] === name) && matches(path.slice(folder.length), isFolder),
   };
 }
+
+const segmentsOf = (path: string): string[] => path.split('/').filter(Boolean);
+
+const ALWAYS = VERSION_CONTROL.map((line) => ruleOf(line));
+const BY_DEFAULT = DEFAULTS.map((line) => ruleOf(line));
 
 function rulesOf(ignoreFiles: readonly IgnoreFile[], specIgnore = ''): Rule[] {
   const outermostFirst = [...ignoreFiles].sort(([a], [b]) => a.length - b.length);
@@ -40,21 +38,22 @@ function rulesOf(ignoreFiles: readonly IgnoreFile[], specIgnore = ''): Rule[] {
     text
       .split(/\r?\n/)
       .filter((line) => line.trim() && !line.startsWith('#'))
-      .map((line) => ruleOf(line, cleanPath(posix.dirname(path)))),
+      .map((line) => ruleOf(line, segmentsOf(path).slice(0, -1))),
   );
 }
 
 /** Unlike in Git, the last pattern that matches decides, even below an excluded folder. */
-const keptBy =
-  (rules: readonly Rule[]): Matcher =>
-  (path) =>
-    rules.findLast(({ matches }) => matches(path))?.keeps ?? true;
+function keptBy(rules: readonly Rule[]): Matcher {
+  return (path) => {
+    const segments = segmentsOf(path);
+    return rules.findLast(({ matches }) => matches(segments, path.endsWith('/')))?.keeps ?? true;
+  };
+}
 
 /** Which paths get into the artifact of a Git or OCI source. Any pattern of the user's own replaces the defaults. */
 export function archiveFilter(ignoreFiles: readonly IgnoreFile[], specIgnore: string | undefined): Matcher {
   const own = rulesOf(ignoreFiles, specIgnore);
-  const builtIn = matcherOf(own.length > 0 ? VERSION_CONTROL : [...VERSION_CONTROL, ...DEFAULTS]);
-  return keptBy([{ keeps: false, matches: builtIn }, ...own]);
+  return keptBy([...ALWAYS, ...(own.length > 0 ? own : BY_DEFAULT)]);
 }
 
 export const ignoreFilesIn = (files: Files): IgnoreFile[] =>

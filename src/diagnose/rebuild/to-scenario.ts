@@ -43,7 +43,7 @@ export function creationOf(draft: Draft, key: ObjectKey): Action[] {
   const remote = [...draft.remotes.values()].find(({ secret }) => secret === key);
   if (remote) return [{ type: 'issueToken', remote: remote.name, secret: key }];
   const { kind, name } = parseKey(key);
-  const manifest = draft.manifests.get(key) ?? { apiVersion: 'v1', kind, metadata: { name } };
+  const manifest: KubeObject = draft.manifests.get(key) ?? { apiVersion: 'v1', kind, metadata: { name } };
   if (kind === 'Secret' && !manifest.data && !manifest.stringData) {
     // An empty Secret with an annotation is taken to have whatever keys its readers need.
     const annotations = { ...manifest.metadata.annotations, 'stuckcheck/keys': 'not shown' };
