@@ -51,5 +51,6 @@ export function hang(lead: string, text: string, style: TextStyle, paint: (line:
 }
 
 export function plural(count: number, noun: string): string {
-  return `${count.toLocaleString('en-US')} ${noun}${count === 1 ? '' : 's'}`;
+  // `toLocaleString` takes 15 ms to load its tables.
+  return `${String(count).replace(/\B(?=(\d{3})+$)/g, ',')} ${noun}${count === 1 ? '' : 's'}`;
 }

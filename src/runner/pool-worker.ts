@@ -1,7 +1,7 @@
 import { Console } from 'node:console';
-import { setFlagsFromString } from 'node:v8';
 import { getEnvironmentData, type MessagePort } from 'node:worker_threads';
 import { showStretchesIn } from '../../model/custom/endless-loop.js';
+import { optimiseOnlyHotCode } from './optimiser.js';
 import { readInput } from './read-input.js';
 import { runJob } from './run-job.js';
 import type { Input, Job, Outcome, Overrides, Subject } from './run-subject.js';
@@ -26,14 +26,6 @@ export type Answer<Value> = { readonly value: Value } | { readonly failure: Pick
 globalThis.console = new Console(process.stderr);
 
 if (getEnvironmentData('needsModels')) await import('../analysis/analyse.js');
-
-/**
- * Node 20 optimises functions so eagerly that the compiler takes two fifths of a short check's CPU time. Later
- * releases have no such flag. It is set late, because a changed flag makes Node's own modules slower to load.
- */
-function optimiseOnlyHotCode(): void {
-  if (process.versions.v8.startsWith('11.3.')) setFlagsFromString('--interrupt-budget=600000');
-}
 
 async function answer<Value>(promise: Promise<Value>): Promise<Answer<Value>> {
   try {

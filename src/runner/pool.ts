@@ -1,5 +1,6 @@
 import { MessageChannel, receiveMessageOnPort, setEnvironmentData } from 'node:worker_threads';
 import { Piscina } from 'piscina';
+import { optimiseOnlyHotCode } from './optimiser.js';
 import type { Answer, ReadTask, Task } from './pool-worker.js';
 import { readInput } from './read-input.js';
 import type { Input, Job, JobEvent, Outcome, Overrides, Subject } from './run-subject.js';
@@ -23,7 +24,11 @@ export function openPool(workers: number, needsModels: boolean): Pool {
   setEnvironmentData('needsModels', needsModels);
   // A worker thread cannot load TypeScript, so the unbundled source runs its jobs itself.
   if (workers > 0 && !import.meta.url.endsWith('.ts')) return threads(workers);
-  const run: Pool['run'] = async (job, emit) => (await import('./run-job.js')).runJob(job, emit);
+  const run: Pool['run'] = async (job, emit) => {
+    const { runJob } = await import('./run-job.js');
+    optimiseOnlyHotCode();
+    return runJob(job, emit);
+  };
   return { size: 1, interruptible: false, run, read: readInput };
 }
 

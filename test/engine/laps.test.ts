@@ -51,7 +51,10 @@ it('ends where a run of every instant does, after the same firings, on random sy
     });
     const end = 1200 * SECOND;
     jumping.runUntil(end);
-    while (stepping.step(end));
+    for (let next = stepping.nextEvent(); next <= end; next = stepping.nextEvent()) {
+      stepping.skipTo(next);
+      stepping.fire(stepping.settled.timers.filter((timer) => stepping.clocks.get(timer).due === next));
+    }
     stepping.skipTo(end);
     const situation = ({ space, settled, clocks, instants }) => ({
       values: runtime.slots.all.map(({ index }) => space.read(settled.state, index)),
@@ -94,6 +97,16 @@ it('gives counters the values that the skipped laps would have', () => {
   const { outcome } = run.instants.find(({ at }) => at === YEAR);
   const count = YEAR / MINUTE + 1;
   expect(countsAtEnd({ ...run, last: outcome.settled }, 'count')).toEqual({ first: 1, before: count - 1, count });
+});
+
+it('executes no more instants than it must while timers drift against each other, and still counts them all', () => {
+  const parts = { a: counting(1009, 'a'), b: counting(1013, 'b'), token: clock(['valid', 10 * MINUTE], ['gone']) };
+  const { checker, boot } = build(parts, []);
+  const { run } = checker.confirm(boot);
+  const { outcome } = run.instants.find(({ at }) => at === 10 * MINUTE);
+  expect(run.instants.length).toBeGreaterThan(3000);
+  expect(new Set(run.instants.map(({ steps }) => steps)).size).toBeLessThan(250);
+  expect(['a', 'b'].map((at) => countsAtEnd({ ...run, last: outcome.settled }, at).count)).toEqual([595, 593]);
 });
 
 it('lets a counter saturate, and keeps its order', () => {

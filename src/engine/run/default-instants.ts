@@ -2,50 +2,118 @@ import type { Budget } from '../budget.js';
 import type { TimerSlot } from '../state/slots.js';
 import { DUE } from '../state/timer-states.js';
 import type { State } from '../state/vectors.js';
-import { idlePeriod, type Settled, type Space } from '../step/space.js';
+import type { Attempt } from '../step/moves.js';
+import { idlePeriod, type Position, type Settled, type Space } from '../step/space.js';
+import { IdleInstants } from './idle-instants.js';
 import { type Played, play } from './play.js';
+import { type Counts, RealCounters } from './real-counters.js';
+
+/** An instant. With `counts`, its states only stand in for the real ones, and these are the counters at its end. */
+export interface Recalled {
+  readonly from: Settled;
+  readonly played: Played;
+  readonly counts?: Counts;
+}
+
+/** So many instants that differ from an earlier one only in their counters are still executed. */
+const RECURRENCES_EXECUTED = 100;
+
+function keyOf(state: State, timers: readonly TimerSlot[]): string {
+  let key = String(state);
+  for (const timer of timers) key += ` ${timer.index}`;
+  return key;
+}
 
 /** Instants in the default order. Each is run once for each state and set of due timers. */
 export class DefaultInstants {
   private readonly played = new Map<string, Played>();
-  private readonly idlePeriods = new Map<State, Map<TimerSlot, number | undefined>>();
+  private readonly idlePeriods = new Map<State, Map<TimerSlot, number>>();
   private readonly canonicalStates = new Map<State, State>();
+  private readonly firsts = new Map<string, Recalled & { effect?: (counts: Counts) => Counts | undefined }>();
+  private recurrences = 0;
+  private readonly idle: IdleInstants;
+  readonly counters: RealCounters;
 
   constructor(
     readonly space: Space,
     readonly budget: Budget,
-  ) {}
+  ) {
+    this.idle = new IdleInstants(space);
+    this.counters = new RealCounters(space);
+  }
 
   play(from: Settled, timers: readonly TimerSlot[]): Played {
-    let key = String(from.state);
-    for (const timer of timers) key += ` ${timer.index}`;
+    const key = keyOf(from.state, timers);
     let played = this.played.get(key);
     if (!played) {
       const start = this.space.withTimers(
         from,
         timers.map(({ index }) => [index, DUE]),
       );
-      played = play(this.space, this.budget, from, start);
+      const [only] = timers.length === 1 ? timers : [];
+      played = only ? this.playAlone(from, only, start) : play(this.space, this.budget, from, start);
       this.played.set(key, played);
     }
     return played;
   }
 
+  /** As `play`, from the state with these counts. In a long run, the first instant like it stands in for it. */
+  recall(state: Settled, counts: Counts | undefined, timers: readonly TimerSlot[]): Recalled {
+    if (this.space.runtime.options.counters === 'ranks') return { from: state, played: this.play(state, timers) };
+    const key = keyOf(this.canonical(state), timers);
+    const first = this.firsts.get(key);
+    if (first && ++this.recurrences > RECURRENCES_EXECUTED) {
+      first.effect ??= this.counters.effectOf(first.from, first.played);
+      const after = first.effect(counts ?? this.counters.in(state));
+      if (after) return { from: first.from, played: first.played, counts: after };
+    }
+    const from = this.counters.with(state, counts);
+    const recalled = { from, played: this.play(from, timers) };
+    if (!first) this.firsts.set(key, recalled);
+    return recalled;
+  }
+
   /** The timer's period, if firing it here does nothing but arm it again. */
   idlePeriod(from: Settled, timer: TimerSlot): number | undefined {
-    const periods = this.idlePeriods.get(from.state) ?? new Map<TimerSlot, number | undefined>();
-    if (!periods.has(timer)) this.idlePeriods.set(from.state, periods.set(timer, this.tryIdling(from, timer)));
-    return periods.get(timer);
+    const periods = this.idlePeriods.get(from.state) ?? new Map<TimerSlot, number>();
+    let period = periods.get(timer);
+    if (period === undefined) {
+      period = this.tryIdling(from, timer) ?? 0;
+      this.idlePeriods.set(from.state, periods.set(timer, period));
+    }
+    return period || undefined;
+  }
+
+  private playAlone(from: Settled, timer: TimerSlot, start: Position): Played {
+    const { space, budget } = this;
+    const moves = this.idle.find(from, timer)?.moves;
+    if (moves) {
+      let position = start;
+      const steps = moves.map((move) => {
+        position = space.take(position, move);
+        return { move, state: position.state };
+      });
+      return { steps, outcome: space.end(from, position.state) };
+    }
+    const [tried, slotCount]: [Attempt[], number] = [[], space.slots.all.length];
+    const played = play(space, budget, from, start, { tried });
+    const period = idlePeriod(timer, played.outcome);
+    // A listing that was read before its last member was known says too little.
+    if (period && space.slots.all.length === slotCount) this.idle.learn(from, timer, period, start, played, tried);
+    return played;
   }
 
   private tryIdling(from: Settled, timer: TimerSlot): number | undefined {
     if (timer.owner.component.isEventful) return undefined;
+    const known = this.idle.find(from, timer);
+    if (known) return known.period;
     const { outcome } = this.play(from, [timer]);
     const period = idlePeriod(timer, outcome);
     return period && this.canonical(outcome.settled) === this.canonical(from) ? period : undefined;
   }
 
   canonical({ state }: Settled): State {
+    if (this.space.runtime.options.counters === 'ranks') return state;
     const canonical = this.canonicalStates.get(state) ?? this.space.canonical(state);
     this.canonicalStates.set(state, canonical);
     return canonical;

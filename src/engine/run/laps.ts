@@ -2,7 +2,7 @@ import type { TimerSlot } from '../state/slots.js';
 import type { Settled } from '../step/space.js';
 import { type Clock, type Clocks, shifted } from './clocks.js';
 import type { DefaultInstants } from './default-instants.js';
-import { afterLaps, type Growth, growthOver } from './lap-counters.js';
+import { afterLaps, type Counts, growsEvenly } from './real-counters.js';
 import { type Laps, type RunInstant, withoutIdling } from './run.js';
 
 /** A run, just after one of its instants. */
@@ -11,13 +11,15 @@ export interface Visit {
   readonly instant: number;
   readonly now: number;
   readonly settled: Settled;
+  /** The real values of the counters, if `settled` only stands in for the state. */
+  readonly counts?: Counts;
   readonly clocks: Clocks;
 }
 
 /** Where a jump lands. Idle timers that keep their own period have yet to catch up. */
 export interface Jump {
   readonly laps: Laps;
-  readonly settled: Settled;
+  readonly counts?: Counts;
   readonly clocks: Map<TimerSlot, Clock>;
 }
 
@@ -75,13 +77,14 @@ export class LapFinder {
     if (others.length === 0 && !Number.isFinite(limit)) return undefined;
 
     const lap = this.instants.slice(start.instant, end.instant);
-    const growth = this.growth(earlier, start, end, others);
     const candidates = others.filter((timer) => this.staysIdle(timer, lap, end.settled));
     const standing = others.filter((timer) => !candidates.includes(timer));
     const stands = (timer: TimerSlot): boolean => mayStand(timer) && isLeftRunning(timer, lap);
-    if (!growth || !standing.every(stands)) return undefined;
+    if (!standing.every(stands)) return undefined;
     // With no deadline ahead this is the run's loop, which is not for a jump to close.
     if (standing.length === 0 && !Number.isFinite(limit)) return undefined;
+    const grows = start.settled.state !== end.settled.state || start.counts !== end.counts;
+    if (grows && !this.growsEvenly(earlier, start, end, others)) return undefined;
     const idlers = candidates.filter((timer) => this.joinsUnseen(timer, lap));
     const bounds = others.filter((timer) => !idlers.includes(timer));
     if (!bounds.every(stands)) return undefined;
@@ -96,22 +99,26 @@ export class LapFinder {
       clocks.set(timer, shifted(end.clocks.get(timer) as Clock, start.clocks.get(timer) as Clock, count * every));
     return {
       laps: { instants: withoutIdling(lap, idlers), every, count },
-      settled: afterLaps(defaults.space, end.settled, growth, count),
+      counts: grows ? afterLaps(this.countsIn(start), this.countsIn(end), count) : end.counts,
       clocks,
     };
   }
 
   /** Real counters grow from lap to lap. It takes one more lap, the same but for idle timers, to see how. */
-  private growth(earlier: readonly Visit[], start: Visit, end: Visit, others: TimerSlot[]): Growth | undefined {
-    if (start.settled.state === end.settled.state) return new Map();
+  private growsEvenly(earlier: readonly Visit[], start: Visit, end: Visit, others: TimerSlot[]): boolean {
     const every = end.now - start.now;
     const first = earlier.findLast(({ now }) => now <= start.now - every);
-    if (first?.now !== start.now - every) return undefined;
+    if (first?.now !== start.now - every) return false;
     const isAlike = (timer: TimerSlot): boolean =>
       dueIn(start, timer) - dueIn(first, timer) === (others.includes(timer) ? 0 : every) ||
       this.staysIdle(timer, this.instants.slice(first.instant, end.instant), end.settled);
-    const states = [first, start, end].map(({ settled }) => settled.state);
-    return end.settled.timers.every(isAlike) ? growthOver(this.defaults.space, states) : undefined;
+    return (
+      end.settled.timers.every(isAlike) && growsEvenly(this.countsIn(first), this.countsIn(start), this.countsIn(end))
+    );
+  }
+
+  private countsIn({ settled, counts }: Visit): Counts {
+    return counts ?? this.defaults.counters.in(settled);
   }
 
   /** Whether it idles with one period all through the lap, and nothing but its own firing sets its deadline. */

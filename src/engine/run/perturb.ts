@@ -1,8 +1,10 @@
+import { memoize } from '../collections.js';
 import type { Schedule } from '../schedule.js';
 import type { TimerSlot } from '../state/slots.js';
 import type { Move } from '../step/moves.js';
-import type { Position } from '../step/space.js';
+import type { Position, Space } from '../step/space.js';
 import type { Boot } from '../system.js';
+import { Crossroads } from './crossroads.js';
 import { BOOT, scheduleOf } from './follow.js';
 import type { Script } from './play.js';
 import type { Clock, Run, Simulation } from './simulation.js';
@@ -43,14 +45,24 @@ class Chances {
     return this.next < this.deviations.length;
   }
 
-  take<Option>(options: readonly Option[]): Option | undefined {
+  /** Counts a chance, and says whether its turn has come. */
+  isUp(): boolean {
     const deviation = this.deviations[this.next];
-    if (!deviation || options.length === 0 || this.skipped++ < deviation.skip) return undefined;
-    this.next++;
+    return deviation !== undefined && this.skipped++ >= deviation.skip;
+  }
+
+  choose<Option>(options: readonly Option[]): Option | undefined {
+    if (options.length === 0) return undefined;
     this.skipped = 0;
-    return options[deviation.choice % options.length];
+    return options[(this.deviations[this.next++] as Deviation).choice % options.length];
+  }
+
+  take<Option>(options: readonly Option[]): Option | undefined {
+    return options.length > 0 && this.isUp() ? this.choose(options) : undefined;
   }
 }
+
+const crossroadsIn = memoize((space: Space) => new Crossroads(space));
 
 const scramble = (seed: number, value: number): number => {
   const mixed = Math.imul(seed ^ Math.imul(value + 1, 0x9e3779b1), 0x85ebca6b);
@@ -62,12 +74,14 @@ class Perturbed {
   private readonly mishaps: Chances;
   private readonly orders: Chances;
   private readonly delays: Chances;
+  private readonly crossroads: Crossroads;
   private readonly targets = new Map<string, number>();
 
   constructor(
     private readonly simulation: Simulation,
     private readonly plan: Perturbation,
   ) {
+    this.crossroads = crossroadsIn(simulation.space);
     this.faults = new Chances(plan.faults);
     this.mishaps = new Chances(plan.mishaps);
     this.orders = new Chances(plan.orders);
@@ -79,9 +93,11 @@ class Perturbed {
   }
 
   get script(): Script | undefined {
-    return this.reorders
-      ? { pick: (position, taken) => (taken < MAX_STEPS ? this.pick(position) : undefined) }
-      : undefined;
+    if (!this.reorders) return undefined;
+    return {
+      pick: (position, taken) => (taken < MAX_STEPS ? this.pick(position) : undefined),
+      take: (position, move) => this.crossroads.at(position).take(move),
+    };
   }
 
   /** Plays one more instant, if there is anything left to perturb. */
@@ -101,7 +117,7 @@ class Perturbed {
         next,
         running.filter((timer) => this.target(timer) <= next),
       );
-    else if (this.faults.remain && this.movesAt(simulation.settled).length > 0) simulation.fire([], this.script);
+    else if (this.faults.remain && this.canMoveAt(simulation.settled)) simulation.fire([], this.script);
     else return false;
     return this.reorders || this.delays.remain || this.plan.lateness.some(Boolean);
   }
@@ -127,24 +143,21 @@ class Perturbed {
     return Math.max(target, due);
   }
 
-  private movesAt(position: Position): Move[] {
-    const { space } = this.simulation;
-    const offers = position.offers.filter(({ role }) => role !== 'last');
-    return offers.flatMap((offer) => space.attempt(position.state, offer).moves);
+  private canMoveAt(position: Position): boolean {
+    const { fair, mishaps, faults } = this.crossroads.at(position);
+    return fair.length + mishaps.length + faults.length > 0;
   }
 
   private pick(position: Position): Move | undefined {
     if (!this.reorders) return undefined;
-    const moves = this.movesAt(position);
-    const fair = moves.filter(({ optional }) => !optional);
+    const here = this.crossroads.at(position);
+    const fault = here.offersFaults && this.faults.isUp() ? this.faults.choose(here.faults) : undefined;
+    const mishap = fault ?? this.mishaps.take(here.mishaps);
+    if (mishap || here.fair.length < 2) return mishap ?? here.fair[0];
     const { ranking } = this.plan;
-    if (ranking !== 0) fair.sort((a, b) => scramble(ranking, a.offer.priority) - scramble(ranking, b.offer.priority));
-    return (
-      this.faults.take(moves.filter(({ offer }) => offer.role === 'optional')) ??
-      this.mishaps.take(moves.filter(({ offer, optional }) => optional && offer.role !== 'optional')) ??
-      this.orders.take(fair.slice(1)) ??
-      fair[0]
-    );
+    const rankOf = ({ offer }: Move): number => (ranking === 0 ? 0 : scramble(ranking, offer.priority));
+    if (this.orders.isUp()) return this.orders.choose(here.fair.toSorted((a, b) => rankOf(a) - rankOf(b)).slice(1));
+    return here.fair.reduce((first, move) => (rankOf(move) < rankOf(first) ? move : first));
   }
 }
 

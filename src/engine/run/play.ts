@@ -2,7 +2,7 @@ import type { Budget } from '../budget.js';
 import { LimitReached } from '../errors.js';
 import type { State } from '../state/vectors.js';
 import { endInLivelock } from '../step/loops.js';
-import type { Move, Offer } from '../step/moves.js';
+import type { Attempt, Move, Offer } from '../step/moves.js';
 import type { InstantOutcome, PlayedStep, Position, Settled, Space } from '../step/space.js';
 
 /** One instant, in one order. If it ends in a livelock, its last steps are one lap of that. */
@@ -21,10 +21,12 @@ const SAMPLE_EVERY = 64;
 /** A repeat changes the order, first because somebody may be starved, then so that `last` steps wait no longer. */
 type Order = 'default' | 'in turn' | 'all in turn';
 
-function firstMove(space: Space, state: State, offers: readonly Offer[]): Move | undefined {
+function firstMove(space: Space, state: State, offers: readonly Offer[], tried?: Attempt[]): Move | undefined {
   for (const offer of offers) {
-    const move = offer.role !== 'optional' && space.attempt(state, offer).moves.find(({ optional }) => !optional);
-    if (move) return move;
+    if (offer.role === 'optional') continue;
+    const attempt = space.attempt(state, offer);
+    tried?.push(attempt);
+    for (const move of attempt.moves) if (!move.optional) return move;
   }
   return undefined;
 }
@@ -38,6 +40,10 @@ function inTurn(offers: readonly Offer[], last: string, order: Order): Offer[] {
 
 export interface Script {
   readonly pick?: Picker;
+  /** In place of the space's own, for one that remembers. */
+  readonly take?: Space['take'];
+  /** Collects the steps that the default order tries. */
+  readonly tried?: Attempt[];
   /** The picker repeats itself every `length` steps, from step `from` on. */
   readonly cycle?: { readonly from: number; readonly length: number };
 }
@@ -84,9 +90,10 @@ export function play(space: Space, budget: Budget, from: Settled, start: Positio
         else return inLivelock(space, from, start.state, steps, earlier, from.livelock !== undefined);
       }
     }
-    const move = picked ?? firstMove(space, state, order === 'default' ? offers : inTurn(offers, last, order));
+    const move =
+      picked ?? firstMove(space, state, order === 'default' ? offers : inTurn(offers, last, order), script.tried);
     if (!move) return { steps, outcome: space.end(from, state) };
-    position = space.take(position, move);
+    position = script.take ? script.take(position, move) : space.take(position, move);
     steps.push({ move, state: position.state });
     budget.tick();
   }

@@ -7,6 +7,7 @@ import { afterIdling, afterInstant, type Clock } from './clocks.js';
 import type { DefaultInstants } from './default-instants.js';
 import { LapFinder, likelyRepeats, type Visit } from './laps.js';
 import { type Played, play, type Script } from './play.js';
+import type { Counts } from './real-counters.js';
 import { type Run, type RunInstant, withoutIdling } from './run.js';
 
 export type { Clock, Run, RunInstant };
@@ -20,6 +21,8 @@ export class Simulation {
   clocks = new Map<TimerSlot, Clock>();
   readonly instants: RunInstant[] = [];
   readonly space: Space;
+  /** Within a stretch of the default order, `settled` may stand in for the state that has these counts. */
+  private counts: Counts | undefined;
 
   constructor(readonly defaults: DefaultInstants) {
     this.space = defaults.space;
@@ -112,23 +115,23 @@ export class Simulation {
 
   /** Plays the next instant in the default order, unless it comes after `limit`. */
   step(limit = Number.POSITIVE_INFINITY): boolean {
-    const next = this.nextEvent();
-    if (next === undefined || next > limit) return false;
-    this.skipTo(next);
-    this.fire(this.settled.timers.filter((timer) => this.clocks.get(timer)?.due === next));
-    return true;
+    const stepped = this.advance(limit);
+    this.endStretch();
+    return stepped;
   }
 
   runUntil(time: number): void {
     const finder = new LapFinder(this.defaults, this.instants);
-    while (this.step(time)) this.jump(finder, time);
+    while (this.advance(time)) this.jump(finder, time);
+    this.endStretch();
     this.skipTo(Math.max(time, this.now));
   }
 
   /** Carries on in the default order for as long as some timer must fire before the time. */
   approach(time: number): void {
     const finder = new LapFinder(this.defaults, this.instants);
-    while ((this.nextEvent('latest') ?? time) < time && this.step()) this.jump(finder, time);
+    while ((this.nextEvent('latest') ?? time) < time && this.advance(time)) this.jump(finder, time);
+    this.endStretch();
   }
 
   /**
@@ -151,12 +154,13 @@ export class Simulation {
       earlier.push(this.visit);
       visits.set(state, earlier);
       this.jump(finder, Number.POSITIVE_INFINITY);
-    } while (this.step());
+    } while (this.advance(Number.POSITIVE_INFINITY));
     return this.close(this.instants.length, 0);
   }
 
   /** The run, with the instants from `loopFrom` on repeated. An idle timer that is out of step with them has its own period. */
   close(loopFrom: number, period: number): Run {
+    this.endStretch();
     const own = new Map<TimerSlot, RunInstant>();
     const lap = this.instants.slice(loopFrom);
     const isOf = (timer: TimerSlot, { idle, timers }: RunInstant): boolean => idle !== undefined && timers[0] === timer;
@@ -186,16 +190,34 @@ export class Simulation {
   }
 
   private get visit(): Visit {
-    return { instant: this.instants.length, now: this.now, settled: this.settled, clocks: this.clocks };
+    const { now, settled, counts, clocks } = this;
+    return { instant: this.instants.length, now, settled, counts, clocks };
+  }
+
+  private advance(limit: number): boolean {
+    const next = this.nextEvent();
+    if (next === undefined || next > limit) return false;
+    this.skipTo(next);
+    const timers = this.settled.timers.filter((timer) => this.clocks.get(timer)?.due === next);
+    const { from, played, counts } = this.defaults.recall(this.settled, this.counts, timers);
+    this.settled = from;
+    this.counts = counts;
+    this.record(timers, played);
+    return true;
+  }
+
+  private endStretch(): void {
+    this.settled = this.defaults.counters.with(this.settled, this.counts);
+    this.counts = undefined;
   }
 
   /** Skips the laps that would only repeat the last one until a far deadline, or until `limit`. */
   private jump(finder: LapFinder, limit: number): void {
     const jump = finder.jumpFrom(this.visit, limit);
     if (!jump) return;
-    const { laps, settled, clocks } = jump;
+    const { laps, counts, clocks } = jump;
     this.instants.push({ at: this.now, from: this.settled, timers: [], steps: [], laps });
-    this.settled = settled;
+    this.counts = counts;
     this.clocks = clocks;
     this.skipTo(this.now + laps.count * laps.every);
   }
