@@ -1,4 +1,5 @@
 import { isJsonObject, type Json } from '../../src/engine/json.js';
+import { canonicalName } from './image-name.js';
 
 /** The registries for which a Docker config has credentials, or why it is not JSON. */
 export type DockerConfig = { readonly registries: readonly string[] } | { readonly error: string };
@@ -27,4 +28,16 @@ export function covers(registry: string, repository: string): boolean {
     .replace(/[^\w*]/g, '\\$&')
     .replace(/\*+/g, '[^.:]*');
   return new RegExp(`^${host}$`).test(hostIn(repository)) && repository.startsWith(hostIn(repository) + path);
+}
+
+/** The repository that an image or an `oci://` URL names. */
+export const repositoryAt = (address: string): string => canonicalName(address.replace(/^oci:\/\//, ''));
+
+/** Registries that serve the same of `addresses` as the given ones do, spelt with nothing but parts of those addresses. */
+export function registriesLike(registries: readonly string[], addresses: readonly string[]): string[] {
+  const served = addresses.map(repositoryAt).filter((name) => registries.some((entry) => covers(entry, name)));
+  // Helm and the older image controller look at the host alone.
+  const hosts = addresses.flatMap((address) => [repositoryAt(address), address.replace(/^oci:\/\//, '')]).map(hostIn);
+  const listed = hosts.filter((host) => registries.map(hostIn).includes(host));
+  return [...new Set([...served, ...listed.map((host) => `${host}/-`)])];
 }

@@ -3,6 +3,7 @@ import { fluxKindOf } from '../../model/flux/kinds.js';
 import { parseTemplate, SubstitutionError } from '../../model/flux/kustomize/envsubst-parser.js';
 import type { KubeObject } from '../../model/kubernetes/object.js';
 import { isBase64 } from '../../model/kubernetes/plain-data.js';
+import { readDockerConfig, registriesLike } from '../../model/remotes/docker-config.js';
 import { isPrebuiltPath, prebuiltFile } from '../../model/remotes/prebuilt.js';
 import type { Scenario } from '../../model/world/scenario.js';
 import { isJsonObject, type Json } from '../engine/json.js';
@@ -26,7 +27,11 @@ const VARIABLE = /(\$?\$\{[a-z_]\w*)(?:(:?[-=])|[}:,^/#%])/gi;
 export class Placeholders {
   readonly #numbers = new Map<string, number>();
 
-  constructor(private readonly prefix = 'redacted-') {}
+  /** `addresses` are those that the sources show anyway. */
+  constructor(
+    private readonly prefix = 'redacted-',
+    private readonly addresses: readonly string[] = [],
+  ) {}
 
   for(secret: Secret): string {
     const { text, key, place } = secret;
@@ -55,6 +60,11 @@ export class Placeholders {
     // In a text of several lines, no variable's value can break the YAML around it.
     const ending = variables.length > 0 && text.includes('\n') ? '\n' : '';
     if (!DOCUMENT_KEY.test(key)) return placeholder + ending;
+    const docker = key === '.dockerconfigjson' && variables.length === 0 ? readDockerConfig(text, false) : undefined;
+    if (docker && 'registries' in docker && this.addresses.length > 0) {
+      const auths = registriesLike(docker.registries, this.addresses).map((entry) => [entry, { auth: placeholder }]);
+      return JSON.stringify({ auths: Object.fromEntries(auths), value: placeholder });
+    }
     const isBroken = /ya?ml$/.test(key) && variables.length === 0 && /\s/.test(text) && !isMapping(text);
     return isBroken ? `[ ${placeholder}` : `{"value": "${placeholder}"}${ending}`;
   }
@@ -94,8 +104,8 @@ function isMapping(text: string): boolean {
 }
 
 /** A function that replaces the secrets in a value, and the copies of those that `masker` has collected. */
-export function replacer(masker: Masker): <Value>(value: Value) => Value {
-  const placeholders = new Placeholders();
+export function replacer(masker: Masker, addresses: readonly string[] = []): <Value>(value: Value) => Value {
+  const placeholders = new Placeholders(undefined, addresses);
   const copy = (secret: Secret): string => placeholders.for({ text: decoded(secret), key: '', place: 'setting' });
   return (value) =>
     mapSecrets(value, {
@@ -114,9 +124,13 @@ function fluxObjectsIn(value: Json | undefined): KubeObject[] {
 
 /** The scenario as it may be saved. */
 export function withoutSecrets(scenario: Scenario, masker: Masker = maskerOf(scenario)): Scenario {
-  const replace = replacer(masker);
   const { remotes, timeline, chartCrds, description, assumptions, unchecked, controllers, schedule } = scenario;
   const content = { remotes, timeline, chartCrds, description, assumptions, unchecked, controllers, schedule };
+  const addresses = fluxObjectsIn(content as Json).flatMap((object) => fluxKindOf(object)?.address?.(object) ?? []);
+  const replace = replacer(
+    masker,
+    addresses.filter((address) => /^(oci:\/\/)?[\w.-]+(:\d+)?(\/[\w./-]*)?$/.test(address)),
+  );
   const replaced = replace(content) as Json;
   // A repository's builds are stored under a digest of their patches. Replacing a secret in a patch changes it.
   const pathOf = (builder: KubeObject): string => prebuiltFile(builder, { manifests: [] })[0];

@@ -1,4 +1,8 @@
 import { describe, expect, it } from 'vitest';
+import { parse } from 'yaml';
+import { parseScenario } from '../../src/scenario/load.js';
+import { saveScenario } from '../../src/scenario/save.js';
+import { withoutSecrets } from '../../src/secrets/placeholders.js';
 import { configMap, exists, field, flux, run } from './source-stories.js';
 
 // Each table is one cluster, with an object for each row. The right values are from the controllers' source.
@@ -206,6 +210,20 @@ describe('an OCIRepository', () => {
     const remotes = { app: { url, files, auth: 'password' } };
     expect(unmetIn('OCIRepository', { url }, rows, { remotes, beside })).toEqual([]);
   });
+});
+
+it('a saved scenario hides what a Docker config holds, and keeps whom it serves', () => {
+  const url = 'oci://registry.example.com/app';
+  const apply = [
+    ...[dockerConfig('right', 'registry.example.com'), dockerConfig('wrong', 'hidden.example.org')],
+    ...['right', 'wrong'].map((name) => flux('OCIRepository', name, { url, ...using(name) })),
+  ];
+  const story = { name: 'story', remotes: { app: { url, files, auth: 'password' } }, timeline: [{ at: '0s', apply }] };
+  const saved = saveScenario(
+    withoutSecrets(parseScenario({ apiVersion: 'stuckcheck/v1', kind: 'Scenario', ...story })),
+  );
+  expect(saved).not.toMatch(/hidden\.example|someone/);
+  expect(run(parse(saved)).findings.map(({ object }) => object)).toEqual(['OCIRepository/ns/wrong']);
 });
 
 it('a Bucket needs its keys, and an endpoint without a scheme', () => {

@@ -1,8 +1,7 @@
 import { isJsonObject, valueAt } from '../../../src/engine/json.js';
 import { type KubeObject, objectKey, parseKey } from '../../kubernetes/object.js';
 import { asList } from '../../kubernetes/plain-data.js';
-import { covers } from '../../remotes/docker-config.js';
-import { canonicalName } from '../../remotes/image-name.js';
+import { covers, repositoryAt } from '../../remotes/docker-config.js';
 import type { Identity, Session } from '../../remotes/session.js';
 import type { Client } from '../../runtime/client.js';
 import { wrapping } from '../common/calls.js';
@@ -39,7 +38,7 @@ function isFor({ fitsAnyReader, outline: { type, docker } }: Secret, repository:
 
 /** A Secret that is no Docker config, or has no entry for the registry, is passed over in silence. */
 export function keychainIdentity({ url, remote }: Session, secrets: readonly Secret[]): Identity | undefined {
-  const repository = canonicalName(url.replace(/^oci:\/\//, ''));
+  const repository = repositoryAt(url);
   const fitting = secrets.filter((secret) => isFor(secret, repository));
   const chosen = fitting.find(({ outline }) => outline.token?.remote === remote?.name) ?? fitting[0];
   return chosen?.identity ?? secrets[0]?.anonymous(`the type ${DOCKER_CONFIG}, and an entry for the registry`);
