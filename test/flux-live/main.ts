@@ -43,7 +43,7 @@ const command: Command = new Command('npm run test:flux --')
   .option('--draw <n>', 'draw this many timelines', number)
   .option('--seed <n>', 'the seed of the draw', number, 1)
   .option('--no-shrink', 'do not shrink drawn timelines that differ')
-  .option('--parallel <n>', 'how many timelines run at once', number, 80)
+  .option('--parallel <n>', 'how many timelines run at once', number, 120)
   .option('--record <file>', 'add what was measured to this .jsonl.gz file')
   .option(
     '--out <folder>',

@@ -18,7 +18,8 @@ export class Report {
   add(name: string, outcome: Outcome): void {
     this.outcomes.push(outcome);
     if (outcome.kind !== 'compared') {
-      console.log(`${outcome.kind} ${name}: ${outcome.why}`);
+      const file = outcome.last ? `: ${this.save(`${name}-void`, outcome.last)}` : '';
+      console.log(`${outcome.kind} ${name}: ${outcome.why}${file}`);
       return;
     }
     const { stuck, verdict, differences, recording, measured, runs } = outcome;

@@ -17,7 +17,8 @@ export type Compared = Comparison & {
   readonly measured: Measurement;
   readonly runs: number;
 };
-export type Outcome = Compared | { readonly kind: 'skipped' | 'void' | 'crashed'; readonly why: string };
+export type Outcome =
+  Compared | { readonly kind: 'skipped' | 'void' | 'crashed'; readonly why: string; readonly last?: Compared };
 
 const SLOWEST_WRITE = 500;
 const MOST_RUNS = 3;
@@ -63,6 +64,7 @@ export class Trials {
     const plan = await this.model.ask('plan', scenario);
     const differing: Compared[] = [];
     let why = '';
+    let last: Compared | undefined;
     for (let runs = 1; runs <= MOST_RUNS && differing.length < confirmations; runs++) {
       const measured = await this.slots(() =>
         this.staggered().then(() => runForReal(this.cluster, scenario, plan.end)),
@@ -70,13 +72,14 @@ export class Trials {
       const comparison = await this.model.ask('compare', scenario, measured, plan);
       const outcome: Compared = { kind: 'compared', ...comparison, measured, runs };
       why = measured.faults[0] ?? `a write took ${Math.round(measured.latency)} ms`;
+      last = outcome;
       if (measured.faults.length > 0) continue;
       if (!differs(outcome)) return outcome;
       const isSlow = measured.latency > SLOWEST_WRITE;
       if (!isSlow) differing.push(outcome);
       console.error(`  run ${runs} of ${scenario.name} ${isSlow ? `is void: ${why}` : 'differs'}`);
     }
-    return differing.at(-1) ?? { kind: 'void', why };
+    return differing.at(-1) ?? { kind: 'void', why, last };
   }
 
   private staggered(): Promise<void> {

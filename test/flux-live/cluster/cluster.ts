@@ -60,7 +60,7 @@ async function installCrds(api: Api, folder: string): Promise<GroupKind[]> {
 /** Everything that is started here ends when the process exits. */
 export async function startCluster(programs: string, flux: string): Promise<Cluster> {
   const manager = requireProgram('kube-controller-manager');
-  const api = new Api(await startRealServer());
+  const api = new Api(await startRealServer({ 'allow-privileged': 'true' }));
   const folder = mkdtempSync(join(tmpdir(), 'stuckcheck-flux-'));
   const [kubeconfig, authority] = [join(folder, 'kubeconfig'), join(folder, 'remotes.crt')];
   const tls = await certificate();

@@ -1,5 +1,5 @@
 import { spawnSync } from 'node:child_process';
-import { existsSync } from 'node:fs';
+import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { freePorts } from '../../live/real-server.js';
 import { Controller } from './controller.js';
@@ -28,17 +28,18 @@ export class Controllers {
     private readonly programs: string,
     private readonly folder: string,
     private readonly env: Readonly<Record<string, string>>,
-  ) {}
+  ) {
+    for (const name of readdirSync(programs).filter((file) => file.endsWith('-controller'))) {
+      const { stdout, stderr } = spawnSync(join(programs, name), ['--help'], { encoding: 'utf8', env: {} });
+      this.helps.set(name, stdout + stderr);
+    }
+  }
 
   has(name: string): boolean {
-    return existsSync(join(this.programs, name));
+    return this.helps.has(name);
   }
 
   takes(name: string, flag: string): boolean {
-    if (!this.helps.has(name)) {
-      const { stdout, stderr } = spawnSync(join(this.programs, name), ['--help'], { encoding: 'utf8', env: {} });
-      this.helps.set(name, stdout + stderr);
-    }
     return new RegExp(`^\\s+(-\\w, )?--?${flag}\\s`, 'm').test(this.helps.get(name) ?? '');
   }
 

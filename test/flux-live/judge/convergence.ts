@@ -8,7 +8,7 @@ import {
 } from '../../../model/kubernetes/object.js';
 import { valueAt } from '../../../src/engine/json.js';
 import { isFlux, listOf, mappingOf } from '../prepare/manifests.js';
-import { type Commit, cleanPath, isUnder } from '../remotes/contents.js';
+import { type Commit, cleanPath, type Edition, isUnder } from '../remotes/contents.js';
 import type { Stage } from '../run/stage.js';
 import { differingField } from './fields.js';
 import { isUsable } from './states.js';
@@ -98,7 +98,26 @@ const ofKustomization: Judge = async (stage, kustomization, source) => {
   return found;
 };
 
+/** Whether the remote has other content for the chart than it had when the artifact was last stored. */
+function keepsOldContent(stage: Stage, chart: KubeObject, source: KubeObject): boolean {
+  const path = cleanPath(String(chart.spec?.chart));
+  const held = ({ tree, charts }: Edition): string =>
+    JSON.stringify(
+      source.kind === 'HelmRepository'
+        ? charts[path]?.[artifactVersion(chart)]
+        : Object.entries(tree).filter(([file]) => isUnder(path, file)),
+    );
+  const digestOf = (object?: KubeObject) => valueAt(object?.status, 'artifact', 'digest');
+  const versions = stage.history.versions.get(keyOf(chart)) ?? [];
+  const stored = versions[versions.findLastIndex(({ object }) => digestOf(object) !== digestOf(chart)) + 1]?.at ?? 0;
+  const editions = contentsFor(stage, source)?.editions ?? [];
+  const [then, now] = [editions.findLast(({ at }) => at - stage.start < stored), editions.at(-1)];
+  const isPinned = source.kind !== 'HelmRepository' && wantedCommit(stage, source)?.tree !== now?.tree;
+  return !!then && !!now && !isPinned && held(then) !== held(now);
+}
+
 const ofChart: Judge = async (stage, chart, source) => {
+  if (keepsOldContent(stage, chart, source)) return [`${displayKey(keyOf(chart))} keeps old content`];
   if (source.kind !== 'HelmRepository') return [];
   const wanted = newest(
     Object.keys(chartVersions(stage, source, String(chart.spec?.chart)) ?? {}),

@@ -7,6 +7,8 @@ import { chartFile, chartTree, type Tree, textOf } from './archives.js';
 export type Files = Readonly<Record<string, Manifests>>;
 export type Commit = { readonly number: number; readonly files: Files; readonly tree: Tree };
 
+export type Edition = { readonly at: number; readonly tree: Tree; readonly charts: Contents['charts'] };
+
 /** What the scenario's objects ask for. A remote that does not list its branches or tags has these. */
 export interface Asked {
   readonly branches: readonly string[];
@@ -25,8 +27,8 @@ export class Contents {
   readonly tags = new Map<string, Commit | undefined>();
   readonly branches: string[];
   charts: NonNullable<RemoteSpec['charts']>;
-  /** Counts the changes. */
-  edition = 0;
+  /** What it held after each change. */
+  readonly editions: Edition[] = [];
 
   constructor(
     readonly spec: RemoteSpec,
@@ -72,17 +74,21 @@ export class Contents {
       files,
       tree: Object.assign({}, ...charts, Object.fromEntries(texts)),
     });
-    this.edition++;
+    this.changed();
   }
 
   publish({ chart = '', version = '', manifests = [], tag, branch }: Action & { type: 'publish' }): void {
-    this.edition++;
     if (tag) this.tags.set(tag, this.head);
     else if (branch) this.branches.push(branch);
     else {
       this.charts = { ...this.charts, [chart]: { ...this.charts[chart], [version]: manifests } };
       if (this.asked.chartFolders.length > 0) this.commit({});
     }
+    this.changed();
+  }
+
+  private changed(): void {
+    this.editions.push({ at: performance.now(), tree: this.head?.tree ?? {}, charts: this.charts });
   }
 
   /** A scenario's files are manifests, so the chart's own file is added. */

@@ -42,7 +42,7 @@ export class GitHost {
   }
 
   async answer({ method, headers, body }: Request): Promise<Reply> {
-    const { edition } = this.contents;
+    const edition = this.contents.editions.length;
     if (this.latest?.edition !== edition) this.latest = { edition, built: this.build() };
     const { folder, refs } = await this.latest.built;
     if (method === 'GET') {

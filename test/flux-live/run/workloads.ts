@@ -33,7 +33,7 @@ export class Workloads {
       const kind = groupKindOf(object);
       if (WORKLOADS.includes(kind)) this.roll(object);
       else if (kind === 'PersistentVolumeClaim' && object.status?.phase !== 'Bound')
-        this.show(object, { phase: 'Bound' });
+        this.show(object, { phase: 'Bound', capacity: valueAt(object.spec, 'resources', 'requests') });
       else if (
         kind === 'Service' &&
         this.stage.scenario.cluster.loadBalancers !== false &&
