@@ -55,6 +55,8 @@ export type HelmContext = ReconcileContext<HelmBehaviour> & {
   /** Their digest. */
   readonly values?: string;
   readonly chart?: Chart;
+  /** How often the download of the chart has been tried again. */
+  readonly downloadRetries?: number;
   /** Helm's storage as last seen, newest first. */
   readonly revisions?: readonly Revision[];
   /** A line for each object that has drifted or is excluded. Empty if none has drifted. */

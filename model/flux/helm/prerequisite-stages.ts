@@ -3,7 +3,9 @@ import { assign } from 'xstate';
 import { failureOf } from '../../runtime/client.js';
 import type { WorkResult } from '../../runtime/definition.js';
 import type { Reasoned } from '../common/conditions.js';
-import { dependencyDelay, goDuration } from '../common/process-settings.js';
+import { dependencyDelay, flagValue, goDuration } from '../common/process-settings.js';
+import { patchStage } from '../common/patch-stage.js';
+import { download } from '../source/messages.js';
 import { type HelmContext, releaseOnly, type Update, wholeContext } from './context.js';
 import { say } from './messages.js';
 import { keeping, messageOf, type Stage } from './setup.js';
@@ -17,6 +19,13 @@ const isAtomic = ({ settings }: HelmContext): boolean => settings.behaviours.hel
 /** Before the rewrite these failures back off without an error. */
 const backOff = (context: HelmContext, error: string): WorkResult =>
   isAtomic(context) ? { error } : { requeue: true };
+
+/** The HTTP client retries a server that is down, within the reconcile. Source: v1.6.1 internal/loader/client.go. */
+function retriesDownload({ context, event }: Failed): boolean {
+  const { source, settings, downloadRetries = 0 } = context;
+  const isDown = messageOf(event) === download.serverDown({ url: String(source?.artifact?.url) });
+  return isDown && downloadRetries < Number(flagValue(settings, 'http-retry') ?? 9);
+}
 
 /** The stages that a release goes through before and after the rewrite. One that fails sets `result` and goes to `end`. */
 export function prerequisiteStages(notReady: NotReady, end: string) {
@@ -76,7 +85,17 @@ export function prerequisiteStages(notReady: NotReady, end: string) {
           src: 'loadChart',
           input: wholeContext,
           onDone: keeping('buildingClient'),
-          onError: ending(withoutChart),
+          onError: [{ guard: retriesDownload, target: 'showingProgress' }, ending(withoutChart)],
+        },
+      },
+      // The reconcile now takes time, so the mark that it began with can be seen.
+      showingProgress: patchStage('awaitingServer', { wholeStatus: (context: HelmContext) => !isAtomic(context) }),
+      awaitingServer: {
+        after: {
+          downloadRetry: {
+            target: 'loadingChart',
+            actions: assign({ downloadRetries: ({ context }) => (context.downloadRetries ?? 0) + 1 }),
+          },
         },
       },
       buildingClient: {

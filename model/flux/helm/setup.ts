@@ -84,6 +84,7 @@ export const helmSetup = setup({
   delays: {
     actionTimeout: ({ context }) => actionTimeout(context.object, jobOf(context).verb),
     rollout: ({ context }) => jobOf(context).rollout ?? 0,
+    downloadRetry: ({ context }) => Math.min(5 * 2 ** (context.downloadRetries ?? 0), 30) * SECOND,
     cacheTimeout: 10 * SECOND,
   },
 });

@@ -2,6 +2,7 @@ apiVersion: stuckcheck/v1
 kind: Scenario
 description: Each HelmRelease shows one thing that helm-controller 1.6.3 does and some earlier release does not.
 flux: 2.9.4
+cluster: { rollout: 5s }
 remotes:
   registry: { url: oci://registry.example.com/charts, charts: { web: { 1.0.0: [] } } }
   charts:
