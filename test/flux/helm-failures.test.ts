@@ -1,15 +1,38 @@
 import { expect, it } from 'vitest';
-import { bump, change, deployment, equals, exists, object, play, ready, release, violations, WEB } from './helm-stories.js';
+import {
+  bump,
+  change,
+  deployment,
+  equals,
+  exists,
+  object,
+  play,
+  ready,
+  release,
+  violations,
+  WEB,
+} from './helm-stories.js';
 
-const floating = (name: string, metadata = {}) => ({ apiVersion: 'v1', kind: 'ConfigMap', metadata: { name, ...metadata } });
+const floating = (name: string, metadata = {}) => ({
+  apiVersion: 'v1',
+  kind: 'ConfigMap',
+  metadata: { name, ...metadata },
+});
 const SETTINGS = 'ConfigMap/apps/settings';
-const refusing = (verb: string, name: string) => ({ at: '30s', until: '1h', reject: { verb, object: name, code: 403 } });
+const refusing = (verb: string, name: string) => ({
+  at: '30s',
+  until: '1h',
+  reject: { verb, object: name, code: 403 },
+});
 
 it.each([
   ['2.1.2', 'False'],
   ['2.2.0', 'True'],
 ])('on Flux %s, an optional reference to a missing key leaves Ready %s', (flux, status) => {
-  const start = [object('Secret', 'values'), release({ valuesFrom: [{ kind: 'Secret', name: 'values', optional: true }] })];
+  const start = [
+    object('Secret', 'values'),
+    release({ valuesFrom: [{ kind: 'Secret', name: 'values', optional: true }] }),
+  ];
   expect(violations({ flux, start, steps: [ready('1m', status)] })).toHaveLength(Number(status === 'False'));
 });
 
@@ -26,7 +49,10 @@ it.each([
 
 it('takes an object without a namespace for its namesake in default', () => {
   const chart = [[floating('a')], [floating('a'), floating('a', { namespace: 'default' })]];
-  const steps = [bump('1m'), ready('2m', 'False', { reason: 'UpgradeFailed', message: 'ConfigMap.v1.[noGrp]/a.default' })];
+  const steps = [
+    bump('1m'),
+    ready('2m', 'False', { reason: 'UpgradeFailed', message: 'ConfigMap.v1.[noGrp]/a.default' }),
+  ];
   expect(violations({ chart, steps })).toEqual(['eventually-ready']);
 });
 
@@ -110,6 +136,13 @@ it.each(['2.1.2', '2.9.0'])('on Flux %s, a download is tried for 215 seconds bef
   expect(violations({ flux, steps })).toEqual([]);
 });
 
+it('drops an unknown field client-side, says so, and sees no drift in it', () => {
+  const chart = [[{ ...floating('settings'), date: { a: 'b' } }]];
+  const result = play({ chart, spec: { driftDetection: { mode: 'enabled' } }, steps: [ready('1h', 'True')] });
+  expect(result.findings).toEqual([]);
+  expect(JSON.stringify(result)).toContain('ConfigMap has no field date');
+});
+
 it('needs a kubeconfig in the Secret', () => {
   const start = [object('Secret', 'cluster'), release({ kubeConfig: { secretRef: { name: 'cluster' } } })];
   const steps = [ready('1m', 'False', { message: "does not contain a 'value' or 'value.yaml' key with data" })];
@@ -122,7 +155,9 @@ it('upgrades for new post-renderers, and applies them', () => {
     change('1m', { postRenderers: [{ kustomize: { patches } }], commonMetadata: { labels: { team: 'a' } } }),
     equals('2m', 'Deployment/apps/web', 'spec.replicas', 4),
     equals('2m', 'Deployment/apps/web', 'metadata.labels.team', 'a'),
-    change('3m', { postRenderers: [{ kustomize: { patches: [{ ...patches[0], patch: '- { op: remove, path: /x/y }' }] } }] }),
+    change('3m', {
+      postRenderers: [{ kustomize: { patches: [{ ...patches[0], patch: '- { op: remove, path: /x/y }' }] } }],
+    }),
     ready('4m', 'False', { message: 'error while running post render on files' }),
   ];
   expect(violations({ flux: '2.9.0', chart: [[deployment()]], steps })).toEqual(['eventually-ready']);

@@ -7,7 +7,10 @@ const marked = <Manifest extends { metadata: object }>(manifest: Manifest, event
 });
 const weight = (value: number) => ({ 'helm.sh/hook-weight': String(value) });
 const policy = (value: string) => ({ 'helm.sh/hook-delete-policy': value });
-const condition = (at: string, name: string, more: object) => ({ at, expect: { object: WEB, condition: name, ...more } });
+const condition = (at: string, name: string, more: object) => ({
+  at,
+  expect: { object: WEB, condition: name, ...more },
+});
 const JOB = 'Job/apps/migrate';
 
 describe.each(['2.1.2', '2.9.0'])('hooks on Flux %s', (flux) => {
@@ -36,7 +39,9 @@ describe.each(['2.1.2', '2.9.0'])('hooks on Flux %s', (flux) => {
     ];
     const chart = [[hook('test')], [hook('test', 'tls')]];
     expect(violations({ flux, chart, spec, steps })).toEqual(['eventually-ready']);
-    expect(violations({ flux, chart, spec: { test: { enable: true, ignoreFailures: true } }, steps: [bump('1m')] })).toEqual([]);
+    expect(
+      violations({ flux, chart, spec: { test: { enable: true, ignoreFailures: true } }, steps: [bump('1m')] }),
+    ).toEqual([]);
   });
 });
 

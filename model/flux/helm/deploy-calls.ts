@@ -1,5 +1,10 @@
 // Source: helm/helm v3.16.1 and v4.2.2 pkg/action/{install,upgrade,rollback}.go.
 
+import { goSchemaOf } from '../../kubernetes/builtin/go-structs.js';
+import { keyOf } from '../../kubernetes/object.js';
+import { unknownFields } from '../../kubernetes/server/request-body.js';
+import type { Client } from '../../runtime/client.js';
+import type { Manifests } from '../../world/action.js';
 import { call, failureIn } from '../common/calls.js';
 import type { HelmJob, Update, WithJob } from './context.js';
 import { HelmClient } from './helm-client.js';
@@ -10,10 +15,23 @@ import { createObjects, deleteObjects, type Outcome, updateObjects } from './upd
 
 const revisionOf = ({ job }: WithJob): Revision => job.revision as Revision;
 
+function warnOfDroppedFields(client: Client, manifests: Manifests): void {
+  for (const manifest of manifests) {
+    const schema = goSchemaOf(manifest.apiVersion, manifest.kind);
+    for (const path of schema ? unknownFields(schema, manifest) : []) {
+      client.warn(
+        `${manifest.kind} has no field ${path}, so the server drops it from what Helm sends.`,
+        keyOf(manifest),
+      );
+    }
+  }
+}
+
 function sendObjects(helm: HelmClient, context: WithJob): Outcome {
   const { object, job, settings } = context;
   const { manifests, serverSide } = revisionOf(context);
   const from = job.replaces ?? [];
+  if (!serverSide) warnOfDroppedFields(helm.client, manifests);
   if (manifests.length === 0) {
     const failure = failureIn(() => helm.requireNamespace(targetNamespace(object)));
     if (failure) return { created: [], error: failure.message };

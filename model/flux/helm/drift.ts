@@ -1,6 +1,7 @@
 // Source: fluxcd/helm-controller v1.6.1 internal/action/diff.go and internal/diff; fluxcd/pkg ssa/v0.76.1 jsondiff.
 
 import { isJsonObject, type Json, type JsonObject, valueAt } from '../../../src/engine/json.js';
+import { goSchemaOf } from '../../kubernetes/builtin/go-structs.js';
 import { threeWayPatch } from '../../kubernetes/client-side-apply.js';
 import type { Write } from '../../kubernetes/cluster/server.js';
 import {
@@ -12,17 +13,17 @@ import {
   parseKey,
 } from '../../kubernetes/object.js';
 import { asList, asObject, isList, withFields } from '../../kubernetes/plain-data.js';
+import { tryDecodeGo, Undecodable } from '../../kubernetes/schema/go-types.js';
 import { ANY } from '../../kubernetes/schema/schema.js';
-import { matchesLabels, parseSelector } from '../../kubernetes/selectors.js';
+import { unknownFields } from '../../kubernetes/server/request-body.js';
 import { type Failure, fail } from '../../runtime/client.js';
 import { attempt, rewording } from '../common/calls.js';
 import { pathsIgnoredBy } from '../common/installer.js';
-import { textAt } from '../kinds/references.js';
 import type { HelmClient } from './helm-client.js';
 import { jsonDiff } from './json-diff.js';
 import { atomic, ssa } from './messages.js';
 import { aggregate, movedTo } from './render.js';
-import { entries } from './spec.js';
+import { field } from './spec.js';
 import type { Revision } from './storage.js';
 
 const EXCLUSION = 'helm.toolkit.fluxcd.io/driftDetection';
@@ -53,13 +54,16 @@ const isExcluded = ({ metadata: { labels, annotations } }: KubeObject): boolean 
 
 function ignoredPaths(release: KubeObject, wanted: KubeObject): string[][] {
   const { kind, namespace, name } = parseKey(keyOf(wanted));
-  const selects = (rule: Json, selector: string, map: Json | undefined): boolean =>
-    matchesLabels(parseSelector(textAt(rule, 'target', selector) ?? ''), map);
-  const { labels, annotations } = wanted.metadata;
-  const rules = entries(release, 'driftDetection', 'ignore').filter(
-    (rule) => selects(rule, 'labelSelector', labels) && selects(rule, 'annotationSelector', annotations),
-  );
-  return pathsIgnoredBy(rules, { ...parseApiVersion(wanted.apiVersion), kind, namespace, name });
+  const identity = { ...parseApiVersion(wanted.apiVersion), kind, namespace, name };
+  return pathsIgnoredBy(field(release, 'driftDetection', 'ignore'), identity, wanted.metadata);
+}
+
+/** The diff sends a built-in kind through its Go type, which drops the fields that a client-side install dropped. */
+function normalized(manifest: KubeObject): KubeObject {
+  const schema = goSchemaOf(manifest.apiVersion, manifest.kind);
+  if (!schema || unknownFields(schema, manifest).length === 0) return manifest;
+  const typed = tryDecodeGo(schema, manifest, 'encode');
+  return typed instanceof Undecodable ? manifest : withFields(typed as KubeObject, { status: undefined });
 }
 
 /** Source: fluxcd/pkg ssa/v0.76.1 errors/errors.go. */
@@ -107,7 +111,7 @@ function driftOf(helm: HelmClient, release: KubeObject, wanted: KubeObject): Dri
 /** Empty unless some object has drifted. Objects that can't be compared are an error only if no other has. */
 export function driftIn(helm: HelmClient, release: KubeObject, revision: Revision): Drift[] {
   const results = movedTo(revision, revision.namespace).manifests.map((wanted) =>
-    attempt(() => driftOf(helm, release, wanted)),
+    attempt(() => driftOf(helm, release, normalized(wanted))),
   );
   const drift = results.flatMap((result) => (result.failure ? [] : result.value));
   if (drift.some(({ write }) => write)) return drift;

@@ -41,7 +41,7 @@ export const say = defineMessages(
       otherwise:
         "unable to merge value from key '{key}' in {kind} '{namespace}/{name}' into target path '{path}': {error}",
     },
-    yamlBroken: 'error converting YAML to JSON',
+    yamlBroken: 'error converting YAML to JSON: {error}',
     yamlNotMap: {
       [HELM_4]:
         'error unmarshaling JSON: while decoding JSON: json: cannot unmarshal {type} into Go value of type common.Values',
@@ -196,7 +196,6 @@ export const library = defineMessages('helm/helm v3.12.3, v3.16.1 and v4.2.2 pkg
   nothingDeployed: '"{name}" has no deployed releases',
   releaseNotFound: 'release: not found',
   postRenderFailed: 'error while running post render on {group}: {error}',
-  objectTwice: 'may not add resource with an already registered id: {kind}.{version}.{group}/{name}.{namespace}',
   manifestsInvalid: 'unable to build kubernetes objects from release manifest: {error}',
   revisionInvalid: 'unable to build kubernetes objects from {which} release manifest: {error}',
   hookInvalid: 'unable to build kubernetes object for deleting hook {path}: {error}',

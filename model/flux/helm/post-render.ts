@@ -1,15 +1,19 @@
 // Source: fluxcd/helm-controller v1.6.1 internal/postrender; helm/helm v4.2.2 pkg/action/action.go, renderResources.
 
-import { type KubeObject, parseApiVersion } from '../../kubernetes/object.js';
-import { asObject, isEmpty } from '../../kubernetes/plain-data.js';
+import { type JsonObject, valueAt } from '../../../src/engine/json.js';
+import type { KubeObject } from '../../kubernetes/object.js';
+import { asList, asObject, isEmpty } from '../../kubernetes/plain-data.js';
 import { digestOf } from '../../remotes/content.js';
 import { fail } from '../../runtime/client.js';
 import type { Manifests } from '../../world/action.js';
 import { wrapping } from '../common/calls.js';
+import { kustomize } from '../common/messages.js';
+import { identityOf, idOf } from '../common/resource-id.js';
+import { OverlayError, withImages, withPatches } from '../common/transformers.js';
 import type { HelmContext } from './context.js';
 import { library } from './messages.js';
 import { isHook, originLabels, withMetadata } from './render.js';
-import { field } from './spec.js';
+import { entries, field } from './spec.js';
 import { usesHelm4Defaults } from './wait.js';
 
 /** What the status keeps of the post-renderers, to tell when they change. */
@@ -24,16 +28,26 @@ export function postRenderDigests(release: KubeObject): Record<string, string | 
   };
 }
 
-/** kustomize takes an object without a namespace to be in `default`. */
-function requireDistinct(manifests: Manifests): void {
-  const seen = new Set<string>();
-  for (const { apiVersion, kind, metadata } of manifests) {
-    const { name, namespace } = metadata;
-    const identity = [apiVersion, kind, namespace ?? 'default', name].join(' ');
-    const { group, version } = parseApiVersion(apiVersion);
-    const id = { kind, version, name, group: group || '[noGrp]', namespace: namespace ?? '[noNs]' };
-    if (seen.has(identity)) fail({ message: library.objectTwice(id) });
-    seen.add(identity);
+function kustomized(manifests: Manifests, renderer: JsonObject): Manifests {
+  const { patches, patchesStrategicMerge, patchesJson6902, images } = asObject(renderer.kustomize);
+  const all = [
+    ...asList(patches),
+    ...asList(patchesStrategicMerge).map((patch) => ({ patch: JSON.stringify(patch) })),
+    ...asList(patchesJson6902).map((entry) => ({ ...asObject(entry), patch: JSON.stringify(valueAt(entry, 'patch')) })),
+  ];
+  return withImages(withPatches(manifests, all), images);
+}
+
+function transformed(release: KubeObject, manifests: Manifests): Manifests {
+  const identities = manifests.map(identityOf);
+  const twice = manifests.find((manifest, index) => identities.indexOf(identityOf(manifest)) < index);
+  if (twice) fail({ message: kustomize.alreadyRegistered({ id: idOf(twice) }) });
+  try {
+    // Of a chart that is not given, no patch can be said to lack its target.
+    return manifests.length === 0 ? [] : entries(release, 'postRenderers').reduce(kustomized, manifests);
+  } catch (error) {
+    if (!(error instanceof OverlayError)) throw error;
+    return fail({ message: error.message });
   }
 }
 
@@ -42,8 +56,8 @@ function runRenderers(context: HelmContext, manifests: Manifests, group: string)
   const { labels, annotations } = asObject(field(object, 'commonMetadata'));
   const common = { ...asObject(labels), ...originLabels(object) };
   const noted = isEmpty(asObject(annotations)) ? undefined : asObject(annotations);
-  wrapping(context, library.postRenderFailed, { group }, () => requireDistinct(manifests));
-  return manifests.map((manifest) => withMetadata(manifest, common, noted));
+  const patched = wrapping(context, library.postRenderFailed, { group }, () => transformed(object, manifests));
+  return patched.map((manifest) => withMetadata(manifest, common, noted));
 }
 
 function strategyOf(context: HelmContext): unknown {

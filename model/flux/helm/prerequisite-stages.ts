@@ -2,12 +2,14 @@
 import { assign } from 'xstate';
 import { failureOf } from '../../runtime/client.js';
 import type { WorkResult } from '../../runtime/definition.js';
-import type { Reasoned } from '../common/conditions.js';
-import { dependencyDelay, flagValue, goDuration } from '../common/process-settings.js';
+import { marked, type Reasoned, stalled } from '../common/conditions.js';
+import { cel } from '../common/messages.js';
 import { patchStage } from '../common/patch-stage.js';
+import { dependencyDelay, flagValue, goDuration } from '../common/process-settings.js';
 import { download } from '../source/messages.js';
 import { type HelmContext, releaseOnly, type Update, wholeContext } from './context.js';
 import { say } from './messages.js';
+import { INVALID_EXPRESSION } from './prerequisites.js';
 import { keeping, messageOf, type Stage } from './setup.js';
 
 type NotReady = (context: HelmContext, text: Reasoned, result: WorkResult) => Update;
@@ -19,6 +21,12 @@ const isAtomic = ({ settings }: HelmContext): boolean => settings.behaviours.hel
 /** Before the rewrite these failures back off without an error. */
 const backOff = (context: HelmContext, error: string): WorkResult =>
   isAtomic(context) ? { error } : { requeue: true };
+
+/** A CEL expression that does not compile stalls the release. */
+export function misconfigured({ object }: HelmContext, error: string): Update {
+  const text = cel.terminal({ error });
+  return { object: stalled(marked(object, 'Ready', 'False', text), text), result: { terminal: true, error } };
+}
 
 /** The HTTP client retries a server that is down, within the reconcile. Source: v1.6.1 internal/loader/client.go. */
 function retriesDownload({ context, event }: Failed): boolean {
@@ -63,11 +71,17 @@ export function prerequisiteStages(notReady: NotReady, end: string) {
         src: 'checkDependencies',
         input: releaseOnly,
         onDone: { target: next, actions: { type: 'log', params: ({ context }) => say.dependenciesReady({}, context) } },
-        onError: ending(
-          failing(say.dependenciesUnready, ({ settings }) => ({ after: dependencyDelay(settings) })),
-          ({ context, event }) =>
-            say.awaitingDependencies({ error: messageOf(event), delay: delayOf(context) }, context),
-        ),
+        onError: [
+          {
+            guard: ({ event }) => failureOf(event).reason === INVALID_EXPRESSION,
+            ...ending(({ context, event }) => misconfigured(context, messageOf(event))),
+          },
+          ending(
+            failing(say.dependenciesUnready, ({ settings }) => ({ after: dependencyDelay(settings) })),
+            ({ context, event }) =>
+              say.awaitingDependencies({ error: messageOf(event), delay: delayOf(context) }, context),
+          ),
+        ],
       },
     }),
     preparing: (next: string): Record<string, Stage> => ({

@@ -6,12 +6,16 @@ import { type Client, fail } from '../../runtime/client.js';
 import { ONCE_READY } from '../../runtime/informer.js';
 import { call, wrapping } from '../common/calls.js';
 import { hasCondition, isReady } from '../common/conditions.js';
-import { shared } from '../common/messages.js';
+import { readyExprError, readyExprOutcome } from '../common/expressions.js';
+import { cel, shared } from '../common/messages.js';
+import { featureGate } from '../common/process-settings.js';
 import { dependencyKeysOf, textAt } from '../kinds/references.js';
 import type { HelmContext } from './context.js';
 import { helmAccount } from './helm-client.js';
 import { say } from './messages.js';
-import { kubeConfigKey } from './spec.js';
+import { entries, kubeConfigKey } from './spec.js';
+
+export const INVALID_EXPRESSION = 'InvalidCELExpression';
 
 const SUSPENDED =
   'Suspending changed its generation, which a suspended release never observes, so it counts as not ready whatever its conditions say.';
@@ -30,8 +34,22 @@ function readDependency(client: Client, key: ObjectKey): ReturnType<typeof readi
   return fail({ message: `${resourceOfKey(client, key)} "${parseKey(key).name}" not found` });
 }
 
+/** Whether a `readyExpr` has passed the dependency, with no need to ask for Ready. It fails if the expression says no. */
+function passesExpression(client: Client, release: KubeObject, key: ObjectKey, expression: string): boolean {
+  const dependency = client.get(key);
+  if (!dependency) return false;
+  const error = readyExprError(expression, dependency.metadata.name);
+  if (error) fail({ reason: INVALID_EXPRESSION, message: error });
+  const outcome = readyExprOutcome(client, expression, release, dependency);
+  if (outcome === undefined) return false;
+  if (outcome !== true) fail({ message: outcome ? outcome.error : cel.notReady(parseKey(key)) });
+  return !featureGate(client.settings, 'AdditiveCELDependencyCheck');
+}
+
 export const checkDependencies = call((release: KubeObject, client): void => {
-  for (const key of dependencyKeysOf(release)) {
+  for (const [index, key] of dependencyKeysOf(release).entries()) {
+    const expression = textAt(entries(release, 'dependsOn')[index], 'readyExpr');
+    if (expression && passesExpression(client, release, key, expression)) continue;
     const parts = parseKey(key);
     const { ready, readyButSuspended } = wrapping(client, say.dependencyUnreadable, parts, () =>
       readDependency(client, key),

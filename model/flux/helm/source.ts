@@ -80,5 +80,9 @@ export const loadChart = call((context: HelmContext, client): Update => {
   if (problem) fail(atomic.chartNotMutated({ error: problem }));
   const tracked = digest && !featureGate(settings, 'DisableChartDigestTracking');
   const version = tracked ? `${chart.version.split('+')[0]}+${digest.split(':')[1]?.slice(0, 12)}` : chart.version;
-  return { chart: { ...chart, version }, downloadRetries: undefined, object: withStatus(object, { lastAttemptedRevisionDigest: digest }) };
+  return {
+    chart: { ...chart, version },
+    downloadRetries: undefined,
+    object: withStatus(object, { lastAttemptedRevisionDigest: digest }),
+  };
 });

@@ -1,12 +1,12 @@
 // Source: fluxcd/pkg chartutil/v1.27.1 values.go; helm-controller v0.36.2 internal/controller, composeValues.
 
-import { parseDocument } from 'yaml';
 import { isJsonObject, type Json, type JsonObject, valueAt } from '../../../src/engine/json.js';
 import { type KubeObject, parseKey } from '../../kubernetes/object.js';
 import { asObject, entriesOf, mapFields, own, withFields } from '../../kubernetes/plain-data.js';
 import { digestOf } from '../../remotes/content.js';
 import { type Client, fail } from '../../runtime/client.js';
 import { call, wrapping } from '../common/calls.js';
+import { fromGoYaml } from '../common/go-yaml.js';
 import { textAt } from '../kinds/references.js';
 import type { HelmContext, Update } from './context.js';
 import { say } from './messages.js';
@@ -37,23 +37,16 @@ export function withPreserved(values: JsonObject, old: JsonObject): JsonObject {
   return withFields(values, Object.fromEntries(kept));
 }
 
-/** Undefined if it is not YAML. */
-function parseYaml(text: string): Json | undefined {
-  const document = parseDocument(text, { uniqueKeys: false, version: '1.1' });
-  try {
-    // A cycle of aliases has no JSON.
-    return document.errors.length > 0 ? undefined : (JSON.parse(JSON.stringify(document.toJS() ?? {})) as Json);
-  } catch {
-    return undefined;
-  }
-}
-
 function readValues(text: string, secret: string | undefined, client: Client): JsonObject {
-  const parsed = parseYaml(text);
+  const read = fromGoYaml(text);
+  const parsed = 'value' in read ? (read.value ?? {}) : undefined;
   if (isJsonObject(parsed)) return parsed;
   // A Secret that was decrypted for the scenario holds a digest in place of its YAML.
   if (secret && !/\s/.test(text)) return { [secret]: text };
-  if (parsed === undefined) fail({ message: say.yamlBroken({}) });
+  if ('error' in read) {
+    const error = secret ? read.error.replace(/anchor '.*'/s, "anchor '***'") : read.error;
+    fail({ message: say.yamlBroken({ error }) });
+  }
   const type = Array.isArray(parsed) ? 'array' : (typeof parsed).replace('boolean', 'bool');
   return fail({ message: say.yamlNotMap({ type }, client) });
 }

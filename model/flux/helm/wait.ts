@@ -7,6 +7,7 @@ import type { Status } from '../../kubernetes/workloads/kstatus.js';
 import { type Client, fail } from '../../runtime/client.js';
 import type { Manifests } from '../../world/action.js';
 import { call } from '../common/calls.js';
+import { customHealthOf, hasHealthCheckExprs } from '../common/expressions.js';
 import { withStatuses } from '../common/installer.js';
 import { shared } from '../common/messages.js';
 import { featureGate } from '../common/process-settings.js';
@@ -18,7 +19,7 @@ import { field, isOn } from './spec.js';
 /** The kinds that Helm 3 waits for, but for Jobs and load balancers. */
 const AWAITED_KINDS = ['Deployment', 'StatefulSet', 'DaemonSet', 'Pod', 'PersistentVolumeClaim'];
 
-type Unready = { readonly key: ObjectKey; readonly status: Status };
+type Unready = { readonly key: ObjectKey; readonly status: Status | 'Unknown' };
 
 export const usesHelm4Defaults = ({ settings }: HelmContext): boolean =>
   settings.behaviours.helm4Defaults === true && !featureGate(settings, 'UseHelm3Defaults');
@@ -41,9 +42,11 @@ export function awaitedObjects(context: WithJob): Manifests {
 }
 
 /** This is no request, since Helm polls again after one that fails. */
-function statusOf(client: Client, context: WithJob, manifest: KubeObject): Status {
+function statusOf(client: Client, context: WithJob, manifest: KubeObject): Unready['status'] {
   const options = { waitsForJobs: waitsForJobs(context), waitsForAddress: !usesKstatus(context) };
-  const status = healthOf(client, keyOf(manifest), options);
+  const plain = healthOf(client, keyOf(manifest), options);
+  const custom = usesKstatus(context) ? customHealthOf(client, context.object, keyOf(manifest)) : undefined;
+  const status = custom?.status ?? plain;
   const mayBeCollected = usesKstatus(context) && manifest.spec?.ttlSecondsAfterFinished !== undefined;
   return status === 'NotFound' && mayBeCollected ? 'Current' : status;
 }
@@ -67,7 +70,11 @@ const awaitObjects = call((context: WithJob, client): void => {
   const first = awaited.find((manifest) => statusOf(client, context, manifest) !== 'Current');
   if (!first) return;
   if (usesKstatus(context)) {
-    const failed = awaited.filter((manifest) => hasFailed(client, keyOf(manifest)));
+    const failed = awaited.filter((manifest) =>
+      hasHealthCheckExprs(context.object)
+        ? statusOf(client, context, manifest) === 'Failed'
+        : hasFailed(client, keyOf(manifest)),
+    );
     if (failed.length > 0) fail({ message: shared.waitFailedEarly(withStatuses(unready(client, context, failed))) });
   } else {
     // Helm 3 looks no further than the first object that is not ready.

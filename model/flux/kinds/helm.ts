@@ -3,7 +3,6 @@ import { objectKey } from '../../kubernetes/object.js';
 import { OLDEST } from '../releases.js';
 import { defineFluxKind } from './define.js';
 import { refer, textAt } from './references.js';
-import { installer } from './schema.js';
 import { HelmChart } from './source.js';
 
 export const HelmRelease = defineFluxKind('HelmRelease', {
@@ -16,10 +15,7 @@ export const HelmRelease = defineFluxKind('HelmRelease', {
   reconcileFlags: { reset: '2.2.0', force: '2.2.0' },
   versions: { v2beta1: OLDEST, v2beta2: '2.2.0', v2: '2.3.0' },
   installs: true,
-  unmodelled: {
-    ...installer.unmodelled('driftDetection.ignore'),
-    postRenderers: "the chart's objects are applied as they are",
-  },
+  unmodelled: { kubeConfig: 'the other cluster is taken to accept everything' },
   references: (object) => [
     ...refer('source', object, [object.spec?.chartRef ?? {}, valueAt(object.spec, 'chart', 'spec', 'sourceRef') ?? {}]),
     ...refer('config', object, object.spec?.valuesFrom),

@@ -4,6 +4,7 @@
 import { type AnyStateMachine, assign } from 'xstate';
 import { parseKey } from '../../../kubernetes/object.js';
 import { hasCondition, isReady, observed, reconciling, withStatus } from '../../common/conditions.js';
+import { healthCheckExprsError } from '../../common/expressions.js';
 import { patchStage } from '../../common/patch-stage.js';
 import { acknowledgeRequest } from '../../common/reconcile-chart.js';
 import { uninstalling } from '../action-stages.js';
@@ -12,6 +13,7 @@ import { type HelmContext, releaseOnly, type Update, wholeContext } from '../con
 import { helmAccount } from '../helm-client.js';
 import { cancelsWaits } from '../interruption.js';
 import { atomic, say } from '../messages.js';
+import { misconfigured } from '../prerequisite-stages.js';
 import { withoutFailures } from '../remediation.js';
 import { keeping, logged, messageOf, NO_CHART, returningError } from '../setup.js';
 import { templateKey } from '../spec.js';
@@ -31,6 +33,7 @@ const logNewTarget = logged(({ context }) => atomic.targetChanged({ what: change
 
 const setup = loopSetup.extend({
   guards: {
+    hasInvalidHealthChecks: ({ context }) => healthCheckExprsError(context.object) !== undefined,
     templateCrossesNamespaces: ({ context }) => isBlocked(context, templateKey(context.object)),
     hasNoTemplate: ({ context: { object } }) => !templateKey(object) && !object.status?.helmChart,
     // Other objects only ask whether it is Ready and not Reconciling. So Reconciling is saved only on a Ready release.
@@ -51,6 +54,7 @@ const setup = loopSetup.extend({
   },
   actions: {
     refuseSpec: assign({ result: { terminal: true, error: atomic.noChart({}) } }),
+    refuseHealthChecks: assign(({ context }) => misconfigured(context, healthCheckExprsError(context.object) ?? '')),
     refuseTemplate: assign(({ context: { object } }) => ({
       result: { error: atomic.crossNamespace(parseKey(templateKey(object) ?? '')).message },
     })),
@@ -84,6 +88,7 @@ export const atomicWork = (): AnyStateMachine =>
       applyingChartTemplate: {
         always: [
           { guard: 'namesNoChart', target: 'done', actions: ['refuseSpec', { type: 'explain', params: NO_CHART }] },
+          { guard: 'hasInvalidHealthChecks', target: 'done', actions: 'refuseHealthChecks' },
           { guard: 'templateCrossesNamespaces', target: 'done', actions: 'refuseTemplate' },
           { guard: 'hasNoTemplate', target: 'beginning' },
         ],
