@@ -20,7 +20,7 @@ export type Compared = Comparison & {
 export type Outcome =
   Compared | { readonly kind: 'skipped' | 'void' | 'crashed'; readonly why: string; readonly last?: Compared };
 
-const SLOWEST_WRITE = 500;
+const SLOWEST_REQUEST = 500;
 const MOST_RUNS = 3;
 /** Timelines do most of their work at the start, so they do not start together. */
 const STAGGER = 1.2 * SECOND;
@@ -71,11 +71,11 @@ export class Trials {
       );
       const comparison = await this.model.ask('compare', scenario, measured, plan);
       const outcome: Compared = { kind: 'compared', ...comparison, measured, runs };
-      why = measured.faults[0] ?? `a write took ${Math.round(measured.latency)} ms`;
+      why = measured.faults[0] ?? `a request took ${Math.round(measured.latency)} ms`;
       last = outcome;
       if (measured.faults.length > 0) continue;
       if (!differs(outcome)) return outcome;
-      const isSlow = measured.latency > SLOWEST_WRITE;
+      const isSlow = measured.latency > SLOWEST_REQUEST;
       if (!isSlow) differing.push(outcome);
       console.error(`  run ${runs} of ${scenario.name} ${isSlow ? `is void: ${why}` : 'differs'}`);
     }

@@ -36,15 +36,20 @@ export class GitHost {
     private readonly parent: string,
   ) {}
 
+  /** The repository as it is now, imported when it is first needed. */
+  current(): Promise<{ folder: string; refs: Buffer }> {
+    const edition = this.contents.editions.length;
+    if (this.latest?.edition !== edition) this.latest = { edition, built: this.build() };
+    return this.latest.built;
+  }
+
   async firstCommit(): Promise<string> {
-    const { folder } = await this.build();
+    const { folder } = await this.current();
     return String(await output('git', ['-C', folder, 'rev-list', '--all', '--max-parents=0'])).trim();
   }
 
   async answer({ method, headers, body }: Request): Promise<Reply> {
-    const edition = this.contents.editions.length;
-    if (this.latest?.edition !== edition) this.latest = { edition, built: this.build() };
-    const { folder, refs } = await this.latest.built;
+    const { folder, refs } = await this.current();
     if (method === 'GET') {
       const type = 'application/x-git-upload-pack-advertisement';
       return {

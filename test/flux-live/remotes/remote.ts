@@ -32,6 +32,8 @@ export class Remote {
   readonly git: GitHost;
   private readonly registry: Registry;
   private delay = 0;
+ /** The longest that it took to answer, beyond its delay. */
+ slowest = 0;
 
   constructor(
     readonly port: Port,
@@ -51,8 +53,10 @@ export class Remote {
     if (this.delay > 0 && /(\/info\/refs|\/index\.yaml|\.tgz|^\/v2\/|\/)$/.test(request.url.pathname))
       await sleep(this.delay);
     if (status) return refused(protocol, status);
-    if (protocol === 'git' || protocol === 'registry') return this[protocol].answer(request);
-    return (protocol === 'helm' ? answerHelm : answerBucket)(this.contents, request);
+    const began = performance.now();
+const reply = await (protocol === 'git' || protocol === 'registry' ? this[protocol].answer(request) : (protocol === 'helm' ? answerHelm : answerBucket)(this.contents, request));
+this.slowest = Math.max(this.slowest, performance.now() - began);
+return reply;
   }
 
   async configure({ auth, down, delay, revoke }: Action & { type: 'setRemote' }): Promise<void> {
