@@ -15,13 +15,15 @@ export interface Strategy {
   readonly unconditionalUpdate: boolean;
   /** Whether an update of an absent object creates it. */
   readonly createsOnUpdate?: boolean;
+  /** Whether a finalizer may lack a domain, as on a custom resource. */
+  readonly takesAnyFinalizer?: boolean;
   /** Whether a delete answers with the object, and not with a Status. */
   readonly returnsDeleted?: boolean;
   prepareCreate(object: KubeObject): KubeObject;
   prepareUpdate(object: KubeObject, old: KubeObject): KubeObject;
   prepareStatusUpdate(object: KubeObject, old: KubeObject): KubeObject;
   /** Fills in what the server allocates or derives, once the object has its uid and generation. */
-  allocate?(object: KubeObject, old: KubeObject | null, stamps: Stamps): KubeObject;
+  allocate?(object: KubeObject, old: KubeObject | null, stamps: Stamps, dryRun?: boolean): KubeObject;
   /** Absent for kinds that have no generation. */
   raisesGeneration?(object: KubeObject, old: KubeObject): boolean;
   validate(object: KubeObject, old: KubeObject | null, statusOnly: boolean): Cause[];

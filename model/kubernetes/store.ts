@@ -20,6 +20,9 @@ export function withMetadata(object: KubeObject, fields: JsonObject): KubeObject
   return withFields(object, { metadata: withFields(object.metadata, fields) });
 }
 
+const qualifiesFinalizers = ({ custom, schemaless, strategy }: ResourceType): boolean =>
+  !custom && !schemaless && !strategy.takesAnyFinalizer;
+
 function refuseInvalid({ type, request }: Operation, found: readonly Cause[]): void {
   if (found.length > 0) throw invalid(type, request.name, found);
 }
@@ -57,14 +60,14 @@ export function storeNew(operation: Operation, written: KubeObject): WriteResult
     deletionTimestamp: undefined,
     deletionGracePeriodSeconds: undefined,
   });
-  const object = strategy.allocate?.(stamped, null, stamps) ?? stamped;
+  const object = strategy.allocate?.(stamped, null, stamps, operation.request.dryRun) ?? stamped;
   const { name, finalizers } = object.metadata;
   refuseInvalid(operation, [
     ...(name
       ? nameCauses(strategy.nameRule, 'metadata.name', name)
       : [causes.required('metadata.name', 'name or generateName is required')]),
     ...sharedMetadataCauses(object.metadata),
-    ...finalizerCauses(finalizers ?? [], !type.custom && !type.schemaless),
+    ...finalizerCauses(finalizers ?? [], qualifiesFinalizers(type)),
     ...strategy.validate(object, null, false),
   ]);
   return persist(operation, object, 201);
@@ -109,12 +112,12 @@ export function storeUpdate(operation: Operation, written: KubeObject, live: Kub
     deletionTimestamp: old.deletionTimestamp ?? prepared.metadata.deletionTimestamp,
     deletionGracePeriodSeconds: prepared.metadata.deletionGracePeriodSeconds ?? old.deletionGracePeriodSeconds,
   });
-  const object = strategy.allocate?.(stamped, live, stamps) ?? stamped;
+  const object = strategy.allocate?.(stamped, live, stamps, request.dryRun) ?? stamped;
   const { finalizers } = object.metadata;
   const metadataCauses = metadataUpdateCauses(object.metadata, old);
   // The generic store and the kind's own validation both check the metadata, so its causes come twice.
   refuseInvalid(operation, [
-    ...(finalizers === old.finalizers ? [] : finalizerCauses(finalizers ?? [], !type.custom && !type.schemaless)),
+    ...(finalizers === old.finalizers ? [] : finalizerCauses(finalizers ?? [], qualifiesFinalizers(type))),
     ...metadataCauses,
     ...metadataCauses,
     ...(strategy.validateDecoded?.(written, live) ?? []),

@@ -58,6 +58,11 @@ it("names the Go field that a created object's value does not fit", () => {
   );
 });
 
+it("drops a container's restartPolicy, and does not refuse it", () => {
+  const { body } = send('v1 Pod', { spec: pod({ restartPolicy: 'Always' }) });
+  expect(body.spec.containers[0]).not.toHaveProperty('restartPolicy');
+});
+
 describe('a Service', () => {
   const spec = { type: 'NodePort', ports: [{ port: 80 }] };
   const { stored } = send('v1 Service', { spec });

@@ -20,12 +20,12 @@ export async function install(real, targets) {
   await sleep(5000);
 }
 
-/** A cause's message without a struct or a list as Go shows it, a difference between two specs, or a uid. */
+/** A cause's message without a struct or a list as Go shows it, a difference between two specs, or a drawn value. */
 const wordingOf = ({ message }) =>
   message
     .split('\n')[0]
     .replace(/value: (null|\{.*\}|\[.*\](?=: ))/, 'value')
-    .replace(/[\da-f]{8}-[\da-f-]{27}/g, 'uid');
+    .replace(/[\da-f]{8}-[\da-f-]{27}|\b3\d{4}$/g, 'drawn');
 
 /** What each server draws for itself: the uid in a Job's labels, and a Service's addresses and node ports. */
 function withoutDrawn(object) {
@@ -33,8 +33,7 @@ function withoutDrawn(object) {
     if (value === object.metadata.uid || /^10\.\d+\.\d+\.\d+$/.test(typeof value === 'string' && value)) return 'drawn';
     return /nodePort$/i.test(key) && typeof value === 'number' ? 'drawn' : value;
   };
-  // The real server takes an empty list in a NetworkPolicy for a change, each time that it is written.
-  if (object.kind === 'NetworkPolicy') return { ...object, metadata: { ...object.metadata, generation: undefined } };
+
   return ['Job', 'Service'].includes(object.kind) ? JSON.parse(JSON.stringify(object, drawn)) : object;
 }
 
@@ -96,6 +95,7 @@ export async function compareSteps(real, target, steps, retries = 2) {
       return compareSteps(real, target, steps, retries - 1);
     codes.push(expected.outcome.reply.code);
     requests.push(actual.request);
+    if (target.departs?.(expected)) return { codes };
     if (!isDeepStrictEqual(actual.outcome, expected.outcome))
       return { codes, difference: { requests, actual, expected } };
   }

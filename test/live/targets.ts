@@ -133,6 +133,17 @@ export const builtinTargets = [
   core('Deployment', deployment, { apiVersions: ['apps/v1'], subresources: ['status', 'scale'] }),
 ];
 
+/** The known differences, at which a sequence of steps ends. */
+const DEPARTURES = {
+  // The real server has one IP family, and stores a traffic policy for an ExternalName that it never shows.
+  Service: ({ message, after }) =>
+    /dual-stack/.test(message) ||
+    (after.body.spec?.type === 'ExternalName' &&
+      after.body.metadata.managedFields?.some((entry) => JSON.stringify(entry).includes('internalTrafficPolicy'))),
+  // It takes an empty list or map for a change, each time that one is written.
+  NetworkPolicy: ({ request }) => /\[\]|"matchLabels":\{\}|"remove"|null/.test(JSON.stringify(request.body ?? '')),
+};
+
 /** These take whole manifests, and the wording of each cause is compared too. */
 export const manifestTargets = Object.entries(MANIFESTS).map(([title, manifests]) => {
   const [apiVersion, kind] = title.split(' ');
@@ -140,6 +151,7 @@ export const manifestTargets = Object.entries(MANIFESTS).map(([title, manifests]
   return {
     ...{ kind, plural, apiVersions: [apiVersion], clusterScoped: !namespaced, comparesWording: true },
     content: slightlyWrong(manifests),
+    departs: DEPARTURES[kind],
     subresources: [...(manifests[0].status ? ['status'] : []), ...(scale ? ['scale'] : [])],
   };
 });

@@ -1,7 +1,8 @@
 // What kustomize-controller does to a built-in kind before its dry run: it converts it to its Go type and back.
 // Source: fluxcd/pkg ssa/v0.76.1 ssa/normalize/normalize.go; ssa/v0.32.1 ssa/utils.go, `SetNativeKindsDefaults`.
-import { isJsonObject, type Json, type JsonObject, valueAt } from '../../../src/engine/json.js';
+import { isJsonObject, type Json, type JsonObject } from '../../../src/engine/json.js';
 import { goSchemaOf } from '../../kubernetes/builtin/go-structs.js';
+import { withPodSpec } from '../../kubernetes/builtin/pod-spec-path.js';
 import { inEach } from '../../kubernetes/builtin/struct-defaults.js';
 import { displayKey, type KubeObject, keyOf } from '../../kubernetes/object.js';
 import { asObject, withPath } from '../../kubernetes/plain-data.js';
@@ -16,16 +17,6 @@ import { withStringDataAsData } from './normalize.js';
 type Behaviours = KustomizeSettings['behaviours'];
 
 const FIRST_KINDS = 'Service Pod Deployment StatefulSet DaemonSet ReplicaSet HorizontalPodAutoscaler'.split(' ');
-const TEMPLATE = ['spec', 'template', 'spec'];
-const POD_SPECS: Readonly<Record<string, readonly string[]>> = {
-  Pod: ['spec'],
-  Deployment: TEMPLATE,
-  StatefulSet: TEMPLATE,
-  DaemonSet: TEMPLATE,
-  ReplicaSet: TEMPLATE,
-  Job: TEMPLATE,
-  CronJob: ['spec', 'jobTemplate', ...TEMPLATE],
-};
 
 function goTypeFor({ apiVersion, kind }: KubeObject, behaviours: Behaviours): Schema | undefined {
   const isConverted = behaviours.convertsAllBuiltinKinds
@@ -38,8 +29,7 @@ function goTypeFor({ apiVersion, kind }: KubeObject, behaviours: Behaviours): Sc
 function withProtocols(object: KubeObject): KubeObject {
   const ported = (holder: JsonObject): JsonObject => inEach(holder, 'ports', defaults({ protocol: 'TCP' }));
   if (object.kind === 'Service') return withPath(object, ['spec'], ported(asObject(object.spec)));
-  const path = POD_SPECS[object.kind];
-  return path ? withPath(object, path, inEach(asObject(valueAt(object, ...path)), 'containers', ported)) : object;
+  return withPodSpec(object, (spec) => inEach(spec, 'containers', ported));
 }
 
 const goKindOf = (value: Json): string => {

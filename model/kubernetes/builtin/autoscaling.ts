@@ -107,5 +107,10 @@ export const autoscaler: KindRules = { check: checkAutoscaler };
 
 export const disruptionBudget: KindRules = {
   check: checkBudget,
-  strategy: { nameRule: pathSegmentName, unconditionalUpdate: false, raisesGeneration: whenSpecChanges },
+  strategy: {
+    nameRule: pathSegmentName,
+    takesAnyFinalizer: true,
+    unconditionalUpdate: false,
+    raisesGeneration: whenSpecChanges,
+  },
 };

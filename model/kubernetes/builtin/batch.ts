@@ -91,7 +91,8 @@ function checkJobSpec(spec: Field): void {
   const [mode, completions] = [spec.at('completionMode'), spec.at('completions')];
   mode.ifSet?.oneOf('NonIndexed Indexed');
   if (mode.text !== 'Indexed') {
-    const ofIndexes = spec.present('backoffLimitPerIndex maxFailedIndexes successPolicy');
+    const isPlain = !mode.ifSet || mode.text === 'NonIndexed';
+    const ofIndexes = spec.present(isPlain ? 'backoffLimitPerIndex maxFailedIndexes successPolicy' : 'successPolicy');
     for (const field of ofIndexes) field.invalid('requires indexed completion mode');
   } else if (!completions.ifSet) completions.missing('when completion mode is Indexed');
   else

@@ -6,7 +6,9 @@ import type { ResourceType, ScalePaths, Strategy } from '../resource-type.js';
 import { decodeGo, tryDecodeGo, Undecodable } from '../schema/go-types.js';
 import type { Schema } from '../schema/schema.js';
 import { subdomainName } from '../schema/validate-metadata.js';
+import { withPodSpec } from './pod-spec-path.js';
 import { sameMeaning } from './quantity.js';
+import { inEach } from './struct-defaults.js';
 import { Field } from './validation/field.js';
 
 type Check = (object: Field, old: KubeObject | null) => void;
@@ -32,6 +34,15 @@ export interface Definition extends KindRules {
 }
 
 export const whenSpecChanges = (object: KubeObject, old: KubeObject): boolean => !sameMeaning(object.spec, old.spec);
+
+/** Their feature gate is off, so the server drops them. Source: kubernetes v1.34.3, pkg/api/pod/util.go. */
+function withoutRestartRules(spec: JsonObject): JsonObject {
+  const plain = (container: JsonObject): JsonObject =>
+    withFields(container, { restartPolicy: undefined, restartPolicyRules: undefined });
+  const unlessSidecar = (container: JsonObject): JsonObject =>
+    container.restartPolicy === 'Always' ? container : plain(container);
+  return inEach(inEach(spec, 'containers', plain), 'initContainers', unlessSidecar);
+}
 
 function baseStrategy({ schema, check, checkStatus }: Definition): Strategy {
   const status = schema.fields?.get('status');
@@ -60,12 +71,17 @@ export function defineBuiltin(definition: Definition): ResourceType {
     const fitting = Object.entries(stored).filter(([key]) => fitsAlone(schema, key, valueAt(stored, key)));
     return encode(decode({ ...Object.fromEntries(fitting), apiVersion }));
   };
+  const strategy = { ...baseStrategy(definition), ...definition.strategy };
   const type: ResourceType = {
     ...{ ...parseApiVersion(apiVersion), apiVersion, kind, plural, namespaced, schema, scale, decode, encode },
     hasStatus: schema.fields?.has('status') === true,
     schemaless: false,
     custom: false,
-    strategy: { ...baseStrategy(definition), ...definition.strategy },
+    strategy: {
+      ...strategy,
+      prepareCreate: (object) => strategy.prepareCreate(withPodSpec(object, withoutRestartRules)),
+      prepareUpdate: (object, old) => strategy.prepareUpdate(withPodSpec(object, withoutRestartRules), old),
+    },
     empty: asObject(encode({ apiVersion, kind })),
     atVersion: (other) => (other === apiVersion ? type : undefined),
     completeApplied: decode,

@@ -83,7 +83,7 @@ export const secret: KindRules = {
 };
 
 export const lease: KindRules = {
-  strategy: { createsOnUpdate: true, unconditionalUpdate: false },
+  strategy: { createsOnUpdate: true, takesAnyFinalizer: true, unconditionalUpdate: false },
   check: (object) => {
     object.at('spec', 'leaseDurationSeconds').ifSet?.between(1, Infinity, 'must be greater than 0');
     object.at('spec').nonNegative('leaseTransitions');

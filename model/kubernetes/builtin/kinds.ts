@@ -43,6 +43,7 @@ const RULES = new Map<GroupKind, KindRules>(
 const FIELDS_ONLY: KindRules = {
   strategy: {
     nameRule: pathSegmentName,
+    takesAnyFinalizer: true,
     raisesGeneration: (object, old) => !sameMeaning({ ...object, metadata: null }, { ...old, metadata: null }),
   },
 };

@@ -4,6 +4,7 @@ import { type Json, type JsonObject, jsonEqual } from '../../../src/engine/json.
 import type { KubeObject } from '../object.js';
 import { asList, asObject, isEmpty, withFields, withPath } from '../plain-data.js';
 import { type Cause, invalid, serverError } from '../status.js';
+import type { Stamps } from '../write-request.js';
 import { inEach, isExternallyAccessible } from './struct-defaults.js';
 import { Field } from './validation/field.js';
 import { ipVersionOf } from './validation/formats.js';
@@ -124,7 +125,12 @@ function withoutLeftovers(spec: JsonObject, old: JsonObject): JsonObject {
   return dropsPorts ? inEach(rest, 'ports', (port) => withFields(port, { nodePort: undefined })) : rest;
 }
 
-export function allocateService(object: KubeObject, previous: KubeObject | null): KubeObject {
+export function allocateService(
+  object: KubeObject,
+  previous: KubeObject | null,
+  _: Stamps,
+  dryRun = false,
+): KubeObject {
   const [given, old] = [asObject(object.spec), previous?.spec];
   if (given === old) return object;
   const refuse = (found: Cause[]): void => {
@@ -134,7 +140,8 @@ export function allocateService(object: KubeObject, previous: KubeObject | null)
   let spec = old ? withKeptValues(given, old) : withFields(given, { clusterIPs: listed });
   if (hasAddress(spec)) spec = withAddresses(withFamilies(spec, old, refuse), drawFor(object));
   if (mayHaveNodePorts(spec)) {
-    refuse(rangeCauses(spec));
+    // A dry run does not ask the allocator, so only the real write finds a port out of its range.
+    if (!dryRun) refuse(rangeCauses(spec));
     spec = withNodePorts(spec, old, drawFor(object));
     const used = portsOf(spec).flatMap(({ protocol, nodePort }) => (nodePort ? `{${protocol} ${nodePort}}` : []));
     const twice = used.find((port, index) => used.indexOf(port) < index);

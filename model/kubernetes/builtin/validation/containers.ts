@@ -147,12 +147,11 @@ export function checkContainers(pod: Field, volumes: ReadonlyMap<string, Field>)
     checkCommon(container, pod, volumes);
     container.at('name').unique(names);
     checkHooksAndProbes(container, pod);
-    container.at('restartPolicy').ifSet?.forbidden('may not be set for non-init containers');
   }
   checkHostPorts(containers);
   for (const container of pod.at('initContainers').items) {
     checkCommon(container, pod, volumes);
-    const isSidecar = container.at('restartPolicy').ifSet?.oneOf('Always');
+    const isSidecar = container.get('restartPolicy') === 'Always';
     container.at('name').unique(names);
     if (isSidecar) checkHooksAndProbes(container, pod);
     for (const field of isSidecar ? [] : container.present(`lifecycle ${PROBES}`)) {

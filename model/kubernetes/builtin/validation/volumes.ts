@@ -192,7 +192,7 @@ export function checkClaimSpec(spec: Field): void {
   }
   const [source, reference] = sources;
   if (reference && ['apiGroup', 'kind', 'name'].some((key) => source?.get(key) !== reference.get(key))) {
-    spec.invalid('must match dataSourceRef', `${spec.path}.dataSource`);
+    spec.invalid('must match dataSourceRef', {});
   }
   spec.at('volumeAttributesClassName').unlessZero?.named(subdomainName);
 }
