@@ -76,12 +76,12 @@ it.each([
 });
 
 it.each([
-  ['2.7.5', 'RollbackFailed', 'no ConfigMap with the name "settings" found'],
+  ['2.1.2', 'RollbackFailed', 'no ConfigMap with the name "settings" found'],
   ['2.8.0', 'RollbackSucceeded', 'succeeded'],
 ])('on Flux %s, a rollback to an object that the failed upgrade left ends in %s', (flux, reason, message) => {
   const chart = [[floating('settings')], [floating('lost', { namespace: 'nowhere' })]];
   const spec = { upgrade: { remediation: { remediateLastFailure: true } } };
-  const steps = [bump('1m'), ready('2m', 'False', { reason, message })];
+  const steps = [bump('1m'), { at: '2m', expect: { object: WEB, condition: 'Remediated', reason, message } }];
   expect(violations({ flux, chart, spec, steps })).toEqual(['eventually-ready']);
 });
 
@@ -160,7 +160,7 @@ it('upgrades for new post-renderers, and applies them', () => {
     }),
     ready('4m', 'False', { message: 'error while running post render on files' }),
   ];
-  expect(violations({ flux: '2.9.0', chart: [[deployment()]], steps })).toEqual(['eventually-ready']);
+  expect(violations({ chart: [[deployment()]], steps })).toEqual(['eventually-ready']);
 });
 
 it('asks a readyExpr in place of Ready, and stalls on one that does not compile', () => {

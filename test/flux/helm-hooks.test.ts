@@ -20,7 +20,7 @@ describe.each(['2.1.2', '2.9.0'])('hooks on Flux %s', (flux) => {
     ];
     expect(violations({ flux, chart: chart(-1), steps: [] })).toEqual([]);
     const message = flux === '2.1.2' ? '1 error occurred:\n\t* timed out waiting' : 'timeout waiting for: [Job/apps';
-    const steps = [ready('1h', 'False', { message: `failed pre-install: ${message}` })];
+    const steps = [condition('1h', 'Released', { message: `failed pre-install: ${message}` })];
     expect(violations({ flux, chart: chart(1), steps })).toEqual(['eventually-ready']);
   });
 
