@@ -6,7 +6,7 @@ import { asObject } from '../kubernetes/plain-data.js';
 import type { Scenario } from '../world/scenario.js';
 import { ALL_FLUX_KINDS, type FluxKind, fluxKindOf, type Kind } from './kinds.js';
 import type { Release } from './releases.js';
-import { lastToServe, schemaIn, servedIn } from './schemas/table.js';
+import { eraOf, lastToServe, schemaIn, servedIn } from './schemas/table.js';
 import { TABLES } from './schemas/tables.js';
 
 const readyColumn = (name: string, field: string): JsonObject => ({
@@ -43,21 +43,16 @@ function define({ kind, group, plural, shortNames }: FluxKind<Kind>, flux: strin
 }
 
 const byRelease = new Map<string, KubeObject | undefined>();
-const byContent = new Map<string, KubeObject>();
-
-/** Equal definitions are one object, across releases too, so that what is compiled from them can be cached. */
-function shared(crd: KubeObject): KubeObject {
-  const content = JSON.stringify(crd);
-  if (!byContent.has(content)) byContent.set(content, Object.freeze(crd));
-  return byContent.get(content) ?? crd;
-}
+const byEra = new Map<string, KubeObject | undefined>();
 
 /** The kind's CRD on a release, with each version that it serves. It is built from the tables when first asked for. */
 export function tabledCrd(kind: FluxKind<Kind>, flux: string): KubeObject | undefined {
   const key = `${kind.kind} ${flux}`;
   if (!byRelease.has(key)) {
-    const crd = define(kind, flux);
-    byRelease.set(key, crd && shared(crd));
+    // Equal definitions are one object, across releases too, so that what is compiled from them can be cached.
+    const era = `${kind.kind} ${eraOf(TABLES[kind.kind], flux)}`;
+    if (!byEra.has(era)) byEra.set(era, Object.freeze(define(kind, flux)));
+    byRelease.set(key, byEra.get(era));
   }
   return byRelease.get(key);
 }

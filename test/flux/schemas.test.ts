@@ -63,8 +63,16 @@ describe('what a Kustomization applies', () => {
     ['2.9.0', git('v1', { url: 'git@example.com:a' }), "spec.url in body should match '^(http|https|ssh)://.*$'"],
     ['2.9.0', git('v1', { timeout: '1h' }), 'spec.timeout: Invalid value: "1h"'],
     ['2.4.0', git('v1', { provider: 'github' }), 'Unsupported value: "github": supported values: "generic", "azure"'],
-    ['2.9.0', git('v1', { serviceAccountName: 'a' }), 'spec: Invalid value: serviceAccountName can only be set when'],
-    ['2.9.0', release('v2', { chart: undefined }), 'spec: Invalid value: either chart or chartRef must be set'],
+    [
+      '2.9.0',
+      git('v1', { serviceAccountName: 'a' }),
+      'spec: Invalid value: "object": serviceAccountName can only be set when',
+    ],
+    [
+      '2.9.0',
+      release('v2', { chart: undefined }),
+      'spec: Invalid value: "object": either chart or chartRef must be set',
+    ],
     ['2.9.0', release('v2', { releaseName: 'a'.repeat(54) }), 'spec.releaseName: Too long: may not be more than 53'],
     ['2.9.0', release('v2', { interval: undefined }), 'Required value, <nil>: Invalid value: null: some validation'],
     ['2.4.0', kustomization('v1', { validation: 'client' }), '.spec.validation: field not declared in schema'],

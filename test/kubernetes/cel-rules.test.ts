@@ -24,16 +24,20 @@ const ORDERED = { rule: 'self.min + 1 <= self.max' };
 const REVERSED = { min: 2, max: 1 };
 
 it.each([
-  [ORDERED, REVERSED, 'spec: Invalid value: failed rule: self.min + 1 <= self.max'],
-  [{ ...ORDERED, messageExpression: "'over ' + string(self.max)" }, REVERSED, 'spec: Invalid value: over 1'],
+  [ORDERED, REVERSED, 'spec: Invalid value: "object": failed rule: self.min + 1 <= self.max'],
+  [{ ...ORDERED, messageExpression: "'over ' + string(self.max)" }, REVERSED, 'spec: Invalid value: "object": over 1'],
   [
     { ...ORDERED, message: 'no', reason: 'FieldValueForbidden', fieldPath: '.min' },
     REVERSED,
     'spec.min: Forbidden: no',
   ],
   [{ ...ORDERED, message: 'no' }, { min: 1 }, 'spec: Invalid value: "object": no such key: max evaluating rule: no'],
-  [{ rule: '!has(self.pull__dash__policy)', message: 'no' }, { 'pull-policy': 'a' }, 'spec: Invalid value: no'],
-  [{ rule: "self.__namespace__ == 'a'", message: 'no' }, { namespace: 'b' }, 'spec: Invalid value: no'],
+  [
+    { rule: '!has(self.pull__dash__policy)', message: 'no' },
+    { 'pull-policy': 'a' },
+    'spec: Invalid value: "object": no',
+  ],
+  [{ rule: "self.__namespace__ == 'a'", message: 'no' }, { namespace: 'b' }, 'spec: Invalid value: "object": no'],
 ])('refuses what breaks %j', (rule, spec, message) => {
   expect(refusals(rule, spec)).toEqual([message]);
 });
@@ -55,6 +59,11 @@ it('applies a rule on oldSelf to changes only, and spares a value that stays as 
   const spec = { name: 'a', tags: ['x', 'y'] };
   expect(refusals(fixed, spec)).toEqual([]);
   expect(refusals(fixed, spec, { ...spec, tags: ['y', 'x'] })).toEqual([]);
-  expect(refusals(fixed, spec, { ...spec, name: 'b' })).toEqual(['spec: Invalid value: immutable']);
+  expect(refusals(fixed, spec, { ...spec, name: 'b' })).toEqual(['spec: Invalid value: "object": immutable']);
   expect(refusals(ORDERED, REVERSED, REVERSED)).toEqual([]);
+});
+
+it("reads a field's pattern as Go does", () => {
+  const schema = structural({ properties: { name: { ...text, pattern: '^[[:alpha:]]+\\z' } } });
+  expect(['web', 'a]z'].map((name) => schemaCauses(schema, { name }, null, false).length)).toEqual([0, 1]);
 });

@@ -9,6 +9,7 @@ import { type ApiServer, createApiServer } from '../../src/api/kubernetes.js';
 import { eventually, type RealServer, requireProgram, startRealServer } from './real-server.js';
 
 const RUNS = Number(process.env.RUNS ?? 60);
+const CRDS = '/apis/apiextensions.k8s.io/v1/customresourcedefinitions';
 const EXTRAS = '--components-extra=image-reflector-controller,image-automation-controller,source-watcher';
 const TEXTS = ['10m', '1h', 'web', 'https://example.com/a', 'oci://example.com/a', '@repo/a', '@artifact/a', '@repo'];
 const WRONG = ['', '1d', 'Two Words', 'x'.repeat(300), 7, 1.5, true, null, [], ['a'], {}, { a: 'b' }];
@@ -46,8 +47,7 @@ let model: ApiServer;
 beforeAll(async () => {
   real = await startRealServer();
   model = createApiServer({ crds: ALL_FLUX_KINDS.flatMap((kind) => tabledCrd(kind, release) ?? []) });
-  for (const body of crds)
-    await real.request({ method: 'POST', path: '/apis/apiextensions.k8s.io/v1/customresourcedefinitions', body });
+  for (const body of crds) await real.request({ method: 'POST', path: CRDS, body });
 });
 afterAll(() => real?.stop());
 
@@ -60,6 +60,43 @@ function essence({ code, body }) {
   const unknown = lines.filter((line) => line.includes('not declared'));
   return { code, subject, problems: unknown.length > 0 ? 'an unknown field' : lines.sort() };
 }
+
+const RULES = [
+  { rule: 'self.min <= self.max', message: 'out of order', fieldPath: '.min', reason: 'FieldValueForbidden' },
+  { rule: 'self.min != 3', messageExpression: "'not ' + self.name" },
+  { rule: 'self.min != 4', reason: 'FieldValueDuplicate' },
+];
+const RANGE = {
+  type: 'object',
+  'x-kubernetes-validations': RULES,
+  properties: {
+    min: { type: 'integer' },
+    max: { type: 'integer' },
+    name: { type: 'string', maxLength: 9, 'x-kubernetes-validations': [{ rule: "self.startsWith('a')" }] },
+  },
+};
+
+it('runs the CEL rules of any CRD as the real server does', async () => {
+  const schema = { openAPIV3Schema: { type: 'object', properties: { spec: RANGE } } };
+  const versions = [{ name: 'v1', served: true, storage: true, schema }];
+  const spec = { group: 'example.com', scope: 'Cluster', names: { kind: 'Range', plural: 'ranges' }, versions };
+  const body = {
+    apiVersion: 'apiextensions.k8s.io/v1',
+    kind: 'CustomResourceDefinition',
+    metadata: { name: 'ranges.example.com' },
+    spec,
+  };
+  for (const server of [real, model]) {
+    expect(await server.request({ method: 'POST', path: CRDS, body })).toMatchObject({ code: 201 });
+  }
+  const path = '/apis/example.com/v1/ranges';
+  await eventually(path, async () => (await real.request({ method: 'GET', path })).code === 200);
+  for (const range of [{ min: 1 }, { min: 2, max: 1 }, { min: 3, max: 5, name: 'b' }, { min: 4, max: 5 }]) {
+    const object = { apiVersion: 'example.com/v1', kind: 'Range', metadata: { name: 'a' }, spec: range };
+    const request = { method: 'POST', path: `${path}?dryRun=All`, body: object };
+    expect.soft(essence(model.request(request))).toEqual(essence(await real.request(request)));
+  }
+});
 
 const targets = crds
   .filter(({ spec }) => ALL_FLUX_KINDS.some(({ kind }) => kind === spec.names.kind))
@@ -79,7 +116,6 @@ it.for(targets)(
         body: JSON.stringify({ apiVersion: `${group}/${version.name}`, kind, metadata: { name: 'a' }, spec }),
       };
       const answer = await real.request(request);
-      if (process.env.TALLY) console.log('TALLY', answer.code, /Invalid value: [^"n]/.test(answer.body.message ?? ''));
       expect.soft(essence(model.request(request)), request.body).toEqual(essence(answer));
     }
   },

@@ -60,6 +60,17 @@ const linesOf = memoize(({ fields }: Table): Line => {
 
 const spansOf = memoize(({ served }: Table) => served.split(' ').map(spanOf));
 
+const changesIn = memoize((table: Table): number[] => {
+  const below = (line: Line): Span[] => [...line.when, ...line.below.flatMap(below)];
+  return [...spansOf(table), ...below(linesOf(table))].flatMap(({ from, until }) => [from, until]);
+});
+
+/** The same for all the releases between two changes of a fact. */
+export function eraOf(table: Table, flux: string): number {
+  const position = positionOf(flux);
+  return changesIn(table).reduce((latest, change) => (change <= position ? Math.max(latest, change) : latest), 0);
+}
+
 const covers = ({ from, until }: Span, position: number): boolean => from <= position && position < until;
 
 /** The API versions that a release serves, oldest first. */

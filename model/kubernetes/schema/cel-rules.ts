@@ -1,5 +1,6 @@
 // Source: kubernetes/apiextensions-apiserver v0.34.3, pkg/apiserver/schema/cel/validation.go and
 // pkg/registry/customresource/strategy.go; apiserver pkg/cel/escaping.go.
+
 import { createRequire } from 'node:module';
 import type { Environment } from '@marcbachmann/cel-js';
 import { memoize } from '../../../src/engine/collections.js';
@@ -8,6 +9,7 @@ import { itemElement } from '../fields/path-element.js';
 import { asList, asObject, entriesOf, isList, own } from '../plain-data.js';
 import { type Cause, causes } from '../status.js';
 import { ANY, fieldSchema, type Schema } from './schema.js';
+import { GO_PATTERN } from './value-rules.js';
 
 type Variables = { readonly self: unknown; readonly oldSelf?: unknown };
 type Program = (variables: Variables) => unknown;
@@ -15,8 +17,6 @@ type Program = (variables: Variables) => unknown;
 let environment: Environment | undefined;
 const programs = new Map<string, Program | undefined>();
 
-/** The library reads patterns as JavaScript does. */
-const GO_PATTERN = /\[:\w+:\]|\\[pPAzQ]|\(\?[a-zA-Z]/;
 /** Kubernetes compares sets and map lists in any order, and the library does not. */
 const EQUALS_LIST = /[!=]=\s*\[[^\]]*,/;
 /** Kubernetes gives strings of these formats other types. */
@@ -29,6 +29,7 @@ function programOf(expression: string): Program | undefined {
       const cel: typeof import('@marcbachmann/cel-js') = createRequire(import.meta.url)('@marcbachmann/cel-js');
       environment = new cel.Environment({ unlistedVariablesAreDyn: true, enableOptionalTypes: true });
     }
+    // The library reads patterns as JavaScript does.
     const isRunnable =
       !GO_PATTERN.test(expression) && !EQUALS_LIST.test(expression) && environment.check(expression).valid;
     programs.set(expression, isRunnable ? environment.parse(expression) : undefined);
@@ -88,20 +89,11 @@ const hasRules: (schema: Schema) => boolean = memoize(
       [...(schema.fields?.values() ?? []), schema.items, schema.values].some((child) => child && hasRules(child))),
 );
 
-const invalidWithoutValue = (field: string, detail: string): Cause => ({
-  reason: 'FieldValueInvalid',
-  message: `Invalid value: ${detail}`,
-  field,
-});
-
-function brokenRule({ reason, fieldPath }: JsonObject, value: Json, path: string, detail: string): Cause {
+function brokenRule({ reason, fieldPath }: JsonObject, type: string, path: string, detail: string): Cause {
   const field = `${path}${fieldPath ?? ''}`.replace(/^\./, '') || '<nil>';
   if (reason === 'FieldValueForbidden') return causes.forbidden(field, detail);
   if (reason === 'FieldValueRequired') return causes.required(field, detail);
-  const isShown = typeof value !== 'object';
-  if (reason === 'FieldValueDuplicate')
-    return isShown ? causes.duplicate(field, value) : { reason, message: 'Duplicate value', field };
-  return isShown ? causes.invalid(field, value, detail) : invalidWithoutValue(field, detail);
+  return reason === 'FieldValueDuplicate' ? causes.duplicate(field, type) : causes.invalid(field, type, detail);
 }
 
 function ownCauses(schema: Schema, value: Json, old: Json | undefined, path: string): Cause[] {
@@ -116,7 +108,9 @@ function ownCauses(schema: Schema, value: Json, old: Json | undefined, path: str
     if (holds !== false) return [];
     const { value: worded } = evaluate(rule.messageExpression, variables);
     const fallback = rule.message ? named : `failed rule: ${named}`;
-    return [brokenRule(rule, value, path, typeof worded === 'string' && worded.trim() ? worded.trim() : fallback)];
+    return [
+      brokenRule(rule, schema.type, path, typeof worded === 'string' && worded.trim() ? worded.trim() : fallback),
+    ];
   });
 }
 

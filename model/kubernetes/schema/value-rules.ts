@@ -1,21 +1,35 @@
 // Source: kubernetes/kube-openapi pkg/validation/validate/{values,validator}.go.
+
 import { isJsonObject, type Json, type JsonObject, jsonEqual } from '../../../src/engine/json.js';
+import { compilePattern } from '../../remotes/go-regexp.js';
 import { entriesOf, isList } from '../plain-data.js';
 import { type Cause, causes } from '../status.js';
 import { time } from './go-types.js';
 
-const patterns = new Map<string, RegExp | null>();
+/** Syntax that JavaScript lacks, or reads otherwise. */
+export const GO_PATTERN = /\[:\^?\w+:\]|\\[pPAzQ]|\(\?[a-zA-Z]/;
 
-/** Go's syntax is near enough to JavaScript's; a pattern that does not compile here accepts everything. */
-function matches(pattern: string, value: string): boolean {
-  if (!patterns.has(pattern)) {
-    try {
-      patterns.set(pattern, new RegExp(pattern.replace(/^\(\?i\)/, ''), pattern.startsWith('(?i)') ? 'i' : ''));
-    } catch {
-      patterns.set(pattern, null);
-    }
+const patterns = new Map<string, (value: string) => boolean>();
+
+function goMatcher(pattern: string): (value: string) => boolean {
+  const compiled = compilePattern(pattern);
+  return (value) => 'error' in compiled || compiled.matcher(value).find();
+}
+
+/** Most patterns mean the same in JavaScript, which spares loading Go's engine. */
+function matcherOf(pattern: string): (value: string) => boolean {
+  if (GO_PATTERN.test(pattern)) return goMatcher(pattern);
+  try {
+    const native = new RegExp(pattern);
+    return (value) => native.test(value);
+  } catch {
+    return goMatcher(pattern);
   }
-  return patterns.get(pattern)?.test(value) ?? true;
+}
+
+function matches(pattern: string, value: string): boolean {
+  if (!patterns.has(pattern)) patterns.set(pattern, matcherOf(pattern));
+  return patterns.get(pattern)?.(value) ?? true;
 }
 
 function broken(path: string, value: Json, rule: string): Cause[] {
