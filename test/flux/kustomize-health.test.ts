@@ -79,6 +79,21 @@ describe('CEL', () => {
   });
 });
 
+it('cannot prune an object whose API version an upgrade has removed', () => {
+  const charts = object('source.toolkit.fluxcd.io/v1beta1', 'HelmRepository', 'charts', {
+    spec: { url: 'https://charts.example.com', interval: '1h' },
+  });
+  const steps = [
+    { at: '1m', upgrade: '2.7.0' },
+    { at: '2m', delete: APPS },
+    { at: '3m', expect: { log: 'query failed: no matches for kind "HelmRepository"' } },
+  ];
+  const remotes = { charts: { url: 'https://charts.example.com' } };
+  expect(play({ flux: '2.6.4', files: { 'apps/a.yaml': [charts] }, remotes, steps }).found).toContain(
+    `deletion-completes ${APPS}`,
+  );
+});
+
 it('dry-runs a field that spec.ignore names as Git has it', () => {
   const live = { ...configMap('one', { a: 'old' }), immutable: true };
   const story = { files, others: [live], spec: { ignore: [{ paths: ['/data'] }] } };

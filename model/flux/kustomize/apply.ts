@@ -50,7 +50,7 @@ function applyClientSide(client: Client, reconcile: Input, manifest: KubeObject)
     return writeAs(client, reconcile, key, { verb, body, apiVersion: manifest.apiVersion });
   };
   const live = client.inspect(key);
-  rememberMapping(client, key);
+  rememberMapping(client, manifest);
   const failure = failureIn(() => send(live));
   if (!failure) return;
   if (!live || !specOf(reconcile.object).force || (failure.code !== 409 && failure.code !== 422)) fail(failure);

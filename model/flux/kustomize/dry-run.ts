@@ -58,7 +58,7 @@ function examine(client: Client, reconcile: Reconcile, written: KubeObject): Ver
     fail({ message: reword({ code: 404, message: 'the server could not find the requested resource' }) });
   }
   const live = rewording(reword, () => client.inspect(key)) ?? undefined;
-  rememberMapping(client, key);
+  rememberMapping(client, manifest);
   const isAwaited = ['definitions', 'classes'].includes(stageOf(key, reconcile.settings));
   const isGoing = live?.metadata.deletionTimestamp !== undefined;
   if (isSkipped(manifest, live, reconcile)) {

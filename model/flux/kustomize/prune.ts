@@ -8,7 +8,7 @@ import { type InventoryEntry, keyOfEntry } from './inventory.js';
 import { isMarked, isOwnedBy } from './keys.js';
 import { say, ssa } from './messages.js';
 import { inKindOrder } from './order.js';
-import { authorize, requireMapping, writeOr } from './requests.js';
+import { authorize, isReachable, writeOr } from './requests.js';
 
 type Input = Reconcile & { readonly entries: readonly InventoryEntry[] };
 
@@ -41,7 +41,7 @@ function pruneOne(client: Client, reconcile: Input, entry: InventoryEntry): bool
   const key = keyOfEntry(entry);
   const account = accountOf(reconcile);
   const live = wrapping(client, ssa.queryFailed, { object: displayKey(key) }, () => {
-    requireMapping(client, account, key, entry.v);
+    if (!isReachable(client, account, key, entry.v)) return null;
     authorize(client, account, 'get', key);
     return client.inspect(key);
   });

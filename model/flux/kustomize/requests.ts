@@ -1,7 +1,8 @@
-import { serving, type Write } from '../../kubernetes/cluster/server.js';
+import { isServed, serving, type Write } from '../../kubernetes/cluster/server.js';
 import { storedObject } from '../../kubernetes/cluster/stored-object.js';
 import {
   displayKey,
+  formatApiVersion,
   type GroupKind,
   groupKindOf,
   type KubeObject,
@@ -44,25 +45,26 @@ export function authorize(client: Client, account: Account | undefined, verb: st
   if (message) fail({ code: 403, reason: 'Forbidden', message });
 }
 
-// The client's REST mapper, which remembers a kind after its CRD has gone. Source: controller-runtime v0.19.0,
+// The client's REST mapper, which remembers a version after it has gone. Source: controller-runtime v0.19.0,
 // pkg/client/apiutil/restmapper.go; fluxcd/pkg runtime/client/impersonator.go, which builds a new one for each reconcile.
 
 /** Kept for each Kustomization, so that unrelated ones share no state. */
-const addressOf = (client: Client, kind: string): string => `mapping ${client.process.name} ${client.key} ${kind}`;
+const addressOf = (client: Client, { apiVersion, kind }: KubeObject): string =>
+  `mapping ${client.process.name} ${client.key} ${kind}.${apiVersion}`;
 
-export function rememberMapping(client: Client, key: ObjectKey): void {
-  const { groupKind } = parseKey(key);
-  if (client.world.awaitedCrd(groupKind) && serving(client, groupKind).served) {
-    writeCell(client.tx, addressOf(client, groupKind), true);
+export function rememberMapping(client: Client, manifest: KubeObject): void {
+  if (client.world.awaitedCrd(groupKindOf(manifest)) && isServed(client, manifest)) {
+    writeCell(client.tx, addressOf(client, manifest), true);
   }
 }
 
-/** A remembered kind that is no longer served gives NotFound, which pruning accepts. An unknown one is an error. */
-export function requireMapping(client: Client, account: Account | undefined, key: ObjectKey, version: string): void {
-  const { groupKind, group, kind } = parseKey(key);
-  if (!client.world.awaitedCrd(groupKind) || serving(client, groupKind).served) return;
-  if (!account && readCell(client.tx, addressOf(client, groupKind))) return;
-  fail({ reason: 'NoKindMatch', message: `no matches for kind "${kind}" in version "${group}/${version}"` });
+/** A remembered version that is no longer served gives NotFound, which pruning accepts. An unknown one is an error. */
+export function isReachable(client: Client, account: Account | undefined, key: ObjectKey, version: string): boolean {
+  const { group, kind, name } = parseKey(key);
+  const stub = { apiVersion: formatApiVersion(group, version), kind, metadata: { name } };
+  if (isServed(client, stub)) return true;
+  if (!account && readCell(client.tx, addressOf(client, stub))) return false;
+  return fail({ reason: 'NoKindMatch', message: `no matches for kind "${kind}" in version "${stub.apiVersion}"` });
 }
 
 /** Whether the kind lives in namespaces. For a kind that nothing defines, the manifest decides. */
