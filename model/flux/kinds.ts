@@ -91,7 +91,11 @@ function isSet(value: Json | undefined, path: readonly string[]): boolean {
 
 /** A sentence for each field that the manifest sets and the model does not follow. */
 export function unmodelledFields(manifest: KubeObject): string[] {
-  return Object.entries(fluxKindOf(manifest)?.unmodelled ?? {})
+  const kind = fluxKindOf(manifest);
+  const usesCloud =
+    kind?.address && ['aws', 'azure', 'gcp'].includes(String(manifest.spec?.provider)) && !manifest.spec?.secretRef;
+  const fields = Object.entries(kind?.unmodelled ?? {})
     .filter(([field]) => isSet(manifest.spec, field.split('.')))
     .map(([field, instead]) => `spec.${field} is not modelled; ${instead}.`);
+  return usesCloud ? [...fields, 'The cloud identity is taken to be set up, and to have access.'] : fields;
 }

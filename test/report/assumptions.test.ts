@@ -50,3 +50,19 @@ it('names objects as they are stored, and fields that only a patch sets', () => 
     ]),
   );
 });
+
+it('names values, and a cloud identity', () => {
+  const url = 'oci://registry.example.com/web';
+  const spec = { interval: '5m', chartRef: { kind: 'OCIRepository', name: 'plain' }, values: { replicas: 2 } };
+  const apply = [
+    flux('OCIRepository', 'plain', { url }),
+    flux('OCIRepository', 'cloud', { url, provider: 'aws' }),
+    manifest('helm.toolkit.fluxcd.io/v2', 'HelmRelease', 'ns/web', { spec }),
+  ];
+  expect(run({ timeline: [{ apply }] }).assumed).toEqual(
+    expect.arrayContaining([
+      about(expect.stringContaining('cloud identity'), 'OCIRepository/ns/cloud'),
+      about(expect.stringContaining('values are taken to be valid'), 'HelmRelease/ns/web'),
+    ]),
+  );
+});

@@ -3,6 +3,7 @@ import type { Model, ProcessDefinition, Settings } from '../../runtime/definitio
 import { reportIgnoredFlags } from '../common/installer.js';
 import { featureGate, fluxSettings, holdsKind, undecodableDuration } from '../common/process-settings.js';
 import { fluxController } from '../common/reconcile-chart.js';
+import { fluxKindOf } from '../kinds.js';
 import { atomicFinalize, atomicWork, concludeRelease } from './atomic/reconcile.js';
 import { BEHAVIOURS, type HelmBehaviour } from './behaviours.js';
 import type { HelmContext } from './context.js';
@@ -58,5 +59,9 @@ export const helmModel: Model = {
   processes: [helmController],
   families: { ...STORAGE_FAMILIES, ...TOKEN_FAMILIES },
   onFact: dropWithNamespace,
+  unmodelled: (manifest) =>
+    fluxKindOf(manifest)?.controller === NAME && (manifest.spec?.values || manifest.spec?.valuesFrom)
+      ? ['Charts are not rendered, so values are taken to be valid, and to change no manifest.']
+      : [],
   boot: reportIgnoredFlags(NAME, 'override-manager|OOMWatch=true'),
 };

@@ -15,7 +15,10 @@ export const HelmRelease = defineFluxKind('HelmRelease', {
   reconcileFlags: { reset: '2.2.0', force: '2.2.0' },
   versions: { v2beta1: OLDEST, v2beta2: '2.2.0', v2: '2.3.0' },
   installs: true,
-  unmodelled: { kubeConfig: 'the other cluster is taken to accept everything' },
+  unmodelled: {
+    kubeConfig: 'the other cluster is taken to accept everything',
+    'rollback.recreate': 'a rollback restarts no pod',
+  },
   references: (object) => [
     ...refer('source', object, [object.spec?.chartRef ?? {}, valueAt(object.spec, 'chart', 'spec', 'sourceRef') ?? {}]),
     ...refer('config', object, object.spec?.valuesFrom),

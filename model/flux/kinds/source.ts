@@ -41,7 +41,10 @@ export const HelmRepository = defineFluxKind('HelmRepository', {
   shortNames: ['helmrepo'],
   cliNoun: 'source helm',
   versions: { v1beta1: OLDEST, v1beta2: '0.28.0', v1: '2.3.0' },
-  unmodelled: { certSecretRef: connection.unmodelled.certSecretRef },
+  unmodelled: {
+    certSecretRef: connection.unmodelled.certSecretRef,
+    passCredentials: "charts are taken to be on the index's host",
+  },
   address: url,
   wording: /Helm repository|fetched index/,
 });
@@ -64,7 +67,11 @@ export const Bucket = defineFluxKind('Bucket', {
   shortNames: [],
   cliNoun: 'source bucket',
   versions: { v1beta1: OLDEST, v1beta2: '0.28.0', v1: '2.4.0' },
-  unmodelled: { ...connection.unmodelled, sts: 'the token service is taken to work' },
+  unmodelled: {
+    ...connection.unmodelled,
+    sts: 'the token service is taken to work',
+    region: 'it is taken to be right',
+  },
   address: ({ spec }) => `${textAt(spec, 'endpoint')}/${textAt(spec, 'bucketName')}`,
 });
 
