@@ -3,6 +3,8 @@ import { LimitReached } from './errors.js';
 
 export interface BudgetLimits {
   readonly maxStates?: number;
+  /** In place of `maxStates`, for states that are packed into a few bytes. */
+  readonly maxPackedStates?: number;
   /** As `performance.now()` counts. */
   readonly deadline?: number;
   readonly onProgress?: (states: number) => void;
@@ -15,12 +17,23 @@ const HEAP_SHARE = 0.8;
 export class Budget {
   states = 0;
   transitions = 0;
+  /** Whether its states were packed. */
+  isPacked = false;
   private ticks = 0;
 
   constructor(private readonly limits: BudgetLimits = {}) {}
 
-  countStates(count = 1): void {
-    const { maxStates = Number.POSITIVE_INFINITY } = this.limits;
+  countPackedStates(count: number): void {
+    this.isPacked = true;
+    this.countStates(count, this.limits.maxPackedStates);
+  }
+
+  /** The packed search met a timer, and another starts afresh. */
+  forgetPackedStates(): void {
+    Object.assign(this, { states: 0, transitions: 0, isPacked: false });
+  }
+
+  countStates(count = 1, maxStates = this.limits.maxStates ?? Number.POSITIVE_INFINITY): void {
     if (this.states + count > maxStates)
       throw new LimitReached('states', `the search reached its limit of ${maxStates} states`);
     this.states += count;

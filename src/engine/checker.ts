@@ -8,6 +8,7 @@ import { simplifySchedule } from './run/simplify-schedule.js';
 import { Simulation } from './run/simulation.js';
 import type { Schedule } from './schedule.js';
 import type { Precision } from './search/instants.js';
+import { searchPacked } from './search/packed/packed-search.js';
 import { type Searched, type Suspect, search } from './search/search.js';
 import { describeGrowth } from './state/growth.js';
 import type { Attempt } from './step/moves.js';
@@ -114,7 +115,7 @@ export class Checker {
     let searched: Searched | undefined;
     try {
       for (;;) {
-        searched = search(this.fast, boot, budget, precision);
+        searched = (!searched && searchPacked(this.fast, boot, budget)) || search(this.fast, boot, budget, precision);
         const wasBlurred = this.fast.ranks.sharpen();
         for (const suspect of spread(searched.suspects)) {
           const shown = isOpen(suspect) ? this.tryOut(boot, suspect, options) : [];

@@ -111,6 +111,8 @@ export interface Property {
   /** Judges each settled state or, with `everyStep`, each state. */
   judge?(view: View): readonly Judgement[];
   readonly everyStep?: boolean;
+  /** For a property with a monitor: its judgement of a state without one, given whether the last was `busy`. */
+  judgeAfter?(view: View, wasBusy: boolean): readonly Judgement[];
   judgeFact?(fact: Fact): readonly Judgement[];
   /** Judges steps that repeat without pause, by the components that take them. */
   judgeLivelock?(actors: readonly Address[]): readonly Judgement[];
@@ -124,6 +126,11 @@ export interface System {
   onFact?(fact: Fact, tx: Transaction): void;
   /** Lets monitors look at the state, at the end of each step. */
   afterStep?(tx: Transaction): void;
+  /**
+   * All its components but the monitors, if the boot starts them, and if each property has one subject and needs only
+   * `judgeAfter` or `judge` of every state. Its states can then be packed.
+   */
+  readonly addresses?: readonly Address[];
 }
 
 /** Sets up the first state of a run. */

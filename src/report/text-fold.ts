@@ -65,7 +65,7 @@ export function repetition(steps: Folded): string | undefined {
 /** Steps that share a period and are spread evenly over it are one step with a shorter period. */
 function endlessly(steps: Folded): string {
   const periods = steps.flatMap(({ repeats }) => parseDuration(repeats?.every ?? '') ?? []);
-  if (periods.length === 0) return 'again and again';
+  if (periods.length < steps.length) return 'again and again';
   const period = periods.reduce((a, b) => Math.min(a, b));
   const share = period / steps.length;
   const even = steps.every((step, at) => stepTime(step) === stepTime(steps[0]) + at * share);

@@ -1,82 +1,89 @@
 import fc from 'fast-check';
-import { check, defineSystem, never } from 'stuckcheck';
+import { always, check, defineSystem, eventuallyAlways, leadsTo, never, sometimes } from 'stuckcheck';
 import { expect, it } from 'vitest';
-import { createMachine, emit } from 'xstate';
+import { assign, createMachine } from 'xstate';
+import { showStretchesIn } from '../../model/custom/endless-loop.js';
+import { PlainSystem } from '../../src/custom/plain/system.js';
+import { Budget } from '../../src/engine/budget.js';
+import { Checker } from '../../src/engine/checker.js';
+import { after, canStay, componentsOf, fits, reachable, tables } from './plain-systems.js';
+import { collecting } from './small-system.js';
 
-const MESSAGES = ['ping', 'pong'];
-const STEPS = ['left', 'right'];
+const numRuns = Number(process.env.RANDOM_SYSTEMS ?? 100);
+const seed = Number(process.env.RANDOM_SEED ?? 8);
 
-/** Each component is a table: for each state, where its steps and its messages lead. */
-const tables = fc
-  .record({ components: fc.integer({ min: 1, max: 4 }), size: fc.integer({ min: 2, max: 6 }) })
-  .chain(({ components, size }) => {
-    const target = fc.nat(size - 1);
-    const send = fc.option(fc.record({ type: fc.constantFrom(...MESSAGES), offset: fc.nat(2) }));
-    const step = fc.option(fc.record({ target, send }));
-    const state = fc.record({ left: step, right: step, ping: fc.option(target), pong: fc.option(target) });
-    const times = (arbitrary, length) => fc.array(arbitrary, { minLength: length, maxLength: length });
-    return fc.record({ rows: times(times(state, size), components), forbidden: times(fc.option(target), components) });
-  });
+// The guard against endless loops would start a thread for each transition.
+showStretchesIn(new Int32Array(1));
 
-const receiverOf = (rows, sender, send) =>
-  send && rows.length > 1 ? (sender + 1 + (send.offset % (rows.length - 1))) % rows.length : undefined;
-
-/** Every reachable state, by a search that shares nothing with the engine. */
-function reachable(rows) {
-  const states = new Map([[`${rows.map(() => 0)}`, rows.map(() => 0)]]);
-  for (const state of states.values()) {
-    for (const [actor, table] of rows.entries()) {
-      for (const step of STEPS.flatMap((name) => table[state[actor]][name] ?? [])) {
-        const next = state.with(actor, step.target);
-        const to = receiverOf(rows, actor, step.send);
-        if (to !== undefined) next[to] = rows[to][state[to]][step.send.type];
-        if (!next.includes(null)) states.set(`${next}`, next);
-      }
-    }
-  }
-  return [...states.values()];
-}
-
-function systemOf(rows, isForbidden) {
-  const machines = rows.map((table, actor) => {
-    const transition = ({ target, send }) => {
-      const to = receiverOf(rows, actor, send);
-      return { target: `s${target}`, actions: to === undefined ? [] : emit({ type: send.type, to: `c${to}` }) };
-    };
-    const on = (row) => [
-      ...STEPS.flatMap((name) => (row[name] ? [[name, transition(row[name])]] : [])),
-      ...MESSAGES.flatMap((name) => (row[name] === null ? [] : [[name, `s${row[name]}`]])),
-    ];
-    const states = table.map((row, index) => [`s${index}`, { on: Object.fromEntries(on(row)) }]);
-    // A message that is taken in no state at all would be a mistake.
-    states.push(['unreached', { on: { ping: 's0', pong: 's0' } }]);
-    return createMachine({ initial: 's0', states: Object.fromEntries(states) });
-  });
-  const components = machines.map((machine, actor) => [
-    `c${actor}`,
-    { machine, may: STEPS.filter((name) => machine.events.includes(name)) },
-  ]);
-  const valuesIn = (state) => machines.map((machine) => Number(state.get(machine).value.slice(1)));
-  return defineSystem({
-    components: Object.fromEntries(components),
-    properties: [never('forbidden', (state) => isForbidden(valuesIn(state)))],
-  });
+function forbidding(rows, isForbidden) {
+  const { components, valuesIn } = componentsOf(rows);
+  return defineSystem({ components, properties: [never('forbidden', (state) => isForbidden(valuesIn(state)))] });
 }
 
 it('counts the states and judges the invariant as a plain search does', async () => {
   const verdicts = new Set();
   await fc.assert(
-    fc.asyncProperty(tables, async ({ rows, forbidden }) => {
-      const isForbidden = (state) => forbidden.every((value, actor) => value === null || value === state[actor]);
-      const states = reachable(rows);
-      const result = await check(systemOf(rows, isForbidden), { reduce: false });
+    fc.asyncProperty(tables(4, { min: 2, max: 6 }), async ({ rows, patterns: [forbidden] }) => {
+      const isForbidden = (state) => fits(forbidden, state);
+      const states = reachable(rows).map(({ state }) => state);
+      const result = await check(forbidding(rows, isForbidden), { reduce: false });
       verdicts.add(result.verdict);
       expect(result.verdict).toBe(states.some(isForbidden) ? 'violated' : 'holds');
       if (result.verdict === 'holds') expect(result.stats.states).toBe(states.length);
     }),
-    { seed: 8, numRuns: 100 },
+    { seed, numRuns },
   );
   expect(verdicts).toEqual(new Set(['holds', 'violated']));
+});
+
+/** The properties that are violated, and the `sometimes` that happen. */
+function shownBy(definition, isPacked: boolean): string[] {
+  const system = new PlainSystem(definition);
+  const unlisted = Object.create(system, { addresses: { value: undefined } });
+  const [checker, budget] = [new Checker(isPacked ? system : unlisted), new Budget()];
+  const { counterexamples, collector } = collecting();
+  const { inconclusiveReasons } = checker.prove(system.boot, { budget, collector, reduce: true });
+  expect(inconclusiveReasons.filter((reason) => !reason.includes('every property'))).toEqual([]);
+  expect(budget.isPacked).toBe(isPacked);
+  const violated = counterexamples.flatMap(({ violations }) => violations.map(({ property }) => property));
+  return [...new Set([...violated, ...checker.happened].map(({ name }) => name))].sort();
+}
+
+it('judges every form of property as brute force does, and as the search with zones does', () => {
+  const seen = new Set();
+  const agrees = ({ rows, musts, patterns }) => {
+    const { components, valuesIn } = componentsOf(rows, musts);
+    const [p, q, r] = patterns.map((pattern) => (state) => fits(pattern, valuesIn(state)));
+    const properties = [
+      always('always', (state) => p(state) || !q(state)),
+      never('never', r),
+      sometimes('sometimes', q),
+      eventuallyAlways('lasting', (state) => !p(state)),
+      leadsTo('answered', q, r),
+      leadsTo('timely', p, q, { within: '1s' }),
+    ];
+    const nodes = reachable(rows, musts);
+    const [isP, isQ, isR] = patterns.map((pattern) => (node) => fits(pattern, node.state));
+    const goesUnanswered = (asks, answers) => {
+      const starts = nodes.filter((node) => asks(node) && !answers(node));
+      const waiting = [...starts, ...after(starts, ({ to }) => !answers(to))];
+      return waiting.some((node) => canStay(node, (other) => !answers(other)));
+    };
+    const shown = {
+      always: nodes.some((node) => !isP(node) && isQ(node)),
+      answered: goesUnanswered(isQ, isR),
+      lasting: nodes.some((node) => isP(node) && canStay(node)),
+      never: nodes.some(isR),
+      sometimes: nodes.some(isQ),
+      timely: goesUnanswered(isP, isQ),
+    };
+    const expected = Object.keys(shown).filter((name) => shown[name]);
+    const definition = defineSystem({ components, properties });
+    expect([shownBy(definition, true), shownBy(definition, false)]).toEqual([expected, expected]);
+    for (const [name, isShown] of Object.entries(shown)) seen.add(`${name} ${isShown}`);
+  };
+  fc.assert(fc.property(tables(3, { min: 2, max: 4 }), agrees), { seed, numRuns });
+  expect(seen.size).toBe(12);
 });
 
 it('keeps states apart that need more than one word', async () => {
@@ -84,7 +91,36 @@ it('keeps states apart that need more than one word', async () => {
   const row = (changes) => ({ left: null, right: null, ping: null, pong: null, ...changes });
   const pass = { left: { target: 2, send: { type: 'ping', offset: 0 } } };
   const rows = Array.from({ length: 40 }, (_, actor) => [row(actor === 0 ? pass : { ping: 1 }), row(pass), row({})]);
-  const result = await check(systemOf(rows, () => false));
+  const result = await check(forbidding(rows, () => false));
   expect(result.stats.states).toBe(40);
-  expect((await check(systemOf(rows, (state) => state[39] === 1))).verdict).toBe('violated');
+  expect((await check(forbidding(rows, (state) => state[39] === 1))).verdict).toBe('violated');
+});
+
+it('lets a step wait among many spinning ones only if it need not be taken', async () => {
+  const turn = assign({ at: ({ context }) => (context.at + 1) % 12 });
+  const wheel = { machine: createMachine({ context: { at: 0 }, on: { turn: { actions: turn } } }), must: ['turn'] };
+  const job = createMachine({ initial: 'open', states: { open: { on: { close: 'closed' } }, closed: {} } });
+  const isClosed = (state) => state.count(job, 'closed') === 1;
+  const checked = (events) =>
+    check(
+      defineSystem({
+        components: { a: wheel, b: wheel, c: wheel, d: wheel, job: { machine: job, ...events } },
+        properties: [eventuallyAlways('ends', isClosed), leadsTo('closes', () => true, isClosed)],
+      }),
+    );
+  expect(await checked({ must: ['close'] })).toMatchObject({ verdict: 'holds', notes: [] });
+  const { findings } = await checked({ may: ['close'] });
+  expect(findings.map(({ property, trace }) => [property, trace.loop.length])).toEqual([
+    ['ends', 48],
+    ['closes', 48],
+  ]);
+});
+
+it('goes on with zones once it meets a timer', async () => {
+  const states = { off: { on: { start: 'on' } }, on: { after: { 1000: 'done' } }, done: {} };
+  const machine = createMachine({ initial: 'off', states });
+  const [isOn, isDone] = ['on', 'done'].map((value) => (state) => state.get(machine).matches(value));
+  const components = { lamp: { machine, may: ['start'] } };
+  const result = await check(defineSystem({ components, properties: [leadsTo('ends', isOn, isDone)] }));
+  expect([result.verdict, result.bounds.plan]).toEqual(['holds', expect.stringContaining('there is a timer')]);
 });

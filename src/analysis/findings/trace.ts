@@ -80,8 +80,9 @@ function fold(instants: readonly RunInstant[], narrator: Narrator): Fold[] {
 
 function stepsOf(folds: readonly Fold[], period?: number): TraceStep[] {
   let details = 0;
-  return folds.flatMap(({ at, lines, count, gaps }) => {
-    const [gap = period && count === 1 ? period : undefined, other] = gaps;
+  return folds.flatMap(({ at, last, lines, count, gaps }) => {
+    // A loop also goes from a step's last time to its first in the next lap.
+    const [gap, other] = period && Number.isFinite(count) ? new Set([...gaps, at + period - last]) : gaps;
     const every = gap && other === undefined ? formatDuration(gap) : undefined;
     const repeats = period !== undefined ? { every } : count > 1 ? { count, every } : undefined;
     const kept = withoutEchoes(lines).filter(({ kind }) => kind !== 'detail' || details++ < MAX_DETAILS);

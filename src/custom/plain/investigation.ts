@@ -2,12 +2,11 @@ import { Investigation } from '../../analysis/investigation.js';
 import { type Analysis, type AnalysisOptions, DEFAULT_MAX_STATES, type RunMode } from '../../analysis/options.js';
 import { ResultBuilder } from '../../analysis/result-builder.js';
 import { Budget } from '../../engine/budget.js';
-import { searchPacked } from '../../engine/search/packed/packed-search.js';
 import type { System } from './definition.js';
 import { plainFinding } from './findings.js';
 import { PlainSystem } from './system.js';
 
-/** Packed states cost a twentieth of the general search's, so many more of them are allowed. */
+/** Packed states cost a twentieth of those with zones, so many more of them are allowed. */
 const DEFAULT_MAX_PACKED_STATES = 100 * DEFAULT_MAX_STATES;
 
 class PlainInvestigation extends Investigation<PlainSystem> {
@@ -27,27 +26,18 @@ class PlainInvestigation extends Investigation<PlainSystem> {
 
   check(): void {
     const { system, checker, results, collector } = this;
-    const budgetOf = (states: number): Budget =>
-      new Budget({ ...checker.limits, maxStates: this.options.maxStates ?? states });
+    const { maxStates } = this.options;
+    const budget = new Budget({
+      ...checker.limits,
+      maxStates: maxStates ?? DEFAULT_MAX_STATES,
+      maxPackedStates: maxStates ?? DEFAULT_MAX_PACKED_STATES,
+    });
     results.bounds.orders = 'every order of the steps of an instant, with each `may` event at any moment';
-    const budget = budgetOf(DEFAULT_MAX_PACKED_STATES);
-    const packed = searchPacked(checker.fast, system.boot, Object.keys(system.definition.components), budget);
-    if (!packed) {
-      results.bounds.plan = 'the general search, because there is a timer, a `must` event or a property of whole runs';
-      const { inconclusiveReasons } = this.prove(system.boot, { budget: budgetOf(DEFAULT_MAX_STATES), collector });
-      for (const reason of inconclusiveReasons) results.inconclusiveReasons.add(reason);
-      return;
-    }
-    results.bounds.plan = 'breadth first on packed states, because there are only `may` events and invariants';
-    results.countWork(budget);
-    results.countJudged(packed.judged);
-    for (const schedule of packed.schedules) {
-      const counterexample = checker.confirm(system.boot, schedule);
-      if (counterexample.violations.length === 0)
-        results.inconclusiveReasons.add('a suspected violation could not be confirmed');
-      collector.add(counterexample);
-    }
-    if (packed.limit) results.inconclusiveReasons.add(checker.describe(packed.limit));
+    const { inconclusiveReasons } = this.prove(system.boot, { budget, collector });
+    for (const reason of inconclusiveReasons) results.inconclusiveReasons.add(reason);
+    results.bounds.plan = budget.isPacked
+      ? 'breadth first on packed states, because there are no timers'
+      : 'instants and zones, because there is a timer';
   }
 }
 

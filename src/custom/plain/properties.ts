@@ -60,9 +60,15 @@ function isTrue({ name }: Own, condition: Condition<SystemState> | undefined, st
 
 export function judging(system: System, property: Own): Property {
   const { name, form, condition } = property;
-  if (form === 'leads-to')
-    return judgingObligations(property, () => `The condition of ${name} comes true, but what should follow`);
   const subject = system.name;
+  if (form === 'leads-to') {
+    const judgeAfter = (view: View, wasBusy: boolean): Judgement[] => {
+      const status = obligationIn(stateOf(system, view), property, wasBusy);
+      return status ? [{ subject, status }] : [];
+    };
+    const describe = (): string => `The condition of ${name} comes true, but what should follow`;
+    return { ...judgingObligations(property, describe), judgeAfter };
+  }
   const holds = (view: View): boolean => isTrue(property, condition, stateOf(system, view)) !== (form === 'never');
   if (form === 'sometimes') {
     return { name, mode: form, everyStep: true, judge: (view) => (holds(view) ? [{ subject, status: 'ok' }] : []) };
@@ -84,11 +90,15 @@ export function noteLapse({ name, judge }: Property, tx: Transaction): void {
     if (judgement.status === 'bad') tx.note({ kind: JUDGED, property: name, ...judgement });
 }
 
+/** Whether a `leads-to` property is met in this state or waits, if it has anything to wait for. */
+function obligationIn(state: SystemState, property: Own, wasWaiting: boolean): 'ok' | 'busy' | undefined {
+  if (!wasWaiting && !isTrue(property, property.condition, state)) return undefined;
+  return isTrue(property, property.consequence, state) ? 'ok' : 'busy';
+}
+
 /** Opens or closes the obligation of a `leads-to` property, at the end of a step. */
 export function updateObligation(system: System, property: Own, tx: Transaction): void {
-  const state = stateOf(system, tx);
-  const isWaiting = waitingSubjects(tx, property).length > 0;
-  if (!isWaiting && !isTrue(property, property.condition, state)) return;
-  if (isTrue(property, property.consequence, state)) release(tx, property, system.name);
-  else oblige(tx, property, system.name);
+  const status = obligationIn(stateOf(system, tx), property, waitingSubjects(tx, property).length > 0);
+  if (status === 'ok') release(tx, property, system.name);
+  else if (status === 'busy') oblige(tx, property, system.name);
 }

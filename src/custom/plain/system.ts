@@ -14,6 +14,7 @@ export function describeEvent({ type, from: _from, to: _to, ...fields }: Message
 /** A user's machines as a system for the engine. Each component's address is its name. */
 export class PlainSystem implements System {
   readonly properties: readonly Property[];
+  readonly addresses: readonly string[];
   readonly afterStep?: (tx: Transaction) => void;
   /** The components that a boot has yet to start. */
   private readonly unstarted = new WeakMap<Transaction, Set<string>>();
@@ -21,6 +22,7 @@ export class PlainSystem implements System {
   private readonly refusable = new WeakSet<Transaction>();
 
   constructor(readonly definition: Definition) {
+    this.addresses = Object.keys(definition.components);
     this.properties = definition.claims.map((property) => judging(definition, property));
     const monitored = definition.claims.filter(({ form }) => form === 'leads-to');
     const lasting = this.properties.filter((_, index) => definition.claims[index]?.form === 'eventually-always');
@@ -32,9 +34,8 @@ export class PlainSystem implements System {
   }
 
   readonly boot: Boot = (tx) => {
-    const names = Object.keys(this.definition.components);
-    this.unstarted.set(tx, new Set(names));
-    for (const name of names) this.start(tx, name);
+    this.unstarted.set(tx, new Set(this.addresses));
+    for (const name of this.addresses) this.start(tx, name);
   };
 
   component(name: string): Component {

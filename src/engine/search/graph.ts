@@ -1,44 +1,32 @@
+import { cyclicComponentsFrom } from './components.js';
+
 export interface Edge<Node> {
   readonly to: Node;
 }
 
 export type EdgesOf<Node, E extends Edge<Node>> = (node: Node) => readonly E[];
 
-/** The strongly connected components that have a cycle, by Tarjan's algorithm without recursion. */
+/** The strongly connected components that have a cycle. */
 export function cyclicComponents<Node, E extends Edge<Node>>(
   nodes: Iterable<Node>,
   edgesOf: EdgesOf<Node, E>,
 ): Set<Node>[] {
-  const order = new Map<Node, number>();
-  const open: Node[] = [];
-  const components: Set<Node>[] = [];
-  const frames: { node: Node; edges: readonly E[]; next: number; low: number }[] = [];
-  const enter = (node: Node): void => {
-    frames.push({ node, edges: edgesOf(node), next: 0, low: order.size });
-    order.set(node, order.size);
-    open.push(node);
-  };
-  for (const root of nodes) {
-    if (!order.has(root)) enter(root);
-    for (let frame = frames.at(-1); frame; frame = frames.at(-1)) {
-      const edge = frame.edges[frame.next++];
-      if (edge) {
-        const seen = order.get(edge.to);
-        if (seen === undefined) enter(edge.to);
-        else frame.low = Math.min(frame.low, seen);
-        continue;
-      }
-      frames.pop();
-      const { node, edges, low } = frame;
-      const parent = frames.at(-1);
-      if (parent) parent.low = Math.min(parent.low, low);
-      if (low !== order.get(node)) continue;
-      const members = open.splice(open.lastIndexOf(node));
-      for (const member of members) order.set(member, Number.POSITIVE_INFINITY);
-      if (members.length > 1 || edges.some(({ to }) => to === node)) components.push(new Set(members));
-    }
-  }
-  return components;
+  const all: Node[] = [];
+  const numbers = new Map<Node, number>();
+  const numberOf = (node: Node): number => numbers.get(node) ?? numbers.set(node, all.push(node) - 1).size - 1;
+  const components = cyclicComponentsFrom(Array.from(nodes, numberOf), (node, successors) => {
+    for (const { to } of edgesOf(all[node] as Node)) successors.push(numberOf(to));
+  });
+  return Array.from(components, (members) => new Set(Array.from(members, (node) => all[node] as Node)));
+}
+
+/** For each actor, the edges of which a fair cycle needs one: it takes a step, or has none to take afterwards. */
+export function weakFairness<Node, E extends Edge<Node>>(
+  actors: Iterable<number>,
+  actorOf: (edge: E) => number,
+  isObliged: (node: Node, actor: number) => boolean,
+): ((edge: E) => boolean)[] {
+  return Array.from(actors, (actor) => (edge) => actorOf(edge) === actor || !isObliged(edge.to, actor));
 }
 
 /** The shortest path, of at least one edge, whose last edge is wanted. */

@@ -2,6 +2,7 @@ import { endInLivelock } from '../step/loops.js';
 import type { InstantOutcome, Settled } from '../step/space.js';
 import { violationKey } from '../violation.js';
 import { badLoops, type FairComponent, fairComponents, type LoopGraph } from './bad-loops.js';
+import { weakFairness } from './graph.js';
 import type { InstantGraph, InstantNode, StepEdge } from './instant-graph.js';
 
 type Loops = LoopGraph<InstantNode, StepEdge>;
@@ -21,8 +22,10 @@ function loopGraphOf(graph: InstantGraph, nodes: readonly InstantNode[]): Loops 
     marksOf: ({ move }) => move.marks,
     fairness: (component, edgesOf) => {
       const edges = [...component].flatMap(edgesOf);
-      const wants = [...new Set([...component].flatMap(({ obliged }) => obliged ?? []))].map(
-        (actor) => (edge: StepEdge) => edge.move.offer.actor === actor || !edge.to.obliged?.includes(actor),
+      const wants = weakFairness<InstantNode, StepEdge>(
+        new Set([...component].flatMap(({ obliged }) => obliged ?? [])),
+        ({ move }) => move.offer.actor,
+        ({ obliged = [] }, actor) => obliged.includes(actor),
       );
       return wants.every((wanted) => edges.some(wanted)) ? wants : undefined;
     },

@@ -81,7 +81,11 @@ export class MachineTable {
     const input = rawInput === undefined ? undefined : this.interner.intern(rawInput);
     let reaction = this.starts.get(input);
     if (!reaction) {
-      reaction = this.absorb(initialTransition(this.machine, input) as RawStep, [], {});
+      const { machine, plain } = this;
+      const step = plain
+        ? initialTransition(machine, input)
+        : quickly((scope) => machine.getInitialSnapshot(scope, input));
+      reaction = this.absorb(step as RawStep, [], {});
       this.starts.set(input, reaction);
     }
     return reaction;
@@ -98,7 +102,9 @@ export class MachineTable {
     const message = typeof key === 'string' ? (timers[key] as Message) : key;
     if (typeof key === 'string') delete timers[key];
     const calls = local.identity.calls.filter((call) => call.id !== message.actorId);
-    const step = this.plain ? transition(this.machine, local.snapshot, message) : this.quickly(local.snapshot, message);
+    const step = this.plain
+      ? transition(this.machine, local.snapshot, message)
+      : quickly((scope) => this.machine.transition(local.snapshot, message, scope));
     const reaction = this.absorb(step as RawStep, calls, timers);
     const restarts = restartsInStep.length > earlier ? restartsInStep.slice(earlier) : undefined;
     if (!this.plain) local.reactions.set(key, { ...reaction, restarts });
@@ -107,13 +113,6 @@ export class MachineTable {
 
   renumber(local: LocalState, replacements: ReadonlyMap<number, number>): LocalState {
     return this.localOf(this.interner.renumber(local.identity, replacements), local.snapshot);
-  }
-
-  /** `transition()` builds a throwaway actor on each call, which costs more than the transition. */
-  private quickly(snapshot: AnyMachineSnapshot, message: Message): RawStep {
-    const actions: RawAction[] = [];
-    const scope = { ...inertScope(), actionExecutor: (action: RawAction) => actions.push(action) };
-    return [this.machine.transition(snapshot, message, scope as AnyActorScope), actions];
   }
 
   private absorb(
@@ -205,6 +204,13 @@ function arm({ event, id = event.type, delay }: RaiseParams, timers: Record<stri
   timers[id] = event;
   const earliest = Math.max(0, Math.round(delay));
   return { kind: 'arm', id, earliest, latest: earliest + (typeof event.slack === 'number' ? event.slack : 0) };
+}
+
+/** `transition()` and `initialTransition()` build a throwaway actor on each call, which costs more than the transition. */
+function quickly(run: (scope: AnyActorScope) => AnyMachineSnapshot): RawStep {
+  const actions: RawAction[] = [];
+  const scope = { ...inertScope(), actionExecutor: (action: RawAction) => actions.push(action) };
+  return [run(scope as AnyActorScope), actions];
 }
 
 let sharedScope: Omit<AnyActorScope, 'actionExecutor'> | undefined;

@@ -46,6 +46,8 @@ export interface Offer {
   readonly memo: Map<number, StepTree>;
   /** The local state that offers it, if a component does. */
   readonly local?: LocalState;
+  /** `afterStep` is left out. */
+  readonly isUnmonitored?: boolean;
   shape?: number;
 }
 
@@ -96,7 +98,7 @@ function execute(offer: Offer, slots: Slots, readState: (slot: number) => number
     restartsInStep.length = 0;
     try {
       offer.run(tx);
-      slots.system.afterStep?.(tx);
+      if (!offer.isUnmonitored) slots.system.afterStep?.(tx);
       moves.push(moveOf(offer, tx, slots, read));
     } catch (error) {
       if (error !== REFUSED) throw error;

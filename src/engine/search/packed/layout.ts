@@ -48,6 +48,12 @@ export class Layout {
     }
   }
 
+  /** Turns a field from 0 to 1, or back. */
+  flip(state: Int32Array, field: number): void {
+    const word = this.word[field] as number;
+    state[word] = (state[word] as number) ^ (1 << (this.shift[field] as number));
+  }
+
   /** The words of `state` from `at` on must be zero. */
   pack(fields: ArrayLike<number>, state: Int32Array = new Int32Array(this.words), at = 0): Int32Array {
     for (let field = 0; field < fields.length; field++) {

@@ -1,253 +1,178 @@
 import type { Budget } from '../../budget.js';
 import { LimitReached } from '../../errors.js';
 import type { Schedule } from '../../schedule.js';
-import type { ComponentSlot } from '../../state/slots.js';
-import { type Attempt, attempt } from '../../step/moves.js';
+import { attempt, type Offer } from '../../step/moves.js';
 import type { Runtime } from '../../step/runtime.js';
-import { Space } from '../../step/space.js';
-import type { Boot, Property } from '../../system.js';
-import { Invariants } from './invariants.js';
-import { Layout } from './layout.js';
-import { StateTable } from './state-table.js';
-import { StepForest } from './step-forest.js';
-
-export interface PackedResult {
-  /** A shortest run to a state that breaks an invariant, for each one that can be broken. */
-  readonly schedules: readonly Schedule[];
-  readonly judged: ReadonlySet<Property>;
-  readonly limit?: LimitReached;
-}
-
-/** The system has a timer, a step that must be taken, or a component that comes later. */
-class NeedsGeneralSearch {}
-class FieldOutgrown {}
+import type { Boot, Judgement, Property } from '../../system.js';
+import { Integers } from '../components.js';
+import type { Searched, Suspect } from '../search.js';
+import { FairCycles } from './fair-cycles.js';
+import { FieldOutgrown, NeedsZones, PackedStates } from './packed-states.js';
 
 /** Successors are gathered from this many states, and then looked up together. */
 const BATCH = 32;
-const REPACKED_TOGETHER = 256;
 /** By now it shows which fields go on growing, and packing again is still cheap. */
 const STATES_BEFORE_REPLANNING = 10_000;
 
-/** A breadth-first search of invariants, on states packed into as few bits as their local states need. */
+/** What the search has against one property. */
+interface Evidence {
+  readonly property: Property;
+  /** The states that count against it only in a livelock, and what it says of them. */
+  readonly doubtful: Integers;
+  doubt?: Judgement;
+  suspect?: Suspect;
+}
+
+/** Breadth first, so that the way to each suspect is a shortest one. Livelocks are looked for afterwards. */
 class PackedSearch {
-  /** For each field, the slot's value that each of its own values stands for. */
-  private readonly values: number[][];
-  private readonly numbers: Map<number, number>[];
-  private readonly fieldOf: Map<number, number>;
-  private readonly invariants: Invariants;
-  private readonly fields: Int32Array;
   /** Where each depth starts. It stands in for parent pointers, which would double the memory. */
   private readonly depths = [0];
-  private readonly broken = new Map<Property, number>();
-  private layout: Layout;
-  private forest: StepForest;
-  private table: StateTable;
+  private readonly evidence: readonly Evidence[];
   private next = 0;
-  /** For each field, the depth at which it last had a new value. */
-  private readonly grewAt: number[];
 
   constructor(
-    private readonly runtime: Runtime,
-    private readonly slots: readonly ComponentSlot[],
-    start: readonly number[],
+    private readonly states: PackedStates,
     private readonly budget: Budget,
   ) {
-    this.values = start.map((value) => [value]);
-    this.numbers = start.map((value) => new Map([[value, 0]]));
-    this.grewAt = start.map(() => 0);
-    this.fieldOf = new Map(slots.map(({ index }, field) => [index, field]));
-    this.fields = new Int32Array(slots.length);
-    this.invariants = new Invariants(runtime.system.properties, {
-      slots,
-      localOf: (field, value) =>
-        runtime.slots.local(slots[field] as ComponentSlot, this.values[field]?.[value] as number),
-    });
-    this.layout = Layout.holding(start.map(() => 1));
-    this.forest = new StepForest(this.layout);
-    this.table = new StateTable(this.layout.words);
+    this.evidence = states.judges.map(({ property }) => ({ property, doubtful: new Integers() }));
   }
 
-  run(): PackedResult {
-    let limit: LimitReached | undefined;
-    const invariants = this.runtime.system.properties.filter(({ mode }) => mode === 'always').length;
-    const hasMore = (): boolean => this.next < this.table.size;
-    try {
-      while (hasMore() && (this.broken.size === 0 || this.broken.size < invariants)) this.expandDepth();
-      if (hasMore()) limit = new LimitReached('length', 'the search stopped once every invariant was broken');
-    } catch (error) {
-      if (!(error instanceof LimitReached)) throw error;
-      limit = error;
-    }
+  run(): Searched {
+    const { states, evidence } = this;
+    const hasMore = (): boolean => this.next < states.table.size;
+    const isDecided = (): boolean =>
+      evidence.every(({ suspect }) => suspect) && evidence.some(({ property }) => property.mode !== 'sometimes');
+    const cutShort = limitOf(() => {
+      while (hasMore() && !isDecided()) this.expandDepth();
+      if (hasMore()) throw new LimitReached('length', 'the search stopped once every property was broken');
+    });
+    const limit = limitOf(() => this.findLivelocks());
     return {
-      schedules: [...this.broken.values()].map((index) => this.scheduleTo(index)),
-      judged: this.invariants.judged,
-      limit,
+      suspects: evidence.flatMap(({ suspect }) => suspect ?? []),
+      limit: cutShort ?? limit,
+      judged: new Set(states.judges.flatMap(({ property, hasJudged }) => (hasJudged ? [property] : []))),
+      attempted: new Set(),
+      stoppedAtLivelock: false,
+      isInevitable: () => false,
     };
   }
 
   private expandDepth(): void {
-    const end = this.table.size;
-    if (this.next <= STATES_BEFORE_REPLANNING && end > STATES_BEFORE_REPLANNING) this.repack();
-    this.depths.push(end);
+    const { states } = this;
+    const end = states.table.size;
+    if (this.next <= STATES_BEFORE_REPLANNING && end > STATES_BEFORE_REPLANNING) states.repack();
+    states.round = this.depths.push(end);
     while (this.next < end) {
       try {
         this.expandBatch(Math.min(end, this.next + BATCH));
       } catch (error) {
         if (!(error instanceof FieldOutgrown)) throw error;
-        this.repack();
+        states.repack();
       }
     }
   }
 
   private expandBatch(last: number): void {
-    const { layout, table, forest, fields, invariants, budget } = this;
-    const state = new Int32Array(layout.words);
+    const { states, budget } = this;
+    const { forest, judgements } = states;
     forest.clear();
     for (let index = this.next; index < last; index++) {
-      table.read(index, state);
-      layout.unpack(state, fields);
-      const broken = invariants.brokenIn(fields);
-      if (broken) this.noteBroken(broken, index);
-      let unknown = forest.gather(state, fields, 0);
-      for (; unknown < fields.length; unknown = forest.gather(state, fields, unknown)) this.learn(unknown);
+      states.load(index);
+      states.gather();
+      for (let at = 0; at < judgements.length; at++) {
+        const judgement = judgements[at];
+        if (judgement !== undefined) this.weigh(this.evidence[at] as Evidence, judgement, index);
+      }
     }
-    table.addAll(forest.successors, forest.filled / layout.words);
+    states.table.addAll(forest.successors, forest.filled / states.layout.words);
     budget.transitions += forest.steps;
-    budget.countStates(last - this.next);
+    budget.countPackedStates(last - this.next);
     this.next = last;
   }
 
-  private noteBroken(properties: readonly Property[], index: number): void {
-    for (const property of properties) if (!this.broken.has(property)) this.broken.set(property, index);
-  }
-
-  private learn(component: number): void {
-    const attempts = this.attempts(component);
-    const changes = attempts
-      .flatMap(({ moves }) => moves)
-      .map(({ writes }) => this.after(writes).map((value, field) => value ^ (this.fields[field] as number)));
-    if (this.values.some(({ length }, field) => length > (this.layout.mask[field] as number) + 1))
-      throw new FieldOutgrown();
-    const reads = new Set(attempts.flatMap((each) => each.reads.map((slot) => this.field(slot))));
-    this.forest.learn(
-      component,
-      this.fields,
-      [...reads],
-      changes.map((change) => this.layout.pack(change)),
-    );
-  }
-
-  /** The component's steps in the state that is unpacked, by the same memo as any other search. */
-  private attempts(component: number): Attempt[] {
-    const read = (slot: number): number =>
-      this.values[this.field(slot)]?.[this.fields[this.field(slot)] as number] as number;
-    const { index } = this.slots[component] as ComponentSlot;
-    const attempts = this.runtime.offers(index, read(index)).map((offer) => attempt(offer, this.runtime.slots, read));
-    if (attempts.some(({ moves }) => moves.some((move) => !move.optional || move.families.length > 0)))
-      throw new NeedsGeneralSearch();
-    return attempts;
-  }
-
-  private field(slot: number): number {
-    const field = this.fieldOf.get(slot);
-    if (field === undefined) throw new NeedsGeneralSearch();
-    return field;
-  }
-
-  private after(writes: ReadonlyMap<number, number>): Int32Array {
-    const fields = this.fields.slice();
-    for (const [slot, value] of writes) {
-      const field = this.field(slot);
-      const numbers = this.numbers[field] as Map<number, number>;
-      if (!numbers.has(value)) {
-        numbers.set(value, (this.values[field] as number[]).push(value) - 1);
-        this.grewAt[field] = this.depths.length;
-      }
-      fields[field] = numbers.get(value) as number;
-    }
-    return fields;
-  }
-
-  /** Components that run one machine are likely to need as many bits as each other. */
-  private repack(): void {
-    const { layout: old, table: stored, fields, slots } = this;
-    const likely = slots.map(({ table }) =>
-      Math.max(...slots.map((other, field) => (other.table === table ? (this.values[field]?.length ?? 1) : 1))),
-    );
-    const latest = Math.max(...this.grewAt);
-    const growing = this.grewAt.flatMap((depth, field) => (depth === latest ? [field] : []));
-    this.layout = Layout.holding(likely, growing);
-    this.forest = new StepForest(this.layout);
-    this.table = new StateTable(this.layout.words);
-    const state = new Int32Array(old.words);
-    const { words } = this.layout;
-    const batch = new Int32Array(REPACKED_TOGETHER * words);
-    for (let first = 0; first < stored.size; first += REPACKED_TOGETHER) {
-      const count = Math.min(REPACKED_TOGETHER, stored.size - first);
-      batch.fill(0);
-      for (let index = 0; index < count; index++) {
-        stored.read(first + index, state);
-        old.unpack(state, fields);
-        this.layout.pack(fields, batch, index * words);
-      }
-      this.table.addAll(batch, count);
+  /** Where no step must be taken, a run can stay for ever. */
+  private weigh(evidence: Evidence, judgement: Judgement, index: number): void {
+    const { property, doubtful } = evidence;
+    if ((judgement.status === 'ok' && property.mode !== 'sometimes') || evidence.suspect) return;
+    const mustLast = judgement.status === 'busy' || property.mode === 'eventually-always';
+    if (!mustLast || !this.states.forest.isObliged) evidence.suspect = this.suspect(property, judgement, index);
+    // A batch is begun again when a field outgrows its place.
+    else if (doubtful.length === 0 || doubtful.get(doubtful.length - 1) < index) {
+      doubtful.push(index);
+      evidence.doubt = judgement;
     }
   }
 
-  private unpack(index: number): Int32Array {
-    const state = new Int32Array(this.layout.words);
-    this.table.read(index, state);
-    this.layout.unpack(state, this.fields);
-    return this.fields;
+  private findLivelocks(): void {
+    let cycles: FairCycles | undefined;
+    for (const evidence of this.evidence) {
+      const { property, doubtful, doubt, suspect } = evidence;
+      if (suspect || !doubt) continue;
+      cycles ??= new FairCycles(this.states, this.next, this.budget);
+      const expanded = doubtful.from(0).filter((index) => index < this.next);
+      const cycle = cycles.through(expanded, doubt.status === 'busy');
+      if (cycle) evidence.suspect = this.suspect(property, doubt, cycle.entry, cycle.lap);
+    }
+  }
+
+  private suspect(property: Property, { subject }: Judgement, index: number, lap?: () => string[]): Suspect {
+    const schedule = (): Schedule => ({
+      prefix: [{ at: 0, timers: [], steps: this.stepsTo(index), ...(lap && { livelock: lap() }) }],
+    });
+    return { property, subject, setting: '', schedule };
   }
 
   /** Finds each state's parent again, among those one step nearer the start. */
-  private scheduleTo(target: number): Schedule {
+  private stepsTo(target: number): string[] {
+    const { states } = this;
+    const wanted = new Int32Array(states.layout.words);
     const steps: string[] = [];
+    const leadsThere = (change: Int32Array): boolean =>
+      change.every((bits, word) => (bits ^ (states.state[word] as number)) === wanted[word]);
     for (let child = target, depth = this.depths.findLastIndex((first) => first <= target); depth > 0; depth--) {
-      const wanted = this.unpack(child).slice();
-      let label: string | undefined;
-      for (child = (this.depths[depth - 1] as number) - 1; label === undefined; )
-        label = this.stepBetween(++child, wanted);
-      steps.unshift(label);
+      states.table.read(child, wanted);
+      for (child = this.depths[depth - 1] as number; !this.isParent(child, wanted); ) child++;
+      const moves = states.slots.flatMap((_, component) => states.movesOf(component));
+      steps.push(moves.find(({ change }) => leadsThere(change))?.move.label as string);
     }
-    return { prefix: [{ at: 0, timers: [], steps }] };
+    return steps.reverse();
   }
 
-  private stepBetween(parent: number, wanted: Int32Array): string | undefined {
-    const fields = this.unpack(parent);
-    const differing = fields.reduce((count, value, field) => count + Number(value !== wanted[field]), 0);
-    const moves = this.slots.flatMap((_, component) => this.attempts(component).flatMap((each) => each.moves));
-    return moves.find(
-      ({ writes }) => writes.size === differing && this.after(writes).every((value, field) => value === wanted[field]),
-    )?.label;
+  private isParent(index: number, wanted: Int32Array): boolean {
+    const { states } = this;
+    states.forest.clear();
+    states.load(index);
+    states.gather();
+    const { successors, filled } = states.forest;
+    for (let at = 0; at < filled; at += wanted.length)
+      if (wanted.every((bits, word) => bits === successors[at + word])) return true;
+    return false;
   }
 }
 
-/**
- * Searches a system of these components alone, if it has no timers, only optional steps, and only properties of
- * every state. Otherwise it returns undefined, and the general search is needed.
- */
-export function searchPacked(
-  runtime: Runtime,
-  boot: Boot,
-  addresses: readonly string[],
-  budget: Budget,
-): PackedResult | undefined {
-  const { properties, afterStep } = runtime.system;
-  if (afterStep || properties.some(({ everyStep, judgeFact }) => !everyStep || judgeFact)) return undefined;
-  const writes = new Space(runtime).impose(0, 'boot', boot)?.writes ?? new Map<number, number>();
-  const slots = addresses.map((address) => runtime.slots.component(address));
-  if ([...writes.keys()].some((index) => !slots.some((slot) => slot.index === index))) return undefined;
+function limitOf(work: () => void): LimitReached | undefined {
   try {
-    return new PackedSearch(
-      runtime,
-      slots,
-      slots.map(({ index }) => writes.get(index) ?? 0),
-      budget,
-    ).run();
+    work();
+    return undefined;
   } catch (error) {
-    if (error instanceof NeedsGeneralSearch) return undefined;
+    if (error instanceof LimitReached) return error;
     throw error;
+  }
+}
+
+/** Searches a system that lists its components, unless one of them arms a timer. It then returns undefined. */
+export function searchPacked(runtime: Runtime, boot: Boot, budget: Budget): Searched | undefined {
+  const slots = runtime.system.addresses?.map((address) => runtime.slots.component(address));
+  if (!slots) return undefined;
+  const offer: Offer = { actor: -1, label: 'boot', role: 'fair', priority: 0, run: boot, memo: new Map() };
+  const { writes } = attempt({ ...offer, isUnmonitored: true }, runtime.slots, () => 0).moves[0] ?? {};
+  if (!writes || [...writes.keys()].some((index) => !slots.some((slot) => slot.index === index))) return undefined;
+  const start = slots.map(({ index }) => writes.get(index) ?? 0);
+  try {
+    return new PackedSearch(new PackedStates(runtime, slots, start), budget).run();
+  } catch (error) {
+    if (!(error instanceof NeedsZones)) throw error;
+    budget.forgetPackedStates();
+    return undefined;
   }
 }

@@ -3,6 +3,9 @@ const CHUNK = 1 << CHUNK_BITS;
 const MAX_LOAD = 0.5;
 const FIRST_BITS = 10;
 
+/** A state's place in the order of insertion, or -1. */
+export type StateIndex = (state: Int32Array) => number;
+
 /**
  * A set of states of `words` 32-bit words each, in the order of their insertion. Keys are kept inline, so that a
  * lookup touches one cache line. Zeros mark a free bucket, and are also the first state, which is there from the start.
@@ -42,6 +45,28 @@ export class StateTable {
       if (claim(buckets, bits, homes[index] as number, states, index * words, words))
         this.append(states, index * words);
     }
+  }
+
+  /** Looks among the first so many states. Only a search for cycles needs it, so the buckets don't hold places. */
+  indexed(count: number): StateIndex {
+    const { words, bits, chunks } = this;
+    const places = new Int32Array(1 << bits).fill(-1);
+    const bucketOf = (state: Int32Array): number => {
+      for (let bucket = hash(state, 0, words) >>> (32 - bits); ; bucket = (bucket + 1) & (places.length - 1)) {
+        const index = places[bucket] as number;
+        if (index < 0) return bucket;
+        const chunk = chunks[index >>> CHUNK_BITS] as Int32Array;
+        let word = 0;
+        while (word < words && chunk[(index & (CHUNK - 1)) * words + word] === state[word]) word++;
+        if (word === words) return bucket;
+      }
+    };
+    const state = new Int32Array(words);
+    for (let index = 0; index < count; index++) {
+      this.read(index, state);
+      places[bucketOf(state)] = index;
+    }
+    return (wanted) => places[bucketOf(wanted)] as number;
   }
 
   private append(states: Int32Array, at: number): void {
