@@ -18,6 +18,8 @@ export const scratch = mkdtempSync(join(tmpdir(), 'stuckcheck-bench-'));
 process.on('exit', () => rmSync(scratch, { recursive: true, force: true }));
 
 const REPEATS = Number(process.env.REPEATS ?? 3);
+/** A run of more CPU seconds than this is made only once. */
+const LONG = 15;
 
 export const median = (values: readonly number[]): number => values.toSorted((a, b) => a - b)[values.length >> 1] ?? 0;
 
@@ -40,7 +42,9 @@ export function once(command: readonly string[], options: { cwd?: string; env?: 
 export function interleaved<const Runs extends readonly (() => Cost)[]>(
   ...runs: Runs
 ): { [Index in keyof Runs]: Cost } {
-  const rounds = Array.from({ length: REPEATS }, () => runs.map((run) => run()));
+  const first = runs.map((run) => run());
+  const again = (): Cost[] => first.map((cost, index) => (cost.cpu > LONG ? cost : (runs[index] as () => Cost)()));
+  const rounds = [first, ...Array.from({ length: REPEATS - 1 }, again)];
   const costs = runs.map((_, index): Cost => {
     const own = rounds.map((round) => round[index] as Cost);
     const of = (figure: 'wall' | 'cpu' | 'megabytes'): number => median(own.map((cost) => cost[figure]));

@@ -4,8 +4,11 @@ import { benchDiagnose, benchRoundTrips } from './diagnose.js';
 import { benchRepositories } from './gitops.js';
 import { benchAcceptance, benchFuzz, benchOwnController, benchScale, benchTimeline } from './scenarios.js';
 import { againstSpin } from './spin.js';
+import { benchWorkloads } from './workloads.js';
 
 const PARTS = new Map<string, () => void | Promise<void>>([
+  ['workloads', benchWorkloads],
+  ['spin', againstSpin],
   ['acceptance', benchAcceptance],
   ['controller', benchOwnController],
   ['scale', benchScale],
@@ -14,7 +17,6 @@ const PARTS = new Map<string, () => void | Promise<void>>([
   ['api-server', benchWrites],
   ['diagnose', benchDiagnose],
   ['gitops', benchRepositories],
-  ['spin', againstSpin],
   ['round-trip', benchRoundTrips],
 ]);
 
