@@ -17,7 +17,11 @@ remotes:
         - apiVersion: apps/v1
           kind: Deployment
           metadata: { name: dns, namespace: default, annotations: { kustomize.toolkit.fluxcd.io/ssa: merge } }
-          spec: { replicas: 3 }
+          # Go's types would add a null for the selector and the containers, and that fails on every release.
+          spec:
+            replicas: 3
+            selector: { matchLabels: { app: dns } }
+            template: { spec: { containers: [{ name: dns }] } }
 timeline:
   - at: 0s
     apply:
