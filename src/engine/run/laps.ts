@@ -70,22 +70,23 @@ export class LapFinder {
     const isFar = (deadline: number): boolean => countBefore(deadline) * (end.instant - start.instant) >= LEAST_SKIPPED;
     if (every === 0 || !isFar(limit)) return undefined;
     const isInStep = (timer: TimerSlot): boolean => dueIn(end, timer) - dueIn(start, timer) === every;
-    const others = end.settled.timers.filter((timer) => !isInStep(timer));
     const mayStand = (timer: TimerSlot): boolean =>
       dueIn(end, timer) === dueIn(start, timer) && isFar(dueIn(end, timer));
-    if (!others.every((timer) => mayStand(timer) || defaults.idlePeriod(end.settled, timer))) return undefined;
+    for (const timer of end.settled.timers)
+      if (!isInStep(timer) && !mayStand(timer) && !defaults.idlePeriod(end.settled, timer)) return undefined;
+    const others = end.settled.timers.filter((timer) => !isInStep(timer));
     if (others.length === 0 && !Number.isFinite(limit)) return undefined;
 
+    const standing = others.filter((timer) => !this.staysIdle(timer, start, end));
+    if (!standing.every(mayStand)) return undefined;
     const lap = this.instants.slice(start.instant, end.instant);
-    const candidates = others.filter((timer) => this.staysIdle(timer, lap, end.settled));
-    const standing = others.filter((timer) => !candidates.includes(timer));
     const stands = (timer: TimerSlot): boolean => mayStand(timer) && isLeftRunning(timer, lap);
     if (!standing.every(stands)) return undefined;
     // With no deadline ahead this is the run's loop, which is not for a jump to close.
     if (standing.length === 0 && !Number.isFinite(limit)) return undefined;
     const grows = start.settled.state !== end.settled.state || start.counts !== end.counts;
     if (grows && !this.growsEvenly(earlier, start, end, others)) return undefined;
-    const idlers = candidates.filter((timer) => this.joinsUnseen(timer, lap));
+    const idlers = others.filter((timer) => !standing.includes(timer) && this.joinsUnseen(timer, lap));
     const bounds = others.filter((timer) => !idlers.includes(timer));
     if (!bounds.every(stands)) return undefined;
 
@@ -111,7 +112,7 @@ export class LapFinder {
     if (first?.now !== start.now - every) return false;
     const isAlike = (timer: TimerSlot): boolean =>
       dueIn(start, timer) - dueIn(first, timer) === (others.includes(timer) ? 0 : every) ||
-      this.staysIdle(timer, this.instants.slice(first.instant, end.instant), end.settled);
+      this.staysIdle(timer, first, end);
     return (
       end.settled.timers.every(isAlike) && growsEvenly(this.countsIn(first), this.countsIn(start), this.countsIn(end))
     );
@@ -122,14 +123,16 @@ export class LapFinder {
   }
 
   /** Whether it idles with one period all through the lap, and nothing but its own firing sets its deadline. */
-  private staysIdle(timer: TimerSlot, lap: readonly RunInstant[], last: Settled): boolean {
-    const period = this.defaults.idlePeriod(last, timer);
+  private staysIdle(timer: TimerSlot, start: Visit, end: Visit): boolean {
+    const period = this.defaults.idlePeriod(end.settled, timer);
     const leavesAlone = ({ from, outcome }: RunInstant): boolean => {
       const change = outcome?.timers.get(timer);
       const isKept = !change || (change.phase === 'sooner' && change.earliest >= (period as number));
       return isKept && from.timers.includes(timer) && this.defaults.idlePeriod(from, timer) === period;
     };
-    return period !== undefined && lap.every(leavesAlone);
+    for (let index = end.instant - 1; period && index >= start.instant; index--)
+      if (!leavesAlone(this.instants[index] as RunInstant)) return false;
+    return period !== undefined;
   }
 
   /** An idle timer that is out of step can fall due in any instant of a later lap. That must make no difference. */

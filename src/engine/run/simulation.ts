@@ -185,8 +185,13 @@ export class Simulation {
 
   /** Whether the timer has been idle from this instant on, so that its phase has made no difference. */
   staysIdle(timer: TimerSlot, since: number): boolean {
-    const states = new Set([this.settled, ...this.instants.slice(since).map(({ from }) => from)]);
-    return [...states].every((state) => state.timers.includes(timer) && this.defaults.idlePeriod(state, timer));
+    let state = this.settled;
+    for (let index = this.instants.length - 1; state.timers.includes(timer); index--) {
+      if (!this.defaults.idlePeriod(state, timer)) return false;
+      if (index < since) return true;
+      state = (this.instants[index] as RunInstant).from;
+    }
+    return false;
   }
 
   private get visit(): Visit {
