@@ -176,7 +176,7 @@ export const CHANGES = {
       'clusters/prod/base.yaml': configMap('default/base'),
       [CLUSTER]: [
         manifest('v1', 'ServiceAccount', 'flux-system/shop'),
-        kustomization('shop', { serviceAccountName: 'shop' }),
+        { ...kustomization('shop', { serviceAccountName: 'shop' }), apiVersion: 'kustomize.toolkit.fluxcd.io/v1beta1' },
       ],
       'shop/a.yaml': settings('a'),
     },
