@@ -28,6 +28,10 @@ export function isPrebuiltPath(path: string): boolean {
   return path.startsWith(ROOT);
 }
 
+/** A build's path without the digest of its builder's spec. Any other text stays as it is. */
+export const withoutDigest = (path: string): string =>
+  isPrebuiltPath(path) ? path.slice(0, path.lastIndexOf('/')) : path;
+
 /** Whether an object only carries a build error or image markers through a commit. No server ever sees it. */
 export const isInternal = ({ apiVersion }: KubeObject): boolean => apiVersion === FAILURE.apiVersion;
 

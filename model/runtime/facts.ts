@@ -29,6 +29,7 @@ export type WorldFact =
       readonly object: ObjectKey;
       readonly stale?: boolean;
       readonly managed?: boolean;
+      readonly isHealthOnly?: boolean;
     })
   | (Actor & {
       readonly kind: 'request';

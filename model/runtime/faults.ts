@@ -1,6 +1,6 @@
 import { assign, raise, setup } from 'xstate';
 import { MINUTE, SECOND } from '../../src/engine/duration.js';
-import type { Address, Transaction, View } from '../../src/engine/system.js';
+import type { Address, System, Transaction, View } from '../../src/engine/system.js';
 import type { FaultBudgets, FaultKind } from '../world/scenario.js';
 import type { Cluster, World } from './definition.js';
 import { note } from './facts.js';
@@ -12,6 +12,11 @@ type LastingFault = keyof typeof FAULT_LIMITS;
 export const BUDGET: Address = 'faults left';
 
 export const faultsLeft = (view: View): FaultBudgets => view.peek<FaultBudgets>(BUDGET).context;
+
+export const ALLOWANCE: System['allowance'] = {
+  at: BUDGET,
+  isSpent: ({ context }) => !Object.values(context).some(Boolean),
+};
 
 export function afterSpending(budgets: FaultBudgets, kind: FaultKind): FaultBudgets {
   const from = budgets[kind] ? kind : 'any';
@@ -50,7 +55,7 @@ export function injected<Way extends string>(
   kind: FaultKind,
   ways: readonly Way[],
 ): Way | undefined {
-  if (!isPossible(world, kind) || !allows(faultsLeft(tx), kind)) return undefined;
+  if (!isPossible(world, kind) || !tx.wantsOptional() || !allows(faultsLeft(tx), kind)) return undefined;
   const way = tx.choose(['no fault', ...ways]);
   if (way === 'no fault') return undefined;
   spend(tx, kind);

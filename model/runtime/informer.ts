@@ -63,7 +63,7 @@ export function informer(name: string, world: World): Component {
     const loud = pending.findIndex((event) => event.loud);
     const count = loud < 0 ? pending.length : loud + 1;
     const run: Step['run'] = (tx) => advance({ tx, world }, process, key, count);
-    return [{ label: 'sync', role: loud < 0 ? 'last' : 'fair', priority: SYNC_PRIORITY, run }];
+    return [{ label: 'sync', role: loud < 0 ? 'last' : 'fair', priority: SYNC_PRIORITY, isDelivery: true, run }];
   };
   return {
     machine: informerMachine,

@@ -103,6 +103,7 @@ export function faultBudget(_: string, world: World): Component {
     (process): Step => ({
       label: `restart ${process.name}`,
       role: 'optional',
+      wipes: (at) => at.split(' ', 2)[1] === process.name,
       run: (tx) => {
         const idle = tx.list(`informer ${process.name} `).length === 0;
         if (!settingsOf(tx, process.name) || (idle && !process.onStart)) tx.refuse();

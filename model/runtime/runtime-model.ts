@@ -15,7 +15,8 @@ export const runtimeModel: Model = {
     object: {
       component: (key) => ({ machine: storedObjectMachine, projections: OBJECT_PROJECTIONS, input: { key } }),
     },
-    'watch-cache': { lifetime: 'memory', component: () => ({ machine: watchCacheMachine, shared: true }) },
+    'watch-cache': { lifetime: 'memory', component: () => ({ machine: watchCacheMachine }) },
+    undecodable: cells({ lifetime: 'memory', shared: true }),
     admission: cells(),
     release: cells(),
     slice: cells(),

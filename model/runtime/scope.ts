@@ -4,7 +4,8 @@ import { writeCell } from './cell.js';
 import type { ClusterView } from './definition.js';
 
 /** Makes the controllers reconcile only these objects. Others are still stored and applied. */
-export function restrictTo(tx: Transaction, keys: Iterable<ObjectKey>): void {
+export function restrictTo(tx: Transaction, keys: Iterable<ObjectKey>, isCut = false): void {
+  if (isCut) writeCell(tx, 'slice cut', true);
   writeCell(tx, 'slice on', true);
   for (const key of keys) writeCell(tx, `slice ${key}`, true);
 }
@@ -15,6 +16,10 @@ export function isSlicedAway({ tx, world }: ClusterView, key: ObjectKey): boolea
     tx.isAwake('slice on') && world.reconciledKinds.includes(parseKey(key).groupKind) && !tx.isAwake(`slice ${key}`)
   );
 }
+
+/** In a slice that is cut at waits, what is left out is healthy. Its own slice proves that it gets so. */
+export const isTakenForHealthy = (cluster: ClusterView, key: ObjectKey): boolean =>
+  cluster.tx.isAwake('slice cut') && isSlicedAway(cluster, key);
 
 /** Whether the object is reconciled and judged in this run. What the cluster provides is neither. */
 export function inScope(cluster: ClusterView, key: ObjectKey): boolean {

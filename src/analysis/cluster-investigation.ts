@@ -16,13 +16,11 @@ import { type ClusterCase, findingOf } from './findings/findings.js';
 import { narrateActions } from './findings/narrate.js';
 import { rootCauses } from './findings/root-cause.js';
 import { factsIn } from './findings/run-facts.js';
-import { fuzz, sample } from './fuzzing.js';
+import { fuzz } from './fuzzing.js';
 import { Investigation } from './investigation.js';
 import type { AnalysisOptions, RunMode } from './options.js';
-import { planSearch } from './plan.js';
 import { remediesFor } from './remedies/remedies.js';
 import { ResultBuilder, type RootCause } from './result-builder.js';
-import { scoutFaults } from './slicing/scout.js';
 import { SlicedSearch } from './slicing/sliced-search.js';
 import { Slices } from './slicing/slices.js';
 import { TakenForGranted } from './taken-for-granted.js';
@@ -58,7 +56,7 @@ export class ClusterInvestigation extends Investigation<ClusterSystem, ClusterCa
   }
 
   check(): void {
-    const { system, checker, results, options } = this;
+    const { system, checker, results } = this;
     const { timeline, faults } = system.scenario;
     if (
       faults.staleList &&
@@ -72,13 +70,9 @@ export class ClusterInvestigation extends Investigation<ClusterSystem, ClusterCa
     this.runByDefault(attempted);
     const slices = new Slices(system.world, checker.fast.slots);
     slices.learn(attempted);
-    const search = (steps: readonly TimelineStep[], collector: Collector): void => {
-      const isCleared = new SlicedSearch(this, slices, steps, collector).run();
-      if (isCleared || options.maxStates !== undefined || results.fails) return;
-      sample(this, system.boot({ timeline: steps }), this.faultCount, collector);
-    };
+    const search = (steps: readonly TimelineStep[], collector: Collector): void =>
+      new SlicedSearch(this, slices, steps, collector).run();
     const collector = this.collector(timeline);
-    if (planSearch(system, options, slices).scouts && scoutFaults(this, collector)) return;
     search(timeline, collector);
     // Users' code that waits for a high generation shows that only where counters are not renumbered.
     if (system.extension.models && results.cases.length === 0) collector.add(checker.confirm(system.boot()));

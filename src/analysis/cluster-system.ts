@@ -10,7 +10,7 @@ import {
   parseKey,
 } from '../../model/kubernetes/object.js';
 import type { Model, Settings, World } from '../../model/runtime/definition.js';
-import { BUDGET } from '../../model/runtime/faults.js';
+import { ALLOWANCE, BUDGET } from '../../model/runtime/faults.js';
 import { startProcess } from '../../model/runtime/process.js';
 import { runtimeModel } from '../../model/runtime/runtime-model.js';
 import { restrictTo } from '../../model/runtime/scope.js';
@@ -38,6 +38,8 @@ export interface BootOptions {
   readonly timeline?: readonly TimelineStep[];
   /** The only objects to reconcile. */
   readonly slice?: Iterable<ObjectKey>;
+  /** What the slice waits for, and does not hold, is taken to be healthy. */
+  readonly isCut?: boolean;
 }
 
 function worldOf(scenario: Scenario, models: readonly Model[]): World {
@@ -84,6 +86,7 @@ function worldOf(scenario: Scenario, models: readonly Model[]): World {
 export class ClusterSystem implements System {
   readonly world: World;
   readonly properties: readonly Property[];
+  readonly allowance = ALLOWANCE;
   private readonly timelines = new Timelines();
 
   constructor(
@@ -117,12 +120,12 @@ export class ClusterSystem implements System {
     for (const model of this.world.models) model.onFact?.(fact, { tx, world: this.world });
   }
 
-  boot({ timeline = this.scenario.timeline, slice }: BootOptions = {}): Boot {
+  boot({ timeline = this.scenario.timeline, slice, isCut }: BootOptions = {}): Boot {
     const { world } = this;
     const order = this.timelines.register(timeline);
     return (tx) => {
       const cluster = { tx, world };
-      if (slice) restrictTo(tx, slice);
+      if (slice) restrictTo(tx, slice, isCut);
       for (const model of world.models) model.boot?.(cluster);
       for (const process of world.processes) startProcess(cluster, process);
       setUpCluster(cluster);

@@ -5,7 +5,6 @@ import type { Boot } from '../engine/system.js';
 import type { Investigation } from './investigation.js';
 
 const RUNS_PER_UPDATE = 25;
-const SAMPLED_RUNS = 20;
 
 type Varied<Input> = Pick<RandomRunOptions<Input>, 'faults' | 'inputs' | 'bootOf' | 'collectorFor'>;
 
@@ -28,13 +27,4 @@ export function fuzz<Input>({ checker, results, options }: Investigation, typica
   results.stats.runs = fuzzed.runs;
   results.countJudged(fuzzed.judged);
   for (const reason of fuzzed.inconclusiveReasons) results.inconclusiveReasons.add(reason);
-}
-
-/** A few random runs of what a search could not finish. The seed is fixed, as `check` always gives the same report. */
-export function sample({ checker, results }: Investigation, boot: Boot, faults: number, collector: Collector): void {
-  results.stats.runs = fuzzRuns(checker, boot, {
-    ...sameBoot(boot, faults, collector),
-    seed: 0,
-    runs: SAMPLED_RUNS,
-  }).runs;
 }

@@ -1,7 +1,7 @@
 import type { Scenario } from '../../model/world/scenario.js';
 import type { Perturbation } from '../engine/run/perturb.js';
 import type { Schedule } from '../engine/schedule.js';
-import type { Result } from '../report/report.js';
+import type { Interruptions, Result } from '../report/report.js';
 import type { Treatment } from './remedies/remedy-catalogue.js';
 
 export type RunMode = Exclude<Result['mode'], 'diagnose'>;
@@ -9,6 +9,8 @@ export type RunMode = Exclude<Result['mode'], 'diagnose'>;
 export interface AnalysisOptions {
   /** For each search. Without it, each gets a share of `DEFAULT_MAX_STATES`. */
   readonly maxStates?: number;
+  /** The level that must be reached. Without it, the search goes as deep as its budget allows. */
+  readonly interruptions?: Interruptions;
   /** In milliseconds. */
   readonly timeout?: number;
   readonly reduce?: boolean;
@@ -26,7 +28,8 @@ export interface AnalysisOptions {
   readonly onResult?: (result: Result, final: boolean) => void;
 }
 
-export type CompletedOptions = AnalysisOptions & Required<Omit<AnalysisOptions, 'maxStates' | 'schedule'>>;
+export type CompletedOptions = AnalysisOptions &
+  Required<Omit<AnalysisOptions, 'maxStates' | 'interruptions' | 'schedule'>>;
 
 export const DEFAULT_MAX_STATES = 1_000_000;
 const DEFAULT_RUNS = 1000;
@@ -34,6 +37,7 @@ const DEFAULT_RUNS = 1000;
 /** The one place where options get their defaults. */
 export function completed({
   maxStates,
+  interruptions,
   schedule,
   timeout = Number.POSITIVE_INFINITY,
   reduce = true,
@@ -45,7 +49,20 @@ export function completed({
   onProgress = () => {},
   onResult = () => {},
 }: AnalysisOptions): CompletedOptions {
-  return { maxStates, schedule, timeout, reduce, seed, runs, remedies, treatments, shard, onProgress, onResult };
+  return {
+    maxStates,
+    interruptions,
+    schedule,
+    timeout,
+    reduce,
+    seed,
+    runs,
+    remedies,
+    treatments,
+    shard,
+    onProgress,
+    onResult,
+  };
 }
 
 export interface Analysis {

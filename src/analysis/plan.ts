@@ -4,87 +4,114 @@ import type { ClusterSystem } from './cluster-system.js';
 import type { CompletedOptions } from './options.js';
 import type { Slice, Slices } from './slicing/slices.js';
 
-const MOST_OBJECTS_CALL_BY_CALL = 5;
+/** The number of interruptions that stands for every order. */
+export const ALL = Number.POSITIVE_INFINITY;
+
 /** Each reader comes before a source's first fetch or after it, so the states double with every one. */
 const MOST_READERS_IN_A_RACE = 4;
+/** A fault far upstream mostly delays what follows, and each such delay would be searched again in every slice. */
+const MOST_OBJECTS_UNDER_FAULTS = 7;
+const LEAST_OBJECTS_UNDER_FAULTS = 4;
 
-/** How a search goes, and why. Nothing in it depends on a search having failed. */
+/** How a search goes, and why. */
 export interface Plan {
   /** Whether each object is searched with only the objects that can affect it. */
   readonly slicing: { readonly on: boolean; readonly because: string };
-  /** A slice of more objects than this is searched in every order of whole reconciles, not of single calls. */
-  readonly singleCalls: { readonly upTo: number; readonly because: string };
-  /** Whether the faults are first tried in one order only. */
-  readonly scouts: boolean;
+  readonly faults: number;
+  /** The number of interruptions that must be reached. Without it, the search goes as deep as its budget allows. */
+  readonly asked: number | undefined;
 }
 
-/** The orders that a slice's search leaves out. */
-export interface Narrowing {
-  readonly takesReconcilesWhole: boolean;
+/** One search: a slice, and the orders in which its steps are taken. */
+export interface Task {
+  /** The object that it is made for. */
+  readonly subject: ObjectKey;
+  readonly slice: Slice;
+  readonly interruptions: number;
   /** The objects that are reconciled as soon as they are applied. */
   readonly hurried: readonly ObjectKey[];
+  /** The slice is cut at waits: what it waits for and does not hold is taken to be healthy. */
+  readonly isCut: boolean;
+  readonly isFaultless: boolean;
+  /** The objects that meet no faults here, since they do in a smaller slice. */
+  readonly spared: Slice;
 }
 
 export function planSearch({ scenario, extension }: ClusterSystem, options: CompletedOptions, slices: Slices): Plan {
   const { actors = [], properties = [] } = extension;
-  const hasFaults = Object.values(scenario.faults).some(Boolean);
-  const unreduced = !options.reduce && 'reductions are off';
   const together =
-    unreduced ||
+    (!options.reduce && 'reductions are off') ||
     (actors[0] && `${actors[0]} is your own, and can reach any object`) ||
     (properties[0] && `the property ${properties[0].name} can read any object`) ||
     (slices.isEntangled && 'a deletion or a wait ties the objects together');
-  const callByCall =
-    unreduced || (hasFaults && 'a fault can strike between any two calls') || (actors[0] && `${actors[0]} is your own`);
-  const isRepository = scenario.assumptions !== undefined;
-  const bySize = isRepository
-    ? { upTo: 0, because: "each reconcile of a repository's folders makes too many calls" }
-    : { upTo: MOST_OBJECTS_CALL_BY_CALL, because: 'more objects have too many orders of calls' };
+  const asked = options.interruptions ?? (options.reduce ? undefined : 'all');
   return {
     slicing: { on: !together, because: together || 'nothing ties them all together' },
-    singleCalls: callByCall ? { upTo: Number.POSITIVE_INFINITY, because: callByCall } : bySize,
-    scouts:
-      actors.length + properties.length > 0 &&
-      hasFaults &&
-      options.reduce &&
-      options.maxStates === undefined &&
-      options.shard.index === 0,
+    faults: Object.values(scenario.faults).reduce((sum, count) => sum + count, 0),
+    asked: asked === 'all' ? ALL : asked,
   };
 }
 
 const isAlerting = (key: ObjectKey): boolean => fluxKindOf(key)?.staticSince !== undefined;
 
-export function narrowingOf({ singleCalls }: Plan, slices: Slices, slice: Slice): Narrowing {
-  const takesReconcilesWhole = slice.length > singleCalls.upTo;
+function crowdedIn(slice: Slice, slices: Slices): ObjectKey[] {
   const isCrowded = (key: ObjectKey): boolean =>
     Boolean(fluxKindOf(key)?.isSource) && slices.dependentsOf(key, slice) > MOST_READERS_IN_A_RACE;
   // Before they were static, each Alert raced its Provider in the same way. One that loses only retries.
   const alerting = slice.filter(isAlerting);
-  const hurried = [...slice.filter(isCrowded), ...(alerting.length > MOST_READERS_IN_A_RACE ? alerting : [])];
-  return { takesReconcilesWhole, hurried: takesReconcilesWhole ? hurried : [] };
+  return [...slice.filter(isCrowded), ...(alerting.length > MOST_READERS_IN_A_RACE ? alerting : [])];
 }
 
-export function describePlan({ slicing, singleCalls: { upTo, because }, scouts }: Plan): string {
+/** The largest slice within a long one that still leaves a few objects outside it. */
+function farUpstream(slice: Slice, slices: Slices): Slice {
+  const inner = slice.length > MOST_OBJECTS_UNDER_FAULTS ? slice.map((key) => slices.sliceOf(key, true)) : [];
+  const fitting = inner.filter(({ length }) => length <= slice.length - LEAST_OBJECTS_UNDER_FAULTS);
+  return fitting.reduce((best, each) => (each.length > best.length ? each : best), []);
+}
+
+/** The searches that prove an object at this level. */
+export function tasksFor(plan: Plan, slices: Slices, key: ObjectKey, interruptions: number): Task[] {
+  const task = (slice: Slice, isCut: boolean, isFaultless: boolean): Task => {
+    const hurried = interruptions === ALL ? [] : crowdedIn(slice, slices);
+    const isSparing = plan.slicing.on && plan.faults > 0 && interruptions !== ALL && !isFaultless;
+    const spared = isSparing ? farUpstream(slice, slices) : [];
+    return { subject: key, slice, interruptions, hurried, isCut, isFaultless, spared };
+  };
+  if (!plan.slicing.on) return [task(slices.everything, false, false)];
+  const whole = slices.sliceOf(key);
+  const cut = plan.faults > 0 && interruptions !== ALL ? slices.sliceOf(key, true) : whole;
+  // Faults multiply the races among all that one object waits for. Without faults those races are still searched.
+  return cut.length < whole.length ? [task(cut, true, false), task(whole, false, true)] : [task(whole, false, false)];
+}
+
+export function describePlan({ slicing, asked }: Plan): string {
   const objects = slicing.on
     ? 'each object with those that can affect it'
     : `all objects together, because ${slicing.because}`;
-  const calls =
-    upTo === 0 ? 'whole reconciles' : Number.isFinite(upTo) ? `single calls for up to ${upTo} objects` : 'single calls';
-  return [objects, `${calls}, because ${because}`, ...(scouts ? ['the faults in one order first'] : [])].join('; ');
+  return `${objects}; ${asked === undefined ? 'as many interruptions as the budget of states allows' : 'as many interruptions as were asked for'}`;
 }
 
-/** What the verdict covers, given what each search left out. */
-export function describeOrders(narrowings: readonly Narrowing[]): string {
-  if (!narrowings.some(({ takesReconcilesWhole }) => takesReconcilesWhole))
-    return 'every order of the steps of an instant, and every phase of an idle timer';
-  const keys = narrowings.flatMap((each) => each.hurried);
-  const hurried = [
-    keys.some((key) => !isAlerting(key)) &&
-      '. A source that more than four objects of a slice read is fetched as soon as it is applied',
-    keys.some(isAlerting) &&
-      '. More than four alerts and providers in a slice are reconciled as soon as they are applied',
+/** What the verdict covers, given the searches on which it rests. */
+export function describeOrders({ faults }: Plan, tasks: readonly Task[]): string {
+  const least = Math.min(...tasks.map(({ interruptions }) => interruptions));
+  if (least === ALL) return 'every order of the steps of an instant, and every phase of an idle timer';
+  const hurried = tasks.flatMap((task) => task.hurried);
+  const cuts =
+    least === 0
+      ? 'each running until it ends or waits, on caches that are up to date'
+      : `with up to ${least} in an instant cut into, or cache updates held back`;
+  return [
+    `every order of whole reconciles, ${cuts}; and every phase of an idle timer`,
+    faults > 0 && 'A restart is tried in only one order of reconciles that do not affect each other',
+    hurried.some((key) => !isAlerting(key)) &&
+      'A source that more than four objects of a slice read is fetched as soon as it is applied',
+    hurried.some(isAlerting) &&
+      'More than four alerts and providers in a slice are reconciled as soon as they are applied',
+    tasks.some(({ spared }) => spared.length > 0) &&
+      'In a slice of more than seven objects, those far upstream meet their faults in a smaller slice',
+    tasks.some(({ isCut }) => isCut) &&
+      'Of the objects that their applier waits for, one at a time meets faults, while the others are healthy',
   ]
     .filter(Boolean)
-    .join('');
-  return `every order of whole reconciles, each running until it ends or waits, on caches that are up to date; and every phase of an idle timer${hurried}`;
+    .join('. ');
 }

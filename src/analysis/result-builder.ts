@@ -30,6 +30,7 @@ export class ResultBuilder<C extends Case = Case> {
   expectations: Result['expectations'] = { passed: 0, failed: [] };
   assumptions: readonly Assumption[] = [];
   coverage: Result['coverage'];
+  depth: Result['depth'];
   seed: number | null = null;
   private readonly judged = new Set<Property>();
   private readonly started = performance.now();
@@ -92,6 +93,7 @@ export class ResultBuilder<C extends Case = Case> {
       findings,
       expectations,
       coverage: this.coverage,
+      depth: this.depth,
       stats: { ...this.stats, milliseconds: Math.round(performance.now() - this.started) },
     };
   }

@@ -3,7 +3,16 @@ import { examine } from '../runner/examine.js';
 import type { CheckOptions, DiagnoseOptions, FuzzOptions, ReplayOptions, Result, Target } from './types.js';
 
 export * from '../custom/definitions.js';
-export type { Assumption, Candidate, DiagnosedCase, Diagnosis, Finding, Quote, Remedy, TraceStep } from '../report/report.js';
+export type {
+  Assumption,
+  Candidate,
+  DiagnosedCase,
+  Diagnosis,
+  Finding,
+  Quote,
+  Remedy,
+  TraceStep,
+} from '../report/report.js';
 export type { StepInput as Step } from '../scenario/schema/step.js';
 export * as arbitraries from './arbitraries.js';
 export type {

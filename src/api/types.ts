@@ -18,6 +18,11 @@ export interface Options {
 export interface CheckOptions extends Options {
   /** After this many the result is inconclusive. */
   readonly maxStates?: number;
+  /**
+   * How often a reconcile may be cut into, or a cache update held back, in one instant. `'all'` is every order. To fall
+   * short of it is inconclusive. Default: as many as a fixed budget of states allows.
+   */
+  readonly interruptions?: number | 'all';
   /** Whether to skip orders that make no difference. Default: true. */
   readonly reduce?: boolean;
 }

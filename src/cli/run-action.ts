@@ -53,12 +53,12 @@ export async function runPaths(
 }
 
 async function jobsFor(paths: readonly string[], mode: RunMode, options: RunOptions, pool: Pool): Promise<Job[]> {
-  const { flux, set, faults, base, maxStates, timeout, reduce, runs, remedies } = options;
+  const { flux, set, faults, base, maxStates, interruptions, timeout, reduce, runs, remedies } = options;
   const seed = options.seed ?? (mode === 'fuzz' ? Math.floor(Math.random() * 2 ** 31) : undefined);
   const subjects: Subject[] = [];
   const overrides = { flux: flux === 'all' ? undefined : flux, set, faults, base, timeout };
   for (const path of paths) subjects.push(...(await readPath(path, overrides, pool)));
-  const limits = { maxStates, timeout, reduce, seed, runs, remedies };
+  const limits = { maxStates, interruptions, timeout, reduce, seed, runs, remedies };
   const jobs = subjects.map((subject) => ({ subject, mode, limits }));
   return flux === 'all' ? jobs.flatMap((await import('../runner/run-sweep.js')).onEveryRelease) : jobs;
 }

@@ -5,6 +5,8 @@ export interface BudgetLimits {
   readonly maxStates?: number;
   /** In place of `maxStates`, for states that are packed into a few bytes. */
   readonly maxPackedStates?: number;
+  /** For a single run, which has no states to count. */
+  readonly maxInstants?: number;
   /** As `performance.now()` counts. */
   readonly deadline?: number;
   readonly onProgress?: (states: number) => void;
@@ -21,7 +23,7 @@ export class Budget {
   isPacked = false;
   private ticks = 0;
 
-  constructor(private readonly limits: BudgetLimits = {}) {}
+  constructor(readonly limits: BudgetLimits = {}) {}
 
   countPackedStates(count: number): void {
     this.isPacked = true;

@@ -1,4 +1,5 @@
 import { Budget, type BudgetLimits } from './budget.js';
+import { withPlainCounters } from './counters.js';
 import { LimitReached } from './errors.js';
 import { DefaultInstants } from './run/default-instants.js';
 import { type Followed, follow } from './run/follow.js';
@@ -6,6 +7,7 @@ import { judgeRun } from './run/judge-run.js';
 import { type Perturbation, perturb } from './run/perturb.js';
 import { simplifySchedule } from './run/simplify-schedule.js';
 import { Simulation } from './run/simulation.js';
+import { type FaultChoice, singleFaults } from './run/single-faults.js';
 import type { Schedule } from './schedule.js';
 import type { Precision } from './search/instants.js';
 import { searchPacked } from './search/packed/packed-search.js';
@@ -42,14 +44,21 @@ export interface Proof {
   readonly limit?: LimitReached['limit'];
 }
 
-export interface ProofOptions extends Pick<Precision, 'reduce' | 'hurries' | 'scouts'> {
-  readonly budget: Budget;
+export interface Reporting {
   readonly collector: Collector;
-  readonly fuses?: boolean;
   /** The whole of which a part is searched. What is suspected is confirmed on the whole. */
   readonly whole?: Boot;
+  /** There is a finding already, so further ones are not worth a long run. */
+  readonly isBrief?: boolean;
 }
 
+export interface ProofOptions extends Reporting, Pick<Precision, 'reduce' | 'level' | 'isUndisturbed'> {
+  readonly budget: Budget;
+}
+
+/** At the limit of states, so many of the runs that were cut short go on in the default order. */
+const FRONTIER_RUNS = 50;
+const INSTANTS_OF_A_BRIEF_RUN = 3000;
 /** How many places in the graph are tried for each suspected violation. */
 const CANDIDATES = 4;
 
@@ -77,9 +86,9 @@ export class Checker {
     this.plain = new Runtime(system, { counters: 'real', plain: true });
   }
 
-  run(boot: Boot, schedule?: Schedule, attempted?: Set<Attempt>): Counterexample {
+  run(boot: Boot, schedule?: Schedule, attempted?: Set<Attempt>, limits = this.limits): Counterexample {
     const made = this.exactly(() =>
-      counterexample(simulation(this.fast, new Budget(this.limits), attempted), boot, schedule),
+      counterexample(simulation(this.fast, new Budget(limits), attempted), boot, schedule),
     );
     for (const property of made.run.space.judged) if (property.mode === 'sometimes') this.happened.add(property);
     return made;
@@ -99,34 +108,41 @@ export class Checker {
   }
 
   /** In exact time, on plain XState, with real counters. */
-  confirm(boot: Boot, schedule?: Schedule): Counterexample {
-    return counterexample(simulation(this.plain, new Budget(this.limits)), boot, schedule);
+  confirm(boot: Boot, schedule?: Schedule, limits = this.limits): Counterexample {
+    return counterexample(simulation(this.plain, new Budget(limits)), boot, schedule);
   }
 
   /** Searches coarsely first, and again more precisely for as long as that leaves something open. */
   prove(boot: Boot, options: ProofOptions): Proof {
-    const { budget, reduce, fuses = false, hurries, scouts, collector } = options;
+    const { budget, reduce, level, isUndisturbed, collector } = options;
     const explained = new Set<string>();
     const isOpen = (suspect: Suspect): boolean =>
       !this.happened.has(suspect.property) &&
       !collector.ignores(suspect) &&
       !explained.has(violationKey(suspect) + suspect.setting);
-    let precision: Precision = { reduce, fuses, hurries, scouts, keepPhases: false, passesLivelocks: false };
+    let precision: Precision = {
+      ...{ reduce, level, isUndisturbed },
+      ...{ mergesZones: reduce, keepPhases: false, passesLivelocks: false },
+    };
     let searched: Searched | undefined;
     try {
       for (;;) {
         searched = (!searched && searchPacked(this.fast, boot, budget)) || search(this.fast, boot, budget, precision);
         const wasBlurred = this.fast.ranks.sharpen();
         for (const suspect of spread(searched.suspects)) {
-          const shown = isOpen(suspect) ? this.tryOut(boot, suspect, options) : [];
+          const shown = isOpen(suspect) ? this.tryOut(boot, suspect.schedule(), options, suspect) : [];
           for (const violation of shown) explained.add(violationKey(violation) + suspect.setting);
+        }
+        if (searched.limit?.limit === 'states' && !options.isBrief) {
+          for (const way of searched.frontier.slice(-FRONTIER_RUNS)) this.tryOut(boot, way(), options);
         }
         if (searched.limit) throw searched.limit;
         const open = searched.suspects.filter(isOpen);
         if (wasBlurred) continue;
         if (searched.stoppedAtLivelock) precision = { ...precision, passesLivelocks: true };
-        else if (open.length > 0 && !precision.keepPhases && !scouts) precision = { ...precision, keepPhases: true };
-        else return { searched, inconclusiveReasons: [...new Set(open.map(unconfirmed))] };
+        else if (open.length === 0 || precision.keepPhases)
+          return { searched, inconclusiveReasons: [...new Set(open.map(unconfirmed))] };
+        else precision = { ...precision, mergesZones: false, keepPhases: !searched.hasMerged };
       }
     } catch (error) {
       if (!(error instanceof LimitReached)) throw error;
@@ -134,32 +150,62 @@ export class Checker {
     }
   }
 
+  /** Tries each fault at each step of the default run, for as long as `goesOn` says. Returns the number of runs. */
+  sweep(boot: Boot, faults: FaultChoice, options: Reporting, goesOn: (instants: number) => boolean): number {
+    const tried = new Set<string>();
+    return this.exactly(() => {
+      let [runs, instants] = [0, 0];
+      for (const { tail, schedule } of singleFaults(simulation(this.fast, new Budget(this.limits)), boot, faults)) {
+        runs++;
+        instants += tail.instants.length;
+        const fresh = judgeRun(tail).filter((each) => !options.collector.ignores(each) && !tried.has(gist(each)));
+        for (const violation of fresh) tried.add(gist(violation));
+        if (fresh.length > 0) this.tryOut(boot, schedule(), options);
+        if (!goesOn(instants)) break;
+      }
+      return runs;
+    });
+  }
+
   describe({ limit, message }: LimitReached): string {
     const components = this.fast.slots.all.filter((slot) => slot.kind === 'component');
     const [largest] = components.sort((a, b) => b.seen.size - a.seen.size);
     if (limit === 'growth' || limit === 'length' || !largest) return message;
-    const advice = 'try fewer faults, narrower windows or fewer objects, or raise --max-states or --timeout';
+    const advice = { states: 'raise --max-states', time: 'raise --timeout', memory: 'try a smaller system' }[limit];
     return `${message}; the largest component, ${describeGrowth(largest)}; ${advice}`;
   }
 
-  /** Runs the way to a suspect, and collects what is new in it. Gives the violations that this accounts for. */
-  private tryOut(part: Boot, suspect: Suspect, options: ProofOptions): readonly Violation[] {
-    const { whole = part, collector, scouts } = options;
-    const schedule = suspect.schedule();
+  /** Runs a schedule, and collects what is new in it, if it shows what is `wanted`. Gives the violations that it shows. */
+  private tryOut(
+    part: Boot,
+    schedule: Schedule | undefined,
+    { whole = part, collector, isBrief }: Reporting,
+    wanted?: Violation,
+  ): readonly Violation[] {
     if (!schedule) return [];
-    const tried = this.run(part, schedule);
-    if (!tried.violations.some((violation) => violationKey(violation) === violationKey(suspect))) return [];
+    const brief = { ...this.limits, maxInstants: INSTANTS_OF_A_BRIEF_RUN };
+    const limits = isBrief ? brief : this.limits;
+    const tried = this.run(part, schedule, undefined, limits);
+    if (wanted && !tried.violations.map(violationKey).includes(violationKey(wanted))) return [];
     if (!collector.isNew(tried)) return tried.violations;
     const showsAsMuch = (plainer: Schedule): boolean => {
-      const { strayed, violations } = this.run(part, plainer);
-      return !strayed && tried.violations.every((each) => violations.map(violationKey).includes(violationKey(each)));
+      try {
+        const again = this.run(part, plainer, undefined, brief);
+        return !again.strayed && tried.violations.every((each) => again.violations.map(gist).includes(gist(each)));
+      } catch (error) {
+        if (error instanceof LimitReached && error.limit === 'length') return false;
+        throw error;
+      }
     };
-    // A scout's order is full of stale reads that have no part in the violation.
-    const confirmed = this.confirm(whole, scouts ? simplifySchedule(schedule, tried.run, showsAsMuch) : schedule);
+    let confirmed = this.confirm(whole, simplifySchedule(schedule, tried.run, showsAsMuch), limits);
+    // In the whole, other objects can change what the default order does.
+    if (whole !== part && !collector.isNew(confirmed)) confirmed = this.confirm(whole, schedule, limits);
     if (collector.isNew(confirmed)) collector.add(confirmed);
     return confirmed.violations;
   }
 }
+
+const gist = (violation: Violation): string => violationKey(violation) + withPlainCounters(String(violation.detail));
 
 const unconfirmed = ({ property, subject }: Violation): string =>
   property.mode === 'sometimes'

@@ -47,6 +47,11 @@ export interface Transaction extends View {
   through<Value>(projection: string, run: () => Value): Value;
   /** The search tries every option; the default order takes the first. */
   choose<Option extends string>(options: readonly Option[]): Option;
+  /**
+   * Ask before a choice of optional outcomes, and skip it on false. Most runs want none, and the step then does not
+   * depend on what only they would read.
+   */
+  wantsOptional(): boolean;
   /** This outcome may happen but need not, as with a fault. */
   markOptional(): void;
   /** The step, or this choice in it, is not enabled. Nothing that it did is kept. */
@@ -63,6 +68,10 @@ export interface Step {
   readonly role: 'fair' | 'optional' | 'last';
   /** The default order takes the lowest first. Calls have `CALL_PRIORITY`, timers `TIMER_PRIORITY`. */
   readonly priority?: number;
+  /** It only hands on what an earlier step did, as a cache update does. */
+  readonly isDelivery?: boolean;
+  /** For an optional step such as a crash: whether it wipes out the state of this component. */
+  readonly wipes?: (at: Address) => boolean;
   run(tx: Transaction): void;
 }
 
@@ -122,6 +131,11 @@ export interface Property {
 export interface System {
   component(at: Address): Component;
   readonly properties: readonly Property[];
+  /**
+   * The component that only counts how many optional steps are left. Every order of a run's steps spends the same, so
+   * they don't depend on each other through it.
+   */
+  readonly allowance?: { readonly at: Address; isSpent(local: Local): boolean };
   /** Lets monitors follow the facts, within the step that notes them. */
   onFact?(fact: Fact, tx: Transaction): void;
   /** Lets monitors look at the state, at the end of each step. */

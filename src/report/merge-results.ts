@@ -1,5 +1,6 @@
 import { groupBy } from '../engine/collections.js';
 import { assumptionsIn, joinAssumptions } from './assumptions.js';
+import { deepest } from './depth.js';
 import type { Finding, Result } from './report.js';
 
 /** The result of a run that found nothing because it never started. */
@@ -40,6 +41,7 @@ export function mergeResults(first: Result, ...others: readonly Result[]): Resul
   const violated = parts.find((part) => part.verdict === 'violated');
   const complete = parts.every((part) => part.complete && part.verdict !== 'inconclusive');
   const findings = mergeFindings(parts);
+  const depths = parts.flatMap(({ depth }) => depth ?? []);
   const failed = new Map(parts.flatMap((part) => part.expectations.failed).map((one) => [JSON.stringify(one), one]));
   return {
     ...first,
@@ -53,6 +55,7 @@ export function mergeResults(first: Result, ...others: readonly Result[]): Resul
     findings,
     expectations: { passed: Math.max(...parts.map((part) => part.expectations.passed)), failed: [...failed.values()] },
     ...mergeCoverage(parts),
+    ...(depths.length > 0 && { depth: deepest(depths) }),
     stats: {
       states: sum((part) => part.stats.states),
       transitions: sum((part) => part.stats.transitions),

@@ -99,6 +99,17 @@ const diagnosis = object({
 
 const assumption = object({ text: z.string(), objects: texts });
 
+const interruptions = z.union([z.int().min(0), z.literal('all')]);
+
+const depth = object({
+  /** How many faults a run could have. */
+  faults: z.number(),
+  /** The least of `objects`. */
+  interruptions,
+  /** For each object that was searched to the end: with how many interruptions in an instant. */
+  objects: z.record(z.string(), interruptions).readonly(),
+});
+
 const identity = {
   name: z.string(),
   mode: z.enum(['check', 'replay', 'fuzz', 'diagnose']),
@@ -125,6 +136,8 @@ const result = object({
   expectations: object({ passed: z.number(), failed: list(failedExpectation) }),
   /** Where the search did not finish: the objects that it proved, and those that it only sampled. */
   coverage: object({ proved: texts, sampled: texts }).optional(),
+  /** How deep `check` searched a cluster. */
+  depth: depth.optional(),
   /** Only from `diagnose`. */
   diagnosis: diagnosis.optional(),
   stats: object({
@@ -170,6 +183,9 @@ export interface DiagnosedCase extends z.infer<typeof diagnosedCase> {}
 export interface Diagnosis extends z.infer<typeof diagnosis> {}
 /** Something that is taken for granted, and the objects that it touches. */
 export interface Assumption extends z.infer<typeof assumption> {}
+/** How often a reconcile is cut into, or a cache update held back, in one instant. `all` is every order. */
+export type Interruptions = z.infer<typeof interruptions>;
+export interface Depth extends z.infer<typeof depth> {}
 export interface Result extends z.infer<typeof result> {}
 export interface ShardInfo extends z.infer<typeof shard> {}
 export interface Report extends z.infer<typeof reportSchema> {}

@@ -1,4 +1,5 @@
 import { assumptionsIn } from './assumptions.js';
+import { depthInWords } from './depth.js';
 import { GONE } from './merge-results.js';
 import type { FailedExpectation, Finding, Result } from './report.js';
 import { hang, neutralise, plural, type TextStyle } from './terminal.js';
@@ -15,11 +16,12 @@ export function verdictWord({ verdict }: Pick<Result, 'verdict'>, { colours }: T
 }
 
 export function headline(result: Result, style: TextStyle): string {
-  const { name, mode, flux, seed, expectations } = result;
+  const { name, mode, flux, seed, expectations, depth, verdict } = result;
   const context = [mode, flux && `Flux ${flux}`, seed !== null && `seed ${seed}`].filter(Boolean).join(', ');
+  const reached = depth && verdict === 'holds' ? ` ${depthInWords(depth.interruptions, depth.faults)}` : '';
   const failed = expectations.failed.length;
   const but = failed > 0 ? style.colours.red(`, ${plural(failed, 'expectation')} failed`) : '';
-  return `${style.colours.bold(neutralise(name))}: ${verdictWord(result, style)}${but} (${neutralise(context)})`;
+  return `${style.colours.bold(neutralise(name))}: ${verdictWord(result, style)}${but} (${neutralise(context)})${reached}`;
 }
 
 /** All of a result but its remedies, which take longer to find. */

@@ -12,7 +12,7 @@ type AnyOptions = Limits & { readonly flux?: string; readonly schedule?: string 
 
 const COMMON = ['flux', 'timeout', 'remedies'];
 const OPTIONS: Readonly<Record<RunMode, readonly string[]>> = {
-  check: [...COMMON, 'maxStates', 'reduce'],
+  check: [...COMMON, 'maxStates', 'interruptions', 'reduce'],
   fuzz: [...COMMON, 'seed', 'runs'],
   replay: [...COMMON, 'schedule'],
 };
@@ -26,6 +26,9 @@ function validate(mode: RunMode, options: AnyOptions): void {
       throw new InputError(`the option ${name} must be a number from 1 up`);
     }
   }
+  const { interruptions = 'all' } = options;
+  if (interruptions !== 'all' && !(Number.isSafeInteger(interruptions) && interruptions >= 0))
+    throw new InputError(`the option interruptions must be a whole number from 0 up, or 'all'`);
   if (!Number.isSafeInteger(options.seed ?? 0)) throw new InputError('the option seed must be a whole number');
 }
 

@@ -37,7 +37,10 @@ export interface Share {
   readonly count: number;
 }
 
-export type Limits = Pick<AnalysisOptions, 'maxStates' | 'timeout' | 'reduce' | 'seed' | 'runs' | 'remedies'>;
+export type Limits = Pick<
+  AnalysisOptions,
+  'maxStates' | 'interruptions' | 'timeout' | 'reduce' | 'seed' | 'runs' | 'remedies'
+>;
 
 /** What one worker does at a time: a subject, or a share of its slices or seeds. */
 export interface Job {

@@ -11,12 +11,15 @@ describe('counters', () => {
   });
   const parts = { version: variable(), copy: variable(), bump: bumping };
 
-  it.each([false, true])('are ranks under search, also within texts, so that the loop closes (fused: %s)', (fuses) => {
-    const isOrdered = never(
-      (view) => read(view, 'version') > 0 && Number(read(view, 'copy').slice(3)) >= read(view, 'version'),
-    );
-    expect(prove(parts, [isOrdered], { fuses })).toMatchObject({ found: [], inconclusiveReasons: [] });
-  });
+  it.each([undefined, 0])(
+    'are ranks under search, also within texts, so that the loop closes (level %s)',
+    (interruptions) => {
+      const isOrdered = never(
+        (view) => read(view, 'version') > 0 && Number(read(view, 'copy').slice(3)) >= read(view, 'version'),
+      );
+      expect(prove(parts, [isOrdered], { interruptions })).toMatchObject({ found: [], inconclusiveReasons: [] });
+    },
+  );
 
   it('that start again do not pass for an old value that is still held', () => {
     const restarting = script(

@@ -4,7 +4,7 @@
  */
 const TICKS = 4;
 
-export function oracle({ machines, forbidden, stuck }, late) {
+export function oracle({ machines, forbidden, stuck, faults }, late) {
   const enter = (index, state) => {
     const ticks = (machines[index][state].timer?.delay ?? 0) * TICKS;
     return [state, ticks, ticks];
@@ -66,13 +66,19 @@ export function oracle({ machines, forbidden, stuck }, late) {
   };
 
   const nodes = new Map();
-  const nodeOf = (world) => nodes.get(String(world)) ?? nodes.set(String(world), { world }).get(String(world));
+  const nodeOf = (world, spent = 0) => {
+    const key = `${spent} ${world}`;
+    return nodes.get(key) ?? nodes.set(key, { world, spent }).get(key);
+  };
+  const spends = ({ outside }) => Number(outside === true && faults !== undefined);
   const found = new Set();
   nodeOf(machines.map((_, index) => enter(index, 0)));
   // Time passes at rest and in a livelock. Which states are in one shows only once their instant is explored.
   for (let explored = 0; explored < nodes.size; ) {
     for (const node of nodes.values()) {
-      node.edges ??= stepsOf(node.world).map((step) => ({ ...step, to: nodeOf(step.next) }));
+      node.edges ??= stepsOf(node.world)
+        .filter((step) => !spends(step) || node.spent < faults)
+        .map((step) => ({ ...step, to: nodeOf(step.next, node.spent + spends(step)) }));
       node.obliged ??= node.edges.filter(({ must }) => must).map(({ actor }) => actor);
       if (node.edges.some(({ unsafe }) => unsafe)) found.add('safe');
     }
@@ -80,7 +86,7 @@ export function oracle({ machines, forbidden, stuck }, late) {
     explored = nodes.size;
     for (const node of fresh) {
       if (node.obliged.length === 0 || isInLivelock(node))
-        node.edges.push({ ticks: true, to: nodeOf(tick(node.world)) });
+        node.edges.push({ ticks: true, to: nodeOf(tick(node.world), node.spent) });
     }
   }
 

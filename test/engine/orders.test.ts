@@ -118,7 +118,7 @@ describe('the orders of an instant', () => {
   });
 });
 
-describe('fused steps', () => {
+describe('chains of steps', () => {
   const pass = (name) =>
     script({ priority: 30, run: (tx) => write(tx, name, read(tx, 'total')) }, (tx) =>
       write(tx, 'total', read(tx, name) + 1),
@@ -127,7 +127,7 @@ describe('fused steps', () => {
 
   it('let nothing in between a step and its calls', () => {
     expect(prove(passes, [lostUpdate]).found).toEqual(['safe']);
-    expect(prove(passes, [lostUpdate], { fuses: true })).toMatchObject({ found: [], inconclusiveReasons: [] });
+    expect(prove(passes, [lostUpdate], { interruptions: 0 })).toMatchObject({ found: [], inconclusiveReasons: [] });
   });
 
   it('take along the steps that are hurried', () => {
@@ -138,12 +138,14 @@ describe('fused steps', () => {
       b: script({ priority: 30, run: (tx) => write(tx, 'y', read(tx, 'x')) }),
     };
     const between = never((view) => read(view, 'y') === 1);
-    expect(prove(chain, [between], { fuses: true }).found).toEqual(['safe']);
-    expect(prove(chain, [between], { fuses: true, hurries: ({ label }) => label === 'a: part 1' }).found).toEqual([]);
+    expect(prove(chain, [between], { interruptions: 0 }).found).toEqual(['safe']);
+    expect(prove(chain, [between], { interruptions: 0, hurries: ({ label }) => label === 'a: part 1' }).found).toEqual(
+      [],
+    );
   });
 
   it('still come in every order, and are confirmed step by step', () => {
-    const { schedule } = prove(passes, [never((view) => read(view, 'x') === 1)], { fuses: true });
+    const { schedule } = prove(passes, [never((view) => read(view, 'x') === 1)], { interruptions: 0 });
     expect(schedule.prefix[0].steps).toEqual(['b: part 0', 'b: part 1', 'a: part 0', 'a: part 1']);
   });
 
@@ -157,7 +159,7 @@ describe('fused steps', () => {
       ),
       poll: poller(3000, (tx) => void (read(tx, 'stage') === 1 && tx.note({ kind: 'between' }))),
     };
-    expect(prove(parts, [onFacts('between', 'always')], { fuses: true })).toMatchObject({
+    expect(prove(parts, [onFacts('between', 'always')], { interruptions: 0 })).toMatchObject({
       found: ['between'],
       byDefault: [],
     });
@@ -165,10 +167,10 @@ describe('fused steps', () => {
 });
 
 describe('a loop within one instant', () => {
-  it.each([{ reduce: true }, { reduce: false }, { fuses: true }])('is a finding with %o', (options) => {
-    const { found, inconclusiveReasons, schedule } = prove({ a: toggling('fair') }, [settles], options);
+  it.each([{ reduce: true }, { reduce: false }, { interruptions: 0 }])('is a finding with %o', (options) => {
+    const { found, inconclusiveReasons, way } = prove({ a: toggling('fair') }, [settles], options);
     expect({ found, inconclusiveReasons }).toEqual({ found: ['settles'], inconclusiveReasons: [] });
-    expect(schedule.prefix.at(-1).livelock.length).toBeGreaterThan(1);
+    expect(way.prefix.at(-1).livelock.length).toBeGreaterThan(1);
   });
 
   it('does not stop the clock', () => {

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { createMachine } from 'xstate';
-import { settles } from './small-system.js';
+import { read, settles, variable, write } from './small-system.js';
 
 /** A state may have a timer, a step that depends on a neighbour's state, a step from outside, and an answer to a poke. */
 export function randomSystems({ timed }) {
@@ -49,8 +49,8 @@ function machineOf(states) {
   });
 }
 
-/** The same system for the engine. */
-export function compile({ machines, forbidden, stuck }) {
+/** The same system for the engine. With `faults`, only so many steps come from outside. */
+export function compile({ machines, forbidden, stuck, faults }) {
   const stateOf = (view, index) => Number(view.peek(String(index)).value.slice(1));
   const take = (tx, index, { to, pokes }) => {
     const watched = index === forbidden.mover && to === forbidden.to;
@@ -58,6 +58,14 @@ export function compile({ machines, forbidden, stuck }) {
     tx.send(String(index), { type: `go${to}` });
     if (pokes !== undefined) tx.send(String(pokes), { type: 'poke' });
   };
+  const disturb = (tx, index, move) => {
+    if (faults !== undefined && read(tx, 'spent') === faults) tx.refuse();
+    if (faults !== undefined) write(tx, 'spent', read(tx, 'spent') + 1);
+    take(tx, index, move);
+  };
+  const allowance =
+    faults === undefined ? undefined : { at: 'spent', isSpent: ({ context }) => context.value === faults };
+  const spent = variable();
   const components = machines.map((states, index) => ({
     machine: machineOf(states),
     offers: ({ value }) => {
@@ -65,7 +73,7 @@ export function compile({ machines, forbidden, stuck }) {
       const run = (tx) => take(tx, index, (stateOf(tx, step.reads) === step.is ? step.yes : step.no) ?? tx.refuse());
       return [
         ...(step ? [{ label: 'step', role: 'fair', run }] : []),
-        ...(outside ? [{ label: 'outside', role: 'optional', run: (tx) => take(tx, index, outside) }] : []),
+        ...(outside ? [{ label: 'outside', role: 'optional', run: (tx) => disturb(tx, index, outside) }] : []),
       ];
     },
   }));
@@ -81,5 +89,5 @@ export function compile({ machines, forbidden, stuck }) {
   const boot = (tx) => {
     for (const index of machines.keys()) tx.start(String(index));
   };
-  return { system: { component: (at) => components[Number(at)], properties }, boot };
+  return { system: { component: (at) => components[Number(at)] ?? spent, properties, allowance }, boot };
 }

@@ -1,6 +1,7 @@
 import { assign, createMachine, raise } from 'xstate';
 import { Budget } from '../../src/engine/budget.js';
 import { Checker } from '../../src/engine/checker.js';
+import { Chains } from '../../src/engine/search/reductions/chains.js';
 import { violationKey } from '../../src/engine/violation.js';
 
 /** A machine that goes through these states, after these delays, and stays in the last unless it has a delay too. */
@@ -95,18 +96,19 @@ export function collecting() {
   return { counterexamples, collector };
 }
 
-export function build(parts, properties) {
+export function build(parts, properties, allowance = undefined) {
   const components = new Map(
     Object.entries(parts).map(([at, part]) => [at, typeof part === 'function' ? part(at) : part]),
   );
   const boot = (tx) => {
     for (const at of components.keys()) tx.start(at);
   };
-  return { checker: new Checker({ component: (at) => components.get(at), properties }), boot };
+  return { checker: new Checker({ component: (at) => components.get(at), properties, allowance }), boot };
 }
 
-export function prove(parts, properties, { maxStates = 20_000, ...options } = {}) {
-  const { checker, boot } = build(parts, properties);
+export function prove(parts, properties, { maxStates = 20_000, interruptions, hurries, allowance, ...options } = {}) {
+  const { checker, boot } = build(parts, properties, allowance);
+  if (interruptions !== undefined) options.level = { chains: new Chains(checker.fast, hurries), interruptions };
   const budget = new Budget({ maxStates });
   const { counterexamples, collector } = collecting();
   const proof = { ...checker.prove(boot, { budget, collector, reduce: true, ...options }), counterexamples };
@@ -120,6 +122,8 @@ export function prove(parts, properties, { maxStates = 20_000, ...options } = {}
     byDefault,
     states: budget.states,
     transitions: budget.transitions,
+    /** As the search found it, before it was simplified. */
+    way: proof.searched?.suspects[0]?.schedule(),
     schedule: proof.counterexamples[0]?.schedule,
   };
 }

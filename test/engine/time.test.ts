@@ -38,8 +38,8 @@ describe('timers', () => {
   it('reach beyond 32 bits', () => {
     const days = 86_400_000;
     const parts = { a: clock(['before', 90 * days], ['after']), b: clock(['before', 90 * days + 1], ['after']) };
-    const { schedule } = prove(parts, [never((view) => is(view, 'a', 'after') && is(view, 'b', 'before'))]);
-    expect(times(schedule)).toEqual([0, 90 * days]);
+    const { way } = prove(parts, [never((view) => is(view, 'a', 'after') && is(view, 'b', 'before'))]);
+    expect(times(way)).toEqual([0, 90 * days]);
   });
 
   it.each([
@@ -214,7 +214,7 @@ describe('an idle timer', () => {
 
   it('is judged on what it notes', () => {
     const parts = { poll: poller(1000, (tx) => tx.note({ kind: 'stale' })) };
-    expect(times(prove(parts, [onFacts('stale', 'always')]).schedule)).toEqual([0, 1000]);
+    expect(times(prove(parts, [onFacts('stale', 'always')]).way)).toEqual([0, 1000]);
   });
 
   it('costs no states, however far off the next event is', () => {
@@ -243,8 +243,8 @@ describe('a loop in time', () => {
   const noting = (status) => poller(1000, (tx) => tx.note({ kind: 'live', status }));
 
   it('is bad if any of its states is, and comes with its period', () => {
-    const { schedule, counterexamples, searched } = prove({ a: phases }, [inTwo('bad', 'ok')]);
-    expect([schedule.loop.period, counterexamples[0].run.period, schedule.loop.instants.length]).toEqual([
+    const { way, counterexamples, searched } = prove({ a: phases }, [inTwo('bad', 'ok')]);
+    expect([way.loop.period, counterexamples[0].run.period, way.loop.instants.length]).toEqual([
       4200, 4200, 3,
     ]);
     expect(searched.isInevitable(counterexamples[0].violations[0])).toBe(true);
@@ -305,8 +305,8 @@ describe('a loop in time', () => {
       world: clock(['up', 1900], ['down', 100]),
       poll: poller(2000, (tx) => void (is(tx, 'world', 'down') && tx.note({ kind: 'live' }))),
     };
-    const { found, inconclusiveReasons, schedule } = prove(parts, [onFacts('live', 'eventually-always')]);
-    expect({ found, inconclusiveReasons, rest: schedule.loop.period % 2000 }).toEqual({
+    const { found, inconclusiveReasons, way } = prove(parts, [onFacts('live', 'eventually-always')]);
+    expect({ found, inconclusiveReasons, rest: way.loop.period % 2000 }).toEqual({
       found: ['live'],
       inconclusiveReasons: [],
       rest: 0,

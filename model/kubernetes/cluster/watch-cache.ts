@@ -1,5 +1,6 @@
 import { assign, setup } from 'xstate';
 import type { Address, View } from '../../../src/engine/system.js';
+import { writeCell } from '../../runtime/cell.js';
 import type { Cluster, ProcessDefinition } from '../../runtime/definition.js';
 import { note } from '../../runtime/facts.js';
 import { afterSpending, beginLasting, faultsLeft, injected, isPossible } from '../../runtime/faults.js';
@@ -37,6 +38,11 @@ const addressOf = (holder: string, kind: GroupKind): Address => `watch-cache ${h
 const keptBy = (view: View, holder: string, kind: GroupKind): Versions =>
   view.peek<{ kept: Versions }>(addressOf(holder, kind)).context.kept;
 
+/** One object can stop the events of all its kind. This shared cell keeps whoever wrote it in their slices. */
+const undecodableAt = ({ name }: ProcessDefinition, kind: GroupKind): Address => `undecodable ${name} ${kind}`;
+const hasMetUndecodable = (view: View, process: ProcessDefinition, kind: GroupKind): boolean =>
+  process.undecodable !== undefined && view.isAwake(undecodableAt(process, kind));
+
 export const isFrozen = (view: View, holder: string, kind: GroupKind): boolean => view.isAwake(addressOf(holder, kind));
 
 export function freeze({ tx }: Cluster, holder: string, kind: GroupKind): void {
@@ -61,7 +67,9 @@ export function publish(cluster: Cluster, key: ObjectKey, before: KubeObject | n
   const watchers = watchersOf(cluster, kind);
   if (watchers.length > 0 && isPossible(world, 'staleList')) {
     const mayLag =
-      !isFrozen(tx, REPLICA, kind) && mayBeListedAgain(cluster, kind, afterSpending(faultsLeft(tx), 'staleList'));
+      !isFrozen(tx, REPLICA, kind) &&
+      tx.wantsOptional() &&
+      mayBeListedAgain(cluster, kind, afterSpending(faultsLeft(tx), 'staleList'));
     if (mayLag && injected(cluster, 'staleList', ['a second server lags'])) {
       freeze(cluster, REPLICA, kind);
       const text = `a second API server stops seeing ${kind} changes`;
@@ -122,18 +130,20 @@ function deliver(cluster: Cluster, process: ProcessDefinition, key: ObjectKey, b
   const object = key in kept ? (kept[key] ?? null) : storedObject(cluster.tx, key);
   const error = object && process.undecodable?.(object);
   if (error) {
+    writeCell(cluster.tx, undecodableAt(process, groupKind), true);
     freeze(cluster, process.name, groupKind);
     const message = `Failed to watch ${kind}: failed to list ${kind}: ${error}`;
     note(cluster.tx, { kind: 'log', level: 'error', actor: process.name, by: key, message });
   }
-  if (holdsBack(cluster, process.name, key, before)) blameUndecodable(cluster, process, key);
-  else inform(cluster, process, key, object);
+  blameUndecodable(cluster, process, key);
+  if (!holdsBack(cluster, process.name, key, before)) inform(cluster, process, key, object);
 }
 
 /** If the process's informer is stuck on an object that it can't decode, notes that as the cause for `key`. */
 export function blameUndecodable({ tx }: Cluster, process: ProcessDefinition, key: ObjectKey): void {
   const { groupKind, kind } = parseKey(key);
-  for (const culprit of isFrozen(tx, process.name, groupKind) ? storedKeys(tx, groupKind) : []) {
+  const isStuck = hasMetUndecodable(tx, process, groupKind) && isFrozen(tx, process.name, groupKind);
+  for (const culprit of isStuck ? storedKeys(tx, groupKind) : []) {
     const error = process.undecodable?.(storedObject(tx, culprit) as KubeObject);
     if (!error) continue;
     const what = culprit === key ? 'it' : displayKey(culprit);

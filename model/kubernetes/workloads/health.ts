@@ -1,4 +1,5 @@
 import type { Client } from '../../runtime/client.js';
+import { isTakenForHealthy } from '../../runtime/scope.js';
 import { FAILURE, HEALTH, INTENT } from '../cluster/projections.js';
 import { storedObject } from '../cluster/stored-object.js';
 import { displayKey, type ObjectKey } from '../object.js';
@@ -11,8 +12,8 @@ const describeNeed = ({ object, key }: Need): string =>
 
 /** One poll of an object. The reconciled object then counts as waiting for it, and for all that it lacks. */
 export function healthOf(client: Client, key: ObjectKey, options?: StatusOptions): Status {
-  if (client.world.scenario.cluster.provides.objects.includes(key)) return 'Current';
-  client.note({ kind: 'read', ...client.who, object: key });
+  if (client.world.scenario.cluster.provides.objects.includes(key) || isTakenForHealthy(client, key)) return 'Current';
+  client.note({ kind: 'read', ...client.who, object: key, isHealthOnly: true });
   const status = client.tx.through(HEALTH, () => statusOf(storedObject(client.tx, key) ?? undefined, options));
   if (status === 'Current') return status;
   const lacking = (): Need[] => {

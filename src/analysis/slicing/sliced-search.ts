@@ -1,184 +1,261 @@
 import { displayKey, type ObjectKey } from '../../../model/kubernetes/object.js';
 import type { TimelineStep } from '../../../model/world/scenario.js';
-import { Budget } from '../../engine/budget.js';
-import type { Collector } from '../../engine/checker.js';
-import type { Hurries } from '../../engine/search/reductions/fuse.js';
-import { type Searched, search } from '../../engine/search/search.js';
-import type { Boot } from '../../engine/system.js';
+import type { Collector, Proof } from '../../engine/checker.js';
+import { shallower } from '../../report/depth.js';
 import type { ClusterSystem } from '../cluster-system.js';
 import type { Investigation } from '../investigation.js';
-import { DEFAULT_MAX_STATES } from '../options.js';
-import { describeOrders, describePlan, type Narrowing, narrowingOf, type Plan, planSearch } from '../plan.js';
-import type { RootCause } from '../result-builder.js';
-import { markOccurrence } from './occurrence.js';
-import type { Slice, Slices } from './slices.js';
+import { ALL, describeOrders, describePlan, type Plan, planSearch, type Task, tasksFor } from '../plan.js';
+import { type Allowance, Allowances, MOST_OBJECTS_OF_A_SMALL_SLICE } from './allowances.js';
+import { covers, Ledger } from './ledger.js';
+import { nameOf, SliceSearcher } from './slice-searcher.js';
+import type { Slices } from './slices.js';
+import { Symmetry } from './symmetry.js';
 
-/** Once there is something to report of a slice, the search for more in it gets only this many states. */
-const STATES_AFTER_A_FINDING = 20_000;
-const LEAST_STATES_FOR_A_SLICE = 50_000;
-/** Stands for what is judged where no object is reconciled. */
-const CLUSTER = '';
+/** Every order is tried at once where it may take no more than this, which saves the levels below it. */
+const STATES_FOR_A_FIRST_TRY = 20_000;
+/** An estimate is rough, so a small slice's search is only left out if it is this many times too large. */
+const BENEFIT_OF_THE_DOUBT = 2;
+const MOST_REASONS = 3;
 
-interface SliceSearch {
-  readonly slice: Slice;
-  readonly isWhole: boolean;
-  readonly narrowing: Narrowing;
-  /** Empty if it finished. */
-  readonly inconclusiveReasons: readonly string[];
-  readonly limit?: string;
+/** What one pass over the objects asks for. */
+interface Round {
+  readonly interruptions: number;
+  /** The verdict is inconclusive without it. */
+  readonly isOwed?: boolean;
+  readonly only?: (task: Task) => boolean;
+  readonly most?: number;
 }
 
-const isWithin = (part: Slice, whole: Slice): boolean => part.every((key) => whole.includes(key));
-
 /**
- * Searches one timeline, slice by slice. Each object starts as not searched. Only a finished search clears it: one of
- * all that can affect the object, in all the orders that its own slice would get.
+ * Searches one timeline, slice by slice and level by level. Each object starts as not searched. Only a finished search
+ * of all that can affect it clears it, and only up to that search's number of interruptions.
  */
 export class SlicedSearch {
-  private readonly whole: Boot;
-  private readonly searches: SliceSearch[] = [];
-  /** Slices with the same sources share one function, and with it their memoised steps. */
-  private readonly hurries = new Map<string, Hurries>();
+  private readonly ledger = new Ledger();
+  private readonly searcher: SliceSearcher;
+  private readonly allowances: Allowances;
+  private readonly symmetry: Symmetry;
+  /** Why the result is incomplete, for as long as no wider or deeper search makes up for the task. */
+  private readonly shortfalls: { readonly task: Task; readonly reasons: readonly string[] }[] = [];
   /** The objects that other shards search, each with the size that its slice had when they were dealt out. */
   private readonly elsewhere = new Map<ObjectKey, number>();
   private readonly writersAtFirst: number;
-  private readonly sliceCount: number;
 
   constructor(
     private readonly investigation: Investigation<ClusterSystem>,
     private readonly slices: Slices,
-    private readonly timeline: readonly TimelineStep[],
-    private readonly collector: Collector,
+    timeline: readonly TimelineStep[],
+    collector: Collector,
   ) {
     const { index, count } = investigation.options.shard;
-    const widest = this.plan.slicing.on && slices.all.length > 0 ? slices.widest() : [this.objects];
+    const { slicing, faults } = this.plan;
+    const widest = slicing.on && slices.all.length > 0 ? slices.widest() : [slices.everything];
     const mine = new Set(widest.filter((_, at) => at % count === index).flat());
-    for (const key of this.objects) if (!mine.has(key)) this.elsewhere.set(key, this.sliceOf(key).length);
-    this.whole = investigation.system.boot({ timeline });
+    for (const key of slices.everything) if (!mine.has(key)) this.elsewhere.set(key, this.sizeOf(key));
     this.writersAtFirst = slices.writerCount;
-    this.sliceCount = widest.length;
+    this.searcher = new SliceSearcher(investigation, slices, timeline, collector);
+    this.allowances = new Allowances(
+      investigation,
+      this.searcher.concerns.bind(this.searcher),
+      widest.length,
+      faults > 0,
+    );
+    this.symmetry = new Symmetry(investigation.system.scenario);
   }
 
-  /** Says whether every object was cleared. */
-  run(): boolean {
-    const { results } = this.investigation;
-    // A search can widen any slice, so this goes on until a whole round finds nothing to search.
-    for (let made = -1; made < this.searches.length; ) {
-      made = this.searches.length;
-      for (const key of this.widestFirst(this.objects)) for (const slice of this.unsearched(key)) this.attempt(slice);
+  run(): void {
+    if (this.plan.faults > 0) this.sweep();
+    // A search can widen any slice, so this goes on until all the rounds find nothing to search.
+    for (let version = -1; version < this.slices.version; ) {
+      version = this.slices.version;
+      for (const round of this.rounds()) this.reach(round);
+      this.lookCloser();
     }
-    results.bounds.orders = describeOrders(this.searches.map(({ narrowing }) => narrowing));
-    results.bounds.plan = describePlan(this.plan);
-    const open = this.objects.filter((key) => this.unsearched(key).length > 0);
-    if (open.length === 0) return true;
-    const failed = this.searches.filter(({ slice, isWhole }) => isWhole || open.some((key) => slice.includes(key)));
-    const inconclusiveReasons = [...new Set(failed.flatMap((each) => each.inconclusiveReasons))].slice(0, 3);
-    for (const reason of inconclusiveReasons.length > 0 ? inconclusiveReasons : ['not every object was searched'])
-      results.inconclusiveReasons.add(reason);
-    const proved = this.slices.all.filter((key) => !open.includes(key) && !this.isElsewhere(key));
-    results.coverage = { proved: proved.map(displayKey), sampled: open.filter(Boolean).map(displayKey) };
-    return false;
+    this.conclude();
   }
 
   private get plan(): Plan {
     return planSearch(this.investigation.system, this.investigation.options, this.slices);
   }
 
-  private get objects(): Slice {
-    const { all } = this.slices;
-    return all.length > 0 ? all : [CLUSTER];
+  private get objects(): ObjectKey[] {
+    return this.slices.everything.filter((key) => !this.isElsewhere(key));
   }
 
-  private sliceOf(key: ObjectKey): Slice {
-    return this.plan.slicing.on && key !== CLUSTER ? [...this.slices.sliceOf(key)].sort() : this.objects;
-  }
-
-  private widestFirst(keys: readonly ObjectKey[]): ObjectKey[] {
-    const sizes = new Map(keys.map((key) => [key, this.slices.sliceOf(key).size]));
-    return keys.toSorted((a, b) => (sizes.get(b) as number) - (sizes.get(a) as number));
+  private sizeOf(key: ObjectKey): number {
+    return (this.plan.slicing.on ? this.slices.sliceOf(key) : this.slices.everything).length;
   }
 
   /** Another shard can't know of a writer that only this one has met, nor of a slice that has grown here. */
   private isElsewhere(key: ObjectKey): boolean {
-    return this.slices.writerCount === this.writersAtFirst && this.elsewhere.get(key) === this.sliceOf(key).length;
+    return this.elsewhere.get(key) === this.sizeOf(key) && this.slices.writerCount === this.writersAtFirst;
+  }
+
+  private rounds(): Round[] {
+    const { asked, faults } = this.plan;
+    const isSmall = ({ slice }: Task): boolean => this.allowances.isSmall(slice);
+    const firstTry: Round = { interruptions: ALL, only: isSmall, most: STATES_FOR_A_FIRST_TRY };
+    const owed = (interruptions: number): Round => ({ interruptions, isOwed: true });
+    if (!this.investigation.options.reduce) return [owed(asked ?? ALL)];
+    if (asked !== undefined && asked !== ALL) return [...new Set([0, Math.min(1, asked), asked])].map(owed);
+    const start = faults > 0 ? [owed(0), { ...firstTry, only: this.isKnownToBeSmall }] : [firstTry, owed(0)];
+    if (asked === ALL) return [...start, owed(ALL)];
+    // Two interruptions cost a good part of every order, so they are tried only where that is out of reach.
+    const deeper = [1, ALL, 2].map((interruptions) => ({ interruptions }));
+    const classes = [isSmall, (task: Task): boolean => !isSmall(task)];
+    return [...start, ...classes.flatMap((only) => deeper.map((round) => ({ ...round, only })))];
+  }
+
+  private readonly isKnownToBeSmall = (task: Task): boolean =>
+    this.allowances.isSmall(task.slice) && this.ledger.estimate(task) > 0;
+
+  /** The tasks of this level that no other makes needless, smallest first. */
+  private widest(interruptions: number, isWanted: (task: Task) => boolean): Task[] {
+    const { plan, slices } = this;
+    const tasks = (plan.slicing.on ? this.objects : this.objects.slice(0, 1)).flatMap((key) =>
+      tasksFor(plan, slices, key, interruptions),
+    );
+    const kept: Task[] = [];
+    for (const task of tasks.sort((a, b) => b.slice.length - a.slice.length)) {
+      if (!kept.some((other) => covers(other, task)) && isWanted(task)) kept.push(task);
+    }
+    return kept.sort((a, b) => a.slice.length - b.slice.length);
+  }
+
+  /** Lasting violations show only at the end of a run, which a search that is cut short may never reach. */
+  private sweep(): void {
+    const isEnough = (): boolean => this.allowances.hasEnough;
+    const tasks: Task[] = [];
+    for (const task of this.widest(0, ({ isFaultless }) => !isFaultless)) {
+      if (!tasks.some((other) => this.mirrors(other, task))) tasks.push(task);
+    }
+    // Failed calls are the cheapest to try, and find most.
+    for (const sort of ['outcomes', 'steps'] as const) {
+      for (const task of tasks) if (!isEnough()) this.searcher.sweep(task, sort, isEnough);
+    }
+  }
+
+  private reach(round: Round): void {
+    const { interruptions, isOwed = false, only = () => true, most } = round;
+    const isOpen = (task: Task): boolean => {
+      if (!only(task) || this.ledger.covering(task)) return false;
+      const { states, lowered } = this.allowances.of(task, isOwed, most);
+      const room = states * (most === undefined && this.allowances.isSmall(task.slice) ? BENEFIT_OF_THE_DOUBT : 1);
+      const fits = isOwed || lowered === 'by the user' || this.ledger.estimate(task) <= room;
+      return states > 0 && fits && !this.ledger.rulesOut(task, states) && !this.wasGivenUp(task, lowered);
+    };
+    // Where a wide slice is too much, those within it are next.
+    for (let tasks = this.widest(interruptions, isOpen); tasks.length > 0; tasks = this.widest(interruptions, isOpen)) {
+      for (const task of tasks) if (isOpen(task)) this.attempt(task, isOwed, most);
+    }
+  }
+
+  /** The search for more findings in a slice ends at its first limit. */
+  private wasGivenUp(task: Task, lowered: Allowance['lowered']): boolean {
+    return (
+      lowered === 'by a finding' && this.shortfalls.some((other) => covers({ ...task, interruptions: ALL }, other.task))
+    );
   }
 
   /**
-   * The slices that have yet to be searched for the object. Where all objects are searched together in whole reconciles,
-   * more objects could hide a race among a few. So a small slice is then searched call by call as well.
+   * Where all objects are searched together, more of them could hide a race among a few. So a small slice is then
+   * searched in every order as well. That clears nothing, as objects that matter may be left out of it.
    */
-  private unsearched(key: ObjectKey): Slice[] {
-    if (this.isElsewhere(key)) return [];
-    const { slicing, singleCalls } = this.plan;
-    const own = [...this.slices.sliceOf(key)].sort();
-    const needsCloseLook = !slicing.on && own.length <= singleCalls.upTo && singleCalls.upTo < this.objects.length;
-    return [this.sliceOf(key), ...(needsCloseLook ? [own] : [])].filter((slice) => !this.isCovered(key, slice));
-  }
-
-  private isCovered(key: ObjectKey, slice: Slice): boolean {
-    const owed = narrowingOf(this.plan, this.slices, slice);
-    const isAsFine = ({ takesReconcilesWhole, hurried }: Narrowing): boolean =>
-      (!takesReconcilesWhole || owed.takesReconcilesWhole) &&
-      hurried.every((source) => !slice.includes(source) || owed.hurried.includes(source));
-    const holdsAll = (each: SliceSearch): boolean =>
-      each.isWhole || (each.slice.includes(key) && isWithin(slice, each.slice));
-    return this.searches.some(
-      (each) => each.inconclusiveReasons.length === 0 && holdsAll(each) && isAsFine(each.narrowing),
-    );
-  }
-
-  /** Searches the slice, unless that is known to be in vain. */
-  private attempt(slice: Slice): void {
-    const { takesReconcilesWhole } = narrowingOf(this.plan, this.slices, slice);
-    const rulesOut = ({ limit, narrowing, ...earlier }: SliceSearch): boolean =>
-      limit === 'time' ||
-      limit === 'memory' ||
-      (earlier.slice.length === slice.length
-        ? isWithin(earlier.slice, slice)
-        : limit === 'states' &&
-          narrowing.takesReconcilesWhole === takesReconcilesWhole &&
-          isWithin(earlier.slice, slice));
-    if (!this.searches.some(rulesOut)) this.searches.push(this.search(slice));
-  }
-
-  private search(slice: Slice): SliceSearch {
-    const { investigation, slices, timeline, whole, collector } = this;
-    const { system, checker, results, options } = investigation;
-    const share = Math.max(LEAST_STATES_FOR_A_SLICE, Math.floor(DEFAULT_MAX_STATES / this.sliceCount));
-    const budgetOf = (maxStates: number): Budget => new Budget({ ...checker.limits, maxStates });
-    const isWhole = slice.length === this.objects.length;
-    const concerns = ({ root, affects }: RootCause): boolean =>
-      isWhole || [root.subject, ...affects].some((key) => slice.includes(key));
-    const fails = results.cases.some(({ cause, finding }) => !finding.known && concerns(cause));
-    const budget = budgetOf(options.maxStates ?? (fails ? STATES_AFTER_A_FINDING : share));
-    options.onProgress(
-      isWhole ? 'searching' : `searching slice ${this.searches.length + 1} of about ${this.sliceCount}`,
-    );
-    const narrowing = narrowingOf(this.plan, slices, slice);
-    const orders = { fuses: narrowing.takesReconcilesWhole, hurries: this.hurrying(narrowing.hurried) };
-    const boot = isWhole ? whole : system.boot({ timeline, slice: slice });
-    const { searched, limit, inconclusiveReasons } = investigation.prove(boot, { budget, whole, collector, ...orders });
-    slices.learn(searched?.attempted ?? []);
-    if (searched && !searched.limit) {
-      const precision = { ...orders, reduce: true, keepPhases: true, passesLivelocks: true };
-      const again = (): Searched => search(checker.fast, boot, budgetOf(STATES_AFTER_A_FINDING), precision);
-      markOccurrence(results, concerns, searched, again);
+  private lookCloser(): void {
+    const { slicing, asked, faults } = this.plan;
+    const { slices, ledger, allowances } = this;
+    if (slicing.on || asked !== undefined || faults > 0 || allowances.isSmall(slices.everything)) return;
+    const small = this.objects.filter((key) => slices.sliceOf(key).length <= MOST_OBJECTS_OF_A_SMALL_SLICE);
+    for (const slice of slices.widest(small).filter((each) => allowances.isSmall(each))) {
+      const task = {
+        subject: '',
+        slice,
+        interruptions: ALL,
+        hurried: [],
+        isCut: false,
+        isFaultless: false,
+        spared: [],
+      };
+      const { states } = allowances.of(task, false);
+      if (!ledger.covering(task) && !ledger.rulesOut(task, states)) this.attempt(task, false, undefined, true);
     }
-    // Where slicing is off, what a slice suspects and the whole does not show comes of leaving objects out.
-    const isAside = !isWhole && !this.plan.slicing.on && !limit;
-    return {
-      slice,
-      isWhole,
-      narrowing,
-      inconclusiveReasons: isAside ? [] : inconclusiveReasons,
-      limit,
-    };
   }
 
-  private hurrying(sources: readonly ObjectKey[]): Hurries | undefined {
-    if (sources.length === 0) return undefined;
-    const hurries = this.hurries.get(String(sources)) ?? ((offer) => sources.includes(this.slices.reconciledIn(offer)));
-    this.hurries.set(String(sources), hurries);
-    return hurries;
+  private mirrors(one: Task, other: Task): boolean {
+    const isAlike = one.isCut === other.isCut && one.isFaultless === other.isFaultless;
+    return isAlike && this.plan.slicing.on && this.symmetry.mirrors(one.slice, other.slice, this.slices.everything);
+  }
+
+  private attempt(task: Task, isOwed: boolean, most?: number, isAside = false): void {
+    const { ledger, allowances, slices } = this;
+    const mirror = ledger.entries.find(
+      (entry) => entry.isUneventful && entry.interruptions >= task.interruptions && this.mirrors(entry, task),
+    );
+    if (mirror) {
+      ledger.entries.push({ ...mirror, ...task, isUneventful: false });
+      return;
+    }
+    const allowance = allowances.of(task, isOwed, most);
+    const [hadEnough, version] = [allowances.hasEnough, slices.version];
+    const proof = this.searcher.search(task, allowance);
+    const { states, limit, searched, inconclusiveReasons } = proof;
+    allowances.spend(task, isOwed, states, hadEnough);
+    const isFinished = inconclusiveReasons.length === 0;
+    const isUneventful = isFinished && searched?.suspects.length === 0 && slices.version === version;
+    ledger.entries.push({ ...task, states, allowance: allowance.states, isFinished, limit, isUneventful });
+    // To use up the budget on a level that nobody asked for only leaves the verdict at the level below.
+    const isBudgetsEnd = limit === 'states' && !isOwed && !allowance.lowered;
+    // What a slice aside suspects, and the whole does not show, comes of leaving objects out.
+    if (isFinished || isBudgetsEnd || (isAside && !limit)) return;
+    this.shortfalls.push({ task, reasons: this.reasonsFor(task, proof, allowance) });
+  }
+
+  private reasonsFor(task: Task, { limit, inconclusiveReasons }: Proof, allowance: Allowance): readonly string[] {
+    if (limit !== 'states' && limit !== 'time' && limit !== 'memory') return inconclusiveReasons;
+    if (limit === 'states' && allowance.lowered === 'by a finding') return [STOPPED];
+    const { faults } = this.plan;
+    const hasWindows = this.investigation.system.scenario.timeline.some(({ latest }) => latest !== undefined);
+    const advice = [
+      limit !== 'memory' && `raise ${limit === 'time' ? '--timeout' : '--max-states'}`,
+      task.interruptions > 0 && 'ask for fewer --interruptions',
+      faults > 0 && !task.isFaultless && 'allow fewer faults',
+      hasWindows && 'narrow the windows',
+    ].filter(Boolean);
+    const reached = limit === 'states' ? `its limit of ${allowance.states} states` : `the ${limit} limit`;
+    return [`the search of ${nameOf(task)} reached ${reached}; ${advice.join(', or ') || 'check fewer objects'}`];
+  }
+
+  private conclude(): void {
+    const { plan, slices, ledger } = this;
+    const { results } = this.investigation;
+    const levels = [...new Set(ledger.entries.map(({ interruptions }) => interruptions))].sort((a, b) => b - a);
+    const proofs = this.objects.map((key) => {
+      const owed = levels.map((level) => tasksFor(plan, slices, key, level));
+      return { key, tasks: owed.find((tasks) => tasks.every((task) => ledger.covering(task))) ?? [] };
+    });
+    const unmet = this.shortfalls.filter(({ task }) => !ledger.covering(task));
+    const isOpen = ({ key, tasks: [task] }: (typeof proofs)[number]): boolean =>
+      !task ||
+      task.interruptions < (plan.asked ?? 0) ||
+      unmet.some((each) => each.task.slice.includes(key) && each.task.interruptions > task.interruptions);
+    const open = proofs.filter(isOpen).map(({ key }) => key);
+    const reasons = [...new Set(unmet.flatMap((each) => each.reasons))].slice(0, MOST_REASONS);
+    for (const reason of reasons.length > 0 || open.length === 0 ? reasons : [results.fails ? STOPPED : UNSEARCHED])
+      results.inconclusiveReasons.add(reason);
+    const tasks = proofs.flatMap((proof) => proof.tasks);
+    if (tasks.length > 0) results.bounds.orders = describeOrders(plan, tasks);
+    results.bounds.plan = describePlan(plan);
+    const depths = proofs.flatMap(({ key, tasks: [task] }) =>
+      task
+        ? [[key ? displayKey(key) : 'cluster', task.interruptions === ALL ? 'all' : task.interruptions] as const]
+        : [],
+    );
+    results.depth = shallower(results.depth, { faults: plan.faults, objects: Object.fromEntries(depths) });
+    if (open.length === 0) return;
+    const names = (keys: readonly ObjectKey[]): string[] => keys.filter(Boolean).map(displayKey);
+    results.coverage = { proved: names(this.objects.filter((key) => !open.includes(key))), sampled: names(open) };
   }
 }
+
+const STOPPED = 'the search for more findings was kept brief; with --max-states it goes on';
+const UNSEARCHED = 'not every object was searched';

@@ -14,10 +14,6 @@ const OBJECT = objectAddress('');
 /** Stands for the timeline and the cluster's own controllers, which are in every slice. */
 const EVERYONE = '';
 
-function add<Value>(map: Map<string, Set<Value>>, key: string, value: Value): void {
-  map.set(key, (map.get(key) ?? new Set()).add(value));
-}
-
 /**
  * Who depends on whom, as learnt from the steps tried so far. A slice whose search teaches nothing that widens it
  * is closed: the first step to reach outside would have been tried in it.
@@ -25,12 +21,18 @@ function add<Value>(map: Map<string, Set<Value>>, key: string, value: Value): vo
 export class Slices {
   /** Once a deletion takes other objects with it, nothing is independent. */
   isEntangled = false;
+  /** Rises whenever a slice that was asked for has changed. */
+  version = 0;
   private readonly objects = new Set<ObjectKey>();
   /** Objects whose status, or whose place in an informer, the key's reconciles read. */
   private readonly awaited = new Map<ObjectKey, Set<ObjectKey>>();
+  /** Those of them of which it reads more than their health. */
+  private readonly readInFull = new Map<ObjectKey, Set<ObjectKey>>();
   private readonly consulted = new Map<ObjectKey, Set<string>>();
   private readonly writers = new Map<string, Set<ObjectKey>>();
   private readonly learnt = new WeakSet<Attempt>();
+  private readonly known = new Map<string, { readonly slice: Slice; make(): Slice }>();
+  private isStale = false;
 
   constructor(
     private readonly world: World,
@@ -44,21 +46,30 @@ export class Slices {
   }
 
   learn(attempts: Iterable<Attempt>): void {
+    const wasEntangled = this.isEntangled;
     for (const attempt of attempts) {
       if (this.learnt.has(attempt)) continue;
       this.learnt.add(attempt);
       this.learnFrom(attempt);
     }
+    if (this.isEntangled !== wasEntangled) this.version++;
+    for (const [name, { slice, make }] of this.isStale ? this.known : []) {
+      const fresh = make();
+      if (String(fresh) === String(slice)) continue;
+      this.known.set(name, { slice: fresh, make });
+      this.version++;
+    }
+    this.isStale = false;
   }
 
   /** The slices that lie within no other, of these objects or else of all. */
   widest(keys: Iterable<ObjectKey> = this.objects): Slice[] {
-    const slices = [...keys].sort().map((key) => ({ key, members: this.sliceOf(key) }));
-    const kept: Set<ObjectKey>[] = [];
-    for (const { key, members } of slices.sort((a, b) => b.members.size - a.members.size)) {
-      if (!kept.some((other) => other.has(key))) kept.push(members);
+    const slices = [...keys].sort().map((key) => ({ key, slice: this.sliceOf(key) }));
+    const kept: Slice[] = [];
+    for (const { key, slice } of slices.sort((a, b) => b.slice.length - a.slice.length)) {
+      if (!kept.some((other) => other.includes(key))) kept.push(slice);
     }
-    return kept.map((members) => [...members].sort());
+    return kept;
   }
 
   /** Grows when a reconcile is first seen to change something that another could read. */
@@ -70,21 +81,51 @@ export class Slices {
     return [...this.objects].sort();
   }
 
-  sliceOf(start: ObjectKey): Set<ObjectKey> {
-    const members = new Set([start, EVERYONE]);
-    for (const key of members) {
-      for (const other of this.awaited.get(key) ?? []) if (this.objects.has(other)) members.add(other);
-      for (const address of [OBJECT + key, ...(this.consulted.get(key) ?? [])]) {
-        for (const writer of this.writers.get(address) ?? []) members.add(writer);
-      }
-    }
-    members.delete(EVERYONE);
-    return members;
+  /** Where no object is reconciled, one empty key stands for what is judged. */
+  get everything(): Slice {
+    return this.remembered('everything', () => (this.objects.size > 0 ? this.all : [EVERYONE]));
   }
 
-  private await(by: ObjectKey, object: ObjectKey): void {
-    add(this.awaited, by, object);
-    add(this.consulted, by, OBJECT + object);
+  /** With `isCut`, it leaves out what is in it only because its applier waits for it to be healthy. */
+  sliceOf(start: ObjectKey, isCut = false): Slice {
+    if (start === EVERYONE) return this.everything;
+    return this.remembered(`${isCut} ${start}`, () => {
+      const members = new Set([start, EVERYONE]);
+      for (const key of members) {
+        const isLeftOut = (other: ObjectKey): boolean => isCut && this.onlyWaitsFor(key, other);
+        for (const other of this.awaited.get(key) ?? []) {
+          if (this.objects.has(other) && !isLeftOut(other)) members.add(other);
+        }
+        for (const address of [OBJECT + key, ...(this.consulted.get(key) ?? [])]) {
+          for (const writer of this.writers.get(address) ?? []) if (!isLeftOut(writer)) members.add(writer);
+        }
+      }
+      members.delete(EVERYONE);
+      return [...members].sort();
+    });
+  }
+
+  private onlyWaitsFor(key: ObjectKey, other: ObjectKey): boolean {
+    const applies = this.writers.get(OBJECT + other)?.has(key) ?? false;
+    return applies && this.awaited.get(key)?.has(other) === true && !this.readInFull.get(key)?.has(other);
+  }
+
+  private remembered(name: string, make: () => Slice): Slice {
+    const known = this.known.get(name) ?? { slice: make(), make };
+    this.known.set(name, known);
+    return known.slice;
+  }
+
+  private add<Value>(map: Map<string, Set<Value>>, key: string, value: Value): void {
+    const values = map.get(key) ?? new Set();
+    this.isStale ||= !values.has(value);
+    map.set(key, values.add(value));
+  }
+
+  private await(by: ObjectKey, object: ObjectKey, isHealthOnly = false): void {
+    this.add(this.awaited, by, object);
+    this.add(this.consulted, by, OBJECT + object);
+    if (!isHealthOnly) this.add(this.readInFull, by, object);
   }
 
   private isReconciled(key: ObjectKey): boolean {
@@ -109,21 +150,25 @@ export class Slices {
     for (const slot of by === EVERYONE ? [] : reads) {
       const component = this.componentAt(slot);
       if (component && (component.component.shared || component.address.startsWith(OBJECT)))
-        add(this.consulted, by, component.address);
+        this.add(this.consulted, by, component.address);
     }
     for (const move of moves) {
       for (const slot of by === EVERYONE ? [] : move.touched) {
         const component = this.componentAt(slot);
         if (component && (component.component.shared || component.projections.get(INTENT)?.index === slot)) {
-          add(this.writers, component.address, by);
+          this.add(this.writers, component.address, by);
         }
       }
       for (const fact of move.facts) {
-        if (isFact(fact, 'read') && !fact.managed && by !== EVERYONE) this.await(by, fact.object);
+        if (isFact(fact, 'read') && !fact.managed && by !== EVERYONE) this.await(by, fact.object, fact.isHealthOnly);
         if (!isFact(fact, 'write')) continue;
         const { object, before, after } = fact;
-        if (this.isReconciled(object)) this.objects.add(object);
-        if (fact.subresource === 'status' && by !== EVERYONE && by !== object) add(this.writers, OBJECT + object, by);
+        if (this.isReconciled(object) && !this.objects.has(object)) {
+          this.objects.add(object);
+          this.isStale = true;
+        }
+        if (fact.subresource === 'status' && by !== EVERYONE && by !== object)
+          this.add(this.writers, OBJECT + object, by);
         const isContainer = ['Namespace', CRD_KIND].includes(parseKey(object).groupKind);
         const isDeleted = !after || after.metadata.deletionTimestamp !== undefined;
         this.isEntangled ||=

@@ -66,7 +66,9 @@ export class IdleInstants {
   private waitingIn({ state, offers }: Settled): readonly Attempt[] {
     let attempts = this.waiting.get(state);
     if (!attempts) {
-      attempts = offers.filter(({ role }) => role !== 'optional').map((offer) => this.space.attempt(state, offer));
+      attempts = offers
+        .filter(({ role }) => role !== 'optional')
+        .map((offer) => this.space.attempt(state, offer, false));
       this.waiting.set(state, attempts);
     }
     return attempts;

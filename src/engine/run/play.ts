@@ -24,7 +24,7 @@ type Order = 'default' | 'in turn' | 'all in turn';
 function firstMove(space: Space, state: State, offers: readonly Offer[], tried?: Attempt[]): Move | undefined {
   for (const offer of offers) {
     if (offer.role === 'optional') continue;
-    const attempt = space.attempt(state, offer);
+    const attempt = space.attempt(state, offer, false);
     tried?.push(attempt);
     for (const move of attempt.moves) if (!move.optional) return move;
   }

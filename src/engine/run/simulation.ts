@@ -252,8 +252,9 @@ export class Simulation {
   }
 
   private record(timers: readonly TimerSlot[], { steps, outcome }: Played): void {
-    if (this.instants.length >= MAX_INSTANTS) {
-      throw new LimitReached('length', `the state did not repeat within ${MAX_INSTANTS} instants`);
+    const { maxInstants = MAX_INSTANTS } = this.defaults.budget.limits;
+    if (this.instants.length >= maxInstants) {
+      throw new LimitReached('length', `the state did not repeat within ${maxInstants} instants`);
     }
     this.defaults.budget.tick();
     const { timers: changes, settled } = outcome;

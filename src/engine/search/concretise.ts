@@ -1,6 +1,6 @@
 import type { Schedule, ScheduledInstant } from '../schedule.js';
 import type { TimerSlot } from '../state/slots.js';
-import { movesIn } from './reductions/fuse.js';
+import { movesIn } from './reductions/chains.js';
 import { drifts, type Passage, type TimedEdge } from './timed-graph.js';
 
 /** `time[after] >= time[before] + gap + laps * period` */

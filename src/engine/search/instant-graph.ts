@@ -1,9 +1,9 @@
 import type { Budget } from '../budget.js';
 import { MAYBE, RUNNING, timerState } from '../state/timer-states.js';
 import type { State } from '../state/vectors.js';
-import type { Attempt, Move, Offer } from '../step/moves.js';
+import type { Attempt, Move, Offer, Sparing } from '../step/moves.js';
 import type { Position, Space } from '../step/space.js';
-import { attemptFused, type Hurries } from './reductions/fuse.js';
+import { type Chains, isCut, movesIn, singlesIn } from './reductions/chains.js';
 
 export interface StepEdge {
   readonly move: Move;
@@ -11,6 +11,10 @@ export interface StepEdge {
 }
 
 export interface InstantNode extends Position {
+  /** How many chains were cut on the way here. */
+  readonly cuts: number;
+  /** Whether nothing more can come from outside. */
+  readonly isSpent: boolean;
   edges: readonly StepEdge[];
   /** The actors that have a step which must be taken. None: the instant can end here. Undefined until expanded. */
   obliged?: readonly number[];
@@ -24,6 +28,13 @@ export interface IdleTimer {
   readonly writes: ReadonlySet<number>;
 }
 
+/** Steps are taken in chains, of which so many may be cut in an instant. */
+export interface Level {
+  readonly chains: Chains;
+  readonly interruptions: number;
+  readonly isSpared?: Sparing;
+}
+
 export interface InstantOptions {
   /** Whether to take what is on offer from outside, such as faults. */
   readonly outside: boolean;
@@ -31,23 +42,26 @@ export interface InstantOptions {
   readonly idleTimers?: ReadonlyMap<number, IdleTimer>;
   /** An idle timer that is armed for its period again is left as it was, and if its firing did nothing, as if unfired. */
   readonly forgetsPhases?: boolean;
-  readonly fuses?: boolean;
-  readonly hurries?: Hurries;
+  /** Without it, single steps come in every order. */
+  readonly level?: Level;
 }
 
 export const obliges = ({ moves }: Attempt): boolean => moves.some(({ optional }) => !optional);
 
 /** The states of one instant, and all that its steps read and wrote. */
 export class InstantGraph {
-  readonly nodes = new Map<State, InstantNode>();
+  readonly nodes: InstantNode[] = [];
   readonly start: InstantNode;
   readonly idleTimers: ReadonlyMap<number, IdleTimer>;
+  readonly level: Level | undefined;
   readonly reads = new Set<number>();
   readonly writes = new Set<number>();
-  /** Whether something from outside was on offer. */
+  /** Whether something from outside can come in, as long as the allowance lasts. */
   open = false;
+  /** For each state, the node that has it with the fewest cuts. */
+  private readonly byState = new Map<State, InstantNode>();
   private readonly noted = new Set<Attempt>();
-  private readonly expanded = new Set<InstantNode>();
+  private expanded = 0;
 
   constructor(
     readonly space: Space,
@@ -56,7 +70,8 @@ export class InstantGraph {
     private readonly options: InstantOptions,
   ) {
     this.idleTimers = options.idleTimers ?? new Map();
-    this.start = this.nodeOf(start);
+    this.level = options.level;
+    this.start = this.nodeOf(start, 0);
   }
 
   movesOf({ moves }: Attempt): readonly Move[] {
@@ -64,29 +79,29 @@ export class InstantGraph {
   }
 
   /** An idle timer that happens to be due is optional too, but needs nobody's help. */
-  isFromOutside({ optional, offer }: Move): boolean {
-    return optional && !this.idleTimers.has(offer.actor);
+  isFromOutside(move: Move): boolean {
+    return move.optional && movesIn(move).some(({ optional, offer }) => optional && !this.idleTimers.has(offer.actor));
   }
 
   successor(node: InstantNode, move: Move): InstantNode {
     let position = this.space.take(node, move);
-    for (const [slot, value] of this.options.forgetsPhases ? move.writes : []) {
-      const idle = this.idleTimers.get(slot);
-      if (!idle || timerState(value).latest !== idle.period) continue;
-      // A fused step reads no stale cache, so doing it again can't pile up writes.
-      const mayFire = this.options.fuses || idle.moves.includes(move);
+    const cuts = node.cuts + Number(isCut(move));
+    for (const [slot, idle] of this.options.forgetsPhases ? this.idleTimers : []) {
+      const part = movesIn(move).findLast(({ writes }) => writes.has(slot));
+      if (!part || timerState(part.writes.get(slot) as number).latest !== idle.period) continue;
+      // Until a chain is cut no cache is stale, so doing it all again can't pile up writes.
+      const mayFire = (this.level && cuts === 0) || idle.moves.includes(part);
       position = this.space.withTimers(position, [[slot, mayFire ? MAYBE : RUNNING]]);
     }
     this.budget.transitions++;
-    return this.nodeOf(position);
+    return this.nodeOf(position, cuts);
   }
 
   /** Every order, breadth first. */
   exploreFully(): void {
-    for (const node of this.nodes.values()) {
-      if (this.expanded.has(node)) continue;
+    for (; this.expanded < this.nodes.length; this.expanded++) {
+      const node = this.nodes[this.expanded] as InstantNode;
       node.edges = this.edgesOf(node, this.attempts(node));
-      this.expanded.add(node);
     }
   }
 
@@ -103,31 +118,56 @@ export class InstantGraph {
   }
 
   private edgesOf(node: InstantNode, attempts: readonly Attempt[]): StepEdge[] {
-    return attempts.flatMap((each) => this.movesOf(each)).map((move) => ({ move, to: this.successor(node, move) }));
+    return attempts
+      .flatMap((each) => [...this.movesOf(each), ...this.strikesWithin(node, each.offer)])
+      .map((move) => ({ move, to: this.successor(node, move) }));
   }
 
-  /** Only the opposite of the default order, in which news travels slowest, but with all that is optional on its way. */
-  exploreContrarily(): void {
-    for (const node of this.nodes.values()) {
-      const attempts = this.attempts(node);
-      const last = attempts.findLast(obliges);
-      const taken = attempts.filter((each) => each === last || !obliges(each));
-      node.edges = this.edgesOf(node, taken);
-    }
+  /** The ways in which a crash comes in the middle of this chain. */
+  strikesWithin(node: InstantNode, offer: Offer): Move[] {
+    const { level, space } = this;
+    if (!level || node.isSpent || !this.options.outside || level.isSpared?.(offer)) return [];
+    const read = (slot: number): number => space.read(node.state, slot);
+    const chain = level.chains.attempt(offer, read, true);
+    const strikes = node.offers.filter(({ wipes }) => wipes);
+    return strikes.flatMap((strike) => {
+      const struck = level.chains.struck(chain, strike, read);
+      this.note(struck);
+      return struck.moves;
+    });
   }
 
   attempt(node: InstantNode, offer: Offer): Attempt {
-    const { space } = this;
-    const attempt = this.options.fuses
-      ? attemptFused(space.runtime, offer, (slot) => space.read(node.state, slot), this.options.hurries)
-      : space.attempt(node.state, offer);
-    if (!this.noted.has(attempt)) {
-      this.noted.add(attempt);
-      space.attempted?.add(attempt);
-      this.open ||= attempt.moves.some((move) => this.isFromOutside(move));
-      for (const slot of attempt.reads) this.reads.add(slot);
-      for (const move of this.movesOf(attempt)) for (const slot of move.touched) this.writes.add(slot);
+    const { space, level } = this;
+    if (!this.options.outside && this.isOutside(offer)) {
+      // What it would read is no part of this instant. A restart reads every timer, so none would count as idle.
+      this.open = true;
+      return { offer, reads: [], moves: [] };
     }
+    if (!level) {
+      const single = space.attempt(node.state, offer, this.options.outside);
+      this.open ||= single.isPartial === true;
+      return this.note(single);
+    }
+    const read = (slot: number): number => space.read(node.state, slot);
+    const isSpared = level.isSpared?.(offer) ?? false;
+    if (isSpared && this.isOutside(offer)) return { offer, reads: [], moves: [] };
+    const whole = level.chains.attempt(offer, read, this.options.outside && !node.isSpent && !isSpared);
+    this.open ||= whole.isOpen && !isSpared;
+    return this.note(node.cuts < level.interruptions ? level.chains.withCuts(whole, read) : whole);
+  }
+
+  private isOutside({ role, actor }: Offer): boolean {
+    return role === 'optional' && !this.idleTimers.has(actor);
+  }
+
+  private note(attempt: Attempt): Attempt {
+    if (this.noted.has(attempt)) return attempt;
+    this.noted.add(attempt);
+    for (const single of singlesIn(attempt)) this.space.attempted?.add(single);
+    this.open ||= attempt.moves.some((move) => this.isFromOutside(move));
+    for (const slot of attempt.reads) this.reads.add(slot);
+    for (const move of this.movesOf(attempt)) for (const slot of move.touched) this.writes.add(slot);
     return attempt;
   }
 
@@ -142,12 +182,14 @@ export class InstantGraph {
     return node.obliged.length > 0 || node === this.start ? attempts : [];
   }
 
-  private nodeOf({ state, offers }: Position): InstantNode {
-    let node = this.nodes.get(state);
-    if (!node) {
+  /** A state that was reached with fewer cuts has all the futures of this one. */
+  private nodeOf({ state, offers }: Position, cuts: number): InstantNode {
+    let node = this.byState.get(state);
+    if (!node || node.cuts > cuts) {
       this.budget.countStates();
-      node = { state, offers, edges: [], obliged: undefined };
-      this.nodes.set(state, node);
+      node = { state, offers, cuts, isSpent: this.space.isSpent(state), edges: [], obliged: undefined };
+      this.byState.set(state, node);
+      this.nodes.push(node);
     }
     return node;
   }

@@ -4,7 +4,7 @@ import type { InstantOutcome, Settled } from '../step/space.js';
 import { isUnsafe, needsRun, type Violation, violationKey } from '../violation.js';
 import type { InstantGraph, InstantNode } from './instant-graph.js';
 import { livelocksIn } from './livelocks.js';
-import { movesIn } from './reductions/fuse.js';
+import { movesIn } from './reductions/chains.js';
 
 export interface Ending extends InstantOutcome {
   readonly moves: readonly Move[];
@@ -96,6 +96,12 @@ export function summarise(graph: InstantGraph, from: Settled, mayHaveCycles: boo
         if (needsRun(verdict)) violation(verdict, () => movesTo(node));
     }
     for (const { move } of node.edges) {
+      let within = node.state;
+      for (const [index, part] of everyStep.length > 0 ? movesIn(move).slice(0, -1).entries() : []) {
+        within = space.vectors.apply(within, part.patch);
+        for (const verdict of space.judgeBy(everyStep, within).filter(needsRun))
+          violation(verdict, () => [...movesTo(node), ...movesIn(move).slice(0, index + 1)]);
+      }
       for (const mark of move.marks) if (needsRun(mark)) violation(mark, () => [...movesTo(node), ...movesIn(move)]);
     }
   }

@@ -5,9 +5,8 @@ import type { TimerSlot } from '../state/slots.js';
 import { DUE, MAYBE } from '../state/timer-states.js';
 import { idlePeriod, type Position, type Settled, type Space } from '../step/space.js';
 import { type InstantSummary, summarise } from './instant.js';
-import { type IdleTimer, InstantGraph, type InstantOptions } from './instant-graph.js';
+import { type IdleTimer, InstantGraph, type InstantOptions, type Level } from './instant-graph.js';
 import { explorePastLivelocks } from './livelocks.js';
-import type { Hurries } from './reductions/fuse.js';
 import { exploreStubbornly } from './reductions/stubborn.js';
 
 /** A timer whose instant, in every order, does nothing but arm it again. */
@@ -21,11 +20,12 @@ export interface Precision {
   readonly keepPhases: boolean;
   /** Goes on in time from a livelock. Without, each is taken to last for ever, which only a run can confirm. */
   readonly passesLivelocks: boolean;
-  /** Each step runs on through the calls and cache updates that follow from it, with nothing in between. */
-  readonly fuses: boolean;
-  readonly hurries?: Hurries;
-  /** Takes one order only, and ends once a step has broken each property of these names. So it proves nothing. */
-  readonly scouts?: readonly string[];
+  /** Lets a zone stand for those within it, and far deadlines come at any time: fewer states again, and more runs. */
+  readonly mergesZones: boolean;
+  /** Leaves out all that comes from outside. */
+  readonly isUndisturbed?: boolean;
+  /** Without it, single steps come in every order. */
+  readonly level?: Level;
 }
 
 /** Explores each instant once for each settled state and set of due timers. */
@@ -52,7 +52,7 @@ export class Instants {
     this.defaults = new DefaultInstants(space, budget);
     this.judgesEveryStep = space.runtime.system.properties.some(({ everyStep }) => everyStep);
     // The reduction skips states, which a property of every state needs to see.
-    this.stubborn = precision.reduce && !precision.scouts && !this.judgesEveryStep;
+    this.stubborn = precision.reduce && !this.judgesEveryStep;
   }
 
   /** Idle timers whose instants could disturb each other are not counted as idle. */
@@ -99,13 +99,13 @@ export class Instants {
   }
 
   explore(from: Settled, start: Position, options: InstantOptions): InstantSummary {
-    const { fuses, hurries, scouts } = this.precision;
-    const graph = new InstantGraph(this.space, this.budget, start, { ...options, fuses, hurries });
+    const { level, isUndisturbed } = this.precision;
+    const outside = options.outside && !isUndisturbed;
+    const graph = new InstantGraph(this.space, this.budget, start, { ...options, outside, level });
     let isAcyclic = false;
     try {
       isAcyclic = this.stubborn && exploreStubbornly(graph);
-      if (scouts) graph.exploreContrarily();
-      else if (!isAcyclic) {
+      if (!isAcyclic) {
         graph.exploreFully();
         explorePastLivelocks(graph);
       }

@@ -35,7 +35,7 @@ function loopGraphOf(graph: InstantGraph, nodes: readonly InstantNode[]): Loops 
 /** Explores on wherever a livelock would keep a `last` step waiting for ever. */
 export function explorePastLivelocks(graph: InstantGraph): void {
   const inLivelocks = (): InstantNode[] =>
-    fairComponents(loopGraphOf(graph, [...graph.nodes.values()])).flatMap(({ nodes }) => nodes);
+    fairComponents(loopGraphOf(graph, graph.nodes)).flatMap(({ nodes }) => nodes);
   while (graph.admitLastSteps(inLivelocks())) graph.exploreFully();
 }
 

@@ -11,12 +11,14 @@ import { badLoops, type LoopGraph } from './bad-loops.js';
 import { concretise } from './concretise.js';
 import { isInevitable } from './inevitable.js';
 import { Instants, type Precision } from './instants.js';
-import { type TimedEdge, TimedGraph, type TimedNode } from './timed-graph.js';
+import { type Passage, type TimedEdge, TimedGraph, type TimedNode } from './timed-graph.js';
 
 /** A violation in the graph, or a `sometimes` that happens in it. Only a run can confirm it. */
 export interface Suspect extends Violation {
   /** All that the property has against the state. Suspects that differ in this can have different causes. */
   readonly setting: string;
+  /** How many optional steps the way there has. */
+  readonly faults: number;
   /** Undefined if no exact timing leads there. */
   schedule(): Schedule | undefined;
 }
@@ -25,6 +27,9 @@ export interface Searched {
   readonly suspects: readonly Suspect[];
   /** The limit that ended the search early. */
   readonly limit?: LimitReached;
+  /** The ways to the settled states that the limit left unexplored. */
+  readonly frontier: readonly (() => Schedule | undefined)[];
+  readonly hasMerged: boolean;
   readonly judged: ReadonlySet<Property>;
   readonly attempted: ReadonlySet<Attempt>;
   /** Whether it went no further than a livelock. */
@@ -40,8 +45,21 @@ function pathTo(node: TimedNode | undefined): TimedEdge[] {
 }
 
 function suspectsIn(graph: TimedGraph, space: Space, loops: LoopGraph<TimedNode, TimedEdge>): Suspect[] {
+  const faultsIn = ({ moves }: Passage): number =>
+    moves.filter(({ optional, offer }) => optional && space.slots.at(offer.actor).kind !== 'timer').length;
+  const counted = new Map<TimedNode | undefined, number>();
+  for (const node of graph.nodes)
+    counted.set(node, (counted.get(node.parent?.from) ?? 0) + (node.parent ? faultsIn(node.parent) : 0));
+  const faultsTo = (node: TimedNode | undefined): number => counted.get(node) ?? 0;
   const inInstants = graph.violations.map(({ property, subject, ...passage }): Suspect => {
-    return { property, subject, setting: '', schedule: () => concretise([...pathTo(passage.from), passage], []) };
+    const faults = faultsTo(passage.from) + faultsIn(passage);
+    return {
+      property,
+      subject,
+      setting: '',
+      faults,
+      schedule: () => concretise([...pathTo(passage.from), passage], []),
+    };
   });
   const settingIn = ({ settled }: TimedNode, violation: Violation): string => {
     const verdicts = space.judge(settled, isJudgedOnLoops(violation));
@@ -54,14 +72,17 @@ function suspectsIn(graph: TimedGraph, space: Space, loops: LoopGraph<TimedNode,
       .filter(isUnsafe)
       .map(({ property, subject }): Suspect => {
         const setting = settingIn(node, { property, subject });
-        return { property, subject, setting, schedule: () => concretise(pathTo(node), []) };
+        return { property, subject, setting, faults: faultsTo(node), schedule: () => concretise(pathTo(node), []) };
       }),
   );
   const inLoops = badLoops(loops).map(({ entry, cycle, ...violation }): Suspect => {
     const lap = (): TimedEdge[] => cycle().filter(({ ending }) => ending);
-    return { ...violation, setting: settingIn(entry, violation), schedule: () => concretise(pathTo(entry), lap()) };
+    // A lap through merged zones may have no timing. The default order often goes round it all the same.
+    const schedule = (): Schedule | undefined =>
+      concretise(pathTo(entry), lap()) ?? (graph.hasMerged ? concretise(pathTo(entry), []) : undefined);
+    return { ...violation, setting: settingIn(entry, violation), faults: faultsTo(entry), schedule };
   });
-  return [...inInstants, ...inStates, ...inLoops];
+  return [...inInstants, ...inStates, ...inLoops].sort((a, b) => a.faults - b.faults);
 }
 
 /** Explores every order of each instant, every phase of each idle timer, and every moment for faults and windows. */
@@ -70,13 +91,13 @@ export function search(runtime: Runtime, boot: Boot, budget: Budget, precision: 
   const space = new Space(runtime, attempted);
   const instants = new Instants(space, budget, precision);
   const graph = new TimedGraph(instants);
-  const { scouts = [] } = precision;
-  const isBroken = (name: string): boolean => graph.violations.some(({ property }) => property.name === name);
+  let expanded = 0;
   try {
     graph.boot(boot);
     for (const node of graph.nodes) {
-      if (instants.limit || (scouts.length > 0 && scouts.every(isBroken))) break;
+      if (instants.limit) break;
       graph.expand(node);
+      expanded++;
     }
   } catch (error) {
     if (!(error instanceof LimitReached)) throw error;
@@ -92,6 +113,10 @@ export function search(runtime: Runtime, boot: Boot, budget: Budget, precision: 
   return {
     suspects: suspectsIn(graph, space, loops),
     limit: instants.limit,
+    frontier: [...new Map(graph.nodes.slice(expanded).map((node) => [node.settled.state, node])).values()].map(
+      (node) => () => concretise(pathTo(node), []),
+    ),
+    hasMerged: graph.hasMerged,
     judged: space.judged,
     attempted,
     stoppedAtLivelock: graph.stoppedAtLivelock,

@@ -41,6 +41,9 @@ export interface PassageViolation extends InstantViolation, Passage {}
 /** A settled state can be met at so many times before its windows are widened. */
 const ZONES_BEFORE_WIDENING = 16;
 
+/** A deadline is far if so many of the nearest fit before it. */
+const FAR = 8;
+
 type Branch = { readonly zone: Zone; readonly replaced: readonly TimerSlot[] };
 
 /** The graph of settled states. Time passes on its edges and no deadline is skipped, so its cycles are fair. */
@@ -52,7 +55,13 @@ export class TimedGraph {
   stoppedAtLivelock = false;
   /** The timers that may fire anywhere in a window, each with the longest that it was armed for. */
   private readonly windows = new Map<TimerSlot, number>();
+  /** Whether some zone stands for one that it merely includes, or has far deadlines brought near. */
+  hasMerged = false;
+  /** The timers whose time left is not known exactly. */
   private readonly widened = new Set<TimerSlot>();
+  /** What each timer was last armed for. */
+  private readonly armedFor = new Map<TimerSlot, number>();
+  private readonly alike = new Map<string, TimedNode[]>();
   private readonly zoneCounts = new Map<State, number>();
   private readonly known = new Map<string, TimedNode>();
   private readonly seen = new Set<InstantSummary>();
@@ -101,10 +110,12 @@ export class TimedGraph {
   /** What comes from outside can come at any moment, and also in the middle of an idle timer's instant. */
   private fireBetweenDeadlines(node: TimedNode, zone: Zone): void {
     if (node.settled.offers.length > 0) this.fire(node, [], zone);
+    const { space, precision } = this.instants;
+    const mayBeDisturbed = !precision.isUndisturbed && !space.isSpent(node.settled.state);
     const mayOverlap = this.instants.judgesEveryStep && node.idle.size > 1;
     for (const [timer, { summary }] of node.idle) {
       const due = zone.has(timer.index) ? zone.whereAtMost(timer.index, 0) : zone;
-      if (due && (summary.open || mayOverlap)) this.fire(node, [timer], due);
+      if (due && ((summary.open && mayBeDisturbed) || mayOverlap)) this.fire(node, [timer], due);
       else if (due) this.record(node, [timer], summary);
     }
   }
@@ -129,6 +140,7 @@ export class TimedGraph {
       // A livelock that can end by itself may do so at any moment.
       if (unprompted && !ending.disturbed && !from.settled.livelock) continue;
       for (const [timer, { phase, earliest, latest }] of ending.timers) {
+        if (phase === 'set') this.armedFor.set(timer, latest);
         if (phase === 'set' && earliest < latest)
           this.windows.set(timer, Math.max(latest, this.windows.get(timer) ?? 0));
       }
@@ -161,11 +173,26 @@ export class TimedGraph {
     return zone;
   }
 
-  /** For each widened window, the edges of which a cycle needs one, as no window stays open for ever. */
+  /** Likewise a retry every minute before a deadline in a year. Far deadlines keep their distances from each other. */
+  private hasten(zone: Zone, { timers }: Settled): Zone {
+    const running = timers.filter(({ index }) => zone.has(index));
+    const nearest = Math.min(...running.map((timer) => this.armedFor.get(timer) ?? 0));
+    const far = running.filter(({ index }) => zone.upper(index) > FAR * nearest);
+    if (far.length === 0 || far.length === running.length) return zone;
+    this.merge(far);
+    return zone.withHeadStart(far.map(({ index }) => index));
+  }
+
+  private merge(timers: readonly TimerSlot[]): void {
+    this.hasMerged = true;
+    for (const timer of timers) this.widened.add(timer);
+  }
+
+  /** For each widened timer, the edges of which a cycle needs one, as no timer runs for ever without firing. */
   deadlinesIn(edges: readonly TimedEdge[]): ((edge: TimedEdge) => boolean)[] | undefined {
     const wants = [...this.widened].map(
       (timer) => (edge: TimedEdge) =>
-        !edge.to.settled.timers.includes(timer) || edge.ending?.timers.has(timer) === true,
+        !edge.to.settled.timers.includes(timer) || edge.to.idle.has(timer) || (edge.ending?.timers.has(timer) ?? true),
     );
     return wants.every((wanted) => edges.some(wanted)) ? wants : undefined;
   }
@@ -187,16 +214,25 @@ export class TimedGraph {
       else if (isDrifting(timer)) zone = zone.withoutDeadline(timer.index);
     }
     const zones = this.zoneCounts.get(settled.state) ?? 0;
+    const { mergesZones } = this.instants.precision;
     if (zones >= ZONES_BEFORE_WIDENING && !this.keepPhases) zone = this.widen(zone);
-    const key = `${settledKey(settled)} ${zone.key}`;
+    if (zones >= ZONES_BEFORE_WIDENING && mergesZones) zone = this.hasten(zone, settled);
+    const kind = `${settledKey(settled)} ${zone.timers}`;
+    const key = `${kind} ${zone.key}`;
+    const alike = this.alike.get(kind) ?? [];
     let node = this.known.get(key);
-    if (!node) {
+    if (node) return node;
+    node = mergesZones ? alike.findLast((other) => other.zone.includes(zone)) : undefined;
+    if (node) this.merge(settled.timers.filter(({ index }) => zone.has(index)));
+    else {
       this.instants.budget.countStates();
       node = { settled, zone, idle, edges: [] };
       this.zoneCounts.set(settled.state, zones + 1);
-      this.known.set(key, node);
+      this.alike.set(kind, alike);
+      alike.push(node);
       this.nodes.push(node);
     }
+    this.known.set(key, node);
     return node;
   }
 }

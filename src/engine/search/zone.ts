@@ -69,6 +69,30 @@ export class Zone {
     return Zone.build(this.timers, (row, column) => (row === 0 && column > 0 ? lowest(column) : this.at(row, column)));
   }
 
+  /** These timers may have run down further, together, while the others stood still. */
+  withHeadStart(ahead: readonly number[]): Zone {
+    const rows = ahead.map((timer) => this.indexOf(timer));
+    const size = this.timers.length + 1;
+    const lowest = (column: number): Bound => Math.min(...rows.map((row) => this.at(row, column)));
+    const { bounds } = Zone.build(this.timers, (row, column) =>
+      rows.includes(column) && !rows.includes(row) ? sum(this.at(row, 0), lowest(column)) : this.at(row, column),
+    );
+    const tight = [...bounds];
+    const at = (row: number, column: number): Bound => tight[row * size + column] as Bound;
+    for (let via = 0; via < size; via++) {
+      for (let row = 0; row < size; row++) {
+        for (let column = 0; column < size; column++)
+          tight[row * size + column] = Math.min(at(row, column), sum(at(row, via), at(via, column)));
+      }
+    }
+    return new Zone(this.timers, tight);
+  }
+
+  /** For two zones of the same timers. */
+  includes(other: Zone): boolean {
+    return this.bounds.every((bound, index) => bound >= (other.bounds[index] as Bound));
+  }
+
   whereAtMost(timer: number, value: number): Zone | undefined {
     return this.constrained(this.indexOf(timer), 0, atMost(value));
   }

@@ -67,12 +67,19 @@ export class Slots {
   private readonly derived: Derived[] = [];
   private readonly listings = new Map<string, Listing>();
   private readonly holders = new Map<number, Set<ComponentSlot>>();
+  private counting: ComponentSlot | undefined;
 
   constructor(
     readonly system: System,
     readonly plain: boolean,
     private readonly maxLocalStates: number,
   ) {}
+
+  /** The slot that counts the optional steps that are left. */
+  get allowance(): ComponentSlot | undefined {
+    this.counting ??= this.system.allowance && this.component(this.system.allowance.at);
+    return this.counting;
+  }
 
   at(index: number): Slot {
     return this.all[index] as Slot;

@@ -31,12 +31,14 @@ export interface Attempt {
   readonly offer: Offer;
   readonly reads: readonly number[];
   readonly moves: readonly Move[];
+  /** It may have optional outcomes besides these. */
+  readonly isPartial?: boolean;
 }
 
 /** A decision tree over the slots that a step reads. */
 type StepTree = { readonly slot: number; readonly branches: Map<number, StepTree> } | Attempt;
 
-export interface Offer {
+export interface Offer extends Pick<Step, 'isDelivery' | 'wipes'> {
   /** The component or timer that takes the step. */
   readonly actor: number;
   readonly label: string;
@@ -48,15 +50,52 @@ export interface Offer {
   readonly local?: LocalState;
   /** `afterStep` is left out. */
   readonly isUnmonitored?: boolean;
+  /** Of the step with all its optional outcomes. */
+  fullMemo?: Map<number, StepTree>;
   shape?: number;
 }
+
+/** Picks the steps that nothing from outside happens to. */
+export type Sparing = (offer: Offer) => boolean;
 
 /** Choices multiply, and no other limit is looked at within a step. */
 const MAX_OUTCOMES = 10_000;
 
-export function attempt(offer: Offer, slots: Slots, read: (slot: number) => number): Attempt {
-  const run = (): Attempt => execute(offer, slots, read);
-  return slots.plain ? run() : memoised(offer.memo, read, run);
+/** Unless `isFull`, it may leave out the optional outcomes of a step that has others. */
+export function attempt(offer: Offer, slots: Slots, read: (slot: number) => number, isFull = true): Attempt {
+  const wantsAll = offer.role === 'optional' || (isFull && !isSpent(slots, read));
+  if (!wantsAll) {
+    const usual = slots.plain ? execute(offer, slots, read, false) : recall(offer.memo, offer, slots, read, false);
+    // A label counts the choices that its step made, so one that names a choice must come from the full step.
+    if (!usual.isPartial || usual.moves.every(({ label }) => label === offer.label)) return usual;
+  }
+  if (slots.plain) return execute(offer, slots, read, true);
+  offer.fullMemo ??= new Map();
+  return recall(offer.fullMemo, offer, slots, read, true);
+}
+
+/** Whether a crash leaves nothing of what is in this slot. */
+export function isWipedBy(slots: Slots, wipes: Offer['wipes'], index: number): boolean {
+  const slot = slots.at(index);
+  return slot.kind === 'mark' || wipes?.((slot.kind === 'timer' ? slot.owner : slot).address) === true;
+}
+
+/** Whether the system's allowance of optional steps is used up. */
+export function isSpent(slots: Slots, read: (slot: number) => number): boolean {
+  const { allowance } = slots;
+  return (
+    allowance !== undefined && (slots.system.allowance?.isSpent(slots.local(allowance, read(allowance.index))) ?? false)
+  );
+}
+
+function recall(
+  memo: Offer['memo'],
+  offer: Offer,
+  slots: Slots,
+  read: (slot: number) => number,
+  isFull: boolean,
+): Attempt {
+  return memoised(memo, read, () => execute(offer, slots, read, isFull));
 }
 
 export function memoised(memo: Offer['memo'], read: (slot: number) => number, run: () => Attempt): Attempt {
@@ -83,18 +122,19 @@ export function patchFor(writes: ReadonlyMap<number, number>, marks: readonly Ma
 }
 
 /** Runs the step once for each sequence of choices. */
-function execute(offer: Offer, slots: Slots, readState: (slot: number) => number): Attempt {
+function execute(offer: Offer, slots: Slots, readState: (slot: number) => number, isFull: boolean): Attempt {
   const reads = new Set<number>();
   const read = (slot: number): number => {
     reads.add(slot);
     return readState(slot);
   };
   const moves: Move[] = [];
+  let isPartial = false;
   for (let plan: number[] | undefined = [], count = 0; plan; count++) {
     if (count === MAX_OUTCOMES) {
       throw new LimitReached('growth', `the step '${offer.label}' can go more than ${MAX_OUTCOMES} ways`);
     }
-    const tx: RunningTransaction = new RunningTransaction(slots, read, readState, plan);
+    const tx: RunningTransaction = new RunningTransaction(slots, read, readState, plan, isFull);
     restartsInStep.length = 0;
     try {
       offer.run(tx);
@@ -103,9 +143,10 @@ function execute(offer: Offer, slots: Slots, readState: (slot: number) => number
     } catch (error) {
       if (error !== REFUSED) throw error;
     }
+    isPartial ||= tx.hasSkipped;
     plan = nextPlan(tx.choices);
   }
-  return { offer, reads: [...reads], moves };
+  return { offer, reads: [...reads], moves, isPartial };
 }
 
 function nextPlan(choices: RunningTransaction['choices']): number[] | undefined {

@@ -73,6 +73,8 @@ export class Runtime {
       label: `${slot.label}: ${step.label}`,
       role: step.role,
       priority: step.priority ?? CALL_PRIORITY,
+      isDelivery: step.isDelivery,
+      wipes: step.wipes,
       run: (tx) => step.run(tx),
       local,
       memo: new Map(),

@@ -2,7 +2,7 @@ import type { ComponentSlot, Mark, Slots, TimerSlot } from '../state/slots.js';
 import { OFF, RUNNING, type TimerState, timerState } from '../state/timer-states.js';
 import { patchOf, type State, Vectors } from '../state/vectors.js';
 import type { Boot, Judgement, Local, Property, View } from '../system.js';
-import { type Attempt, attempt, type Move, type Offer } from './moves.js';
+import { type Attempt, attempt, isSpent, type Move, type Offer } from './moves.js';
 import type { Runtime } from './runtime.js';
 
 /** A state within an instant, with the steps on offer in it, in the default order. */
@@ -74,11 +74,11 @@ export class Space {
   impose(state: State, label: string, run: Boot): Move | undefined {
     const offer: Offer = this.imposed.get(run) ?? { actor: -1, label, role: 'fair', priority: 0, run, memo: new Map() };
     this.imposed.set(run, offer);
-    return this.attempt(state, offer).moves[0];
+    return this.attempt(state, offer, false).moves[0];
   }
 
-  attempt(state: State, offer: Offer): Attempt {
-    const found = attempt(offer, this.slots, (slot) => this.read(state, slot));
+  attempt(state: State, offer: Offer, isFull = true): Attempt {
+    const found = attempt(offer, this.slots, (slot) => this.read(state, slot), isFull);
     this.attempted?.add(found);
     return found;
   }
@@ -192,6 +192,10 @@ export class Space {
     );
     for (const { property } of verdicts) this.judged.add(property);
     return verdicts;
+  }
+
+  isSpent(state: State): boolean {
+    return isSpent(this.slots, (slot) => this.vectors.get(state, slot));
   }
 
   isPunctual({ state }: Settled, { owner }: TimerSlot): boolean {

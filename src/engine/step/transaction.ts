@@ -16,6 +16,8 @@ export class RunningTransaction implements Transaction {
   readonly stops: number[] = [];
   readonly choices: { readonly taken: number; readonly options: readonly string[] }[] = [];
   optional = false;
+  /** It would have offered optional outcomes, had they been wanted. */
+  hasSkipped = false;
   private projection: string | undefined;
   private deliveries = 0;
   private nesting = 0;
@@ -26,6 +28,7 @@ export class RunningTransaction implements Transaction {
     /** Reads without depending on what is read. */
     private readonly glance: (slot: number) => number,
     private readonly plan: readonly number[],
+    private readonly isFull: boolean,
   ) {}
 
   peek<Context = JsonObject>(at: Address): Local<Context> {
@@ -94,6 +97,11 @@ export class RunningTransaction implements Transaction {
     } finally {
       this.projection = outer;
     }
+  }
+
+  wantsOptional(): boolean {
+    this.hasSkipped ||= !this.isFull;
+    return this.isFull;
   }
 
   markOptional(): void {

@@ -52,6 +52,8 @@ class PackedSearch {
       limit: cutShort ?? limit,
       judged: new Set(states.judges.flatMap(({ property, hasJudged }) => (hasJudged ? [property] : []))),
       attempted: new Set(),
+      frontier: [],
+      hasMerged: false,
       stoppedAtLivelock: false,
       isInevitable: () => false,
     };
@@ -119,7 +121,7 @@ class PackedSearch {
     const schedule = (): Schedule => ({
       prefix: [{ at: 0, timers: [], steps: this.stepsTo(index), ...(lap && { livelock: lap() }) }],
     });
-    return { property, subject, setting: '', schedule };
+    return { property, subject, setting: '', faults: 0, schedule };
   }
 
   /** Finds each state's parent again, among those one step nearer the start. */
