@@ -44,6 +44,8 @@ function complaintOf(text: string, { pos: [offset], code }: YAMLError): string {
     const value = line.replace(/^ *(?:- +)*(?:[^\s'"[{][^:]*: +)?/, '');
     const [, problem, by] = PROBLEMS.find(([pattern]) => pattern.test(value)) ?? [];
     if (problem && (line === suspects[0] || /^["'[{]/.test(value))) {
+      // The scanner puts the end of the text on a line of its own.
+      if (by === 'parser' && offset >= text.length && !text.endsWith('\n')) return atLine(found, problem);
       return atLine(by === 'parser' || found === 1 ? found - 1 : found, problem);
     }
   }
