@@ -2,9 +2,7 @@ import { assign, emit, setup } from 'xstate';
 import { SECOND } from '../../../src/engine/duration.js';
 import type { ObjectKey } from '../../kubernetes/object.js';
 import { failureOf } from '../../runtime/client.js';
-import { conditionOf } from '../common/conditions.js';
 import { patchStage } from '../common/patch-stage.js';
-import { goDuration } from '../common/process-settings.js';
 import type { ReconcileEmitted } from '../common/reconcile.js';
 import type { Artifact } from '../source/artifact.js';
 import { applyStage, kubectlApply } from './apply.js';
@@ -19,11 +17,12 @@ import {
   pollDefinitions,
   pollHealth,
 } from './health.js';
+import { nextIn, readyMessage, waitingLog } from './log-lines.js';
 import { say } from './messages.js';
 import * as outcomes from './outcomes.js';
 import { prune } from './prune.js';
 import { render } from './render.js';
-import { resolve, sourceAsWritten } from './resolve.js';
+import { resolve } from './resolve.js';
 import { timeoutOf } from './spec.js';
 
 type Args = { readonly context: Context };
@@ -55,8 +54,6 @@ const complaintOf = ({ event: { output } }: Polled): string => ('message' in out
 const triggerOf = ({ event: { output } }: Polled): ObjectKey => ('trigger' in output ? output.trigger : '');
 const errorOf = ({ event }: { readonly event: { readonly error: unknown } }): string => failureOf(event).message;
 const APPLY_FAILED = { target: 'failed', actions: { type: 'applyFailed', params: errorOf } } as const;
-const readyMessage = ({ object }: Context): string => conditionOf(object, 'Ready')?.message ?? '';
-const nextIn = ({ result }: Context) => ({ delay: goDuration(result.after ?? 0) });
 
 /**
  * One reconcile over a live Kustomization. Ready=Unknown is saved only before a wait: at any other point it would be
@@ -298,10 +295,3 @@ export const work = setup({
     done: { type: 'final', entry: 'dropWork' },
   },
 });
-
-function waitingLog(context: Context, outcome: string): string {
-  if (outcome === 'blocked') return say.awaitingDependencies(nextIn(context));
-  return outcome === 'noSource'
-    ? say.sourceNotFoundLog({ source: sourceAsWritten(context.object) })
-    : readyMessage(context);
-}
