@@ -33,7 +33,7 @@ const command: Command = new Command('npm run test:flux --')
   .description('Runs scenarios on real Flux controllers and on the model, and compares them.')
   .argument('[paths...]', 'scenario files or folders')
   .option('--flux <release>', 'the release, a folder in STUCKCHECK_FLUX_CONTROLLERS', '2.9.0')
-  .option('--speed <n>', "divide the scenarios' times by this", number, 1)
+  .option('--speed <n>', "divide the files' times by this", number, 1)
   .option(
     '--longest <duration>',
     'skip a scenario whose last step is later',
@@ -62,7 +62,7 @@ if (!existsSync(join(programs, 'crds')))
   );
 const subjects = [
   ...filesIn(command.args, options),
-  ...(options.draw ? await drawn(options.draw, options.seed, options) : []),
+  ...(options.draw ? await drawn(options.draw, options.seed, options.flux) : []),
 ];
 if (subjects.length === 0) command.error('Name scenario files or folders, or use --draw.');
 
@@ -70,8 +70,8 @@ if (subjects.length === 0) command.error('Name scenario files or folders, or use
 for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, () => process.exit(130));
 const model = new Model();
 const cluster = await startCluster(programs, options.flux).catch((error: Error) => command.error(error.message));
-const trials = new Trials(cluster, model, options);
 const report = new Report(options);
+const trials = new Trials(cluster, model, options, (name, run, why) => report.progress(name, run, why));
 
 const tried = await Promise.all(
   subjects.map(async (subject) => {

@@ -37,7 +37,12 @@ export class Report {
     appendFileSync(record, gzipSync(`${JSON.stringify({ name, stuck, scenario: recording })}\n`));
   }
 
-  /** Writes the scenario with the real `expect` steps, and beside it what the real controllers did. */
+  /** A run that is not the last word. It is saved, since the next takes minutes. */
+progress(name: string, run: Compared, why: string): void {
+console.error(`  run ${run.runs} of ${name} ${why}: ${this.save(join('runs', `${name}-${run.runs}`), run)}`);
+}
+
+/** Writes the scenario with the real `expect` steps, and beside it what the real controllers did. */
   save(name: string, { verdict, differences, recording, measured }: Compared): string {
     const path = join(this.options.out, name);
     const notes = [
@@ -45,7 +50,7 @@ export class Report {
       ...(verdict ? [verdict] : []),
       ...differences,
     ];
-    mkdirSync(this.options.out, { recursive: true });
+    mkdirSync(dirname(path), { recursive: true });
     writeFileSync(`${path}.yaml`, notes.map((note) => `# ${note.replaceAll('\n', ' ')}\n`).join('') + recording);
     writeFileSync(`${path}.log`, measured.story);
     return `${path}.yaml`;

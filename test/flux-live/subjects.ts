@@ -44,11 +44,11 @@ export function filesIn(paths: readonly string[], { flux, speed }: Reading): Sub
   });
 }
 
-export async function drawn(count: number, seed: number, { flux, speed }: Reading): Promise<Subject[]> {
+export async function drawn(count: number, seed: number, flux: string): Promise<Subject[]> {
   const arbitrary: fc.Arbitrary<object> = (await import('./draw/timelines.js')).timelines(flux);
   const subjectOf = (name: string, { value, context }: fc.Value<object>): Subject => ({
     name,
-    read: () => prepared(name, parseScenario(value, { flux }), speed),
+    read: () => prepared(name, parseScenario(value, { flux }), 1),
     simpler: () => arbitrary.shrink(value, context).map((simpler) => subjectOf(name, simpler)),
   });
   // fc.sample drops the context that shrinking needs, so each value is wrapped with it.

@@ -37,7 +37,8 @@ export class Trials {
     private readonly cluster: Cluster,
     private readonly model: Model,
     private readonly limits: { readonly parallel: number; readonly longest: number },
-  ) {
+ private readonly onRepeat: (name: string, run: Compared, why: string) => void,
+) {
     this.slots = pLimit(limits.parallel);
   }
 
@@ -77,7 +78,7 @@ export class Trials {
       if (!differs(outcome)) return outcome;
       const isSlow = measured.latency > SLOWEST_REQUEST;
       if (!isSlow) differing.push(outcome);
-      console.error(`  run ${runs} of ${scenario.name} ${isSlow ? `is void: ${why}` : 'differs'}`);
+      if (confirmations > 1) this.onRepeat(scenario.name, outcome, isSlow ? `is void: ${why}` : 'differs');
     }
     return differing.at(-1) ?? { kind: 'void', why, last };
   }

@@ -6,14 +6,14 @@ type Reply = { readonly id: number; readonly value?: never; readonly error?: str
 
 export class ModelFailure extends Error {}
 
-/** The model runs in a process of its own, at a low priority, so that it never delays a step or a remote's answer. */
+/** The model runs in a process of its own, at a lower priority, so that it never delays a step or a remote's answer. */
 export class Model {
   private readonly child = fork(new URL('process.ts', import.meta.url), { serialization: 'advanced' });
   private readonly waiting = new Map<number, (reply: Reply) => void>();
   private count = 0;
 
   constructor() {
-    if (this.child.pid) setPriority(this.child.pid, Math.min(getPriority() + 10, constants.priority.PRIORITY_LOW));
+    if (this.child.pid) setPriority(this.child.pid, Math.min(getPriority() + 3, constants.priority.PRIORITY_LOW));
     this.child.on('message', (reply: Reply) => this.waiting.get(reply.id)?.(reply));
     this.child.on('exit', (code) => {
       throw new Error(`the model's process ended with status ${code}`);
