@@ -69,7 +69,7 @@ if (subjects.length === 0) command.error('Name scenario files or folders, or use
 // Exiting stops the servers.
 for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, () => process.exit(130));
 const model = new Model();
-const cluster = await startCluster(programs, options.flux).catch((error: Error) => command.error(error.message));
+const cluster = await startCluster(programs).catch((error: Error) => command.error(error.message));
 const report = new Report(options);
 const trials = new Trials(cluster, model, options, (name, run, why) => report.progress(name, run, why));
 

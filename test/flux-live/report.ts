@@ -38,11 +38,11 @@ export class Report {
   }
 
   /** A run that is not the last word. It is saved, since the next takes minutes. */
-progress(name: string, run: Compared, why: string): void {
-console.error(`  run ${run.runs} of ${name} ${why}: ${this.save(join('runs', `${name}-${run.runs}`), run)}`);
-}
+  progress(name: string, run: Compared, why: string): void {
+    console.error(`  run ${run.runs} of ${name} ${why}: ${this.save(join('runs', `${name}-${run.runs}`), run)}`);
+  }
 
-/** Writes the scenario with the real `expect` steps, and beside it what the real controllers did. */
+  /** Writes the scenario with the real `expect` steps, and beside it what the real controllers did. */
   save(name: string, { verdict, differences, recording, measured }: Compared): string {
     const path = join(this.options.out, name);
     const notes = [

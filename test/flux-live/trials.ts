@@ -37,8 +37,8 @@ export class Trials {
     private readonly cluster: Cluster,
     private readonly model: Model,
     private readonly limits: { readonly parallel: number; readonly longest: number },
- private readonly onRepeat: (name: string, run: Compared, why: string) => void,
-) {
+    private readonly onRepeat: (name: string, run: Compared, why: string) => void,
+  ) {
     this.slots = pLimit(limits.parallel);
   }
 

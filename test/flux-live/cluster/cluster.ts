@@ -13,7 +13,6 @@ import { Latency } from './latency.js';
 
 /** All that the timelines of one run share. */
 export interface Cluster {
-  readonly flux: string;
   readonly folder: string;
   readonly kubeconfig: string;
   readonly tls: Tls;
@@ -58,7 +57,7 @@ async function installCrds(api: Api, folder: string): Promise<GroupKind[]> {
 }
 
 /** Everything that is started here ends when the process exits. */
-export async function startCluster(programs: string, flux: string): Promise<Cluster> {
+export async function startCluster(programs: string): Promise<Cluster> {
   const manager = requireProgram('kube-controller-manager');
   const api = new Api(await startRealServer({ 'allow-privileged': 'true' }));
   const folder = mkdtempSync(join(tmpdir(), 'stuckcheck-flux-'));
@@ -84,5 +83,5 @@ export async function startCluster(programs: string, flux: string): Promise<Clus
   });
   const account = 'ServiceAccount/default/default';
   await eventually('kube-controller-manager', async () => (await api.send('GET', account)).code === 200);
-  return { flux, folder, kubeconfig, tls, api, fluxKinds, controllers, latency: new Latency(api) };
+  return { folder, kubeconfig, tls, api, fluxKinds, controllers, latency: new Latency(api) };
 }

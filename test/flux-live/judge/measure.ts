@@ -129,7 +129,10 @@ export async function measure(
     failures: new Map(states.map(([key]) => [key, failed.filter(({ object }) => object === key).map(({ at }) => at)])),
     refusals: refusals.map((ofStep) => ofStep.map((text) => text && (stableParts(text)[0] ?? 'refused'))),
     unmet: unmetExpects(stage, given, end),
-    latency: Math.max(stage.cluster.latency.worstSince(stage.start), ...[...stage.remotes.values()].map(({ slowest }) => slowest)),
+    latency: Math.max(
+      stage.cluster.latency.worstSince(stage.start),
+      ...[...stage.remotes.values()].map(({ slowest }) => slowest),
+    ),
     faults: [...stage.faults, ...[...stage.leases.values()].flatMap(({ controller }) => controller.crash ?? [])],
     story: storyOf(stage),
   };

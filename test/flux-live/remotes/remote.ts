@@ -32,8 +32,8 @@ export class Remote {
   readonly git: GitHost;
   private readonly registry: Registry;
   private delay = 0;
- /** The longest that it took to answer, beyond its delay. */
- slowest = 0;
+  /** The longest that it took to answer, beyond its delay. */
+  slowest = 0;
 
   constructor(
     readonly port: Port,
@@ -54,9 +54,11 @@ export class Remote {
       await sleep(this.delay);
     if (status) return refused(protocol, status);
     const began = performance.now();
-const reply = await (protocol === 'git' || protocol === 'registry' ? this[protocol].answer(request) : (protocol === 'helm' ? answerHelm : answerBucket)(this.contents, request));
-this.slowest = Math.max(this.slowest, performance.now() - began);
-return reply;
+    const reply = await (protocol === 'git' || protocol === 'registry'
+      ? this[protocol].answer(request)
+      : (protocol === 'helm' ? answerHelm : answerBucket)(this.contents, request));
+    this.slowest = Math.max(this.slowest, performance.now() - began);
+    return reply;
   }
 
   async configure({ auth, down, delay, revoke }: Action & { type: 'setRemote' }): Promise<void> {

@@ -54,8 +54,8 @@ export async function openRemotes(
     remotes.set(name, new Remote(ports.get(name) as Port, new Contents(spec, asked, laterTags), credentials, folder));
   }
   const cloned = JSON.stringify(specsOf(scenario, 'GitRepository'));
-for (const { git, port } of remotes.values()) if (cloned.includes(port.address)) await git.current();
-return { scenario: { ...scenario, timeline: await withRealCommits(scenario.timeline, remotes) }, remotes };
+  for (const { git, port } of remotes.values()) if (cloned.includes(port.address)) await git.current();
+  return { scenario: { ...scenario, timeline: await withRealCommits(scenario.timeline, remotes) }, remotes };
 }
 
 /** A commit that the scenario names, and that its remote has, stands for the first one. */

@@ -1,4 +1,3 @@
-import { isWithin } from '../../../model/flux/releases.js';
 import { groupKindOf, type KubeObject, keyOf } from '../../../model/kubernetes/object.js';
 import { allNeedsOf, hasKey } from '../../../model/kubernetes/workloads/needs.js';
 import { SECOND } from '../../../src/engine/duration.js';
@@ -74,11 +73,11 @@ export class Workloads {
     });
   }
 
-  /** Helm 3 judges a Deployment by its ReplicaSet. */
+  /** Helm's own wait judges a Deployment by its ReplicaSet. */
   private async replicaSet({ metadata, spec }: KubeObject, phase: Phase): Promise<void> {
-    const { api, flux } = this.stage.cluster;
+    const { api } = this.stage.cluster;
     const { name, namespace, uid = '', generation, annotations } = metadata;
-    if (!annotations?.['meta.helm.sh/release-name'] || isWithin(flux, { from: '2.8.0' })) return;
+    if (!annotations?.['meta.helm.sh/release-name']) return;
     const set: KubeObject = {
       ...{ apiVersion: 'apps/v1', kind: 'ReplicaSet' },
       metadata: {
