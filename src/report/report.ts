@@ -26,6 +26,8 @@ const step = object({
   kind: z.enum(['action', 'fault', 'event', 'error', 'detail']),
   /** The step read from a cache that was behind the server. */
   stale: z.boolean().optional(),
+  /** It comes before a step that the default order has first. */
+  outOfTurn: z.boolean().optional(),
   /** The step stands for `count` like it, `every` apart. Without `count` it repeats for ever. */
   repeats: object({ count: z.number().optional(), every: z.string().optional() }).optional(),
   /** The line of a user's own reconciler that made the call. */

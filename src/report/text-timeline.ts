@@ -69,8 +69,13 @@ export class Storyteller {
   }
 
   private describe(folded: Folded): string {
-    const [{ text, kind, stale, location }] = folded;
-    const remarks = [stale && 'stale read', repetition(folded), location && `${location.file}:${location.line}`];
+    const [{ text, kind, stale, outOfTurn, location }] = folded;
+    const remarks = [
+      stale && 'stale read',
+      outOfTurn && 'out of turn',
+      repetition(folded),
+      location && `${location.file}:${location.line}`,
+    ];
     const said = (kind === 'error' ? this.shortened(text) : text).replace(DIGEST, '$1');
     return remarks.some(Boolean) ? `${said} (${remarks.filter(Boolean).join('; ')})` : said;
   }

@@ -31,6 +31,8 @@ function withTiming({ idle, from, outcome, timers }: RunInstant, lines: readonly
   return begins ? [...lines, aside('livelock', 'event', 'passes, while the last steps repeat without pause')] : lines;
 }
 
+const inItsTurn = (line: Line, { isOutOfTurn }: Move): Line => (isOutOfTurn ? { ...line, outOfTurn: true } : line);
+
 /** Folds repeats into the first of their kind, until something new happens. */
 function fold(instants: readonly RunInstant[], narrator: Narrator): Fold[] {
   const folds: Fold[] = [];
@@ -53,7 +55,7 @@ function fold(instants: readonly RunInstant[], narrator: Narrator): Fold[] {
     const { steps, idle, laps } = instant;
     const at = instant.at + shift;
     if (laps) addLaps(laps, shift);
-    const own = told.get(steps) ?? steps.flatMap(({ move }) => narrator(move));
+    const own = told.get(steps) ?? steps.flatMap(({ move }) => narrator(move).map((line) => inItsTurn(line, move)));
     const lines = own.length > 0 ? withTiming(instant, own) : own;
     const notable = lines.filter(({ kind }) => kind !== 'detail');
     const story = (notable.length > 0 ? notable : lines)

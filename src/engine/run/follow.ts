@@ -1,6 +1,7 @@
 import type { Schedule, ScheduledInstant } from '../schedule.js';
 import type { TimerSlot } from '../state/slots.js';
-import type { Space } from '../step/space.js';
+import type { Move } from '../step/moves.js';
+import type { Position, Space } from '../step/space.js';
 import type { Boot } from '../system.js';
 import type { Picker, Script } from './play.js';
 import type { Clock, Run, RunInstant, Simulation } from './simulation.js';
@@ -25,7 +26,11 @@ class Follower {
       if (label === undefined || this.strayed) return undefined;
       const move = moveNamed(this.simulation.space, position, label);
       this.strayed = !move;
-      return move;
+      const { space } = this.simulation;
+      // Only a confirmed run is shown, and only there is each move an object of its own.
+      return move && space.slots.plain && overtakes(space, position, move, steps.slice(taken + 1))
+        ? { ...move, isOutOfTurn: true }
+        : move;
     };
     return cycle.length > 0 ? { pick, cycle: { from: steps.length, length: cycle.length } } : { pick };
   }
@@ -59,6 +64,15 @@ class Follower {
     };
     return `${simulation.defaults.canonical(simulation.settled)} ${simulation.settled.timers.map(clock)}`;
   }
+}
+
+/** Whether the default order would first have taken a step that the schedule leaves for later. */
+function overtakes(space: Space, { state, offers }: Position, move: Move, later: readonly string[]): boolean {
+  if (move.optional || move.offer.isDelivery) return false;
+  return offers
+    .slice(0, offers.indexOf(move.offer))
+    .filter(({ role, isDelivery, label }) => role === 'fair' && !isDelivery && later.includes(label))
+    .some((offer) => space.attempt(state, offer, false).moves.length > 0);
 }
 
 function moveNamed(space: Space, position: Parameters<Picker>[0], label: string): ReturnType<Picker> {

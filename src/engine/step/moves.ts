@@ -11,6 +11,8 @@ export interface Move {
   readonly label: string;
   readonly offer: Offer;
   readonly optional: boolean;
+  /** In a confirmed run: the default order has another step first. */
+  readonly isOutOfTurn?: boolean;
   /** The slots that it changes, and their new values. */
   readonly writes: ReadonlyMap<number, number>;
   /** Those slots, and the projections that change with them. */

@@ -48,7 +48,7 @@ function row(step: TraceStep, lanes: readonly string[]): Markup {
   const [left, right] = [Math.min(from, to), Math.max(from, to)];
   // The label starts at the arrow's end that leaves it the most room.
   const side = left <= lanes.length - 1 - right ? 'rightwards' : 'leftwards';
-  const remarks = [step.stale && 'stale read', repeatsLabel(step)].filter(Boolean);
+  const remarks = [step.stale && 'stale read', step.outOfTurn && 'out of turn', repeatsLabel(step)].filter(Boolean);
   return markup`<time>${step.time}</time><div class="track ${side}" style="--left:${left};--right:${right};--from:${from}">\
 <span class="label"><span class="text">${step.text}</span>${remarks.map((remark) => markup`<em>${remark}</em>`)}</span>\
 ${from !== to && markup`<i class="arrow ${to < from && 'back'}"></i>`}<i class="dot"></i></div>`;
