@@ -1,4 +1,5 @@
 import { valueAt } from '../../../src/engine/json.js';
+import { IF_READY } from '../../kubernetes/cluster/projections.js';
 import { resourceOfKey } from '../../kubernetes/cluster/server.js';
 import { type KubeObject, type ObjectKey, parseKey } from '../../kubernetes/object.js';
 import { accountExists } from '../../kubernetes/workloads/access.js';
@@ -29,7 +30,7 @@ function readDependency(client: Client, key: ObjectKey): ReturnType<typeof readi
   if (!client.settings.behaviours.helmReadsDependenciesLive) {
     return client.tx.through(ONCE_READY, () => client.require(key, readinessOf));
   }
-  const live = client.get(key);
+  const live = client.tx.through(IF_READY, () => client.get(key));
   if (live) return readinessOf(live);
   return fail({ message: `${resourceOfKey(client, key)} "${parseKey(key).name}" not found` });
 }
