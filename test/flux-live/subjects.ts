@@ -4,6 +4,7 @@ import { fileURLToPath } from 'node:url';
 import fc from 'fast-check';
 import type { KubeObject } from '../../model/kubernetes/object.js';
 import type { Scenario } from '../../model/world/scenario.js';
+import { withoutExpects } from '../../src/analysis/expectations.js';
 import { findScenarios } from '../../src/scenario/find-scenarios.js';
 import { loadScenario, parseScenario } from '../../src/scenario/load.js';
 import { conversionsIn } from '../../src/scenario/on-release.js';
@@ -30,7 +31,10 @@ function prepared(name: string, scenario: Scenario, speed: number): Scenario {
   const conversions = new Map<object, KubeObject>(
     conversionsIn(scenario).map(({ written, manifest }) => [written, manifest]),
   );
-  const converted = rewritten(scenario, (body) => conversions.get(body) ?? body);
+  const converted = rewritten(
+    scenario.changedBy ? withoutExpects(scenario) : scenario,
+    (body) => conversions.get(body) ?? body,
+  );
   return faster({ ...converted, ...bare, name, properties, writtenFor: undefined }, speed);
 }
 

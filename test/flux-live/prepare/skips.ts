@@ -50,6 +50,16 @@ function aboutManifests(scenario: Scenario): string | undefined {
   }
 }
 
+/** The model takes such a kind for granted, while a real server does not have it. */
+function aboutKinds(scenario: Scenario): string | undefined {
+  const bodies = bodiesOf(scenario);
+  const defined = bodies.flatMap(({ kind, body }) => (kind === CRD_KIND ? String(valueAt(body, 'spec', 'group')) : []));
+  const isForeign = (group: string): boolean =>
+    group.includes('.') && !/\.(k8s|fluxcd)\.io$/.test(group) && !defined.includes(group);
+  const foreign = bodies.find(({ kind }) => isForeign(parseKey(kind).group));
+  return foreign && `no CRD defines ${foreign.kind}`;
+}
+
 function aboutControllers(scenario: Scenario, { controllers }: Cluster): string | undefined {
   for (const name of controllersFor(scenario)) {
     if (!controllers.has(name)) return `there is no ${name}`;
@@ -67,6 +77,7 @@ export function whySkipped(scenario: Scenario, cluster: Cluster): string | undef
     aboutSetting(scenario) ??
     aboutSteps(scenario) ??
     aboutManifests(scenario) ??
+    aboutKinds(scenario) ??
     whyNotEncrypted(scenario) ??
     aboutControllers(scenario, cluster)
   );
