@@ -1,6 +1,7 @@
 /** What differs from run to run, or with where the test runs. */
 const VOLATILE = [
   /(sha1|sha256):[0-9a-f]+/,
+  /(?<=with checksum )\w+/,
   /\+?\b[0-9a-f]{12,}\b/,
   /(?<=(passed in|failed after|finished in|took) )[\d.]+[a-zµ][\w.µ]*/,
   /(?<=dial tcp).*/s,
