@@ -90,12 +90,13 @@ export class Api {
   }
 
   private async follow(kind: GroupKind, listeners: Set<Listener>): Promise<void> {
-    for (let version = ''; listeners.size > 0; await sleep(500)) {
+    // With no version, the server waits for its cache to catch up, which on etcd 3.4 a quiet kind's never does.
+    for (let version = '0'; listeners.size > 0; await sleep(500)) {
       const found = await this.discover(kind).catch(() => undefined);
       if (!found) continue;
       const path = `${rootOf(found.apiVersion)}/${found.resource.name}?watch=true&resourceVersion=${version}`;
       await this.stream(path, (type, object) => {
-        version = type === 'ERROR' ? '' : (object.metadata.resourceVersion ?? '');
+        version = type === 'ERROR' ? '0' : (object.metadata.resourceVersion ?? '0');
         if (type !== 'ERROR') for (const listener of listeners) listener(object, type === 'DELETED');
       });
     }
