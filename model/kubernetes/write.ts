@@ -82,8 +82,15 @@ function decode(type: ResourceType, body: Json | undefined, live?: KubeObject | 
   return type.decode(withFields(body, { apiVersion, kind, metadata: body.metadata ?? {} }), live);
 }
 
-function undecodable(type: ResourceType, { verb }: WriteRequest, { message }: Undecodable): StatusError {
-  if (verb === 'apply') return serverError(`failed to convert new object to proper version: ${message}`);
+function undecodable(type: ResourceType, request: WriteRequest, { message }: Undecodable): StatusError {
+  const { verb, namespace = '', name } = request;
+  if (verb === 'apply') {
+    const kind = `${type.group}/${type.version}, Kind=${type.kind}`;
+    const cause = message.startsWith('illegal base64') ? `error decoding from json: ${message}` : message;
+    return serverError(
+      `failed to convert new object (${namespace}/${name}; ${kind}) to proper version: unable to convert unstructured object to ${kind}: ${cause}`,
+    );
+  }
   if (verb.endsWith('Patch')) return invalid({ group: '', kind: '' }, '', [causes.invalid('patch', '', message)]);
   return badRequest(`${type.kind} in version "${type.version}" cannot be handled as a ${type.kind}: ${message}`);
 }

@@ -44,7 +44,7 @@ function overRequests(server, { id, kind }) {
 function overStatechart({ id, kind }) {
   const type = typeOfKind(kind);
   const crd = crds.find((candidate) => candidate.spec.names.kind === kind);
-  let [snapshot] = initialTransition(storedObjectMachine, { key: objectKey(groupKindOf(type), 'default', id), crd });
+  let [snapshot] = initialTransition(storedObjectMachine, { key: objectKey(groupKindOf(type), 'default', id) });
   return {
     get: () => snapshot.context.shown,
     send({ op: verb, manager, force, dryRun, subresource }, body) {
@@ -53,6 +53,7 @@ function overStatechart({ id, kind }) {
         type: 'write',
         apiVersion: type.apiVersion,
         kind,
+        crd,
         request,
       });
       snapshot = next;

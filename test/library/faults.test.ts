@@ -9,7 +9,7 @@ const buggy = scenario(false);
 describe('a server that lags', () => {
   it('adds no states where nothing can list from it', async () => {
     const [without, lagging] = await Promise.all(
-      [{}, { staleList: 1 }].map((faults) => check({ ...buggy, faults }, { maxStates: 10_000 })),
+      [{}, { staleList: 1 }].map((faults) => check({ ...buggy, faults }, { interruptions: 1 })),
     );
     expect(lagging).toHold();
     expect(lagging.stats.states).toBe(without.stats.states);
@@ -54,10 +54,10 @@ describe('a server that lags', () => {
 });
 
 describe('a search with faults', () => {
-  it('stops once your properties are violated, with a trace of only what it takes', async () => {
+  it('gives a trace of only what it takes', async () => {
     const result = await check(buggy, quick);
     expect(result).toViolate('loses-live-set');
-    expect(result.complete).toBe(false);
+    expect(result.findings[0].trace.actions).toHaveLength(3);
     const stale = result.findings[0].trace.prefix.filter((step) => step.stale);
     expect(stale.map(({ time }) => time)).toEqual(['2m']);
     expect(await replay(buggy, { schedule: result.schedule })).toViolate('loses-live-set');

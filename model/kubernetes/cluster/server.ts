@@ -195,9 +195,6 @@ export function setRejection(cluster: Cluster, rule: RejectRule, active: boolean
 function rejected({ code }: RejectRule, key: ObjectKey, verb: string): WriteReply {
   const { kind, name } = parseKey(key);
   if (code === 409) return refusal(code, `Operation cannot be fulfilled on ${kind} "${name}": ${STALE}`);
-  // A write that a validating webhook forbids. Source: apiserver v0.34.3, pkg/admission/plugin/webhook/errors.
-  if (code === 403 && verb !== 'get')
-    return refusal(code, 'admission webhook "reject.example.com" denied the request: refused');
   return refusal(
     code,
     `admission denied the request: ${verb} of ${kind} "${name}" is refused (${code} ${REASONS[code] ?? 'Error'})`,

@@ -15,8 +15,8 @@ const VOLATILE = [
   // Which of these a timeout ends with depends on where in its poll the wait was.
   /(?<=hooks failed:|failed (pre|post)-\w+:).*/s,
   /client rate limiter Wait.*/s,
-  // The model words only a 403 as the webhook that stands for a `reject` does.
-  /( \(\w+\))?:? admission webhook "reject\.example\.com" denied the request: refused with.*/s,
+  // The test's own webhook stands for a `reject`, which the model words otherwise.
+  /( \(\w+\))?:? admission webhook "reject\.example\.com" denied the request: refused.*/s,
 ];
 const SHORTEST_LATER_PART = 16;
 
