@@ -6,6 +6,7 @@ import type { Job } from '../../src/runner/run-subject.js';
 import { onEveryRelease } from '../../src/runner/run-sweep.js';
 import { onRelease } from '../../src/scenario/on-release.js';
 import type { Bundled } from '../bundled-scenarios.js';
+import { allRecordings } from '../recordings.js';
 
 /** Well above what any bundled finding needs on its own release. */
 const LIMITS = { maxStates: 100_000, timeout: MINUTE };
@@ -33,6 +34,20 @@ function affectedReleases(scenario: Scenario, { property, object, occurs }: Find
   return last === groups.length - 1 ? `${from} and all later` : from === to ? `${from}` : `${from} to ${to}`;
 }
 
+const RECORDED = allRecordings();
+
+/** What real controllers did with the scenario, from the recordings that bear its name. */
+export function confirmation(name: string): string {
+  const releases = (stuck: boolean): string => {
+    const sets = RECORDED.filter(({ recordings }) =>
+      recordings.some((recording) => recording.name === `bundled-${name}` && recording.stuck === stuck),
+    );
+    return [...new Set(sets.map(({ flux }) => flux))].join(', ');
+  };
+  const [stuck, free] = [releases(true), releases(false)];
+  return `${stuck ? `confirmed on ${stuck}` : 'not confirmed'}${free && `; does not get stuck on ${free}`}`;
+}
+
 export function entryFor({ name, load, twins }: Bundled): string {
   const scenario = load();
   const finding = analyse(scenario, 'check').result.findings.find(
@@ -47,6 +62,7 @@ export function entryFor({ name, load, twins }: Bundled): string {
   const rows = [
     ['Finding', `${code(finding.property)} of ${code(finding.object)}`],
     ['Affected', affectedReleases(scenario, finding)],
+    ['Real Flux', confirmation(name)],
     ['Cure', helping('cures') || 'none of the remedies tried'],
     ['Helps for a while', helping('temporary')],
     ['Helps sometimes', helping('sometimes')],
@@ -66,5 +82,6 @@ export const INTRODUCTION = `# Catalogue of stuck states
 
 Each entry gives a symptom and its cause. \`npm run catalogue\` makes this page by running \`scenarios/\`. The cures are
 the [remedies](properties.md#remedies) that worked on the model. "Affected" is the unbroken range of releases around the
-scenario's own on which it gives the same finding; \`--flux all\` tries every release.
+scenario's own on which it gives the same finding; \`--flux all\` tries every release. "Real Flux" says what happened
+when the scenario [ran on real controllers](real-flux.md).
 `;

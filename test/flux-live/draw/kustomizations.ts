@@ -45,7 +45,7 @@ const VARIABLES = [`\${MODE}`, `x-\${MODE:=slow}`, `\${UNSET:-none}`, `x-\${MODE
 const extras = (flux: string): fc.Arbitrary<Manifest[]> =>
   fc.oneof(
     { withCrossShrink: true },
-    { weight: 3, arbitrary: fc.constant([]) },
+    { weight: 3, arbitrary: fc.constant<Manifest[]>([]) },
     fc.constantFrom(...VARIABLES).map((mode) => [configMap('filled', { mode })]),
     fc.constantFrom(...children(flux)).chain((child) => fc.tuple(perhapsWrong(child, 2))),
   );
