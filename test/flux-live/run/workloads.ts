@@ -88,6 +88,8 @@ export class Workloads {
       },
       spec: { replicas: spec?.replicas, selector: spec?.selector, template: spec?.template },
     };
+    // The old pods' status must not show under the new template, even for a moment.
+    if (phase !== 'available') await api.merge(keyOf(set), { status: statusOf(set, phase) }, MANAGER, 'status');
     const stored = objectIn(
       await api.send('PATCH', keyOf(set), { body: set, patch: 'apply-patch+yaml', query: { fieldManager: MANAGER } }),
     );
