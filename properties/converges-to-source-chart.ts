@@ -46,7 +46,11 @@ function divergencesOfObjects(cluster: ClusterView, release: KubeObject): Diverg
   const address = storageAddress(THIS_CLUSTER, storageNamespace(release), shortReleaseName(release));
   const [current, ...older] = readCell<readonly Revision[]>(cluster.tx, address) ?? [];
   if (current?.status !== 'deployed' || field(release, 'kubeConfig')) return [];
-  const earlier = older.filter(({ status }) => status === 'superseded').flatMap(({ manifests }) => manifests);
+  // A failed upgrade may have written some of its fields. The next one starts from the last good revision, and leaves them.
+  const kept = current.manifests.map(keyOf);
+  const earlier = older.flatMap(({ status, manifests }) =>
+    status === 'superseded' ? manifests : manifests.filter((one) => status === 'failed' && kept.includes(keyOf(one))),
+  );
   return divergencesAmong(current.manifests, earlier, `the chart of ${displayKey(keyOf(release))}`, (...versions) =>
     differenceAt(cluster, release, ...versions),
   );

@@ -80,7 +80,7 @@ export class Controllers {
       ...{ 'storage-value-log-file-size': 2 ** 21, 'watch-label-selector': selector, 'log-encoding': 'json' },
       ...{ 'kube-api-qps': 500, 'kube-api-burst': 1000 },
     };
-    for (const flag of ['metrics-addr', 'health-addr', 'watch-label-selector'])
+    for (const flag of ['metrics-addr', 'health-addr'])
       if (!this.takes(name, flag)) throw new Error(`${name} has no --${flag}, so it is not started`);
     const flags = Object.entries(own).flatMap(([flag, value]) => (this.takes(name, flag) ? `--${flag}=${value}` : []));
     const controller = new Controller({

@@ -86,7 +86,7 @@ export function kustomizations(flux: string): fc.Arbitrary<Plot> {
         SECRET_ARRIVES,
       ];
       return actions(commits, others).map((steps) => ({
-        remotes: { fleet: { url: URL, files } },
+        remotes: { fleet: { url: URL, refs: ['main', 'master'], files } },
         start: [source, base, app],
         actions: steps,
       }));

@@ -15,3 +15,6 @@ export function controllersFor(scenario: Scenario): string[] {
   const names = bodiesOf(scenario).flatMap(({ kind }) => controllerOf(kind) ?? []);
   return [...new Set(names.includes('helm-controller') ? ['source-controller', ...names] : names)];
 }
+
+export const isRestarted = ({ timeline }: Scenario, name: string): boolean =>
+  timeline.some(({ action }) => 'controller' in action && action.controller === name);

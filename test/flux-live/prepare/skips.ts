@@ -7,7 +7,7 @@ import type { Cluster } from '../cluster/cluster.js';
 import { ForeignAddress, withAddresses } from './addresses.js';
 import { whyNotEncrypted } from './encryption.js';
 import { bodiesOf } from './manifests.js';
-import { controllersFor } from './needs.js';
+import { controllersFor, isRestarted } from './needs.js';
 
 const IMPOSSIBLE: { readonly [Type in Action['type']]?: string } = {
   upgrade: 'an upgrade would change the CRDs that all timelines share',
@@ -63,6 +63,9 @@ function aboutKinds(scenario: Scenario): string | undefined {
 function aboutControllers(scenario: Scenario, { controllers }: Cluster): string | undefined {
   for (const name of controllersFor(scenario)) {
     if (!controllers.has(name)) return `there is no ${name}`;
+    const wantsOwn = isRestarted(scenario, name) || Boolean(scenario.controllers[name]?.args.length);
+    if (wantsOwn && !controllers.takes(name, 'watch-label-selector'))
+      return `this ${name} cannot be given one timeline's objects alone`;
     for (const flag of (scenario.controllers[name]?.args ?? []).flatMap((arg) => /^--?([\w-]+)/.exec(arg)?.[1] ?? [])) {
       if (RESERVED_FLAGS.test(flag)) return `--${flag} is not the scenario's to set`;
       if (!controllers.takes(name, flag)) return `this ${name} has no --${flag}`;

@@ -10,7 +10,7 @@ import { withAddresses } from '../prepare/addresses.js';
 import { withEncryption } from '../prepare/encryption.js';
 import { Isolation } from '../prepare/isolation.js';
 import { isFlux } from '../prepare/manifests.js';
-import { controllersFor } from '../prepare/needs.js';
+import { controllersFor, isRestarted } from '../prepare/needs.js';
 import { openRemotes } from '../remotes/remotes.js';
 import { installRejections } from './rejections.js';
 import { Stage } from './stage.js';
@@ -64,8 +64,10 @@ export async function runForReal(cluster: Cluster, given: Scenario, end: number)
   const leases = new Map<string, Lease>();
   try {
     for (const name of controllersFor(given)) {
-      const isRestarted = given.timeline.some(({ action }) => 'controller' in action && action.controller === name);
-      leases.set(name, await cluster.controllers.lease(name, given.controllers[name]?.args ?? [], isRestarted));
+      leases.set(
+        name,
+        await cluster.controllers.lease(name, given.controllers[name]?.args ?? [], isRestarted(given, name)),
+      );
     }
     const shards = new Map([...leases].map(([name, { labels }]) => [name, labels]));
     const { scenario, remotes } = await openRemotes(cluster, given, (addresses) =>
