@@ -244,9 +244,7 @@ describe('a loop in time', () => {
 
   it('is bad if any of its states is, and comes with its period', () => {
     const { way, counterexamples, searched } = prove({ a: phases }, [inTwo('bad', 'ok')]);
-    expect([way.loop.period, counterexamples[0].run.period, way.loop.instants.length]).toEqual([
-      4200, 4200, 3,
-    ]);
+    expect([way.loop.period, counterexamples[0].run.period, way.loop.instants.length]).toEqual([4200, 4200, 3]);
     expect(searched.isInevitable(counterexamples[0].violations[0])).toBe(true);
   });
 

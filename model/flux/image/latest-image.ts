@@ -29,7 +29,7 @@ function refIn({ status }: KubeObject, field: string, olderField: string): Image
   return (status?.[field] as ImageRef | undefined) ?? (name && tag ? { name, tag } : undefined);
 }
 
-export const latestOf = (policy: KubeObject): ImageRef | undefined => refIn(policy, 'latestRef', 'latestImage');
+const latestOf = (policy: KubeObject): ImageRef | undefined => refIn(policy, 'latestRef', 'latestImage');
 
 export const reflectsDigest = ({ spec }: KubeObject): boolean =>
   spec?.digestReflectionPolicy === 'Always' || spec?.digestReflectionPolicy === 'IfNotPresent';

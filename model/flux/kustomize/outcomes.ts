@@ -53,7 +53,7 @@ export function concluded(context: Context): KubeObject {
   return marked(object, 'Reconciling', progress.status, { ...progress, reason: 'ProgressingWithRetry' });
 }
 
-export function failed(context: Context, reason: string, message: string): Change {
+function failed(context: Context, reason: string, message: string): Change {
   return { object: notReady(context, { reason, message }), result: { after: retryIntervalOf(context.object) } };
 }
 

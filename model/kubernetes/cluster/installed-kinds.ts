@@ -18,7 +18,7 @@ const releaseOf = ({ tx, world }: ClusterView): string => readCell<string>(tx, R
 const schemasOf = ({ models }: World) => models.find(({ schemas }) => schemas)?.schemas;
 
 /** The CRD with all its versions, as a release installs it. */
-export const releasedCrd = (world: World, kind: GroupKind, flux: string): KubeObject | undefined =>
+const releasedCrd = (world: World, kind: GroupKind, flux: string): KubeObject | undefined =>
   schemasOf(world)?.definition(kind, flux, world.scenario);
 
 /** Such a CRD is an object in the store only if the scenario deals with it, as that would slow down every search. */

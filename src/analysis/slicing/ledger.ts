@@ -19,7 +19,7 @@ const GROWTH = 2;
 
 const sets = new WeakMap<Slice, ReadonlySet<ObjectKey>>();
 
-export function isWithin(part: Slice, whole: Slice): boolean {
+function isWithin(part: Slice, whole: Slice): boolean {
   if (part.length > whole.length) return false;
   const members = sets.get(whole) ?? new Set(whole);
   sets.set(whole, members);

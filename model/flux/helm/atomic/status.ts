@@ -37,7 +37,7 @@ export function notReady({ object }: HelmContext, text: Reasoned, result: WorkRe
 }
 
 /** Ready follows the newest of these conditions, and of equally new ones the first. With none it stays as it is. */
-export function summarize({ settings }: HelmContext, given: KubeObject): KubeObject {
+function summarize({ settings }: HelmContext, given: KubeObject): KubeObject {
   const tests = isOn(given, 'test', 'enable');
   const object = tests ? given : withoutConditions(given, 'TestSuccess');
   const types = ['Remediated', ...(tests && !isOn(given, 'test', 'ignoreFailures') ? ['TestSuccess'] : []), 'Released'];
