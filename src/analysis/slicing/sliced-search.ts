@@ -13,6 +13,8 @@ import { Symmetry } from './symmetry.js';
 
 /** Every order is tried at once where it may take no more than this, which saves the levels below it. */
 const STATES_FOR_A_FIRST_TRY = 20_000;
+/** Only every order is worth a longer wait. */
+const STATES_FOR_A_BOUNDED_LEVEL = 200_000;
 /** An estimate is rough, so a small slice's search is only left out if it is this many times too large. */
 const BENEFIT_OF_THE_DOUBT = 2;
 const MOST_REASONS = 3;
@@ -101,7 +103,10 @@ export class SlicedSearch {
     const start = faults > 0 ? [owed(0), { ...firstTry, only: this.isKnownToBeSmall }] : [firstTry, owed(0)];
     if (asked === ALL) return [...start, owed(ALL)];
     // Two interruptions cost a good part of every order, so they are tried only where that is out of reach.
-    const deeper = [1, ALL, 2].map((interruptions) => ({ interruptions }));
+    const deeper = [1, ALL, 2].map((interruptions) => ({
+      interruptions,
+      most: interruptions === ALL ? undefined : STATES_FOR_A_BOUNDED_LEVEL,
+    }));
     const classes = [isSmall, (task: Task): boolean => !isSmall(task)];
     return [...start, ...classes.flatMap((only) => deeper.map((round) => ({ ...round, only })))];
   }
