@@ -99,7 +99,7 @@ export function describeOrders({ faults }: Plan, tasks: readonly Task[]): string
   const cuts =
     least === 0
       ? 'each running until it ends or waits, on caches that are up to date'
-      : `with up to ${least} in an instant cut into, or cache updates held back`;
+      : `and up to ${least === 1 ? '1 interruption' : `${least} interruptions`} at a time: another step comes in the middle of a reconcile, or a cache is late`;
   return [
     `every order of whole reconciles, ${cuts}; and every phase of an idle timer`,
     faults > 0 && 'A restart is tried in only one order of reconciles that do not affect each other',

@@ -47,7 +47,7 @@ export class TakenForGranted {
       ...applied.flatMap((manifest) => (isUnplaced(manifest) ? [] : this.about(manifest))),
       ...this.noted.values(),
       ...describeConversions(scenario),
-      ...applied.flatMap(removedVersionOf).map(general),
+      ...applied.flatMap((manifest) => removedVersionOf(this.world.scenario.flux, manifest)).map(general),
       ...this.missingSchemas(applied).map(general),
     ];
   }

@@ -10,6 +10,7 @@ import type { Pool } from '../runner/pool.js';
 import { type RunContext, type RunObserver, runJobs } from '../runner/run.js';
 import { readPath } from '../runner/run-paths.js';
 import { isModule, type Job, type Outcome, type Subject, scenarioSubject } from '../runner/run-subject.js';
+import { InputError } from '../scenario/input-error.js';
 import { checkOutputs, type Inputs, statOf } from './check-outputs.js';
 import { exitStatus } from './exit-status.js';
 import type { RunOptions } from './options.js';
@@ -54,6 +55,8 @@ export async function runPaths(
 
 async function jobsFor(paths: readonly string[], mode: RunMode, options: RunOptions, pool: Pool): Promise<Job[]> {
   const { flux, set, faults, base, maxStates, interruptions, timeout, reduce, runs, remedies } = options;
+  if (interruptions !== undefined && mode !== 'check')
+    throw new InputError(`--interruptions is for check, not ${mode}`);
   const seed = options.seed ?? (mode === 'fuzz' ? Math.floor(Math.random() * 2 ** 31) : undefined);
   const subjects: Subject[] = [];
   const overrides = { flux: flux === 'all' ? undefined : flux, set, faults, base, timeout };

@@ -1,10 +1,10 @@
 import { ALL_FLUX_KINDS, isFluxGroup } from '../../model/flux/kinds.js';
+import { isGoneFor } from '../../model/flux/kubernetes-versions.js';
+import { OTHER_GROUPS, otherVersionOf } from '../../model/kubernetes/builtin/api-versions.js';
 import { BUILTIN_RESOURCES } from '../../model/kubernetes/builtin/catalog.js';
-import { displayKey, type KubeObject, keyOf, parseApiVersion, parseKey } from '../../model/kubernetes/object.js';
+import { displayKey, type KubeObject, keyOf, parseKey } from '../../model/kubernetes/object.js';
 import { meantFor } from './suggest.js';
 
-/** The groups of other Kubernetes releases than the one modelled. */
-const OTHER_GROUPS = ['extensions'];
 const KINDS = [...BUILTIN_RESOURCES, ...ALL_FLUX_KINDS];
 
 /**
@@ -29,12 +29,10 @@ export function misspellingsIn(manifest: KubeObject): string[] {
   return siblings.includes(kind) || isFluxGroup(group) ? [] : refusal('kind', kind, meantFor(kind, siblings));
 }
 
-/** A sentence if the modelled server has the built-in kind only in other versions. */
-export function removedVersionOf({ apiVersion, kind }: KubeObject): string[] {
-  const { group, version } = parseApiVersion(apiVersion);
-  const served = BUILTIN_RESOURCES.filter(
-    (each) => each.kind === kind && (each.group === group || OTHER_GROUPS.includes(group)),
-  );
-  const isGone = served.length > 0 && !served.some((each) => each.group === group && each.version === version);
-  return isGone ? [`The cluster serves ${kind} in ${apiVersion}, which Kubernetes 1.34 does not.`] : [];
+/** A sentence if the modelled server has the built-in kind only in other versions, and the cluster may have this one. */
+export function removedVersionOf(flux: string, manifest: KubeObject): string[] {
+  const isAssumed = otherVersionOf(manifest) !== undefined && !isGoneFor(flux, manifest);
+  return isAssumed
+    ? [`The cluster serves ${manifest.kind} in ${manifest.apiVersion}, which Kubernetes 1.34 does not.`]
+    : [];
 }

@@ -61,7 +61,7 @@ describe('the level', () => {
     const verdicts = [0, 'all', undefined].map((interruptions) => run(scenario, 'check', { interruptions, maxStates }));
     expect(verdicts.map(({ verdict }) => verdict)).toEqual(['holds', 'inconclusive', 'inconclusive']);
     expect(verdicts[1].notes[0]).toMatch(
-      /^the search of GitRepository\/flux-system\/fleet.* raise --max-states, or ask for fewer/,
+      /^the search of \w+\/flux-system\/.* raise --max-states, or ask for fewer/,
     );
   });
 });

@@ -1,4 +1,5 @@
 import { isJsonObject, type JsonObject, jsonEqual } from '../../../src/engine/json.js';
+import { isGoneFor } from '../../flux/kubernetes-versions.js';
 import { readCell, writeCell } from '../../runtime/cell.js';
 import type { Cluster, ClusterView } from '../../runtime/definition.js';
 import { type Actor, note } from '../../runtime/facts.js';
@@ -67,7 +68,7 @@ export function isServed(cluster: ClusterView, manifest: KubeObject): boolean {
   const kind = groupKindOf(manifest);
   const { served, crd } = serving(cluster, kind);
   const definition = cluster.world.installedCrd(kind) ? currentCrd(cluster, kind) : crd;
-  if (!served || !definition) return served;
+  if (!served || !definition) return served && !isGoneFor(cluster.world.scenario.flux, manifest);
   return Boolean(servedVersion(definition, manifest.apiVersion) ?? authorsCrd(cluster, manifest));
 }
 

@@ -1,4 +1,4 @@
-import { displayKey, type ObjectKey } from '../../../model/kubernetes/object.js';
+import { displayKey } from '../../../model/kubernetes/object.js';
 import type { TimelineStep } from '../../../model/world/scenario.js';
 import { Budget } from '../../engine/budget.js';
 import type { Collector, Proof } from '../../engine/checker.js';
@@ -9,6 +9,7 @@ import { type Searched, search } from '../../engine/search/search.js';
 import type { Sparing } from '../../engine/step/moves.js';
 import type { Boot } from '../../engine/system.js';
 import { depthInWords } from '../../report/depth.js';
+import { plural } from '../../report/terminal.js';
 import type { ClusterSystem } from '../cluster-system.js';
 import type { Investigation } from '../investigation.js';
 import { ALL, type Task } from '../plan.js';
@@ -107,10 +108,8 @@ export class SliceSearcher {
 }
 
 /** As in `HelmChart/apps/web and 2 more objects with up to 1 interruption`. */
-export function nameOf({ slice, interruptions }: Task): string {
-  const shown = slice
-    .slice(0, slice.length > 3 ? 2 : 3)
-    .map((key: ObjectKey) => (key ? displayKey(key) : 'the cluster'));
-  const rest = slice.length > shown.length ? ` and ${slice.length - shown.length} more objects` : '';
-  return `${shown.join(', ')}${rest} ${depthInWords(interruptions === ALL ? 'all' : interruptions)}`;
+export function nameOf({ subject, slice, interruptions }: Task): string {
+  const rest = slice.length > 1 ? ` and ${plural(slice.length - 1, 'more object')}` : '';
+  const name = subject || slice[0];
+  return `${name ? displayKey(name) : 'the cluster'}${rest} ${depthInWords(interruptions === ALL ? 'all' : interruptions)}`;
 }
