@@ -7,5 +7,8 @@ flux-2.1.2:
   bundled-helm-account-in-target-namespace:
     { differs: verdict, why: An account that no binding names is taken to be allowed everything. The report says so. }
 flux-2.4.0:
-  drawn-240-13: { differs: state, why: Helm 3 refuses a label that is a number before it writes anything. }
   drawn-240-20: { differs: state, why: The inventory has a nameless entry for an object that Git marks as not to be reconciled. }
+flux-0.31.2:
+  bundled-ecr-token-expires: { differs: state, why: The real error has its prefix twice. }
+flux-2.9.0_drawn:
+  drawn-31122026-3: { differs: state, why: Two manifests are bad and the other one's error showed. }

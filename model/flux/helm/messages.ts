@@ -199,6 +199,8 @@ export const library = defineMessages('helm/helm v3.12.3, v3.16.1 and v4.2.2 pkg
   manifestsInvalid: 'unable to build kubernetes objects from release manifest: {error}',
   revisionInvalid: 'unable to build kubernetes objects from {which} release manifest: {error}',
   hookInvalid: 'unable to build kubernetes object for deleting hook {path}: {error}',
+  labelUndecodable:
+    'unable to decode "": json: cannot unmarshal {type} into Go struct field ObjectMeta.metadata.labels of type string',
   kindUnknown: `resource mapping not found for name: "{name}" namespace: "{namespace}" from "": no matches for kind "{kind}" in version "{apiVersion}"\nensure CRDs are installed first`,
   cannotContinue: {
     [HELM_4]: 'unable to continue with {verb}: {error}',

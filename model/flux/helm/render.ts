@@ -137,11 +137,18 @@ export function movedTo(revision: Revision, namespace: string): Revision {
   };
 }
 
-/** Fails as Helm's builder does for kinds that the server lacks. It names the namespace that the chart wrote. */
+const GO_TYPES: Partial<Record<string, string>> = { number: 'number', boolean: 'bool' };
+
+/**
+ * Fails as Helm's builder does for labels that are not text, and for kinds that the server lacks. It names the
+ * namespace that the chart wrote.
+ */
 export function requireKinds(cluster: ClusterView, manifests: Manifests, floating: readonly ObjectKey[] = []): void {
   // A definition in the same chart counts as one of its `crds/`, which go in first.
   const defined = manifests.filter(isDefinition).map(kindDefinedBy);
   const errors = manifests.flatMap((manifest) => {
+    const label = Object.values(manifest.metadata.labels ?? {}).find((value) => GO_TYPES[typeof value]);
+    if (label !== undefined) return [library.labelUndecodable({ type: String(GO_TYPES[typeof label]) })];
     if (defined.includes(groupKindOf(manifest)) || isServed(cluster, manifest)) return [];
     const key = keyOf(manifest);
     const written = { ...parseKey(key), ...(floating.includes(key) && { namespace: '' }) };
