@@ -1,3 +1,4 @@
+import type { SemVer } from 'semver';
 import coerce from 'semver/functions/coerce.js';
 import compare from 'semver/functions/compare.js';
 
@@ -163,6 +164,15 @@ export const ASSUMPTIONS: Readonly<Record<string, string>> = {
 };
 
 /** Takes `2.0.1`, `v2.0.1` and `2.0` (for 2.0.0). Undefined for a version that was never released. */
+const PARSED = new Map<string, SemVer | string>();
+
+/** Each table of behaviours compares the same few releases again and again. */
+function parsed(version: string): SemVer | string {
+  const known = PARSED.get(version) ?? coerce(version, { includePrerelease: true }) ?? '0.0.0';
+  PARSED.set(version, known);
+  return known;
+}
+
 export function findRelease(version: string): Release | undefined {
   const bare = version
     .trim()
@@ -174,7 +184,6 @@ export function findRelease(version: string): Release | undefined {
 
 /** Negative if `a` is older than `b`. A release candidate is older than its release. */
 export function compareVersions(a: string, b: string): number {
-  const parsed = (version: string) => coerce(version, { includePrerelease: true }) ?? '0.0.0';
   return compare(parsed(a), parsed(b));
 }
 
