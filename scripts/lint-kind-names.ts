@@ -15,7 +15,8 @@ const EXCEPTIONS: Readonly<Record<string, string>> = {
     "they make up what a report leaves out of each kind's spec",
   'src/gitops/{find-root,image-markers,build/*,assume/survey,assume/guesses}.ts':
     'a repository is built by following its Kustomizations',
-  '{src/gitops/read/read-tree,src/gitops/commit-files,src/scenario/known-objects}.ts': "kustomize's own file is a Kustomization too",
+  '{src/gitops/read/read-tree,src/gitops/commit-files,src/scenario/known-objects}.ts':
+    "kustomize's own file is a Kustomization too",
   '{src/scenario/schema/flags,model/world/initial-cluster}.ts':
     'a feature gate and a kind of k3s share a name with one',
 };

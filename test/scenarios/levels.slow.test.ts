@@ -60,9 +60,7 @@ describe('the level', () => {
     const maxStates = run(scenario, 'check', { interruptions: 0 }).stats.states + 1;
     const verdicts = [0, 'all', undefined].map((interruptions) => run(scenario, 'check', { interruptions, maxStates }));
     expect(verdicts.map(({ verdict }) => verdict)).toEqual(['holds', 'inconclusive', 'inconclusive']);
-    expect(verdicts[1].notes[0]).toMatch(
-      /^the search of \w+\/flux-system\/.* raise --max-states, or ask for fewer/,
-    );
+    expect(verdicts[1].notes[0]).toMatch(/^the search of \w+\/flux-system\/.* raise --max-states, or ask for fewer/);
   });
 });
 
