@@ -44,7 +44,7 @@ export class Allowances {
     return hasOwnActors || (!this.isRepository && slice.length <= MOST_OBJECTS_OF_A_SMALL_SLICE);
   }
 
-  /** `most` caps a search that is only a first try. */
+  /** `most` caps a first try, or a level that is short of every order. */
   of(task: Task, isOwed: boolean, most = Number.POSITIVE_INFINITY): Allowance {
     const { maxStates } = this.investigation.options;
     const share = Math.max(LEAST_STATES_FOR_A_SLICE, Math.floor(DEFAULT_MAX_STATES / this.sliceCount), maxStates ?? 0);
