@@ -112,6 +112,46 @@ const depth = object({
   objects: z.record(z.string(), interruptions).readonly(),
 });
 
+const checked = object({
+  /** The objects that the repository's files build to. */
+  objects: z.number(),
+  /** The files that went into them. */
+  files: z.number(),
+  /** With `--base`: the changed files that nothing in this cluster reads, each with the reason. */
+  unreached: list(object({ file: z.string(), because: z.string() })),
+});
+
+const oldFailure = object({
+  property: z.string(),
+  object: z.string(),
+  explanation: z.string(),
+  location: location.optional(),
+});
+
+const change = object({
+  /** As it was given to `--base`. */
+  base: z.string(),
+  creates: texts,
+  /** Changed in place. */
+  updates: texts,
+  /** Deleted and created again, so that what they hold is lost. */
+  replaces: texts,
+  prunes: texts,
+  /** Gone from Git, but left in the cluster, because pruning is off. */
+  orphans: texts,
+  /** What the base has wrong too. It fails nothing. */
+  wrongBefore: list(oldFailure),
+  /** What the base has wrong, and the change puts right. */
+  mends: list(oldFailure),
+});
+
+const suggestedSettings = object({
+  /** Entries for `cluster.provides`: what the failing objects lack, and no manifest creates. */
+  provides: texts,
+  /** Entries for `known`: the findings that `provides` does not put right. */
+  known: list(object({ property: z.string(), object: z.string() })),
+});
+
 const identity = {
   name: z.string(),
   mode: z.enum(['check', 'replay', 'fuzz', 'diagnose']),
@@ -131,6 +171,8 @@ const result = object({
   assumptions: texts,
   /** Those of `assumptions` that are about certain objects, with the objects apart. */
   assumed: list(assumption).optional(),
+  /** Those of `assumptions` that hold for nearly every cluster, or that a change does not touch. The rest could hide a fault. */
+  routine: texts.optional(),
   /** Why it is inconclusive, properties with nothing to judge, `known` entries that no longer occur. */
   notes: texts,
   seed: z.number().nullable(),
@@ -140,6 +182,12 @@ const result = object({
   coverage: object({ proved: texts, sampled: texts }).optional(),
   /** How deep `check` searched a cluster. */
   depth: depth.optional(),
+  /** For a repository: how much of it the verdict covers. */
+  checked: checked.optional(),
+  /** With `--base`: what the change does to the cluster's objects. */
+  change: change.optional(),
+  /** For a repository that fails: what to add to stuckcheck.yaml, if the findings are not faults. */
+  suggestedSettings: suggestedSettings.optional(),
   /** Only from `diagnose`. */
   diagnosis: diagnosis.optional(),
   stats: object({
@@ -184,7 +232,15 @@ export interface Candidate extends z.infer<typeof candidate> {}
 export interface DiagnosedCase extends z.infer<typeof diagnosedCase> {}
 export interface Diagnosis extends z.infer<typeof diagnosis> {}
 /** Something that is taken for granted, and the objects that it touches. */
-export interface Assumption extends z.infer<typeof assumption> {}
+export interface Assumption extends z.infer<typeof assumption> {
+  /** It is one of a result's `routine`. */
+  readonly isRoutine?: boolean;
+}
+export interface Checked extends z.infer<typeof checked> {}
+export interface Change extends z.infer<typeof change> {}
+/** A failure that the base of a change has. */
+export interface OldFailure extends z.infer<typeof oldFailure> {}
+export interface SuggestedSettings extends z.infer<typeof suggestedSettings> {}
 /** How often a reconcile is cut into, or a cache update held back, in one instant. `all` is every order. */
 export type Interruptions = z.infer<typeof interruptions>;
 export interface Depth extends z.infer<typeof depth> {}

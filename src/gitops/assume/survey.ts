@@ -12,6 +12,7 @@ import { Kinds } from '../../scenario/kinds.js';
 import { type Applied, gapsOf, type KustomizationBuild, type Walk } from '../build/walk.js';
 import { isFlux } from '../read/fields.js';
 import { manifestsOf } from '../read/manifests.js';
+import type { Look } from './look.js';
 import { Tooling } from './tooling.js';
 
 const BUILT_IN_GROUPS = [
@@ -42,7 +43,10 @@ export class Survey {
   readonly tooling: Tooling;
   readonly #upstream = new Map<ObjectKey, Set<ObjectKey>>();
 
-  constructor(readonly walk: Walk) {
+  constructor(
+    readonly walk: Walk,
+    readonly looks: readonly Look[] = [],
+  ) {
     this.objects = walk.objects;
     const manifests = manifestsOf(this.objects);
     this.manifests = manifests;
