@@ -9,6 +9,7 @@ export interface ReportOptions {
   readonly format: Format;
   readonly output?: string;
   readonly quiet?: boolean;
+  readonly verbose?: boolean;
   readonly allowInconclusive?: boolean;
 }
 
@@ -18,6 +19,7 @@ export function withReportOptions(command: Command): Command {
     .addOption(new Option('--format <format>', "the report's format").choices(Object.keys(FORMATS)).default('text'))
     .option('--output <file>', 'write the report to a file')
     .option('--quiet', 'in text, give one line to each result that holds or is known')
+    .option('--verbose', 'in text, show all findings, runs and assumptions')
     .option('--allow-inconclusive', 'exit with 0, not 3, if the answer is inconclusive');
 }
 

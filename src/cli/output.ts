@@ -18,9 +18,12 @@ export function tell(text: string): void {
 /** Writes the report where the options say, and gives the exit status. */
 export async function deliver(
   report: Report,
-  { format, output = '-', quiet, allowInconclusive }: ReportOptions,
+  { format, output = '-', quiet, verbose, allowInconclusive }: ReportOptions,
 ): Promise<number> {
-  writeOutput(output, await FORMATS[format](report, { ...(output === '-' ? styleFor(process.stdout) : PLAIN), quiet }));
+  writeOutput(
+    output,
+    await FORMATS[format](report, { ...(output === '-' ? styleFor(process.stdout) : PLAIN), quiet, verbose }),
+  );
   if (output !== '-') {
     const { headline } = await import('../report/text-result.js');
     const { summaryLines } = await import('../report/text.js');

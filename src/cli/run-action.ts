@@ -35,7 +35,9 @@ export async function runPaths(
     process.stdout.write(text);
   };
   const streams = options.format === 'text' && options.output === undefined && options.flux !== 'all';
-  const stream = streams ? new TextStream(print, { ...styleFor(process.stdout), quiet: options.quiet }) : undefined;
+  const stream = streams
+    ? new TextStream(print, { ...styleFor(process.stdout), quiet: options.quiet, verbose: options.verbose })
+    : undefined;
   const signal = pool.interruptible ? interruption() : undefined;
   const observer = observe(jobs.length, progress, stream);
   const outcomes = await runJobs(jobs, { pool, signal, observer }).finally(() => progress.clear());

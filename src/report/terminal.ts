@@ -8,6 +8,8 @@ export interface TextStyle {
   readonly width: number;
   /** Prints only one line for a result that holds, or whose findings are all known. */
   readonly quiet?: boolean | undefined;
+  /** Leaves nothing out to fit a screen. */
+  readonly verbose?: boolean | undefined;
 }
 
 const NARROWEST = 60;

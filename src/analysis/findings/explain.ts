@@ -1,9 +1,9 @@
 import { displayKey } from '../../../model/kubernetes/object.js';
 import { haltedProcesses } from '../../../model/runtime/process.js';
-import { formatDuration } from '../../engine/duration.js';
 import { valueAt } from '../../engine/json.js';
 import type { Run } from '../../engine/run/simulation.js';
 import type { RootCause } from '../result-builder.js';
+import { outlook } from './outlook.js';
 import { factsIn, latestReconciles } from './run-facts.js';
 
 const list = (keys: readonly string[]): string => new Intl.ListFormat('en-GB').format(keys.map(displayKey));
@@ -14,26 +14,6 @@ function statement({ root, circle }: RootCause): string[] {
   if (circle.length < 2) return [text];
   const verb = property.judgeLivelock ? "undo each other's changes" : 'wait for each other';
   return [text, `${list(circle)} ${verb}.`];
-}
-
-/** What the controller does about it, as the loop shows. */
-function outlook(run: Run, { root }: RootCause): string[] {
-  const { subject, property, instant } = root;
-  if (!property.judge || property.name === 'converges-to-source') return [];
-  const reconciles = latestReconciles(run, root, subject);
-  const last = factsIn(reconciles, 'result').findLast(({ by }) => by === subject);
-  if (!last) return [];
-  if (instant !== undefined) {
-    const backoff = last.failures > 0 ? ': after failures the delay is the backoff, whatever the interval' : '';
-    return last.next === undefined
-      ? []
-      : [`Its last reconcile set the next for ${formatDuration(last.next)} later${backoff}.`];
-  }
-  const looping = reconciles.some((instant) => run.instants.indexOf(instant) >= run.loopFrom);
-  if (!looping) return [`${last.actor} has no further reconcile planned for it.`];
-  const pace = last.next === undefined ? '' : ` every ${formatDuration(last.next)}`;
-  const error = last.error !== undefined && !String(root.detail).includes(last.error) ? `: ${last.error}` : '';
-  return [`${last.actor} tries again${pace}, with the same result${error}.`];
 }
 
 /** The controllers that stay down. Whatever waits for one shows nothing of it. */
