@@ -1,5 +1,6 @@
+import { postRenderersOf } from '../model/flux/helm/post-render.js';
 import { isKept } from '../model/flux/helm/render.js';
-import { entries, field, shortReleaseName, sourceKey, storageNamespace } from '../model/flux/helm/spec.js';
+import { entries, field, kubeConfigKey, shortReleaseName, sourceKey, storageNamespace } from '../model/flux/helm/spec.js';
 import { type Revision, storageAddress, THIS_CLUSTER } from '../model/flux/helm/storage.js';
 import { contentOf } from '../model/flux/source/artifact.js';
 import { wantedContent } from '../model/flux/source/wanted.js';
@@ -15,6 +16,9 @@ import type { Manifests } from '../model/world/action.js';
 import { type Json, jsonEqual, valueAt } from '../src/engine/json.js';
 import { differenceOf } from './converges-to-source-object.js';
 import { type Difference, type Divergence, divergencesAmong, itself } from './divergence.js';
+
+const NOT_UPGRADED =
+  'stays at a revision that was made before its postRenderers or commonMetadata changed, and no upgrade is tried any more.';
 
 /** Flux appends a revision or a digest to a chart's version. */
 const bare = (version: Json | undefined): string => String(version).replace(/^v|[+_].*/g, '');
@@ -36,15 +40,22 @@ export function divergencesOfRelease(cluster: ClusterView, release: KubeObject):
   const content =
     source?.kind === 'HelmChart' ? contentOf(cluster.tx, source) : source && wantedContent(cluster, keyOf(source));
   const running = valueAt(asList(release.status?.history)[0], 'chartVersion') ?? release.status?.lastAppliedRevision;
+  const [current] = revisionsOf(cluster, release);
+  if (current?.status === 'deployed' && current.postRenderers !== postRenderersOf(release))
+    return itself(keyOf(release), NOT_UPGRADED);
   if (!content?.chart || content.assumed || running === undefined) return [];
   if (bare(running) === bare(content.chart.version)) return divergencesOfObjects(cluster, release);
   const text = `runs version ${running} of its chart, although its source has ${content.chart.version}.`;
   return itself(keyOf(release), text);
 }
 
+function revisionsOf({ tx }: ClusterView, release: KubeObject): readonly Revision[] {
+  const address = storageAddress(kubeConfigKey(release) ?? THIS_CLUSTER, storageNamespace(release), shortReleaseName(release));
+  return readCell<readonly Revision[]>(tx, address) ?? [];
+}
+
 function divergencesOfObjects(cluster: ClusterView, release: KubeObject): Divergence[] {
-  const address = storageAddress(THIS_CLUSTER, storageNamespace(release), shortReleaseName(release));
-  const [current, ...older] = readCell<readonly Revision[]>(cluster.tx, address) ?? [];
+  const [current, ...older] = revisionsOf(cluster, release);
   if (current?.status !== 'deployed' || field(release, 'kubeConfig')) return [];
   // A failed upgrade may have written some of its fields. The next one starts from the last good revision, and leaves them.
   const kept = current.manifests.map(keyOf);

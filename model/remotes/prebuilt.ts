@@ -1,5 +1,5 @@
-import { type Json, valueAt } from '../../src/engine/json.js';
-import { type KubeObject, keyOf } from '../kubernetes/object.js';
+import { type Json, type JsonObject, valueAt } from '../../src/engine/json.js';
+import { type KubeObject, keyOf, type ObjectKey } from '../kubernetes/object.js';
 import type { Manifests } from '../world/action.js';
 import { digestOf, type Files } from './content.js';
 
@@ -59,9 +59,18 @@ function sameBuilder(files: Files, builder: KubeObject): string | undefined {
   return Object.keys(files).find((path) => path.startsWith(folder));
 }
 
-function folderOf(builder: KubeObject): string {
-  return `${ROOT}${keyOf(builder)}/`;
-}
+/** Where a commit carries what was made for an object. */
+export const prebuiltPath = (key: ObjectKey, name: string): string => `${ROOT}${key}/${name}`;
+
+/** An object that only carries these fields through a commit. */
+export const internalObject = (kind: string, name: string, fields: JsonObject): KubeObject => ({
+  apiVersion: FAILURE.apiVersion,
+  kind,
+  metadata: { name },
+  ...fields,
+});
+
+const folderOf = (builder: KubeObject): string => prebuiltPath(keyOf(builder), '');
 
 function pathOf(builder: KubeObject): string {
   const source = ['kind', 'name', 'namespace'].map((field) => valueAt(builder.spec, 'sourceRef', field));

@@ -28,6 +28,12 @@ export function postRenderDigests(release: KubeObject): Record<string, string | 
   };
 }
 
+/** All of the spec that changes a chart's objects after Helm has rendered them. Undefined if nothing does. */
+export function postRenderersOf(release: KubeObject): string | undefined {
+  const given = [entries(release, 'postRenderers'), asObject(field(release, 'commonMetadata'))];
+  return given.some((part) => Object.keys(part).length > 0) ? digestOf(given) : undefined;
+}
+
 function kustomized(manifests: Manifests, renderer: JsonObject): Manifests {
   const { patches, patchesStrategicMerge, patchesJson6902, images } = asObject(renderer.kustomize);
   const all = [
@@ -38,7 +44,7 @@ function kustomized(manifests: Manifests, renderer: JsonObject): Manifests {
   return withImages(withPatches(manifests, all), images);
 }
 
-function transformed(release: KubeObject, manifests: Manifests): Manifests {
+export function transformed(release: KubeObject, manifests: Manifests): Manifests {
   const identities = manifests.map(identityOf);
   const twice = manifests.find((manifest, index) => identities.indexOf(identityOf(manifest)) < index);
   if (twice) fail({ message: kustomize.alreadyRegistered({ id: idOf(twice) }) });

@@ -3,14 +3,16 @@
 import { nextCounter, restartCounter } from '../../../src/engine/counters.js';
 import { type KubeObject, keyOf, parseKey } from '../../kubernetes/object.js';
 import { type Chart, digestOf, entryOf } from '../../remotes/content.js';
+import { isInternal } from '../../remotes/prebuilt.js';
 import { fail } from '../../runtime/client.js';
 import type { Manifests } from '../../world/action.js';
 import { attempt, call, failureIn, wrapping } from '../common/calls.js';
 import type { HelmJob, WithJob } from './context.js';
 import { HelmClient } from './helm-client.js';
 import { library } from './messages.js';
-import { postRender } from './post-render.js';
+import { postRender, postRenderersOf } from './post-render.js';
 import { movedTo, originLabels, ownershipError, placeChart, requireKinds } from './render.js';
+import { renderingFor } from './rendering.js';
 import { field, isOn, MAX_NAME_LENGTH, targetNamespace } from './spec.js';
 import { isPending, type Revision } from './storage.js';
 import { applyObject } from './update-objects.js';
@@ -54,13 +56,23 @@ function newRevision(
     configDigest,
     digest: `sha256:${digestOf([context.chart as Chart, configDigest, originLabels(object)])}`,
     serverSide: appliesServerSide(context, last),
+    postRenderers: postRenderersOf(object),
     ...placeChart(helm.client, chart, targetNamespace(object), owner),
   };
 }
 
-/** Charts have no templates here, so values change nothing in them. */
-const render = (helm: HelmClient, context: WithJob): Manifests =>
-  postRender(context, helm.isRemote ? [] : (context.chart as Chart).manifests);
+/** A scenario's charts have no templates, so values change nothing in them. A repository's were rendered by helm. */
+function render({ client, isRemote }: HelmClient, context: WithJob): Manifests {
+  const rendering = renderingFor(client, client.key);
+  if (rendering?.error !== undefined) fail({ message: rendering.error });
+  const manifests = rendering?.manifests ?? (context.chart as Chart).manifests.filter((one) => !isInternal(one));
+  return postRender(context, isRemote ? [] : manifests);
+}
+
+/** A scenario's chart has no folders, so a definition in it counts as one of its `crds/`, which go in first. */
+function requireKindsOf({ client }: HelmClient, { manifests, floating }: Revision): void {
+  requireKinds(client, manifests, floating, renderingFor(client, client.key) ? [] : manifests);
+}
 
 /** The new objects that exist already. Helm takes their manifests for those of the last revision. */
 function adopted(
@@ -102,9 +114,7 @@ function planInstall(helm: HelmClient, context: WithJob, [last]: readonly Revisi
   const rendered = attempt(() => render(helm, context));
   if (rendered.failure) return { revision: newRevision(helm, context, []), error: rendered.failure.message };
   const revision = newRevision(helm, context, rendered.value, last);
-  wrapping(context, library.manifestsInvalid, {}, () =>
-    requireKinds(helm.client, revision.manifests, revision.floating),
-  );
+  wrapping(context, library.manifestsInvalid, {}, () => requireKindsOf(helm, revision));
   const replaces = adopted(helm, context, revision, []);
   if (!helm.isRemote && field(object, 'targetNamespace') && isOn(object, 'install', 'createNamespace')) {
     const name = targetNamespace(object);
@@ -138,7 +148,7 @@ function planUpgrade(helm: HelmClient, context: WithJob, history: readonly Revis
     fail({ message: library.nothingDeployed(context.job) });
   }
   const revision = newRevision(helm, context, render(helm, context), last, current);
-  requireKinds(helm.client, revision.manifests, revision.floating);
+  requireKindsOf(helm, revision);
   const from = movedTo(current, targetNamespace(context.object));
   const error = unbuildable(helm, from, 'current');
   if (error) return { revision, error };
@@ -163,13 +173,20 @@ function planRollback(_helm: HelmClient, context: WithJob, history: readonly Rev
 }
 
 /** The rewrite reads no `skipCRDs`, and creates definitions in an upgrade too. Source: v0.37.0 internal/action/crds.go. */
-function installDefinitions(helm: HelmClient, { object, job, settings }: WithJob): void {
+function installDefinitions(helm: HelmClient, context: WithJob, [last]: readonly Revision[]): void {
+  const { object, job, settings } = context;
   const skipped = job.verb === 'upgrade' || isOn(object, 'install', 'skipCRDs');
   const policy =
     field(object, job.verb, 'crds') ?? (skipped && !settings.behaviours.helmAtomicRelease ? 'Skip' : 'Create');
   if (helm.isRemote || job.verb === 'rollback' || policy === 'Skip') return;
   for (const crd of entryOf(helm.client.world.scenario.chartCrds, helm.client.key) ?? []) {
     wrapping(helm.client, library.definitionsFailed, {}, () => createIfAbsent(helm, crd));
+  }
+  // A server-side apply does not fail on what exists, so it replaces under any policy. Source: v1.6.1.
+  const replaces = policy === 'CreateReplace' || appliesServerSide(context, last);
+  for (const crd of renderingFor(helm.client, helm.client.key)?.crds ?? []) {
+    const install = (): void => (replaces ? applyObject(helm, crd, true) : createIfAbsent(helm, crd));
+    wrapping(helm.client, library.definitionsFailed, {}, install);
   }
 }
 
@@ -180,7 +197,7 @@ export const prepare = call((context: WithJob, client): HelmJob => {
   const { job } = context;
   const helm = new HelmClient(client, context, job);
   const history = helm.history();
-  installDefinitions(helm, context);
+  installDefinitions(helm, context, history);
   const plan = PLANNERS[job.verb as keyof typeof PLANNERS](helm, context, history);
   const { revision } = plan;
   if (plan.error !== undefined) return { ...job, ...plan };

@@ -11,6 +11,7 @@ import { featureGate, intervalOf } from '../common/process-settings.js';
 import { type Artifact, artifactOf, downloadArtifact } from '../source/artifact.js';
 import type { HelmContext, SourceView, Update } from './context.js';
 import { atomic, say } from './messages.js';
+import { renderingFor } from './rendering.js';
 import { sourceKey } from './spec.js';
 
 const VERSION = /^v?(\d+)(?:\.(\d+))?(?:\.(\d+))?(-[\w.-]+)?(?:\+[\w.-]+)?$/;
@@ -79,7 +80,8 @@ export const loadChart = call((context: HelmContext, client): Update => {
   const problem = digest && tagProblem(context, artifact, content.assumed ? undefined : content.chart?.version);
   if (problem) fail(atomic.chartNotMutated({ error: problem }));
   const tracked = digest && !featureGate(settings, 'DisableChartDigestTracking');
-  const version = tracked ? `${chart.version.split('+')[0]}+${digest.split(':')[1]?.slice(0, 12)}` : chart.version;
+  const build = tracked ? digest.split(':')[1]?.slice(0, 12) : renderingFor(client, client.key)?.build;
+  const version = build ? `${chart.version.split('+')[0]}+${build}` : chart.version;
   return {
     chart: { ...chart, version },
     downloadRetries: undefined,

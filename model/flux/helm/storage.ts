@@ -40,6 +40,8 @@ export type Revision = Snapshot & {
   readonly floating: readonly ObjectKey[];
   readonly config: JsonObject;
   readonly serverSide: boolean;
+  /** A digest of the post-renderers that made it. Helm stores only their output. */
+  readonly postRenderers?: string;
 };
 
 const FAMILY = 'helm-storage';
@@ -62,7 +64,7 @@ export function releaseAndChart(snapshot: Snapshot | undefined): { release: stri
   return { release: fullName(snapshot as Snapshot), chart: `${snapshot?.chartName}@${snapshot?.chartVersion}` };
 }
 
-export const historyEntry = ({ manifests, hooks, floating, config, serverSide, ...snapshot }: Revision): Snapshot =>
+export const historyEntry = ({ manifests, hooks, floating, config, serverSide, postRenderers, ...snapshot }: Revision): Snapshot =>
   snapshot;
 
 /** Keeps what any decision can read: the two newest, the deployed one, and the targets of a rollback. */

@@ -13,7 +13,7 @@ import { say } from './messages.js';
 import { entries, field, valuesKey } from './spec.js';
 import { StrvalsError, withAssignments } from './strvals.js';
 
-function mergeValues(base: JsonObject, over: JsonObject): JsonObject {
+export function mergeValues(base: JsonObject, over: JsonObject): JsonObject {
   const merged = entriesOf(over).map(([key, value]): [string, Json] => {
     const below = own(base, key);
     return [key, isJsonObject(value) && isJsonObject(below) ? mergeValues(below, value) : value];
@@ -65,7 +65,7 @@ function withValueAt(values: JsonObject, { kind, targetPath, literal }: JsonObje
   }
 }
 
-type Layers = { readonly referenced: JsonObject; readonly inline: JsonObject };
+export type Layers = { readonly referenced: JsonObject; readonly inline: JsonObject };
 
 /** The merge copies only maps that both sides have, so Go's parser writes into those that are inline alone. */
 function sharedWith(inline: JsonObject, referenced: JsonObject, result: JsonObject): JsonObject {
@@ -96,18 +96,24 @@ function withReference(layers: Layers, reference: JsonObject, context: HelmConte
     return isSkipped ? layers : fail({ message: say.valuesKeyMissing(subject, client) });
   }
   const text = kind === 'Secret' ? Buffer.from(String(found.text), 'base64').toString() : String(found.text);
-  const { referenced, inline } = layers;
   const path = textAt(reference.targetPath);
   if (!path) {
     const read = (): JsonObject => readValues(text, kind === 'Secret' ? key : undefined, client);
-    return { inline, referenced: mergeValues(referenced, wrapping(client, say.valuesNotYaml, subject, read)) };
+    return withDocument(layers, wrapping(client, say.valuesNotYaml, subject, read));
   }
-  const base = behaviours.helmTargetPathWins ? mergeValues(referenced, inline) : referenced;
-  const result = wrapping(client, say.valuesNotSet, { ...subject, path }, () => withValueAt(base, reference, text));
-  return {
-    referenced: result,
-    inline: behaviours.helmTargetPathWins ? sharedWith(inline, referenced, result) : inline,
-  };
+  const set = (): Layers => withTargetPath(layers, reference, text, behaviours.helmTargetPathWins === true);
+  return wrapping(client, say.valuesNotSet, { ...subject, path }, set);
+}
+
+export const withDocument = ({ referenced, inline }: Layers, document: JsonObject): Layers => ({
+  inline,
+  referenced: mergeValues(referenced, document),
+});
+
+/** `wins`: the value takes the place of an inline one. */
+export function withTargetPath({ referenced, inline }: Layers, reference: JsonObject, text: string, wins: boolean): Layers {
+  const result = withValueAt(wins ? mergeValues(referenced, inline) : referenced, reference, text);
+  return { referenced: result, inline: wins ? sharedWith(inline, referenced, result) : inline };
 }
 
 export const composeValues = call((context: HelmContext, client): Update => {

@@ -1,4 +1,5 @@
 import { posix } from 'node:path';
+import type { KubeObject } from '../../kubernetes/object.js';
 import { type Chart, type Charts, type Content, entryOf } from '../../remotes/content.js';
 import { chartAt, chartVersionsAt } from '../../remotes/holdings.js';
 import type { Remote } from '../../remotes/remote.js';
@@ -9,6 +10,7 @@ import { has } from './behaviours.js';
 import type { Verification } from './credentials.js';
 import { isExact } from './git-checkout.js';
 import { chart as say } from './messages.js';
+import { packagedChart } from './packaged-chart.js';
 import { cleanPath, moved } from './tree.js';
 
 export type ChartSpec = {
@@ -72,8 +74,11 @@ export const inRegistry = (remote: Remote | undefined, url: string) =>
   remote ? chartVersionsAt(remote, url) : 'assumed';
 
 /** The chart in a folder of a Git repository or a bucket: the last that was published there, or else its files. */
-export function chartInFolder(content: Content, { chart = '' }: ChartSpec): Chart {
+export function chartInFolder(content: Content, helmChart: KubeObject): Chart {
+  const { chart = '' }: ChartSpec = helmChart.spec ?? {};
   if (chart.startsWith('/')) fail({ message: say.pathAbsolute({}) });
+  const packaged = packagedChart(content, helmChart);
+  if (packaged) return packaged;
   const folder = cleanPath(chart);
   const name = posix.basename(folder) || 'chart';
   const versions = chartAt(content.charts, folder) ?? {};

@@ -13,6 +13,7 @@ import { type ChartSpec, chartInFolder } from './chart-build.js';
 import { type ChartBuild, fromIndex, fromRegistry } from './chart-pull.js';
 import { credentialsUnusable, type HelmRepositorySpec, isOci } from './helm-auth.js';
 import { helmRepository, chart as say, verification } from './messages.js';
+import { packagingComplaint } from './packaged-chart.js';
 import { type Fetched, type SourceContext, sourceChart } from './source-chart.js';
 import { sourceController } from './source-controller.js';
 import { VERIFIED } from './summary.js';
@@ -53,13 +54,14 @@ function storedContent(client: Client, { artifact }: Source, { sourceRef: { kind
   return stop(say.sourceHasNoArtifact({ kind, name }, client));
 }
 
-function fromFolder(client: Client, spec: ChartSpec, content: Content): ChartBuild {
-  const chart = wrapping(client, say.referenceInvalid, {}, () => chartInFolder(content, spec));
+function fromFolder(client: Client, object: KubeObject, content: Content): ChartBuild {
+  const complaint = packagingComplaint(content, object) ?? say.referenceInvalid;
+  const chart = wrapping(client, complaint, {}, () => chartInFolder(content, object));
   return { name: chart.name, version: chart.version, chart: () => chart };
 }
 
 /** The chart's own values.yaml alone needs no merging. */
-function mergedFiles({ valuesFile, valuesFiles = [] }: ChartSpec): readonly string[] {
+export function mergedFiles({ valuesFile, valuesFiles = [] }: ChartSpec): readonly string[] {
   const files = valuesFile ? ['values.yaml', valuesFile, ...valuesFiles] : valuesFiles;
   return files.length === 1 && cleanPath(files[0]) === 'values.yaml' ? [] : files;
 }
@@ -108,7 +110,7 @@ function pack(client: Client, copy: WorkingCopy, source: Source, build: ChartBui
   return { text, artifact: stored };
 }
 
-const BUILD_ERRORS = [say.referenceInvalid, say.tagListFailed, say.downloadFailed, say.nameNotObserved];
+const BUILD_ERRORS = [say.referenceInvalid, say.tagListFailed, say.downloadFailed, say.nameNotObserved, say.valuesFilesFailed, say.dependencyFailed, say.packageFailed];
 
 /** Any other error than the builder's own is shown as an unknown one. Source: observeChartBuild. */
 function asShown(client: Client, copy: WorkingCopy, error: ReconcileError): SourceError {
@@ -130,7 +132,7 @@ function fetch({ object, ...how }: FetchInput, client: Client, copy: WorkingCopy
   if (!spec.verify) copy.clear(VERIFIED);
   const build = (): ChartBuild => {
     if (!content) return fromRegistry(client, { ...how, spec, repository: repository ?? {} });
-    return repository ? fromIndex(client, { ...how, spec, repository }, content) : fromFolder(client, spec, content);
+    return repository ? fromIndex(client, { ...how, spec, repository }, content) : fromFolder(client, object, content);
   };
   const fetched = rewording(
     (error) => asShown(client, copy, error as ReconcileError),

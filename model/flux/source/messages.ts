@@ -187,6 +187,9 @@ export const chart = defineMessages(sc('helmchart_controller.go and internal/hel
   },
   noMatchInRegistry: 'could not locate a version matching provided version string {version}',
   folderMissing: 'stat /tmp/helmchart/source/{folder}: no such file or directory',
+  valuesFilesFailed: ['ValuesFilesError', 'values files merge error: {error}'],
+  dependencyFailed: ['DependencyBuildError', 'dependency build error: {error}'],
+  packageFailed: ['ChartPackageError', 'chart package error: {error}'],
   noVersion: 'failed to get chart version for remote reference: {error}',
   referenceInvalid: {
     sourceRewrite: ['InvalidChartReference', 'invalid chart reference: {error}'],

@@ -36,7 +36,7 @@ const helmChart: Want = (cluster, object, follow) => {
   const spec: ChartSpec = object.spec ?? {};
   const key = chartSourceKey(object);
   const content = follow(key);
-  if (spec.sourceRef?.kind !== 'HelmRepository') return { chart: chartInFolder(content, spec) };
+  if (spec.sourceRef?.kind !== 'HelmRepository') return { chart: chartInFolder(content, object) };
   const repository: HelmRepositorySpec = storedObject(cluster.tx, key ?? '')?.spec ?? {};
   const { chart: name = '' } = spec;
   const url = repository.type === 'oci' ? chartUrl(repository, spec) : (repository.url ?? '');
