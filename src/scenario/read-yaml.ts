@@ -33,11 +33,23 @@ const PASTING_MISTAKES: readonly (readonly [sign: RegExp, cause: string])[] = [
   [/^([<=>])\1{6}/, 'a merge conflict is not resolved'],
 ];
 
+/** How one of the programs that Flux uses departs from the defaults. */
+export interface YamlDialect {
+  /** An anchor does not reach into the next document. */
+  readonly anchorsAreLocal?: boolean;
+  /** The last value of a repeated key wins. */
+  readonly keysMayRepeat?: boolean;
+  /** A number, a boolean or null is refused as a key. */
+  readonly keysAreTexts?: boolean;
+  /** `yes` and `off` are booleans. */
+  readonly hasYaml11Booleans?: boolean;
+}
+
 /** The documents of a YAML or JSON text, empty ones left out. Anchors and merge keys are resolved. */
-export function readYaml(text: string, file?: string): YamlDocument[] {
+export function readYaml(text: string, file?: string, dialect: YamlDialect = {}): YamlDocument[] {
   const lines = new LineCounter();
   const markAt = (offset: number): SourceMark & { line: number } => ({ file, line: lines.linePos(offset).line });
-  const converter = new Converter(markAt);
+  const converter = new Converter(markAt, dialect);
   const composer = new Composer({ uniqueKeys: false, schema: 'core', resolveKnownTags: false });
   const documents: YamlDocument[] = [];
   for (const { errors, contents } of composer.compose(tokens(text, lines, markAt))) {
@@ -48,7 +60,7 @@ export function readYaml(text: string, file?: string): YamlDocument[] {
       const pasted = PASTING_MISTAKES.find(([sign]) => sign.test(line))?.[1];
       throw invalid(pasted ?? CAUSES[error.code] ?? error.message.replace(/: .*/s, ''), mark);
     }
-    const { value, spelling } = converter.convert(contents);
+    const { value, spelling } = converter.document(contents);
     if (contents && value !== null) documents.push({ value, ...markAt(contents.range[0]), ...spelling });
   }
   return documents;
@@ -70,13 +82,14 @@ export const tooDeep = (mark: SourceMark) =>
   new InputError(`is nested deeper than the limit of ${MAX_DEPTH} levels`, mark);
 
 /** Numbers are Go's, since kubectl and kustomize agree on them. */
-function scalarOf({ value: read, source, type, tag }: Scalar.Parsed): Pick<Converted, 'value' | 'spelling'> {
+function scalarOf({ value: read, source, type, tag }: Scalar.Parsed, dialect: YamlDialect): Pick<Converted, 'value' | 'spelling'> {
   const isPlain = type === 'PLAIN' && tag === undefined;
   const staysText = typeof read === 'number' && (isPlain || !Number.isFinite(read));
   const value = (isPlain ? goNumber(source) : undefined) ?? (staysText ? source : (read as Json));
   if (typeof value !== 'string') return { value, spelling: { written: source } };
   const asBoolean = isPlain ? yaml11Boolean(source) : undefined;
-  return asBoolean === undefined ? { value } : { value, spelling: { asBoolean } };
+  if (asBoolean === undefined) return { value };
+  return dialect.hasYaml11Booleans ? { value: asBoolean } : { value, spelling: { asBoolean } };
 }
 
 interface Converted {
@@ -91,13 +104,21 @@ class Converter {
   private readonly anchors = new Map<string, Converted>();
   private expansion = 0;
 
-  constructor(private readonly markAt: (offset: number) => SourceMark) {}
+  constructor(
+    private readonly markAt: (offset: number) => SourceMark,
+    private readonly dialect: YamlDialect,
+  ) {}
 
-  convert(node: ParsedNode | null): Converted {
+  document(contents: ParsedNode | null): Converted {
+    if (this.dialect.anchorsAreLocal) this.anchors.clear();
+    return this.convert(contents);
+  }
+
+  private convert(node: ParsedNode | null): Converted {
     if (!node) return { value: null, size: VALUE_WEIGHT, depth: 0 };
     if (isAlias(node)) return this.alias(node);
     let converted: Converted;
-    if (isScalar(node)) converted = { ...scalarOf(node), size: VALUE_WEIGHT + node.source.length, depth: 0 };
+    if (isScalar(node)) converted = { ...scalarOf(node, this.dialect), size: VALUE_WEIGHT + node.source.length, depth: 0 };
     else converted = isMap(node) ? this.mapping(node) : this.list(node);
     if (converted.depth > MAX_DEPTH) throw tooDeep(this.markAt(node.range[0]));
     if (node.anchor) this.anchors.set(node.anchor, converted);
@@ -132,6 +153,8 @@ class Converter {
       const mark = this.markAt((pair.key ?? node).range[0]);
       const key = this.convert(pair.key);
       if (key.depth > 0) throw new InputError('a key must be a text; is this an unrendered template?', mark);
+      if (this.dialect.keysAreTexts && typeof key.value !== 'string')
+        throw new InputError(`the key ${key.spelling?.written} is not a text, so it needs quotes`, mark);
       const name = key.spelling?.written ?? String(key.value);
       const sentKey = key.spelling && String(key.spelling.asBoolean ?? key.value);
       const isPlain = isScalar(pair.key) && pair.key.type === 'PLAIN';
@@ -139,7 +162,7 @@ class Converter {
       if (isPlain && /(^|:)\u00a0/.test(name)) throw invalid(NO_BREAK_SPACE, mark);
       const converted = this.convert(pair.value);
       if (name === '<<' && isPlain) merge(value, converted.value, mark);
-      else if (own.has(name)) throw invalid(`the key "${name}" appears twice`, mark);
+      else if (own.has(name) && !this.dialect.keysMayRepeat) throw invalid(`the key "${name}" appears twice`, mark);
       else putEntry(value, name, converted.value, { ...mark, ...converted.spelling, ...(sentKey && { sentKey }) });
       own.add(name);
       return converted;

@@ -82,7 +82,8 @@ const lookupIn =
     return '';
   };
 
-function asManifest(value: Json): KubeObject | undefined {
+/** The object as the controller decodes it, if it does. */
+export function asManifest(value: Json): KubeObject | undefined {
   const isText = (...path: string[]): boolean =>
     typeof valueAt(value, ...path) === 'string' && valueAt(value, ...path) !== '';
   if (!isText('apiVersion') || !isText('kind') || !isText('metadata', 'name')) return undefined;

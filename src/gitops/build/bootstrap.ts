@@ -40,7 +40,7 @@ export function bootstrapOf(commit: Tree, folder: string, origin: string): Boots
   const root = inFluxNamespace(written ?? { manifest: standInRoot(kustomizations, folder), location });
   const key = sourceOf(root.manifest);
   const writtenSource = objects.map(inFluxNamespace).find(({ manifest }) => keyOf(manifest) === key);
-  const source = writtenSource ?? { manifest: standInSource(key), location };
+  const source = writtenSource ?? { manifest: standInSource(key, commit), location };
   const fill = (path: string | undefined, manifests: readonly KubeObject[]): void => {
     const file = files.get(path ?? '');
     if (!path || !file || /^\s*[^#\s-]/m.test(file.read().toString())) return;
@@ -51,7 +51,7 @@ export function bootstrapOf(commit: Tree, folder: string, origin: string): Boots
   fill(named('gotk-sync.yaml')[0], [...(writtenSource ? [] : [source.manifest]), ...(written ? [] : [root.manifest])]);
   const componentsFile = commit.files.get(components ?? '');
   const header = componentsFile?.read().toString('utf8', 0, 1000) ?? '';
-  return { tree: new Tree(files, commit.links), source, root, isSynthetic: !written, header };
+  return { tree: new Tree(files, commit.links, commit.outline), source, root, isSynthetic: !written, header };
 }
 
 /** The clusters in a folder that is no cluster itself, such as the top of the repository. */
@@ -101,12 +101,13 @@ function standInRoot(kustomizations: readonly Located[], folder: string): KubeOb
   };
 }
 
-function standInSource(key: ObjectKey): KubeObject {
+function standInSource(key: ObjectKey, { outline }: Tree): KubeObject {
   const { kind, namespace, name } = parseKey(key);
+  const submodules = outline.submodules.length > 0 && { recurseSubmodules: true };
   const address = {
     OCIRepository: { url: `oci://${STAND_IN_URL}` },
     Bucket: { endpoint: 'example.invalid', bucketName: 'working-tree' },
-  }[kind] ?? { url: `https://${STAND_IN_URL}`, ref: { branch: 'main' } };
+  }[kind] ?? { url: `https://${STAND_IN_URL}`, ref: { branch: 'main' }, ...submodules };
   const spec = { interval: '1m0s', ...address };
   return { apiVersion: fluxApiVersion('GitRepository'), kind, metadata: { name, namespace }, spec };
 }

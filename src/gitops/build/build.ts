@@ -1,144 +1,164 @@
 import { createHash } from 'node:crypto';
-import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
-import { availableParallelism, tmpdir } from 'node:os';
-import { dirname, join, posix } from 'node:path';
-import pLimit from 'p-limit';
+import { posix } from 'node:path';
 import { OverlayError } from '../../../model/flux/common/transformers.js';
 import { textAt } from '../../../model/flux/kinds/references.js';
 import { inNamespace } from '../../../model/flux/kustomize/namespace.js';
 import { withTextAnnotations } from '../../../model/flux/kustomize/normalize.js';
-import { isApplied, knownFieldsOf, setsNothing } from '../../../model/flux/kustomize/overlay-fields.js';
+import { isApplied, setsNothing } from '../../../model/flux/kustomize/overlay-fields.js';
+import { asManifest } from '../../../model/flux/kustomize/substitute.js';
 import { type KubeObject, keyOf } from '../../../model/kubernetes/object.js';
 import type { SourceLocation } from '../../../model/world/scenario.js';
+import { memoize } from '../../engine/collections.js';
 import { InputError } from '../../scenario/input-error.js';
-import { readYaml } from '../../scenario/read-yaml.js';
 import { BuildFailure, Unbuildable } from '../read/build-errors.js';
 import { appliedFolderOf } from '../read/fields.js';
-import { decodeManifests, isYamlFile, type Located, manifestsOf } from '../read/manifests.js';
+import { configurationIn, decodeManifests, faultIn, isYamlFile, type Located, manifestsOf } from '../read/manifests.js';
 import { isInside, joinInside, type Tree, type TreeFile } from '../read/tree.js';
-import { kustomizeCommand, runKustomize } from './kustomize-program.js';
+import { hasKustomize } from './kustomize-program.js';
+import { KustomizeRuns } from './kustomize-runs.js';
+import { lenientOverlay } from './lenient.js';
 import { locate } from './locate.js';
+import { isNewerComplaint } from './newer-kustomize.js';
 import { asksForKustomize, scanFolder, withSpec } from './overlay.js';
-import { OverlayFiles, overlayFileIn, readOverlay, withOriginalPaths } from './overlay-files.js';
+import { OVERLAY_NAMES, OverlayFiles, overlayFileIn } from './overlay-files.js';
 import { redact, SecretMask } from './secrets.js';
 
 export interface Built {
   readonly objects: readonly Located[];
   /** Why some of its objects are missing. */
   readonly gaps: readonly string[];
+  /** The files that the build read, as reports name them. */
+  readonly files: readonly string[];
   /** Its kustomization.yaml sets nothing, which some releases refuse. */
   readonly listsNothing?: boolean;
 }
+
+/** kustomize could not read a file, or could not make JSON of it. */
+const READING_COMPLAINT = /yaml: |json: unsupported|missing (Resource metadata|metadata\.name|kind)/;
 
 /** Builds what Kustomizations point at, as kustomize-controller does up to postBuild. */
 export class Builder {
   readonly #secrets = new SecretMask();
   /** By the content that went in, so that what two commits share is built once. */
-  readonly #outputs = new Map<string, Promise<KubeObject[]>>();
-  readonly #inTurn = pLimit(availableParallelism());
-  #command: string[] | undefined;
+  readonly #outputs = new Map<string, Promise<Located[]>>();
+  readonly #runs: KustomizeRuns;
+  readonly #hasKustomize = hasKustomize();
 
   /** `signal` ends the builds, and rejects them with its reason. */
-  constructor(private readonly signal?: AbortSignal) {}
+  constructor(signal?: AbortSignal) {
+    this.#runs = new KustomizeRuns(signal);
+  }
 
-  /** @throws BuildFailure, Unbuildable, InputError */
-  async build(tree: Tree, kustomization: Located): Promise<Built> {
-    const inputs = new OverlayFiles(tree);
-    const built = await this.#unmasked(tree, kustomization, inputs).catch((error: unknown) => {
+  /** `flux` is the cluster's release. @throws BuildFailure, Unbuildable, InputError */
+  async build(tree: Tree, kustomization: Located, flux: string): Promise<Built> {
+    const inputs = new OverlayFiles(tree, flux);
+    const files = (): string[] => [...new Set([...inputs.read].map(({ origin }) => origin))];
+    const objects = await this.#objects(tree, kustomization, inputs).catch((error: unknown) => {
+      if (error instanceof Unbuildable) error.files = files();
       if (!(error instanceof BuildFailure)) throw error;
       const folder = appliedFolderOf(kustomization.manifest) ?? '.';
       const own = tree.filter((path) => isYamlFile(path) && isInside(path, folder));
       error.inputs = digestOf(new Map([...own.files, ...inputs.files]));
       // A patch may have lost its target with the remote base.
       const [gap] = inputs.skipped.values();
-      throw gap ? new Unbuildable(gap) : error;
+      const newer = `the kustomize on PATH refuses what that of Flux ${flux} may accept (${error.message})`;
+      const doubt = gap ?? (isNewerComplaint(flux, error.message) ? newer : undefined);
+      throw Object.assign(doubt ? new Unbuildable(doubt) : error, { files: files() });
     });
-    const objects = built
-      .filter(({ manifest }) => isApplied(manifest))
-      .map(({ manifest, location }) => ({ manifest: this.#secrets.mask(withTextAnnotations(manifest)), location }));
     return {
       objects,
       gaps: [...inputs.skipped.values()],
+      files: files(),
       listsNothing: objects.length === 0 && listsNothing(tree, kustomization.manifest),
     };
   }
 
-  async #unmasked(tree: Tree, located: Located, inputs: OverlayFiles): Promise<Located[]> {
+  async #objects(tree: Tree, located: Located, inputs: OverlayFiles): Promise<Located[]> {
     const { manifest: kustomization, location } = located;
-    const written = textAt(kustomization, 'spec', 'path') ?? '.';
-    const folder = joinInside('.', written);
-    if (folder === undefined) throw new InputError(`spec.path "${written}" leaves the repository`, location);
-    tree.checkLinks(folder);
-    if (!tree.isFolder(folder)) {
-      const cause = tree.has(folder) ? 'not a directory' : `no such file or directory${tree.linkHint(folder)}`;
-      throw new BuildFailure(`kustomization path not found: stat ${folder}: ${cause}`);
-    }
+    const folder = folderOf(tree, located);
     const overlayPath = overlayFileIn(tree, folder);
-    const scanned = overlayPath ? [] : scanFolder(tree, folder);
-    const files = scanned.flatMap((path) => tree.files.get(path) ?? []);
-    const plain = files.flatMap(decodeManifests);
-    if (!overlayPath && files.length === scanned.length && !asksForKustomize(kustomization)) {
-      return placed(plain, textAt(kustomization, 'spec', 'targetNamespace'));
-    }
     const own = tree.files.get(overlayPath ?? '');
+    const scanned = own ? [] : scanFolder(tree, folder);
+    const files = scanned.flatMap((path) => tree.files.get(path) ?? []);
+    for (const file of own ? [own] : files) inputs.read.add(file);
+    for (const file of files) refuseHuge(file);
+    const isPlain = !own && files.length === scanned.length && !asksForKustomize(kustomization);
+    if (isPlain && (!this.#hasKustomize || files.length === 0)) {
+      return this.#applied(placed(files.flatMap(decodeManifests), textAt(kustomization, 'spec', 'targetNamespace')));
+    }
     const resources = scanned.map((path) => `./${posix.relative(folder, path)}`);
-    const overlay = withSpec(own ? knownFieldsOf(readOverlay(own)) : { resources }, kustomization, tree, folder);
+    const overlay = withSpec(own ? lenientOverlay(configurationIn(own)) : { resources }, kustomization, tree, folder);
     const path = overlayPath ?? posix.join(folder, 'kustomization.yaml');
     const at = own ? { file: own.origin, line: 1 } : location;
     // The user's own file is added first, so that a complaint about one of its own paths has its line.
-    if (own) inputs.addOverlay(path, readOverlay(own), at);
-    inputs.addOverlay(path, JSON.parse(JSON.stringify(overlay)), location);
-    return (await this.#kustomize(inputs, folder, at)).map((manifest) => locate(manifest, tree, folder, at));
-  }
-
-  #kustomize(inputs: OverlayFiles, folder: string, at: SourceLocation): Promise<KubeObject[]> {
-    const key = JSON.stringify([folder, ...inputs.folders, digestOf(inputs.files)]);
-    this.#command ??= kustomizeCommand(at.file);
-    const output = this.#outputs.get(key) ?? this.#inTurn(stageAndRun, this.#command, inputs, folder, at, this.signal);
+    if (own) inputs.addOverlay(path, configurationIn(own), at);
+    inputs.addOverlay(path, JSON.parse(JSON.stringify(overlay)), own ? at : location);
+    const others = OVERLAY_NAMES.map((name) => posix.join(folder, name)).filter((one) => one !== path);
+    // kustomize refuses a folder with two overlays.
+    for (const other of others) if (tree.files.has(other)) inputs.addOverlay(other, {}, at);
+    const key = JSON.stringify([folder, at, ...inputs.folders, digestOf(inputs.files)]);
+    const output = this.#outputs.get(key) ?? this.#kustomize(tree, inputs, folder, at);
     this.#outputs.set(key, output);
     return output;
   }
+
+  async #kustomize(tree: Tree, inputs: OverlayFiles, folder: string, at: SourceLocation): Promise<Located[]> {
+    const built = await this.#runs.build({ inputs, folder, origin: at.file }).catch((error: unknown) => {
+      throw error instanceof BuildFailure ? explained(error.message, inputs) : error;
+    });
+    // The controller refuses an object without an API version, and drops one whose name is a number.
+    if (built.some(({ apiVersion }) => !apiVersion)) throw explained('missing kind or apiVersion', inputs);
+    const manifests = built.flatMap((manifest) => asManifest(manifest) ?? []);
+    return this.#applied(manifests.map((manifest) => locate(manifest, tree, folder, at)));
+  }
+
+  #applied(built: readonly Located[]): Located[] {
+    return built
+      .filter(({ manifest }) => isApplied(manifest))
+      .map((one) => ({ ...one, manifest: this.#secrets.mask(withTextAnnotations(one.manifest)) }));
+  }
+}
+
+function folderOf(tree: Tree, { manifest, location }: Located): string {
+  const written = textAt(manifest, 'spec', 'path') ?? '.';
+  const folder = joinInside('.', written);
+  if (folder === undefined) throw new InputError(`spec.path "${written}" leaves the repository`, location);
+  tree.checkLinks(folder);
+  tree.requireCheckedOut(folder);
+  if (tree.isFolder(folder)) return folder;
+  const cause = tree.has(folder) ? 'not a directory' : `no such file or directory${tree.linkHint(folder)}`;
+  throw new BuildFailure(`kustomization path not found: stat ${folder}: ${cause}`);
+}
+
+/** kustomize has no limit of its own on what aliases expand to. */
+function refuseHuge(file: TreeFile): void {
+  const fault = faultIn(file);
+  if (fault?.message.includes('the limit of')) throw fault;
+}
+
+/** If kustomize could not read a file, the reader's complaint is better: it has the line, and quotes no value. */
+function explained(complaint: string, inputs: OverlayFiles): BuildFailure {
+  const resources = [...inputs.resources];
+  const named = resources.filter(({ origin }) => complaint.includes(`${posix.basename(origin)}'`));
+  const suspects = READING_COMPLAINT.test(complaint) ? (named.length > 0 ? named : resources) : [];
+  const fault = suspects.map(faultIn).find(Boolean);
+  return fault ?? new BuildFailure(`kustomize build failed: ${redact(complaint, [...inputs.files.values()])}`);
 }
 
 function listsNothing(tree: Tree, kustomization: KubeObject): boolean {
   const folder = appliedFolderOf(kustomization) ?? '.';
   const own = tree.files.get(overlayFileIn(tree, folder) ?? '');
-  return own !== undefined && setsNothing(withSpec(knownFieldsOf(readOverlay(own)), kustomization, tree, folder));
+  return own !== undefined && setsNothing(withSpec(lenientOverlay(configurationIn(own)), kustomization, tree, folder));
 }
+
+const contentDigest = memoize((file: TreeFile) => createHash('sha256').update(file.read()).digest('hex'));
 
 function digestOf(files: ReadonlyMap<string, TreeFile>): string {
-  const hash = createHash('sha256');
-  for (const path of [...files.keys()].sort()) hash.update(`\0${path}\0`).update(files.get(path)?.read() ?? '');
-  return hash.digest('hex');
+  const entries = [...files].map(([path, file]) => `${path}\0${file.origin}\0${contentDigest(file)}`);
+  return createHash('sha256').update(entries.sort().join('\0')).digest('hex');
 }
 
-/** kustomize runs on a copy, because Flux rewrites kustomization.yaml and the working tree must stay as it is. */
-async function stageAndRun(
-  command: string[],
-  inputs: OverlayFiles,
-  folder: string,
-  at: SourceLocation,
-  signal?: AbortSignal,
-): Promise<KubeObject[]> {
-  signal?.throwIfAborted();
-  const stage = realpathSync(mkdtempSync(join(tmpdir(), 'stuckcheck-')));
-  try {
-    for (const path of inputs.folders) mkdirSync(join(stage, path), { recursive: true });
-    for (const [path, file] of inputs.files) {
-      mkdirSync(dirname(join(stage, path)), { recursive: true });
-      writeFileSync(join(stage, path), file.read());
-    }
-    const output = await runKustomize(command, join(stage, folder), signal);
-    return readYaml(output, at.file).map(({ value }) => value as KubeObject);
-  } catch (error) {
-    if (!(error instanceof BuildFailure)) throw error;
-    const complaint = withOriginalPaths(error.message.replaceAll(`${stage}/`, '').replaceAll(stage, '.'));
-    throw new BuildFailure(`kustomize build failed: ${redact(complaint, [...inputs.files.values()])}`);
-  } finally {
-    rmSync(stage, { recursive: true, force: true });
-  }
-}
-
+/** What kustomize would make of a folder of plain YAML, for a machine that lacks it. */
 function placed(plain: readonly Located[], namespace: string | undefined): Located[] {
   const seen = new Set<string>();
   for (const { manifest, location } of plain) {

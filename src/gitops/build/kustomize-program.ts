@@ -59,6 +59,8 @@ function isExecutable(path: string): boolean {
   }
 }
 
+export const hasKustomize = (): boolean => PROGRAMS.some(([name]) => findProgram(name));
+
 /** The words that start kustomize, up to the folder. `origin` names the overlay if the program is missing. */
 export function kustomizeCommand(origin: string): string[] {
   const found = PROGRAMS.map(([name, verb]) => ({ program: findProgram(name), verb })).find(({ program }) => program);

@@ -1,13 +1,15 @@
 import { posix } from 'node:path';
-import { isRemote } from '../../../model/flux/kustomize/overlay-fields.js';
+import { isRemote, setsNothing } from '../../../model/flux/kustomize/overlay-fields.js';
+import { NEWEST } from '../../../model/flux/releases.js';
 import { isJsonObject, type Json, type JsonObject, jsonEqual } from '../../engine/json.js';
 import { InputError, type InputLocation } from '../../scenario/input-error.js';
 import { markOf } from '../../scenario/marks.js';
 import { Unbuildable } from '../read/build-errors.js';
-import { decodeManifests, documentsOrNone } from '../read/manifests.js';
+import { configurationIn, decodeManifests } from '../read/manifests.js';
 import { joinInside, type Tree, type TreeFile, textFile } from '../read/tree.js';
+import { asReadBy } from './newer-kustomize.js';
 
-const OVERLAY_NAMES = ['kustomization.yaml', 'kustomization.yml', 'Kustomization'];
+export const OVERLAY_NAMES = ['kustomization.yaml', 'kustomization.yml', 'Kustomization'];
 // The fields that name files. Source: kustomize v5.8 api/types/kustomization.go, and its built-in plugins.
 // kustomize decodes with Go's JSON package, which ignores case by Unicode's rules.
 const RESOURCE_FIELD = /^(resources|bases)$/iu;
@@ -17,6 +19,10 @@ const PATH_OR_PATCH_FIELD = /^(patches|patchesStrategicMerge|paths)$/iu;
 const NESTING_FIELD = /^(patches|patchesJson6902|replacements|configMapGenerator|secretGenerator|openapi)$/iu;
 /** Stands for `..` in the name of a file that was copied into the folder of the overlay that reads it. */
 const UP = '_parent-folder_';
+/** Some file systems ignore case, and kustomize would then take a manifest such as Kustomization.yaml for an overlay. */
+const OVERLAY_LIKE = /^kustomization(\.ya?ml)?$/iu;
+/** Ends the name of the copy of such a manifest. */
+const AS_MANIFEST = '_as-manifest_';
 
 export function overlayFileIn(tree: Tree, folder: string): string | undefined {
   return OVERLAY_NAMES.map((name) => posix.join(folder, name)).find((path) => tree.files.has(path));
@@ -24,7 +30,7 @@ export function overlayFileIn(tree: Tree, folder: string): string | undefined {
 
 /** What kustomize said, with the paths of copied files as the repository has them. */
 export function withOriginalPaths(text: string): string {
-  return text.replace(/[^\s'"]+/g, (word) => (word.includes(UP) ? posix.normalize(word.replaceAll(UP, '..')) : word));
+  return text.replaceAll(AS_MANIFEST, '').replace(/[^\s'"]+/g, (word) => (word.includes(UP) ? posix.normalize(word.replaceAll(UP, '..')) : word));
 }
 
 interface Place {
@@ -45,14 +51,25 @@ export class OverlayFiles {
   readonly folders = new Set<string>();
   /** The remote bases that were left out, each with where it is named. */
   readonly skipped = new Map<string, string>();
+  /** The files that were read, as the repository has them. */
+  readonly read = new Set<TreeFile>();
+  /** Those that overlays list as resources. */
+  readonly resources = new Set<TreeFile>();
+  /** No overlay does more than list resources. */
+  onlyLists = true;
   readonly #seen = new Set<string>();
 
-  constructor(private readonly tree: Tree) {}
+  /** `flux` is the release whose kustomize is stood in for. */
+  constructor(
+    private readonly tree: Tree,
+    private readonly flux: string = NEWEST.flux,
+  ) {}
 
   /** Adds an overlay and all that it names. It is always written anew, so that kustomize reads what was read here. */
   addOverlay(path: string, overlay: JsonObject, at: InputLocation, pluginFolder?: string): void {
     const folder = posix.dirname(path);
     this.#seen.add(`${pluginFolder}:${path}`);
+    this.onlyLists &&= setsNothing({ ...overlay, resources: undefined });
     const rewritten = this.#rewrite(overlay, { folder, at, pluginFolder });
     // kustomize refuses an overlay with nothing in it, which the removal of remote bases may have left.
     const filler = jsonEqual(rewritten, overlay) ? {} : { buildMetadata: ['originAnnotations'] };
@@ -76,7 +93,7 @@ export class OverlayFiles {
   #rewriteText(field: string, text: string, place: Place): string[] {
     const isInline = text.includes('\n') || text.startsWith('{');
     if (RESOURCE_FIELD.test(field)) {
-      if (!isRemote(text) || place.pluginFolder !== undefined) return [this.#follow(text, place)];
+      if (!isRemote(text) || place.pluginFolder !== undefined) return [this.#follow(text, place, field)];
       this.skipped.set(text, this.skipped.get(text) ?? needsNetwork(text, place.at));
       return [];
     }
@@ -89,24 +106,31 @@ export class OverlayFiles {
     if (!PATH_FIELD.test(field) && (isInline || !PATH_OR_PATCH_FIELD.test(field))) return [text];
     const key = /^files$/iu.test(field) ? text.slice(0, text.indexOf('=') + 1) : '';
     const pluginFolder = /^components$/iu.test(field) ? place.pluginFolder : undefined;
-    return [key + this.#follow(text.slice(key.length), { ...place, pluginFolder })];
+    return [key + this.#follow(text.slice(key.length), { ...place, pluginFolder }, field)];
   }
 
   /** Adds what a path names, and gives the path under which kustomize finds it. */
-  #follow(text: string, { folder, at, pluginFolder }: Place): string {
+  #follow(text: string, { folder, at, pluginFolder }: Place, field = ''): string {
     if (isRemote(text)) throw new Unbuildable(needsNetwork(text, at));
     const path = joinInside(folder, text);
     if (path === undefined || text.startsWith('/') || !joinInside(folder, text.replaceAll('\\', '/'))) {
       throw new InputError(`the path "${text}" leaves the repository`, at);
     }
+    this.tree.requireCheckedOut(path);
     if (this.tree.isFolder(path)) {
       this.folders.add(path);
       for (const name of OVERLAY_NAMES) this.#addFile(posix.join(path, name), posix.join(path, name), pluginFolder);
       return text;
     }
-    const copy = posix.normalize(text).replace(/(?<=^|\/)\.\.(?=\/)/g, UP);
+    const file = this.tree.files.get(path);
+    const isResource = RESOURCE_FIELD.test(field);
+    const suffix = isResource && OVERLAY_LIKE.test(posix.basename(path)) ? AS_MANIFEST : '';
+    const copy = posix.normalize(text).replace(/(?<=^|\/)\.\.(?=\/)/g, UP) + suffix;
     this.#addFile(path, posix.join(folder, copy), pluginFolder);
-    return copy.startsWith(UP) ? copy : text;
+    if (file && isResource) this.resources.add(file);
+    if (file && /^configurations$/iu.test(field) && !OVERLAY_LIKE.test(posix.basename(path)))
+      this.files.set(posix.join(folder, copy), asReadBy(this.flux, file));
+    return copy.startsWith(UP) || suffix ? copy : text;
   }
 
   #addFile(path: string, copy: string, pluginFolder: string | undefined): void {
@@ -114,8 +138,9 @@ export class OverlayFiles {
     if (!file) this.tree.checkLinks(path);
     if (!file || this.#seen.has(`${pluginFolder}:${copy}`)) return;
     this.#seen.add(`${pluginFolder}:${copy}`);
-    if (/^kustomization(\.ya?ml)?$/iu.test(posix.basename(path))) {
-      this.addOverlay(copy, readOverlay(file), { file: file.origin, line: 1 }, pluginFolder);
+    this.read.add(file);
+    if (OVERLAY_LIKE.test(posix.basename(copy))) {
+      this.addOverlay(copy, configurationIn(file), { file: file.origin, line: 1 }, pluginFolder);
     } else if (pluginFolder !== undefined) {
       const documents = this.#configurations(file, pluginFolder).map((one) => `---\n${JSON.stringify(one)}\n`);
       const text = documents.join('');
@@ -129,13 +154,6 @@ export class OverlayFiles {
       this.#rewrite(manifest as JsonObject, { folder, at: location }),
     );
   }
-}
-
-/** @throws BuildFailure if the file is not YAML */
-export function readOverlay(file: TreeFile): JsonObject {
-  const [document] = documentsOrNone(file);
-  if (!document) decodeManifests(file);
-  return isJsonObject(document?.value) ? document.value : {};
 }
 
 function needsNetwork(url: string, { file, line }: InputLocation): string {

@@ -1,16 +1,19 @@
 // Source: fluxcd/pkg kustomize/kustomize_generator.go, as of kustomize-controller v1.9.4.
 import { textAt } from '../../../model/flux/kinds/references.js';
+import { isRemote } from '../../../model/flux/kustomize/overlay-fields.js';
 import type { KubeObject } from '../../../model/kubernetes/object.js';
 import { isJsonObject, type Json, type JsonObject, valueAt } from '../../engine/json.js';
+import { BuildFailure } from '../read/build-errors.js';
 import { listAt } from '../read/fields.js';
 import { isYamlFile } from '../read/manifests.js';
 import { joinInside, type Tree } from '../read/tree.js';
-import { overlayFileIn } from './overlay-files.js';
+import { overlayFileIn, withoutCredentials } from './overlay-files.js';
 
 const NEEDS_KUSTOMIZE = ['patches', 'components', 'images', 'patchesStrategicMerge', 'patchesJson6902'];
 
 /** What Flux lists for a folder that has no kustomization.yaml: YAML files, and the folders that have one. */
 export function scanFolder(tree: Tree, folder: string): string[] {
+  tree.requireCheckedOut(folder);
   return tree.list(folder).flatMap((path) => {
     if (!tree.isFolder(path)) return isYamlFile(path) ? [path] : [];
     return overlayFileIn(tree, path) ? [path] : scanFolder(tree, path);
@@ -26,6 +29,8 @@ export function asksForKustomize({ spec }: KubeObject): boolean {
 export function withSpec(overlay: JsonObject, { spec }: KubeObject, tree: Tree, folder: string): JsonObject {
   const isThere = (component: Json): boolean => tree.has(joinInside(folder, String(component)) ?? '.');
   const components = listAt(spec, 'components').filter((one) => spec?.ignoreMissingComponents !== true || isThere(one));
+  const foreign = listAt(spec, 'components').map(String).find((path) => isRemote(path) || path.startsWith('/'));
+  if (foreign) throw new BuildFailure(`component path '${withoutCredentials(foreign)}' must be local and relative`);
   const appended = (field: string, items: readonly Json[]): JsonObject =>
     items.length > 0 ? { [field]: [...listAt(overlay, field), ...items] } : {};
   const mergePatches = listAt(spec, 'patchesStrategicMerge').map((patch) => JSON.stringify(patch));
@@ -42,7 +47,7 @@ export function withSpec(overlay: JsonObject, { spec }: KubeObject, tree: Tree, 
     ...appended('components', components),
     ...appended('patchesStrategicMerge', mergePatches),
     ...appended('patchesJson6902', listAt(spec, 'patchesJson6902').map(jsonPatch)),
-    images: mergedImages(listAt(overlay, 'images'), listAt(spec, 'images')),
+    ...(listAt(spec, 'images').length > 0 && { images: mergedImages(listAt(overlay, 'images'), listAt(spec, 'images')) }),
     buildMetadata: ['originAnnotations'],
   };
 }

@@ -72,7 +72,7 @@ export class Sources {
     if (!this.isThisRepository(source, inventory)) return 'elsewhere';
     if (listAt(source, 'spec', 'include').length > 0)
       return new Unbuildable("its source's spec.include is not modelled");
-    const settings = [source.spec?.ignore, source.spec?.sparseCheckout];
+    const settings = [source.spec?.ignore, source.spec?.sparseCheckout, source.spec?.recurseSubmodules];
     return this.#once(settings, () => artifactTreeOf(this.bootstrap.tree, source));
   }
 

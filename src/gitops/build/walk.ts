@@ -1,15 +1,17 @@
 import { textAt } from '../../../model/flux/kinds/references.js';
 import type { PostBuild } from '../../../model/flux/kustomize/spec.js';
 import { substitute, type Variables, variablesOf } from '../../../model/flux/kustomize/substitute.js';
+import { NEWEST } from '../../../model/flux/releases.js';
 import { type KubeObject, keyOf, type ObjectKey, objectKey } from '../../../model/kubernetes/object.js';
 import { memoize } from '../../engine/collections.js';
 import { isJsonObject, valueAt } from '../../engine/json.js';
 import { BuildFailure, Unbuildable } from '../read/build-errors.js';
 import { isFlux, listAt, sourceOf } from '../read/fields.js';
-import type { Located } from '../read/manifests.js';
+import { type Located, manifestsOf } from '../read/manifests.js';
 import type { Tree } from '../read/tree.js';
 import type { Bootstrap } from './bootstrap.js';
 import type { Builder, Built } from './build.js';
+import { releaseOf } from './installation.js';
 import { isStandIn } from './secrets.js';
 import { type Inventory, Sources } from './sources.js';
 
@@ -25,8 +27,8 @@ export interface Applied extends Located {
 export type BuildOutcome =
   | ({ readonly type: 'built' } & Built)
   | { readonly type: 'failed'; readonly failure: BuildFailure }
-  | { readonly type: 'unbuildable'; readonly reason: string }
-  | { readonly type: 'elsewhere' | 'absent' | 'other-cluster' };
+  | { readonly type: 'unbuildable'; readonly reason: string; readonly files?: readonly string[] }
+  | { readonly type: 'elsewhere' | 'absent' | 'other-cluster'; readonly files?: readonly string[] };
 
 export interface KustomizationBuild {
   readonly kustomization: Applied;
@@ -48,6 +50,8 @@ export class Walk {
   builds: readonly KustomizationBuild[] = [];
   /** The objects still changed in the last round. */
   isCutShort = false;
+  /** The release of Flux, as far as the objects so far show it. */
+  #release = NEWEST.flux;
   readonly #outcomesOf = memoize((_: Tree) => new Map<string, Promise<BuildOutcome>>());
   readonly #substitutionsOf = memoize((_: BuildOutcome) => new Map<string, Applied[]>());
 
@@ -59,13 +63,17 @@ export class Walk {
     this.sources = new Sources(bootstrap, origin);
   }
 
-  /** A source or a variable may come from any other Kustomization, so this goes round until nothing changes. */
-  async run(): Promise<this> {
+  /**
+   * A source or a variable may come from any other Kustomization, so this goes round until nothing changes.
+   * `flux` is the release that the user names.
+   */
+  async run(flux?: string): Promise<this> {
     const start = [this.bootstrap.source, this.bootstrap.root];
     let objects: readonly Applied[] = start;
     for (let round = 0; round < MAX_ROUNDS && !isSame(objects, this.objects); round++) {
       this.objects = objects;
       this.inventory = new Map(objects.map((object) => [keyOf(object.manifest), object]));
+      this.#release = flux ?? releaseOf(manifestsOf(objects), this.bootstrap.header).flux;
       this.builds = await this.buildAll(this.#kustomizations());
       objects = [...start, ...this.builds.flatMap((build) => this.#appliedBy(build))];
     }
@@ -108,10 +116,10 @@ export class Walk {
 
   async #buildIn(tree: Tree, kustomization: Applied): Promise<BuildOutcome> {
     try {
-      const built = await this.builder.build(tree, kustomization);
-      return kustomization.manifest.spec?.kubeConfig ? { type: 'other-cluster' } : { type: 'built', ...built };
+      const built = await this.builder.build(tree, kustomization, this.#release);
+      return kustomization.manifest.spec?.kubeConfig ? { type: 'other-cluster', files: built.files } : { type: 'built', ...built };
     } catch (error) {
-      if (error instanceof Unbuildable) return { type: 'unbuildable', reason: error.message };
+      if (error instanceof Unbuildable) return { type: 'unbuildable', reason: error.message, files: error.files };
       if (!(error instanceof BuildFailure)) throw error;
 
       if (kustomization.hasGuessedPath)

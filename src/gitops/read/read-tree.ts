@@ -39,6 +39,8 @@ export function readWorkingTree(layout: RepositoryLayout): Tree {
   const pending = known.some((path) => isInside(path, folder)) ? known : ['.'];
   const files = new Map<string, TreeFile>();
   const links = new Map<string, TreeLink>();
+  const submodules: string[] = [];
+  const listedByGit = new Set(known);
   for (const listed of pending) {
     const path = listed.replace(/\/$/, '');
     const absolute = join(root, path);
@@ -49,10 +51,11 @@ export function readWorkingTree(layout: RepositoryLayout): Tree {
     else if (stats?.isFile()) files.set(path, { origin, read: () => attempt(absolute, () => readFileSync(absolute)) });
     else if (stats?.isDirectory()) {
       const names = attempt(absolute, () => readdirSync(absolute));
+      if (listedByGit.has(listed) && (names.length === 0 || names.includes('.git'))) submodules.push(path);
       for (const name of names) if (name !== '.git' && name !== 'node_modules') pending.push(posix.join(path, name));
     }
   }
-  return new Tree(files, links);
+  return new Tree(files, links, { folders: [], submodules });
 }
 
 /** Git still lists a file that was deleted, or whose folder has become something else. */
@@ -109,5 +112,6 @@ export function readCommit(layout: RepositoryLayout, ref: string, working: Tree)
     else if (type === 'link') links.set(path, { origin });
     else for (const [inner, file] of working.files) if (isInside(inner, path)) files.set(inner, file);
   }
-  return new Tree(files, links);
+  const submodules = entries.filter(({ type }) => type === 'submodule').map(({ path }) => path);
+  return new Tree(files, links, { folders: [], submodules });
 }

@@ -2,7 +2,7 @@ import { textAt } from '../../../model/flux/kinds/references.js';
 import { archiveFilter, type IgnoreFile } from '../../../model/flux/source/ignore.js';
 import type { KubeObject } from '../../../model/kubernetes/object.js';
 import { isIgnoreFile } from '../../../model/remotes/ignore-file.js';
-import { listAt } from './fields.js';
+import { isFlux, listAt } from './fields.js';
 import { isInside, joinInside, type Tree } from './tree.js';
 
 /** The part of a commit that a source puts in its artifact. */
@@ -14,5 +14,11 @@ export function artifactTreeOf(commit: Tree, source: KubeObject): Tree {
     .filter(([path]) => isIgnoreFile(path) && isCheckedOut(path))
     .map(([path, file]): IgnoreFile => [path, file.read().toString()]);
   const isKept = archiveFilter(ignoreFiles, textAt(source, 'spec', 'ignore'));
-  return commit.filter((path) => isCheckedOut(path) && isKept(path));
+  // Source: source-controller v1.9.4 internal/controller/gitrepository_controller.go, `gitCheckout`.
+  const isShallow = isFlux(source, 'GitRepository') && source.spec?.recurseSubmodules !== true;
+  const isLeftOut = (path: string): boolean =>
+    isShallow && commit.outline.submodules.some((folder) => path.startsWith(`${folder}/`));
+  const isArchived = (path: string, asWritten = path): boolean => isCheckedOut(path) && !isLeftOut(path) && isKept(asWritten);
+  // The archive has an entry for each folder, so one whose files are all ignored is still there.
+  return commit.filter(isArchived, (folder) => isArchived(folder, `${folder}/`));
 }

@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
 import { InputError } from '../../scenario/input-error.js';
+import { Unbuildable } from './build-errors.js';
 
 export interface TreeFile {
   /** Where the file is written, as reports name it. */
@@ -13,6 +14,12 @@ export interface TreeLink {
   readonly fault?: string;
 }
 
+/** The folders that are there even if they hold no file. */
+interface Outline {
+  readonly folders: readonly string[];
+  readonly submodules: readonly string[];
+}
+
 /** The files of one commit or artifact, by their path from its root, which is `.`. */
 export class Tree {
   readonly #folders = new Map<string, Set<string>>([['.', new Set()]]);
@@ -20,8 +27,13 @@ export class Tree {
   constructor(
     readonly files: ReadonlyMap<string, TreeFile>,
     readonly links: ReadonlyMap<string, TreeLink> = new Map(),
+    readonly outline: Outline = { folders: [], submodules: [] },
   ) {
     for (const path of files.keys()) this.#index(path);
+    for (const path of [...outline.folders, ...outline.submodules]) {
+      if (!this.isFolder(path)) this.#folders.set(path, new Set());
+      this.#index(path);
+    }
   }
 
   #index(file: string): void {
@@ -50,10 +62,13 @@ export class Tree {
     return this.files.has(path) ? [path] : this.list(path).flatMap((child) => this.filesUnder(child));
   }
 
-  filter(keep: (path: string) => boolean): Tree {
+  /** `keepsFolder` says which folders stay although they lose all their files. */
+  filter(keep: (path: string) => boolean, keepsFolder = (_path: string) => false): Tree {
     const kept = <T>(entries: ReadonlyMap<string, T>): Map<string, T> =>
       new Map([...entries].filter(([path]) => keep(path)));
-    return new Tree(kept(this.files), kept(this.links));
+    const folders = [...this.#folders.keys()].filter(keepsFolder);
+    const submodules = this.outline.submodules.filter((path) => keep(`${path}/`));
+    return new Tree(kept(this.files), kept(this.links), { folders, submodules });
   }
 
   /** Refuses a link on the way to `path`, or below it, that loops or leaves the repository. */
@@ -61,6 +76,12 @@ export class Tree {
     for (const [at, { origin, fault }] of this.links) {
       if (fault && (isInside(at, path) || isInside(path, at))) throw new InputError(fault, { file: origin });
     }
+  }
+
+  /** @throws Unbuildable if `path` is in a submodule whose files Flux has, and this clone lacks */
+  requireCheckedOut(path: string): void {
+    const absent = this.outline.submodules.find((at) => isInside(path, at) && this.list(at).length === 0);
+    if (absent) throw new Unbuildable(`the submodule ${absent} is not checked out (git submodule update --init)`);
   }
 
   /** What to add to "not found" when a link is the reason. */
