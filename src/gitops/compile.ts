@@ -19,7 +19,7 @@ import { findLayout } from './find-root.js';
 import { originUrl } from './read/git.js';
 import { manifestsOf } from './read/manifests.js';
 import { displayPath, originOf, readCommit, readWorkingTree } from './read/read-tree.js';
-import { findSettings, readSettings } from './read/settings.js';
+import { findSettings, namedRelease, readSettings } from './read/settings.js';
 import type { Tree } from './read/tree.js';
 import { bootstrapSteps, CHANGE_AT, commitSteps, scalingSteps } from './timeline.js';
 
@@ -97,15 +97,17 @@ export async function compileCluster(path: string, options: CompileOptions = {})
   };
 }
 
-async function readRepository(path: string, { base: ref, timeout }: CompileOptions) {
+async function readRepository(path: string, options: CompileOptions) {
+  const { base: ref, timeout } = options;
   const builder = new Builder(timeout === undefined ? undefined : AbortSignal.timeout(Math.ceil(timeout)));
   const layout = findLayout(path);
   const { root, folder } = layout;
   const settingsPath = findSettings(root, folder);
+  const flux = namedRelease(settingsPath && join(root, settingsPath), options);
   const origin = originUrl(root);
   const survey = async (tree: Tree): Promise<Survey> => {
     const bootstrap = bootstrapOf(tree, folder, originOf(layout, folder));
-    return new Survey(await new Walk(bootstrap, builder, origin).run());
+    return new Survey(await new Walk(bootstrap, builder, origin).run(flux));
   };
   const working = readWorkingTree(layout);
   working.checkLinks(folder);

@@ -82,7 +82,10 @@ export const tooDeep = (mark: SourceMark) =>
   new InputError(`is nested deeper than the limit of ${MAX_DEPTH} levels`, mark);
 
 /** Numbers are Go's, since kubectl and kustomize agree on them. */
-function scalarOf({ value: read, source, type, tag }: Scalar.Parsed, dialect: YamlDialect): Pick<Converted, 'value' | 'spelling'> {
+function scalarOf(
+  { value: read, source, type, tag }: Scalar.Parsed,
+  dialect: YamlDialect,
+): Pick<Converted, 'value' | 'spelling'> {
   const isPlain = type === 'PLAIN' && tag === undefined;
   const staysText = typeof read === 'number' && (isPlain || !Number.isFinite(read));
   const value = (isPlain ? goNumber(source) : undefined) ?? (staysText ? source : (read as Json));
@@ -118,7 +121,8 @@ class Converter {
     if (!node) return { value: null, size: VALUE_WEIGHT, depth: 0 };
     if (isAlias(node)) return this.alias(node);
     let converted: Converted;
-    if (isScalar(node)) converted = { ...scalarOf(node, this.dialect), size: VALUE_WEIGHT + node.source.length, depth: 0 };
+    if (isScalar(node))
+      converted = { ...scalarOf(node, this.dialect), size: VALUE_WEIGHT + node.source.length, depth: 0 };
     else converted = isMap(node) ? this.mapping(node) : this.list(node);
     if (converted.depth > MAX_DEPTH) throw tooDeep(this.markAt(node.range[0]));
     if (node.anchor) this.anchors.set(node.anchor, converted);

@@ -85,7 +85,7 @@ describe('plain folders', () => {
       'apps/deep/a.test.yaml': 'cases: []',
       'extra/b.yaml': configMap('default/b'),
     });
-    expect(names(scenario, 'web')).toEqual(['ConfigMap/default/b', 'ConfigMap/default/a']);
+    expect(names(scenario, 'web')).toEqual(['ConfigMap/default/a', 'ConfigMap/default/b']);
     expect(scenario.locations.get('ConfigMap/default/a').file).toMatch(/apps\/deep\/a.yaml$/);
   });
 

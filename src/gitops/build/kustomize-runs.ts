@@ -16,7 +16,8 @@ import { type OverlayFiles, withOriginalPaths } from './overlay-files.js';
 const MOST_OBJECTS_A_RUN = 100;
 const ORIGIN = 'config.kubernetes.io/origin';
 /** With these an object can change the names in others, or hide where it is from. */
-const KUSTOMIZE_MARK = /^(internal\.config\.kubernetes\.io|kustomize\.config\.k8s\.io)\/|^config\.kubernetes\.io\/origin$/;
+const KUSTOMIZE_MARK =
+  /^(internal\.config\.kubernetes\.io|kustomize\.config\.k8s\.io)\/|^config\.kubernetes\.io\/origin$/;
 
 interface Stage {
   readonly files: Iterable<readonly [string, TreeFile]>;

@@ -17,7 +17,11 @@ const ID = { ...GVK, ...all('as-is', 'name namespace') };
 const SELECTOR = { ...ID, ...all('text', 'annotationSelector labelSelector') };
 const FIELD_SPEC = { ...GVK, path: 'text', create: 'as-is' } as const;
 const FIELD_OPTIONS = { ...all('text', 'delimiter encoding'), ...all('as-is', 'index create') };
-const PATCH = { ...all('text', 'path patch'), target: SELECTOR, options: all('as-is', 'allowNameChange allowKindChange') };
+const PATCH = {
+  ...all('text', 'path patch'),
+  target: SELECTOR,
+  options: all('as-is', 'allowNameChange allowKindChange'),
+};
 const GENERATOR_FLAGS = all('as-is', 'disableNameSuffixHash immutable');
 const GENERATOR = {
   ...all('as-is', 'namespace name behavior literals files envs env'),
@@ -42,7 +46,9 @@ const OVERLAY: Shape = {
   labels: [{ pairs: 'texts', ...all('as-is', 'includeSelectors includeTemplates'), fields: [FIELD_SPEC] }],
   replacements: [REPLACEMENT],
   replicas: [{ name: 'text', count: 'as-is' }],
-  vars: [{ name: 'text', objref: { ...GVK, ...all('text', 'apiVersion name namespace') }, fieldref: { fieldPath: 'text' } }],
+  vars: [
+    { name: 'text', objref: { ...GVK, ...all('text', 'apiVersion name namespace') }, fieldref: { fieldPath: 'text' } },
+  ],
   sortOptions: { order: 'text', legacySortOptions: all(['text'], 'orderFirst orderLast') },
   configMapGenerator: [GENERATOR],
   secretGenerator: [{ ...GENERATOR, type: 'text' }],

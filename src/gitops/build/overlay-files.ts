@@ -30,7 +30,9 @@ export function overlayFileIn(tree: Tree, folder: string): string | undefined {
 
 /** What kustomize said, with the paths of copied files as the repository has them. */
 export function withOriginalPaths(text: string): string {
-  return text.replaceAll(AS_MANIFEST, '').replace(/[^\s'"]+/g, (word) => (word.includes(UP) ? posix.normalize(word.replaceAll(UP, '..')) : word));
+  return text
+    .replaceAll(AS_MANIFEST, '')
+    .replace(/[^\s'"]+/g, (word) => (word.includes(UP) ? posix.normalize(word.replaceAll(UP, '..')) : word));
 }
 
 interface Place {

@@ -29,7 +29,9 @@ export function asksForKustomize({ spec }: KubeObject): boolean {
 export function withSpec(overlay: JsonObject, { spec }: KubeObject, tree: Tree, folder: string): JsonObject {
   const isThere = (component: Json): boolean => tree.has(joinInside(folder, String(component)) ?? '.');
   const components = listAt(spec, 'components').filter((one) => spec?.ignoreMissingComponents !== true || isThere(one));
-  const foreign = listAt(spec, 'components').map(String).find((path) => isRemote(path) || path.startsWith('/'));
+  const foreign = listAt(spec, 'components')
+    .map(String)
+    .find((path) => isRemote(path) || path.startsWith('/'));
   if (foreign) throw new BuildFailure(`component path '${withoutCredentials(foreign)}' must be local and relative`);
   const appended = (field: string, items: readonly Json[]): JsonObject =>
     items.length > 0 ? { [field]: [...listAt(overlay, field), ...items] } : {};
@@ -47,7 +49,9 @@ export function withSpec(overlay: JsonObject, { spec }: KubeObject, tree: Tree, 
     ...appended('components', components),
     ...appended('patchesStrategicMerge', mergePatches),
     ...appended('patchesJson6902', listAt(spec, 'patchesJson6902').map(jsonPatch)),
-    ...(listAt(spec, 'images').length > 0 && { images: mergedImages(listAt(overlay, 'images'), listAt(spec, 'images')) }),
+    ...(listAt(spec, 'images').length > 0 && {
+      images: mergedImages(listAt(overlay, 'images'), listAt(spec, 'images')),
+    }),
     buildMetadata: ['originAnnotations'],
   };
 }

@@ -117,7 +117,9 @@ export class Walk {
   async #buildIn(tree: Tree, kustomization: Applied): Promise<BuildOutcome> {
     try {
       const built = await this.builder.build(tree, kustomization, this.#release);
-      return kustomization.manifest.spec?.kubeConfig ? { type: 'other-cluster', files: built.files } : { type: 'built', ...built };
+      return kustomization.manifest.spec?.kubeConfig
+        ? { type: 'other-cluster', files: built.files }
+        : { type: 'built', ...built };
     } catch (error) {
       if (error instanceof Unbuildable) return { type: 'unbuildable', reason: error.message, files: error.files };
       if (!(error instanceof BuildFailure)) throw error;

@@ -48,7 +48,8 @@ function lengthOfFlow(text: string): number | undefined {
   for (const token of tokensOf(text)) {
     if (token.type === 'flow-error-end') return undefined;
     depth += nestingOf(token);
-    if (depth === 0 && token.end > 0) return !isQuoted(token) || text[token.end - 1] === text[0] ? token.end : undefined;
+    if (depth === 0 && token.end > 0)
+      return !isQuoted(token) || text[token.end - 1] === text[0] ? token.end : undefined;
   }
   return undefined;
 }
@@ -79,6 +80,8 @@ function conforming(original: string): string {
     from = start + indented.length;
   }
   // A comment needs no space after a quote or a bracket.
-  const cuts = [...tokensOf(text)].filter((token) => (isQuoted(token) || nestingOf(token) < 0) && text[token.end] === '#');
+  const cuts = [...tokensOf(text)].filter(
+    (token) => (isQuoted(token) || nestingOf(token) < 0) && text[token.end] === '#',
+  );
   return [0, ...cuts.map(({ end }) => end)].map((start, index) => text.slice(start, cuts[index]?.end)).join(' ');
 }

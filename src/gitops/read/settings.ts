@@ -12,6 +12,8 @@ import { readScenario } from '../../scenario/read-scenario.js';
 import { readText } from '../../scenario/read-text.js';
 import { readYaml } from '../../scenario/read-yaml.js';
 import { settingsFile } from '../../scenario/schema/document.js';
+import { fluxRelease } from '../../scenario/schema/names.js';
+import { parse } from '../../scenario/schema/parse.js';
 import { displayPath } from './read-tree.js';
 
 /** The nearest settings file, from the cluster's folder up to the root, as a path from the root. */
@@ -26,12 +28,23 @@ interface Settings extends Scenario {
   readonly written: readonly string[];
 }
 
-/** Reads the settings as a scenario without a timeline. `kinds` are those that the repository uses. */
-export function readSettings(path: string | undefined, kinds: readonly GroupKind[], options: LoadOptions): Settings {
+function settingsRoot(path: string | undefined, options: LoadOptions): Field {
   const file = path && displayPath(path);
   const [document, second] = path ? readYaml(readText(path), file) : [];
   if (second) throw new InputError('a second document starts here; the file holds one', second);
-  const root = withOverrides(new Field(document?.value ?? {}, { file, line: document?.line }), options);
+  return withOverrides(new Field(document?.value ?? {}, { file, line: document?.line }), options);
+}
+
+/** The release that the settings or `--flux` name. Builds need it before the rest can be read. */
+export function namedRelease(path: string | undefined, options: LoadOptions): string | undefined {
+  const flux = settingsRoot(path, options).get('flux');
+  return flux.present ? parse(fluxRelease, flux) : undefined;
+}
+
+/** Reads the settings as a scenario without a timeline. `kinds` are those that the repository uses. */
+export function readSettings(path: string | undefined, kinds: readonly GroupKind[], options: LoadOptions): Settings {
+  const file = path && displayPath(path);
+  const root = settingsRoot(path, options);
   // Naming controllers lets the file name objects that no timeline creates.
   const settings = readScenario(root, { file, extensions: { controllers: CONTROLLERS, kinds } }, settingsFile);
   return { ...settings, written: Object.keys(settingsFile.shape).filter((key) => root.get(key).present) };

@@ -18,7 +18,8 @@ export function artifactTreeOf(commit: Tree, source: KubeObject): Tree {
   const isShallow = isFlux(source, 'GitRepository') && source.spec?.recurseSubmodules !== true;
   const isLeftOut = (path: string): boolean =>
     isShallow && commit.outline.submodules.some((folder) => path.startsWith(`${folder}/`));
-  const isArchived = (path: string, asWritten = path): boolean => isCheckedOut(path) && !isLeftOut(path) && isKept(asWritten);
+  const isArchived = (path: string, asWritten = path): boolean =>
+    isCheckedOut(path) && !isLeftOut(path) && isKept(asWritten);
   // The archive has an entry for each folder, so one whose files are all ignored is still there.
   return commit.filter(isArchived, (folder) => isArchived(folder, `${folder}/`));
 }
