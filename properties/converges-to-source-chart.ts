@@ -1,6 +1,13 @@
 import { postRenderersOf } from '../model/flux/helm/post-render.js';
 import { isKept } from '../model/flux/helm/render.js';
-import { entries, field, kubeConfigKey, shortReleaseName, sourceKey, storageNamespace } from '../model/flux/helm/spec.js';
+import {
+  entries,
+  field,
+  kubeConfigKey,
+  shortReleaseName,
+  sourceKey,
+  storageNamespace,
+} from '../model/flux/helm/spec.js';
 import { type Revision, storageAddress, THIS_CLUSTER } from '../model/flux/helm/storage.js';
 import { contentOf } from '../model/flux/source/artifact.js';
 import { wantedContent } from '../model/flux/source/wanted.js';
@@ -50,7 +57,11 @@ export function divergencesOfRelease(cluster: ClusterView, release: KubeObject):
 }
 
 function revisionsOf({ tx }: ClusterView, release: KubeObject): readonly Revision[] {
-  const address = storageAddress(kubeConfigKey(release) ?? THIS_CLUSTER, storageNamespace(release), shortReleaseName(release));
+  const address = storageAddress(
+    kubeConfigKey(release) ?? THIS_CLUSTER,
+    storageNamespace(release),
+    shortReleaseName(release),
+  );
   return readCell<readonly Revision[]>(tx, address) ?? [];
 }
 

@@ -143,7 +143,12 @@ const GO_TYPES: Partial<Record<string, string>> = { number: 'number', boolean: '
  * Fails as Helm's builder does for labels that are not text, and for kinds that the server lacks. It names the
  * namespace that the chart wrote.
  */
-export function requireKinds(cluster: ClusterView, manifests: Manifests, floating: readonly ObjectKey[] = [], installedFirst = manifests): void {
+export function requireKinds(
+  cluster: ClusterView,
+  manifests: Manifests,
+  floating: readonly ObjectKey[] = [],
+  installedFirst = manifests,
+): void {
   const defined = installedFirst.filter(isDefinition).map(kindDefinedBy);
   const errors = manifests.flatMap((manifest) => {
     const label = Object.values(manifest.metadata.labels ?? {}).find((value) => GO_TYPES[typeof value]);

@@ -22,7 +22,10 @@ type Header = Omit<Rendering, 'crds' | 'manifests'> & { readonly crds: number };
 
 const pathOf = (release: ObjectKey): string => prebuiltPath(release, 'rendering');
 
-export function renderingFile(release: ObjectKey, { crds, manifests, ...rest }: Rendering): readonly [string, Manifests] {
+export function renderingFile(
+  release: ObjectKey,
+  { crds, manifests, ...rest }: Rendering,
+): readonly [string, Manifests] {
   const header: Header = { ...rest, crds: crds.length };
   return [pathOf(release), [internalObject('Rendering', 'chart', { header }), ...crds, ...manifests]];
 }
@@ -59,10 +62,16 @@ export function renderingFor(cluster: ClusterView, release: ObjectKey): Renderin
 const ACTION_FAILED = /Helm (install|upgrade|rollback|test|uninstall)|retries exhausted|Failed to (install|upgrade)/;
 
 /** Whether a release's failure may only come of the values that stood in for unseen ones. They start with `standIn`. */
-export function mayComeOfGuess(world: World, release: ObjectKey, failure: string | undefined, standIn: string): boolean {
+export function mayComeOfGuess(
+  world: World,
+  release: ObjectKey,
+  failure: string | undefined,
+  standIn: string,
+): boolean {
   const file = repositoryIn(world).files[pathOf(release)];
   if (!file || decoded(file).error !== undefined) return false;
   if (failure?.includes(`value: "${standIn}`) && !failure.includes('immutable')) return true;
-  const isOfChart = failure === undefined || (ACTION_FAILED.test(failure) && !/namespaces "[^"]*" not found/.test(failure));
+  const isOfChart =
+    failure === undefined || (ACTION_FAILED.test(failure) && !/namespaces "[^"]*" not found/.test(failure));
   return isOfChart && decoded(file).isGuess === true;
 }

@@ -64,8 +64,15 @@ export function releaseAndChart(snapshot: Snapshot | undefined): { release: stri
   return { release: fullName(snapshot as Snapshot), chart: `${snapshot?.chartName}@${snapshot?.chartVersion}` };
 }
 
-export const historyEntry = ({ manifests, hooks, floating, config, serverSide, postRenderers, ...snapshot }: Revision): Snapshot =>
-  snapshot;
+export const historyEntry = ({
+  manifests,
+  hooks,
+  floating,
+  config,
+  serverSide,
+  postRenderers,
+  ...snapshot
+}: Revision): Snapshot => snapshot;
 
 /** Keeps what any decision can read: the two newest, the deployed one, and the targets of a rollback. */
 export function bounded<Entry extends Snapshot>(history: readonly Entry[]): Entry[] {

@@ -111,7 +111,12 @@ export const withDocument = ({ referenced, inline }: Layers, document: JsonObjec
 });
 
 /** `wins`: the value takes the place of an inline one. */
-export function withTargetPath({ referenced, inline }: Layers, reference: JsonObject, text: string, wins: boolean): Layers {
+export function withTargetPath(
+  { referenced, inline }: Layers,
+  reference: JsonObject,
+  text: string,
+  wins: boolean,
+): Layers {
   const result = withValueAt(wins ? mergeValues(referenced, inline) : referenced, reference, text);
   return { referenced: result, inline: wins ? sharedWith(inline, referenced, result) : inline };
 }

@@ -110,7 +110,15 @@ function pack(client: Client, copy: WorkingCopy, source: Source, build: ChartBui
   return { text, artifact: stored };
 }
 
-const BUILD_ERRORS = [say.referenceInvalid, say.tagListFailed, say.downloadFailed, say.nameNotObserved, say.valuesFilesFailed, say.dependencyFailed, say.packageFailed];
+const BUILD_ERRORS = [
+  say.referenceInvalid,
+  say.tagListFailed,
+  say.downloadFailed,
+  say.nameNotObserved,
+  say.valuesFilesFailed,
+  say.dependencyFailed,
+  say.packageFailed,
+];
 
 /** Any other error than the builder's own is shown as an unknown one. Source: observeChartBuild. */
 function asShown(client: Client, copy: WorkingCopy, error: ReconcileError): SourceError {

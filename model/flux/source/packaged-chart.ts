@@ -17,11 +17,19 @@ export type Packaged =
 /** The name has a digest of the spec, which in the cluster may be older than the commit. */
 function pathOf(helmChart: KubeObject): string {
   const { spec = {} } = helmChart;
-  const inputs = [textAt(spec, 'sourceRef', 'name') ?? '', spec.chart ?? '', spec.valuesFiles ?? [], spec.valuesFile ?? ''];
+  const inputs = [
+    textAt(spec, 'sourceRef', 'name') ?? '',
+    spec.chart ?? '',
+    spec.valuesFiles ?? [],
+    spec.valuesFile ?? '',
+  ];
   return prebuiltPath(keyOf(helmChart), digestOf(inputs).slice(0, 12));
 }
 
-export const packagedFile = (helmChart: KubeObject, packaged: Packaged): readonly [path: string, content: Manifests] => [
+export const packagedFile = (
+  helmChart: KubeObject,
+  packaged: Packaged,
+): readonly [path: string, content: Manifests] => [
   pathOf(helmChart),
   [internalObject('Chart', helmChart.metadata.name, { packaged })],
 ];
