@@ -1,4 +1,4 @@
-import type { Address, Component, Step, Transaction } from '../../src/engine/system.js';
+import type { Address, Component, Step, Transaction, View } from '../../src/engine/system.js';
 import { conditionOf } from '../flux/common/conditions.js';
 import { storedObject } from '../kubernetes/cluster/stored-object.js';
 import { blameUndecodable } from '../kubernetes/cluster/watch-cache.js';
@@ -7,6 +7,7 @@ import { Client } from './client.js';
 import type { ControllerDefinition, ProcessDefinition, WorkResult, World } from './definition.js';
 import { beginLasting, injected, isFaultActive, isPossible } from './faults.js';
 import { readCached } from './informer.js';
+import { settingsOf } from './settings.js';
 import { type Requeue, workQueue } from './work-queue.js';
 
 const START_PRIORITY = 30;
@@ -29,6 +30,23 @@ function seatOf(name: string, world: World): Seat {
 
 /** The object that a queue or worker at this address is for. */
 export const keyReconciledAt = (at: Address): ObjectKey | undefined => /^(?:queue|worker) \S+ \S+ (.+)/.exec(at)?.[1];
+
+/** The queue that feeds the worker at this address, which may also be the queue's own. */
+export function queueOfWorker(at: Address): { key: ObjectKey; address: Address } | undefined {
+  const key = keyReconciledAt(at);
+  return key ? { key, address: at.replace(/^worker/, 'queue') } : undefined;
+}
+
+/** What a report says of the queue at this address. `orMore`: the backoff is at its cap, where the count stops. */
+export function queueStanding(view: View, at: Address): { failures: number; orMore?: true; isReconciling?: true } {
+  const { value, context } = view.peek<{ failures: number }>(at);
+  const backoff = settingsOf(view, at.split(' ')[1] as string)?.backoff;
+  return {
+    failures: context.failures,
+    ...(backoff && context.failures > 0 && backoff.base * 2 ** context.failures >= backoff.cap && { orMore: true }),
+    ...(value !== 'idle' && { isReconciling: true }),
+  };
+}
 
 const clientOf = ({ world, process, key, controller }: Seat, tx: Transaction): Client =>
   new Client(tx, world, process, key, controller);

@@ -10,6 +10,18 @@ const texts = list(z.string());
 const json = z.custom<Json>();
 const location = object({ file: z.string(), line: z.number() });
 
+const owners = z.record(z.string(), texts).readonly();
+
+/** An object's place in its controller's work queue. */
+const queue = object({
+  failures: z.number(),
+  /** The backoff is at its cap, where failures are no longer counted. */
+  orMore: z.boolean().optional(),
+  /** The time left until the next reconcile. */
+  next: z.string().optional(),
+  isReconciling: z.boolean().optional(),
+});
+
 const step = object({
   /** Since the start of the run, as a duration. */
   time: z.string(),
@@ -29,7 +41,15 @@ const step = object({
   /** It comes before a step that the default order has first. */
   outOfTurn: z.boolean().optional(),
   /** The step stands for `count` like it, `every` apart. Without `count` it repeats for ever. */
-  repeats: object({ count: z.number().optional(), every: z.string().optional() }).optional(),
+  repeats: object({
+    count: z.number().optional(),
+    every: z.string().optional(),
+    /** In place of `every`, for a step that repeats for ever at uneven times. */
+    average: z.string().optional(),
+    /** The time of the last, and the object's queue after it. */
+    until: z.string().optional(),
+    queue: queue.optional(),
+  }).optional(),
   /** The line of a user's own reconciler that made the call. */
   location: location.optional(),
   /** What a write changed, and each manager's fields afterwards. */
@@ -37,11 +57,13 @@ const step = object({
     object({
       object: z.string(),
       fields: list(object({ path: z.string(), before: json.optional(), after: json.optional() })),
-      owners: z.record(z.string(), texts).readonly(),
+      owners,
     }),
   ).optional(),
-  /** The object's place in its work queue afterwards. */
-  queue: object({ failures: z.number(), next: z.string().optional() }).optional(),
+  /** For the end of a reconcile: the failures so far, and the delay that it asks for. */
+  queue: queue.optional(),
+  /** How the object stands once all that happens at this time is over. A step with `changes` has its owners there. */
+  afterwards: object({ queue: queue.optional(), owners: owners.optional() }).optional(),
   token: object({ name: z.string(), event: z.enum(['issued', 'stale', 'expired', 'used', 'refused']) }).optional(),
 });
 
@@ -221,6 +243,7 @@ export const reportSchema = object({
 
 /** One step of a run. Texts are safe to save: they hold no Secret value. */
 export interface TraceStep extends z.infer<typeof step> {}
+export interface Queue extends z.infer<typeof queue> {}
 export interface Remedy extends z.infer<typeof remedy> {}
 export interface Finding extends z.infer<typeof finding> {}
 export interface FailedExpectation extends z.infer<typeof failedExpectation> {}

@@ -48,28 +48,26 @@ function changesSituation(step: TraceStep, earlier: TraceStep): boolean {
   return step.object === earlier.object && step.kind !== earlier.kind;
 }
 
-/** How often the steps happen, if more than once. */
-export function repetition(steps: Folded): string | undefined {
-  const last = steps.at(-1) ?? steps[0];
-  if (steps.length === 1 && !last.repeats) return undefined;
-  if (steps.some(({ repeats }) => repeats && repeats.count === undefined)) return endlessly(steps);
-  const count = steps.reduce((total, { repeats }) => total + (repeats?.count ?? 1), 0);
-  const gaps = new Set(gapsBetween(steps));
-  const [gap] = gaps;
-  if (gap && gaps.size === 1 && count > 2) return `${plural(count, 'time')}, every ${formatDuration(gap)}`;
-  return last.repeats || last.time === steps[0].time
-    ? plural(count, 'time')
-    : `${plural(count, 'time')}, until ${last.time}`;
+/** How often a step of a loop happens. */
+export function paceOf({ every, average }: TraceStep['repeats'] = {}): string {
+  return every ? `every ${every}` : average ? `every ${average} on average` : 'again and again';
 }
 
-/** Steps that share a period and are spread evenly over it are one step with a shorter period. */
-function endlessly(steps: Folded): string {
-  const periods = steps.flatMap(({ repeats }) => parseDuration(repeats?.every ?? '') ?? []);
-  if (periods.length < steps.length) return 'again and again';
-  const period = periods.reduce((a, b) => Math.min(a, b));
-  const share = period / steps.length;
-  const even = steps.every((step, at) => stepTime(step) === stepTime(steps[0]) + at * share);
-  return `every ${formatDuration(even ? share : period)}`;
+/** How often the steps happen, if more than once. */
+export function repetition(steps: Folded): string | undefined {
+  const [first] = steps;
+  if (steps.length === 1 && !first.repeats) return undefined;
+  const endless = steps.filter(({ repeats }) => repeats && repeats.count === undefined);
+  if (endless.length > 0) {
+    const [pace, other] = new Set(endless.map(({ repeats }) => paceOf(repeats)));
+    return other ? paceOf() : pace;
+  }
+  const count = steps.reduce((total, { repeats }) => total + (repeats?.count ?? 1), 0);
+  const [gap, other] = new Set(gapsBetween(steps));
+  if (gap && other === undefined && count > 2) return `${plural(count, 'time')}, every ${formatDuration(gap)}`;
+  const until = Math.max(...steps.map(lastTime));
+  const isKnown = steps.every(({ repeats }) => !repeats || repeats.until || repeats.every);
+  return plural(count, 'time') + (isKnown && until > stepTime(first) ? `, until ${formatDuration(until)}` : '');
 }
 
 /** The times between occurrences. NaN stands for those of a step that repeats at uneven intervals. */
@@ -84,6 +82,12 @@ function gapsBetween(steps: Folded): number[] {
 
 export function stepTime({ time }: TraceStep): number {
   return parseDuration(time) ?? 0;
+}
+
+/** When the last of a step's counted repeats happens. */
+export function lastTime(step: TraceStep): number {
+  const { count = 1, every = '', until = '' } = step.repeats ?? {};
+  return parseDuration(until) ?? stepTime(step) + (count - 1) * (parseDuration(every) ?? 0);
 }
 
 /** Whether a short timeline shows the step. */

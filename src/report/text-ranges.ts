@@ -12,8 +12,26 @@ export interface Range {
 const POSITIONS = new Map(RELEASES.map(({ flux }, position) => [flux, position]));
 const positionOf = ({ flux }: Result): number => POSITIONS.get(flux ?? '') ?? Number.NaN;
 
-/** Groups the results that `--flux all` gave for one scenario. Any other result is a group of one. */
-export function sweepsOf(results: readonly Result[]): Result[][] {
+/** The results that `--flux all` gave for one scenario. Any other result is a sweep of one. */
+export interface Sweep {
+  readonly results: readonly Result[];
+  readonly ranges: readonly Range[];
+  /** Those to show in full: each distinct failure on the first release that has it, or else the last release. */
+  readonly examples: readonly Result[];
+}
+
+export function sweepsOf(all: readonly Result[]): Sweep[] {
+  return bySubject(all).map((results) => {
+    const ranges = rangesOf(results);
+    const troubled = ranges
+      .map(({ first }) => first)
+      .filter((result, at, firsts) => firsts.findIndex((other) => answer(other) === answer(result)) === at)
+      .filter(({ verdict, expectations }) => verdict !== 'holds' || expectations.failed.length > 0);
+    return { results, ranges, examples: troubled.length > 0 ? troubled : results.slice(-1) };
+  });
+}
+
+function bySubject(results: readonly Result[]): Result[][] {
   const sweeps: Result[][] = [];
   for (const result of results) {
     const sweep = sweeps.at(-1);
@@ -25,7 +43,7 @@ export function sweepsOf(results: readonly Result[]): Result[][] {
   return sweeps;
 }
 
-export function rangesOf(sweep: readonly Result[]): Range[] {
+function rangesOf(sweep: readonly Result[]): Range[] {
   const ranges: Range[] = [];
   for (const result of sweep) {
     const range = ranges.at(-1);
@@ -42,19 +60,21 @@ export function answer(result: Result): string {
   return `${result.verdict} ${details(result)}`;
 }
 
-function details({ findings, expectations }: Result): string {
+export function details({ findings, expectations }: Result): string {
   const found = findings.map(({ property, object }) => `${property} of ${object}`).sort();
   return [...found, ...(expectations.failed.length > 0 ? ['failed expectations'] : [])].join(', ');
 }
 
+export const spanOf = ({ first, last }: Range): string =>
+  first === last ? (first.flux ?? '') : `${first.flux} to ${last.flux}`;
+
 export function rangeLines(ranges: readonly Range[], style: TextStyle): string[] {
-  const span = ({ first, last }: Range): string => (first === last ? `${first.flux}` : `${first.flux} to ${last.flux}`);
-  const width = Math.max(...ranges.map((range) => span(range).length));
+  const width = Math.max(...ranges.map((range) => spanOf(range).length));
   const { name = '', mode } = ranges[0]?.first ?? {};
   return [
     `${style.colours.bold(neutralise(name))}, by release of Flux (${mode}):`,
     ...ranges.flatMap((range) => {
-      const lead = `  ${span(range).padEnd(width)}  ${verdictWord(range.first, style)}`;
+      const lead = `  ${spanOf(range).padEnd(width)}  ${verdictWord(range.first, style)}`;
       return details(range.first) ? hang(`${lead}: `, details(range.first), style) : [lead];
     }),
   ];

@@ -1,6 +1,6 @@
 import type { Report, Result } from './report.js';
 import { PLAIN, plural, type TextStyle } from './terminal.js';
-import { answer, rangeLines, rangesOf, sweepsOf } from './text-ranges.js';
+import { rangeLines, type Sweep, sweepsOf } from './text-ranges.js';
 import { remedyLines } from './text-remedies.js';
 import { hasOnlyKnownFindings, quietLine, verdictLines } from './text-result.js';
 
@@ -18,20 +18,12 @@ export function gap(before: readonly string[] | undefined, after: readonly strin
 }
 
 /** For several releases: a table of ranges, then each distinct failure in full, on the first release that has it. */
-function sweepBlocks(sweep: readonly Result[], style: TextStyle): string[][] {
+function sweepBlocks({ results, ranges, examples }: Sweep, style: TextStyle): string[][] {
   const block = (result: Result): string[] => {
     const line = quietLine(result, style);
     return line ? [line] : [...verdictLines(result, style), ...remedyLines(result, style)];
   };
-  if (sweep.length === 1) return sweep.map(block);
-  const ranges = rangesOf(sweep);
-  const examples = ranges
-    .map(({ first }) => first)
-    .filter((result, at, all) => all.findIndex((other) => answer(other) === answer(result)) === at);
-  const troubled = examples.filter(
-    ({ verdict, expectations }) => verdict !== 'holds' || expectations.failed.length > 0,
-  );
-  return [rangeLines(ranges, style), ...(troubled.length > 0 ? troubled : sweep.slice(-1)).map(block)];
+  return [...(results.length > 1 ? [rangeLines(ranges, style)] : []), ...examples.map(block)];
 }
 
 /** A count of the results, where there is more than one or they are only a shard's. */

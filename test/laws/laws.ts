@@ -104,7 +104,7 @@ export async function checkCoversRuns(sketch: Sketch): Promise<string[]> {
 }
 
 /** With the laps that a jump stands for written out. */
-const shown = (instants, shift = 0): Shown[] =>
+export const shown = (instants, shift = 0): Shown[] =>
   instants.flatMap(({ at, steps, idle, laps }) =>
     laps
       ? Array.from({ length: laps.count }, (_, lap) => shown(laps.instants, shift + (lap + 1) * laps.every)).flat()

@@ -5,7 +5,7 @@ import { pathToFileURL } from 'node:url';
 import { type Browser, chromium } from 'playwright-core';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { renderHtml } from '../../src/report/html/render.js';
-import { hostile, report, result } from './html-example.js';
+import { finding, hostile, report, result } from './html-example.js';
 
 const executablePath = [process.env.CHROMIUM, '/usr/bin/chromium'].find((path) => path && existsSync(path));
 
@@ -61,8 +61,8 @@ describe.skipIf(!executablePath)('in Chromium', { timeout: 60_000 }, () => {
     const { page, press } = await open();
     expect(await press()).toContain('issues a token');
     expect(await press('ArrowRight')).toMatch(/− "1.0.0"\s+\+ "2.0.0".*Field owners.*kubectl\s+.spec.version/s);
-    expect(await press('e')).toMatch(/Failures in a row\s+1\s+Next attempt\s+in 750ms.*kubectl/s);
-    expect(await press('l', 'ArrowRight')).toMatch(/Failures in a row\s+12/);
+    expect(await press('e')).toMatch(/Failures in a row.*12h\s+1\s+in 750ms/s);
+    expect(await press('l', 'ArrowRight')).toMatch(/13h\s+12\s+in 15m/);
     expect(await page.locator('.position').innerText()).toBe('Step 5 of 5');
     expect(await press('Home', 'a', 'ArrowDown')).toContain('reads the Secret');
     expect(await press('a')).toContain('sets the version');
@@ -89,8 +89,36 @@ describe.skipIf(!executablePath)('in Chromium', { timeout: 60_000 }, () => {
     expect(troubles).toEqual([]);
   });
 
-  it('fits a phone', async () => {
-    const { page } = await open(undefined, { viewport: { width: 390, height: 800 } });
+  it('shows a warning unfolded, and copies a command', async () => {
+    const remedies = ['a', 'b'].map((name) => ({
+      action: name,
+      outcome: 'cures' as const,
+      command: `run ${name}\nand "<more>"`,
+      warning: `${name} deletes data`,
+    }));
+    const shown = report(result({ findings: [finding({ remedies })] }));
+    const { page } = await open(shown, { permissions: ['clipboard-read', 'clipboard-write'] });
+    expect(await page.locator('.remedies').innerText()).toContain('b deletes data');
+    await page.locator('.copy').first().click();
+    await page.getByText('Copied').waitFor();
+    expect(await page.evaluate(() => navigator.clipboard.readText())).toBe('run a\nand "<more>"');
+  });
+
+  it('shows releases as ranges, and fits a phone without splitting a word', async () => {
+    const on = (flux: string) => result({ name: 'clusters/production-europe', flux });
+    const results = [{ ...on('0.30.2'), verdict: 'holds', findings: [] }, on('0.31.0'), on('0.31.1'), on('0.31.2')];
+    const { page } = await open(report(...results), { viewport: { width: 390, height: 800 } });
+    expect(await page.locator('nav td:nth-child(2)').allInnerTexts()).toEqual(['0.30.2', '0.31.0 to 0.31.2']);
+    expect(await page.locator('.finding').count()).toBe(1);
     expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(390);
+    const heights = await page.locator('.word, nav .badge').evaluateAll((all) => all.map((one) => one.offsetHeight));
+    expect(Math.max(...heights)).toBeLessThan(25);
+  });
+
+  it("folds a diagnosis's run away, as a simulation", async () => {
+    const { page } = await open(report(result({ mode: 'diagnose' })));
+    expect(await page.locator('.viewer').isVisible()).toBe(false);
+    await page.getByText('A simulated run').click();
+    expect(await page.locator('.simulated').innerText()).toMatch(/not your cluster's history.*pull refused/s);
   });
 });

@@ -100,9 +100,12 @@ it('does not fold a routine across another action on its object', () => {
   expect(timelineLines(steps)).toEqual(['1m applies (2 times, until 2m)', '3m deletes', '4m applies']);
 });
 
-it('gives a loop its shortest period, and a quiet one as its passes', () => {
-  const thrice = ['20m', '25m', '30m'].map((time) => step(time, 'replaces', { repeats: { every: '15m' } }));
+it('gives a loop its pace, and a quiet one as its passes', () => {
+  const thrice = ['20m', '25m', '30m'].map((time) => step(time, 'replaces', { repeats: { every: '5m' } }));
   expect(timelineLines([], thrice)).toEqual(['20m replaces (every 5m)']);
+  expect(timelineLines([], [step('1h', 'fails', { repeats: { average: '34m' } })])).toEqual([
+    '1h fails (every 34m on average)',
+  ]);
   const quiet = { kind: 'detail', repeats: { every: '1m' } } as const;
   const pass = [step('1h', 'reads', quiet), step('1h', 'ends', { ...quiet, queue: { failures: 0 } })];
   expect(timelineLines([], pass)).toEqual(['1h reconciles Widget/a (every 1m)']);

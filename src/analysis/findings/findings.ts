@@ -4,6 +4,7 @@ import type { Counterexample } from '../../engine/checker.js';
 import { withPlainCounters } from '../../engine/counters.js';
 import type { Finding, TraceStep } from '../../report/report.js';
 import type { Case, RootCause } from '../result-builder.js';
+import { ClusterState } from './cluster-state.js';
 import { explainCause } from './explain.js';
 import { narrate } from './narrate.js';
 import { factsIn, instantsUpTo } from './run-facts.js';
@@ -49,6 +50,9 @@ export function findingOf(
     location: [root.subject, ...affects, ...managers].map((key) => scenario.locations?.get(key)).find(Boolean),
     occurs: schedule && 'in-some-orders',
     remedies: [],
-    trace: traceOf(run, root, (move) => narrate(move, involved, keys.size > MANY_OBJECTS), added),
+    trace: traceOf(run, root, (move) => narrate(move, involved, keys.size > MANY_OBJECTS), {
+      added,
+      cluster: new ClusterState(run.space),
+    }),
   };
 }

@@ -9,8 +9,9 @@ import type { Move } from '../../engine/step/moves.js';
 import type { TraceStep } from '../../report/report.js';
 import { type Change, changeOf } from './object-diff.js';
 
-export type Line = Omit<TraceStep, 'time'>;
-type Draft = Omit<Line, 'label' | 'object'> & { readonly object?: ObjectKey; readonly by?: ObjectKey };
+/** `about` is the key of its `object`, and `by` that of the object whose reconcile it is part of. */
+export type Line = Omit<TraceStep, 'time'> & { readonly about?: ObjectKey; readonly by?: ObjectKey };
+type Draft = Omit<Line, 'label' | 'object'> & { readonly object?: ObjectKey };
 
 const SERVER = 'api-server';
 
@@ -131,7 +132,6 @@ export function narrate(move: Move, involved: ReadonlySet<string>, terse: boolea
     const { actor, target, text, stale, changes, queue, token, by, object = by } = draft;
     const matters = !by || location || draft.kind === 'fault' || involved.has(by) || involved.has(object ?? '');
     if (!matters && terse) return [];
-    const about = object && displayKey(object);
     const endsToken = token && !by && involved.has(token.name) && ['expired', 'stale'].includes(token.event);
     const kind = endsToken ? 'event' : matters ? draft.kind : 'detail';
     return [
@@ -139,7 +139,9 @@ export function narrate(move: Move, involved: ReadonlySet<string>, terse: boolea
         label: move.label,
         actor,
         target,
-        object: about,
+        object: object && displayKey(object),
+        about: object,
+        by,
         text,
         kind,
         stale: stale || undefined,

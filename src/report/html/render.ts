@@ -1,11 +1,13 @@
 import { createHash } from 'node:crypto';
+import { depthInWords } from '../depth.js';
 import type { Report, Result } from '../report.js';
 import { plural } from '../terminal.js';
+import { answer, details, type Sweep, spanOf, sweepsOf } from '../text-ranges.js';
 import { effortCounts } from '../text-result.js';
 import { diagnosisSection } from './diagnosis.js';
 import { findingSection } from './finding.js';
 import { type Fragment, Markup, markup } from './markup.js';
-import { badge, bullets, place } from './parts.js';
+import { badge, bullets, place, words } from './parts.js';
 import { SCRIPT } from './script.js';
 import { STYLE } from './style.js';
 
@@ -14,6 +16,8 @@ export function renderHtml({ results }: Report): string {
   const scriptHash = createHash('sha256').update(SCRIPT).digest('base64');
   const policy = `default-src 'none'; style-src 'unsafe-inline'; img-src data:; script-src 'sha256-${scriptHash}'`;
   const [only] = results.length === 1 ? results : [];
+  const sweeps = sweepsOf(results);
+  const shown = sweeps.flatMap(({ examples }) => examples);
   return markup`<!doctype html>
 <html lang="en">
 <head>
@@ -27,8 +31,8 @@ export function renderHtml({ results }: Report): string {
 <body>
 <header class="top"><span class="brand">stuckcheck</span><button type="button" id="theme">Light / dark</button></header>
 <main>
-${!only && overview(results)}
-${results.map(resultSection)}
+${!only && overview(sweeps, shown)}
+${shown.map(resultSection)}
 </main>
 <script>${new Markup(SCRIPT)}</script>
 </body>
@@ -36,24 +40,28 @@ ${results.map(resultSection)}
 `.text;
 }
 
-function overview(results: readonly Result[]): Markup {
-  const rows = results.map(
-    (
-      { name, flux, verdict, findings },
-      index,
-    ) => markup`<tr><td><a href="#result-${index}">${name}</a></td><td>${flux}</td>
-<td>${badge(verdict)}</td><td>${[...new Set(findings.map(({ property }) => property))].join(', ')}</td></tr>`,
+function overview(sweeps: readonly Sweep[], shown: readonly Result[]): Markup {
+  const rows = sweeps.flatMap(({ ranges, examples }) =>
+    ranges.map((range) => {
+      const { name, verdict } = range.first;
+      const example = examples.find((one) => answer(one) === answer(range.first));
+      const title = example ? markup`<a href="#result-${shown.indexOf(example)}">${words(name)}</a>` : words(name);
+      return markup`<tr><td>${title}</td> <td>${words(spanOf(range))}</td> <td>${badge(verdict)}</td>
+<td>${words(details(range.first))}</td></tr>\n`;
+    }),
   );
-  return markup`<nav class="card"><h2>${plural(results.length, 'result')}</h2>
-<table><thead><tr><th>Name</th><th>Flux</th><th>Verdict</th><th>Violates</th></tr></thead><tbody>${rows}</tbody></table></nav>`;
+  const count = sweeps.reduce((sum, { results }) => sum + results.length, 0);
+  return markup`<nav class="card"><h2>${plural(count, 'result')}</h2>
+<table class="wide"><thead><tr><th>Name</th><th>Flux</th><th>Verdict</th><th>Violates</th></tr></thead><tbody>${rows}</tbody></table></nav>`;
 }
 
 function resultSection(result: Result, index: number): Markup {
-  const { name, mode, flux, seed, verdict, complete, notes, diagnosis, findings, expectations } = result;
+  const { name, mode, flux, seed, verdict, complete, notes, diagnosis, findings, expectations, depth } = result;
   const context = [
     mode,
     flux && `Flux ${flux}`,
     seed !== null && `seed ${seed}`,
+    depth && verdict === 'holds' && depthInWords(depth.interruptions, depth.faults),
     ...effortCounts(result),
     !complete && verdict === 'violated' && 'stopped early, so there may be more findings',
   ];
@@ -61,11 +69,11 @@ function resultSection(result: Result, index: number): Markup {
     ({ time, message, location }) => markup`at ${time}, ${message} ${place(location)}`,
   );
   return markup`<section class="result" id="result-${index}">
-<div class="heading"><h1>${name}</h1>${badge(verdict)}<span class="quiet">${context.filter(Boolean).join(' · ')}</span></div>
+<div class="heading"><h1>${name}</h1> ${badge(verdict)} <span class="quiet">${context.filter(Boolean).join(' · ')}</span></div>
 ${verdict === 'inconclusive' && notes.map((note) => markup`<p class="note">${note}</p>`)}
 ${failed.length > 0 && markup`<div class="card"><h2>Failed expectations</h2>${bullets(failed)}</div>`}
 ${diagnosis && diagnosisSection(diagnosis)}
-${findings.map(findingSection)}
+${findings.map((finding) => findingSection(finding, mode))}
 ${scope(result)}
 </section>`;
 }

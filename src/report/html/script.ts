@@ -6,27 +6,45 @@ document.getElementById('theme').addEventListener('click', () => {
   root.dataset.theme = isDark ? 'light' : 'dark';
 });
 
+for (const button of document.querySelectorAll('.copy')) {
+  button.addEventListener('click', async () => {
+    const source = button.previousElementSibling;
+    // The clipboard is closed to a page that came over plain HTTP, so the text is also selected.
+    getSelection().selectAllChildren(source);
+    await navigator.clipboard.writeText(source.textContent);
+    button.textContent = 'Copied';
+    setTimeout(() => (button.textContent = 'Copy'), 2000);
+  });
+}
+
 function attach(viewer) {
   const part = (selector) => viewer.querySelector(selector);
-  const [diagram, all] = [part('.diagram'), part('.all')];
+  const all = part('.all');
+  const isInLoop = (step) => step.closest('.loop');
   const steps = [...viewer.querySelectorAll('.step')];
   const panels = new Map([...part('.panels').children].map((panel) => [panel.dataset.panel, panel]));
-  const visible = () => steps.filter((step) => all.checked || !step.classList.contains('minor'));
   let current;
+  // A click on the axis can choose a minor step while the others are hidden.
+  const visible = () => steps.filter((step) => all.checked || step === current || !step.classList.contains('minor'));
 
   function mark(step, isChosen) {
     step.setAttribute('aria-selected', isChosen);
     for (const id of step.dataset.panels.split(' ')) panels.get(id).hidden = !isChosen;
   }
-  function choose(step) {
-    if (!step) return;
+  function show(step) {
     if (current) mark(current, false);
     mark((current = step), true);
+    const shown = visible();
     part('.cursor').style.left = step.dataset.at;
-    part('.position').textContent = 'Step ' + (visible().indexOf(step) + 1) + ' of ' + visible().length;
-    const [box, frame] = [step.getBoundingClientRect(), diagram.getBoundingClientRect()];
-    const isInView = box.top > frame.top + 2 * box.height && box.bottom < frame.bottom - box.height;
-    if (!isInView) diagram.scrollTop += box.top - frame.top - frame.height / 2;
+    part('.loop-band')?.style.setProperty('left', shown.find(isInLoop).dataset.at);
+    part('.position').textContent = 'Step ' + (shown.indexOf(step) + 1) + ' of ' + shown.length;
+  }
+  function choose(step) {
+    if (!step) return;
+    show(step);
+    part('.panels').scrollTop = 0;
+    if (viewer.offsetHeight <= innerHeight) viewer.scrollIntoView({ block: 'nearest' });
+    step.querySelector('.label').scrollIntoView({ block: 'nearest', inline: 'nearest' });
   }
   const move = (by) => choose(visible()[visible().indexOf(current) + by]);
   const following = () => steps.slice(steps.indexOf(current) + 1);
@@ -37,24 +55,26 @@ function attach(viewer) {
     home: () => choose(visible()[0]),
     end: () => choose(visible().at(-1)),
     e: () => choose(following().find(isError) ?? steps.find(isError)),
-    l: () => choose(visible().find((step) => step.closest('.loop'))),
+    l: () => choose(visible().find(isInLoop)),
     a: () => all.click(),
   }));
 
   all.addEventListener('change', () => {
     viewer.classList.toggle('showing-all', all.checked);
-    choose([current, ...following()].find((step) => visible().includes(step)) ?? visible().at(-1));
+    const stays = (step) => all.checked || !step.classList.contains('minor');
+    choose([current, ...following()].find(stays) ?? steps.findLast(stays));
   });
   viewer.addEventListener('click', ({ target }) => {
     if (target.dataset.move) move(Number(target.dataset.move));
     else choose(target.closest('.step'));
   });
-  part('.plot').addEventListener('click', ({ clientX, currentTarget }) => {
+  part('.plot').addEventListener('click', ({ clientX, currentTarget, target }) => {
+    if (target.dataset.step) return choose(steps[target.dataset.step]);
     const { left, width } = currentTarget.getBoundingClientRect();
     const distance = (step) => Math.abs(parseFloat(step.dataset.at) - (100 * (clientX - left)) / width);
     choose(visible().reduce((best, step) => (distance(step) < distance(best) ? step : best)));
   });
-  choose(visible()[0]);
+  show(visible()[0]);
   return keys;
 }
 
@@ -64,7 +84,7 @@ function nearestViewer() {
     const { top, bottom } = viewer.getBoundingClientRect();
     return Math.abs(top + bottom - innerHeight);
   };
-  return [...viewers.keys()].sort((a, b) => distance(a) - distance(b))[0];
+  return [...viewers.keys()].filter((viewer) => viewer.checkVisibility()).sort((a, b) => distance(a) - distance(b))[0];
 }
 document.addEventListener('keydown', (event) => {
   const focused = event.target.closest('.viewer');
@@ -73,7 +93,7 @@ document.addEventListener('keydown', (event) => {
   const act = viewers.get(viewer)?.get(event.key.toLowerCase());
   if (!act || scrollsPage || event.ctrlKey || event.metaKey || event.altKey) return;
   event.preventDefault();
-  viewer.querySelector('.diagram').focus();
+  viewer.querySelector('.diagram').focus({ preventScroll: true });
   act();
 });
 `;

@@ -1,57 +1,45 @@
-import { parseDuration } from '../../engine/duration.js';
 import type { Json } from '../../engine/json.js';
-import type { TraceStep } from '../report.js';
-import { plural } from '../terminal.js';
+import type { Queue, TraceStep } from '../report.js';
+import { repetition } from '../text-fold.js';
 import { type Fragment, type Markup, markup } from './markup.js';
 import { badge, facts, place } from './parts.js';
 
 type Change = NonNullable<TraceStep['changes']>[number];
-type Queue = NonNullable<TraceStep['queue']>;
 
 const LONGEST_VALUE = 400;
-const MOST_BARS = 16;
 
-/** Each panel is on the page once. A step shows its own, and the latest owners and queue of its object. */
+/** Each step's panels, from that step alone. Equal panels are on the page once. */
 export function panelsOf(steps: readonly TraceStep[]): { panels: Markup[]; shownBy: number[][] } {
-  const panels = { summary: [] as Markup[], queue: [] as Markup[], diff: [] as Markup[], owners: [] as Markup[] };
-  let count = 0;
-  const add = (place: keyof typeof panels, content: Fragment): number => {
-    panels[place].push(markup`<section hidden data-panel="${count}">${content}</section>\n`);
-    return count++;
-  };
-  const owners = new Map<string | undefined, number>();
-  const queues = new Map<string | undefined, { panel: number; history: Queue[] }>();
-  const shownBy = steps.map((step) => {
-    const { object, changes = [], queue } = step;
-    for (const change of changes) owners.set(change.object, add('owners', ownersPanel(change)));
-    if (queue) {
-      const history = [...(queues.get(object)?.history ?? []), queue].slice(-MOST_BARS);
-      queues.set(object, { history, panel: add('queue', queuePanel(queue, history)) });
+  const kinds = [summaryPanels, queuePanels, diffPanels, ownersPanels];
+  const ids = new Map<string, number>();
+  const panels = kinds.map((): Markup[] => []);
+  const idOf = (content: Markup, order: number): number => {
+    if (!ids.has(content.text)) {
+      panels[order]?.push(markup`<section hidden data-panel="${ids.size}">${content}</section>\n`);
+      ids.set(content.text, ids.size);
     }
-    const objects = changes.length > 0 ? changes.map((change) => change.object) : [object];
-    const latest = [queues.get(object)?.panel, ...objects.map((key) => owners.get(key))];
-    const diffs = changes.filter(({ fields }) => fields.length > 0).map((change) => add('diff', diffPanel(change)));
-    return [add('summary', summaryPanel(step)), ...diffs, ...latest.filter((panel) => panel !== undefined)];
-  });
-  return { panels: Object.values(panels).flat(), shownBy };
+    return ids.get(content.text) as number;
+  };
+  const shownBy = steps.map((step) => kinds.flatMap((kind, order) => kind(step).map((one) => idOf(one, order))));
+  return { panels: panels.flat(), shownBy };
 }
 
-export function repeatsLabel({ repeats }: TraceStep): string | undefined {
-  if (!repeats) return undefined;
-  const count = repeats.count === undefined ? 'for ever' : plural(repeats.count, 'time');
-  return repeats.every ? `every ${repeats.every}, ${count}` : count;
-}
-
-function summaryPanel(step: TraceStep): Markup {
-  const { time, actor, target, kind, stale, text, object, token, location } = step;
-  return markup`<h3>${time} · ${actor}${target && ` → ${target}`}</h3>
+function summaryPanels(step: TraceStep): Markup[] {
+  const { time, actor, target, kind, stale, text, object, location } = step;
+  const repeats = repetition([step]);
+  return [
+    markup`<h3>${time} · ${actor}${target && ` → ${target}`}</h3>
 <p>${(kind === 'error' || kind === 'fault') && badge(kind)} ${stale && badge('stale read')} ${text}</p>
 ${facts({
   Object: object && markup`<code>${object}</code>`,
-  Token: token && `${token.name}, ${token.event}`,
-  Repeats: repeatsLabel(step),
+  Repeats: repeats && `${repeats}; shown here at ${time}`,
   'Called at': place(location),
-})}`;
+})}`,
+  ];
+}
+
+function diffPanels({ changes = [] }: TraceStep): Markup[] {
+  return changes.filter(({ fields }) => fields.length > 0).map(diffPanel);
 }
 
 function diffPanel({ object, fields }: Change): Markup {
@@ -67,6 +55,11 @@ function diffPanel({ object, fields }: Change): Markup {
   return markup`<h3>Changes <span class="quiet">${object}</span></h3><div class="diff">${rows}</div>`;
 }
 
+function ownersPanels({ object = '', changes, afterwards }: TraceStep): Markup[] {
+  const owners = afterwards?.owners;
+  return (changes ?? (owners ? [{ object, owners, fields: [] }] : [])).map(ownersPanel);
+}
+
 function ownersPanel({ object, owners, fields }: Change): Markup {
   const changed = new Set(fields.map(({ path }) => path));
   const managers = Object.entries(owners).map(
@@ -77,15 +70,15 @@ ${paths.map((path) => markup`<code class="${changed.has(path) && 'changed'}">${p
   return markup`<h3>Field owners <span class="quiet">${object}</span></h3>${managers.length > 0 ? managers : none}`;
 }
 
-function queuePanel({ failures, next }: Queue, history: readonly Queue[]): Markup {
-  // Backoff doubles, so on a logarithmic scale it climbs in even steps.
-  const heights = history.map((entry) => Math.log2(2 + (parseDuration(entry.next ?? '') ?? 0) / 250));
-  const tallest = Math.max(...heights);
-  const bars = history.map(
-    (entry, index) => markup`<i class="${entry.failures > 0 && 'failing'}" title="${entry.next ?? 'not queued'}" \
-style="height:${Math.round((100 * (heights[index] ?? 0)) / tallest)}%"></i>`,
-  );
-  return markup`<h3>Work queue</h3><div class="queue">
-${facts({ 'Failures in a row': String(failures), 'Next attempt': next ? `in ${next}` : 'not queued' })}
-${history.length > 1 && markup`<div class="backoff" role="img" aria-label="The waits so far">${bars}</div>`}</div>`;
+function queuePanels({ time, object, queue, afterwards, repeats }: TraceStep): Markup[] {
+  const first = afterwards?.queue ?? queue;
+  if (!first) return [];
+  const row = (when: string | undefined, { failures, orMore, next, isReconciling }: Queue): Markup =>
+    markup`<tr><td>${when}</td><td>${failures}${orMore && ' or more'}</td>\
+<td>${isReconciling ? 'under way' : next ? `in ${next}` : 'none planned'}</td></tr>`;
+  return [
+    markup`<h3>Work queue <span class="quiet">${object}</span></h3>
+<table class="queue"><tr><th>Just after</th><th>Failures in a row</th><th>Next reconcile</th></tr>
+${row(time, first)}${repeats?.queue && row(repeats.until, repeats.queue)}</table>`,
+  ];
 }

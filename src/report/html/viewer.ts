@@ -1,7 +1,7 @@
 import type { Finding, TraceStep } from '../report.js';
-import { isNotable, stepTime } from '../text-fold.js';
+import { isNotable, repetition, stepTime } from '../text-fold.js';
 import { type Fragment, type Markup, markup } from './markup.js';
-import { panelsOf, repeatsLabel } from './step-panels.js';
+import { panelsOf } from './step-panels.js';
 import { timeAxis } from './time-axis.js';
 
 /** A finding's run: a time axis, a sequence diagram, and what the chosen step did. */
@@ -9,26 +9,26 @@ export function viewer({ trace: { prefix, loop } }: Finding): Fragment {
   const steps = [...prefix, ...loop];
   if (steps.length === 0) return undefined;
   const lanes = lanesOf(steps);
-  const axis = timeAxis(steps, prefix.length);
+  const axis = timeAxis(steps, loop.length > 0);
   const { panels, shownBy } = panelsOf(steps);
   const rowsOf = (part: readonly TraceStep[], offset: number): Markup[] => {
     const folds = part.some(isNotable);
     return part.map((step, index) => {
-      const at = axis.percentAt(stepTime(step));
+      const at = axis.scale.percentAt(stepTime(step));
       return markup`<div class="step ${step.kind} ${folds && !isNotable(step) && 'minor'}" role="option" aria-selected="false" \
 data-at="${at}" data-panels="${shownBy[offset + index]?.join(' ')}" >${row(step, lanes)}</div>\n`;
     });
   };
   return markup`<div class="viewer" style="--lanes:${lanes.length}">
 <div class="toolbar">
-<button type="button" data-move="-1" aria-label="Previous step">←</button><button type="button" data-move="1" aria-label="Next step">→</button>
+<button type="button" data-move="-1" aria-label="Previous step">←</button> <button type="button" data-move="1" aria-label="Next step">→</button>
 <output class="position"></output>
 <label><input type="checkbox" class="all"> every step</label>
 <span class="quiet keys"><kbd>←</kbd> <kbd>→</kbd> step · <kbd>E</kbd> next error · <kbd>L</kbd> loop · <kbd>A</kbd> every step</span>
 </div>
 ${axis.picture}
 <div class="diagram" tabindex="0" role="listbox" aria-label="Steps"><div class="sheet">
-<div class="lanes">${lanes.map((lane) => markup`<div class="lane"><span title="${lane}">${lane}</span></div>`)}</div>
+<div class="lanes">${lanes.map((lane) => markup`<div class="lane"><span title="${lane}">${lane}</span></div> `)}</div>
 ${rowsOf(prefix, 0)}
 ${loop.length > 0 && markup`<div class="loop" role="group" aria-label="The loop"><span class="tab">loop, for ever</span>${rowsOf(loop, prefix.length)}</div>`}
 </div></div>
@@ -48,8 +48,9 @@ function row(step: TraceStep, lanes: readonly string[]): Markup {
   const [left, right] = [Math.min(from, to), Math.max(from, to)];
   // The label starts at the arrow's end that leaves it the most room.
   const side = left <= lanes.length - 1 - right ? 'rightwards' : 'leftwards';
-  const remarks = [step.stale && 'stale read', step.outOfTurn && 'out of turn', repeatsLabel(step)].filter(Boolean);
-  return markup`<time>${step.time}</time><div class="track ${side}" style="--left:${left};--right:${right};--from:${from}">\
-<span class="label"><span class="text">${step.text}</span>${remarks.map((remark) => markup`<em>${remark}</em>`)}</span>\
+  const remarks = [step.stale && 'stale read', step.outOfTurn && 'out of turn', repetition([step])].filter(Boolean);
+  return markup`<time>${step.time}</time> <div class="track ${side}" style="--left:${left};--right:${right};--from:${from}">\
+<span class="label"><span class="who">${step.actor}</span> <span class="text">${step.text}</span>\
+${remarks.length > 0 && markup` <em>(${remarks.join('; ')})</em>`}</span>\
 ${from !== to && markup`<i class="arrow ${to < from && 'back'}"></i>`}<i class="dot"></i></div>`;
 }
