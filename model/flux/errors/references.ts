@@ -1,0 +1,310 @@
+import { valueAt } from '../../../src/engine/json.js';
+import { cel, shared } from '../common/messages.js';
+import * as helm from '../helm/messages.js';
+import * as image from '../image/messages.js';
+import * as automation from '../image-automation/messages.js';
+import * as kustomize from '../kustomize/messages.js';
+import * as source from '../source/messages.js';
+import { cause, defineSites, whether } from './site.js';
+
+const SOURCE_KINDS = ['GitRepository', 'HelmRepository', 'OCIRepository', 'Bucket', 'HelmChart', 'ExternalArtifact'];
+
+/** What an object's spec names is not there, or is not what it must be. */
+export const REFERENCES = defineSites(
+  "each controller's internal/controller; fluxcd/pkg runtime/secrets, runtime/acl, runtime/cel and chartutil",
+  {
+    secretMissing: {
+      says: [
+        "secrets '{name}' not found",
+        "secret '{name}' not found",
+        "configmaps '{name}' not found",
+        "ConfigMap '{name}' not found",
+        "could not find Secret '{path}'",
+        "could not find ConfigMap '{path}'",
+      ],
+      means:
+        "The Secret or ConfigMap was not there when the controller looked. It looks only in the object's own namespace.",
+      retry: 'hopeful',
+      causes: [
+        cause(
+          'It was never created, or has another name or namespace.',
+          'Create it in the namespace of the object that names it, or correct the name.',
+          { as: 'absent' },
+        ),
+        cause(
+          "A kustomize generator gives it a name with a hash, and the reference is not rewritten, since kustomize does not know Flux's fields.",
+          'Add a nameReference configuration, or set disableNameSuffixHash.',
+          { only: /values|substitute|could not find/i, clue: /(?:configMap|secret)Generator/ },
+        ),
+        cause(
+          'The Kustomization that needs it is also the one that would create it.',
+          'Move it to a Kustomization that this one depends on.',
+          { only: /substitute|decrypt/i },
+        ),
+      ],
+      check: 'kubectl get secrets,configmaps -n {namespace}',
+      needs: ['absent', 'replaced'],
+    },
+    sourceMissing: {
+      says: [
+        ...SOURCE_KINDS.map((kind) => `${kind}.source.toolkit.fluxcd.io '{name}' not found`),
+        kustomize.say.sourceNotFoundLog,
+        "ImageRepository.image.toolkit.fluxcd.io '{name}' not found",
+        'referenced ImageRepository does not exist',
+        'referenced git repository does not exist',
+        'referenced git repository is missing',
+      ],
+      means:
+        'The source that it refers to was not found. A reference without a namespace means the namespace of the object itself.',
+      retry: 'hopeful',
+      causes: [
+        cause(
+          'The source is in another namespace, or has another name or kind.',
+          'Correct the reference, and give it a namespace.',
+        ),
+        cause(
+          'The source was never applied, for example because no kustomization.yaml lists its file.',
+          'Add the source.',
+          { as: 'absent' },
+        ),
+      ],
+      check: 'flux get sources all --all-namespaces',
+      needs: ['absent'],
+    },
+    dependencyMissing: {
+      says: ["dependency '{path}' not found", helm.say.dependencyUnreadable],
+      on: ['Kustomization', 'HelmRelease'],
+      role: 'opaque',
+      means: 'An entry of spec.dependsOn names an object that was not found.',
+      retry: 'hopeful',
+      causes: [
+        cause(
+          'The dependency is in another namespace, or has another name.',
+          'Correct the entry, and give it a namespace.',
+        ),
+        cause(
+          'The dependency is of another kind. A Kustomization can depend only on Kustomizations, and a HelmRelease only on HelmReleases.',
+          'Depend on a Kustomization that has a health check for it.',
+        ),
+        cause('The dependency was never applied.', 'Add it, or drop the entry.', { as: 'absent' }),
+      ],
+      check: 'kubectl get kustomizations,helmreleases --all-namespaces',
+      needs: ['absent'],
+    },
+    accountMissing: {
+      says: [
+        "ServiceAccount '{name}' not found",
+        "serviceaccounts '{name}' not found",
+        kustomize.say.cannotPrune,
+        'failed to find account to impersonate',
+      ],
+      means: 'The ServiceAccount to act as was not found in the namespace of the object.',
+      retry: 'hopeful',
+      causes: [
+        cause('It was never created there, or was deleted first.', 'Create it, or correct spec.serviceAccountName.', {
+          as: 'absent',
+        }),
+      ],
+      check: 'kubectl get serviceaccounts -n {namespace}',
+      needs: ['absent'],
+    },
+    crossNamespace: {
+      says: [
+        'cross-namespace references have been blocked',
+        'cross-namespace references are not allowed',
+        'access denied to cross-namespace sources',
+      ],
+      means: 'It refers to an object in another namespace, and its controller runs with --no-cross-namespace-refs.',
+      retry: 'stalled',
+      fix: 'Put the object that it refers to in the same namespace, or drop the flag.',
+      needs: [],
+    },
+    accessList: {
+      says: ["can't be accessed due to missing ACLs", "can't be accessed due to ACL labels mismatch"],
+      on: ['ImagePolicy'],
+      means: 'The ImageRepository is in another namespace, and its spec.accessFrom does not admit this one.',
+      retry: 'futile',
+      fix: 'Add a namespaceSelector for this namespace to spec.accessFrom.',
+      needs: [],
+    },
+    gateOff: {
+      says: [
+        'please enable the {gate} feature gate',
+        shared.externalArtifactGateOff,
+        'feature gate is not enabled',
+        'required feature gate not enabled',
+      ],
+      means: 'The spec uses a feature whose gate is off in the controller.',
+      retry: 'stalled',
+      fix: "Add the gate that the message names to the controller's --feature-gates.",
+      needs: [],
+    },
+    valuesKeyMissing: {
+      says: [helm.say.valuesKeyMissing],
+      on: ['HelmRelease'],
+      means:
+        'The Secret or ConfigMap of spec.valuesFrom exists, but lacks the key. Without valuesKey, the key is values.yaml.',
+      retry: 'futile',
+      fix: 'Rename the key, or set valuesKey to the one that is there.',
+      check: 'kubectl describe secrets,configmaps -n {namespace}',
+      needs: [],
+    },
+    valuesUnreadable: {
+      says: [
+        'unable to read values from key',
+        'unable to merge value from key',
+        'failed to read values data',
+        helm.say.yamlNotMap,
+      ],
+      on: ['HelmRelease'],
+      role: 'opaque',
+      means: 'A key of spec.valuesFrom does not hold Helm values.',
+      retry: 'futile',
+      causes: [
+        cause('The key holds a single value, and the entry has no targetPath.', 'Set targetPath.', {
+          only: /unmarshal string/,
+        }),
+        cause(
+          'With targetPath the value is parsed as by helm --set, so commas, dots and braces are special.',
+          'Quote or escape the value, or give it as YAML without targetPath.',
+          { only: /target path|has no value/ },
+        ),
+        cause(
+          'The text is not a YAML mapping: it is misindented, still encrypted, or encoded twice.',
+          'Correct the text.',
+        ),
+      ],
+    },
+    valuesNotSet: {
+      says: [helm.strvals.noValue, helm.strvals.wrongType],
+      within: /values reference/,
+      on: ['HelmRelease'],
+      means:
+        'With targetPath the value is parsed as by helm --set, and this one has a comma or another special character.',
+      retry: 'futile',
+      fix: 'Quote or escape the value, or give it as YAML without targetPath.',
+    },
+    secretKeysMissing: {
+      says: [
+        'secret data: required field',
+        'secret data: requires a',
+        source.secret.halfKeyPair,
+        source.secret.noCertificates,
+        source.secret.halfBasicAuth,
+        source.secret.noProxyAddress,
+        source.secret.passwordWithoutUser,
+        source.secret.certificateType,
+        "signing key secret '{name}' does not contain",
+      ],
+      means: 'The Secret exists, but does not have the keys that the message names.',
+      retry: 'futile',
+      fix: 'Give the Secret exactly those keys, with values that are not empty.',
+      check: 'kubectl describe secrets -n {namespace}',
+      needs: [],
+    },
+    kubeConfig: {
+      says: [
+        "KubeConfig secret '{path}' does not contain",
+        'failed to load KubeConfig from secret',
+        'invalid configuration: no configuration has been provided',
+      ],
+      on: ['Kustomization', 'HelmRelease'],
+      means:
+        'No usable kubeconfig was found. The Secret of spec.kubeConfig must have one under the key value or value.yaml.',
+      retry: 'futile',
+      fix: 'Store a whole kubeconfig under that key, or set spec.kubeConfig.secretRef.key.',
+    },
+    kubeConfigExec: {
+      says: ['getting credentials: exec', 'no Auth Provider found for name'],
+      role: 'opaque',
+      means: 'The kubeconfig gets its credentials from a program, which cannot be run there.',
+      retry: 'futile',
+      fix: 'Use a kubeconfig with a token, or workload identity with spec.kubeConfig.configMapRef.',
+    },
+    expressionInvalid: {
+      says: ['failed to parse the CEL expression', cel.notBoolean, cel.duplicateCheck],
+      role: 'opaque',
+      means: 'A CEL expression in the spec does not compile.',
+      retry: 'stalled',
+      fix: 'Correct the expression. It must give a boolean.',
+      needs: [],
+    },
+    expressionFails: {
+      says: ['failed to evaluate the CEL expression', cel.gaveNoBoolean],
+      role: 'opaque',
+      means: 'A CEL expression reads a field that the object does not have, or gives no boolean.',
+      retry: 'hopeful',
+      fix: 'Guard the field with has(), or correct its path.',
+    },
+    urlInvalid: {
+      says: [
+        'first path segment in URL cannot contain colon',
+        'invalid port',
+        'spec.url in body should match',
+        source.git.urlInvalid,
+        'invalid Helm repository URL',
+        'invalid control character in URL',
+        'unsupported protocol scheme',
+      ],
+      within: /url|parse|protocol/i,
+      role: 'opaque',
+      means: 'An address is not a URL that Flux takes.',
+      retry: 'stalled',
+      causes: [
+        cause('It ends in a line break, as a value does that was encoded with echo.', 'Encode it again with echo -n.', {
+          only: /control character/,
+        }),
+        cause(
+          'It is written as for scp, git@host:org/repo, or has no scheme.',
+          'Write ssh://git@host/org/repo, or give it https:// or oci://.',
+        ),
+        cause('It is empty, or has a variable that was not filled in.', 'Set the value.'),
+      ],
+    },
+    providerSetting: {
+      says: [source.git.githubAppIncomplete, 'has github app data but provider is not set to github'],
+      on: ['GitRepository', 'ImageUpdateAutomation'],
+      means: 'A GitHub App needs both spec.provider: github and a Secret with its ID, installation and key.',
+      retry: 'stalled',
+      causes: [
+        cause('The GitRepository lacks spec.provider: github.', 'Add it.', {
+          shown: whether('GitRepository', ({ spec }) => valueAt(spec, 'provider') !== 'github'),
+        }),
+        cause(
+          'The GitRepository has no secretRef, or its Secret lacks the keys of the App.',
+          'Run flux create secret githubapp.',
+        ),
+      ],
+      needs: [],
+    },
+    imageInvalid: {
+      says: [
+        image.repository.imageHasScheme,
+        image.repository.imageHasTag,
+        source.oci.urlHasTag,
+        source.oci.urlNotOci,
+        'could not parse reference',
+        'repository can only contain the characters',
+      ],
+      on: ['ImageRepository', 'OCIRepository'],
+      means:
+        'The address of the image or artifact is not of the form registry/repository, in lower case and with no tag.',
+      retry: 'stalled',
+      fix: 'Correct the address. An OCIRepository starts with oci:// and has its tag in spec.ref. An ImageRepository has neither.',
+      needs: [],
+    },
+    automationSpec: {
+      says: [
+        automation.say.sourceKindUnsupported,
+        automation.say.gitSpecMissing,
+        'spec not provided, and cannot be inferred',
+        'no update strategy',
+      ],
+      on: ['ImageUpdateAutomation'],
+      means: 'The spec does not say which Git branch to push to, or how to update it.',
+      retry: 'stalled',
+      fix: 'Refer to a GitRepository, and set spec.git.push.branch and spec.update.',
+      needs: [],
+    },
+  },
+);

@@ -1,0 +1,326 @@
+import * as image from '../image/messages.js';
+import type { Kind } from '../kinds.js';
+import * as source from '../source/messages.js';
+import { cause, defineSites, type Pasted } from './site.js';
+
+const READERS: readonly Kind[] = ['HelmChart', 'OCIRepository', 'ImageRepository', 'HelmRepository'];
+const CLOUD = /\.ecr\.|azurecr|gcr\.io|pkg\.dev/;
+
+function lacksCredentials(pasted: Pasted): boolean | undefined {
+  const specs = READERS.slice(1).flatMap((kind) => pasted(kind).map(({ spec }) => spec ?? {}));
+  if (specs.length === 0) return undefined;
+  return specs.some(
+    ({ secretRef, serviceAccountName, provider = 'generic' }) =>
+      !secretRef && !serviceAccountName && provider === 'generic',
+  );
+}
+
+/** Helm appends the name of the chart to the URL of an OCI repository. */
+export const CHART_NAMED_TWICE = cause(
+  'The URL of the HelmRepository ends in the name of the chart, which Flux appends again.',
+  'Take the name of the chart off spec.url.',
+  { only: /\/([\w.-]+)(?:\/|%2F)\1(?:[:/']|%3A)/, clue: /oci:/ },
+);
+
+export const REGISTRIES = defineSites(
+  'google/go-containerregistry v0.21.9 pkg/v1/remote/transport; the error codes of the OCI distribution specification; source-controller v1.9.1; fluxcd/pkg auth; the SDKs of AWS, Azure and Google',
+  {
+    registryRefuses: {
+      says: [
+        '401 Unauthorized',
+        '403 Forbidden',
+        'UNAUTHORIZED:',
+        'DENIED:',
+        'status code 401',
+        'status code 403',
+        'unauthorized: authentication required',
+        'failed to authorize',
+        'insufficient_scope',
+        'pull access denied',
+        'no basic auth credentials',
+        'basic credential not found',
+      ],
+      within: /chart|index|helm repo|registry|\/v2\/|oci:|scan|artifact|token|image|GET http/i,
+      on: READERS,
+      means:
+        'The registry or repository refused the request. Many give the same answer for a path that does not exist.',
+      retry: 'futile',
+      causes: [
+        CHART_NAMED_TWICE,
+        cause(
+          'No credentials are sent: the source has neither a secretRef nor a provider. Pull secrets of pods and nodes are not used.',
+          'Add spec.secretRef, or spec.provider for a cloud registry.',
+          { shown: lacksCredentials, clue: /anonymous/ },
+        ),
+        cause(
+          'The cloud identity of the controller is not set up, or may not read this registry.',
+          "Bind the identity to the controller's ServiceAccount, grant it read access, and restart the pod.",
+          { only: CLOUD, clue: /provider: *"?(?:aws|azure|gcp)/ },
+        ),
+        cause(
+          'The credentials are wrong, have expired, are for another host, or lack read access.',
+          'Renew the Secret. A registry needs a docker-registry Secret for exactly this host.',
+          { as: 'refused' },
+        ),
+        cause(
+          'The chart is on another host than the index, and credentials are not sent there.',
+          'Set spec.passCredentials: true.',
+          { only: /\.tgz/, clue: /\.tgz/ },
+        ),
+        cause('The path of the repository, chart or image is wrong.', 'Correct the address.'),
+      ],
+      needs: ['refused', 'expired'],
+    },
+    tokenExpired: {
+      says: ['authorization token has expired', 'token is expired', 'ExpiredToken', 'token has expired'],
+      role: 'opaque',
+      means: 'The token that was sent has expired.',
+      retry: 'hopeful',
+      causes: [
+        cause(
+          'Nothing refreshes the token in the Secret, or the controller goes on sending an earlier one.',
+          'Use spec.provider in place of a token, or refresh the Secret in time.',
+          { as: 'expired' },
+        ),
+        cause(
+          'source-controller keeps the first login to an OCI Helm repository, though the Secret is refreshed.',
+          'Upgrade to Flux 0.31.3 or later. A restart helps until the token expires again.',
+          { from: '0.31.0', until: '0.31.3', as: 'expired' },
+        ),
+      ],
+      needs: ['expired'],
+    },
+    dockerSecret: {
+      says: [
+        source.secret.noAuthConfig,
+        source.secret.dockerConfigUnreadable,
+        image.repository.noAuthForRegistry,
+        image.repository.secretTypeUnknown,
+      ],
+      on: READERS,
+      role: 'opaque',
+      means: 'The Secret is not of type kubernetes.io/dockerconfigjson, or has no entry for exactly this host.',
+      retry: 'futile',
+      fix: 'Make it with kubectl create secret docker-registry --docker-server=HOST.',
+      needs: [],
+    },
+    cloudIdentity: {
+      says: [
+        'failed to get credential from',
+        'NoCredentialProviders',
+        'failed to refresh cached credentials',
+        'no EC2 IMDS role found',
+        'DefaultAzureCredential',
+        'ManagedIdentityCredential',
+        'WorkloadIdentityCredential',
+        'could not find default credentials',
+        'AssumeRoleWithWebIdentity',
+        'WebIdentityErr',
+        'AADSTS',
+        'unexpected status from metadata service',
+        'failed to get provider access token',
+        'AWS_REGION environment variable',
+      ],
+      role: 'opaque',
+      means: 'The controller could not get a token for its cloud identity.',
+      retry: 'futile',
+      causes: [
+        cause(
+          'Workload identity is not set up for this controller: its ServiceAccount lacks the annotation, its pod the label, or the pod is older than they are.',
+          'Patch the ServiceAccount and the Deployment of this controller, and restart it.',
+        ),
+        cause(
+          'The role does not trust this ServiceAccount, or the identity lacks the permission.',
+          'Correct the subject in the trust policy or the federated credential, and grant access.',
+          { clue: /AccessDenied|not authorized|AADSTS7002/ },
+        ),
+        cause(
+          "The pod falls back on the node's identity, which it cannot reach, or of which there are several.",
+          'Name the identity, as with AZURE_CLIENT_ID, or raise the hop limit of the metadata service.',
+        ),
+      ],
+      check: 'kubectl get serviceaccounts,pods -n flux-system -o yaml',
+    },
+    cloudPermission: {
+      says: [
+        'is not authorized to perform',
+        'AuthorizationPermissionMismatch',
+        "Permission '{name}' denied on resource",
+        'does not have storage.',
+      ],
+      role: 'opaque',
+      means: 'The cloud knows the identity that the message names, and it lacks that permission.',
+      retry: 'futile',
+      causes: [
+        cause('The role lacks the permission.', 'Grant it.'),
+        cause(
+          'The controller acts as the node, because its own workload identity is not in effect.',
+          'Annotate its ServiceAccount, and restart the pod.',
+        ),
+      ],
+    },
+    autoLoginOff: {
+      says: ['registry provider not configured'],
+      on: READERS,
+      means: 'The registry belongs to a cloud, and neither a Secret nor a login by cloud identity is configured.',
+      retry: 'futile',
+      fix: 'Set spec.provider, or on old releases the flag such as --aws-autologin-for-ecr.',
+      needs: [],
+    },
+    rateLimited: {
+      says: [
+        'TOOMANYREQUESTS',
+        '429 Too Many Requests',
+        'status code 429',
+        'API rate limit exceeded',
+        'secondary rate limit',
+      ],
+      means: 'The host limits how many requests it takes, and that limit is reached.',
+      retry: 'hopeful',
+      fix: 'Raise spec.interval, log in with a secretRef, or use a mirror.',
+    },
+    tagUnknown: {
+      says: ['MANIFEST_UNKNOWN', 'manifest unknown', "failed to get 'oci:{url}': {reference}: not found"],
+      on: READERS,
+      means: 'The registry has no such tag or digest under that path.',
+      retry: 'futile',
+      causes: [
+        CHART_NAMED_TWICE,
+        cause('spec.ref is not set, so Flux asks for the tag latest.', 'Set spec.ref.tag or spec.ref.semver.', {
+          only: /latest/,
+        }),
+        cause(
+          'That version was never pushed, or its tag is spelt otherwise, as with a leading v.',
+          'Correct the version or the path.',
+          { as: 'lacking' },
+        ),
+      ],
+      check: 'crane ls REGISTRY/REPOSITORY',
+      needs: ['lacking'],
+    },
+    nameUnknown: {
+      says: [
+        'NAME_UNKNOWN',
+        'name unknown',
+        'NAME_INVALID',
+        'repository name not known to registry',
+        'unable to locate any tags in provided repository',
+        'NOT_FOUND: ',
+      ],
+      on: READERS,
+      means: 'The registry has no repository under that path.',
+      retry: 'futile',
+      causes: [
+        CHART_NAMED_TWICE,
+        cause('The path is wrong, or nothing was pushed to it yet.', 'Correct the address.', { as: 'lacking' }),
+      ],
+      needs: ['lacking'],
+    },
+    noTagInRange: {
+      says: [source.common.noTagInRange, source.chart.noMatchInRegistry],
+      on: ['OCIRepository', 'GitRepository', 'HelmChart'],
+      means: 'No tag is a version within the range.',
+      retry: 'futile',
+      causes: [
+        cause('No such version was published under that path.', 'Correct the range or the address.', { as: 'lacking' }),
+        cause(
+          'The tags are prereleases, such as 1.2.3-abc, which a range skips unless it has one too.',
+          'Write the range as >=1.0.0-0.',
+        ),
+        cause(
+          'The tags are not strict semantic versions: they have a prefix, or only two numbers.',
+          'Name the tag exactly.',
+        ),
+      ],
+      needs: ['lacking'],
+    },
+    rangeInvalid: {
+      says: ['improper constraint', 'semver parse error', 'Invalid Semantic Version'],
+      means: 'A version or a range is not valid semantic versioning.',
+      retry: 'stalled',
+      fix: 'Write one such as 1.2.3, 1.x or >=1.0.0, in quotes. The word latest is not one: use *.',
+      needs: [],
+    },
+    layerNotTarball: {
+      says: [
+        'requires gzip-compressed body',
+        'gzip: invalid header',
+        'archive/tar: invalid tar header',
+        source.oci.layerNotFound,
+        source.oci.noLayers,
+      ],
+      on: ['OCIRepository', 'Kustomization'],
+      means:
+        'The layer that Flux took is not a gzipped tar file. It takes the first one, unless spec.layerSelector names another.',
+      retry: 'futile',
+      causes: [
+        cause(
+          'The artifact has several layers, and the first is another, such as the provenance of a signed chart.',
+          'Set spec.layerSelector.mediaType. For a chart, that is application/vnd.cncf.helm.chart.content.v1.tar+gzip, with operation: copy.',
+        ),
+        cause('The artifact was pushed as plain files, for example with oras.', 'Push it with flux push artifact.'),
+      ],
+      check: 'crane manifest REGISTRY/REPOSITORY:TAG',
+    },
+    notVerified: {
+      says: [
+        'no matching signatures',
+        'no signatures found',
+        'signature verification failed',
+        'none of the expected identities matched',
+        source.verification.noPublicKeys,
+        source.verification.noTrustPolicy,
+      ],
+      on: ['OCIRepository', 'HelmChart'],
+      means: 'spec.verify is set, and no signature on the artifact fits the given keys or identities.',
+      retry: 'futile',
+      causes: [
+        cause(
+          'This version is not signed, or is signed with another key or identity.',
+          'Sign it, or correct spec.verify. The names of keys in the Secret must end in .pub.',
+        ),
+        cause(
+          "It is signed in cosign 3's bundle format, which this release does not read.",
+          'Upgrade Flux, or sign with --new-bundle-format=false.',
+          { until: '2.8.0', clue: /cosign.{0,12}v?3/i },
+        ),
+      ],
+    },
+    bucketRefuses: {
+      says: [
+        'Access Denied',
+        'signature we calculated does not match',
+        'Access Key Id you provided does not exist',
+        "bucket '{name}' not found",
+        "bucket '{name}' does not exist",
+        'specified bucket does not exist',
+        '400 Bad Request',
+        '301 Moved Permanently',
+      ],
+      within: /bucket/i,
+      on: ['Bucket'],
+      means: 'The storage service refused the request, or has no such bucket.',
+      retry: 'futile',
+      causes: [
+        cause(
+          'The credentials are wrong, or may not list the bucket and get its objects.',
+          'Correct the Secret, or spec.provider, and grant both.',
+          { as: 'refused' },
+        ),
+        cause(
+          'spec.bucketName, spec.region or spec.endpoint is wrong.',
+          'Correct it. The endpoint has no bucket and no path in it.',
+        ),
+      ],
+      needs: ['refused'],
+    },
+    endpointInvalid: {
+      says: ['Endpoint url cannot have fully qualified paths', 'does not follow ip address or domain name standards'],
+      on: ['Bucket'],
+      means: 'spec.endpoint has a scheme or a path.',
+      retry: 'futile',
+      fix: 'Give only the host and the port.',
+      needs: [],
+    },
+  },
+);

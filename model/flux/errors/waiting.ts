@@ -1,0 +1,355 @@
+import { cel, shared } from '../common/messages.js';
+import * as helm from '../helm/messages.js';
+import * as kustomize from '../kustomize/messages.js';
+import * as source from '../source/messages.js';
+import { cause, controllerLog, defineSites, EVENTS, FLUX_PODS, whether } from './site.js';
+
+const SOURCES = 'flux get sources all --all-namespaces';
+
+export const UNREADY_WORKLOAD = [
+  cause(
+    'A workload does not become ready: its pods crash, cannot pull their image, cannot be scheduled, or lack a Secret or a volume.',
+    'Mend what the events of the pods name.',
+    { as: 'unready' },
+  ),
+  cause('The rollout is sound, but takes longer than spec.timeout.', 'Raise spec.timeout.'),
+];
+
+/** An object waits for another, or is still at work. */
+export const WAITING = defineSites(
+  'kustomize-controller, helm-controller and source-controller internal/controller; fluxcd/pkg ssa and http/fetch',
+  {
+    dependencyNotReady: {
+      says: [shared.dependencyNotReady, cel.notReady, 'dependencies do not meet ready condition'],
+      on: ['Kustomization', 'HelmRelease'],
+      role: 'sequel',
+      means: 'It waits for an object in spec.dependsOn that is not Ready.',
+      retry: 'hopeful',
+      causes: [
+        cause('The dependency fails, or is still at work. Its own message has the cause.', 'Diagnose the dependency.'),
+        cause(
+          'The wait is a circle: the dependency waits, by dependsOn, wait or healthChecks, for something that this object brings.',
+          'Drop one dependsOn, or turn off spec.wait on the parent.',
+        ),
+        cause(
+          'The dependency is reconciled so often that it is seldom Ready when this object looks.',
+          'Raise the interval of the dependency, or lower --requeue-dependency.',
+        ),
+      ],
+      check: 'flux get all --all-namespaces --status-selector ready=false',
+      needs: ['overtaken'],
+    },
+    dependencyBehind: {
+      says: [kustomize.say.dependencyBehind],
+      on: ['Kustomization'],
+      role: 'sequel',
+      means: 'Its dependency has the same source, and has not applied the latest revision of that yet.',
+      retry: 'passing',
+      causes: [
+        cause('A new commit is on its way through the dependencies.', 'Wait.', { as: 'overtaken' }),
+        cause('The dependency is suspended, so it stays at an old revision.', 'Resume the dependency.', {
+          shown: whether('Kustomization', ({ spec }) => spec?.suspend),
+        }),
+      ],
+      check: 'flux get kustomizations --all-namespaces',
+      needs: ['overtaken'],
+    },
+    sourceNotReady: {
+      says: [
+        'Source artifact not found',
+        'Source is not ready',
+        source.chart.sourceHasNoArtifact,
+        source.git.includeHasNoArtifact,
+        source.generator.sourceNotReady,
+      ],
+      on: ['Kustomization', 'HelmChart', 'GitRepository', 'ArtifactGenerator'],
+      role: 'sequel',
+      means: 'Its source has no artifact to offer.',
+      retry: 'hopeful',
+      causes: [
+        cause('The source fails to fetch. Its own message has the cause.', 'Diagnose the source.'),
+        cause(
+          'source-controller was restarted and lost its files, and has not fetched them again. It never does for a suspended source.',
+          'Resume or reconcile the source.',
+          { as: 'restarted' },
+        ),
+        cause(
+          'source-controller is not running, or does not watch the source.',
+          'Check its pod, and any sharding label.',
+        ),
+      ],
+      check: SOURCES,
+      needs: ['restarted', 'absent'],
+    },
+    chartNotReady: {
+      says: [
+        "HelmChart '{path}' is not ready",
+        "OCIRepository '{path}' is not ready",
+        helm.say.sourceUnobserved,
+        helm.say.sourceHasNoArtifact,
+      ],
+      on: ['HelmRelease'],
+      role: 'sequel',
+      means: 'It waits for its chart, which source-controller has not built.',
+      retry: 'hopeful',
+      causes: [
+        cause(
+          'The chart cannot be fetched: its name, its version or the credentials are wrong. The message of the HelmChart or the OCIRepository has the cause.',
+          'Diagnose that object.',
+        ),
+        cause(
+          'The source of the chart is not where sourceRef looks for it. Without a namespace, that is the namespace of the HelmRelease.',
+          'Set spec.chart.spec.sourceRef.namespace.',
+        ),
+        cause(
+          'source-controller is down, overloaded, or does not watch the chart.',
+          'Check its pod, and any sharding label.',
+        ),
+      ],
+      check: SOURCES,
+    },
+    artifactLost: {
+      says: [
+        kustomize.say.artifactLost,
+        helm.say.artifactLost,
+        source.download.notFound,
+        source.chart.indexLost,
+        source.chart.archiveLost,
+        'failed to download archive from {url} (status: 404',
+        'failed to open source artifact',
+      ],
+      on: ['Kustomization', 'HelmRelease', 'HelmChart'],
+      means: "The source's status names an artifact that source-controller does not have on its disk.",
+      retry: 'hopeful',
+      causes: [
+        cause(
+          'source-controller was restarted and lost its files. It does not fetch them again while the source is suspended or failing.',
+          'Resume or reconcile the source. If the restarts go on, raise its memory limit.',
+          { as: 'restarted' },
+        ),
+        cause(
+          'The request reaches another server: a proxy, or a second replica or shard.',
+          'Add .cluster.local. to NO_PROXY, and check --storage-adv-addr.',
+        ),
+      ],
+      check: FLUX_PODS,
+      needs: ['restarted'],
+    },
+    artifactServerDown: {
+      says: ['failed to download archive', 'failed to download artifact', 'giving up after {count} attempt'],
+      within: /source-controller.*(?:dial|lookup|giving up|timeout|EOF)/,
+      on: ['Kustomization', 'HelmRelease'],
+      role: 'opaque',
+      means: 'The controller cannot download the artifact from source-controller, inside the cluster.',
+      retry: 'hopeful',
+      causes: [
+        cause(
+          'The name of the Service does not resolve: the cluster domain is not cluster.local, or cluster DNS is broken.',
+          'Bootstrap with --cluster-domain, or mend CoreDNS.',
+          { only: /lookup|no such host/ },
+        ),
+        cause(
+          'source-controller is not ready: it is restarting, was OOM-killed, or is not the leader.',
+          'Check its pod, and raise its memory limit.',
+          { clue: /OOM|CrashLoop/ },
+        ),
+        cause(
+          'A NetworkPolicy, a firewall or a broken CNI blocks traffic between the pods.',
+          'Allow port 9090 of source-controller, also between nodes.',
+        ),
+        cause('The request goes to an HTTP proxy.', 'Add .cluster.local. (with the final dot) and .svc to NO_PROXY.', {
+          clue: /https?_proxy/i,
+        }),
+      ],
+      check: 'kubectl get pods,endpoints,networkpolicies -n flux-system -o wide',
+    },
+    artifactCorrupt: {
+      says: ["computed digest {digests}doesn't match", 'failed to verify artifact: computed checksum'],
+      means: 'The downloaded artifact does not have the digest that the status of its source gives.',
+      retry: 'hopeful',
+      causes: [
+        cause('The artifact was rebuilt under the same name, or its file is damaged.', 'Restart source-controller.'),
+        cause(
+          'The artifact is larger than the download limit, so it was cut off.',
+          'Leave files out with spec.ignore.',
+        ),
+      ],
+    },
+    inProgress: {
+      says: ['reconciliation in progress', helm.atomic.running, helm.atomic.beginning, 'running health checks'],
+      role: 'sequel',
+      means: 'A reconcile has begun, and its end has not been recorded.',
+      retry: 'passing',
+      causes: [
+        cause(
+          'It waits for a workload that does not become ready, and will fail when its timeout is over.',
+          'Mend what the events of the pods name.',
+          { as: 'unready' },
+        ),
+        cause(
+          'The controller keeps being killed in the middle of the work, for example for lack of memory.',
+          'Check its restarts, and raise its limits.',
+          { clue: /OOM|CrashLoop/, as: 'killed' },
+        ),
+      ],
+      check: EVENTS,
+      needs: ['unready', 'killed', 'lostWrite', 'absent'],
+    },
+    neverReconciled: {
+      says: ['waiting to be reconciled', 'observedGeneration: -1'],
+      role: 'sequel',
+      means: 'No controller has finished a reconcile of the object.',
+      retry: 'hopeful',
+      causes: [
+        cause(
+          'Its controller is not installed, not running, or crashes.',
+          'Check the pods. The image controllers need --components-extra.',
+        ),
+        cause(
+          'The controller does not watch it, because of --watch-all-namespaces=false or a sharding label.',
+          'Change the flag or the label.',
+        ),
+        cause(
+          'Another object of the kind cannot be decoded, such as one with an interval in days, which blocks them all.',
+          "Correct the object that the controller's log names.",
+        ),
+      ],
+      check: FLUX_PODS,
+    },
+    healthTimedOut: {
+      says: [shared.waitTimedOut, 'timeout waiting for: ['],
+      on: ['Kustomization', 'HelmRelease'],
+      role: 'opaque',
+      means: 'The objects were applied, but those in the brackets did not become ready within the timeout.',
+      retry: 'hopeful',
+      causes: [
+        cause(
+          'The object that is checked does not exist: spec.healthChecks has the wrong name, namespace or kind, or something deletes the object.',
+          'Correct the entry, and give it a namespace.',
+          { only: /NotFound/ },
+        ),
+        cause(
+          'Its status cannot be read: the kind is not served in that version, or the account may not list it.',
+          'Correct the apiVersion, or grant get and list.',
+          { only: /'Unknown'/ },
+        ),
+        cause(
+          'A Flux object that it waits for is failing, or depends on this one in turn.',
+          'Diagnose that object, or turn off spec.wait.',
+          { only: /\b(?:HelmRelease|Kustomization|\w+Repository)\// },
+        ),
+        cause(
+          'A claim is bound only once a pod uses it (WaitForFirstConsumer), and none does.',
+          'Apply the claim with its pod, or turn off spec.wait.',
+          { only: /PersistentVolumeClaim/ },
+        ),
+        ...UNREADY_WORKLOAD,
+        cause(
+          'The object is well, but its status is not one that Flux takes for ready, such as a stale observedGeneration.',
+          'Describe its health in spec.healthCheckExprs, or leave it out of the checks.',
+        ),
+      ],
+      check: 'kubectl describe KIND NAME -n NAMESPACE  # the object in the brackets',
+      needs: ['unready', 'marked', 'absent'],
+    },
+    workloadFailed: {
+      says: [shared.waitFailedEarly, 'failed early due to stalled resources'],
+      on: ['Kustomization', 'HelmRelease'],
+      role: 'opaque',
+      means:
+        'An object that was applied reports that it has failed: a Deployment is past its progress deadline, a Job has failed, or a resource is Stalled.',
+      retry: 'hopeful',
+      causes: [
+        ...UNREADY_WORKLOAD.slice(0, 1),
+        cause(
+          'The rollout is sound, but slower than its progressDeadlineSeconds.',
+          'Raise that, or set the feature gate DisableFailFastBehavior.',
+        ),
+      ],
+      check: 'kubectl describe KIND NAME -n NAMESPACE  # the object in the brackets',
+      needs: ['unready', 'absent'],
+    },
+    terminationTimedOut: {
+      says: ['termination timeout', 'failed to wait for object to be deleted'],
+      role: 'opaque',
+      means: 'An object was deleted, and is still there, because a finalizer holds it.',
+      retry: 'hopeful',
+      fix: 'Bring back the controller that owns the finalizer, or remove the finalizer.',
+    },
+    repeatedDrift: {
+      says: [
+        helm.atomic.drifted,
+        'has drifted from the desired state',
+        "running 'correct cluster drift'",
+        'Cluster state of release {release} has been corrected',
+      ],
+      on: ['HelmRelease'],
+      role: 'routine',
+      means: 'Drift detection finds again and again that the cluster differs from the release.',
+      retry: 'futile',
+      causes: [
+        cause(
+          'Another controller or a webhook keeps changing a field that the chart sets, such as replicas or a caBundle.',
+          'List that path in spec.driftDetection.ignore.',
+        ),
+        cause(
+          'The correction does not take, because the API server drops or rewrites the value.',
+          'Correct the value in the chart, or ignore its path.',
+        ),
+      ],
+      check: `${controllerLog('helm-controller')}  # with --log-level=debug it logs the patch`,
+    },
+    repeatedDriftUpgrade: {
+      says: [helm.legacy.drifted],
+      on: ['HelmRelease'],
+      role: 'routine',
+      until: '2.2.0',
+      means: 'Drift detection finds again and again that an object differs from the release, and upgrades each time.',
+      retry: 'futile',
+      fix: 'Label the object helm.toolkit.fluxcd.io/driftDetection: disabled.',
+      needs: ['drifted'],
+    },
+    repeatedApply: {
+      says: ['/{name} configured'],
+      within: /^(?:server-side apply completed: )?[A-Z]\w+\/\S+ configured/,
+      on: ['Kustomization'],
+      role: 'routine',
+      means: 'The same object is changed by one reconcile after another, so it drifts from Git in between.',
+      retry: 'futile',
+      causes: [
+        cause(
+          'Another controller, a webhook or a second Kustomization keeps changing a field that Git sets.',
+          'Take the field out of Git, or leave the object to one owner.',
+        ),
+        cause(
+          'The manifest has a value that the API server rewrites, such as an empty list, a null or a quantity.',
+          'Write the value as the server stores it.',
+        ),
+      ],
+      check: 'kubectl get KIND NAME -o yaml --show-managed-fields',
+    },
+    repeatedPrune: {
+      says: ['garbage collection completed: {object} deleted'],
+      on: ['Kustomization'],
+      role: 'routine',
+      means: 'The same object is deleted by one reconcile after another.',
+      retry: 'futile',
+      causes: [
+        cause(
+          'Its manifest has a namespace although its kind has none, so the inventory lists it under two names.',
+          'Take the namespace out of the manifest.',
+          { as: 'marked' },
+        ),
+      ],
+      needs: ['marked'],
+    },
+    repeatedFinalizer: {
+      says: ['prefer a domain-qualified finalizer name'],
+      role: 'routine',
+      means: 'The controller has to add its finalizer again and again, so something keeps taking it off.',
+      retry: 'futile',
+      fix: 'Stop whatever replaces the object, such as kubectl replace or a Helm upgrade with force.',
+      needs: ['replaced'],
+    },
+  },
+);
