@@ -3,6 +3,7 @@ import { Budget } from '../engine/budget.js';
 import { simulation } from '../engine/checker.js';
 import { follow } from '../engine/run/follow.js';
 import { Runtime } from '../engine/step/runtime.js';
+import type { Result } from '../report/report.js';
 import { maskingErrors } from '../secrets/masker.js';
 import { ClusterInvestigation } from './cluster-investigation.js';
 import { ClusterSystem, type Extension } from './cluster-system.js';
@@ -45,8 +46,12 @@ export function analyse(
     const { timeline, counterexample } = first;
     const isRepeatable = JSON.stringify(timeline) === JSON.stringify(scenario.timeline);
     const reproduction = { ...scenario, timeline, schedule: counterexample.schedule, disturb: [] };
+    const { unbuilt, system, checker } = investigation;
+    const rebuilt = async (): Promise<Result> =>
+      (await import('./remedies/edits/rebuild.js')).withRebuiltCures(result, unbuilt, system, checker.limits);
     return {
       result,
+      ...(unbuilt.length > 0 && { rebuilt }),
       properties,
       reproduction,
       schedule: isRepeatable ? (counterexample.schedule ?? { prefix: [] }) : undefined,

@@ -19,6 +19,7 @@ import { factsIn } from './findings/run-facts.js';
 import { fuzz } from './fuzzing.js';
 import { Investigation } from './investigation.js';
 import type { AnalysisOptions, RunMode } from './options.js';
+import type { UnbuiltEdits } from './remedies/edits/rebuild.js';
 import { remediesFor } from './remedies/remedies.js';
 import { ResultBuilder, type RootCause } from './result-builder.js';
 import { SlicedSearch } from './slicing/sliced-search.js';
@@ -41,6 +42,7 @@ export class ClusterInvestigation extends Investigation<ClusterSystem, ClusterCa
   /** Whether controllers kept changing things in a run with repeating steps, which they may only be answering. */
   private mayKeepChanging = false;
   private readonly granted: TakenForGranted;
+  readonly unbuilt: UnbuiltEdits[] = [];
 
   constructor(system: ClusterSystem, mode: RunMode, options: AnalysisOptions) {
     const { scenario, world, extension, properties } = system;
@@ -123,9 +125,9 @@ export class ClusterInvestigation extends Investigation<ClusterSystem, ClusterCa
   protected override tryRemedies(): void {
     for (const entry of [...this.results.cases]) {
       this.options.onProgress(`trying remedies for ${entry.finding.object}`);
-      this.results.amend(entry, {
-        remedies: remediesFor(entry, this.system, this.checker, this.options.treatments),
-      });
+      const { remedies, unbuilt } = remediesFor(entry, this.system, this.checker, this.options.treatments);
+      this.results.amend(entry, { remedies });
+      if (unbuilt.length > 0) this.unbuilt.push({ finding: entry.finding, edits: unbuilt });
     }
   }
 

@@ -73,4 +73,6 @@ export interface Analysis {
   readonly reproduction?: Scenario;
   /** Makes `replay` repeat the first finding. Absent if that needs user actions which `fuzz` added. */
   readonly schedule?: Schedule;
+  /** Gives the result with the cures that can be tried only by building a repository again. */
+  readonly rebuilt?: () => Promise<Result>;
 }

@@ -28,6 +28,8 @@ export interface CompileOptions extends LoadOptions {
   readonly base?: string;
   /** Builds that are not done after this many milliseconds are ended, with a `TimeoutError`. */
   readonly timeout?: number;
+  /** Texts in place of the working tree's, by the files' names in reports. Undefined takes a file away. */
+  readonly edited?: ReadonlyMap<string, string | undefined>;
 }
 
 /** A cluster's folder in a GitOps repository, as the scenario in which Flux is bootstrapped on it. @throws InputError */
@@ -109,7 +111,7 @@ async function readRepository(path: string, options: CompileOptions) {
     const bootstrap = bootstrapOf(tree, folder, originOf(layout, folder));
     return new Survey(await new Walk(bootstrap, builder, origin).run(flux));
   };
-  const working = readWorkingTree(layout);
+  const working = readWorkingTree(layout, options.edited);
   working.checkLinks(folder);
   if (!working.isFolder(folder)) throw new InputError('the folder holds no files', { file: path });
   const inner = clustersBelow(working, folder).map((cluster) => join(path, posix.relative(folder, cluster)));

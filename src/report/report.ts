@@ -70,7 +70,26 @@ const step = object({
 const remedy = object({
   action: z.string(),
   outcome: z.enum(['cures', 'sometimes', 'temporary', 'no-effect', 'inconclusive']),
+  /** Empty for an edit to a file that is not at hand. */
   command: z.string(),
+  /** For an edit: what to change, in a sentence. */
+  summary: z.string().optional(),
+  /** For an edit: a unified diff against the file or, where there is none, against an excerpt of the manifest. */
+  diff: z.string().optional(),
+  /** For an edit: its parts. Each sets or removes the field at `path`, moves the object to `folder`, or creates it. */
+  changes: list(
+    object({
+      object: z.string(),
+      path: list(z.union([z.string(), z.number()])).optional(),
+      was: json.optional(),
+      value: json.optional(),
+      folder: z.string().optional(),
+      /** The object in whose file a new manifest is put. */
+      beside: z.string().optional(),
+      /** The keys that a Secret or a ConfigMap must get. Their values are the user's to give. */
+      keys: texts.optional(),
+    }),
+  ).optional(),
   /** For `upgrade`: the first release that cures. */
   to: z.string().optional(),
   /** What the remedy costs. */

@@ -24,16 +24,29 @@ export function sortRemedies(remedies: readonly Remedy[]) {
   return { helpful: (['cures', 'sometimes', 'temporary'] as const).flatMap(having), others };
 }
 
+/** What is left to run once a remedy's diff is applied. */
+export const commandBeside = ({ command }: Remedy): string => command.replace(/^git .*?<<'EOF'\n.*?\nEOF(\n|$)/s, '');
+
+export function helpfulLines(remedy: Remedy, style: TextStyle): string[] {
+  const { outcome, action, to, summary, diff, warning } = remedy;
+  const { green, yellow, red } = style.colours;
+  const margin = ' '.repeat(LABEL_WIDTH + 8);
+  const lead = `    ${(outcome === 'cures' ? green : yellow)(outcome.padEnd(LABEL_WIDTH))}  `;
+  const paint = (line: string): string => (line[0] === '+' ? green(line) : line[0] === '-' ? red(line) : line);
+  const linesOf = (text = ''): string[] => text.split(/\r?\n/).filter(Boolean);
+  return [
+    ...hang(lead, `${action}${to ? ` to ${to}` : ''}${summary ? `: ${summary}` : ''}`, style),
+    // Diffs and commands are never wrapped, so that they can be pasted.
+    ...linesOf(diff).map((line) => margin + paint(line.split('\t').map(neutralise).join('\t'))),
+    ...linesOf(commandBeside(remedy)).map((line) => `${margin}$ ${neutralise(line)}`),
+    ...(warning ? hang(`${margin}Warning: `, warning, style, yellow) : []),
+  ];
+}
+
 function table(remedies: readonly Remedy[], style: TextStyle): string[] {
-  const { green, yellow, dim } = style.colours;
+  const { dim } = style.colours;
   const sorted = sortRemedies(remedies);
-  const margin = ' '.repeat(LABEL_WIDTH + 6);
-  const helpful = sorted.helpful.flatMap(({ outcome, action, to, command, warning }) => [
-    `    ${(outcome === 'cures' ? green : yellow)(outcome.padEnd(LABEL_WIDTH))}  ${neutralise(to ? `${action} to ${to}` : action)}`,
-    // A command is never wrapped, so that it can be pasted.
-    ...command.split('\n').map((line) => `${margin}  $ ${neutralise(line)}`),
-    ...(warning ? hang(`${margin}  Warning: `, warning, style, yellow) : []),
-  ]);
+  const helpful = sorted.helpful.flatMap((remedy) => helpfulLines(remedy, style));
   const others = sorted.others.flatMap(({ outcome, actions }) =>
     hang(`    ${dim(outcome.padEnd(LABEL_WIDTH))}  `, actions.join(', '), style, dim),
   );

@@ -21,9 +21,10 @@ export async function loadSubject(subject: Subject): Promise<Loaded> {
 export async function analyseLoaded(loaded: Loaded, mode: RunMode, options: AnalysisOptions): Promise<Analysis> {
   if ('system' in loaded)
     return (await import('../custom/plain/investigation.js')).analysePlain(loaded.system, mode, options);
-  if (loaded.code)
-    return (await import('../custom/own-code.js')).analyseWithCode(loaded.scenario, loaded.code, mode, options);
-  return (await import('../analysis/analyse.js')).analyse(loaded.scenario, mode, options);
+  const analysis = loaded.code
+    ? await (await import('../custom/own-code.js')).analyseWithCode(loaded.scenario, loaded.code, mode, options)
+    : (await import('../analysis/analyse.js')).analyse(loaded.scenario, mode, options);
+  return { ...analysis, result: (await analysis.rebuilt?.()) ?? analysis.result };
 }
 
 /** Runs a job on the calling thread. */

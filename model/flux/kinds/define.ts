@@ -1,6 +1,13 @@
+import type { Json } from '../../../src/engine/json.js';
 import type { GroupKind, KubeObject, ObjectKey } from '../../kubernetes/object.js';
 import type { ControllerName } from '../releases.js';
-import { commonReferences, type Reference } from './references.js';
+import { commonReferences, type Reference, type Selection } from './references.js';
+
+export type FieldPath = readonly (string | number)[];
+export type FieldSetting = { readonly path: FieldPath; readonly value: Json };
+
+/** A key that an object takes from a Secret or a ConfigMap. `path` is the field that can name another. */
+export type KeyReference = { readonly object: ObjectKey; readonly key: string; readonly path?: FieldPath };
 
 interface Description {
   readonly group: string;
@@ -26,8 +33,21 @@ interface Description {
   readonly unmodelled?: Readonly<Record<string, string>>;
   /** What it refers to, beyond the Secrets, ServiceAccount and dependencies that all kinds spell alike. */
   readonly references?: (object: KubeObject) => Reference[];
-  /** The Flux objects that its controller creates for it. */
-  readonly creates?: { readonly kind: string; readonly keys: (object: KubeObject) => ObjectKey[] };
+  readonly keyReferences?: (object: KubeObject) => KeyReference[];
+  /** The fields in effect that name a branch, a version or the like. */
+  readonly selections?: (object: KubeObject) => Selection[];
+  /** The Flux objects that its controller creates for it. `template` is the field that holds their spec. */
+  readonly creates?: {
+    readonly kind: string;
+    readonly keys: (object: KubeObject) => ObjectKey[];
+    readonly template?: readonly string[];
+  };
+  /** The ways to make a failed object try again for ever, the gentlest first. */
+  readonly retrySettings?: (object: KubeObject) => FieldSetting[];
+  /** What lets it recreate an object whose immutable field changed: a mark on that object, or a field of its own. */
+  readonly forceSettings?: { readonly onApplied: FieldSetting; readonly own: FieldSetting };
+  /** The field with its rules, each `{ paths, target }`, for the drift that it leaves alone. */
+  readonly driftRules?: readonly string[];
   /** The address of the remote that it reads. */
   readonly address?: (object: KubeObject) => string | undefined;
   /** Matches status messages that only this kind has. */

@@ -1,5 +1,6 @@
 import { isJsonObject, valueAt } from '../../../src/engine/json.js';
 import { objectKey } from '../../kubernetes/object.js';
+import { asList } from '../../kubernetes/plain-data.js';
 import { OLDEST } from '../releases.js';
 import { defineFluxKind } from './define.js';
 import { refer, textAt } from './references.js';
@@ -26,8 +27,25 @@ export const HelmRelease = defineFluxKind('HelmRelease', {
       .flatMap((field) => textAt(object.spec, field) ?? [])
       .map((name) => ({ role: 'namespace', key: objectKey('Namespace', '', name) }) as const),
   ],
+  keyReferences: (object) =>
+    asList(object.spec?.valuesFrom).flatMap((entry, index) =>
+      refer('config', object, entry).map(({ key }) => ({
+        object: key,
+        key: textAt(entry, 'valuesKey') ?? 'values.yaml',
+        path: ['spec', 'valuesFrom', index, 'valuesKey'],
+      })),
+    ),
+  retrySettings: ({ status }) =>
+    ['install', 'upgrade']
+      .filter((action) => status?.[`${action}Failures`])
+      .flatMap((action) => [
+        { path: ['spec', action, 'strategy', 'name'], value: 'RetryOnFailure' },
+        { path: ['spec', action, 'remediation', 'retries'], value: -1 },
+      ]),
+  driftRules: ['spec', 'driftDetection', 'ignore'],
   creates: {
     kind: HelmChart.kind,
+    template: ['spec', 'chart', 'spec'],
     // The HelmChart is made in the namespace of its source.
     keys: ({ metadata: { namespace = '', name }, spec }) => {
       const home = textAt(spec, 'chart', 'spec', 'sourceRef', 'namespace') ?? namespace;

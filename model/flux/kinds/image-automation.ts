@@ -1,7 +1,7 @@
 import { asObject } from '../../kubernetes/plain-data.js';
 import { OLDEST } from '../releases.js';
 import { defineFluxKind } from './define.js';
-import { refer } from './references.js';
+import { refer, selection } from './references.js';
 import { GitRepository } from './source.js';
 
 export const ImageUpdateAutomation = defineFluxKind('ImageUpdateAutomation', {
@@ -16,5 +16,6 @@ export const ImageUpdateAutomation = defineFluxKind('ImageUpdateAutomation', {
     'git.push.refspec': 'only the push to the branch is made',
   },
   references: (object) => refer('source', object, { kind: GitRepository.kind, ...asObject(object.spec?.sourceRef) }),
+  selections: (object) => [selection('branch', object, 'git.checkout.ref.branch')],
   wording: /referenced git repository|failed to (?:update|checkout) source|repository up-to-date|no updates made/,
 });

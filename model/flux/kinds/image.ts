@@ -1,6 +1,6 @@
 import { OLDEST } from '../releases.js';
 import { defineFluxKind } from './define.js';
-import { refer, textAt } from './references.js';
+import { refer, selection, textAt } from './references.js';
 import { connection } from './schema.js';
 
 const image = {
@@ -26,4 +26,5 @@ export const ImagePolicy = defineFluxKind('ImagePolicy', {
   cliNoun: 'image policy',
   cliSince: '2.7.0',
   references: (object) => refer('source', object, object.spec?.imageRepositoryRef, ImageRepository.groupKind),
+  selections: (object) => [selection('tag range', object, 'policy.semver.range')],
 });

@@ -1,7 +1,7 @@
 import { valueAt } from '../../../src/engine/json.js';
 import { OLDEST } from '../releases.js';
 import { defineFluxKind } from './define.js';
-import { healthChecks, refer } from './references.js';
+import { healthChecks, refer, selection } from './references.js';
 
 export const Kustomization = defineFluxKind('Kustomization', {
   group: 'kustomize.toolkit.fluxcd.io',
@@ -17,5 +17,11 @@ export const Kustomization = defineFluxKind('Kustomization', {
     ...refer('config', object, valueAt(object.spec, 'postBuild', 'substituteFrom')),
     ...healthChecks(object),
   ],
+  selections: (object) => [selection('folder', object, 'path')],
+  forceSettings: {
+    onApplied: { path: ['metadata', 'annotations', 'kustomize.toolkit.fluxcd.io/force'], value: 'enabled' },
+    own: { path: ['spec', 'force'], value: true },
+  },
+  driftRules: ['spec', 'ignore'],
   wording: /Applied revision|dry-run failed|kustomiz|[Hh]ealth check|Source artifact not found/,
 });

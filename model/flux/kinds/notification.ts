@@ -38,5 +38,7 @@ export const Receiver = defineFluxKind('Receiver', {
     'resources.filter': 'only its syntax is checked',
     oidcProviders: 'their expressions are taken to compile',
   },
+  keyReferences: (object) =>
+    refer('config', object, object.spec?.secretRef, 'Secret').map(({ key }) => ({ object: key, key: 'token' })),
   wording: /Receiver initiali[sz]ed|unable to read token from secret/,
 });

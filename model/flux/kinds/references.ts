@@ -11,11 +11,25 @@ export interface Reference {
   readonly role: 'source' | 'include' | 'dependency' | 'config' | 'decryption' | 'healthCheck' | 'namespace';
 }
 
+/** A field that names something in a remote or an artifact. `wanted` is its value, or else its default. */
+export interface Selection {
+  readonly path: readonly string[];
+  readonly noun: 'branch' | 'tag' | 'tag range' | 'chart' | 'version' | 'folder';
+  readonly wanted: string | undefined;
+}
+
 /** Manifests are read before a server has validated them, so a field of the wrong type counts as absent. */
 export function textAt(value: Json | undefined, ...path: readonly string[]): string | undefined {
   const found = valueAt(value, ...path);
   return typeof found === 'string' && found !== '' ? found : undefined;
 }
+
+export const selection = (
+  noun: Selection['noun'],
+  { spec }: KubeObject,
+  field: string,
+  byDefault?: string,
+): Selection => ({ noun, path: ['spec', ...field.split('.')], wanted: textAt(spec, ...field.split('.')) ?? byDefault });
 
 /** Reads a `{ name, namespace }`, or a list of them. Only sources and dependencies can be in another namespace. */
 export function refer(

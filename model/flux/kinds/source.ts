@@ -1,9 +1,9 @@
 import { valueAt } from '../../../src/engine/json.js';
 import { type KubeObject, objectKey } from '../../kubernetes/object.js';
-import { asList, asObject } from '../../kubernetes/plain-data.js';
+import { asList, asObject, isEmpty } from '../../kubernetes/plain-data.js';
 import { OLDEST } from '../releases.js';
 import { defineFluxKind } from './define.js';
-import { refer, SOURCE_GROUP, textAt } from './references.js';
+import { refer, SOURCE_GROUP, selection, textAt } from './references.js';
 import { connection } from './schema.js';
 
 const source = {
@@ -31,6 +31,11 @@ export const GitRepository = defineFluxKind('GitRepository', {
     asList(object.spec?.include).flatMap((include) =>
       refer('include', object, valueAt(include, 'repository'), `GitRepository.${SOURCE_GROUP}`),
     ),
+  selections: (object) => [
+    selection('tag range', object, 'ref.semver'),
+    selection('tag', object, 'ref.tag'),
+    selection('branch', object, 'ref.branch', isEmpty(asObject(object.spec?.ref)) ? 'master' : undefined),
+  ],
   address: url,
   wording: /failed to checkout|unable to clone|artifact for revision|Fetched revision/,
 });
@@ -58,6 +63,7 @@ export const HelmChart = defineFluxKind('HelmChart', {
   unmodelled: { verify: SIGNED, valuesFiles: MERGED, valuesFile: MERGED },
   // A chart's source is always in its own namespace.
   references: (object) => refer('source', object, { ...asObject(object.spec?.sourceRef), namespace: undefined }),
+  selections: (object) => [selection('chart', object, 'chart'), selection('version', object, 'version')],
   wording: /chart pull error|chart with version|invalid chart reference/,
 });
 
@@ -86,6 +92,10 @@ export const OCIRepository = defineFluxKind('OCIRepository', {
     verify: SIGNED,
     'ref.digest': 'it is taken to be what was pushed first',
   },
+  selections: (object) => [
+    selection('tag range', object, 'ref.semver'),
+    selection('tag', object, 'ref.tag', isEmpty(asObject(object.spec?.ref)) ? 'latest' : undefined),
+  ],
   address: url,
   wording: /artifact digest|artifact for digest/,
 });

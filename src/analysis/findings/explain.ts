@@ -2,8 +2,11 @@ import { displayKey } from '../../../model/kubernetes/object.js';
 import { haltedProcesses } from '../../../model/runtime/process.js';
 import { valueAt } from '../../engine/json.js';
 import type { Run } from '../../engine/run/simulation.js';
+import { ClusterSystem } from '../cluster-system.js';
 import type { RootCause } from '../result-builder.js';
+import { Lacks } from './lacks.js';
 import { outlook } from './outlook.js';
+import { reasonsFor } from './reasons.js';
 import { factsIn, latestReconciles } from './run-facts.js';
 
 const list = (keys: readonly string[]): string => new Intl.ListFormat('en-GB').format(keys.map(displayKey));
@@ -22,6 +25,13 @@ function outages(run: Run): string[] {
   return haltedProcesses(view).map((name) => `${name} is down, and nothing starts it again.`);
 }
 
+/** The cluster at the end of the run says nothing of a violation that passed. */
+function lacked(run: Run, { root }: RootCause): string[] {
+  const { system } = run.space.runtime;
+  const lasts = root.property.judge && root.instant === undefined;
+  return lasts && system instanceof ClusterSystem ? reasonsFor(new Lacks(run, system.world, root)) : [];
+}
+
 /** Says what is wrong, then why, in the words that the models noted while it happened. */
 export function explainCause(run: Run, cause: RootCause): string {
   const { root } = cause;
@@ -33,6 +43,12 @@ export function explainCause(run: Run, cause: RootCause): string {
   ]);
   const reasons = noted.flatMap(({ object, text }) => (object === root.subject && text ? [text] : []));
   return [
-    ...new Set([...statement(cause), ...[...new Set(reasons)].slice(-3), ...outlook(run, cause), ...outages(run)]),
+    ...new Set([
+      ...statement(cause),
+      ...[...new Set(reasons)].slice(-3),
+      ...lacked(run, cause),
+      ...outlook(run, cause),
+      ...outages(run),
+    ]),
   ].join(' ');
 }

@@ -1,23 +1,16 @@
 import { intentsOf } from '../../../model/flux/kustomize/intent.js';
-import { storedObject } from '../../../model/kubernetes/cluster/stored-object.js';
-import { keyOf, type ObjectKey, objectKey, parseKey } from '../../../model/kubernetes/object.js';
+import { keyOf, type ObjectKey, parseKey } from '../../../model/kubernetes/object.js';
 import type { Scenario } from '../../../model/world/scenario.js';
 import type { Counterexample } from '../../engine/checker.js';
 import { type Json, valueAt } from '../../engine/json.js';
 import type { Violation } from '../../engine/violation.js';
 import type { ClusterSystem } from '../cluster-system.js';
 import type { RootCause } from '../result-builder.js';
-import { factsIn, latestReconciles } from './run-facts.js';
+import { Lacks } from './lacks.js';
 
 /** Whether any of the keys was new. */
 const addAll = (set: Set<ObjectKey>, keys: readonly ObjectKey[]): boolean =>
   keys.filter((key) => !set.has(key) && set.add(key)).length > 0;
-
-/** What the failing object's last reconciles read, apart from the object itself. */
-const readsOf = ({ run }: Counterexample, failure: Violation) =>
-  factsIn(latestReconciles(run, failure, failure.subject), 'read').filter(
-    ({ by, object }) => by === failure.subject && object !== by,
-  );
 
 /** The scenario as it would be if some failures were mended. */
 export class Mending {
@@ -47,24 +40,14 @@ export class Mending {
   /** Whether the object still waits for one that was passed over, or may only lack what that would have created. */
   isToBlame(counterexample: Counterexample, failure: Violation): boolean {
     if (this.#skipped.size === 0) return false;
-    if (readsOf(counterexample, failure).some(({ object, managed }) => !managed && this.passedOver.has(object)))
-      return true;
+    const { reads } = new Lacks(counterexample.run, this.system.world, failure);
+    if (reads.some(({ object, managed }) => !managed && this.passedOver.has(object))) return true;
     const written = new Set(this.system.world.manifests.map(keyOf));
     return this.#lackedBy(counterexample, failure).some((key) => this.#mayLackAnything || written.has(key));
   }
 
-  /** The absent objects that its last reconciles asked for, with the namespaces and CRDs of those that it applies. */
-  #lackedBy(counterexample: Counterexample, failure: Violation): ObjectKey[] {
-    const view = counterexample.run.space.view(counterexample.run.last.state);
-    const needed = readsOf(counterexample, failure).flatMap(({ object, managed }) => {
-      const { groupKind, namespace } = parseKey(object);
-      return [
-        !managed && object,
-        namespace && objectKey('Namespace', '', namespace),
-        this.system.world.awaitedCrd(groupKind),
-      ];
-    });
-    return needed.flatMap((key) => (key && !this.#provided.has(key) && !storedObject(view, key) ? [key] : []));
+  #lackedBy({ run }: Counterexample, failure: Violation): ObjectKey[] {
+    return new Lacks(run, this.system.world, failure).absent.filter((key) => !this.#provided.has(key));
   }
 
   get scenario(): Scenario {

@@ -24,19 +24,19 @@ export interface Treatment {
 /** How often `flux reconcile` polls, and so how soon it can be typed again. */
 const TYPING = 2 * SECOND;
 
-function named(key: ObjectKey): string {
+export function named(key: ObjectKey): string {
   const { name, namespace } = parseKey(key);
   return `${quoted(name)}${namespace ? ` -n ${quoted(namespace)}` : ''}`;
 }
 
 /** With the group, since a bare kind can mean another resource. */
-function resource(key: ObjectKey): string {
+export function resource(key: ObjectKey): string {
   const { kind, group } = parseKey(key);
   const noun = fluxKindOf(key)?.plural ?? kind.toLowerCase();
   return `${quoted(group ? `${noun}.${group}` : noun)} ${named(key)}`;
 }
 
-function patching(
+export function patching(
   action: string,
   object: ObjectKey,
   patch: Pick<Action & { type: 'patch' }, 'merge' | 'json'>,
@@ -46,7 +46,7 @@ function patching(
   return { action, command, steps: [{ type: 'patch', object, ...patch }] };
 }
 
-function throughFlux(object: ObjectKey, world: World, release: string): Treatment[] {
+export function throughFlux(object: ObjectKey, world: World, release: string): Treatment[] {
   const kind = fluxKindOf(object);
   const noun = kind && world.installedCrd(kind.groupKind) && cliNounIn(kind, release);
   if (!kind || !noun) return [];
@@ -75,7 +75,7 @@ function throughFlux(object: ObjectKey, world: World, release: string): Treatmen
 }
 
 /** The object's manifest as the user has it by the end: the last applied, with their own later patches of its spec. */
-function lastApplyOf(object: ObjectKey, timeline: readonly TimelineStep[]): Action | undefined {
+export function lastApplyOf(object: ObjectKey, timeline: readonly TimelineStep[]) {
   let last: (Action & { readonly type: 'apply' }) | undefined;
   for (const { action } of timeline) {
     const writes = action.type === 'apply' || action.type === 'replace';
@@ -182,5 +182,5 @@ export function treatmentsFor(entry: ClusterCase, world: World): Treatment[] {
   return [...treatments, ...remedies.flatMap((remedy) => offered[remedy] || [])];
 }
 
-const pointer = (path: readonly (string | number)[]): string =>
+export const pointer = (path: readonly (string | number)[]): string =>
   path.map((part) => `/${String(part).replaceAll('~', '~0').replaceAll('/', '~1')}`).join('');

@@ -33,7 +33,7 @@ function leaves(relativePath: string): boolean {
 }
 
 /** The working tree as it would be committed. If Git lists nothing in `folder`, every file on disk is read instead. */
-export function readWorkingTree(layout: RepositoryLayout): Tree {
+export function readWorkingTree(layout: RepositoryLayout, edited?: ReadonlyMap<string, string | undefined>): Tree {
   const { root, folder } = layout;
   const known = listWorkingFiles(root);
   const pending = known.some((path) => isInside(path, folder)) ? known : ['.'];
@@ -54,6 +54,11 @@ export function readWorkingTree(layout: RepositoryLayout): Tree {
       if (listedByGit.has(listed) && (names.length === 0 || names.includes('.git'))) submodules.push(path);
       for (const name of names) if (name !== '.git' && name !== 'node_modules') pending.push(posix.join(path, name));
     }
+  }
+  for (const [origin, text] of edited ?? []) {
+    const path = relative(root, join(layout.top, origin)).replaceAll(sep, '/');
+    if (text === undefined) files.delete(path);
+    else files.set(path, { origin, read: () => Buffer.from(text) });
   }
   return new Tree(files, links, { folders: [], submodules });
 }
