@@ -152,7 +152,7 @@ it('numbers tokens across the laps that a run skips', () => {
 
 it('says how often a loop comes round, and not the delay of its last retry', () => {
   expect(replayed('blocked-repository').finding.explanation).toContain('tries again every 15m, with the same result');
-  const { finding } = replayed('ecr-token-expires', ['flux=0.31.3', 'timeline.0.every=13h', 'timeline.1.apply.1=null']);
-  expect(finding.explanation).toContain('It becomes Ready, but loses that every 13h');
-  expect(finding.trace.loop.find(({ kind }) => kind === 'action').repeats).toEqual({ every: '13h' });
+  const { finding } = replayed('ecr-token-expires', ['flux=0.31.3', 'timeline.0.every=725m']);
+  expect(finding.explanation).toContain('It becomes Ready, but loses that every 12h');
+  expect(finding.trace.loop.find(({ kind }) => kind === 'action').repeats).toEqual({ every: '12h5m' });
 });
