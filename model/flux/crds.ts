@@ -59,6 +59,8 @@ export function tabledCrd(kind: FluxKind<Kind>, flux: string): KubeObject | unde
 
 /** The CRD that a repository has for that release, or else the tables'. */
 export function fluxCrd(groupKind: GroupKind, flux: string, scenario?: Scenario): KubeObject | undefined {
+  if (scenario?.absentKinds?.includes(groupKind) && !scenario.cluster.provides.kinds.includes(groupKind))
+    return undefined;
   const own = scenario?.fluxCrds?.[flux]?.find((crd) => kindDefinedBy(crd) === groupKind);
   const kind = fluxKindOf(`${groupKind}//`);
   return own ?? (kind && tabledCrd(kind, flux));

@@ -74,6 +74,8 @@ const folderOf = (builder: KubeObject): string => prebuiltPath(keyOf(builder), '
 
 function pathOf(builder: KubeObject): string {
   const source = ['kind', 'name', 'namespace'].map((field) => valueAt(builder.spec, 'sourceRef', field));
-  const inputs = [...source, ...BUILD_INPUTS.map((field) => valueAt(builder.spec, field))];
+  const fields = [...source, ...BUILD_INPUTS.map((field) => valueAt(builder.spec, field))];
+  // Any field of a ResourceSet can change what it expands to.
+  const inputs = builder.kind === 'ResourceSet' ? builder.spec : fields;
   return folderOf(builder) + digestOf(inputs as Json).slice(0, 12);
 }

@@ -9,8 +9,9 @@ import { note } from './facts.js';
 import { allows, budgetMachine, spend } from './faults.js';
 import { settingsOf } from './settings.js';
 
-type ProcessContext = { readonly settings?: Settings; readonly down?: number };
-type ProcessEvent = { type: 'start'; settings: Settings } | { type: 'stop'; down?: number } | { type: 'halt' };
+type ProcessContext = { readonly settings?: Settings; readonly down?: number; readonly because?: string };
+type ProcessEvent =
+  { type: 'start'; settings: Settings } | { type: 'stop'; down?: number } | { type: 'halt'; because?: string };
 
 /** A controller's pod. Leader election is left out: there is one replica, and a restart is the whole hand-over. */
 export const processMachine = setup({
@@ -22,7 +23,10 @@ export const processMachine = setup({
   context: {},
   initial: 'stopped',
   on: {
-    halt: { target: '.halted', actions: assign({ settings: undefined, down: undefined }) },
+    halt: {
+      target: '.halted',
+      actions: assign({ settings: undefined, down: undefined, because: ({ event }) => event.because }),
+    },
     stop: [
       {
         guard: 'staysDown',
@@ -39,7 +43,7 @@ export const processMachine = setup({
       },
     },
     running: {},
-    halted: {},
+    halted: { exit: assign({ because: undefined }) },
     down: { after: { downtime: { target: 'stopped', actions: emit({ type: 'up' }) } } },
   },
 });
@@ -86,13 +90,21 @@ export function restartProcess(
 }
 
 /** As when its Deployment is scaled to zero. Only a restart brings it back. */
-export function haltProcess(cluster: Cluster, process: ProcessDefinition, keepStorage?: boolean): void {
+export function haltProcess(
+  cluster: Cluster,
+  process: ProcessDefinition,
+  keepStorage?: boolean,
+  because?: string,
+): void {
   kill(cluster, process, keepStorage);
-  cluster.tx.send(`process ${process.name}`, { type: 'halt' });
+  cluster.tx.send(`process ${process.name}`, { type: 'halt', because });
 }
 
 export const isHalted = (view: View, { name }: ProcessDefinition): boolean =>
   view.peek(`process ${name}`).value === 'halted';
+
+export const whyHalted = (view: View, name: string): string | undefined =>
+  view.peek<ProcessContext>(`process ${name}`).context.because;
 
 export const haltedProcesses = (view: View): string[] =>
   view.list('process ').flatMap((at) => (view.peek(at).value === 'halted' ? [at.slice('process '.length)] : []));

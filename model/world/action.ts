@@ -77,7 +77,7 @@ export type Action =
       readonly revoke?: boolean;
     }
   | { readonly type: 'restart'; readonly controller: string; readonly down?: number; readonly keepStorage?: boolean }
-  | { readonly type: 'stop'; readonly controller: string; readonly keepStorage?: boolean }
+  | { readonly type: 'stop'; readonly controller: string; readonly keepStorage?: boolean; readonly because?: string }
   /** `converts`: the manifests are brought along, as in a remedy. No file can set it. */
   | { readonly type: 'upgrade'; readonly flux: string; readonly keepStorage?: boolean; readonly converts?: boolean }
   | { readonly type: 'stall'; readonly kind: GroupKind; readonly controller?: string }

@@ -4,6 +4,7 @@ import { imageAutomationModel } from '../flux/image-automation/model.js';
 import { unmodelledFields } from '../flux/kinds.js';
 import { kustomizeModel } from '../flux/kustomize/model.js';
 import { notificationModel } from '../flux/notification/model.js';
+import { operatorModel } from '../flux/operator/model.js';
 import { schemasModel } from '../flux/schemas/model.js';
 import { sourceModel } from '../flux/source/model.js';
 import { housekeepingModel } from '../kubernetes/cluster/housekeeping-model.js';
@@ -28,4 +29,5 @@ export const MODELS: readonly Model[] = [
   helmModel,
   imageAutomationModel,
   notificationModel,
+  operatorModel,
 ];

@@ -103,7 +103,7 @@ export function perform(cluster: Cluster, action: Action): WriteReply | undefine
       restartProcess(cluster, processOf(cluster, action), action);
       break;
     case 'stop':
-      haltProcess(cluster, processOf(cluster, action), action.keepStorage);
+      haltProcess(cluster, processOf(cluster, action), action.keepStorage, action.because);
       break;
     case 'upgrade':
       if (action.converts) writeCell(tx, CONVERTED_FROM, readCell<string>(tx, RELEASE) ?? world.scenario.flux);

@@ -11,9 +11,11 @@ import { Survey } from './assume/survey.js';
 import { bootstrapOf, clustersBelow } from './build/bootstrap.js';
 import { Builder } from './build/build.js';
 import { flagsOf, releaseOf } from './build/installation.js';
+import { installationSteps } from './build/installation-steps.js';
 import { withoutCredentials } from './build/overlay-files.js';
 import { urlOf } from './build/sources.js';
 import { Walk } from './build/walk.js';
+import { walkCluster } from './build/walk-cluster.js';
 import { filesOf } from './commit-files.js';
 import { findLayout } from './find-root.js';
 import { originUrl } from './read/git.js';
@@ -21,7 +23,7 @@ import { manifestsOf } from './read/manifests.js';
 import { displayPath, originOf, readCommit, readWorkingTree } from './read/read-tree.js';
 import { findSettings, namedRelease, readSettings } from './read/settings.js';
 import type { Tree } from './read/tree.js';
-import { bootstrapSteps, CHANGE_AT, commitSteps, scalingSteps } from './timeline.js';
+import { bootstrapSteps, CHANGE_AT, commitSteps } from './timeline.js';
 
 export interface CompileOptions extends LoadOptions {
   /** The cluster converges on this commit first, and then gets the working tree. */
@@ -56,7 +58,7 @@ export async function compileCluster(path: string, options: CompileOptions = {})
   const before = releaseAt(first);
   const after = releaseAt(head, before.flux);
   const upgrade = before.flux === after.flux ? undefined : after.flux;
-  const flags = flagsOf(head.manifests, after.assumption !== undefined);
+  const flags = flagsOf(head.manifests, after.isGuess === true);
   const keys = new Set(manifests.map(keyOf));
   const scoped = (key: ObjectKey): ObjectKey => scopedKey(key, kinds, keys);
   const moved = base ? movedBetween(base, head, scoped) : [];
@@ -71,10 +73,10 @@ export async function compileCluster(path: string, options: CompileOptions = {})
     controllers: { ...flags.controllers, ...settings.controllers },
     remotes: { ...settings.remotes, ...remotes },
     timeline: [
-      ...scalingSteps(0, first),
+      ...installationSteps(0, first),
       ...bootstrapSteps(first, assumed.seeds),
       ...change,
-      ...(base ? scalingSteps(CHANGE_AT, head, base) : []),
+      ...(base ? installationSteps(CHANGE_AT, head, base) : []),
     ],
     known: settings.known.map((entry) => (entry.object ? { ...entry, object: scoped(entry.object) } : entry)),
     // The working tree's manifest wins, and an object that it drops keeps its place in the base.
@@ -109,7 +111,7 @@ async function readRepository(path: string, options: CompileOptions) {
   const origin = originUrl(root);
   const survey = async (tree: Tree): Promise<Survey> => {
     const bootstrap = bootstrapOf(tree, folder, originOf(layout, folder));
-    return new Survey(await new Walk(bootstrap, builder, origin).run(flux));
+    return new Survey(await walkCluster(bootstrap, builder, (start) => new Walk(start, builder, origin).run(flux)));
   };
   const working = readWorkingTree(layout, options.edited);
   working.checkLinks(folder);

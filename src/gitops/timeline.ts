@@ -1,10 +1,10 @@
+import { OPERATOR } from '../../model/flux/operator/kinds.js';
 import { type KubeObject, keyOf } from '../../model/kubernetes/object.js';
 import type { Files } from '../../model/remotes/content.js';
 import type { Action, Manifests } from '../../model/world/action.js';
 import type { TimelineStep } from '../../model/world/scenario.js';
 import { DAY } from '../engine/duration.js';
 import type { Survey } from './assume/survey.js';
-import { stoppedControllers } from './build/installation.js';
 
 /** Long enough for any cluster that converges to have done so. Idle time adds no states to a search. */
 export const CHANGE_AT = DAY;
@@ -13,7 +13,7 @@ const GENERATED_FIELDS = ['interval', 'url', 'ref', 'secretRef', 'path', 'prune'
 
 /** `flux bootstrap` applies the source and the root Kustomization, as their overlay leaves them. */
 export function bootstrapSteps({ walk }: Survey, seeds: Manifests): TimelineStep[] {
-  const { source, root, isSynthetic } = walk.bootstrap;
+  const { source, root, isSynthetic, isByOperator } = walk.bootstrap;
   const sync = [source, root].map(({ manifest }) => {
     const own = walk.objects.find(
       ({ by, manifest: other }) => by === keyOf(root.manifest) && keyOf(other) === keyOf(manifest),
@@ -25,9 +25,12 @@ export function bootstrapSteps({ walk }: Survey, seeds: Manifests): TimelineStep
     action: { type: 'apply', manager, manifests },
     location: root.location,
   });
-  const own = apply('kustomize-controller', [...seeds.map(({ sops: _, ...seed }) => seed), ...sync]);
+  const own = apply(isByOperator ? OPERATOR : 'kustomize-controller', [
+    ...seeds.map(({ sops: _, ...seed }) => seed),
+    ...sync,
+  ]);
   // The CLI stays an owner of what it generated. Fields that it does not generate were added in Git afterwards.
-  return isSynthetic ? [own] : [own, apply('flux', sync.map(asGenerated))];
+  return isSynthetic || isByOperator ? [own] : [own, apply('flux', sync.map(asGenerated))];
 }
 
 function asGenerated({ apiVersion, kind, metadata: { name, namespace }, spec }: KubeObject): KubeObject {
@@ -40,14 +43,4 @@ export function commitSteps(remotes: readonly string[], base: Files, head: Files
   const actions = remotes.map((remote): Action => ({ type: 'commit', remote, files }));
   if (upgrade) actions.push({ type: 'upgrade', flux: upgrade });
   return actions.map((action) => ({ at: CHANGE_AT, action }));
-}
-
-/** Stops the controllers that a commit scales to zero, and starts those that the one before it had so. */
-export function scalingSteps(at: number, { manifests }: Survey, before?: Survey): TimelineStep[] {
-  const stopped = stoppedControllers(manifests);
-  const started = stoppedControllers(before?.manifests ?? []).filter((name) => !stopped.includes(name));
-  return [
-    ...stopped.map((controller): TimelineStep => ({ at, action: { type: 'stop', controller } })),
-    ...started.map((controller): TimelineStep => ({ at, action: { type: 'restart', controller } })),
-  ];
 }

@@ -47,7 +47,7 @@ function celValue(value: Json): unknown {
   return isJsonObject(value) ? Object.fromEntries(entriesOf(value).map(([key, item]) => [key, celValue(item)])) : value;
 }
 
-function evaluate(expression: string, variables: JsonObject): Outcome {
+export function evaluate(expression: string, variables: JsonObject): Outcome {
   try {
     const value: unknown = library().evaluate(expression, celValue(withPlainCounters(variables)) as JsonObject);
     return typeof value === 'boolean' ? value : { error: cel.gaveNoBoolean({ expression }) };

@@ -2,17 +2,20 @@ import { parseDuration } from '../../../src/engine/duration.js';
 import { isJsonObject, type Json, type JsonObject } from '../../../src/engine/json.js';
 import { storedObject } from '../../kubernetes/cluster/stored-object.js';
 import type { KubeObject } from '../../kubernetes/object.js';
+import { isResourceSet, OPERATOR_GROUP } from '../operator/kinds.js';
 import { call } from './calls.js';
 import { DURATION_FIELDS, goDuration } from './process-settings.js';
 
-const FINALIZER = 'finalizers.fluxcd.io';
+const finalizerOf = (object: KubeObject): string =>
+  isResourceSet(object) ? `${OPERATOR_GROUP}/finalizer` : 'finalizers.fluxcd.io';
 
-export const hasFinalizer = (object: KubeObject): boolean => object.metadata.finalizers?.includes(FINALIZER) ?? false;
+export const hasFinalizer = (object: KubeObject): boolean =>
+  object.metadata.finalizers?.includes(finalizerOf(object)) ?? false;
 
 export function withFinalizer(object: KubeObject, present: boolean): KubeObject {
   if (hasFinalizer(object) === present) return object;
-  const others = (object.metadata.finalizers ?? []).filter((finalizer) => finalizer !== FINALIZER);
-  const finalizers = present ? [...others, FINALIZER] : others;
+  const others = (object.metadata.finalizers ?? []).filter((finalizer) => finalizer !== finalizerOf(object));
+  const finalizers = present ? [...others, finalizerOf(object)] : others;
   return { ...object, metadata: { ...object.metadata, finalizers: finalizers.length > 0 ? finalizers : undefined } };
 }
 

@@ -67,7 +67,7 @@ export function postBuild(
   return { manifests };
 }
 
-function labelled(manifest: KubeObject, kustomization: KubeObject): KubeObject {
+export function labelled(manifest: KubeObject, kustomization: KubeObject): KubeObject {
   const common = specOf(kustomization).commonMetadata ?? {};
   const { metadata } = manifest;
   const labels = { ...readableLabels(manifest), ...ownerLabels(kustomization), ...common.labels };

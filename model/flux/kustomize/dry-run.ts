@@ -10,6 +10,8 @@ import { type Client, type Failure, fail } from '../../runtime/client.js';
 import type { Manifests } from '../../world/action.js';
 import { attempt, call, rewording } from '../common/calls.js';
 import { featureGate } from '../common/process-settings.js';
+import { fluxKindOf } from '../kinds.js';
+import { optionOf } from '../operator/kinds.js';
 import { noteInheritedFields } from './adoption.js';
 import { cleanupPatch, migrationPatch } from './cleanup.js';
 import { type Context, type Handled, isLeftAlone, type Reconcile } from './context.js';
@@ -51,6 +53,9 @@ function examine(client: Client, reconcile: Reconcile, written: KubeObject): Ver
   const key = keyOf(manifest);
   const reword = (failure: Failure): string => dryRunMessage(key, failure, reconcile);
   if (!isServed(client, manifest)) {
+    const { controller, groupKind = '' } = fluxKindOf(manifest) ?? {};
+    if (client.world.scenario.absentKinds?.includes(groupKind))
+      client.cause(`${controller}, which brings that kind, is not among the components of Flux that are installed.`);
     const message = `no matches for kind "${manifest.kind}" in version "${manifest.apiVersion}"`;
     fail({ message: reword({ reason: 'NoKindMatch', message }) });
   }
@@ -113,10 +118,12 @@ function isSkipped(manifest: KubeObject, live: KubeObject | undefined, reconcile
 
 function mustRecreate({ code, message }: Failure, versions: Manifests, reconcile: Reconcile): boolean {
   const { behaviours } = reconcile.settings;
-  const marked = behaviours.forceKey && versions.some((object) => isMarked(object, 'force', 'enabled'));
+  const marked =
+    behaviours.forceKey && versions.some((object) => isMarked(object, 'force', 'enabled', reconcile.object));
+  const isForced = specOf(reconcile.object).force || optionOf(reconcile.object, 'force') === 'enabled';
   const immutable =
     /is\simmutable|immutable\sfield/.test(message) || (behaviours.forceOnAnyInvalid && (code === 409 || code === 422));
-  return Boolean((specOf(reconcile.object).force || marked) && immutable);
+  return Boolean((isForced || marked) && immutable);
 }
 
 function deleteToRecreate(client: Client, reconcile: Reconcile, key: ObjectKey): Recreating {

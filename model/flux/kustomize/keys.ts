@@ -1,4 +1,5 @@
 import type { KubeObject } from '../../kubernetes/object.js';
+import { isResourceSet, OPERATOR_GROUP } from '../operator/kinds.js';
 
 const GROUP = 'kustomize.toolkit.fluxcd.io';
 
@@ -11,18 +12,24 @@ interface Marks {
   ssa: 'merge' | 'ignore' | 'ifnotpresent';
 }
 
-/** Whether a label or an annotation `kustomize.toolkit.fluxcd.io/<key>` has this value, in any case. */
+/**
+ * Whether a label or an annotation `kustomize.toolkit.fluxcd.io/<key>` has this value, in any case.
+ * A ResourceSet, as the `applier`, heeds the same keys in its own group.
+ */
 export function isMarked<Key extends keyof Marks>(
   object: KubeObject | undefined,
   key: Key,
   value: Marks[Key],
+  applier?: KubeObject,
 ): boolean {
+  const group = applier && isResourceSet(applier) ? OPERATOR_GROUP : GROUP;
   const { labels, annotations } = object?.metadata ?? {};
-  return [labels, annotations].some((map) => String(map?.[`${GROUP}/${key}`]).toLowerCase() === value);
+  return [labels, annotations].some((map) => String(map?.[`${group}/${key}`]).toLowerCase() === value);
 }
 
-export function ownerLabels({ metadata }: KubeObject): Record<string, string> {
-  return { [`${GROUP}/name`]: metadata.name, [`${GROUP}/namespace`]: metadata.namespace ?? '' };
+export function ownerLabels(applier: KubeObject): Record<string, string> {
+  const group = isResourceSet(applier) ? `resourceset.${OPERATOR_GROUP}` : GROUP;
+  return { [`${group}/name`]: applier.metadata.name, [`${group}/namespace`]: applier.metadata.namespace ?? '' };
 }
 
 export function isOwnedBy(object: KubeObject, kustomization: KubeObject): boolean {

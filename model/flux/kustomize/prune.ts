@@ -46,7 +46,7 @@ function pruneOne(client: Client, reconcile: Input, entry: InventoryEntry): bool
     return client.inspect(key);
   });
   if (!live || !isOwnedBy(live, reconcile.object)) return false;
-  if (isMarked(live, 'prune', 'disabled') || isLeftAlone(live, reconcile, 'prune')) return false;
+  if (isMarked(live, 'prune', 'disabled', reconcile.object) || isLeftAlone(live, reconcile, 'prune')) return false;
   writeOr(ssa.deleteFailed, client, reconcile, key, { verb: 'delete' });
   return true;
 }

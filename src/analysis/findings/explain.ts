@@ -1,5 +1,5 @@
 import { displayKey } from '../../../model/kubernetes/object.js';
-import { haltedProcesses } from '../../../model/runtime/process.js';
+import { haltedProcesses, whyHalted } from '../../../model/runtime/process.js';
 import { valueAt } from '../../engine/json.js';
 import type { Run } from '../../engine/run/simulation.js';
 import { ClusterSystem } from '../cluster-system.js';
@@ -22,7 +22,7 @@ function statement({ root, circle }: RootCause): string[] {
 /** The controllers that stay down. Whatever waits for one shows nothing of it. */
 function outages(run: Run): string[] {
   const view = run.space.view(run.last.state);
-  return haltedProcesses(view).map((name) => `${name} is down, and nothing starts it again.`);
+  return haltedProcesses(view).map((name) => whyHalted(view, name) ?? `${name} is down, and nothing starts it again.`);
 }
 
 /** The cluster at the end of the run says nothing of a violation that passed. */

@@ -1,6 +1,7 @@
 import { textAt } from '../../../model/flux/kinds/references.js';
 import { type Reference as FluxReference, fluxKindOf } from '../../../model/flux/kinds.js';
 import { unseenValueOf } from '../../../model/flux/kustomize/substitute.js';
+import { copiedFrom } from '../../../model/flux/operator/kinds.js';
 import {
   groupKindOf,
   type KubeObject,
@@ -26,13 +27,12 @@ export const REASONS = {
 export type Reason = keyof typeof REASONS;
 
 const SYSTEM_NAMESPACES = ['default', 'kube-system', 'kube-public', 'kube-node-lease', 'flux-system'];
-const TEMPLATING_KINDS = ['ResourceSet.fluxcd.controlplane.io'];
 
 /** The objects that are referred to, that no manifest creates, and that something out of sight may. */
 export function assumeObjects(survey: Survey): Map<ObjectKey, Reason> {
   const assumed = new Map<ObjectKey, Reason>();
   const templates = survey.manifests
-    .filter((manifest) => TEMPLATING_KINDS.includes(groupKindOf(manifest)) || manifest.spec?.pathPattern)
+    .filter((manifest) => manifest.spec?.pathPattern)
     .map((manifest) => fluxKindOf(manifest)?.creates?.kind ?? JSON.stringify(manifest.spec));
   for (const holder of survey.objects) {
     for (const written of needsIn(holder.manifest)) {
@@ -131,5 +131,6 @@ export function needsIn(object: KubeObject): Need[] {
     ...(namespace ? [{ key: objectKey('Namespace', '', namespace), role: 'namespace' } as const] : []),
     ...(fluxKindOf(object)?.references(object) ?? []),
     ...needs.map((key) => ({ key, role: 'workload' }) as const),
+    ...[copiedFrom(object) ?? []].flat().map((key) => ({ key, role: 'config' }) as const),
   ];
 }

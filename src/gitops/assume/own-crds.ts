@@ -8,12 +8,12 @@ import type { Survey } from './survey.js';
 
 /**
  * The CRDs that the commits have for the Flux kinds in use. They belong to the release that their commit names, so on
- * any other the tables hold.
+ * any other the tables hold. A kind that no commit installs is absent.
  */
 export function ownFluxCrds(
   commits: readonly Survey[],
   releaseAt: (commit: Survey) => string,
-): Pick<Scenario, 'fluxCrds'> {
+): Pick<Scenario, 'fluxCrds' | 'absentKinds'> {
   const used = new Set(commits.flatMap(({ manifests }) => manifests.filter(fluxKindOf).map(groupKindOf)));
   const isInUse = (crd: KubeObject): boolean =>
     groupKindOf(crd) === CRD_KIND && used.has(kindDefinedBy(crd)) && listAt(crd.spec, 'versions').length > 0;
@@ -23,5 +23,11 @@ export function ownFluxCrds(
     const { flux, isGuess } = releaseOf(manifests, walk.bootstrap.header);
     return crds.length > 0 ? [[isGuess ? releaseAt(commit) : flux, crds] as const] : [];
   });
-  return entries.length > 0 ? { fluxCrds: Object.fromEntries(entries) } : {};
+  const absentKinds = [...used].filter((kind) =>
+    commits.every(({ walk }) => walk.controllers.absentKinds.includes(kind)),
+  );
+  return {
+    ...(entries.length > 0 && { fluxCrds: Object.fromEntries(entries) }),
+    ...(absentKinds.length > 0 && { absentKinds }),
+  };
 }

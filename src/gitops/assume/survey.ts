@@ -41,12 +41,14 @@ export class Survey {
   /** Kustomizations that apply something to this cluster that can't be seen. */
   readonly unseen: readonly KustomizationBuild[];
   readonly tooling: Tooling;
+  readonly looks: readonly Look[];
   readonly #upstream = new Map<ObjectKey, Set<ObjectKey>>();
 
   constructor(
     readonly walk: Walk,
-    readonly looks: readonly Look[] = [],
+    looks: readonly Look[] = [],
   ) {
+    this.looks = [...walk.looks, ...looks];
     this.objects = walk.objects;
     const manifests = manifestsOf(this.objects);
     this.manifests = manifests;

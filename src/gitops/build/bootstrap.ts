@@ -11,7 +11,8 @@ import { standInComponents } from './installation.js';
 
 const NAME = 'flux-system';
 const CLUSTER_OF_FILE = /^(.*)\/flux-system\/gotk-sync\.yaml$|^((?:.*?\/)?clusters\/[^/]+)\//;
-const STAND_IN_URL = 'example.invalid/working-tree';
+const STAND_IN_HOST = 'example.invalid';
+const STAND_IN_URL = `${STAND_IN_HOST}/working-tree`;
 
 /** The source and the root Kustomization that `flux bootstrap` applies. */
 export interface Bootstrap {
@@ -21,6 +22,8 @@ export interface Bootstrap {
   readonly root: Located;
   /** The repository does not say how Flux is bootstrapped. */
   readonly isSynthetic: boolean;
+  /** Flux Operator applies the two, for a FluxInstance. */
+  readonly isByOperator?: boolean;
   /** The top of gotk-components.yaml. */
   readonly header: string;
 }
@@ -52,6 +55,26 @@ export function bootstrapOf(commit: Tree, folder: string, origin: string): Boots
   const componentsFile = commit.files.get(components ?? '');
   const header = componentsFile?.read().toString('utf8', 0, 1000) ?? '';
   return { tree: new Tree(files, commit.links, commit.outline), source, root, isSynthetic: !written, header };
+}
+
+/** The bootstrap with the root and source that are among what the cluster's folder builds, if the root is. */
+export function withBuiltRoot(bootstrap: Bootstrap, built: readonly Located[]): Bootstrap {
+  const folder = appliedFolderOf(bootstrap.root.manifest) ?? '.';
+  // An empty gotk-sync.yaml was filled with the stand-ins, which are no find.
+  const isFilled = built.some(({ manifest }) =>
+    JSON.stringify(manifest.spec?.url ?? manifest.spec?.endpoint ?? '').includes(STAND_IN_HOST),
+  );
+  const kustomizations = built.filter(({ manifest }) => !isFilled && isFlux(manifest, 'Kustomization'));
+  const found = findRoot(
+    kustomizations.filter(({ manifest }) => appliedFolderOf(manifest) === folder),
+    folder,
+  );
+  if (!found) return bootstrap;
+  const root = inFluxNamespace(found);
+  const key = sourceOf(root.manifest);
+  const source = built.map(inFluxNamespace).find(({ manifest }) => keyOf(manifest) === key);
+  const otherwise = { manifest: standInSource(key, bootstrap.tree), location: root.location };
+  return { ...bootstrap, root, source: source ?? otherwise, isSynthetic: false };
 }
 
 /** The clusters in a folder that is no cluster itself, such as the top of the repository. */
@@ -106,7 +129,7 @@ function standInSource(key: ObjectKey, { outline }: Tree): KubeObject {
   const submodules = outline.submodules.length > 0 && { recurseSubmodules: true };
   const address = {
     OCIRepository: { url: `oci://${STAND_IN_URL}` },
-    Bucket: { endpoint: 'example.invalid', bucketName: 'working-tree' },
+    Bucket: { endpoint: STAND_IN_HOST, bucketName: 'working-tree' },
   }[kind] ?? { url: `https://${STAND_IN_URL}`, ref: { branch: 'main' }, ...submodules };
   const spec = { interval: '1m0s', ...address };
   return { apiVersion: fluxApiVersion('GitRepository'), kind, metadata: { name, namespace }, spec };

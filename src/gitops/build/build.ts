@@ -112,10 +112,14 @@ export class Builder {
     return this.#applied(manifests.map((manifest) => locate(manifest, tree, folder, at)));
   }
 
+  /** The objects with stand-ins for their secrets. */
+  masked(objects: readonly Located[]): Located[] {
+    return objects.map((one) => ({ ...one, manifest: this.#secrets.mask(one.manifest) }));
+  }
+
   #applied(built: readonly Located[]): Located[] {
-    return built
-      .filter(({ manifest }) => isApplied(manifest))
-      .map((one) => ({ ...one, manifest: this.#secrets.mask(withTextAnnotations(one.manifest)) }));
+    const applied = built.filter(({ manifest }) => isApplied(manifest));
+    return this.masked(applied.map((one) => ({ ...one, manifest: withTextAnnotations(one.manifest) })));
   }
 }
 

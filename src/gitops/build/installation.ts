@@ -1,6 +1,7 @@
 import { textAt } from '../../../model/flux/kinds/references.js';
 import { CONTROLLERS, compareVersions, NEWEST, RELEASES } from '../../../model/flux/releases.js';
 import type { KubeObject } from '../../../model/kubernetes/object.js';
+import { highestMatching, rangeError } from '../../../model/remotes/versions.js';
 import type { Scenario } from '../../../model/world/scenario.js';
 import { type Json, valueAt } from '../../engine/json.js';
 import { guessRelease } from '../assume/guess-release.js';
@@ -18,36 +19,53 @@ const OPEN_GATES = '--feature-gates=ExternalArtifact=true,ObjectLevelWorkloadIde
 /** The newest releases fail on an unset variable by default. If the release is only a guess, that is switched off. */
 const LENIENT = '--feature-gates=StrictPostBuildSubstitutions=false';
 const STAND_IN_MARK = '/stand-in';
+const VERSION_LABEL = 'app.kubernetes.io/version';
+const WIRING = [
+  '--events-addr=',
+  '--watch-all-namespaces=true',
+  '--log-level=info',
+  '--log-encoding=json',
+  '--enable-leader-election',
+];
 const WIRING_FLAG = /^--(events-addr|log-|enable-leader-election|storage-|watch-all-namespaces(=true)?$)/;
+
+const metadataOf = (name: string): KubeObject['metadata'] => ({ name, namespace: NAMESPACE, labels: LABELS });
+
+/** A controller's Deployment, with the fields that patches usually name. Without a `version`, it is a mere stand-in. */
+export function componentDeployment(name: string, flags: readonly string[] = [], version?: string): KubeObject {
+  const container = {
+    name: 'manager',
+    image: `ghcr.io/fluxcd/${name}`,
+    args: [...WIRING, ...flags],
+    ...(version === undefined && { workingDir: STAND_IN_MARK }),
+    env: [],
+    ports: [],
+    volumeMounts: [{ name: 'temp', mountPath: '/tmp' }],
+    resources: { limits: { cpu: '1', memory: '1Gi' }, requests: { cpu: '100m', memory: '64Mi' } },
+    securityContext: {},
+  };
+  const spec = {
+    containers: [container],
+    volumes: [{ name: 'temp', emptyDir: {} }],
+    nodeSelector: {},
+    securityContext: {},
+  };
+  const labels = { ...LABELS, 'app.kubernetes.io/component': name, ...(version && { [VERSION_LABEL]: version }) };
+  const template = { metadata: { labels: { app: name }, annotations: {} }, spec };
+  return {
+    apiVersion: 'apps/v1',
+    kind: 'Deployment',
+    metadata: { ...metadataOf(name), labels, ...(version && { annotations: {} }) },
+    spec: { replicas: 1, template },
+  };
+}
 
 /** Stands in for an empty gotk-components.yaml, so that the patches on it have something to patch. */
 export function standInComponents(): KubeObject[] {
-  const metadata = (name: string): KubeObject['metadata'] => ({ name, namespace: NAMESPACE, labels: LABELS });
-  const deployment = (name: string): KubeObject => {
-    const container = {
-      name: 'manager',
-      image: `ghcr.io/fluxcd/${name}`,
-      args: ['--log-level=info'],
-      workingDir: STAND_IN_MARK,
-      env: [],
-      ports: [],
-      volumeMounts: [],
-      resources: { limits: { cpu: '1', memory: '1Gi' }, requests: { cpu: '100m', memory: '64Mi' } },
-    };
-    const spec = { containers: [container], volumes: [], nodeSelector: {}, securityContext: {} };
-    const labels = { ...LABELS, 'app.kubernetes.io/component': name };
-    const template = { metadata: { labels: { app: name }, annotations: {} }, spec };
-    return {
-      apiVersion: 'apps/v1',
-      kind: 'Deployment',
-      metadata: { ...metadata(name), labels },
-      spec: { replicas: 1, template },
-    };
-  };
   return [
     { apiVersion: 'v1', kind: 'Namespace', metadata: { name: NAMESPACE, labels: LABELS } },
-    ...CONTROLLERS.map((name) => ({ apiVersion: 'v1', kind: 'ServiceAccount', metadata: metadata(name) })),
-    ...CONTROLLERS.map(deployment),
+    ...CONTROLLERS.map((name) => ({ apiVersion: 'v1', kind: 'ServiceAccount', metadata: metadataOf(name) })),
+    ...CONTROLLERS.map((name) => componentDeployment(name)),
   ];
 }
 
@@ -61,27 +79,30 @@ export function isModelledElsewhere(manifest: KubeObject): boolean {
   return isInstallation(manifest) && REPLACED_KINDS.includes(manifest.kind);
 }
 
-/** The controllers whose Deployment is scaled to zero. */
-export const stoppedControllers = (objects: readonly KubeObject[]): string[] =>
-  CONTROLLERS.filter((name) => deploymentOf(objects, name)?.spec?.replicas === 0);
+export const deploymentOf = (objects: readonly KubeObject[], name: string): KubeObject | undefined =>
+  objects.findLast((one) => one.kind === 'Deployment' && one.metadata.name === name && isInstallation(one));
 
-const deploymentOf = (objects: readonly KubeObject[], name: string): KubeObject | undefined =>
-  objects.find((one) => one.kind === 'Deployment' && one.metadata.name === name && isInstallation(one));
+export const managerOf = (deployment: KubeObject | undefined): Json | undefined => {
+  const containers = listAt(deployment, 'spec', 'template', 'spec', 'containers');
+  return containers.find((container) => textAt(container, 'name') === 'manager') ?? containers[0];
+};
+
+export const argumentsOf = (deployment: KubeObject | undefined): string[] =>
+  listAt(managerOf(deployment), 'args').map(String);
+
+export const isStandInComponent = (deployment: KubeObject): boolean =>
+  valueAt(managerOf(deployment), 'workingDir') === STAND_IN_MARK;
 
 /** The controllers' flags, and what had to be assumed for them. */
 export function flagsOf(
   objects: readonly KubeObject[],
   isReleaseGuessed: boolean,
 ): { controllers: Scenario['controllers']; assumption?: string } {
-  const managerOf = (name: string): Json | undefined =>
-    listAt(deploymentOf(objects, name), 'spec', 'template', 'spec', 'containers')[0];
-  const isSeen = CONTROLLERS.map(managerOf).some(
-    (manager) => manager && valueAt(manager, 'workingDir') !== STAND_IN_MARK,
-  );
+  const isSeen = CONTROLLERS.map((name) => deploymentOf(objects, name)).some((one) => one && !isStandInComponent(one));
   const entries = CONTROLLERS.map((name) => {
-    const gates = isReleaseGuessed && name === 'kustomize-controller' ? [OPEN_GATES, LENIENT] : [OPEN_GATES];
-    const assumed = isSeen ? [] : gates;
-    const written = listAt(managerOf(name), 'args').map(String);
+    const lenient = isReleaseGuessed && name === 'kustomize-controller' ? [LENIENT] : [];
+    const assumed = [...(isSeen ? [] : [OPEN_GATES]), ...lenient];
+    const written = argumentsOf(deploymentOf(objects, name));
     return [name, { args: [...assumed, ...written.filter((flag) => !WIRING_FLAG.test(flag))] }] as const;
   });
   const controllers = Object.fromEntries(entries.filter(([, { args }]) => args.length > 0));
@@ -96,12 +117,13 @@ export function releaseOf(
   header: string,
   earlier?: string,
 ): { flux: string; assumption?: string; isGuess?: true } {
-  const labelled = objects
-    .filter(isInstallation)
-    .map((object) => textAt(object, 'metadata', 'labels', 'app.kubernetes.io/version'));
+  const labelled = objects.filter(isInstallation).map((object) => textAt(object, 'metadata', 'labels', VERSION_LABEL));
   const written = [/^# Flux Version: *(\S+)/m.exec(header)?.[1], ...labelled].find((text) =>
     /^v?\d+\.\d+\.\d+/.test(text ?? ''),
   );
+  const range = labelled.find((text) => text && /[x*^~<>]|^v?\d+(\.\d+)?$/.test(text) && !rangeError(text));
+  const allowed = RELEASES.map(({ flux }) => flux).filter((flux) => range && highestMatching([flux], range));
+  if (!written && allowed.length > 0) return releaseAmong(allowed, `${range}`, objects);
   if (!written) {
     const flux = guessRelease(objects, earlier);
     const which = flux === NEWEST.flux ? 'the newest modelled' : 'the newest that serves the API versions in use';
@@ -110,4 +132,17 @@ export function releaseOf(
   const { flux } = RELEASES.findLast((release) => compareVersions(release.flux, written) <= 0) ?? RELEASES[0] ?? NEWEST;
   if (flux === written.replace(/^v/, '')) return { flux };
   return { flux, assumption: `Flux ${written} behaves as ${flux}, the nearest release that is modelled.` };
+}
+
+/** Flux Operator installs the newest release in a range, which the day of the commit decides. */
+function releaseAmong(
+  allowed: readonly string[],
+  range: string,
+  objects: readonly KubeObject[],
+): ReturnType<typeof releaseOf> {
+  const served = guessRelease(objects);
+  const flux = allowed.findLast((one) => compareVersions(one, served) <= 0) ?? allowed.at(-1) ?? served;
+  const minors = new Set(allowed.map((one) => one.split('.', 2).join('.')));
+  const assumption = `Flux is ${flux}, the newest modelled in the range ${range} that fits the API versions in use.`;
+  return { flux, assumption, ...(minors.size > 1 && { isGuess: true }) };
 }

@@ -76,7 +76,11 @@ const setRemote = mapping({
 }).refine((fields) => Object.keys(fields).length > 1, 'needs one of auth, down, delay, revoke');
 
 const restart = mapping({ controller, down: optional(duration, 'How long it stays down.'), keepStorage });
-const stop = mapping({ controller, keepStorage });
+const stop = mapping({
+  controller,
+  keepStorage,
+  because: optional(text, 'A sentence on why it is down, for reports.'),
+});
 const upgrade = mapping({ flux: fluxRelease, keepStorage });
 const stall = mapping({ kind, controller: optional(controller, 'Freezes only its informer, until it restarts.') });
 

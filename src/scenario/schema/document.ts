@@ -78,6 +78,7 @@ export const compiled = mapping({
   writtenFor: fluxRelease.optional(),
   chartCrds: storedByKey.optional(),
   fluxCrds: storedByKey.optional(),
+  absentKinds: list(text).optional(),
   moved: z.record(z.string(), text).optional(),
   change: mapping({ at: duration, alters: list(text) }).optional(),
   assumptions: list(text).optional(),
