@@ -81,7 +81,7 @@ export function entryFor({ name, load, twins }: Bundled): string {
 export const INTRODUCTION = `# Catalogue of stuck states
 
 Each entry gives a symptom and its cause. \`npm run catalogue\` makes this page by running \`scenarios/\`. The cures are
-the [remedies](properties.md#remedies) that worked on the model. "Affected" is the unbroken range of releases around the
+the [remedies](remedies.md) that worked on the model. "Affected" is the unbroken range of releases around the
 scenario's own on which it gives the same finding; \`--flux all\` tries every release. "Real Flux" says what happened
 when the scenario [ran on real controllers](real-flux.md).
 `;

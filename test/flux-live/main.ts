@@ -4,6 +4,9 @@ import { join, resolve } from 'node:path';
 import { Command, InvalidArgumentError } from 'commander';
 import { MINUTE, parseDuration } from '../../src/engine/duration.js';
 import { startCluster } from './cluster/cluster.js';
+import { dumpClusters } from './cures/dump-clusters.js';
+import { readDumps, writeDumps } from './cures/dumps.js';
+import { tryCures } from './cures/try-cures.js';
 import { Model } from './model/model.js';
 import { Report } from './report.js';
 import { shrunk } from './shrink.js';
@@ -21,6 +24,8 @@ interface Options {
   readonly record?: string;
   readonly out: string;
   readonly keep?: boolean;
+  readonly dump?: string;
+  readonly cures?: string;
 }
 
 function positive(value: number | undefined): number {
@@ -51,6 +56,8 @@ const command: Command = new Command('npm run test:flux --')
     join(tmpdir(), `stuckcheck-differences-${process.pid}`),
   )
   .option('--keep', 'write the timelines that agree there too')
+  .option('--dump <file>', 'dump each scenario once it is stuck, to this .json.gz file')
+  .option('--cures <file>', 'diagnose the dumps in this file, and try each edit that is printed as a cure')
   .exitOverride(({ exitCode }) => process.exit(exitCode && 2))
   .parse();
 const options = command.opts<Options>();
@@ -68,8 +75,15 @@ if (subjects.length === 0) command.error('Name scenario files or folders, or use
 
 // Exiting stops the servers.
 for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, () => process.exit(130));
+const start = () => startCluster(programs).catch((error: Error) => command.error(error.message));
+if (options.cures) process.exit((await tryCures(start, subjects, readDumps(options.cures))) ? 0 : 1);
+const cluster = await start();
+if (options.dump) {
+  writeDumps(options.dump, await dumpClusters(cluster, subjects, options.flux));
+  await cluster.api.server.stop();
+  process.exit(0);
+}
 const model = new Model();
-const cluster = await startCluster(programs).catch((error: Error) => command.error(error.message));
 const report = new Report(options);
 const trials = new Trials(cluster, model, options, (name, run, why) => report.progress(name, run, why));
 

@@ -59,7 +59,12 @@ async function clear(stage: Stage): Promise<void> {
 }
 
 /** Runs a scenario on the real controllers until `end`, and says what they showed. */
-export async function runForReal(cluster: Cluster, given: Scenario, end: number): Promise<Measurement> {
+export async function runForReal(
+  cluster: Cluster,
+  given: Scenario,
+  end: number,
+  onStage?: (stage: Stage) => void,
+): Promise<Measurement> {
   const isolation = new Isolation(`z${++runs}z-`, given);
   const leases = new Map<string, Lease>();
   try {
@@ -76,6 +81,7 @@ export async function runForReal(cluster: Cluster, given: Scenario, end: number)
     const stage = new Stage(cluster, scenario, isolation, remotes, leases);
     try {
       stage.observe();
+      onStage?.(stage);
       new Workloads(stage);
       await furnish(stage, given);
       const rejections = await installRejections(stage);

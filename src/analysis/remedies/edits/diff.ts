@@ -1,5 +1,5 @@
 import { structuredPatch } from 'diff';
-import { isNode, LineCounter, parseAllDocuments } from 'yaml';
+import { type Document, isAlias, isCollection, isNode, LineCounter, parseAllDocuments } from 'yaml';
 import type { FieldPath } from '../../../../model/flux/kinds/define.js';
 import { displayKey, type KubeObject, type ObjectKey } from '../../../../model/kubernetes/object.js';
 import { groupBy } from '../../../engine/collections.js';
@@ -21,17 +21,23 @@ function secretFields(value: Json | undefined, hidden: Json | undefined, path: F
   return keys.flatMap((key) => secretFields(fieldAt(value, [key]), fieldAt(hidden, [key]), [...path, key]));
 }
 
+/** For an alias, it is where the anchor is. */
+function nodeAt(document: Document, path: FieldPath): unknown {
+  return path.reduce<unknown>((holder, key) => {
+    const node = isCollection(holder) ? (holder.get(key, true) ?? holder.get(Number(key), true)) : undefined;
+    return isAlias(node) ? node.resolve(document) : node;
+  }, document.contents);
+}
+
 /** The numbers of the lines that hold a secret or a copy of one. */
 function secretLines(text: string, mask: (text: string) => string): Set<number> {
   const counter = new LineCounter();
   const lines = new Set<number>();
   for (const document of parseAllDocuments(text, { uniqueKeys: false, logLevel: 'silent', lineCounter: counter })) {
     const value = jsonOf(document);
-    for (const path of secretFields(value, hideSecrets(value))) {
-      // Behind an alias there is no node. The anchor may be anywhere, so the whole document counts.
-      const node = document.getIn(path, true);
-      const [start, end] =
-        (isNode(node) && !('source' in node && text[node.range?.[0] ?? 0] === '*') && node.range) || document.range;
+    const nodes = secretFields(value, hideSecrets(value)).map((path) => nodeAt(document, path));
+    for (const node of document.errors.length > 0 ? [undefined] : nodes) {
+      const [start, end] = (isNode(node) && node.range) || document.range;
       for (let line = counter.linePos(start).line; line <= counter.linePos(end - 1).line; line++) lines.add(line);
     }
   }

@@ -91,7 +91,8 @@ export class FileEdits {
 
   /** A field with another value than the build's is set by a patch, and editing it here would change nothing. */
   private set(change: FieldChange): boolean {
-    const places = this.placesOf(change.object).filter(({ manifest }) => fits(manifest, change));
+    // Any edit of an encrypted manifest would break its checksum.
+    const places = this.placesOf(change.object).filter(({ manifest }) => fits(manifest, change) && !manifest.sops);
     return (
       places.length > 0 && places.every((place) => this.splice(place, [...place.path, ...change.path], change.value))
     );

@@ -23,7 +23,8 @@ export const documentsIn = (text: string): Document.Parsed[] =>
 export const jsonOf = (document: Document.Parsed): Json =>
   JSON.parse(JSON.stringify(document.toJS({ maxAliasCount: -1 })));
 
-const lineStart = (text: string, at: number): number => (at === 0 ? 0 : text.lastIndexOf('\n', at - 1) + 1);
+const lineStart = (text: string, at: number): number =>
+  text.slice(0, at).lastIndexOf('\n') + 1 || Number(text.startsWith('\uFEFF'));
 const nextLine = (text: string, at: number): number =>
   text.includes('\n', at) ? text.indexOf('\n', at) + 1 : text.length;
 const replaced = (text: string, [start, end]: Span, by: string): string => text.slice(0, start) + by + text.slice(end);

@@ -1,0 +1,118 @@
+import { execFileSync } from 'node:child_process';
+import { readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { describe, expect, it } from 'vitest';
+import { analyse } from '../../src/analysis/analyse.js';
+import { compileCluster } from '../../src/gitops/compile.js';
+import { analyseLoaded } from '../../src/runner/run-job.js';
+import { loadScenario, parseScenario } from '../../src/scenario/load.js';
+import { truthOf } from '../flux-live/cures/dumps.js';
+import {
+  after,
+  configMap,
+  hasKustomize,
+  helmRelease,
+  helmRepository,
+  kustomization,
+  manifest,
+  overlay,
+  repository,
+} from '../gitops/repository.js';
+
+const STUCK = 'test/flux-live/stuck';
+const editsIn = ({ findings }) => findings.flatMap(({ remedies }) => remedies).filter(({ summary }) => summary);
+const apply = ({ command }) => execFileSync('sh', ['-ec', command]);
+const findingsOf = (scenario) => analyse(scenario, 'replay', { remedies: false }).result.findings;
+
+it.for(readdirSync(STUCK))('%s is cured by the edit that its file names', (name) => {
+  const file = join(
+    repository({ [name]: readFileSync(join(STUCK, name), 'utf8').replace(/^known:.*\n/m, '') }).root,
+    name,
+  );
+  const scenario = loadScenario(file);
+  const [edit] = editsIn(analyse(scenario, 'replay').result);
+  expect(edit).toMatchObject({ action: truthOf(scenario).cure, outcome: 'cures' });
+  expect(JSON.stringify(edit)).not.toContain('plum-tree');
+  if (!edit.diff) return;
+  apply(edit);
+  expect(findingsOf(loadScenario(file))).toEqual([]);
+});
+
+describe('in a scenario with no file', () => {
+  const editsOf = (name, edit = (text) => text) =>
+    editsIn(analyse(parseScenario(edit(readFileSync(join(STUCK, `${name}.yaml`), 'utf8'))), 'replay').result);
+
+  it('the diff is against an excerpt, and kubectl makes the change', () => {
+    expect(editsOf('branch-mistyped')).toMatchObject([
+      {
+        diff: '--- GitRepository/apps/fleet\n+++ GitRepository/apps/fleet\n spec:\n   ref:\n-    branch: mian\n+    branch: main\n',
+        command: `kubectl patch gitrepositories.source.toolkit.fluxcd.io fleet -n apps --type=json -p '[{"op":"add","path":"/spec/ref/branch","value":"main"}]'`,
+      },
+    ]);
+  });
+
+  it('two faults of one object are mended together', () => {
+    expect(editsOf('source-mistyped', (text) => text.replace('./web', './wbe'))).toMatchObject([
+      { changes: [{ value: 'fleet' }, { value: './web' }] },
+    ]);
+  });
+
+  it('retries are no cure for a failure that lasts, and what is created comes with the reset that it needs', () => {
+    const edits = editsOf('install-out-of-retries', (text) => text.slice(0, text.indexOf('  - at: 24s')));
+    expect(edits.map(({ action }) => action)).toEqual(['create']);
+    expect(edits[0].command).toMatch(
+      /^kubectl create secret generic web-env .*\nflux reconcile helmrelease web -n apps --reset$/,
+    );
+  });
+
+  it('a dependency that fails by itself is not dropped', () => {
+    const broken = (text) => text.replace('bsae }', 'base }').replace('./base', './nowhere');
+    expect(editsOf('dependency-mistyped', broken)).toEqual([]);
+  });
+});
+
+describe.skipIf(!hasKustomize)('in a repository', () => {
+  const SYNC = 'clusters/prod/sync.yaml';
+  const settings = (name) => configMap(`default/${name}`, { level: 'info' });
+  const issuer = manifest('cert-manager.io/v1', 'ClusterIssuer', 'acme', { spec: { selfSigned: {} } });
+  const operator = [helmRepository('default/charts'), helmRelease('default/cert-manager')];
+
+  it.for([
+    ['a mistyped path', 'correct', { [SYNC]: kustomization('apps', { path: './aps' }), 'apps/a.yaml': settings('a') }],
+    [
+      'a mistyped dependency',
+      'correct',
+      {
+        [SYNC]: [kustomization('base'), kustomization('apps', after('bsae'))],
+        'base/a.yaml': settings('a'),
+        'apps/b.yaml': settings('b'),
+      },
+    ],
+    [
+      'a mistyped source under an overlay that sets the namespace',
+      'correct',
+      {
+        [SYNC]: kustomization('apps'),
+        'apps/kustomization.yaml': overlay({ namespace: 'default', resources: ['web.yaml'] }),
+        'apps/web.yaml': [helmRepository('chart'), helmRelease('web', {}, 'web')],
+      },
+    ],
+    [
+      'an object in a file of its own beside the release with its CRD',
+      'move',
+      {
+        [SYNC]: kustomization('infra'),
+        'infra/kustomization.yaml': overlay({ resources: ['operator.yaml', 'issuer.yaml'] }),
+        'infra/operator.yaml': operator,
+        'infra/issuer.yaml': issuer,
+      },
+    ],
+    ['the same in one file', 'move', { [SYNC]: kustomization('infra'), 'infra/all.yaml': [issuer, ...operator] }],
+  ] as const)('%s', async ([, action, files]) => {
+    const { cluster } = repository(files);
+    const [edit] = editsIn((await analyseLoaded({ scenario: await compileCluster(cluster) }, 'replay', {})).result);
+    expect(edit).toMatchObject({ action, outcome: 'cures' });
+    apply(edit);
+    expect(findingsOf(await compileCluster(cluster))).toEqual([]);
+  });
+});
