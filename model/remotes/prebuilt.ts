@@ -62,6 +62,12 @@ function sameBuilder(files: Files, builder: KubeObject): string | undefined {
 /** Where a commit carries what was made for an object. */
 export const prebuiltPath = (key: ObjectKey, name: string): string => `${ROOT}${key}/${name}`;
 
+/** The object that a file of a commit was made for, if it was made for one. */
+export function builderOf(path: string): ObjectKey | undefined {
+  const parts = path.slice(ROOT.length).split('/');
+  return isPrebuiltPath(path) && parts.length > 3 ? parts.slice(0, 3).join('/') : undefined;
+}
+
 /** An object that only carries these fields through a commit. */
 export const internalObject = (kind: string, name: string, fields: JsonObject): KubeObject => ({
   apiVersion: FAILURE.apiVersion,

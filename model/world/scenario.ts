@@ -1,6 +1,7 @@
 import type { Schedule } from '../../src/engine/schedule.js';
 import type { GroupKind, ObjectKey } from '../kubernetes/object.js';
 import type { Action, Manifests, RemoteAuth } from './action.js';
+import type { RepositoryFacts } from './repository.js';
 
 export type SourceLocation = { readonly file: string; readonly line: number };
 
@@ -93,8 +94,10 @@ export interface Scenario {
   readonly absentKinds?: readonly GroupKind[];
   /** The objects that a change moves, each with the Kustomization that applies it afterwards. */
   readonly moved?: Readonly<Record<ObjectKey, ObjectKey>>;
-  /** With `--base`: when the change is committed, and the objects whose manifest or build it alters. */
+  /** With `--base`: when the change is committed, and the objects that it touches. Only new failures count. */
   readonly change?: { readonly at: number; readonly alters: readonly ObjectKey[] };
+  /** What reading a repository showed. */
+  readonly repository?: RepositoryFacts;
   /** What was taken for granted in compiling a repository, each in a sentence. */
   readonly assumptions?: readonly string[];
   /** Parts of a repository that could not be built, each in a sentence. With any, the verdict is never `holds`. */

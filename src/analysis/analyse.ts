@@ -5,10 +5,12 @@ import { follow } from '../engine/run/follow.js';
 import { Runtime } from '../engine/step/runtime.js';
 import type { Result } from '../report/report.js';
 import { maskingErrors } from '../secrets/masker.js';
+import { ChangeJudge, inMode } from './change/investigate-change.js';
 import { ClusterInvestigation } from './cluster-investigation.js';
 import { ClusterSystem, type Extension } from './cluster-system.js';
 import { expectationsIn, isExpect, withoutExpects } from './expectations.js';
-import { limitKnown } from './findings/known.js';
+import { lookBehindKnown } from './findings/known.js';
+import { suggestSettings } from './findings/suggest-settings.js';
 import type { Analysis, AnalysisOptions, RunMode } from './options.js';
 
 /** `expect` describes the one run that `replay` makes of the scenario as written. So that run is made for it. */
@@ -33,20 +35,25 @@ export function analyse(
 ): Analysis {
   const scenario = mode === 'replay' ? given : withoutExpects(given);
   return maskingErrors(given, () => {
-    const investigation = new ClusterInvestigation(new ClusterSystem(scenario, extension), mode, options);
+    const { change } = scenario;
+    const { investigation, explore } = change
+      ? new ChangeJudge({ ...scenario, change }, mode, options, extension).prepare()
+      : inMode(new ClusterInvestigation(new ClusterSystem(scenario, extension), mode, options), mode);
+    const { results, system } = investigation;
+    results.checked = scenario.repository?.checked;
     const result = investigation.run(() => {
-      if (mode === 'replay') investigation.replayScenario();
-      else investigation[mode]();
-      limitKnown(investigation);
+      explore();
+      lookBehindKnown(investigation);
+      if (scenario.repository && results.fails) results.suggestedSettings = suggestSettings(investigation);
       if (mode !== 'replay') judgeExpects(investigation, given);
     });
-    const properties = investigation.system.properties.map(({ name }) => name);
-    const first = investigation.results.first;
+    const properties = system.properties.map(({ name }) => name);
+    const first = results.first;
     if (!first) return { result, properties };
     const { timeline, counterexample } = first;
-    const isRepeatable = JSON.stringify(timeline) === JSON.stringify(scenario.timeline);
-    const reproduction = { ...scenario, timeline, schedule: counterexample.schedule, disturb: [] };
-    const { unbuilt, system, checker } = investigation;
+    const isRepeatable = JSON.stringify(timeline) === JSON.stringify(system.scenario.timeline);
+    const reproduction = { ...system.scenario, timeline, schedule: counterexample.schedule, disturb: [] };
+    const { unbuilt, checker } = investigation;
     const rebuilt = async (): Promise<Result> =>
       (await import('./remedies/edits/rebuild.js')).withRebuiltCures(result, unbuilt, system, checker.limits);
     return {

@@ -2,7 +2,7 @@ import type { Counterexample } from '../engine/checker.js';
 import type { Property } from '../engine/system.js';
 import { type Violation, violationKey } from '../engine/violation.js';
 import { joinAssumptions } from '../report/assumptions.js';
-import type { Assumption, Finding, Result } from '../report/report.js';
+import type { Assumption, Change, Finding, Result } from '../report/report.js';
 
 /** A violation that no other explains. */
 export interface RootCause {
@@ -31,7 +31,12 @@ export class ResultBuilder<C extends Case = Case> {
   assumptions: readonly Assumption[] = [];
   coverage: Result['coverage'];
   depth: Result['depth'];
+  checked: Result['checked'];
+  suggestedSettings: Result['suggestedSettings'];
   seed: number | null = null;
+  private change: Change | undefined;
+  /** The findings that need no run. */
+  private evident: readonly Finding[] = [];
   private readonly judged = new Set<Property>();
   private readonly started = performance.now();
 
@@ -64,6 +69,12 @@ export class ResultBuilder<C extends Case = Case> {
     this.stats.transitions += transitions;
   }
 
+  /** Makes it the result of a change. One that reaches nothing holds, although no property has anything to judge. */
+  judgeChange(change: Change, evident: readonly Finding[]): void {
+    this.change = change;
+    this.evident = evident;
+  }
+
   amend(entry: C, changes: Partial<Finding>): void {
     this.cases[this.cases.indexOf(entry)] = { ...entry, finding: { ...entry.finding, ...changes } };
   }
@@ -72,14 +83,20 @@ export class ResultBuilder<C extends Case = Case> {
   build(finished: boolean): Result {
     const { expectations } = this;
     const isClean = finished && this.inconclusiveReasons.size === 0;
-    const findings = [...this.cases.map(({ finding }) => finding), ...(isClean ? this.neverHappened() : [])];
+    const findings = [
+      ...this.cases.map(({ finding }) => finding),
+      ...this.evident,
+      ...(isClean ? this.neverHappened() : []),
+    ];
     findings.sort((a, b) => this.order(a, b));
     const isVacuous =
-      isClean && this.judged.size + findings.length + expectations.passed + expectations.failed.length === 0;
+      isClean &&
+      !this.change &&
+      this.judged.size + findings.length + expectations.passed + expectations.failed.length === 0;
     const complete = isClean && !isVacuous;
     const last = isVacuous
       ? ['nothing was checked: no property had anything to judge']
-      : complete
+      : complete && !this.change
         ? this.absences()
         : [];
     return {
@@ -94,6 +111,9 @@ export class ResultBuilder<C extends Case = Case> {
       expectations,
       coverage: this.coverage,
       depth: this.depth,
+      checked: this.checked,
+      change: this.change,
+      suggestedSettings: this.suggestedSettings,
       stats: { ...this.stats, milliseconds: Math.round(performance.now() - this.started) },
     };
   }

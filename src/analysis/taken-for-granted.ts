@@ -1,5 +1,5 @@
 import { ASSUMPTIONS } from '../../model/flux/releases.js';
-import { displayKey, groupKindOf, type KubeObject, keyOf } from '../../model/kubernetes/object.js';
+import { displayKey, groupKindOf, type KubeObject, keyOf, type ObjectKey } from '../../model/kubernetes/object.js';
 import { builtinType } from '../../model/kubernetes/type-lookup.js';
 import { isInternal } from '../../model/remotes/prebuilt.js';
 import type { World } from '../../model/runtime/definition.js';
@@ -9,6 +9,9 @@ import { KUSTOMIZE_CONFIG } from '../scenario/kinds.js';
 import { removedVersionOf } from '../scenario/misspellings.js';
 import { describeConversions } from '../scenario/on-release.js';
 import { factsIn } from './findings/run-facts.js';
+
+/** What the models take for granted of remotes and credentials is routine. These gaps in the models are not. */
+const DOUBTFUL = /not modelled|cannot be evaluated|allowed everything/;
 
 const general = (text: string): Assumption => ({ text, objects: [] });
 const isObject = ({ apiVersion }: KubeObject): boolean => !apiVersion.startsWith(KUSTOMIZE_CONFIG);
@@ -25,7 +28,7 @@ export class TakenForGranted {
   /** A stored object has its final name, and what patches and variables made of it. */
   observe({ instants }: Run): void {
     for (const { text, object } of factsIn(instants, 'assumption')) {
-      this.add({ text, objects: object ? [displayKey(object)] : [] });
+      this.add(this.rated({ text, objects: object ? [displayKey(object)] : [] }, DOUBTFUL.test(text), object));
     }
     for (const { after, subresource } of factsIn(instants, 'write')) {
       if (!after || subresource === 'status' || this.seen.has(after)) continue;
@@ -42,14 +45,23 @@ export class TakenForGranted {
     const isUnplaced = ({ kind, metadata }: KubeObject): boolean =>
       !metadata.namespace && this.stored.has(`${kind} ${metadata.name}`);
     return [
-      ...scenario.assume.map((name) => general(`${name}: ${ASSUMPTIONS[name]}`)),
-      ...(scenario.assumptions ?? []).map(general),
+      ...scenario.assume.map((name) => this.rated(general(`${name}: ${ASSUMPTIONS[name]}`), false)),
+      ...(scenario.assumptions ?? []).map((text) =>
+        this.rated(general(text), !scenario.repository?.routine.includes(text)),
+      ),
       ...applied.flatMap((manifest) => (isUnplaced(manifest) ? [] : this.about(manifest))),
       ...this.noted.values(),
       ...describeConversions(scenario),
       ...applied.flatMap((manifest) => removedVersionOf(this.world.scenario.flux, manifest)).map(general),
-      ...this.missingSchemas(applied).map(general),
+      ...this.missingSchemas(applied).map((text) => this.rated(general(text), false)),
     ];
+  }
+
+  /** In a repository, an assumption is routine unless it could hide a fault in an object that the verdict is about. */
+  private rated(assumption: Assumption, mayHideFault: boolean, object?: ObjectKey): Assumption {
+    const { repository, change } = this.world.scenario;
+    const isAtStake = !change || !object || change.alters.includes(object);
+    return repository && !(mayHideFault && isAtStake) ? { ...assumption, isRoutine: true } : assumption;
   }
 
   private add(assumption: Assumption): void {
@@ -59,7 +71,7 @@ export class TakenForGranted {
   private about(object: KubeObject): Assumption[] {
     const objects = isObject(object) ? [displayKey(keyOf(object))] : [];
     const texts = this.world.models.flatMap((model) => model.unmodelled?.(object, this.world) ?? []);
-    return texts.map((text) => ({ text, objects }));
+    return texts.map((text) => this.rated({ text, objects }, true, keyOf(object)));
   }
 
   private missingSchemas(applied: readonly KubeObject[]): string[] {

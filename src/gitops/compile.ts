@@ -1,50 +1,36 @@
-import { basename, join, posix, resolve } from 'node:path';
+import { basename, resolve } from 'node:path';
 import { groupKindOf, keyOf, type ObjectKey, parseKey } from '../../model/kubernetes/object.js';
 import type { RemoteSpec, Scenario } from '../../model/world/scenario.js';
-import { InputError } from '../scenario/input-error.js';
 import { Kinds } from '../scenario/kinds.js';
-import type { LoadOptions } from '../scenario/load-options.js';
 import { Assumed } from './assume/assumed.js';
-import { describeRepository, describeUnchecked } from './assume/assumptions.js';
+import { describeRepository, type Sentence } from './assume/assumptions.js';
 import { ownFluxCrds } from './assume/own-crds.js';
-import { Survey } from './assume/survey.js';
-import { bootstrapOf, clustersBelow } from './build/bootstrap.js';
-import { Builder } from './build/build.js';
+import type { Survey } from './assume/survey.js';
 import { flagsOf, releaseOf } from './build/installation.js';
 import { installationSteps } from './build/installation-steps.js';
 import { withoutCredentials } from './build/overlay-files.js';
 import { urlOf } from './build/sources.js';
-import { Walk } from './build/walk.js';
-import { walkCluster } from './build/walk-cluster.js';
+import { checkedIn, uncheckedIn } from './change/coverage.js';
+import { describeChange, knownForChange } from './change/describe-change.js';
 import { filesOf } from './commit-files.js';
-import { findLayout } from './find-root.js';
-import { originUrl } from './read/git.js';
 import { manifestsOf } from './read/manifests.js';
-import { displayPath, originOf, readCommit, readWorkingTree } from './read/read-tree.js';
-import { findSettings, namedRelease, readSettings } from './read/settings.js';
-import type { Tree } from './read/tree.js';
+import { displayPath } from './read/read-tree.js';
+import { readSettings } from './read/settings.js';
+import { type CompileOptions, readRepository } from './read-repository.js';
 import { bootstrapSteps, CHANGE_AT, commitSteps } from './timeline.js';
-
-export interface CompileOptions extends LoadOptions {
-  /** The cluster converges on this commit first, and then gets the working tree. */
-  readonly base?: string;
-  /** Builds that are not done after this many milliseconds are ended, with a `TimeoutError`. */
-  readonly timeout?: number;
-  /** Texts in place of the working tree's, by the files' names in reports. Undefined takes a file away. */
-  readonly edited?: ReadonlyMap<string, string | undefined>;
-}
 
 /** A cluster's folder in a GitOps repository, as the scenario in which Flux is bootstrapped on it. @throws InputError */
 export async function compileCluster(path: string, options: CompileOptions = {}): Promise<Scenario> {
-  const repository = await readRepository(path, options);
-  const { head, base } = repository;
+  const { head, comparison, settingsFile } = await readRepository(path, options);
+  const difference = comparison?.difference;
+  const base = difference?.base;
   const first = base ?? head;
   const commits = base ? [base, head] : [head];
-  const objects = commits.flatMap((commit) => commit.objects);
+  const objects = commits.flatMap((commit) => commit.all);
   const manifests = manifestsOf(objects);
   const used = new Set(manifests.map(groupKindOf));
-  const { written, ...settings } = readSettings(repository.settingsFile, [...used], options);
-  const assumed = new Assumed(head, base, settings.cluster.provides);
+  const { written, ...settings } = readSettings(settingsFile, [...used], options);
+  const assumed = new Assumed(head, difference, settings.cluster.provides);
   const kinds = new Kinds([...manifests, ...assumed.crds]);
   const shaping = { used, kinds, leftOut: assumed.handedOver };
   const headFiles = await filesOf(head, base, shaping);
@@ -59,82 +45,71 @@ export async function compileCluster(path: string, options: CompileOptions = {})
   const after = releaseAt(head, before.flux);
   const upgrade = before.flux === after.flux ? undefined : after.flux;
   const flags = flagsOf(head.manifests, after.isGuess === true);
+  const controllers = { ...flags.controllers, ...settings.controllers };
   const keys = new Set(manifests.map(keyOf));
   const scoped = (key: ObjectKey): ObjectKey => scopedKey(key, kinds, keys);
   const moved = base ? movedBetween(base, head, scoped) : [];
-  const change = base ? commitSteps(Object.keys(remotes), files, headFiles, upgrade) : [];
+  const provided = assumed.provides.objects.map(scoped);
+  const installing = base ? installationSteps(CHANGE_AT, head, base) : [];
+  const change =
+    comparison &&
+    describeChange(comparison, {
+      commits: [files, headFiles],
+      provided,
+      flags: [
+        { ...flagsOf(first.manifests, before.isGuess === true).controllers, ...settings.controllers },
+        controllers,
+      ],
+      altersFlux: upgrade !== undefined || installing.length > 0,
+    });
+  const fluxKinds = ownFluxCrds(commits, (commit) => (commit === head ? after : before).flux);
+  const absentKinds = [...(fluxKinds.absentKinds ?? []), ...assumed.absentKinds];
+  const known = comparison ? knownForChange(comparison, settings.known) : settings.known;
+  const sentences: Sentence[] = [
+    ...(options.base !== undefined && !base
+      ? [{ text: `The cluster's folder is not in ${options.base}, so the cluster starts empty.` }]
+      : []),
+    ...[after.assumption, flags.assumption].flatMap((text) => (text ? [{ text, isRoutine: true }] : [])),
+    ...describeRepository(
+      head,
+      (key) => !difference || Boolean(change?.touched.has(key)) || difference.mayDeliverOther(key),
+    ),
+    ...assumed.sentences,
+  ];
   return {
     ...settings,
     name: written.includes('name') ? settings.name : nameOf(path),
     file: path,
     assume: [...new Set([...settings.assume, 'first-requeue-is-immediate'])],
     flux: before.flux,
-    cluster: { ...settings.cluster, provides: { ...assumed.provides, objects: assumed.provides.objects.map(scoped) } },
-    controllers: { ...flags.controllers, ...settings.controllers },
+    cluster: { ...settings.cluster, provides: { ...assumed.provides, objects: provided } },
+    controllers,
     remotes: { ...settings.remotes, ...remotes },
     timeline: [
       ...installationSteps(0, first),
       ...bootstrapSteps(first, assumed.seeds),
-      ...change,
-      ...(base ? installationSteps(CHANGE_AT, head, base) : []),
+      ...(base ? commitSteps(Object.keys(remotes), files, headFiles, upgrade) : []),
+      ...installing,
     ],
-    known: settings.known.map((entry) => (entry.object ? { ...entry, object: scoped(entry.object) } : entry)),
+    known: known.map((entry) => (entry.object ? { ...entry, object: scoped(entry.object) } : entry)),
     // The working tree's manifest wins, and an object that it drops keeps its place in the base.
     locations: new Map(objects.map(({ manifest, location }) => [scoped(keyOf(manifest)), location])),
     chartCrds: assumed.chartCrds,
-    ...ownFluxCrds(commits, (commit) => (commit === head ? after : before).flux),
-    // A base that lacks the cluster's folder has no failures at all.
-    ...(options.base !== undefined && {
-      change: base ? { at: CHANGE_AT, alters: alteredBetween(base, head) } : { at: 0, alters: [] },
-    }),
+    ...fluxKinds,
+    ...(change && { change: { at: CHANGE_AT, alters: [...change.touched] } }),
     ...(moved.length > 0 && {
       moved: Object.fromEntries(moved),
       properties: { 'keeps-live-objects': true, ...settings.properties },
     }),
-    assumptions: [
-      ...repository.assumptions,
-      ...[after.assumption, flags.assumption].flatMap((sentence) => sentence ?? []),
-      ...describeRepository(head),
-      ...assumed.sentences,
-    ],
-    unchecked: [...new Set(commits.flatMap(describeUnchecked))],
+    ...(absentKinds.length > 0 && { absentKinds }),
+    assumptions: sentences.map(({ text }) => text),
+    unchecked: [...uncheckedIn(head, difference), ...assumed.unchecked],
+    repository: {
+      checked: checkedIn(head, difference),
+      routine: sentences.flatMap(({ text, isRoutine }) => (isRoutine ? [text] : [])),
+      ...(change && { change: change.facts }),
+    },
   };
-}
-
-async function readRepository(path: string, options: CompileOptions) {
-  const { base: ref, timeout } = options;
-  const builder = new Builder(timeout === undefined ? undefined : AbortSignal.timeout(Math.ceil(timeout)));
-  const layout = findLayout(path);
-  const { root, folder } = layout;
-  const settingsPath = findSettings(root, folder);
-  const flux = namedRelease(settingsPath && join(root, settingsPath), options);
-  const origin = originUrl(root);
-  const survey = async (tree: Tree): Promise<Survey> => {
-    const bootstrap = bootstrapOf(tree, folder, originOf(layout, folder));
-    return new Survey(await walkCluster(bootstrap, builder, (start) => new Walk(start, builder, origin).run(flux)));
-  };
-  const working = readWorkingTree(layout, options.edited);
-  working.checkLinks(folder);
-  if (!working.isFolder(folder)) throw new InputError('the folder holds no files', { file: path });
-  const inner = clustersBelow(working, folder).map((cluster) => join(path, posix.relative(folder, cluster)));
-  if (inner.length > 0)
-    throw new InputError(`holds clusters, but is not one. Name them: ${inner.join(' ')}`, { file: path });
-  const earlier = ref === undefined ? undefined : readCommit(layout, ref, working);
-  const head = await survey(working);
-  refuseUncheckable(head, path);
-  const base = earlier?.isFolder(folder) ? await survey(earlier) : undefined;
-  const assumptions = earlier && !base ? [`The cluster's folder is not in ${ref}, so the cluster starts empty.`] : [];
-  return { head, base, settingsFile: settingsPath && join(root, settingsPath), assumptions };
-}
-
-/** If the root Kustomization has a file that is not YAML, or builds nothing, there is nothing to check. */
-function refuseUncheckable({ walk }: Survey, path: string): void {
-  const root = keyOf(walk.bootstrap.root.manifest);
-  const outcome = walk.builds.find(({ kustomization }) => keyOf(kustomization.manifest) === root)?.outcome;
-  if (outcome?.type === 'failed' && outcome.failure.cause instanceof InputError) throw outcome.failure.cause;
-  const isEmpty = outcome?.type === 'built' && outcome.objects.length === 0 && outcome.gaps.length === 0;
-  const cause = 'builds no object, so there is nothing to check. Name the folder that Flux applies';
-  if (isEmpty) throw new InputError(cause, { file: path });
 }
 
 /** A remote for each address under which the cluster reads this repository. */
@@ -155,19 +130,6 @@ function movedBetween(base: Survey, head: Survey, scoped: (key: ObjectKey) => Ob
     objects.flatMap(({ manifest, by }) => (by ? [[scoped(keyOf(manifest)), by]] : []));
   const before = new Map(owners(base));
   return owners(head).filter(([key, owner]) => before.has(key) && before.get(key) !== owner);
-}
-
-function alteredBetween(base: Survey, head: Survey): ObjectKey[] {
-  const contents = ({ walk }: Survey): (readonly [ObjectKey, string])[] => [
-    ...walk.objects.map(({ manifest }) => [keyOf(manifest), JSON.stringify(manifest.spec)] as const),
-    ...walk.builds.map(({ kustomization, outcome }) => {
-      const built = outcome.type === 'built' ? manifestsOf(outcome.objects) : outcome.type;
-      const content = outcome.type === 'failed' ? outcome.failure.inputs : built;
-      return [keyOf(kustomization.manifest), JSON.stringify(content)] as const;
-    }),
-  ];
-  const before = new Set(contents(base).map(String));
-  return [...new Set(contents(head).flatMap((entry) => (before.has(String(entry)) ? [] : [entry[0]])))];
 }
 
 function nameOf(path: string): string {

@@ -59,7 +59,10 @@ export function serving(cluster: ClusterView, kind: GroupKind): { served: boolea
   const awaited = world.awaitedCrd(kind);
   const key = awaited ?? createdCrd(cluster, kind);
   const crd = (key && storedObject(tx, key)) || undefined;
-  const isKnownAbsent = awaited !== undefined || world.isInstalledGroup(parseKey(`${kind}//`).group);
+  const isKnownAbsent =
+    awaited !== undefined ||
+    world.scenario.absentKinds?.includes(kind) ||
+    world.isInstalledGroup(parseKey(`${kind}//`).group);
   return { served: !isKnownAbsent || crd !== undefined || world.scenario.cluster.provides.kinds.includes(kind), crd };
 }
 

@@ -1,5 +1,7 @@
+import { isFluxGroup } from '../../../model/flux/kinds.js';
 import { intentsOf } from '../../../model/flux/kustomize/intent.js';
-import { keyOf, type ObjectKey, parseKey } from '../../../model/kubernetes/object.js';
+import { serving } from '../../../model/kubernetes/cluster/server.js';
+import { CRD_KIND, type GroupKind, keyOf, type ObjectKey, parseKey } from '../../../model/kubernetes/object.js';
 import type { Scenario } from '../../../model/world/scenario.js';
 import type { Counterexample } from '../../engine/checker.js';
 import { type Json, valueAt } from '../../engine/json.js';
@@ -17,6 +19,7 @@ export class Mending {
   /** Objects that could not be mended, and were taken for Ready. What else is wrong with them stays unseen. */
   readonly passedOver = new Set<ObjectKey>();
   readonly #provided = new Set<ObjectKey>();
+  readonly #kinds = new Set<GroupKind>();
   /** Objects for which `dependsOn` no longer waits. */
   readonly #skipped = new Set<ObjectKey>();
   /** An object was passed over whose manifests were never built, so it might have created anything. */
@@ -27,9 +30,10 @@ export class Mending {
   /** Supplies what the objects lack, or else breaks their circles, or else takes them for Ready. False if nothing is left. */
   mend(counterexample: Counterexample, causes: readonly RootCause[]): boolean {
     const subjects = causes.map(({ root }) => root.subject);
-    const lacked = causes.flatMap(({ root }) => this.#lackedBy(counterexample, root));
+    const lacked = causes.map(({ root }) => this.lackedBy(counterexample, root));
+    const supplied = lacked.map(({ objects, kinds }) => [addAll(this.#provided, objects), addAll(this.#kinds, kinds)]);
     const circles = causes.flatMap(({ circle }) => (circle.length > 1 ? circle : []));
-    if (addAll(this.#provided, lacked) || addAll(this.#skipped, circles)) return true;
+    if (supplied.flat().includes(true) || addAll(this.#skipped, circles)) return true;
     const view = counterexample.run.space.view(counterexample.run.last.state);
     this.#mayLackAnything ||= subjects.some((key) => intentsOf(view, key).length === 0);
     addAll(this.passedOver, subjects);
@@ -43,15 +47,26 @@ export class Mending {
     const { reads } = new Lacks(counterexample.run, this.system.world, failure);
     if (reads.some(({ object, managed }) => !managed && this.passedOver.has(object))) return true;
     const written = new Set(this.system.world.manifests.map(keyOf));
-    return this.#lackedBy(counterexample, failure).some((key) => this.#mayLackAnything || written.has(key));
+    const { objects, kinds } = this.lackedBy(counterexample, failure);
+    const crds = kinds.map((kind) => this.system.world.awaitedCrd(kind) ?? kind);
+    return [...objects, ...crds].some((key) => this.#mayLackAnything || written.has(key));
   }
 
-  #lackedBy({ run }: Counterexample, failure: Violation): ObjectKey[] {
-    return new Lacks(run, this.system.world, failure).absent.filter((key) => !this.#provided.has(key));
+  /** The absent objects and kinds that the failing object needs, and that were not supplied yet. */
+  lackedBy({ run }: Counterexample, failure: Violation): { objects: ObjectKey[]; kinds: GroupKind[] } {
+    const { world } = this.system;
+    const { reads, absent } = new Lacks(run, world, failure);
+    const cluster = { tx: run.space.view(run.last.state), world };
+    const isAbsent = (kind: GroupKind): boolean =>
+      !this.#kinds.has(kind) && !isFluxGroup(kind) && !serving(cluster, kind).served;
+    return {
+      objects: absent.filter((key) => !this.#provided.has(key) && parseKey(key).groupKind !== CRD_KIND),
+      kinds: reads.map(({ object }) => parseKey(object).groupKind).filter(isAbsent),
+    };
   }
 
   get scenario(): Scenario {
-    const { scenario, world } = this.system;
+    const { scenario } = this.system;
     const skipped = [...this.#skipped].map(parseKey);
     const withoutSkipped = (_: string, value: Json): Json => {
       const dependsOn = valueAt(value, 'spec', 'dependsOn');
@@ -62,13 +77,9 @@ export class Mending {
       return value;
     };
     const [timeline, remotes] = JSON.parse(JSON.stringify([scenario.timeline, scenario.remotes]), withoutSkipped);
-    const kinds = world.manifests
-      .map((manifest) => parseKey(keyOf(manifest)).groupKind)
-      .filter((kind) => this.#provided.has(world.awaitedCrd(kind) ?? ''));
-    const crds = kinds.map(world.awaitedCrd);
     const { provides } = scenario.cluster;
-    const objects = [...provides.objects, ...[...this.#provided].filter((key) => !crds.includes(key))];
-    const cluster = { ...scenario.cluster, provides: { objects, kinds: [...provides.kinds, ...new Set(kinds)] } };
+    const objects = [...new Set([...provides.objects, ...this.#provided])];
+    const cluster = { ...scenario.cluster, provides: { objects, kinds: [...provides.kinds, ...this.#kinds] } };
     return { ...scenario, timeline, remotes, cluster };
   }
 }

@@ -1,10 +1,15 @@
-import { fluxKindOf } from '../../../model/flux/kinds.js';
 import { displayKey, type KubeObject, keyOf, type ObjectKey } from '../../../model/kubernetes/object.js';
 import { groupBy } from '../../engine/collections.js';
-import { type BuildOutcome, gapsOf, MAX_ROUNDS } from '../build/walk.js';
+import type { BuildOutcome } from '../build/walk.js';
 import type { BroughtKind } from './crds.js';
 import { REASONS, type Reason } from './objects.js';
 import type { Survey } from './survey.js';
+
+export interface Sentence {
+  readonly text: string;
+  /** It is unlikely to hide a fault. */
+  readonly isRoutine?: boolean;
+}
 
 const nameOf = (manifest: KubeObject): string => displayKey(keyOf(manifest));
 
@@ -12,9 +17,11 @@ function listing(sentence: string, items: readonly string[]): string[] {
   return items.length > 0 ? [`${sentence}: ${[...new Set(items)].sort().join(', ')}.`] : [];
 }
 
-export function describeObjects(assumed: ReadonlyMap<ObjectKey, Reason>): string[] {
-  const withReason = (reason: string): string[] => [...assumed.keys()].filter((key) => assumed.get(key) === reason);
-  return Object.entries(REASONS).flatMap(([reason, sentence]) => listing(sentence, withReason(reason).map(displayKey)));
+export function describeObjects(assumed: ReadonlyMap<ObjectKey, Reason>): { text: string; reason: Reason }[] {
+  return [...groupBy(assumed, ([, reason]) => reason)].flatMap(([reason, entries]) => {
+    const names = entries.map(([key]) => displayKey(key));
+    return listing(REASONS[reason], names).map((text) => ({ text, reason }));
+  });
 }
 
 export function describeKinds(kinds: readonly BroughtKind[]): string[] {
@@ -29,38 +36,33 @@ export function describeKinds(kinds: readonly BroughtKind[]): string[] {
   );
 }
 
-export function describeRepository({ walk, releases, manifests, ownSources }: Survey): string[] {
+/** `isAtStake` tells the objects that the verdict is about: all of them, or those that a change touches. */
+export function describeRepository(
+  { walk, releases, manifests, ownSources }: Survey,
+  isAtStake: (key: ObjectKey) => boolean,
+): Sentence[] {
   const { isSynthetic, root, source } = walk.bootstrap;
-  const withOutcome = (type: BuildOutcome['type']): string[] =>
-    walk.builds
-      .filter(({ outcome }) => outcome.type === type)
-      .map(({ kustomization }) => nameOf(kustomization.manifest));
+  const routine = (text: string): Sentence => ({ text, isRoutine: true });
+  const withOutcome = (type: BuildOutcome['type'], sentence: string): Sentence[] => {
+    const keys = walk.builds.flatMap(({ kustomization, outcome }) =>
+      outcome.type === type ? [keyOf(kustomization.manifest)] : [],
+    );
+    return [
+      ...listing(sentence, keys.filter(isAtStake).map(displayKey)).map((text) => ({ text })),
+      ...listing(sentence, keys.filter((key) => !isAtStake(key)).map(displayKey)).map(routine),
+    ];
+  };
   const bootstrap = `Flux is bootstrapped with ${nameOf(root.manifest)}, which applies ${root.manifest.spec?.path}`;
-
+  const opaque = {
+    text: 'Charts are opaque: they exist, their values are valid, and what they install is healthy.',
+    isRoutine: !releases.some(({ manifest }) => isAtStake(keyOf(manifest))),
+  };
   return [
-    ...(isSynthetic ? [`${bootstrap} from ${nameOf(source.manifest)}.`] : []),
-    ...listing('These sources deliver the working tree', ownSources.map(nameOf)),
-    ...(releases.length > 0
-      ? ['Charts are opaque: they exist, their values are valid, and what they install is healthy.']
-      : []),
-    ...(manifests.some(({ sops }) => sops) ? ['Values encrypted with SOPS decrypt.'] : []),
-    ...listing('These read other repositories, which exist and apply cleanly', withOutcome('elsewhere')),
-    ...listing(
-      'These build, and apply cleanly to the other cluster that their kubeConfig names',
-      withOutcome('other-cluster'),
-    ),
-  ];
-}
-
-/** What could not be built, and why. */
-export function describeUnchecked({ walk, manifests }: Survey): string[] {
-  const patterns = manifests.filter((manifest) => fluxKindOf(manifest)?.creates && manifest.spec?.pathPattern);
-  return [
-    ...walk.builds.flatMap(({ kustomization, outcome }) => {
-      const extent = outcome.type === 'built' ? ' in full' : '';
-      return gapsOf(outcome).map((gap) => `${nameOf(kustomization.manifest)} was not built${extent}: ${gap}.`);
-    }),
-    ...(walk.isCutShort ? [`The Kustomizations still built something new after ${MAX_ROUNDS} rounds.`] : []),
-    ...patterns.map((manifest) => `${nameOf(manifest)} was not built: spec.pathPattern is not modelled.`),
+    ...(isSynthetic ? [routine(`${bootstrap} from ${nameOf(source.manifest)}.`)] : []),
+    ...listing('These sources deliver the working tree', ownSources.map(nameOf)).map(routine),
+    ...(releases.length > 0 ? [opaque] : []),
+    ...(manifests.some(({ sops }) => sops) ? [routine('Values encrypted with SOPS decrypt.')] : []),
+    ...withOutcome('elsewhere', 'These read other repositories, which exist and apply cleanly'),
+    ...withOutcome('other-cluster', 'These build, and apply cleanly to the other cluster that their kubeConfig names'),
   ];
 }

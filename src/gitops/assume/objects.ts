@@ -12,9 +12,10 @@ import {
 } from '../../../model/kubernetes/object.js';
 import { needsOf, WORKLOAD_KINDS } from '../../../model/kubernetes/workloads/needs.js';
 import { isStandIn } from '../build/secrets.js';
-import { type Applied, gapsOf, type KustomizationBuild } from '../build/walk.js';
+import type { Applied } from '../build/walk.js';
 import { manifestsOf } from '../read/manifests.js';
-import { isTenant, type Survey } from './survey.js';
+import type { Survey } from './survey.js';
+import type { Unseen } from './unseen.js';
 
 export const REASONS = {
   secret: 'These Secrets are not in the repository, and are made some other way',
@@ -23,52 +24,49 @@ export const REASONS = {
   variable: 'These are named by a variable whose value cannot be seen, and exist',
   chart: 'These come from a chart or an operator, and are healthy',
   tooling: "These are made before Flux starts, by the repository's helmfile, Terraform or scripts",
+  running: 'The base needs these and does not create them, so the running cluster has them',
 } as const;
 export type Reason = keyof typeof REASONS;
 
 const SYSTEM_NAMESPACES = ['default', 'kube-system', 'kube-public', 'kube-node-lease', 'flux-system'];
 
-/** The objects that are referred to, that no manifest creates, and that something out of sight may. */
-export function assumeObjects(survey: Survey): Map<ObjectKey, Reason> {
-  const assumed = new Map<ObjectKey, Reason>();
-  const templates = survey.manifests
-    .filter((manifest) => manifest.spec?.pathPattern)
-    .map((manifest) => fluxKindOf(manifest)?.creates?.kind ?? JSON.stringify(manifest.spec));
-  for (const holder of survey.objects) {
-    for (const written of needsIn(holder.manifest)) {
-      const reference = { ...written, key: survey.scoped(written.key) };
-      const reason = survey.created.has(reference.key)
-        ? seedReason(survey, holder, reference)
-        : missingReason(survey, holder, reference, templates);
-      if (reason && !assumed.has(reference.key)) assumed.set(reference.key, reason);
-    }
-  }
-  return assumed;
+/** What an object needs, under the key that the server gives it. */
+export interface Wanted extends Need {
+  readonly holder: Applied;
+}
+
+/** All that the objects need, beyond what every cluster with Flux has. */
+export function wantedBy(survey: Survey, holders: readonly Applied[]): Wanted[] {
+  const isEverywhere = (key: ObjectKey): boolean => {
+    const { kind, namespace, name } = parseKey(key);
+    if (kind === 'Namespace') return SYSTEM_NAMESPACES.includes(name);
+    return kind === 'ServiceAccount' && namespace === 'flux-system' && name.endsWith('-controller');
+  };
+  return holders
+    .flatMap((holder) => needsIn(holder.manifest).map(({ key, role }) => ({ key: survey.scoped(key), role, holder })))
+    .filter(({ key }) => !isEverywhere(key));
+}
+
+/** Why the object is taken to exist without a manifest that Flux applies first, if it is. `unseen` may have made it. */
+export function reasonFor(survey: Survey, wanted: Wanted, unseen: readonly Unseen[]): Reason | undefined {
+  return survey.created.has(wanted.key) ? seedReason(survey, wanted) : missingReason(survey, wanted, unseen);
 }
 
 /** Nothing can be applied without the bootstrap's own credentials and variables, nor decrypted without the key. */
-function seedReason({ walk }: Survey, holder: Applied, { key, role }: Need): Reason | undefined {
+function seedReason({ walk }: Survey, { key, role, holder }: Wanted): Reason | undefined {
   const isBootstrap = [walk.bootstrap.root, walk.bootstrap.source].some(
     ({ manifest }) => keyOf(manifest) === keyOf(holder.manifest),
   );
   return role === 'decryption' || (isBootstrap && /^(Secret|ConfigMap)\//.test(key)) ? 'seed' : undefined;
 }
 
-function missingReason(
-  survey: Survey,
-  holder: Applied,
-  { key, role }: Need,
-  templates: readonly string[],
-): Reason | undefined {
-  const { groupKind, kind, namespace, name } = parseKey(key);
-  if (kind === 'Namespace' && SYSTEM_NAMESPACES.includes(name)) return undefined;
+function missingReason(survey: Survey, { key, role, holder }: Wanted, unseen: readonly Unseen[]): Reason | undefined {
+  const { groupKind, kind, name } = parseKey(key);
   if (kind === 'Namespace' && isNamedUnseen(survey, holder, name)) return 'variable';
-  if (kind === 'ServiceAccount' && namespace === 'flux-system' && name.endsWith('-controller')) return undefined;
   if (groupKind === 'Secret') return 'secret';
   const isAwaited = role === 'workload' || role === 'healthCheck';
   if (isAwaited && !fluxKindOf(key) && mayComeFromChart(survey, key)) return 'chart';
-  if (templates.some((text) => new RegExp(`\\b${kind.replace(/\W/g, '')}\\b`).test(text))) return 'unseen';
-  if (survey.unseen.some((build) => mayApply(survey, build, holder, key))) return 'unseen';
+  if (unseen.some((one) => one.mayMake(key, holder.manifest))) return 'unseen';
   const isNamed = !fluxKindOf(key) && survey.tooling.mayCreate(kind, name);
   return isNamed ? 'tooling' : undefined;
 }
@@ -96,28 +94,7 @@ function mayComeFromChart(survey: Survey, key: ObjectKey): boolean {
   );
 }
 
-/** Whether a Kustomization whose manifests can't be seen could be what creates the object. */
-function mayApply(
-  survey: Survey,
-  { kustomization, outcome }: KustomizationBuild,
-  holder: Applied,
-  key: ObjectKey,
-): boolean {
-  const { manifest } = kustomization;
-  const { kind, namespace, name } = parseKey(key);
-  // An incomplete build makes the verdict inconclusive anyway, so assuming the object hides nothing.
-  if (gapsOf(outcome).length > 0) return true;
-  const needsIt = keyOf(manifest) === keyOf(holder.manifest) && !holder.manifest.spec?.healthChecks;
-  if (needsIt) return false;
-  const confinedTo =
-    textAt(manifest, 'spec', 'targetNamespace') ?? (isTenant(manifest) ? manifest.metadata.namespace : undefined);
-  if (confinedTo && confinedTo !== (kind === 'Namespace' ? name : namespace || confinedTo)) return false;
-  // A mistyped source or dependency must not pass because some unrelated repository is in use.
-  const isUpstream = survey.upstreamOf(keyOf(holder.manifest)).has(keyOf(manifest));
-  return !fluxKindOf(key) || isUpstream;
-}
-
-interface Need {
+export interface Need {
   readonly key: ObjectKey;
   /** `workload`: a pod needs it in order to start. */
   readonly role: FluxReference['role'] | 'workload';

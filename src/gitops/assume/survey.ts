@@ -9,7 +9,7 @@ import {
   parseKey,
 } from '../../../model/kubernetes/object.js';
 import { Kinds } from '../../scenario/kinds.js';
-import { type Applied, gapsOf, type KustomizationBuild, type Walk } from '../build/walk.js';
+import type { Applied, BuildOutcome, Walk } from '../build/walk.js';
 import { isFlux } from '../read/fields.js';
 import { manifestsOf } from '../read/manifests.js';
 import type { Look } from './look.js';
@@ -32,14 +32,16 @@ const BUILT_IN_GROUPS = [
 export class Survey {
   readonly objects: readonly Applied[];
   readonly manifests: readonly KubeObject[];
+  /** The objects, and what their charts were seen to install. */
+  readonly all: readonly Applied[];
+  /** The files that went into them, as reports name them. */
+  readonly filesRead: ReadonlySet<string>;
   /** The sources that deliver this repository. */
   readonly ownSources: readonly KubeObject[];
   readonly releases: readonly Applied[];
   readonly created: ReadonlySet<ObjectKey>;
   readonly definedKinds: ReadonlySet<GroupKind>;
   readonly #kinds: Kinds;
-  /** Kustomizations that apply something to this cluster that can't be seen. */
-  readonly unseen: readonly KustomizationBuild[];
   readonly tooling: Tooling;
   readonly looks: readonly Look[];
   readonly #upstream = new Map<ObjectKey, Set<ObjectKey>>();
@@ -53,18 +55,24 @@ export class Survey {
     const manifests = manifestsOf(this.objects);
     this.manifests = manifests;
     this.ownSources = manifests.filter((manifest) => walk.sources.isThisRepository(manifest, walk.inventory));
-    this.#kinds = new Kinds(manifests);
+    const made = this.looks.flatMap(({ into, makes = [] }) => {
+      const location = walk.inventory.get(into)?.location ?? walk.bootstrap.root.location;
+      return makes.map((manifest) => ({ manifest, location, by: into }));
+    });
+    this.all = [...this.objects, ...made];
+    const all = manifestsOf(this.all);
+    this.filesRead = new Set([
+      ...walk.builds.flatMap(({ outcome }) => filesReadFor(outcome)),
+      ...this.looks.flatMap(({ files = [] }) => files),
+    ]);
+    this.#kinds = new Kinds(all);
     this.releases = this.objects.filter(
       ({ manifest }) => isFlux(manifest, 'HelmRelease') && !manifest.spec?.kubeConfig,
     );
-    const crds = manifests.filter(({ kind }) => kind === 'CustomResourceDefinition');
+    const crds = all.filter(({ kind }) => kind === 'CustomResourceDefinition');
     this.definedKinds = new Set(crds.map(kindDefinedBy));
     this.created = new Set(
-      manifests.flatMap((manifest) => [keyOf(manifest), ...generatedBy(manifest)]).map((key) => this.scoped(key)),
-    );
-    this.unseen = walk.builds.filter(
-      ({ kustomization, outcome }) =>
-        !kustomization.manifest.spec?.kubeConfig && (outcome.type === 'elsewhere' || gapsOf(outcome).length > 0),
+      all.flatMap((manifest) => [keyOf(manifest), ...generatedBy(manifest)]).map((key) => this.scoped(key)),
     );
     this.tooling = new Tooling(walk.bootstrap.tree);
   }
@@ -98,6 +106,10 @@ export class Survey {
     return found;
   }
 }
+
+/** The files that a build read, as reports name them. */
+export const filesReadFor = (outcome: BuildOutcome): readonly string[] =>
+  (outcome.type === 'failed' ? outcome.failure : outcome).files ?? [];
 
 /** Whether a Kustomization impersonates an account of its own namespace, which is taken to have no rights outside it. */
 export function isTenant(kustomization: KubeObject): boolean {

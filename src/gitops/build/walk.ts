@@ -66,7 +66,7 @@ export class Walk {
 
   constructor(
     readonly bootstrap: Bootstrap,
-    private readonly builder: Builder,
+    private readonly builder: Pick<Builder, 'build'>,
     origin: string | undefined,
   ) {
     this.sources = new Sources(bootstrap, origin);

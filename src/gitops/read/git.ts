@@ -1,4 +1,5 @@
 import { spawnSync } from 'node:child_process';
+import { createHash } from 'node:crypto';
 import { InputError } from '../../scenario/input-error.js';
 
 export interface GitEntry {
@@ -42,6 +43,28 @@ export function listCommit(folder: string, ref: string): GitEntry[] {
     const [mode = '', , id = ''] = record.slice(0, tab).split(' ');
     return { type: ENTRY_TYPES[mode] ?? 'file', id, path: record.slice(tab + 1) };
   });
+}
+
+/** The commits before one, along first parents, newest first. A shallow clone has fewer. */
+export function earlierCommits(folder: string, ref: string, most: number): string[] {
+  const args = ['rev-list', '--first-parent', '--skip=1', `--max-count=${most}`, '--end-of-options', ref, '--'];
+  return git(folder, args)?.toString().split('\n').filter(Boolean) ?? [];
+}
+
+/** The commit that the index has for each submodule. */
+export function submoduleCommits(folder: string): Map<string, string> {
+  const entries = records(git(folder, ['ls-files', '-z', '--stage'])).map((record) =>
+    /^160000 (\w+) \d\t(.*)/s.exec(record),
+  );
+  return new Map(entries.flatMap((match) => (match ? [[match[2] ?? '', match[1] ?? '']] : [])));
+}
+
+/** The id that Git gives this content, in a repository whose ids are like `sample`. */
+export function blobId(content: Buffer, sample: string): string {
+  return createHash(sample.length > 40 ? 'sha256' : 'sha1')
+    .update(`blob ${content.length}\0`)
+    .update(content)
+    .digest('hex');
 }
 
 export function readBlobs(folder: string, ids: readonly string[]): Map<string, Buffer> {

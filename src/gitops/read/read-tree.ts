@@ -114,7 +114,7 @@ export function readCommit(layout: RepositoryLayout, ref: string, working: Tree)
     const origin = originOf(layout, path);
     const read = (): Buffer => blobs.get(id) ?? readBlobs(root, [id]).get(id) ?? Buffer.alloc(0);
     if (type === 'file') files.set(path, { origin, read });
-    else if (type === 'link') links.set(path, { origin });
+    else if (type === 'link') links.set(path, working.links.get(path) ?? { origin });
     else for (const [inner, file] of working.files) if (isInside(inner, path)) files.set(inner, file);
   }
   const submodules = entries.filter(({ type }) => type === 'submodule').map(({ path }) => path);

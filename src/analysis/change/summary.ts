@@ -1,0 +1,75 @@
+import { storedObject } from '../../../model/kubernetes/cluster/stored-object.js';
+import { displayKey, type ObjectKey } from '../../../model/kubernetes/object.js';
+import type { ChangeFacts } from '../../../model/world/repository.js';
+import type { Scenario } from '../../../model/world/scenario.js';
+import { withPlainCounters } from '../../engine/counters.js';
+import { violationKey } from '../../engine/violation.js';
+import type { Change, Finding, OldFailure } from '../../report/report.js';
+import { explainCause } from '../findings/explain.js';
+import { rootCauses } from '../findings/root-cause.js';
+import { factsIn } from '../findings/run-facts.js';
+import { type BeforeAndAfter, READY } from './before-and-after.js';
+
+const names = (keys: Iterable<ObjectKey>): string[] => [...new Set([...keys].map(displayKey))].sort();
+
+/** What the change does to the cluster, as far as `runs` show it. They are absent if a limit ended them. */
+export function summaryOf(scenario: Scenario, facts: ChangeFacts, runs?: BeforeAndAfter): Change {
+  return { base: facts.base, ...effects(scenario, facts, runs), ...oldFailures(scenario, facts, runs) };
+}
+
+function effects({ change, locations }: Scenario, { creates, updates, removes }: ChangeFacts, runs?: BeforeAndAfter) {
+  const run = runs?.after.run;
+  const writes = factsIn(run?.instants.filter(({ at }) => change && at >= change.at) ?? [], 'write');
+  const deleted = new Set(
+    writes.flatMap(({ object, before, after }) => (before && !after && locations?.has(object) ? [object] : [])),
+  );
+  const view = run?.space.view(run.last.state);
+  const isThere = (key: ObjectKey): boolean => Boolean(view && storedObject(view, key));
+  // Where something fails, an object may be left only because its pruning never came.
+  const orphans = runs?.causes.length === 0 ? removes.filter(isThere) : [];
+  const old = [...deleted].filter((key) => !creates.includes(key));
+  return {
+    creates: names(creates),
+    updates: names(updates.filter((key) => !deleted.has(key))),
+    replaces: names(old.filter((key) => isThere(key) && !removes.includes(key))),
+    prunes: names([...removes.filter((key) => !orphans.includes(key)), ...old.filter((key) => !isThere(key))]),
+    orphans: names(orphans),
+  };
+}
+
+function oldFailures({ locations }: Scenario, { brokenBuilds }: ChangeFacts, runs?: BeforeAndAfter) {
+  const entry = (property: string, key: ObjectKey, explanation: string, isMended: boolean) => ({
+    failure: { property, object: displayKey(key), explanation, location: locations?.get(key) } satisfies OldFailure,
+    isMended,
+  });
+  const built = brokenBuilds.map(({ object, error, isMended }) =>
+    entry(READY, object, `${displayKey(object)} does not build: ${error}`, isMended),
+  );
+  const still = new Set(runs?.after.violations.map(violationKey));
+  const ran = (runs ? rootCauses(runs.before.run, runs.before.violations) : []).flatMap((cause) => {
+    const { property, subject } = cause.root;
+    if (!runs || brokenBuilds.some(({ object }) => object === subject)) return [];
+    const explanation = withPlainCounters(explainCause(runs.before.run, cause));
+    return [entry(property.name, subject, explanation, !still.has(violationKey(cause.root)))];
+  });
+  const all = [...built, ...ran];
+  return {
+    wrongBefore: all.flatMap(({ failure, isMended }) => (isMended ? [] : [failure])),
+    mends: all.flatMap(({ failure, isMended }) => (isMended ? [failure] : [])),
+  };
+}
+
+/** No run can show these, since nothing applies them. */
+export function unlistedFindings({ unlisted }: ChangeFacts): Finding[] {
+  return unlisted.map(({ path, explanation, location }) => ({
+    property: 'manifests-are-applied',
+    object: path,
+    affects: [],
+    explanation,
+    assumes: [],
+    known: false,
+    location,
+    remedies: [],
+    trace: { actions: [], prefix: [], loop: [] },
+  }));
+}
