@@ -1,7 +1,14 @@
 import { isFluxGroup } from '../../../model/flux/kinds.js';
 import { intentsOf } from '../../../model/flux/kustomize/intent.js';
 import { serving } from '../../../model/kubernetes/cluster/server.js';
-import { CRD_KIND, type GroupKind, keyOf, type ObjectKey, parseKey } from '../../../model/kubernetes/object.js';
+import {
+  CRD_KIND,
+  type GroupKind,
+  groupKindOf,
+  keyOf,
+  type ObjectKey,
+  parseKey,
+} from '../../../model/kubernetes/object.js';
 import type { Scenario } from '../../../model/world/scenario.js';
 import type { Counterexample } from '../../engine/checker.js';
 import { type Json, valueAt } from '../../engine/json.js';
@@ -55,13 +62,14 @@ export class Mending {
   /** The absent objects and kinds that the failing object needs, and that were not supplied yet. */
   lackedBy({ run }: Counterexample, failure: Violation): { objects: ObjectKey[]; kinds: GroupKind[] } {
     const { world } = this.system;
-    const { reads, absent } = new Lacks(run, world, failure);
-    const cluster = { tx: run.space.view(run.last.state), world };
+    const { cluster, absent } = new Lacks(run, world, failure);
+    // No request is sent for a kind that the server lacks, so only the message shows it.
+    const named = world.manifests.filter(({ kind }) => String(failure.detail).includes(`"${kind}"`)).map(groupKindOf);
     const isAbsent = (kind: GroupKind): boolean =>
       !this.#kinds.has(kind) && !isFluxGroup(kind) && !serving(cluster, kind).served;
     return {
       objects: absent.filter((key) => !this.#provided.has(key) && parseKey(key).groupKind !== CRD_KIND),
-      kinds: reads.map(({ object }) => parseKey(object).groupKind).filter(isAbsent),
+      kinds: [...new Set(named)].filter(isAbsent),
     };
   }
 
