@@ -90,7 +90,7 @@ export interface Scenario {
   readonly chartCrds?: Readonly<Record<ObjectKey, Manifests>>;
   /** The CustomResourceDefinitions of Flux's kinds that a repository has, by the release that they are of. */
   readonly fluxCrds?: Readonly<Record<string, Manifests>>;
-  /** The kinds of Flux whose controllers, and so whose definitions, a repository does not install. */
+  /** The kinds that the server lacks: a repository does not install their controller, or nothing could make their CRD. */
   readonly absentKinds?: readonly GroupKind[];
   /** The objects that a change moves, each with the Kustomization that applies it afterwards. */
   readonly moved?: Readonly<Record<ObjectKey, ObjectKey>>;

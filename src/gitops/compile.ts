@@ -60,7 +60,8 @@ export async function compileCluster(path: string, options: CompileOptions = {})
         { ...flagsOf(first.manifests, before.isGuess === true).controllers, ...settings.controllers },
         controllers,
       ],
-      altersFlux: upgrade !== undefined || installing.length > 0,
+      altersFlux:
+        upgrade !== undefined || JSON.stringify(installing) !== JSON.stringify(installationSteps(CHANGE_AT, first)),
     });
   const fluxKinds = ownFluxCrds(commits, (commit) => (commit === head ? after : before).flux);
   const absentKinds = [...(fluxKinds.absentKinds ?? []), ...assumed.absentKinds];

@@ -4,7 +4,7 @@ import { InputError } from '../scenario/input-error.js';
 import type { LoadOptions } from '../scenario/load-options.js';
 import { Survey } from './assume/survey.js';
 import { bootstrapOf, clustersBelow } from './build/bootstrap.js';
-import { Builder } from './build/build.js';
+import { Builder, type Building } from './build/build.js';
 import { type BuildOutcome, Walk } from './build/walk.js';
 import { walkCluster } from './build/walk-cluster.js';
 import { ChangedFiles } from './change/changed-files.js';
@@ -43,7 +43,7 @@ export async function readRepository(path: string, options: CompileOptions): Pro
   const settingsFile = settingsPath && join(root, settingsPath);
   const flux = namedRelease(settingsFile, options);
   const origin = originUrl(root);
-  const walk = (tree: Tree, building: Pick<Builder, 'build'>): Promise<Walk> =>
+  const walk = (tree: Tree, building: Building): Promise<Walk> =>
     walkCluster(bootstrapOf(tree, folder, originOf(layout, folder)), builder, (start) =>
       new Walk(start, building, origin).run(flux),
     );

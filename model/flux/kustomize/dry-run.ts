@@ -54,7 +54,7 @@ function examine(client: Client, reconcile: Reconcile, written: KubeObject): Ver
   const reword = (failure: Failure): string => dryRunMessage(key, failure, reconcile);
   if (!isServed(client, manifest)) {
     const { controller, groupKind = '' } = fluxKindOf(manifest) ?? {};
-    if (client.world.scenario.absentKinds?.includes(groupKind))
+    if (controller && client.world.scenario.absentKinds?.includes(groupKind))
       client.cause(`${controller}, which brings that kind, is not among the components of Flux that are installed.`);
     const message = `no matches for kind "${manifest.kind}" in version "${manifest.apiVersion}"`;
     fail({ message: reword({ reason: 'NoKindMatch', message }) });

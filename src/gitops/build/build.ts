@@ -36,6 +36,9 @@ export interface Built {
 /** kustomize could not read a file, or could not make JSON of it. */
 const READING_COMPLAINT = /yaml: |json: unsupported|missing (Resource metadata|metadata\.name|kind)/;
 
+/** What a walk asks of a builder. */
+export type Building = Pick<Builder, 'build' | 'masked'>;
+
 /** Builds what Kustomizations point at, as kustomize-controller does up to postBuild. */
 export class Builder {
   readonly #secrets = new SecretMask();

@@ -15,7 +15,7 @@ import { appliedFolderOf, isFlux, listAt, sourceOf } from '../read/fields.js';
 import { type Located, manifestsOf } from '../read/manifests.js';
 import type { Tree } from '../read/tree.js';
 import type { Bootstrap } from './bootstrap.js';
-import type { Builder, Built } from './build.js';
+import type { Building, Built } from './build.js';
 import { type Controllers, controllersIn } from './controllers.js';
 import { releaseOf } from './installation.js';
 import { isStandIn } from './secrets.js';
@@ -66,7 +66,7 @@ export class Walk {
 
   constructor(
     readonly bootstrap: Bootstrap,
-    private readonly builder: Pick<Builder, 'build'>,
+    private readonly builder: Building,
     origin: string | undefined,
   ) {
     this.sources = new Sources(bootstrap, origin);

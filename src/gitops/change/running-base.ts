@@ -1,6 +1,6 @@
 import { keyOf, type ObjectKey } from '../../../model/kubernetes/object.js';
 import { InputError } from '../../scenario/input-error.js';
-import type { Builder, Built } from '../build/build.js';
+import type { Building, Built } from '../build/build.js';
 import type { Walk } from '../build/walk.js';
 import { BuildFailure, Unbuildable } from '../read/build-errors.js';
 import { earlierCommits } from '../read/git.js';
@@ -12,10 +12,9 @@ import type { Tree } from '../read/tree.js';
 const MOST_EARLIER_COMMITS = 30;
 const BAD_PATH = /leaves the repository|symbolic link/;
 
-type Building = Pick<Builder, 'build'>;
-
 /** Makes a bad path a failure of its one build, so that the two commits can still be compared. */
 export const forComparing = (builder: Building): Building => ({
+  masked: (...args) => builder.masked(...args),
   build: (...args) =>
     builder.build(...args).catch((error: unknown) => {
       throw error instanceof InputError && BAD_PATH.test(error.cause) ? new BuildFailure(error.message) : error;
@@ -36,6 +35,8 @@ export class RunningBase implements Building {
     private readonly head: Walk,
     private readonly base: { readonly layout: RepositoryLayout; readonly ref: string; readonly tree: Tree },
   ) {}
+
+  readonly masked: Building['masked'] = (...args) => this.builder.masked(...args);
 
   async build(delivered: Tree, kustomization: Located, flux: string): Promise<Built> {
     const key = keyOf(kustomization.manifest);
