@@ -67,6 +67,7 @@ export function informer(name: string, world: World): Component {
   };
   return {
     machine: informerMachine,
+    isChannel: true,
     offers: (local) => offers(local.context as InformerContext),
     projections: { [ONCE_READY]: ({ context }) => (isUnreadyThroughout(context as InformerContext) ? null : context) },
   };
@@ -88,7 +89,7 @@ export function inform(
   const { tx } = cluster;
   if (isSlicedAway(cluster, key)) return;
   const at = addressOf(process.name, key);
-  const { cached, pending } = contextOf(tx, at);
+  const { cached, pending } = tx.atEnd('tail', () => contextOf(tx, at));
   const before = pending.length > 0 ? (pending.at(-1)?.object ?? null) : cached;
   if (jsonEqual(before, object)) return;
   const settings = settingsOf(tx, process.name) as Settings;
@@ -101,15 +102,16 @@ export function inform(
           !jsonEqual(referencesOf(controller, before, settings), referencesOf(controller, object, settings)))) ||
       activeWatches(controller, settings, kind).some((watch) => watch.passes(before, object, settings)),
   );
-  tx.send(at, { type: 'receive', event: { object, loud } });
+  tx.atEnd('tail', () => tx.send(at, { type: 'receive', event: { object, loud } }));
   if (listed) advance(cluster, process, key, pending.length + 1);
   else if (pending.length >= (process.maxLag ?? Number.POSITIVE_INFINITY)) advance(cluster, process, key, 1);
 }
 
 function advance(cluster: Cluster, process: ProcessDefinition, key: ObjectKey, count: number): void {
   const at = addressOf(process.name, key);
-  const { cached, pending } = contextOf(cluster.tx, at);
-  cluster.tx.send(at, { type: 'advance', count });
+  const { tx } = cluster;
+  const { cached, pending } = tx.atEnd('head', () => contextOf(tx, at));
+  tx.atEnd('head', () => tx.send(at, { type: 'advance', count }));
   const { object, loud } = pending[count - 1] as WatchEvent;
   if (loud) handle(cluster, process, key, count > 1 ? (pending[count - 2]?.object ?? null) : cached, object);
 }
@@ -175,7 +177,7 @@ export function readCached<Seen extends Json = KubeObject>(
   project: (object: KubeObject) => Seen = (object) => object as Json as Seen,
 ): { object: Seen | null; stale: boolean } {
   const at = addressOf(process, key);
-  const { cached, pending } = contextOf(tx, at);
+  const { cached, pending } = tx.atEnd('arrivals', () => contextOf(tx, at));
   const loud = pending.findIndex((event) => event.loud);
   const reachable = [cached, ...pending.slice(0, loud < 0 ? undefined : loud).map((event) => event.object)];
   const seen = reachable.map((object) => object && project(object));
@@ -185,7 +187,7 @@ export function readCached<Seen extends Json = KubeObject>(
   const options = counts.map((_, behind) => `${behind} behind`);
   const behind = options.indexOf(tx.choose(options));
   const count = counts[behind] as number;
-  if (count > 0) tx.send(at, { type: 'advance', count });
+  if (count > 0) tx.atEnd('head', () => tx.send(at, { type: 'advance', count }));
   return { object: seen[count] ?? null, stale: behind > 0 || loud >= 0 };
 }
 

@@ -57,7 +57,13 @@ const isFailing = (object: KubeObject | null): boolean =>
 
 export function queue(name: string, world: World): Component {
   const seat = seatOf(name, world);
-  const start: Step = { label: 'reconcile', role: 'fair', priority: START_PRIORITY, run: (tx) => begin(seat, tx) };
+  const start: Step = {
+    label: 'reconcile',
+    role: 'fair',
+    priority: START_PRIORITY,
+    starts: `worker ${name}`,
+    run: (tx) => begin(seat, tx),
+  };
   return {
     machine: workQueue,
     offers: ({ value }) => (value === 'queued' ? [start] : []),

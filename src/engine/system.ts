@@ -27,6 +27,12 @@ export interface View {
   count?(tally: Tally): number;
 }
 
+/**
+ * `tail` adds items. `head` takes items that are there. `arrivals` looks at what is there, and must have each outcome
+ * still when more has arrived, so that an arrival can always be moved before it.
+ */
+export type ChannelEnd = 'head' | 'tail' | 'arrivals';
+
 /** One atomic step in the making. What uses it must be pure: the engine memoises on what was read. */
 export interface Transaction extends View {
   /** Runs the machine, and all that it sends in turn, to completion. Returns what it replied. */
@@ -45,6 +51,8 @@ export interface Transaction extends View {
    * The step is then memoised on the projection, and independent of steps that leave the projection alone.
    */
   through<Value>(projection: string, run: () => Value): Value;
+  /** Promises that `run` uses channels only at this end, so that the search need not order it with uses of the other. */
+  atEnd<Value>(end: ChannelEnd, run: () => Value): Value;
   /** The search tries every option; the default order takes the first. */
   choose<Option extends string>(options: readonly Option[]): Option;
   /**
@@ -70,6 +78,8 @@ export interface Step {
   readonly priority?: number;
   /** It only hands on what an earlier step did, as a cache update does. */
   readonly isDelivery?: boolean;
+  /** The component that it starts. It is never on offer while that one is awake. */
+  readonly starts?: Address;
   /** For an optional step such as a crash: whether it wipes out the state of this component. */
   readonly wipes?: (at: Address) => boolean;
   run(tx: Transaction): void;
@@ -93,6 +103,8 @@ export interface Component {
   finish?(output: Json, tx: Transaction): void;
   /** Parts of its state that a step can depend on alone. */
   readonly projections?: Readonly<Record<string, (local: Local) => Json>>;
+  /** It holds items first in, first out. What its fair step does is the same whatever else arrives before that is taken. */
+  readonly isChannel?: boolean;
   readonly timerPriority?: number;
   /** Each firing of its timers is an event, even one that changes nothing. So they are never idle. */
   readonly isEventful?: boolean;

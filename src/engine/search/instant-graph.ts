@@ -1,9 +1,9 @@
 import type { Budget } from '../budget.js';
 import { MAYBE, RUNNING, timerState } from '../state/timer-states.js';
-import type { State } from '../state/vectors.js';
+import { patchOf, type State } from '../state/vectors.js';
 import type { Attempt, Move, Offer, Sparing } from '../step/moves.js';
 import type { Position, Space } from '../step/space.js';
-import { type Chains, isCut, movesIn, singlesIn } from './reductions/chains.js';
+import { type Chains, isCut, movesIn } from './reductions/chains.js';
 
 export interface StepEdge {
   readonly move: Move;
@@ -11,6 +11,8 @@ export interface StepEdge {
 }
 
 export interface InstantNode extends Position {
+  /** Its place among the graph's nodes. */
+  readonly index: number;
   /** How many chains were cut on the way here. */
   readonly cuts: number;
   /** Whether nothing more can come from outside. */
@@ -46,6 +48,8 @@ export interface InstantOptions {
   readonly level?: Level;
 }
 
+const NO_EDGES: readonly StepEdge[] = [];
+
 export const obliges = ({ moves }: Attempt): boolean => moves.some(({ optional }) => !optional);
 
 /** The states of one instant, and all that its steps read and wrote. */
@@ -54,13 +58,11 @@ export class InstantGraph {
   readonly start: InstantNode;
   readonly idleTimers: ReadonlyMap<number, IdleTimer>;
   readonly level: Level | undefined;
-  readonly reads = new Set<number>();
-  readonly writes = new Set<number>();
-  /** Whether something from outside can come in, as long as the allowance lasts. */
-  open = false;
+  /** Whether a step was tried without what could come in from outside. */
+  private open = false;
   /** For each state, the node that has it with the fewest cuts. */
   private readonly byState = new Map<State, InstantNode>();
-  private readonly noted = new Set<Attempt>();
+  private readonly attempted = new Set<Attempt>();
   private expanded = 0;
 
   constructor(
@@ -71,7 +73,7 @@ export class InstantGraph {
   ) {
     this.idleTimers = options.idleTimers ?? new Map();
     this.level = options.level;
-    this.start = this.nodeOf(start, 0);
+    this.start = this.add(start, 0);
   }
 
   movesOf({ moves }: Attempt): readonly Move[] {
@@ -84,17 +86,36 @@ export class InstantGraph {
   }
 
   successor(node: InstantNode, move: Move): InstantNode {
-    let position = this.space.take(node, move);
+    const { space } = this;
+    let state = space.after(node.state, move);
     const cuts = node.cuts + Number(isCut(move));
     for (const [slot, idle] of this.options.forgetsPhases ? this.idleTimers : []) {
-      const part = movesIn(move).findLast(({ writes }) => writes.has(slot));
-      if (!part || timerState(part.writes.get(slot) as number).latest !== idle.period) continue;
+      const value = move.writes.get(slot);
+      if (value === undefined || timerState(value).latest !== idle.period) continue;
       // Until a chain is cut no cache is stale, so doing it all again can't pile up writes.
-      const mayFire = (this.level && cuts === 0) || idle.moves.includes(part);
-      position = this.space.withTimers(position, [[slot, mayFire ? MAYBE : RUNNING]]);
+      const mayFire =
+        (this.level && cuts === 0) ||
+        idle.moves.includes(movesIn(move).findLast(({ writes }) => writes.has(slot)) as Move);
+      state = space.vectors.apply(state, patchOf([[slot, mayFire ? MAYBE : RUNNING]]));
     }
     this.budget.transitions++;
-    return this.nodeOf(position, cuts);
+    const known = this.byState.get(state);
+    // A state that was reached with fewer cuts has all the futures of this one.
+    return known && known.cuts <= cuts ? known : this.add(known ?? space.moved(node, state), cuts);
+  }
+
+  /** Whether something from outside can come in, as long as the allowance lasts. */
+  get isOpen(): boolean {
+    return this.open || [...this.attempted].some(({ moves }) => moves.some((move) => this.isFromOutside(move)));
+  }
+
+  /** The slots that its steps read, and those that they wrote. */
+  accesses(): Pick<IdleTimer, 'reads' | 'writes'> {
+    const attempts = [...this.attempted];
+    return {
+      reads: new Set(attempts.flatMap(({ reads }) => reads)),
+      writes: new Set(attempts.flatMap((attempt) => this.movesOf(attempt).flatMap(({ touched }) => touched))),
+    };
   }
 
   /** Every order, breadth first. */
@@ -162,12 +183,8 @@ export class InstantGraph {
   }
 
   private note(attempt: Attempt): Attempt {
-    if (this.noted.has(attempt)) return attempt;
-    this.noted.add(attempt);
-    for (const single of singlesIn(attempt)) this.space.attempted?.add(single);
-    this.open ||= attempt.moves.some((move) => this.isFromOutside(move));
-    for (const slot of attempt.reads) this.reads.add(slot);
-    for (const move of this.movesOf(attempt)) for (const slot of move.touched) this.writes.add(slot);
+    this.attempted.add(attempt);
+    this.space.attempted?.add(attempt);
     return attempt;
   }
 
@@ -182,15 +199,12 @@ export class InstantGraph {
     return node.obliged.length > 0 || node === this.start ? attempts : [];
   }
 
-  /** A state that was reached with fewer cuts has all the futures of this one. */
-  private nodeOf({ state, offers }: Position, cuts: number): InstantNode {
-    let node = this.byState.get(state);
-    if (!node || node.cuts > cuts) {
-      this.budget.countStates();
-      node = { state, offers, cuts, isSpent: this.space.isSpent(state), edges: [], obliged: undefined };
-      this.byState.set(state, node);
-      this.nodes.push(node);
-    }
+  private add({ state, offers }: Position, cuts: number): InstantNode {
+    this.budget.countStates();
+    const [index, isSpent] = [this.nodes.length, this.space.isSpent(state)];
+    const node: InstantNode = { index, state, offers, cuts, isSpent, edges: NO_EDGES, obliged: undefined };
+    this.byState.set(state, node);
+    this.nodes.push(node);
     return node;
   }
 }

@@ -22,9 +22,6 @@ export interface InstantViolation extends Violation {
 export interface InstantSummary {
   readonly endings: readonly Ending[];
   readonly violations: readonly InstantViolation[];
-  readonly open: boolean;
-  readonly reads: ReadonlySet<number>;
-  readonly writes: ReadonlySet<number>;
 }
 
 type Route = { readonly from?: InstantNode; readonly move?: Move; readonly disturbances: number };
@@ -109,6 +106,5 @@ export function summarise(graph: InstantGraph, from: Settled, mayHaveCycles: boo
     const spared = new Set([...reachedWithout(graph, key)].map((node) => endingAt.get(node)));
     for (const ending of endings.values()) if (!spared.has(ending)) ending.unavoidable.push(key);
   }
-  const { open, reads, writes } = graph;
-  return { endings: [...endings.values()], violations: [...violations.values()], open, reads, writes };
+  return { endings: [...endings.values()], violations: [...violations.values()] };
 }

@@ -7,11 +7,14 @@ import { idlePeriod, type Position, type Settled, type Space } from '../step/spa
 import { type InstantSummary, summarise } from './instant.js';
 import { type IdleTimer, InstantGraph, type InstantOptions, type Level } from './instant-graph.js';
 import { explorePastLivelocks } from './livelocks.js';
+import { Dependence } from './reductions/dependence.js';
 import { exploreStubbornly } from './reductions/stubborn.js';
 
 /** A timer whose instant, in every order, does nothing but arm it again. */
 export interface Idle extends IdleTimer {
   readonly summary: InstantSummary;
+  /** Whether something from outside can come into it. */
+  readonly isOpen: boolean;
 }
 
 export interface Precision {
@@ -43,6 +46,7 @@ export class Instants {
   /** Whether a property looks at each state, and so sees two timers' instants overlap though they share nothing. */
   readonly judgesEveryStep: boolean;
   private readonly stubborn: boolean;
+  private readonly dependence: Dependence;
 
   constructor(
     readonly space: Space,
@@ -50,6 +54,7 @@ export class Instants {
     readonly precision: Precision,
   ) {
     this.defaults = new DefaultInstants(space, budget);
+    this.dependence = new Dependence(space.slots);
     this.judgesEveryStep = space.runtime.system.properties.some(({ everyStep }) => everyStep);
     // The reduction skips states, which a property of every state needs to see.
     this.stubborn = precision.reduce && !this.judgesEveryStep;
@@ -66,13 +71,12 @@ export class Instants {
         return found ? [[timer, found]] : [];
       });
       const readers = new Map<number, number>();
-      for (const [, { summary }] of candidates)
-        for (const slot of summary.reads) readers.set(slot, (readers.get(slot) ?? 0) + 1);
+      for (const [, { reads }] of candidates) for (const slot of reads) readers.set(slot, (readers.get(slot) ?? 0) + 1);
       const contested = new Set(
-        candidates.flatMap(([, { summary }]) => [...summary.writes].filter((slot) => (readers.get(slot) ?? 0) > 1)),
+        candidates.flatMap(([, { writes }]) => [...writes].filter((slot) => (readers.get(slot) ?? 0) > 1)),
       );
-      const isAlone = ({ reads }: InstantSummary): boolean => ![...contested].some((slot) => reads.has(slot));
-      idle = new Map(candidates.filter(([, { summary }]) => isAlone(summary)));
+      const isAlone = ({ reads }: Idle): boolean => ![...contested].some((slot) => reads.has(slot));
+      idle = new Map(candidates.filter(([, candidate]) => isAlone(candidate)));
       this.idleTimers.set(from, idle);
     }
     return idle;
@@ -99,12 +103,20 @@ export class Instants {
   }
 
   explore(from: Settled, start: Position, options: InstantOptions): InstantSummary {
+    return this.graphOf(from, start, options).summary;
+  }
+
+  private graphOf(
+    from: Settled,
+    start: Position,
+    options: InstantOptions,
+  ): { graph: InstantGraph; summary: InstantSummary } {
     const { level, isUndisturbed } = this.precision;
     const outside = options.outside && !isUndisturbed;
     const graph = new InstantGraph(this.space, this.budget, start, { ...options, outside, level });
     let isAcyclic = false;
     try {
-      isAcyclic = this.stubborn && exploreStubbornly(graph);
+      isAcyclic = this.stubborn && exploreStubbornly(graph, this.dependence);
       if (!isAcyclic) {
         graph.exploreFully();
         explorePastLivelocks(graph);
@@ -113,7 +125,7 @@ export class Instants {
       if (!(error instanceof LimitReached)) throw error;
       this.limit = error;
     }
-    return summarise(graph, from, !isAcyclic && !(this.limit && this.stubborn));
+    return { graph, summary: summarise(graph, from, !isAcyclic && !(this.limit && this.stubborn)) };
   }
 
   /** A timer stays idle while nothing changes that its instant read, and no further step waits in the wings. */
@@ -130,13 +142,15 @@ export class Instants {
   private probe(from: Settled, timer: TimerSlot): Idle | undefined {
     // One order is enough to show that most timers are not idle.
     if (!this.defaults.idlePeriod(from, timer)) return undefined;
-    const summary = this.explore(from, this.space.withTimers(from, [[timer.index, DUE]]), { outside: false });
+    const { graph, summary } = this.graphOf(from, this.space.withTimers(from, [[timer.index, DUE]]), {
+      outside: false,
+    });
     const [ending, other] = summary.endings;
     const period = ending && !other && ending.settled === from ? idlePeriod(timer, ending) : undefined;
     if (!ending || !period || this.limit) return undefined;
-    const idle = { period, summary, moves: ending.moves, reads: summary.reads, writes: summary.writes };
+    const idle = { period, summary, moves: ending.moves, isOpen: graph.isOpen, ...graph.accesses() };
     const values = new Map(
-      [...summary.reads, ...from.offers.map(({ actor }) => actor)].map((slot) => [
+      [...idle.reads, ...from.offers.map(({ actor }) => actor)].map((slot) => [
         slot,
         this.space.read(from.state, slot),
       ]),

@@ -11,6 +11,7 @@ import { badLoops, type LoopGraph } from './bad-loops.js';
 import { concretise } from './concretise.js';
 import { isInevitable } from './inevitable.js';
 import { Instants, type Precision } from './instants.js';
+import { singlesIn } from './reductions/chains.js';
 import { type Passage, type TimedEdge, TimedGraph, type TimedNode } from './timed-graph.js';
 
 /** A violation in the graph, or a `sometimes` that happens in it. Only a run can confirm it. */
@@ -118,7 +119,7 @@ export function search(runtime: Runtime, boot: Boot, budget: Budget, precision: 
     ),
     hasMerged: graph.hasMerged,
     judged: space.judged,
-    attempted,
+    attempted: new Set([...attempted].flatMap(singlesIn)),
     stoppedAtLivelock: graph.stoppedAtLivelock,
     isInevitable: (violation) => isInevitable(violation, graph, space, loops),
   };

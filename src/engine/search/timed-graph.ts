@@ -113,9 +113,9 @@ export class TimedGraph {
     const { space, precision } = this.instants;
     const mayBeDisturbed = !precision.isUndisturbed && !space.isSpent(node.settled.state);
     const mayOverlap = this.instants.judgesEveryStep && node.idle.size > 1;
-    for (const [timer, { summary }] of node.idle) {
+    for (const [timer, { summary, isOpen }] of node.idle) {
       const due = zone.has(timer.index) ? zone.whereAtMost(timer.index, 0) : zone;
-      if (due && ((summary.open && mayBeDisturbed) || mayOverlap)) this.fire(node, [timer], due);
+      if (due && ((isOpen && mayBeDisturbed) || mayOverlap)) this.fire(node, [timer], due);
       else if (due) this.record(node, [timer], summary);
     }
   }

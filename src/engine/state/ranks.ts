@@ -1,12 +1,19 @@
 import { canRestart, counterOf, countOf, familyOf } from '../counters.js';
 import { LimitReached } from '../errors.js';
 import type { LocalState } from './machine-table.js';
+import { Memo, type Read } from './memo.js';
 import type { ComponentSlot, Slots } from './slots.js';
+import { type Patch, patchOf } from './vectors.js';
 
 const EXACT_AT_FIRST = 2;
 const MOST_EXACT = 512;
 
-type Read = (slot: number) => number;
+/** A family's renumberings, for as long as it has these holders and this many exact counts. */
+interface Renumberings {
+  readonly reads: readonly number[];
+  readonly exact: number;
+  readonly memo: Memo<{ readonly reads: readonly number[]; readonly patch: Patch | undefined }>;
+}
 
 /**
  * Closes the gaps between the live values of a counter, so that two laps of a loop are equal states.
@@ -18,11 +25,26 @@ export class Ranks {
   private readonly exact = new Map<number, number>();
   private readonly blurred = new Set<number>();
   private readonly memos = new WeakMap<LocalState, Map<string, LocalState>>();
+  private readonly known = new Map<number, Renumberings>();
 
   constructor(private readonly slots: Slots) {}
 
-  /** The slots that change when the family is renumbered, and their new values. */
-  renumber(family: number, read: Read): [slot: number, value: number][] {
+  /** What changes when the family is renumbered, if anything does. */
+  renumber(family: number, read: Read): Patch | undefined {
+    const [holders, exact] = [this.slots.holdersOf(family), this.exactCounts(family)];
+    let known = this.known.get(family);
+    if (known?.reads.length !== holders.size || known.exact !== exact) {
+      known = { reads: Array.from(holders, ({ index }) => index), exact, memo: new Memo() };
+      this.known.set(family, known);
+    }
+    const { reads, memo } = known;
+    return memo.recall(read, () => {
+      const writes = this.renumbered(family, read);
+      return { reads, patch: writes.length > 0 ? patchOf(writes) : undefined };
+    }).patch;
+  }
+
+  private renumbered(family: number, read: Read): [slot: number, value: number][] {
     const { live, holders } = this.ranked(family, read);
     const first = this.exactCounts(family) + 1;
     if (live.length === 0 || live.at(-1) === counterOf(family, first + live.length - 1)) return [];

@@ -61,6 +61,7 @@ export type Slot = ComponentSlot | TimerSlot | Mark;
 export class Slots {
   readonly interner = new Interner();
   readonly all: Slot[] = [];
+  readonly channels = new Set<number>();
   private readonly byName = new Map<string, Slot>();
   private readonly tables = new Map<AnyStateMachine, MachineTable>();
   private readonly locals: LocalState[] = [];
@@ -92,6 +93,7 @@ export class Slots {
       const table = this.tables.get(machine) ?? new MachineTable(machine, this.interner, this.locals, this.plain);
       this.tables.set(machine, table);
       const projections = new Map<string, Projection>();
+      if (component.isChannel) this.channels.add(index);
       const label = component.label ?? address;
       const owner: ComponentSlot = {
         kind: 'component',
@@ -186,8 +188,8 @@ export class Slots {
   }
 
   /** Every component that has ever held a counter of the family. */
-  holdersOf(family: number): Iterable<ComponentSlot> {
-    return this.holders.get(family) ?? [];
+  holdersOf(family: number): ReadonlySet<ComponentSlot> {
+    return this.holders.get(family) ?? new Set();
   }
 
   families(): Iterable<number> {

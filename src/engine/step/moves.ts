@@ -1,6 +1,7 @@
 import { familyOf, restartsInStep } from '../counters.js';
 import { LimitReached } from '../errors.js';
 import type { LocalState } from '../state/machine-table.js';
+import { Memo, type Read } from '../state/memo.js';
 import type { Mark, Slots } from '../state/slots.js';
 import { type Patch, patchOf } from '../state/vectors.js';
 import type { Fact, Step } from '../system.js';
@@ -35,10 +36,9 @@ export interface Attempt {
   readonly moves: readonly Move[];
   /** It may have optional outcomes besides these. */
   readonly isPartial?: boolean;
+  /** How it used each channel. Without it, it used them whole. */
+  readonly uses?: ReadonlyMap<number, number>;
 }
-
-/** A decision tree over the slots that a step reads. */
-type StepTree = { readonly slot: number; readonly branches: Map<number, StepTree> } | Attempt;
 
 export interface Offer extends Pick<Step, 'isDelivery' | 'wipes'> {
   /** The component or timer that takes the step. */
@@ -47,13 +47,15 @@ export interface Offer extends Pick<Step, 'isDelivery' | 'wipes'> {
   readonly role: Step['role'];
   readonly priority: number;
   readonly run: (tx: RunningTransaction) => void;
-  readonly memo: Map<number, StepTree>;
+  /** The component that it starts. */
+  readonly starts?: number;
+  memo?: Memo<Attempt>;
   /** The local state that offers it, if a component does. */
   readonly local?: LocalState;
   /** `afterStep` is left out. */
   readonly isUnmonitored?: boolean;
   /** Of the step with all its optional outcomes. */
-  fullMemo?: Map<number, StepTree>;
+  fullMemo?: Memo<Attempt>;
   shape?: number;
 }
 
@@ -67,13 +69,18 @@ const MAX_OUTCOMES = 10_000;
 export function attempt(offer: Offer, slots: Slots, read: (slot: number) => number, isFull = true): Attempt {
   const wantsAll = offer.role === 'optional' || (isFull && !isSpent(slots, read));
   if (!wantsAll) {
-    const usual = slots.plain ? execute(offer, slots, read, false) : recall(offer.memo, offer, slots, read, false);
+    offer.memo ??= new Memo();
+    const usual = recall(offer.memo, offer, slots, read, false);
     // A label counts the choices that its step made, so one that names a choice must come from the full step.
     if (!usual.isPartial || usual.moves.every(({ label }) => label === offer.label)) return usual;
   }
-  if (slots.plain) return execute(offer, slots, read, true);
-  offer.fullMemo ??= new Map();
+  offer.fullMemo ??= new Memo();
   return recall(offer.fullMemo, offer, slots, read, true);
+}
+
+function recall(memo: Memo<Attempt>, offer: Offer, slots: Slots, read: Read, isFull: boolean): Attempt {
+  const run = (): Attempt => execute(offer, slots, read, isFull);
+  return slots.plain ? run() : memo.recall(read, run);
 }
 
 /** Whether a crash leaves nothing of what is in this slot. */
@@ -90,33 +97,6 @@ export function isSpent(slots: Slots, read: (slot: number) => number): boolean {
   );
 }
 
-function recall(
-  memo: Offer['memo'],
-  offer: Offer,
-  slots: Slots,
-  read: (slot: number) => number,
-  isFull: boolean,
-): Attempt {
-  return memoised(memo, read, () => execute(offer, slots, read, isFull));
-}
-
-export function memoised(memo: Offer['memo'], read: (slot: number) => number, run: () => Attempt): Attempt {
-  let tree = memo.get(0);
-  while (tree && 'slot' in tree) tree = tree.branches.get(read(tree.slot));
-  if (tree) return tree;
-  const fresh = run();
-  let branches = memo;
-  let key = 0;
-  for (const slot of fresh.reads) {
-    const node = branches.get(key) ?? { slot, branches: new Map() };
-    branches.set(key, node);
-    if ('slot' in node) branches = node.branches;
-    key = read(slot);
-  }
-  branches.set(key, fresh);
-  return fresh;
-}
-
 /** The writes, and the marks that a loop could repeat. */
 export function patchFor(writes: ReadonlyMap<number, number>, marks: readonly Mark[]): Patch {
   const remembered = marks.filter((mark) => mark.property.mode === 'eventually-always');
@@ -131,12 +111,13 @@ function execute(offer: Offer, slots: Slots, readState: (slot: number) => number
     return readState(slot);
   };
   const moves: Move[] = [];
+  const uses = new Map<number, number>();
   let isPartial = false;
   for (let plan: number[] | undefined = [], count = 0; plan; count++) {
     if (count === MAX_OUTCOMES) {
       throw new LimitReached('growth', `the step '${offer.label}' can go more than ${MAX_OUTCOMES} ways`);
     }
-    const tx: RunningTransaction = new RunningTransaction(slots, read, readState, plan, isFull);
+    const tx: RunningTransaction = new RunningTransaction(slots, read, readState, plan, isFull, uses);
     restartsInStep.length = 0;
     try {
       offer.run(tx);
@@ -148,7 +129,7 @@ function execute(offer: Offer, slots: Slots, readState: (slot: number) => number
     isPartial ||= tx.hasSkipped;
     plan = nextPlan(tx.choices);
   }
-  return { offer, reads: [...reads], moves, isPartial };
+  return { offer, reads: [...reads], moves, isPartial, uses: uses.size > 0 ? uses : undefined };
 }
 
 function nextPlan(choices: RunningTransaction['choices']): number[] | undefined {

@@ -49,11 +49,15 @@ export class Runtime {
     return offers;
   }
 
-  /** Equal for offers that differ only in the ranks of their counters, which any step may renumber. */
+  /**
+   * Equal for offers that differ only in the ranks of their counters, which any step may renumber. A channel's
+   * offers are equal whatever it holds.
+   */
   shapeOf(offer: Offer): number {
     if (offer.shape === undefined) {
       const { interner } = this.slots;
-      const { actor, label, role, local } = offer;
+      const { actor, label, role } = offer;
+      const local = this.slots.channels.has(actor) ? undefined : offer.local;
       const blank = new Map(local?.counters.map((counter) => [counter, counterOf(familyOf(counter), 0)]));
       const shape = interner.intern([actor, label, role, local ? interner.renumber(local.identity, blank) : null]);
       offer.shape = this.shapes.get(shape) ?? this.shapes.size;
@@ -76,8 +80,11 @@ export class Runtime {
       isDelivery: step.isDelivery,
       wipes: step.wipes,
       run: (tx) => step.run(tx),
+      starts: step.starts === undefined ? undefined : this.slots.component(step.starts).index,
       local,
-      memo: new Map(),
+      memo: undefined,
+      fullMemo: undefined,
+      shape: undefined,
     }));
   }
 }
@@ -86,7 +93,7 @@ function timerOffers(timer: TimerSlot, value: number): readonly Offer[] {
   if (value !== MAYBE && timerState(value).phase !== 'due') return NO_OFFERS;
   const priority = timer.owner.component.timerPriority ?? TIMER_PRIORITY;
   const role = value === MAYBE ? 'optional' : 'fair';
-  return [{ actor: timer.index, label: timer.label, role, priority, run: (tx) => tx.fire(timer), memo: new Map() }];
+  return [{ actor: timer.index, label: timer.label, role, priority, run: (tx) => tx.fire(timer) }];
 }
 
 function callStep({ address, component }: ComponentSlot, call: PendingCall): Step {

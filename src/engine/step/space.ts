@@ -48,6 +48,9 @@ export interface PropertyVerdict extends Judgement {
   readonly isLivelock?: boolean;
 }
 
+/** To look through so many is quicker than to make a set of them. */
+const FEW_SLOTS = 24;
+
 /** The global states of one run or search, and the steps between them. */
 export class Space {
   readonly vectors = new Vectors();
@@ -72,7 +75,7 @@ export class Space {
 
   /** A step that no component offers: the boot, or a remedy. */
   impose(state: State, label: string, run: Boot): Move | undefined {
-    const offer: Offer = this.imposed.get(run) ?? { actor: -1, label, role: 'fair', priority: 0, run, memo: new Map() };
+    const offer: Offer = this.imposed.get(run) ?? { actor: -1, label, role: 'fair', priority: 0, run };
     this.imposed.set(run, offer);
     return this.attempt(state, offer, false).moves[0];
   }
@@ -90,29 +93,29 @@ export class Space {
   }
 
   take(position: Position, move: Move): Position {
+    return this.moved(position, this.after(position.state, move));
+  }
+
+  after(state: State, move: Move): State {
     for (const mark of move.marks) this.judged.add(mark.property);
     const areReal = this.runtime.options.counters === 'real';
     for (const family of move.restarts) {
-      this.runtime.ranks.restart(family, (slot) => this.vectors.get(position.state, slot), areReal);
+      this.runtime.ranks.restart(family, (slot) => this.vectors.get(state, slot), areReal);
     }
-    const patched = this.vectors.apply(position.state, move.patch);
-    const changed = [...move.writes.keys()];
-    const state = areReal ? patched : this.renumber(patched, move.families, changed);
-    return this.moved(position, state, changed);
+    const patched = this.vectors.apply(state, move.patch);
+    return areReal ? patched : this.renumber(patched, move.families);
   }
 
   /** Sets timers: at the start of an instant, to be due or maybe due. */
   withTimers(from: Position, timers: readonly (readonly [slot: number, value: number])[]): Position {
-    return this.moved(
-      from,
-      this.vectors.apply(from.state, patchOf(timers)),
-      timers.map(([slot]) => slot),
-    );
+    return this.moved(from, this.vectors.apply(from.state, patchOf(timers)));
   }
 
-  private moved(from: Position, state: State, changed: readonly number[]): Position {
-    const slots = new Set(changed);
-    const offers = from.offers.filter(({ actor }) => !slots.has(actor));
+  /** A state near a known one, with its offers. */
+  moved(from: Position, state: State): Position {
+    const slots = this.vectors.differences(from.state, state);
+    const changed = slots.length > FEW_SLOTS ? new Set(slots) : undefined;
+    const offers = from.offers.filter(({ actor }) => !(changed?.has(actor) ?? slots.includes(actor)));
     for (const slot of slots) {
       for (const offer of this.runtime.offers(slot, this.vectors.get(state, slot))) {
         let [low, high] = [0, offers.length];
@@ -220,14 +223,12 @@ export class Space {
     return settled;
   }
 
-  /** Adds the slots that it changes to `changed`. */
-  private renumber(start: State, families: Iterable<number>, changed: number[] = []): State {
+  private renumber(start: State, families: Iterable<number>): State {
     let state = start;
+    const read = (slot: number): number => this.vectors.get(state, slot);
     for (const family of families) {
-      const before = state;
-      const writes = this.runtime.ranks.renumber(family, (slot) => this.vectors.get(before, slot));
-      for (const [slot] of writes) changed.push(slot);
-      if (writes.length > 0) state = this.vectors.apply(state, patchOf(writes));
+      const patch = this.runtime.ranks.renumber(family, read);
+      if (patch) state = this.vectors.apply(state, patch);
     }
     return state;
   }

@@ -3,9 +3,11 @@ import type { Json, JsonObject } from '../json.js';
 import type { Effect, LocalState, Reaction } from '../state/machine-table.js';
 import type { ComponentSlot, Slots, TimerSlot } from '../state/slots.js';
 import { afterArming, afterCancelling, afterFiring, timerState } from '../state/timer-states.js';
-import type { Address, Fact, Local, Message, Transaction } from '../system.js';
+import type { Address, ChannelEnd, Fact, Local, Message, Transaction } from '../system.js';
 
 export const REFUSED = Symbol('refused');
+/** The ways to use a channel, as bits. */
+export const USES = { whole: 1, head: 2, tail: 4, arrivals: 8 } as const;
 const MAX_DELIVERIES = 1_000_000;
 const MAX_NESTING = 200;
 
@@ -19,6 +21,7 @@ export class RunningTransaction implements Transaction {
   /** It would have offered optional outcomes, had they been wanted. */
   hasSkipped = false;
   private projection: string | undefined;
+  private use: number = USES.whole;
   private deliveries = 0;
   private nesting = 0;
 
@@ -29,6 +32,8 @@ export class RunningTransaction implements Transaction {
     private readonly glance: (slot: number) => number,
     private readonly plan: readonly number[],
     private readonly isFull: boolean,
+    /** Collects how each channel is used. */
+    private readonly uses: Map<number, number>,
   ) {}
 
   peek<Context = JsonObject>(at: Address): Local<Context> {
@@ -99,6 +104,16 @@ export class RunningTransaction implements Transaction {
     }
   }
 
+  atEnd<Value>(end: ChannelEnd, run: () => Value): Value {
+    const outer = this.use;
+    this.use = USES[end];
+    try {
+      return run();
+    } finally {
+      this.use = outer;
+    }
+  }
+
   wantsOptional(): boolean {
     this.hasSkipped ||= !this.isFull;
     return this.isFull;
@@ -119,7 +134,12 @@ export class RunningTransaction implements Transaction {
   }
 
   private value(slot: number): number {
+    this.noteUse(slot);
     return this.writes.get(slot) ?? this.read(slot);
+  }
+
+  private noteUse(slot: number): void {
+    if (this.slots.channels.has(slot)) this.uses.set(slot, (this.uses.get(slot) ?? 0) | this.use);
   }
 
   private current(slot: ComponentSlot): LocalState {
@@ -139,6 +159,7 @@ export class RunningTransaction implements Transaction {
     }
     const value = this.slots.valueOf(slot, next);
     if (this.projection === undefined || value !== (this.writes.get(slot.index) ?? this.glance(slot.index))) {
+      this.noteUse(slot.index);
       this.writes.set(slot.index, value);
     }
     let reply: Json | undefined;

@@ -166,7 +166,7 @@ function limitOf(work: () => void): LimitReached | undefined {
 export function searchPacked(runtime: Runtime, boot: Boot, budget: Budget): Searched | undefined {
   const slots = runtime.system.addresses?.map((address) => runtime.slots.component(address));
   if (!slots) return undefined;
-  const offer: Offer = { actor: -1, label: 'boot', role: 'fair', priority: 0, run: boot, memo: new Map() };
+  const offer: Offer = { actor: -1, label: 'boot', role: 'fair', priority: 0, run: boot };
   const { writes } = attempt({ ...offer, isUnmonitored: true }, runtime.slots, () => 0).moves[0] ?? {};
   if (!writes || [...writes.keys()].some((index) => !slots.some((slot) => slot.index === index))) return undefined;
   const start = slots.map(({ index }) => writes.get(index) ?? 0);

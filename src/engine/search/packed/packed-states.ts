@@ -144,7 +144,7 @@ export class PackedStates {
       this.values[this.field(slot)]?.[this.fields[this.field(slot)] as number] as number;
     const { index } = this.slots[component] as ComponentSlot;
     return this.runtime.offers(index, read(index)).map((offer) => {
-      const bare = this.offers.get(offer) ?? { ...offer, memo: new Map(), isUnmonitored: true };
+      const bare = this.offers.get(offer) ?? { ...offer, memo: undefined, fullMemo: undefined, isUnmonitored: true };
       this.offers.set(offer, bare);
       const tried = attempt(bare, this.runtime.slots, read);
       if (offer.role === 'last' || tried.moves.some(({ families }) => families.length > 0)) throw new NeedsZones();

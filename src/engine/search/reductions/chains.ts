@@ -1,9 +1,8 @@
-import { type Attempt, attempt, isWipedBy, type Move, memoised, type Offer, patchFor } from '../../step/moves.js';
+import { Memo, type Read } from '../../state/memo.js';
+import { type Attempt, attempt, isWipedBy, type Move, type Offer, patchFor } from '../../step/moves.js';
 import type { Runtime } from '../../step/runtime.js';
 import { inDefaultOrder } from '../../step/space.js';
 import { CALL_PRIORITY } from '../../system.js';
-
-type Read = (slot: number) => number;
 
 /** Several moves taken as one. */
 export interface ChainMove extends Move {
@@ -46,7 +45,7 @@ export type Hurries = (offer: Offer) => boolean;
  * order, with every outcome of each. Nothing else comes in between, unless the chain is cut.
  */
 export class Chains {
-  private readonly memos = [new WeakMap<Offer, Offer['memo']>(), new WeakMap<Offer, Offer['memo']>()] as const;
+  private readonly memos = [new Map<Offer, Memo<ChainAttempt>>(), new Map<Offer, Memo<ChainAttempt>>()] as const;
 
   constructor(
     private readonly runtime: Runtime,
@@ -56,13 +55,16 @@ export class Chains {
   /** With `faults`, it also has the chains in which something from outside happens to one of the steps. */
   attempt(offer: Offer, read: Read, faults: boolean): ChainAttempt {
     const byOffer = this.memos[faults ? 1 : 0];
-    const memo = byOffer.get(offer) ?? new Map();
-    byOffer.set(offer, memo);
-    return memoised(memo, read, () => {
+    let memo = byOffer.get(offer);
+    if (!memo) {
+      memo = new Memo();
+      byOffer.set(offer, memo);
+    }
+    return memo.recall(read, () => {
       const walk = new Walk(this.runtime, read, faults, this.hurries);
       for (const head of walk.movesOf(offer, read, true)) walk.goOn([head]);
       return walk.attempt(offer);
-    }) as ChainAttempt;
+    });
   }
 
   /** The same, and each of its chains cut at each point. */

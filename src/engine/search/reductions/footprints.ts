@@ -1,53 +1,111 @@
-/** A step, up to the values of its counters, with all that it and the steps it can lead to were seen to touch. */
+import type { Offer } from '../../step/moves.js';
+import type { Runtime } from '../../step/runtime.js';
+import type { Accesses, Dependence } from './dependence.js';
+
+/** A step, up to the values of its counters, with all that it was seen to touch and to lead to. */
 export interface Footprint {
-  readonly reads: Set<number>;
-  readonly writes: Set<number>;
+  readonly index: number;
+  readonly offer: Offer;
+  /** What the step itself touches. */
+  own: Accesses;
+  /** That, and what the steps that it can lead to touch. */
+  future: Accesses;
   readonly causes: Set<Footprint>;
-  /** The version in which it last grew. */
-  grewAt: number;
+  /** Before the allowance is spent, a step also has the future that it has afterwards. */
+  unspent?: Footprint;
 }
 
 /** What is learnt of an instant's steps while it is explored. It only grows. */
 export class Footprints {
   /** Rises with everything learnt. */
   version = 0;
+  private readonly all: Footprint[] = [];
   private readonly byShape = new Map<number, Footprint>();
+  /** By actor, each step's future for as long as that actor stands still. */
+  private readonly narrowed = new Map<number, readonly Accesses[]>();
 
-  /** No step depends on another through the slot `ignored`. */
-  constructor(private readonly ignored: number | undefined) {}
+  constructor(
+    private readonly runtime: Runtime,
+    private readonly dependence: Dependence,
+  ) {}
 
-  /** Once the allowance is spent, a step's future has no faults in it. Before that it has both futures. */
-  of(shape: number, actor: number, isSpent: boolean): Footprint {
+  of(offer: Offer, isSpent: boolean): Footprint {
+    const shape = this.runtime.shapeOf(offer);
     const key = isSpent ? -1 - shape : shape;
     let footprint = this.byShape.get(key);
     if (!footprint) {
-      footprint = { reads: new Set([actor]), writes: new Set(), causes: new Set(), grewAt: 0 };
+      const own = this.dependence.offering(offer.actor);
+      footprint = { index: this.all.length, offer, own, future: own, causes: new Set(), unspent: undefined };
+      this.all.push(footprint);
       this.byShape.set(key, footprint);
       const other = this.byShape.get(-1 - key);
-      if (other && isSpent) this.leadsTo(other, footprint);
-      else if (other) this.leadsTo(footprint, other);
+      if (other) {
+        const [unspent, spent] = isSpent ? [other, footprint] : [footprint, other];
+        spent.unspent = unspent;
+        this.leadsTo(unspent, spent);
+      }
     }
     return footprint;
   }
 
-  touches(footprint: Footprint, access: 'reads' | 'writes', slots: Iterable<number>): void {
-    for (const slot of slots) {
-      if (slot === this.ignored || footprint[access].has(slot)) continue;
-      this.version++;
-      const pending = [footprint];
-      for (let next = pending.pop(); next; next = pending.pop()) {
-        if (next[access].has(slot)) continue;
-        next[access].add(slot);
-        next.grewAt = this.version;
-        pending.push(...next.causes);
-      }
-    }
+  touches(footprint: Footprint, accesses: Accesses): void {
+    const own = footprint.own | accesses;
+    if (own === footprint.own) return;
+    footprint.own = own;
+    this.version++;
+    this.spread(footprint, own);
   }
 
   leadsTo(cause: Footprint, effect: Footprint): void {
     if (cause === effect || effect.causes.has(cause)) return;
     effect.causes.add(cause);
-    this.touches(cause, 'reads', effect.reads);
-    this.touches(cause, 'writes', effect.writes);
+    this.version++;
+    this.spread(cause, effect.future);
+  }
+
+  /**
+   * Whether the step, or what follows from it, can meet one of the hazards before `actor` has moved. Until `refresh`, it
+   * may answer from what was known earlier.
+   */
+  threatens(footprint: Footprint, hazards: Accesses, actor: number): boolean {
+    if ((footprint.future & hazards) === 0n) return false;
+    if ((footprint.own & hazards) !== 0n) return true;
+    let futures = this.narrowed.get(actor);
+    if (!futures) {
+      futures = this.futuresWithout(actor);
+      this.narrowed.set(actor, futures);
+    }
+    return ((futures[footprint.index] ?? 0n) & hazards) !== 0n;
+  }
+
+  refresh(): void {
+    this.narrowed.clear();
+  }
+
+  private spread(start: Footprint, accesses: Accesses): void {
+    const pending = [start];
+    for (let next = pending.pop(); next; next = pending.pop()) {
+      const future = next.future | accesses;
+      if (future === next.future) continue;
+      next.future = future;
+      for (const cause of next.causes) pending.push(cause);
+    }
+  }
+
+  /** The actor's later steps can't come before its present one, and nor can a step that would start it. */
+  private futuresWithout(actor: number): Accesses[] {
+    const futures = this.all.map(({ own }) => own);
+    const pending = [...this.all];
+    for (let next = pending.pop(); next; next = pending.pop()) {
+      const isBlocked = next.offer.actor === actor || next.offer.starts === actor;
+      for (const cause of next.causes) {
+        if (isBlocked && cause !== next.unspent) continue;
+        const future = (futures[cause.index] as Accesses) | (futures[next.index] as Accesses);
+        if (future === futures[cause.index]) continue;
+        futures[cause.index] = future;
+        pending.push(cause);
+      }
+    }
+    return futures;
   }
 }

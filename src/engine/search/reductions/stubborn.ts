@@ -1,10 +1,8 @@
-import type { Attempt, Move, Offer } from '../../step/moves.js';
-import { cyclicComponents } from '../graph.js';
+import { type Attempt, isWipedBy, type Move, type Offer } from '../../step/moves.js';
+import { cyclicComponentsFrom } from '../components.js';
 import { type InstantGraph, type InstantNode, obliges, type StepEdge } from '../instant-graph.js';
+import type { Dependence } from './dependence.js';
 import { type Footprint, Footprints } from './footprints.js';
-
-/** `race`: the steps among which the path to the node last branched. */
-type Visit = { readonly node: InstantNode; readonly race: readonly Footprint[] };
 
 /** What a node's stubborn set is chosen from, and what came of it. */
 interface Choice {
@@ -12,21 +10,16 @@ interface Choice {
   readonly futures: readonly Footprint[];
   readonly attempts: (Attempt | undefined)[];
   readonly taken: Map<Offer, readonly StepEdge[]>;
-  /** The version of the footprints on which it rests. */
-  madeAt: number;
-  race: readonly Footprint[] | undefined;
+  /** The walk that reached it last. */
+  walk: number;
+  /** The steps among which the path to it last branched. */
+  race: readonly Footprint[];
+  /** No more knowledge could change its set. */
+  isFinal: boolean;
 }
 
 /** More than any number of branches. */
 const NEW_RACE = 1e6;
-
-/** Whether anything in the footprint could change what the step does, or be changed by it. */
-function threatens({ reads, writes }: Footprint, attempt: Attempt): boolean {
-  if (writes.has(attempt.offer.actor)) return true;
-  for (const slot of attempt.reads) if (writes.has(slot)) return true;
-  for (const move of attempt.moves) for (const slot of move.touched) if (reads.has(slot)) return true;
-  return false;
-}
 
 /**
  * Partial order reduction by stubborn sets. In each state it takes only a set of steps that nothing outside the set,
@@ -38,72 +31,90 @@ function threatens({ reads, writes }: Footprint, attempt: Attempt): boolean {
  */
 class StubbornSearch {
   private readonly footprints: Footprints;
-  /** For each attempt, the footprint that has learnt it last. */
-  private readonly learnt = new Map<Attempt, Footprint>();
-  private readonly choices = new Map<InstantNode, Choice>();
+  /** By the number of the node. */
+  private readonly choices: (Choice | undefined)[] = [];
 
-  constructor(private readonly graph: InstantGraph) {
-    this.footprints = new Footprints(graph.space.slots.allowance?.index);
+  constructor(
+    private readonly graph: InstantGraph,
+    private readonly dependence: Dependence,
+  ) {
+    this.footprints = new Footprints(graph.space.runtime, dependence);
   }
 
   /** False if the instant can go round in a circle, which takes the full search to judge. */
   explore(): boolean {
-    const { graph, footprints } = this;
+    const { graph, footprints, dependence } = this;
     for (const offer of graph.start.offers) {
       // An idle timer that is never needed is never fired, so what it would touch must be known beforehand.
       const idle = graph.idleTimers.get(offer.actor);
-      for (const access of idle ? (['reads', 'writes'] as const) : []) {
-        footprints.touches(this.futureOf(offer, true), access, idle?.[access] ?? []);
-      }
+      if (idle) footprints.touches(footprints.of(offer, true), dependence.whole(idle.reads, idle.writes));
     }
-    for (;;) {
+    for (let walk = 1; ; walk++) {
       const before = footprints.version;
-      const reached = this.walk();
+      footprints.refresh();
+      const reached = this.walk(walk);
       if (footprints.version !== before) continue;
-      return cyclicComponents(reached, ({ edges }) => edges.filter(({ move }) => !move.optional)).length === 0;
+      const cycles = cyclicComponentsFrom(reached, (index, successors) => {
+        for (const { move, to } of (graph.nodes[index] as InstantNode).edges)
+          if (!move.optional) successors.push(to.index);
+      });
+      return Array.from(cycles).length === 0;
     }
   }
 
-  private walk(): Set<InstantNode> {
-    const reached = new Set([this.graph.start]);
-    const pending: Visit[] = [{ node: this.graph.start, race: [] }];
-    for (let visit = pending.pop(); visit; visit = pending.pop()) {
-      this.graph.budget.tick();
-      const race = this.expand(visit);
-      const { edges } = visit.node;
-      for (let index = edges.length - 1; index >= 0; index--) {
-        const { to } = edges[index] as StepEdge;
-        if (!reached.has(to)) pending.push({ node: to, race });
-        reached.add(to);
+  /** Returns the numbers of the nodes that it reached. */
+  private walk(walk: number): number[] {
+    const { start, budget } = this.graph;
+    const reached: number[] = [];
+    const pending = [start];
+    this.choiceIn(start).walk = walk;
+    for (let node = pending.pop(); node; node = pending.pop()) {
+      budget.tick();
+      reached.push(node.index);
+      const race = this.expand(node, this.choiceIn(node));
+      for (let index = node.edges.length - 1; index >= 0; index--) {
+        const { to } = node.edges[index] as StepEdge;
+        const choice = this.choiceIn(to);
+        if (choice.walk === walk) continue;
+        choice.walk = walk;
+        choice.race = race;
+        pending.push(to);
       }
     }
     return reached;
   }
 
-  /** Gives the node its edges, unless nothing has been learnt of its steps since it got them. Returns the race in hand. */
-  private expand({ node, race }: Visit): readonly Footprint[] {
-    const { graph } = this;
-    let choice = this.choices.get(node);
+  private choiceIn(node: InstantNode): Choice {
+    let choice = this.choices[node.index];
     if (!choice) {
       const offers = node.offers.filter((offer) => offer.role !== 'last' && !this.isSetAside(offer));
-      const futures = offers.map((offer) => this.futureOf(offer, node.isSpent));
-      choice = { offers, futures, attempts: [], taken: new Map(), madeAt: -1, race: undefined };
-      this.choices.set(node, choice);
+      const futures = offers.map((offer) => this.footprints.of(offer, node.isSpent));
+      choice = { offers, futures, attempts: [], taken: new Map(), walk: 0, race: [], isFinal: false };
+      while (this.choices.length < node.index) this.choices.push(undefined);
+      this.choices[node.index] = choice;
     }
-    const { madeAt, futures, taken } = choice;
-    if (madeAt >= 0 && futures.every(({ grewAt }) => grewAt <= madeAt)) return choice.race ?? race;
-    choice.madeAt = this.footprints.version;
-    const chosen = this.chosen(node, choice, race);
+    return choice;
+  }
+
+  /** Gives the node its edges. Returns the race in hand. */
+  private expand(node: InstantNode, choice: Choice): readonly Footprint[] {
+    if (choice.isFinal) return choice.race;
+    const { graph, footprints } = this;
+    const chosen = this.chosen(node, choice);
     const isExposed = chosen.some(({ offer }) => !graph.level?.isSpared?.(offer)) || node === graph.start;
     const aside = isExposed ? node.offers.filter((offer) => this.isSetAside(offer)) : [];
     const edges: StepEdge[] = [];
-    for (const attempt of [...chosen, ...aside.map((offer) => graph.attempt(node, offer))]) {
-      if (!taken.has(attempt.offer)) taken.set(attempt.offer, this.edgesOf(node, attempt));
-      edges.push(...(taken.get(attempt.offer) as StepEdge[]));
+    for (const attempt of aside.length > 0 ? [...chosen, ...aside.map((it) => graph.attempt(node, it))] : chosen) {
+      let taken = choice.taken.get(attempt.offer);
+      if (!taken) {
+        taken = this.edgesOf(node, attempt);
+        choice.taken.set(attempt.offer, taken);
+      }
+      for (const edge of taken) edges.push(edge);
     }
     node.edges = edges;
-    choice.race = edges.length > 1 ? chosen.map(({ offer }) => this.futureOf(offer, node.isSpent)) : undefined;
-    return choice.race ?? race;
+    choice.isFinal = edges.length <= 1 && choice.offers.length <= 1;
+    return edges.length > 1 ? chosen.map(({ offer }) => footprints.of(offer, node.isSpent)) : choice.race;
   }
 
   /** A crash depends on nearly every step. So where interruptions are bounded, it is tried only along the orders taken. */
@@ -115,83 +126,92 @@ class StubbornSearch {
    * The smallest stubborn set that has a step which must be taken. One that goes on with the race in hand comes first:
    * its branches meet again when it is over, where two races begun side by side would multiply.
    */
-  private chosen(node: InstantNode, { offers, futures, attempts }: Choice, race: Visit['race']): Attempt[] {
-    const { graph } = this;
-    const attemptAt = (index: number): Attempt => (attempts[index] ??= this.attempt(node, offers[index] as Offer));
-    // What a fault leads to can only be learnt by taking it.
-    const forced: number[] = [];
-    for (let index = 0; index < offers.length && !node.isSpent; index++) {
-      if (graph.idleTimers.has((offers[index] as Offer).actor) || obliges(attemptAt(index))) continue;
-      if (graph.movesOf(attemptAt(index)).length > 0) forced.push(index);
-    }
+  private chosen(node: InstantNode, choice: Choice): Attempt[] {
+    const { graph, footprints, dependence } = this;
+    const { offers, futures, race } = choice;
     let best: number[] | undefined;
     let bestCost = Number.POSITIVE_INFINITY;
     for (let seed = 0; seed < offers.length && bestCost > 1; seed++) {
       const { role, actor } = offers[seed] as Offer;
-      if (role !== 'fair' || !obliges(attemptAt(seed))) continue;
-      const members = [seed, ...forced];
-      const isInHand = race.some(({ writes }) => writes.has(actor));
+      if (role !== 'fair' || !obliges(this.attemptAt(node, choice, seed))) continue;
+      const members = [seed];
+      const isOutside = offers.map(
+        (offer, index) => index !== seed && !this.erases(offer, this.attemptAt(node, choice, seed)),
+      );
+      const moving = dependence.offering(actor) << 1n;
       let [branches, cost] = [0, 0];
-      for (let at = 0; at < members.length && cost < bestCost; at++) {
-        const attempt = attemptAt(members[at] as number);
+      for (let at = 0; at < members.length; at++) {
+        const attempt = this.attemptAt(node, choice, members[at] as number);
         branches += graph.level ? Math.min(1, attempt.moves.length) : attempt.moves.length;
-        cost = branches > 1 && !isInHand ? branches + NEW_RACE : branches;
+        cost = branches > 1 && !race.some(({ future }) => future & moving) ? branches + NEW_RACE : branches;
+        if (cost >= bestCost) break;
+        const { hazards } = dependence.of(attempt);
         for (let index = 0; index < futures.length; index++) {
-          if (!members.includes(index) && threatens(futures[index] as Footprint, attempt)) members.push(index);
+          if (!isOutside[index] || !footprints.threatens(futures[index] as Footprint, hazards, attempt.offer.actor))
+            continue;
+          isOutside[index] = false;
+          members.push(index);
         }
       }
       if (cost < bestCost) [best, bestCost] = [members, cost];
     }
-    if (!best) return this.atRest(node, forced.map(attemptAt));
+    if (!best) return this.atRest(node, choice);
     node.obliged = best.map((index) => (offers[index] as Offer).actor);
-    return best.sort((a, b) => a - b).map(attemptAt);
+    return best.sort((a, b) => a - b).map((index) => this.attemptAt(node, choice, index));
   }
 
-  private atRest(node: InstantNode, outside: Attempt[]): Attempt[] {
+  /** Whether a crash leaves no trace of the step. A run with the crash before it is then one with the crash after it. */
+  private erases({ wipes }: Offer, { offer, moves }: Attempt): boolean {
+    if (!wipes) return false;
+    const isWiped = (slot: number): boolean => isWipedBy(this.graph.space.slots, wipes, slot);
+    const isErased = ({ optional, marks, writes }: Move): boolean =>
+      !optional && marks.length === 0 && [...writes.keys()].every(isWiped);
+    return isWiped(offer.actor) && moves.some(isErased);
+  }
+
+  /** What a fault leads to can only be learnt by taking it, so those that no set has needed are taken here. */
+  private atRest(node: InstantNode, choice: Choice): Attempt[] {
+    const { graph } = this;
+    const outside = choice.offers
+      .flatMap(({ actor }, index) =>
+        node.isSpent || graph.idleTimers.has(actor) ? [] : this.attemptAt(node, choice, index),
+      )
+      .filter((attempt) => graph.movesOf(attempt).length > 0);
     for (const offer of node.offers) {
-      const attempt = offer.role === 'last' ? this.attempt(node, offer) : undefined;
+      const attempt = offer.role === 'last' ? graph.attempt(node, offer) : undefined;
       if (!attempt || !obliges(attempt)) continue;
       node.obliged = [offer.actor];
       return [attempt, ...outside];
     }
     node.obliged = [];
-    return node === this.graph.start ? outside : [];
+    return outside;
   }
 
-  private attempt(node: InstantNode, offer: Offer): Attempt {
-    const attempt = this.graph.attempt(node, offer);
-    const footprint = this.futureOf(offer, node.isSpent);
-    if (this.learnt.get(attempt) !== footprint) {
-      this.learnt.set(attempt, footprint);
-      this.footprints.touches(footprint, 'reads', attempt.reads);
-      for (const move of this.graph.movesOf(attempt)) this.footprints.touches(footprint, 'writes', move.touched);
+  private attemptAt(node: InstantNode, { offers, futures, attempts }: Choice, index: number): Attempt {
+    let attempt = attempts[index];
+    if (!attempt) {
+      attempt = this.graph.attempt(node, offers[index] as Offer);
+      attempts[index] = attempt;
+      this.footprints.touches(futures[index] as Footprint, this.dependence.of(attempt).accesses);
     }
     return attempt;
   }
 
   private edgesOf(node: InstantNode, attempt: Attempt): StepEdge[] {
-    const { graph } = this;
-    const { runtime, vectors } = graph.space;
+    const { graph, footprints } = this;
     const edgeOf = (move: Move): StepEdge => ({ move, to: graph.successor(node, move) });
     const edges = graph.movesOf(attempt).map(edgeOf);
     if (this.isSetAside(attempt.offer)) return edges;
-    const cause = this.futureOf(attempt.offer, node.isSpent);
+    const cause = footprints.of(attempt.offer, node.isSpent);
     for (const { move, to } of edges) {
-      for (const slot of move.writes.keys()) {
-        for (const offer of runtime.offers(slot, vectors.get(to.state, slot))) {
-          if (offer.role !== 'last' && !this.isSetAside(offer))
-            this.footprints.leadsTo(cause, this.futureOf(offer, to.isSpent));
-        }
-      }
+      const { offers, futures } = this.choiceIn(to);
+      for (let index = 0; index < offers.length; index++)
+        if (move.writes.has((offers[index] as Offer).actor)) footprints.leadsTo(cause, futures[index] as Footprint);
     }
-    return [...edges, ...graph.strikesWithin(node, attempt.offer).map(edgeOf)];
-  }
-
-  private futureOf(offer: Offer, isSpent: boolean): Footprint {
-    return this.footprints.of(this.graph.space.runtime.shapeOf(offer), offer.actor, isSpent);
+    return node.isSpent ? edges : [...edges, ...graph.strikesWithin(node, attempt.offer).map(edgeOf)];
   }
 }
 
-export function exploreStubbornly(graph: InstantGraph): boolean {
-  return new StubbornSearch(graph).explore();
+export function exploreStubbornly(graph: InstantGraph, dependence: Dependence): boolean {
+  return new StubbornSearch(graph, dependence).explore();
 }

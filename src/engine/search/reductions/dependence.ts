@@ -1,0 +1,81 @@
+import type { Slots } from '../../state/slots.js';
+import type { Attempt } from '../../step/moves.js';
+import { USES } from '../../step/transaction.js';
+
+/** A set of reads and writes. Each slot, and each end of a channel, has one bit for either. */
+export type Accesses = bigint;
+
+export interface Conflicts {
+  /** What it does that another step could mind. */
+  readonly accesses: Accesses;
+  /** What must not come before it, if it is to be moved to the front of a run. */
+  readonly hazards: Accesses;
+}
+
+type Part = 'whole' | 'head' | 'tail';
+
+/** Which steps depend on which, as sets of bits that one search shares. */
+export class Dependence {
+  private readonly bits = { whole: new Map<number, bigint>(), head: new Map(), tail: new Map() };
+  private next = 1n;
+  private readonly known = new Map<Attempt, Conflicts>();
+
+  constructor(private readonly slots: Slots) {}
+
+  of(attempt: Attempt): Conflicts {
+    let conflicts = this.known.get(attempt);
+    if (!conflicts) {
+      conflicts = this.conflictsOf(attempt);
+      this.known.set(attempt, conflicts);
+    }
+    return conflicts;
+  }
+
+  /** What a step depends on by being on offer. An arrival at a channel's tail changes no step that the channel offers. */
+  offering(actor: number): Accesses {
+    return this.reading(actor, this.slots.channels.has(actor) ? 'head' : 'whole');
+  }
+
+  /** Reads and writes of whole slots. */
+  whole(reads: Iterable<number>, writes: Iterable<number>): Accesses {
+    let accesses = 0n;
+    for (const slot of reads) accesses |= this.reading(slot, 'whole');
+    for (const slot of writes) accesses |= this.parts(slot, USES.whole) << 1n;
+    return accesses;
+  }
+
+  private conflictsOf({ offer, reads, moves, uses }: Attempt): Conflicts {
+    let [read, watched, written] = [this.offering(offer.actor), 0n, 0n];
+    for (const slot of reads) {
+      const use = uses?.get(slot) ?? USES.whole;
+      if (use & USES.whole) read |= this.reading(slot, 'whole');
+      if (use & (USES.head | USES.arrivals)) read |= this.reading(slot, 'head');
+      if (use & USES.tail) read |= this.reading(slot, 'tail');
+      if (use & USES.arrivals) watched |= this.reading(slot, 'tail');
+    }
+    const touched = new Set<number>();
+    for (const move of moves) for (const slot of move.touched) touched.add(slot);
+    for (const slot of touched) written |= this.parts(slot, uses?.get(slot) ?? USES.whole);
+    return { accesses: read | (written << 1n), hazards: ((read | watched) << 1n) | written };
+  }
+
+  /** The parts that a write changes. */
+  private parts(slot: number, use: number): Accesses {
+    let parts = this.reading(slot, 'whole');
+    if (!this.slots.channels.has(slot)) return parts;
+    if (use & (USES.whole | USES.head)) parts |= this.reading(slot, 'head');
+    if (use & (USES.whole | USES.tail)) parts |= this.reading(slot, 'tail');
+    return parts;
+  }
+
+  /** The bit above it stands for a write. No step depends on another through the allowance. */
+  private reading(slot: number, part: Part): Accesses {
+    let bit = this.bits[part].get(slot);
+    if (bit === undefined) {
+      bit = slot === this.slots.allowance?.index ? 0n : this.next;
+      this.next <<= 2n;
+      this.bits[part].set(slot, bit);
+    }
+    return bit;
+  }
+}
