@@ -38,6 +38,7 @@ export function restartCounter(family: string): number {
 }
 
 export const canRestart = (family: number): boolean => restarting.has(family);
+export const restartingCount = (): number => restarting.size;
 
 /** Only the holder of a family's highest value may ask for the next. */
 export function nextCounter(counter: number): number {

@@ -11,6 +11,7 @@ export interface StepEdge {
 }
 
 export interface InstantNode extends Position {
+  state: State;
   /** Its place among the graph's nodes. */
   readonly index: number;
   /** How many chains were cut on the way here. */
@@ -64,6 +65,7 @@ export class InstantGraph {
   private readonly byState = new Map<State, InstantNode>();
   private readonly attempted = new Set<Attempt>();
   private expanded = 0;
+  private readonly mark: number;
 
   constructor(
     readonly space: Space,
@@ -73,6 +75,7 @@ export class InstantGraph {
   ) {
     this.idleTimers = options.idleTimers ?? new Map();
     this.level = options.level;
+    this.mark = space.vectors.mark;
     this.start = this.add(start, 0);
   }
 
@@ -87,7 +90,7 @@ export class InstantGraph {
 
   successor(node: InstantNode, move: Move): InstantNode {
     const { space } = this;
-    let state = space.after(node.state, move);
+    let timers: [slot: number, value: number][] | undefined;
     const cuts = node.cuts + Number(isCut(move));
     for (const [slot, idle] of this.options.forgetsPhases ? this.idleTimers : []) {
       const value = move.writes.get(slot);
@@ -96,12 +99,22 @@ export class InstantGraph {
       const mayFire =
         (this.level && cuts === 0) ||
         idle.moves.includes(movesIn(move).findLast(({ writes }) => writes.has(slot)) as Move);
-      state = space.vectors.apply(state, patchOf([[slot, mayFire ? MAYBE : RUNNING]]));
+      (timers ??= []).push([slot, mayFire ? MAYBE : RUNNING]);
     }
+    const after = space.after(node.state, move);
+    const state = timers ? space.vectors.apply(after, patchOf(timers)) : after;
     this.budget.transitions++;
     const known = this.byState.get(state);
     // A state that was reached with fewer cuts has all the futures of this one.
     return known && known.cuts <= cuts ? known : this.add(known ?? space.moved(node, state), cuts);
+  }
+
+  /** Frees the states within the instant. Only the start, and the nodes at rest, keep theirs. */
+  forgetInnerStates(): void {
+    const atRest = this.nodes.filter(({ obliged }) => obliged?.length === 0);
+    const kept = atRest.map(({ state }) => state);
+    for (const [index, state] of this.space.vectors.forgetSince(this.mark, this.start.state, kept).entries())
+      (atRest[index] as InstantNode).state = state;
   }
 
   /** Whether something from outside can come in, as long as the allowance lasts. */

@@ -117,7 +117,8 @@ export class Instants {
     let isAcyclic = false;
     try {
       isAcyclic = this.stubborn && exploreStubbornly(graph, this.dependence);
-      if (!isAcyclic) {
+      if (isAcyclic) graph.forgetInnerStates();
+      else {
         graph.exploreFully();
         explorePastLivelocks(graph);
       }

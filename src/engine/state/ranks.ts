@@ -1,18 +1,19 @@
-import { canRestart, counterOf, countOf, familyOf } from '../counters.js';
+import { canRestart, counterOf, countOf, familyOf, restartingCount } from '../counters.js';
 import { LimitReached } from '../errors.js';
 import type { LocalState } from './machine-table.js';
 import { Memo, type Read } from './memo.js';
 import type { ComponentSlot, Slots } from './slots.js';
-import { type Patch, patchOf } from './vectors.js';
 
 const EXACT_AT_FIRST = 2;
 const MOST_EXACT = 512;
+
+type Writes = readonly (readonly [slot: number, value: number])[];
 
 /** A family's renumberings, for as long as it has these holders and this many exact counts. */
 interface Renumberings {
   readonly reads: readonly number[];
   readonly exact: number;
-  readonly memo: Memo<{ readonly reads: readonly number[]; readonly patch: Patch | undefined }>;
+  readonly memo: Memo<{ readonly reads: readonly number[]; readonly writes: Writes }>;
 }
 
 /**
@@ -26,11 +27,17 @@ export class Ranks {
   private readonly blurred = new Set<number>();
   private readonly memos = new WeakMap<LocalState, Map<string, LocalState>>();
   private readonly known = new Map<number, Renumberings>();
+  private sharpenings = 0;
 
   constructor(private readonly slots: Slots) {}
 
-  /** What changes when the family is renumbered, if anything does. */
-  renumber(family: number, read: Read): Patch | undefined {
+  /** Rises whenever a renumbering may come out differently. */
+  get version(): number {
+    return this.slots.holdings + this.sharpenings + restartingCount();
+  }
+
+  /** The slots that change when the family is renumbered, and their new values. */
+  renumber(family: number, read: Read): Writes {
     const [holders, exact] = [this.slots.holdersOf(family), this.exactCounts(family)];
     let known = this.known.get(family);
     if (known?.reads.length !== holders.size || known.exact !== exact) {
@@ -38,13 +45,10 @@ export class Ranks {
       this.known.set(family, known);
     }
     const { reads, memo } = known;
-    return memo.recall(read, () => {
-      const writes = this.renumbered(family, read);
-      return { reads, patch: writes.length > 0 ? patchOf(writes) : undefined };
-    }).patch;
+    return memo.recall(read, () => ({ reads, writes: this.renumbered(family, read) })).writes;
   }
 
-  private renumbered(family: number, read: Read): [slot: number, value: number][] {
+  private renumbered(family: number, read: Read): Writes {
     const { live, holders } = this.ranked(family, read);
     const first = this.exactCounts(family) + 1;
     if (live.length === 0 || live.at(-1) === counterOf(family, first + live.length - 1)) return [];
@@ -77,6 +81,7 @@ export class Ranks {
       if (this.exactCounts(family) >= MOST_EXACT) {
         throw new LimitReached('growth', `a generation or revision starts again while one above ${MOST_EXACT} is held`);
       }
+      this.sharpenings++;
       this.exact.set(family, 4 * this.exactCounts(family));
     }
     return families.length > 0;

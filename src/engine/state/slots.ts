@@ -62,6 +62,8 @@ export class Slots {
   readonly interner = new Interner();
   readonly all: Slot[] = [];
   readonly channels = new Set<number>();
+  /** How many pairs there are of a counter family and a component that has held it. */
+  holdings = 0;
   private readonly byName = new Map<string, Slot>();
   private readonly tables = new Map<AnyStateMachine, MachineTable>();
   private readonly locals: LocalState[] = [];
@@ -181,7 +183,9 @@ export class Slots {
       }
       for (const counter of local.counters) {
         const family = familyOf(counter);
-        this.holders.set(family, (this.holders.get(family) ?? new Set()).add(slot));
+        const holders = this.holders.get(family) ?? new Set();
+        if (!holders.has(slot)) this.holdings++;
+        this.holders.set(family, holders.add(slot));
       }
     }
     return !slot.component.finish && local === this.local(slot, 0) && isPassive(slot, local) ? 0 : local.id;

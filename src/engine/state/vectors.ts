@@ -69,6 +69,27 @@ export class Vectors {
     return this.intern(base);
   }
 
+  /** Stands for the states made so far. */
+  get mark(): number {
+    return this.count;
+  }
+
+  /** Drops the states made since the mark, but for those `kept`, whose new ids it returns. Each is near `base`. */
+  forgetSince(mark: number, base: State, kept: readonly State[]): State[] {
+    const patches = kept.map((state) =>
+      patchOf(this.differences(base, state).map((slot) => [slot, this.get(state, slot)])),
+    );
+    const { nodes, table } = this;
+    const mask = table.length - 1;
+    // The last one in goes first, so that none leaves a gap before another.
+    while (this.count > mark) {
+      let bucket = hashNode(nodes, --this.count * NODE) & mask;
+      while (table[bucket] !== this.count) bucket = (bucket + 1) & mask;
+      table[bucket] = 0;
+    }
+    return patches.map((patch) => this.apply(base, patch));
+  }
+
   /** The slots in which two states differ. */
   differences(a: State, b: State): number[] {
     const slots: number[] = [];

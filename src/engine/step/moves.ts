@@ -27,6 +27,8 @@ export interface Move {
   readonly restarts: readonly number[];
   /** The timers that it fires or cancels, even if it then arms them again. */
   readonly stops: readonly number[];
+  /** Its patches with counters renumbered, as of this version of the ranks. */
+  ranked?: { readonly version: number; readonly memo: Memo<{ readonly reads: number[]; readonly patch: Patch }> };
 }
 
 /** A step as tried in some state: what it read, and its outcomes. It has none if it was refused. */
@@ -169,5 +171,6 @@ function moveOf(offer: Offer, tx: RunningTransaction, slots: Slots, read: (slot:
     families: [...families],
     restarts: [...restartsInStep],
     stops: tx.stops,
+    ranked: undefined,
   };
 }

@@ -1,8 +1,9 @@
+import { Memo } from '../state/memo.js';
 import type { ComponentSlot, Mark, Slots, TimerSlot } from '../state/slots.js';
 import { OFF, RUNNING, type TimerState, timerState } from '../state/timer-states.js';
-import { patchOf, type State, Vectors } from '../state/vectors.js';
+import { type Patch, patchOf, type State, Vectors } from '../state/vectors.js';
 import type { Boot, Judgement, Local, Property, View } from '../system.js';
-import { type Attempt, attempt, isSpent, type Move, type Offer } from './moves.js';
+import { type Attempt, attempt, isSpent, type Move, type Offer, patchFor } from './moves.js';
 import type { Runtime } from './runtime.js';
 
 /** A state within an instant, with the steps on offer in it, in the default order. */
@@ -102,8 +103,27 @@ export class Space {
     for (const family of move.restarts) {
       this.runtime.ranks.restart(family, (slot) => this.vectors.get(state, slot), areReal);
     }
-    const patched = this.vectors.apply(state, move.patch);
-    return areReal ? patched : this.renumber(patched, move.families);
+    return this.vectors.apply(state, areReal || move.families.length === 0 ? move.patch : this.ranked(state, move));
+  }
+
+  /** The move's patch with the renumbering that follows it. That depends on the counters that other slots hold. */
+  private ranked(state: State, move: Move): Patch {
+    const { ranks } = this.runtime;
+    if (move.ranked?.version !== ranks.version) move.ranked = { version: ranks.version, memo: new Memo() };
+    const before = (slot: number): number => this.vectors.get(state, slot);
+    return move.ranked.memo.recall(before, () => {
+      const writes = new Map(move.writes);
+      const reads = new Set<number>();
+      const read = (slot: number): number => writes.get(slot) ?? (reads.add(slot) && before(slot));
+      let isChanged = false;
+      for (const family of move.families) {
+        for (const [slot, value] of ranks.renumber(family, read)) {
+          writes.set(slot, value);
+          isChanged = true;
+        }
+      }
+      return { reads: [...reads], patch: isChanged ? patchFor(writes, move.marks) : move.patch };
+    }).patch;
   }
 
   /** Sets timers: at the start of an instant, to be due or maybe due. */
@@ -227,8 +247,8 @@ export class Space {
     let state = start;
     const read = (slot: number): number => this.vectors.get(state, slot);
     for (const family of families) {
-      const patch = this.runtime.ranks.renumber(family, read);
-      if (patch) state = this.vectors.apply(state, patch);
+      const writes = this.runtime.ranks.renumber(family, read);
+      if (writes.length > 0) state = this.vectors.apply(state, patchOf(writes));
     }
     return state;
   }

@@ -211,6 +211,7 @@ function join(runtime: Runtime, parts: readonly Move[], start: Read, isCut: bool
     families: [...families],
     restarts: gathered(({ restarts }) => restarts),
     stops: gathered(({ stops }) => stops),
+    ranked: undefined,
     parts,
     isCut,
   };

@@ -18,6 +18,12 @@ interface Choice {
   isFinal: boolean;
 }
 
+interface StubbornSet {
+  /** By their places among the node's offers. */
+  readonly members: number[];
+  readonly cost: number;
+}
+
 /** More than any number of branches. */
 const NEW_RACE = 1e6;
 
@@ -62,9 +68,13 @@ class StubbornSearch {
     }
   }
 
-  /** Returns the numbers of the nodes that it reached. */
+  /**
+   * Returns the numbers of the nodes that it reached. What it learns may change a set near the start, and so make all
+   * further nodes needless. It therefore gives up once it has made more new nodes than another walk would pass again.
+   */
   private walk(walk: number): number[] {
-    const { start, budget } = this.graph;
+    const { start, budget, nodes } = this.graph;
+    const [version, known] = [this.footprints.version, nodes.length];
     const reached: number[] = [];
     const pending = [start];
     this.choiceIn(start).walk = walk;
@@ -72,6 +82,8 @@ class StubbornSearch {
       budget.tick();
       reached.push(node.index);
       const race = this.expand(node, this.choiceIn(node));
+      if (node.edges.length === 0 && this.footprints.version !== version && 2 * (nodes.length - known) > reached.length)
+        break;
       for (let index = node.edges.length - 1; index >= 0; index--) {
         const { to } = node.edges[index] as StepEdge;
         const choice = this.choiceIn(to);
@@ -127,37 +139,46 @@ class StubbornSearch {
    * its branches meet again when it is over, where two races begun side by side would multiply.
    */
   private chosen(node: InstantNode, choice: Choice): Attempt[] {
-    const { graph, footprints, dependence } = this;
-    const { offers, futures, race } = choice;
-    let best: number[] | undefined;
-    let bestCost = Number.POSITIVE_INFINITY;
-    for (let seed = 0; seed < offers.length && bestCost > 1; seed++) {
-      const { role, actor } = offers[seed] as Offer;
-      if (role !== 'fair' || !obliges(this.attemptAt(node, choice, seed))) continue;
-      const members = [seed];
-      const isOutside = offers.map(
-        (offer, index) => index !== seed && !this.erases(offer, this.attemptAt(node, choice, seed)),
-      );
-      const moving = dependence.offering(actor) << 1n;
-      let [branches, cost] = [0, 0];
-      for (let at = 0; at < members.length; at++) {
-        const attempt = this.attemptAt(node, choice, members[at] as number);
-        branches += graph.level ? Math.min(1, attempt.moves.length) : attempt.moves.length;
-        cost = branches > 1 && !race.some(({ future }) => future & moving) ? branches + NEW_RACE : branches;
-        if (cost >= bestCost) break;
-        const { hazards } = dependence.of(attempt);
-        for (let index = 0; index < futures.length; index++) {
-          if (!isOutside[index] || !footprints.threatens(futures[index] as Footprint, hazards, attempt.offer.actor))
-            continue;
-          isOutside[index] = false;
-          members.push(index);
-        }
-      }
-      if (cost < bestCost) [best, bestCost] = [members, cost];
+    const { offers } = choice;
+    let best: StubbornSet | undefined;
+    for (let seed = 0; seed < offers.length && best?.cost !== 1; seed++) {
+      if (offers[seed]?.role !== 'fair' || !obliges(this.attemptAt(node, choice, seed))) continue;
+      best = this.around(seed, node, choice, best?.cost ?? Number.POSITIVE_INFINITY) ?? best;
     }
     if (!best) return this.atRest(node, choice);
-    node.obliged = best.map((index) => (offers[index] as Offer).actor);
-    return best.sort((a, b) => a - b).map((index) => this.attemptAt(node, choice, index));
+    node.obliged = best.members.map((index) => (offers[index] as Offer).actor);
+    return best.members.sort((a, b) => a - b).map((index) => this.attemptAt(node, choice, index));
+  }
+
+  /** The seed with all that threatens it, and all that threatens those. Undefined once that costs as much as `limit`. */
+  private around(seed: number, node: InstantNode, choice: Choice, limit: number): StubbornSet | undefined {
+    const { offers, futures, race } = choice;
+    const first = this.attemptAt(node, choice, seed);
+    const members: number[] = [];
+    let [branches, cost] = [0, 0];
+    const add = (index: number): boolean => {
+      const { length } = this.attemptAt(node, choice, index).moves;
+      members.push(index);
+      const before = branches;
+      branches += this.graph.level ? Math.min(1, length) : length;
+      cost += branches - before;
+      if (before <= 1 && branches > 1 && !this.isInHand(first.offer, race)) cost += NEW_RACE;
+      return cost < limit;
+    };
+    if (!add(seed)) return undefined;
+    for (let at = 0; at < members.length && members.length < offers.length; at++) {
+      const threatens = this.footprints.threatsTo(this.attemptAt(node, choice, members[at] as number));
+      for (let index = 0; index < futures.length; index++) {
+        if (members.includes(index) || !threatens(futures[index] as Footprint)) continue;
+        if (!this.erases(offers[index] as Offer, first) && !add(index)) return undefined;
+      }
+    }
+    return { members, cost };
+  }
+
+  private isInHand({ actor }: Offer, race: Choice['race']): boolean {
+    const moving = this.dependence.offering(actor) << 1n;
+    return race.some(({ future }) => future & moving);
   }
 
   /** Whether a crash leaves no trace of the step. A run with the crash before it is then one with the crash after it. */
