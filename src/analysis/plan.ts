@@ -69,19 +69,32 @@ function farUpstream(slice: Slice, slices: Slices): Slice {
   return fitting.reduce((best, each) => (each.length > best.length ? each : best), []);
 }
 
+/** What members of a long slice wait for with `dependsOn`, and all upstream of that. It only decides when they start. */
+function waitedOut(slice: Slice, slices: Slices): ObjectKey[] {
+  const dependencies =
+    slice.length > MOST_OBJECTS_UNDER_FAULTS ? slice.flatMap((key) => slices.dependenciesOf(key)) : [];
+  const upstream = new Set(dependencies.flatMap((key) => slices.sliceOf(key, true)));
+  return slice.filter((key) => upstream.has(key));
+}
+
 /** The searches that prove an object at this level. */
 export function tasksFor(plan: Plan, slices: Slices, key: ObjectKey, interruptions: number): Task[] {
   const task = (slice: Slice, isCut: boolean, isFaultless: boolean): Task => {
-    const hurried = interruptions === ALL ? [] : crowdedIn(slice, slices);
     const isSparing = plan.slicing.on && plan.faults > 0 && interruptions !== ALL && !isFaultless;
-    const spared = isSparing ? farUpstream(slice, slices) : [];
+    const first = isSparing ? waitedOut(slice, slices) : [];
+    // In a circle of dependencies, an object is upstream of itself.
+    const ahead = first.includes(key) ? [] : first;
+    const spared = isSparing ? [...farUpstream(slice, slices), ...ahead] : [];
+    const hurried = interruptions === ALL ? [] : [...crowdedIn(slice, slices), ...ahead];
     return { subject: key, slice, interruptions, hurried, isCut, isFaultless, spared };
   };
   if (!plan.slicing.on) return [task(slices.everything, false, false)];
   const whole = slices.sliceOf(key);
   const cut = plan.faults > 0 && interruptions !== ALL ? slices.sliceOf(key, true) : whole;
   // Faults multiply the races among all that one object waits for. Without faults those races are still searched.
-  return cut.length < whole.length ? [task(cut, true, false), task(whole, false, true)] : [task(whole, false, false)];
+  const faulted = task(cut, cut.length < whole.length, false);
+  const faultless = task(whole, false, true);
+  return faulted.isCut || faulted.hurried.length > faultless.hurried.length ? [faulted, faultless] : [faulted];
 }
 
 export function describePlan({ slicing, asked }: Plan): string {
@@ -95,7 +108,9 @@ export function describePlan({ slicing, asked }: Plan): string {
 export function describeOrders({ faults }: Plan, tasks: readonly Task[]): string {
   const least = Math.min(...tasks.map(({ interruptions }) => interruptions));
   if (least === ALL) return 'every order of the steps of an instant, and every phase of an idle timer';
-  const hurried = tasks.flatMap((task) => task.hurried);
+  const hurried = tasks.flatMap((task) =>
+    task.hurried.filter((key) => !task.spared.includes(key) || fluxKindOf(key)?.isSource),
+  );
   const cuts =
     least === 0
       ? 'each running until it ends or waits, on caches that are up to date'
@@ -108,7 +123,7 @@ export function describeOrders({ faults }: Plan, tasks: readonly Task[]): string
     hurried.some(isAlerting) &&
       'More than four alerts and providers in a slice are reconciled as soon as they are applied',
     tasks.some(({ spared }) => spared.length > 0) &&
-      'In a slice of more than seven objects, those far upstream meet their faults in a smaller slice',
+      'In a slice of more than seven objects, those far upstream meet their faults in a smaller slice, and what the others depend on goes first when they meet theirs',
     tasks.some(({ isCut }) => isCut) &&
       'Of the objects that their applier waits for, one at a time meets faults, while the others are healthy',
   ]

@@ -1,8 +1,9 @@
-import { INTENT } from '../../../model/kubernetes/cluster/projections.js';
+import { IF_READY, INTENT } from '../../../model/kubernetes/cluster/projections.js';
 import { objectAddress } from '../../../model/kubernetes/cluster/stored-object.js';
 import { CRD_KIND, type ObjectKey, parseKey } from '../../../model/kubernetes/object.js';
 import type { World } from '../../../model/runtime/definition.js';
 import { isFact } from '../../../model/runtime/facts.js';
+import { ONCE_READY } from '../../../model/runtime/informer.js';
 import { keyReconciledAt } from '../../../model/runtime/worker.js';
 import type { ComponentSlot, Slots } from '../../engine/state/slots.js';
 import type { Attempt, Offer } from '../../engine/step/moves.js';
@@ -28,6 +29,8 @@ export class Slices {
   private readonly awaited = new Map<ObjectKey, Set<ObjectKey>>();
   /** Those of them of which it reads more than their health. */
   private readonly readInFull = new Map<ObjectKey, Set<ObjectKey>>();
+  /** Those of them that must be Ready before it does anything, as with `dependsOn`. */
+  private readonly dependencies = new Map<ObjectKey, Set<ObjectKey>>();
   private readonly consulted = new Map<ObjectKey, Set<string>>();
   private readonly writers = new Map<string, Set<ObjectKey>>();
   private readonly learnt = new WeakSet<Attempt>();
@@ -145,12 +148,18 @@ export class Slices {
     return slice.filter((other) => other !== key && this.awaited.get(other)?.has(key)).length;
   }
 
+  dependenciesOf(key: ObjectKey): ObjectKey[] {
+    return [...(this.dependencies.get(key) ?? [])];
+  }
+
   private learnFrom({ offer, reads, moves }: Attempt): void {
     const by = this.reconciledIn(offer);
     for (const slot of by === EVERYONE ? [] : reads) {
       const component = this.componentAt(slot);
       if (component && (component.component.shared || component.address.startsWith(OBJECT)))
         this.add(this.consulted, by, component.address);
+      if (component && [IF_READY, ONCE_READY].some((name) => component.projections.get(name)?.index === slot))
+        this.add(this.dependencies, by, component.address.slice(component.address.lastIndexOf(' ') + 1));
     }
     for (const move of moves) {
       for (const slot of by === EVERYONE ? [] : move.touched) {

@@ -1,21 +1,27 @@
-import { type ObjectKey, parseKey } from '../../../model/kubernetes/object.js';
+import { type KubeObject, keyOf, type ObjectKey, parseKey } from '../../../model/kubernetes/object.js';
 import { withoutDigest } from '../../../model/remotes/prebuilt.js';
 import type { Scenario } from '../../../model/world/scenario.js';
+import { isJsonObject, type Json, valueAt } from '../../engine/json.js';
 import type { Slice } from './slices.js';
 
 interface Line {
   readonly text: string;
   /** Where a manifest stands, and its name. */
   readonly identity: string;
+  readonly key?: ObjectKey;
 }
 
-const isManifest = (value: object): value is { metadata?: { name?: string } } => 'kind' in value && 'metadata' in value;
+const isManifest = (value: object): value is KubeObject =>
+  ['apiVersion', 'kind'].every((key) => typeof valueAt(value as Json, key) === 'string') &&
+  isJsonObject(valueAt(value as Json, 'metadata'));
 
 /** The value as lines, in which the order of a list of manifests plays no part. */
 function linesOf(value: unknown, path = ''): Line[] {
   if (typeof value !== 'object' || value === null) return [{ text: `${path} ${JSON.stringify(value)}`, identity: '' }];
   if (isManifest(value))
-    return [{ text: `${path} ${JSON.stringify(value)}`, identity: `${path} ${value.metadata?.name}` }];
+    return [
+      { text: `${path} ${JSON.stringify(value)}`, identity: `${path} ${value.metadata.name}`, key: keyOf(value) },
+    ];
   const isUnordered = (item: unknown): boolean => Array.isArray(value) && isManifest(Object(item));
   const entries = Object.entries(value).filter(([key]) => key !== 'location');
   if (entries.length === 0) return [{ text: path, identity: '' }];
@@ -76,9 +82,12 @@ export class Symmetry {
     const namesIn = (text: string): string[] => text.match(pattern) ?? [];
     const blanked = (text: string): string =>
       text.replace(pattern, (name) => (own.includes(name) ? `\0${own.indexOf(name)}` : name));
+    // An object outside the slice is only stored, so it makes no difference that it refers to one within.
+    const isOutside = (key = ''): boolean => all.includes(key) && !slice.includes(key) && !own.includes(nameOf(key));
     const lines = this.lines.filter(
-      ({ text, identity }) =>
+      ({ text, identity, key }) =>
         mentions(text) &&
+        !isOutside(key) &&
         namesIn(text).some((name) => own.includes(name)) &&
         namesIn(identity).every((name) => own.includes(name)),
     );

@@ -100,13 +100,23 @@ export class DefaultInstants {
     const period = idlePeriod(timer, played.outcome);
     // A listing that was read before its last member was known says too little.
     if (period && space.slots.all.length === slotCount) this.idle.learn(from, timer, period, start, played, tried);
+    if (!period || this.differBeyondCounters(from, played.outcome.settled)) this.idle.learnBusy(from, timer, tried);
     return played;
+  }
+
+  /** Whether new counts make a difference depends on who else holds the old ones, which no step reads. */
+  private differBeyondCounters(one: Settled, other: Settled): boolean {
+    const { slots, vectors } = this.space;
+    const hasCounters = (slot: number): boolean =>
+      slots.at(slot).kind === 'component' && slots.counters(vectors.get(one.state, slot)).length > 0;
+    return !vectors.differences(one.state, other.state).every(hasCounters);
   }
 
   private tryIdling(from: Settled, timer: TimerSlot): number | undefined {
     if (timer.owner.component.isEventful) return undefined;
     const known = this.idle.find(from, timer);
     if (known) return known.period;
+    if (this.idle.isBusy(from, timer)) return undefined;
     const { outcome } = this.play(from, [timer]);
     const period = idlePeriod(timer, outcome);
     return period && this.canonical(outcome.settled) === this.canonical(from) ? period : undefined;

@@ -1,3 +1,4 @@
+import { Memo } from '../state/memo.js';
 import type { TimerSlot } from '../state/slots.js';
 import type { State } from '../state/vectors.js';
 import type { Attempt, Move, Offer } from '../step/moves.js';
@@ -20,6 +21,7 @@ const KEPT_FOR_A_TIMER = 16;
 /** A timer that was idle is so in every state that agrees on what its instant read, unless a waiting step can see it. */
 export class IdleInstants {
   private readonly known = new Map<TimerSlot, IdleInstant[]>();
+  private readonly busy = new Map<TimerSlot, Memo<{ readonly reads: readonly number[] }>>();
   private readonly waiting = new Map<State, readonly Attempt[]>();
 
   constructor(private readonly space: Space) {}
@@ -50,6 +52,21 @@ export class IdleInstants {
     const reads = [...slots].flatMap((slot) => [slot, space.read(from.state, slot)]);
     const idle = { period, moves, reads, touched, witnesses: new Set(involved.map(({ offer }) => offer)) };
     this.known.set(timer, [idle, ...(this.known.get(timer) ?? [])].slice(0, KEPT_FOR_A_TIMER));
+  }
+
+  /** Whether the timer's instant changed something in a state that agrees with this one on all that it read. */
+  isBusy({ state, livelock }: Settled, timer: TimerSlot): boolean {
+    return !livelock && this.busy.get(timer)?.find((slot) => this.space.read(state, slot)) !== undefined;
+  }
+
+  learnBusy({ state, livelock }: Settled, timer: TimerSlot, tried: Attempt[]): void {
+    if (livelock) return;
+    const memo = this.busy.get(timer) ?? new Memo();
+    this.busy.set(timer, memo);
+    memo.recall(
+      (slot) => this.space.read(state, slot),
+      () => ({ reads: [...new Set(tried.flatMap((attempt) => this.readsOf(attempt)))] }),
+    );
   }
 
   private sees(attempt: Attempt, touched: ReadonlySet<number>): boolean {

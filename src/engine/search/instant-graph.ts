@@ -90,7 +90,7 @@ export class InstantGraph {
 
   successor(node: InstantNode, move: Move): InstantNode {
     const { space } = this;
-    let timers: [slot: number, value: number][] | undefined;
+    const timers: [slot: number, value: number][] = [];
     const cuts = node.cuts + Number(isCut(move));
     for (const [slot, idle] of this.options.forgetsPhases ? this.idleTimers : []) {
       const value = move.writes.get(slot);
@@ -99,10 +99,10 @@ export class InstantGraph {
       const mayFire =
         (this.level && cuts === 0) ||
         idle.moves.includes(movesIn(move).findLast(({ writes }) => writes.has(slot)) as Move);
-      (timers ??= []).push([slot, mayFire ? MAYBE : RUNNING]);
+      timers.push([slot, mayFire ? MAYBE : RUNNING]);
     }
     const after = space.after(node.state, move);
-    const state = timers ? space.vectors.apply(after, patchOf(timers)) : after;
+    const state = timers.length > 0 ? space.vectors.apply(after, patchOf(timers)) : after;
     this.budget.transitions++;
     const known = this.byState.get(state);
     // A state that was reached with fewer cuts has all the futures of this one.

@@ -17,6 +17,15 @@ export interface Idle extends IdleTimer {
   readonly isOpen: boolean;
 }
 
+/** It holds while these slots have these values. */
+interface IdleWhile {
+  readonly slots: readonly number[];
+  readonly values: readonly number[];
+  readonly idle: Idle;
+}
+
+const KEPT_FOR_A_TIMER = 32;
+
 export interface Precision {
   readonly reduce: boolean;
   /** An idle timer drifts only once it has fired, and a punctual one never. Without, its phase is forgotten: far fewer states, and more runs. */
@@ -38,11 +47,8 @@ export class Instants {
   private readonly defaults: DefaultInstants;
   private readonly summaries = new Map<string, InstantSummary>();
   private readonly idleTimers = new Map<Settled, ReadonlyMap<TimerSlot, Idle>>();
-  /** What each timer's instant read when it was last found idle. */
-  private readonly lastIdle = new Map<
-    TimerSlot,
-    { readonly values: ReadonlyMap<number, number>; readonly idle: Idle }
-  >();
+  /** For each timer the latest instants in which it was idle, the last first. */
+  private readonly lastIdle = new Map<TimerSlot, readonly IdleWhile[]>();
   /** Whether a property looks at each state, and so sees two timers' instants overlap though they share nothing. */
   readonly judgesEveryStep: boolean;
   private readonly stubborn: boolean;
@@ -131,13 +137,10 @@ export class Instants {
 
   /** A timer stays idle while nothing changes that its instant read, and no further step waits in the wings. */
   private stillIdle(from: Settled, timer: TimerSlot): Idle | undefined {
-    const last = this.precision.reduce ? this.lastIdle.get(timer) : undefined;
-    const { space } = this;
-    if (!last) return undefined;
-    const hasNoNewActor = from.offers.every(({ actor }) => last.values.has(actor));
-    return hasNoNewActor && [...last.values].every(([slot, value]) => space.read(from.state, slot) === value)
-      ? last.idle
-      : undefined;
+    const isAsThen = ({ slots, values }: IdleWhile): boolean =>
+      slots.every((slot, index) => this.space.read(from.state, slot) === values[index]) &&
+      from.offers.every(({ actor }) => slots.includes(actor));
+    return this.precision.reduce ? this.lastIdle.get(timer)?.find(isAsThen)?.idle : undefined;
   }
 
   private probe(from: Settled, timer: TimerSlot): Idle | undefined {
@@ -150,13 +153,9 @@ export class Instants {
     const period = ending && !other && ending.settled === from ? idlePeriod(timer, ending) : undefined;
     if (!ending || !period || this.limit) return undefined;
     const idle = { period, summary, moves: ending.moves, isOpen: graph.isOpen, ...graph.accesses() };
-    const values = new Map(
-      [...idle.reads, ...from.offers.map(({ actor }) => actor)].map((slot) => [
-        slot,
-        this.space.read(from.state, slot),
-      ]),
-    );
-    this.lastIdle.set(timer, { values, idle });
+    const slots = [...new Set([...idle.reads, ...from.offers.map(({ actor }) => actor)])];
+    const values = slots.map((slot) => this.space.read(from.state, slot));
+    this.lastIdle.set(timer, [{ slots, values, idle }, ...(this.lastIdle.get(timer) ?? [])].slice(0, KEPT_FOR_A_TIMER));
     return idle;
   }
 }
