@@ -7,6 +7,7 @@ import { writeCell } from './cell.js';
 import type { Cluster, ControllerDefinition, ProcessDefinition, Settings, World } from './definition.js';
 import { inScope, isSlicedAway } from './scope.js';
 import { activeControllers, activeWatches, settingsOf } from './settings.js';
+import { noteArrival, noteEvent, requireUnseen } from './watch-order.js';
 
 /** An event is `loud` if a handler acts on it. A quiet one only changes the cache, so a read can deliver it. */
 type WatchEvent = { readonly object: KubeObject | null; readonly loud: boolean };
@@ -103,6 +104,7 @@ export function inform(
       activeWatches(controller, settings, kind).some((watch) => watch.passes(before, object, settings)),
   );
   tx.atEnd('tail', () => tx.send(at, { type: 'receive', event: { object, loud } }));
+  noteEvent(tx, process.name, key);
   if (listed) advance(cluster, process, key, pending.length + 1);
   else if (pending.length >= (process.maxLag ?? Number.POSITIVE_INFINITY)) advance(cluster, process, key, 1);
 }
@@ -112,6 +114,7 @@ function advance(cluster: Cluster, process: ProcessDefinition, key: ObjectKey, c
   const { tx } = cluster;
   const { cached, pending } = tx.atEnd('head', () => contextOf(tx, at));
   tx.atEnd('head', () => tx.send(at, { type: 'advance', count }));
+  noteArrival(tx, process.name, key, pending.length - count);
   const { object, loud } = pending[count - 1] as WatchEvent;
   if (loud) handle(cluster, process, key, count > 1 ? (pending[count - 2]?.object ?? null) : cached, object);
 }
@@ -148,7 +151,7 @@ function handle(
         const wakes = (object: KubeObject): boolean =>
           watch.wakes?.(object, versions.at(-1) as KubeObject, settings) ?? true;
         // Read only whether it wakes. Choosing a cached version for each dependent would multiply the states.
-        if (!watch.wakes || readCached(cluster, process.name, own, wakes).object) woken.add(own);
+        if (!watch.wakes || readCached(cluster, process.name, own, wakes, 'handler').object) woken.add(own);
       }
     }
     for (const own of [...woken].filter((candidate) => inScope(cluster, candidate))) {
@@ -175,6 +178,7 @@ export function readCached<Seen extends Json = KubeObject>(
   process: string,
   key: ObjectKey,
   project: (object: KubeObject) => Seen = (object) => object as Json as Seen,
+  reader: 'worker' | 'handler' = 'worker',
 ): { object: Seen | null; stale: boolean } {
   const at = addressOf(process, key);
   const { cached, pending } = tx.atEnd('arrivals', () => contextOf(tx, at));
@@ -187,7 +191,17 @@ export function readCached<Seen extends Json = KubeObject>(
   const options = counts.map((_, behind) => `${behind} behind`);
   const behind = options.indexOf(tx.choose(options));
   const count = counts[behind] as number;
-  if (count > 0) tx.atEnd('head', () => tx.send(at, { type: 'advance', count }));
+  const unseen = (): number => {
+    const differs = ({ object }: WatchEvent): boolean => !jsonEqual(object && project(object), seen[count]);
+    const next = pending.slice(count).findIndex(differs);
+    return next < 0 ? 0 : pending.length - count - next;
+  };
+  // A handler does not wait for the events of other objects, whose handlers could be waiting for it.
+  if (reader === 'worker' || behind > 0) requireUnseen(tx, process, key, unseen);
+  if (count > 0) {
+    tx.atEnd('head', () => tx.send(at, { type: 'advance', count }));
+    noteArrival(tx, process, key, pending.length - count);
+  }
   return { object: seen[count] ?? null, stale: behind > 0 || loud >= 0 };
 }
 
@@ -198,6 +212,6 @@ export function cachedKeys(view: View, process: string, kind: GroupKind): Object
 
 function listCached(cluster: Cluster, process: string, kind: GroupKind): KubeObject[] {
   return cachedKeys(cluster.tx, process, kind)
-    .flatMap((key) => readCached(cluster, process, key).object ?? [])
+    .flatMap((key) => readCached<KubeObject>(cluster, process, key, undefined, 'handler').object ?? [])
     .sort((a, b) => (keyOf(a) < keyOf(b) ? -1 : 1));
 }

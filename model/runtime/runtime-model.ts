@@ -22,6 +22,7 @@ export const runtimeModel: Model = {
     slice: cells(),
     process: { component: processComponent },
     informer: { lifetime: 'memory', component: informer },
+    'watch-order': cells({ lifetime: 'memory' }),
     index: cells({ lifetime: 'memory' }),
     queue: { lifetime: 'memory', component: queue },
     worker: { lifetime: 'memory', component: worker },

@@ -14,6 +14,7 @@ import { ALLOWANCE, BUDGET } from '../../model/runtime/faults.js';
 import { startProcess } from '../../model/runtime/process.js';
 import { runtimeModel } from '../../model/runtime/runtime-model.js';
 import { restrictTo } from '../../model/runtime/scope.js';
+import { keepWatchesInOrder } from '../../model/runtime/watch-order.js';
 import { profileObjects, setUpCluster } from '../../model/world/initial-cluster.js';
 import { CLUSTER_MODELS, MODELS } from '../../model/world/models.js';
 import type { Scenario, TimelineStep } from '../../model/world/scenario.js';
@@ -87,6 +88,7 @@ export class ClusterSystem implements System {
   readonly world: World;
   readonly properties: readonly Property[];
   readonly allowance = ALLOWANCE;
+  readonly narrow = keepWatchesInOrder;
   private readonly timelines = new Timelines();
 
   constructor(

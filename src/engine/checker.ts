@@ -1,4 +1,5 @@
 import { Budget, type BudgetLimits } from './budget.js';
+import { memoize } from './collections.js';
 import { withPlainCounters } from './counters.js';
 import { LimitReached } from './errors.js';
 import { DefaultInstants } from './run/default-instants.js';
@@ -86,6 +87,16 @@ export class Checker {
     this.plain = new Runtime(system, { counters: 'real', plain: true });
   }
 
+  /** The boot of only those runs that can really happen. */
+  readonly narrowed = memoize((boot: Boot): Boot => {
+    const { narrow } = this.system;
+    if (!narrow) return boot;
+    return (tx) => {
+      narrow(tx);
+      boot(tx);
+    };
+  });
+
   run(boot: Boot, schedule?: Schedule, attempted?: Set<Attempt>, limits = this.limits): Counterexample {
     const made = this.exactly(() =>
       counterexample(simulation(this.fast, new Budget(limits), attempted), boot, schedule),
@@ -124,22 +135,27 @@ export class Checker {
       ...{ reduce, level, isUndisturbed },
       ...{ mergesZones: reduce, keepPhases: false, passesLivelocks: false },
     };
+    // Without interruptions, no delivery is late.
+    const narrow = level?.interruptions === 0 ? boot : this.narrowed(boot);
+    const reporting = { ...options, whole: options.whole ?? boot };
+    let part = boot;
     let searched: Searched | undefined;
     try {
       for (;;) {
-        searched = (!searched && searchPacked(this.fast, boot, budget)) || search(this.fast, boot, budget, precision);
+        searched = (!searched && searchPacked(this.fast, boot, budget)) || search(this.fast, part, budget, precision);
         const wasBlurred = this.fast.ranks.sharpen();
         for (const suspect of spread(searched.suspects)) {
-          const shown = isOpen(suspect) ? this.tryOut(boot, suspect.schedule(), options, suspect) : [];
+          const shown = isOpen(suspect) ? this.tryOut(narrow, suspect.schedule(), reporting, suspect) : [];
           for (const violation of shown) explained.add(violationKey(violation) + suspect.setting);
         }
         if (searched.limit?.limit === 'states' && !options.isBrief) {
-          for (const way of searched.frontier.slice(-FRONTIER_RUNS)) this.tryOut(boot, way(), options);
+          for (const way of searched.frontier.slice(-FRONTIER_RUNS)) this.tryOut(narrow, way(), reporting);
         }
         if (searched.limit) throw searched.limit;
         const open = searched.suspects.filter(isOpen);
         if (wasBlurred) continue;
         if (searched.stoppedAtLivelock) precision = { ...precision, passesLivelocks: true };
+        else if (part !== narrow && spread(open).some((suspect) => this.shows(boot, suspect))) part = narrow;
         else if (open.length === 0 || precision.keepPhases)
           return { searched, inconclusiveReasons: [...new Set(open.map(unconfirmed))] };
         else precision = { ...precision, mergesZones: false, keepPhases: !searched.hasMerged };
@@ -173,6 +189,13 @@ export class Checker {
     if (limit === 'growth' || limit === 'length' || !largest) return message;
     const advice = { states: 'raise --max-states', time: 'raise --timeout', memory: 'try a smaller system' }[limit];
     return `${message}; the largest component, ${describeGrowth(largest)}; ${advice}`;
+  }
+
+  private shows(boot: Boot, suspect: Suspect): boolean {
+    const schedule = suspect.schedule();
+    return (
+      schedule !== undefined && this.run(boot, schedule).violations.map(violationKey).includes(violationKey(suspect))
+    );
   }
 
   /** Runs a schedule, and collects what is new in it, if it shows what is `wanted`. Gives the violations that it shows. */

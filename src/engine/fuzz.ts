@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { Budget } from './budget.js';
 import { type Checker, type Collector, simulation } from './checker.js';
-import { BOOT } from './run/follow.js';
+import { BOOT, follow } from './run/follow.js';
 import { judgeRun } from './run/judge-run.js';
 import { type Deviation, type Perturbation, perturb } from './run/perturb.js';
 import { type Run, Simulation } from './run/simulation.js';
@@ -80,9 +80,12 @@ function fuzzOnce<Input>(checker: Checker, typical: Boot, options: RandomRunOpti
     try {
       if (thrown !== undefined) return true;
       const simulated = fresh();
-      const { run } = perturb(simulated, options.bootOf(input), plan);
+      const boot = options.bootOf(input);
+      const { run, schedule } = perturb(simulated, boot, plan);
       options.onRun?.();
-      return !(isNew(run, input) && (!run.isLikeness || isNew(simulated.finish(), input)));
+      if (!isNew(run, input) || (run.isLikeness && !isNew(simulated.finish(), input))) return true;
+      const narrow = checker.narrowed(boot);
+      return narrow !== boot && !isNew(follow(fresh(), narrow, schedule()).run, input);
     } catch (error) {
       // fast-check would take it for a counterexample.
       thrown = error;

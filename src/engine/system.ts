@@ -148,6 +148,11 @@ export interface System {
    * they don't depend on each other through it.
    */
   readonly allowance?: { readonly at: Address; isSpent(local: Local): boolean };
+  /**
+   * Comes before a boot, and makes the system refuse late deliveries that can't happen. Without it the system is cheaper
+   * to search, and has all the same runs, by the same labels.
+   */
+  readonly narrow?: Boot;
   /** Lets monitors follow the facts, within the step that notes them. */
   onFact?(fact: Fact, tx: Transaction): void;
   /** Lets monitors look at the state, at the end of each step. */

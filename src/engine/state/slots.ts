@@ -48,7 +48,8 @@ interface Listing {
 export interface Projection {
   readonly index: number;
   readonly owner: ComponentSlot;
-  readonly project: (local: Local) => Json;
+  /** Absent where it is only whether the component is awake. */
+  readonly project?: (local: Local) => Json;
   readonly values: Map<number, number>;
 }
 
@@ -56,6 +57,9 @@ export interface Projection {
 type Derived = Listing | Projection;
 
 export type Slot = ComponentSlot | TimerSlot | Mark;
+
+/** The projection that every component has. */
+export const AWAKE = '';
 
 /** Numbers the components, timers and marks of a system as steps come to reach them. */
 export class Slots {
@@ -107,7 +111,7 @@ export class Slots {
         projections,
         seen: new Set(),
       };
-      for (const [name, project] of Object.entries(component.projections ?? {})) {
+      for (const [name, project] of Object.entries({ ...component.projections, [AWAKE]: undefined })) {
         projections.set(
           name,
           this.derive((at) => ({ index: at, owner, project, values: new Map() })),
@@ -143,6 +147,7 @@ export class Slots {
   }
 
   projectionValue({ owner, project, values }: Projection, value: number): number {
+    if (!project) return value === 0 ? 0 : 1;
     let id = values.get(value);
     if (id === undefined) {
       id = this.interner.idOf(project(this.local(owner, value)));

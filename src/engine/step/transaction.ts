@@ -1,7 +1,7 @@
 import { ModelMistake } from '../errors.js';
 import type { Json, JsonObject } from '../json.js';
 import type { Effect, LocalState, Reaction } from '../state/machine-table.js';
-import type { ComponentSlot, Slots, TimerSlot } from '../state/slots.js';
+import { AWAKE, type ComponentSlot, type Projection, type Slots, type TimerSlot } from '../state/slots.js';
 import { afterArming, afterCancelling, afterFiring, timerState } from '../state/timer-states.js';
 import type { Address, ChannelEnd, Fact, Local, Message, Transaction } from '../system.js';
 
@@ -47,7 +47,12 @@ export class RunningTransaction implements Transaction {
   list(prefix: string): Address[] {
     const { index, members } = this.slots.listing(prefix);
     this.read(index);
-    return members.flatMap((slot) => (this.value(slot.index) === 0 ? [] : [slot.address])).sort();
+    const awake: Address[] = [];
+    for (const slot of members) {
+      if (this.writes.get(slot.index) ?? this.read((slot.projections.get(AWAKE) as Projection).index))
+        awake.push(slot.address);
+    }
+    return awake.sort();
   }
 
   send<Reply = undefined>(at: Address, message: Message): Reply {
