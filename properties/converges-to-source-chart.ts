@@ -1,14 +1,6 @@
 import { postRenderersOf } from '../model/flux/helm/post-render.js';
 import { isKept } from '../model/flux/helm/render.js';
-import {
-  entries,
-  field,
-  kubeConfigKey,
-  shortReleaseName,
-  sourceKey,
-  storageNamespace,
-} from '../model/flux/helm/spec.js';
-import { type Revision, storageAddress, THIS_CLUSTER } from '../model/flux/helm/storage.js';
+import { entries, field, shortReleaseName, sourceKey } from '../model/flux/helm/spec.js';
 import { contentOf } from '../model/flux/source/artifact.js';
 import { wantedContent } from '../model/flux/source/wanted.js';
 import { asKept } from '../model/kubernetes/cluster/installed-kinds.js';
@@ -16,12 +8,12 @@ import { typeOf } from '../model/kubernetes/cluster/server.js';
 import { storedObject } from '../model/kubernetes/cluster/stored-object.js';
 import { displayKey, type KubeObject, keyOf, type ObjectKey } from '../model/kubernetes/object.js';
 import { asList } from '../model/kubernetes/plain-data.js';
-import { readCell } from '../model/runtime/cell.js';
 import type { ClusterView } from '../model/runtime/definition.js';
 import { settingsOf } from '../model/runtime/settings.js';
 import type { Manifests } from '../model/world/action.js';
 import { type Json, jsonEqual, valueAt } from '../src/engine/json.js';
 import { differenceOf } from './converges-to-source-object.js';
+import { revisionsOf, secondOwners } from './converges-to-source-owners.js';
 import { type Difference, type Divergence, divergencesAmong, itself } from './divergence.js';
 
 const NOT_UPGRADED =
@@ -50,19 +42,12 @@ export function divergencesOfRelease(cluster: ClusterView, release: KubeObject):
   const [current] = revisionsOf(cluster, release);
   if (current?.status === 'deployed' && current.postRenderers !== postRenderersOf(release))
     return itself(keyOf(release), NOT_UPGRADED);
+  const shared = current?.status === 'deployed' ? secondOwners(cluster, release, current) : [];
+  if (shared.length > 0) return shared;
   if (!content?.chart || content.assumed || running === undefined) return [];
   if (bare(running) === bare(content.chart.version)) return divergencesOfObjects(cluster, release);
   const text = `runs version ${running} of its chart, although its source has ${content.chart.version}.`;
   return itself(keyOf(release), text);
-}
-
-function revisionsOf({ tx }: ClusterView, release: KubeObject): readonly Revision[] {
-  const address = storageAddress(
-    kubeConfigKey(release) ?? THIS_CLUSTER,
-    storageNamespace(release),
-    shortReleaseName(release),
-  );
-  return readCell<readonly Revision[]>(tx, address) ?? [];
 }
 
 function divergencesOfObjects(cluster: ClusterView, release: KubeObject): Divergence[] {

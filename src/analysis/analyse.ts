@@ -9,6 +9,7 @@ import { ChangeJudge, inMode } from './change/investigate-change.js';
 import { ClusterInvestigation } from './cluster-investigation.js';
 import { ClusterSystem, type Extension } from './cluster-system.js';
 import { expectationsIn, isExpect, withoutExpects } from './expectations.js';
+import { doubtGuessedCharts } from './findings/guessed-charts.js';
 import { lookBehindKnown } from './findings/known.js';
 import { suggestSettings } from './findings/suggest-settings.js';
 import type { Analysis, AnalysisOptions, RunMode } from './options.js';
@@ -44,6 +45,7 @@ export function analyse(
     const result = investigation.run(() => {
       explore();
       lookBehindKnown(investigation);
+      doubtGuessedCharts(investigation);
       if (scenario.repository && results.fails) results.suggestedSettings = suggestSettings(investigation);
       if (mode !== 'replay') judgeExpects(investigation, given);
     });

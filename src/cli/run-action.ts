@@ -61,7 +61,7 @@ async function jobsFor(paths: readonly string[], mode: RunMode, options: RunOpti
     throw new InputError(`--interruptions is for check, not ${mode}`);
   const seed = options.seed ?? (mode === 'fuzz' ? Math.floor(Math.random() * 2 ** 31) : undefined);
   const subjects: Subject[] = [];
-  const overrides = { flux: flux === 'all' ? undefined : flux, set, faults, base, timeout };
+  const overrides = { flux: flux === 'all' ? undefined : flux, set, faults, base, fetch: options.fetch, timeout };
   for (const path of paths) subjects.push(...(await readPath(path, overrides, pool)));
   const limits = { maxStates, interruptions, timeout, reduce, seed, runs, remedies };
   const jobs = subjects.map((subject) => ({ subject, mode, limits }));

@@ -26,6 +26,7 @@ export function addRunCommand(program: Command, mode: RunMode): void {
     .option('--set <key.path=value>', 'change the scenario, as in timeline.1.every=20m; repeatable', repeated)
     .option('--faults <n>', "allow this many faults of any kind, in place of the scenario's", wholeNumber(0, 1000))
     .option('--base <git-ref>', "start a cluster's folder from this commit, then commit the working tree")
+    .option('--fetch', "bring a cluster's remote bases, other repositories and charts from the network")
     .option('--interruptions <n|all>', 'search this deep (default: as deep as a fixed budget allows)', countOrAll)
     .option('--max-states <n>', 'stop as inconclusive after this many states', wholeNumber(1))
     .option('--timeout <duration>', 'stop each scenario as inconclusive after this long', durationArgument)

@@ -29,7 +29,7 @@ export interface Shaping {
  * revision that it reads do not change in the same instant.
  */
 export async function filesOf(
-  { walk }: Survey,
+  { walk, charts }: Survey,
   other: Survey | undefined,
   shaping: Shaping,
 ): Promise<Record<string, Manifests>> {
@@ -48,6 +48,8 @@ export async function filesOf(
   const entries = [...walk.builds.map(built), ...crossed.map(built), ...generators.map(generated)];
   const files: Record<string, Manifests> = {};
   for (const [path, content] of entries) files[path] ??= content;
+  for (const [path, content] of Object.entries(charts.files))
+    files[path] = content.map((one) => slim(one, shaping.used));
   const { tree } = walk.bootstrap;
   const manifests = applied.map(({ manifest }) => manifest);
   return { ...files, ...imageMarkersOf(tree, shaping.used), ...missingUpdatePaths(tree, manifests) };

@@ -104,7 +104,7 @@ export async function compileCluster(path: string, options: CompileOptions = {})
     }),
     ...(absentKinds.length > 0 && { absentKinds }),
     assumptions: sentences.map(({ text }) => text),
-    unchecked: [...uncheckedIn(head, difference), ...assumed.unchecked],
+    unchecked: [...uncheckedIn(head, difference), ...assumed.unchecked, ...head.charts.unchecked],
     repository: {
       checked: checkedIn(head, difference),
       routine: sentences.flatMap(({ text, isRoutine }) => (isRoutine ? [text] : [])),

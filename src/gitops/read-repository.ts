@@ -11,15 +11,22 @@ import { ChangedFiles } from './change/changed-files.js';
 import type { Comparison } from './change/describe-change.js';
 import { Difference } from './change/difference.js';
 import { forComparing, RunningBase } from './change/running-base.js';
+import { renderCharts } from './charts/charts.js';
+import { Fetcher } from './fetch/fetcher.js';
+import { Mapping } from './fetch/mapping.js';
+import { Outside } from './fetch/outside.js';
+import { walkWith } from './fetch/walk-outside.js';
 import { findLayout } from './find-root.js';
 import { originUrl } from './read/git.js';
 import { originOf, readCommit, readWorkingTree } from './read/read-tree.js';
-import { findSettings, namedRelease } from './read/settings.js';
+import { findSettings, namedRelease, readingSettings } from './read/settings.js';
 import type { Tree } from './read/tree.js';
 
 export interface CompileOptions extends LoadOptions {
   /** The cluster runs this commit, and then gets the working tree. */
   readonly base?: string;
+  /** Brings remote bases, other repositories and charts from the network. */
+  readonly fetch?: boolean;
   /** Builds that are not done after this many milliseconds are ended, with a `TimeoutError`. */
   readonly timeout?: number;
   /** Texts in place of the working tree's, by the files' names in reports. Undefined takes a file away. */
@@ -36,31 +43,46 @@ export interface Repository {
 /** Builds a cluster's folder, in the working tree and in the base. @throws InputError */
 export async function readRepository(path: string, options: CompileOptions): Promise<Repository> {
   const { base: ref, timeout } = options;
-  const builder = new Builder(timeout === undefined ? undefined : AbortSignal.timeout(Math.ceil(timeout)));
+  const signal = timeout === undefined ? undefined : AbortSignal.timeout(Math.ceil(timeout));
+  const builder = new Builder(signal);
   const layout = findLayout(path);
   const { root, folder } = layout;
   const settingsPath = findSettings(root, folder);
   const settingsFile = settingsPath && join(root, settingsPath);
   const flux = namedRelease(settingsFile, options);
   const origin = originUrl(root);
-  const walk = (tree: Tree, building: Building): Promise<Walk> =>
-    walkCluster(bootstrapOf(tree, folder, originOf(layout, folder)), builder, (start) =>
-      new Walk(start, building, origin).run(flux),
-    );
   const working = readWorkingTree(layout, options.edited);
   refuseNonCluster(working, folder, path);
+  const settings = readingSettings(root, settingsPath, options);
+  const mapping = new Mapping(settings.sources, layout, working);
+  const access = { mapping, fetcher: options.fetch ? new Fetcher(signal) : undefined, opaque: settings.opaque };
+  const walk = (tree: Tree, building: Building, later?: Walk): Promise<Walk> => {
+    const outside = new Outside(access, tree, later?.sources.outside);
+    return walkWith(outside, () =>
+      walkCluster(bootstrapOf(tree, folder, originOf(layout, folder)), builder, (start) =>
+        new Walk(start, building, origin, outside).run(flux),
+      ),
+    );
+  };
+  const chartOptions = { settings, access, flux, signal };
   const earlier = ref === undefined ? undefined : readCommit(layout, ref, working);
   if (ref === undefined || !earlier?.isFolder(folder)) {
     const head = await walk(working, builder);
     refuseUncheckable(path, head);
-    return { head: new Survey(head), settingsFile };
+    const charts = await renderCharts(head, undefined, chartOptions);
+    return { head: new Survey(head, charts.head), settingsFile };
   }
   const headWalk = await walk(working, forComparing(builder));
   const running = new RunningBase(forComparing(builder), headWalk, { layout, ref, tree: earlier });
-  const baseWalk = await walk(earlier, running);
+  const baseWalk = await walk(earlier, running, headWalk);
   refuseUncheckable(path, headWalk, baseWalk);
-  const head = new Survey(headWalk);
-  const difference = new Difference(new Survey(baseWalk), head, new ChangedFiles(layout, ref, earlier, working));
+  const charts = await renderCharts(headWalk, baseWalk, chartOptions);
+  const head = new Survey(headWalk, charts.head);
+  const difference = new Difference(
+    new Survey(baseWalk, charts.base),
+    head,
+    new ChangedFiles(layout, ref, earlier, working),
+  );
   return { head, settingsFile, comparison: { ref, difference, folder, settingsPath, mended: running.mended } };
 }
 

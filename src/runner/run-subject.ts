@@ -9,6 +9,8 @@ export interface Overrides {
   readonly faults?: number;
   /** The Git commit that a cluster's folder starts from. */
   readonly base?: string;
+  /** A cluster's remote bases, other repositories and charts are fetched. */
+  readonly fetch?: boolean;
   /** How long each subject may take to read, in milliseconds. */
   readonly timeout?: number;
 }

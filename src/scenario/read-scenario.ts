@@ -23,7 +23,7 @@ export function readScenario(
   const read = (names?: Names): Scenario => {
     const locations = new Map();
     const document = within({ folder: dirname(file ?? '.'), names, files, locations }, () => parse(schema, root));
-    const { apiVersion: _, kind: __, compiled, timeline = [], ...rest } = document;
+    const { apiVersion: _, kind: __, sources, opaque, kubeVersion, compiled, timeline = [], ...rest } = document;
     return compact({
       ...rest,
       ...compiled,

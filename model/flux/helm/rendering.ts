@@ -1,5 +1,5 @@
 import { memoize } from '../../../src/engine/collections.js';
-import type { ObjectKey } from '../../kubernetes/object.js';
+import { keyOf, type ObjectKey } from '../../kubernetes/object.js';
 import type { Files } from '../../remotes/content.js';
 import { internalObject, isPrebuiltPath, prebuiltPath } from '../../remotes/prebuilt.js';
 import { remoteNamed } from '../../remotes/remote.js';
@@ -59,19 +59,22 @@ export function renderingFor(cluster: ClusterView, release: ObjectKey): Renderin
   return now || isRemoved ? decoded(now ?? newest) : undefined;
 }
 
+/** The releases whose objects were rendered without all their values. */
+export function guessedReleases(world: World): ObjectKey[] {
+  const { files } = repositoryIn(world);
+  return world.manifests.map(keyOf).filter((key) => {
+    const file = files[pathOf(key)];
+    return file !== undefined && decoded(file).isGuess === true;
+  });
+}
+
 const ACTION_FAILED = /Helm (install|upgrade|rollback|test|uninstall)|retries exhausted|Failed to (install|upgrade)/;
 
 /** Whether a release's failure may only come of the values that stood in for unseen ones. They start with `standIn`. */
-export function mayComeOfGuess(
-  world: World,
-  release: ObjectKey,
-  failure: string | undefined,
-  standIn: string,
-): boolean {
+export function mayComeOfGuess(world: World, release: ObjectKey, failure: string, standIn: string): boolean {
   const file = repositoryIn(world).files[pathOf(release)];
   if (!file || decoded(file).error !== undefined) return false;
-  if (failure?.includes(`value: "${standIn}`) && !failure.includes('immutable')) return true;
-  const isOfChart =
-    failure === undefined || (ACTION_FAILED.test(failure) && !/namespaces "[^"]*" not found/.test(failure));
+  if (failure.includes(`value: "${standIn}`) && !failure.includes('immutable')) return true;
+  const isOfChart = ACTION_FAILED.test(failure) && !/namespaces "[^"]*" not found/.test(failure);
   return isOfChart && decoded(file).isGuess === true;
 }

@@ -80,7 +80,7 @@ export const loadChart = call((context: HelmContext, client): Update => {
   const problem = digest && tagProblem(context, artifact, content.assumed ? undefined : content.chart?.version);
   if (problem) fail(atomic.chartNotMutated({ error: problem }));
   const tracked = digest && !featureGate(settings, 'DisableChartDigestTracking');
-  const build = tracked ? digest.split(':')[1]?.slice(0, 12) : renderingFor(client, client.key)?.build;
+  const build = renderingFor(client, client.key)?.build ?? (tracked && digest.split(':')[1]?.slice(0, 12));
   const version = build ? `${chart.version.split('+')[0]}+${build}` : chart.version;
   return {
     chart: { ...chart, version },

@@ -173,7 +173,7 @@ const work = sourceChart(
     },
     resolvingVersion: {
       always: [
-        { guard: met(say.referenceInvalid), target: 'Stalling' },
+        { guard: met(say.referenceInvalid, say.valuesFilesFailed), target: 'Stalling' },
         { guard: and([met(say.tagListFailed), inRelease('failedTagListStalls')]), target: 'Stalling' },
         { guard: met(say.tagListFailed), target: 'Generic' },
         { target: 'building' },
@@ -181,6 +181,7 @@ const work = sourceChart(
     },
     building: {
       always: [
+        { guard: met(say.dependencyFailed, say.packageFailed), target: 'Generic' },
         { guard: met(say.notVerifiable, say.downloadFailed, say.nameNotObserved), target: 'Generic' },
         { guard: and(['isUpToDate', inRelease('cachedChartKeepsFailure')]), target: 'keepingConditions' },
         { target: 'fetched' },

@@ -38,29 +38,27 @@ export function describeKinds(kinds: readonly BroughtKind[]): string[] {
 
 /** `isAtStake` tells the objects that the verdict is about: all of them, or those that a change touches. */
 export function describeRepository(
-  { walk, releases, manifests, ownSources }: Survey,
+  { walk, charts, manifests, ownSources }: Survey,
   isAtStake: (key: ObjectKey) => boolean,
 ): Sentence[] {
   const { isSynthetic, root, source } = walk.bootstrap;
   const routine = (text: string): Sentence => ({ text, isRoutine: true });
-  const withOutcome = (type: BuildOutcome['type'], sentence: string): Sentence[] => {
-    const keys = walk.builds.flatMap(({ kustomization, outcome }) =>
-      outcome.type === type ? [keyOf(kustomization.manifest)] : [],
+  const about = (keys: readonly ObjectKey[], sentence: string): Sentence[] => [
+    ...listing(sentence, keys.filter(isAtStake).map(displayKey)).map((text) => ({ text })),
+    ...listing(sentence, keys.filter((key) => !isAtStake(key)).map(displayKey)).map(routine),
+  ];
+  const withOutcome = (type: BuildOutcome['type'], sentence: string): Sentence[] =>
+    about(
+      walk.builds.flatMap(({ kustomization, outcome }) =>
+        outcome.type === type ? [keyOf(kustomization.manifest)] : [],
+      ),
+      sentence,
     );
-    return [
-      ...listing(sentence, keys.filter(isAtStake).map(displayKey)).map((text) => ({ text })),
-      ...listing(sentence, keys.filter((key) => !isAtStake(key)).map(displayKey)).map(routine),
-    ];
-  };
   const bootstrap = `Flux is bootstrapped with ${nameOf(root.manifest)}, which applies ${root.manifest.spec?.path}`;
-  const opaque = {
-    text: 'Charts are opaque: they exist, their values are valid, and what they install is healthy.',
-    isRoutine: !releases.some(({ manifest }) => isAtStake(keyOf(manifest))),
-  };
   return [
     ...(isSynthetic ? [routine(`${bootstrap} from ${nameOf(source.manifest)}.`)] : []),
     ...listing('These sources deliver the working tree', ownSources.map(nameOf)).map(routine),
-    ...(releases.length > 0 ? [opaque] : []),
+    ...charts.assumptions.flatMap(({ sentence, releases }) => about(releases, sentence)),
     ...(manifests.some(({ sops }) => sops) ? [routine('Values encrypted with SOPS decrypt.')] : []),
     ...withOutcome('elsewhere', 'These read other repositories, which exist and apply cleanly'),
     ...withOutcome('other-cluster', 'These build, and apply cleanly to the other cluster that their kubeConfig names'),

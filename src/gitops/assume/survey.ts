@@ -10,6 +10,7 @@ import {
 } from '../../../model/kubernetes/object.js';
 import { Kinds } from '../../scenario/kinds.js';
 import type { Applied, BuildOutcome, Walk } from '../build/walk.js';
+import type { Charts } from '../charts/describe-charts.js';
 import { isFlux } from '../read/fields.js';
 import { manifestsOf } from '../read/manifests.js';
 import type { Look } from './look.js';
@@ -48,9 +49,9 @@ export class Survey {
 
   constructor(
     readonly walk: Walk,
-    looks: readonly Look[] = [],
+    readonly charts: Charts,
   ) {
-    this.looks = [...walk.looks, ...looks];
+    this.looks = [...walk.looks, ...charts.looks];
     this.objects = walk.objects;
     const manifests = manifestsOf(this.objects);
     this.manifests = manifests;

@@ -14,11 +14,22 @@ export function isStandIn(value: string): boolean {
   return value.startsWith(STAND_IN);
 }
 
+const originals = new WeakMap<KubeObject, KubeObject>();
+
+/** A masked object as it was written. Only helm is given what it holds. */
+export const unmasked = (manifest: KubeObject): KubeObject => originals.get(manifest) ?? manifest;
+
 /** Swaps the values of a repository's Secrets, and what SOPS encrypted, for stand-ins before the model sees them. */
 export class SecretMask {
   readonly #standIns = new Placeholders(STAND_IN);
 
   mask(manifest: KubeObject): KubeObject {
+    const masked = this.#mask(manifest);
+    if (masked !== manifest) originals.set(masked, manifest);
+    return masked;
+  }
+
+  #mask(manifest: KubeObject): KubeObject {
     const secret = (found: Secret): string => this.#standIns.for(found);
     const masked = groupKindOf(manifest) === 'Secret' ? mapSecrets(manifest, { secret }) : manifest;
     if (!isJsonObject(manifest.sops)) return masked;

@@ -3,7 +3,9 @@ import { createdBy, fluxKindOf } from '../../../model/flux/kinds.js';
 import { aliasOf } from '../../../model/flux/source/copy.js';
 import { type KubeObject, keyOf, type ObjectKey } from '../../../model/kubernetes/object.js';
 import { hostOf, pathOf } from '../../../model/remotes/address.js';
+import { memoize } from '../../engine/collections.js';
 import { isJsonObject, type Json, jsonEqual } from '../../engine/json.js';
+import type { Outside } from '../fetch/outside.js';
 import { BuildFailure, Unbuildable } from '../read/build-errors.js';
 import { appliedFolderOf, isFlux, listAt, sourceOf } from '../read/fields.js';
 import { type Located, manifestsOf } from '../read/manifests.js';
@@ -28,13 +30,26 @@ export const isGenerated = (source: ObjectKey): boolean => fluxKindOf(source)?.k
 /** Tells which sources are this repository, and what each delivers of one commit. */
 export class Sources {
   readonly #trees = new Map<string, Delivery>();
+  #count = 0;
+  readonly #numberOf = memoize((_: Tree) => this.#count++);
 
   constructor(
     private readonly bootstrap: Bootstrap,
     private readonly origin: string | undefined,
+    readonly outside?: Outside,
   ) {}
 
+  /** Whether its files can be seen: it is this repository, or it is mapped or fetched. */
   isThisRepository(source: KubeObject, inventory: Inventory): boolean {
+    if (this.deliversWorkingTree(source, inventory)) return true;
+    // The model of a registry serves a chart by itself.
+    const isChartOf = ({ manifest }: Located): boolean =>
+      Boolean(manifest.spec?.chartRef) && sourceOf(manifest) === keyOf(source);
+    return this.outside?.contentOf(source, false) !== undefined && ![...inventory.values()].some(isChartOf);
+  }
+
+  deliversWorkingTree(source: KubeObject, inventory: Inventory): boolean {
+    if (this.outside?.isMapped(source)) return false;
     const { isSynthetic, source: own } = this.bootstrap;
     if (keyOf(source) === keyOf(own.manifest)) return true;
     if (!isFlux(source, 'GitRepository') && !isFlux(source, 'OCIRepository')) return false;
@@ -69,11 +84,17 @@ export class Sources {
     if (isGenerated(key)) return this.#generated(key, inventory, visiting);
     const source = inventory.get(key)?.manifest;
     if (!source) return 'absent';
-    if (!this.isThisRepository(source, inventory)) return 'elsewhere';
+    const { outside } = this;
+    const isOwn = this.deliversWorkingTree(source, inventory);
+    const content = isOwn ? this.bootstrap.tree : outside?.contentOf(source, true);
+    if (!content) return 'elsewhere';
     if (listAt(source, 'spec', 'include').length > 0)
       return new Unbuildable("its source's spec.include is not modelled");
     const settings = [source.spec?.ignore, source.spec?.sparseCheckout, source.spec?.recurseSubmodules];
-    return this.#once(settings, () => artifactTreeOf(this.bootstrap.tree, source));
+    return this.#once([this.#numberOf(content), ...settings], () => {
+      const artifact = artifactTreeOf(content, source);
+      return outside?.withRemoteBases(artifact) ?? artifact;
+    });
   }
 
   #generated(key: ObjectKey, inventory: Inventory, visiting: readonly ObjectKey[]): Delivery {
@@ -95,7 +116,7 @@ export class Sources {
       if (typeof delivery === 'string' || delivery instanceof Error) return delivery;
       trees.set(alias, delivery);
     }
-    return this.#once([artifact, ...[...trees.values()].map(({ files }) => files.size)], () =>
+    return this.#once([artifact, ...[...trees.values()].map(this.#numberOf)], () =>
       generateArtifact(artifact, trees, location),
     );
   }

@@ -7,6 +7,7 @@ import { type KubeObject, keyOf, type ObjectKey, objectKey } from '../../../mode
 import { memoize } from '../../engine/collections.js';
 import { isJsonObject, valueAt } from '../../engine/json.js';
 import type { Look } from '../assume/look.js';
+import type { Outside } from '../fetch/outside.js';
 import { instanceIn } from '../operator/flux-instance.js';
 import { providersOf } from '../operator/inputs.js';
 import { expand } from '../operator/resource-set.js';
@@ -68,8 +69,9 @@ export class Walk {
     readonly bootstrap: Bootstrap,
     private readonly builder: Building,
     origin: string | undefined,
+    outside?: Outside,
   ) {
-    this.sources = new Sources(bootstrap, origin);
+    this.sources = new Sources(bootstrap, origin, outside);
   }
 
   /**

@@ -5,16 +5,17 @@ import type { GroupKind } from '../../../model/kubernetes/object.js';
 import type { Scenario } from '../../../model/world/scenario.js';
 import { Field } from '../../scenario/field.js';
 import { SETTINGS_FILE } from '../../scenario/find-scenarios.js';
-import { InputError } from '../../scenario/input-error.js';
+import { InputError, type InputLocation } from '../../scenario/input-error.js';
 import type { LoadOptions } from '../../scenario/load-options.js';
 import { withOverrides } from '../../scenario/override.js';
 import { readScenario } from '../../scenario/read-scenario.js';
 import { readText } from '../../scenario/read-text.js';
 import { readYaml } from '../../scenario/read-yaml.js';
-import { settingsFile } from '../../scenario/schema/document.js';
+import { repositoryKeys, settingsFile } from '../../scenario/schema/document.js';
 import { fluxRelease } from '../../scenario/schema/names.js';
 import { parse } from '../../scenario/schema/parse.js';
 import { displayPath } from './read-tree.js';
+import { joinInside } from './tree.js';
 
 /** The nearest settings file, from the cluster's folder up to the root, as a path from the root. */
 export function findSettings(root: string, folder: string): string | undefined {
@@ -39,6 +40,44 @@ function settingsRoot(path: string | undefined, options: LoadOptions): Field {
 export function namedRelease(path: string | undefined, options: LoadOptions): string | undefined {
   const flux = settingsRoot(path, options).get('flux');
   return flux.present ? parse(fluxRelease, flux) : undefined;
+}
+
+export interface MappedSource {
+  /** A source as reports name it, or a URL. */
+  readonly name: string;
+  /** From the root. */
+  readonly path: string;
+  readonly location: InputLocation;
+}
+
+/** The settings that say how to read the repository, and so are needed before the rest can be. */
+export interface ReadingSettings {
+  readonly sources: readonly MappedSource[];
+  readonly opaque: readonly string[];
+  readonly kubeVersion: string | undefined;
+  /** As written in `cluster.provides`. */
+  readonly provides: readonly string[];
+}
+
+/** `path` is from the root. */
+export function readingSettings(root: string, path: string | undefined, options: LoadOptions): ReadingSettings {
+  const all = settingsRoot(path && join(root, path), options);
+  const { sources = {}, opaque = [], kubeVersion } = parse(repositoryKeys, all);
+  const mapped = Object.entries(sources).map(([name, written]): MappedSource => {
+    const field = all.get('sources').get(name);
+    // The message leaves the key out, since a URL may hold a password.
+    const refuse = (cause: string): never => new Field(undefined, field.mark, 'sources').fail(cause);
+    if (!/^[^/]+\/[^/]+\/[^/]+$|^[^/]*[.:]/.test(name)) refuse('each key must be Kind/namespace/name or a URL');
+    const inside = joinInside(posix.dirname(path ?? '.'), written.replaceAll('\\', '/'));
+    const isOutside = inside === undefined || /^([/\\]|\w:)/.test(written);
+    return {
+      name,
+      path: isOutside ? refuse(`the path "${written}" leaves the repository`) : inside,
+      location: field.mark,
+    };
+  });
+  const provides = all.get('cluster').get('provides').items();
+  return { sources: mapped, opaque, kubeVersion, provides: provides.map(({ value }) => String(value)) };
 }
 
 /** Reads the settings as a scenario without a timeline. `kinds` are those that the repository uses. */

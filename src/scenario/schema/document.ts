@@ -3,6 +3,7 @@ import { ASSUMPTIONS, NEWEST } from '../../../model/flux/releases.js';
 import { DISTURBANCES, FAULT_KINDS, type Scenario } from '../../../model/world/scenario.js';
 import { PROPERTY_SETTINGS, type PropertySettings } from '../../../properties/settings.js';
 import { formatDuration } from '../../engine/duration.js';
+import { refuse } from '../input-error.js';
 import { auth } from './actions.js';
 import { flags } from './flags.js';
 import { storedByKey } from './manifests.js';
@@ -118,10 +119,31 @@ export const scenarioFile = z.strictObject({
   schedule: optional(schedule, 'Written by --save: the order that replay follows.'),
 });
 
+const kubeVersion = convert(
+  text,
+  (written) => (/^v?1\.\d+(\.\d+)?$/.test(written) ? written : refuse('must be a version, such as 1.34')),
+  same,
+);
+const fullName = convert(
+  text,
+  (written) => (/^\w+\/[^/]+\/[^/]+$/.test(written) ? written : refuse('must be Kind/namespace/name')),
+  same,
+);
+
+/** The keys of `stuckcheck.yaml` that no scenario has. */
+export const repositoryKeys = z.object({
+  sources: optional(
+    z.record(z.string(), text),
+    'The local path that stands for a source (Kind/namespace/name) or a URL.',
+  ),
+  opaque: optional(list(fullName), 'The releases that are not rendered, and the sources that are not fetched.'),
+  kubeVersion: optional(kubeVersion, 'The version of Kubernetes for which charts are rendered.'),
+});
+
 /** `stuckcheck.yaml`. The repository supplies the timeline. */
 export const settingsFile = scenarioFile
   .omit({ source: true, modules: true, timeline: true, compiled: true, schedule: true })
-  .extend({ kind: text.optional() });
+  .extend({ kind: text.optional(), ...repositoryKeys.shape });
 
 /** A scenario as a plain object, in the shape of its YAML. */
 export type ScenarioInput = z.input<typeof scenarioFile>;
