@@ -51,6 +51,14 @@ export const DISTURBANCES = [
 export type Disturbance = (typeof DISTURBANCES)[number];
 
 /** A scenario once it is read and validated: names resolved, defaults filled in, durations in milliseconds. */
+/** Where a repository's working tree has what it builds, so that a finding can point at the line to edit. */
+export interface Provenance {
+  /** `by` is the object that applies it. */
+  readonly objects: ReadonlyMap<ObjectKey, { readonly location: SourceLocation; readonly by?: ObjectKey }>;
+  /** The files that each build reads. */
+  readonly files: ReadonlyMap<ObjectKey, readonly string[]>;
+}
+
 export interface Scenario {
   readonly name: string;
   readonly description?: string;
@@ -86,6 +94,7 @@ export interface Scenario {
   readonly schedule?: Schedule;
   /** Where each object's manifest is written. */
   readonly locations?: ReadonlyMap<ObjectKey, SourceLocation>;
+  readonly provenance?: Provenance;
   /** The CustomResourceDefinitions that a HelmRelease's opaque chart is taken to bring, like a chart's `crds/`. */
   readonly chartCrds?: Readonly<Record<ObjectKey, Manifests>>;
   /** The CustomResourceDefinitions of Flux's kinds that a repository has, by the release that they are of. */

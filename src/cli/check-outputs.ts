@@ -5,10 +5,12 @@ import { fileError, InputError } from '../scenario/input-error.js';
 /** The first line of a saved scenario, by which a later run knows that it may replace the file. */
 export const SAVED_HEADER = '# Saved by stuckcheck. Remove this line, and --save will never replace the file.\n';
 
-/** How each thing that stuckcheck writes begins: a scenario, then text, JSON, JUnit, SARIF and HTML reports. */
+/** How each thing that stuckcheck writes begins: a scenario, then a report in each format. */
 const OWN_OUTPUT = [
   /^# Saved by stuckcheck\./,
   /^[^\n]*(?:: (?:holds|violated|inconclusive)[^\n]*|, by release of Flux )\((?:check|replay|fuzz|diagnose)\b|^This is shard /,
+  /^<!-- stuckcheck -->\n/,
+  /^::(?:error|warning) [^\n]*title=[^\n]*(?: violates |expect at | is inconclusive::)/,
   /^\{\s*"apiVersion": "stuckcheck\/v1",\s*"kind": "Report"/,
   /^<\?xml [^\n]*\n<testsuites>/,
   /"driver": \{\s*"name": "stuckcheck"/,

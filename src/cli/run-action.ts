@@ -7,12 +7,13 @@ import type { Finding } from '../report/report.js';
 import { styleFor } from '../report/terminal.js';
 import { TextStream } from '../report/text-stream.js';
 import type { Pool } from '../runner/pool.js';
-import { type RunContext, type RunObserver, runJobs } from '../runner/run.js';
+import { type RunContext, runJobs } from '../runner/run.js';
 import { readPath } from '../runner/run-paths.js';
 import { isModule, type Job, type Outcome, type Subject, scenarioSubject } from '../runner/run-subject.js';
 import { InputError } from '../scenario/input-error.js';
 import { checkOutputs, type Inputs, statOf } from './check-outputs.js';
 import { exitStatus } from './exit-status.js';
+import { observe } from './observe.js';
 import type { RunOptions } from './options.js';
 import { deliver, tell, writeScenario } from './output.js';
 import { ProgressLine } from './progress-line.js';
@@ -101,19 +102,6 @@ function interruption(): AbortSignal {
   const controller = new AbortController();
   for (const name of ['SIGINT', 'SIGTERM']) process.once(name, () => controller.abort());
   return controller.signal;
-}
-
-function observe(total: number, progress: ProgressLine, stream: TextStream | undefined): RunObserver {
-  let finished = 0;
-  return {
-    progress: ({ subject }, text) =>
-      progress.show(`${total > 1 ? `[${finished}/${total}] ` : ''}${subject.name}: ${text}`),
-    verdict: (position, result) => stream?.verdict(position, result),
-    done(position, result) {
-      finished++;
-      stream?.done(position, result);
-    },
-  };
 }
 
 async function saveFinding(

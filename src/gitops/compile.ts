@@ -13,6 +13,7 @@ import { urlOf } from './build/sources.js';
 import { checkedIn, uncheckedIn } from './change/coverage.js';
 import { describeChange, knownForChange } from './change/describe-change.js';
 import { filesOf } from './commit-files.js';
+import { provenanceOf } from './point/provenance.js';
 import { manifestsOf } from './read/manifests.js';
 import { displayPath } from './read/read-tree.js';
 import { readSettings } from './read/settings.js';
@@ -95,6 +96,7 @@ export async function compileCluster(path: string, options: CompileOptions = {})
     known: known.map((entry) => (entry.object ? { ...entry, object: scoped(entry.object) } : entry)),
     // The working tree's manifest wins, and an object that it drops keeps its place in the base.
     locations: new Map(objects.map(({ manifest, location }) => [scoped(keyOf(manifest)), location])),
+    provenance: provenanceOf(head.walk),
     chartCrds: assumed.chartCrds,
     ...fluxKinds,
     ...(change && { change: { at: CHANGE_AT, alters: [...change.touched] } }),

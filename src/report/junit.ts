@@ -1,8 +1,7 @@
 import { type Markup, markup } from './html/markup.js';
 import type { Finding, Report, Result } from './report.js';
 import { PLAIN } from './terminal.js';
-import { remedyLines } from './text-remedies.js';
-import { verdictLines } from './text-result.js';
+import { ResultPrinter } from './text-printer.js';
 
 interface TestCase {
   readonly name: string;
@@ -77,7 +76,7 @@ function testCase({ name, problem }: TestCase, suiteName: string, seconds: strin
 }
 
 function describe(result: Result): string[] {
-  return [...verdictLines(result, PLAIN), ...remedyLines(result, PLAIN)];
+  return new ResultPrinter({ ...PLAIN, verbose: true }).whole(result);
 }
 
 function block(lines: readonly string[]): Markup[] {

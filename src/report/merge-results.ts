@@ -55,6 +55,7 @@ export function mergeResults(first: Result, ...others: readonly Result[]): Resul
     findings,
     expectations: { passed: Math.max(...parts.map((part) => part.expectations.passed)), failed: [...failed.values()] },
     ...mergeCoverage(parts),
+    ...mergeRepository(parts),
     ...(depths.length > 0 && { depth: deepest(depths) }),
     stats: {
       states: sum((part) => part.stats.states),
@@ -83,7 +84,7 @@ function mergeFindings(parts: readonly Result[]): Finding[] {
   );
 }
 
-const UNJUDGED = 'nothing to judge for ';
+export const UNJUDGED = 'nothing to judge for ';
 export const GONE = ' no longer occurs';
 
 /** A note that something did not happen is kept only if every part has it. */
@@ -100,6 +101,28 @@ function mergeNotes(parts: readonly Result[]): string[] {
 
 function common(lists: readonly (readonly string[])[]): string[] {
   return union(lists).filter((item) => lists.every((list) => list.includes(item)));
+}
+
+/** Every part reads the whole repository, but each has its own findings, and may see a replacement that others don't. */
+function mergeRepository(parts: readonly Result[]): Pick<Result, 'checked' | 'change' | 'suggestedSettings'> {
+  const checked = parts.find((part) => part.checked)?.checked;
+  const changes = parts.flatMap(({ change }) => change ?? []);
+  const settings = parts.flatMap(({ suggestedSettings }) => suggestedSettings ?? []);
+  const replaces = union(changes.map((one) => one.replaces));
+  const change = changes[0] && {
+    ...changes[0],
+    replaces,
+    updates: changes[0].updates.filter((object) => !replaces.includes(object)),
+    wrongBefore: distinct(changes.flatMap((one) => one.wrongBefore)),
+    mends: distinct(changes.flatMap((one) => one.mends)),
+  };
+  const provides = union(settings.map((one) => one.provides));
+  const suggestedSettings = { provides, known: distinct(settings.flatMap((one) => one.known)) };
+  return { ...(checked && { checked }), ...(change && { change }), ...(settings.length > 0 && { suggestedSettings }) };
+}
+
+function distinct<Item extends { property: string; object: string }>(items: readonly Item[]): Item[] {
+  return [...groupBy(items, ({ property, object }) => `${property} ${object}`).values()].map(([first]) => first);
 }
 
 function mergeCoverage(parts: readonly Result[]): Pick<Result, 'coverage'> {

@@ -105,7 +105,10 @@ const finding = object({
   known: z.boolean(),
   /** `always`: it happens in every run that was explored. Absent where that was not determined. */
   occurs: z.enum(['always', 'in-some-orders']).optional(),
+  /** The line to edit. In a repository that may be a field, a patch, or a manifest that the object applies. */
   location: location.optional(),
+  /** Where the object's own manifest starts, if `location` is elsewhere. */
+  objectLocation: location.optional(),
   remedies: list(remedy),
   trace: object({ actions: list(step), prefix: list(step), loop: list(step) }),
 });

@@ -8,7 +8,8 @@ import { renderJson } from './json.js';
 import { isInFile } from './merge.js';
 import type { Finding, Report, Result } from './report.js';
 import { neutralise } from './terminal.js';
-import { OCCURS } from './text-result.js';
+import { OCCURS } from './text-finding.js';
+import { commandBeside } from './text-remedies.js';
 
 const SCHEMA = 'https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json';
 
@@ -54,7 +55,8 @@ function resultsOf(result: Result): Sarif.Result[] {
 
 function findingResult(finding: Finding, result: Result): Sarif.Result {
   const { name, flux, diagnosis } = result;
-  const { property, object, explanation, affects, assumes, occurs, known, location, remedies } = finding;
+  const { property, object, explanation, affects, assumes, occurs, known, location, objectLocation, remedies } =
+    finding;
   const cure = remedies.find(({ outcome }) => outcome === 'cures');
   const quote = diagnosis?.cases.find((each) => each.object === object)?.evidence[0];
   const sentences = [
@@ -63,7 +65,8 @@ function findingResult(finding: Finding, result: Result): Sarif.Result {
     occurs && `It happens ${OCCURS[occurs]}.`,
     affects.length > 0 && `It also affects ${affects.join(', ')}.`,
     assumes.length > 0 && `It rests on: ${assumes.join('; ')}.`,
-    cure && `Cure: ${cure.command}${cure.warning ? ` (${cure.warning})` : ''}`,
+    cure &&
+      `Cure: ${[cure.summary, commandBeside(cure)].filter(Boolean).join(' ')}${cure.warning ? ` (${cure.warning})` : ''}`,
   ];
   return {
     ruleId: property,
@@ -74,6 +77,9 @@ function findingResult(finding: Finding, result: Result): Sarif.Result {
         physicalLocation: place(location ?? quote, result),
         logicalLocations: [{ fullyQualifiedName: object, kind: 'resource' }],
       },
+    ],
+    relatedLocations: objectLocation && [
+      { id: 1, physicalLocation: place(objectLocation, result), message: plain(`${object} is written here.`) },
     ],
     partialFingerprints: {
       'finding/v1': createHash('sha256').update([name, property, object].join('\n')).digest('hex'),

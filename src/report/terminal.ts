@@ -31,7 +31,11 @@ export function styleFor(stream: NodeJS.WriteStream): TextStyle {
 /** Control characters but the line feed, and those that reorder the text on a terminal. */
 const UNSAFE = /[^\P{Cc}\n]|[\u2028-\u202e\u2066-\u2069]/gu;
 
-export const escapeUnsafe = (text: string): string => text.replace(UNSAFE, unicodeEscape);
+/** What starts a command to a CI runner: `::` at the start of a line, or `##[` or `##vso[` anywhere. */
+const CI_COMMAND = /:(?=:)(?<=^\s*:)|\[(?<=##(?:vso)?\[)/gm;
+
+export const escapeUnsafe = (text: string): string =>
+  text.replace(UNSAFE, unicodeEscape).replace(CI_COMMAND, unicodeEscape);
 
 /** One line of text that cannot steer a terminal, or pass for a line of the report or a command to a CI system. */
 export const neutralise = (text: string): string => escapeUnsafe(text.replace(/[\t\n\r]+/g, ' '));

@@ -1,60 +1,59 @@
 import type { Report, Result } from './report.js';
 import type { TextStyle } from './terminal.js';
 import { gap, summaryLines } from './text.js';
-import { remedyLines } from './text-remedies.js';
-import { noteLines, quietLine, verdictLines } from './text-result.js';
+import { ResultPrinter } from './text-printer.js';
+import { quietLine } from './text-result.js';
 
-/** Writes the text report while it is being worked out: results in order, each verdict ahead of its remedies. */
+/** How far a result has come: some findings, all but its remedies, or all. */
+export type Stage = 'partial' | 'verdict' | 'done';
+
+/**
+ * Writes the text report while it is being worked out. Results come in order, and the stages of one that is not yet
+ * in turn are kept and played later, so that the text does not depend on which worker is quicker.
+ */
 export class TextStream {
-  private readonly verdicts = new Map<number, Result>();
-  private readonly finished = new Map<number, Result>();
-  private position = 0;
+  /** The position of the result that is being written. */
+  position = 0;
+  private readonly waiting = new Map<number, [Stage, Result][]>();
+  private readonly told = new Set<string>();
+  private printer: ResultPrinter;
   private lastBlock: readonly string[] | undefined;
-  /** The verdict at `position`, once it is written. */
-  private shown: Result | undefined;
+  private hasStarted = false;
+  private isQuiet = false;
 
   constructor(
     private readonly write: (text: string) => void,
     private readonly style: TextStyle,
-  ) {}
-
-  verdict(position: number, result: Result): void {
-    this.verdicts.set(position, result);
-    this.advance();
+  ) {
+    this.printer = new ResultPrinter(style, this.told);
   }
 
-  done(position: number, result: Result): void {
-    this.finished.set(position, result);
-    this.advance();
+  add(position: number, stage: Stage, result: Result): void {
+    this.waiting.set(position, [...(this.waiting.get(position) ?? []), [stage, result]]);
+    for (let next = this.waiting.get(this.position)?.shift(); next; next = this.waiting.get(this.position)?.shift())
+      this.play(...next);
   }
 
   end(report: Report): void {
-    const lines = summaryLines(report);
-    if (lines.length > 0) this.startBlock(lines);
+    this.print(summaryLines(report));
   }
 
-  private advance(): void {
-    for (;;) {
-      const finished = this.finished.get(this.position);
-      const verdict = this.shown ?? finished ?? this.verdicts.get(this.position);
-      if (!verdict) return;
-      const line = quietLine(verdict, this.style);
-      if (!this.shown) this.startBlock(line ? [line] : verdictLines(verdict, this.style));
-      this.shown = verdict;
-      if (!finished) return;
-      const lateNotes = finished.notes.filter((note) => !verdict.notes.includes(note));
-      if (!line) this.print([...noteLines(lateNotes, this.style), ...remedyLines(finished, this.style)]);
-      this.position++;
-      this.shown = undefined;
-    }
-  }
-
-  private startBlock(lines: readonly string[]): void {
-    this.print([...gap(this.lastBlock, lines), ...lines]);
-    this.lastBlock = lines;
+  private play(stage: Stage, result: Result): void {
+    const line = stage === 'partial' || this.hasStarted ? undefined : quietLine(result, this.style);
+    if (line) this.print([line]);
+    this.isQuiet ||= line !== undefined;
+    if (!this.isQuiet && stage === 'partial') this.print(this.printer.confirmed(result));
+    else if (!this.isQuiet) this.print(stage === 'verdict' ? this.printer.verdict(result) : this.printer.whole(result));
+    if (stage !== 'done') return;
+    this.position++;
+    this.printer = new ResultPrinter(this.style, this.told);
+    this.hasStarted = this.isQuiet = false;
   }
 
   private print(lines: readonly string[]): void {
-    if (lines.length > 0) this.write(`${lines.join('\n')}\n`);
+    if (lines.length === 0) return;
+    this.write(`${[...(this.hasStarted ? [] : gap(this.lastBlock, lines)), ...lines].join('\n')}\n`);
+    this.lastBlock = this.hasStarted ? [...(this.lastBlock ?? []), ...lines] : lines;
+    this.hasStarted = true;
   }
 }

@@ -1,11 +1,15 @@
 import type { Report, Result } from './report.js';
 import { PLAIN, plural, type TextStyle } from './terminal.js';
+import { ResultPrinter } from './text-printer.js';
 import { rangeLines, type Sweep, sweepsOf } from './text-ranges.js';
-import { remedyLines } from './text-remedies.js';
-import { hasOnlyKnownFindings, quietLine, verdictLines } from './text-result.js';
+import { hasOnlyKnownFindings, quietLine } from './text-result.js';
 
 export function renderText(report: Report, style: TextStyle = PLAIN): string {
-  const blocks = [...sweepsOf(report.results).flatMap((sweep) => sweepBlocks(sweep, style)), summaryLines(report)];
+  const told = new Set<string>();
+  const blocks = [
+    ...sweepsOf(report.results).flatMap((sweep) => sweepBlocks(sweep, style, told)),
+    summaryLines(report),
+  ];
   return blocks
     .filter((lines) => lines.length > 0)
     .map((lines, at, all) => `${[...gap(all[at - 1], lines), ...lines].join('\n')}\n`)
@@ -18,10 +22,10 @@ export function gap(before: readonly string[] | undefined, after: readonly strin
 }
 
 /** For several releases: a table of ranges, then each distinct failure in full, on the first release that has it. */
-function sweepBlocks({ results, ranges, examples }: Sweep, style: TextStyle): string[][] {
+function sweepBlocks({ results, ranges, examples }: Sweep, style: TextStyle, told: Set<string>): string[][] {
   const block = (result: Result): string[] => {
     const line = quietLine(result, style);
-    return line ? [line] : [...verdictLines(result, style), ...remedyLines(result, style)];
+    return line ? [line] : new ResultPrinter(style, told).whole(result);
   };
   return [...(results.length > 1 ? [rangeLines(ranges, style)] : []), ...examples.map(block)];
 }

@@ -2,6 +2,7 @@ import type { Scenario } from '../../model/world/scenario.js';
 import type { Analysis, AnalysisOptions, RunMode } from '../analysis/options.js';
 import type { Code } from '../custom/own-code.js';
 import type { System } from '../custom/plain/definition.js';
+import type { Result } from '../report/report.js';
 import type { Job, JobEvent, Outcome, Subject } from './run-subject.js';
 
 /** A subject with users' code at hand, which can't cross between threads. */
@@ -21,10 +22,16 @@ export async function loadSubject(subject: Subject): Promise<Loaded> {
 export async function analyseLoaded(loaded: Loaded, mode: RunMode, options: AnalysisOptions): Promise<Analysis> {
   if ('system' in loaded)
     return (await import('../custom/plain/investigation.js')).analysePlain(loaded.system, mode, options);
-  const analysis = loaded.code
-    ? await (await import('../custom/own-code.js')).analyseWithCode(loaded.scenario, loaded.code, mode, options)
-    : (await import('../analysis/analyse.js')).analyse(loaded.scenario, mode, options);
-  return { ...analysis, result: (await analysis.rebuilt?.()) ?? analysis.result };
+  const { scenario, code } = loaded;
+  const { provenance, file = '.' } = scenario;
+  const pointed = provenance
+    ? (await import('../gitops/point/point-at-faults.js')).faultPointer(provenance, file)
+    : (result: Result) => result;
+  const own: AnalysisOptions = { ...options, onResult: (result, final) => options.onResult?.(pointed(result), final) };
+  const analysis = code
+    ? await (await import('../custom/own-code.js')).analyseWithCode(scenario, code, mode, own)
+    : (await import('../analysis/analyse.js')).analyse(scenario, mode, own);
+  return { ...analysis, result: pointed((await analysis.rebuilt?.()) ?? analysis.result) };
 }
 
 /** Runs a job on the calling thread. */

@@ -1,15 +1,17 @@
 import pLimit from 'p-limit';
 import { mergeResults } from '../report/merge-results.js';
 import type { Result } from '../report/report.js';
+import type { Stage } from '../report/text-stream.js';
 import type { Pool } from './pool.js';
 import { runGuarded } from './run-guarded.js';
 import type { Job, JobEvent, Outcome } from './run-subject.js';
 
 export interface RunObserver {
   progress?(job: Job, text: string): void;
-  /** The job's result but for its remedies, as soon as that is known. Not every job has this stage. */
-  verdict?(position: number, result: Result): void;
-  done?(position: number, result: Result): void;
+  /** The job's result at each stage that it has. A job that is split between workers is only ever `done`. */
+  result?(position: number, stage: Stage, result: Result): void;
+  /** What a part of a split job has found so far. */
+  found?(position: number, result: Result): void;
 }
 
 export interface RunContext {
@@ -27,11 +29,12 @@ export async function runJobs(jobs: readonly Job[], { pool, signal, observer = {
     const parts = partsOf(job);
     const emit = (event: JobEvent): void => {
       if (event.type === 'progress') observer.progress?.(job, event.text);
-      else if (event.type === 'verdict' && parts.length === 1) observer.verdict?.(position, event.result);
+      else if (parts.length === 1) observer.result?.(position, event.type, event.result);
+      else observer.found?.(position, event.result);
     };
     const outcomes = await Promise.all(parts.map((part) => inTurn(() => runGuarded(part, { pool, signal, emit }))));
     const result = outcomes.map((outcome) => outcome.result).reduce((merged, part) => mergeResults(merged, part));
-    observer.done?.(position, result);
+    observer.result?.(position, 'done', result);
     const reproduction = outcomes.find((outcome) => outcome.reproduction)?.reproduction;
     const { releases = [result.flux], notes = [] } = job.sweep ?? {};
     return releases.map((flux) => ({ result: { ...result, flux, notes: [...result.notes, ...notes] }, reproduction }));

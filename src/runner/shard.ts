@@ -24,7 +24,7 @@ export function takeShard(jobs: readonly Job[], { index, count }: Share): { jobs
 
 /** Tells runs on different input apart. Paths differ between machines, and a hash could give away a Secret's value. */
 function fingerprint(jobs: readonly Job[], count: number): string {
-  const ignored = new Set(['readingTime', 'file', 'location', 'locations', 'modules']);
+  const ignored = new Set(['readingTime', 'file', 'location', 'locations', 'provenance', 'modules']);
   const input = jobs.map(({ subject, mode, limits: { runs, reduce } }) => [hideSecrets(subject), mode, runs, reduce]);
   const text = JSON.stringify([count, input], (key, value: unknown) => (ignored.has(key) ? undefined : value));
   return createHash('sha256').update(text).digest('hex').slice(0, 16);

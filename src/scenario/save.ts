@@ -9,7 +9,7 @@ import { API_VERSION, compiled, scenarioFile } from './schema/document.js';
 import { within } from './schema/scope.js';
 
 /** What describes one run, and is not saved. */
-type Unsaved = 'file' | 'locations' | 'without' | 'changedBy' | 'repository';
+type Unsaved = 'file' | 'locations' | 'provenance' | 'without' | 'changedBy' | 'repository';
 type Saved = keyof typeof scenarioFile.shape | keyof typeof compiled.in.shape;
 /** Saving does not compile while a field of `Scenario` is in neither list. */
 type Savable = Scenario & Record<Exclude<keyof Scenario, Saved | Unsaved>, never>;

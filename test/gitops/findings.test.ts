@@ -35,7 +35,8 @@ describe.each([
       const { property = 'eventually-ready', objects, file, says = '', occurs = 'always', isGone } = finding;
       const { root } = repository(files, base);
       const { status, findings } = await check(root, ...flags);
-      const found = findings.find((one) => one.property === property);
+      const one = findings.find((each) => each.property === property);
+      const found = one && { ...one, location: one.objectLocation ?? one.location };
       expect({ status, found }, JSON.stringify(findings.map(({ explanation }) => explanation))).toMatchObject({
         status: 1,
         found: { occurs, explanation: expect.stringContaining(says), location: file ? { file } : {} },
@@ -84,6 +85,6 @@ it.skipIf(!hasKustomize)('points SARIF at the manifest behind an overlay', async
   });
   const { stdout } = await stuckcheck(['check', 'clusters/prod', '--format', 'sarif', '--no-remedies'], { cwd: root });
   expect(JSON.parse(stdout).runs[0].results.map(({ locations }) => locations[0].physicalLocation)).toEqual([
-    { artifactLocation: { uri: 'base/all.yaml' }, region: { startLine: 17 } },
+    { artifactLocation: { uri: 'base/all.yaml' }, region: { startLine: 26 } },
   ]);
 });

@@ -178,12 +178,12 @@ it('streams the same text, in order, each verdict ahead of its remedies', () => 
   const other = result({ name: 'other' });
   let written = '';
   const stream = new TextStream((text) => (written += text), PLAIN);
-  stream.done(1, other);
+  stream.add(1, 'done', other);
   expect(written).toBe('');
-  stream.verdict(0, { ...stuck, findings: stuck.findings.map((one) => ({ ...one, remedies: [] })) });
+  stream.add(0, 'verdict', { ...stuck, findings: stuck.findings.map((one) => ({ ...one, remedies: [] })) });
   expect(written).toContain('sample: violated');
   expect(written).not.toContain('Remedies');
-  stream.done(0, stuck);
+  stream.add(0, 'done', stuck);
   stream.end(reportOf([stuck, other]));
   expect(written).toBe(renderText(reportOf([stuck, other])));
 });
@@ -203,7 +203,7 @@ it('is quiet about what holds or is known, and about nothing else', () => {
   expect(renderText(reportOf(loud), quiet)).toBe(renderText(reportOf(loud)));
   let written = '';
   const stream = new TextStream((text) => (written += text), quiet);
-  for (const [position, one] of report.results.entries()) stream.done(position, one);
+  for (const [position, one] of report.results.entries()) stream.add(position, 'done', one);
   stream.end(report);
   expect(written).toBe(output);
 });

@@ -1,5 +1,5 @@
 import type { Finding, Result } from '../report.js';
-import { OCCURS } from '../text-result.js';
+import { OCCURS } from '../text-finding.js';
 import { type Fragment, type Markup, markup } from './markup.js';
 import { badge, bullets, codes, facts, place } from './parts.js';
 import { remedyList } from './remedies.js';

@@ -1,7 +1,5 @@
 import type { Finding } from '../report.js';
-import { type Fragment, type Markup, markup } from './markup.js';
-
-const NEW_LINE = markup`\n`;
+import { type Fragment, Markup, markup } from './markup.js';
 
 const TONES = new Map(
   Object.entries({
@@ -33,14 +31,18 @@ export function facts(entries: Readonly<Record<string, Fragment>>): Markup {
   return markup`<dl>${present.map(([term, value]) => markup`<dt>${term}</dt> <dd>${value}</dd>\n`)}</dl>`;
 }
 
-/** Lines as they were written. */
+/** Lines as they were written. A patch applies only with its tabs and carriage returns. */
 export function verbatim(lines: readonly string[]): Markup {
-  return markup`<pre>${lines.map((line, at) => markup`${at > 0 && NEW_LINE}${line}`)}</pre>`;
+  const parts = lines.join('\n').split(/([\t\n\r])/);
+  return markup`<pre>${parts.map((part, at) => (at % 2 === 0 ? part : new Markup(`&#${part.charCodeAt(0)};`)))}</pre>`;
 }
+
+/** It copies the text of the element before it. */
+export const copyButton = (label: string): Markup => markup`<button type="button" class="copy">${label}</button>`;
 
 /** Lines to paste, with a button that copies them. */
 export function commands(lines: readonly string[]): Markup {
-  return markup`<div class="copyable">${verbatim(lines)}<button type="button" class="copy">Copy</button></div>`;
+  return markup`<div class="copyable">${verbatim(lines)}${copyButton('Copy')}</div>`;
 }
 
 /** A table's cell that breaks only between words, and after the slashes of a name. */

@@ -1,7 +1,7 @@
 import type { Remedy } from '../report.js';
-import { sortRemedies } from '../text-remedies.js';
+import { commandBeside, sortRemedies } from '../text-remedies.js';
 import { type Fragment, type Markup, markup } from './markup.js';
-import { badge, commands } from './parts.js';
+import { badge, commands, copyButton, verbatim } from './parts.js';
 
 export function remedyList(remedies: readonly Remedy[]): Fragment {
   if (remedies.length === 0) return undefined;
@@ -14,8 +14,16 @@ export function remedyList(remedies: readonly Remedy[]): Fragment {
 
 /** The best remedy starts unfolded. A warning is never folded. */
 function helpfulRemedy(remedy: Remedy, position: number): Markup {
-  const { outcome, action, to, command, warning } = remedy;
-  return markup`<details ${position === 0 && 'open'}><summary>${badge(outcome)} ${to ? `${action} to ${to}` : action}</summary>
-${commands(command.split('\n'))}</details>
+  const { outcome, action, to, summary, diff, command, warning } = remedy;
+  const beside = commandBeside(remedy);
+  return markup`<details ${position === 0 && 'open'}><summary>${badge(outcome)} ${summary ?? (to ? `${action} to ${to}` : action)}</summary>
+${diff && markup`<pre class="patch">${diff.trimEnd().split(/\r?\n/).map(diffLine)}</pre>`}
+${beside !== command && markup`<div class="copyable"><div hidden>${verbatim(command.split('\n'))}</div>${copyButton('Copy as a command')}</div>`}
+${beside && commands(beside.split('\n'))}</details>
 ${warning && markup`<p class="note">Warning: ${warning}</p>`}`;
+}
+
+function diffLine(line: string): Markup {
+  const tone = /^(\+\+\+|---|@@) /.test(line) ? 'quiet' : { '+': 'added', '-': 'removed' }[line.charAt(0)];
+  return markup`<span class="${tone}">${line}</span>\n`;
 }

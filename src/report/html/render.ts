@@ -1,13 +1,15 @@
 import { createHash } from 'node:crypto';
 import { depthInWords } from '../depth.js';
 import type { Report, Result } from '../report.js';
+import { coverageOf } from '../repository.js';
 import { plural } from '../terminal.js';
 import { answer, details, type Sweep, spanOf, sweepsOf } from '../text-ranges.js';
-import { effortCounts } from '../text-result.js';
+import { effortCounts } from '../text-scope.js';
 import { diagnosisSection } from './diagnosis.js';
 import { findingSection } from './finding.js';
 import { type Fragment, Markup, markup } from './markup.js';
 import { badge, bullets, place, words } from './parts.js';
+import { repositorySections } from './repository.js';
 import { SCRIPT } from './script.js';
 import { STYLE } from './style.js';
 
@@ -62,6 +64,7 @@ function resultSection(result: Result, index: number): Markup {
     flux && `Flux ${flux}`,
     seed !== null && `seed ${seed}`,
     depth && verdict === 'holds' && depthInWords(depth.interruptions, depth.faults),
+    result.checked && coverageOf(result.checked),
     ...effortCounts(result),
     !complete && verdict === 'violated' && 'stopped early, so there may be more findings',
   ];
@@ -74,17 +77,20 @@ ${verdict === 'inconclusive' && notes.map((note) => markup`<p class="note">${not
 ${failed.length > 0 && markup`<div class="card"><h2>Failed expectations</h2>${bullets(failed)}</div>`}
 ${diagnosis && diagnosisSection(diagnosis)}
 ${findings.map((finding) => findingSection(finding, mode))}
+${repositorySections(result)}
 ${scope(result)}
 </section>`;
 }
 
 /** The verdict's notes, coverage, assumptions and bounds. */
-function scope({ assumptions, bounds, coverage, findings, notes, verdict }: Result): Markup[] {
+function scope(result: Result): Markup[] {
+  const { assumptions, routine = [], bounds, coverage, findings, notes, verdict } = result;
   const groups: [string, readonly Fragment[]][] = [
     ['Notes', verdict === 'inconclusive' ? [] : notes],
     ['Only sampled', coverage?.sampled ?? []],
     ['Proved', coverage?.proved ?? []],
-    ['Assumed', assumptions],
+    ['Assumed', assumptions.filter((text) => !routine.includes(text))],
+    ['Assumed, as for nearly every cluster', routine],
     ['Bounds', Object.entries(bounds).map(([name, bound]) => `${name}: ${bound}`)],
   ];
   return groups

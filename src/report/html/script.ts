@@ -7,13 +7,14 @@ document.getElementById('theme').addEventListener('click', () => {
 });
 
 for (const button of document.querySelectorAll('.copy')) {
+  const label = button.textContent;
   button.addEventListener('click', async () => {
     const source = button.previousElementSibling;
     // The clipboard is closed to a page that came over plain HTTP, so the text is also selected.
     getSelection().selectAllChildren(source);
     await navigator.clipboard.writeText(source.textContent);
     button.textContent = 'Copied';
-    setTimeout(() => (button.textContent = 'Copy'), 2000);
+    setTimeout(() => (button.textContent = label), 2000);
   });
 }
 

@@ -36,6 +36,8 @@ table { width: 100%; border-collapse: collapse; margin-top: 8px; }
 .word { display: inline-block; max-width: 100%; overflow-wrap: anywhere; }
 .copyable { display: flex; align-items: flex-start; gap: 6px; }
 .copyable pre { flex: 1; min-width: 0; }
+.patch { white-space: pre; overflow-x: auto; }
+.change dl { margin-top: 8px; }
 .copy { margin-top: 6px; font-size: 12px; }
 th, td { text-align: left; vertical-align: top; padding: 5px 12px 5px 0; border-top: 1px solid var(--line); }
 dl { display: grid; grid-template-columns: max-content minmax(0, 1fr); gap: 3px 14px; margin: 0; }
@@ -173,8 +175,8 @@ const PHONE = `
   .label .text { overflow-wrap: anywhere; }
   .step:hover { box-shadow: none; }
   .step[aria-selected="true"] { box-shadow: inset 3px 0 var(--accent); background: var(--fill); }
-  .summary dl, .diagnosis dl { display: block; }
-  .summary dt, .diagnosis dt { margin-top: 6px; }
+  .summary dl, .diagnosis dl, .change dl { display: block; }
+  .summary dt, .diagnosis dt, .change dt { margin-top: 6px; }
   .wide thead { display: none; }
   .wide tr { display: flex; flex-wrap: wrap; gap: 2px 10px; padding: 6px 0; border-top: 1px solid var(--line); }
   .wide td { min-width: 0; padding: 0; border: 0; }
