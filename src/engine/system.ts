@@ -21,7 +21,7 @@ export interface View {
   peek<Context = JsonObject>(at: Address): Local<Context>;
   /** Whether the component has left its initial state, or was started and has not finished. */
   isAwake(at: Address): boolean;
-  /** The awake components whose address starts so, in order. */
+  /** The awake components whose address starts so, in order. The prefix must not end within a word. */
   list(prefix: string): Address[];
   /** Where a view has it, asking this keeps a property's memo on the count, not on each component. */
   count?(tally: Tally): number;

@@ -27,7 +27,9 @@ const controllerOf = ({ calls, wakesFor }, index) =>
   defineController({
     name: `controller-${index}`,
     for: Widget,
-    watches: [{ kind: 'ConfigMap', map: () => [{ name: 'a' }], predicate: (_, now) => now?.metadata.name === wakesFor }],
+    watches: [
+      { kind: 'ConfigMap', map: () => [{ name: 'a' }], predicate: (_, now) => now?.metadata.name === wakesFor },
+    ],
     *reconcile(_, api) {
       let seen = 0;
       for (const { does, name } of calls) {

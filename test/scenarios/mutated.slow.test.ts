@@ -18,7 +18,9 @@ function mutated([which, sort, action, dropped, fault]) {
   const scenario = load();
   const actions = actionsFor(ACTIONS[sort % ACTIONS.length], scenario);
   const added = actions.length > 0 ? [actions[action % actions.length]] : [];
-  const kept = scenario.timeline.filter((_, index) => index === 0 || index !== dropped % (2 * scenario.timeline.length));
+  const kept = scenario.timeline.filter(
+    (_, index) => index === 0 || index !== dropped % (2 * scenario.timeline.length),
+  );
   const faults = { ...scenario.faults, ...FAULTS[fault % FAULTS.length] };
   return { ...scenario, name, faults, known: [], schedule: undefined, timeline: disturbed(kept, added) };
 }

@@ -138,6 +138,12 @@ export class Slots {
     return derived && 'owner' in derived ? derived.owner : undefined;
   }
 
+  /** The prefix that is listed, if this is a listing. */
+  prefixOf(index: number): string | undefined {
+    const derived = this.derived[-1 - index];
+    return derived && 'prefix' in derived ? derived.prefix : undefined;
+  }
+
   /** A listing reads as its size, since a memo made before a component was known must not be used after. */
   readDerived(index: number, read: (slot: number) => number): number {
     const derived = this.derived[-1 - index] as Derived;

@@ -1,4 +1,4 @@
-import type { Slots } from '../../state/slots.js';
+import { AWAKE, type Slots } from '../../state/slots.js';
 import type { Attempt } from '../../step/moves.js';
 import { USES } from '../../step/transaction.js';
 
@@ -14,9 +14,14 @@ export interface Conflicts {
 
 type Part = 'whole' | 'head' | 'tail';
 
+/** The starts of an address that end with a whole word. */
+const prefixesOf = (address: string): string[] =>
+  Array.from(address.matchAll(/^|[ /]|$/g), ({ index }) => address.slice(0, index));
+
 /** Which steps depend on which, as sets of bits that one search shares. */
 export class Dependence {
   private readonly bits = { whole: new Map<number, bigint>(), head: new Map(), tail: new Map() };
+  private readonly prefixes = new Map<string, bigint>();
   private next = 1n;
   private readonly known = new Map<Attempt, Conflicts>();
 
@@ -61,7 +66,10 @@ export class Dependence {
 
   /** The parts that a write changes. */
   private parts(slot: number, use: number): Accesses {
+    const owner = slot < 0 ? this.slots.ownerOf(slot) : undefined;
     let parts = this.reading(slot, 'whole');
+    if (owner?.projections.get(AWAKE)?.index === slot)
+      for (const prefix of prefixesOf(owner.address)) parts |= this.listing(prefix);
     if (!this.slots.channels.has(slot)) return parts;
     if (use & (USES.whole | USES.head)) parts |= this.reading(slot, 'head');
     if (use & (USES.whole | USES.tail)) parts |= this.reading(slot, 'tail');
@@ -72,10 +80,24 @@ export class Dependence {
   private reading(slot: number, part: Part): Accesses {
     let bit = this.bits[part].get(slot);
     if (bit === undefined) {
-      bit = slot === this.slots.allowance?.index ? 0n : this.next;
-      this.next <<= 2n;
+      const prefix = slot < 0 ? this.slots.prefixOf(slot) : undefined;
+      if (prefix !== undefined) bit = this.listing(prefix.replace(/[ /]\W*$/, ''));
+      else bit = slot === this.slots.allowance?.index ? 0n : this.newBit();
       this.bits[part].set(slot, bit);
     }
+    return bit;
+  }
+
+  /** A listing also depends on the components that nobody knew of when it was read. */
+  private listing(prefix: string): Accesses {
+    const bit = this.prefixes.get(prefix) ?? this.newBit();
+    this.prefixes.set(prefix, bit);
+    return bit;
+  }
+
+  private newBit(): Accesses {
+    const bit = this.next;
+    this.next <<= 2n;
     return bit;
   }
 }
