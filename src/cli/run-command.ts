@@ -14,13 +14,15 @@ const SUMMARIES: Readonly<Record<RunMode, string>> = {
   fuzz: 'try random orders, faults and user actions: what could go wrong?',
 };
 
+const PATHS = "a scenario, a folder of them, a .ts or .js module, or a cluster's folder in a GitOps repository";
+
 export function addRunCommand(program: Command, mode: RunMode): void {
   const command = program
     .command(mode)
     .description(SUMMARIES[mode])
     .argument(
-      '<path...>',
-      "a scenario, a folder of them, a .ts or .js module, or a cluster's folder in a GitOps repository",
+      mode === 'check' ? '[path...]' : '<path...>',
+      `${PATHS}${mode === 'check' ? ' (default: every cluster in this repository)' : ''}`,
     )
     .option('--flux <version>', 'run on this release of Flux, or on "all"')
     .option('--set <key.path=value>', 'change the scenario, as in timeline.1.every=20m; repeatable', repeated)
@@ -37,10 +39,11 @@ export function addRunCommand(program: Command, mode: RunMode): void {
     .option('--workers <n>', 'worker threads (default: one a core; 0: none)', wholeNumber(0, 256))
     .option('--no-remedies', 'do not look for what gets it unstuck')
     .option('--save <file>', 'write the first finding as a scenario that "replay" reproduces');
-  withReportOptions(command).action(async (paths: string[], options: RunOptions) => {
+  withReportOptions(command).action(async (given: string[], options: RunOptions) => {
     const { openPool } = await import('../runner/pool.js');
     const workers = options.workers ?? Math.min(availableParallelism(), MOST_DEFAULT_WORKERS);
-    const pool = openPool(workers, !paths.every(isModule));
+    const pool = openPool(workers, given.length === 0 || !given.every(isModule));
+    const paths = given.length > 0 ? given : (await import('../gitops/find-clusters.js')).findClusters();
     const { runPaths } = await import('./run-action.js');
     process.exitCode = await runPaths(paths, mode, options, pool);
   });

@@ -30,6 +30,11 @@ export function findLayout(path: string): RepositoryLayout {
   }
 }
 
+/** The top of the Git checkout that a folder is in, or else the folder. */
+export function checkoutOf(folder: string): string {
+  return ancestorsOf(folder).find((one) => existsSync(join(one, '.git'))) ?? folder;
+}
+
 /** CI systems want paths from the top of the checkout, which is not always the root. */
 function topOf(root: string, highest: string): string {
   const here = realpathSync(process.cwd());
