@@ -14,6 +14,8 @@ export interface World {
   /** The kinds whose status a modelled controller writes. */
   readonly reconciledKinds: readonly GroupKind[];
   readonly processes: readonly ProcessDefinition[];
+  /** False if no object that the process reconciles can ever exist. */
+  hasWork(process: ProcessDefinition): boolean;
   settingsOf(process: ProcessDefinition, flux: string): Settings | undefined;
   /** The CustomResourceDefinition that the models install for a kind, in any release. */
   installedCrd(kind: GroupKind): KubeObject | undefined;

@@ -21,7 +21,7 @@ export const ONCE_READY = 'once-ready';
 export const informerMachine = setup({
   types: {
     context: {} as InformerContext,
-    events: {} as { type: 'receive'; event: WatchEvent } | { type: 'advance'; count: number },
+    events: {} as { type: 'receive'; event: WatchEvent; replacesLast?: boolean } | { type: 'advance'; count: number },
   },
   guards: { caughtUp: ({ context }) => context.pending.length === 0 },
 }).createMachine({
@@ -31,7 +31,12 @@ export const informerMachine = setup({
   on: {
     receive: {
       target: '.lagging',
-      actions: assign({ pending: ({ context, event }) => [...context.pending, event.event] }),
+      actions: assign({
+        pending: ({ context, event }) => [
+          ...context.pending.slice(0, event.replacesLast ? -1 : undefined),
+          event.event,
+        ],
+      }),
     },
   },
   states: {
@@ -103,7 +108,10 @@ export function inform(
           !jsonEqual(referencesOf(controller, before, settings), referencesOf(controller, object, settings)))) ||
       activeWatches(controller, settings, kind).some((watch) => watch.passes(before, object, settings)),
   );
-  tx.atEnd('tail', () => tx.send(at, { type: 'receive', event: { object, loud } }));
+  // Versions that nobody will read would only keep equal states apart.
+  const replacesLast = !loud && !listed && pending.at(-1)?.loud === false && !cluster.world.hasWork(process);
+  tx.atEnd('tail', () => tx.send(at, { type: 'receive', event: { object, loud }, replacesLast }));
+  if (replacesLast) return;
   noteEvent(tx, process.name, key);
   if (listed) advance(cluster, process, key, pending.length + 1);
   else if (pending.length >= (process.maxLag ?? Number.POSITIVE_INFINITY)) advance(cluster, process, key, 1);

@@ -111,7 +111,7 @@ export const haltedProcesses = (view: View): string[] =>
 
 /** Offers a restart of each process while the budget lasts. Other faults are injected where they take effect. */
 export function faultBudget(_: string, world: World): Component {
-  const restarts = world.processes.map(
+  const restarts = world.processes.filter(world.hasWork).map(
     (process): Step => ({
       label: `restart ${process.name}`,
       role: 'optional',

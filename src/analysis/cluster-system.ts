@@ -1,3 +1,4 @@
+import { createdBy } from '../../model/flux/kinds.js';
 import {
   CRD_KIND,
   type GroupKind,
@@ -20,6 +21,7 @@ import { CLUSTER_MODELS, MODELS } from '../../model/world/models.js';
 import type { Scenario, TimelineStep } from '../../model/world/scenario.js';
 import { Timelines } from '../../model/world/timeline.js';
 import { propertiesSwitchedOn } from '../../properties/catalogue.js';
+import { memoize } from '../engine/collections.js';
 import { ModelMistake } from '../engine/errors.js';
 import type { Boot, Component, Fact, Property, System, Transaction } from '../engine/system.js';
 import { allManifests } from '../scenario/scenario-manifests.js';
@@ -61,6 +63,13 @@ function worldOf(scenario: Scenario, models: readonly Model[]): World {
   }
   const processes = models.flatMap((model) => model.processes ?? []);
   const reconciled = processes.flatMap(({ controllers }) => controllers.map(({ kind }) => kind));
+  const isOpenEnded = models.some(({ isUsers }) => isUsers);
+  const kinds = new Set(
+    manifests.flatMap((manifest) => [
+      groupKindOf(manifest),
+      ...createdBy(manifest).map((key) => parseKey(key).groupKind),
+    ]),
+  );
   const settings = new Map<string, Settings | undefined>();
   const settingsOf: World['settingsOf'] = (process, flux) => {
     const key = `${process.name} ${flux}`;
@@ -70,6 +79,7 @@ function worldOf(scenario: Scenario, models: readonly Model[]): World {
   return {
     scenario,
     settingsOf,
+    hasWork: memoize(({ controllers }) => isOpenEnded || controllers.some(({ kind }) => kinds.has(kind))),
     manifests,
     models,
     processes,

@@ -1,5 +1,6 @@
 import { type JsonObject, jsonEqual } from '../../../src/engine/json.js';
 import { threeWayPatch } from '../../kubernetes/client-side-apply.js';
+import { INTENT } from '../../kubernetes/cluster/projections.js';
 import { type KubeObject, type ObjectKey, objectKey, parseKey } from '../../kubernetes/object.js';
 import { asObject } from '../../kubernetes/plain-data.js';
 import { ANY } from '../../kubernetes/schema/schema.js';
@@ -81,7 +82,7 @@ export const applyChart = call((release: KubeObject, client): Update => {
   const body = chartFromTemplate(release, key, originLabels(release));
   rewording(
     (failure) => say.chartNotApplied({ error: dryRunError(key, failure) }, client),
-    () => client.write(key, { verb: 'apply', body, force: true }),
+    () => client.tx.through(INTENT, () => client.write(key, { verb: 'apply', body, force: true })),
   );
   return { object: withStatus(object, { helmChart: pathOf(key) }) };
 });

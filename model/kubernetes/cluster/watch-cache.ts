@@ -80,6 +80,7 @@ export function publish(cluster: Cluster, key: ObjectKey, before: KubeObject | n
   if (holdsBack(cluster, SERVER, key, before)) return;
   for (const process of watchers) {
     if (!isFrozen(tx, process.name, kind) && injected(cluster, 'stall', [`${process.name} stalls`])) {
+      if (!world.hasWork(process)) tx.refuse();
       freeze(cluster, process.name, kind);
       beginLasting(tx, 'stall', `${process.name} ${kind}`);
       note(tx, { kind: 'story', level: 'fault', actor: process.name, text: `its ${kind} informer stalls` });

@@ -4,6 +4,7 @@ import { patchOf, type State } from '../state/vectors.js';
 import type { Attempt, Move, Offer, Sparing } from '../step/moves.js';
 import type { Position, Space } from '../step/space.js';
 import { type Chains, isCut, movesIn } from './reductions/chains.js';
+import type { Footprints } from './reductions/footprints.js';
 
 export interface StepEdge {
   readonly move: Move;
@@ -29,6 +30,8 @@ export interface IdleTimer {
   readonly moves: readonly Move[];
   readonly reads: ReadonlySet<number>;
   readonly writes: ReadonlySet<number>;
+  /** What stubborn sets learnt of it. */
+  readonly footprints?: Footprints;
 }
 
 /** Steps are taken in chains, of which so many may be cut in an instant. */

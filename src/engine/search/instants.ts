@@ -8,6 +8,7 @@ import { type InstantSummary, summarise } from './instant.js';
 import { type IdleTimer, InstantGraph, type InstantOptions, type Level } from './instant-graph.js';
 import { explorePastLivelocks } from './livelocks.js';
 import { Dependence } from './reductions/dependence.js';
+import type { Footprints } from './reductions/footprints.js';
 import { exploreStubbornly } from './reductions/stubborn.js';
 
 /** A timer whose instant, in every order, does nothing but arm it again. */
@@ -116,14 +117,14 @@ export class Instants {
     from: Settled,
     start: Position,
     options: InstantOptions,
-  ): { graph: InstantGraph; summary: InstantSummary } {
+  ): { graph: InstantGraph; summary: InstantSummary; footprints?: Footprints } {
     const { level, isUndisturbed } = this.precision;
     const outside = options.outside && !isUndisturbed;
     const graph = new InstantGraph(this.space, this.budget, start, { ...options, outside, level });
-    let isAcyclic = false;
+    let footprints: Footprints | undefined;
     try {
-      isAcyclic = this.stubborn && exploreStubbornly(graph, this.dependence);
-      if (isAcyclic) graph.forgetInnerStates();
+      footprints = this.stubborn ? exploreStubbornly(graph, this.dependence) : undefined;
+      if (footprints) graph.forgetInnerStates();
       else {
         graph.exploreFully();
         explorePastLivelocks(graph);
@@ -132,7 +133,7 @@ export class Instants {
       if (!(error instanceof LimitReached)) throw error;
       this.limit = error;
     }
-    return { graph, summary: summarise(graph, from, !isAcyclic && !(this.limit && this.stubborn)) };
+    return { graph, summary: summarise(graph, from, !footprints && !(this.limit && this.stubborn)), footprints };
   }
 
   /** A timer stays idle while nothing changes that its instant read, and no further step waits in the wings. */
@@ -146,13 +147,13 @@ export class Instants {
   private probe(from: Settled, timer: TimerSlot): Idle | undefined {
     // One order is enough to show that most timers are not idle.
     if (!this.defaults.idlePeriod(from, timer)) return undefined;
-    const { graph, summary } = this.graphOf(from, this.space.withTimers(from, [[timer.index, DUE]]), {
+    const { graph, summary, footprints } = this.graphOf(from, this.space.withTimers(from, [[timer.index, DUE]]), {
       outside: false,
     });
     const [ending, other] = summary.endings;
     const period = ending && !other && ending.settled === from ? idlePeriod(timer, ending) : undefined;
-    if (!ending || !period || this.limit) return undefined;
-    const idle = { period, summary, moves: ending.moves, isOpen: graph.isOpen, ...graph.accesses() };
+    if (!ending || !period || this.limit || (this.stubborn && !footprints)) return undefined;
+    const idle = { period, summary, moves: ending.moves, isOpen: graph.isOpen, footprints, ...graph.accesses() };
     const slots = [...new Set([...idle.reads, ...from.offers.map(({ actor }) => actor)])];
     const values = slots.map((slot) => this.space.read(from.state, slot));
     this.lastIdle.set(timer, [{ slots, values, idle }, ...(this.lastIdle.get(timer) ?? [])].slice(0, KEPT_FOR_A_TIMER));

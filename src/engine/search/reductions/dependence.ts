@@ -41,14 +41,6 @@ export class Dependence {
     return this.reading(actor, this.slots.channels.has(actor) ? 'head' : 'whole');
   }
 
-  /** Reads and writes of whole slots. */
-  whole(reads: Iterable<number>, writes: Iterable<number>): Accesses {
-    let accesses = 0n;
-    for (const slot of reads) accesses |= this.reading(slot, 'whole');
-    for (const slot of writes) accesses |= this.parts(slot, USES.whole) << 1n;
-    return accesses;
-  }
-
   private conflictsOf({ offer, reads, moves, uses }: Attempt): Conflicts {
     let [read, watched, written] = [this.offering(offer.actor), 0n, 0n];
     for (const slot of reads) {

@@ -53,6 +53,16 @@ export class Footprints {
     return footprint;
   }
 
+  /** Takes over what was learnt in an instant that began with the timer. `offer` is the timer's in this one. */
+  adopt(known: Footprints, offer: Offer): void {
+    for (const { offer: step, own, causes } of known.all) {
+      const footprint = this.of(step, true);
+      this.touches(footprint, own);
+      for (const cause of causes) this.leadsTo(this.of(cause.offer, true), footprint);
+      if (step.actor === offer.actor) this.leadsTo(this.of(offer, true), footprint);
+    }
+  }
+
   touches(footprint: Footprint, accesses: Accesses): void {
     const own = footprint.own | accesses;
     if (own === footprint.own) return;

@@ -1,6 +1,6 @@
 import { type Attempt, isWipedBy, type Move, type Offer } from '../../step/moves.js';
 import { cyclicComponentsFrom } from '../components.js';
-import { type InstantGraph, type InstantNode, obliges, type StepEdge } from '../instant-graph.js';
+import { type IdleTimer, type InstantGraph, type InstantNode, obliges, type StepEdge } from '../instant-graph.js';
 import type { Dependence } from './dependence.js';
 import { type Footprint, Footprints } from './footprints.js';
 
@@ -47,13 +47,13 @@ class StubbornSearch {
     this.footprints = new Footprints(graph.space.runtime, dependence);
   }
 
-  /** False if the instant can go round in a circle, which takes the full search to judge. */
-  explore(): boolean {
-    const { graph, footprints, dependence } = this;
+  /** Undefined if the instant can go round in a circle, which takes the full search to judge. */
+  explore(): Footprints | undefined {
+    const { graph, footprints } = this;
     for (const offer of graph.start.offers) {
       // An idle timer that is never needed is never fired, so what it would touch must be known beforehand.
-      const idle = graph.idleTimers.get(offer.actor);
-      if (idle) footprints.touches(footprints.of(offer, true), dependence.whole(idle.reads, idle.writes));
+      const known = graph.idleTimers.get(offer.actor)?.footprints;
+      if (known) footprints.adopt(known, offer);
     }
     for (let walk = 1; ; walk++) {
       const before = footprints.version;
@@ -64,7 +64,7 @@ class StubbornSearch {
         for (const { move, to } of (graph.nodes[index] as InstantNode).edges)
           if (!move.optional) successors.push(to.index);
       });
-      return Array.from(cycles).length === 0;
+      return cycles.next().done ? footprints : undefined;
     }
   }
 
@@ -190,13 +190,22 @@ class StubbornSearch {
     return isWiped(offer.actor) && moves.some(isErased);
   }
 
-  /** What a fault leads to can only be learnt by taking it, so those that no set has needed are taken here. */
+  /** Whether the idle timer has looked at a channel where something has arrived since. It may then do something new. */
+  private mayHaveWoken({ reads }: IdleTimer, { state }: InstantNode): boolean {
+    const { space, start, level } = this.graph;
+    const hasChanged = (slot: number): boolean => space.read(state, slot) !== space.read(start.state, slot);
+    return !level && [...reads].some((slot) => space.slots.channels.has(slot) && hasChanged(slot));
+  }
+
+  /** What an optional step leads to can only be learnt by taking it, so those that no set has needed are taken here. */
   private atRest(node: InstantNode, choice: Choice): Attempt[] {
     const { graph } = this;
+    const isUnknown = ({ actor }: Offer): boolean => {
+      const idle = graph.idleTimers.get(actor);
+      return idle ? this.mayHaveWoken(idle, node) : !node.isSpent;
+    };
     const outside = choice.offers
-      .flatMap(({ actor }, index) =>
-        node.isSpent || graph.idleTimers.has(actor) ? [] : this.attemptAt(node, choice, index),
-      )
+      .flatMap((offer, index) => (isUnknown(offer) ? this.attemptAt(node, choice, index) : []))
       .filter((attempt) => graph.movesOf(attempt).length > 0);
     for (const offer of node.offers) {
       const attempt = offer.role === 'last' ? graph.attempt(node, offer) : undefined;
@@ -233,6 +242,6 @@ class StubbornSearch {
   }
 }
 
-export function exploreStubbornly(graph: InstantGraph, dependence: Dependence): boolean {
+export function exploreStubbornly(graph: InstantGraph, dependence: Dependence): Footprints | undefined {
   return new StubbornSearch(graph, dependence).explore();
 }
