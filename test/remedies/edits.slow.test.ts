@@ -58,7 +58,7 @@ describe('in a scenario with no file', () => {
   });
 
   it('retries are no cure for a failure that lasts, and what is created comes with the reset that it needs', () => {
-    const edits = editsOf('install-out-of-retries', (text) => text.slice(0, text.indexOf('  - at: 24s')));
+    const edits = editsOf('install-out-of-retries', (text) => text.slice(0, text.indexOf('  - waitFor')));
     expect(edits.map(({ action }) => action)).toEqual(['create']);
     expect(edits[0].command).toMatch(
       /^kubectl create secret generic web-env .*\nflux reconcile helmrelease web -n apps --reset$/,

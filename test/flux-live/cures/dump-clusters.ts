@@ -14,9 +14,9 @@ import type { Stage } from '../run/stage.js';
 import type { Subject } from '../subjects.js';
 import { type Dump, truthOf } from './dumps.js';
 
-export const STAGGER = 1.5 * SECOND;
+export const STAGGER = 2 * SECOND;
 /** By then each scenario is stuck. */
-export const STUCK_AT = 50 * SECOND;
+export const STUCK_AT = 75 * SECOND;
 const DUMPING = 60 * SECOND;
 const LOG_LINES = 60;
 const PREFIX = /z\d+z-/g;
@@ -108,14 +108,16 @@ export async function dumpClusters(cluster: Cluster, subjects: readonly Subject[
   const runs = subjects.map(async (subject, index) => {
     await sleep(index * STAGGER);
     const [scenario, end] = [subject.read(), (subjects.length - index) * STAGGER + STUCK_AT + DUMPING];
-    await runForReal(cluster, scenario, end, (stage) => staged.push({ scenario, stage, logs: watchLogs(stage) }));
+    const { violations } = await runForReal(cluster, scenario, end, (stage) =>
+      staged.push({ scenario, stage, logs: watchLogs(stage) }),
+    );
+    if (violations.length === 0) console.log(`${scenario.name} did not get stuck, so its dump is void`);
   });
   const areStuck = async (): Promise<boolean> =>
     staged.length === subjects.length && staged.every(({ stage }) => stage.now > STUCK_AT);
   await Promise.race([Promise.all(runs), eventually('the scenarios to be stuck', areStuck, 600)]);
   const kinds = cluster.fluxKinds.map((kind) => kind.toLowerCase()).join();
   const table = await run(cluster, 'flux-get.txt', 'flux', 'get all -A');
-  const images = await run(cluster, 'flux-get-images.txt', 'flux', 'get images all -A');
   const objects = await run(cluster, 'objects.yaml', 'kubectl', `get ${kinds} -A -o yaml`);
   const logs = staged.map((each) => each.logs());
   const collected = await collect({});
@@ -125,8 +127,8 @@ export async function dumpClusters(cluster: Cluster, subjects: readonly Subject[
     // There is no kubelet to serve the logs, so they are added here.
     const log = logs[index] ?? [];
     const forms = {
-      table: own(version, table, images),
-      files: own(version, table, images, objects, ...log),
+      table: own(version, table),
+      files: own(version, table, objects, ...log),
       cluster: own(...collected.documents, ...log),
     };
     return { name: scenario.name, ...truthOf(loadScenario(scenario.file ?? '')), forms };

@@ -40,8 +40,8 @@ timeline:
           timeout: 12s
           chart:
             spec: { chart: web, version: 1.0.0, sourceRef: { kind: HelmRepository, name: charts } }
-  - at: 24s
-    apply:
+  - waitFor: { object: HelmRelease/apps/web, condition: Stalled, status: "True" }
+  - apply:
       - apiVersion: v1
         kind: Secret
         metadata: { name: web-env, namespace: apps }

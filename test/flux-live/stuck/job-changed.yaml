@@ -52,8 +52,8 @@ timeline:
           prune: true
           sourceRef: { kind: GitRepository, name: fleet }
           dependsOn: [{ name: base }]
-  - at: 12s
-    commit:
+  - waitFor: { object: Kustomization/apps/base, condition: Ready, status: "True" }
+  - commit:
       remote: fleet
       files:
         base/job.yaml:

@@ -35,5 +35,6 @@ timeline:
           path: ./web
           prune: true
           sourceRef: { kind: GitRepository, name: fleet }
-  - { at: 8s, suspend: GitRepository/apps/fleet }
-  - { at: 12s, restart: { controller: source-controller, keepStorage: false } }
+  - waitFor: { object: Kustomization/apps/web, condition: Ready, status: "True" }
+  - suspend: GitRepository/apps/fleet
+  - restart: { controller: source-controller, keepStorage: false }
