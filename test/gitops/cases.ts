@@ -225,6 +225,7 @@ export const CHANGES = {
   'a Secret that is removed while in use': {
     base: {
       [CLUSTER]: kustomization('apps', { postBuild: { substituteFrom: [{ kind: 'Secret', name: 'vars' }] } }),
+      'clusters/prod/store.yaml': manifest('external-secrets.io/v1', 'SecretStore', 'flux-system/vault'),
       'clusters/prod/vars.yaml': secret('flux-system/vars', { LEVEL: 'hunter2' }),
       'apps/a.yaml': configMap('default/a', { level: `\${LEVEL}` }),
     },
@@ -323,7 +324,10 @@ export const HARMLESS = {
       configMap(`\${HOME}/a`),
     ],
   },
-  'a kind from outside': { [CLUSTER]: kustomization('apps', { wait: true }), 'apps/a.yaml': widget },
+  'a kind that some chart may bring': {
+    [CLUSTER]: [kustomization('apps', { wait: true }), charts, helmRelease('default/web')],
+    'apps/a.yaml': widget,
+  },
   'a source that stuckcheck.yaml provides': {
     [CLUSTER]: kustomization('apps'),
     'apps/web.yaml': helmRelease('default/web'),

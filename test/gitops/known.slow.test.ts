@@ -37,7 +37,6 @@ const SOUND = {
     }),
   ],
   'apps/a.yaml': [configMap('shop/a'), manifest('example.com/v1', 'Cart', 'shop/a')],
-  'clusters/prod/other.yaml': configMap('default/other'),
 };
 
 const FAILURES = {
@@ -52,46 +51,24 @@ const FAILURES = {
   'a circle': { ...infra(after('apps')), 'stuckcheck.yaml': known('apps') },
 };
 
-async function check(files, base?) {
-  const scenario = await compileCluster(repository(files, base).cluster, { base: base && 'main' });
+async function check(files) {
+  const scenario = await compileCluster(repository(files).cluster);
   const { result } = analyse(scenario, 'replay', { remedies: false });
   const news = result.findings.filter(({ known }) => !known).map(({ explanation }) => explanation);
   return { status: exitStatus({ results: [result] }), says: [...news, ...result.notes].join('\n') };
 }
 
-const fails = (says, status = 1) => ({ status, says: expect.stringMatching(says) });
+const fails = (says) => ({ status: 1, says: expect.stringMatching(says) });
 
-describe.each(Object.entries(FAILURES))('when %s is known', (name, failure) => {
+describe.each(Object.entries(FAILURES))('when %s is known', (_, failure) => {
   const base = { ...SOUND, ...failure };
 
   it('those that only wait for it are excused', async () => {
     expect(await check(base)).toEqual({ status: 0, says: expect.not.stringContaining('out of the way') });
   });
-
-  it('a change elsewhere passes', async () => {
-    const files = { 'clusters/prod/other.yaml': configMap('default/other', { a: 'b' }) };
-    expect(await check(files, base)).toMatchObject({ status: 0 });
-  });
-
-  it('a change that breaks a build behind it fails', async () => {
-    expect(await check({ 'apps/b.yaml': BROKEN }, base)).toEqual(fails(/flux-system\/apps .*apps\/b.yaml/));
-  });
-
-  it('a change that adds a sound object that waits for it fails', async () => {
-    const files = {
-      'clusters/prod/new.yaml': kustomization('new', after('infra')),
-      'new/a.yaml': configMap('default/n'),
-    };
-    expect(await check(files, base)).toEqual(fails(/leaves Kustomization\/flux-system\/new stuck/));
-  });
-
-  it('a change that gives it a second cause does not pass', async () => {
-    const expected = name === 'a broken file' ? fails(/change to .*infra was not checked/, 3) : fails(/later/);
-    expect(await check({ 'infra/z.yaml': configMap('later/z') }, base)).toEqual(expected);
-  });
 });
 
-describe('with no base, a known failure does not excuse', () => {
+describe('a known failure does not excuse', () => {
   const base = { ...SOUND, ...FAILURES['a missing namespace'] };
 
   it.each([
@@ -116,12 +93,6 @@ describe('with no base, a known failure does not excuse', () => {
     const files = { ...base, 'apps/b.yaml': BROKEN, 'stuckcheck.yaml': known('infra', 'apps') };
     expect(await check(files)).toEqual({ status: 0, says: expect.not.stringContaining('no longer occurs') });
   });
-});
-
-it('does not excuse a failure that the change brings, or one with another cause', async () => {
-  expect(await check(FAILURES['a broken file'], SOUND)).toEqual(fails(/base does not have this failure/));
-  const base = { ...SOUND, ...FAILURES['a missing namespace'] };
-  expect(await check(FAILURES['a missing dependency'], base)).toEqual(fails(/base does not have this failure/));
 });
 
 it('excuses a release that only waits for a chart whose failure is known', () => {

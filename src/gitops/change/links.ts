@@ -2,6 +2,7 @@ import { releaseName, storageNamespace } from '../../../model/flux/helm/spec.js'
 import { ImageUpdateAutomation } from '../../../model/flux/kinds/image-automation.js';
 import { textAt } from '../../../model/flux/kinds/references.js';
 import { createdBy, fluxKindOf } from '../../../model/flux/kinds.js';
+import { dependenciesOf, isResourceSet, namedProvidersOf } from '../../../model/flux/operator/kinds.js';
 import {
   CRD_KIND,
   groupKindOf,
@@ -89,7 +90,7 @@ export class Links {
       ...(definition ? [{ key: definition, role: 'definition' } as const] : []),
     ];
     const kind = fluxKindOf(manifest);
-    if (!kind) return links;
+    if (!kind) return [...links, ...(isResourceSet(manifest) ? this.#linksOfSet(manifest) : [])];
     const { namespace } = manifest.metadata;
     // These count even where they are optional.
     const values = [...listAt(manifest.spec, 'valuesFrom'), ...listAt(manifest.spec, 'postBuild', 'substituteFrom')];
@@ -107,6 +108,11 @@ export class Links {
       ...read.map((key) => ({ key, role: 'config' }) as const),
       ...rivals.map((key) => ({ key, role: 'rival' }) as const),
     ];
+  }
+
+  #linksOfSet(set: KubeObject): Link[] {
+    const keys = [...dependenciesOf(set).map(({ key }) => key), ...namedProvidersOf(set), ...this.#rightsOf(set)];
+    return keys.map((key) => ({ key, role: 'config' }));
   }
 
   /** The account that it impersonates, with the bindings that may name it and their roles. */

@@ -1,0 +1,247 @@
+import { execFileSync } from 'node:child_process';
+import { describe, expect, it } from 'vitest';
+import { stringify } from 'yaml';
+import { analyse } from '../../src/analysis/analyse.js';
+import { exitStatus } from '../../src/cli/exit-status.js';
+import { compileCluster } from '../../src/gitops/compile.js';
+import {
+  after,
+  configMap,
+  deployment,
+  gitRepository,
+  hasKustomize,
+  helmRelease,
+  helmRepository,
+  kustomization,
+  manifest,
+  namespace,
+  overlay,
+  repository,
+  write,
+} from './repository.js';
+
+const BROKEN = 'replicas: 2\n';
+const INVALID = configMap('default/old', { 'no spaces': 'a' });
+const infra = (spec?) => ({ 'clusters/prod/infra.yaml': kustomization('infra', spec) });
+/** So many objects that only the change's surroundings are run. */
+const CROWD = {
+  'clusters/prod/crowd.yaml': kustomization('crowd'),
+  'crowd/all.yaml': Array.from({ length: 31 }, (_, index) => helmRepository(`default/crowd-${index}`)),
+};
+const SOUND = {
+  ...infra(),
+  ...CROWD,
+  'clusters/prod/apps.yaml': kustomization('apps', after('infra')),
+  'infra/shop.yaml': namespace('shop'),
+  'apps/a.yaml': configMap('shop/a'),
+};
+const elsewhere = (name) => [
+  gitRepository(`flux-system/${name}`, `https://git.example.com/${name}`),
+  kustomization(name, { sourceRef: { kind: 'GitRepository', name } }),
+];
+
+async function judge(cluster, base?, mode: 'replay' | 'check' = 'replay') {
+  const { result } = analyse(await compileCluster(cluster, { base }), mode, { remedies: false });
+  const says = [...result.findings.map(({ explanation }) => explanation), ...result.notes].join('\n');
+  return { ...result, status: exitStatus({ results: [result] }), says };
+}
+const change = (files, base, mode?) => judge(repository(files, { ...SOUND, ...base }).cluster, 'main', mode);
+const fails = (says, status = 1) => ({ status, says: expect.stringMatching(says) });
+const PASSES = { status: 0, says: '', findings: [] };
+
+describe.each([
+  ['a broken build', { 'infra/values.yaml': BROKEN }],
+  ['an invalid object', { 'infra/old.yaml': INVALID }],
+  ['a circle', infra(after('apps'))],
+])('behind %s in the base', (_, base) => {
+  it('a sound change passes, and the old failure is listed', async () => {
+    const result = await change({ 'apps/a.yaml': configMap('shop/a', { a: 'b' }) }, base);
+    expect(result).toMatchObject(PASSES);
+    expect(result.change?.wrongBefore).toEqual([
+      expect.objectContaining({ explanation: expect.stringContaining('flux-system/infra') }),
+    ]);
+  });
+
+  it('a new fault fails', async () => {
+    expect(await change({ 'apps/b.yaml': configMap('shpo/b') }, base)).toMatchObject(fails(/shpo/));
+  });
+
+  it('a new object that would wait for ever fails', async () => {
+    const files = {
+      'clusters/prod/new.yaml': kustomization('new', after('infra')),
+      'new/a.yaml': configMap('default/n'),
+    };
+    expect(await change(files, base)).toMatchObject(fails(/leaves Kustomization\/flux-system\/new stuck/));
+  });
+});
+
+describe('in a folder that fails already', () => {
+  it('a second fault fails, although the first is edited too', async () => {
+    const edited = { ...INVALID, data: { ...INVALID.data, more: 'b' } };
+    const files = { 'apps/old.yaml': edited, 'apps/z.yaml': deployment('shop/web', 'web', { containers: [] }) };
+    expect(await change(files, { 'apps/old.yaml': INVALID })).toMatchObject(fails(/Deployment\/shop\/web/));
+  });
+
+  it('an edit is inconclusive if the folder still does not build', async () => {
+    const result = await change({ 'apps/z.yaml': configMap('later/z') }, { 'apps/values.yaml': BROKEN });
+    expect(result).toMatchObject(fails(/change to .*apps was not checked/, 3));
+  });
+
+  it('the repair passes, although the folder needs a namespace that was made by hand', async () => {
+    const result = await change(
+      { 'apps/values.yaml': null },
+      { 'apps/values.yaml': BROKEN, 'apps/b.yaml': configMap('manual/b') },
+    );
+    expect(result).toMatchObject({ ...PASSES, change: { mends: [{ object: 'Kustomization/flux-system/apps' }] } });
+  });
+
+  it('the repair is judged against the last commit that builds', async () => {
+    const { root, cluster } = repository(
+      { 'apps/values.yaml': BROKEN },
+      { ...SOUND, 'apps/web.yaml': deployment('shop/web', 'web') },
+    );
+    const git = (...args) =>
+      execFileSync('git', ['-c', 'user.name=test', '-c', 'user.email=test@example.com', ...args], { cwd: root });
+    git('add', '--all');
+    git('commit', '--quiet', '--no-gpg-sign', '--message=break');
+    write(root, { 'apps/values.yaml': null, 'apps/web.yaml': deployment('shop/web', 'other') });
+    expect(await judge(cluster, 'main')).toMatchObject(fails(/immutable/));
+  });
+});
+
+it('takes what the base needs to exist, but nothing that the change first needs', async () => {
+  const base = {
+    'apps/b.yaml': configMap('manual/b'),
+    'clusters/prod/team.yaml': elsewhere('team'),
+    ...infra(after('gone')),
+  };
+  expect(await change({ 'apps/c.yaml': configMap('manual/c') }, base)).toMatchObject(PASSES);
+  expect(await change({ 'apps/c.yaml': configMap('blog/c') }, base)).toMatchObject({
+    ...fails(/"blog" not found/),
+    suggestedSettings: { provides: ['Namespace/blog'], known: [] },
+  });
+  const brought = { 'apps/c.yaml': configMap('blog/c'), 'clusters/prod/blog.yaml': elsewhere('blog') };
+  expect(await change(brought, base)).toMatchObject(fails(/needs Namespace\/blog/, 3));
+});
+
+it('excuses a new kind only by a chart or a group that is named after it', async () => {
+  const base = {
+    'infra/charts.yaml': [helmRepository('default/charts'), helmRelease('default/kube-prometheus-stack')],
+  };
+  const using = (apiVersion, kind) => change({ 'apps/b.yaml': manifest(apiVersion, kind, 'shop/b') }, base);
+  expect(await using('monitoring.coreos.com/v1', 'PodMonitor')).toMatchObject(PASSES);
+  expect(await using('cert-manager.io/v1', 'Certificate')).toMatchObject({
+    ...fails(/no matches for kind "Certificate"/),
+    suggestedSettings: { provides: ['Certificate.cert-manager.io'] },
+  });
+});
+
+it('follows a change to the objects that read it', async () => {
+  const pod = {
+    containers: [
+      {
+        name: 'main',
+        image: 'web:1',
+        env: [{ name: 'A', valueFrom: { configMapKeyRef: { name: 'vars', key: 'a' } } }],
+      },
+    ],
+  };
+  const base = {
+    'clusters/prod/apps.yaml': kustomization('apps', { wait: true }),
+    'infra/vars.yaml': configMap('shop/vars', { a: '1' }),
+    'apps/web.yaml': helmRelease('shop/web', {
+      valuesFrom: [{ kind: 'ConfigMap', name: 'vars', valuesKey: 'a', targetPath: 'a' }],
+    }),
+    'apps/api.yaml': [helmRepository('shop/charts'), deployment('shop/api', 'api', pod)],
+  };
+  expect(await change({ 'infra/vars.yaml': configMap('shop/vars', { a: '2' }) }, base)).toMatchObject(PASSES);
+  expect(await change({ 'infra/vars.yaml': configMap('shop/vars', { b: '1' }) }, base)).toMatchObject(fails(/vars/));
+});
+
+it('searches only what the change reaches, and says what it does', async () => {
+  const base = {
+    'clusters/prod/apps.yaml': kustomization('apps', { force: true }),
+    'apps/web.yaml': deployment('shop/web', 'web'),
+    'apps/gone.yaml': configMap('shop/gone'),
+  };
+  const files = {
+    'apps/web.yaml': deployment('shop/web', 'other'),
+    'apps/gone.yaml': null,
+    'apps/a.yaml': [configMap('shop/a', { a: 'b' }), configMap('shop/new')],
+    'README.md': 'Shop\n',
+  };
+  const result = await change(files, base, 'check');
+  expect(result).toMatchObject({
+    ...PASSES,
+    change: {
+      creates: ['ConfigMap/shop/new'],
+      updates: ['ConfigMap/shop/a'],
+      replaces: ['Deployment/shop/web'],
+      prunes: ['ConfigMap/shop/gone'],
+    },
+    checked: { files: 7, unreached: [{ file: 'README.md' }] },
+  });
+  expect(Object.keys(result.depth?.objects ?? {})).toEqual([
+    'GitRepository/flux-system/flux-system',
+    'Kustomization/flux-system/apps',
+    'Kustomization/flux-system/flux-system',
+  ]);
+});
+
+it('lets only an entry that the change adds excuse a new failure', async () => {
+  const settings = {
+    'stuckcheck.yaml': 'known: [{ property: eventually-ready, object: Kustomization/flux-system/apps }]\n',
+  };
+  expect(await change({ 'apps/old.yaml': INVALID }, settings)).toMatchObject({ status: 1 });
+  expect(await change({ 'apps/old.yaml': INVALID, ...settings }, {})).toMatchObject({
+    status: 0,
+    findings: [{ known: true }],
+  });
+});
+
+describe.skipIf(!hasKustomize)('with overlays', () => {
+  const listing = (...resources) => overlay({ resources });
+  const base = {
+    'apps/kustomization.yaml': listing('a.yaml', 'https://git.example.invalid/base?ref=v1'),
+    'apps/b.yaml': configMap('shop/b'),
+  };
+  const blog = (folder) => ({
+    [`${folder}/kustomization.yaml`]: listing('all.yaml'),
+    [`${folder}/all.yaml`]: configMap('shop/blog'),
+  });
+
+  it('only a remote base that changes is inconclusive', async () => {
+    expect(await change({ 'apps/a.yaml': configMap('shop/a', { a: 'b' }) }, base)).toMatchObject(PASSES);
+    const bumped = { 'apps/kustomization.yaml': listing('a.yaml', 'https://git.example.invalid/base?ref=v2') };
+    expect(await change(bumped, base)).toMatchObject(fails(/ref=v2/, 3));
+  });
+
+  it('a new manifest is a finding unless something lists it, or it is set apart', async () => {
+    const files = {
+      ...blog('apps/blog'),
+      ...blog('monitoring'),
+      ...blog('staging/blog'),
+      ...blog('docs/blog'),
+      'apps/c.yaml': configMap('shop/c'),
+      'clusters/staging/blog.yaml': kustomization('blog', { path: `./staging/\${APP}` }),
+      'apps/b.yaml': null,
+      'parked/b.yaml': configMap('shop/b'),
+    };
+    const { findings } = await change(files, base);
+    expect(findings.map(({ object }) => object).sort()).toEqual(['apps/blog', 'apps/c.yaml', 'monitoring']);
+  });
+});
+
+it('says all that a cold start needs in stuckcheck.yaml, and then passes', async () => {
+  const { root, cluster } = repository({
+    ...infra({ postBuild: { substituteFrom: [{ kind: 'ConfigMap', name: 'vars' }] } }),
+    'clusters/prod/apps.yaml': [kustomization('apps', after('infra')), kustomization('lost', after('apps'))],
+    'infra/a.yaml': configMap('one/a'),
+    'apps/a.yaml': [configMap('two/a'), manifest('example.com/v1', 'Cart', 'two/a')],
+  });
+  const { provides, known } = (await judge(cluster)).suggestedSettings ?? {};
+  expect(provides).toEqual(['Cart.example.com', 'ConfigMap/flux-system/vars', 'Namespace/one', 'Namespace/two']);
+  expect(known).toEqual([{ property: 'eventually-ready', object: 'Kustomization/flux-system/lost' }]);
+  write(root, { 'stuckcheck.yaml': stringify({ cluster: { provides }, known }) });
+  expect(await judge(cluster)).toMatchObject({ status: 0 });
+});
