@@ -18,11 +18,13 @@ export interface BrokenBuild {
   readonly isMended: boolean;
 }
 
-/** A new file or folder of manifests that nothing lists. */
-export interface Unlisted {
-  readonly path: string;
+/** A fault that no run can show, such as a new manifest that nothing applies. */
+export interface EvidentFault {
+  readonly property: string;
+  /** An object's name in reports, or a path. */
+  readonly object: string;
   readonly explanation: string;
-  readonly location: Location;
+  readonly location?: Location;
 }
 
 /** What the two commits show of a change, before anything is run. */
@@ -42,7 +44,7 @@ export interface ChangeFacts {
   /** The controllers' flags in the base, if the change alters them. */
   readonly controllers?: Flags;
   readonly brokenBuilds: readonly BrokenBuild[];
-  readonly unlisted: readonly Unlisted[];
+  readonly faults: readonly EvidentFault[];
 }
 
 /** What reading a repository showed. */

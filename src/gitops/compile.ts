@@ -3,7 +3,7 @@ import { groupKindOf, keyOf, type ObjectKey, parseKey } from '../../model/kubern
 import type { RemoteSpec, Scenario } from '../../model/world/scenario.js';
 import { Kinds } from '../scenario/kinds.js';
 import { Assumed } from './assume/assumed.js';
-import { describeRepository, type Sentence } from './assume/assumptions.js';
+import { describeRepository, describeSuspended, type Sentence } from './assume/assumptions.js';
 import { ownFluxCrds } from './assume/own-crds.js';
 import type { Survey } from './assume/survey.js';
 import { flagsOf, releaseOf } from './build/installation.js';
@@ -76,6 +76,7 @@ export async function compileCluster(path: string, options: CompileOptions = {})
       head,
       (key) => !difference || Boolean(change?.touched.has(key)) || difference.mayDeliverOther(key),
     ),
+    ...describeSuspended(head, change?.facts.carriers ?? []),
     ...assumed.sentences,
   ];
   return {

@@ -10,7 +10,7 @@ import type { RootCause } from '../result-builder.js';
 import { BeforeAndAfter, READY } from './before-and-after.js';
 import { ChangeInvestigation } from './change-investigation.js';
 import { baseOf, type Changing, narrowed } from './narrow.js';
-import { summaryOf, unlistedFindings } from './summary.js';
+import { evidentFindings, summaryOf } from './summary.js';
 
 /** An investigation, and how it explores. */
 export interface Prepared {
@@ -53,8 +53,7 @@ export class ChangeJudge {
       if (isIdle) results.notes.add(`the base was not run to its end: ${error.message}`);
       else results.inconclusiveReasons.add(checker.describe(error));
     }
-    if (facts)
-      prepared.investigation.results.judgeChange(summaryOf(this.given, facts, around), unlistedFindings(facts));
+    if (facts) prepared.investigation.results.judgeChange(summaryOf(this.given, facts, around), evidentFindings(facts));
     return prepared;
   }
 

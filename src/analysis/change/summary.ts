@@ -59,17 +59,7 @@ function oldFailures({ locations }: Scenario, { brokenBuilds }: ChangeFacts, run
   };
 }
 
-/** No run can show these, since nothing applies them. */
-export function unlistedFindings({ unlisted }: ChangeFacts): Finding[] {
-  return unlisted.map(({ path, explanation, location }) => ({
-    property: 'manifests-are-applied',
-    object: path,
-    affects: [],
-    explanation,
-    assumes: [],
-    known: false,
-    location,
-    remedies: [],
-    trace: { actions: [], prefix: [], loop: [] },
-  }));
+export function evidentFindings({ faults }: ChangeFacts): Finding[] {
+  const trace = { actions: [], prefix: [], loop: [] };
+  return faults.map((fault) => ({ ...fault, affects: [], assumes: [], known: false, remedies: [], trace }));
 }

@@ -64,3 +64,10 @@ export function describeRepository(
     ...withOutcome('other-cluster', 'These build, and apply cleanly to the other cluster that their kubeConfig names'),
   ];
 }
+
+/** `carriers` are the objects through which a change reaches the cluster. */
+export function describeSuspended({ walk }: Survey, carriers: readonly ObjectKey[]): Sentence[] {
+  const suspended = carriers.filter((key) => walk.inventory.get(key)?.manifest.spec?.suspend === true);
+  const sentence = 'These stay suspended, so the change below them is neither applied nor checked';
+  return listing(sentence, suspended.map(displayKey)).map((text) => ({ text }));
+}

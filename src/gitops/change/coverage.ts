@@ -85,12 +85,30 @@ function unreadIn({ base, head, files: { added, modified, removed, before, after
   });
 }
 
+/** The edited files that only builds read whose objects are as they were, such as a patch that matches nothing. */
+function idleIn(difference: Difference): string[] {
+  const { base, head, files, changed, rebuilt } = difference;
+  const owners = new Set([...changed].flatMap((key) => difference.versionsOf(key)).map(({ by }) => by));
+  const effective = new Set([
+    ...[...base.walk.builds, ...head.walk.builds].flatMap(({ kustomization, outcome }) => {
+      const key = keyOf(kustomization.manifest);
+      const isIdle = outcome.type === 'built' && outcome.gaps.length === 0 && !owners.has(key) && !rebuilt.has(key);
+      return isIdle ? [] : filesReadFor(outcome);
+    }),
+    ...head.looks.flatMap((look) => look.files ?? []),
+  ]);
+  const origins = files.modified.flatMap((path) => files.after.files.get(path)?.origin ?? []);
+  return origins.filter((origin) => head.filesRead.has(origin) && !effective.has(origin));
+}
+
 export function checkedIn(head: Survey, difference?: Difference): RepositoryFacts['checked'] {
   const counts = { objects: new Set(head.all.map(({ manifest }) => keyOf(manifest))).size, files: head.filesRead.size };
-  const unread = difference ? unreadIn(difference) : [];
-  if (!difference || unread.length === 0) return { ...counts, unreached: [] };
+  return { ...counts, unreached: difference ? unreachedIn(difference) : [] };
+}
+
+function unreachedIn(difference: Difference): RepositoryFacts['checked']['unreached'] {
   const { before, after } = difference.files;
-  const delivered = artifactTreeOf(after, head.walk.bootstrap.source.manifest);
+  const delivered = artifactTreeOf(after, difference.head.walk.bootstrap.source.manifest);
   const reasonFor = (path: string): string => {
     if (!after.files.has(path)) return 'it is removed, and this cluster did not read it';
     if (!isYamlFile(path)) return 'it is not YAML, and no overlay of this cluster reads it';
@@ -99,5 +117,8 @@ export function checkedIn(head: Survey, difference?: Difference): RepositoryFact
       : "it is left out of the source's artifact";
   };
   const originOf = (path: string): string => (after.files.get(path) ?? before.files.get(path))?.origin ?? path;
-  return { ...counts, unreached: unread.map((path) => ({ file: originOf(path), because: reasonFor(path) })) };
+  return [
+    ...idleIn(difference).map((file) => ({ file, because: 'it is read, but the edit changes no object' })),
+    ...unreadIn(difference).map((path) => ({ file: originOf(path), because: reasonFor(path) })),
+  ];
 }

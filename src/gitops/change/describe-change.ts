@@ -1,7 +1,7 @@
 import { fluxKindOf } from '../../../model/flux/kinds.js';
-import { keyOf, type ObjectKey } from '../../../model/kubernetes/object.js';
+import { displayKey, keyOf, type ObjectKey, parseKey } from '../../../model/kubernetes/object.js';
 import type { Files } from '../../../model/remotes/content.js';
-import type { BrokenBuild, ChangeFacts } from '../../../model/world/repository.js';
+import type { BrokenBuild, ChangeFacts, EvidentFault } from '../../../model/world/repository.js';
 import type { Scenario } from '../../../model/world/scenario.js';
 import { type Json, jsonEqual } from '../../engine/json.js';
 import type { Survey } from '../assume/survey.js';
@@ -61,7 +61,7 @@ export function describeChange(
     ...(!reachesAll && !isSmall && { around: reach.around }),
     ...(hasOtherFlags && { controllers: flags[0] }),
     brokenBuilds: brokenBuilds(base, head, mended),
-    unlisted: unlistedIn(files, head, folder),
+    faults: [...crashes(base, head), ...unlistedIn(files, head, folder)],
   };
   return { facts, touched: reach.touched };
 }
@@ -79,6 +79,23 @@ export function knownForChange(
   const isAdded = (entry: Json | undefined): boolean =>
     entry !== undefined && !before.some((old) => jsonEqual(old, entry));
   return known.filter(({ property }, index) => !HAD_BY_A_BASE.includes(property) || isAdded(after[index]));
+}
+
+/** The controllers that the change makes exit at start. What they had made Ready stays so, and shows nothing. */
+function crashes(base: Survey, { walk }: Survey): EvidentFault[] {
+  const { stopped, looks } = walk.controllers;
+  return [...stopped].flatMap(([name, explanation]) => {
+    const key = looks.find(({ into }) => parseKey(into).name === name)?.into;
+    if (!key || base.walk.controllers.stopped.has(name)) return [];
+    return [
+      {
+        property: 'eventually-ready',
+        object: displayKey(key),
+        explanation,
+        location: walk.inventory.get(key)?.location,
+      },
+    ];
+  });
 }
 
 function brokenBuilds(base: Survey, head: Survey, mended: Comparison['mended']): BrokenBuild[] {

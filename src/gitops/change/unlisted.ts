@@ -2,7 +2,7 @@ import { posix } from 'node:path';
 import { textAt } from '../../../model/flux/kinds/references.js';
 import { selectionRoot } from '../../../model/flux/source/copy.js';
 import type { KubeObject } from '../../../model/kubernetes/object.js';
-import type { Unlisted } from '../../../model/world/repository.js';
+import type { EvidentFault } from '../../../model/world/repository.js';
 import { isJsonObject, type Json } from '../../engine/json.js';
 import { KUSTOMIZE_CONFIG } from '../../scenario/kinds.js';
 import type { Survey } from '../assume/survey.js';
@@ -114,7 +114,7 @@ function folderPattern(written: string): RegExp[] {
 }
 
 /** The new manifests that no overlay or Flux object lists, for any cluster. */
-export function unlistedIn(files: ChangedFiles, { walk, filesRead }: Survey, cluster: string): Unlisted[] {
+export function unlistedIn(files: ChangedFiles, { walk, filesRead }: Survey, cluster: string): EvidentFault[] {
   const { after, before } = files;
   const isRead = (path: string | undefined): boolean => filesRead.has(after.files.get(path ?? '')?.origin ?? '');
   const objectsAt = (tree: Tree, path: string) => {
@@ -138,7 +138,7 @@ export function unlistedIn(files: ChangedFiles, { walk, filesRead }: Survey, clu
     const overlay = folders.map((folder) => overlayFileIn(after, folder)).find(Boolean);
     return overlay && added.has(overlay) && !isRead(overlay) ? topOf(overlay) : undefined;
   };
-  const found = new Map<string, Unlisted>();
+  const found = new Map<string, EvidentFault>();
   for (const path of unread) {
     const top = delivered.files.has(path) ? topOf(path) : undefined;
     if (!top || foldersAbove(path).some((folder) => after.files.has(posix.join(folder, 'Chart.yaml')))) continue;
@@ -158,7 +158,8 @@ export function unlistedIn(files: ChangedFiles, { walk, filesRead }: Survey, clu
         ? `List it in ${after.files.get(parent)?.origin}`
         : 'Add it to an overlay, or have Flux apply its folder';
     const explanation = `${shown} is new, but no kustomization in the repository lists it, so Flux never applies it. ${advice}. If that is meant, name it in .sourceignore.`;
-    if (location && !found.has(shown)) found.set(shown, { path: shown, explanation, location });
+    if (location && !found.has(shown))
+      found.set(shown, { property: 'manifests-are-applied', object: shown, explanation, location });
   }
   return [...found.values()];
 }
