@@ -1,6 +1,6 @@
 import type { AnyStateMachine } from 'xstate';
 import { ModelMistake } from '../../src/engine/errors.js';
-import type { Api, Call, ListOptions } from './api.js';
+import type { Api, Call, LabelSelector, ListOptions } from './api.js';
 import { branded } from './brand.js';
 import type { Key, KindName, ObjectOf, Resource } from './kind.js';
 import { checkNoMore, checkOptions, type Duration, type Rules } from './options.js';
@@ -46,11 +46,28 @@ export function watch<Name extends KindName>(
   return { kind, map, predicate };
 }
 
+export interface Index {
+  readonly kind: KindName;
+  readonly field: string;
+  extract(object: never): string | readonly string[] | undefined;
+}
+
+/** Lets a cached list of this kind ask for `fields: { [field]: value }`, as `IndexField` does. */
+export function index<Name extends KindName>(
+  kind: Name,
+  field: string,
+  extract: (object: ObjectOf<Name>) => string | readonly string[] | undefined,
+  ...extra: never[]
+): Index {
+  checkNoMore('index', extra);
+  return { kind, field, extract };
+}
+
 // biome-ignore lint/suspicious/noConfusingVoidType: `return yield* api.delete(...)` returns void.
 type Outcome = ReconcileResult | undefined | void;
 
 export interface ControllerOptions<For extends KindName, Memory> {
-  /** Of its process, and its field manager. Controllers with one name share informers and restarts. */
+  /** Of its process, and its field manager. Controllers with one name share informers, memory and restarts. */
   readonly name?: string;
   readonly for: For;
   /** Which events on its own objects queue them. Default: all. */
@@ -58,6 +75,15 @@ export interface ControllerOptions<For extends KindName, Memory> {
   /** An event on an object of these kinds queues its controlling owner. */
   readonly owns?: readonly KindName[];
   readonly watches?: readonly Watch[];
+  readonly indexes?: readonly Index[];
+  /** The process's informer of each of these kinds holds only the objects whose labels match. */
+  readonly cache?: readonly { readonly kind: KindName; readonly selector: LabelSelector }[];
+  /** SyncPeriod: how often each cached object is handled again. Default: never. */
+  readonly resync?: Duration;
+  /** The process has two replicas, of which one leads. The lease lasts 15s by default. */
+  readonly leaderElection?: boolean | { readonly leaseDuration?: Duration };
+  /** With false, this controller runs on both replicas. */
+  readonly needLeaderElection?: boolean;
   /** What `api.recall` gives after a start. */
   readonly memory?: Memory;
   /** Default: 5ms, doubling up to 1000s. */
@@ -66,14 +92,14 @@ export interface ControllerOptions<For extends KindName, Memory> {
   readonly workers?: number;
   /** It runs only while this Deployment exists. */
   readonly deployment?: Key;
-  /** A generator, or a machine whose input is the key and whose output is the result. */
-  readonly reconcile: ((key: Key, api: Api<NoInfer<Memory>>) => Call<Outcome>) | AnyStateMachine;
+  /** An async function, a generator, or a machine whose input is the key and whose output is the result. */
+  readonly reconcile: ((key: Key, api: Api<NoInfer<Memory>>) => Promise<Outcome> | Call<Outcome>) | AnyStateMachine;
 }
 
 export interface Controller extends Omit<ControllerOptions<KindName, unknown>, 'reconcile' | 'predicate'> {
   readonly name: string;
   predicate?(before: never, after: never): boolean;
-  readonly reconcile: ((key: Key, api: never) => Call<Outcome>) | AnyStateMachine;
+  readonly reconcile: ((key: Key, api: never) => Promise<Outcome> | Call<Outcome>) | AnyStateMachine;
 }
 
 const OPTIONS: Rules = {
@@ -82,6 +108,11 @@ const OPTIONS: Rules = {
   predicate: 'a function',
   owns: 'any',
   watches: 'any',
+  indexes: 'any',
+  cache: 'any',
+  resync: 'any',
+  leaderElection: 'any',
+  needLeaderElection: 'true or false',
   memory: 'any',
   backoff: { base: 'any', cap: 'any' },
   workers: 'any',
@@ -91,14 +122,23 @@ const OPTIONS: Rules = {
 };
 
 function flawOf(options: Controller): string | undefined {
-  const { name, reconcile, watches = [], owns = [], workers = 1 } = options;
+  const { name, reconcile, watches = [], owns = [], workers = 1, indexes = [], cache = [] } = options;
   if (!options.for) return 'needs `for`, the kind that it reconciles';
   if (!/^\S+$/.test(name)) return 'needs a name without spaces';
-  if (typeof reconcile !== 'function' && !isMachine(reconcile)) return 'needs `reconcile`, a generator or a machine';
+  if (typeof reconcile !== 'function' && !isMachine(reconcile))
+    return 'needs `reconcile`: an async function, a generator or a machine';
   if (!Array.isArray(owns)) return 'needs a list of kinds as `owns`';
   if (!Array.isArray(watches) || watches.some((each) => typeof each?.map !== 'function')) {
     return 'needs a list of watch(kind, map) as `watches`';
   }
+  if (
+    !Array.isArray(indexes) ||
+    indexes.some((it) => typeof it?.field !== 'string' || typeof it.extract !== 'function')
+  ) {
+    return 'needs a list of index(kind, field, extract) as `indexes`';
+  }
+  if (!Array.isArray(cache) || cache.some((it) => !it?.kind || !it.selector))
+    return 'needs a list of { kind, selector } as `cache`';
   return Number.isInteger(workers) && workers > 0 ? undefined : 'needs at least one of `workers`';
 }
 
@@ -107,6 +147,8 @@ export function defineController<For extends KindName, Memory = undefined>(
   options: ControllerOptions<For, Memory>,
 ): Controller {
   checkOptions('defineController', options, OPTIONS);
+  if (typeof options.leaderElection !== 'boolean')
+    checkOptions('defineController, in leaderElection,', options.leaderElection, { leaseDuration: 'any' });
   const kind: string = typeof options.for === 'string' ? options.for : options.for?.kind;
   const controller = { ...options, name: options.name ?? `${kind?.split('.')[0]?.toLowerCase()}-controller` };
   const flaw = flawOf(controller as Controller);

@@ -1,5 +1,6 @@
 import { canRestart, countOf, familyOf, mapCounters } from '../../src/engine/counters.js';
 import { isJsonObject, type Json, jsonEqual } from '../../src/engine/json.js';
+import { isMoment, withTimesInOrder } from './clock/stamps.js';
 import { offend } from './user-code.js';
 
 const TEN_DIGITS = 1e9;
@@ -8,9 +9,11 @@ const FAMILY_SPAN = 1e4;
 export const ARITHMETIC =
   'does arithmetic on a resourceVersion, generation or uid, or compares one with a constant: they may only be copied, and compared with each other';
 
-/** A generation starts at 1. The others are unique. */
+/** A generation starts at 1. The others are unique. Moments have stand-ins of their own. */
 const realistic = (counter: number): number =>
-  countOf(counter) + (canRestart(familyOf(counter)) ? 0 : TEN_DIGITS + familyOf(counter) * FAMILY_SPAN);
+  isMoment(counter)
+    ? counter
+    : countOf(counter) + (canRestart(familyOf(counter)) ? 0 : TEN_DIGITS + familyOf(counter) * FAMILY_SPAN);
 
 const ofFrozen = new WeakMap<object, Json>();
 
@@ -29,12 +32,13 @@ export function withStandIns<Value extends Json | undefined>(value: Value): Valu
 
 export type Showing = <Value extends Json | undefined>(value: Value) => Value;
 
-const asItIs: Showing = (value) => value;
+const asItIs: Showing = (value) => value && withTimesInOrder(value, 1);
+const otherwise: Showing = (value) => value && withTimesInOrder(withStandIns(value), 2);
 
 /** Asks users' code twice, the second time showing it stand-ins. Code that only compares counters answers the same. */
 export function askedTwice<Answer extends Json>(ask: (show: Showing) => Answer): Answer {
   const answer = ask(asItIs);
-  if (jsonEqual(withStandIns(answer), ask(withStandIns))) return answer;
+  if (jsonEqual(withStandIns(answer), ask(otherwise))) return answer;
   if (jsonEqual(answer, ask(asItIs))) offend(ARITHMETIC);
   return offend('does not answer the same when it is asked again: keep no state outside the function');
 }

@@ -12,6 +12,7 @@ import {
 } from '../kubernetes/object.js';
 import { asList, asObject } from '../kubernetes/plain-data.js';
 import type { Key, KindName } from './kind.js';
+import type { Modelled } from './needs.js';
 
 export type KnownKind = Exclude<KindName, string>;
 
@@ -27,7 +28,11 @@ function definedBy({ spec }: KubeObject): KnownKind {
 export class KindNames {
   private readonly known = new Map<GroupKind, KnownKind>();
 
-  constructor(manifests: readonly KubeObject[], declared: readonly KnownKind[]) {
+  constructor(
+    manifests: readonly KubeObject[],
+    declared: readonly KnownKind[],
+    private readonly modelled: Modelled,
+  ) {
     const kinds: KnownKind[] = [
       ...BUILTIN_RESOURCES.map((each) => ({ ...each, apiVersion: formatApiVersion(each.group, each.version) })),
       ...manifests.filter(({ kind }) => kind === 'CustomResourceDefinition').map(definedBy),
@@ -39,8 +44,14 @@ export class KindNames {
     for (const kind of kinds) if (!this.known.has(groupKindOf(kind))) this.known.set(groupKindOf(kind), kind);
   }
 
-  /** The core group has no name to write, so it wins a clash. */
   resolve(name: KindName): KnownKind {
+    const kind = this.find(name);
+    if (['Pod', 'PersistentVolumeClaim'].includes(groupKindOf(kind))) this.modelled.require('pods');
+    return kind;
+  }
+
+  /** The core group has no name to write, so it wins a clash. */
+  private find(name: KindName): KnownKind {
     if (typeof name !== 'string') {
       if (typeof name?.apiVersion !== 'string') throw new ModelMistake(`names ${JSON.stringify(name)} as a kind`);
       const { namespaced } = this.known.get(groupKindOf(name)) ?? name;
@@ -63,7 +74,7 @@ export class KindNames {
   key(name: KindName, key: Key): ObjectKey {
     const kind = this.resolve(name);
     if (typeof key?.name !== 'string' || key.name === '') {
-      throw new ModelMistake(`names a ${kind.kind} without a name (generateName is not modelled)`);
+      throw new ModelMistake(`names a ${kind.kind} without a name. Only create takes a generateName`);
     }
     return objectKey(groupKindOf(kind), kind.namespaced ? key.namespace || 'default' : '', key.name);
   }

@@ -1,125 +1,46 @@
 import { groupBy } from '../../src/engine/collections.js';
 import { ModelMistake } from '../../src/engine/errors.js';
-import type { Json } from '../../src/engine/json.js';
 import { storedObject } from '../kubernetes/cluster/stored-object.js';
-import { groupKindOf, type KubeObject, type ObjectKey, parseKey } from '../kubernetes/object.js';
+import { displayKey, groupKindOf, parseKey } from '../kubernetes/object.js';
+import { matchesLabels } from '../kubernetes/selectors.js';
 import { cells } from '../runtime/cell.js';
-import type { ControllerDefinition, EventPredicate, Model, ProcessDefinition, Watch } from '../runtime/definition.js';
-import { isFact, note } from '../runtime/facts.js';
+import type { Cluster, Model, ProcessDefinition } from '../runtime/definition.js';
+import { type FactOf, isFact, note } from '../runtime/facts.js';
 import { restartProcess } from '../runtime/process.js';
-import type { ListOptions } from './api.js';
-import { callers } from './api-call.js';
-import type { Cache, Controller, Watch as UsersWatch } from './controller.js';
-import { askedTwice, type Showing } from './counter-stand-ins.js';
-import type { Routine } from './generator.js';
+import { activeControllers, settingsOf } from '../runtime/settings.js';
+import { CACHED_KINDS } from './carry-out.js';
+import type { Controller } from './controller.js';
+import { definitionOf } from './controller-definition.js';
 import { GrowthWatch } from './growth.js';
-import type { KindName } from './kind.js';
 import type { KindNames } from './kind-names.js';
-import { checkOptions, LIST_OPTIONS, milliseconds } from './options.js';
-import { OUTCOME_FAMILIES, recordResult } from './outcome.js';
-import { hasTimers, isMachine, pureMachine } from './pure-machine.js';
-import { callOnce, generatorMachine, workResultOf } from './reconciler.js';
-import { CACHED_KINDS, hasLabels } from './requests.js';
-import { copyOf, type ReconcilerSetting } from './session.js';
-import { offend, pure, truthOf } from './user-code.js';
+import { memoriesOf } from './memory.js';
+import type { Modelled } from './needs.js';
+import { type Duration, milliseconds } from './options.js';
+import { OUTCOME_FAMILIES } from './outcome.js';
+import { Indexes, labelRequirements } from './selection.js';
+import { pure } from './user-code.js';
 
 /** Source: client-go v0.34.3, util/workqueue/default_rate_limiters.go. */
 const DEFAULT_BACKOFF = { base: '5ms', cap: '1000s' };
+/** Source: controller-runtime v0.24.1, pkg/manager/internal.go. */
+const DEFAULT_LEASE = '15s';
+export const REPLICA_SUFFIX = '#2';
 
 /** Without a bound, a reconciler that answers its own stale events could pile them up for ever. */
 const MAX_LAG = 3;
 
-const ASSUMPTIONS = [
-  `An informer of your controllers is at most ${MAX_LAG} versions behind on any one object, faults aside.`,
-  "Your controllers have no periodic resync, where controller-runtime's default wakes each object every 10h.",
-];
-
-export function matching(objects: readonly KubeObject[], options: ListOptions = {}): KubeObject[] {
-  checkOptions('calls list, which', options, LIST_OPTIONS);
-  const { namespace, labels } = options;
-  return objects.filter(
-    (each) =>
-      hasLabels(each, labels) && (namespace ?? each.metadata.namespace) === (each.metadata.namespace ?? namespace),
-  );
-}
-
-export function kindsOf({ for: own, owns = [], watches = [] }: Controller): KindName[] {
-  return [own, ...owns, ...watches.map(({ kind }) => kind)];
-}
-
-function predicateOf(who: string, predicate: UsersWatch['predicate']): EventPredicate {
-  if (!predicate) return () => true;
-  return (before, after) => {
-    const ask = (show: Showing): boolean =>
-      truthOf(predicate, predicate(show(before ?? undefined) as never, show(after ?? undefined) as never));
-    return pure(`a predicate of ${who}`, () => askedTwice(ask), { code: [predicate] });
-  };
-}
-
-/** Source: controller-runtime v0.24.1, pkg/handler/enqueue_owner.go, with OnlyControllerOwner. */
-function owning(controller: Controller, owned: KindName, kinds: KindNames): Watch {
-  const own = kinds.groupKind(controller.for);
-  return {
-    kind: kinds.groupKind(owned),
-    passes: () => true,
-    map: ({ metadata: { ownerReferences = [], namespace } }) =>
-      ownerReferences
-        .filter((owner) => owner.controller && groupKindOf(owner) === own)
-        .map(({ name }) => kinds.key(controller.for, { name, namespace })),
-  };
-}
-
-function watching(controller: Controller, { kind, map, predicate }: UsersWatch, kinds: KindNames): Watch {
-  const informed = kindsOf(controller).map((each) => kinds.groupKind(each));
-  return {
-    kind: kinds.groupKind(kind),
-    passes: predicateOf(controller.name, predicate),
-    map: (watched, cached) => {
-      // A read of the cache is a choice, so it is made once.
-      const read = new Map<KindName, readonly KubeObject[]>();
-      const keys = (show: Showing): ObjectKey[] => {
-        const list = (listed: KindName, options?: ListOptions): KubeObject[] => {
-          if (!informed.includes(kinds.groupKind(listed))) offend('lists a kind that is not in for, owns or watches');
-          const objects = read.get(listed) ?? cached(kinds.groupKind(listed));
-          read.set(listed, objects);
-          return matching(objects.map(show), options);
-        };
-        return map(show(watched) as never, { list } as Cache).map((key) => kinds.key(controller.for, key));
-      };
-      return pure(`a mapper of ${controller.name}`, () => askedTwice(keys), { code: [map] });
-    },
-  };
-}
-
-function definitionOf(controller: Controller, name: string, kinds: KindNames): ControllerDefinition {
-  const { reconcile, owns = [], watches = [], workers = 1 } = controller;
-  const who = `the reconciler of ${controller.name}`;
-  const takesTime = isMachine(reconcile) && hasTimers(reconcile.root);
-  const memory = { name, initial: copyOf(controller.memory as Json) };
-  const setting: ReconcilerSetting = { who, kinds, growth: new GrowthWatch(), memory };
-  const definition: ControllerDefinition = {
-    name,
-    kind: kinds.groupKind(controller.for),
-    machine: isMachine(reconcile) ? pureMachine(reconcile) : generatorMachine(reconcile as unknown as Routine, setting),
-    input: (key) => ({ name: parseKey(key).name, namespace: parseKey(key).namespace || undefined }),
-    result: (output, reconcile) => {
-      const result = workResultOf(who, output);
-      recordResult(reconcile, result, takesTime);
-      return result;
-    },
-    workers,
-    passes: predicateOf(controller.name, controller.predicate),
-    watches: [
-      ...owns.map((owned) => owning(controller, owned, kinds)),
-      ...watches.map((each) => watching(controller, each, kinds)),
-    ],
-  };
-  callers.set(definition, (make, input, client) => callOnce(make, setting, input, client));
-  return definition;
+function assumptionsOf({ lease, resync }: ProcessDefinition): string[] {
+  return [
+    `An informer of your controllers is at most ${MAX_LAG} versions behind on any one object, faults aside.`,
+    resync
+      ? 'A resync comes on time, and for all kinds at once.'
+      : "Your controllers have no periodic resync, where controller-runtime's default wakes each object every 10h. Set `resync` to have one.",
+    ...(lease ? ['A lease passes on exactly one lease duration after its holder falls silent.'] : []),
+  ];
 }
 
 /** A setting that belongs to the process, on which its controllers must agree. */
-function agreed<Option extends 'backoff' | 'deployment'>(
+function agreed<Option extends 'backoff' | 'deployment' | 'cache' | 'resync' | 'leaderElection'>(
   group: readonly Controller[],
   option: Option,
 ): Controller[Option] {
@@ -130,48 +51,127 @@ function agreed<Option extends 'backoff' | 'deployment'>(
   return given[0];
 }
 
-function processOf(name: string, group: readonly Controller[], kinds: KindNames): ProcessDefinition {
+function positive(duration: Duration, what: string): number {
+  const parsed = milliseconds(duration, what);
+  if (parsed <= 0) throw new ModelMistake(`${what} must be more than 0s`);
+  return parsed;
+}
+
+function selectorsOf(group: readonly Controller[], kinds: KindNames): ProcessDefinition['sees'] {
+  const selectors = agreed(group, 'cache')?.map(({ kind, selector }) => ({
+    kind: kinds.groupKind(kind),
+    labels: labelRequirements(selector),
+  }));
+  if (!selectors) return undefined;
+  return (object) =>
+    selectors.every(
+      ({ kind, labels }) => kind !== groupKindOf(object) || matchesLabels(labels, object.metadata.labels),
+    );
+}
+
+/** The controllers of one name are one process, or with leader election two replicas of it. */
+function replicasOf(
+  name: string,
+  group: readonly Controller[],
+  kinds: KindNames,
+  modelled: Modelled,
+): ProcessDefinition[] {
   const { base, cap } = agreed(group, 'backoff') ?? DEFAULT_BACKOFF;
-  const backoff = {
-    base: milliseconds(base, `backoff.base of ${name}`),
-    cap: milliseconds(cap, `backoff.cap of ${name}`),
-  };
-  if (backoff.base <= 0) throw new ModelMistake(`backoff.base of ${name} must be more than 0s`);
-  const key = agreed(group, 'deployment');
+  const backoff = { base: positive(base, `backoff.base of ${name}`), cap: milliseconds(cap, `backoff.cap of ${name}`) };
+  const [key, resync, leaderElection] = [
+    agreed(group, 'deployment'),
+    agreed(group, 'resync'),
+    agreed(group, 'leaderElection'),
+  ];
   const deployment = key && kinds.key('Deployment', key);
-  const stopUnlessDeployed: ProcessDefinition['onStart'] = ({ tx }) => {
-    if (deployment && !storedObject(tx, deployment)) tx.send(`process ${name}`, { type: 'stop' });
-  };
-  return {
-    name,
+  const duration = (typeof leaderElection === 'object' && leaderElection.leaseDuration) || DEFAULT_LEASE;
+  const lease = leaderElection ? { name, duration: positive(duration, `leaseDuration of ${name}`) } : undefined;
+  const memories = memoriesOf(group);
+  const common = pure(name, () => {
+    const indexes = new Indexes(
+      group.flatMap((controller) => controller.indexes ?? []),
+      kinds,
+    );
+    const shared = { who: `the reconciler of ${name}`, kinds, modelled, indexes, growth: new GrowthWatch() };
+    const controllers = group.map((controller, index) =>
+      definitionOf({ ...controller, leaderElection }, index === 0 ? 'reconciler' : `reconciler-${index + 1}`, {
+        ...shared,
+        memory: memories(controller),
+      }),
+    );
+    return { controllers, sees: selectorsOf(group, kinds) };
+  });
+  return (lease ? [name, name + REPLICA_SUFFIX] : [name]).map((replica) => ({
+    ...common,
+    name: replica,
     deployment,
+    lease,
+    resync: resync === undefined ? undefined : positive(resync, `resync of ${name}`),
     startsInformersOnDemand: true,
     maxLag: MAX_LAG,
-    controllers: group.map((controller, index) =>
-      pure(name, () => definitionOf(controller, index === 0 ? 'reconciler' : `reconciler-${index + 1}`, kinds)),
-    ),
     settings: () => ({ behaviours: {}, flags: {}, backoff, priorityQueue: false }),
     caches: (kind, { flags }) => flags[CACHED_KINDS]?.includes(kind) ?? false,
-    onStart: deployment ? stopUnlessDeployed : undefined,
+    onStart: deployment
+      ? ({ tx }) => void (storedObject(tx, deployment) || tx.send(`process ${replica}`, { type: 'stop' }))
+      : undefined,
+  }));
+}
+
+function followDeployment(
+  cluster: Cluster,
+  process: ProcessDefinition,
+  { object, before, after }: FactOf<'write'>,
+): void {
+  if (process.deployment !== object || (before && after)) return;
+  const text = after ? 'starts, with its Deployment' : 'stops, with its Deployment';
+  note(cluster.tx, { kind: 'story', level: 'event', actor: process.name, text });
+  restartProcess(cluster, process);
+}
+
+/** An event that wakes nobody leaves no other trace. That a process ignores its own writes is only a detail. */
+function tellOfDroppedEvent({ tx }: Cluster, process: ProcessDefinition, fact: FactOf<'write'>): void {
+  const { object, before, after } = fact;
+  const { groupKind } = parseKey(object);
+  const isWatched = process.controllers.some(({ kind, watches }) =>
+    [{ kind }, ...watches].some((it) => it.kind === groupKind),
+  );
+  const settings = isWatched && settingsOf(tx, process.name);
+  if (!settings) return;
+  const tell = (text: string): void => {
+    const level = fact.actor === process.name ? 'detail' : 'event';
+    note(tx, { kind: 'story', level, actor: process.name, object, text });
   };
+  const what = `${before ? (after ? 'update' : 'deletion') : 'creation'} of ${displayKey(object)}`;
+  const [was, is] = [before, after].map((version) => (version && process.sees?.(version) !== false ? version : null));
+  if (!was && !is) {
+    tell(`does not see the ${what}, which its cache's selector leaves out`);
+    return;
+  }
+  for (const controller of activeControllers(process, settings)) {
+    const handlers = [controller, ...controller.watches].filter(({ kind }) => kind === groupKind);
+    if (handlers.length === 0 || handlers.some(({ passes }) => passes(was ?? null, is ?? null, settings))) continue;
+    const which = process.controllers.length > 1 ? ` of its ${parseKey(`${controller.kind}//`).kind} controller` : '';
+    tell(`a predicate${which} drops the ${what}`);
+  }
 }
 
 /** Users' controllers, as processes of the controller runtime. */
-export function controllersModel(controllers: readonly Controller[], kinds: KindNames): Model {
-  const processes = [...groupBy(controllers, ({ name }) => name)].map(([name, group]) => processOf(name, group, kinds));
+export function controllersModel(controllers: readonly Controller[], kinds: KindNames, modelled: Modelled): Model {
+  const processes = [...groupBy(controllers, ({ name }) => name)].flatMap(([name, group]) =>
+    replicasOf(name, group, kinds, modelled),
+  );
   return {
     isUsers: true,
     processes,
     families: { ...OUTCOME_FAMILIES, memory: cells({ lifetime: 'memory', shared: true }) },
     boot: ({ tx }) => {
-      for (const text of processes.length > 0 ? ASSUMPTIONS : []) note(tx, { kind: 'assumption', text });
+      for (const text of processes.flatMap(assumptionsOf)) note(tx, { kind: 'assumption', text });
     },
     onFact: (fact, cluster) => {
-      if (!isFact(fact, 'write') || (fact.before && fact.after)) return;
-      for (const process of processes.filter(({ deployment }) => deployment === fact.object)) {
-        const text = fact.after ? 'starts, with its Deployment' : 'stops, with its Deployment';
-        note(cluster.tx, { kind: 'story', level: 'event', actor: process.name, text });
-        restartProcess(cluster, process);
+      if (!isFact(fact, 'write')) return;
+      for (const process of processes) {
+        followDeployment(cluster, process, fact);
+        if (fact.actor !== 'cluster') tellOfDroppedEvent(cluster, process, fact);
       }
     },
   };

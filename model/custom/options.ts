@@ -9,6 +9,7 @@ export type Rules = { readonly [option: string]: Rule };
 const TESTS = {
   any: () => true,
   'a text': (value: unknown) => typeof value === 'string',
+  'a whole number': (value: unknown) => Number.isInteger(value),
   'a function': (value: unknown) => typeof value === 'function',
   'true or false': (value: unknown) => typeof value === 'boolean',
   'a map of texts': (value: unknown) =>
@@ -40,7 +41,12 @@ export function checkNoMore(what: string, extra: readonly unknown[]): void {
   throw new ModelMistake(`${what} ${option ? `has no option '${option}'` : 'is given an argument too many'}`);
 }
 
-export const LIST_OPTIONS: Rules = { namespace: 'a text', labels: 'a map of texts' };
+export const LIST_OPTIONS: Rules = {
+  namespace: 'a text',
+  labels: 'a map of texts',
+  selector: 'any',
+  fields: 'a map of texts',
+};
 
 /** A Go duration, or days: `30s`, `1h30m`, `90d`. */
 export type Duration = string;

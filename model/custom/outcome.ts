@@ -17,7 +17,8 @@ export const OUTCOME_FAMILIES = {
 /** The fact that a machine with timers ended well. Such a machine may be running whenever the cluster is judged. */
 export const RECONCILED = 'reconciled';
 
-const workerOf = ({ process, controller, key }: Reconcile): string => `${process.name} ${controller?.name} ${key}`;
+export const workerOf = ({ process, controller, key }: Reconcile): string =>
+  `${process.name} ${controller?.name} ${key}`;
 
 export function recordFailedCall(reconcile: Reconcile, message: string): void {
   writeCell(reconcile.tx, `failed-call ${workerOf(reconcile)}`, message);

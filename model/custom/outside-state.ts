@@ -41,6 +41,7 @@ const isModule = (value: unknown): value is object =>
 /** Finds all that users' functions can reach through the variables that they name. Libraries' caches are left out. */
 class Walk {
   readonly probes: Probe[] = [];
+  readonly functions = new Set<() => unknown>();
   /** It is remembered, because XState starts a machine twice and drops what the first start throws. */
   changed: string | undefined;
   private readonly seen = new Map<object, string | undefined>();
@@ -73,6 +74,7 @@ class Walk {
     this.visitContents(code, isUsers ? name : undefined);
     for (const each of hiddenFields(code).values()) this.visit(each, name ?? 'this');
     if (!isUsers) return;
+    this.functions.add(code as () => unknown);
     this.visit(Object.getPrototypeOf(code), name);
     const source = Function.prototype.toString.call(code);
     const words = new Set(source.match(WORDS));
@@ -94,14 +96,22 @@ class Walk {
 
 const walks = new WeakMap<object, Walk>();
 
+function walkFrom(code: object): Walk {
+  const walk = walks.get(code) ?? new Walk();
+  if (!walks.has(code)) walk.visit(code);
+  walks.set(code, walk);
+  return walk;
+}
+
+/** The functions of users' own that this code holds or can call. */
+export const usersFunctionsIn = (code: object): (() => unknown)[] => [...walkFrom(code).functions];
+
 /**
  * Call it before users' code runs. What it gives names a variable outside the code that has changed since.
  * Running the code twice would not show a change that is the same both times, such as adding a name to a set.
  */
 export function watchOutsideState(code: object): () => string | undefined {
-  const walk = walks.get(code) ?? new Walk();
-  if (!walks.has(code)) walk.visit(code);
-  walks.set(code, walk);
+  const walk = walkFrom(code);
   const before = walk.probes.map(({ read }) => read());
   const differs = ({ read }: Probe, index: number): boolean => {
     const [was = [], is] = [before[index], read()];

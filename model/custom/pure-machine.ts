@@ -1,7 +1,9 @@
-import type { AnyMachineSnapshot, AnyStateMachine, AnyStateNode, StateValue } from 'xstate';
+import type { AnyEventObject, AnyMachineSnapshot, AnyStateMachine, AnyStateNode, StateValue } from 'xstate';
 import { ModelMistake } from '../../src/engine/errors.js';
+import { isJsonObject } from '../../src/engine/json.js';
 import type { LocalState } from '../../src/engine/state/machine-table.js';
 import type { Fact, Local, Message } from '../../src/engine/system.js';
+import { apiErrorOf, isApiError } from './api.js';
 import { pure } from './user-code.js';
 
 const guarded = new WeakMap<AnyStateMachine, AnyStateMachine>();
@@ -9,6 +11,16 @@ const taken = new WeakMap<Local, Map<string, boolean>>();
 
 export const isMachine = (value: unknown): value is AnyStateMachine =>
   typeof (value as Partial<AnyStateMachine> | undefined)?.transition === 'function';
+
+/** State and messages are plain data, but users' code gets a failed call as an Error. */
+const withError = (event: Message): AnyEventObject =>
+  isApiError(event.error) ? { ...event, error: apiErrorOf(event.error) } : event;
+
+function withoutErrors(value: unknown): unknown {
+  if (Array.isArray(value)) return value.map(withoutErrors);
+  if (!isJsonObject(value) || !(isApiError(value) || Object.getPrototypeOf(value) === Object.prototype)) return value;
+  return Object.fromEntries(Object.entries(value).map(([field, item]) => [field, withoutErrors(item)]));
+}
 
 /**
  * A user's machine whose guards and actions are watched for mistakes. The original is left as it is.
@@ -22,12 +34,12 @@ export function pureMachine(machine: AnyStateMachine, factOf?: (event: Message) 
   const { transition, getInitialSnapshot } = copy;
   copy.getInitialSnapshot = (...parameters) => pure('the machine', () => getInitialSnapshot(...parameters), { code });
   copy.transition = (snapshot, event, scope) => {
-    const next = pure('the machine', () => transition(snapshot, event, scope), { code, timed: true });
+    const next = pure('the machine', () => transition(snapshot, withError(event), scope), { code, timed: true });
     if (next.status === 'error' && event.type.startsWith('xstate.error.actor')) {
       throw new ModelMistake(`the machine has no onError for a call that fails: ${event.error?.message}`);
     }
     if (factOf) scope.actionExecutor({ type: 'note', params: factOf(event) } as never);
-    return next;
+    return isApiError(event.error) ? { ...next, context: withoutErrors(next.context) } : next;
   };
   if (!factOf) guarded.set(machine, copy);
   return copy;

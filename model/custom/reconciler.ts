@@ -4,24 +4,42 @@ import { ModelMistake } from '../../src/engine/errors.js';
 import { isJsonObject, type Json } from '../../src/engine/json.js';
 import type { Client } from '../runtime/client.js';
 import type { WorkResult } from '../runtime/definition.js';
+import { advance } from './advance.js';
+import { apiErrorOf } from './api.js';
+import { carryOut } from './carry-out.js';
+import { momentsIn, PRESENT, withPresent } from './clock/stamps.js';
 import type { ReconcileResult } from './controller.js';
-import { advance, type Progress, type Routine } from './generator.js';
 import type { Key } from './kind.js';
+import { withReply } from './list-order.js';
 import { milliseconds } from './options.js';
-import { carryOut, type Reply, type Request } from './requests.js';
-import { apiErrorOf, type ReconcilerSetting } from './session.js';
+import type { ReconcilerSetting, Reply, Request } from './request.js';
+import type { Progress, Routine } from './rerun.js';
 
 const MAX_CALLS = 200;
-const RESULT_FIELDS = ['requeueAfter', 'requeue', 'error', 'terminal'];
+const RESULT_FIELDS = ['requeueAfter', 'requeue', 'error', 'terminal', 'alarm'];
 
 type Context = { readonly key: Key; readonly replies: readonly Reply[]; readonly next: Progress };
 
-/** A generator as a machine: its context is the replies so far, and each call is one step. */
-export function generatorMachine(routine: Routine, setting: ReconcilerSetting): AnyStateMachine {
+/** Carries out one of the calls that are open. They can end in any order. */
+function carryOutOne(client: Client, requests: readonly Request[], setting: ReconcilerSetting): Reply {
+  const options = requests.map((_, slot) => `call ${slot + 1} ends first`);
+  const slot = options.indexOf(client.tx.choose(options));
+  const reply = carryOut(client, requests[slot] as Request, setting);
+  return requests.length > 1 ? { ...reply, slot } : reply;
+}
+
+/** All the times that one reconcile stores are of one moment. */
+function inItsMoment(progress: Progress, replies: readonly Reply[]): Progress {
+  const moment = replies.find(({ present }) => present)?.present;
+  return moment && progress.requests ? (withPresent(progress as Json, moment) as Progress) : progress;
+}
+
+/** A function as a machine: its context is the replies so far, and each call is one step. */
+export function routineMachine(routine: Routine, setting: ReconcilerSetting): AnyStateMachine {
   const after = (key: Key, replies: readonly Reply[]): Context => {
-    const next = advance(routine, setting, Object.freeze(key), replies);
-    if (replies.length < MAX_CALLS) return { key, replies: next.request ? replies : [], next };
-    const { location } = next.request ?? {};
+    const next = inItsMoment(advance(routine, setting, Object.freeze(key), replies), replies);
+    if (replies.length < MAX_CALLS) return { key, replies: next.requests ? replies : [], next };
+    const location = next.requests?.[0]?.location;
     const where = location ? ` (${location.file}:${location.line})` : '';
     throw new ModelMistake(
       `${setting.who} loops for ever: one reconcile made ${MAX_CALLS} calls${where}. To wait for something, return { requeueAfter }`,
@@ -29,8 +47,10 @@ export function generatorMachine(routine: Routine, setting: ReconcilerSetting): 
   };
   return setup({
     types: { context: {} as Context, input: {} as Key },
-    actors: { call: procedure((request: Request, client: Client) => carryOut(client, request, setting.growth)) },
-    guards: { calls: ({ context }) => context.next.request !== undefined },
+    actors: {
+      call: procedure((requests: readonly Request[], client: Client) => carryOutOne(client, requests, setting)),
+    },
+    guards: { calls: ({ context }) => context.next.requests !== undefined },
   }).createMachine({
     id: 'reconciler',
     context: ({ input }) => after(input, []),
@@ -41,10 +61,10 @@ export function generatorMachine(routine: Routine, setting: ReconcilerSetting): 
       calling: {
         invoke: {
           src: 'call',
-          input: ({ context }) => context.next.request as Request,
+          input: ({ context }) => context.next.requests ?? [],
           onDone: {
             target: 'running',
-            actions: assign(({ context, event }) => after(context.key, [...context.replies, event.output])),
+            actions: assign(({ context, event }) => after(context.key, withReply(context.replies, event.output))),
           },
         },
       },
@@ -55,11 +75,21 @@ export function generatorMachine(routine: Routine, setting: ReconcilerSetting): 
 
 /** Carries out an `apiCall` of a reconciler's machine. */
 export function callOnce(make: Routine, setting: ReconcilerSetting, input: Json, client: Client): Json | undefined {
-  const run = (replies: readonly Reply[]): Progress => advance(make, setting, input, replies);
-  const first = run([]);
-  const { request, failure, returned } = first.request ? run([carryOut(client, first.request, setting.growth)]) : first;
-  if (request) throw new ModelMistake(`${setting.who} makes two calls in one apiCall: give each a state of its own`);
-  if (failure) throw new CallFailure(apiErrorOf(failure));
+  let replies: readonly Reply[] = [];
+  let next = advance(make, setting, input, replies);
+  while (next.requests) {
+    const { type } = next.requests[0] as Request;
+    const isPartOfIt = type === 'order' || (type === 'remember' && replies.at(-1)?.to === 'recall');
+    if (replies.length > 0 && !isPartOfIt)
+      throw new ModelMistake(`${setting.who} makes two calls in one apiCall: give each a state of its own`);
+    replies = withReply(replies, carryOutOne(client, next.requests, setting));
+    next = advance(make, setting, input, replies);
+  }
+  if (next.failure) throw new CallFailure({ ...apiErrorOf(next.failure) } as object as Json);
+  const moment = replies.find(({ present }) => present)?.present;
+  const returned = moment ? withPresent(next.returned ?? null, moment) : next.returned;
+  if (momentsIn(returned).includes(PRESENT))
+    throw new ModelMistake(`${setting.who} hands the time to its machine, which lets time pass with \`after\` instead`);
   return returned;
 }
 

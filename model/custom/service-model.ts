@@ -3,6 +3,7 @@ import type { Address, Message, Transaction } from '../../src/engine/system.js';
 import { type Client, fail } from '../runtime/client.js';
 import type { Family, Model } from '../runtime/definition.js';
 import { pureMachine, takes } from './pure-machine.js';
+import { describeFields } from './secrets-seen.js';
 import type { Service } from './service.js';
 
 /** The fact that each transition of a service notes. */
@@ -34,17 +35,24 @@ export function servicesModel(services: readonly Service[]): Model {
   };
 }
 
-export function callService(client: Client, name: string, event: Message): Message {
+const LOST = 'the call takes effect, but its reply is lost';
+
+/** `hidden` are the event's fields that may hold a secret. */
+export function callService(client: Client, name: string, event: Message, hidden: readonly string[]): Message {
   const { tx } = client;
   const at = serviceAddress(name);
   const isTaken = takes(at, tx.peek(at), event);
-  if (!client.reaches(name)) fail({ code: 503, reason: 'ServiceUnavailable', message: `${name}: connection refused` });
+  const refuse = (): never => fail({ code: 503, reason: 'ServiceUnavailable', message: `${name}: connection refused` });
+  if (!client.reaches(name)) refuse();
+  const fault = client.fault(['the call fails', LOST], name);
+  if (fault === 'the call fails') refuse();
   answers.delete(tx);
   calling.add(tx);
   if (isTaken) tx.send(at, event);
   const answer = answers.get(tx);
   if (!answer) throw new ModelMistake(`service ${name} emits no answer to '${event.type}'`);
-  // Only the types are told: a call may carry what a Secret holds.
-  client.tell('event', `calls ${name} with ${event.type}, which answers ${answer.type}`, name);
-  return answer;
+  const { type, ...given } = event;
+  const call = `${type} ${describeFields(given, hidden)}`.trim();
+  client.tell('event', `calls ${name} with ${call}, which answers ${answer.type}`, name);
+  return fault ? fail({ code: 504, reason: 'Timeout', message: `${name}: context deadline exceeded` }) : answer;
 }

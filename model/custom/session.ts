@@ -1,124 +1,80 @@
 import { countersIn } from '../../src/engine/counters.js';
-import { isJsonObject, type Json, jsonEqual } from '../../src/engine/json.js';
+import { isJsonObject, type Json, type JsonObject } from '../../src/engine/json.js';
 import type { Message } from '../../src/engine/system.js';
 import type { Write } from '../kubernetes/cluster/server.js';
 import type { ObjectKey, OwnerReference } from '../kubernetes/object.js';
-import type { Failure } from '../runtime/client.js';
-import type { Api, Call, Manifest, Reader, Writer } from './api.js';
-import type { GrowthWatch } from './growth.js';
-import type { KindNames, KnownKind } from './kind-names.js';
-import { checkNoMore, checkOptions, LIST_OPTIONS, type Rules } from './options.js';
-import type { Request } from './requests.js';
+import type { SourceLocation } from '../world/scenario.js';
+import { type Api, type ApiCall, type Call, isApiError, type Manifest, type Reader, type Writer } from './api.js';
+import { asMistake, checking } from './call-arguments.js';
+import type { Key } from './kind.js';
+import type { KnownKind } from './kind-names.js';
+import { type OpenCall, opened } from './open-call.js';
+import type { ReconcilerSetting, Request } from './request.js';
+import { fieldsOfMemory, SecretsSeen } from './secrets-seen.js';
+import { selectionOf } from './selection.js';
 import { callersLine } from './source-location.js';
 import { offend } from './user-code.js';
 
-/** What the calls of one controller have in common. */
-export interface ReconcilerSetting {
-  /** Names the controller in mistakes. */
-  readonly who: string;
-  readonly kinds: KindNames;
-  readonly growth: GrowthWatch;
-  readonly memory: { readonly name: string; readonly initial: Json | undefined };
-}
-
-/** A deep copy, which also proves the value to be JSON. */
+/** A deep copy, which also proves the value to be JSON. A Date becomes a text, as on the wire. */
 export function copyOf<Value>(value: Value): Value {
   if (Array.isArray(value)) return value.map(copyOf) as Value;
   if (typeof value === 'function' || typeof value === 'bigint' || Number.isNaN(value)) {
     offend(`passes ${typeof value === 'number' ? 'NaN' : `a ${typeof value}`} where only plain JSON can go`);
   }
+  if (value instanceof Date) return value.toISOString() as Value;
   if (!isJsonObject(value)) return value;
   const prototype: unknown = Object.getPrototypeOf(value);
-  if (prototype !== null && Object.getPrototypeOf(prototype) !== null) {
+  if (prototype !== null && Object.getPrototypeOf(prototype) !== null && !isApiError(value)) {
     offend(`passes a ${value.constructor?.name} where only plain JSON can go`);
   }
   return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, copyOf(item)])) as Value;
 }
 
-export const apiErrorOf = ({ message, code = 500, reason = 'Unknown' }: Failure) =>
-  ({ name: 'ApiError', message, code, reason }) as const;
-
-/** For each call: how many arguments come before its options, and the options if it has any. */
-const SIGNATURES: Record<Exclude<keyof Api, 'live' | 'status'>, readonly [number, Rules?]> = {
-  get: [2],
-  list: [1, LIST_OPTIONS],
-  create: [1, { owner: 'any' }],
-  update: [1],
-  patch: [2],
-  apply: [1, { force: 'true or false', manager: 'a text', owner: 'any' }],
-  delete: [
-    1,
-    {
-      preconditions: { uid: 'a text', resourceVersion: 'a text' },
-      propagationPolicy: ['Background', 'Foreground', 'Orphan'],
-    },
-  ],
-  addFinalizer: [2],
-  removeFinalizer: [2],
-  recall: [0],
-  remember: [1],
-  call: [2],
-};
-
-/** A call that makes no sense is a mistake, which the reconciler's own `catch` must not take for a failure. */
-function asMistake<Value>(run: () => Value): Value {
-  try {
-    return run();
-  } catch (error) {
-    const { name, message } = error as Error;
-    return offend(name === 'ModelMistake' ? message : `makes a call with the wrong arguments: ${message}`);
-  }
-}
-
-/** The same calls, which first check their arguments. */
-function checking<Calls extends object>(calls: Calls): Calls {
-  const checked = Object.entries(calls).map(([name, call]) => {
-    if (typeof call !== 'function') return [name, checking(call)];
-    const [count, rules] = SIGNATURES[name as keyof typeof SIGNATURES];
-    const checkAndCall = (given: unknown[]): unknown => {
-      if (rules) checkOptions(`calls ${name}, which`, given[count], rules);
-      checkNoMore(`calls ${name}, which`, given.slice(rules ? count + 1 : count));
-      return call(...given);
-    };
-    return [name, (...given: unknown[]) => asMistake(() => checkAndCall(given))];
-  });
-  return Object.fromEntries(checked);
+/** It is no call, but whoever writes `yield*` before it gets the time all the same. */
+function now(): Date {
+  const date = new Date();
+  return Object.defineProperty(date, Symbol.iterator, { value: () => ({ next: () => ({ done: true, value: date }) }) });
 }
 
 /** The `api` of one run of a reconciler. It turns calls into requests, which it yields. */
 export class ApiSession {
-  /** Calls that were set up, but not yet given to `yield*`. */
+  readonly calls: OpenCall[] = [];
+  /** Calls that were set up, but have not begun. */
   unstarted = 0;
   /** Whether a request should say where it was made. Taking a stack trace is slow, so only the newest does. */
   locates = false;
+  private location: SourceLocation | undefined;
   private readonly issued = new WeakSet<object>();
   private readonly handedOut = new WeakSet<object>();
+  private readonly secrets = new SecretsSeen();
   readonly api: Api;
 
   constructor(private readonly setting: ReconcilerSetting) {
-    const { name: memory, initial } = setting.memory;
-    this.api = checking<Api>({
+    const calls: Api = {
       ...this.reader(false),
       ...this.writer(undefined),
       live: this.reader(true),
       status: this.writer('status'),
       create: (object, { owner } = {}) =>
-        this.write(object, () => ({ verb: 'create', body: this.body(object, owner) })),
+        this.write(object as Manifest, () => ({ verb: 'create', body: this.body(object as Manifest, owner) })),
       delete: (object, options = {}) => this.write(object, () => ({ verb: 'delete', body: copyOf(options as Json) })),
       addFinalizer: (object, finalizer) => this.setFinalizer(object, finalizer, true),
       removeFinalizer: (object, finalizer) => this.setFinalizer(object, finalizer, false),
-      recall: () =>
-        this.call(
-          () => ({ type: 'recall', memory }),
-          (value) => (value === undefined ? copyOf(initial) : value),
-        ),
+      recall: () => this.call(() => ({ type: 'recall' })),
       remember: (value) =>
-        this.call(() => ({
-          type: 'remember',
-          memory,
-          value: jsonEqual(copyOf(value as Json), initial) ? undefined : copyOf(value as Json),
-        })),
-      call: ({ name }, event) => this.call(() => ({ type: 'call', service: name, event: copyOf(event as Message) })),
+        typeof value === 'function'
+          ? this.open(this.change(value as (memory: unknown) => Json))
+          : this.call(() => this.remembering(copyOf(value as Json))),
+      call: ({ name }, given) =>
+        this.call(() => {
+          const event = copyOf(given as Message);
+          return { type: 'call', service: name, event, hidden: this.secrets.fieldsOf(event) };
+        }),
+      now,
+      isLeader: () => this.call(() => ({ type: 'leads' })),
+    };
+    this.api = checking(calls, (called) => {
+      this.location = this.locates ? callersLine(called) : undefined;
     });
   }
 
@@ -126,22 +82,52 @@ export class ApiSession {
     return this.issued.has(value as object);
   }
 
+  private open<Result>(steps: Call<Result>): ApiCall<Result> {
+    this.unstarted++;
+    this.calls.push(opened(steps, this.location));
+    return steps as ApiCall<Result>;
+  }
+
+  private *ask(made: Request, setUpAt: SourceLocation | undefined): Call<Json | undefined> {
+    const location = setUpAt ?? (this.locates ? callersLine() : undefined);
+    const request = location ? { ...made, location } : made;
+    this.issued.add(request);
+    const value = copyOf((yield request) as Json | undefined);
+    for (const each of [value].flat().filter(isJsonObject)) {
+      this.handedOut.add(each);
+      this.secrets.add(each);
+    }
+    return value;
+  }
+
   private call<Result>(
     make: () => Request | undefined,
     finish: (value: Json | undefined) => unknown = (value) => value,
-  ): Call<Result> {
-    this.unstarted++;
+  ): ApiCall<Result> {
+    const { location } = this;
     const session = this;
-    return (function* (): Call<Result> {
-      session.unstarted--;
-      const made = asMistake(make);
-      if (!made) return undefined as Result;
-      const request = session.locates ? { ...made, location: callersLine() } : made;
-      session.issued.add(request);
-      const value = copyOf((yield request) as Json | undefined);
-      for (const each of [value].flat()) if (isJsonObject(each)) session.handedOut.add(each);
-      return finish(value) as Result;
-    })();
+    return this.open(
+      (function* (): Call<Result> {
+        session.unstarted--;
+        const made = asMistake(make);
+        return (made && finish(yield* session.ask(made, location))) as Result;
+      })(),
+    );
+  }
+
+  private remembering(value: Json): Request & { type: 'remember' } {
+    return { type: 'remember', value, hidden: this.secrets.fieldsOf(fieldsOfMemory(value)) };
+  }
+
+  /** Compares and swaps until no other reconcile has come between, which comes to the same as a mutex. */
+  private *change(next: (memory: unknown) => Json, location = this.location): Call<void> {
+    this.unstarted--;
+    for (let isDone: Json | undefined; !isDone; ) {
+      const memory = yield* this.ask({ type: 'recall' }, location);
+      const value = copyOf(next(copyOf(memory)));
+      if (value === undefined) offend('gives remember a function that returns nothing: return the new memory');
+      isDone = yield* this.ask({ ...this.remembering(value), expected: { memory } }, location);
+    }
   }
 
   private reader(live: boolean): Reader {
@@ -152,14 +138,14 @@ export class ApiSession {
           () => ({ type: 'get', key: kinds.key(kind, key), live }),
           (value) => value ?? undefined,
         ),
-      list: (kind, { namespace, labels } = {}) =>
-        this.call(() => ({
-          type: 'list',
-          kind: kinds.groupKind(kind),
-          live,
-          namespace: (kinds.resolve(kind).namespaced && namespace) || undefined,
-          labels: copyOf(labels),
-        })),
+      list: (kind, options) =>
+        this.call(() => {
+          const selection = selectionOf({
+            ...options,
+            ...(!kinds.resolve(kind).namespaced && { namespace: undefined }),
+          });
+          return { type: 'list', kind: kinds.groupKind(kind), live, selection };
+        }),
     };
   }
 
@@ -177,7 +163,7 @@ export class ApiSession {
     };
   }
 
-  private setFinalizer(object: Manifest, finalizer: string, present: boolean): Call<void> {
+  private setFinalizer(object: Manifest, finalizer: string, present: boolean): ApiCall<void> {
     const make = (): Write | undefined => {
       const { finalizers = [] } = object.metadata;
       if (finalizers.includes(finalizer) === present) return undefined;
@@ -187,15 +173,15 @@ export class ApiSession {
     return this.write(object, make, false);
   }
 
-  private write<Result>(object: Manifest, make: () => Write | undefined, returns = true): Call<Result> {
+  private write<Result>(object: Manifest, make: () => Write | undefined, returns = true): ApiCall<Result> {
     const request = (): Request | undefined => {
       const write = make();
       if (!write) return undefined;
-      return {
-        type: 'write',
-        key: this.keyOf(object),
-        write: { ...write, apiVersion: this.kindOf(object).apiVersion },
-      };
+      const { name, generateName, namespace } = object.metadata;
+      const generates = (write.verb === 'create' && !name && Boolean(generateName)) || undefined;
+      const key = this.keyOf(object, { name: generates ? String(generateName) : name, namespace });
+      this.secrets.add(object as JsonObject);
+      return { type: 'write', key, generates, write: { ...write, apiVersion: this.kindOf(object).apiVersion } };
     };
     return this.call(request, (stored) => {
       if (!isJsonObject(stored)) return undefined;
@@ -210,8 +196,8 @@ export class ApiSession {
     return this.setting.kinds.resolve(apiVersion ? { apiVersion, kind, namespaced: true } : kind);
   }
 
-  private keyOf(object: Manifest): ObjectKey {
-    const key = this.setting.kinds.key(this.kindOf(object), object.metadata);
+  private keyOf(object: Manifest, given: Key): ObjectKey {
+    const key = this.setting.kinds.key(this.kindOf(object), given);
     if (countersIn(key).length > 0)
       offend('puts a uid, generation or resourceVersion in a name, so there is no end of names');
     return key;

@@ -32,12 +32,12 @@ export function usersLine(stack: string | undefined): SourceLocation | undefined
   return frame && { file: relative('.', frame.file), line: frame.line };
 }
 
-/** Where users' code is, a few calls up. Each frame costs a look-up in a source map. */
-export function callersLine(): SourceLocation | undefined {
+/** Where users' code is, a few calls up from `called`. Each frame costs a look-up in a source map. */
+export function callersLine(called: object = callersLine): SourceLocation | undefined {
   const { stackTraceLimit } = Error;
   const holder: { stack?: string } = {};
   Error.stackTraceLimit = 3;
-  Error.captureStackTrace(holder, callersLine);
+  Error.captureStackTrace(holder, called as () => void);
   Error.stackTraceLimit = stackTraceLimit;
   return usersLine(holder.stack);
 }

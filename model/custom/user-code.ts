@@ -1,4 +1,5 @@
 import { LimitReached, ModelMistake } from '../../src/engine/errors.js';
+import type { SourceLocation } from '../world/scenario.js';
 import { withinTime } from './endless-loop.js';
 import { watchOutsideState } from './outside-state.js';
 import { usersLine } from './source-location.js';
@@ -20,10 +21,29 @@ export function offend(what: string): never {
   throw offence;
 }
 
-const clock = forbidden('reads the clock', 'let time pass with requeueAfter, or with `after` in a machine');
+/** For a mistake that shows only after the line that made it. */
+export function offendAt(what: string, location: SourceLocation | undefined): never {
+  const where = location ? ` (${location.file}:${location.line})` : '';
+  offence = Object.assign(new ModelMistake(what + where), { stack: undefined });
+  throw offence;
+}
+
+const noClock = forbidden('reads the clock', 'only a reconciler that is a function can, with api.now() or Date');
+let readClock: () => number = noClock;
+const clock = (): number => readClock();
+
+export function withClock<Value>(read: () => number, run: () => Value): Value {
+  readClock = read;
+  try {
+    return run();
+  } finally {
+    readClock = noClock;
+  }
+}
+
 const dice = forbidden('draws a random number', 'use a fixed value, or one made from a name');
 const undated = (target: DateConstructor, parameters: [number]): object =>
-  parameters.length > 0 ? new target(...parameters) : clock();
+  parameters.length > 0 ? new target(...parameters) : new target(clock());
 
 /** Everything through which code could read the clock or draw a random number. */
 const sources = () => ({
@@ -48,13 +68,13 @@ function install(given: ReturnType<typeof sources>): void {
 
 const STAND_INS = {
   now: clock,
-  elapsed: clock,
-  hrtime: Object.assign(forbidden('reads the clock', 'use requeueAfter'), { bigint: clock }),
+  elapsed: noClock,
+  hrtime: Object.assign(forbidden('reads the clock', 'use api.now()'), { bigint: noClock }),
   random: dice,
   randomUUID: dice,
   getRandomValues: dice,
 };
-const DATE_TRAPS = { apply: clock, construct: undated };
+const DATE_TRAPS = { apply: noClock, construct: undated };
 
 let depth = 0;
 

@@ -14,6 +14,7 @@ const CRD_TERMINATING = {
   reason: 'InstanceDeletionPending',
   message: 'CustomResourceDefinition marked for deletion; CustomResource deletion will begin soon',
 };
+const DEFAULT_GRACE_SECONDS = 30;
 const PROTECTED_NAMESPACES = ['default', 'kube-system', 'kube-public'];
 const POLICY_FINALIZERS = new Map([
   ['Foreground', 'foregroundDeletion'],
@@ -50,9 +51,26 @@ function finalizersFor(
   return wanted && !kept.includes(wanted) ? [...kept, wanted] : kept;
 }
 
-function markTerminating({ type, request, stamps }: Operation, object: KubeObject): KubeObject {
+/** Only a Pod that a node runs has one. Source: pkg/registry/core/pod/strategy.go (CheckGracefulDelete). */
+function gracePeriodOf({ type, request, stamps }: Operation, { spec, status }: KubeObject): number {
+  const isRunning = (spec?.nodeName || stamps.runsPods) && !['Succeeded', 'Failed'].includes(String(status?.phase));
+  if (groupKindOf(type) !== 'Pod' || !isRunning) return 0;
+  const seconds =
+    asObject(request.body).gracePeriodSeconds ?? spec?.terminationGracePeriodSeconds ?? DEFAULT_GRACE_SECONDS;
+  return Number(seconds) < 0 ? 1 : Number(seconds);
+}
+
+/** A second delete can only shorten the grace period. Source: pkg/registry/rest/delete.go (BeforeDelete). */
+function hurried(object: KubeObject, { gracePeriodSeconds: asked }: JsonObject): KubeObject {
+  const seconds = Number(asked) < 0 ? 1 : asked;
+  const isSooner = typeof seconds === 'number' && seconds < (object.metadata.deletionGracePeriodSeconds ?? 0);
+  return isSooner ? withMetadata(object, { deletionGracePeriodSeconds: seconds }) : object;
+}
+
+function markTerminating(operation: Operation, object: KubeObject): KubeObject {
+  const { type, request, stamps } = operation;
   const { generation, finalizers = [] } = object.metadata;
-  const marked = withMetadata(object, { deletionTimestamp: stamps.now });
+  const marked = withMetadata(object, { deletionTimestamp: stamps.timestamp ?? stamps.now });
   if (groupKindOf(type) === CRD_KIND) {
     const conditions = [...asList(object.status?.conditions), { ...CRD_TERMINATING, lastTransitionTime: stamps.now }];
     return withMetadata(withPath(marked, ['status', 'conditions'], conditions), {
@@ -64,10 +82,9 @@ function markTerminating({ type, request, stamps }: Operation, object: KubeObjec
       throw forbidden(type, request.name, 'this namespace may not be deleted');
     return withPath(marked, ['status', 'phase'], 'Terminating');
   }
-  // A Pod that no node runs has a grace period of zero.
   if (finalizers.length === 0 && groupKindOf(type) !== 'Pod') return marked;
   const raised = generation === undefined ? undefined : stamps.nextGeneration(generation);
-  return withMetadata(marked, { deletionGracePeriodSeconds: 0, generation: raised });
+  return withMetadata(marked, { deletionGracePeriodSeconds: gracePeriodOf(operation, object), generation: raised });
 }
 
 export function deleteObject(operation: Operation, live: KubeObject): WriteResult {
@@ -76,7 +93,7 @@ export function deleteObject(operation: Operation, live: KubeObject): WriteResul
   checkPreconditions(operation, live, options);
   const finalizers = finalizersFor(live.metadata.finalizers ?? [], options);
   const requested = withMetadata(live, { finalizers: finalizers.length > 0 ? finalizers : undefined });
-  const object = live.metadata.deletionTimestamp ? requested : markTerminating(operation, requested);
+  const object = live.metadata.deletionTimestamp ? hurried(requested, options) : markTerminating(operation, requested);
   if (isHeld(object)) return persist(operation, object, options.orphanDependents === false ? 202 : 200);
   if (type.strategy.returnsDeleted) return remove(operation, groupKindOf(type) === 'Pod' ? object : live);
   const details = { ...statusDetails(type, request.name), uid: live.metadata.uid };

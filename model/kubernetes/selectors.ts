@@ -39,6 +39,18 @@ export function parseSelector(selector: string): Requirement[] {
   });
 }
 
+/** The fields by which the server selects, besides the name and the namespace. Measured on kube-apiserver 1.34.3. */
+export const SELECTABLE_FIELDS: Readonly<Record<string, readonly string[]>> = {
+  Pod: [
+    ...['nodeName', 'restartPolicy', 'schedulerName', 'serviceAccountName'].map((field) => `spec.${field}`),
+    ...['phase', 'podIP', 'nominatedNodeName'].map((field) => `status.${field}`),
+  ],
+  Secret: ['type'],
+  Service: ['spec.clusterIP', 'spec.type'],
+  Namespace: ['status.phase'],
+  Event: ['reason', 'type', ...['kind', 'name', 'namespace', 'uid'].map((field) => `involvedObject.${field}`)],
+};
+
 export function satisfies({ operator, values }: Requirement, value: Json | undefined): boolean {
   if (operator === 'Exists' || operator === 'DoesNotExist') return (value !== undefined) === (operator === 'Exists');
   return (value !== undefined && values.includes(String(value))) === (operator !== 'NotIn');

@@ -42,11 +42,12 @@ export function remove({ stored, request }: Operation, body: JsonObject): WriteR
   return { code: 200, body, stored: request.dryRun ? stored : null, changed: !request.dryRun };
 }
 
-/** Whether a finalizer keeps the object from being removed. */
+/** Whether a finalizer or a grace period keeps the object from being removed. */
 export function isHeld(object: KubeObject): boolean {
   const heldNamespace =
     object.kind === 'Namespace' && object.apiVersion === 'v1' && asList(object.spec?.finalizers).length > 0;
-  return heldNamespace || (object.metadata.finalizers ?? []).length > 0;
+  const { finalizers = [], deletionGracePeriodSeconds } = object.metadata;
+  return heldNamespace || finalizers.length > 0 || Boolean(deletionGracePeriodSeconds);
 }
 
 export function storeNew(operation: Operation, written: KubeObject): WriteResult {
@@ -56,7 +57,7 @@ export function storeNew(operation: Operation, written: KubeObject): WriteResult
     uid: stamps.uid,
     resourceVersion: undefined,
     generation: strategy.raisesGeneration && stamps.nextGeneration(undefined),
-    creationTimestamp: stamps.now,
+    creationTimestamp: stamps.timestamp ?? stamps.now,
     deletionTimestamp: undefined,
     deletionGracePeriodSeconds: undefined,
   });

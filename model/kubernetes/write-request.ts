@@ -20,6 +20,10 @@ export interface Stamps {
   /** Used only if the write changes anything. */
   readonly resourceVersion: string;
   readonly now: string;
+  /** For a creationTimestamp or a deletionTimestamp, in place of `now`. */
+  readonly timestamp?: string;
+  /** A node runs a Pod even if it names none. */
+  readonly runsPods?: boolean;
   nextGeneration(current: number | undefined): number;
 }
 

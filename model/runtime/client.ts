@@ -107,13 +107,16 @@ export class Client implements Cluster {
     return this.check(this.tryWrite(key, write)).body as KubeObject;
   }
 
-  /** The field manager defaults to the process's name. */
+  /** The field manager defaults to the process's name, which for a replica is that of its lease. */
   tryWrite(key: ObjectKey, write: Write): WriteReply {
     const fault = this.fault(
       write.dryRun ? ['the call fails'] : ['the call fails', 'the write is stored but times out'],
     );
     if (fault === 'the call fails') return UNAVAILABLE;
-    const reply = requestWrite(this, this.who, key, { ...write, manager: write.manager ?? this.process.name });
+    const reply = requestWrite(this, this.who, key, {
+      ...write,
+      manager: write.manager ?? this.process.lease?.name ?? this.process.name,
+    });
     return fault ? TIMED_OUT : reply;
   }
 
@@ -167,9 +170,9 @@ export class Client implements Cluster {
   }
 
   /** A fault is injected only into a step's first request. So a step must handle all its requests' errors alike. */
-  private fault<Way extends string>(ways: readonly Way[]): Way | undefined {
+  fault<Way extends string>(ways: readonly Way[], target = SERVER): Way | undefined {
     const way = this.requests++ === 0 ? injected(this, 'apiError', ways) : undefined;
-    if (way) this.note({ kind: 'story', ...this.who, level: 'fault', target: SERVER, text: way });
+    if (way) this.note({ kind: 'story', ...this.who, level: 'fault', target, text: way });
     return way;
   }
 

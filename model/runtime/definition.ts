@@ -96,6 +96,9 @@ export interface ControllerDefinition {
   readonly watches: readonly Watch[];
 }
 
+/** What the replicas of a process contend for. It has the first one's name. */
+export type Lease = { readonly name: string; readonly duration: number };
+
 export interface ProcessDefinition {
   /** Without spaces. */
   readonly name: string;
@@ -112,6 +115,11 @@ export interface ProcessDefinition {
   undecodable?(object: KubeObject): string | undefined;
   /** How many versions of one object its informer can be behind, a stall aside. Default: any number. */
   readonly maxLag?: number;
+  readonly lease?: Lease;
+  /** The period at which its handlers are told of each cached object again. */
+  readonly resync?: number;
+  /** False for an object that the selectors of its informers leave out. */
+  sees?(object: KubeObject): boolean;
   onStart?(cluster: Cluster, settings: Settings): void;
 }
 
@@ -148,6 +156,15 @@ export interface Model {
   readonly schemas?: Schemas;
   /** Its processes are users' own, which an upgrade of Flux leaves alone. */
   readonly isUsers?: boolean;
+  /** A node runs each Pod, so that it becomes Ready and has a grace period. */
+  readonly runsPods?: boolean;
+  /** The creationTimestamp or deletionTimestamp that the write sets, if a design can tell it from any other. */
+  timestamp?(
+    cluster: Cluster,
+    key: ObjectKey,
+    write: { readonly verb: string },
+    before: KubeObject | null,
+  ): string | undefined;
   /** Whether nothing is meant to reconcile the object, so that it is not required to become Ready. */
   isStatic?(object: KubeObject, cluster: ClusterView): boolean;
   /** Runs once, before the processes start. */

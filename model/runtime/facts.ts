@@ -59,6 +59,8 @@ export type WorldFact =
       readonly object?: ObjectKey;
       readonly text?: string;
     }
+  /** A replica that has lost its lease changed something, in a reconcile of `object`. */
+  | { readonly kind: 'unleased'; readonly object: ObjectKey; readonly text: string }
   /** A named assumption took effect. */
   | { readonly kind: 'assumed'; readonly name: string; readonly object: ObjectKey }
   /** A sentence for the report's assumptions, and the object that it touches. */

@@ -6,7 +6,7 @@ import type { Cluster, World } from './definition.js';
 import { note } from './facts.js';
 
 /** A lasting fault ends at any moment from a second up to this. These bounds are assumptions. */
-export const FAULT_LIMITS = { slowCall: MINUTE, stall: 5 * MINUTE, outage: 5 * MINUTE } as const;
+export const FAULT_LIMITS = { slowCall: MINUTE, stall: 5 * MINUTE, outage: 5 * MINUTE, pause: MINUTE } as const;
 type LastingFault = keyof typeof FAULT_LIMITS;
 
 export const BUDGET: Address = 'faults left';

@@ -127,7 +127,7 @@ function advance(cluster: Cluster, process: ProcessDefinition, key: ObjectKey, c
   if (loud) handle(cluster, process, key, count > 1 ? (pending[count - 2]?.object ?? null) : cached, object);
 }
 
-function handle(
+export function handle(
   cluster: Cluster,
   process: ProcessDefinition,
   key: ObjectKey,

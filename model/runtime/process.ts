@@ -7,13 +7,14 @@ import { readCell } from './cell.js';
 import type { Cluster, ProcessDefinition, Settings, World } from './definition.js';
 import { note } from './facts.js';
 import { allows, budgetMachine, spend } from './faults.js';
+import { campaign, stopRenewing } from './lease.js';
 import { settingsOf } from './settings.js';
 
 type ProcessContext = { readonly settings?: Settings; readonly down?: number; readonly because?: string };
 type ProcessEvent =
   { type: 'start'; settings: Settings } | { type: 'stop'; down?: number } | { type: 'halt'; because?: string };
 
-/** A controller's pod. Leader election is left out: there is one replica, and a restart is the whole hand-over. */
+/** A controller's pod. Without a lease there is one replica, and a restart is the whole hand-over. */
 export const processMachine = setup({
   types: { context: {} as ProcessContext, events: {} as ProcessEvent, emitted: {} as { type: 'up' } },
   guards: { staysDown: ({ event }) => event.type === 'stop' && Boolean(event.down) },
@@ -66,11 +67,14 @@ export function startProcess(cluster: Cluster, process: ProcessDefinition): void
   if (!settings) return;
   tx.send(`process ${process.name}`, { type: 'start', settings });
   process.onStart?.(cluster, settings);
+  campaign(tx, process);
+  if (process.resync && settingsOf(tx, process.name)) tx.start(`resync ${process.name}`);
   relist(cluster, process);
 }
 
 /** Kills the process at once, so that its running reconciles, queues, caches and disk are lost. */
 function kill({ tx, world }: Cluster, process: ProcessDefinition, keepStorage: boolean | undefined): void {
+  stopRenewing(tx, process);
   for (const [family, { lifetime }] of world.models.flatMap((model) => Object.entries(model.families ?? {}))) {
     if (!lifetime || (lifetime === 'disk' && keepStorage)) continue;
     const own = `${family} ${process.name}`;

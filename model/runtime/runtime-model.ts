@@ -5,8 +5,10 @@ import { cells } from './cell.js';
 import type { Model } from './definition.js';
 import { note } from './facts.js';
 import { lastingFaultMachine } from './faults.js';
+import { leaseComponent, pauseComponent } from './hand-over.js';
 import { informer } from './informer.js';
 import { faultBudget, processComponent } from './process.js';
+import { resyncComponent } from './resync.js';
 import { queue, worker } from './worker.js';
 
 /** The API server, and what controller-runtime gives any controller. */
@@ -18,9 +20,13 @@ export const runtimeModel: Model = {
     'watch-cache': { lifetime: 'memory', component: () => ({ machine: watchCacheMachine }) },
     undecodable: cells({ lifetime: 'memory', shared: true }),
     admission: cells(),
+    generated: cells({ shared: true }),
     release: cells(),
     slice: cells(),
     process: { component: processComponent },
+    lease: { component: leaseComponent },
+    pause: { lifetime: 'memory', component: pauseComponent },
+    resync: { lifetime: 'memory', component: resyncComponent },
     informer: { lifetime: 'memory', component: informer },
     'watch-order': cells({ lifetime: 'memory' }),
     index: cells({ lifetime: 'memory' }),

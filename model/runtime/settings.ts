@@ -1,10 +1,16 @@
-import type { View } from '../../src/engine/system.js';
+import type { Transaction, View } from '../../src/engine/system.js';
 import type { GroupKind } from '../kubernetes/object.js';
 import type { ControllerDefinition, ProcessDefinition, Settings, Watch } from './definition.js';
 
 /** What a running process was started with. Undefined while it is down, or where the release lacks it. */
 export function settingsOf(view: View, process: string): Settings | undefined {
   return view.peek<{ settings?: Settings }>(`process ${process}`).context.settings;
+}
+
+export function changeFlags(tx: Transaction, process: string, flags: Settings['flags']): void {
+  const settings = settingsOf(tx, process) as Settings;
+  tx.send(`process ${process}`, { type: 'stop' });
+  tx.send(`process ${process}`, { type: 'start', settings: { ...settings, flags: { ...settings.flags, ...flags } } });
 }
 
 export function activeControllers(process: ProcessDefinition, settings: Settings): ControllerDefinition[] {

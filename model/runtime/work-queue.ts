@@ -1,10 +1,11 @@
-import { enqueueActions, setup } from 'xstate';
+import { enqueueActions, raise, setup } from 'xstate';
 import { effects, KEEPS_EARLIER } from '../../src/engine/effects.js';
 import type { Settings, WorkResult } from './definition.js';
 
 type QueueContext = { readonly failures: number };
 type QueueEvent =
   | { type: 'add'; replacesTimer: boolean }
+  | { type: 'addAfter'; delay: number }
   | { type: 'due' }
   | { type: 'get' }
   | { type: 'done'; result: WorkResult; backoff: Settings['backoff']; replacesTimer?: boolean };
@@ -45,6 +46,7 @@ export const workQueue = setup({
   id: 'workQueue',
   context: { failures: 0 },
   initial: 'idle',
+  on: { addAfter: { actions: raise({ type: 'due' }, { id: TIMER, delay: ({ event }) => event.delay }) } },
   states: {
     idle: { on: { add: { target: 'queued', actions: 'dropReplacedTimer' }, due: 'queued' } },
     queued: { on: { get: 'processing' } },

@@ -7,6 +7,7 @@ import { Client } from './client.js';
 import type { ControllerDefinition, ProcessDefinition, WorkResult, World } from './definition.js';
 import { beginLasting, injected, isFaultActive, isPossible } from './faults.js';
 import { readCached } from './informer.js';
+import { pause, pauseOf } from './lease.js';
 import { settingsOf } from './settings.js';
 import { type Requeue, workQueue } from './work-queue.js';
 
@@ -84,10 +85,21 @@ export function worker(name: string, world: World): Component {
       client.note({ kind: 'story', ...client.who, level: 'fault', text: 'its next call is slow' });
     },
   };
+  const standStill: Step = {
+    label: 'the replica is paused',
+    role: 'optional',
+    run: (tx) => pause({ tx, world }, seat.process),
+  };
+  const faults = [
+    ...(isPossible(world, 'slowCall') ? [slowDown] : []),
+    ...(seat.process.lease && isPossible(world, 'pause') ? [standStill] : []),
+  ];
+  const isHeld = (tx: Transaction): boolean =>
+    isFaultActive(tx, world, 'slowCall', name) || pauseOf(tx, seat.process) === 'paused';
   return {
     machine: seat.controller.machine,
-    offers: () => (isPossible(world, 'slowCall') ? [slowDown] : []),
-    scope: (tx) => (isFaultActive(tx, world, 'slowCall', name) ? tx.refuse() : clientOf(seat, tx)),
+    offers: () => faults,
+    scope: (tx) => (isHeld(tx) ? tx.refuse() : clientOf(seat, tx)),
     route: (event, tx) => {
       const client = clientOf(seat, tx);
       if (event.type === 'cause') client.cause(String(event.text));
@@ -102,6 +114,7 @@ export function worker(name: string, world: World): Component {
 function begin(seat: Seat, tx: Transaction): void {
   const client = clientOf(seat, tx);
   const { workers, name } = seat.controller;
+  if (pauseOf(tx, seat.process)) tx.refuse();
   if (workers && tx.list(`worker ${seat.process.name} ${name} `).length >= workers) tx.refuse();
   tx.send(`queue ${seat.name}`, { type: 'get' });
   const cached = (): KubeObject | null => {

@@ -76,10 +76,11 @@ function requestReconcile(cluster: Cluster, key: ObjectKey): WriteReply {
   return fluxPatch(cluster, key, { metadata: { annotations: { [REQUESTED_AT]: `request-${request}` } } });
 }
 
-function processOf({ world }: Cluster, action: ActionOf<'restart' | 'stop'>): ProcessDefinition {
-  const process = world.processes.find(({ name }) => name === action.controller);
-  if (!process) throw new ModelMistake(`there is no controller named '${action.controller}' to ${action.type}`);
-  return process;
+function replicasOf({ world }: Cluster, action: ActionOf<'restart' | 'stop'>): ProcessDefinition[] {
+  const replicas = world.processes.filter(({ name, lease }) => [name, lease?.name].includes(action.controller));
+  if (replicas.length === 0)
+    throw new ModelMistake(`there is no controller named '${action.controller}' to ${action.type}`);
+  return replicas;
 }
 
 /** Carries out one part of an action. Returns the server's reply, if it is a request. */
@@ -100,10 +101,10 @@ export function perform(cluster: Cluster, action: Action): WriteReply | undefine
     case 'resume':
       return fluxPatch(cluster, action.object, { spec: { suspend: action.type === 'suspend' || null } });
     case 'restart':
-      restartProcess(cluster, processOf(cluster, action), action);
+      for (const process of replicasOf(cluster, action)) restartProcess(cluster, process, action);
       break;
     case 'stop':
-      haltProcess(cluster, processOf(cluster, action), action.keepStorage, action.because);
+      for (const process of replicasOf(cluster, action)) haltProcess(cluster, process, action.keepStorage, action.because);
       break;
     case 'upgrade':
       if (action.converts) writeCell(tx, CONVERTED_FROM, readCell<string>(tx, RELEASE) ?? world.scenario.flux);
@@ -133,6 +134,6 @@ export function perform(cluster: Cluster, action: Action): WriteReply | undefine
 export function undo(cluster: Cluster, action: Action): void {
   if (action.type === 'stall') thaw(cluster, action.controller ?? SERVER, action.kind);
   if (action.type === 'reject') setRejection(cluster, action.rule, false);
-  const stopped = action.type === 'stop' && processOf(cluster, action);
-  if (stopped && isHalted(cluster.tx, stopped)) restartProcess(cluster, stopped);
+  for (const stopped of action.type === 'stop' ? replicasOf(cluster, action) : [])
+    if (isHalted(cluster.tx, stopped)) restartProcess(cluster, stopped);
 }

@@ -35,7 +35,7 @@ export type RemoteSpec = {
   readonly files?: Readonly<Record<string, Manifests>>;
 };
 
-export const FAULT_KINDS = ['restart', 'apiError', 'slowCall', 'stall', 'staleList', 'outage'] as const;
+export const FAULT_KINDS = ['restart', 'apiError', 'slowCall', 'stall', 'staleList', 'outage', 'pause'] as const;
 export type FaultKind = (typeof FAULT_KINDS)[number];
 /** `any` is a budget that every kind can draw on. */
 export type FaultBudgets = { readonly [kind in FaultKind | 'any']?: number };

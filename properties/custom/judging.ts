@@ -26,7 +26,8 @@ interface Monitored {
 const concerns = (condition: Condition<ClusterState> | undefined, fact: Fact): boolean =>
   isOverRequests(condition) ? fact.kind === 'request' : changesState(fact);
 
-function complaint({ name, form }: UsersProperty, subject: ObjectKey, fact?: Fact): string {
+function complaint({ name, form, complaint: own }: UsersProperty, subject: ObjectKey, fact?: Fact): string {
+  if (own) return subject === CLUSTER ? own : `${displayKey(subject)} ${own}`;
   const request =
     fact && isFact(fact, 'request') && `the ${plainVerb(fact)} of ${displayKey(subject)} by ${fact.actor}`;
   const of = request || (subject === CLUSTER ? 'the cluster' : displayKey(subject));
@@ -77,6 +78,16 @@ function byStates(own: UsersProperty, observer: Observer): Monitored {
   };
 }
 
+function byFacts({ name, forbids }: UsersProperty): Monitored {
+  return {
+    property: { name, mode: 'always', judgeFact: judgementsOn(name) },
+    onFact: ({ kind, object, by, text }, tx) => {
+      if (kind === forbids) tx.note({ kind: JUDGED, property: name, subject: object, status: 'bad', detail: text });
+      if (kind === 'result') tx.note({ kind: JUDGED, property: name, subject: by, status: 'ok' });
+    },
+  };
+}
+
 const nameIn = (key: ObjectKey): string => key.slice(key.indexOf('/'));
 
 /** An object's obligation is met by an object of the same name, and lapses if the object goes. */
@@ -109,6 +120,7 @@ export function monitored(
   kinds: KindNames,
 ): { readonly model: Model; readonly properties: readonly Property[] } {
   const all = properties.map((own) => {
+    if (own.forbids) return byFacts(own);
     const observer = new Observer(own.name, kinds);
     if (own.form === 'leads-to') return byObligations(own, observer);
     const isOfStates = own.form === 'eventually-always' && !isOverRequests(own.condition);

@@ -2,9 +2,10 @@ import type { ListOptions } from '../../model/custom/api.js';
 import { askedTwice, type Showing } from '../../model/custom/counter-stand-ins.js';
 import type { Key, KindName } from '../../model/custom/kind.js';
 import type { KindNames } from '../../model/custom/kind-names.js';
-import { matching } from '../../model/custom/model.js';
+import { REPLICA_SUFFIX } from '../../model/custom/model.js';
 import { checkNoMore } from '../../model/custom/options.js';
 import { machineSnapshotOf } from '../../model/custom/pure-machine.js';
+import { byPath, select, selectionOf } from '../../model/custom/selection.js';
 import type { Service } from '../../model/custom/service.js';
 import { SERVICE_MOVED, serviceAddress } from '../../model/custom/service-model.js';
 import { pure, truthOf } from '../../model/custom/user-code.js';
@@ -32,7 +33,7 @@ function stateOf(view: View, kinds: KindNames, show: Showing): ClusterState {
       checkNoMore('calls get, which', extra);
       return show(storedObject(view, kinds.key(kind, key))) ?? undefined;
     },
-    list: (kind: KindName, options?: ListOptions) => matching(all(kind), options),
+    list: (kind: KindName, options?: ListOptions) => select(all(kind), selectionOf(options), byPath),
     service: ({ name }: Service) => {
       const snapshot = machineSnapshotOf(view.peek(serviceAddress(name)));
       return { ...snapshot, context: show(snapshot.context) };
@@ -46,7 +47,7 @@ function requestOf(view: View, fact: FactOf<'request'>): WriteRequest<KubeObject
     verb: plainVerb(fact) as WriteRequest<KubeObject>['verb'],
     subresource: fact.subresource,
     key: namespace ? { name, namespace } : { name },
-    actor: fact.actor,
+    actor: fact.actor.replace(REPLICA_SUFFIX, ''),
     code: fact.code,
     before: fact.before ?? undefined,
     after: storedObject(view, fact.object) ?? undefined,

@@ -13,9 +13,12 @@ export interface Property<State = ClusterState> {
   /** For `leads-to`: what must follow, and within how many milliseconds. */
   readonly consequence?: Condition<State>;
   readonly within?: number;
+  /** For a ready-made one: what is wrong, in a sentence without its subject, or the sort of fact that violates it. */
+  readonly complaint?: string;
+  readonly forbids?: 'unleased';
 }
 
-function define<State>(property: Property<State>, extra: readonly unknown[] = []): Property<State> {
+export function define<State>(property: Property<State>, extra: readonly unknown[] = []): Property<State> {
   const { name, form, condition, consequence } = property;
   if (typeof name !== 'string' || !/^\S+$/.test(name)) {
     throw new ModelMistake(`a property needs a name without spaces as its first argument, not ${String(name)}`);

@@ -1,5 +1,6 @@
 import { ASSUMPTIONS } from '../../model/flux/releases.js';
-import { displayKey, groupKindOf, type KubeObject, keyOf, type ObjectKey } from '../../model/kubernetes/object.js';
+import { usersControllers } from '../../model/custom/outcome.js';
+import { CRD_KIND, type GroupKind, kindDefinedBy, displayKey, groupKindOf, type KubeObject, keyOf, type ObjectKey } from '../../model/kubernetes/object.js';
 import { builtinType } from '../../model/kubernetes/type-lookup.js';
 import { isInternal } from '../../model/remotes/prebuilt.js';
 import type { World } from '../../model/runtime/definition.js';
@@ -22,6 +23,9 @@ export class TakenForGranted {
   private readonly seen = new WeakSet<KubeObject>();
   /** The kinds and names of the objects that a run has stored. */
   private readonly stored = new Set<string>();
+  /** The kinds that users' controllers have written, and those for which a run has stored a definition. */
+  private readonly written = new Set<GroupKind>();
+  private readonly defined = new Set<GroupKind>();
 
   constructor(private readonly world: World) {}
 
@@ -30,9 +34,12 @@ export class TakenForGranted {
     for (const { text, object } of factsIn(instants, 'assumption')) {
       this.add(this.rated({ text, objects: object ? [displayKey(object)] : [] }, DOUBTFUL.test(text), object));
     }
-    for (const { after, subresource } of factsIn(instants, 'write')) {
+    const users = usersControllers(this.world).map(({ process }) => process);
+    for (const { after, subresource, actor } of factsIn(instants, 'write')) {
       if (!after || subresource === 'status' || this.seen.has(after)) continue;
       this.seen.add(after);
+      if (users.includes(actor)) this.written.add(groupKindOf(after));
+      if (groupKindOf(after) === CRD_KIND && users.includes(actor)) this.defined.add(kindDefinedBy(after));
       this.stored.add(`${after.kind} ${after.metadata.name}`);
       for (const assumption of this.about(after)) this.add(assumption);
     }
@@ -76,8 +83,8 @@ export class TakenForGranted {
 
   private missingSchemas(applied: readonly KubeObject[]): string[] {
     const { installedCrd, awaitedCrd } = this.world;
-    const kinds = [...new Set(applied.filter(isObject).map(groupKindOf))].filter(
-      (kind) => !installedCrd(kind) && !awaitedCrd(kind) && (builtinType(kind)?.schemaless ?? true),
+    const kinds = [...new Set([...applied.filter(isObject).map(groupKindOf), ...this.written])].filter(
+      (kind) => !installedCrd(kind) && !awaitedCrd(kind) && !this.defined.has(kind) && (builtinType(kind)?.schemaless ?? true),
     );
     const listed = kinds.sort().join(', ');
     return listed

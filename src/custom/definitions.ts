@@ -1,10 +1,11 @@
 // What describes a design. It is kept light, because the command line lends it to each module that it loads.
-export { type Api, type ApiError, type Call, isApiError } from '../../model/custom/api.js';
+export { type Api, type ApiCall, type ApiError, type Call, isApiError } from '../../model/custom/api.js';
 export { apiCall } from '../../model/custom/api-call.js';
 export {
   type Controller,
   defineController,
   generationChanged,
+  index,
   type Predicate,
   type ReconcileResult,
   watch,
@@ -21,4 +22,10 @@ export {
   type Property,
   sometimes,
 } from '../../properties/custom/property.js';
+export {
+  noDuplicateChild,
+  noLeakedResource,
+  noWriteWithoutLease,
+  statusFollowsGeneration,
+} from '../../properties/custom/ready-made.js';
 export { defineSystem, type System, type SystemState } from './plain/definition.js';

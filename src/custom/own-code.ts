@@ -1,11 +1,18 @@
 import { hasBrand } from '../../model/custom/brand.js';
+import { clockModel } from '../../model/custom/clock/clock-model.js';
 import type { Controller } from '../../model/custom/controller.js';
+import { kindsOf } from '../../model/custom/controller-definition.js';
 import { KindNames, type KnownKind } from '../../model/custom/kind-names.js';
-import { controllersModel, kindsOf } from '../../model/custom/model.js';
+import { controllersModel } from '../../model/custom/model.js';
+import { Modelled } from '../../model/custom/needs.js';
+import { usersFunctionsIn } from '../../model/custom/outside-state.js';
+import { inOwnTurn } from '../../model/custom/promises.js';
+import { isMachine } from '../../model/custom/pure-machine.js';
 import type { Service } from '../../model/custom/service.js';
 import { servicesModel } from '../../model/custom/service-model.js';
 import { isFluxKind } from '../../model/flux/kinds.js';
 import { displayKey, groupKindOf } from '../../model/kubernetes/object.js';
+import { podsModel } from '../../model/kubernetes/workloads/pods-model.js';
 import type { Scenario } from '../../model/world/scenario.js';
 import { monitored } from '../../properties/custom/judging.js';
 import type { Property } from '../../properties/custom/property.js';
@@ -99,17 +106,38 @@ export function usesFlux(scenario: Scenario, code: Code): boolean {
   );
 }
 
-export function extensionOf(scenario: Scenario, code: Code): Extension | undefined {
+/** To follow the order of creation multiplies the states. Code that reads that field must name it. */
+function readsCreation({ controllers, properties }: Code): boolean {
+  const reconcilers = controllers.flatMap(({ reconcile }): object[] =>
+    isMachine(reconcile) ? [reconcile.config, reconcile.implementations] : [reconcile],
+  );
+  const others = [
+    ...controllers.flatMap(({ predicate, watches, indexes }) => [predicate, watches, indexes]),
+    ...properties.flatMap(({ condition, consequence }) => [condition, consequence]),
+  ];
+  return [...reconcilers, ...others].some(
+    (each) => each && usersFunctionsIn(each).some((own) => String(own).includes('creationTimestamp')),
+  );
+}
+
+export function extensionOf(scenario: Scenario, code: Code, modelled = new Modelled()): Extension | undefined {
   if (Object.values(code).flat().length === 0) return undefined;
-  const kinds = new KindNames(allManifests(scenario), declaredIn(code));
+  const kinds = new KindNames(allManifests(scenario), declaredIn(code), modelled);
   const { model, properties } = monitored(
     code.properties.filter(({ name }) => scenario.properties[name] !== false),
     kinds,
   );
+  const controllers = controllersModel(code.controllers, kinds, modelled);
   return {
     withoutFlux: !usesFlux(scenario, code),
-    models: [controllersModel(code.controllers, kinds), servicesModel(code.services), model],
-    actors: [...code.controllers, ...code.services].map(({ name }) => name),
+    models: [
+      controllers,
+      servicesModel(code.services),
+      clockModel(modelled, readsCreation(code)),
+      ...(modelled.needs.pods ? [podsModel] : []),
+      model,
+    ],
+    actors: [...(controllers.processes ?? []), ...code.services].map(({ name }) => name),
     properties,
   };
 }
@@ -121,11 +149,19 @@ function withoutFluxProperties(scenario: Scenario): Scenario {
   return { ...scenario, properties: { ...defaults, ...scenario.properties } };
 }
 
-export function analyseWithCode(scenario: Scenario, code: Code, mode: RunMode, options: AnalysisOptions): Analysis {
-  const extension = extensionOf(scenario, code);
+/** It starts again whenever the design turns out to need more of the world than was modelled. */
+export function analyseWithCode(
+  scenario: Scenario,
+  code: Code,
+  mode: RunMode,
+  options: AnalysisOptions,
+  modelled = new Modelled(),
+): Analysis {
   try {
+    const extension = extensionOf(scenario, code, modelled);
     return analyse(extension?.withoutFlux ? withoutFluxProperties(scenario) : scenario, mode, options, extension);
   } catch (error) {
+    if (modelled.revised) return analyseWithCode(scenario, code, mode, options, new Modelled(modelled.revised));
     if (!(error instanceof ModelMistake)) throw error;
     // The engine names a worker by its address.
     const worker = /^worker (\S+) \S+ (\S+):/;
@@ -133,3 +169,7 @@ export function analyseWithCode(scenario: Scenario, code: Code, mode: RunMode, o
     throw error;
   }
 }
+
+/** As `analyseWithCode`, for code that may have async reconcilers. */
+export const analyseInOwnTurn = (...given: Parameters<typeof analyseWithCode>): Promise<Analysis> =>
+  inOwnTurn(() => analyseWithCode(...given));

@@ -29,7 +29,7 @@ export async function analyseLoaded(loaded: Loaded, mode: RunMode, options: Anal
     : (result: Result) => result;
   const own: AnalysisOptions = { ...options, onResult: (result, final) => options.onResult?.(pointed(result), final) };
   const analysis = code
-    ? await (await import('../custom/own-code.js')).analyseWithCode(scenario, code, mode, own)
+    ? await (await import('../custom/own-code.js')).analyseInOwnTurn(scenario, code, mode, own)
     : (await import('../analysis/analyse.js')).analyse(scenario, mode, own);
   return { ...analysis, result: pointed((await analysis.rebuilt?.()) ?? analysis.result) };
 }

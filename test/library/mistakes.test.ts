@@ -13,9 +13,7 @@ const writing = (statusOf) =>
 describe('a mistake in a reconciler is named, and is no verdict', () => {
   let calls = 0;
   it.each([
-    ['Date.now()', () => ({ at: Date.now() }), /reads the clock.*mistakes\.test\.ts:\d+/],
-    ['new Date()', () => ({ at: new Date().toISOString() }), /reads the clock/],
-    ['performance.now()', () => ({ at: performance.now() }), /reads the clock/],
+    ['performance.now()', () => ({ at: performance.now() }), /reads the clock.*mistakes\.test\.ts:\d+/],
     ['Math.random()', () => ({ id: Math.random() }), /draws a random number/],
     ['randomUUID()', () => ({ id: crypto.randomUUID() }), /draws a random number/],
     ['a changed key', (_, key) => Object.assign(key, { name: 'b' }), /mutates its input/],
@@ -40,7 +38,7 @@ describe('a mistake in a reconciler is named, and is no verdict', () => {
   it('a clock that is read inside a try', async () => {
     const swallowing = () => {
       try {
-        return { at: Date.now() };
+        return { at: performance.now() };
       } catch {
         return {};
       }
@@ -63,7 +61,7 @@ describe('a mistake in a reconciler is named, and is no verdict', () => {
     await expect(checking(polling)).rejects.toThrow(/loops for ever: one reconcile made 200 calls/);
   });
 
-  it('a call without yield*, with a plain yield, or with await', async () => {
+  it('a call without yield*, with a plain yield, or in a plain function', async () => {
     const forgetful = function* (key, api) {
       api.delete(yield* api.get(Widget, key));
     };
@@ -72,7 +70,7 @@ describe('a mistake in a reconciler is named, and is no verdict', () => {
     };
     await expect(checking(forgetful)).rejects.toThrow(/without yield\*/);
     await expect(checking(starless)).rejects.toThrow(/write yield\*/);
-    await expect(checking(async () => {})).rejects.toThrow(/must be a generator/);
+    await expect(checking(() => {})).rejects.toThrow(/must be an async function or a generator/);
   });
 
   it('a kind that nothing defines, and a result that is none', async () => {
@@ -88,7 +86,7 @@ describe('a mistake in a reconciler is named, and is no verdict', () => {
 
   it.each([
     [(api) => api.live.list(Widget, { labels: 'tier=gold' }), /takes a map of texts as 'labels'/],
-    [(api) => api.list(Widget, 'default'), /takes \{ namespace, labels \}/],
+    [(api) => api.list(Widget, 'default'), /takes \{ namespace, labels, selector, fields \}/],
     [(api, own) => api.get(Widget, own.metadata, { live: true }), /get, which has no option 'live'/],
     [(api, own) => api.status.apply(own, { fieldManager: 'me' }), /no option 'fieldManager'/],
     [(api, own) => api.update(own, { dryRun: true }), /no option 'dryRun'/],

@@ -151,7 +151,14 @@ export function store(cluster: Cluster, who: Actor, key: ObjectKey, write: Write
   const { tx } = cluster;
   const before = storedObject(tx, key);
   const sketch = isSketch(cluster.world, key, write, before) && { isSketch: true };
-  const reply = tx.send<WriteReply>(objectAddress(key), { ...writeEvent(cluster, key, write, before), ...sketch });
+  const { models } = cluster.world;
+  const timestamp = write.dryRun
+    ? undefined
+    : models.find((model) => model.timestamp)?.timestamp?.(cluster, key, write, before);
+  const runsPods = write.verb === 'delete' && models.some((model) => model.runsPods);
+  const stamps = (timestamp || runsPods) && { stamps: { timestamp, runsPods } };
+  const event = { ...writeEvent(cluster, key, write, before), ...sketch, ...stamps };
+  const reply = tx.send<WriteReply>(objectAddress(key), event);
   const after = storedObject(tx, key);
   if (after !== before) {
     publish(cluster, key, before);

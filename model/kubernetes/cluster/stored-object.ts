@@ -7,7 +7,7 @@ import type { GroupKind, KubeObject, ObjectKey } from '../object.js';
 import { typeAcross } from '../pinned-crd.js';
 import { fallbackType, typeFor } from '../type-lookup.js';
 import { readStored, write } from '../write.js';
-import type { WriteRequest } from '../write-request.js';
+import type { Stamps, WriteRequest } from '../write-request.js';
 
 /** Time is kept out of objects, or no two states would be equal. */
 export const NOW = '2000-01-01T00:00:00Z';
@@ -26,6 +26,7 @@ export type WriteEvent = {
   readonly type: 'write';
   readonly request: WriteRequest;
   readonly isSketch?: boolean;
+  readonly stamps?: Pick<Stamps, 'timestamp' | 'runsPods'>;
   readonly apiVersion: string;
   readonly kind: string;
   readonly crd?: KubeObject;
@@ -49,6 +50,7 @@ function afterWrite(context: StoredContext, event: WriteEvent): { next: StoredCo
     uid: `uid-${uid}`,
     resourceVersion: String(resourceVersion),
     now: NOW,
+    ...event.stamps,
     nextGeneration: (current) =>
       current === undefined ? restartCounter(`generation ${context.key}`) : nextCounter(current),
   });

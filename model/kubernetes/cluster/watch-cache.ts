@@ -119,7 +119,8 @@ export function relist(cluster: Cluster, process: ProcessDefinition, only?: Grou
     if (!decodesAll(cluster, process, kind)) freeze(cluster, process.name, kind);
     for (const key of keys) {
       if (isFrozen(tx, process.name, kind)) deliver(cluster, process, key, null);
-      else inform(cluster, process, key, key in kept ? (kept[key] ?? null) : storedObject(tx, key), true);
+      else
+        inform(cluster, process, key, seenBy(process, key in kept ? (kept[key] ?? null) : storedObject(tx, key)), true);
     }
     if (source === REPLICA) for (const [key, before] of Object.entries(kept)) deliver(cluster, process, key, before);
   }
@@ -137,8 +138,12 @@ function deliver(cluster: Cluster, process: ProcessDefinition, key: ObjectKey, b
     note(cluster.tx, { kind: 'log', level: 'error', actor: process.name, by: key, message });
   }
   blameUndecodable(cluster, process, key);
-  if (!holdsBack(cluster, process.name, key, before)) inform(cluster, process, key, object);
+  if (!holdsBack(cluster, process.name, key, before)) inform(cluster, process, key, seenBy(process, object));
 }
+
+/** To a watch with a selector, an object that stops matching is deleted. */
+const seenBy = (process: ProcessDefinition, object: KubeObject | null): KubeObject | null =>
+  object && process.sees?.(object) === false ? null : object;
 
 /** If the process's informer is stuck on an object that it can't decode, notes that as the cause for `key`. */
 export function blameUndecodable({ tx }: Cluster, process: ProcessDefinition, key: ObjectKey): void {

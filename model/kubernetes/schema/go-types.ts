@@ -1,6 +1,7 @@
 // A notation for the Go structs of built-in kinds, and what a round trip through them does to JSON.
 
 import { memoize } from '../../../src/engine/collections.js';
+import { countersIn } from '../../../src/engine/counters.js';
 import { isJsonObject, type Json, type JsonObject } from '../../../src/engine/json.js';
 import { isBase64, isEmpty, isList, mapFields, mapItems, own, withFields } from '../plain-data.js';
 import { ANY, type Schema } from './schema.js';
@@ -51,6 +52,8 @@ export const time: Schema = {
   nullable: true,
   canonical: (value) => {
     if (typeof value !== 'string' || !/^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(\.\d+)?(Z|[+-]\d\d:\d\d)$/.test(value)) return;
+    // Under search, a design's time has a counter in place of its fraction.
+    if (countersIn(value).length > 0) return value;
     const instant = Date.parse(value);
     return Number.isNaN(instant) ? undefined : `${new Date(instant).toISOString().slice(0, 19)}Z`;
   },
@@ -59,6 +62,7 @@ export const time: Schema = {
 export const microTime: Schema = {
   ...time,
   canonical: (value) => {
+    if (countersIn(String(value)).length > 0) return time.canonical?.(value);
     const [, micros] = /(\.\d{6})(?:Z|[+-])/.exec(String(value)) ?? [];
     const seconds = micros && time.canonical?.(value);
     return seconds ? String(seconds).replace('Z', `${micros}Z`) : undefined;

@@ -9,6 +9,7 @@ import { asObject } from '../plain-data.js';
 import { assumedOf } from './assumed.js';
 import { bindClaim } from './claims.js';
 import { statusOf } from './kstatus.js';
+import { onPodWritten, terminations } from './kubelet.js';
 import { giveAddress } from './load-balancer.js';
 import { needsOf } from './needs.js';
 import { isWorkload, type RolloutEvent, rolloutMachine, unmetNeeds } from './rollout.js';
@@ -28,12 +29,15 @@ function tell({ tx }: Cluster, key: ObjectKey, event: RolloutEvent): void {
 function show(cluster: Cluster, key: ObjectKey, phase: RolloutPhase): void {
   const workload = storedObject(cluster.tx, key);
   if (!workload) return;
-  const body = { status: statusPatch(workload, phase) };
+  const hasNode = workload.kind === 'Pod' && cluster.world.models.some(({ runsPods }) => runsPods);
+  const conditions = [{ type: 'Ready', status: phase === 'available' ? 'True' : 'False' }];
+  const body = { status: { ...statusPatch(workload, phase), ...(hasNode && { conditions }) } };
   store(cluster, { actor: ACTOR }, key, { verb: 'mergePatch', subresource: 'status', manager: ACTOR, body });
 }
 
 function onWorkloadWritten(cluster: Cluster, { object: key, before, after }: FactOf<'write'>): void {
   if (!after) tell(cluster, key, { type: 'gone' });
+  else if (after.kind === 'Pod' && after.metadata.deletionTimestamp) tell(cluster, key, { type: 'gone' });
   else if (before?.metadata.generation === after.metadata.generation && before) return;
   else if (before && statusOf(before) === 'Current' && keepsPods(before, after)) show(cluster, key, 'available');
   else {
@@ -80,6 +84,7 @@ function onNeedWritten(cluster: Cluster, need: ObjectKey): void {
  */
 export const workloadsModel: Model = {
   families: {
+    termination: terminations,
     rollout: {
       component: (name, world) => ({
         machine: rolloutMachine,
@@ -91,6 +96,7 @@ export const workloadsModel: Model = {
   unmodelled: assumedOf,
   onFact: (fact, cluster) => {
     if (!isFact(fact, 'write') || fact.subresource === 'status') return;
+    if (parseKey(fact.object).groupKind === 'Pod') onPodWritten(cluster, fact);
     if (fact.after) bindClaim(cluster, fact.after);
     const written = fact.after ?? fact.before;
     if (written && isWorkload(written)) onWorkloadWritten(cluster, fact);

@@ -1,10 +1,13 @@
+import { createHash } from 'node:crypto';
+import { withTimesInWords } from '../../../model/custom/clock/stamps.js';
+import { mapCounters } from '../../engine/counters.js';
 import { conditionOf } from '../../../model/flux/common/conditions.js';
 import { displayKey, type ObjectKey } from '../../../model/kubernetes/object.js';
 import { type FactOf, isFact, plainVerb, type WorldFact } from '../../../model/runtime/facts.js';
 import { describeAction } from '../../../model/world/describe-action.js';
 import type { UserAction } from '../../../properties/disturbances.js';
 import { formatDuration } from '../../engine/duration.js';
-import { isJsonObject } from '../../engine/json.js';
+import { isJsonObject, type Json } from '../../engine/json.js';
 import type { Move } from '../../engine/step/moves.js';
 import type { TraceStep } from '../../report/report.js';
 import { type Change, changeOf } from './object-diff.js';
@@ -15,12 +18,22 @@ type Draft = Omit<Line, 'label' | 'object'> & { readonly object?: ObjectKey };
 
 const SERVER = 'api-server';
 
-const LONGEST_VALUES = 60;
+const LONGEST_VALUE = 80;
+const MOST_FIELDS = 4;
 
-/** `a to 1, b to "x"`, if that is short. */
-function settings(fields: Change['fields']): string | undefined {
-  const text = fields.map(({ path, after }) => `${path} to ${JSON.stringify(after ?? null)}`).join(', ');
-  return text.length > 0 && text.length <= LONGEST_VALUES ? text : undefined;
+/** Stands for what is too long to show, so that a trace does not fold different writes into one line. */
+const digest = (value: Json): string =>
+  createHash('sha1').update(String(mapCounters(JSON.stringify(value), () => 0))).digest('hex').slice(0, 4);
+
+/** `a to 1, b to "x"` */
+function settings(fields: Change['fields']): string {
+  const setting = ({ path, after = null }: Change['fields'][number]): string => {
+    const text = withTimesInWords(JSON.stringify(after));
+    return `${path} to ${text.length > LONGEST_VALUE ? `a long value (#${digest(after as Json)})` : text}`;
+  };
+  const others = fields.slice(MOST_FIELDS).map(({ path, after }) => [path, after] as Json);
+  const more = others.length > 0 ? [`and ${others.length} more (#${digest(others)})`] : [];
+  return [...fields.slice(0, MOST_FIELDS).map(setting), ...more].join(', ');
 }
 
 /** `isUsers`: it is made by users' own code, of whose writes each one matters. */
