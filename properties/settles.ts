@@ -1,3 +1,4 @@
+import { EPOCH, withTimes } from '../model/custom/clock/stamps.js';
 import type { KubeObject } from '../model/kubernetes/object.js';
 import { isFact } from '../model/runtime/facts.js';
 import { keyReconciledAt } from '../model/runtime/worker.js';
@@ -7,7 +8,9 @@ import { type BuiltInProperty, bad } from './built-in.js';
 function substance(object: KubeObject | null): Json {
   if (!object) return null;
   const metadata = { ...object.metadata, resourceVersion: undefined, managedFields: undefined };
-  return { ...object, status: undefined, metadata };
+  // To renew a time is no change, unless it is in a spec, where it sets off a rollout or another controller.
+  const untimed = withTimes({ ...object, status: undefined, metadata }, () => EPOCH);
+  return object.kind === 'Lease' ? untimed : { ...untimed, spec: object.spec };
 }
 
 /** Controllers stop changing objects and Helm revisions. Status does not count. */

@@ -1,5 +1,6 @@
 import { isJsonObject, type Json, type JsonObject, jsonEqual, valueAt } from '../../src/engine/json.js';
 import type { Write } from '../kubernetes/cluster/server.js';
+import { SERVER } from '../kubernetes/cluster/watch-cache.js';
 import { displayKey, type KubeObject, type ObjectKey } from '../kubernetes/object.js';
 import type { Client } from '../runtime/client.js';
 
@@ -27,22 +28,16 @@ export function tellOfDroppedFields(client: Client, key: ObjectKey, write: Write
   const paths = missing(isOfStatus ? { status } : main, stored, '').map((path) => path.slice(1));
   const isWhole = write.verb === 'update' || write.verb === 'create';
   const isKept = isWhole ? jsonEqual(status, stored.status) : isPartOf(status, stored.status);
-  const texts = [
-    paths.length > 0 && `drops ${paths.join(', ')}, which the kind's schema lacks`,
-    !isOfStatus && !isEmpty(status) && !isKept && 'ignores the status, which only api.status writes',
-  ];
-  for (const text of texts.filter((each) => each !== false)) {
-    client.note({
-      kind: 'story',
-      level: 'event',
-      actor: 'api-server',
-      by: client.key,
-      object: key,
-      text: `${text}, from ${displayKey(key)}`,
-    });
-    client.cause(`In a write to ${displayKey(key)}, the server ${text}.`);
-    if (text === texts[0]) client.warn(`The server ${text}.`, key);
+  const tell = (text: string): void => {
+    client.note({ kind: 'story', level: 'event', actor: SERVER, by: client.key, object: key, text });
+    client.cause(`The server ${text}.`);
+  };
+  if (paths.length > 0) {
+    tell(`drops ${paths.join(', ')} from ${displayKey(key)}, as its schema has no such field`);
+    client.warn(`The server drops ${paths.join(', ')}, as its schema has no such field.`, key);
   }
+  if (!isOfStatus && !isEmpty(status) && !isKept)
+    tell(`ignores the status in a write to ${displayKey(key)}, as only api.status writes that`);
 }
 
 function isPartOf(part: Json | undefined, whole: Json | undefined): boolean {

@@ -104,7 +104,8 @@ export function perform(cluster: Cluster, action: Action): WriteReply | undefine
       for (const process of replicasOf(cluster, action)) restartProcess(cluster, process, action);
       break;
     case 'stop':
-      for (const process of replicasOf(cluster, action)) haltProcess(cluster, process, action.keepStorage, action.because);
+      for (const process of replicasOf(cluster, action))
+        haltProcess(cluster, process, action.keepStorage, action.because);
       break;
     case 'upgrade':
       if (action.converts) writeCell(tx, CONVERTED_FROM, readCell<string>(tx, RELEASE) ?? world.scenario.flux);

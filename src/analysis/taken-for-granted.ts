@@ -1,6 +1,15 @@
-import { ASSUMPTIONS } from '../../model/flux/releases.js';
 import { usersControllers } from '../../model/custom/outcome.js';
-import { CRD_KIND, type GroupKind, kindDefinedBy, displayKey, groupKindOf, type KubeObject, keyOf, type ObjectKey } from '../../model/kubernetes/object.js';
+import { ASSUMPTIONS } from '../../model/flux/releases.js';
+import {
+  CRD_KIND,
+  displayKey,
+  type GroupKind,
+  groupKindOf,
+  type KubeObject,
+  keyOf,
+  kindDefinedBy,
+  type ObjectKey,
+} from '../../model/kubernetes/object.js';
 import { builtinType } from '../../model/kubernetes/type-lookup.js';
 import { isInternal } from '../../model/remotes/prebuilt.js';
 import type { World } from '../../model/runtime/definition.js';
@@ -84,7 +93,8 @@ export class TakenForGranted {
   private missingSchemas(applied: readonly KubeObject[]): string[] {
     const { installedCrd, awaitedCrd } = this.world;
     const kinds = [...new Set([...applied.filter(isObject).map(groupKindOf), ...this.written])].filter(
-      (kind) => !installedCrd(kind) && !awaitedCrd(kind) && !this.defined.has(kind) && (builtinType(kind)?.schemaless ?? true),
+      (kind) =>
+        !installedCrd(kind) && !awaitedCrd(kind) && !this.defined.has(kind) && (builtinType(kind)?.schemaless ?? true),
     );
     const listed = kinds.sort().join(', ');
     return listed

@@ -27,7 +27,7 @@ export function withGeneratedName<Value>(tx: Transaction, prefix: ObjectKey, cre
   if (index === undefined) {
     throw new LimitReached(
       'growth',
-      `${MOST_NAMES} objects have been generated from ${displayKey(prefix)}, and more are`,
+      `${MOST_NAMES} objects with the generateName of ${displayKey(prefix)} exist, and still more are created`,
     );
   }
   const text = `A generated name can come again, once ${NAMES_IN_TURN} have been given out and its object has gone.`;

@@ -1,11 +1,11 @@
 import { createHash } from 'node:crypto';
 import { withTimesInWords } from '../../../model/custom/clock/stamps.js';
-import { mapCounters } from '../../engine/counters.js';
 import { conditionOf } from '../../../model/flux/common/conditions.js';
 import { displayKey, type ObjectKey } from '../../../model/kubernetes/object.js';
 import { type FactOf, isFact, plainVerb, type WorldFact } from '../../../model/runtime/facts.js';
 import { describeAction } from '../../../model/world/describe-action.js';
 import type { UserAction } from '../../../properties/disturbances.js';
+import { mapCounters } from '../../engine/counters.js';
 import { formatDuration } from '../../engine/duration.js';
 import { isJsonObject, type Json } from '../../engine/json.js';
 import type { Move } from '../../engine/step/moves.js';
@@ -23,7 +23,10 @@ const MOST_FIELDS = 4;
 
 /** Stands for what is too long to show, so that a trace does not fold different writes into one line. */
 const digest = (value: Json): string =>
-  createHash('sha1').update(String(mapCounters(JSON.stringify(value), () => 0))).digest('hex').slice(0, 4);
+  createHash('sha1')
+    .update(String(mapCounters(JSON.stringify(value), () => 0)))
+    .digest('hex')
+    .slice(0, 4);
 
 /** `a to 1, b to "x"` */
 function settings(fields: Change['fields']): string {
