@@ -163,10 +163,8 @@ export function handle(
       }
     }
     for (const own of [...woken].filter((candidate) => inScope(cluster, candidate))) {
-      tx.send(`queue ${process.name} ${controller.name} ${own}`, {
-        type: 'add',
-        replacesTimer: settings.priorityQueue,
-      });
+      const add = { type: 'add', replacesTimer: settings.priorityQueue };
+      tx.atEnd('tail', () => tx.send(`queue ${process.name} ${controller.name} ${own}`, add));
     }
   }
 }

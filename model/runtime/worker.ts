@@ -67,6 +67,8 @@ export function queue(name: string, world: World): Component {
   };
   return {
     machine: workQueue,
+    // A key that is added just before its reconcile ends, or just after, is queued all the same.
+    isChannel: true,
     offers: ({ value }) => (value === 'queued' ? [start] : []),
     // The time of the next retry decides when a failing object recovers, so the search keeps it exact.
     isPunctual: (view) => view.peek(`queue ${name}`).context.failures !== 0 || isFailing(storedObject(view, seat.key)),
@@ -133,6 +135,7 @@ function finish(seat: Seat, tx: Transaction, result: WorkResult): void {
   const client = clientOf(seat, tx);
   if (result.error !== undefined) client.log('error', 'Reconciler error', result.error);
   const { backoff, priorityQueue: replacesTimer } = client.settings;
-  const requeue = tx.send<Requeue>(`queue ${seat.name}`, { type: 'done', result, backoff, replacesTimer });
+  const done = { type: 'done', result, backoff, replacesTimer };
+  const requeue = tx.atEnd('head', () => tx.send<Requeue>(`queue ${seat.name}`, done));
   client.note({ kind: 'result', ...client.who, ...requeue, error: result.error });
 }

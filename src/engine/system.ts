@@ -28,7 +28,7 @@ export interface View {
 }
 
 /**
- * `tail` adds items. `head` takes items that are there. `arrivals` looks at what is there, and must have each outcome
+ * `tail` adds items. `head` takes items that are there, with the same result before an addition as after it. `arrivals` looks at what is there, and must have each outcome
  * still when more has arrived, so that an arrival can always be moved before it.
  */
 export type ChannelEnd = 'head' | 'tail' | 'arrivals';

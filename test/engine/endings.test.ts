@@ -52,7 +52,7 @@ function systemOf({ programs, watches, crashes }, judge) {
     const { does, key } = programs[who][next] ?? {};
     if (!does) {
       set(tx, `result ${who}`, seen);
-      set(tx, `queue ${who}`, get(tx, `queue ${who}`) === 'dirty' ? 'queued' : 0);
+      tx.atEnd('head', () => set(tx, `queue ${who}`, get(tx, `queue ${who}`) === 'dirty' ? 'queued' : 0));
       return tx.reset(`worker ${who}`);
     }
     if (does.startsWith('write')) store(tx, key, seen + 1, does === 'write');
@@ -67,7 +67,8 @@ function systemOf({ programs, watches, crashes }, judge) {
     const loud = pending.findIndex((event) => event.loud);
     const run = (tx) => {
       take(tx, at, loud < 0 ? pending.length : loud + 1);
-      if (loud >= 0) set(tx, `queue ${who}`, ['busy', 'dirty'].includes(get(tx, `queue ${who}`)) ? 'dirty' : 'queued');
+      const isBusy = () => ['busy', 'dirty'].includes(get(tx, `queue ${who}`));
+      if (loud >= 0) tx.atEnd('tail', () => set(tx, `queue ${who}`, isBusy() ? 'dirty' : 'queued'));
     };
     return pending.length > 0 ? [step('sync', run, loud < 0 ? 'last' : 'fair')] : [];
   };
@@ -87,8 +88,10 @@ function systemOf({ programs, watches, crashes }, judge) {
     return { ...step(`crash ${who}`, run, 'optional'), wipes };
   };
   const families = {
-    queue: (_, who) =>
-      variable((state) => (state === 'queued' ? [{ ...step('begin', begin(who)), starts: `worker ${who}` }] : [])),
+    queue: (_, who) => ({
+      ...variable((state) => (state === 'queued' ? [{ ...step('begin', begin(who)), starts: `worker ${who}` }] : [])),
+      isChannel: true,
+    }),
     worker: (_, who) => variable((state) => (state ? [step('call', (tx) => work(tx, who, state))] : [])),
     cache: (at, who) => ({ ...variable((state) => deliveries(at, who, state)), isChannel: true }),
     faults: () => variable((state) => (state === 'left' ? crashes.map(crash) : [])),

@@ -21,7 +21,7 @@ import {
 } from './artifact.js';
 import { type GeneratorSpec, generate, generatorSources, type Output } from './generator-spec.js';
 import { generator as say } from './messages.js';
-import { folderOf } from './storage.js';
+import { folderOf, storeFile } from './storage.js';
 import { failedAfterRewrite, succeeded } from './summary.js';
 
 // Source: source-watcher v2.2.1, internal/controller.
@@ -78,8 +78,7 @@ const build = call(({ object }: FetchInput, client): Plan | undefined => {
 const publish = call(({ object, built }: { object: KubeObject; built: Built }, client) => {
   const { name, artifact, content } = built;
   const { path, digest } = artifact;
-  const folder = folderOf(client.process.name, path);
-  client.tx.send(folder, { type: 'store', file: { path, digest, content }, countsLock: false });
+  storeFile(client.tx, client.process.name, { path, digest, content }, false);
   const { apiVersion, kind, metadata } = object;
   const sourceRef = { apiVersion, kind, name: metadata.name, namespace: metadata.namespace };
   const apply = (fields: JsonObject, subresource?: 'status'): KubeObject => {

@@ -66,7 +66,7 @@ function isStatic(object: KubeObject, { tx, world }: ClusterView): boolean {
 /** source-controller and source-watcher, and the artifacts on their disks. */
 export const sourceModel: Model = {
   processes: [sourceController, sourceWatcher],
-  families: { artifacts: { lifetime: 'disk', component: () => ({ machine: storageMachine }) } },
+  families: { artifacts: { lifetime: 'disk', component: () => ({ machine: storageMachine, isChannel: true }) } },
   provide,
   isStatic,
 };

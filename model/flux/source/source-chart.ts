@@ -19,7 +19,7 @@ import { REQUESTED_AT } from '../common/reconcile.js';
 import { type Artifact, artifactOf, fileOf } from './artifact.js';
 import { has } from './behaviours.js';
 import { common } from './messages.js';
-import { folderOf } from './storage.js';
+import { folderOf, type StoredFile, storeFile } from './storage.js';
 import {
   begun,
   failedBeforeRewrite,
@@ -60,8 +60,7 @@ const checkStorage = call((artifact: Artifact, client): boolean => {
 });
 
 const store = call(({ artifact: { path, digest }, content, text }: Fetched, client) => {
-  const countsLock = has(client, 'lockFilesCounted');
-  client.tx.send(folderOf(client.process.name, path), { type: 'store', file: { path, digest, content }, countsLock });
+  storeFile(client.tx, client.process.name, { path, digest, content } as StoredFile, has(client, 'lockFilesCounted'));
   client.log('info', text.message);
 });
 

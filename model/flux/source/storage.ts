@@ -1,7 +1,7 @@
 import { assign, enqueueActions, setup } from 'xstate';
 import { MINUTE } from '../../../src/engine/duration.js';
 import { effects } from '../../../src/engine/effects.js';
-import type { Address, View } from '../../../src/engine/system.js';
+import type { Address, Transaction, View } from '../../../src/engine/system.js';
 import type { Content } from '../../remotes/content.js';
 
 export type StoredFile = { readonly path: string; readonly digest: string; readonly content: Content };
@@ -59,6 +59,18 @@ export function folderOf(process: string, path: string): Address {
   return `artifacts ${process} ${path.split('/').slice(0, 3).join('/')}`;
 }
 
-export function storedFile(view: View, process: string, path: string): StoredFile | undefined {
-  return view.peek<StorageContext>(folderOf(process, path)).context.files.find((file) => file.path === path);
+const fileIn = (view: View, folder: Address, path: string): StoredFile | undefined =>
+  view.peek<StorageContext>(folder).context.files.find((file) => file.path === path);
+
+/** A file that is there reads the same whatever is added beside it. A miss depends on all of the folder. */
+export function storedFile(view: View | Transaction, process: string, path: string): StoredFile | undefined {
+  const find = (): StoredFile | undefined => fileIn(view, folderOf(process, path), path);
+  return ('atEnd' in view && view.atEnd('head', find)) || find();
+}
+
+export function storeFile(tx: Transaction, process: string, file: StoredFile, countsLock: boolean): void {
+  const folder = folderOf(process, file.path);
+  const store = (): void => tx.send(folder, { type: 'store', file, countsLock });
+  if (tx.atEnd('tail', () => fileIn(tx, folder, file.path))) store();
+  else tx.atEnd('tail', store);
 }

@@ -41,6 +41,8 @@ export function covers(wide: Task, narrow: Task): boolean {
 export class Ledger {
   readonly entries: Entry[] = [];
 
+  constructor(private readonly hasOwnActors: boolean) {}
+
   covering(task: Task): Entry | undefined {
     return this.entries.find((entry) => entry.isFinished && covers(entry, task));
   }
@@ -64,6 +66,9 @@ export class Ledger {
     const [last, before] = lower;
     if (!last) return 0;
     const growth = before ? Math.max(1, last.states / before.states) : GROWTH * Math.max(3, task.slice.length);
-    return last.states * growth ** ((task.interruptions === ALL ? 3 : task.interruptions) - last.interruptions);
+    const at = (level: number): number => last.states * growth ** Math.max(0, level - last.interruptions);
+    if (task.interruptions !== ALL) return at(task.interruptions);
+    // Most events wake none of Flux's controllers. Every order then only doubles one interruption for each further object.
+    return this.hasOwnActors ? at(3) : Math.min(at(3), at(1) * GROWTH ** (task.slice.length - 1));
   }
 }

@@ -14,7 +14,7 @@ import { Symmetry } from './symmetry.js';
 /** Every order is tried at once where it may take no more than this, which saves the levels below it. */
 const STATES_FOR_A_FIRST_TRY = 20_000;
 /** Only every order is worth a longer wait. */
-const STATES_FOR_A_BOUNDED_LEVEL = 200_000;
+const STATES_FOR_A_BOUNDED_LEVEL = 250_000;
 /** An estimate is rough, so a small slice's search is only left out if it is this many times too large. */
 const BENEFIT_OF_THE_DOUBT = 2;
 const MOST_REASONS = 3;
@@ -33,7 +33,7 @@ interface Round {
  * of all that can affect it clears it, and only up to that search's number of interruptions.
  */
 export class SlicedSearch {
-  private readonly ledger = new Ledger();
+  private readonly ledger: Ledger;
   private readonly searcher: SliceSearcher;
   private readonly allowances: Allowances;
   private readonly symmetry: Symmetry;
@@ -49,6 +49,7 @@ export class SlicedSearch {
     timeline: readonly TimelineStep[],
     collector: Collector,
   ) {
+    this.ledger = new Ledger(Boolean(investigation.system.extension.actors?.length));
     const { index, count } = investigation.options.shard;
     const { slicing, faults } = this.plan;
     const widest = slicing.on && slices.all.length > 0 ? slices.widest() : [slices.everything];

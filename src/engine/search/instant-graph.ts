@@ -3,6 +3,7 @@ import { MAYBE, RUNNING, timerState } from '../state/timer-states.js';
 import { patchOf, type State } from '../state/vectors.js';
 import type { Attempt, Move, Offer, Sparing } from '../step/moves.js';
 import type { Position, Space } from '../step/space.js';
+import { USES } from '../step/transaction.js';
 import { type Chains, isCut, movesIn } from './reductions/chains.js';
 import type { Footprints } from './reductions/footprints.js';
 
@@ -30,6 +31,8 @@ export interface IdleTimer {
   readonly moves: readonly Move[];
   readonly reads: ReadonlySet<number>;
   readonly writes: ReadonlySet<number>;
+  /** The channels whose arrivals it looks at. */
+  readonly watched: readonly number[];
   /** What stubborn sets learnt of it. */
   readonly footprints?: Footprints;
 }
@@ -126,9 +129,12 @@ export class InstantGraph {
   }
 
   /** The slots that its steps read, and those that they wrote. */
-  accesses(): Pick<IdleTimer, 'reads' | 'writes'> {
+  accesses(): Pick<IdleTimer, 'reads' | 'writes' | 'watched'> {
     const attempts = [...this.attempted];
     return {
+      watched: attempts.flatMap(({ uses = [] }) =>
+        [...uses].flatMap(([slot, use]) => (use & USES.arrivals ? slot : [])),
+      ),
       reads: new Set(attempts.flatMap(({ reads }) => reads)),
       writes: new Set(attempts.flatMap((attempt) => this.movesOf(attempt).flatMap(({ touched }) => touched))),
     };

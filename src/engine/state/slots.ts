@@ -65,6 +65,7 @@ export const AWAKE = '';
 export class Slots {
   readonly interner = new Interner();
   readonly all: Slot[] = [];
+  /** The slots of channels, and of their timers. */
   readonly channels = new Set<number>();
   /** How many pairs there are of a counter family and a component that has held it. */
   holdings = 0;
@@ -122,8 +123,11 @@ export class Slots {
   }
 
   timer(owner: ComponentSlot, id: string): TimerSlot {
-    const label = `${owner.label}: ${id.replace(/^xstate\./, '')}`;
-    return this.named(`\0${owner.index} ${id}`, (index): TimerSlot => ({ kind: 'timer', index, owner, id, label }));
+    return this.named(`\0${owner.index} ${id}`, (index): TimerSlot => {
+      const label = `${owner.label}: ${id.replace(/^xstate\./, '')}`;
+      if (owner.component.isChannel) this.channels.add(index);
+      return { kind: 'timer', index, owner, id, label };
+    });
   }
 
   listing(prefix: string): Listing {

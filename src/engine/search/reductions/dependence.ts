@@ -38,7 +38,8 @@ export class Dependence {
 
   /** What a step depends on by being on offer. An arrival at a channel's tail changes no step that the channel offers. */
   offering(actor: number): Accesses {
-    return this.reading(actor, this.slots.channels.has(actor) ? 'head' : 'whole');
+    const slot = this.slots.at(actor);
+    return this.reading(actor, slot.kind === 'component' && slot.component.isChannel ? 'head' : 'whole');
   }
 
   private conflictsOf({ offer, reads, moves, uses }: Attempt): Conflicts {

@@ -191,10 +191,10 @@ class StubbornSearch {
   }
 
   /** Whether the idle timer has looked at a channel where something has arrived since. It may then do something new. */
-  private mayHaveWoken({ reads }: IdleTimer, { state }: InstantNode): boolean {
-    const { space, start, level } = this.graph;
+  private mayHaveWoken({ watched }: IdleTimer, { state }: InstantNode): boolean {
+    const { space, start } = this.graph;
     const hasChanged = (slot: number): boolean => space.read(state, slot) !== space.read(start.state, slot);
-    return !level && [...reads].some((slot) => space.slots.channels.has(slot) && hasChanged(slot));
+    return watched.some(hasChanged);
   }
 
   /** What an optional step leads to can only be learnt by taking it, so those that no set has needed are taken here. */
