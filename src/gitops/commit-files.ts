@@ -48,11 +48,10 @@ export async function filesOf(
   const entries = [...walk.builds.map(built), ...crossed.map(built), ...generators.map(generated)];
   const files: Record<string, Manifests> = {};
   for (const [path, content] of entries) files[path] ??= content;
-  for (const [path, content] of Object.entries(charts.files))
-    files[path] = content.map((one) => slim(one, shaping.used));
+  const ofCharts = charts.files((object) => slim(object, shaping.used));
   const { tree } = walk.bootstrap;
   const manifests = applied.map(({ manifest }) => manifest);
-  return { ...files, ...imageMarkersOf(tree, shaping.used), ...missingUpdatePaths(tree, manifests) };
+  return { ...files, ...ofCharts, ...imageMarkersOf(tree, shaping.used), ...missingUpdatePaths(tree, manifests) };
 }
 
 const EMPTY_OVERLAY = {

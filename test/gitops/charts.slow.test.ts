@@ -221,6 +221,14 @@ const CASES: Record<string, Case> = {
     { ...needsImage, ...apps([release()]) },
     apps([release({ values: { image: 'web:1' } })]),
   ),
+  'a value that an upgrade preserves': holds(
+    { ...needsImage, ...apps([release({ values: { image: 'web:1' } })]) },
+    apps([release({ values: { replicas: 2 }, upgrade: { preserveValues: true } })]),
+  ),
+  'a folder that is named by a variable that cannot be seen': holds({
+    ...chart(),
+    ...apps([release({}, { chart: `charts/${variable('APP')}` })], variables),
+  }),
   'a Job with a new image': fails(
     /immutable/,
     { ...chart({ 'templates/job.yaml': job('migrate') }), ...apps([release()]) },

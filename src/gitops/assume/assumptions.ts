@@ -54,10 +54,12 @@ export function describeRepository(
       ),
       sentence,
     );
+  const isOwn = (one: KubeObject): boolean => walk.sources.deliversWorkingTree(one, walk.inventory);
   const bootstrap = `Flux is bootstrapped with ${nameOf(root.manifest)}, which applies ${root.manifest.spec?.path}`;
   return [
     ...(isSynthetic ? [routine(`${bootstrap} from ${nameOf(source.manifest)}.`)] : []),
-    ...listing('These sources deliver the working tree', ownSources.map(nameOf)).map(routine),
+    ...listing('These sources deliver the working tree', ownSources.filter(isOwn).map(nameOf)).map(routine),
+    ...listing('These sources are mapped or fetched', ownSources.filter((one) => !isOwn(one)).map(nameOf)).map(routine),
     ...charts.assumptions.flatMap(({ sentence, releases }) => about(releases, sentence)),
     ...(manifests.some(({ sops }) => sops) ? [routine('Values encrypted with SOPS decrypt.')] : []),
     ...withOutcome('elsewhere', 'These read other repositories, which exist and apply cleanly'),

@@ -196,7 +196,9 @@ export class Walk {
       ofOutcome.get(key) ??
       outcome.objects.map(({ manifest, location }): Applied => {
         const result = substitute(manifest, variables);
-        const paths = isResourceSet(manifest) ? manifest.spec : [manifest.spec?.path, manifest.spec?.components];
+        const paths = isResourceSet(manifest)
+          ? manifest.spec
+          : [manifest.spec?.path, manifest.spec?.components, manifest.spec?.chart];
         const isInherited = isResourceSet(owner) && kustomization.hasGuessedPath;
         const hasGuessedPath = isInherited || (isGuessing && JSON.stringify(paths ?? '').includes('${'));
         return {

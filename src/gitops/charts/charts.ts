@@ -78,12 +78,12 @@ async function all(work: readonly Promise<void>[]): Promise<void> {
 
 async function renderPair({ base, head }: Pair, renderer: ReleaseRenderer): Promise<void> {
   const [old, next] = [base.input, head.input];
-  base.outcome = old && (await renderer.render(old, false));
+  base.outcome = old && (await renderer.render(old));
   if (!next) return;
   const isInstalled = base.outcome?.type !== 'rendered' || base.outcome.rendering.error === undefined;
   const isSameRelease = old?.name === next.name && old.namespace === next.namespace;
-  if (old?.identity === next.identity) head.outcome = base.outcome;
-  else head.outcome = await renderer.render(next, isInstalled && isSameRelease && old.upgradeKey !== next.upgradeKey);
+  const last = isInstalled && isSameRelease && old.upgradeKey !== next.upgradeKey ? old : undefined;
+  head.outcome = old?.identity === next.identity ? base.outcome : await renderer.render(next, last);
   // The model would take all of the base's objects to be removed.
   if (head.outcome?.type !== 'rendered' && base.outcome?.type === 'rendered') base.outcome = { type: 'opaque' };
 }

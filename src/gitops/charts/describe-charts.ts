@@ -6,13 +6,15 @@ import type { Manifests } from '../../../model/world/action.js';
 import { type Json, jsonEqual } from '../../engine/json.js';
 import type { Look } from '../assume/look.js';
 import type { Walk } from '../build/walk.js';
+import { listAt } from '../read/fields.js';
 import { placeOfHelmChart } from './find-chart.js';
 import { NO_HELM } from './helm-program.js';
-import { installedBy, mayMakeOf, modelled } from './installed.js';
+import { installedBy, installsMore, mayMakeOf, modelled } from './installed.js';
 import { PackagingFailure } from './package-chart.js';
 import { digestOfChart, type ReleaseInput } from './release-input.js';
 import type { Outcome, RenderedRelease } from './render-release.js';
 
+type Slim = (object: KubeObject) => KubeObject;
 type SideName = 'base' | 'head';
 /** It has no input where the commit lacks the release, and no outcome where it was not rendered. */
 type Side = { readonly input: ReleaseInput | undefined; outcome?: Outcome | undefined };
@@ -22,8 +24,8 @@ export type Pair = { readonly key: ObjectKey } & Readonly<Record<SideName, Side>
 /** What came of the charts of one commit. */
 export interface Charts {
   readonly looks: readonly Look[];
-  /** What the models read, as files of the commit. */
-  readonly files: Files;
+  /** What the models read, as files of the commit. `slim` leaves out an object's bulk. */
+  files(slim: Slim): Files;
   readonly assumptions: readonly { readonly sentence: string; readonly releases: readonly ObjectKey[] }[];
   /** With any, the verdict is never `holds`, whatever the change is. */
   readonly unchecked: readonly string[];
@@ -55,10 +57,11 @@ export function chartsOf(side: SideName, walk: Walk, context: Context): Charts {
   );
   return {
     looks: pairs.flatMap((pair) => lookAt(pair, side)),
-    files: Object.fromEntries([
-      ...pairs.flatMap((pair) => renderingFiles(pair, side)),
-      ...packagedFiles(side, walk, pairs),
-    ]),
+    files: (slim) =>
+      Object.fromEntries([
+        ...pairs.flatMap((pair) => renderingFiles(pair, side, slim)),
+        ...packagedFiles(side, walk, pairs),
+      ]),
     assumptions: describe(side, context),
     unchecked: [
       ...(lacksHelm ? [`The charts of ${namesOf(candidates)} were not rendered, because ${NO_HELM}`] : failures),
@@ -80,13 +83,18 @@ function lookAt(pair: Pair, side: SideName): Look[] {
   return [{ ...look, makes: installedBy(input, outcome), mayMake: mayMakeOf(input, outcome), gaps }];
 }
 
-function renderingFiles(pair: Pair, side: SideName): (readonly [string, Manifests])[] {
+function renderingFiles(pair: Pair, side: SideName, slim: Slim): (readonly [string, Manifests])[] {
   const { input } = pair[side];
   const rendered = renderedOn(pair[side]);
   if (!input || !rendered) return [];
   const isUndelivered = input.place.type === 'local' && !input.place.isPackaged && input.localChart;
   const build = isUndelivered ? { build: digestOfChart(isUndelivered).slice(0, 12) } : {};
-  return [renderingFile(pair.key, { ...modelled(rendered.rendering), ...build })];
+  const { crds, manifests, ...rest } = modelled(rendered.rendering);
+  // A patch may be for a part of the bulk, or for an object of a subchart that is missing here.
+  const isPatched = listAt(input.manifest.spec, 'postRenderers').length > 0;
+  const doubt = isPatched && rendered.stubs.length > 0 ? { isGuess: true } : {};
+  const objects = { crds: crds.map(slim), manifests: isPatched ? manifests : manifests.map(slim) };
+  return [renderingFile(pair.key, { ...rest, ...objects, ...build, ...doubt })];
 }
 
 /** The HelmCharts of the other commit are packaged too, since a spec and its source do not change in the same instant. */
@@ -148,6 +156,10 @@ function describe(side: SideName, { pairs, candidates, opaque }: Context): Chart
     ...listing(
       "The values of these releases are taken to meet a chart's schema that refers to other files",
       (one) => renderedOn(one)?.skipsSchema,
+    ),
+    ...listing(
+      'The Flux objects that the charts of these releases create are taken to deliver what is healthy',
+      (one) => renderedOn(one)?.rendering.manifests.some(installsMore),
     ),
     ...present.flatMap((pair) => {
       const supplied = renderedOn(pair[side])?.supplied ?? [];

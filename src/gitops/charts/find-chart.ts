@@ -7,7 +7,7 @@ import { cleanPath } from '../../../model/flux/source/tree.js';
 import { type KubeObject, type ObjectKey, parseKey } from '../../../model/kubernetes/object.js';
 import { asObject } from '../../../model/kubernetes/plain-data.js';
 import { selectChartVersion } from '../../../model/remotes/versions.js';
-import type { Walk } from '../build/walk.js';
+import type { Applied, Walk } from '../build/walk.js';
 import type { RemoteChart } from '../fetch/chart-download.js';
 import { isFlux, sourceOf } from '../read/fields.js';
 import { Tree } from '../read/tree.js';
@@ -107,7 +107,8 @@ function placeOfArtifact(key: ObjectKey, walk: Walk): ChartPlace {
   };
 }
 
-export function placeOfChart(release: KubeObject, walk: Walk): ChartPlace {
-  const helmChart = helmChartOf(release, walk);
-  return helmChart ? placeOfHelmChart(helmChart, walk) : placeOfArtifact(sourceOf(release), walk);
+export function placeOfChart({ manifest, hasGuessedPath }: Applied, walk: Walk): ChartPlace {
+  const helmChart = helmChartOf(manifest, walk);
+  const place = helmChart ? placeOfHelmChart(helmChart, walk) : placeOfArtifact(sourceOf(manifest), walk);
+  return hasGuessedPath && place.type === 'local' && place.chart instanceof PackagingFailure ? UNSEEN : place;
 }

@@ -3,6 +3,7 @@ import { transformed } from '../../../model/flux/helm/post-render.js';
 import { isHook } from '../../../model/flux/helm/render.js';
 import type { Rendering } from '../../../model/flux/helm/rendering.js';
 import { textAt } from '../../../model/flux/kinds/references.js';
+import { fluxKindOf } from '../../../model/flux/kinds.js';
 import { pluralOf } from '../../../model/kubernetes/builtin/catalog.js';
 import { groupKindOf, type KubeObject, type ObjectKey, parseKey } from '../../../model/kubernetes/object.js';
 import { withPath } from '../../../model/kubernetes/plain-data.js';
@@ -15,6 +16,8 @@ import type { RenderedRelease } from './render-release.js';
 
 /** The models stand for Flux's own installation, and nothing has built what a chart's Kustomization would apply. */
 const isLeftOut = (object: KubeObject): boolean => isModelledElsewhere(object) || isFlux(object, 'Kustomization');
+
+export const installsMore = (object: KubeObject): boolean => fluxKindOf(object)?.installs === true;
 
 export const modelled = (rendering: Rendering): Rendering => ({
   ...rendering,
@@ -58,7 +61,7 @@ export function mayMakeOf(
   const isAdmin = manifests.some(
     (object) => object.kind === 'ClusterRoleBinding' && textAt(object.roleRef, 'name') === 'cluster-admin',
   );
-  const appliesMore = manifests.some((object) => isFlux(object, 'Kustomization') || isFlux(object, 'HelmRelease'));
+  const appliesMore = manifests.some(installsMore);
   const isPartial = isGuess === true || error !== undefined || stubs.length > 0;
   return (key) => {
     const { kind, namespace: home } = parseKey(key);

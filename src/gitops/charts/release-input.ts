@@ -35,7 +35,7 @@ export class ReleaseInput {
     this.key = keyOf(this.manifest);
     this.name = shortReleaseName(this.manifest);
     this.namespace = targetNamespace(this.manifest);
-    this.place = placeOfChart(this.manifest, walk);
+    this.place = placeOfChart(release, walk);
     this.helmChart = helmChartOf(this.manifest, walk);
   }
 

@@ -17,6 +17,7 @@ import { readOutput } from './read-output.js';
 import { digestOfChart, type ReleaseInput } from './release-input.js';
 import { ChartRenderer, type RenderRequest } from './render-chart.js';
 import { tellsRevisions } from './templates.js';
+import { preserving } from './values.js';
 
 /** The version of the modelled API server. */
 const KUBE_VERSION = '1.34.0';
@@ -65,11 +66,14 @@ export class ReleaseRenderer {
     this.helm = new Helm(settings.signal);
   }
 
-  async render(input: ReleaseInput, upgrades: boolean): Promise<Outcome> {
+  /** `last` is what it is upgraded from. */
+  async render(input: ReleaseInput, last?: ReleaseInput): Promise<Outcome> {
+    const upgrades = last !== undefined;
     const { place, name, namespace, manifest, walk, release } = input;
     const { kubeVersion, providedKinds, tracksDigests, fetcher } = this.settings;
     if (place.type === 'unseen' || (place.type === 'remote' && !fetcher)) return { type: 'unfetched' };
-    const { values } = input;
+    const old = isOn(manifest, 'upgrade', 'preserveValues') && last?.values;
+    const values = input.values && old ? preserving(input.values, old) : input.values;
     if (!values || !NAME.test(name)) return { type: 'opaque' };
     try {
       const { chart, stubs } = await this.#chartOf(input);

@@ -5,6 +5,7 @@ import {
   type Layers,
   mergeValues,
   withDocument,
+  withPreserved,
   withTargetPath,
 } from '../../../model/flux/helm/values.js';
 import { textAt } from '../../../model/flux/kinds/references.js';
@@ -21,6 +22,7 @@ import { listAt, mapStrings } from '../read/fields.js';
 
 /** A larger number could be a PIN. */
 const SMALL = 1000;
+const IS_STAND_IN = new RegExp(`^${STAND_IN}\\d+$`);
 
 export interface Values {
   /** With stand-ins for the values that can't be seen. It holds Secrets' values, so it goes only to helm's input. */
@@ -30,6 +32,13 @@ export interface Values {
   /** Present if a whole document can't be seen: the values that it can't override. */
   readonly fixed?: JsonObject;
 }
+
+/** With `upgrade.preserveValues`, what the last revision had lies below the new values. */
+export const preserving = (values: Values, old: Values): Values => ({
+  real: withPreserved(values.real, old.real),
+  safe: withPreserved(values.safe, old.safe),
+  ...((values.fixed ?? old.fixed) && { fixed: values.fixed ?? values.real }),
+});
 
 /** Numbers values as they are met, so that equal ones stay equal, in both commits. */
 export class StandIns {
@@ -87,7 +96,7 @@ export class ValuesReader {
   }
 
   #layer(reference: JsonObject, text: string): ((layers: Layers) => Layers) | 'unseen' | undefined {
-    const isUnseen = ENCRYPTED.test(text) || new RegExp(`^${STAND_IN}\\d+$`).test(text.trim());
+    const isUnseen = ENCRYPTED.test(text) || IS_STAND_IN.test(text.trim());
     if (textAt(reference.targetPath)) {
       const value = isUnseen ? String(this.standIns.for(text)) : text;
       return (layers) => withTargetPath(layers, reference, value, this.targetPathWins);
@@ -174,10 +183,9 @@ export class ValuesReader {
       return Object.fromEntries(fields);
     }
     if (typeof real === 'number') return real === open || Math.abs(real) < SMALL ? real : this.standIns.for(real);
-    if (typeof real !== 'string' || real === open || real === '' || /^secret-value-\d+$/.test(real)) return real;
+    if (typeof real !== 'string' || real === open || real === '' || IS_STAND_IN.test(real)) return real;
     // What a Secret's variable is only a part of keeps the rest of its text.
-    const isMasked = typeof open === 'string' && open.includes(STAND_IN) && open.length > STAND_IN.length + 3;
-    return isMasked ? open : this.standIns.for(real);
+    return typeof open === 'string' && open.includes(STAND_IN) ? open : this.standIns.for(real);
   }
 }
 

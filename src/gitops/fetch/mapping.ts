@@ -22,13 +22,12 @@ export class Mapping {
     working: Tree,
   ) {
     this.#untracked = entries.flatMap(({ path, location }) => {
-      working.checkLinks(path);
       if (working.has(path)) return [];
       const found = readWorkingTree({ ...layout, folder: path }).filter(
         (each) => isInside(each, path) || isInside(path, each),
       );
-      found.checkLinks(path);
-      if (!found.has(path)) throw new InputError(`sources: there are no files at ${path}`, location);
+      if (!found.has(path))
+        throw new InputError(`sources: there are no files at ${path}${found.linkHint(path)}`, location);
       return [found];
     });
   }

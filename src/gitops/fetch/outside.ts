@@ -103,6 +103,7 @@ export class Outside {
     const path = joinInside('.', inner);
     if (url === undefined || path === undefined) return undefined;
     const download = gitDownload(url, { name: ref });
+    // One that was fetched as a source is in no tree yet, so it takes another round.
     if (!this.#bases.has(download.name)) this.#fetched.delete(download.name);
     this.#bases.add(download.name);
     const tree = this.#get(download, true);
