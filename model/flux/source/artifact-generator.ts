@@ -89,7 +89,7 @@ const publish = call(({ object, built }: { object: KubeObject; built: Built }, c
     const observedGeneration = apply({ spec: { sourceRef } }).metadata.generation;
     apply({ status: { artifact, conditions: [{ ...READY, observedGeneration }] } }, 'status');
   });
-  client.tx.send(folder, { type: 'collect', keep: path });
+  client.tx.send(folderOf(client.process.name, path), { type: 'collect', keep: path });
 });
 
 /** A failure to delete is only logged. */
