@@ -115,4 +115,11 @@ describe.skipIf(!hasKustomize)('in a repository', () => {
     apply(edit);
     expect(findingsOf(await compileCluster(cluster))).toEqual([]);
   });
+
+  it('with a base, an edit that undoes the change is found although something else has always failed', async () => {
+    const sync = (path) => [kustomization('apps', { path }), kustomization('old')];
+    const { cluster } = repository({ [SYNC]: sync('./aps') }, { [SYNC]: sync('./apps'), 'apps/a.yaml': settings('a') });
+    const { result } = await analyseLoaded({ scenario: await compileCluster(cluster, { base: 'main' }) }, 'replay', {});
+    expect(editsIn(result)).toMatchObject([{ changes: [{ was: './aps', value: './apps' }] }]);
+  });
 });

@@ -8,6 +8,7 @@ import { SECOND } from '../../../src/engine/duration.js';
 import { loadScenario } from '../../../src/scenario/load.js';
 import { eventually, requireProgram } from '../../live/real-server.js';
 import type { Cluster } from '../cluster/cluster.js';
+import { violations } from '../judge/verdict.js';
 import { output } from '../remotes/archives.js';
 import { runForReal } from '../run/run.js';
 import type { Stage } from '../run/stage.js';
@@ -20,6 +21,15 @@ export const STUCK_AT = 75 * SECOND;
 const DUMPING = 60 * SECOND;
 const LOG_LINES = 60;
 const PREFIX = /z\d+z-/g;
+
+/** Voids the run unless something is stuck shortly before `STUCK_AT`. A fight shows only now and then, so it looks often. */
+export async function requireStuck(stage: Stage): Promise<void> {
+  for (; stage.now < STUCK_AT && !stage.isOver; await sleep(2 * SECOND)) {
+    const isLate = stage.now > STUCK_AT - 15 * SECOND;
+    if (isLate && (await violations(stage, { from: 0, to: stage.now })).length > 0) return;
+  }
+  stage.faults.push('it was not stuck');
+}
 
 /** The controllers run outside the cluster, so these Deployments only show their versions. */
 async function showControllers({ api, controllers }: Cluster, flux: string): Promise<Collected> {
@@ -108,10 +118,11 @@ export async function dumpClusters(cluster: Cluster, subjects: readonly Subject[
   const runs = subjects.map(async (subject, index) => {
     await sleep(index * STAGGER);
     const [scenario, end] = [subject.read(), (subjects.length - index) * STAGGER + STUCK_AT + DUMPING];
-    const { violations } = await runForReal(cluster, scenario, end, (stage) =>
-      staged.push({ scenario, stage, logs: watchLogs(stage) }),
-    );
-    if (violations.length === 0) console.log(`${scenario.name} did not get stuck, so its dump is void`);
+    const { faults } = await runForReal(cluster, scenario, end, (stage) => {
+      staged.push({ scenario, stage, logs: watchLogs(stage) });
+      stage.beside(requireStuck(stage));
+    });
+    if (faults.length > 0) console.log(`void ${scenario.name}: ${faults.join('; ')}`);
   });
   const areStuck = async (): Promise<boolean> =>
     staged.length === subjects.length && staged.every(({ stage }) => stage.now > STUCK_AT);

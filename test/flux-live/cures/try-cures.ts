@@ -11,12 +11,10 @@ import { throughFlux } from '../../../src/analysis/remedies/remedy-catalogue.js'
 import { SECOND } from '../../../src/engine/duration.js';
 import type { Remedy, Result } from '../../../src/report/report.js';
 import type { Cluster } from '../cluster/cluster.js';
-import { violations } from '../judge/verdict.js';
 import { runOf } from '../model/runs.js';
 import { runForReal } from '../run/run.js';
-import type { Stage } from '../run/stage.js';
 import type { Subject } from '../subjects.js';
-import { STAGGER, STUCK_AT } from './dump-clusters.js';
+import { requireStuck, STAGGER, STUCK_AT } from './dump-clusters.js';
 import { type Dump, FORMS } from './dumps.js';
 import { diagnosed, isRight } from './score.js';
 
@@ -84,16 +82,6 @@ function trialsFor(scenario: Scenario, dump: Dump, scores: Map<string, number>):
   return [...trials.values()];
 }
 
-/** What is still wrong at the end. An edit proves nothing if the cluster was not stuck just before it. */
-async function leftAfter(cluster: Cluster, scenario: Scenario): Promise<string[]> {
-  const stuckBefore = async (stage: Stage): Promise<void> => {
-    while (stage.now < STUCK_AT - 3 * SECOND && !stage.isOver) await sleep(SECOND / 2);
-    if ((await violations(stage, { from: 0, to: stage.now })).length === 0) stage.faults.push('it was not stuck');
-  };
-  const measured = await runForReal(cluster, scenario, STUCK_AT + WATCHED, (stage) => stage.beside(stuckBefore(stage)));
-  return [...measured.faults, ...measured.violations];
-}
-
 /** True if every dump but a bare table is diagnosed rightly, and every edit that is printed as a cure cures for real. */
 export async function tryCures(
   start: () => Promise<Cluster>,
@@ -110,7 +98,10 @@ export async function tryCures(
   const cured = await Promise.all(
     trials.map(async ({ scenario, summary, printedBy }, index) => {
       await sleep(index * STAGGER);
-      const left = await leftAfter(cluster, scenario);
+      const { faults, violations } = await runForReal(cluster, scenario, STUCK_AT + WATCHED, (stage) =>
+        stage.beside(requireStuck(stage)),
+      );
+      const left = [...faults, ...violations];
       console.log(
         `${left.length > 0 ? 'FAILS' : 'cures'} ${scenario.name} (${printedBy.join(', ')}): ${summary} ${left.join('; ')}`,
       );

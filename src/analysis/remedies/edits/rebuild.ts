@@ -1,3 +1,4 @@
+import type { ObjectKey } from '../../../../model/kubernetes/object.js';
 import type { Scenario } from '../../../../model/world/scenario.js';
 import type { BudgetLimits } from '../../../engine/budget.js';
 import { Checker } from '../../../engine/checker.js';
@@ -6,6 +7,7 @@ import { compileCluster } from '../../../gitops/compile.js';
 import type { Finding, Remedy, Result } from '../../../report/report.js';
 import { InputError } from '../../../scenario/input-error.js';
 import { maskerOf } from '../../../secrets/masker.js';
+import { narrowed } from '../../change/narrow.js';
 import { ClusterSystem } from '../../cluster-system.js';
 import type { Unbuilt } from './try-edits.js';
 
@@ -15,14 +17,27 @@ export type UnbuiltEdits = { readonly finding: Finding; readonly edits: readonly
 /** Each builds the whole repository. */
 const MOST_BUILDS = 6;
 
-async function cureBy({ files, flux, judge }: Unbuilt, { scenario, extension }: ClusterSystem, limits: BudgetLimits) {
+/** With `--base`, the finding is from the part of the cluster that the change reaches. The edit's objects join that part. */
+function samePart(built: Scenario, before: Scenario, objects: readonly ObjectKey[]): Scenario {
+  const [{ change }, near] = [built, before.repository?.change?.near];
+  if (!change || !near) return built;
+  const builds = Object.entries(near.builds).map(([builder, kept]) => [builder, [...kept, ...objects]]);
+  return narrowed({ ...built, change }, { ...near, builds: Object.fromEntries(builds) });
+}
+
+async function cureBy(
+  { files, objects, flux, judge }: Unbuilt,
+  { scenario, extension }: ClusterSystem,
+  limits: BudgetLimits,
+) {
   const left = (limits.deadline ?? Number.POSITIVE_INFINITY) - performance.now();
   if (left <= 0) return undefined;
   try {
     const timeout = Number.isFinite(left) ? left : undefined;
-    const built: Scenario = await compileCluster(scenario.file ?? '.', { flux, timeout, edited: files });
+    const base = scenario.repository?.change?.base;
+    const built = await compileCluster(scenario.file ?? '.', { flux, base, timeout, edited: files });
     if ((built.unchecked?.length ?? 0) > (scenario.unchecked?.length ?? 0)) return undefined;
-    const system = new ClusterSystem(built, extension);
+    const system = new ClusterSystem(samePart(built, scenario, objects), extension);
     const remedy = judge(new Checker(system, limits).run(system.boot()).run);
     return remedy && maskerOf(built).mask(maskerOf(scenario).mask(remedy));
   } catch (error) {

@@ -30,6 +30,7 @@ import { Written } from './written.js';
 /** An edit after which a repository has to be built again, before it can be tried. */
 export interface Unbuilt {
   readonly files: EditedFiles;
+  readonly objects: readonly ObjectKey[];
   readonly flux: string;
   /** Gives the remedy if a run of the edited repository shows a cure. */
   judge(run: Run): Remedy | undefined;
@@ -155,7 +156,9 @@ class EditTrial {
     const { subject, creator, failure } = this.lacks;
     // What a controller made may be replaced by another, so it is its creator that has to be well.
     const patient = creator ? keyOf(creator) : subject;
-    if (!run || (this.lacks.stored(patient) && !storedObject(run.space.view(run.last.state), patient))) return false;
+    const made = edit.changes.flatMap((change) => ('path' in change ? [] : [change.object]));
+    const needed = this.lacks.stored(patient) ? [patient, ...made] : made;
+    if (!run || needed.some((key) => !storedObject(run.space.view(run.last.state), key))) return false;
     const counts = (each: Violation): boolean =>
       each.subject === subject || each.subject === patient
         ? each.instant === undefined || violationKey(each) === violationKey(failure)
@@ -206,7 +209,7 @@ class EditTrial {
     const files = this.workspace.edited(edit.changes);
     const judge = (run: Run): Remedy | undefined =>
       this.isCured(edit, run) ? this.remedyOf(edit, [], undefined, this.trial.brokenIn(run)) : undefined;
-    return files ? [{ files, flux: this.release, judge }] : [];
+    return files ? [{ files, objects: edit.changes.map(({ object }) => object), flux: this.release, judge }] : [];
   }
 
   private remedyOf(edit: Edit, deliveries: readonly Delivery[], afterwards?: Treatment, cost?: string): Remedy {
