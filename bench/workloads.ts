@@ -79,6 +79,22 @@ function growth(name: string, most: number, commands: () => [smaller: string[], 
   );
 }
 
+/** Against the time in which the released commit gives up on an operator with one controller. */
+function realSizeOperator(): void {
+  const name = 'the operator of real size, with a fault and one interruption';
+  if (!isAsked(name)) return;
+  const [proof, leak, released] = interleaved(
+    running(ROOT, ['check', 'real-size-operator.ts', '--interruptions', '1']),
+    running(ROOT, ['check', join(ROOT, 'examples', 'database-operator.ts'), '--interruptions', '1']),
+    running(releasedCheckout(), ['check', 'operator.ts', '--faults', '1']),
+  );
+  mustBe(`the verdict of ${name}`, resultOf(proof).verdict, 'holds');
+  mustBe('the finding of its planted leak', resultOf(leak).findings[0]?.property, 'no-leaked-resource');
+  const beside = `${RELEASED} on operator.ts: ${figures(released)}`;
+  target(`${name}: ${figures(proof)}; ${beside}`, proof.cpu <= released.cpu && proof.megabytes <= MOST_MEGABYTES);
+  target(`the leak planted in it: ${figures(leak)}, of ${seconds(released.cpu / 10)}`, leak.cpu <= released.cpu / 10);
+}
+
 const withOneFault = (folder: string): [string[], string[]] => [
   ['check', folder],
   ['check', folder, '--faults', '1'],
@@ -116,6 +132,7 @@ function livenessBesideSpin(n: number): void {
 export function benchWorkloads(): void {
   heading(`Real work under faults, beside commit ${RELEASED} (CPU seconds)`);
   for (const row of UNDER_FAULTS) besideReleased(row);
+  realSizeOperator();
   growth('repository-50 with a fault, and without', 10, () => withOneFault('repository-50/clusters/production'));
   const retries = { remediation: { retries: -1 } };
   growth('eight releases that retry, with a fault and without', 10, () =>

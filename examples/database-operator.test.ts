@@ -3,7 +3,7 @@ import { expect, test } from 'vitest';
 import 'stuckcheck/vitest';
 import { scenario } from './database-operator.js';
 
-test('a server leaks if only the status tells of it, and not if its name does', async () => {
+test('a create that is tried again leaks a server, unless it has a token', async () => {
   expect(await check(scenario(false), { remedies: false })).toViolate('no-leaked-resource');
   expect(await check(scenario(true), { interruptions: 0 })).toHold();
 });

@@ -21,25 +21,31 @@ const Instance = defineKind<{ spec: { size: string }; status?: Observed }>('exam
 const Account = defineKind<{ spec: { database: string } }>('example.com/v1', 'Account');
 
 const FINALIZER = 'example.com/server';
+const byName = (one: { name: string }, other: { name: string }) => one.name.localeCompare(other.name);
 
-/** `ensure` creates or resizes the server of a name, and `destroy` removes it if it is there. */
+/** Each `create` makes a server, unless it repeats an earlier one's token. `destroy` removes one of that name. */
 const cloud = defineService(
   'cloud',
   setup({
     types: {
-      context: {} as { servers: Record<string, string | undefined> },
-      events: {} as { type: 'ensure'; name: string; size: string } | { type: 'destroy'; name: string },
+      context: {} as { servers: { name: string; token?: string }[] },
+      events: {} as { type: 'create' | 'destroy'; name: string; token?: string },
       emitted: {} as { type: 'ok'; host: string },
     },
     actions: {
-      store: assign(({ context, event }) => ({
-        servers: { ...context.servers, [event.name]: event.type === 'ensure' ? event.size : undefined },
-      })),
+      add: assign(({ context: { servers }, event: { name, token } }) => {
+        const isRepeat = token !== undefined && servers.some((server) => server.token === token);
+        return { servers: isRepeat ? servers : [...servers, { name, token }].sort(byName) };
+      }),
+      remove: assign(({ context: { servers }, event }) => {
+        const found = servers.findIndex(({ name }) => name === event.name);
+        return { servers: servers.filter((_, index) => index !== found) };
+      }),
       answer: emit(({ event }) => ({ type: 'ok' as const, host: `${event.name}.cloud.example` })),
     },
   }).createMachine({
-    context: { servers: {} },
-    on: { ensure: { actions: ['store', 'answer'] }, destroy: { actions: ['store', 'answer'] } },
+    context: { servers: [] },
+    on: { create: { actions: ['add', 'answer'] }, destroy: { actions: ['remove', 'answer'] } },
   }),
 );
 
@@ -64,7 +70,7 @@ const databases = defineController({
   },
 });
 
-/** The leak: it takes an Instance whose status names no host for one that has no server. */
+/** The leak: without a token, a create that is tried again makes a second server. */
 const instances = (fixed: boolean) =>
   defineController({
     name: 'operator',
@@ -74,11 +80,12 @@ const instances = (fixed: boolean) =>
       const instance = await api.get(Instance, key);
       if (!instance) return;
       if (instance.metadata.deletionTimestamp) {
-        if (fixed || instance.status?.host) await api.call(cloud, { type: 'destroy', name: key.name });
+        await api.call(cloud, { type: 'destroy', name: key.name });
         return api.removeFinalizer(instance, FINALIZER);
       }
       await api.addFinalizer(instance, FINALIZER);
-      const { host } = await api.call(cloud, { type: 'ensure', name: key.name, size: instance.spec.size });
+      const create = { type: 'create', name: key.name, token: fixed ? instance.metadata.uid : undefined } as const;
+      const { host } = instance.status ?? (await api.call(cloud, create));
       await api.status.patch(instance, { status: { host, observedGeneration: instance.metadata.generation } });
     },
   });
@@ -111,7 +118,7 @@ export const scenario = (fixed: boolean): Scenario => ({
   faults: { any: 1 },
   properties: [
     noLeakedResource(cloud, {
-      resources: ({ servers }) => Object.keys(servers),
+      resources: ({ servers }) => servers.map(({ name }) => name),
       owner: Instance,
       claims: ({ metadata }) => metadata.name,
     }),

@@ -1,7 +1,7 @@
 import { CallFailure } from '../../src/engine/effects.js';
 import { ModelMistake } from '../../src/engine/errors.js';
 import { type Json, jsonEqual, valueAt } from '../../src/engine/json.js';
-import { withGeneratedName } from '../kubernetes/cluster/generated-names.js';
+import { generateName, MOST_NAMES } from '../kubernetes/cluster/generated-names.js';
 import type { Write } from '../kubernetes/cluster/server.js';
 import { objectAddress } from '../kubernetes/cluster/stored-object.js';
 import { relist } from '../kubernetes/cluster/watch-cache.js';
@@ -74,9 +74,16 @@ function write(
     return stored;
   };
   if (!generates) return send(given, setting.modelled.needs.pods ? withDefaultPolicy(given, write) : write);
-  return withGeneratedName(client.tx, given, (key) =>
-    send(key, { ...write, body: withPath(asObject(write.body), ['metadata', 'name'], parseKey(key).name) }),
-  );
+  const key = generateName(client.tx, given) ?? refuseRunaway(client, given);
+  return send(key, { ...write, body: withPath(asObject(write.body), ['metadata', 'name'], parseKey(key).name) });
+}
+
+/** Objects that pile up for ever would leave the run without an end, and so without a verdict. */
+function refuseRunaway(client: Client, prefix: ObjectKey): never {
+  const message = `exceeded quota: ${MOST_NAMES} objects exist with the generateName of ${displayKey(prefix)}`;
+  client.note({ kind: 'assumption', text: `A quota allows ${MOST_NAMES} objects with one generateName.` });
+  client.note({ kind: 'change', object: client.key, text: `it creates one ${parseKey(prefix).kind} after another` });
+  return fail({ code: 403, reason: 'Forbidden', message });
 }
 
 /** Notes it if a replica that has lost its lease changes the component. */

@@ -128,7 +128,7 @@ function followDeployment(
   restartProcess(cluster, process);
 }
 
-/** An event that wakes nobody leaves no other trace. That a process ignores its own writes is only a detail. */
+/** An event that wakes nobody leaves no other trace. Its own writes, and new objects that it only watches, are details. */
 function tellOfDroppedEvent({ tx }: Cluster, process: ProcessDefinition, fact: FactOf<'write'>): void {
   const { object, before, after } = fact;
   const { groupKind } = parseKey(object);
@@ -137,8 +137,8 @@ function tellOfDroppedEvent({ tx }: Cluster, process: ProcessDefinition, fact: F
   );
   const settings = isWatched && settingsOf(tx, process.name);
   if (!settings) return;
-  const tell = (text: string): void => {
-    const level = fact.actor === process.name ? 'detail' : 'event';
+  const tell = (text: string, isMinor = false): void => {
+    const level = fact.actor === process.name || isMinor ? 'detail' : 'event';
     note(tx, { kind: 'story', level, actor: process.name, object, text });
   };
   const what = `${before ? (after ? 'update' : 'deletion') : 'creation'} of ${displayKey(object)}`;
@@ -151,7 +151,7 @@ function tellOfDroppedEvent({ tx }: Cluster, process: ProcessDefinition, fact: F
     const handlers = [controller, ...controller.watches].filter(({ kind }) => kind === groupKind);
     if (handlers.length === 0 || handlers.some(({ passes }) => passes(was ?? null, is ?? null, settings))) continue;
     const which = process.controllers.length > 1 ? ` of its ${parseKey(`${controller.kind}//`).kind} controller` : '';
-    tell(`a predicate${which} drops the ${what}`);
+    tell(`a predicate${which} drops the ${what}`, !before && controller.kind !== groupKind);
   }
 }
 

@@ -1,14 +1,15 @@
 import { setup } from 'xstate';
 import { MINUTE } from '../../../src/engine/duration.js';
 import { procedure } from '../../../src/engine/effects.js';
+import { LimitReached } from '../../../src/engine/errors.js';
 import { type Json, jsonEqual } from '../../../src/engine/json.js';
 import { cells, readCell, writeCell } from '../../runtime/cell.js';
 import type { Cluster, Model } from '../../runtime/definition.js';
 import { type FactOf, isFact, note } from '../../runtime/facts.js';
-import { withGeneratedName } from '../cluster/generated-names.js';
+import { generateName, MOST_NAMES } from '../cluster/generated-names.js';
 import { isSuccess, requestWrite, type Write } from '../cluster/server.js';
 import { storedKeys, storedObject } from '../cluster/stored-object.js';
-import { groupKindOf, type KubeObject, keyOf, type ObjectKey, objectKey, parseKey } from '../object.js';
+import { displayKey, groupKindOf, type KubeObject, keyOf, type ObjectKey, objectKey, parseKey } from '../object.js';
 import { withMetadata } from '../store.js';
 import { type Fleet, POD_MAKERS, type PodChore } from './pod-makers.js';
 
@@ -55,8 +56,14 @@ function carryOut(cluster: Cluster, { workload, pods }: Fleet, chore: PodChore):
     return true;
   };
   const { name, namespace } = chore.create.metadata;
-  if (name) return create(keyOf(chore.create));
-  return withGeneratedName(cluster.tx, objectKey('Pod', namespace, `${workload.metadata.name}-`), create);
+  const key = name
+    ? keyOf(chore.create)
+    : generateName(cluster.tx, objectKey('Pod', namespace, `${workload.metadata.name}-`));
+  if (key) return create(key);
+  throw new LimitReached(
+    'growth',
+    `${displayKey(keyOf(workload))} needs more than ${MOST_NAMES} Pods: give it fewer replicas`,
+  );
 }
 
 /** All that is due is done in one step. False if the server refused some of it. */
