@@ -5,6 +5,7 @@ import { isUnsafe, needsRun, type Violation, violationKey } from '../violation.j
 import type { InstantGraph, InstantNode } from './instant-graph.js';
 import { livelocksIn } from './livelocks.js';
 import { movesIn } from './reductions/chains.js';
+import { Routes } from './routes.js';
 
 export interface Ending extends InstantOutcome {
   readonly moves: readonly Move[];
@@ -24,30 +25,6 @@ export interface InstantSummary {
   readonly violations: readonly InstantViolation[];
 }
 
-type Route = { readonly from?: InstantNode; readonly move?: Move; readonly disturbances: number };
-
-/** For each node a short path, with as little help from outside as possible. */
-function routesIn(graph: InstantGraph): Map<InstantNode, Route> {
-  const routes = new Map<InstantNode, Route>();
-  for (let frontier: [InstantNode, Route][] = [[graph.start, { disturbances: 0 }]]; frontier.length > 0; ) {
-    const later: [InstantNode, Route][] = [];
-    for (const [node, route] of frontier) {
-      if (routes.has(node)) continue;
-      routes.set(node, route);
-      for (const { move, to } of node.edges) {
-        if (routes.has(to)) continue;
-        const outside = graph.isFromOutside(move);
-        (outside ? later : frontier).push([
-          to,
-          { from: node, move, disturbances: route.disturbances + Number(outside) },
-        ]);
-      }
-    }
-    frontier = later;
-  }
-  return routes;
-}
-
 /** The nodes that some order reaches without the violation. */
 function reachedWithout({ start }: InstantGraph, violation: string): Set<InstantNode> {
   const reached = new Set([start]);
@@ -61,13 +38,8 @@ export function summarise(graph: InstantGraph, from: Settled, mayHaveCycles: boo
   const { space } = graph;
   const { properties } = space.runtime.system;
   const everyStep = properties.filter((property) => property.everyStep);
-  const routes = routesIn(graph);
-  const movesTo = (node: InstantNode): Move[] => {
-    const moves: Move[] = [];
-    for (let route = routes.get(node); route?.from && route.move; route = routes.get(route.from))
-      moves.push(route.move);
-    return moves.reverse().flatMap(movesIn);
-  };
+  const routes = new Routes(graph);
+  const movesTo = (node: InstantNode): Move[] => routes.movesTo(node);
   const endings = new Map<string, Ending>();
   const endingAt = new Map<InstantNode, Ending | undefined>();
   const violations = new Map<string, InstantViolation>();
@@ -75,19 +47,18 @@ export function summarise(graph: InstantGraph, from: Settled, mayHaveCycles: boo
     const key = violationKey({ property, subject });
     if (!violations.has(key)) violations.set(key, { property, subject, moves: moves() });
   };
-  const livelocks = mayHaveCycles ? livelocksIn(graph, from, [...routes.keys()]) : [];
-  for (const [node, { disturbances }] of routes) {
-    const atRest = node.obliged?.length === 0 ? [space.end(from, node.state)] : [];
-    for (const outcome of [
-      ...atRest,
-      ...livelocks.flatMap(({ entry, outcome }) => (entry === node ? [outcome] : [])),
-    ]) {
-      const timers = [...outcome.timers].map(([{ index }, timer]) => `${index} ${Object.values(timer)}`);
-      const key = `${settledKey(outcome.settled)} ${timers} ${outcome.marks.map(({ index }) => index)}`;
-      if (!endings.has(key))
-        endings.set(key, { ...outcome, moves: movesTo(node), disturbed: disturbances > 0, unavoidable: [] });
-      endingAt.set(node, endings.get(key));
-    }
+  const livelocks = mayHaveCycles ? livelocksIn(graph, from, routes.nodes) : [];
+  const end = (node: InstantNode, outcome: InstantOutcome, disturbed: boolean): void => {
+    const timers = [...outcome.timers].map(([{ index }, timer]) => `${index} ${Object.values(timer)}`);
+    const key = `${settledKey(outcome.settled)} ${timers} ${outcome.marks.map(({ index }) => index)}`;
+    if (!endings.has(key)) endings.set(key, { ...outcome, moves: movesTo(node), disturbed, unavoidable: [] });
+    endingAt.set(node, endings.get(key));
+  };
+  let place = 0;
+  for (const node of routes.nodes) {
+    const disturbed = place++ >= routes.undisturbed;
+    if (node.obliged?.length === 0) end(node, space.end(from, node.state), disturbed);
+    for (const { entry, outcome } of livelocks) if (entry === node) end(node, outcome, disturbed);
     if (everyStep.length > 0) {
       for (const verdict of space.judgeBy(everyStep, node.state))
         if (needsRun(verdict)) violation(verdict, () => movesTo(node));

@@ -9,23 +9,24 @@ interface Choice {
   readonly offers: readonly Offer[];
   readonly futures: readonly Footprint[];
   readonly attempts: (Attempt | undefined)[];
-  readonly taken: Map<Offer, readonly StepEdge[]>;
+  /** The set, by places among the offers, with its seed first. It is empty at rest. */
+  members: readonly number[] | undefined;
   /** The walk that reached it last. */
   walk: number;
   /** The steps among which the path to it last branched. */
   race: readonly Footprint[];
-  /** No more knowledge could change its set. */
-  isFinal: boolean;
+  /** The steps among which it branches itself. */
+  begun: readonly Footprint[] | undefined;
 }
 
 interface StubbornSet {
-  /** By their places among the node's offers. */
   readonly members: number[];
   readonly cost: number;
 }
 
 /** More than any number of branches. */
 const NEW_RACE = 1e6;
+const NO_RACE: readonly Footprint[] = [];
 
 /**
  * Partial order reduction by stubborn sets. In each state it takes only a set of steps that nothing outside the set,
@@ -81,7 +82,8 @@ class StubbornSearch {
     for (let node = pending.pop(); node; node = pending.pop()) {
       budget.tick();
       reached.push(node.index);
-      const race = this.expand(node, this.choiceIn(node));
+      const here = this.choiceIn(node);
+      this.expand(node, here);
       if (node.edges.length === 0 && this.footprints.version !== version && 2 * (nodes.length - known) > reached.length)
         break;
       for (let index = node.edges.length - 1; index >= 0; index--) {
@@ -89,7 +91,7 @@ class StubbornSearch {
         const choice = this.choiceIn(to);
         if (choice.walk === walk) continue;
         choice.walk = walk;
-        choice.race = race;
+        choice.race = here.begun ?? here.race;
         pending.push(to);
       }
     }
@@ -101,32 +103,44 @@ class StubbornSearch {
     if (!choice) {
       const offers = node.offers.filter((offer) => offer.role !== 'last' && !this.isSetAside(offer));
       const futures = offers.map((offer) => this.footprints.of(offer, node.isSpent));
-      choice = { offers, futures, attempts: [], taken: new Map(), walk: 0, race: [], isFinal: false };
+      choice = { offers, futures, attempts: [], members: undefined, walk: 0, race: NO_RACE, begun: undefined };
       while (this.choices.length < node.index) this.choices.push(undefined);
       this.choices[node.index] = choice;
     }
     return choice;
   }
 
-  /** Gives the node its edges. Returns the race in hand. */
-  private expand(node: InstantNode, choice: Choice): readonly Footprint[] {
-    if (choice.isFinal) return choice.race;
-    const { graph, footprints } = this;
+  /** Gives the node its edges, unless those that it has will still do. */
+  private expand(node: InstantNode, choice: Choice): void {
+    if (choice.members && this.isClosed(choice.members, node, choice)) return;
+    const { graph } = this;
     const chosen = this.chosen(node, choice);
     const isExposed = chosen.some(({ offer }) => !graph.level?.isSpared?.(offer)) || node === graph.start;
-    const aside = isExposed ? node.offers.filter((offer) => this.isSetAside(offer)) : [];
-    const edges: StepEdge[] = [];
-    for (const attempt of aside.length > 0 ? [...chosen, ...aside.map((it) => graph.attempt(node, it))] : chosen) {
-      let taken = choice.taken.get(attempt.offer);
-      if (!taken) {
-        taken = this.edgesOf(node, attempt);
-        choice.taken.set(attempt.offer, taken);
-      }
-      for (const edge of taken) edges.push(edge);
+    const aside = isExposed && graph.level ? node.offers.filter((offer) => this.isSetAside(offer)) : [];
+    const attempts = aside.length > 0 ? [...chosen, ...aside.map((offer) => graph.attempt(node, offer))] : chosen;
+    node.edges =
+      attempts.length === 1
+        ? this.edgesOf(node, attempts[0] as Attempt)
+        : attempts.flatMap((attempt) => this.edgesOf(node, attempt));
+    choice.begun =
+      node.edges.length > 1 ? chosen.map(({ offer }) => this.footprints.of(offer, node.isSpent)) : undefined;
+  }
+
+  private isClosed(members: readonly number[], node: InstantNode, choice: Choice): boolean {
+    for (let at = 0; at < members.length; at++) if (this.nextThreat(members, at, 0, node, choice) >= 0) return false;
+    return true;
+  }
+
+  /** The first offer from `from` on that is no member, and threatens the member at `at`. It is -1 if none does. */
+  private nextThreat(members: readonly number[], at: number, from: number, node: InstantNode, choice: Choice): number {
+    const { offers, futures } = choice;
+    if (members.length === offers.length) return -1;
+    const threatens = this.footprints.threatsTo(this.attemptAt(node, choice, members[at] as number));
+    for (let index = from; index < futures.length; index++) {
+      if (members.includes(index) || !threatens(futures[index] as Footprint)) continue;
+      if (!this.erases(offers[index] as Offer, this.attemptAt(node, choice, members[0] as number))) return index;
     }
-    node.edges = edges;
-    choice.isFinal = edges.length <= 1 && choice.offers.length <= 1;
-    return edges.length > 1 ? chosen.map(({ offer }) => footprints.of(offer, node.isSpent)) : choice.race;
+    return -1;
   }
 
   /** A crash depends on nearly every step. So where interruptions are bounded, it is tried only along the orders taken. */
@@ -145,14 +159,14 @@ class StubbornSearch {
       if (offers[seed]?.role !== 'fair' || !obliges(this.attemptAt(node, choice, seed))) continue;
       best = this.around(seed, node, choice, best?.cost ?? Number.POSITIVE_INFINITY) ?? best;
     }
+    choice.members = best?.members ?? [];
     if (!best) return this.atRest(node, choice);
     node.obliged = best.members.map((index) => (offers[index] as Offer).actor);
-    return best.members.sort((a, b) => a - b).map((index) => this.attemptAt(node, choice, index));
+    return best.members.toSorted((a, b) => a - b).map((index) => this.attemptAt(node, choice, index));
   }
 
   /** The seed with all that threatens it, and all that threatens those. Undefined once that costs as much as `limit`. */
   private around(seed: number, node: InstantNode, choice: Choice, limit: number): StubbornSet | undefined {
-    const { offers, futures, race } = choice;
     const first = this.attemptAt(node, choice, seed);
     const members: number[] = [];
     let [branches, cost] = [0, 0];
@@ -162,15 +176,14 @@ class StubbornSearch {
       const before = branches;
       branches += this.graph.level ? Math.min(1, length) : length;
       cost += branches - before;
-      if (before <= 1 && branches > 1 && !this.isInHand(first.offer, race)) cost += NEW_RACE;
+      if (before <= 1 && branches > 1 && !this.isInHand(first.offer, choice.race)) cost += NEW_RACE;
       return cost < limit;
     };
     if (!add(seed)) return undefined;
-    for (let at = 0; at < members.length && members.length < offers.length; at++) {
-      const threatens = this.footprints.threatsTo(this.attemptAt(node, choice, members[at] as number));
-      for (let index = 0; index < futures.length; index++) {
-        if (members.includes(index) || !threatens(futures[index] as Footprint)) continue;
-        if (!this.erases(offers[index] as Offer, first) && !add(index)) return undefined;
+    for (let at = 0; at < members.length; at++) {
+      for (let index = this.nextThreat(members, at, 0, node, choice); index >= 0; ) {
+        if (!add(index)) return undefined;
+        index = this.nextThreat(members, at, index + 1, node, choice);
       }
     }
     return { members, cost };
