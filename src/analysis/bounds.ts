@@ -2,6 +2,9 @@ import { FAULT_LIMITS } from '../../model/runtime/faults.js';
 import { FAULT_KINDS, type FaultBudgets } from '../../model/world/scenario.js';
 import { formatDuration } from '../engine/duration.js';
 
+export const faultCount = (budgets: FaultBudgets): number =>
+  Object.values(budgets).reduce((sum, count) => sum + count, 0);
+
 export function describeFaults(budgets: FaultBudgets): string {
   const limits: Partial<Record<string, number>> = FAULT_LIMITS;
   const parts = [...FAULT_KINDS, 'any' as const].flatMap((kind) => {

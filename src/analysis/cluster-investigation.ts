@@ -9,7 +9,7 @@ import type { Violation } from '../engine/violation.js';
 import type { Result, TraceStep } from '../report/report.js';
 import { misspellingsIn } from '../scenario/misspellings.js';
 import { maskerOf } from '../secrets/masker.js';
-import { describeFaults } from './bounds.js';
+import { describeFaults, faultCount } from './bounds.js';
 import type { ClusterSystem } from './cluster-system.js';
 import { expectationsIn } from './expectations.js';
 import { type ClusterCase, findingOf } from './findings/findings.js';
@@ -102,7 +102,7 @@ export class ClusterInvestigation extends Investigation<ClusterSystem, ClusterCa
     this.results.bounds.orders = 'random orders, delays and user actions';
     this.runByDefault();
     fuzz(this, system.boot(), {
-      faults: this.faultCount,
+      faults: faultCount(scenario.faults),
       inputs: userActions(scenario),
       bootOf,
       collectorFor: (actions) => this.collector(disturbed(scenario.timeline, actions), narrateActions(actions)),
@@ -134,10 +134,6 @@ export class ClusterInvestigation extends Investigation<ClusterSystem, ClusterCa
   protected override report(finished: boolean): Result {
     this.results.assumptions = this.granted.all();
     return maskerOf(this.system.scenario).mask(super.report(finished));
-  }
-
-  private get faultCount(): number {
-    return Object.values(this.system.scenario.faults).reduce((sum, count) => sum + count, 0);
   }
 
   /** Answers to a repeating step don't count against `settles`, which is judged once such steps have stopped. */

@@ -1,5 +1,6 @@
 import { fluxKindOf } from '../../model/flux/kinds.js';
 import type { ObjectKey } from '../../model/kubernetes/object.js';
+import { faultCount } from './bounds.js';
 import type { ClusterSystem } from './cluster-system.js';
 import type { CompletedOptions } from './options.js';
 import type { Slice, Slices } from './slicing/slices.js';
@@ -47,7 +48,7 @@ export function planSearch({ scenario, extension }: ClusterSystem, options: Comp
   const asked = options.interruptions ?? (options.reduce ? undefined : 'all');
   return {
     slicing: { on: !together, because: together || 'nothing ties them all together' },
-    faults: Object.values(scenario.faults).reduce((sum, count) => sum + count, 0),
+    faults: faultCount(scenario.faults),
     asked: asked === 'all' ? ALL : asked,
   };
 }

@@ -1,13 +1,13 @@
-import { displayKey, type ObjectKey } from '../../../model/kubernetes/object.js';
+import type { ObjectKey } from '../../../model/kubernetes/object.js';
 import type { TimelineStep } from '../../../model/world/scenario.js';
-import type { Collector, Proof } from '../../engine/checker.js';
-import { shallower } from '../../report/depth.js';
+import type { Collector } from '../../engine/checker.js';
 import type { ClusterSystem } from '../cluster-system.js';
 import type { Investigation } from '../investigation.js';
-import { ALL, describeOrders, describePlan, type Plan, planSearch, type Task, tasksFor } from '../plan.js';
+import { ALL, type Plan, planSearch, type Task, tasksFor } from '../plan.js';
 import { type Allowance, Allowances, MOST_OBJECTS_OF_A_SMALL_SLICE } from './allowances.js';
+import { conclude, type Shortfall, shortfallOf } from './conclusion.js';
 import { covers, Ledger } from './ledger.js';
-import { nameOf, SliceSearcher } from './slice-searcher.js';
+import { SliceSearcher } from './slice-searcher.js';
 import type { Slices } from './slices.js';
 import { Symmetry } from './symmetry.js';
 
@@ -17,7 +17,6 @@ const STATES_FOR_A_FIRST_TRY = 20_000;
 const STATES_FOR_A_BOUNDED_LEVEL = 250_000;
 /** An estimate is rough, so a small slice's search is only left out if it is this many times too large. */
 const BENEFIT_OF_THE_DOUBT = 2;
-const MOST_REASONS = 3;
 
 /** What one pass over the objects asks for. */
 interface Round {
@@ -37,8 +36,7 @@ export class SlicedSearch {
   private readonly searcher: SliceSearcher;
   private readonly allowances: Allowances;
   private readonly symmetry: Symmetry;
-  /** Why the result is incomplete, for as long as no wider or deeper search makes up for the task. */
-  private readonly shortfalls: { readonly task: Task; readonly reasons: readonly string[] }[] = [];
+  private readonly shortfalls: Shortfall[] = [];
   /** The objects that other shards search, each with the size that its slice had when they were dealt out. */
   private readonly elsewhere = new Map<ObjectKey, number>();
   private readonly writersAtFirst: number;
@@ -74,7 +72,8 @@ export class SlicedSearch {
       for (const round of this.rounds()) this.reach(round);
       this.lookCloser();
     }
-    this.conclude();
+    const { plan, slices, ledger, objects, shortfalls } = this;
+    conclude(this.investigation.results, { plan, slices, ledger, objects, shortfalls });
   }
 
   private get plan(): Plan {
@@ -213,55 +212,6 @@ export class SlicedSearch {
     const isBudgetsEnd = limit === 'states' && !isOwed && !allowance.lowered;
     // What a slice aside suspects, and the whole does not show, comes of leaving objects out.
     if (isFinished || isBudgetsEnd || (isAside && !limit)) return;
-    this.shortfalls.push({ task, reasons: this.reasonsFor(task, proof, allowance) });
-  }
-
-  private reasonsFor(task: Task, { limit, inconclusiveReasons }: Proof, allowance: Allowance): readonly string[] {
-    if (limit !== 'states' && limit !== 'time' && limit !== 'memory') return inconclusiveReasons;
-    if (limit === 'states' && allowance.lowered === 'by a finding') return [STOPPED];
-    const { faults } = this.plan;
-    const hasWindows = this.investigation.system.scenario.timeline.some(({ latest }) => latest !== undefined);
-    const advice = [
-      limit !== 'memory' && `raise ${limit === 'time' ? '--timeout' : '--max-states'}`,
-      task.interruptions > 0 && 'ask for fewer --interruptions',
-      faults > 0 && !task.isFaultless && 'allow fewer faults',
-      hasWindows && 'narrow the windows',
-    ].filter(Boolean);
-    const reached = limit === 'states' ? `its limit of ${allowance.states} states` : `the ${limit} limit`;
-    return [`the search of ${nameOf(task)} reached ${reached}; ${advice.join(', or ') || 'check fewer objects'}`];
-  }
-
-  private conclude(): void {
-    const { plan, slices, ledger } = this;
-    const { results } = this.investigation;
-    const levels = [...new Set(ledger.entries.map(({ interruptions }) => interruptions))].sort((a, b) => b - a);
-    const proofs = this.objects.map((key) => {
-      const owed = levels.map((level) => tasksFor(plan, slices, key, level));
-      return { key, tasks: owed.find((tasks) => tasks.every((task) => ledger.covering(task))) ?? [] };
-    });
-    const unmet = this.shortfalls.filter(({ task }) => !ledger.covering(task));
-    const isOpen = ({ key, tasks: [task] }: (typeof proofs)[number]): boolean =>
-      !task ||
-      task.interruptions < (plan.asked ?? 0) ||
-      unmet.some((each) => each.task.slice.includes(key) && each.task.interruptions > task.interruptions);
-    const open = proofs.filter(isOpen).map(({ key }) => key);
-    const reasons = [...new Set(unmet.flatMap((each) => each.reasons))].slice(0, MOST_REASONS);
-    for (const reason of reasons.length > 0 || open.length === 0 ? reasons : [results.fails ? STOPPED : UNSEARCHED])
-      results.inconclusiveReasons.add(reason);
-    const tasks = proofs.flatMap((proof) => proof.tasks);
-    if (tasks.length > 0) results.bounds.orders = describeOrders(plan, tasks);
-    results.bounds.plan = describePlan(plan);
-    const depths = proofs.flatMap(({ key, tasks: [task] }) =>
-      task
-        ? [[key ? displayKey(key) : 'cluster', task.interruptions === ALL ? 'all' : task.interruptions] as const]
-        : [],
-    );
-    results.depth = shallower(results.depth, { faults: plan.faults, objects: Object.fromEntries(depths) });
-    if (open.length === 0) return;
-    const names = (keys: readonly ObjectKey[]): string[] => keys.filter(Boolean).map(displayKey);
-    results.coverage = { proved: names(this.objects.filter((key) => !open.includes(key))), sampled: names(open) };
+    this.shortfalls.push(shortfallOf(task, proof, allowance, this.investigation.system.scenario));
   }
 }
-
-const STOPPED = 'the search for more findings was kept brief; with --max-states it goes on';
-const UNSEARCHED = 'not every object was searched';
