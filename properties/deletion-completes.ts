@@ -18,13 +18,13 @@ export const deletionCompletes: BuiltInProperty = {
       writeCell(tx, DELETING + fact.object, fact.after ? true : undefined);
     },
   },
-  judging: (world) => ({
+  judging: () => ({
     mode: 'eventually-always',
     judge: (view) =>
       view
         .list(DELETING)
         .map((at) => at.slice(DELETING.length))
-        .filter((key) => !isSlicedAway({ tx: view, world }, key))
+        .filter((key) => !isSlicedAway({ tx: view }, key))
         .map((key) => {
           const finalizers = storedObject(view, key)?.metadata.finalizers ?? [];
           const holder =

@@ -1,20 +1,19 @@
-import type { Transaction } from '../../src/engine/system.js';
-import { type ObjectKey, parseKey } from '../kubernetes/object.js';
-import { writeCell } from './cell.js';
-import type { ClusterView } from './definition.js';
+import type { View } from '../../src/engine/system.js';
+import { type GroupKind, type ObjectKey, parseKey } from '../kubernetes/object.js';
+import { readCell, writeCell } from './cell.js';
+import type { Cluster, ClusterView } from './definition.js';
 
 /** Makes the controllers reconcile only these objects. Others are still stored and applied. */
-export function restrictTo(tx: Transaction, keys: Iterable<ObjectKey>, isCut = false): void {
+export function restrictTo({ tx, world }: Cluster, keys: Iterable<ObjectKey>, isCut = false): void {
   if (isCut) writeCell(tx, 'slice cut', true);
-  writeCell(tx, 'slice on', true);
+  writeCell(tx, 'slice on', world.reconciledKinds);
   for (const key of keys) writeCell(tx, `slice ${key}`, true);
 }
 
 /** Whether the object would have a controller, but is left out of this run. */
-export function isSlicedAway({ tx, world }: ClusterView, key: ObjectKey): boolean {
-  return (
-    tx.isAwake('slice on') && world.reconciledKinds.includes(parseKey(key).groupKind) && !tx.isAwake(`slice ${key}`)
-  );
+export function isSlicedAway({ tx }: { readonly tx: View }, key: ObjectKey): boolean {
+  const reconciled = readCell<readonly GroupKind[]>(tx, 'slice on');
+  return reconciled?.includes(parseKey(key).groupKind) === true && !tx.isAwake(`slice ${key}`);
 }
 
 /** In a slice that is cut at waits, what is left out is healthy. Its own slice proves that it gets so. */

@@ -17,6 +17,7 @@ import {
 } from './monitors.js';
 import { CLUSTER, changesState, type Evaluation, isOverRequests, Observer } from './observe.js';
 import type { Condition, Property as UsersProperty } from './property.js';
+import { PropertyReads } from './reads.js';
 
 interface Monitored {
   readonly property: Property;
@@ -118,15 +119,17 @@ function byObligations(own: UsersProperty, observer: Observer): Monitored {
 export function monitored(
   properties: readonly UsersProperty[],
   kinds: KindNames,
-): { readonly model: Model; readonly properties: readonly Property[] } {
+): { readonly model: Model; readonly properties: readonly Property[]; readonly reads: PropertyReads } {
+  const reads = new PropertyReads();
   const all = properties.map((own) => {
     if (own.forbids) return byFacts(own);
-    const observer = new Observer(own.name, kinds);
+    const observer = new Observer(own.name, kinds, reads, own.form !== 'leads-to');
     if (own.form === 'leads-to') return byObligations(own, observer);
     const isOfStates = own.form === 'eventually-always' && !isOverRequests(own.condition);
     return isOfStates ? byStates(own, observer) : byMonitor(own, observer);
   });
   return {
+    reads,
     properties: all.map(({ property }) => property),
     model: {
       families: { [OBLIGATION]: { component: () => obligationComponent } },

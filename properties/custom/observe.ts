@@ -12,10 +12,12 @@ import { pure, truthOf } from '../../model/custom/user-code.js';
 import { storedKeys, storedObject } from '../../model/kubernetes/cluster/stored-object.js';
 import { type KubeObject, type ObjectKey, parseKey } from '../../model/kubernetes/object.js';
 import { type FactOf, isFact, plainVerb } from '../../model/runtime/facts.js';
+import { isSlicedAway } from '../../model/runtime/scope.js';
 import type { Json } from '../../src/engine/json.js';
 import type { Fact, View } from '../../src/engine/system.js';
 import type { ClusterState, WriteRequest } from './conditions.js';
 import type { Condition } from './property.js';
+import type { PropertyReads } from './reads.js';
 
 /** The subject of a condition on the whole cluster. */
 export const CLUSTER = 'cluster';
@@ -25,12 +27,17 @@ export interface Evaluation {
   readonly isTrue: boolean;
 }
 
-function stateOf(view: View, kinds: KindNames, show: Showing): ClusterState {
-  const all = (kind: KindName): KubeObject[] =>
-    storedKeys(view, kinds.groupKind(kind)).flatMap((key) => show(storedObject(view, key)) ?? []);
+type NoteRead = (what: 'objects' | 'kinds', read: string) => void;
+
+function stateOf(view: View, kinds: KindNames, show: Showing, noteRead: NoteRead): ClusterState {
+  const all = (kind: KindName): KubeObject[] => {
+    noteRead('kinds', kinds.groupKind(kind));
+    return storedKeys(view, kinds.groupKind(kind)).flatMap((key) => show(storedObject(view, key)) ?? []);
+  };
   return {
     get: (kind: KindName, key: Key, ...extra: never[]) => {
       checkNoMore('calls get, which', extra);
+      noteRead('objects', kinds.key(kind, key));
       return show(storedObject(view, kinds.key(kind, key))) ?? undefined;
     },
     list: (kind: KindName, options?: ListOptions) => select(all(kind), selectionOf(options), byPath),
@@ -64,6 +71,9 @@ export class Observer {
   constructor(
     private readonly name: string,
     private readonly kinds: KindNames,
+    private readonly reads: PropertyReads,
+    /** Whether what it says of one object has no bearing on another, which can then be left to another slice. */
+    private readonly isSeparable: boolean,
   ) {}
 
   /** As `observe`, for what a change can have touched. A test that takes no state sees nothing but its own object. */
@@ -77,20 +87,29 @@ export class Observer {
   /** What the condition says of the present state or, if it is over requests, of this fact. */
   observe(condition: Condition<ClusterState>, view: View, fact?: Fact, keys?: readonly ObjectKey[]): Evaluation[] {
     const evaluate = (): Evaluation[] => {
-      const state = (show: Showing): ClusterState => stateOf(view, this.kinds, show);
+      const state = (show: Showing, by = ''): ClusterState =>
+        stateOf(view, this.kinds, show, (what, read) => this.reads.note(what, by, read));
       if (typeof condition === 'function') {
         return [{ subject: CLUSTER, isTrue: askedTwice((show) => truthOf(condition, condition(state(show)))) }];
       }
       const kind = this.kinds.groupKind(condition.kind);
       const { test } = condition;
-      const of = (subject: ObjectKey, value: unknown): Evaluation => ({
-        subject,
-        isTrue: askedTwice((show) => truthOf(test, test(show(value as Json) as never, state(show)))),
-      });
-      if (condition.over === 'objects')
-        return (keys ?? storedKeys(view, kind)).map((key) => of(key, storedObject(view, key)));
+      const of = (subject: ObjectKey, value: unknown, judge = ''): Evaluation => {
+        const by = this.isSeparable ? judge : '';
+        this.reads.note('objects', by, subject);
+        return {
+          subject,
+          isTrue: askedTwice((show) => truthOf(test, test(show(value as Json) as never, state(show, by)))),
+        };
+      };
+      if (condition.over === 'objects') {
+        const judged = (keys ?? storedKeys(view, kind)).filter(
+          (key) => !this.isSeparable || !isSlicedAway({ tx: view }, key),
+        );
+        return judged.map((key) => of(key, storedObject(view, key), key));
+      }
       const isRequest = fact && isFact(fact, 'request') && !fact.dryRun && parseKey(fact.object).groupKind === kind;
-      return isRequest ? [of(fact.object, requestOf(view, fact))] : [];
+      return isRequest ? [of(fact.object, requestOf(view, fact), fact.by)] : [];
     };
     return pure(`property ${this.name}`, evaluate, { code: [condition] });
   }

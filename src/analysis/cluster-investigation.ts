@@ -70,7 +70,7 @@ export class ClusterInvestigation extends Investigation<ClusterSystem, ClusterCa
     }
     const attempted = new Set<Attempt>();
     this.runByDefault(attempted);
-    const slices = new Slices(system.world, checker.fast.slots);
+    const slices = new Slices(system.world, checker.fast.slots, system.extension.reads);
     slices.learn(attempted);
     const search = (steps: readonly TimelineStep[], collector: Collector): void =>
       new SlicedSearch(this, slices, steps, collector).run();

@@ -21,6 +21,7 @@ import { CLUSTER_MODELS, MODELS } from '../../model/world/models.js';
 import type { Scenario, TimelineStep } from '../../model/world/scenario.js';
 import { Timelines } from '../../model/world/timeline.js';
 import { propertiesSwitchedOn } from '../../properties/catalogue.js';
+import type { PropertyReads } from '../../properties/custom/reads.js';
 import { memoize } from '../engine/collections.js';
 import { ModelMistake } from '../engine/errors.js';
 import type { Boot, Component, Fact, Property, System, Transaction } from '../engine/system.js';
@@ -34,6 +35,8 @@ export interface Extension {
   /** The names of the controllers and services in the models. */
   readonly actors?: readonly string[];
   readonly properties?: readonly Property[];
+  /** What those properties read. Without it, they may read anything. */
+  readonly reads?: PropertyReads;
 }
 
 export interface BootOptions {
@@ -137,7 +140,7 @@ export class ClusterSystem implements System {
     const order = this.timelines.register(timeline);
     return (tx) => {
       const cluster = { tx, world };
-      if (slice) restrictTo(tx, slice, isCut);
+      if (slice) restrictTo(cluster, slice, isCut);
       for (const model of world.models) model.boot?.(cluster);
       for (const process of world.processes) startProcess(cluster, process);
       setUpCluster(cluster);

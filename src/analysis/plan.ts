@@ -39,11 +39,13 @@ export interface Task {
 }
 
 export function planSearch({ scenario, extension }: ClusterSystem, options: CompletedOptions, slices: Slices): Plan {
-  const { actors = [], properties = [] } = extension;
+  const { actors = [], properties = [], reads } = extension;
+  // A slice that is yet to be widened could show what never happens in the whole.
+  const unbounded = properties.find(({ mode }) => !reads || mode === 'sometimes');
   const together =
     (!options.reduce && 'reductions are off') ||
     (actors[0] && `${actors[0]} is your own, and can reach any object`) ||
-    (properties[0] && `the property ${properties[0].name} can read any object`) ||
+    (unbounded && `the property ${unbounded.name} is about all of them`) ||
     (slices.isEntangled && 'a deletion or a wait ties the objects together');
   const asked = options.interruptions ?? (options.reduce ? undefined : 'all');
   return {

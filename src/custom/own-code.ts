@@ -123,7 +123,7 @@ function readsCreation({ controllers, properties }: Code): boolean {
 export function extensionOf(scenario: Scenario, code: Code, modelled = new Modelled()): Extension | undefined {
   if (Object.values(code).flat().length === 0) return undefined;
   const kinds = new KindNames(allManifests(scenario), declaredIn(code), modelled);
-  const { model, properties } = monitored(
+  const { model, properties, reads } = monitored(
     code.properties.filter(({ name }) => scenario.properties[name] !== false),
     kinds,
   );
@@ -139,6 +139,7 @@ export function extensionOf(scenario: Scenario, code: Code, modelled = new Model
     ],
     actors: [...(controllers.processes ?? []), ...code.services].map(({ name }) => name),
     properties,
+    reads,
   };
 }
 

@@ -188,7 +188,14 @@ export class SlicedSearch {
 
   private mirrors(one: Task, other: Task): boolean {
     const isAlike = one.isCut === other.isCut && one.isFaultless === other.isFaultless;
-    return isAlike && this.plan.slicing.on && this.symmetry.mirrors(one.slice, other.slice, this.slices.everything);
+    // Users' code can tell two objects apart by their names.
+    const hasOwnProperties = Boolean(this.investigation.system.extension.properties?.length);
+    return (
+      isAlike &&
+      !hasOwnProperties &&
+      this.plan.slicing.on &&
+      this.symmetry.mirrors(one.slice, other.slice, this.slices.everything)
+    );
   }
 
   private attempt(task: Task, isOwed: boolean, most?: number, isAside = false): void {

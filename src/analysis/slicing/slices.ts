@@ -5,6 +5,7 @@ import type { World } from '../../../model/runtime/definition.js';
 import { isFact } from '../../../model/runtime/facts.js';
 import { ONCE_READY } from '../../../model/runtime/informer.js';
 import { keyReconciledAt } from '../../../model/runtime/worker.js';
+import type { PropertyReads } from '../../../properties/custom/reads.js';
 import type { ComponentSlot, Slots } from '../../engine/state/slots.js';
 import type { Attempt, Offer } from '../../engine/step/moves.js';
 
@@ -40,6 +41,7 @@ export class Slices {
   constructor(
     private readonly world: World,
     private readonly slots: Slots,
+    private readonly propertyReads?: PropertyReads,
   ) {
     for (const { action } of world.scenario.timeline) {
       if (action.type !== 'waitFor') continue;
@@ -55,6 +57,7 @@ export class Slices {
       this.learnt.add(attempt);
       this.learnFrom(attempt);
     }
+    if (this.propertyReads) this.learnFromProperties(this.propertyReads);
     if (this.isEntangled !== wasEntangled) this.version++;
     for (const [name, { slice, make }] of this.isStale ? this.known : []) {
       const fresh = make();
@@ -150,6 +153,17 @@ export class Slices {
 
   dependenciesOf(key: ObjectKey): ObjectKey[] {
     return [...(this.dependencies.get(key) ?? [])];
+  }
+
+  /** An object is judged with all that its properties read. One that nothing reconciles is judged in every slice. */
+  private learnFromProperties({ objects, kinds }: PropertyReads): void {
+    const judgeOf = (key: ObjectKey): ObjectKey => (key && this.isReconciled(key) ? key : EVERYONE);
+    for (const [by, keys] of objects) for (const key of keys) this.await(judgeOf(by), key);
+    const written = [...this.writers.keys()].flatMap((at) => (at.startsWith(OBJECT) ? at.slice(OBJECT.length) : []));
+    for (const [by, listed] of kinds) {
+      for (const key of [...this.objects, ...written])
+        if (listed.has(parseKey(key).groupKind)) this.await(judgeOf(by), key);
+    }
   }
 
   private learnFrom({ offer, reads, moves }: Attempt): void {
