@@ -34,3 +34,20 @@ jobs:
           git config --global --add safe.directory "$GITHUB_WORKSPACE"
           git config --global --add safe.directory "$GITHUB_WORKSPACE/.git"
       - run: .ci/run
+
+  # Through this job actionlint also checks action.yml.
+  action:
+    runs-on: ubuntu-latest
+    timeout-minutes: 15
+    steps:
+      - uses: actions/checkout@v4
+        with:
+          persist-credentials: false
+      - uses: ./
+        id: stuckcheck
+        with:
+          paths: bench/workloads/repository-50/clusters/production
+          base: none
+      - run: grep holds "$REPORT"
+        env:
+          REPORT: ${{ steps.stuckcheck.outputs.markdown }}

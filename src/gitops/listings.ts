@@ -19,11 +19,11 @@ export class Listings {
       const own = this.manifestsIn(path).filter(
         (one) => isFlux(one, 'Kustomization') && textAt(one, 'spec', 'sourceRef', 'name'),
       );
-      if (own.length > 0)
-        this.applying.set(
-          path,
-          own.flatMap((one) => this.folderNamed(appliedFolderOf(one), path) ?? []),
-        );
+      // The top of a source is nearly always that of another repository.
+      const folders = own
+        .map(appliedFolderOf)
+        .flatMap((one) => (one === '.' ? [] : (this.folderNamed(one, path) ?? [])));
+      if (own.length > 0) this.applying.set(path, folders);
     }
   }
 

@@ -14,7 +14,7 @@ import { hang, neutralise, plural, type TextStyle } from './terminal.js';
 import { gistOf, MOST_NAMES, placeOf } from './text-finding.js';
 
 /** How many of each kind of line a repository's short report has. */
-const MOST = { names: 4, lines: 5, oldFailures: 2, characters: 360 };
+const MOST = { names: 4, lines: 4, oldFailures: 2, characters: 300 };
 
 export const isShort = ({ checked }: Result, { verbose }: TextStyle): boolean => checked !== undefined && !verbose;
 
@@ -45,8 +45,10 @@ export function scopeLines(result: Result, style: TextStyle, told: Set<string>):
   const { weighty, routine } = weighedAssumptions(result);
   const assumed = (short ? weighty : [...weighty, ...routine]).map(sentence);
   const fresh = assumed.filter((text) => !(short && told.has(text)));
-  for (const text of few(fresh)) told.add(text);
+  const shown = short ? fresh.slice(0, MOST.lines) : fresh;
+  for (const text of shown) told.add(text);
   const counted = [
+    shown.length < fresh.length && `${fresh.length - shown.length} more that could hide a fault`,
     fresh.length < assumed.length && `${assumed.length - fresh.length} as above`,
     routine.length > 0 && plural(routine.length, 'routine assumption'),
   ];
@@ -65,11 +67,11 @@ export function scopeLines(result: Result, style: TextStyle, told: Set<string>):
       ).flatMap((text) => fact(label, text)),
     ),
     ...noteLines(few(notes.filter((note) => !(short && note.startsWith(UNJUDGED)))), style),
-    ...aside('Proved', names(coverage?.proved)),
+    ...aside('Proved', short ? '' : names(coverage?.proved)),
     ...aside('Only sampled', names(coverage?.sampled)),
-    ...few(fresh).flatMap((text) => aside('Assumed', text)),
+    ...few(shown).flatMap((text) => aside('Assumed', text)),
     ...(short
-      ? aside('Also assumed', counted.filter(Boolean).join(', and '))
+      ? aside('Also assumed', counted.filter(Boolean).join(', '))
       : Object.entries(bounds).flatMap(([name, bound]) => aside(capitalised(name), String(bound)))),
     ...aside('Effort', effort(result)),
   ];

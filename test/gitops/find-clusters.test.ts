@@ -43,7 +43,10 @@ const LAYOUTS = {
     {
       'clusters/base/apps.yaml': kustomization('apps'),
       'clusters/prod/kustomization.yaml': overlay({ resources: ['../base/apps.yaml'] }),
-      'clusters/test/apps.yaml': kustomization('apps'),
+      'clusters/test/apps.yaml': kustomization('team', {
+        path: './',
+        sourceRef: { kind: 'GitRepository', name: 'team' },
+      }),
       'clusters/notes/values.yaml': 'size: 3\n',
       'apps/clusters/postgres/release.yaml': helmRelease('default/postgres'),
     },

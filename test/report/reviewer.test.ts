@@ -108,7 +108,9 @@ describe("a repository's text", () => {
   it('stays short however much is wrong, and --verbose leaves nothing out', () => {
     const report = reportOf([repository(200)]);
     expect(renderText(report).split('\n').length).toBeLessThan(70);
-    expect(renderText(report)).toMatch(/and 189 more findings.*Assumed: and 195 more/s);
+    expect(renderText(report)).toMatch(
+      /and 189 more findings.*Also assumed: 196 more that could hide a fault, 200 routine/s,
+    );
     const whole = renderText(report, { ...PLAIN, verbose: true });
     for (const part of ['Widget/apps/199 lacks', 'Old/apps/199', 'tries hard']) expect(whole).toContain(part);
     expect(whole.indexOf('Weighty 199')).toBeLessThan(whole.indexOf('Routine 0'));

@@ -8,6 +8,7 @@ const FIELD_PATH =
 /** As Helm writes a fault in a release's values, before and since 3.18. */
 const VALUES_PATH = /- (?:at '\/([^']+)'|([\w.-]+)):/g;
 const QUOTED = /(?<!\w)["']([^"'\s]+)["']|\b[A-Z]\w+\/([\w.-]+(?:\/[\w.-]+)?)/g;
+const UNQUOTED_PATH = /(?<=\s)[\w:.-]*\/\S*\w/g;
 
 /** Messages that blame a field without naming it, or its value. */
 const IMPLIED: readonly (readonly [RegExp, string])[] = [
@@ -51,7 +52,8 @@ function segmentsOf(path: string): string[] {
 /** The names and values that a message quotes, the last first: Go's wrapped errors end with their cause. */
 export function quotedIn(message: string): string[] {
   const quoted = [...message.matchAll(QUOTED)].map(([, text, id = '']) => text ?? id).reverse();
-  return [...new Set(quoted.flatMap((text) => [text, text.split('/').at(-1) ?? text]))];
+  const paths = message.match(UNQUOTED_PATH) ?? [];
+  return [...new Set([...quoted.flatMap((text) => [text, text.split('/').at(-1) ?? text]), ...paths])];
 }
 
 /** The field that holds a value which the message quotes. The message's other words decide between several. */
@@ -59,7 +61,7 @@ export function fieldByValue(message: string, fields: readonly WrittenField[]): 
   const quoted = quotedIn(message);
   const weighed = fields.flatMap(({ path, spot, parent }) => {
     const dotted = path.join('.');
-    const place = quoted.indexOf(String(spot.value));
+    const place = quoted.indexOf(String(spot.value).replace(/^\.\/|\/$/g, ''));
     if (place < 0 || !/^(spec\.(?!values\.|patches\.)|metadata\.namespace$)/.test(dotted) || /\.kind$/.test(dotted))
       return [];
     const kind = path.at(-1) === 'name' ? textAt(parent, 'kind') : undefined;
