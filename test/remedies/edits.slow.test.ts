@@ -10,6 +10,7 @@ import { truthOf } from '../flux-live/cures/dumps.js';
 import {
   after,
   configMap,
+  deployment,
   hasKustomize,
   helmRelease,
   helmRepository,
@@ -65,6 +66,20 @@ describe('in a scenario with no file', () => {
     );
   });
 
+  it('a release that gave up before another brought what it needs is made to depend on that', () => {
+    const pod = { volumes: [{ name: 'ca', configMap: { name: 'ca' } }] };
+    const charts = { web: { '1.0.0': [deployment('web', 'web', pod)] }, ca: { '1.0.0': [configMap('ca')] } };
+    const timeline = [
+      { at: '0s', apply: [helmRepository('default/charts'), helmRelease('default/web')] },
+      { at: '10m', apply: [helmRelease('default/ca')] },
+    ];
+    const scenario = parseScenario({ remotes: { charts: { url: 'https://charts.example.com', charts } }, timeline });
+    expect(editsIn(analyse(scenario, 'replay').result)).toMatchObject([
+      { action: 'add-dependency', changes: [{ object: 'HelmRelease/default/web', value: { name: 'ca' } }] },
+      { action: 'allow-retries' },
+    ]);
+  });
+
   it('a dependency that fails by itself is not dropped', () => {
     const broken = (text) => text.replace('bsae }', 'base }').replace('./base', './nowhere');
     expect(editsOf('dependency-mistyped', broken)).toEqual([]);
@@ -107,7 +122,21 @@ describe.skipIf(!hasKustomize)('in a repository', () => {
         'infra/issuer.yaml': issuer,
       },
     ],
-    ['the same in one file', 'move', { [SYNC]: kustomization('infra'), 'infra/all.yaml': [issuer, ...operator] }],
+    [
+      'a mistyped source that a patch sets',
+      'correct',
+      {
+        [SYNC]: kustomization('apps'),
+        'apps/kustomization.yaml': overlay({ resources: ['web.yaml'], patches: [{ path: 'patch.yaml' }] }),
+        'apps/web.yaml': [helmRepository('default/chart'), helmRelease('default/web')],
+        'apps/patch.yaml': helmRelease('default/web'),
+      },
+    ],
+    [
+      'an object in one file with the release that has its CRD',
+      'move',
+      { [SYNC]: kustomization('infra'), 'infra/all.yaml': [issuer, ...operator] },
+    ],
   ] as const)('%s', async ([, action, files]) => {
     const { cluster } = repository(files);
     const [edit] = editsIn((await analyseLoaded({ scenario: await compileCluster(cluster) }, 'replay', {})).result);

@@ -40,7 +40,7 @@ timeline:
           timeout: 12s
           chart:
             spec: { chart: web, version: 1.0.0, sourceRef: { kind: HelmRepository, name: charts } }
-  - waitFor: { object: HelmRelease/apps/web, condition: Stalled, status: "True" }
+  - waitFor: { object: HelmRelease/apps/web, condition: Ready, status: "False", reason: InstallFailed }
   - apply:
       - apiVersion: v1
         kind: Secret

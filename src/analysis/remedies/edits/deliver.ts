@@ -18,12 +18,11 @@ const ANY_CONTENT = '{}';
 
 function supplying(cluster: ClusterView, { object, keys }: Supply): Delivery {
   const { kind, namespace, name } = parseKey(object);
-  const field = kind === 'Secret' ? 'stringData' : 'data';
-  const content = (value: string) => ({ [field]: Object.fromEntries(keys.map((key) => [key, value])) });
-  if (storedObject(cluster.tx, object)) {
-    const command = `kubectl patch ${resource(object)} --type=merge -p ${quoted(JSON.stringify(content('<value>')))}`;
-    return { action: { type: 'patch', object, merge: content(ANY_CONTENT) }, command };
-  }
+  const content = {
+    [kind === 'Secret' ? 'stringData' : 'data']: Object.fromEntries(keys.map((key) => [key, ANY_CONTENT])),
+  };
+  if (storedObject(cluster.tx, object))
+    return { action: { type: 'patch', object, merge: content }, command: `kubectl edit ${resource(object)}` };
   const users = storedKeys(cluster.tx)
     .flatMap((key) => (fluxKindOf(key)?.address ? [storedObject(cluster.tx, key) as KubeObject] : []))
     .filter((each) => referencedBy(each).includes(object));
@@ -31,7 +30,7 @@ function supplying(cluster: ClusterView, { object, keys }: Supply): Delivery {
   const files = (keys.length > 0 ? keys.map(quoted) : ['<key>']).map((key) => `--from-file=${key}=<file>`);
   const command = `kubectl create ${kind === 'Secret' ? 'secret generic' : 'configmap'} ${named(object)} ${files.join(' ')}`;
   if (remote) return { action: { type: 'issueToken', remote: remote.name, secret: object }, command };
-  const manifest = { apiVersion: 'v1', kind, metadata: { name, namespace }, ...content(ANY_CONTENT) };
+  const manifest = { apiVersion: 'v1', kind, metadata: { name, namespace }, ...content };
   return { action: { type: 'apply', manifests: [manifest] }, command };
 }
 

@@ -6,6 +6,8 @@ import { type KubeObject, type ObjectKey, parseKey } from '../../../../model/kub
 import { asList } from '../../../../model/kubernetes/plain-data.js';
 import type { Scenario } from '../../../../model/world/scenario.js';
 import { isJsonObject, type Json, valueAt } from '../../../engine/json.js';
+import type { Spot } from '../../../gitops/point/spots.js';
+import { originOf, type RepositoryLayout } from '../../../gitops/read/read-tree.js';
 import { isManifestOf } from '../../findings/lacks.js';
 import {
   type Addition,
@@ -17,6 +19,7 @@ import {
   movedFile,
   withNamespace,
 } from './edit.js';
+import { patchOver, withWord } from './patched-field.js';
 import { documentsIn, jsonOf, lineEndOf, printed, withSplice } from './splice.js';
 
 /** Where a manifest stands in a file. */
@@ -45,8 +48,7 @@ export class FileEdits {
   constructor(
     private readonly scenario: Scenario,
     private readonly read: (file: string) => string | undefined,
-    /** For a repository, the folder that its source delivers. */
-    private readonly root: string | undefined,
+    private readonly layout: RepositoryLayout | undefined,
   ) {}
 
   /** False if the change can't be made in the files. */
@@ -64,7 +66,7 @@ export class FileEdits {
   private placesOf(key: ObjectKey): Place[] {
     const location = this.scenario.locations?.get(key);
     const { kind, name } = parseKey(key);
-    const own = this.root === undefined ? this.scenario.file : undefined;
+    const own = !this.layout ? this.scenario.file : undefined;
     const all = [...new Set([location?.file ?? [], (this.scenario.locations?.size && own) || []].flat())].flatMap(
       (file) =>
         documentsIn(this.text(file)).flatMap((parsed, document) =>
@@ -74,7 +76,7 @@ export class FileEdits {
     const exact = all.filter(
       ({ manifest, path }) => isManifestOf(manifest, key) && path[2] !== 'charts' && path[2] !== 'publish',
     );
-    if (exact.length > 0 || this.root === undefined) return exact;
+    if (exact.length > 0 || !this.layout) return exact;
     const renamed = all.filter(({ manifest }) => manifest.kind === kind && name.includes(manifest.metadata.name));
     return renamed.length === 1 ? renamed : [];
   }
@@ -89,13 +91,21 @@ export class FileEdits {
     return text !== undefined;
   }
 
-  /** A field with another value than the build's is set by a patch, and editing it here would change nothing. */
   private set(change: FieldChange): boolean {
+    const { provenance } = this.scenario;
+    const patch = provenance && this.layout && patchOver(provenance, this.layout.top, change);
+    if (patch) return this.setInPatch(patch.spot, change);
     // Any edit of an encrypted manifest would break its checksum.
     const places = this.placesOf(change.object).filter(({ manifest }) => fits(manifest, change) && !manifest.sops);
     return (
       places.length > 0 && places.every((place) => this.splice(place, [...place.path, ...change.path], change.value))
     );
+  }
+
+  private setInPatch(spot: Spot | undefined, { value }: FieldChange): boolean {
+    const text = spot && typeof value === 'string' && withWord(this.text(spot.file), spot, value);
+    if (text) this.texts.set(spot.file, text);
+    return Boolean(text);
   }
 
   private add({ beside, value }: Addition): boolean {
@@ -115,7 +125,7 @@ export class FileEdits {
   private move(move: Move): boolean {
     const places = this.placesOf(move.object).reverse();
     const moved = places.map((place) => {
-      if (this.root !== undefined) return place.path.length === 0 && this.moveDocument(place, move, this.root);
+      if (this.layout) return place.path.length === 0 && this.moveDocument(place, move, originOf(this.layout, '.'));
       // In a scenario it stands in the list of one of a remote's `files`.
       const files = place.path.slice(0, -2);
       const manifest = withNamespace(place.manifest, move.object);

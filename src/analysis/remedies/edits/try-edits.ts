@@ -5,6 +5,7 @@ import type { BudgetLimits } from '../../../engine/budget.js';
 import { Checker } from '../../../engine/checker.js';
 import { MINUTE } from '../../../engine/duration.js';
 import { ModelMistake } from '../../../engine/errors.js';
+import { jsonEqual } from '../../../engine/json.js';
 import { judgeRun } from '../../../engine/run/judge-run.js';
 import type { Run } from '../../../engine/run/simulation.js';
 import { type Violation, violationKey } from '../../../engine/violation.js';
@@ -172,7 +173,8 @@ class EditTrial {
     const cause = rootCauses(run, judgeRun(run)).find(
       ({ root, affects }) => root.property === failure.property && [root.subject, ...affects].includes(subject),
     );
-    if (!cause) return undefined;
+    // An edit that changed nothing is no part of a cure.
+    if (!cause || jsonEqual(cause.root.detail, failure.detail)) return undefined;
     const isNew = (next: Edit): boolean =>
       !next.prevents && !this.altersBuilds(next) && !edit.summary.includes(next.summary);
     const next = this.candidates(new Lacks(run, this.system.world, cause.root), cause)
@@ -236,7 +238,9 @@ class EditTrial {
 /** The edits that cure a finding. Those that do not were only guesses, and are not listed. */
 export function tryEdits(entry: ClusterCase, system: ClusterSystem, trial: Trial, limits: BudgetLimits): Remedies {
   const none = { remedies: [], unbuilt: [] };
-  if (system.extension.withoutFlux || !entry.cause.root.subject.includes('/')) return none;
+  const { subject, instant } = entry.cause.root;
+  // By the end of a run in which the violation passed, its cause is gone too.
+  if (system.extension.withoutFlux || !subject.includes('/') || instant !== undefined) return none;
   try {
     return new EditTrial(entry, system, trial, limits).all();
   } catch (error) {

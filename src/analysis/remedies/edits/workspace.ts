@@ -1,10 +1,10 @@
 import { isUtf8 } from 'node:buffer';
 import { readFileSync, statSync } from 'node:fs';
-import { dirname, isAbsolute, relative, resolve, sep } from 'node:path';
+import { dirname, relative, resolve, sep } from 'node:path';
 import { foldersAmong } from '../../../../model/flux/offered.js';
 import type { Scenario } from '../../../../model/world/scenario.js';
 import { findLayout } from '../../../gitops/find-root.js';
-import { displayPath, originOf, type RepositoryLayout, readWorkingTree } from '../../../gitops/read/read-tree.js';
+import { displayPath, type RepositoryLayout, readWorkingTree } from '../../../gitops/read/read-tree.js';
 import { maskerOf } from '../../../secrets/masker.js';
 import { quoted } from '../upgrade-command.js';
 import { fileDiff } from './diff.js';
@@ -35,7 +35,7 @@ export class Workspace {
 
   /** Undefined if some change can't be made in them. */
   edited(changes: readonly Change[]): EditedFiles | undefined {
-    const edits = new FileEdits(this.scenario, (file) => this.read(file), this.layout && originOf(this.layout, '.'));
+    const edits = new FileEdits(this.scenario, (file) => this.read(file), this.layout);
     return changes.every((change) => edits.make(change)) && edits.texts.size > 0 ? edits.texts : undefined;
   }
 
@@ -54,8 +54,7 @@ export class Workspace {
     const diff = diffs.map((each) => each?.text).join('');
     if (diffs.includes(undefined) || masker.mask(diff) !== diff) return undefined;
     const folder = displayPath(base);
-    const from =
-      folder === '.' ? '' : ` -C ${quoted(isAbsolute(folder) && this.layout ? relative('.', folder) : folder)}`;
+    const from = folder === '.' ? '' : ` -C ${quoted(folder)}`;
     const flag = diffs.every((each) => each?.hasContext) ? '' : ' --unidiff-zero';
     return { diff, command: `git${from} apply${flag} <<'EOF'\n${diff}EOF` };
   }
