@@ -48,7 +48,7 @@ export async function filesOf(
   const entries = [...walk.builds.map(built), ...crossed.map(built), ...generators.map(generated)];
   const files: Record<string, Manifests> = {};
   for (const [path, content] of entries) files[path] ??= content;
-  const ofCharts = charts.files((object) => slim(object, shaping.used));
+  const ofCharts = charts.files((object) => shaped(object, shaping));
   const { tree } = walk.bootstrap;
   const manifests = applied.map(({ manifest }) => manifest);
   return { ...files, ...ofCharts, ...imageMarkersOf(tree, shaping.used), ...missingUpdatePaths(tree, manifests) };

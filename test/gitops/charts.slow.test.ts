@@ -229,6 +229,18 @@ const CASES: Record<string, Case> = {
     ...chart(),
     ...apps([release({}, { chart: `charts/${variable('APP')}` })], variables),
   }),
+  'a password that an upgrade must find in the cluster': holds(
+    {
+      ...chart({
+        'templates/old.yaml':
+          '{{ if and .Release.IsUpgrade (not (lookup "v1" "Secret" "apps" "key")) }}{{ fail "lost" }}{{ end }}',
+        'templates/sum.yaml': map('{{ include (print $.Template.BasePath "/old.yaml") . | sha256sum }}'),
+        'templates/job.yaml': job('"job-{{ .Release.Revision }}"'),
+      }),
+      ...apps([release()]),
+    },
+    apps([release({ values: { image: 'web:2' } })]),
+  ),
   'a Job with a new image': fails(
     /immutable/,
     { ...chart({ 'templates/job.yaml': job('migrate') }), ...apps([release()]) },

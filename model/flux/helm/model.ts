@@ -59,8 +59,11 @@ export const helmModel: Model = {
   processes: [helmController],
   families: { ...STORAGE_FAMILIES, ...TOKEN_FAMILIES },
   onFact: dropWithNamespace,
-  unmodelled: (manifest) =>
-    fluxKindOf(manifest)?.controller === NAME && (manifest.spec?.values || manifest.spec?.valuesFrom)
+  // A repository's own assumptions name the releases that were not rendered.
+  unmodelled: (manifest, { scenario }) =>
+    !scenario.repository &&
+    fluxKindOf(manifest)?.controller === NAME &&
+    (manifest.spec?.values || manifest.spec?.valuesFrom)
       ? ['Charts are not rendered, so values are taken to be valid, and to change no manifest.']
       : [],
   boot: reportIgnoredFlags(NAME, 'override-manager|OOMWatch=true'),

@@ -159,7 +159,7 @@ export class OverlayFiles {
 }
 
 function needsNetwork(url: string, { file, line }: InputLocation): string {
-  return `${file}:${line} needs ${withoutCredentials(url)} from the network`;
+  return `${file}:${line} needs ${withoutCredentials(url)} from the network (map it under "sources" in stuckcheck.yaml, or use --fetch)`;
 }
 
 export function withoutCredentials(url: string): string {

@@ -26,6 +26,8 @@ export interface HelmRun {
   readonly namespace: string;
   readonly values: JsonObject;
   readonly upgrades: boolean;
+  /** An upgrade whose templates expect to find the last revision's objects is not told that it is one. */
+  readonly posesAsInstall?: boolean;
   readonly kubeVersion: string;
   /** Beside the built-in ones. */
   readonly apiVersions: readonly string[];
@@ -103,7 +105,7 @@ export class Helm {
         `--kube-version=${run.kubeVersion}`,
       ],
       `--api-versions=${[...BUILTIN_VERSIONS, ...run.apiVersions].join()}`,
-      ...(run.upgrades ? ['--is-upgrade'] : []),
+      ...(run.upgrades && !run.posesAsInstall ? ['--is-upgrade'] : []),
       ...['--', run.name, './chart'],
     ];
     const homes = Object.fromEntries(['CACHE', 'CONFIG', 'DATA'].map((name) => [`HELM_${name}_HOME`, stage]));

@@ -96,7 +96,7 @@ export class ChartRenderer {
       if (other !== error) return this.#retry(withKinds);
     }
     const looksUp = sites.some(({ text }) => usesLookup(chart.tree, text));
-    if (looksUp && run.upgrades) return this.#retry({ upgrades: false });
+    if (looksUp && run.upgrades && !run.posesAsInstall) return this.#retry({ posesAsInstall: true });
     const isAbout = (word: string): boolean => sites.some(({ near }) => near.includes(word));
     if (
       stubs.length > 0 &&

@@ -53,6 +53,10 @@ export function usesLookup(tree: Tree, text: string): boolean {
   const reached = new Set([text]);
   for (const part of reached) {
     if (LOOKUP.test(part)) return true;
+    // As in `include (print $.Template.BasePath "/secret.yaml")`.
+    for (const [, file] of part.matchAll(/"(?:%s)?(\/[^"]+\.(?:ya?ml|tpl|txt))"/g)) {
+      for (const [path, included] of templatesOf(tree)) if (path.endsWith(`templates${file}`)) reached.add(included);
+    }
     for (const [, name] of part.matchAll(/\b(?:include|template)\s+("[^"]+")/g)) {
       for (const one of definitions) if (/^\{\{-?\s*define\s+("[^"]+")/.exec(one)?.[1] === name) reached.add(one);
     }
