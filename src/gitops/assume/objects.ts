@@ -1,7 +1,7 @@
 import { textAt } from '../../../model/flux/kinds/references.js';
 import { type Reference as FluxReference, fluxKindOf } from '../../../model/flux/kinds.js';
 import { unseenValueOf } from '../../../model/flux/kustomize/substitute.js';
-import { copiedFrom } from '../../../model/flux/operator/kinds.js';
+import { copiedFrom, FLUX_INSTANCE, OPERATOR } from '../../../model/flux/operator/kinds.js';
 import {
   groupKindOf,
   type KubeObject,
@@ -64,12 +64,19 @@ function missingReason(survey: Survey, { key, role, holder }: Wanted, unseen: re
   const { groupKind, kind, name } = parseKey(key);
   if (kind === 'Namespace' && isNamedUnseen(survey, holder, name)) return 'variable';
   if (groupKind === 'Secret') return 'secret';
+  if (name === OPERATOR && survey.manifests.some((manifest) => operatorAccountOf(manifest) === key)) return 'chart';
   const isAwaited = role === 'workload' || role === 'healthCheck';
   if (isAwaited && !fluxKindOf(key) && mayComeFromChart(survey, key)) return 'chart';
   if (unseen.some((one) => one.mayMake(key, holder.manifest))) return 'unseen';
   const isNamed = !fluxKindOf(key) && survey.tooling.mayCreate(kind, name);
   return isNamed ? 'tooling' : undefined;
 }
+
+/** Flux Operator is installed before its FluxInstance, beside it and with an account of its own name. */
+const operatorAccountOf = (manifest: KubeObject): ObjectKey | undefined =>
+  groupKindOf(manifest) === FLUX_INSTANCE
+    ? objectKey('ServiceAccount', manifest.metadata.namespace, OPERATOR)
+    : undefined;
 
 function isNamedUnseen({ walk }: Survey, { by }: Applied, name: string): boolean {
   const { kustomization, outcome } = walk.builds.find((build) => keyOf(build.kustomization.manifest) === by) ?? {};
