@@ -83,7 +83,8 @@ export class Masker {
     const literal = /^\d+$/.test(secret.key) ? value.replace(/^[\w.-]+=/, '') : value;
     for (const written of new Set([secret.text, Buffer.from(value).toString('base64'), literal, ...forms])) {
       const form = lowered(written.trim());
-      if (form.length < SHORTEST) continue;
+      // A literal such as DEBUG=false is no common word, but what follows its key is.
+      if (form.length < SHORTEST || COMMON_WORDS.has(form)) continue;
       const alike = this.#needles.get(form.slice(0, SHORTEST)) ?? new Map<string, Secret[]>();
       const same = alike.get(form) ?? [];
       if (!same.some((other) => other.key === secret.key && other.place === secret.place)) {

@@ -245,3 +245,18 @@ it('says all that a cold start needs in stuckcheck.yaml, and then passes', async
   write(root, { 'stuckcheck.yaml': stringify({ cluster: { provides }, known }) });
   expect(await judge(cluster)).toMatchObject({ status: 0 });
 });
+
+it("lets an Alert name Flux Operator's kinds only where the operator is in use", async () => {
+  const spec = { providerRef: { name: 'chat' }, eventSources: [{ kind: 'FluxInstance', name: 'flux' }] };
+  const files = {
+    'apps/alert.yaml': [
+      manifest('notification.toolkit.fluxcd.io/v1beta3', 'Provider', 'shop/chat', { spec: { type: 'generic' } }),
+      manifest('notification.toolkit.fluxcd.io/v1beta3', 'Alert', 'shop/all', { spec }),
+    ],
+  };
+  const instance = manifest('fluxcd.controlplane.io/v1', 'FluxInstance', 'flux-system/flux', {
+    spec: { distribution: { version: '2.x', registry: 'ghcr.io/fluxcd' } },
+  });
+  expect(await change(files, {})).toMatchObject(fails(/Unsupported value: "FluxInstance"/));
+  expect(await change(files, { 'infra/flux.yaml': instance })).toMatchObject(PASSES);
+});

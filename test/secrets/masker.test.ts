@@ -59,3 +59,9 @@ it('saves equal secrets as equal, different ones as different, and invalid ones 
     { expectation: { equals: base64('redacted-1') } },
   ]);
 });
+
+it('leaves a common word that is the value of a literal', () => {
+  const overlay = { secretGenerator: [{ name: 'app', literals: ['DEBUG=False', 'TOKEN=swordfish'] }] };
+  const masker = new Masker({ apiVersion: 'kustomize.config.k8s.io/v1beta1', kind: 'Kustomization', ...overlay });
+  expect(masker.mask('Ready=False: swordfish')).toBe('Ready=False: (hidden)');
+});

@@ -5,6 +5,7 @@ import type { Scenario } from '../../../model/world/scenario.js';
 import { withPlainCounters } from '../../engine/counters.js';
 import { violationKey } from '../../engine/violation.js';
 import type { Change, Finding, OldFailure } from '../../report/report.js';
+import { maskerOf } from '../../secrets/masker.js';
 import { explainCause } from '../findings/explain.js';
 import { rootCauses } from '../findings/root-cause.js';
 import { factsIn } from '../findings/run-facts.js';
@@ -14,7 +15,10 @@ const names = (keys: Iterable<ObjectKey>): string[] => [...new Set([...keys].map
 
 /** What the change does to the cluster, as far as `runs` show it. They are absent if a limit ended them. */
 export function summaryOf(scenario: Scenario, facts: ChangeFacts, runs?: BeforeAndAfter): Change {
-  return { base: facts.base, ...effects(scenario, facts, runs), ...oldFailures(scenario, facts, runs) };
+  const old = oldFailures(scenario, facts, runs);
+  // The result's own masker knows only the secrets of the part that is searched.
+  const masked = old.wrongBefore.length + old.mends.length > 0 ? maskerOf(scenario).mask(old) : old;
+  return { base: facts.base, ...effects(scenario, facts, runs), ...masked };
 }
 
 function effects({ change, locations }: Scenario, { creates, updates, removes }: ChangeFacts, runs?: BeforeAndAfter) {

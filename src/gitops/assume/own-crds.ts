@@ -1,4 +1,6 @@
 import { fluxKindOf } from '../../../model/flux/kinds.js';
+import { OPERATOR_GROUP } from '../../../model/flux/operator/kinds.js';
+import { crdsPatchedByOperator } from '../../../model/flux/operator/notification-crds.js';
 import { CRD_KIND, groupKindOf, type KubeObject, kindDefinedBy } from '../../../model/kubernetes/object.js';
 import type { Scenario } from '../../../model/world/scenario.js';
 import { releaseOf } from '../build/installation.js';
@@ -19,9 +21,14 @@ export function ownFluxCrds(
     groupKindOf(crd) === CRD_KIND && used.has(kindDefinedBy(crd)) && listAt(crd.spec, 'versions').length > 0;
   const entries = commits.flatMap((commit) => {
     const { manifests, walk } = commit;
-    const crds = manifests.filter(isInUse).map((crd) => slim(crd, used));
     const { flux, isGuess } = releaseOf(manifests, walk.bootstrap.header);
-    return crds.length > 0 ? [[isGuess ? releaseAt(commit) : flux, crds] as const] : [];
+    const release = isGuess ? releaseAt(commit) : flux;
+    const hasOperator = manifests.some((manifest) => manifest.apiVersion.startsWith(`${OPERATOR_GROUP}/`));
+    const crds = [
+      ...manifests.filter(isInUse).map((crd) => slim(crd, used)),
+      ...(hasOperator ? crdsPatchedByOperator(release, used) : []),
+    ];
+    return crds.length > 0 ? [[release, crds] as const] : [];
   });
   const absentKinds = [...used].filter((kind) =>
     commits.every(({ walk }) => walk.controllers.absentKinds.includes(kind)),
