@@ -33,11 +33,11 @@ export function helpfulLines(remedy: Remedy, style: TextStyle): string[] {
   const margin = ' '.repeat(LABEL_WIDTH + 8);
   const lead = `    ${(outcome === 'cures' ? green : yellow)(outcome.padEnd(LABEL_WIDTH))}  `;
   const paint = (line: string): string => (line[0] === '+' ? green(line) : line[0] === '-' ? red(line) : line);
-  const linesOf = (text = ''): string[] => text.split(/\r?\n/).filter(Boolean);
+  const linesOf = (text = ''): string[] => text.split('\n').filter(Boolean);
   return [
     ...hang(lead, `${action}${to ? ` to ${to}` : ''}${summary ? `: ${summary}` : ''}`, style),
-    // Diffs and commands are never wrapped, so that they can be pasted.
-    ...linesOf(diff).map((line) => margin + paint(line.split('\t').map(neutralise).join('\t'))),
+    // Diffs and commands are never wrapped, so that they can be pasted. A diff needs its tabs and line ends to apply.
+    ...linesOf(diff).map((line) => margin + paint(line.replace(/[^\t\r]+|\r(?!$)/g, neutralise))),
     ...linesOf(commandBeside(remedy)).map((line) => `${margin}$ ${neutralise(line)}`),
     ...(warning ? hang(`${margin}Warning: `, warning, style, yellow) : []),
   ];
