@@ -20,6 +20,7 @@ const ENTRY_POINTS = {
 const INLINED = [
   '@exodus/bytes',
   'commander',
+  'diff',
   'fastest-levenshtein',
   'ignore',
   'p-limit',
