@@ -56,8 +56,11 @@ export function analyse(
     const isRepeatable = JSON.stringify(timeline) === JSON.stringify(system.scenario.timeline);
     const reproduction = { ...system.scenario, timeline, schedule: counterexample.schedule, disturb: [] };
     const { unbuilt, checker } = investigation;
+    const replay = (edited: Scenario, timeout?: number): Result =>
+      analyse(edited, 'replay', { remedies: false, timeout }, extension).result;
+    const rebuilding = { scenario, deadline: checker.limits.deadline, replay };
     const rebuilt = async (): Promise<Result> =>
-      (await import('./remedies/edits/rebuild.js')).withRebuiltCures(result, unbuilt, system, checker.limits);
+      (await import('./remedies/edits/rebuild.js')).withRebuiltCures(result, unbuilt, rebuilding);
     return {
       result,
       ...(unbuilt.length > 0 && { rebuilt }),

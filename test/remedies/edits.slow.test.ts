@@ -11,6 +11,7 @@ import {
   after,
   configMap,
   deployment,
+  generator,
   hasKustomize,
   helmRelease,
   helmRepository,
@@ -94,6 +95,17 @@ describe.skipIf(!hasKustomize)('in a repository', () => {
 
   it.for([
     ['a mistyped path', 'correct', { [SYNC]: kustomization('apps', { path: './aps' }), 'apps/a.yaml': settings('a') }],
+    [
+      'a mistyped path in a generated artifact',
+      'correct',
+      {
+        [SYNC]: [
+          generator([{ name: 'apps', copy: [{ from: '@repo/apps/**', to: '@artifact/' }] }]),
+          kustomization('apps', { path: './stagign', sourceRef: { kind: 'ExternalArtifact', name: 'apps' } }),
+        ],
+        'apps/staging/a.yaml': settings('a'),
+      },
+    ],
     [
       'a mistyped dependency',
       'correct',

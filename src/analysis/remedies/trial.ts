@@ -164,7 +164,7 @@ export class Trial {
   }
 
   /** A lasting violation that was not there before. */
-  brokenIn(run: Run): string | undefined {
+  private brokenIn(run: Run): string | undefined {
     const broken = judgeRun(run).find((each) => each.instant === undefined && !this.before.has(violationKey(each)));
     return broken && `then ${displayKey(broken.subject)} violates ${broken.property.name}`;
   }

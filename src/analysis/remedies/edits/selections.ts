@@ -21,6 +21,14 @@ function nearestVersion(wanted: string, offered: readonly string[]): string[] {
   return ranges.flatMap((range) => highestMatching(offered, range) ?? []).slice(0, 1);
 }
 
+/** A generated artifact has the repository's folders under other paths, so only their own names are of use. */
+function withNearSegment(folder: string, folders: readonly string[]): string[] {
+  const [segments, names] = [folder.split('/'), folders.map((other) => posix.basename(other))];
+  return segments.flatMap((segment, index) =>
+    names.includes(segment) ? [] : nearNames(segment, names).map((near) => segments.with(index, near).join('/')),
+  );
+}
+
 function meantBy({ noun, wanted, offered }: UnmetSelection, workspace: Workspace): string[] {
   const isExact = /^v?\d+\.\d+\.\d+/.test(wanted) && parseVersion(wanted) !== undefined;
   const asRange = (version: string): string => `${parseVersion(version)?.major}.x`;
@@ -41,6 +49,7 @@ function meantBy({ noun, wanted, offered }: UnmetSelection, workspace: Workspace
       const [folder, folders] = [cleanPath(wanted), offered.length > 0 ? offered : workspace.folders()];
       const namesakes = folders.filter((other) => posix.basename(other) === posix.basename(folder));
       const meant = [...nearNames(folder, folders), ...(namesakes.length === 1 ? namesakes : [])];
+      if (meant.length === 0 && offered.length === 0) meant.push(...withNearSegment(folder, folders));
       return meant.map((other) => (wanted.startsWith('./') ? `./${other}` : other));
     }
   }

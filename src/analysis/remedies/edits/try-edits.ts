@@ -1,4 +1,4 @@
-import { storedObject } from '../../../../model/kubernetes/cluster/stored-object.js';
+import { storedKeys, storedObject } from '../../../../model/kubernetes/cluster/stored-object.js';
 import { displayKey, keyOf, type ObjectKey } from '../../../../model/kubernetes/object.js';
 import { isPrebuiltPath, prebuiltFile } from '../../../../model/remotes/prebuilt.js';
 import type { BudgetLimits } from '../../../engine/budget.js';
@@ -9,7 +9,7 @@ import { jsonEqual } from '../../../engine/json.js';
 import { judgeRun } from '../../../engine/run/judge-run.js';
 import type { Run } from '../../../engine/run/simulation.js';
 import { type Violation, violationKey } from '../../../engine/violation.js';
-import type { Remedy } from '../../../report/report.js';
+import type { Finding, Remedy } from '../../../report/report.js';
 import { hideSecrets } from '../../../secrets/places.js';
 import { ClusterSystem } from '../../cluster-system.js';
 import type { ClusterCase } from '../../findings/findings.js';
@@ -31,10 +31,9 @@ import { Written } from './written.js';
 /** An edit after which a repository has to be built again, before it can be tried. */
 export interface Unbuilt {
   readonly files: EditedFiles;
-  readonly objects: readonly ObjectKey[];
   readonly flux: string;
-  /** Gives the remedy if a run of the edited repository shows a cure. */
-  judge(run: Run): Remedy | undefined;
+  /** Gives the remedy if the findings of the edited repository show a cure. */
+  judge(findings: readonly Finding[], isNew: (finding: Finding) => boolean): Remedy | undefined;
 }
 export type Remedies = { readonly remedies: Remedy[]; readonly unbuilt: (readonly Unbuilt[])[] };
 
@@ -209,9 +208,17 @@ class EditTrial {
 
   private unbuilt(edit: Edit): Unbuilt[] {
     const files = this.workspace.edited(edit.changes);
-    const judge = (run: Run): Remedy | undefined =>
-      this.isCured(edit, run) ? this.remedyOf(edit, [], undefined, this.trial.brokenIn(run)) : undefined;
-    return files ? [{ files, objects: edit.changes.map(({ object }) => object), flux: this.release, judge }] : [];
+    const judge: Unbuilt['judge'] = (findings, isNew) => {
+      const { subject, creator, cluster } = this.lacks;
+      const own = [subject, creator ? keyOf(creator) : subject, ...addedBy(edit)].map(displayKey);
+      const existing = storedKeys(cluster.tx).map(displayKey);
+      const counts = (finding: Finding): boolean =>
+        own.includes(finding.object) || (isNew(finding) && existing.includes(finding.object));
+      const next = findings.find(isNew);
+      const cost = next && `then ${next.object} violates ${next.property}`;
+      return findings.some(counts) ? undefined : this.remedyOf(edit, [], undefined, cost);
+    };
+    return files ? [{ files, flux: this.release, judge }] : [];
   }
 
   private remedyOf(edit: Edit, deliveries: readonly Delivery[], afterwards?: Treatment, cost?: string): Remedy {
