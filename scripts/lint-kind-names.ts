@@ -9,7 +9,7 @@ import { ALL_FLUX_KINDS } from '../model/flux/kinds.js';
  */
 const EXCEPTIONS: Readonly<Record<string, string>> = {
   'model/flux/**': 'the kinds are described here',
-  'properties/converges-to-source{,-chart}.ts': 'to match its source means something else for each kind',
+  'properties/converges-to-source{,-chart,-owners}.ts': 'to match its source means something else for each kind',
   'src/diagnose/flux/**': 'each of these symptoms and hypotheses is about one kind',
   'src/diagnose/rebuild/{guess-spec,members,revise,to-scenario}.ts':
     "they make up what a report leaves out of each kind's spec",
@@ -17,6 +17,8 @@ const EXCEPTIONS: Readonly<Record<string, string>> = {
     'a repository is built by following its Kustomizations',
   '{src/gitops/read/read-tree,src/gitops/commit-files,src/scenario/known-objects}.ts':
     "kustomize's own file is a Kustomization too",
+  'src/gitops/{charts/{charts,find-chart,installed},fetch/{outside,walk-outside}}.ts':
+    'each kind of source has its own way to name a chart or a commit',
   '{src/scenario/schema/flags,model/world/initial-cluster}.ts':
     'a feature gate and a kind of k3s share a name with one',
 };

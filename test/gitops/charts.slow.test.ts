@@ -2,8 +2,13 @@ import { mkdtempSync, rmSync, symlinkSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterEach, describe, expect, it, onTestFinished, vi } from 'vitest';
+import { parse } from 'yaml';
 import { openCrd } from '../../model/kubernetes/open-crd.js';
+import { analyse } from '../../src/analysis/analyse.js';
 import { findProgram } from '../../src/gitops/build/program.js';
+import { parseScenario } from '../../src/scenario/load.js';
+import { saveScenario } from '../../src/scenario/save.js';
+import { withoutSecrets } from '../../src/secrets/placeholders.js';
 import { apps, chart, check, DEPLOYMENT, hasHelm, release, SCHEMA } from './chart-repository.js';
 import { configMap, deployment, helmRelease, helmRepository, manifest, secret } from './repository.js';
 
@@ -52,6 +57,21 @@ const doubts = (says, files, change?): Case => ['inconclusive', says, files, cha
 
 const CASES: Record<string, Case> = {
   'a chart in the tree': holds({ ...typed, ...apps([release()]) }),
+  'a chart that was saved on Windows': fails(/an image is needed/, {
+    ...chart({
+      'Chart.yaml': '\ufeffapiVersion: v2\r\nname: web\r\nversion: 1.0.0\r\n',
+      'prod.yaml': '\ufeffapp: web\r\n',
+      'templates/deployment.yaml': DEPLOYMENT.replaceAll('\n', '\r\n'),
+    }),
+    ...apps([release({}, { valuesFiles: ['charts/web/prod.yaml'] })]),
+  }),
+  'values that a generator reads from a file which SOPS encrypted': holds({
+    ...typed,
+    ...apps([
+      release(from('Secret')),
+      secret('apps/values', { 'values.yaml': `replicas: ${ENCRYPTED}\nsops:\n  mac: ${ENCRYPTED}\n` }),
+    ]),
+  }),
   'a value against the schema': fails(/replicas/, { ...typed, ...apps([release({ values: { replicas: 'two' } })]) }),
   'a required value that is missing': fails(/an image is needed/, { ...needsImage, ...apps([release()]) }),
   'a required value from a ConfigMap': holds({
@@ -221,7 +241,9 @@ const CASES: Record<string, Case> = {
     { ...needsImage, ...apps([release()]) },
     apps([release({ values: { image: 'web:1' } })]),
   ),
-  'a value that an upgrade preserves': holds(
+  // The chart renders with the old value. The release then never matches its spec, and is upgraded without end.
+  'a value that an upgrade preserves': fails(
+    /never settles/,
     { ...needsImage, ...apps([release({ values: { image: 'web:1' } })]) },
     apps([release({ values: { replicas: 2 }, upgrade: { preserveValues: true } })]),
   ),
@@ -297,6 +319,15 @@ describe.skipIf(!hasHelm)('charts', () => {
     const { verdict, text } = await check(apps([helmRepository('apps/charts'), helmRelease('apps/web')]));
     expect(verdict).toBe('holds');
     expect(text).toMatch(/not fetched \(--fetch\)[^"]*HelmRelease\/apps\/web/);
+  });
+
+  it('saves a finding that replays without helm', async () => {
+    const values = { app: 'shop' };
+    const { scenario } = await check(apps([release({ values })]), { ...chart(), ...apps([release()]) });
+    const { reproduction } = analyse(scenario, 'check', { remedies: false });
+    const saved = saveScenario(withoutSecrets(reproduction));
+    const { result } = analyse(parseScenario(parse(saved)), 'replay', { remedies: false });
+    expect(result.findings.map(({ explanation }) => explanation)).toEqual([expect.stringContaining('immutable')]);
   });
 
   it('renders only what a change can have to do with', async () => {

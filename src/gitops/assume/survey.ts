@@ -10,10 +10,9 @@ import {
 } from '../../../model/kubernetes/object.js';
 import { Kinds } from '../../scenario/kinds.js';
 import type { Applied, BuildOutcome, Walk } from '../build/walk.js';
-import type { Charts } from '../charts/describe-charts.js';
 import { isFlux } from '../read/fields.js';
 import { manifestsOf } from '../read/manifests.js';
-import type { Look } from './look.js';
+import type { Charts, Look } from './look.js';
 import { Tooling } from './tooling.js';
 
 const BUILT_IN_GROUPS = [
@@ -95,17 +94,20 @@ export class Survey {
 
   /** What must be applied before the object is reconciled: those above it, their dependencies, and so on. */
   upstreamOf(key: ObjectKey): ReadonlySet<ObjectKey> {
-    const known = this.#upstream.get(key);
-    if (known) return known;
-    const found = new Set([key]);
-    for (const next of found) {
-      const object = this.walk.inventory.get(next);
-      if (object?.by) found.add(object.by);
-      for (const dependency of object ? referencedBy(object.manifest, 'dependency') : []) found.add(dependency);
-    }
+    const found = this.#upstream.get(key) ?? upstreamIn(this.walk, key);
     this.#upstream.set(key, found);
     return found;
   }
+}
+
+export function upstreamIn({ inventory }: Walk, key: ObjectKey): Set<ObjectKey> {
+  const found = new Set([key]);
+  for (const next of found) {
+    const object = inventory.get(next);
+    if (object?.by) found.add(object.by);
+    for (const dependency of object ? referencedBy(object.manifest, 'dependency') : []) found.add(dependency);
+  }
+  return found;
 }
 
 /** The files that a build read, as reports name them. */

@@ -1,22 +1,12 @@
 import { isDefinition } from '../../../model/flux/helm/render.js';
 import { textAt } from '../../../model/flux/kinds/references.js';
-import { fluxKindOf, referencedBy } from '../../../model/flux/kinds.js';
-import { keyOf, kindDefinedBy, type ObjectKey, parseKey } from '../../../model/kubernetes/object.js';
+import { fluxKindOf } from '../../../model/flux/kinds.js';
+import { keyOf, kindDefinedBy, parseKey } from '../../../model/kubernetes/object.js';
+import { upstreamIn } from '../assume/survey.js';
 import type { Applied, Walk } from '../build/walk.js';
 import { listAt } from '../read/fields.js';
 import type { ChartFiles } from './package-chart.js';
 import { askedVersions } from './templates.js';
-
-/** What is applied before the release: those above it, their dependencies, and so on. */
-function upstreamOf(release: Applied, { inventory }: Walk): Set<ObjectKey> {
-  const found = new Set([keyOf(release.manifest)]);
-  for (const key of found) {
-    const object = inventory.get(key);
-    for (const next of object ? [object.by ?? [], referencedBy(object.manifest, 'dependency')].flat() : [])
-      found.add(next);
-  }
-  return found;
-}
 
 /**
  * The custom kinds that a chart asks about, and that are surely there when it is installed. One that comes later must
@@ -30,7 +20,7 @@ export function servedVersions(
 ): string[] {
   const asked = askedVersions(tree);
   if (asked.length === 0) return [];
-  const upstream = upstreamOf(release, walk);
+  const upstream = upstreamIn(walk, keyOf(release.manifest));
   const served = walk.objects
     .filter(({ manifest, by }) => isDefinition(manifest) && upstream.has(by ?? ''))
     .flatMap(({ manifest }) => {

@@ -1,13 +1,14 @@
 import { BEHAVIOURS } from '../../../model/flux/helm/behaviours.js';
 import { isWithin } from '../../../model/flux/releases.js';
 import { displayKey, groupKindOf, type KubeObject, keyOf, type ObjectKey } from '../../../model/kubernetes/object.js';
+import type { Charts } from '../assume/look.js';
 import { releaseOf } from '../build/installation.js';
 import type { Walk } from '../build/walk.js';
 import type { Access } from '../fetch/outside.js';
 import { isFlux } from '../read/fields.js';
 import { manifestsOf } from '../read/manifests.js';
 import type { ReadingSettings } from '../read/settings.js';
-import { type Charts, chartsOf, type Pair } from './describe-charts.js';
+import { chartsOf, type Pair } from './describe-charts.js';
 import { installedBy } from './installed.js';
 import { ReleaseInput } from './release-input.js';
 import { ReleaseRenderer } from './render-release.js';

@@ -1,10 +1,9 @@
 import { renderingFile } from '../../../model/flux/helm/rendering.js';
 import { type Packaged, packagedFile } from '../../../model/flux/source/packaged-chart.js';
 import { displayKey, type KubeObject, keyOf, type ObjectKey } from '../../../model/kubernetes/object.js';
-import type { Files } from '../../../model/remotes/content.js';
 import type { Manifests } from '../../../model/world/action.js';
 import { type Json, jsonEqual } from '../../engine/json.js';
-import type { Look } from '../assume/look.js';
+import type { Charts, Look } from '../assume/look.js';
 import type { Walk } from '../build/walk.js';
 import { listAt } from '../read/fields.js';
 import { placeOfHelmChart } from './find-chart.js';
@@ -20,16 +19,6 @@ type SideName = 'base' | 'head';
 type Side = { readonly input: ReleaseInput | undefined; outcome?: Outcome | undefined };
 /** A release in both commits. */
 export type Pair = { readonly key: ObjectKey } & Readonly<Record<SideName, Side>>;
-
-/** What came of the charts of one commit. */
-export interface Charts {
-  readonly looks: readonly Look[];
-  /** What the models read, as files of the commit. `slim` leaves out an object's bulk. */
-  files(slim: Slim): Files;
-  readonly assumptions: readonly { readonly sentence: string; readonly releases: readonly ObjectKey[] }[];
-  /** With any, the verdict is never `holds`, whatever the change is. */
-  readonly unchecked: readonly string[];
-}
 
 interface Context {
   readonly pairs: readonly Pair[];

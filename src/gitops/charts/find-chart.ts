@@ -57,9 +57,9 @@ export function placeOfHelmChart(helmChart: KubeObject, walk: Walk): ChartPlace 
   if (source && isFlux(source, 'HelmRepository')) {
     const url = textAt(source.spec, 'url') ?? '';
     const folder = walk.sources.outside?.folderFor(url, source);
-    if (!folder) return { type: 'remote', chart: { url, name, version, isPlainHttp: source.spec?.insecure === true } };
-    const chart = chartAmong(folder, posix.basename(name), version);
-    return chart ? { type: 'local', chart: orFailure(() => withFilesOf(helmChart, chart)) } : UNSEEN;
+    const chart = folder && chartAmong(folder, posix.basename(name), version);
+    if (chart) return { type: 'local', chart: orFailure(() => withFilesOf(helmChart, chart)) };
+    return { type: 'remote', chart: { url, name, version, isPlainHttp: source.spec?.insecure === true } };
   }
   const artifact = walk.sources.deliveryOf(key, walk.inventory);
   if (!(artifact instanceof Tree)) return UNSEEN;

@@ -1,12 +1,12 @@
 import { createHash } from 'node:crypto';
 import { posix } from 'node:path';
 import { isRemote } from '../../../model/flux/kustomize/overlay-fields.js';
+import { OVERLAY_NAMES } from '../build/overlay-files.js';
 import { listAt } from '../read/fields.js';
 import { documentsOrNone } from '../read/manifests.js';
 import { Tree, type TreeFile } from '../read/tree.js';
 
 const GRAFTS = '.remote-bases';
-const OVERLAY = /(^|\/)(kustomization\.ya?ml|Kustomization)$/;
 
 export interface RemoteBase {
   /** The repository. Undefined for a single file that is served over HTTP. */
@@ -82,7 +82,7 @@ export function withRemoteBases(
   );
   const files = [...tree.files, ...grafts].map(([path, file]): [string, TreeFile] => [
     path,
-    OVERLAY.test(path) ? { ...file, read: () => rewritten(path, file) } : file,
+    OVERLAY_NAMES.includes(posix.basename(path)) ? { ...file, read: () => rewritten(path, file) } : file,
   ]);
   return new GraftedTree(new Map(files), tree.links, tree.outline);
 }
