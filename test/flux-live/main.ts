@@ -9,6 +9,7 @@ import { readDumps, writeDumps } from './cures/dumps.js';
 import { tryCures } from './cures/try-cures.js';
 import { Model } from './model/model.js';
 import { Report } from './report.js';
+import { compareRepositories } from './repositories/compare.js';
 import { shrunk } from './shrink.js';
 import { drawn, filesIn } from './subjects.js';
 import { differs, Trials } from './trials.js';
@@ -18,6 +19,7 @@ interface Options {
   readonly speed: number;
   readonly longest: number;
   readonly draw?: number;
+  readonly repositories?: number;
   readonly seed: number;
   readonly shrink: boolean;
   readonly parallel: number;
@@ -46,6 +48,7 @@ const command: Command = new Command('npm run test:flux --')
     10 * MINUTE,
   )
   .option('--draw <n>', 'draw this many timelines', number)
+  .option('--repositories <n>', 'draw this many repositories, and compare `check` on each', number)
   .option('--seed <n>', 'the seed of the draw', number, 1)
   .option('--no-shrink', 'do not shrink drawn timelines that differ')
   .option('--parallel <n>', 'how many timelines run at once', number, 120)
@@ -71,7 +74,8 @@ const subjects = [
   ...filesIn(command.args, options),
   ...(options.draw ? await drawn(options.draw, options.seed, options.flux) : []),
 ];
-if (subjects.length === 0) command.error('Name scenario files or folders, or use --draw.');
+if (subjects.length === 0 && !options.repositories)
+  command.error('Name scenario files or folders, or use --draw or --repositories.');
 
 // Exiting stops the servers.
 for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, () => process.exit(130));
@@ -99,6 +103,8 @@ const shrinking = tried.map(async ({ subject, outcome }) => {
   if (simplest) console.log(`shrunk ${subject.name}: ${report.save(`${subject.name}-shrunk`, simplest)}`);
 });
 await Promise.all(shrinking);
-console.log(report.summary());
+if (subjects.length > 0) console.log(report.summary());
+const repositoriesAgree =
+  !options.repositories || (await compareRepositories(options.repositories, cluster, model, options));
 await cluster.api.server.stop();
-process.exit(report.isClean ? 0 : 1);
+process.exit(report.isClean && repositoriesAgree ? 0 : 1);

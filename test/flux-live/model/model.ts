@@ -22,7 +22,10 @@ export class Model {
   }
 
   /** @throws ModelFailure */
-  ask<Task extends keyof Tasks>(task: Task, ...args: Parameters<Tasks[Task]>): Promise<ReturnType<Tasks[Task]>> {
+  ask<Task extends keyof Tasks>(
+    task: Task,
+    ...args: Parameters<Tasks[Task]>
+  ): Promise<Awaited<ReturnType<Tasks[Task]>>> {
     const id = this.count++;
     this.child.send({ id, task, args });
     return new Promise((resolve, reject) => {

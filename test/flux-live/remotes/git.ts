@@ -5,6 +5,10 @@ import { output } from './archives.js';
 import type { Commit, Contents } from './contents.js';
 import type { Reply, Request } from './port.js';
 
+type History = Pick<Contents, 'head' | 'commits' | 'branches' | 'tags' | 'assumedTags' | 'editions'> & {
+  readonly spec: Pick<Contents['spec'], 'refs'>;
+};
+
 const HISTORY = 'refs/all/history';
 const UPLOAD = ['-c', 'pack.threads=1', 'upload-pack', '--stateless-rpc'];
 const EPOCH = 1_700_000_000;
@@ -18,7 +22,7 @@ function imported({ number, tree }: Commit): string {
   return `${header}${data(`commit ${number}`)}deleteall\n${files.join('')}`;
 }
 
-function refsOf({ head, spec, branches, tags, assumedTags }: Contents): (readonly [string, Commit | undefined])[] {
+function refsOf({ head, spec, branches, tags, assumedTags }: History): (readonly [string, Commit | undefined])[] {
   const others = (spec.refs ?? []).filter((ref) => /^refs\/(?!heads\/|tags\/)/.test(ref));
   return [
     ...[...branches.map((name) => `refs/heads/${name}`), ...others].map((ref) => [ref, head] as const),
@@ -32,7 +36,7 @@ export class GitHost {
   private latest?: { readonly edition: number; readonly built: Promise<{ folder: string; refs: Buffer }> };
 
   constructor(
-    private readonly contents: Contents,
+    private readonly contents: History,
     private readonly parent: string,
   ) {}
 
