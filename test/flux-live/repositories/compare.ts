@@ -18,7 +18,7 @@ interface Options {
 
 type Outcome = 'agrees' | 'differs' | 'VERDICT DIFFERS' | 'void';
 
-const AT_ONCE = 40;
+const AT_ONCE = 20;
 
 /** Draws repositories, and gives the same files to the real controllers and to `check`. True if all agree. */
 export async function compareRepositories(
@@ -51,7 +51,7 @@ export async function compareRepositories(
     }
     const title = `${name} (${apps.map(({ shape, variations }) => [shape, ...variations].join(' ')).join('; ')})`;
     try {
-      const real = await landForReal(cluster, name, url);
+      const real = await landForReal(cluster.api, name, url);
       const modelled = await model.ask('checkRepository', join(folder, CLUSTER), options.flux);
       const differences = differencesBetween(modelled, real);
       const outcome =

@@ -84,7 +84,7 @@ function kustomization(namespace: string, name: string, spec: JsonObject) {
     apiVersion: 'kustomize.toolkit.fluxcd.io/v1',
     kind: 'Kustomization',
     metadata: { name, namespace },
-    spec: { interval: '1h', retryInterval: '15s', prune: true, sourceRef, ...spec },
+    spec: { interval: '1h', prune: true, sourceRef, ...spec },
   };
 }
 

@@ -1,48 +1,60 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import { conditionOf } from '../../../model/flux/common/conditions.js';
-import { type KubeObject, keyOf } from '../../../model/kubernetes/object.js';
-import { MINUTE, SECOND } from '../../../src/engine/duration.js';
-import type { Cluster } from '../cluster/cluster.js';
+import { dependencyKeysOf } from '../../../model/flux/kinds/references.js';
+import { type KubeObject, keyOf, type ObjectKey } from '../../../model/kubernetes/object.js';
+import { eventually } from '../../live/real-server.js';
+import { type Api, objectIn } from '../cluster/api.js';
+import { inventoryOf, keyOfEntry } from '../../../model/flux/kustomize/inventory.js';
 import { namespaceNamed, syncOf } from './draw.js';
-import { COMPARED_KINDS, isReady, type Landing, landingOf } from './landing.js';
+import { isReady, type Landing, landingOf } from './landing.js';
 
-/** Longer than a retry and than the wait for a dependency, so that whatever a retry cures has been cured. */
-const QUIET = 40 * SECOND;
-const LONGEST = 5 * MINUTE;
+const LONGEST_SECONDS = 600;
+const KINDS = ['GitRepository.source.toolkit.fluxcd.io', 'Kustomization.kustomize.toolkit.fluxcd.io'];
 
-/** Bootstraps the repository that `url` serves, and waits until nothing has changed for a while. */
-export async function landForReal({ api }: Cluster, namespace: string, url: string): Promise<Landing> {
-  const objects = new Map<string, KubeObject>();
-  const busy = new Set<string>();
-  const stops = COMPARED_KINDS.map((kind) =>
-    api.watch(kind, (object) => {
-      if (object.metadata.namespace?.split('-')[0] !== namespace) return;
-      // A retry passes through Unknown, so the last outcome is kept.
-      const isBusy = object.kind === 'Kustomization' && !/True|False/.test(conditionOf(object, 'Ready')?.status ?? '');
-      if (isBusy && !objects.has(keyOf(object))) busy.add(keyOf(object));
-      if (isBusy) return;
-      busy.delete(keyOf(object));
-      objects.set(keyOf(object), object);
-    }),
+type Seen = ReadonlyMap<ObjectKey, KubeObject>;
+
+/** Nothing in these repositories is cured by a retry, except a wait for a dependency that then gets Ready. */
+function hasEnded(key: ObjectKey, seen: Seen): boolean {
+  const object = seen.get(key);
+  const { status = 'Unknown', reason } = conditionOf(object, 'Ready') ?? {};
+  if (!object || status === 'Unknown') return false;
+  // The conditions are written before the rest of the status.
+  if (status === 'True') return object.status?.observedGeneration === object.metadata.generation;
+  if (reason !== 'DependencyNotReady') return true;
+  const hasFailed = (other: ObjectKey): boolean => hasEnded(other, seen) && !isReady(seen.get(other) as KubeObject);
+  return dependencyKeysOf(object).some((other) => other.endsWith('/absent') || hasFailed(other));
+}
+
+async function create(api: Api, manifest: KubeObject): Promise<void> {
+  const { code, body } = await api.create(manifest);
+  if (code >= 300) throw new Error(JSON.stringify(body));
+}
+
+/** Bootstraps the repository that `url` serves, and waits until each Kustomization has an outcome. */
+export async function landForReal(api: Api, namespace: string, url: string): Promise<Landing> {
+  const seen = new Map<ObjectKey, KubeObject>();
+  const stops = KINDS.map((kind) =>
+    api.watch(kind, (object) => object.metadata.namespace === namespace && seen.set(keyOf(object), object)),
   );
+  const outcomeOf = async (key: ObjectKey): Promise<KubeObject> => {
+    await eventually(key, async () => hasEnded(key, seen), LONGEST_SECONDS);
+    return seen.get(key) as KubeObject;
+  };
+  const madeBy = async (key: ObjectKey): Promise<KubeObject[]> => {
+    const kustomization = await outcomeOf(key);
+    const made = inventoryOf(kustomization).map(keyOfEntry).filter((other) => other !== key);
+    const read = async (other: ObjectKey) =>
+      other.startsWith('Kustomization.') ? madeBy(other) : (objectIn(await api.send('GET', other)) ?? []);
+    return [kustomization, ...(await Promise.all(made.map(read))).flat()];
+  };
   try {
-    for (const body of [namespaceNamed(namespace), ...syncOf(namespace, url)]) {
-      const { code, body: answer } = await api.create(body);
-      if (code >= 300) throw new Error(JSON.stringify(answer));
-    }
-    const start = performance.now();
-    for (let last = '', since = start; performance.now() - start < LONGEST; await sleep(SECOND)) {
-      const all = [...objects.values()];
-      const kustomizations = all.filter(({ kind }) => kind === 'Kustomization');
-      const landing = landingOf(kustomizations.every(isReady) ? 'holds' : 'violated', all);
-      const now = JSON.stringify(landing.objects);
-      if (now !== last || busy.size > 0 || kustomizations.length < 2) [last, since] = [now, performance.now()];
-      if (performance.now() - since > QUIET) return landing;
-    }
-    throw new Error('the real controllers did not come to rest');
+    const [source, root] = syncOf(namespace, url) as [KubeObject, KubeObject];
+    for (const manifest of [namespaceNamed(namespace), source]) await create(api, manifest);
+    if (!isReady(await outcomeOf(keyOf(source)))) throw new Error('the source was not fetched');
+    await create(api, root);
+    const objects = await madeBy(keyOf(root));
+    const kustomizations = objects.filter(({ kind }) => kind === 'Kustomization');
+    return landingOf(kustomizations.every(isReady) ? 'holds' : 'violated', objects);
   } finally {
     for (const stop of stops) stop();
-    for (const key of objects.keys())
-      if (key.startsWith('Kustomization')) await api.merge(key, { spec: { suspend: true } }, 'test');
   }
 }

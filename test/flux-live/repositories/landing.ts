@@ -11,7 +11,7 @@ export interface Landing {
   readonly messages: readonly string[];
 }
 
-export const COMPARED_KINDS = ['Kustomization.kustomize.toolkit.fluxcd.io', 'ConfigMap', 'Deployment.apps'];
+const COMPARED_KINDS = ['Kustomization', 'ConfigMap', 'Deployment'];
 
 export const isReady = (object: KubeObject): boolean => conditionOf(object, 'Ready')?.status === 'True';
 
@@ -26,7 +26,7 @@ function summaryOf(object: KubeObject): Json {
 }
 
 export function landingOf(verdict: string, all: readonly KubeObject[]): Landing {
-  const objects = all.filter(({ kind }) => COMPARED_KINDS.some((one) => one.split('.')[0] === kind));
+  const objects = all.filter(({ kind }) => COMPARED_KINDS.includes(kind));
   const failing = objects.filter((object) => object.kind === 'Kustomization' && !isReady(object));
   return {
     verdict,
