@@ -75,7 +75,12 @@ describe.skipIf(!hasKustomize)('folders that are built at once', () => {
     const builder = new Builder();
     const places = ({ objects }) => objects.map(({ location }) => `${location.file}:${location.line}`).sort();
     const all = ['a', 'b', 'c', 'd'].map((name) => build(tree, name, NEWEST.flux, builder).then(places, () => 'fails'));
-    expect(await Promise.all(all)).toEqual([['a/x.yaml:1', 'a/x.yaml:5'], ['shared/x.yaml:1'], ['c/x.yaml:1'], 'fails']);
+    expect(await Promise.all(all)).toEqual([
+      ['a/x.yaml:1', 'a/x.yaml:5'],
+      ['shared/x.yaml:1'],
+      ['c/x.yaml:1'],
+      'fails',
+    ]);
   });
 
   it('share the build of equal files between commits', async () => {
@@ -88,7 +93,10 @@ describe.skipIf(!hasKustomize)('folders that are built at once', () => {
 
 it.skipIf(!hasKustomize)('blames no release of Flux for what only a newer kustomize refuses', async () => {
   const replacement = '{ source: { name: a }, targets: [{ select: { name: a }, fieldPaths: [data.absent] }] }';
-  const tree = treeOf({ 'apps/a.yaml': map('a'), 'apps/kustomization.yaml': `resources: [a.yaml]\nreplacements: [${replacement}]` });
+  const tree = treeOf({
+    'apps/a.yaml': map('a'),
+    'apps/kustomization.yaml': `resources: [a.yaml]\nreplacements: [${replacement}]`,
+  });
   await expect(build(tree, 'apps', '0.41.2')).rejects.toThrow(Unbuildable);
   await expect(build(tree, 'apps', '2.0.0')).rejects.toThrow(BuildFailure);
 });
@@ -117,7 +125,12 @@ describe('a submodule', () => {
 it.each([
   ['helm-controller', '2.9.4', '--feature-gates=OOMWatch=true --concurrent 8', undefined],
   ['source-controller', '2.9.4', '--no-cross-namespace-refs=true', 'unknown flag: --no-cross-namespace-refs'],
-  ['kustomize-controller', '2.6.4', '--feature-gates=ExternalArtifact=true', "feature-gate 'ExternalArtifact' not supported"],
+  [
+    'kustomize-controller',
+    '2.6.4',
+    '--feature-gates=ExternalArtifact=true',
+    "feature-gate 'ExternalArtifact' not supported",
+  ],
   ['image-reflector-controller', '2.7.0', '--aws-autologin-for-ecr', 'unknown flag: --aws-autologin-for-ecr'],
   ['helm-controller', '2.9.4', '--requeue-dependency=5', 'invalid argument "5" for "--requeue-dependency" flag'],
   ['helm-controller', '2.9.4', '--feature-gates=OOMWatch', 'invalid argument "OOMWatch" for "--feature-gates" flag'],

@@ -6,6 +6,7 @@ import { TemplateError, Unsupported } from '../../src/gitops/operator/template-s
 import { run } from '../scenarios/outcome.js';
 import {
   configMap,
+  hasKustomize,
   helmRelease,
   helmRepository,
   kustomization,
@@ -177,6 +178,17 @@ describe('a FluxInstance', () => {
   it('stops a controller with a patch that it refuses', async () => {
     const { said } = await outcomeOf(cluster(flag('--feature-gates=OOMWatch=true')));
     expect(said).toContain("kustomize-controller exits at start on Flux 2.9.4: feature-gate 'OOMWatch' not supported");
+  });
+
+  it.skipIf(!hasKustomize)('refuses remote bases if it is multitenant', async () => {
+    const remote = { 'apps/kustomization.yaml': 'resources: [https://git.example.com/org/repo//base]' };
+    const { said } = await outcomeOf({ ...cluster({ cluster: { multitenant: true } }), ...remote });
+    expect(said).toContain('runs with --no-remote-bases');
+  });
+
+  it('does not pass a change that makes an idle controller exit', async () => {
+    const { scenario } = await outcomeOf(cluster(flag('--concurrent-ssa=8')), cluster({}));
+    expect(scenario.unchecked).toEqual([expect.stringContaining('helm-controller exits at start')]);
   });
 
   it('installs only its components', async () => {

@@ -57,7 +57,7 @@ export function bootstrapOf(commit: Tree, folder: string, origin: string): Boots
   return { tree: new Tree(files, commit.links, commit.outline), source, root, isSynthetic: !written, header };
 }
 
-/** The bootstrap with the root and source that are among what the cluster's folder builds, if the root is. */
+/** The bootstrap with the root and source that are among what the cluster's folder builds, or that fit it. */
 export function withBuiltRoot(bootstrap: Bootstrap, built: readonly Located[]): Bootstrap {
   const folder = appliedFolderOf(bootstrap.root.manifest) ?? '.';
   // An empty gotk-sync.yaml was filled with the stand-ins, which are no find.
@@ -69,12 +69,13 @@ export function withBuiltRoot(bootstrap: Bootstrap, built: readonly Located[]): 
     kustomizations.filter(({ manifest }) => appliedFolderOf(manifest) === folder),
     folder,
   );
-  if (!found) return bootstrap;
-  const root = inFluxNamespace(found);
+  if (kustomizations.length === 0) return bootstrap;
+  // Even without the root, the base tells which kind of source the others read.
+  const root = inFluxNamespace(found ?? { ...bootstrap.root, manifest: standInRoot(kustomizations, folder) });
   const key = sourceOf(root.manifest);
   const source = built.map(inFluxNamespace).find(({ manifest }) => keyOf(manifest) === key);
   const otherwise = { manifest: standInSource(key, bootstrap.tree), location: root.location };
-  return { ...bootstrap, root, source: source ?? otherwise, isSynthetic: false };
+  return { ...bootstrap, root, source: source ?? otherwise, isSynthetic: !found };
 }
 
 /** The clusters in a folder that is no cluster itself, such as the top of the repository. */

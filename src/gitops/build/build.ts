@@ -10,6 +10,7 @@ import { type KubeObject, keyOf } from '../../../model/kubernetes/object.js';
 import type { SourceLocation } from '../../../model/world/scenario.js';
 import { memoize } from '../../engine/collections.js';
 import { InputError } from '../../scenario/input-error.js';
+import { isGrafted, parseRemoteBase } from '../fetch/remote-bases.js';
 import { BuildFailure, Unbuildable } from '../read/build-errors.js';
 import { appliedFolderOf } from '../read/fields.js';
 import { configurationIn, decodeManifests, faultIn, isYamlFile, type Located, manifestsOf } from '../read/manifests.js';
@@ -20,7 +21,7 @@ import { lenientOverlay } from './lenient.js';
 import { locate } from './locate.js';
 import { isNewerComplaint } from './newer-kustomize.js';
 import { asksForKustomize, scanFolder, withSpec } from './overlay.js';
-import { OVERLAY_NAMES, OverlayFiles, overlayFileIn } from './overlay-files.js';
+import { OVERLAY_NAMES, OverlayFiles, overlayFileIn, withoutCredentials } from './overlay-files.js';
 import { redact, SecretMask } from './secrets.js';
 
 export interface Built {
@@ -29,6 +30,8 @@ export interface Built {
   readonly gaps: readonly string[];
   /** The files that the build read, as reports name them. */
   readonly files: readonly string[];
+  /** One of its bases that is in another Git repository, whether or not that was at hand. */
+  readonly remoteBase?: string;
   /** Its kustomization.yaml sets nothing, which some releases refuse. */
   readonly listsNothing?: boolean;
 }
@@ -72,6 +75,7 @@ export class Builder {
       objects,
       gaps: [...inputs.skipped.values()],
       files: files(),
+      remoteBase: remoteBaseIn(inputs),
       listsNothing: objects.length === 0 && listsNothing(tree, kustomization.manifest),
     };
   }
@@ -84,7 +88,6 @@ export class Builder {
     const scanned = own ? [] : scanFolder(tree, folder);
     const files = scanned.flatMap((path) => tree.files.get(path) ?? []);
     for (const file of own ? [own] : files) inputs.read.add(file);
-    for (const file of files) refuseHuge(file);
     const isPlain = !own && files.length === scanned.length && !asksForKustomize(kustomization);
     if (isPlain && (!this.#hasKustomize || files.length === 0)) {
       return this.#applied(placed(files.flatMap(decodeManifests), textAt(kustomization, 'spec', 'targetNamespace')));
@@ -106,6 +109,7 @@ export class Builder {
   }
 
   async #kustomize(tree: Tree, inputs: OverlayFiles, folder: string, at: SourceLocation): Promise<Located[]> {
+    for (const file of inputs.resources) refuseHuge(file);
     const built = await this.#runs.build({ inputs, folder, origin: at.file }).catch((error: unknown) => {
       throw error instanceof BuildFailure ? explained(error.message, inputs) : error;
     });
@@ -135,6 +139,12 @@ function folderOf(tree: Tree, { manifest, location }: Located): string {
   if (tree.isFolder(folder)) return folder;
   const cause = tree.has(folder) ? 'not a directory' : `no such file or directory${tree.linkHint(folder)}`;
   throw new BuildFailure(`kustomization path not found: stat ${folder}: ${cause}`);
+}
+
+function remoteBaseIn({ skipped, files }: OverlayFiles): string | undefined {
+  const written = [...skipped.keys()].find((url) => parseRemoteBase(url).url !== undefined);
+  if (written) return withoutCredentials(written);
+  return [...files].find(([path]) => isGrafted(path) && OVERLAY_NAMES.includes(posix.basename(path)))?.[1].origin;
 }
 
 /** kustomize has no limit of its own on what aliases expand to. */

@@ -90,6 +90,13 @@ export const managerOf = (deployment: KubeObject | undefined): Json | undefined 
 export const argumentsOf = (deployment: KubeObject | undefined): string[] =>
   listAt(managerOf(deployment), 'args').map(String);
 
+export const refusesRemoteBases = (objects: readonly KubeObject[]): boolean =>
+  /^--no-remote-bases(=true)?$/.test(
+    argumentsOf(deploymentOf(objects, 'kustomize-controller')).findLast((flag) =>
+      flag.startsWith('--no-remote-bases'),
+    ) ?? '',
+  );
+
 export const isStandInComponent = (deployment: KubeObject): boolean =>
   valueAt(managerOf(deployment), 'workingDir') === STAND_IN_MARK;
 

@@ -1,7 +1,7 @@
-import { execFile } from 'node:child_process';
 import { InputError } from '../../scenario/input-error.js';
 import { BuildFailure, Unbuildable } from '../read/build-errors.js';
-import { findProgram, isolated, offlineEnvironment, RUN_LIMITS } from './program.js';
+import { findProgram, isolated, offlineEnvironment } from './program.js';
+import { runProgram } from './run-program.js';
 
 const PROGRAMS = [
   ['kustomize', 'build'],
@@ -31,18 +31,17 @@ export function kustomizeCommand(origin: string): string[] {
 }
 
 /** What kustomize prints for `folder`. @throws BuildFailure, Unbuildable */
-export function runKustomize([program = '', ...args]: string[], folder: string, signal?: AbortSignal): Promise<string> {
-  const options = { env: offlineEnvironment(), ...RUN_LIMITS, signal };
-  return new Promise((resolve, reject) => {
-    execFile(program, [...args, folder], options, (error, stdout, stderr) => {
-      if (!error) return resolve(stdout);
-      if (signal?.aborted) return reject(signal.reason);
-      const complaint = /^error: (.*)/ims.exec(stderr)?.[1]?.trim();
-      const [, stopped] = STOPPED.find(([pattern]) => pattern.test(stderr)) ?? [];
-      if (stopped) reject(new Unbuildable(stopped));
-      else if (complaint && error.code === 1 && !complaint.startsWith('unknown flag'))
-        reject(new BuildFailure(complaint));
-      else reject(new Unbuildable(`kustomize did not finish (${error.signal ?? `exit status ${error.code}`})`));
-    });
+export async function runKustomize(command: string[], folder: string, signal?: AbortSignal): Promise<string> {
+  const { stdout, stderr, failure } = await runProgram([...command, folder], {
+    cwd: process.cwd(),
+    env: offlineEnvironment(),
+    signal,
   });
+  if (!failure) return stdout;
+  const [, stopped] = STOPPED.find(([pattern]) => pattern.test(stderr)) ?? [];
+  if (stopped) throw new Unbuildable(stopped);
+  const complaint = /^error: (.*)/ims.exec(stderr)?.[1]?.trim();
+  if (complaint && failure === 'exit status 1' && !complaint.startsWith('unknown flag'))
+    throw new BuildFailure(complaint);
+  throw new Unbuildable(`kustomize did not finish (${failure})`);
 }

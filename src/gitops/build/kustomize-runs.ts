@@ -1,5 +1,5 @@
-import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
-import { availableParallelism, tmpdir } from 'node:os';
+import { mkdirSync, writeFileSync } from 'node:fs';
+import { availableParallelism } from 'node:os';
 import { dirname, join, posix } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
 import pLimit from 'p-limit';
@@ -11,6 +11,7 @@ import { objectsIn } from '../read/manifests.js';
 import { type TreeFile, textFile } from '../read/tree.js';
 import { kustomizeCommand, runKustomize } from './kustomize-program.js';
 import { type OverlayFiles, withOriginalPaths } from './overlay-files.js';
+import { inTemporaryFolder } from './run-program.js';
 
 /** kustomize compares each object with each other, so a larger run would cost more than the start that it saves. */
 const MOST_OBJECTS_A_RUN = 100;
@@ -96,21 +97,20 @@ export class KustomizeRuns {
   /** kustomize runs on a copy, because Flux rewrites kustomization.yaml and the working tree must stay as it is. */
   async #run({ files, folders }: Stage, folder: string, origin: string): Promise<KubeObject[]> {
     this.signal?.throwIfAborted();
-    const stage = realpathSync(mkdtempSync(join(tmpdir(), 'stuckcheck-')));
-    try {
+    return inTemporaryFolder(async (stage) => {
       for (const path of folders) mkdirSync(join(stage, path), { recursive: true });
       for (const [path, file] of files) {
         mkdirSync(dirname(join(stage, path)), { recursive: true });
         writeFileSync(join(stage, path), file.read());
       }
-      const output = await runKustomize(this.#command ?? [], join(stage, folder), this.signal);
+      const output = await runKustomize(this.#command ?? [], join(stage, folder), this.signal).catch(
+        (error: unknown) => {
+          if (!(error instanceof BuildFailure)) throw error;
+          throw new BuildFailure(withOriginalPaths(error.message.replaceAll(`${stage}/`, '').replaceAll(stage, '.')));
+        },
+      );
       return readYaml(output, origin).map(({ value }) => value as KubeObject);
-    } catch (error) {
-      if (!(error instanceof BuildFailure)) throw error;
-      throw new BuildFailure(withOriginalPaths(error.message.replaceAll(`${stage}/`, '').replaceAll(stage, '.')));
-    } finally {
-      rmSync(stage, { recursive: true, force: true });
-    }
+    });
   }
 }
 

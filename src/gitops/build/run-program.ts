@@ -25,8 +25,13 @@ export function runProgram(
 ): Promise<Ran> {
   return new Promise((resolve, reject) => {
     const child = execFile(program, args, { ...RUN_LIMITS, ...options }, (error, stdout, stderr) => {
+      // At the time limit Node drops what it has not read yet, and reports no error if the program had ended well.
+      const isCut = !child.stdout?.readableEnded;
+      const failure = error
+        ? (error.signal ?? `exit status ${error.code}`)
+        : isCut && 'its output was not read in time';
       if (options.signal?.aborted) reject(options.signal.reason);
-      else resolve({ stdout, stderr, ...(error && { failure: error.signal ?? `exit status ${error.code}` }) });
+      else resolve({ stdout, stderr, ...(failure && { failure }) });
     });
     // A program that fails early does not read its input.
     child.stdin?.on('error', () => {}).end(input);

@@ -1,5 +1,6 @@
 import { NEWEST } from '../../../model/flux/releases.js';
 import { keyOf } from '../../../model/kubernetes/object.js';
+import { InputError } from '../../scenario/input-error.js';
 import { instanceIn } from '../operator/flux-instance.js';
 import { BuildFailure, Unbuildable } from '../read/build-errors.js';
 import { appliedFolderOf } from '../read/fields.js';
@@ -30,7 +31,7 @@ async function fromBase(bootstrap: Bootstrap, builder: Builder): Promise<Bootstr
     return withBuiltRoot(bootstrap, (await builder.build(bootstrap.tree, bootstrap.root, NEWEST.flux)).objects);
   } catch (error) {
     // The walk meets the same failure, and reports it.
-    if (error instanceof BuildFailure || error instanceof Unbuildable) return bootstrap;
+    if (error instanceof BuildFailure || error instanceof Unbuildable || error instanceof InputError) return bootstrap;
     throw error;
   }
 }

@@ -18,7 +18,7 @@ import type { Tree } from '../read/tree.js';
 import type { Bootstrap } from './bootstrap.js';
 import type { Building, Built } from './build.js';
 import { type Controllers, controllersIn } from './controllers.js';
-import { releaseOf } from './installation.js';
+import { refusesRemoteBases, releaseOf } from './installation.js';
 import { isStandIn } from './secrets.js';
 import { type Inventory, Sources } from './sources.js';
 
@@ -61,6 +61,8 @@ export class Walk {
   controllers: Controllers = { stopped: new Map(), absentKinds: [], looks: [] };
   /** The release of Flux, as far as the objects so far show it. */
   #release = NEWEST.flux;
+  /** Once seen it stays, as the build that shows the flag may be one that the flag fails. */
+  #refusesRemoteBases = false;
   readonly #outcomesOf = memoize((_: Tree) => new Map<string, Promise<BuildOutcome>>());
   readonly #expansions = new Map<string, BuildOutcome>();
   readonly #substitutionsOf = memoize((_: BuildOutcome) => new Map<string, Applied[]>());
@@ -85,6 +87,7 @@ export class Walk {
       this.objects = objects;
       this.inventory = new Map(objects.map((object) => [keyOf(object.manifest), object]));
       this.#release = flux ?? releaseOf(manifestsOf(objects), this.bootstrap.header).flux;
+      this.#refusesRemoteBases ||= refusesRemoteBases(manifestsOf(objects));
       this.builds = await this.buildAll(this.#kustomizations());
       const applied = this.builds.flatMap((build) => this.#appliedBy(build));
       objects = [...start, ...applied, ...(instanceIn(applied)?.deployments ?? [])];
@@ -137,7 +140,7 @@ export class Walk {
     const ofTree = this.#outcomesOf(tree);
     const outcome = ofTree.get(identityOf(manifest)) ?? this.#buildIn(tree, kustomization);
     ofTree.set(identityOf(manifest), outcome);
-    return outcome;
+    return this.#refusesRemoteBases ? withoutRemoteBases(await outcome) : outcome;
   }
 
   async #buildIn(tree: Tree, kustomization: Applied): Promise<BuildOutcome> {
@@ -211,6 +214,13 @@ export class Walk {
     ofOutcome.set(key, applied);
     return applied;
   }
+}
+
+/** Source: kustomize-controller v1.9.4 `build`, whose file system then has no place for a clone. */
+function withoutRemoteBases(outcome: BuildOutcome): BuildOutcome {
+  if (outcome.type !== 'built' || !outcome.remoteBase) return outcome;
+  const message = `kustomize build failed: ${outcome.remoteBase} is a remote base, and the controller runs with --no-remote-bases`;
+  return { type: 'failed', failure: Object.assign(new BuildFailure(message), { files: outcome.files }) };
 }
 
 /** `doubt` says why a failure may not be Flux's. */

@@ -8,6 +8,8 @@ import { Tree, type TreeFile } from '../read/tree.js';
 
 const GRAFTS = '.remote-bases';
 
+export const isGrafted = (path: string): boolean => path.startsWith(`${GRAFTS}/`);
+
 export interface RemoteBase {
   /** The repository. Undefined for a single file that is served over HTTP. */
   readonly url: string | undefined;

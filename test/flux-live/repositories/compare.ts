@@ -28,6 +28,7 @@ export async function compareRepositories(
   options: Options,
 ): Promise<boolean> {
   for (const name of ['source-controller', 'kustomize-controller']) await cluster.controllers.lease(name, [], false);
+  const inTurn = pLimit(1);
   const hosts = new Map<string, GitHost>();
   const port = await Port.open(cluster.tls, async (request) => {
     const host = hosts.get(request.url.pathname.split('/')[1] ?? '');
@@ -52,7 +53,7 @@ export async function compareRepositories(
     const title = `${name} (${apps.map(({ shape, variations }) => [shape, ...variations].join(' ')).join('; ')})`;
     try {
       const real = await landForReal(cluster.api, name, url);
-      const modelled = await model.ask('checkRepository', join(folder, CLUSTER), options.flux);
+      const modelled = await inTurn(() => model.ask('checkRepository', join(folder, CLUSTER), options.flux));
       const differences = differencesBetween(modelled, real);
       const outcome =
         modelled.verdict !== real.verdict ? 'VERDICT DIFFERS' : differences.length > 0 ? 'differs' : 'agrees';

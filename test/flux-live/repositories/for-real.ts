@@ -1,9 +1,9 @@
 import { conditionOf } from '../../../model/flux/common/conditions.js';
 import { dependencyKeysOf } from '../../../model/flux/kinds/references.js';
+import { inventoryOf, keyOfEntry } from '../../../model/flux/kustomize/inventory.js';
 import { type KubeObject, keyOf, type ObjectKey } from '../../../model/kubernetes/object.js';
 import { eventually } from '../../live/real-server.js';
 import { type Api, objectIn } from '../cluster/api.js';
-import { inventoryOf, keyOfEntry } from '../../../model/flux/kustomize/inventory.js';
 import { namespaceNamed, syncOf } from './draw.js';
 import { isReady, type Landing, landingOf } from './landing.js';
 
@@ -41,7 +41,9 @@ export async function landForReal(api: Api, namespace: string, url: string): Pro
   };
   const madeBy = async (key: ObjectKey): Promise<KubeObject[]> => {
     const kustomization = await outcomeOf(key);
-    const made = inventoryOf(kustomization).map(keyOfEntry).filter((other) => other !== key);
+    const made = inventoryOf(kustomization)
+      .map(keyOfEntry)
+      .filter((other) => other !== key);
     const read = async (other: ObjectKey) =>
       other.startsWith('Kustomization.') ? madeBy(other) : (objectIn(await api.send('GET', other)) ?? []);
     return [kustomization, ...(await Promise.all(made.map(read))).flat()];
