@@ -21,7 +21,7 @@ const SLOW = [
   'test/{cases,examples}/*.test.ts',
   'test/cli/{guarded,outputs,run,workers}.test.ts',
   'test/diagnose/command.test.ts',
-  'test/gitops/{findings,leniency}.test.ts',
+  'test/gitops/{findings,leniency,operator}.test.ts',
   'test/library/{modules,outside-state}.test.ts',
   'test/package/start.test.ts',
   'test/report/html.test.ts',
