@@ -54,7 +54,9 @@ export function analyse(
     if (!first) return { result, properties };
     const { timeline, counterexample } = first;
     const isRepeatable = JSON.stringify(timeline) === JSON.stringify(system.scenario.timeline);
-    const reproduction = { ...system.scenario, timeline, schedule: counterexample.schedule, disturb: [] };
+    // A saved scenario has only the change's flags, under which its base would seem to have the failure too.
+    const judged = scenario.repository?.change?.controllers ? { change: undefined } : {};
+    const reproduction = { ...system.scenario, ...judged, timeline, schedule: counterexample.schedule, disturb: [] };
     const { unbuilt, checker } = investigation;
     const replay = (edited: Scenario, timeout?: number): Result =>
       analyse(edited, 'replay', { remedies: false, timeout }, extension).result;

@@ -124,6 +124,40 @@ it('takes what the base needs to exist, but nothing that the change first needs'
   expect(await change(brought, base)).toMatchObject(fails(/needs Namespace\/blog/, 3));
 });
 
+it('lets a new object wait for one that only a cold start would leave stuck', async () => {
+  const base = {
+    ...infra({ postBuild: { substituteFrom: [{ kind: 'ConfigMap', name: 'vars' }] } }),
+    'infra/vars.yaml': configMap('flux-system/vars'),
+  };
+  const files = {
+    'clusters/prod/new.yaml': kustomization('new', after('infra')),
+    'new/a.yaml': configMap('default/n'),
+  };
+  expect(await change(files, base)).toMatchObject(PASSES);
+});
+
+it.skipIf(!hasKustomize)('fails a flag that the objects of the base cannot live with', async () => {
+  const flux = (...args) => ({
+    'clusters/prod/flux-system/gotk-components.yaml': '',
+    'clusters/prod/flux-system/kustomization.yaml': overlay({
+      resources: ['gotk-components.yaml'],
+      patches: args.map((value) => ({
+        target: { kind: 'Deployment', name: 'kustomize-controller' },
+        patch: JSON.stringify([{ op: 'add', path: '/spec/template/spec/containers/0/args/-', value }]),
+      })),
+    }),
+  });
+  const sourceRef = { kind: 'GitRepository', name: 'flux-system', namespace: 'flux-system' };
+  const base = {
+    ...flux(),
+    'crowd/all.yaml': kustomization('default/team', { path: './team', sourceRef }),
+    'team/a.yaml': configMap('default/t'),
+  };
+  expect(await change(flux('--no-cross-namespace-refs=true'), base)).toMatchObject(
+    fails(/default\/team.*cross-namespace/),
+  );
+});
+
 it('excuses a new kind only by a chart or a group that is named after it', async () => {
   const base = {
     'infra/charts.yaml': [helmRepository('default/charts'), helmRelease('default/kube-prometheus-stack')],

@@ -69,6 +69,13 @@ export class BeforeAndAfter {
     return failure.property.name === READY && !repository?.change?.controllers && showsIn(run, late, failure);
   }
 
+  /** Whether the base fails so in a running cluster too. That has what a cold start lacks, or it would not be running. */
+  isLasting(failure: Violation): boolean {
+    if (failure.property.name !== READY || !this.isOld(failure)) return false;
+    const { objects, kinds } = new Mending(this.system).lackedBy(this.before, failure);
+    return objects.length + kinds.length === 0;
+  }
+
   /** Whether the base has the object, and it is Ready there. */
   wasSound(key: ObjectKey): boolean {
     const { run, violations } = this.before;

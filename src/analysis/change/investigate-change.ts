@@ -95,7 +95,7 @@ export class ChangeJudge {
     const creates = this.#creates();
     const hasNoExcuse = (key: ObjectKey): boolean => runs.wasSound(key) || creates.includes(key);
     const waiting = ({ root, affects }: RootCause): ObjectKey[] =>
-      countsWaiting && root.property.name === READY && runs.isOld(root) ? affects.filter(hasNoExcuse) : [];
+      countsWaiting && runs.isLasting(root) ? affects.filter(hasNoExcuse) : [];
     // An object that failed before and now fails otherwise may only have come to its next old fault.
     const isNew = ({ root }: RootCause): boolean =>
       !runs.isOld(root) && (root.property.name !== READY || hasNoExcuse(root.subject));
