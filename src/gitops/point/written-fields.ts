@@ -1,5 +1,5 @@
-import { RE2JS, RE2JSException } from 're2js';
 import { textAt } from '../../../model/flux/kinds/references.js';
+import { compilePattern } from '../../../model/remotes/go-regexp.js';
 import type { Json } from '../../engine/json.js';
 import type { Overlays, Patch } from './overlays.js';
 import { childrenOf, itemsAt, type Spot, spotAt } from './spots.js';
@@ -80,10 +80,6 @@ function isFor({ body, target }: Patch, manifest: Spot, builtName: string): bool
 }
 
 function matches(pattern: string | undefined, texts: readonly string[]): boolean {
-  try {
-    return pattern === undefined || texts.some((text) => RE2JS.matches(pattern, text));
-  } catch (error) {
-    if (error instanceof RE2JSException) return false;
-    throw error;
-  }
+  const compiled = compilePattern(pattern ?? '.*');
+  return !('error' in compiled) && texts.some((text) => compiled.matches(text));
 }

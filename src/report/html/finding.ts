@@ -1,5 +1,5 @@
 import type { Finding, Result } from '../report.js';
-import { OCCURS } from '../text-finding.js';
+import { OCCURS, sentencesOf } from '../text-finding.js';
 import { type Fragment, type Markup, markup } from './markup.js';
 import { badge, bullets, codes, facts, place } from './parts.js';
 import { remedyList } from './remedies.js';
@@ -11,7 +11,7 @@ export function findingSection(finding: Finding, mode: Result['mode']): Markup {
   return markup`<article class="card finding">
 <div class="summary"><div>
 <div class="heading"><h2>${object}</h2> <span class="badge bad">${property}</span> ${known && badge('known')}</div>
-${explanation.split('\n').map((paragraph) => markup`<p>${paragraph}</p>`)}
+<p>${sentencesOf(explanation).map((sentence) => markup`<span class="sentence">${sentence}</span> `)}</p>
 ${facts({
   'Also affects': codes(affects),
   Happens: occurs && OCCURS[occurs],

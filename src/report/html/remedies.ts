@@ -25,5 +25,5 @@ ${warning && markup`<p class="note">Warning: ${warning}</p>`}`;
 
 function diffLine(line: string): Markup {
   const tone = /^(\+\+\+|---|@@) /.test(line) ? 'quiet' : { '+': 'added', '-': 'removed' }[line.charAt(0)];
-  return markup`<span class="${tone}">${line}</span>\n`;
+  return markup`<span class="${tone}">${line}\n</span>`;
 }

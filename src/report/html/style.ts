@@ -36,7 +36,9 @@ table { width: 100%; border-collapse: collapse; margin-top: 8px; }
 .word { display: inline-block; max-width: 100%; overflow-wrap: anywhere; }
 .copyable { display: flex; align-items: flex-start; gap: 6px; }
 .copyable pre { flex: 1; min-width: 0; }
-.patch { white-space: pre; overflow-x: auto; }
+.sentence { display: block; margin: 3px 0; }
+.patch span { display: block; padding-left: 2ch; text-indent: -2ch; overflow-wrap: anywhere; }
+.summary > .remedies:has(.patch) { flex: 1 1 560px; }
 .change dl { margin-top: 8px; }
 .copy { margin-top: 6px; font-size: 12px; }
 th, td { text-align: left; vertical-align: top; padding: 5px 12px 5px 0; border-top: 1px solid var(--line); }
