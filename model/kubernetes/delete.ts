@@ -53,7 +53,9 @@ function finalizersFor(
 
 /** Only a Pod that a node runs has one. Source: pkg/registry/core/pod/strategy.go (CheckGracefulDelete). */
 function gracePeriodOf({ type, request, stamps }: Operation, { spec, status }: KubeObject): number {
-  const isRunning = (spec?.nodeName || stamps.runsPods) && !['Succeeded', 'Failed'].includes(String(status?.phase));
+  const isRunning =
+    (spec?.nodeName || (stamps.runsPods && spec?.containers)) &&
+    !['Succeeded', 'Failed'].includes(String(status?.phase));
   if (groupKindOf(type) !== 'Pod' || !isRunning) return 0;
   const seconds =
     asObject(request.body).gracePeriodSeconds ?? spec?.terminationGracePeriodSeconds ?? DEFAULT_GRACE_SECONDS;
