@@ -1,9 +1,11 @@
-// How fast diagnose reads a large dump, and how many bundled scenarios it recognises from their print.
-import { writeFileSync } from 'node:fs';
+// How fast diagnose reads a large dump, and answers reports.
+import { readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { bundledScenarios } from '../scripts/bundled-scenarios.js';
-import { heading, interleaved, mustBe, resultOf, scratch, seconds, stuckcheck, target } from './measure.js';
-import { diagnoseHealthy, roundTrip } from './round-trip.js';
+import { heading, interleaved, mustBe, once, ROOT, resultOf, scratch, seconds, stuckcheck, target } from './measure.js';
+
+/** The dist/cli.js of an earlier build to compare with, and a folder of other reports than the tests'. */
+const { BASELINE_CLI, REPORTS = join(ROOT, 'test/diagnose/reports') } = process.env;
+const TIMES_AS_FAST = 3;
 
 const MEGABYTE = 1e6;
 const TARGET_SECONDS = 10;
@@ -57,7 +59,28 @@ function dumpOf(megabytes: number): { file: string; objects: number } {
   return { file, objects };
 }
 
+const baseline = (cli: string, file: string) => () =>
+  once([process.execPath, cli, 'diagnose', file, '--timeout', '1h']);
+
+function benchReports(): void {
+  heading('diagnose: reports, with remedies, in CPU time from launch to exit');
+  let [own, earlier] = [0, 0];
+  for (const name of readdirSync(REPORTS)) {
+    const file = join(REPORTS, name);
+    const run = stuckcheck(['diagnose', file, '--timeout', '1h']);
+    const [cost, before] = BASELINE_CLI ? interleaved(run, baseline(BASELINE_CLI, file)) : interleaved(run);
+    mustBe(`the verdict on ${name}`, resultOf(cost).verdict, 'violated');
+    console.log(`  ${name}: ${seconds(cost.cpu)}${before ? ` against ${seconds(before.cpu)}` : ''}`);
+    own += cost.cpu;
+    earlier += before?.cpu ?? 0;
+  }
+  const ratio = earlier / own;
+  if (BASELINE_CLI)
+    target(`${ratio.toFixed(1)} times as fast as the baseline, at least ${TIMES_AS_FAST}`, ratio >= TIMES_AS_FAST);
+}
+
 export function benchDiagnose(): void {
+  benchReports();
   heading('diagnose: reading a dump, from launch to exit');
   const [small, large] = [dumpOf(5), dumpOf(20)];
   const [quarter, whole] = interleaved(stuckcheck(['diagnose', small.file]), stuckcheck(['diagnose', large.file]));
@@ -67,44 +90,7 @@ export function benchDiagnose(): void {
     `5 MB in ${seconds(quarter.cpu)}: four times the size takes at most five times as long`,
     whole.cpu <= 5 * quarter.cpu,
   );
-}
-
-function tally(outcomes: Iterable<readonly [name: string, outcome: string]>, usual: string): void {
-  const counts = new Map<string, number>();
-  for (const [name, outcome] of outcomes) {
-    counts.set(outcome, (counts.get(outcome) ?? 0) + 1);
-    if (outcome !== usual) console.log(`  ${name}: ${outcome}`);
-  }
-  for (const [outcome, count] of counts) console.log(`  ${count} ${outcome}`);
-}
-
-/** Some faults leave no sure trace in the cluster, so what is undecided is tried again with Git's manifests added. */
-function* stuckPrints(): Generator<[string, string]> {
-  for (const { name, load } of bundledScenarios()) {
-    const scenario = load();
-    const trip = roundTrip(scenario);
-    if (!trip) continue;
-    mustBe(`whether ${name} comes back to its root`, trip.replays, true);
-    if (!trip.replays || trip.decided) yield [name, trip.replays ? 'same root' : `missed (${trip.result.verdict})`];
-    else {
-      const { decided, replays } = roundTrip(scenario, { withGit: true }) ?? {};
-      yield [name, decided && replays ? "same root, decided only by Git's manifests" : 'same root, undecided'];
-    }
-  }
-}
-
-function* healthyPrints(): Generator<[string, string]> {
-  for (const { name, load, twins } of bundledScenarios()) {
-    for (const twin of [{ flags: '', load }, ...twins]) {
-      const verdict = diagnoseHealthy(twin.load())?.verdict;
-      if (verdict) yield [`${name} ${twin.flags}`, verdict];
-    }
-  }
-}
-
-export function benchRoundTrips(): void {
-  heading('diagnose: each stuck scenario, printed and diagnosed');
-  tally(stuckPrints(), 'same root');
-  heading('diagnose: each twin and healthy scenario');
-  tally(healthyPrints(), 'holds');
+  if (!BASELINE_CLI) return;
+  const [before] = interleaved(baseline(BASELINE_CLI, large.file));
+  target(`20 MB no slower than the baseline's ${seconds(before.cpu)}`, whole.cpu <= before.cpu);
 }

@@ -1,6 +1,6 @@
 // npm run bench [-- PART...]
 import { benchWrites } from './api-server.js';
-import { benchDiagnose, benchRoundTrips } from './diagnose.js';
+import { benchDiagnose } from './diagnose.js';
 import { benchRepositories } from './gitops.js';
 import { benchAcceptance, benchFuzz, benchOwnController, benchScale, benchTimeline } from './scenarios.js';
 import { againstSpin } from './spin.js';
@@ -17,7 +17,6 @@ const PARTS = new Map<string, () => void | Promise<void>>([
   ['api-server', benchWrites],
   ['diagnose', benchDiagnose],
   ['gitops', benchRepositories],
-  ['round-trip', benchRoundTrips],
 ]);
 
 const asked = process.argv.slice(2);

@@ -6,20 +6,30 @@ import { joinAssumptions } from '../report/assumptions.js';
 import type { DiagnosedCase, Result } from '../report/report.js';
 import { InputError } from '../scenario/input-error.js';
 import { withoutSecrets } from '../secrets/placeholders.js';
-import { installedRelease, plausibleReleases } from './conclude/candidate-releases.js';
+import { installedRelease, namedReleases, plausibleReleases } from './conclude/candidate-releases.js';
 import { type Conclusion, conclusionOn } from './conclude/conclude.js';
 import type { Inquiry } from './conclude/explain.js';
 import { gapsIn } from './conclude/gaps.js';
-import { beyondTheModels, harmlessLines, recoveries, unknownStatuses, unreadEvidence } from './conclude/plain-cases.js';
+import {
+  complaints,
+  harmlessLines,
+  otherKinds,
+  recoveries,
+  strayErrors,
+  unknownStatuses,
+  unreadEvidence,
+} from './conclude/plain-cases.js';
+import { withoutStandIns } from './conclude/stand-ins.js';
+import { lagging } from './flux/symptoms/lagging.js';
 import { possibleSymptoms } from './flux/symptoms/possible.js';
 import { quietSymptoms } from './flux/symptoms/quiet.js';
-import { repeatedWork } from './flux/symptoms/repeated.js';
-import { unexplained } from './flux/symptoms/unexplained.js';
+import { attribute } from './read/attribute.js';
 import { type ClusterEvidence, collate, isFluxKey } from './read/cluster-evidence.js';
 import { type Document, readEvidence } from './read/read-evidence.js';
 import { stateOf } from './read/state.js';
 import { clusterSymptoms } from './symptoms/cluster.js';
 import { failingObjects } from './symptoms/failing.js';
+import { repeatedWork } from './symptoms/repeated.js';
 import type { Symptom } from './symptoms/symptom.js';
 import { unobservedChanges } from './symptoms/unobserved.js';
 import { onModels, type Simulator } from './watch.js';
@@ -45,10 +55,17 @@ export function investigate(
     throw new InputError(`"${flux}" is not a modelled release of Flux`, { file: '--flux' });
   const started = performance.now();
   const facts = readEvidence(documents);
-  const cluster = collate(facts);
+  const cluster = collate(facts, attribute);
   const installed = release ? ({ release, basis: 'given' } as const) : installedRelease(facts);
   const outOfTime = (): boolean => performance.now() - started > timeout;
-  const inquiry: Inquiry = { cluster, simulator, installed, plausible: plausibleReleases(facts), outOfTime };
+  const inquiry: Inquiry = {
+    cluster,
+    simulator,
+    installed,
+    named: release ? [release] : namedReleases(facts),
+    plausible: plausibleReleases(facts),
+    outOfTime,
+  };
   const states = new Map([...cluster.objects].map(([key, evidence]) => [key, stateOf(cluster, evidence)]));
   const failing = failingObjects(cluster, states);
   const symptoms = [
@@ -56,10 +73,9 @@ export function investigate(
     ...failing,
     ...unobservedChanges(cluster, states),
     ...quietSymptoms(cluster),
-    ...repeatedWork(cluster),
-    ...unexplained(cluster, states),
+    ...[...cluster.objects.values()].flatMap((evidence) => repeatedWork(cluster, evidence) ?? []),
+    ...lagging(cluster, states),
   ];
-  if (symptoms.length === 0) requireEvidence(cluster, documents);
   const conclusions: Conclusion[] = [];
   const explained = new Set<ObjectKey>();
   const consider = (symptom: Symptom): void => {
@@ -72,35 +88,43 @@ export function investigate(
   // Mere possibilities would only distract from a visible failure.
   const looksWell = conclusions.every(({ diagnosed }) => diagnosed.outcome === 'recovers');
   for (const symptom of looksWell ? possibleSymptoms(cluster) : []) if (!explained.has(symptom.key)) consider(symptom);
-  conclusions.sort((a, b) => ORDER.indexOf(a.diagnosed.outcome) - ORDER.indexOf(b.diagnosed.outcome));
-  const cases = [
+  conclusions.sort((a, b) => placeOf(a.diagnosed) - placeOf(b.diagnosed));
+  const found = [
     ...conclusions.map(({ diagnosed }) => diagnosed),
-    ...beyondTheModels(cluster, states, !looksWell),
+    ...strayErrors(inquiry, !looksWell),
+    ...otherKinds(inquiry, states, !looksWell),
+    ...recoveries(inquiry, states, new Set([...failing.flatMap(keysOf), ...explained]), !looksWell),
+  ];
+  const isAnswered = found.some(
+    ({ outcome, candidates, meaning }) =>
+      outcome === 'stuck' || (outcome === 'undecided' && (meaning || candidates[0])),
+  );
+  const cases = [
+    ...found,
+    ...(isAnswered ? [] : complaints(inquiry)),
     ...(looksWell ? unknownStatuses(cluster, states, explained) : []),
     ...unreadEvidence(cluster),
-    ...harmlessLines(inquiry),
-    ...recoveries(states, new Set([...failing.flatMap(keysOf), ...explained])),
-  ];
+    ...harmlessLines(cluster),
+  ].sort((a, b) => placeOf(a) - placeOf(b));
+  if (cases.every(({ meaning, candidates }) => !meaning && !candidates[0])) requireEvidence(cluster, documents);
   const healthy = [...states].filter(([key, { ready }]) => ready && isFluxKey(key) && !explained.has(key));
   const showsNoStatus = cases.every(({ outcome }) => outcome === 'harmless') && healthy.length === 0;
   const scenario = conclusions.find((conclusion) => conclusion.scenario)?.scenario;
   const result: Result = {
     name,
     mode: 'diagnose',
-    flux: scenario?.flux ?? installed?.release.flux ?? null,
+    flux: installed?.release.flux ?? null,
     verdict: showsNoStatus ? 'inconclusive' : verdictOf(cases),
     complete: !outOfTime(),
     bounds: {},
     ...joinAssumptions(conclusions.flatMap(({ assumptions }) => assumptions)),
-    notes: [
-      ...(showsNoStatus ? [NO_STATUS] : []),
-      ...conclusions.flatMap(({ notes }) => notes),
-      ...gapsIn(cluster, explained),
-    ],
+    notes: [...(showsNoStatus ? [NO_STATUS] : []), ...gapsIn(cluster, explained)],
     seed: null,
-    findings: conclusions.flatMap(({ findings }) => findings),
     expectations: { passed: 0, failed: [] },
-    diagnosis: { cases, healthy: healthy.map(([key]) => displayKey(key)) },
+    ...withoutStandIns(facts, {
+      findings: conclusions.flatMap(({ findings }) => findings),
+      diagnosis: { cases, healthy: healthy.map(([key]) => displayKey(key)) },
+    }),
     stats: {
       states: 0,
       transitions: 0,
@@ -112,6 +136,10 @@ export function investigate(
   facts.secrets.collect([...cluster.objects.keys()].map((object) => ({ object })));
   return { result: facts.secrets.mask(result), scenario: scenario && withoutSecrets(scenario, facts.secrets) };
 }
+
+/** Among undecided cases, those with something to say about causes come first. */
+const placeOf = ({ outcome, meaning, candidates }: DiagnosedCase): number =>
+  2 * ORDER.indexOf(outcome) + Number(!meaning && candidates.length === 0);
 
 const keysOf = ({ key, affected = [], alike = [] }: Symptom): ObjectKey[] => [key, ...affected, ...alike];
 
@@ -125,8 +153,9 @@ function verdictOf(cases: readonly DiagnosedCase[]): Result['verdict'] {
 function requireEvidence({ facts }: ClusterEvidence, documents: readonly Document[]): void {
   const { observed, logs, audits, listings, revisions, resources } = facts;
   const listsFlux = resources.some(({ group }) => group.endsWith('fluxcd.io'));
-  if (listsFlux || [observed, logs, audits, listings, revisions].some((found) => found.length > 0)) return;
+  if (listsFlux || [observed, logs, audits, listings, revisions, facts.quoted].some((found) => found.length > 0))
+    return;
   const cause =
-    'has no objects, tables or controller logs to diagnose. Paste the output of "flux get all -A", "kubectl get KIND NAME -o yaml" or "flux logs"';
+    'has no objects, tables, controller logs or known error messages to diagnose. Paste the output of "flux get all -A", "kubectl get KIND NAME -o yaml" or "flux logs"';
   throw new InputError(cause, { file: documents.map(({ file }) => file).join(', ') || 'the input' });
 }

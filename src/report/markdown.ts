@@ -14,6 +14,7 @@ import {
 } from './repository.js';
 import { plural } from './terminal.js';
 import { summaryLines } from './text.js';
+import { causeHeading } from './text-diagnosis.js';
 import { gistOf, OCCURS, placeOf } from './text-finding.js';
 import { details, spanOf, sweepsOf } from './text-ranges.js';
 import { commandBeside, sortRemedies } from './text-remedies.js';
@@ -187,9 +188,16 @@ class Page {
     return ['#### What the change does', ...(effects.length > 0 ? effects : [CHANGES_NOTHING]), ...old];
   }
 
-  private diagnosed({ object, outcome, summary, next }: DiagnosedCase): string[] {
+  private diagnosed(diagnosed: DiagnosedCase): string[] {
+    const { object, outcome, summary, meaning, fix, waiting, candidates, next } = diagnosed;
+    const causes = candidates.map((each) => this.words(each.fix ? `${each.cause} Fix: ${each.fix}` : each.cause));
     const commands = next.length > 0 ? `To learn more, add the output of:\n\n${fenced('sh', next)}` : '';
-    return [`#### ${code(object)}: ${outcome}\n\n${this.words(summary)}`, commands];
+    return [
+      `#### ${code(object)}: ${outcome}\n\n${this.words(summary)}`,
+      this.words([meaning, fix, waiting].filter(Boolean).join(' ')),
+      this.section(causeHeading(diagnosed), causes),
+      commands,
+    ];
   }
 
   /** A list under a title of our own, folded if it is longer than `unfolded`. */

@@ -118,7 +118,12 @@ const quote = object({ file: z.string(), line: z.number(), text: z.string() });
 const candidate = object({
   object: z.string(),
   cause: z.string(),
-  flux: z.string(),
+  /** What to change if this is the cause. It has not been tried. */
+  fix: z.string().optional(),
+  /** `shown` by the evidence, `simulated` to reproduce it, or only `known` to lead to this error. */
+  basis: z.enum(['shown', 'simulated', 'known']).optional(),
+  /** The release that it was simulated on. */
+  flux: z.string().optional(),
   outcome: z.enum(['stuck', 'recovers']),
 });
 
@@ -128,10 +133,16 @@ const diagnosedCase = object({
   affects: texts,
   outcome: z.enum(['stuck', 'recovers', 'recovered', 'harmless', 'undecided']),
   summary: z.string(),
+  /** What the error proves, by the source of the program that reports it. */
+  meaning: z.string().optional(),
+  /** Whether waiting will help, as a sentence. */
+  waiting: z.string().optional(),
+  /** What to change, whichever candidate is the cause. It has not been tried. */
+  fix: z.string().optional(),
   /** For `recovers`: the longest wait, as a duration. */
   within: z.string().optional(),
   evidence: list(quote),
-  /** The likeliest first. Empty if nothing that was tried reproduces the evidence. */
+  /** At most three, the likeliest first. Empty if `meaning` says it all, or if no cause is known. */
   candidates: list(candidate),
   /** The commands whose output would decide between the candidates, or show more. */
   next: texts,
@@ -271,7 +282,7 @@ export interface Finding extends z.infer<typeof finding> {}
 export interface FailedExpectation extends z.infer<typeof failedExpectation> {}
 /** A line of the evidence. Where the line is a long record, `text` is the part of it that was used. */
 export interface Quote extends z.infer<typeof quote> {}
-/** A hidden cause that, run on the models, reproduces the evidence. */
+/** A cause that would explain the evidence. */
 export interface Candidate extends z.infer<typeof candidate> {}
 /** One thing that looks wrong in the evidence, and what came of it. */
 export interface DiagnosedCase extends z.infer<typeof diagnosedCase> {}

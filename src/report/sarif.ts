@@ -50,7 +50,18 @@ function resultsOf(result: Result): Sarif.Result[] {
       locations: [{ physicalLocation: place(location, result) }],
     }),
   );
-  return [...result.findings.map((finding) => findingResult(finding, result)), ...failed];
+  // An error that no model gives is stuck without a finding.
+  const unsimulated = (result.diagnosis?.cases ?? [])
+    .filter(({ object, outcome }) => outcome === 'stuck' && !result.findings.some((each) => each.object === object))
+    .map(
+      ({ summary, meaning, fix, evidence }): Sarif.Result => ({
+        ruleId: 'eventually-ready',
+        level: 'error',
+        message: plain([summary, meaning, fix].filter(Boolean).join(' ')),
+        locations: [{ physicalLocation: place(evidence[0], result) }],
+      }),
+    );
+  return [...result.findings.map((finding) => findingResult(finding, result)), ...unsimulated, ...failed];
 }
 
 function findingResult(finding: Finding, result: Result): Sarif.Result {

@@ -1,21 +1,39 @@
-import type { DiagnosedCase, Diagnosis } from './report.js';
+import type { DiagnosedCase, Finding, Result } from './report.js';
 import { hang, neutralise, type TextStyle } from './terminal.js';
 
-const MOST_HEALTHY = 12;
+const MOST_NAMES = 8;
+const MOST_QUOTES = 3;
+const MOST_CURES = 2;
+const LONGEST_SUMMARY = 240;
 
-/** Each symptom with its outcome, cause and evidence. The findings, with their traces, follow these lines. */
-export function diagnosisLines(diagnosis: Diagnosis | undefined, style: TextStyle): string[] {
-  if (!diagnosis) return [];
-  const { healthy, cases } = diagnosis;
-  const more = healthy.length > MOST_HEALTHY ? ` and ${healthy.length - MOST_HEALTHY} more` : '';
-  const names = healthy.slice(0, MOST_HEALTHY).join(', ') + more;
-  const rest = healthy.length > 0 ? [...hang(`  ${style.colours.green('Nothing wrong:')} `, names, style), ''] : [];
-  return [...cases.flatMap((diagnosed) => [...caseLines(diagnosed, style), '']), ...rest];
+const some = (names: readonly string[]): string =>
+  names.slice(0, MOST_NAMES).join(', ') + (names.length > MOST_NAMES ? ` and ${names.length - MOST_NAMES} more` : '');
+
+/** Only what the evidence shows is called the cause. */
+export function causeHeading({ candidates }: DiagnosedCase): string {
+  if (candidates.length > 1) return 'Candidates, the likeliest first';
+  return candidates[0]?.basis === 'shown' ? 'Cause' : 'Likely cause';
 }
 
-function caseLines(diagnosed: DiagnosedCase, style: TextStyle): string[] {
+export const INFERRED =
+  'Candidates and likely causes are inferred. The real cause may be one that stuckcheck does not know.';
+
+export const isInferred = ({ candidates }: DiagnosedCase): boolean => candidates.some(({ basis }) => basis !== 'shown');
+
+/** Each case with its answer first: the object, what its error means, the cause and the cure. */
+export function diagnosisLines({ diagnosis, findings }: Result, style: TextStyle): string[] {
+  if (!diagnosis) return [];
+  const { healthy, cases } = diagnosis;
+  return [
+    ...cases.flatMap((diagnosed) => [...caseLines(diagnosed, findings, style), '']),
+    ...(cases.some(isInferred) ? hang('  ', INFERRED, style, style.colours.dim) : []),
+    ...(healthy.length > 0 ? hang(`  ${style.colours.green('Ready:')} `, some(healthy), style) : []),
+  ];
+}
+
+function caseLines(diagnosed: DiagnosedCase, findings: readonly Finding[], style: TextStyle): string[] {
   const { bold, dim, red, yellow, green } = style.colours;
-  const { object, outcome, summary, affects, evidence, candidates, next, within } = diagnosed;
+  const { object, outcome, summary, meaning, fix, waiting, affects, evidence, candidates, next, within } = diagnosed;
   const heading = {
     stuck: red('Stuck:'),
     undecided: yellow('Undecided:'),
@@ -23,27 +41,31 @@ function caseLines(diagnosed: DiagnosedCase, style: TextStyle): string[] {
     recovered: green('Recovered:'),
     harmless: green('Harmless:'),
   }[outcome];
-  const isOpen = outcome === 'undecided' && candidates.length > 0;
-  const section = (title: string, lines: readonly string[]): string[] =>
-    lines.length > 0 ? [`    ${title}`, ...lines] : [];
-  const causes = candidates.flatMap(({ cause, flux, outcome }, index) => {
-    const fate = `${outcome === 'stuck' ? 'stuck' : 'recovers'} on Flux ${flux}`;
-    return hang(candidates.length > 1 ? `      ${index + 1}. ` : '      ', `${cause} (${fate})`, style);
-  });
+  const say = (label: string, text: string | undefined): string[] => (text ? hang(`    ${label}`, text, style) : []);
+  const causes = candidates.map(({ cause, fix }) => (fix ? `${cause} Fix: ${fix}` : cause));
+  const remedies = findings.find((finding) => finding.object === object)?.remedies ?? [];
+  const curing = remedies.filter((remedy) => remedy.outcome === 'cures');
+  // Deleting the object is the last resort.
+  const cures = curing.filter(({ action }) => action !== 'recreate' || curing.length === 1).slice(0, MOST_CURES);
+  const isLong = meaning && !style.verbose && summary.length > LONGEST_SUMMARY;
   return [
     `  ${heading} ${bold(neutralise(object))}`,
-    ...hang('    ', summary, style),
-    ...(affects.length > 0 ? hang('    Suffers from it: ', affects.join(', '), style) : []),
-    ...section(candidates.length > 1 ? 'Candidates:' : isOpen ? 'Candidate:' : 'Cause:', causes),
-    ...section(
-      'Evidence:',
-      evidence.flatMap(({ file, line, text }) =>
-        hang(`      ${dim(neutralise(`${file}:${line}`))}  `, text, { ...style, width: Number.POSITIVE_INFINITY }),
-      ),
-    ),
-    ...section(
-      candidates.length > 1 || isOpen ? 'To decide, add the output of:' : 'To learn more, add the output of:',
-      next.map((command) => `      ${neutralise(command)}`),
-    ),
+    ...say('', isLong ? `${summary.slice(0, LONGEST_SUMMARY / 2)} … ${summary.slice(-LONGEST_SUMMARY / 2)}` : summary),
+    ...say('Meaning: ', meaning),
+    ...(causes.length > 1
+      ? [`    ${causeHeading(diagnosed)}:`, ...causes.flatMap((cause, index) => say(`  ${index + 1}. `, cause))]
+      : say(`${causeHeading(diagnosed)}: `, causes[0])),
+    ...cures.flatMap(({ summary, command, warning }) => [
+      `    ${green('Cure, tried on the models:')} ${neutralise(summary ?? command)}`,
+      ...say('  Warning: ', warning),
+    ]),
+    ...say('Fix: ', fix),
+    ...say('', waiting),
+    ...say('Also affects: ', some(affects)),
+    ...evidence
+      .slice(0, style.verbose ? undefined : MOST_QUOTES)
+      .map(({ file, line, text }) => dim(`    ${neutralise(`${file}:${line}  ${text}`)}`)),
+    ...(next.length > 0 ? [`    ${candidates.length > 1 ? 'To decide' : 'To learn more'}, add the output of:`] : []),
+    ...next.map((command) => `      ${neutralise(command)}`),
   ];
 }

@@ -44,10 +44,15 @@ export class ResultPrinter {
     this.verdictShown = result;
     const { style } = this;
     const late = this.lateFacts(result);
-    const head = [...this.heading(result), ...diagnosisLines(result.diagnosis, style)];
-    const findings = [...this.inFull(result, result.findings), ...this.listed(result)];
+    const head = [...this.heading(result), ...diagnosisLines(result, style)];
+    // A diagnosis has given its answer, and its findings are those of a simulation.
+    const isTold = result.diagnosis !== undefined && !style.verbose;
+    const findings = isTold ? [] : [...this.inFull(result, result.findings), ...this.listed(result)];
     const failed = result.expectations.failed.flatMap((expectation) => failure(expectation, style));
-    const [hasFindings, blank] = [result.findings.length > 0, (wanted: boolean): string[] => (wanted ? [''] : [])];
+    const [hasFindings, blank] = [
+      !isTold && result.findings.length > 0,
+      (wanted: boolean): string[] => (wanted ? [''] : []),
+    ];
     return [
       ...head,
       ...findings,
@@ -97,7 +102,7 @@ export class ResultPrinter {
   private run({ diagnosis }: Result, { trace }: Finding): string[] {
     if (!diagnosis) return this.story.tell(trace);
     const caveat = "  What follows is a simulated run that fits the evidence, and not your cluster's history.";
-    return this.style.verbose ? ['', caveat, ...this.story.tell(trace)] : [];
+    return ['', caveat, ...this.story.tell(trace)];
   }
 
   private listed({ findings }: Result): string[] {

@@ -22,7 +22,7 @@ it('quotes its evidence by file and line, and saves a scenario that replays to t
 it('says so when a text has no evidence in it', async () => {
   const { status, stdout, stderr } = await stuckcheck(['diagnose', '-'], { input: 'Flux is broken. Please help!\n' });
   expect([status, stdout]).toEqual([2, '']);
-  expect(stderr).toMatch(/standard input: has no objects, tables or controller logs/);
+  expect(stderr).toMatch(/standard input: has no objects, tables, controller logs or known error messages/);
 });
 
 const PASSWORD = 'correct-horse-battery';

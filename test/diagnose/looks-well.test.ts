@@ -52,7 +52,7 @@ it('does not let a failure that ends by itself hide an error that names no objec
   );
   const stray = 'E0301 10:00:00.000000       1 leaderelection.go:332] error retrieving resource lock: Unauthorized';
   const { outcomes } = diagnosed(fluxGet(waiting, applied('infra', '4f1c9e2a')) + stray, { flux: '2.6.4' });
-  expect(outcomes).toEqual(['recovers Kustomization/flux-system/apps', 'undecided log']);
+  expect(outcomes).toEqual(['undecided report:6', 'recovers Kustomization/flux-system/apps']);
 });
 
 it('sees that a dependency which has caught up ends the wait for its revision', () => {

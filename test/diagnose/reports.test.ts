@@ -25,8 +25,8 @@ describe('the sample reports', () => {
     expect(outcomes).toEqual(['stuck Kustomization/billing/billing']);
     const [finding] = result.findings;
     expect(finding.property).toBe('deletion-completes');
-    expect(finding.explanation).toContain('ServiceAccount/billing/billing was deleted');
-    expect(outcomesOf(finding)).toMatchObject({ 'create-missing': 'cures', restart: 'no-effect' });
+    expect(finding.explanation).toContain('ServiceAccount/billing/billing does not exist');
+    expect(outcomesOf(finding)).toMatchObject({ restart: 'no-effect' });
   });
 
   it('finds nothing stuck where each error is followed by a success', () => {
@@ -42,7 +42,7 @@ describe('reports that do not state their cause', () => {
     expect(outcomes).toEqual(['stuck HelmChart/platform/orders-api']);
     expect(cases[0].affects).toEqual(['HelmRelease/orders/api']);
     expect(cases[0].candidates.map(({ cause }) => cause)).toEqual([expect.stringContaining('an earlier token')]);
-    expect(result.flux).toMatch(/^0\.31\.[012]$/);
+    expect([result.flux, cases[0].candidates[0].flux]).toEqual([null, '0.31.2']);
   });
 
   it('does not blame the cache on a release without it', () => {
@@ -77,7 +77,7 @@ describe('reports that do not state their cause', () => {
       { outcome: 'stuck', candidates: [{ cause: expect.stringContaining('keeps replacing') }] },
     ]);
     const intact = diagnosed(
-      text.replace('  generation: 1', '  finalizers:\n  - finalizers.fluxcd.io\n  generation: 1'),
+      text.replace(/^.*/, '').replace('  generation: 1', '  finalizers:\n  - finalizers.fluxcd.io\n  generation: 1'),
     );
     expect([intact.result.verdict, intact.cases[0].within]).toEqual(['holds', '15m']);
   });
@@ -98,15 +98,6 @@ describe('evidence that does not decide', () => {
     const answer = '\n$ kubectl get secrets key -n web\nError from server (NotFound): secrets "key" not found';
     const { result } = diagnosed(failing(`failed to get secret 'web/key': secrets "key" not found`) + answer);
     expect(result.findings[0].explanation).toContain('Secret/web/key does not exist');
-  });
-
-  it('offers no cause for an error that the models cannot produce', () => {
-    const { result, cases } = diagnosed(
-      failing(
-        "failed to checkout and determine revision: unable to clone 'https://git.example.com/app': x509: certificate signed by unknown authority",
-      ),
-    );
-    expect([result.verdict, cases[0].candidates]).toEqual(['inconclusive', []]);
   });
 
   it('does not say that all is well beside a failing kind that is not modelled', () => {

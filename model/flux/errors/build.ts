@@ -1,5 +1,4 @@
 import { kustomize } from '../common/messages.js';
-import { say } from '../kustomize/messages.js';
 import { cause, defineSites } from './site.js';
 
 const BUILD_IT = 'flux build kustomization {name} -n {namespace} --path PATH';
@@ -32,6 +31,13 @@ export const BUILD = defineSites(
       ],
       check: 'git ls-tree -r --name-only BRANCH',
       needs: ['lacking'],
+    },
+    nothingToApply: {
+      says: ['no objects passed to apply'],
+      until: '0.18.0',
+      means: 'The folder builds to no objects.',
+      retry: 'futile',
+      causes: [cause('spec.path has no manifests.', 'Correct the path, or add one.'), IGNORED],
     },
     pathIsFile: {
       says: ['kustomization.yaml: not a directory'],
@@ -263,38 +269,6 @@ export const BUILD = defineSites(
       means: 'A kustomization.yaml refers to a path outside what it may read, or to a folder that includes it in turn.',
       retry: 'futile',
       fix: 'Move the file into the source, and refer to folders in one direction only.',
-    },
-    variableUnset: {
-      says: ['variable not set (strict mode)'],
-      means: 'A manifest uses a variable that spec.postBuild does not set, and strict substitution is on.',
-      retry: 'futile',
-      fix: 'Set the variable or give it a default. If it is meant for a script, double the $.',
-    },
-    substitutionSyntax: {
-      says: [
-        'bad substitution',
-        'missing closing brace',
-        'unable to parse variable name',
-        'unable to parse substitution within function',
-        'unable to parse default function',
-      ],
-      means:
-        'A manifest has text such as a script or a dashboard, with a dollar sign and braces that Flux takes for a variable and cannot parse.',
-      retry: 'futile',
-      fix: 'Double the $, or annotate the object with kustomize.toolkit.fluxcd.io/substitute: disabled.',
-    },
-    variableName: {
-      says: ['var name is invalid'],
-      means: 'A key in spec.postBuild, or in its ConfigMap or Secret, is no valid variable name.',
-      retry: 'futile',
-      fix: 'Use only letters, digits and underscores in each key.',
-    },
-    substitutionBreaksYaml: {
-      says: ['YAMLToJSON', say.substitutionFailed],
-      role: 'vague',
-      means: 'The object is no longer valid YAML once its variables are filled in.',
-      retry: 'futile',
-      fix: 'Quote a value that starts with * or has a colon in it, and keep values on one line.',
     },
     buildPanics: {
       says: ['recovered from kustomize build panic', 'recovered from panic while parsing YAML'],

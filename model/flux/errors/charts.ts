@@ -238,6 +238,16 @@ export const CHARTS = defineSites(
       fix: "Refer to the chart by the tag that is its version, or set helm-controller's feature gate DisableChartDigestTracking.",
       needs: [],
     },
+    notAChart: {
+      says: [
+        'manifest does not contain minimum number of descriptors',
+        'manifest does not contain a layer with mediatype',
+        'could not load config with mediatype',
+      ],
+      means: 'What the registry has under that name is not a Helm chart as helm push writes it.',
+      retry: 'futile',
+      fix: 'Correct the path if it is that of an image, or push the chart with Helm 3.8 or later.',
+    },
   },
   ['HelmChart', 'HelmRepository', 'HelmRelease'],
 );

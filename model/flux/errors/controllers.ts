@@ -147,6 +147,19 @@ export const CONTROLLERS = defineSites(
       ],
       check: 'kubectl logs -n flux-system deployment/CONTROLLER --previous',
     },
+    tagDatabase: {
+      says: ['unable to open the Badger database'],
+      role: 'opaque',
+      means: 'image-reflector-controller cannot open its database of tags, and does not start.',
+      retry: 'futile',
+      causes: [
+        cause(
+          'The node has too little memory or address space for it, as 32-bit boards do.',
+          'Add swap, or lower --storage-value-log-file-size.',
+        ),
+        cause('Its volume is not writable, or another pod holds the lock.', 'Set fsGroup, and run one replica.'),
+      ],
+    },
     flagUnknown: {
       says: ['unknown flag: --', "feature-gate '{name}' not supported", 'flag provided but not defined'],
       means: 'The program was started with a flag or a feature gate that its release does not have.',
@@ -186,6 +199,27 @@ export const CONTROLLERS = defineSites(
           { clue: /deploy key|already in use/i },
         ),
       ],
+    },
+    bootstrapUnhealthy: {
+      says: ['bootstrap failed with {count} health check failure', 'install failed: timeout waiting for'],
+      role: 'sequel',
+      means: "Flux's manifests were applied, and its controllers or its first sync did not become ready in time.",
+      retry: 'hopeful',
+      causes: [
+        cause(
+          'The pods cannot resolve or reach the Git host, or each other: cluster DNS, the CNI, a firewall or a proxy is in the way.',
+          'Mend the network. If port 22 is closed, use --token-auth.',
+        ),
+        cause(
+          'The pods do not start, because no node takes them or their images cannot be pulled.',
+          'Mend what their events name.',
+        ),
+        cause(
+          'The cluster has another domain than cluster.local, or the path has a manifest that fails.',
+          'Pass --cluster-domain, or see the status of the Kustomization.',
+        ),
+      ],
+      check: `${FLUX_PODS}; flux get all`,
     },
   },
 );

@@ -235,55 +235,6 @@ export const GIT = defineSites(
       retry: 'futile',
       fix: 'Use https:// or ssh://. For flux bootstrap git, there is --allow-insecure-http.',
     },
-    pushDenied: {
-      says: [
-        'marked as read only',
-        'Write access to repository not granted',
-        'not allowed to push code',
-        'deploy key does not have write access',
-        'failed to push to remote: authorization failed',
-        'failed to push to remote: authentication required',
-        'Permission to {repository} denied to',
-      ],
-      on: ['ImageUpdateAutomation'],
-      role: 'opaque',
-      means: 'The credentials of the GitRepository may not push.',
-      retry: 'futile',
-      fix: 'Give the key or token write access. With flux bootstrap, delete the Secret and pass --read-write-key.',
-      needs: [],
-    },
-    pushDeclined: {
-      says: [
-        'pre-receive hook declined',
-        'protected branch hook declined',
-        'push declined due to',
-        'TF402455',
-        'Protected branch update failed',
-      ],
-      on: ['ImageUpdateAutomation'],
-      means:
-        'A rule on the Git host refuses the push: the branch is protected, or commits must be signed or have a certain author or message.',
-      retry: 'futile',
-      fix: 'Push to another branch with spec.git.push.branch, or let this account bypass the rule.',
-    },
-    pushBehind: {
-      says: [
-        'non-fast-forward update',
-        'cannot push non-fastforwardable reference',
-        'cannot lock ref',
-        'failed to update ref',
-      ],
-      on: ['ImageUpdateAutomation'],
-      means: 'The branch on the host has commits that the pushed one lacks.',
-      retry: 'hopeful',
-      causes: [
-        cause('Another automation or a person pushed at the same moment.', 'Wait, or give each branch one automation.'),
-        cause(
-          'The push branch has diverged from the checkout branch.',
-          'Delete the push branch, or leave the feature gate GitForcePushBranch on.',
-        ),
-      ],
-    },
     signatureRefused: {
       says: [
         'signature verification of commit',

@@ -85,11 +85,9 @@ export const HELM_RELEASES = defineSites(
         "The last revision in Helm's storage is in a state that helm-controller does not go on from, such as uninstalling.",
       retry: 'futile',
       fix: 'Finish with helm uninstall --no-hooks, or delete the Secret of that revision.',
-      causes: [
-        cause('An uninstall was cut short, or failed half way.', 'Remove what held it up.', { as: 'undeletable' }),
-      ],
+      causes: [cause('An uninstall was cut short, or failed half way.', 'Remove what held it up.')],
       check: HISTORY,
-      needs: ['undeletable', 'killed'],
+      needs: ['killed'],
     },
     uninstallFails: {
       says: ['uninstallation completed with', 'failed to delete release', 'Failed to purge the release'],
@@ -131,6 +129,40 @@ export const HELM_RELEASES = defineSites(
       means: 'Drift detection tries each object of the release in a server-side dry run, and one failed.',
       retry: 'futile',
       fix: 'Correct that object in the chart, or leave it out with spec.driftDetection.ignore.',
+    },
+    actionCancelled: {
+      says: ['context canceled'],
+      within: /helm|release/i,
+      role: 'vague',
+      means: 'The Helm action was cut short, which counts as a failure.',
+      retry: 'stalled',
+      causes: [
+        cause(
+          'helm-controller was shut down in the middle of it: by an upgrade of itself, an eviction, a lost lease or its memory watch.',
+          'Allow retries, and raise its limits.',
+        ),
+        cause(
+          'The feature gate CancelHealthCheckOnNewRevision cancels the wait whenever the release is queued.',
+          'Also set the gate DefaultToRetryOnFailure.',
+          { from: '2.8.0' },
+        ),
+      ],
+    },
+    releaseGone: {
+      says: [library.releaseNotFound, 'release disappeared from storage'],
+      role: 'vague',
+      means: "Helm's storage no longer has the revision that helm-controller wants.",
+      retry: 'futile',
+      causes: [
+        cause(
+          'The Secrets of the release were deleted, by hand, with their namespace, or by a small maxHistory.',
+          'Reconcile with --force, or delete the HelmRelease and let Flux create it again.',
+        ),
+        cause(
+          'releaseName, targetNamespace or storageNamespace was changed.',
+          'Put it back, or uninstall the old release.',
+        ),
+      ],
     },
   },
   ['HelmRelease'],

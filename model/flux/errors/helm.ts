@@ -18,7 +18,6 @@ export const HELM = defineSites(
       role: 'vague',
       means: "Helm applied the chart, and its objects did not all become ready within the HelmRelease's timeout.",
       retry: 'stalled',
-      fix: 'Once that is mended, run flux reconcile helmrelease {name} -n {namespace} --reset, or allow retries under remediation.',
       causes: [
         ...UNREADY_WORKLOAD,
         cause(
@@ -28,7 +27,7 @@ export const HELM = defineSites(
         ),
       ],
       check: PODS,
-      needs: ['unready', 'absent'],
+      needs: ['unready', 'slow', 'absent'],
     },
     hookFailed: {
       says: [
@@ -94,11 +93,10 @@ export const HELM = defineSites(
         cause(
           'The first install failed or was cut short, or an uninstall stopped half way.',
           'Set install.remediation.retries.',
-          { as: 'undeletable' },
         ),
       ],
       check: HISTORY,
-      needs: ['undeletable', 'killed'],
+      needs: ['killed'],
     },
     nameInUse: {
       says: [library.nameInUse, 'release: already exists'],

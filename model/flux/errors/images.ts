@@ -36,6 +36,7 @@ export const IMAGES = defineSites(
         NO_EXTRACT,
       ],
       check: TAGS,
+      needs: [],
     },
     noTagsLeft: {
       says: ['version list argument cannot be empty'],

@@ -17,7 +17,7 @@ interface Pattern {
 
 const LONGEST_MESSAGE = 8000;
 const HOLE = /\{\w+\}/;
-const WORD = /[a-z]{3,}/g;
+const WORD = /[a-z][a-z0-9]{2,}/g;
 
 /** Logs, YAML and chat each quote and wrap a message in their own way. */
 export const plainText = (text: string): string =>
@@ -75,7 +75,7 @@ export function sitesIn(message: string): Match[] {
 const RANKS = { routine: 0, wrapper: 1, sequel: 2, vague: 3, opaque: 4 };
 
 /** How much a site tells about the cause. */
-export const rankOf = ({ role = 'opaque' }: ErrorSite): number => RANKS[role];
+export const rankOf = ({ role = 'opaque' }: Pick<ErrorSite, 'role'>): number => RANKS[role];
 
 /** The match that explains a message: the innermost of those that tell the most. */
 export function innermost(matches: readonly Match[]): Match | undefined {

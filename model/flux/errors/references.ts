@@ -1,11 +1,7 @@
-import { valueAt } from '../../../src/engine/json.js';
-import { cel, shared } from '../common/messages.js';
 import * as helm from '../helm/messages.js';
-import * as image from '../image/messages.js';
-import * as automation from '../image-automation/messages.js';
 import * as kustomize from '../kustomize/messages.js';
 import * as source from '../source/messages.js';
-import { cause, defineSites, whether } from './site.js';
+import { cause, defineSites } from './site.js';
 
 const SOURCE_KINDS = ['GitRepository', 'HelmRepository', 'OCIRepository', 'Bucket', 'HelmChart', 'ExternalArtifact'];
 
@@ -127,18 +123,6 @@ export const REFERENCES = defineSites(
       fix: 'Add a namespaceSelector for this namespace to spec.accessFrom.',
       needs: [],
     },
-    gateOff: {
-      says: [
-        'please enable the {gate} feature gate',
-        shared.externalArtifactGateOff,
-        'feature gate is not enabled',
-        'required feature gate not enabled',
-      ],
-      means: 'The spec uses a feature whose gate is off in the controller.',
-      retry: 'stalled',
-      fix: "Add the gate that the message names to the controller's --feature-gates.",
-      needs: [],
-    },
     valuesKeyMissing: {
       says: [helm.say.valuesKeyMissing],
       on: ['HelmRelease'],
@@ -220,91 +204,6 @@ export const REFERENCES = defineSites(
       means: 'The kubeconfig gets its credentials from a program, which cannot be run there.',
       retry: 'futile',
       fix: 'Use a kubeconfig with a token, or workload identity with spec.kubeConfig.configMapRef.',
-    },
-    expressionInvalid: {
-      says: ['failed to parse the CEL expression', cel.notBoolean, cel.duplicateCheck],
-      role: 'opaque',
-      means: 'A CEL expression in the spec does not compile.',
-      retry: 'stalled',
-      fix: 'Correct the expression. It must give a boolean.',
-      needs: [],
-    },
-    expressionFails: {
-      says: ['failed to evaluate the CEL expression', cel.gaveNoBoolean],
-      role: 'opaque',
-      means: 'A CEL expression reads a field that the object does not have, or gives no boolean.',
-      retry: 'hopeful',
-      fix: 'Guard the field with has(), or correct its path.',
-    },
-    urlInvalid: {
-      says: [
-        'first path segment in URL cannot contain colon',
-        'invalid port',
-        'spec.url in body should match',
-        source.git.urlInvalid,
-        'invalid Helm repository URL',
-        'invalid control character in URL',
-        'unsupported protocol scheme',
-      ],
-      within: /url|parse|protocol/i,
-      role: 'opaque',
-      means: 'An address is not a URL that Flux takes.',
-      retry: 'stalled',
-      causes: [
-        cause('It ends in a line break, as a value does that was encoded with echo.', 'Encode it again with echo -n.', {
-          only: /control character/,
-        }),
-        cause(
-          'It is written as for scp, git@host:org/repo, or has no scheme.',
-          'Write ssh://git@host/org/repo, or give it https:// or oci://.',
-        ),
-        cause('It is empty, or has a variable that was not filled in.', 'Set the value.'),
-      ],
-    },
-    providerSetting: {
-      says: [source.git.githubAppIncomplete, 'has github app data but provider is not set to github'],
-      on: ['GitRepository', 'ImageUpdateAutomation'],
-      means: 'A GitHub App needs both spec.provider: github and a Secret with its ID, installation and key.',
-      retry: 'stalled',
-      causes: [
-        cause('The GitRepository lacks spec.provider: github.', 'Add it.', {
-          shown: whether('GitRepository', ({ spec }) => valueAt(spec, 'provider') !== 'github'),
-        }),
-        cause(
-          'The GitRepository has no secretRef, or its Secret lacks the keys of the App.',
-          'Run flux create secret githubapp.',
-        ),
-      ],
-      needs: [],
-    },
-    imageInvalid: {
-      says: [
-        image.repository.imageHasScheme,
-        image.repository.imageHasTag,
-        source.oci.urlHasTag,
-        source.oci.urlNotOci,
-        'could not parse reference',
-        'repository can only contain the characters',
-      ],
-      on: ['ImageRepository', 'OCIRepository'],
-      means:
-        'The address of the image or artifact is not of the form registry/repository, in lower case and with no tag.',
-      retry: 'stalled',
-      fix: 'Correct the address. An OCIRepository starts with oci:// and has its tag in spec.ref. An ImageRepository has neither.',
-      needs: [],
-    },
-    automationSpec: {
-      says: [
-        automation.say.sourceKindUnsupported,
-        automation.say.gitSpecMissing,
-        'spec not provided, and cannot be inferred',
-        'no update strategy',
-      ],
-      on: ['ImageUpdateAutomation'],
-      means: 'The spec does not say which Git branch to push to, or how to update it.',
-      retry: 'stalled',
-      fix: 'Refer to a GitRepository, and set spec.git.push.branch and spec.update.',
-      needs: [],
     },
   },
 );

@@ -19,7 +19,7 @@ function lacksCredentials(pasted: Pasted): boolean | undefined {
 export const CHART_NAMED_TWICE = cause(
   'The URL of the HelmRepository ends in the name of the chart, which Flux appends again.',
   'Take the name of the chart off spec.url.',
-  { only: /\/([\w.-]+)(?:\/|%2F)\1(?:[:/']|%3A)/, clue: /oci:/ },
+  { only: /\/([\w.-]+)(?:\/|%2F)\1(?:[:/']|%3A)/, clue: /./ },
 );
 
 export const REGISTRIES = defineSites(
@@ -69,7 +69,7 @@ export const REGISTRIES = defineSites(
         ),
         cause('The path of the repository, chart or image is wrong.', 'Correct the address.'),
       ],
-      needs: ['refused', 'expired'],
+      needs: ['refused'],
     },
     tokenExpired: {
       says: ['authorization token has expired', 'token is expired', 'ExpiredToken', 'token has expired'],
@@ -78,17 +78,17 @@ export const REGISTRIES = defineSites(
       retry: 'hopeful',
       causes: [
         cause(
-          'Nothing refreshes the token in the Secret, or the controller goes on sending an earlier one.',
+          'Nothing refreshes the token in the Secret.',
           'Use spec.provider in place of a token, or refresh the Secret in time.',
           { as: 'expired' },
         ),
         cause(
           'source-controller keeps the first login to an OCI Helm repository, though the Secret is refreshed.',
           'Upgrade to Flux 0.31.3 or later. A restart helps until the token expires again.',
-          { from: '0.31.0', until: '0.31.3', as: 'expired' },
+          { from: '0.31.0', until: '0.31.3', as: 'cached' },
         ),
       ],
-      needs: ['expired'],
+      needs: ['cached', 'expired'],
     },
     dockerSecret: {
       says: [
@@ -103,61 +103,6 @@ export const REGISTRIES = defineSites(
       retry: 'futile',
       fix: 'Make it with kubectl create secret docker-registry --docker-server=HOST.',
       needs: [],
-    },
-    cloudIdentity: {
-      says: [
-        'failed to get credential from',
-        'NoCredentialProviders',
-        'failed to refresh cached credentials',
-        'no EC2 IMDS role found',
-        'DefaultAzureCredential',
-        'ManagedIdentityCredential',
-        'WorkloadIdentityCredential',
-        'could not find default credentials',
-        'AssumeRoleWithWebIdentity',
-        'WebIdentityErr',
-        'AADSTS',
-        'unexpected status from metadata service',
-        'failed to get provider access token',
-        'AWS_REGION environment variable',
-      ],
-      role: 'opaque',
-      means: 'The controller could not get a token for its cloud identity.',
-      retry: 'futile',
-      causes: [
-        cause(
-          'Workload identity is not set up for this controller: its ServiceAccount lacks the annotation, its pod the label, or the pod is older than they are.',
-          'Patch the ServiceAccount and the Deployment of this controller, and restart it.',
-        ),
-        cause(
-          'The role does not trust this ServiceAccount, or the identity lacks the permission.',
-          'Correct the subject in the trust policy or the federated credential, and grant access.',
-          { clue: /AccessDenied|not authorized|AADSTS7002/ },
-        ),
-        cause(
-          "The pod falls back on the node's identity, which it cannot reach, or of which there are several.",
-          'Name the identity, as with AZURE_CLIENT_ID, or raise the hop limit of the metadata service.',
-        ),
-      ],
-      check: 'kubectl get serviceaccounts,pods -n flux-system -o yaml',
-    },
-    cloudPermission: {
-      says: [
-        'is not authorized to perform',
-        'AuthorizationPermissionMismatch',
-        "Permission '{name}' denied on resource",
-        'does not have storage.',
-      ],
-      role: 'opaque',
-      means: 'The cloud knows the identity that the message names, and it lacks that permission.',
-      retry: 'futile',
-      causes: [
-        cause('The role lacks the permission.', 'Grant it.'),
-        cause(
-          'The controller acts as the node, because its own workload identity is not in effect.',
-          'Annotate its ServiceAccount, and restart the pod.',
-        ),
-      ],
     },
     autoLoginOff: {
       says: ['registry provider not configured'],
@@ -285,42 +230,6 @@ export const REGISTRIES = defineSites(
           { until: '2.8.0', clue: /cosign.{0,12}v?3/i },
         ),
       ],
-    },
-    bucketRefuses: {
-      says: [
-        'Access Denied',
-        'signature we calculated does not match',
-        'Access Key Id you provided does not exist',
-        "bucket '{name}' not found",
-        "bucket '{name}' does not exist",
-        'specified bucket does not exist',
-        '400 Bad Request',
-        '301 Moved Permanently',
-      ],
-      within: /bucket/i,
-      on: ['Bucket'],
-      means: 'The storage service refused the request, or has no such bucket.',
-      retry: 'futile',
-      causes: [
-        cause(
-          'The credentials are wrong, or may not list the bucket and get its objects.',
-          'Correct the Secret, or spec.provider, and grant both.',
-          { as: 'refused' },
-        ),
-        cause(
-          'spec.bucketName, spec.region or spec.endpoint is wrong.',
-          'Correct it. The endpoint has no bucket and no path in it.',
-        ),
-      ],
-      needs: ['refused'],
-    },
-    endpointInvalid: {
-      says: ['Endpoint url cannot have fully qualified paths', 'does not follow ip address or domain name standards'],
-      on: ['Bucket'],
-      means: 'spec.endpoint has a scheme or a path.',
-      retry: 'futile',
-      fix: 'Give only the host and the port.',
-      needs: [],
     },
   },
 );

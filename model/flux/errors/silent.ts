@@ -1,5 +1,3 @@
-import { valueAt } from '../../../src/engine/json.js';
-import { asList } from '../../kubernetes/plain-data.js';
 import { textAt } from '../kinds/references.js';
 import { NOT_DECRYPTED } from './decryption.js';
 import { NO_EXTRACT } from './images.js';
@@ -242,10 +240,7 @@ export const SILENT_FAULTS = defineSites("each controller's docs/spec, as of Flu
       'The file is not in the build: it is outside spec.path, kustomization.yaml does not list it, or it is ignored or not named .yaml.',
       'Add it to the build.',
     ),
-    cause('A patch matches no object, which is no error if it has a target.', 'Correct the target.', {
-      shown: (pasted) =>
-        pasted('Kustomization').some(({ spec }) => asList(valueAt(spec, 'patches')).length > 0) && undefined,
-    }),
+    cause('A patch matches no object, which is no error if it has a target.', 'Correct the target.'),
     cause(
       'The source follows another branch, tag or commit, or it or the Kustomization is suspended.',
       'Correct spec.ref, or resume it.',

@@ -12,8 +12,8 @@ export type Unknown =
   | 'lacking'
   | 'changed'
   | 'emptied'
-  | 'marked'
-  | 'drifted'
+  | 'cached'
+  | 'slow'
   | 'unready'
   | 'killed'
   | 'lostWrite'
@@ -52,6 +52,11 @@ export interface KnownCause extends ReleaseRange {
   readonly as?: Unknown;
 }
 
+/** A cause that no single message points to. It is a candidate for a report whose words match all its signs. */
+export interface Pitfall extends KnownCause {
+  readonly signs: readonly RegExp[];
+}
+
 export const cause = (text: string, fix: string, when: Omit<KnownCause, 'text' | 'fix'> = {}): KnownCause => ({
   text,
   fix,
@@ -71,7 +76,7 @@ interface Description extends ReleaseRange {
    * - `vague`: it explains a message only if nothing else does.
    * - `wrapper`: it says only at which stage the error arose.
    * - `sequel`: it follows from an earlier error, or from another object's.
-   * - `routine`: it is no error, unless it is logged again and again.
+   * - `routine`: it is no error, unless it is logged again and again and is not `passing`.
    */
   readonly role?: 'opaque' | 'vague' | 'wrapper' | 'sequel' | 'routine';
   /** What the message proves, and no more. */

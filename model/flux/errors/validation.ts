@@ -64,7 +64,7 @@ export const VALIDATION = defineSites(
       check: DRY_RUN,
     },
     duplicateKey: {
-      says: ['duplicate entries for key', 'Duplicate value:'],
+      says: ['duplicate entries for key', 'Duplicate value:', 'The order in patch list'],
       means:
         'A list in the object has two entries with the same key, such as two variables of one name, or one port twice. Server-side apply refuses that.',
       retry: 'futile',
@@ -111,6 +111,25 @@ export const VALIDATION = defineSites(
       ],
       check: OWNERS,
       needs: ['changed'],
+    },
+    recreateFails: {
+      says: ['immutable field detected'],
+      role: 'opaque',
+      means:
+        'The API server found the object invalid. With force, Flux takes that for an immutable field and recreates the object, which failed.',
+      retry: 'futile',
+      causes: [
+        cause(
+          'The manifest is simply invalid, and force hides the real error.',
+          'Turn off force, or apply it in a dry run, to see that error.',
+          { clue: /not found/ },
+        ),
+        cause(
+          'A field is immutable, and a finalizer, a webhook or RBAC keeps the old object from being deleted.',
+          'Delete it by hand.',
+        ),
+      ],
+      check: DRY_RUN,
     },
     exclusiveFields: {
       says: [
@@ -199,6 +218,15 @@ export const VALIDATION = defineSites(
       means: 'The API server finds the object invalid, in the field that the message names.',
       retry: 'futile',
       causes: [
+        cause(
+          'The reference names a kind of source that it cannot use.',
+          'Give a Kustomization a GitRepository, an OCIRepository or a Bucket. A HelmRelease takes an OCIRepository under spec.chartRef.',
+          { only: /sourceRef\.kind/, clue: /./ },
+        ),
+        cause('The duration has a unit that Flux does not take, such as d, or none.', 'Write it as 24h or 10m.', {
+          only: /spec\.(?:interval|timeout|retryInterval)/,
+          clue: /./,
+        }),
         cause(
           'The manifest has a value that the field does not take, in this version of its kind.',
           'Correct the field.',

@@ -2,17 +2,17 @@ import { cel, shared } from '../common/messages.js';
 import * as helm from '../helm/messages.js';
 import * as kustomize from '../kustomize/messages.js';
 import * as source from '../source/messages.js';
-import { cause, controllerLog, defineSites, EVENTS, FLUX_PODS, whether } from './site.js';
+import { cause, defineSites, EVENTS, FLUX_PODS } from './site.js';
 
 const SOURCES = 'flux get sources all --all-namespaces';
 
 export const UNREADY_WORKLOAD = [
   cause(
-    'A workload does not become ready: its pods crash, cannot pull their image, cannot be scheduled, or lack a Secret or a volume.',
+    'A workload does not become ready, or did not then: its pods crash, cannot pull their image, cannot be scheduled, or lack a Secret or a volume.',
     'Mend what the events of the pods name.',
     { as: 'unready' },
   ),
-  cause('The rollout is sound, but takes longer than spec.timeout.', 'Raise spec.timeout.'),
+  cause('The rollout is sound, but takes longer than spec.timeout.', 'Raise spec.timeout.', { as: 'slow' }),
 ];
 
 /** An object waits for another, or is still at work. */
@@ -45,12 +45,7 @@ export const WAITING = defineSites(
       role: 'sequel',
       means: 'Its dependency has the same source, and has not applied the latest revision of that yet.',
       retry: 'passing',
-      causes: [
-        cause('A new commit is on its way through the dependencies.', 'Wait.', { as: 'overtaken' }),
-        cause('The dependency is suspended, so it stays at an old revision.', 'Resume the dependency.', {
-          shown: whether('Kustomization', ({ spec }) => spec?.suspend),
-        }),
-      ],
+      causes: [cause('A new commit is on its way through the dependencies.', 'Wait.', { as: 'overtaken' })],
       check: 'flux get kustomizations --all-namespaces',
       needs: ['overtaken'],
     },
@@ -130,6 +125,7 @@ export const WAITING = defineSites(
         cause(
           'The request reaches another server: a proxy, or a second replica or shard.',
           'Add .cluster.local. to NO_PROXY, and check --storage-adv-addr.',
+          { only: /404|download/ },
         ),
       ],
       check: FLUX_PODS,
@@ -193,7 +189,7 @@ export const WAITING = defineSites(
         ),
       ],
       check: EVENTS,
-      needs: ['unready', 'killed', 'lostWrite', 'absent'],
+      needs: ['unready', 'slow', 'killed', 'lostWrite', 'absent'],
     },
     neverReconciled: {
       says: ['waiting to be reconciled', 'observedGeneration: -1'],
@@ -224,7 +220,12 @@ export const WAITING = defineSites(
       retry: 'hopeful',
       causes: [
         cause(
-          'The object that is checked does not exist: spec.healthChecks has the wrong name, namespace or kind, or something deletes the object.',
+          'The object is being deleted, and a finalizer holds it or the objects of its kind.',
+          'Bring back the controller of the finalizer, or remove the finalizer.',
+          { only: /Terminating/ },
+        ),
+        cause(
+          'The object that is checked does not exist: spec.healthChecks has the wrong name, namespace or kind, or the object is marked ssa: Ignore, or something deletes it.',
           'Correct the entry, and give it a namespace.',
           { only: /NotFound/ },
         ),
@@ -234,7 +235,7 @@ export const WAITING = defineSites(
           { only: /'Unknown'/ },
         ),
         cause(
-          'A Flux object that it waits for is failing, or depends on this one in turn.',
+          'A Flux object that it waits for is failing or suspended, or depends on this one in turn.',
           'Diagnose that object, or turn off spec.wait.',
           { only: /\b(?:HelmRelease|Kustomization|\w+Repository)\// },
         ),
@@ -250,7 +251,7 @@ export const WAITING = defineSites(
         ),
       ],
       check: 'kubectl describe KIND NAME -n NAMESPACE  # the object in the brackets',
-      needs: ['unready', 'marked', 'absent'],
+      needs: ['unready', 'slow', 'absent'],
     },
     workloadFailed: {
       says: [shared.waitFailedEarly, 'failed early due to stalled resources'],
@@ -275,81 +276,6 @@ export const WAITING = defineSites(
       means: 'An object was deleted, and is still there, because a finalizer holds it.',
       retry: 'hopeful',
       fix: 'Bring back the controller that owns the finalizer, or remove the finalizer.',
-    },
-    repeatedDrift: {
-      says: [
-        helm.atomic.drifted,
-        'has drifted from the desired state',
-        "running 'correct cluster drift'",
-        'Cluster state of release {release} has been corrected',
-      ],
-      on: ['HelmRelease'],
-      role: 'routine',
-      means: 'Drift detection finds again and again that the cluster differs from the release.',
-      retry: 'futile',
-      causes: [
-        cause(
-          'Another controller or a webhook keeps changing a field that the chart sets, such as replicas or a caBundle.',
-          'List that path in spec.driftDetection.ignore.',
-        ),
-        cause(
-          'The correction does not take, because the API server drops or rewrites the value.',
-          'Correct the value in the chart, or ignore its path.',
-        ),
-      ],
-      check: `${controllerLog('helm-controller')}  # with --log-level=debug it logs the patch`,
-    },
-    repeatedDriftUpgrade: {
-      says: [helm.legacy.drifted],
-      on: ['HelmRelease'],
-      role: 'routine',
-      until: '2.2.0',
-      means: 'Drift detection finds again and again that an object differs from the release, and upgrades each time.',
-      retry: 'futile',
-      fix: 'Label the object helm.toolkit.fluxcd.io/driftDetection: disabled.',
-      needs: ['drifted'],
-    },
-    repeatedApply: {
-      says: ['/{name} configured'],
-      within: /^(?:server-side apply completed: )?[A-Z]\w+\/\S+ configured/,
-      on: ['Kustomization'],
-      role: 'routine',
-      means: 'The same object is changed by one reconcile after another, so it drifts from Git in between.',
-      retry: 'futile',
-      causes: [
-        cause(
-          'Another controller, a webhook or a second Kustomization keeps changing a field that Git sets.',
-          'Take the field out of Git, or leave the object to one owner.',
-        ),
-        cause(
-          'The manifest has a value that the API server rewrites, such as an empty list, a null or a quantity.',
-          'Write the value as the server stores it.',
-        ),
-      ],
-      check: 'kubectl get KIND NAME -o yaml --show-managed-fields',
-    },
-    repeatedPrune: {
-      says: ['garbage collection completed: {object} deleted'],
-      on: ['Kustomization'],
-      role: 'routine',
-      means: 'The same object is deleted by one reconcile after another.',
-      retry: 'futile',
-      causes: [
-        cause(
-          'Its manifest has a namespace although its kind has none, so the inventory lists it under two names.',
-          'Take the namespace out of the manifest.',
-          { as: 'marked' },
-        ),
-      ],
-      needs: ['marked'],
-    },
-    repeatedFinalizer: {
-      says: ['prefer a domain-qualified finalizer name'],
-      role: 'routine',
-      means: 'The controller has to add its finalizer again and again, so something keeps taking it off.',
-      retry: 'futile',
-      fix: 'Stop whatever replaces the object, such as kubectl replace or a Helm upgrade with force.',
-      needs: ['replaced'],
     },
   },
 );

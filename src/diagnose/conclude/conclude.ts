@@ -1,14 +1,16 @@
-import { displayKey, type ObjectKey } from '../../../model/kubernetes/object.js';
+import type { Weighed } from '../../../model/flux/errors/weigh.js';
+import { compareVersions } from '../../../model/flux/releases.js';
+import { displayKey } from '../../../model/kubernetes/object.js';
 import type { Scenario } from '../../../model/world/scenario.js';
 import { formatDuration, MINUTE, SECOND } from '../../engine/duration.js';
 import { assumptionsIn } from '../../report/assumptions.js';
-import type { Assumption, Candidate, DiagnosedCase, Finding, Quote, Result } from '../../report/report.js';
-import { isFluxKey, liveAt } from '../read/cluster-evidence.js';
+import type { Assumption, Candidate, DiagnosedCase, Finding, Quote, Remedy } from '../../report/report.js';
+import { liveAt, writtenOf } from '../read/cluster-evidence.js';
+import { UNNAMED } from '../read/facts.js';
 import { getCommand, IN_FULL } from '../rebuild/commands.js';
-import { chartKeyOf } from '../rebuild/references.js';
 import type { Symptom } from '../symptoms/symptom.js';
+import { candidateOf, fromIndex, knownCauses, MISTAKE, MOST_CANDIDATES } from './candidates.js';
 import { type Inquiry, tryHypotheses } from './explain.js';
-import { listed } from './gaps.js';
 import { recovers, type Trial } from './trial.js';
 
 export interface Conclusion {
@@ -17,77 +19,106 @@ export interface Conclusion {
   /** The likeliest reconstruction. */
   readonly scenario?: Scenario;
   readonly assumptions: readonly Assumption[];
-  readonly notes: readonly string[];
   readonly runs: number;
 }
 
 /** A trial that reproduces the evidence, with what a replay of it finds. */
-export interface Judged extends Trial {
+interface Judged extends Trial {
   readonly findings: readonly Finding[];
-  readonly result?: Result;
+  readonly assumptions: readonly Assumption[];
 }
 
-const MOST_CANDIDATES = 3;
-
-const sentenceOn = (key: ObjectKey, description: string): string =>
-  `${displayKey(key)} ${description}`.replace(/\.?$/, '.');
+const sentenceOn = ({ key, description }: Symptom): string => `${displayKey(key)} ${description}`.replace(/\.?$/, '.');
+const involvedIn = ({ key, affected = [] }: Symptom): string[] => [key, ...affected].map(displayKey);
 
 /** The diagnosis of one symptom. Undefined if it is tentative and no run reproduces it. */
 export function conclusionOn(inquiry: Inquiry, symptom: Symptom, remedies: boolean): Conclusion | undefined {
-  const explanations = tryHypotheses(inquiry, symptom);
-  const judged: Judged[] = [];
-  for (const trial of explanations.fitting) {
-    const unneeded = recovers(trial) || judged.length >= MOST_CANDIDATES;
-    const confirmed = unneeded ? { ...trial, findings: [] } : judge(inquiry, symptom, trial, false);
-    if (unneeded || confirmed.findings.length > 0) judged.push(confirmed);
-  }
-  const [first] = judged;
-  if (!first && symptom.tentative && !explanations.cutShort) return undefined;
-  const outcome = explanations.cutShort || symptom.doubt ? 'undecided' : outcomeOf(judged);
-  const best = first && outcome === 'stuck' && remedies ? judge(inquiry, symptom, first, true) : first;
-  const [finding] = best?.findings ?? [];
-  const object = outcome === 'stuck' && finding ? finding.object : displayKey(symptom.key);
-  const involved = involvedIn(symptom);
-  const affects = involved.filter((other) => other !== object);
+  const { fitting, runs, cutShort } = tryHypotheses(inquiry, symptom);
+  const { explanation, key } = symptom;
+  const known =
+    explanation || symptom.message
+      ? knownCauses(inquiry, explanation, [key, ...symptom.draft().manifests.keys()])
+      : ownerOf(symptom);
+  const rivals = rivalsOf(inquiry, symptom, fitting, known);
+  // A remedy has an outcome only if every candidate can be run.
+  const triesRemedies = remedies && rivals.length === 0 && !symptom.doubt && !fitting.some(recovers);
+  const judged = [...fitting.filter((trial) => !recovers(trial)).slice(0, MOST_CANDIDATES), ...fitting.filter(recovers)]
+    .map((trial) => judge(inquiry, symptom, trial, triesRemedies))
+    .filter((trial) => recovers(trial) || trial.findings.length > 0);
+  const [best] = judged;
+  if (!best && symptom.tentative && !cutShort) return undefined;
+  const outcome = cutShort || symptom.doubt ? 'undecided' : outcomeOf(symptom, judged, rivals);
+  const object = (outcome === 'stuck' && best?.findings[0]?.object) || displayKey(symptom.key);
+  const involved = [...involvedIn(symptom), ...(symptom.alike ?? []).map(displayKey)];
+  const candidates = ranked(symptom, judged, known, best ? rivals : known);
+  const indexed = fromIndex(symptom.explanation, symptom.key);
   const within =
     outcome === 'recovers' ? roundedUp(Math.max(...judged.map(({ fit }) => fit?.endsWithin ?? 0))) : undefined;
+  const remark = cutShort ? 'Time ran out before every cause was tried.' : symptom.doubt;
   const diagnosed: DiagnosedCase = {
     object,
-    affects,
+    affects: involved.filter((other) => other !== object),
     outcome,
-    summary: summaryOf(symptom, judged.length, within, explanations.cutShort),
-    ...(within ? { within } : {}),
-    evidence: evidenceOf(symptom, judged),
-    candidates: shortlist(judged).map((trial) => candidateOf(symptom, trial)),
-    next: nextCommands(inquiry, symptom, judged),
+    summary: [sentenceOn(symptom), remark].filter(Boolean).join(' '),
+    ...indexed,
+    ...(best && outcome === 'stuck' && { waiting: 'Waiting will not help: on the models it stays so.' }),
+    ...(within && { within, fix: undefined, waiting: `It will recover by itself within ${within}.` }),
+    evidence: evidenceOf(symptom, best),
+    candidates,
+    next: nextCommands(inquiry, symptom, judged, candidates, indexed.next),
   };
-  const findings = (outcome === 'stuck' ? (best?.findings ?? []) : []).map((found) => ({
+  const findings = (outcome === 'stuck' ? (best?.findings ?? []) : []).map((found, index) => ({
     ...found,
     affects: involved.filter((other) => other !== found.object),
-    explanation: [best?.hypothesis.text, found.explanation].filter(Boolean).join(' '),
+    explanation: [
+      best?.hypothesis.isShown ? '' : 'Inferred:',
+      best?.hypothesis.text,
+      'In a simulation of that:',
+      found.explanation,
+    ]
+      .slice(best?.hypothesis.text ? 0 : 3)
+      .join(' ')
+      .trim(),
+    remedies: found.remedies.flatMap((remedy) =>
+      agreed(
+        inquiry,
+        remedy,
+        judged.map(({ findings }) => findings[index]),
+      ),
+    ),
   }));
   return {
     diagnosed,
     findings,
     scenario: best && described(symptom, best),
-    assumptions: best?.result ? assumptionsIn(best.result) : [],
-    notes: best ? releaseNotes(inquiry, object, best) : [],
-    runs: explanations.runs,
+    assumptions: best?.assumptions ?? [],
+    runs,
   };
 }
 
-const involvedIn = ({ key, affected = [] }: Symptom): string[] => [key, ...affected].map(displayKey);
+function ownerOf({ leftover }: Symptom): Weighed[] {
+  const text = `The field manager ${leftover?.owner?.manager} also owns it, so it stays when Git drops it.`;
+  return leftover?.owner ? [{ text, fix: 'Remove the field from the live object.', as: 'coOwned', weight: 0 }] : [];
+}
 
-/** Adds a description, and an `expect` step for the condition that the evidence shows. */
-function described({ key, description: seen }: Symptom, { scenario, hypothesis, fit }: Trial): Scenario {
-  const description = `${sentenceOn(key, seen)} ${hypothesis.text}`.trim();
-  if (!fit?.ready || fit.ready.status === 'True') return { ...scenario, description };
-  const expectation = { about: 'condition', object: key, condition: 'Ready', status: fit.ready.status } as const;
-  const step = { at: fit.at, action: { type: 'expect', expectation } } as const;
-  return { ...scenario, description, timeline: [...scenario.timeline, step] };
+/** The known causes that no run stands for. If the evidence itself backs the best run, only those with a sign for them. */
+function rivalsOf(
+  { cluster }: Inquiry,
+  symptom: Symptom,
+  fitting: readonly Trial[],
+  known: readonly Weighed[],
+): Weighed[] {
+  const best = fitting[0]?.hypothesis;
+  const isBacked = best?.quotes?.length || (best?.idea === '' && writtenOf(cluster.objects.get(symptom.key)));
+  const isPassing = best && symptom.explanation?.site.causes?.every(({ as }) => as);
+  return known.filter(({ as, weight, signs }) => {
+    if (as && fitting.some(({ hypothesis }) => hypothesis.unknown === as)) return false;
+    return isBacked || isPassing ? weight >= 1 && weight < MISTAKE && !as && !signs : true;
+  });
 }
 
 function judge({ simulator }: Inquiry, symptom: Symptom, trial: Trial, remedies: boolean): Judged {
+  if (recovers(trial)) return { ...trial, findings: [], assumptions: [] };
   const result = simulator.judge(trial.scenario, { remedies, treatments: trial.treatments });
   const involved = involvedIn(symptom);
   const bearing = result.findings.filter(
@@ -96,15 +127,109 @@ function judge({ simulator }: Inquiry, symptom: Symptom, trial: Trial, remedies:
       [object, ...affects].some((other) => involved.includes(other)),
   );
   const leads = ({ property }: Finding): number => Number(property === symptom.property);
-  const findings = bearing.toSorted((a, b) => leads(b) - leads(a));
-  return { ...trial, findings, result };
+  return { ...trial, findings: bearing.toSorted((a, b) => leads(b) - leads(a)), assumptions: assumptionsIn(result) };
 }
 
-function outcomeOf(judged: readonly Judged[]): 'stuck' | 'recovers' | 'undecided' {
+function outcomeOf({ explanation, isQuoted }: Symptom, judged: readonly Judged[], rivals: readonly Weighed[]) {
   const stuck = judged.filter((trial) => !recovers(trial));
-  if (stuck.length === 0) return judged.length > 0 ? 'recovers' : 'undecided';
-  const roots = new Set(stuck.flatMap(({ findings }) => findings[0]?.object ?? []));
+  const isLasting =
+    !/wrapper|routine/.test(explanation?.site.role ?? '') &&
+    explanation?.sequel?.retry !== 'passing' &&
+    /stalled|futile/.test(explanation?.retry ?? '');
+  if (judged.length === 0) return isLasting && !isQuoted ? 'stuck' : 'undecided';
+  if (stuck.length === 0) return rivals.length === 0 ? 'recovers' : 'undecided';
+  const roots = new Set(stuck.map(({ findings }) => findings[0]?.object));
   return stuck.length === judged.length && roots.size === 1 ? 'stuck' : 'undecided';
+}
+
+/** What the run itself says of the cause, where neither the hypothesis nor the message does. */
+function plainly({ blamesCluster }: Symptom, trial: Judged): string | undefined {
+  if (trial.hypothesis.text && !blamesCluster) return undefined;
+  if (recovers(trial)) return 'A healthy cluster passes through this state.';
+  // The simulated message is left out, since the real one is at hand.
+  const sentences = trial.findings[0]?.explanation.split(/(?<=\.) (?=\w)/) ?? [];
+  const telling = sentences.filter((sentence) => !/ is Ready=|tries again|no further reconcile/.test(sentence));
+  return telling.join(' ');
+}
+
+/** Runs take the place of the known causes that they stand for. One that recovers comes last. */
+function ranked(
+  symptom: Symptom,
+  judged: readonly Judged[],
+  known: readonly Weighed[],
+  rivals: readonly Weighed[],
+): Candidate[] {
+  const object = displayKey(symptom.key);
+  const simulated = judged.flatMap((trial) => {
+    const {
+      hypothesis,
+      findings: [finding],
+      release,
+    } = trial;
+    const unknown = hypothesis.unknown ?? (hypothesis.isShown && 'absent');
+    const cause = recovers(trial) ? undefined : known.find(({ as }) => as === unknown);
+    const slip = hypothesis.isShown ? known.find(({ weight }) => weight === MISTAKE) : undefined;
+    const text = [
+      (hypothesis.isGeneral && cause?.text) || hypothesis.text,
+      slip?.text,
+      plainly(symptom, trial),
+      trial.assumesRelease && `This is so on Flux ${release.flux}.`,
+    ]
+      .filter(Boolean)
+      .join(' ');
+    if (!text) return [];
+    const candidate: Candidate = {
+      object: finding?.object ?? object,
+      cause: text,
+      fix: (slip ?? cause)?.fix,
+      flux: release.flux,
+      outcome: recovers(trial) ? 'recovers' : 'stuck',
+      basis: hypothesis.isShown ? 'shown' : 'simulated',
+    };
+    return [{ candidate, place: recovers(trial) ? known.length : cause ? known.indexOf(cause) : -1 }];
+  });
+  const listed = (simulated.length > 0 ? rivals : known).map((cause) => ({
+    candidate: candidateOf(object, cause),
+    place: known.indexOf(cause),
+  }));
+  return [...simulated, ...listed]
+    .sort((a, b) => a.place - b.place)
+    .slice(0, MOST_CANDIDATES)
+    .map(({ candidate }) => candidate);
+}
+
+/** A remedy as far as the evidence bears it out: not if it rests on a stand-in, and undecided if the candidates differ. */
+function agreed({ installed, cluster }: Inquiry, remedy: Remedy, findings: readonly (Finding | undefined)[]): Remedy[] {
+  const isInvented = remedy.changes?.some(
+    ({ was, value }) => was !== undefined && typeof value === 'string' && !cluster.facts.text.includes(value),
+  );
+  if ((remedy.action === 'upgrade' && !installed) || isInvented || JSON.stringify(remedy).includes(UNNAMED)) return [];
+  const same = findings.map((finding) =>
+    finding?.remedies.find(
+      ({ action, command }) => command === remedy.command || (action === 'upgrade' && action === remedy.action),
+    ),
+  );
+  const isShared = same.every((other) => other?.outcome === remedy.outcome);
+  const latest = same.reduce((a, b) => (a?.to && b?.to && compareVersions(b.to, a.to) > 0 ? b : a), remedy);
+  return [
+    isShared
+      ? (latest ?? remedy)
+      : { ...remedy, outcome: 'inconclusive', warning: 'that depends on which candidate is the cause' },
+  ];
+}
+
+/** Adds a description, and an `expect` step for the condition that the evidence shows. */
+function described(symptom: Symptom, { scenario, hypothesis, fit }: Trial): Scenario {
+  const description = `${sentenceOn(symptom)} ${hypothesis.text}`.trim();
+  if (!fit?.ready || fit.ready.status === 'True') return { ...scenario, description };
+  const expectation = {
+    about: 'condition',
+    object: symptom.key,
+    condition: 'Ready',
+    status: fit.ready.status,
+  } as const;
+  const step = { at: fit.at, action: { type: 'expect', expectation } } as const;
+  return { ...scenario, description, timeline: [...scenario.timeline, step] };
 }
 
 function roundedUp(milliseconds: number): string {
@@ -112,69 +237,30 @@ function roundedUp(milliseconds: number): string {
   return formatDuration(Math.max(1, Math.ceil(milliseconds / unit)) * unit);
 }
 
-function candidateOf(symptom: Symptom, trial: Judged): Candidate {
-  const [finding] = trial.findings;
-  const plain = recovers(trial)
-    ? 'Nothing is wrong: a healthy cluster passes through this state.'
-    : finding?.explanation;
-  return {
-    object: finding?.object ?? displayKey(symptom.key),
-    cause: trial.hypothesis.text || (plain ?? ''),
-    flux: trial.release.flux,
-    outcome: recovers(trial) ? 'recovers' : 'stuck',
-  };
-}
-
-/** The best candidates. If some recover and some stay stuck, at least one of each is listed. */
-function shortlist(judged: readonly Judged[]): Judged[] {
-  const best = judged.slice(0, MOST_CANDIDATES);
-  const other = judged.find((trial) => best.every((listed) => recovers(listed) !== recovers(trial)));
-  return other ? [...best.slice(0, -1), other] : best;
-}
-
-function summaryOf(symptom: Symptom, causes: number, within: string | undefined, cutShort: boolean): string {
-  const { key, description, alike = [], doubt } = symptom;
-  const seen = sentenceOn(key, description);
-  const all = alike.length > 0 ? `${seen} The same error shows on ${listed(alike)}.` : seen;
-  if (cutShort) return `${all} Time ran out before every cause was tried.`;
-  if (doubt) return `${seen} ${doubt}`;
-  if (within) return `${all} It will recover by itself within ${within}.`;
-  if (causes === 0) return `${all} No cause that was tried reproduces this, so it may lie outside what is modelled.`;
-  return causes > 1 ? `${all} ${causes} causes reproduce this.` : all;
-}
-
-function evidenceOf(symptom: Symptom, judged: readonly Judged[]): Quote[] {
+function evidenceOf({ observations, explanation, background = [] }: Symptom, best: Judged | undefined): Quote[] {
+  const [own, ...others] = observations.map(({ quotes }) => quotes);
   const quotes = [
-    ...symptom.observations.flatMap((observation) => observation.quotes),
-    ...(symptom.background ?? []),
-    ...(judged[0]?.hypothesis.quotes ?? []),
-  ];
+    own ?? [],
+    explanation?.quote ?? [],
+    best?.hypothesis.quotes ?? [],
+    background,
+    ...(best ? others : []),
+  ].flat();
   return [...new Map(quotes.map((quote) => [`${quote.file}:${quote.line}:${quote.text}`, quote])).values()];
 }
 
-function nextCommands({ cluster, installed }: Inquiry, symptom: Symptom, judged: readonly Judged[]): string[] {
-  const unsure = installed === undefined || installed.basis === 'stated';
-  const version = unsure ? ['flux version'] : [];
+function nextCommands(
+  { cluster, installed }: Inquiry,
+  symptom: Symptom,
+  judged: readonly Judged[],
+  candidates: readonly Candidate[],
+  indexed: readonly string[],
+): string[] {
+  const version =
+    judged.length > 0 && (installed === undefined || installed.basis === 'stated') ? ['flux version'] : [];
   if (symptom.settledBy) return [symptom.settledBy, ...version];
-  const isOwnerUnknown = symptom.leftover && !symptom.leftover.owner;
-  if (judged.length === 1) return [...(isOwnerUnknown ? [getCommand(symptom.key, IN_FULL)] : []), ...version];
-  const manifest = symptom.draft().manifests.get(symptom.key);
-  const roots = new Set(judged.flatMap(({ findings }) => findings[0]?.object ?? []));
-  const others = [(manifest && chartKeyOf(manifest)) ?? [], ...symptom.draft().manifests.keys()].flat();
-  const keys = [symptom.key, ...others.filter((key) => roots.has(displayKey(key)))];
-  const unseen = keys.filter((key) => !liveAt(cluster, key)).map((key) => getCommand(key, IN_FULL));
-  const logs = judged.length === 0 && isFluxKey(symptom.key) ? ['flux logs --all-namespaces --level=error'] : [];
-  const checks = shortlist(judged).flatMap(({ hypothesis }) => hypothesis.check ?? []);
-  const commands = [...new Set([...checks, ...unseen, ...logs, ...version])];
-  return commands.length > 0 ? commands : [getCommand(symptom.key, IN_FULL)];
-}
-
-function releaseNotes({ installed, plausible }: Inquiry, object: string, { release }: Judged): string[] {
-  if (installed ? installed.release === release : plausible.includes(release)) return [];
-  const against = installed
-    ? `names Flux ${installed.release.flux}`
-    : `has API versions of Flux ${plausible[0]?.flux} to ${plausible.at(-1)?.flux}`;
-  return [
-    `What ${object} shows is reproduced on Flux ${release.flux}, but the evidence ${against}, where it is not. Check the controllers' own versions.`,
-  ];
+  if (candidates.length === 1 && candidates[0]?.basis === 'shown') return version;
+  const checks = judged.flatMap(({ hypothesis }) => hypothesis.check ?? []);
+  const itself = liveAt(cluster, symptom.key) ? [] : [getCommand(symptom.key, IN_FULL)];
+  return [...new Set([...(checks.length > 0 ? checks : indexed), ...itself, ...version])];
 }

@@ -1,29 +1,20 @@
-import { RELEASES, type Release } from '../../../model/flux/releases.js';
-import { coOwners } from '../flux/hypotheses/co-owners.js';
-import {
-  brokenBuilds,
-  changedContent,
-  lostDefinitions,
-  markedMembers,
-  refusedWrites,
-} from '../flux/hypotheses/content.js';
-import { drift } from '../flux/hypotheses/drift.js';
+import { isWithin, RELEASES, type Release, type ReleaseRange } from '../../../model/flux/releases.js';
 import { withPendingCommit } from '../flux/hypotheses/pending.js';
-import { interruptions, lostWrites, overtakenDependencies, unreadyWorkloads } from '../flux/hypotheses/rollouts.js';
-import { periodicReplacer, restarts, surroundings, unseenChanges } from '../hypotheses/controllers.js';
-import { combined, type Hypothesis, type HypothesisFamily, ideaOf } from '../hypotheses/hypothesis.js';
-import { absentReferences, asShown } from '../hypotheses/references.js';
-import { agedTokens, failingRemotes } from '../hypotheses/remotes.js';
+import { hypothesesOn } from '../hypotheses/families.js';
+import { type Hypothesis, ideaOf } from '../hypotheses/hypothesis.js';
+import { asShown } from '../hypotheses/references.js';
 import type { ClusterEvidence } from '../read/cluster-evidence.js';
 import type { Symptom } from '../symptoms/symptom.js';
 import type { Simulator } from '../watch.js';
-import { coveringReleases, type Installed } from './candidate-releases.js';
+import type { Installed } from './candidate-releases.js';
 import { recovers, runTrial, type Trial } from './trial.js';
 
 export interface Inquiry {
   readonly cluster: ClusterEvidence;
   readonly simulator: Simulator;
   readonly installed: Installed | undefined;
+  /** The releases that the evidence names. Of those that a sentence names, any may be the one that fails. */
+  readonly named: readonly Release[];
   readonly plausible: readonly Release[];
   outOfTime(): boolean;
 }
@@ -36,85 +27,54 @@ export interface Explanations {
   readonly cutShort: boolean;
 }
 
-const FAMILIES: readonly HypothesisFamily[] = [
-  absentReferences,
-  agedTokens,
-  failingRemotes,
-  changedContent,
-  brokenBuilds,
-  markedMembers,
-  drift,
-  unreadyWorkloads,
-  interruptions,
-  lostWrites,
-  overtakenDependencies,
-  unseenChanges,
-  restarts,
-  refusedWrites,
-  lostDefinitions,
-  periodicReplacer,
-  surroundings,
-];
-
 /** A hypothesis is dropped if its messages match this much worse than the best one's. */
 const TOLERANCE = 0.06;
-const EXACT = 0.999;
-const MOST_PAIRS = 12;
+const SAME_WORDS = 0.97;
 
 /**
- * Runs hypotheses on the models, and stops at the first tier that reproduces the evidence: the cluster as shown, one
- * common cause, one rare cause, two causes. Releases that do not fit the evidence are tried last.
+ * Runs a hypothesis for each unknown of the symptom, and stops at the first tier that reproduces the evidence: the cluster
+ * as shown, a common cause, a rare one.
  */
 export function tryHypotheses(inquiry: Inquiry, symptom: Symptom): Explanations {
-  const { cluster, simulator, installed, plausible } = inquiry;
-  const draft = symptom.draft();
-  const context = { cluster, symptom, draft, simulator, observations: symptom.observations };
+  if (!symptom.needs) return { fitting: [], runs: 0, cutShort: false };
+  const { cluster, simulator } = inquiry;
+  const context = { cluster, symptom, draft: symptom.draft(), simulator, observations: symptom.observations };
+  const releases = releasesFor(inquiry, symptom);
   const trials: Trial[] = [];
   let cutShort = false;
-  const tryAll = (hypotheses: readonly Hypothesis[], releases: readonly Release[]): void => {
+  const isDone = (hypothesis: Hypothesis): boolean =>
+    trials.some(({ hypothesis: other, fit }) => ideaOf(other) === ideaOf(hypothesis) && (fit?.score ?? 0) > SAME_WORDS);
+  const tryAll = (hypotheses: readonly Hypothesis[]): void => {
     for (const hypothesis of hypotheses) {
       for (const release of releases) {
-        if (trials.some((other) => ideaOf(other.hypothesis) === ideaOf(hypothesis) && (other.fit?.score ?? 0) > EXACT))
-          break;
-        if (trials.some((other) => other.hypothesis === hypothesis && other.unrelated && !hypothesis.foreignWords))
-          break;
+        if (isDone(hypothesis)) break;
         cutShort ||= inquiry.outOfTime();
-        if (!cutShort) trials.push(runTrial(context, hypothesis, release));
+        if (!cutShort)
+          trials.push({ ...runTrial(context, hypothesis, release), assumesRelease: release !== releases[0] });
       }
     }
   };
-  const plain = withPendingCommit(context, asShown(context));
-  // After a sync every object is Ready, and all other families would make one fail visibly.
-  const families = symptom.afterSync ? [coOwners, refusedWrites] : FAMILIES;
-  const hypotheses = symptom.selfEvident ? [] : families.flatMap((family) => family(context));
-  const likely = installed ? [installed.release] : coveringReleases(draft, plausible);
-  const unlikely = (): Release[] =>
-    symptom.speculative || (installed && installed.basis !== 'stated') ? [] : coveringReleases(draft, RELEASES, likely);
-  const [common, rare] = [hypotheses.filter(({ rare }) => !rare), hypotheses.filter(({ rare }) => rare)];
-  const anyFits = (): boolean => trials.some(({ fit }) => fit);
-  const found = (): boolean => trials.some((trial) => trial.fit && (trial.hypothesis.idea !== '' || !recovers(trial)));
-  for (const releasesOf of [() => likely, unlikely]) {
-    const releases = anyFits() ? [] : releasesOf();
-    tryAll(plain, releases);
-    if (!found()) tryAll(common, releases);
-    if (!anyFits()) tryAll(rare, releases);
-    if (!anyFits()) tryAll(pairsOf(trials), releases);
-  }
+  const hypotheses = hypothesesOn(symptom.needs, context);
+  tryAll(withPendingCommit(context, asShown(context)));
+  if (!trials.some((trial) => trial.fit && (trial.hypothesis.idea !== '' || !recovers(trial))))
+    tryAll(hypotheses.filter(({ rare }) => !rare));
+  if (!trials.some(({ fit }) => fit)) tryAll(hypotheses.filter(({ rare }) => rare));
   return { fitting: closest(trials), runs: trials.length, cutShort };
 }
 
-/** Two causes, each of which shows a part of the evidence that the other does not. */
-function pairsOf(trials: readonly Trial[]): Hypothesis[] {
-  const pairs = new Map<string, Hypothesis>();
-  const partial = trials.filter(({ shown, hypothesis }) => hypothesis.idea !== '' && shown.includes(false));
-  for (const first of partial.filter(({ shown }) => shown[0])) {
-    for (const second of partial.filter(({ release }) => release === first.release)) {
-      const hypothesis = combined(first.hypothesis, second.hypothesis);
-      const covers = first.shown.every((shown, index) => shown || second.shown[index]);
-      if (covers && !pairs.has(ideaOf(hypothesis))) pairs.set(ideaOf(hypothesis), hypothesis);
-    }
-  }
-  return [...pairs.values()].slice(0, MOST_PAIRS);
+/** The installed release. Or else the newest that fits the evidence, and the last that has each known cause. */
+function releasesFor({ installed, plausible }: Inquiry, { explanation, leftover }: Symptom): readonly Release[] {
+  const saysIt = ({ flux }: Release): boolean =>
+    [explanation?.site, explanation?.sequel].every((site) => isWithin(flux, site ?? {}));
+  if (installed && (installed.basis !== 'stated' || saysIt(installed.release))) return [installed.release];
+  const possible = (plausible.some(saysIt) ? plausible : RELEASES).filter(saysIt);
+  const ranges = [
+    {},
+    ...(explanation?.site.causes ?? []).filter(({ as }) => as),
+    ...(leftover ? [{ until: '0.26.0' }] : []),
+  ];
+  const lastIn = (range: ReleaseRange) => [...RELEASES, ...possible].findLast(({ flux }) => isWithin(flux, range));
+  return [...new Set(ranges.flatMap((range) => lastIn(range) ?? []))];
 }
 
 function closest(trials: readonly Trial[]): Trial[] {
@@ -124,7 +84,6 @@ function closest(trials: readonly Trial[]): Trial[] {
   const distinct = near.filter(
     (trial, index) => near.findIndex((other) => ideaOf(other.hypothesis) === ideaOf(trial.hypothesis)) === index,
   );
-
   const isNeedless = (trial: Trial): boolean =>
     distinct.some((simpler) => {
       const builtOn = simpler.hypothesis.idea === '' || trial.hypothesis.beyond?.includes(ideaOf(simpler.hypothesis));

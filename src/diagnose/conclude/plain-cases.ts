@@ -1,39 +1,76 @@
-import { displayKey, type ObjectKey, parseKey } from '../../../model/kubernetes/object.js';
-import type { Action } from '../../../model/world/action.js';
+import { explain } from '../../../model/flux/errors/explain.js';
+import { kindsReporting, rankOf, siteOf, sitesIn } from '../../../model/flux/errors/match.js';
+import { SILENT_FAULTS } from '../../../model/flux/errors/silent.js';
+import { displayKey, type ObjectKey } from '../../../model/kubernetes/object.js';
 import { groupBy } from '../../engine/collections.js';
-import { HOUR } from '../../engine/duration.js';
 import type { DiagnosedCase, Quote } from '../../report/report.js';
-import { type ClusterEvidence, isFluxKey, liveAt } from '../read/cluster-evidence.js';
-import type { LogLine } from '../read/facts.js';
-import { ALIKE, likeness, wordingOf } from '../read/messages.js';
+import { type ClusterEvidence, isFluxKey, keyFor, liveAt, ofKind } from '../read/cluster-evidence.js';
+import { UNNAMED } from '../read/facts.js';
+import { reportsWaiting } from '../read/messages.js';
 import type { States } from '../read/state.js';
 import { itemsAt } from '../read/values.js';
 import { getCommand } from '../rebuild/commands.js';
-import { type Draft, draftAround, INJECTED, longestInterval, withAction } from '../rebuild/draft.js';
 import { isWorkloadKey } from '../rebuild/members.js';
-import { toScenario } from '../rebuild/to-scenario.js';
 import { isLeftAlone } from '../symptoms/unobserved.js';
-import { coveringReleases } from './candidate-releases.js';
+import { knownCase } from './candidates.js';
 import type { Inquiry } from './explain.js';
 
-/** A case on which no hypothesis was tried. */
+/** A case with nothing to say about causes. */
 function plainCase(outcome: DiagnosedCase['outcome'], object: string, summary: string, evidence: Quote[]) {
   return { object, affects: [], outcome, summary, evidence, candidates: [], next: [] };
 }
 
 const next = ['flux get all --all-namespaces'];
+const MOST_STRAY = 4;
 
-/** Failures that no model can be tried on. They are reported, so that the verdict is not that all is well. */
-export function beyondTheModels(cluster: ClusterEvidence, states: States, isFaultFound: boolean): DiagnosedCase[] {
-  const objects = [...states].flatMap(([key, { failing }]): DiagnosedCase[] => {
+/** Objects of other kinds than Flux's that are not Ready. */
+export function otherKinds(inquiry: Inquiry, states: States, isFaultFound: boolean): DiagnosedCase[] {
+  return [...states].flatMap(([key, { failing }]): DiagnosedCase[] => {
     if (!failing || isFluxKey(key) || (isFaultFound && isWorkloadKey(key))) return [];
-    const summary = `${displayKey(key)} is not Ready: ${failing.message.slice(0, 600)}. There is no model of ${parseKey(key).kind} to try causes on.`;
-    return [plainCase('undecided', displayKey(key), summary, [failing.quote])];
+    const summary = `${displayKey(key)} is not Ready: ${failing.message.slice(0, 600)}`;
+    return [{ ...knownCase(inquiry, { key }, summary, explain(failing)), evidence: [failing.quote] }];
   });
-  const stray = cluster.facts.logs.findLast(({ about, failed, message }) => failed && !about && message !== '');
-  if (!stray || isFaultFound) return objects;
-  const summary = `An error in the log names no object: ${stray.message.slice(0, 600)}`;
-  return [...objects, { ...plainCase('undecided', 'log', summary, [stray.quote]), next }];
+}
+
+/** Errors that belong to no object in the evidence. One that says little is left out where another says more. */
+export function strayErrors(inquiry: Inquiry, isFaultFound: boolean): DiagnosedCase[] {
+  const { stray } = inquiry.cluster;
+  const explained = stray.flatMap((line) => explain(line) ?? []);
+  const telling = explained.filter(({ site }) => rankOf(site) > rankOf({ role: 'sequel' }));
+  const shown = telling.length > 0 || isFaultFound ? telling : explained;
+  const cases = shown.slice(0, MOST_STRAY).map((explanation) => {
+    const [kind, other] = kindsReporting(sitesIn(explanation.message));
+    const { file, line } = explanation.quote;
+    const subject = kind && !other ? { key: keyFor(kind, undefined, UNNAMED) } : { object: `${file}:${line}` };
+    return knownCase(inquiry, subject, `The text quotes this error: ${explanation.message.slice(0, 600)}`, explanation);
+  });
+  const last = stray.at(-1);
+  if (!last || cases.length > 0 || isFaultFound) return cases;
+  const summary = `An error in the log names no object: ${last.message.slice(0, 600)}`;
+  return [{ ...plainCase('undecided', 'log', summary, [last.quote]), next }];
+}
+
+/** The text says that something is wrong, and no status shows it. Its words suggest where to look. */
+export function complaints(inquiry: Inquiry): DiagnosedCase[] {
+  const { cluster } = inquiry;
+  const { complaint, prose } = cluster.facts;
+  if (!complaint) return [];
+  const scored = SILENT_FAULTS.map((site) => {
+    const shown = (site.on ?? []).flatMap((kind) => ofKind(cluster, kind));
+    const count = (text: string): number => (site.within && text.match(site.within)?.length) ?? 0;
+    // The first sentence is the title, which says most.
+    const mentions = 2 * Math.min(1, count(prose[0] ?? '')) + Math.log2(1 + count(prose.join('\n')));
+    return { site, key: shown[0]?.key, score: mentions && mentions + Math.min(1, shown.length) };
+  });
+  const [best] = scored.filter(({ score }) => score > 0).sort((a, b) => b.score - a.score);
+  const summary = 'The text describes a problem, and no status or log in it shows a failure that lasts.';
+  const explanation = best && { site: best.site, message: '', quote: complaint, retry: best.site.retry };
+  const found = knownCase(inquiry, best?.key ? { key: best.key } : { object: complaint.file }, summary, explanation);
+  if (found.candidates.length === 0 && cluster.objects.size === 0) return [];
+  const isOnTopic = best?.site.causes?.some(({ text }) => text === found.candidates[0]?.cause);
+  return [
+    { ...found, meaning: isOnTopic ? found.meaning : undefined, evidence: [], next: isOnTopic ? found.next : next },
+  ];
 }
 
 /** Flux objects from the cluster whose Ready condition is missing or cut off, so that they may be failing. */
@@ -62,54 +99,30 @@ export function unreadEvidence({ facts: { unread } }: ClusterEvidence): Diagnose
   });
 }
 
-const ALARMING = /garbage collected|deleted|pruned|removed/i;
-const MOST_LINES = 3;
-
 /** Failures that the evidence itself shows to have ended, with no help. */
-export function recoveries(states: States, settled: ReadonlySet<ObjectKey>): DiagnosedCase[] {
-  return [...states].flatMap(([key, { past }]) => {
+export function recoveries(
+  inquiry: Inquiry,
+  states: States,
+  settled: ReadonlySet<ObjectKey>,
+  isAnswered: boolean,
+): DiagnosedCase[] {
+  return [...states].flatMap(([key, { past }]): DiagnosedCase[] => {
     if (!past || settled.has(key)) return [];
-    const summary = `It has succeeded since it reported: ${past.failure.message.slice(0, 600)}`;
-    return [plainCase('recovered', displayKey(key), summary, [past.failure.quote, past.success.quote])];
+    const { failure, success } = past;
+    const said = failure.message.slice(0, 600);
+    const evidence = [failure.quote, success.quote];
+    if (isAnswered || !inquiry.cluster.facts.complaint || reportsWaiting(said))
+      return [plainCase('recovered', displayKey(key), `It has succeeded since it reported: ${said}`, evidence)];
+    const summary = `${displayKey(key)} is also shown to succeed, so it is mended or fails now and then: ${said}`;
+    return [{ ...knownCase(inquiry, { key }, summary, explain(failure)), waiting: undefined, evidence }];
   });
 }
 
-/** Log lines that sound like a deletion, and that the models also log in a run in which every object stays. */
-export function harmlessLines(inquiry: Inquiry): DiagnosedCase[] {
-  return alarmingLines(inquiry.cluster).flatMap(([key, line]) => {
-    if (inquiry.outOfTime() || !loggedWithoutLoss(inquiry, key, line)) return [];
-    const counted = /artifact/.test(line.message) ? " It counts files on the controller's own disk, not objects." : '';
-    const summary = `Nothing was deleted from the cluster: the models log "${line.message.slice(0, 200)}" while every object stays.${counted}`;
-    return [plainCase('harmless', displayKey(key), summary, [line.quote])];
-  });
-}
-
-function alarmingLines({ objects }: ClusterEvidence): [ObjectKey, LogLine][] {
-  const lines = [...objects.values()].flatMap(({ key, logs }): [ObjectKey, LogLine][] => {
-    const line = logs.find(({ failed, message }) => !failed && ALARMING.test(message));
-    return line ? [[key, line]] : [];
-  });
-  const lastFirst = lines.sort(([, a], [, b]) => b.order - a.order);
-  return [...new Map(lastFirst.map((entry) => [wordingOf(entry[1].message), entry])).values()].slice(0, MOST_LINES);
-}
-
-function loggedWithoutLoss({ cluster, simulator, installed, plausible }: Inquiry, key: ObjectKey, line: LogLine) {
-  const objects = new Map([...cluster.objects].filter(([other]) => other === key));
-  const healthy = draftAround({ ...cluster, objects }, [key]);
-  const news = [INJECTED, 4 * INJECTED].reduce((draft, at) => withAction(draft, at, ...newsFor(healthy, at)), healthy);
-  return (installed ? [installed.release] : coveringReleases(news, plausible)).some(({ flux }) => {
-    const run = simulator.watch(toScenario(news, flux, 'diagnosis'), HOUR + 3 * longestInterval(news));
-    const same = run?.logs.some(
-      ({ object, message }) => object === key && likeness(line.message, message) > (1 + ALIKE) / 2,
-    );
-    return same === true && run?.deleted.length === 0;
-  });
-}
-
-/** A new commit or chart version on each remote. */
-function newsFor(draft: Draft, at: number): Action[] {
-  return Object.entries(toScenario(draft, '', '').remotes).flatMap(([remote, { files, charts }]): Action[] => {
-    if (files) return [{ type: 'commit', remote, files: { [`notes/${at}.yaml`]: [] } }];
-    return charts ? [{ type: 'publish', remote, chart: Object.keys(charts)[0] ?? 'app', version: `${at}.0.0` }] : [];
+/** Log lines that worry people and mean no harm. Only a report has people in it. */
+export function harmlessLines({ facts }: ClusterEvidence): DiagnosedCase[] {
+  const lines = facts.prose.length > 0 ? facts.logs.slice(-200) : [];
+  return [...groupBy(lines, ({ message }) => siteOf(message))].flatMap(([site, [{ about, quote }]]) => {
+    if (site?.role !== 'routine' || site.retry !== 'passing' || !about) return [];
+    return [plainCase('harmless', displayKey(keyFor(about.kind, about.namespace, about.name)), site.means, [quote])];
   });
 }

@@ -4,25 +4,21 @@ import type { Scenario } from '../../../model/world/scenario.js';
 import type { Treatment } from '../../analysis/remedies/remedy-catalogue.js';
 import { HOUR, MINUTE } from '../../engine/duration.js';
 import type { Hypothesis, HypothesisContext } from '../hypotheses/hypothesis.js';
-import { endsAlike } from '../read/messages.js';
 import { ATTEMPT, longestInterval } from '../rebuild/draft.js';
 import { toScenario } from '../rebuild/to-scenario.js';
 import type { Observation } from '../symptoms/observations.js';
-import type { Symptom } from '../symptoms/symptom.js';
 import type { Moment, Simulator, WatchedRun } from '../watch.js';
 
 /** A hypothesis, run on one release and compared with the evidence. */
 export interface Trial {
   readonly hypothesis: Hypothesis;
   readonly release: Release;
+  /** The evidence names no release, and the newest that fits it does not behave so. */
+  readonly assumesRelease?: boolean;
   readonly scenario: Scenario;
   /** Taking the hypothesis away again, to be tried like any other remedy. */
   readonly treatments?: readonly Treatment[];
-  /** For each observation, whether the run showed it at some time. */
-  readonly shown: readonly boolean[];
-  /** The object ends up failing with an unrelated message, so other releases are not tried. */
-  readonly unrelated?: boolean;
-  /** Absent unless the run showed them all at once. */
+  /** Absent unless the run showed all the observations at once. */
   readonly fit?: {
     /** How close the wording is, up to 1. */
     readonly score: number;
@@ -48,24 +44,22 @@ export function runTrial(context: TrialContext, hypothesis: Hypothesis, release:
   const { symptom, observations, cluster } = context;
   const draft = hypothesis.inject(context.draft);
   const scenario = toScenario(draft, release.flux, 'diagnosis');
-  const lastStep = Math.max(draft.upgradedAt ?? 0, ...draft.steps.flatMap(({ at = 0, until = 0 }) => [at, until]));
+  const lastStep = Math.max(0, ...draft.steps.flatMap(({ at = 0, until = 0 }) => [at, until]));
   const pause = longestInterval(draft);
   // Until a commit has been fetched and applied, any field that it removes is still there.
   const from = symptom.afterSync ? Math.max(lastStep, ATTEMPT + pause + MINUTE) : lastStep;
   // The run is long enough for the longest backoff, and for two of the longest interval.
   const until = from + Math.max(hypothesis.takes ?? 0, HOUR) + 2 * pause;
   const run = context.simulator.watch(scenario, until);
-  if (!run) return { hypothesis, release, scenario, shown: observations.map(() => false) };
+  if (!run) return { hypothesis, release, scenario };
   const start = run.moments.findLastIndex(({ time }) => time <= from);
   const moments = run.moments.slice(Math.max(0, start));
-  const setting = { run, foreignWords: hypothesis.foreignWords === true };
-  const fits = moments.map((moment) => observations.map((observation) => observation.fit(moment, setting)));
+  const fits = moments.map((moment) => observations.map((observation) => observation.fit(moment, run)));
   const scores = fits.map((each) => each.reduce((product, fit) => product * fit, 1));
-  const shown = observations.map((_, index) => fits.some((each) => each[index]));
   const treatments = hypothesis.undo ? [hypothesis.undo(draft)] : [];
-  const trial = { hypothesis, release, scenario, shown, treatments };
+  const trial = { hypothesis, release, scenario, treatments };
   const score = scores.reduce((best, next) => Math.max(best, next), 0);
-  if (score === 0) return { ...trial, unrelated: isUnrelated(symptom, moments.at(-1)) };
+  if (score === 0) return trial;
   const seen = moments[scores.indexOf(score)];
   const ready = conditionOf(seen?.objects.get(symptom.key), 'Ready');
   const fit = { score, at: Math.max(from, seen?.time ?? 0), ready };
@@ -80,13 +74,8 @@ export function runTrial(context: TrialContext, hypothesis: Hypothesis, release:
   const isDoomed = hypothesis.doomsWork === true && fit.ready?.status === 'Unknown' && lasted <= goesOn + SLACK;
   if (!end) return lasts || isDoomed ? { ...trial, fit } : trial;
   const endsWithin = Math.max(end.time - from, longestRetry(run, symptom.key, end));
-  // Recovery is not promised if the failure has already lasted longer, or if only half of its message matched.
-  return lasted > endsWithin + SLACK || hypothesis.foreignWords ? trial : { ...trial, fit: { ...fit, endsWithin } };
-}
-
-function isUnrelated({ key, message }: Symptom, last: Moment | undefined): boolean {
-  const ready = conditionOf(last?.objects.get(key), 'Ready');
-  return Boolean(message) && ready?.status === 'False' && !endsAlike(message ?? '', String(ready.message));
+  // Recovery is not promised if the failure has already lasted longer.
+  return lasted > endsWithin + SLACK ? trial : { ...trial, fit: { ...fit, endsWithin } };
 }
 
 /** A real cluster may be anywhere between two tries, so the wait is that between the last failure and the end. */

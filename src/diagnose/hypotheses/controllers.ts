@@ -7,33 +7,23 @@ import { stringAt } from '../read/values.js';
 import { getCommand, IN_FULL } from '../rebuild/commands.js';
 import { ATTEMPT, type Draft, INJECTED, withAction, withSteps } from '../rebuild/draft.js';
 import type { Hypothesis, HypothesisFamily } from './hypothesis.js';
+import { absentReferences } from './references.js';
 
 export const PODS = 'kubectl get pods -n flux-system';
 
 export const controllerOf = (key: ObjectKey): string[] => [fluxKindOf(key)?.controller ?? []].flat();
 
-/** A controller's pod is replaced and its disk lost, perhaps while its remotes are slow. */
-export const restarts: HypothesisFamily = ({ draft, symptom: { key, failedAt } }) =>
+/** A controller's pod is replaced and its disk lost. */
+export const restarts: HypothesisFamily = ({ draft, symptom: { failedAt } }) =>
   [...new Set([...draft.manifests.keys()].flatMap(controllerOf))].flatMap((controller): Hypothesis[] => {
     const text = `${controller} was restarted, and lost what it had stored.`;
-    const shared = { text, check: PODS, since: failedAt, rare: true };
-    const restart: Action = { type: 'restart', controller };
-    const delayed = (delay: number): Action[] =>
-      [...draft.remotes.values()].map(({ name }) => ({ type: 'setRemote', remote: name, delay }));
-    const meanwhile = (draft: Draft): Draft => {
-      const restarted = withAction(withAction(draft, INJECTED, ...delayed(10 * SECOND)), INJECTED + SECOND, restart);
-      const asked = withAction(restarted, INJECTED + 2 * SECOND, { type: 'reconcile', object: key });
-      return withAction(asked, INJECTED + MINUTE, ...delayed(0));
-    };
-    return [
-      { ...shared, inject: (draft) => withAction(draft, INJECTED, restart) },
-      { ...shared, inject: meanwhile },
-    ];
+    const inject = (draft: Draft): Draft => withAction(draft, INJECTED, { type: 'restart', controller });
+    return [{ text, check: PODS, since: failedAt, isGeneral: true, inject }];
   });
 
 /** A controller sees no change to the object's kind, for a moment or for good. */
-export const unseenChanges: HypothesisFamily = ({ symptom: { key, failedAt, unobserved } }) =>
-  (unobserved ? controllerOf(key) : []).flatMap((controller): Hypothesis[] => {
+export const unseenChanges: HypothesisFamily = ({ symptom: { key, failedAt } }) =>
+  controllerOf(key).flatMap((controller): Hypothesis[] => {
     const stall: Action = { type: 'stall', kind: parseKey(key).groupKind, controller };
     return [
       {
@@ -51,7 +41,9 @@ export const unseenChanges: HypothesisFamily = ({ symptom: { key, failedAt, unob
   });
 
 /** Another writer replaces the object again and again, as a forced Helm upgrade or `kubectl replace` does. */
-export const periodicReplacer: HypothesisFamily = ({ cluster, symptom: { key }, draft }) => {
+export const periodicReplacer: HypothesisFamily = (context) => {
+  const { cluster, symptom, draft } = context;
+  const { key } = symptom;
   const manifest = draft.manifests.get(key);
   const kind = fluxKindOf(key);
   if (!manifest || !kind) return [];
@@ -62,36 +54,33 @@ export const periodicReplacer: HypothesisFamily = ({ cluster, symptom: { key }, 
   const index = writers.findIndex((manager) => manager !== undefined && manager !== kind.controller);
   const manager = writers[index];
   const action: Action = { type: 'replace', manifests: [manifest], manager: manager ?? 'kubectl-replace' };
-  return [
-    {
-      text: `Another writer${manager ? `, probably ${manager},` : ''} keeps replacing ${displayKey(key)}, which strips its finalizer.`,
+  const quotes = seen && manager ? [seen.quoteAt('metadata', 'managedFields', String(index), 'manager')] : [];
+  // Losing its finalizer does harm only to an object that has failed once, here for want of something that came late.
+  return absentReferences(context)
+    .filter(({ idea }) => idea?.startsWith('late'))
+    .map((late) => ({
+      text: `${late.text} Another writer${manager ? `, probably ${manager},` : ''} keeps replacing ${displayKey(key)}, which strips its finalizer.`,
+      idea: 'replaced',
       check: getCommand(key, `--watch ${IN_FULL}`),
-      quotes: seen && manager ? [seen.quoteAt('metadata', 'managedFields', String(index), 'manager')] : [],
+      quotes: [...(late.quotes ?? []), ...quotes],
       rare: true,
-      inject: (draft) => withSteps(draft, { at: INJECTED, every: 5 * MINUTE, action }),
-    },
-  ];
+      inject: (draft) => withSteps(late.inject(draft), { at: INJECTED, every: 5 * MINUTE, action }),
+    }));
 };
 
-export const surroundings: HypothesisFamily = ({ cluster }) => [
-  {
-    text: 'Flux was upgraded from the release before, with its storage kept.',
-    rare: true,
-    inject: (draft) => ({ ...draft, upgradedAt: INJECTED }),
-  },
+export const agedAccount: HypothesisFamily = () => [
   {
     text: 'The controller has been running for longer than its service account token lasts.',
     check: PODS,
     takes: 400 * DAY,
-    rare: true,
     inject: (draft) => draft,
   },
-  ...(cluster.facts.profiles.length > 0 ? [] : [ON_K3S]),
 ];
 
-const ON_K3S: Hypothesis = {
-  text: 'The cluster is k3s, which comes with CRDs of its own.',
-  check: 'kubectl get crds',
-  rare: true,
-  inject: (draft) => ({ ...draft, profile: 'k3s' }),
-};
+export const onK3s: HypothesisFamily = () => [
+  {
+    text: 'The cluster is k3s, which comes with CRDs of its own.',
+    check: 'kubectl get crds',
+    inject: (draft) => ({ ...draft, profile: 'k3s' }),
+  },
+];

@@ -1,3 +1,4 @@
+import type { Unknown } from '../../../model/flux/errors/site.js';
 import type { Treatment } from '../../analysis/remedies/remedy-catalogue.js';
 import type { Quote } from '../../report/report.js';
 import type { ClusterEvidence } from '../read/cluster-evidence.js';
@@ -24,8 +25,12 @@ export interface Hypothesis {
   readonly rare?: boolean;
   /** It may explain a reconcile in progress, even though that later fails with another message. */
   readonly doomsWork?: boolean;
-  /** The message ends in another program's words, so only its start is compared. */
-  readonly foreignWords?: boolean;
+  /** The unknown that it brings about. */
+  readonly unknown?: Unknown;
+  /** The error site has better words for it. */
+  readonly isGeneral?: boolean;
+  /** The evidence shows it, so it is no guess. */
+  readonly isShown?: boolean;
   /** How a user takes it away. */
   readonly undo?: (draft: Draft) => Treatment;
   inject(draft: Draft): Draft;
@@ -40,16 +45,3 @@ export interface HypothesisContext {
 export type HypothesisFamily = (context: HypothesisContext) => Hypothesis[];
 
 export const ideaOf = ({ idea, text }: Hypothesis): string => idea ?? text;
-
-export function combined(first: Hypothesis, second: Hypothesis): Hypothesis {
-  return {
-    text: `${first.text} ${second.text}`,
-    idea: `${ideaOf(first)} ${ideaOf(second)}`,
-    check: second.check ?? first.check,
-    beyond: first.beyond?.map((idea) => `${idea} ${ideaOf(second)}`) ?? [],
-    quotes: [...(first.quotes ?? []), ...(second.quotes ?? [])],
-    takes: Math.max(first.takes ?? 0, second.takes ?? 0),
-    foreignWords: first.foreignWords === true || second.foreignWords === true,
-    inject: (draft) => second.inject(first.inject(draft)),
-  };
-}

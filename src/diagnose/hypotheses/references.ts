@@ -1,5 +1,4 @@
 import { displayKey, type ObjectKey, parseKey } from '../../../model/kubernetes/object.js';
-import type { Treatment } from '../../analysis/remedies/remedy-catalogue.js';
 import { valueAt } from '../../engine/json.js';
 import type { Quote } from '../../report/report.js';
 import {
@@ -34,11 +33,17 @@ export function asShown({ cluster, symptom, draft }: HypothesisContext): Hypothe
   const quotes = absent.flatMap((key) => existenceOf(cluster, key)?.quote ?? []);
   const status = liveAt(cluster, symptom.key)?.object.status;
   const onceWorked = ['lastAppliedRevision', 'artifact', 'history'].some((field) => valueAt(status, field));
-  const variants = neverOrNoLonger(absent).map((hypothesis) => ({ ...hypothesis, ...shared, quotes }));
+  const variants = neverOrNoLonger(absent).map((hypothesis) => ({
+    ...hypothesis,
+    ...shared,
+    text: each(absent, 'does not exist'),
+    quotes,
+    isShown: true,
+  }));
   return onceWorked ? variants.reverse() : variants;
 }
 
-/** Something that an object refers to was never created, was deleted, was created late, or was gone for a while. */
+/** Something that an object refers to was never created, was deleted, or was created late. */
 export const absentReferences: HypothesisFamily = (context) => {
   const { draft, cluster, symptom } = context;
   const referred = [...new Set([...draft.manifests.values()].flatMap(referencesOf)), ...namespacesNeeded(draft)];
@@ -53,18 +58,16 @@ export const absentReferences: HypothesisFamily = (context) => {
     });
 };
 
+const each = (keys: readonly ObjectKey[], what: string): string =>
+  keys.map((key) => `${displayKey(key)} ${what}.`).join(' ');
+
 function neverOrNoLonger(keys: readonly ObjectKey[]): Hypothesis[] {
-  const each = (what: string): string => keys.map((key) => `${displayKey(key)} ${what}.`).join(' ');
   const deleted = (draft: Draft, key: ObjectKey): Draft =>
     withAction(withMissing(draft, key, false), INJECTED, { type: 'delete', object: key });
-  const command = `kubectl apply -f <the manifest of ${keys.map(displayKey).join(', ')}>`;
-  const undo = (draft: Draft): Treatment => {
-    return { action: 'create-missing', command, steps: keys.flatMap((key) => creationOf(draft, key)) };
-  };
   const neverCreated = (draft: Draft, key: ObjectKey): Draft => withMissing(draft, key);
   return [
-    { undo, text: each('does not exist'), inject: (draft) => keys.reduce(neverCreated, draft) },
-    { undo, text: each('was deleted while it was still needed'), inject: (draft) => keys.reduce(deleted, draft) },
+    { text: each(keys, 'does not exist'), inject: (draft) => keys.reduce(neverCreated, draft) },
+    { text: each(keys, 'does not exist any more'), inject: (draft) => keys.reduce(deleted, draft) },
   ];
 }
 
@@ -85,11 +88,6 @@ function late({ cluster, symptom }: HypothesisContext, key: ObjectKey, quote: Qu
   const frozen = `${displayKey(key)} was created after the API server's watch cache for its kind had frozen.`;
   return [
     createdLate,
-    {
-      ...shared,
-      text: `${displayKey(key)} was gone for a while, and is back.`,
-      inject: (draft) => arrives(withAction(draft, INJECTED, { type: 'delete', object: key })),
-    },
     {
       ...shared,
       text: frozen,

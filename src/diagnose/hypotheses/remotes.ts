@@ -1,7 +1,8 @@
-import { displayKey, type ObjectKey, parseKey } from '../../../model/kubernetes/object.js';
+import { displayKey, type ObjectKey } from '../../../model/kubernetes/object.js';
 import type { Action, RemoteAuth } from '../../../model/world/action.js';
 import { HOUR, MINUTE } from '../../engine/duration.js';
 import { liveAt, managersOf } from '../read/cluster-evidence.js';
+import { UNNAMED } from '../read/facts.js';
 import { timeOf } from '../read/values.js';
 import { getCommand } from '../rebuild/commands.js';
 import {
@@ -16,7 +17,6 @@ import {
   withRemote,
   withSteps,
 } from '../rebuild/draft.js';
-import { creationOf } from '../rebuild/to-scenario.js';
 import type { Hypothesis, HypothesisContext, HypothesisFamily } from './hypothesis.js';
 
 const remotesOf = ({ remotes }: Draft): RemoteDraft[] => [
@@ -28,44 +28,41 @@ function renewal({ name }: RemoteDraft, secret: ObjectKey): NonNullable<Hypothes
   return () => ({ action: 'renew-credentials', command, steps: [{ type: 'issueToken', remote: name, secret }] });
 }
 
-/** A remote is out of reach, lacks what is asked for, or refuses the credentials. */
-export const failingRemotes: HypothesisFamily = ({ draft, symptom }) =>
+const set =
+  ({ name }: RemoteDraft, at: number, change: { down?: boolean; revoke?: boolean; auth?: RemoteAuth }) =>
+  (draft: Draft) =>
+    withAction(draft, at, { type: 'setRemote', remote: name, ...change });
+
+export const unreachableRemotes: HypothesisFamily = ({ draft, symptom }) =>
+  remotesOf(draft).flatMap((remote) =>
+    [INJECTED, 0].flatMap((at): Hypothesis[] => {
+      const down = set(remote, at, { down: true });
+      const back = set(remote, Math.max(MENDED, longestInterval(draft) + INJECTED), { down: false });
+      const text = 'The remote could not be reached for a while, and can be again.';
+      return [
+        { text, idea: 'was down', since: symptom.lastFailedAt, inject: (draft) => back(down(draft)) },
+        { text: 'The remote cannot be reached.', isGeneral: true, beyond: ['was down'], inject: down },
+      ];
+    }),
+  );
+
+export const refusingRemotes: HypothesisFamily = ({ draft }) =>
   remotesOf(draft).flatMap((remote): Hypothesis[] => {
-    const { name, url, secret } = remote;
-    const set =
-      (at: number, change: { down?: boolean; revoke?: boolean; auth?: RemoteAuth; delay?: number }) => (draft: Draft) =>
-        withAction(draft, at, { type: 'setRemote', remote: name, ...change });
-    const down = { text: `${url} cannot be reached.`, idea: `down ${name}`, beyond: [`was down ${name}`] };
-    const check = `flux get all -n ${parseKey(symptom.key).namespace}`;
-    const wasDown = {
-      text: `${url} could not be reached for a while, and can be again.`,
-      idea: `was down ${name}`,
-      check,
-      since: symptom.lastFailedAt,
-    };
-    const back = set(Math.max(MENDED, longestInterval(draft) + INJECTED), { down: false });
-    const text = secret
-      ? `${url} no longer accepts the credentials in ${displayKey(secret)}.`
-      : `${url} asks for credentials, and is given none that it accepts.`;
-    const refused = { text, idea: `refused ${name}`, undo: secret ? renewal(remote, secret) : undefined };
+    const { url, secret } = remote;
+    const refused = { text: 'The remote accepts no credentials that it is given.', isGeneral: true };
     const closed = { auth: url.startsWith('ssh://') ? 'ssh' : 'password' } as const;
-    const revoked = (draft: Draft, secret: ObjectKey): Draft =>
-      set(0, { revoke: true })(withAction(withMissing(draft, secret), 0, ...creationOf(draft, secret)));
-    const bare: Hypothesis = {
-      text: `${url} does not have what is asked of it.`,
-      inject: (draft) => withRemote(draft, remote, { bare: true }),
-    };
-    return [
-      { ...wasDown, inject: (draft) => back(set(INJECTED, { down: true })(draft)) },
-      { ...wasDown, inject: (draft) => back(set(0, { down: true })(draft)) },
-      { ...down, inject: set(INJECTED, { down: true }) },
-      { ...down, inject: set(0, { down: true }) },
-      { ...down, rare: true, inject: set(INJECTED, { delay: HOUR }) },
-      { ...refused, inject: secret ? set(INJECTED, { revoke: true }) : (draft) => withRemote(draft, remote, closed) },
-      { ...refused, inject: secret ? (draft) => revoked(draft, secret) : set(INJECTED, closed) },
-      ...(remote.scanned ? [] : [bare]),
-    ];
+    if (!secret) return [{ ...refused, inject: (draft) => withRemote(draft, remote, closed) }];
+    return [{ ...refused, undo: renewal(remote, secret), inject: set(remote, INJECTED, { revoke: true }) }];
   });
+
+export const bareRemotes: HypothesisFamily = ({ draft }) =>
+  remotesOf(draft).flatMap((remote) =>
+    [{ bare: true }, { refs: [UNNAMED] }].map((lack) => ({
+      text: 'The remote does not have what is asked of it.',
+      isGeneral: true,
+      inject: (draft) => withRemote(draft, remote, lack),
+    })),
+  );
 
 /** The remote's tokens expire, and the Secret either is or is not refreshed. */
 export const agedTokens: HypothesisFamily = (context) =>
@@ -102,6 +99,7 @@ function tokenHypotheses(
   const rotated = {
     ...shared,
     text: `${displayKey(secret)} is refreshed in time, but an earlier token is still being sent.`,
+    idea: 'cached',
     inject: (draft: Draft) =>
       withSteps(withMissing(expiring(draft), secret), { at: 0, every: life / 2, action: issue }),
   };
@@ -111,5 +109,5 @@ function tokenHypotheses(
   const renewals = { at: life + 40 * MINUTE, every: life / 2, action: issue };
   const renewed = (draft: Draft): Draft =>
     withSteps(withMissing(expiring(draft), secret), { at: 0, action: issue }, renewals);
-  return [rotated, { ...shared, text, takes: HOUR, since: written, beyond: [rotated.text], inject: renewed }];
+  return [rotated, { ...shared, text, takes: HOUR, since: written, beyond: ['cached'], inject: renewed }];
 }

@@ -1,10 +1,10 @@
-import { fluxKindOf, type Kind } from '../../../model/flux/kinds.js';
+import { fluxKindOf, isFluxKind, type Kind } from '../../../model/flux/kinds.js';
 import { groupKindOf, type ObjectKey, objectKey, parseKey } from '../../../model/kubernetes/object.js';
 import { groupBy, memoize } from '../../engine/collections.js';
 import { isJsonObject, type JsonObject, valueAt } from '../../engine/json.js';
 import type { Quote } from '../../report/report.js';
 import { type Facts, type LogLine, type ObservedObject, type QuotedFact, type Ref, UNNAMED } from './facts.js';
-import { apiVersionOf, isClusterScoped, isDiagnosedKind } from './kinds.js';
+import { apiVersionOf, isClusterScoped } from './kinds.js';
 import { reportsSuccess, reportsWaiting } from './messages.js';
 import { itemsAt, stringAt, timeAt, timeOf } from './values.js';
 
@@ -15,6 +15,7 @@ export interface Reading extends QuotedFact {
   readonly message: string;
   readonly time?: number;
   readonly source: 'status' | 'log';
+  readonly isQuoted?: boolean;
 }
 
 /** All that the evidence says of one object. */
@@ -27,6 +28,8 @@ export interface ObjectEvidence {
 export interface ClusterEvidence {
   readonly facts: Facts;
   readonly objects: ReadonlyMap<ObjectKey, ObjectEvidence>;
+  /** Errors that belong to no object. */
+  readonly stray: readonly LogLine[];
   /** The latest time in the evidence. */
   readonly now: number | undefined;
 }
@@ -45,7 +48,7 @@ export function keyFor(kind: string, namespace: string | undefined, name: string
 
 export const unscoped = (key: ObjectKey): ObjectKey => objectKey(parseKey(key).groupKind, '', parseKey(key).name);
 
-export const isFluxKey = (key: ObjectKey): boolean => isDiagnosedKind(fluxKindOf(key)?.kind ?? '');
+export const isFluxKey = (key: ObjectKey): boolean => fluxKindOf(key) !== undefined;
 export const installs = (key: ObjectKey): boolean => fluxKindOf(key)?.installs === true;
 
 // Indexes of the evidence are built once, since a dump can have thousands of objects.
@@ -53,7 +56,10 @@ const byKind = memoize(({ objects }: ClusterEvidence) => groupBy(objects.values(
 
 export const ofKind = (cluster: ClusterEvidence, kind: Kind): ObjectEvidence[] => byKind(cluster).get(kind) ?? [];
 
-export function collate(facts: Facts): ClusterEvidence {
+/** Adds the errors that name no object to those that they fit, and returns the rest. */
+type Attribution = (facts: Facts, objects: Map<ObjectKey, ObjectEvidence>) => LogLine[];
+
+export function collate(facts: Facts, attribute: Attribution = () => []): ClusterEvidence {
   const objects = new Map<ObjectKey, ObjectEvidence>();
   const namespaces = namespacesByName(facts);
   const evidenceFor = ({ kind, namespace, name }: Ref, apiVersion?: string, whole = false): ObjectEvidence => {
@@ -65,24 +71,30 @@ export function collate(facts: Facts): ClusterEvidence {
     return evidence;
   };
   for (const seen of facts.observed) evidenceFor(seen, apiVersionIn(seen), seen.whole).observed.push(seen);
-  for (const line of facts.logs)
-    if (line.about && (isDiagnosedKind(line.about.kind) || line.time !== undefined))
-      evidenceFor(line.about).logs.push(line);
+  for (const line of [...facts.logs, ...facts.quoted])
+    if (line.about && (isFluxKind(line.about.kind) || line.time !== undefined)) evidenceFor(line.about).logs.push(line);
   const times = [...facts.clock, ...facts.logs.map(({ time }) => time), ...facts.observed.map(lastChangeOf)];
-  return { facts, objects, now: latest(times) };
+  return { facts, objects, stray: attribute(facts, objects), now: latest(times) };
 }
 
 function apiVersionIn({ object }: ObservedObject): string | undefined {
   return /^(?:[a-z0-9.-]{1,253}\/)?v\w{1,20}$/.exec(stringAt(object, 'apiVersion') ?? '')?.[0];
 }
 
-/** Where a table leaves the namespace out, it is that of the first object of that kind and name. */
-function namespacesByName(facts: Facts): Map<string, string> {
+/** Where a table leaves the namespace out, it is that of another object of that name, or else that of the other rows. */
+function namespacesByName({ observed, logs }: Facts): Map<string, string> {
   const namespaces = new Map<string, string>();
-  for (const ref of [...facts.observed, ...facts.logs.map(({ about }) => about)]) {
+  for (const ref of [...observed, ...logs.map(({ about }) => about)]) {
     const name = `${ref?.kind}/${ref?.name}`;
     if (ref?.namespace && !namespaces.has(name)) namespaces.set(name, ref.namespace);
   }
+  const rows = observed.filter(({ form, namespace }) => form === 'row' && !namespace);
+  const mentions = rows.flatMap(({ object }) => [
+    ...JSON.stringify(object.status ?? '').matchAll(/dependency '([\w-]+)\/([\w.-]+)'/g),
+  ]);
+  const [, shared] = mentions.find(([, , name]) => rows.some((row) => row.name === name)) ?? [];
+  for (const { kind, name } of rows)
+    if (shared && !namespaces.has(`${kind}/${name}`)) namespaces.set(`${kind}/${name}`, shared);
   return namespaces;
 }
 
@@ -126,13 +138,36 @@ export function writtenOf(evidence: ObjectEvidence | undefined): ObservedObject 
   return full.findLast(({ form }) => form === 'live') ?? full.at(-1);
 }
 
+const isFailure = ({ type, status }: JsonObject): boolean =>
+  /^(?:(?:Stalled|\w+Failed|\w+Unavailable) true|(?:Ready|Released|Healthy|TestSuccess|SourceVerified) false)$/i.test(
+    `${type} ${status}`,
+  );
+
+/** All that an object's conditions and its log say against it since it last succeeded, the latest first. */
+export function messagesOf(evidence: ObjectEvidence): Pick<Reading, 'message' | 'quote'>[] {
+  const live = evidence.observed.findLast(({ object }) => itemsAt(object, 'status', 'conditions').length > 0);
+  const conditions = itemsAt(live?.object, 'status', 'conditions').flatMap((condition, index) => {
+    const message = isFailure(condition) && stringAt(condition, 'message');
+    return live && message ? [{ message, quote: live.quoteAt('status', 'conditions', String(index), 'message') }] : [];
+  });
+  const since = evidence.logs.findLastIndex(({ failed, message }) => !failed && reportsSuccess(message));
+  return [
+    ...conditions,
+    ...evidence.logs
+      .slice(since + 1)
+      .filter(({ failed }) => failed)
+      .slice(-20)
+      .reverse(),
+  ];
+}
+
 export function readingsOf({ observed, logs }: ObjectEvidence): Reading[] {
   const shown = observed.flatMap((seen): Reading[] => {
     const conditions = itemsAt(seen.object, 'status', 'conditions');
-    const index = conditions.findIndex((condition) => condition.type === 'Ready');
-    const ready = conditions[index];
+    const ready = conditions.find(({ type }) => type === 'Ready') ?? conditions.find(isFailure);
     if (ready?.status === undefined) return [];
-    const status = ready.status === true ? 'True' : ready.status === false ? 'False' : String(ready.status);
+    const index = conditions.indexOf(ready);
+    const status = isFailure(ready) ? 'False' : ready.status === true ? 'True' : String(ready.status);
     const message = stringAt(ready, 'message') ?? '';
     const quote = seen.quoteAt('status', 'conditions', String(index), message ? 'message' : 'status');
     const time = timeAt(ready, 'lastTransitionTime');

@@ -1,4 +1,5 @@
-import { DIAGNOSED_KINDS, isDiagnosedKind, kindNamed } from './kinds.js';
+import { ALL_FLUX_KINDS, isFluxKind } from '../../../model/flux/kinds.js';
+import { kindNamed } from './kinds.js';
 
 export interface Command {
   readonly program: 'kubectl' | 'flux' | 'helm';
@@ -69,7 +70,7 @@ function splitArguments(text: string): { words: string[]; flags: Map<string, str
 function targetOf(program: string, [first = '', second, third]: string[]): Pick<Command, 'resources' | 'name'> {
   const phrase = `${first.replace(/s$/, '')} ${second}`;
   if (program === 'flux' && /^(?:source|image) /.test(phrase)) {
-    const kind = DIAGNOSED_KINDS.find(({ cliNoun }) => cliNoun === phrase)?.kind;
+    const kind = ALL_FLUX_KINDS.find(({ cliNoun }) => cliNoun === phrase)?.kind;
     return { resources: [{ typed: phrase, kind }], name: third };
   }
   const [list = '', name = second] = first.split('/');
@@ -78,7 +79,8 @@ function targetOf(program: string, [first = '', second, third]: string[]): Pick<
 
 /** The one kind that a command asked for. */
 export function kindAskedFor(command: Command | undefined): string | undefined {
-  return command?.resources.length === 1 ? command.resources[0]?.kind : undefined;
+  const isShowing = command?.typed || /^(?:get|describe|reconcile)$/.test(command?.verb ?? '');
+  return isShowing && command?.resources.length === 1 ? command.resources[0]?.kind : undefined;
 }
 
 /** The one namespace that a command's output comes from. The flux CLI has a default of its own. */
@@ -90,5 +92,5 @@ export function namespaceAskedFor(command: Command | undefined): string | undefi
 /** Whether a command was typed to show Flux's objects or their logs. */
 export function asksAboutFlux(command: Command | undefined): boolean {
   if (!command?.typed || !/^(?:get|describe|logs|events)$/.test(command.verb)) return false;
-  return command.program === 'flux' || command.resources.some(({ kind }) => kind && isDiagnosedKind(kind));
+  return command.program === 'flux' || command.resources.some(({ kind }) => kind && isFluxKind(kind));
 }

@@ -47,6 +47,8 @@ export interface LogLine extends QuotedFact {
   readonly message: string;
   /** How often an event has happened. */
   readonly count?: number;
+  /** It was found in free text, so it may be from any time. */
+  readonly isQuoted?: boolean;
 }
 
 /** A `kubectl get` whose output is in the evidence in full: an object that it would have listed, and does not, did not exist. */
@@ -84,7 +86,14 @@ export interface ServedResource extends QuotedFact {
 export class Facts {
   readonly observed: ObservedObject[] = [];
   readonly logs: LogLine[] = [];
-  readonly audits: (QuotedFact & { readonly message: string; readonly account: string })[] = [];
+  /** Known errors in lines that no other reader understood. */
+  readonly quoted: LogLine[] = [];
+  /** The sentences, and the first that says that something is wrong. They only rank candidates, and are never shown. */
+  readonly prose: string[] = [];
+  complaint?: Quote;
+  /** All of the evidence, in which clues are looked for. It is never shown. */
+  text = '';
+  readonly audits: (QuotedFact & { readonly account: string })[] = [];
   readonly listings: Listing[] = [];
   /** Commands that may have changed what came after: a restart, a manual reconcile, an edit. */
   readonly interventions: QuotedFact[] = [];

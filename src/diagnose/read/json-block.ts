@@ -1,4 +1,5 @@
 import type { Json } from '../../engine/json.js';
+import { readDocument } from './document.js';
 import { isElision } from './page.js';
 import { type Cursor, DEEPEST, type Mapping, type ParsedBlock, put } from './tree.js';
 import { unescaped } from './yaml-block.js';
@@ -18,31 +19,28 @@ const LITERAL = /[^\s,:{}[\]"]+/y;
 const GOES_ON = /^\s*(?:["{}[\]\d]|true|false|null|$)|^\s+[\w./-]+: .*[,{[\\]$/;
 const AFTER_STRING = / {0,8}(?:[,:}\]]|$)/y;
 
-/** Reads JSON or KYAML from a place on, and keeps what it has if the text is cut short or has bare quotes in a string. */
-export function readJsonBlock(lines: readonly string[], at: number, column: number): ParsedBlock {
+export function readJsonLine(line: string): Pick<ParsedBlock, 'value' | 'cut'> {
+  return readDocument({ lines: [line] }, 0) ?? readJsonBlock([line], 0);
+}
+
+/** Reads broken JSON or KYAML, and keeps what it has if the text is cut short or has bare quotes in a string. */
+export function readJsonBlock(lines: readonly string[], at: number): ParsedBlock {
   const state: State = { stack: [], starts: new Map(), cut: new Set() };
   let end = at;
   do {
-    let line = lines[end] ?? '';
+    const line = lines[end] ?? '';
     const innermost = state.stack.at(-1)?.value;
     if (innermost && isElision(line)) state.cut.add(innermost);
     else if (innermost && !GOES_ON.test(line)) break;
-    else {
-      const first = end;
-      // KYAML breaks a long string with a backslash at the end of each line.
-      const parts = [line];
-      while (parts.at(-1)?.endsWith('\\') && end + 1 < lines.length) parts.push(lines[++end]?.trimStart() ?? '');
-      line = parts.map((part) => part.replace(/\\$/, '')).join('');
-      readLine(state, line, first === at ? column : 0, first);
-    }
+    else readLine(state, line, end);
     end++;
   } while (state.stack.length > 0 && end < lines.length);
   for (const open of state.stack) state.cut.add(open.value);
   return { value: state.root ?? null, end, starts: state.starts, cut: state.cut };
 }
 
-function readLine(state: State, line: string, from: number, at: number): void {
-  for (let column = from; column < line.length; ) {
+function readLine(state: State, line: string, at: number): void {
+  for (let column = 0; column < line.length; ) {
     const char = line[column] ?? '';
     if (char === '"') column = readString(state, line, column);
     else if (char === '{' || char === '[') {

@@ -1,4 +1,4 @@
-import { ALL_FLUX_KINDS, FLUX_KINDS, type Kind } from '../../../model/flux/kinds.js';
+import { ALL_FLUX_KINDS, FLUX_KINDS, isFluxKind } from '../../../model/flux/kinds.js';
 import { BUILTIN_RESOURCES } from '../../../model/kubernetes/builtin/catalog.js';
 import { formatApiVersion } from '../../../model/kubernetes/object.js';
 
@@ -6,13 +6,8 @@ import { formatApiVersion } from '../../../model/kubernetes/object.js';
 const REBUILT =
   /^(?:Secret|ConfigMap|Service(?:Account)?|Namespace|Deployment|(?:Stateful|Daemon)Set|Job|CustomResourceDefinition)$/;
 
-/** A static kind has no status to explain. Its name, such as Provider, is also common in other groups. */
-export const DIAGNOSED_KINDS = ALL_FLUX_KINDS.filter(({ staticSince }) => !staticSince);
-
-export const isDiagnosedKind = (kind: string): kind is Kind => DIAGNOSED_KINDS.some((each) => each.kind === kind);
-
 const KNOWN = new Map(
-  [...BUILTIN_RESOURCES.filter(({ kind }) => REBUILT.test(kind)), ...DIAGNOSED_KINDS].map((each) => [each.kind, each]),
+  [...BUILTIN_RESOURCES.filter(({ kind }) => REBUILT.test(kind)), ...ALL_FLUX_KINDS].map((each) => [each.kind, each]),
 );
 
 const BY_ALIAS = new Map(
@@ -25,7 +20,7 @@ const BY_ALIAS = new Map(
 export function kindNamed(resource: string): string | undefined {
   const [name = '', ...rest] = resource.toLowerCase().split('.');
   const kind = BY_ALIAS.get(name);
-  const foreign = kind !== undefined && isDiagnosedKind(kind) && rest.length > 2 && !resource.endsWith('fluxcd.io');
+  const foreign = kind !== undefined && isFluxKind(kind) && rest.length > 2 && !resource.endsWith('fluxcd.io');
   return foreign ? undefined : kind;
 }
 
@@ -40,6 +35,6 @@ export function isClusterScoped(kind: string): boolean {
 
 /** The name for a kubectl command, with its group so that no other CRD can answer to it. */
 export function resourceName(kind: string): string {
-  if (isDiagnosedKind(kind)) return `${FLUX_KINDS[kind].plural}.${FLUX_KINDS[kind].group}`;
+  if (isFluxKind(kind)) return `${FLUX_KINDS[kind].plural}.${FLUX_KINDS[kind].group}`;
   return KNOWN.get(kind)?.plural ?? kind.toLowerCase();
 }

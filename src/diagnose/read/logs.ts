@@ -1,13 +1,11 @@
 import { isJsonObject, type Json, type JsonObject, valueAt } from '../../engine/json.js';
-import { findCommand } from './command.js';
 import { type Ref, UNNAMED } from './facts.js';
 import { kindNamed } from './kinds.js';
-import { factAt, isElision, isFence, type Page } from './page.js';
+import { factAt, KLOG, type Page, startsAfresh } from './page.js';
 import { timeOf } from './values.js';
 
 const CONSOLE =
   /(\d{4}-\d\d-\d\dT[\d:.]{8,20}(?:Z|[+-][\d:]{4,5})) +(info|error|debug|warn\w*) +(\w{1,63})\/(\S{1,320}) - /;
-const KLOG = /^\s{0,20}([IWEF])\d{4} \d\d:\d\d:\d\d\.\d+ +\d+ [\w.-]{1,80}:\d+\] /;
 /** No terminal is narrower, so a shorter line was not wrapped. */
 const NARROWEST = 60;
 const MOST_WRAPS = 40;
@@ -21,12 +19,14 @@ export function addLogRecord(page: Page, at: number, outer: JsonObject): boolean
   const said = text(record.msg) ?? (record.level || nested ? text(record.message) : undefined);
   if (said === undefined) return false;
   const error = text(record.error);
-  const message = error ?? said;
+  const about = subjectOf(record) ?? watchedIn(error ?? said);
+  // With no object, the words before the error are all that tells what was being done.
+  const message = error === undefined ? said : about ? error : `${said}: ${error}`;
   const level = text(record.level) ?? text(outer.severity) ?? '';
   const cutBeforeError = error === undefined && said === 'Reconciler error';
   page.facts.logs.push({
     ...factAt(page, at, message),
-    about: subjectOf(record) ?? watchedIn(message),
+    about,
     time: timeOf(record.ts ?? outer.timestamp),
     failed: level.toLowerCase() === 'error' || error !== undefined,
     message: cutBeforeError ? '' : message,
@@ -37,7 +37,8 @@ export function addLogRecord(page: Page, at: number, outer: JsonObject): boolean
 function subjectOf(record: JsonObject): Ref | undefined {
   const logger = text(record.controller) ?? text(record.logger)?.split('.').at(-1);
   const kind = text(record.controllerKind) ?? text(record['reconciler kind']) ?? kindNamed(logger ?? '');
-  if (!kind) return undefined;
+  // notification-controller logs what it fails to deliver under the name of the object that the event is about.
+  if (!kind || logger?.endsWith('-server')) return undefined;
   const name = text(valueAt(record, kind, 'name')) ?? text(record.name);
   const namespace = text(valueAt(record, kind, 'namespace')) ?? text(record.namespace);
   return name && !name.endsWith('…') && !namespace?.endsWith('…') ? { kind, namespace, name } : undefined;
@@ -86,9 +87,4 @@ export function unwrap(
     line += last.length < Math.max(width, next.length) ? ` ${next}` : next;
   }
   return { line, end };
-}
-
-function startsAfresh(line: string): boolean {
-  if (line === '' || isFence(line) || isElision(line) || /\{"(?:level|ts)"/.test(line)) return true;
-  return /^\s{0,20}\d{4}-\d\d-\d\dT/.test(line) || KLOG.test(line) || findCommand(line, 0)?.typed === true;
 }

@@ -1,7 +1,7 @@
 import { stripVTControlCharacters } from 'node:util';
 import type { Quote } from '../../report/report.js';
 import { hideGoFields, withoutUserInfo } from '../../secrets/messages.js';
-import type { Command } from './command.js';
+import { type Command, findCommand } from './command.js';
 import type { Facts, QuotedFact } from './facts.js';
 
 /** One file as it is being read. Readers take a line's index and return the index after what they used. */
@@ -17,6 +17,10 @@ export interface Page {
   caption: string;
   /** That line speaks of the past. */
   isPast?: boolean;
+  /** The line after the last quoted message. */
+  quotedUntil?: number;
+  /** The line after the last block that was tried as a whole document. */
+  brokenUntil?: number;
 }
 
 const LONGEST_QUOTE = 600;
@@ -64,4 +68,12 @@ export function isElision(line: string): boolean {
 
 export function isFence(line: string): boolean {
   return /^(?:```|~~~|<\/?details)/.test(line.trimStart());
+}
+
+export const KLOG = /^\s{0,20}([IWEF])\d{4} \d\d:\d\d:\d\d\.\d+ +\d+ [\w.-]{1,80}:\d+\] /;
+
+/** Whether a line cannot be the rest of the one above it. */
+export function startsAfresh(line: string): boolean {
+  if (line === '' || isFence(line) || isElision(line) || /\{"(?:level|ts)"/.test(line)) return true;
+  return /^\s{0,20}\d{4}-\d\d-\d\dT/.test(line) || KLOG.test(line) || findCommand(line, 0)?.typed === true;
 }

@@ -1,12 +1,14 @@
 import { valueAt } from '../../engine/json.js';
 import { asksAboutFlux, findCommand } from './command.js';
 import { readDescribeBlock } from './describe-block.js';
+import { readDocument } from './document.js';
 import { Facts } from './facts.js';
-import { readJsonBlock } from './json-block.js';
+import { readJsonBlock, readJsonLine } from './json-block.js';
 import { readConsoleLog, unwrap } from './logs.js';
 import { noteMentions, noteProse } from './mentions.js';
 import { addTree } from './objects.js';
 import { factAt, isElision, isFence, noteUnread, type Page, splitLines } from './page.js';
+import { readQuoted } from './quoted.js';
 import { addListings, readReply } from './replies.js';
 import { readLoneRow, readTable } from './tables.js';
 import { type ParsedBlock, readTree } from './tree.js';
@@ -26,12 +28,14 @@ const REACH_OF_MENTION = 4;
 /** How a failure looks in other forms: a condition in any syntax, a cell of a drawn table, a log line's level. */
 const FAILURE =
   /\b[Ss]tatus[\\"']{0,4} ?[:=][ \\"']{0,4}(?:False|Unknown)\b|[|│;,] {0,40}"?(?:False|Unknown)"? {0,40}[|│;,]|\blevel="?error|\d\d:\d\d:\d\d\S{0,20}\s{1,8}\[?(?:ERROR|error)\b|Reconciler error/;
+const CONDITION = /^(?:Type|Status|Reason|Message|Observed Generation|Last Transition Time): /;
 const PAST = /\b(?:before|earlier|previous(?:ly)?|used to|yesterday|ago|last (?:night|week|month|time|good))\b/i;
 const PRESENT = /\b(?:now|today|later|after(?:wards)?|since)\b/i;
 
 /** Everything that the documents say about a cluster, in whatever forms they mix. Takes time linear in their size. */
 export function readEvidence(documents: readonly Document[]): Facts {
   const facts = new Facts();
+  facts.text = documents.map(({ text }) => text).join('\n');
   let offset = 0;
   for (const { file, text } of documents) {
     const page: Page = { file, lines: splitLines(text), offset, facts, caption: '' };
@@ -47,7 +51,11 @@ type Reader = (page: Page, at: number) => number | undefined;
 const BLOCK_READERS: readonly Reader[] = [readYaml, readDescribe, readTable, readJson];
 const LINE_READERS: readonly Reader[] = [readConsoleLog, readReply, readCommand, readLoneRow];
 
-const countOf = (facts: Facts): number => Object.values(facts).reduce((sum, each) => sum + (each.length ?? 0), 0);
+const countOf = ({ observed, logs, quoted, audits, listings, versions, revisions, resources, unread, clock }: Facts) =>
+  [observed, logs, quoted, audits, listings, versions, revisions, resources, unread, clock].reduce(
+    (sum, { length }) => sum + length,
+    0,
+  );
 
 /** False if nothing in the file was understood. */
 function readPage(page: Page): boolean {
@@ -61,12 +69,12 @@ function readPage(page: Page): boolean {
     hasOutput ||= !blank && read !== undefined;
     for (const end = read ?? readProse(page, at); at < end; at++) noteMentions(page, at);
   }
-  return hasOutput || countOf(page.facts) > before;
+  return hasOutput || countOf(page.facts) > before || page.facts.complaint?.file === page.file;
 }
 
 function noteFailures(page: Page, from: number, end: number): void {
   for (let at = from; at < end; at++) {
-    const sign = FAILURE.exec(page.lines[at] ?? '');
+    const sign = readQuoted(page, at) ? null : FAILURE.exec(page.lines[at] ?? '');
     if (sign) noteUnread(page, at, sign[0]);
   }
 }
@@ -94,16 +102,15 @@ function readBlock(page: Page, at: number): number | undefined {
 }
 
 function addBlock(page: Page, tree: ParsedBlock): number {
+  const items = valueAt(tree.value, 'items');
+  if (Array.isArray(items) && items.length === 0) addListings(page, true);
   addTree(page, tree);
   return tree.end;
 }
 
 function readYaml(page: Page, at: number): number | undefined {
   if (!YAML_START.test(page.lines[at]?.trimStart() ?? '')) return undefined;
-  const tree = readTree(page.lines, at, readYamlBlock);
-  const items = valueAt(tree.value, 'items');
-  if (Array.isArray(items) && items.length === 0) addListings(page, true);
-  return addBlock(page, tree);
+  return addBlock(page, readDocument(page, at) ?? readTree(page.lines, at, readYamlBlock));
 }
 
 function readDescribe(page: Page, at: number): number | undefined {
@@ -113,14 +120,14 @@ function readDescribe(page: Page, at: number): number | undefined {
 
 function readJson(page: Page, at: number): number | undefined {
   const line = page.lines[at] ?? '';
-  if (/^[{[]$/.test(line.trim())) return addBlock(page, readJsonBlock(page.lines, at, 0));
+  if (/^[{[]$/.test(line.trim())) return addBlock(page, readDocument(page, at) ?? readJsonBlock(page.lines, at));
   // A record on one line, perhaps after a pod's name or inside another record's string.
   const column = line.slice(0, 300).search(/\[?\{ ?"/);
   if (column < 0 || findCommand(line.slice(0, column), at)) return undefined;
   const joined = unwrap(page.lines, at, (_, soFar) => !soFar.endsWith('}'));
   const inner = /^\{"log":"(\{.*\})(?:\\n)?"/.exec(joined.line.slice(column))?.[1]?.replace(/\\(["\\])/g, '$1');
-  const tree = readJsonBlock([inner ?? joined.line], 0, inner ? 0 : column);
-  addTree(page, { ...tree, starts: new Map(), end: at + 1 });
+  const tree = readJsonLine(inner ?? joined.line.slice(column));
+  addBlock(page, { ...tree, starts: new Map(), end: at + 1 });
   return joined.end;
 }
 
@@ -139,10 +146,12 @@ function readCommand(page: Page, at: number): number | undefined {
 function readProse(page: Page, at: number): number {
   const line = page.lines[at]?.trim() ?? '';
   const { command } = page;
-  if (command?.at === at - 1 && asksAboutFlux(command) && !isElision(line)) noteUnread(page, command.at, command.text);
+  const isAnswer = command?.at === at - 1 && asksAboutFlux(command) && !isElision(line);
+  if (isAnswer && !readQuoted(page, at) && !CONDITION.test(line)) noteUnread(page, command.at, command.text);
   else noteFailures(page, at, at + 1);
   noteProse(page, at);
-  if (!/^(?:Events:|Warning:|Data$|====$)|: +\d+ bytes$/.test(line.slice(0, 400))) page.command = undefined;
+  if (!CONDITION.test(line) && !/^(?:Events:|Warning:|Data$|====$)|: +\d+ bytes$/.test(line.slice(0, 400)))
+    page.command = undefined;
   page.caption = line.slice(0, 200);
   page.isPast = PAST.test(page.caption) && !PRESENT.test(page.caption);
   return at + 1;

@@ -1,6 +1,7 @@
 import { kindAskedFor, namespaceAskedFor } from './command.js';
 import { kindNamed } from './kinds.js';
 import { factAt, noteUnread, type Page } from './page.js';
+import { readQuoted } from './quoted.js';
 import { addRowObject } from './tables.js';
 
 const NOT_FOUND = /^Error from server \(NotFound\): ([\w.]{1,200}) "([^"]{1,253})" not found/;
@@ -17,7 +18,11 @@ export function readReply(page: Page, at: number): number | undefined {
     page.command = undefined;
   } else if (line.startsWith('No resources found')) addListings(page, true, /in (\S{1,63}) namespace/.exec(line)?.[1]);
   else if (!/^[►✔◎✗]/.test(line)) return undefined;
-  else if (!addReconcileOutcome(page, at, line) && /^✗ (?!no \w+ objects found|flux \S+ <)/.test(line))
+  else if (
+    !addReconcileOutcome(page, at, line) &&
+    /^✗ (?!no \w+ objects found|flux \S+ <)/.test(line) &&
+    !readQuoted(page, at)
+  )
     noteUnread(page, at, '✗');
   return at + 1;
 }

@@ -1,12 +1,13 @@
 import { hasField } from '../../../model/flux/crds.js';
-import { FLUX_KINDS } from '../../../model/flux/kinds.js';
+import { FLUX_KINDS, isFluxKind } from '../../../model/flux/kinds.js';
 import { parseDuration } from '../../engine/duration.js';
 import type { Json, JsonObject } from '../../engine/json.js';
 import { findCommand, kindAskedFor, namespaceAskedFor } from './command.js';
 import type { QuotedFact, Ref } from './facts.js';
-import { isDiagnosedKind, kindNamed } from './kinds.js';
+import { kindNamed } from './kinds.js';
 import { kindByWording } from './messages.js';
 import { factAt, indentOf, isElision, isFence, noteUnread, type Page } from './page.js';
+import { readQuoted } from './quoted.js';
 
 type Row = ReadonlyMap<string, string>;
 
@@ -48,7 +49,8 @@ export function readLoneRow(page: Page, at: number): number | undefined {
   const [first = '', second = ''] = line.trim().split(GAP);
   const state = stateIn(line);
   if (!state || first.includes(' ')) return undefined;
-  const namespaced = page.command?.namespace === '*' || kindNamed(second.split('/')[0] ?? '') !== undefined;
+  const isName = /^[a-z][a-z0-9-]*$/.test(second) || kindNamed(second.split('/')[0] ?? '') !== undefined;
+  const namespaced = page.command?.namespace === '*' || isName;
   const names = Object.entries(namespaced ? { NAMESPACE: first, NAME: second } : { NAME: first });
   addRow(page, at, new Map([...names, ...state]));
   return at + 1;
@@ -106,6 +108,7 @@ function addEventRow(page: Page, at: number, row: Row): void {
   const about = row.has('OBJECT')
     ? refIn(page, row, row.get('OBJECT') ?? '', undefined)
     : described && { kind: described.kind, namespace: described.namespace, name: described.name };
+  if (!about && readQuoted(page, at)) return;
   const failed = row.get('TYPE') === 'Warning' || row.get('REASON') === 'error';
   const seen = row.get('LAST SEEN') ?? row.get('AGE') ?? '';
   const count = Number(/\(x(\d{1,9}) over/.exec(seen)?.[1] ?? 1);
@@ -126,21 +129,21 @@ function addRevision(page: Page, at: number, row: Row): void {
 function addObjectRow(page: Page, at: number, row: Row): void {
   const message = row.get('MESSAGE') ?? row.get('STATUS') ?? '';
   const byColumns = row.has('SECRETS') ? 'ServiceAccount' : row.has('TYPE') && row.has('DATA') ? 'Secret' : undefined;
-  const kind = kindAskedFor(page.command) ?? byColumns ?? kindByWording(message);
+  const kind = kindAskedFor(page.command) ?? byColumns ?? kindByWording(message, page.facts.observed.at(-1)?.kind);
   const ref = refIn(page, row, row.get('NAME') ?? '', kind);
   const ready = row.get('READY') ?? '';
   // A failure is lost if the row's kind is unknown, or if it stands in a column of the user's own.
   const failure = [...row].find(
     ([column, text]) =>
-      /^(?:False|Unknown)$/.test(text) && (column === 'READY' ? !ref : ref && !ready && isDiagnosedKind(ref.kind)),
+      /^(?:False|Unknown)$/.test(text) && (column === 'READY' ? !ref : ref && !ready && isFluxKind(ref.kind)),
   );
-  if (failure) noteUnread(page, at, failure.join(' '));
+  if ((!ref || failure) && !readQuoted(page, at) && failure) noteUnread(page, at, failure.join(' '));
   if (!ref) return;
   const cell = (name: string): string | undefined => row.get(name) || undefined;
   const source = cell('SOURCE NAME') && { kind: cell('SOURCE KIND'), name: cell('SOURCE NAME') };
   const spec = {
     url: cell('URL'),
-    image: isDiagnosedKind(ref.kind) && hasField(FLUX_KINDS[ref.kind], 'image') ? cell('IMAGE') : undefined,
+    image: isFluxKind(ref.kind) && hasField(FLUX_KINDS[ref.kind], 'image') ? cell('IMAGE') : undefined,
     chart: cell('CHART'),
     version: cell('VERSION'),
     sourceRef: source,

@@ -1,13 +1,12 @@
-import { parse } from 'yaml';
 import type { Json } from '../../engine/json.js';
+import { readDocument } from './document.js';
 import { indentOf, isElision } from './page.js';
 import { type Cursor, DEEPEST, type Mapping, plainScalar, put } from './tree.js';
 
-// The yaml package gives up on a block with prose or a gap in it, and is too slow for a whole cluster's dump.
+// A YAML library gives up on a block that has prose, a gap or a redaction in it.
 
 const KEY = /^("[^"]{0,300}"|'[^']{0,300}'|[^\s"'#{[][^\s]{0,300}?):(?: +|$)/;
 const ROOT_KEY = /^(?:apiVersion|kind|metadata|spec|status|items|data|stringData|type|conditions)$/;
-const LONGEST_FLOW = 20_000;
 
 /** Reads block YAML from a line on, and stops where prose or the next document begins. */
 export const readYamlBlock = (cursor: Cursor): Json => readNode(cursor, indentOf(cursor.lines[cursor.at] ?? ''), 0);
@@ -101,9 +100,9 @@ function readScalar(cursor: Cursor, first: string, indent: number): Json {
 function scalarOf(text: string): Json {
   if (text === '{}') return {};
   if (text === '[]') return [];
-  if (text.startsWith("'")) return text.replace(/^'|'(?: #[^']{0,200})?$/g, '').replaceAll("''", "'");
-  if (text.startsWith('"')) return unescaped(text.replace(/^"|"(?: #[^"]{0,200})?$/g, '').replaceAll('\\ ', ''));
-  if (/^[{[]/.test(text)) return flowValue(text);
+  if (text.startsWith("'")) return text.replace(/^'|'(?: +#[^']{0,200})?$/g, '').replaceAll("''", "'");
+  if (text.startsWith('"')) return unescaped(text.replace(/^"|"(?: +#[^"]{0,200})?$/g, '').replaceAll('\\ ', ''));
+  if (/^[{[]/.test(text)) return readDocument({ lines: [text] }, 0)?.value ?? null;
   const plain = text.split(' #', 1)[0]?.trimEnd() ?? '';
   return plain === 'null' || plain === '~' ? null : plainScalar(plain);
 }
@@ -114,13 +113,4 @@ export function unescaped(text: string): string {
     if (code.length > 1) return String.fromCharCode(Number.parseInt(code.slice(1), 16));
     return code === 'n' ? '\n' : code === 't' ? '\t' : code;
   });
-}
-
-function flowValue(text: string): Json {
-  if (text.length > LONGEST_FLOW || /[{[]{20}/.test(text)) return null;
-  try {
-    return parse(text, { logLevel: 'error', maxAliasCount: 0 }) as Json;
-  } catch {
-    return null;
-  }
 }

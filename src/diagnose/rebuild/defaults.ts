@@ -5,7 +5,7 @@ import type { ResourceType } from '../../../model/kubernetes/resource-type.js';
 import { builtinType, resourceTypeOf } from '../../../model/kubernetes/type-lookup.js';
 import { write } from '../../../model/kubernetes/write.js';
 import { type Json, jsonEqual } from '../../engine/json.js';
-import { type FieldPath, fieldAt, fieldSetOf, fieldsOnlyIn, withoutField } from './fields.js';
+import { type FieldPath, fieldAt, withoutField } from './fields.js';
 
 export const MOST_FIELDS = 40;
 const STAMPS = { uid: 'uid', resourceVersion: '1', now: '2000-01-01T00:00:00Z', nextGeneration: () => 1 };
@@ -29,12 +29,6 @@ function storedWithout(manifest: KubeObject, path: FieldPath): Json[] {
   const body = withoutField(manifest, path);
   const request = { verb: 'create', name, ...(namespace ? { namespace } : {}), body } as const;
   return typesOf(manifest).map((type) => write(type, null, request, STAMPS).stored as Json);
-}
-
-/** An object as the cluster has it, less the defaults that a manifest of it does not have. */
-export function withoutDefaults(live: KubeObject, manifest: KubeObject): KubeObject {
-  const extra = fieldsOnlyIn(fieldSetOf(live), fieldSetOf(manifest)).slice(0, MOST_FIELDS);
-  return extra.filter((path) => isDefault(live, path)).reduce<Json>(withoutField, live) as KubeObject;
 }
 
 function typesOf(manifest: KubeObject): ResourceType[] {

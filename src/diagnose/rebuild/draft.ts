@@ -1,5 +1,12 @@
+import { distance } from 'fastest-levenshtein';
 import { fluxKindOf } from '../../../model/flux/kinds.js';
-import { type KubeObject, type ObjectKey, objectKey, parseKey } from '../../../model/kubernetes/object.js';
+import {
+  type KeyParts,
+  type KubeObject,
+  type ObjectKey,
+  objectKey,
+  parseKey,
+} from '../../../model/kubernetes/object.js';
 import { matchRemote } from '../../../model/remotes/address.js';
 import { someVersionIn } from '../../../model/remotes/versions.js';
 import type { Action, RemoteAuth } from '../../../model/world/action.js';
@@ -29,8 +36,7 @@ export interface RemoteDraft {
   readonly auth: RemoteAuth;
   readonly secret?: ObjectKey;
   readonly tags?: readonly string[];
-  /** The tags are those of a real scan. */
-  readonly scanned: boolean;
+  readonly refs?: readonly string[];
   /** It has none of what is asked of it. */
   readonly bare?: boolean;
 }
@@ -49,8 +55,6 @@ export interface Draft {
   readonly rollout: number;
   readonly assume: readonly string[];
   readonly controllers: Scenario['controllers'];
-  /** When the cluster came to its release from the one before. */
-  readonly upgradedAt?: number;
 }
 
 const MOST_OBJECTS = 24;
@@ -82,7 +86,17 @@ export function draftAround(cluster: ClusterEvidence, seeds: readonly ObjectKey[
     }
   };
   for (const key of seeds) visit((isChart(key) && releasesByChart(cluster).get(key)) || key, []);
-  addNeededKeys(manifests);
+  // What a mistyped reference may have meant is put beside it, so that the correction can be tried.
+  const absent = [...manifests.keys()].filter((key) => existenceOf(cluster, key)?.exists === false);
+  for (const key of absent) {
+    for (const other of lookalikesOf(cluster, key)) {
+      visit(other, []);
+      const [own, meant] = [manifests.get(key), manifests.get(other)];
+      if (own && own.kind === meant?.kind && fluxKindOf(key)?.isSource)
+        manifests.set(key, { ...own, spec: meant.spec });
+    }
+  }
+  addNeededKeys(cluster, manifests);
   const draft: Draft = {
     manifests,
     shippedBy,
@@ -102,6 +116,19 @@ export function draftAround(cluster: ClusterEvidence, seeds: readonly ObjectKey[
     (key) => !shippedBy.has(key) && !seeds.includes(key),
   );
   return { ...draft, missing: new Set(separate.filter((key) => existenceOf(cluster, key)?.exists === false)) };
+}
+
+/** The objects that are shown, and differ from a wanted one in namespace, in kind, or by a slip in the name. */
+export function lookalikesOf({ objects }: ClusterEvidence, wanted: ObjectKey): ObjectKey[] {
+  const sortOf = (key: ObjectKey) =>
+    fluxKindOf(key)?.isSource ? 'source' : parseKey(key).kind.replace('ConfigMap', 'Secret');
+  const { name, namespace } = parseKey(wanted);
+  const isNear = (other: KeyParts) =>
+    other.name === name ||
+    (other.namespace === namespace && distance(other.name, name) <= Math.min(2, name.length / 2));
+  return [...objects.keys()]
+    .filter((key) => key !== wanted && sortOf(key) === sortOf(wanted) && isNear(parseKey(key)))
+    .slice(0, 2);
 }
 
 /** A suspended object is taken to have been reconciled once before it was suspended. */
@@ -134,14 +161,17 @@ function remotesOf(cluster: ClusterEvidence, manifests: Draft['manifests']): Dra
     const holdsChart = [...manifests.values()].some((other) => other.spec?.chartRef && sourceNamedBy(other) === key);
     const url = holdsChart ? address.slice(0, address.lastIndexOf('/')) : address;
     const secretName = stringAt(spec, 'secretRef', 'name');
-    const secret = secretName === undefined ? undefined : keyFor('Secret', metadata.namespace, secretName);
+    const named = secretName === undefined ? undefined : keyFor('Secret', metadata.namespace, secretName);
+    // Nothing shows what the remote would say to credentials that were never sent.
+    const secret =
+      named && existenceOf(cluster, named)?.exists === false && !url.startsWith('ssh:') ? undefined : named;
     const twin = [...remotes.values()].find((other) => matchRemote({ other }, url)?.path === '');
     const taken = [...remotes.values()].some(({ name }) => name === metadata.name);
     const name = twin?.name ?? validName(taken ? `${metadata.name}-${remotes.size}` : metadata.name);
     const auth = twin?.auth ?? (secret ? (url.startsWith('ssh://') ? 'ssh' : 'password') : 'none');
     const scanned = valueAt(liveAt(cluster, key)?.object, 'status', 'lastScanResult', 'latestTags');
     const tags = spec?.image ? (Array.isArray(scanned) ? scanned.map(String) : tagsWanted(manifests)) : undefined;
-    remotes.set(key, { name, url, auth, secret, tags, scanned: Array.isArray(scanned) });
+    remotes.set(key, { name, url, auth, secret, tags });
   }
   return remotes;
 }
@@ -175,6 +205,12 @@ export function withRemote(draft: Draft, { name }: RemoteDraft, change: Partial<
   );
   return { ...draft, remotes: new Map(changed) };
 }
+
+export const withOpenRemotes = (draft: Draft): Draft =>
+  [...draft.remotes.values()].reduce(
+    (open, remote) => withRemote(open, remote, { auth: 'none', secret: undefined }),
+    draft,
+  );
 
 /** The objects that are applied by hand at the start. */
 export const appliedByHand = (draft: Draft): ObjectKey[] =>

@@ -1,5 +1,4 @@
-import { type KeyParts, type KubeObject, type ObjectKey, parseKey } from '../../../model/kubernetes/object.js';
-import { openCrd } from '../../../model/kubernetes/open-crd.js';
+import { type KubeObject, type ObjectKey, parseKey } from '../../../model/kubernetes/object.js';
 import { asList, asObject, mapFields } from '../../../model/kubernetes/plain-data.js';
 import { allNeedsOf } from '../../../model/kubernetes/workloads/needs.js';
 import { isJsonObject, type Json, type JsonObject, valueAt } from '../../engine/json.js';
@@ -70,22 +69,22 @@ function placeholders(object: JsonObject): JsonObject {
   return Object.fromEntries(filled);
 }
 
-/** Evidence seldom has all of a Secret or a ConfigMap, so each is taken to have the keys that pods need. */
-export function addNeededKeys(manifests: Map<ObjectKey, KubeObject>): void {
+/** A Secret or a ConfigMap whose keys are not shown is taken to have the keys that pods need. */
+export function addNeededKeys(cluster: ClusterEvidence, manifests: Map<ObjectKey, KubeObject>): void {
   for (const { object, key } of [...manifests.values()].flatMap(allNeedsOf)) {
     const holder = manifests.get(object);
-    if (!holder || key === undefined || valueAt(holder.binaryData, key) !== undefined) continue;
+    if (
+      !holder ||
+      key === undefined ||
+      liveOf(cluster.objects.get(object))?.object.data ||
+      valueAt(holder.binaryData, key) !== undefined
+    )
+      continue;
     manifests.set(object, {
       ...holder,
       ...placeholders({ kind: holder.kind, data: { ...asObject(holder.data), [key]: '' } }),
     });
   }
-}
-
-/** A CRD that takes any object of its kind. */
-export function definitionOf({ kind, group }: KeyParts, version = 'v1', scope = 'Namespaced'): KubeObject {
-  const singular = kind.toLowerCase();
-  return openCrd(group, { kind, plural: `${singular}s`, singular }, scope, [version]);
 }
 
 function versionIn(group: string, errors: readonly string[], kind: string): string {
@@ -112,7 +111,10 @@ function ownMetadata(metadata: Json | undefined): JsonObject {
 function tidy(value: Json, field = ''): Json {
   if (Array.isArray(value)) return value.map((item: Json) => tidy(item, field));
   // A Job's uid is in its selector and labels, and a new Job gets another.
-  const isDropped = (child: Json, key: string): boolean => child === null || key.endsWith('controller-uid');
+  const isDropped = (child: Json, key: string): boolean =>
+    child === null ||
+    key.endsWith('controller-uid') ||
+    (key === 'selector' && JSON.stringify(child).includes('controller-uid'));
   if (isJsonObject(value))
     return mapFields(value, (child, key) => (isDropped(child, key) ? undefined : tidy(child, key)));
   if (field === 'url' || field === 'image') return validUrl(String(value));

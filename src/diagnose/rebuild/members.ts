@@ -55,7 +55,8 @@ function installerOf(cluster: ClusterEvidence, evidence: ObjectEvidence): Object
   return valueAt(liveAt(cluster, applier)?.object, 'spec', 'wait') === true ? applier : undefined;
 }
 
-function isUnready(evidence: ObjectEvidence): boolean {
+export function isUnready(evidence: ObjectEvidence | undefined): boolean {
+  if (!evidence) return true;
   const conditions = itemsAt(liveOf(evidence)?.object, 'status', 'conditions');
   const done = conditions.some(
     ({ type, status }) => ['Available', 'Complete', 'Ready'].includes(String(type)) && status === 'True',

@@ -3,7 +3,6 @@ import { withPath } from '../../../model/kubernetes/plain-data.js';
 import type { Action } from '../../../model/world/action.js';
 import { type JsonObject, valueAt } from '../../engine/json.js';
 import { keyFor } from '../read/cluster-evidence.js';
-import { itemsAt, stringAt } from '../read/values.js';
 import { type Draft, withAction, withManifest } from './draft.js';
 import { smallestSpec } from './manifests.js';
 import { homeOf, isWorkloadKey } from './members.js';
@@ -46,28 +45,6 @@ export function revised(draft: Draft, key: ObjectKey, at: number, next: Draft = 
   return withAction(withAction(pinned, 0, publish), at, specPatch(key, { chart: { spec: { version: NEXT_VERSION } } }));
 }
 
-export const takesValues = (release: KubeObject | undefined): boolean =>
-  itemsAt(release?.spec, 'valuesFrom').length > 0;
-
-/** At a time, the last ConfigMap or Secret that a release takes values from is changed, which no watch reports. */
-export function withNewValues(draft: Draft, key: ObjectKey, at: number): Draft {
-  const source = itemsAt(draft.manifests.get(key)?.spec, 'valuesFrom').at(-1);
-  const kind = stringAt(source, 'kind') ?? 'ConfigMap';
-  const metadata = { name: stringAt(source, 'name') ?? '', namespace: parseKey(key).namespace };
-  const text = 'changed: true';
-  const data = { [stringAt(source, 'valuesKey') ?? 'values.yaml']: kind === 'Secret' ? btoa(text) : text };
-  return withAction(draft, at, { type: 'apply', manifests: [{ apiVersion: 'v1', kind, metadata, data }], force: true });
-}
-
-/** Takes the change of `revised` back. */
-export function reverted(draft: Draft, key: ObjectKey, at: number): Draft {
-  const manifest = draft.manifests.get(key);
-  if (manifest?.kind === 'Kustomization') return withAction(draft, at, ...commitOf(draft, key));
-  const version = valueAt(manifest?.spec, 'chart', 'spec', 'version');
-  const spec = version ? { chart: { spec: { version } } } : { values: { changed: null } };
-  return withAction(draft, at, specPatch(key, spec));
-}
-
 function specPatch(object: ObjectKey, spec: JsonObject): Action {
   return { type: 'patch', object, manager: 'kubectl', merge: { spec } };
 }
@@ -82,7 +59,7 @@ function touched(draft: Draft, owner: ObjectKey): Draft {
   const mark = ['metadata', 'annotations', 'changed'];
   return shippedBy(draft, owner).reduce((changed, key) => {
     const manifest = withPath(draft.manifests.get(key) as KubeObject, mark, 'true');
-    const rolls = isWorkloadKey(key) && key.includes('.apps/');
+    const rolls = isWorkloadKey(key) && valueAt(manifest.spec, 'template');
     return withManifest(changed, key, rolls ? withPath(manifest, ['spec', 'template', ...mark], 'true') : manifest);
   }, draft);
 }

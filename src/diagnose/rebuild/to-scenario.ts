@@ -1,5 +1,4 @@
 import { updatePathOf } from '../../../model/flux/image-automation/markers.js';
-import { RELEASES } from '../../../model/flux/releases.js';
 import { type KubeObject, type ObjectKey, parseKey } from '../../../model/kubernetes/object.js';
 import { someVersionIn } from '../../../model/remotes/versions.js';
 import type { Action, Manifests } from '../../../model/world/action.js';
@@ -19,13 +18,10 @@ export function toScenario(draft: Draft, flux: string, name: string): Scenario {
   const manifests = actions.flatMap((action) => (action.type === 'apply' ? action.manifests : []));
   const setup: Action[] = manifests.length > 0 ? [...tokens, { type: 'apply', manifests }] : tokens;
   const early = (step: TimelineStep): boolean => step.at === 0;
-  const before = RELEASES[RELEASES.findIndex((release) => release.flux === flux) - 1]?.flux;
-  const upgrade: TimelineStep[] =
-    draft.upgradedAt && before ? [{ at: draft.upgradedAt, action: { type: 'upgrade', flux, keepStorage: true } }] : [];
-  const later = [...draft.steps, ...upgrade].filter((step) => !early(step)).sort((a, b) => (a.at ?? 0) - (b.at ?? 0));
+  const later = draft.steps.filter((step) => !early(step)).sort((a, b) => (a.at ?? 0) - (b.at ?? 0));
   return writtenForRelease({
     name,
-    flux: (draft.upgradedAt && before) || flux,
+    flux,
     cluster: { profile: draft.profile, rollout: draft.rollout, provides: { objects: [], kinds: [] } },
     controllers: draft.controllers,
     assume: draft.assume,
@@ -63,7 +59,7 @@ function bindingFor({ metadata: { name, namespace } }: KubeObject): KubeObject {
 }
 
 function remoteSpec(draft: Draft, remote: RemoteDraft): RemoteSpec {
-  const { url, auth, tags } = remote;
+  const { url, auth, tags, refs } = remote;
   const readers = [...draft.manifests.keys()].filter((key) => remoteOf(draft, key)?.name === remote.name);
   const charts: Record<string, Record<string, Manifests>> = {};
   const files: Record<string, Manifests> = {};
@@ -80,7 +76,7 @@ function remoteSpec(draft: Draft, remote: RemoteDraft): RemoteSpec {
   const kinds = [...draft.remotes].filter(([, other]) => other.name === remote.name).map(([key]) => parseKey(key).kind);
   return kinds.includes('HelmRepository') || (kinds.includes('OCIRepository') && Object.keys(charts).length > 0)
     ? { url, auth, charts }
-    : { url, auth, files };
+    : { url, auth, files, ...(refs && { refs }) };
 }
 
 /** The remote that an object's content comes from. */

@@ -1,18 +1,17 @@
-import { FLUX_KINDS, type Kind } from '../../../model/flux/kinds.js';
+import { ALL_FLUX_KINDS, FLUX_KINDS, type Kind } from '../../../model/flux/kinds.js';
 import { keyOf, type ObjectKey, parseKey } from '../../../model/kubernetes/object.js';
 import { openCrd } from '../../../model/kubernetes/open-crd.js';
 import { HOUR } from '../../engine/duration.js';
 import { type ClusterEvidence, keyFor, ofKind } from '../read/cluster-evidence.js';
 import { type Listing, UNNAMED } from '../read/facts.js';
-import { DIAGNOSED_KINDS, resourceName } from '../read/kinds.js';
-import { ALIKE, likeness } from '../read/messages.js';
+import { resourceName } from '../read/kinds.js';
 import { ATTEMPT, draftAround, withAction } from '../rebuild/draft.js';
 import { observation } from './observations.js';
 import type { Symptom } from './symptom.js';
 
 /** What is wrong with the cluster around the objects: a name that two kinds answer to, a token that has gone stale. */
 export function clusterSymptoms(cluster: ClusterEvidence): Symptom[] {
-  return [...DIAGNOSED_KINDS.flatMap(({ kind }) => hiddenKind(cluster, kind) ?? []), ...staleTokens(cluster)];
+  return [...ALL_FLUX_KINDS.flatMap(({ kind }) => hiddenKind(cluster, kind) ?? []), ...staleTokens(cluster)];
 }
 
 function hiddenKind(cluster: ClusterEvidence, kind: Kind): Symptom | undefined {
@@ -44,7 +43,7 @@ function hiddenKind(cluster: ClusterEvidence, kind: Kind): Symptom | undefined {
     tentative: true,
     blamesCluster: true,
     property: 'names-resolve',
-    selfEvident: crd !== undefined,
+    needs: crd ? [] : ['k3s'],
     draft: () => {
       const around = draftAround(cluster, hidden.slice(0, 1));
       const draft = crd
@@ -60,17 +59,16 @@ const mentions = (cluster: ClusterEvidence, key: ObjectKey): number => cluster.o
 /** An audit note names a controller and no object, so any object of that controller stands for them all. */
 function staleTokens(cluster: ClusterEvidence): Symptom[] {
   const audits = new Map(cluster.facts.audits.map((audit) => [audit.account, audit]));
-  return [...audits.values()].flatMap(({ account, message, quote }): Symptom | [] => {
-    const kind = DIAGNOSED_KINDS.find(({ controller }) => controller === account)?.kind;
+  return [...audits.values()].flatMap(({ account, quote }): Symptom | [] => {
+    const kind = ALL_FLUX_KINDS.find(({ controller }) => controller === account)?.kind;
     if (!kind) return [];
     const key = ofKind(cluster, kind)[0]?.key ?? keyFor(kind, 'flux-system', UNNAMED);
-    const audited = (text: string): boolean =>
-      text.includes(`:${account},`) && likeness(message, text.replace(/^.*(?=subject:)/, '')) >= ALIKE;
+    const audited = (text: string): boolean => text.includes(`:${account},`);
     return {
       key,
       description: `is reconciled by ${account}, whose requests the API server audits as made with a stale token`,
       observations: [observation([quote], (_, run) => run.audits.some(audited))],
-      selfEvident: true,
+      needs: [],
       property: 'fresh-credentials',
       takes: 3 * HOUR,
       draft: () => draftAround(cluster, [key]),

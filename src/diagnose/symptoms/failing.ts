@@ -1,3 +1,5 @@
+import { explain } from '../../../model/flux/errors/explain.js';
+import { plainText } from '../../../model/flux/errors/match.js';
 import { fluxKindOf } from '../../../model/flux/kinds.js';
 import { displayKey, type ObjectKey, parseKey } from '../../../model/kubernetes/object.js';
 import { groupBy } from '../../engine/collections.js';
@@ -8,6 +10,7 @@ import {
   isFluxKey,
   latest,
   liveOf,
+  messagesOf,
   type ObjectEvidence,
   type Reading,
 } from '../read/cluster-evidence.js';
@@ -29,6 +32,7 @@ import {
   type Observation,
   showsReady,
 } from './observations.js';
+import { repeatedIn } from './repeated.js';
 import type { Symptom } from './symptom.js';
 
 /** An object that is not Ready, or is being deleted. */
@@ -69,7 +73,7 @@ export function failingObjects(cluster: ClusterEvidence, states: States): Sympto
   }
   const groups = [...groupBy(troubles.keys(), (key) => rootOf(key, troubles))];
   const symptoms = groups.map((group) => symptomOf(cluster, states, troubles, group));
-  return foldRepeats(symptoms, troubles);
+  return foldRepeats(symptoms);
 }
 
 /** A Kustomization that is in the middle of waiting for all that it applied does not say which object holds it up. */
@@ -111,21 +115,20 @@ function rootOf(start: ObjectKey, troubles: Troubles): ObjectKey {
   return [...path.keys()].slice(path.get(key)).sort()[0] ?? key;
 }
 
-/** A row or a log line that repeats another object's error word for word adds nothing to try. */
-function foldRepeats(symptoms: readonly Symptom[], troubles: Troubles): Symptom[] {
-  const groups = new Map<string, Symptom[]>();
-  const weight = ({ key, affected = [] }: Symptom): number =>
-    affected.length + Number(liveOf(troubles.get(key)?.evidence) !== undefined);
-  for (const symptom of symptoms.toSorted((a, b) => weight(b) - weight(a))) {
-    const error = `${symptom.key.split('/')[0]} ${symptom.description}`;
-    const folds = weight(symptom) === 0 && /https?:|oci:|ssh:/.test(error) && groups.has(error);
-    if (folds) groups.get(error)?.push(symptom);
-    else groups.set(groups.has(error) ? symptom.key : error, [symptom]);
-  }
-  const alike = new Map([...groups.values()].map(([first, ...rest]) => [first, rest.map(({ key }) => key)]));
-  return symptoms
-    .filter((symptom) => alike.has(symptom))
-    .map((symptom) => Object.assign(symptom, { alike: alike.get(symptom) }));
+/** Equal for objects with one cause: the same host is out of reach, or the same message comes in one namespace. */
+function gistOf({ key, explanation }: Symptom): string {
+  const { site, message = '' } = explanation ?? {};
+  if (!site || site.role === 'wrapper' || site.role === 'sequel') return key;
+  const host = site.needs?.[0] === 'unreachable' && /:\/\/[^/\s]+/.exec(message)?.[0];
+  return host || (/['"]/.test(message) ? `${parseKey(key).namespace} ${plainText(message)}` : key);
+}
+
+/** Objects that repeat another's error add nothing to try. */
+function foldRepeats(symptoms: readonly Symptom[]): Symptom[] {
+  const groups = groupBy(symptoms, gistOf);
+  return [...groups.values()].map(([first, ...rest]) =>
+    Object.assign(first, { alike: rest.flatMap(({ key, affected = [] }) => [key, ...affected]) }),
+  );
 }
 
 function symptomOf(cluster: ClusterEvidence, states: States, troubles: Troubles, [key, group]: Group): Symptom {
@@ -161,16 +164,26 @@ function symptomOf(cluster: ClusterEvidence, states: States, troubles: Troubles,
   const history = cluster.facts.revisions.filter(
     ({ release }) => fluxKindOf(key)?.controller === 'helm-controller' && key.endsWith(`/${release}`),
   );
+  const explanation = reading && explain(reading, reportsWaiting(reading.message) ? [] : messagesOf(evidence));
+  const repeated = repeatedIn(cluster, evidence);
+  // A message that the index lacks can still be one that the models give for the cluster as it is shown.
+  const needs = explanation && explanation.site.role !== 'wrapper' ? explanation.site.needs : live && [];
   return {
     key,
+    explanation,
+    needs: terminating ? ['absent', ...(needs ?? [])] : needs && (repeated?.site.needs ?? needs),
+    isQuoted: reading?.isQuoted,
     description: terminating
       ? 'is being deleted and has not gone'
-      : `is not Ready${reading?.message ? `: ${reading.message}` : ''}`,
+      : `${reading?.source === 'log' ? 'reports' : 'is not Ready'}${reading?.message ? `: ${reading.message}` : ''}`,
     affected,
     get observations() {
       return observations();
     },
-    background: [...history.slice(-2), ...(undated ? [undated] : [])].map(({ quote }) => quote),
+    background: [
+      ...[...history.slice(-2), ...(undated ? [undated] : [])].map(({ quote }) => quote),
+      ...(repeated?.quotes ?? []),
+    ],
     failedAt: terminating ? deleted : reading?.time,
     message:
       reading?.status === 'False' && !terminating && !reportsWaiting(reading.message) ? reading.message : undefined,

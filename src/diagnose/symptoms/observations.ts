@@ -5,21 +5,15 @@ import { valueAt } from '../../engine/json.js';
 import type { Quote } from '../../report/report.js';
 import { isFluxKey, type Reading } from '../read/cluster-evidence.js';
 import type { ObservedObject } from '../read/facts.js';
-import { ALIKE, likeness, startsAlike } from '../read/messages.js';
+import { likeness } from '../read/messages.js';
 import { itemsAt, stringAt } from '../read/values.js';
 import type { Moment, WatchedRun } from '../watch.js';
-
-export interface TrialRun {
-  readonly run: WatchedRun;
-  /** The cause puts another program's words at the end of a message, and the models can't know them. */
-  readonly foreignWords: boolean;
-}
 
 /** Something in the evidence that a simulated cluster must show too. */
 export interface Observation {
   readonly quotes: readonly Quote[];
   /** 0 if it does not; up to 1, the closer the wording. */
-  fit(moment: Moment, trial: TrialRun): number;
+  fit(moment: Moment, run: WatchedRun): number;
 }
 
 const OTHER_REASON = 0.9;
@@ -29,45 +23,37 @@ export const observation = (
   holds: (moment: Moment, run: WatchedRun) => boolean,
 ): Observation => ({
   quotes,
-  fit: (moment, { run }) => Number(holds(moment, run)),
+  fit: (moment, run) => Number(holds(moment, run)),
 });
-
-/** As `likeness`, but 0 for messages that are not alike. */
-function closeness(observed: string, simulated: string, foreignWords: boolean): number {
-  const score = likeness(observed, simulated);
-  if (score >= ALIKE) return score;
-  return foreignWords && startsAlike(observed, simulated) ? ALIKE : 0;
-}
 
 /** The object fails, in these words. */
 export function failsWith(key: ObjectKey, reading: Reading): Observation {
   const known = new Map<string, number>();
-  const wording = (simulated: string, { foreignWords }: TrialRun): number => {
-    if (reading.message === '') return ALIKE;
-    const id = `${foreignWords} ${simulated}`;
-    if (!known.has(id)) known.set(id, closeness(reading.message, simulated, foreignWords));
-    return known.get(id) ?? 0;
+  const wording = (simulated: string): number => {
+    if (reading.message === '') return OTHER_REASON;
+    if (!known.has(simulated)) known.set(simulated, likeness(reading.message, simulated));
+    return known.get(simulated) ?? 0;
   };
-  const fit = (moment: Moment, trial: TrialRun): number => {
+  const fit = (moment: Moment): number => {
     const ready = conditionOf(moment.objects.get(key), 'Ready');
     const same = ready?.status === reading.status || (reading.source === 'log' && ready && ready.status !== 'True');
     const reason = reading.reason === undefined || reading.reason === ready?.reason ? 1 : OTHER_REASON;
-    const shown = same ? wording(stringAt(ready, 'message') ?? '', trial) * reason : 0;
+    const shown = same ? wording(stringAt(ready, 'message') ?? '') * reason : 0;
     const lines = reading.source === 'log' && moment.objects.has(key) ? (moment.lastLogged.get(key) ?? []) : [];
     const texts = lines.flatMap(({ message, error }) => (error ? [error, `${message} ${error}`] : [message]));
-    return Math.max(shown, ...texts.map((text) => (reading.message === '' ? 0 : wording(text, trial))));
+    return Math.max(shown, ...texts.map((text) => (reading.message === '' ? 0 : wording(text))));
   };
   return { quotes: [reading.quote], fit };
 }
 
 /** The error was logged at some time. The status of a reconcile in progress hides it. */
 export function hasLogged(key: ObjectKey, { message, quote }: Reading): Observation {
-  const bestIn = memoize(({ run, foreignWords }: TrialRun): number => {
+  const bestIn = memoize((run: WatchedRun): number => {
     const failures = run.logs.filter((line) => line.object === key && line.failed);
     const texts = new Set(failures.map((line) => line.error ?? line.message));
-    return Math.max(0, ...[...texts].map((text) => closeness(message, text, foreignWords)));
+    return Math.max(0, ...[...texts].map((text) => likeness(message, text)));
   });
-  return { quotes: [quote], fit: (_, trial) => bestIn(trial) };
+  return { quotes: [quote], fit: (_, run) => bestIn(run) };
 }
 
 /** An object that only waits for another need not do so in the same words. */

@@ -1,3 +1,5 @@
+import type { Explanation } from '../../../model/flux/errors/explain.js';
+import type { Unknown } from '../../../model/flux/errors/site.js';
 import type { ObjectKey } from '../../../model/kubernetes/object.js';
 import type { Quote } from '../../report/report.js';
 import type { Draft } from '../rebuild/draft.js';
@@ -13,6 +15,11 @@ export interface Symptom {
   readonly description: string;
   /** Its own error, unless it only says that it waits or works. */
   readonly message?: string;
+  readonly explanation?: Explanation;
+  /** The unknowns to try, beside the cluster as it is shown. If absent, no model is run. */
+  readonly needs?: readonly Unknown[];
+  /** Its error was found only in free text. */
+  readonly isQuoted?: boolean;
   /** The failing objects that only wait for it. */
   readonly affected?: readonly ObjectKey[];
   /** Other objects that fail with exactly the same error. */
@@ -23,8 +30,6 @@ export interface Symptom {
   readonly background?: readonly Quote[];
   readonly failedAt?: number;
   readonly lastFailedAt?: number;
-  /** Its controller has not acted on its latest change. */
-  readonly unobserved?: boolean;
   /** Why it may be no fault at all. With a doubt, the case is always undecided. */
   readonly doubt?: string;
   readonly leftover?: Leftover;
@@ -36,14 +41,10 @@ export interface Symptom {
   readonly afterSync?: boolean;
   /** It is reported only if a run reproduces it. */
   readonly tentative?: boolean;
-  /** It is only a possibility, so it is tried only on releases that fit the evidence. */
-  readonly speculative?: boolean;
   /** The command whose output settles its `doubt`. */
   readonly settledBy?: string;
   /** A finding of `property` is its cause, though it names an object that the evidence does not show. */
   readonly blamesCluster?: boolean;
-  /** The cluster is run as shown, and no other hypothesis is tried. */
-  readonly selfEvident?: boolean;
   /** The healthy cluster around it, and what the user is known to have done. */
   draft(): Draft;
   /** Absent if nothing can show it to have ended. */

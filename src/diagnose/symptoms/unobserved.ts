@@ -1,3 +1,4 @@
+import { ALL_FLUX_KINDS } from '../../../model/flux/kinds.js';
 import type { KubeObject } from '../../../model/kubernetes/object.js';
 import { type JsonObject, valueAt } from '../../engine/json.js';
 import { type ClusterEvidence, isFluxKey, lastChangeOf, liveOf } from '../read/cluster-evidence.js';
@@ -12,9 +13,10 @@ function isBehind(object: JsonObject | undefined): boolean {
   return typeof generation === 'number' && typeof observed === 'number' && observed !== generation;
 }
 
-/** An OCI Helm repository is never reconciled. Nor is an object while it is suspended or being deleted. */
-export function isLeftAlone({ spec, metadata }: JsonObject): boolean {
-  const isStatic = valueAt(spec, 'type') === 'oci';
+/** A static object is never reconciled. Nor is any while it is suspended or being deleted. */
+export function isLeftAlone({ kind, spec, metadata }: JsonObject): boolean {
+  const isStatic =
+    valueAt(spec, 'type') === 'oci' || ALL_FLUX_KINDS.some((each) => each.kind === kind && each.staticSince);
   return isStatic || valueAt(spec, 'suspend') === true || valueAt(metadata, 'deletionTimestamp') !== undefined;
 }
 
@@ -39,7 +41,7 @@ export function unobservedChanges(cluster: ClusterEvidence, states: States): Sym
       description: 'was changed, and its controller has not acted on that',
       observations: [observation(quotes, ({ objects }) => isBehind(objects.get(key)))],
       background: [evidence.logs.findLast(({ failed }) => failed)?.quote ?? []].flat(),
-      unobserved: true,
+      needs: ['unseen'],
       failedAt: lastChangeOf(live),
       draft,
       isOver: ({ objects }) => !isBehind(objects.get(key)),

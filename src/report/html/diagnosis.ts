@@ -1,30 +1,34 @@
 import type { DiagnosedCase, Diagnosis } from '../report.js';
+import { causeHeading, INFERRED, isInferred } from '../text-diagnosis.js';
 import { type Markup, markup } from './markup.js';
-import { badge, bullets, codes, commands, facts, place } from './parts.js';
+import { badge, bullets, codes, commands, facts, place, verbatim } from './parts.js';
 
 export function diagnosisSection({ cases, healthy }: Diagnosis): Markup {
-  return markup`${cases.map(diagnosedCase)}${
+  return markup`${cases.map(diagnosedCase)}${cases.some(isInferred) && markup`<p class="note">${INFERRED}</p>`}${
     healthy.length > 0 &&
-    markup`<details class="scope"><summary>Nothing wrong <span class="quiet">${healthy.length}</span></summary>${bullets(healthy)}</details>`
+    markup`<details class="scope"><summary>Ready <span class="quiet">${healthy.length}</span></summary>${bullets(healthy)}</details>`
   }`;
 }
 
 function diagnosedCase(diagnosed: DiagnosedCase): Markup {
-  const { object, outcome, summary, within, affects, evidence, candidates, next } = diagnosed;
+  const { object, outcome, summary, meaning, fix, waiting, within, affects, evidence, candidates, next } = diagnosed;
   const quotes = evidence.map(
-    (quote) => markup`<blockquote>${place(quote)}${commands(quote.text.split('\n'))}</blockquote>`,
+    (quote) => markup`<blockquote>${place(quote)}${verbatim(quote.text.split('\n'))}</blockquote>`,
   );
   const causes = candidates.map(
-    ({ cause, flux, outcome }) => markup`${cause} <span class="quiet">Flux ${flux}</span> ${badge(outcome)}`,
+    ({ cause, fix, flux }) =>
+      markup`${cause} ${fix && markup`<strong>Fix:</strong> ${fix} `}${flux && markup`<span class="quiet">Simulated on Flux ${flux}.</span>`}`,
   );
   return markup`<article class="card diagnosis">
 <div class="heading"><h2>${object}</h2>${badge(outcome)}</div>
 <p>${summary}</p>
 ${facts({
-  'Recovers within': within,
+  Meaning: meaning,
+  [causeHeading(diagnosed)]: causes.length > 0 && bullets(causes),
+  Fix: fix,
+  Outlook: waiting ?? (within && `It will recover by itself within ${within}.`),
   'Also affects': codes(affects),
   Evidence: quotes.length > 0 && quotes,
-  Candidates: causes.length > 0 && bullets(causes),
   'Run next': next.length > 0 && commands(next),
 })}
 </article>`;

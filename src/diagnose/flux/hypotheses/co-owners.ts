@@ -31,7 +31,7 @@ export const coOwners: HypothesisFamily = ({ symptom: { key, leftover }, draft }
       idea: 'owner',
       inject: (draft) => withAction(draft, ATTEMPT + longestInterval(draft) + 2 * MINUTE, edit),
     };
-    return [...(wroteLast ? [edited] : []), { text, idea: 'owner', inject: own }, assumed];
+    return [...(wroteLast ? [edited] : []), { text, idea: 'owner', isShown: !leftover.doubtful, inject: own }, assumed];
   }
   const json = [{ op: 'replace', path: '/metadata/managedFields', value: [{}] }];
   const untracked: Hypothesis = {

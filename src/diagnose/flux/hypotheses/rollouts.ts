@@ -6,9 +6,9 @@ import type { Hypothesis, HypothesisFamily } from '../../hypotheses/hypothesis.j
 import { installs, storedAt } from '../../read/cluster-evidence.js';
 import { getCommand } from '../../rebuild/commands.js';
 import { ATTEMPT, type Draft, INJECTED, MENDED, withAction, withSteps } from '../../rebuild/draft.js';
-import { homeOf } from '../../rebuild/members.js';
+import { homeOf, isUnready, isWorkloadKey } from '../../rebuild/members.js';
 import { referred, sourceNamedBy } from '../../rebuild/references.js';
-import { revised, withWorkload } from '../../rebuild/revise.js';
+import { revised, shippedBy, withWorkload } from '../../rebuild/revise.js';
 
 const ROLLOUT = 2 * MINUTE;
 
@@ -31,24 +31,29 @@ export const interruptions: HypothesisFamily = ({ cluster, symptom: { key } }) =
       text: `${killed} the first install of ${displayKey(key)}.`,
       inject: (draft) => withAction(slow(draft, key), 30 * SECOND, restart),
     };
-    const asked: Hypothesis = {
-      text: `${displayKey(key)} was asked to reconcile while it waited for a rollout.`,
-      rare: true,
-      inject: (draft) => withAction(slow(draft, key), 30 * SECOND, { type: 'reconcile', object: key }),
-    };
     const isFirst = cluster.facts.revisions.some(({ status }) => status === 'pending-install');
-    return [...(isFirst ? [first, later] : [later, first]), asked];
+    return isFirst ? [first, later] : [later, first];
   });
 
-/** What is installed takes its time to become ready, or is not ready before the controller gives up on it. */
+export const slowRollouts: HypothesisFamily = ({ symptom: { key, failedAt } }) => {
+  const text = `${displayKey(key)} is waiting for a rollout that is under way.`;
+  return installs(key)
+    ? [{ text, idea: 'under way', isGeneral: true, since: failedAt, inject: (draft) => slow(draft, key) }]
+    : [];
+};
+
+/** What is installed is not ready before the controller gives up on it. */
 export const unreadyWorkloads: HypothesisFamily = ({ cluster, symptom: { key, failedAt, message }, draft }) => {
   const manifest = draft.manifests.get(key);
-  if (!manifest || !installs(key)) return [];
+  const workloads = shippedBy(draft, key).filter(isWorkloadKey);
+  const isWellNow = workloads.length > 0 && workloads.every((each) => !isUnready(cluster.objects.get(each)));
+  if (!manifest || !installs(key) || isWellNow) return [];
   const broken = (draft: Draft): Draft => withWorkload(draft, key, 'never-created');
   const text = `A workload that ${displayKey(key)} installs does not become ready in time.`;
   const failing = {
     text,
     idea: 'unready',
+    isGeneral: true,
     check: `kubectl get pods,events -n ${homeOf(manifest)}`,
     takes: 2 * HOUR,
     beyond: ['changed'],
@@ -64,13 +69,6 @@ export const unreadyWorkloads: HypothesisFamily = ({ cluster, symptom: { key, fa
   const fetched = storedAt(cluster.objects.get(sourceNamedBy(manifest) ?? ''))?.time;
   const isUnchanged = manifest.kind === 'Kustomization' && fetched !== undefined && (cluster.now ?? 0) - fetched > HOUR;
   return [
-    {
-      text: `${displayKey(key)} is waiting for a rollout that is under way.`,
-      idea: 'under way',
-      check: getCommand(key),
-      since: failedAt,
-      inject: (draft) => slow(draft, key),
-    },
     { ...failing, inject: broken },
     { ...failing, inject: (draft) => revised(withWorkload(draft, key), key, INJECTED, broken(draft)) },
     { ...failing, inject: (draft) => revised(broken(draft), key, 4 * INJECTED) },

@@ -14,7 +14,7 @@ import {
 import { type ObservedObject, UNNAMED } from '../../read/facts.js';
 import { itemsAt, stringAt } from '../../read/values.js';
 import { isDefault, MOST_FIELDS } from '../../rebuild/defaults.js';
-import { ATTEMPT, type Draft, draftAround, withAction, withManifest } from '../../rebuild/draft.js';
+import { ATTEMPT, type Draft, draftAround, withAction, withManifest, withOpenRemotes } from '../../rebuild/draft.js';
 import {
   displayField,
   type FieldPath,
@@ -183,10 +183,12 @@ export function keeping(
     description: `has ${leftover.fields.map(displayField).join(', ')}, which its source does not`,
     afterSync: true,
     leftover,
+    needs: ['coOwned'],
     doubt: leftover.doubtful ? 'That matters only if the manifest is the whole of what Git has.' : undefined,
     tentative: leftover.tracked && !leftover.owner,
     observations: [observation(quotes, stays), othersReady(key)],
-    draft: () => committed(cluster, key, without, inClear),
+    // Nothing shows that a remote needs the credentials that Git has dropped.
+    draft: () => withOpenRemotes(committed(cluster, key, without, inClear)),
     isOver: (moment) => !stays(moment),
   };
 }
@@ -204,6 +206,7 @@ export function orphan(cluster: ClusterEvidence, evidence: ObjectEvidence): Symp
     key,
     description: 'still exists, although its Kustomization prunes and no longer lists it',
     afterSync: true,
+    needs: ['undeletable'],
     observations: [dropped, othersReady(key)],
     draft: () => committed(cluster, key, () => undefined),
     isOver: ({ objects }) => !objects.has(key),

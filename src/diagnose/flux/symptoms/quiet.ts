@@ -61,6 +61,7 @@ function stalePolicy(cluster: ClusterEvidence, evidence: ObjectEvidence): Sympto
     key,
     description: `has chosen ${chosen}, although its repository has ${best.tag}`,
     afterSync: true,
+    needs: [],
     observations: [observation(quotes, isBehind)],
     draft,
     isOver: ({ objects }) => chosenTag(objects.get(key)) !== chosen,
@@ -85,6 +86,6 @@ function sharedReleases(cluster: ClusterEvidence): Symptom[] {
     const draft = (): Draft => draftAround(cluster, [first.key, ...affected]);
     const observations = [observation(quotes, () => true)];
     const description = `shares the Helm release ${id} with another`;
-    return [{ key: first.key, description, affected, observations, selfEvident: true, tentative: true, draft }];
+    return [{ key: first.key, description, affected, observations, needs: [], tentative: true, draft }];
   });
 }

@@ -1,14 +1,14 @@
 import { stringify } from 'yaml';
-import { findRelease } from '../model/flux/releases.js';
-import { artifactOf } from '../model/flux/source/artifact.js';
-import { type KubeObject, type ObjectKey, parseKey } from '../model/kubernetes/object.js';
-import type { Manifests } from '../model/world/action.js';
-import type { Scenario } from '../model/world/scenario.js';
-import { resourceName } from '../src/diagnose/read/kinds.js';
-import { itemsAt } from '../src/diagnose/read/values.js';
-import type { Logged, WatchedRun } from '../src/diagnose/watch.js';
-import { withPlainCounters } from '../src/engine/counters.js';
-import { type Json, jsonEqual } from '../src/engine/json.js';
+import { findRelease } from '../../model/flux/releases.js';
+import { artifactOf } from '../../model/flux/source/artifact.js';
+import { type KubeObject, type ObjectKey, parseKey } from '../../model/kubernetes/object.js';
+import type { Manifests } from '../../model/world/action.js';
+import type { Scenario } from '../../model/world/scenario.js';
+import { resourceName } from '../../src/diagnose/read/kinds.js';
+import { itemsAt } from '../../src/diagnose/read/values.js';
+import type { Logged, WatchedRun } from '../../src/diagnose/watch.js';
+import { withPlainCounters } from '../../src/engine/counters.js';
+import { type Json, jsonEqual } from '../../src/engine/json.js';
 
 const EPOCH = Date.UTC(2026, 0, 1);
 const LOG_LINES = 60;

@@ -1,14 +1,14 @@
 import { parse } from 'yaml';
-import type { Scenario } from '../model/world/scenario.js';
-import { analyse } from '../src/analysis/analyse.js';
-import { ClusterSystem } from '../src/analysis/cluster-system.js';
-import { investigate } from '../src/diagnose/diagnosis.js';
-import { seenIn } from '../src/diagnose/watch.js';
-import { Checker } from '../src/engine/checker.js';
-import { HOUR } from '../src/engine/duration.js';
-import type { Finding, Result } from '../src/report/report.js';
-import { parseScenario } from '../src/scenario/load.js';
-import { saveScenario } from '../src/scenario/save.js';
+import type { Scenario } from '../../model/world/scenario.js';
+import { analyse } from '../../src/analysis/analyse.js';
+import { ClusterSystem } from '../../src/analysis/cluster-system.js';
+import { investigate } from '../../src/diagnose/diagnosis.js';
+import { seenIn } from '../../src/diagnose/watch.js';
+import { Checker } from '../../src/engine/checker.js';
+import { HOUR } from '../../src/engine/duration.js';
+import type { Finding, Result } from '../../src/report/report.js';
+import { parseScenario } from '../../src/scenario/load.js';
+import { saveScenario } from '../../src/scenario/save.js';
 import { printCluster, printGit } from './print-cluster.js';
 
 export interface RoundTrip {

@@ -1,5 +1,5 @@
 import { fluxKindOf } from '../../../../model/flux/kinds.js';
-import { displayKey, parseKey } from '../../../../model/kubernetes/object.js';
+import { displayKey } from '../../../../model/kubernetes/object.js';
 import { MINUTE } from '../../../engine/duration.js';
 import { valueAt } from '../../../engine/json.js';
 import type { Quote } from '../../../report/report.js';
@@ -12,7 +12,6 @@ import {
   storedAt,
   writtenOf,
 } from '../../read/cluster-evidence.js';
-import type { LogLine } from '../../read/facts.js';
 import type { States } from '../../read/state.js';
 import { itemsAt, stringAt } from '../../read/values.js';
 import { type Draft, draftAround } from '../../rebuild/draft.js';
@@ -26,52 +25,25 @@ type Revision = { readonly name: string; readonly quote: Quote };
 
 /** A busy controller's queue can hold an object this long. */
 const PATIENCE = 5 * MINUTE;
-const CORRECTION =
-  /^running 'correct cluster drift'|has been corrected|^(?:server-side apply completed: )?\S{1,400} configured/;
-const MANY_EVENTS = 10;
-const EVEN_LINES = 4;
 const MOST_CASES = 5;
 
-/** Ready objects that lag behind their source or keep correcting drift. No model explains them, so they are undecided. */
-export function unexplained(cluster: ClusterEvidence, states: States): Symptom[] {
+/** Ready objects that lag behind their source. No model explains them, so they are undecided. */
+export function lagging(cluster: ClusterEvidence, states: States): Symptom[] {
   const symptoms: Symptom[] = [];
   for (const evidence of cluster.objects.values()) {
     const { key } = evidence;
     const isAtRest =
       states.get(key)?.failing?.source !== 'status' &&
       !evidence.observed.some(({ object }) => valueAt(object, 'spec', 'suspend') === true);
-    const sign = installs(key) && isAtRest && (correcting(cluster, evidence) ?? behind(cluster, states, evidence));
+    const sign = installs(key) && isAtRest && behind(cluster, states, evidence);
     if (!sign) continue;
     const { quotes, ...said } = sign;
     const observations = [observation(quotes, () => false)];
     const draft = (): Draft => draftAround(cluster, [key]);
-    symptoms.push({ ...said, key, observations, selfEvident: true, speculative: true, draft });
+    symptoms.push({ ...said, key, observations, draft });
     if (symptoms.length === MOST_CASES) break;
   }
   return symptoms;
-}
-
-/** Commits come at irregular times, so changes at even intervals are corrections of drift. */
-function correcting({ now }: ClusterEvidence, { key, logs }: ObjectEvidence): Sign | undefined {
-  const lines = logs.filter(({ message }) => CORRECTION.test(message));
-  const often = lines.findLast(({ count = 1 }) => count >= MANY_EVENTS);
-  const last = lines.filter(({ message }) => message === lines.at(-1)?.message).slice(-EVEN_LINES);
-  if (!often && !goesOnEvenly(last, now)) return undefined;
-  const { kind, namespace, name } = parseKey(key);
-  return {
-    description: 'corrects drift again and again',
-    doubt: 'Either another writer keeps changing the object back, or the correction does not take.',
-    settledBy: `flux events --for ${kind}/${name} -n ${namespace}; kubectl get KIND NAME -o yaml --show-managed-fields`,
-    quotes: (often ? [often] : last).map(({ quote }) => quote),
-  };
-}
-
-function goesOnEvenly(lines: readonly LogLine[], now: number | undefined): boolean {
-  const times = lines.flatMap(({ time }) => time ?? []);
-  const gaps = times.slice(1).map((time, index) => time - (times[index] ?? 0));
-  const [shortest, longest] = [Math.min(...gaps), Math.max(...gaps)];
-  const isEven = times.length === EVEN_LINES && shortest >= MINUTE / 2 && longest <= 1.25 * shortest;
-  return isEven && (now ?? 0) - (times.at(-1) ?? 0) <= 2 * longest;
 }
 
 function behind(cluster: ClusterEvidence, states: States, evidence: ObjectEvidence): Sign | undefined {
