@@ -5,18 +5,18 @@ branding: { icon: git-pull-request, color: blue }
 inputs:
   paths:
     description: The clusters' folders, separated by spaces or lines. By default every cluster in the repository.
-    default: ''
+    default: ""
   base:
     description: >-
       The commit that the clusters run. By default it is the one before the pull request or the push.
       "none" checks that an empty cluster comes up.
-    default: ''
+    default: ""
   args:
     description: More options for "stuckcheck check", such as --fetch or --allow-inconclusive.
-    default: ''
+    default: ""
   working-directory:
     description: The folder into which the repository was checked out.
-    default: '.'
+    default: "."
 
 outputs:
   markdown:

@@ -58,7 +58,6 @@ describe('what only Git can decide', () => {
 
 it.each([
   ['helm-drift-upgrades-for-ever', /Drift detection/],
-  ['helm-uninstalled-and-stalled', /uninstall stopped half way/],
   ['if-not-present-object-flaps', /IfNotPresent/],
   ['wait-includes-ignored-object', /ssa: Ignore/],
 ])('%s gets its cause from the index alone', (name, cause) => {

@@ -86,7 +86,7 @@ export const NOTIFICATIONS = defineSites(
       check: LOG,
     },
     noRevision: {
-      says: ['missing revision metadata', 'failed to extract commit hash from', 'revision string format incorrect'],
+      says: ['missing revision metadata', 'failed to extract commit hash from'],
       means: 'A commit status needs a Git commit, and this event has none.',
       retry: 'futile',
       fix: 'Let the Alert name only Kustomizations whose source is a GitRepository, or an OCI artifact with its origin revision.',

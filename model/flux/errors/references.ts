@@ -116,7 +116,7 @@ export const REFERENCES = defineSites(
       needs: [],
     },
     accessList: {
-      says: ["can't be accessed due to missing ACLs", "can't be accessed due to ACL labels mismatch"],
+      says: ["can't be accessed due to missing ACL labels", "can't be accessed due to ACL labels mismatch"],
       on: ['ImagePolicy'],
       means: 'The ImageRepository is in another namespace, and its spec.accessFrom does not admit this one.',
       retry: 'futile',

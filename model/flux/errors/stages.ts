@@ -155,7 +155,6 @@ export const STAGES = defineSites("each controller's internal/controller, from F
     'postMessage failed',
     'failed to initialize notifier',
     'failed to initialize provider',
-    'failed to initialise provider',
   ),
   webhook: stage(
     ['Receiver'],

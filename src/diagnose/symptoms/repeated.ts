@@ -1,6 +1,6 @@
 import { siteOf } from '../../../model/flux/errors/match.js';
 import { groupBy } from '../../engine/collections.js';
-import { HOUR } from '../../engine/duration.js';
+import { DAY } from '../../engine/duration.js';
 import type { ClusterEvidence, ObjectEvidence } from '../read/cluster-evidence.js';
 import type { LogLine } from '../read/facts.js';
 import { draftAround } from '../rebuild/draft.js';
@@ -29,7 +29,7 @@ export function repeatedIn({ now }: ClusterEvidence, { logs }: ObjectEvidence) {
     // What a commit can also cause counts only if it is regular.
     const isOften =
       site.retry === 'futile'
-        ? times.length >= TOO_OFTEN && (now ?? 0) - Math.max(...times.slice(-9)) < HOUR
+        ? times.length >= TOO_OFTEN && (now ?? 0) - Math.max(...times.slice(-9)) < DAY
         : goesOnEvenly(times.slice(-4), now);
     if (isOften || isCounted(lines))
       return { site, message, quotes: lines.slice(-TOO_OFTEN).map(({ quote }) => quote) };
