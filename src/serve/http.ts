@@ -6,12 +6,17 @@ import { isSet, parsePath } from '../../model/kubernetes/server/route.js';
 import type { ApiResponse } from '../../model/kubernetes/server/writes.js';
 import { StatusError, serverError } from '../../model/kubernetes/status.js';
 
+export type Backend = Pick<ApiServer, 'request' | 'watch'>;
+
 const JSON_TYPE = 'application/json';
+const PROTOBUF_TYPE = 'application/vnd.kubernetes.protobuf';
 const AGGREGATED_TYPE = `${JSON_TYPE};g=apidiscovery.k8s.io;v=v2;as=APIGroupDiscoveryList`;
 const HEALTH_PATHS = ['healthz', 'livez', 'readyz'];
 /** A watcher that falls this far behind is closed rather than skipped, as on the real server. */
 const MAX_WATCH_BACKLOG_BYTES = 64 * 1024 * 1024;
 const MAX_WATCH_SECONDS = 3600;
+/** Source: kubernetes/apiserver v0.34.3, pkg/storage/cacher/cacher.go (defaultBookmarkFrequency). */
+const BOOKMARK_EVERY_MS = 60_000;
 
 function digest(text: string): Buffer {
   return createHash('sha256').update(text).digest();
@@ -23,7 +28,7 @@ function send(response: ServerResponse, { code, body }: ApiResponse): void {
 }
 
 /** An oversized body is read to its end but not kept, so that the client gets to see the answer. */
-async function readBody(request: IncomingMessage): Promise<string> {
+async function readBody(request: IncomingMessage): Promise<Buffer> {
   const chunks: Buffer[] = [];
   let size = 0;
   for await (const chunk of request as AsyncIterable<Buffer>) {
@@ -31,10 +36,10 @@ async function readBody(request: IncomingMessage): Promise<string> {
     if (size <= MAX_BODY_BYTES) chunks.push(chunk);
   }
   if (size > MAX_BODY_BYTES) throw tooLarge();
-  return Buffer.concat(chunks).toString();
+  return Buffer.concat(chunks);
 }
 
-function stream(model: ApiServer, request: IncomingMessage, response: ServerResponse, seconds: number): void {
+function stream(model: Backend, request: IncomingMessage, response: ServerResponse, seconds: number): void {
   response.setHeader('content-type', JSON_TYPE);
   const watch = model.watch({ path: request.url ?? '', accept: request.headers.accept }, (event) => {
     if (response.writableEnded) return;
@@ -47,26 +52,37 @@ function stream(model: ApiServer, request: IncomingMessage, response: ServerResp
     return;
   }
   response.flushHeaders();
-  const timer = setTimeout(() => response.end(), 1000 * Math.min(seconds > 0 ? seconds : Infinity, MAX_WATCH_SECONDS));
+  const bookmarks = setInterval(watch.bookmark, BOOKMARK_EVERY_MS);
+  const end = (): void => {
+    watch.bookmark();
+    response.end();
+  };
+  const timer = setTimeout(end, 1000 * Math.min(seconds > 0 ? seconds : Infinity, MAX_WATCH_SECONDS));
   response.once('close', () => {
     clearTimeout(timer);
+    clearInterval(bookmarks);
     watch.stop();
   });
 }
 
-async function answer(model: ApiServer, request: IncomingMessage, response: ServerResponse): Promise<void> {
+async function answer(model: Backend, request: IncomingMessage, response: ServerResponse): Promise<void> {
   const { method = 'GET', url: path = '/', headers } = request;
   const { segments, query } = parsePath(path);
   if (method === 'GET' && isSet(query, 'watch'))
     return stream(model, request, response, Number(query.get('timeoutSeconds')));
   if (HEALTH_PATHS.includes(segments.join('/'))) return void response.end('ok');
-  const body = await readBody(request);
-  const { accept, 'content-type': contentType, 'user-agent': userAgent } = headers;
+  const bytes = await readBody(request);
+  const { accept, 'content-type': sentType, 'user-agent': userAgent } = headers;
+  // Replies are JSON all the same, which every client that sends protobuf accepts too.
+  const isProtobuf = sentType?.startsWith(PROTOBUF_TYPE);
+  const contentType = isProtobuf ? JSON_TYPE : sentType;
+  const body =
+    isProtobuf && bytes.length > 0 ? (await import('./protobuf/decode.js')).decodeProtobuf(bytes) : bytes.toString();
   send(response, model.request({ method, path, body, accept, contentType, userAgent }));
 }
 
 /** Serves the model to those who have the token. No request can end the process. */
-export function requestListener(model: ApiServer, token: string): RequestListener {
+export function requestListener(model: Backend, token: string): RequestListener {
   const expected = digest(`Bearer ${token}`);
   return async (request, response) => {
     try {

@@ -6,7 +6,7 @@ import type { KubeObject } from '../../model/kubernetes/object.js';
 import { createApiServer } from '../../model/kubernetes/server/api-server.js';
 import { badRequest } from '../../model/kubernetes/status.js';
 import { InputError } from '../scenario/input-error.js';
-import { requestListener } from './http.js';
+import { type Backend, requestListener } from './http.js';
 import { type Access, writeKubeconfig } from './kubeconfig.js';
 
 export interface ServeOptions {
@@ -24,9 +24,10 @@ export interface Serving extends Access {
 }
 
 const LOOPBACK = '127.0.0.1';
+const STANDARD_NAMESPACES = ['default', 'kube-system', 'kube-public', 'kube-node-lease'];
 const IP_ADDRESS_NAME = 7;
 
-/** kubectl sends a token only over TLS. The key lives in memory, for this run alone. */
+/** kubectl sends a token only over TLS. The key lives in memory, for this process alone. */
 async function selfSigned(): Promise<{ key: string; cert: string }> {
   const { generate } = await import('selfsigned');
   const pair = await generate([{ name: 'commonName', value: 'stuckcheck' }], {
@@ -60,11 +61,29 @@ function answerGarbledRequests(server: Server): void {
   server.on('clientError', (_error, socket) => socket.end([...head, '', status].join('\r\n'), () => socket.destroy()));
 }
 
+let keys: ReturnType<typeof selfSigned> | undefined;
+
+/** What every cluster has, and programs count on. */
+export function standardNamespaces(namespaces: readonly string[] = []): KubeObject[] {
+  return [...new Set([...STANDARD_NAMESPACES, ...namespaces])].map((name) => ({
+    apiVersion: 'v1',
+    kind: 'Namespace',
+    metadata: { name },
+  }));
+}
+
 /** Serves the model on loopback, behind a new token, and writes a kubeconfig for it. */
-export async function serve({ crds, objects = [], kubeconfig, port = 0 }: ServeOptions): Promise<Serving> {
-  const model = createApiServer({ crds, objects, controllers: true, clock: () => new Date() });
+export function serve({ crds, objects = [], kubeconfig, port }: ServeOptions): Promise<Serving> {
+  const model = createApiServer({ crds, objects, controllers: true, workloads: true, clock: () => new Date() });
+  for (const body of standardNamespaces())
+    model.request({ method: 'POST', path: '/api/v1/namespaces', body, userAgent: 'kube-apiserver' });
+  return serveBackend(model, kubeconfig, port);
+}
+
+export async function serveBackend(model: Backend, kubeconfig: string, port = 0): Promise<Serving> {
   const token = randomBytes(32).toString('hex');
-  const { key, cert } = await selfSigned();
+  keys ??= selfSigned();
+  const { key, cert } = await keys;
   const server = createServer({ key, cert }, requestListener(model, token));
   answerGarbledRequests(server);
   const access = { url: await listen(server, port), token, certificate: cert };

@@ -1,12 +1,12 @@
 import type { JsonObject } from '../../../src/engine/json.js';
 import { CRD_KIND, groupKindOf, type KubeObject, objectKey } from '../object.js';
-import { deepCopy } from '../plain-data.js';
+import { asList, asObject, deepCopy } from '../plain-data.js';
 import type { ResourceType } from '../resource-type.js';
 import { badRequest, StatusError } from '../status.js';
 import { builtinType } from '../type-lookup.js';
 import { ControlPlane } from './control-plane.js';
 import { documentAt } from './documents.js';
-import { getObject, listObjects, type WatchEvent, watchObjects } from './reads.js';
+import { bookmarkAt, getObject, listObjects, type WatchEvent, watchObjects } from './reads.js';
 import { isSet, parsePath, type Route, route } from './route.js';
 import { tableOf } from './table.js';
 import { type ApiRequest, type ApiResponse, handleWrite } from './writes.js';
@@ -18,6 +18,8 @@ export interface ApiServerOptions {
   readonly objects?: readonly object[];
   /** Whether owner garbage collection and namespace termination run after each write. Default false. */
   readonly controllers?: boolean;
+  /** With `controllers`: whether workloads also get their Pods, claims and status. Default false. */
+  readonly workloads?: boolean;
   /** By default time starts in 2025 and gains a second with each write, so that runs repeat exactly. */
   readonly clock?: () => Date;
 }
@@ -26,6 +28,8 @@ export interface Watch {
   /** 200, or the code of the Status in `body` if the request was refused. */
   readonly code: number;
   readonly body?: JsonObject;
+  /** Sends a bookmark, if the watch has asked for them. */
+  bookmark(): void;
   stop(): void;
 }
 
@@ -43,8 +47,9 @@ export interface ApiServer {
   timeOutNextWrite(): void;
 }
 
+const METADATA_ONLY = 'as=PartialObjectMetadata';
 const START = Date.UTC(2025, 0, 1);
-const TIMEOUT = new StatusError(
+export const TIMEOUT = new StatusError(
   504,
   'Timeout',
   'Timeout: request did not complete within requested timeout - context deadline exceeded',
@@ -69,7 +74,7 @@ function orRefusal<T>(attempt: () => T): T | ApiResponse {
   }
 }
 
-function populate(plane: ControlPlane, { crds = [], objects = [] }: ApiServerOptions): void {
+export function populate(plane: ControlPlane, { crds = [], objects = [] }: ApiServerOptions): void {
   const create = (kind: string, body: KubeObject): void => {
     const request = { verb: 'create', name: body?.metadata?.name ?? '', body, manager: 'kube-apiserver' } as const;
     const { code, body: reply } = plane.submit(builtinType(kind) as ResourceType, request);
@@ -88,18 +93,45 @@ function populate(plane: ControlPlane, { crds = [], objects = [] }: ApiServerOpt
   }
 }
 
+/** Source: kubernetes/apiserver v0.34.3, pkg/endpoints/handlers/response.go. */
+function metadataOf({ metadata, items }: JsonObject, isList: boolean): JsonObject {
+  const apiVersion = 'meta.k8s.io/v1';
+  if (!isList) return { apiVersion, kind: 'PartialObjectMetadata', metadata };
+  return {
+    apiVersion,
+    kind: 'PartialObjectMetadataList',
+    metadata,
+    items: asList(items).map((item) => metadataOf(asObject(item), false)),
+  };
+}
+
 /** A Kubernetes API server in memory, on the same write logic that the checker uses. */
 export function createApiServer(options: ApiServerOptions = {}): ApiServer {
   let writes = 0;
-  let timesOut = false;
   const { clock = () => new Date(START + 1000 * writes) } = options;
   const now = (): string => `${clock().toISOString().slice(0, 19)}Z`;
-  const plane = new ControlPlane(now);
+  const plane = new ControlPlane(now, options.controllers && options.workloads);
   populate(plane, options);
+  const server = apiServerOn(plane, options.controllers);
+  return {
+    ...server,
+    request: (request) => {
+      if (request.method.toUpperCase() !== 'GET') writes++;
+      return server.request(request);
+    },
+  };
+}
+
+export function apiServerOn(plane: ControlPlane, runsControllers = false): ApiServer {
+  let timesOut = false;
 
   const present = ({ type, subresource, query }: Route, body: JsonObject, accept = ''): JsonObject => {
+    if (accept.includes(METADATA_ONLY)) return metadataOf(body, body.kind === `${type.kind}List`);
     if (!accept.includes('as=Table') || subresource === 'scale') return body;
-    return tableOf({ type, crd: plane.crdOf(type), now: now(), whole: query.get('includeObject') === 'Object' }, body);
+    return tableOf(
+      { type, crd: plane.crdOf(type), now: plane.now(), whole: query.get('includeObject') === 'Object' },
+      body,
+    );
   };
 
   const get = ({ path, accept = '' }: ApiRequest): JsonObject => {
@@ -112,10 +144,11 @@ export function createApiServer(options: ApiServerOptions = {}): ApiServer {
   };
 
   const change = (request: ApiRequest): ApiResponse => {
-    writes++;
-    const response = handleWrite(plane, route(plane, parsePath(request.path)), request);
-    if (options.controllers) plane.runControllers();
-    if (!timesOut) return response;
+    const target = route(plane, parsePath(request.path));
+    const response = handleWrite(plane, target, request);
+    if (runsControllers) plane.runControllers();
+    const isPartial = request.accept?.includes(METADATA_ONLY) && response.body.kind === target.type.kind;
+    if (!timesOut) return isPartial ? { ...response, body: metadataOf(response.body, false) } : response;
     timesOut = false;
     throw TIMEOUT;
   };
@@ -128,14 +161,20 @@ export function createApiServer(options: ApiServerOptions = {}): ApiServer {
     },
     watch: ({ path, accept }, listener) => ({
       stop: () => {},
+      bookmark: () => {},
       ...orRefusal(() => {
         const target = route(plane, parsePath(path));
+        const isAsItIs = (type: WatchEvent['type']): boolean =>
+          type === 'ERROR' || (type === 'BOOKMARK' && !accept?.includes(METADATA_ONLY));
         const relay = ({ type, object }: WatchEvent): void =>
           listener({
             type,
-            object: copy(type === 'ERROR' || type === 'BOOKMARK' ? object : present(target, object, accept)),
+            object: copy(isAsItIs(type) ? object : present(target, object, accept)),
           });
-        return { code: 200, stop: watchObjects(plane.storage, target, relay) };
+        const bookmark = (): void => {
+          if (isSet(target.query, 'allowWatchBookmarks')) relay(bookmarkAt(target, plane.storage.cached));
+        };
+        return { code: 200, bookmark, stop: watchObjects(plane.storage, target, relay) };
       }),
     }),
     freezeCache: () => plane.storage.freeze(),

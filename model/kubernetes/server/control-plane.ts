@@ -12,6 +12,7 @@ import {
   groupKindOf,
   type KubeObject,
   keyOf,
+  type ObjectKey,
   objectKey,
   qualified,
 } from '../object.js';
@@ -21,6 +22,9 @@ import { builtinType, fallbackType, isBuiltin, typeFor } from '../type-lookup.js
 import { readStored, write } from '../write.js';
 import type { WriteRequest, WriteResult } from '../write-request.js';
 import { Storage } from './storage.js';
+import { workloadChores } from './workloads.js';
+
+const CONTROLLER_MANAGER = 'kube-controller-manager';
 
 export class ControlPlane {
   readonly storage = new Storage();
@@ -28,7 +32,14 @@ export class ControlPlane {
   private readonly schemaless = new Map<GroupKind, ApiResource>();
   private served: ApiResource[] | undefined;
 
-  constructor(private readonly now: () => string) {}
+  /** The generations of the loaded objects that are still there. */
+  private readonly loaded = new Map<ObjectKey, number | undefined>();
+
+  constructor(
+    readonly now: () => string,
+    /** Whether `runControllers` also does the work of the workload controllers and the kubelet. */
+    private readonly runsWorkloads = false,
+  ) {}
 
   /** In discovery order. */
   get resources(): readonly ApiResource[] {
@@ -57,6 +68,7 @@ export class ControlPlane {
     const { uid = this.nextUid(), creationTimestamp = this.now() } = object.metadata;
     const resourceVersion = String(this.storage.revision + 1);
     this.storage.commit(keyOf(object), withMetadata(object, { uid, creationTimestamp, resourceVersion }));
+    this.loaded.set(keyOf(object), object.metadata.generation);
     if (kind === CRD_KIND) this.nameCrds();
   }
 
@@ -72,15 +84,16 @@ export class ControlPlane {
     return result;
   }
 
-  /** Runs the garbage collector and the namespace controller until they have nothing left to do. */
+  /** Runs the garbage collector, the namespace controller and the workloads until they have nothing left to do. */
   runControllers(): void {
     const concerns = ({ metadata }: KubeObject): unknown => metadata.ownerReferences ?? metadata.deletionTimestamp;
-    this.settle(() =>
-      this.storage
+    this.settle(() => {
+      if (this.runsWorkloads) this.runWorkloads();
+      return this.storage
         .all()
         .filter(concerns)
-        .flatMap((object) => choresFor(this.inventory, object)),
-    );
+        .flatMap((object) => choresFor(this.inventory, object));
+    });
   }
 
   private readonly inventory: ClusterLookup = {
@@ -110,6 +123,17 @@ export class ControlPlane {
     if (!stored && groupKindOf(object) === CRD_KIND) this.nameCrds();
   }
 
+  private runWorkloads(): void {
+    for (const { object, write: request } of workloadChores(this.storage, this.loaded)) {
+      const { name, namespace } = object.metadata;
+      const isRefused =
+        request.verb === 'create' &&
+        this.storage.get(objectKey('Namespace', '', namespace ?? ''))?.metadata.deletionTimestamp;
+      if (!isRefused)
+        this.store(this.typeOfObject(object), { ...request, name, namespace, manager: CONTROLLER_MANAGER });
+    }
+  }
+
   private resourceFor(kind: GroupKind): ApiResource | undefined {
     return this.resources.find((resource) => qualified(resource.kind, resource.group) === kind);
   }
@@ -125,15 +149,17 @@ export class ControlPlane {
     return `00000000-0000-4000-8000-${(this.storage.revision + 1).toString(16).padStart(12, '0')}`;
   }
 
-  private store(type: ResourceType, request: WriteRequest): WriteResult {
+  protected store(type: ResourceType, request: WriteRequest): WriteResult {
     const key = objectKey(groupKindOf(type), request.namespace, request.name);
     const result = write(type, this.storage.get(key), request, {
       uid: this.nextUid(),
       resourceVersion: String(this.storage.revision + 1),
       now: this.now(),
+      runsPods: this.runsWorkloads,
       nextGeneration: (current = 0) => current + 1,
     });
     if (result.changed) this.storage.commit(key, result.stored);
+    if (!result.stored) this.loaded.delete(key);
     return result;
   }
 

@@ -142,6 +142,15 @@ function eventFor(
   };
 }
 
+export function bookmarkAt(
+  { type: { apiVersion, kind } }: Route,
+  revision: number,
+  annotations?: JsonObject,
+): WatchEvent {
+  const metadata = { resourceVersion: String(revision), ...(annotations && { annotations }) };
+  return { type: 'BOOKMARK', object: { apiVersion, kind, metadata } };
+}
+
 /** Returns the function that ends the watch. Nothing follows an ERROR event. */
 export function watchObjects(storage: Storage, route: Route, listener: (event: WatchEvent) => void): () => void {
   const { type, query } = route;
@@ -160,10 +169,7 @@ export function watchObjects(storage: Storage, route: Route, listener: (event: W
   for (const [, object] of initial ? storage.list(groupKindOf(type), start) : []) {
     if (selects(object)) listener({ type: 'ADDED', object: readStored(type, object) });
   }
-  if (streamsList) {
-    const metadata = { resourceVersion: String(start), annotations: { 'k8s.io/initial-events-end': 'true' } };
-    listener({ type: 'BOOKMARK', object: { apiVersion: type.apiVersion, kind: type.kind, metadata } });
-  }
+  if (streamsList) listener(bookmarkAt(route, start, { 'k8s.io/initial-events-end': 'true' }));
   return storage.watch(start, (change) => {
     const event = eventFor(route, selects, change);
     if (event) listener(event);

@@ -5,6 +5,7 @@ import { badRequest, causes, invalid, StatusError, unsupportedMediaType } from '
 import { PATCH_TYPES } from '../write.js';
 import type { WriteRequest } from '../write-request.js';
 import type { ControlPlane } from './control-plane.js';
+import { generatedName } from './generated-name.js';
 import { listObjects } from './reads.js';
 import { parseBody, strictDecodingError } from './request-body.js';
 import { isSet, type Route } from './route.js';
@@ -17,7 +18,7 @@ export interface ApiRequest {
   readonly contentType?: string;
   /** A value, or JSON or YAML text. */
   readonly body?: unknown;
-  /** Asks for a Table or for aggregated discovery, as the HTTP header does. */
+  /** Asks for a Table, for metadata only or for aggregated discovery, as the HTTP header does. */
   readonly accept?: string;
   /** Names the field manager if the path does not. */
   readonly userAgent?: string;
@@ -30,7 +31,6 @@ export interface ApiResponse {
 }
 
 const OBJECT_TYPES = ['application/json', 'application/yaml'];
-const NAME_CHARACTERS = 'bcdfghjklmnpqrstvwxz2456789';
 
 function verbOf(
   method: string,
@@ -61,16 +61,12 @@ function verbOf(
   return verb;
 }
 
-/** A create takes the object's name from the body. The suffix for `generateName` comes from the revision, so that runs repeat. */
+/** A create takes the object's name from the body. */
 function named(body: Json | undefined, revision: number): { name: string; body: Json | undefined } {
   const { name, generateName } = asObject(valueAt(body, 'metadata'));
   if (name || typeof generateName !== 'string' || !generateName)
     return { name: typeof name === 'string' ? name : '', body };
-  const { length } = NAME_CHARACTERS;
-  const suffix = [4, 3, 2, 1, 0]
-    .map((place) => NAME_CHARACTERS[Math.floor(revision / length ** place) % length])
-    .join('');
-  const generated = generateName.slice(0, 58) + suffix;
+  const generated = generatedName(generateName, revision);
   return { name: generated, body: withPath(asObject(body), ['metadata', 'name'], generated) };
 }
 
@@ -96,6 +92,8 @@ export function handleWrite(plane: ControlPlane, route: Route, request: ApiReque
   // DeleteOptions come from the body if there is one, and only otherwise from the query.
   const options = { propagationPolicy: query.get('propagationPolicy'), dryRun: query.getAll('dryRun') };
   const body = parseBody(request.body, contentType) ?? (verb === 'delete' ? options : undefined);
+  if (type.kind.endsWith('AccessReview') && !type.custom && verb === 'create')
+    return { code: 201, body: { ...asObject(body), status: { allowed: true } } };
   const created = verb === 'create' ? named(body, plane.storage.revision) : undefined;
   const write: WriteRequest = {
     verb,

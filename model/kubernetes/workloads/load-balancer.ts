@@ -5,7 +5,7 @@ import { awaitsAddress } from './kstatus.js';
 
 const ACTOR = 'cloud-controller-manager';
 /** From the range that is kept for documentation. */
-const ADDRESS = '192.0.2.1';
+export const ADDRESS = '192.0.2.1';
 
 /** Stands for the cloud's controller, if the cluster has one. */
 export function giveAddress(cluster: Cluster, service: KubeObject): void {

@@ -23,7 +23,7 @@ const replicasOf = ({ spec }: KubeObject): number => Number(spec?.replicas ?? 1)
 const removal = (pod: KubeObject | undefined): PodChore | undefined =>
   pod && !isTerminating(pod) ? { delete: pod } : undefined;
 
-function referenceTo({ apiVersion, kind, metadata: { name, uid = '' } }: KubeObject): OwnerReference {
+export function referenceTo({ apiVersion, kind, metadata: { name, uid = '' } }: KubeObject): OwnerReference {
   return { apiVersion, kind, name, uid, controller: true, blockOwnerDeletion: true };
 }
 
