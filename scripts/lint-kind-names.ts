@@ -13,7 +13,7 @@ const EXCEPTIONS: Readonly<Record<string, string>> = {
   'src/diagnose/flux/**': 'each of these symptoms and hypotheses is about one kind',
   'src/diagnose/rebuild/{guess-spec,members,revise,to-scenario}.ts':
     "they make up what a report leaves out of each kind's spec",
-  'src/gitops/{find-root,image-markers,build/*,operator/flux-instance,assume/survey,assume/guesses}.ts':
+  'src/gitops/{find-root,listings,image-markers,build/*,operator/flux-instance,assume/survey,assume/guesses}.ts':
     'a repository is built by following its Kustomizations',
   '{src/gitops/read/read-tree,src/gitops/commit-files,src/scenario/known-objects}.ts':
     "kustomize's own file is a Kustomization too",

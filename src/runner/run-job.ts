@@ -25,7 +25,7 @@ export async function analyseLoaded(loaded: Loaded, mode: RunMode, options: Anal
   const { scenario, code } = loaded;
   const { provenance, file = '.' } = scenario;
   const pointed = provenance
-    ? (await import('../gitops/point/point-at-faults.js')).faultPointer(provenance, file)
+    ? (await import('../analysis/findings/point-at-faults.js')).faultPointer(provenance, file)
     : (result: Result) => result;
   const own: AnalysisOptions = { ...options, onResult: (result, final) => options.onResult?.(pointed(result), final) };
   const analysis = code

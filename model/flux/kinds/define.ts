@@ -29,6 +29,8 @@ interface Description {
   readonly isSource?: boolean;
   /** It applies manifests to the cluster. */
   readonly installs?: boolean;
+  /** It reads the objects of its API group in its namespace, without naming them. */
+  readonly readsItsGroup?: boolean;
   /** By field, what the model does in place of the real thing. */
   readonly unmodelled?: Readonly<Record<string, string>>;
   /** What it refers to, beyond the Secrets, ServiceAccount and dependencies that all kinds spell alike. */

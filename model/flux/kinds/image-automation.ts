@@ -11,6 +11,7 @@ export const ImageUpdateAutomation = defineFluxKind('ImageUpdateAutomation', {
   shortNames: ['iua', 'imgupd', 'imgauto'],
   cliNoun: 'image update',
   versions: { v1beta1: OLDEST, v1beta2: '2.3.0', v1: '2.7.0' },
+  readsItsGroup: true,
   unmodelled: {
     'git.commit.signingKey': 'the Secret must exist, and its key is taken to work',
     'git.push.refspec': 'only the push to the branch is made',

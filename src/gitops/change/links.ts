@@ -1,5 +1,4 @@
 import { releaseName, storageNamespace } from '../../../model/flux/helm/spec.js';
-import { ImageUpdateAutomation } from '../../../model/flux/kinds/image-automation.js';
 import { textAt } from '../../../model/flux/kinds/references.js';
 import { createdBy, fluxKindOf } from '../../../model/flux/kinds.js';
 import { dependenciesOf, isResourceSet, namedProvidersOf } from '../../../model/flux/operator/kinds.js';
@@ -99,7 +98,7 @@ export class Links {
     const read = [
       ...values.map((one) => objectKey(textAt(one, 'kind') ?? '', namespace, textAt(one, 'name') ?? '')),
       ...(kind.installs ? this.#rightsOf(manifest) : []),
-      ...(kind === ImageUpdateAutomation ? this.#manifests.filter(isPolicy).map(keyOf) : []),
+      ...(kind.readsItsGroup ? this.#manifests.filter(isPolicy).map(keyOf) : []),
     ];
     const sharers = this.#releases.get(storageOf(manifest)) ?? [];
     const rivals = sharers.includes(manifest) ? sharers.map(keyOf).filter((key) => key !== keyOf(manifest)) : [];

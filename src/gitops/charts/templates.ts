@@ -32,7 +32,7 @@ export const templatesOf = memoize(
     ),
 );
 
-export const mentions = (tree: Tree, pattern: RegExp): boolean =>
+const mentions = (tree: Tree, pattern: RegExp): boolean =>
   [...templatesOf(tree).values()].some((text) => pattern.test(text));
 
 /** Whether an upgrade can render anything else than an install. */

@@ -1,12 +1,12 @@
 import { displayKey, type ObjectKey, parseKey } from '../../../model/kubernetes/object.js';
 import type { Provenance, SourceLocation } from '../../../model/world/scenario.js';
+import { findLayout } from '../../gitops/find-root.js';
+import { faultyEntry } from '../../gitops/point/faulty-entry.js';
+import { fieldByPath, fieldByValue, quotedIn } from '../../gitops/point/faulty-field.js';
+import { Overlays } from '../../gitops/point/overlays.js';
+import { childrenOf, itemsAt, SourceFiles, type Spot, spotAt } from '../../gitops/point/spots.js';
+import { writtenFields } from '../../gitops/point/written-fields.js';
 import type { Finding, Result } from '../../report/report.js';
-import { findLayout } from '../find-root.js';
-import { faultyEntry } from './faulty-entry.js';
-import { fieldByPath, fieldByValue, quotedIn } from './faulty-field.js';
-import { Overlays } from './overlays.js';
-import { childrenOf, itemsAt, SourceFiles, type Spot, spotAt } from './spots.js';
-import { writtenFields } from './written-fields.js';
 
 /**
  * A finding is about the object that is stuck, but the line to edit is often in a manifest that it applies, a patch or
