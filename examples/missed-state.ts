@@ -1,54 +1,50 @@
 // instaclustr/cassandra-operator#398: no pass sees the pod while it terminates, and its volume leaks.
-import { defineController, defineKind, eventuallyAlways, objects, type Scenario } from 'stuckcheck';
+import { defineController, defineKind, eventuallyAlways, objects, type Scenario, watch } from 'stuckcheck';
 
 export type Version = 'original' | 'first-fix' | 'fixed';
 
 const DataCenter = defineKind<{ spec: { nodes: number } }>('cassandra.example/v1', 'DataCenter');
+const FINALIZER = 'example.com/claim';
 
-/** A finalizer stands for the pod's grace period. */
-const kubelet = defineController({
-  name: 'kubelet',
-  for: 'Pod',
-  predicate: (_, pod) => pod?.metadata.deletionTimestamp !== undefined,
-  *reconcile(key, api) {
-    const pod = yield* api.live.get('Pod', key);
-    if (pod?.metadata.deletionTimestamp) yield* api.removeFinalizer(pod, 'example.com/running');
-  },
-});
+function statefulSet(name: string, replicas: number, finalizers: string[]) {
+  const labels = { center: name };
+  const template = { metadata: { labels, finalizers }, spec: { containers: [{ name: 'db', image: 'cassandra' }] } };
+  const storage = { accessModes: ['ReadWriteOnce'], resources: { requests: { storage: '1Gi' } } };
+  const volumeClaimTemplates = [{ metadata: { name: 'data' }, spec: storage }];
+  const spec = { replicas, selector: { matchLabels: labels }, template, volumeClaimTemplates };
+  const persistentVolumeClaimRetentionPolicy = { whenDeleted: 'Delete' };
+  return { kind: 'StatefulSet', metadata: { name }, spec: { ...spec, persistentVolumeClaimRetentionPolicy } };
+}
 
+/** The first fix holds each pod with a finalizer. The second removes that even when the data centre has gone. */
 const operator = (version: Version) =>
   defineController({
     for: DataCenter,
-    owns: ['Pod'],
-    *reconcile(key, api) {
-      const center = yield* api.get(DataCenter, key);
+    watches: [watch('Pod', ({ metadata }) => (metadata.labels?.center ? [{ name: metadata.labels.center }] : []))],
+    async reconcile(key, api) {
+      const center = await api.get(DataCenter, key);
       if (!center && version !== 'fixed') return;
-      const pods = yield* api.list('Pod', { labels: { center: key.name } });
+      const pods = await api.list('Pod', { labels: { center: key.name } });
       for (const pod of pods.filter(({ metadata }) => metadata.deletionTimestamp)) {
-        const claim = yield* api.live.get('PersistentVolumeClaim', pod.metadata);
-        if (claim) yield* api.delete(claim);
-        yield* api.removeFinalizer(pod, 'example.com/claim');
+        const claim = await api.live.get('PersistentVolumeClaim', { name: `data-${pod.metadata.name}` });
+        if (claim) await api.delete(claim);
+        await api.removeFinalizer(pod, FINALIZER);
       }
       if (!center) return;
-      const last = pods.at(-1);
-      if (pods.length > center.spec.nodes && last) yield* api.delete(last);
-      if (pods.length >= center.spec.nodes) return;
-      const name = `${key.name}-${pods.length}`;
-      const finalizers = ['example.com/running', ...(version === 'original' ? [] : ['example.com/claim'])];
-      yield* api.apply(
-        { kind: 'Pod', metadata: { name, labels: { center: key.name }, finalizers } },
-        { owner: center },
-      );
-      yield* api.apply({ kind: 'PersistentVolumeClaim', metadata: { name } }, { owner: center });
+      const finalizers = version === 'original' ? [] : [FINALIZER];
+      await api.apply(statefulSet(key.name, center.spec.nodes, finalizers), { owner: center });
     },
   });
 
 const center = (nodes: number) => DataCenter.object({ metadata: { name: 'dc' }, spec: { nodes } });
 
-const hasPod = objects('PersistentVolumeClaim', ({ metadata }, cluster) => cluster.get('Pod', metadata) !== undefined);
+const hasPod = objects(
+  'PersistentVolumeClaim',
+  ({ metadata }, cluster) => cluster.get('Pod', { name: metadata.name.replace('data-', '') }) !== undefined,
+);
 
 export const scenario = (version: Version): Scenario => ({
-  controllers: [operator(version), kubelet],
+  controllers: [operator(version)],
   timeline: [{ apply: [center(2)] }, { at: '1m', apply: [center(1)] }],
   properties: [eventuallyAlways('no-leaked-claim', hasPod)],
 });

@@ -1,5 +1,5 @@
 import type { AnyStateMachine, EmittedFrom, EventFromLogic } from 'xstate';
-import type { Failure } from '../runtime/client.js';
+import type { LabelSelector } from './built-in-shapes.js';
 import type { Key, KindName, Metadata, NewMetadata, ObjectOf, Resource } from './kind.js';
 import type { Service } from './service.js';
 
@@ -8,14 +8,6 @@ export type Call<Reply> = Generator<unknown, Reply, unknown>;
 
 /** A call of the `api`, for `await` or `yield*`. */
 export type ApiCall<Reply> = Call<Reply> & Promise<Reply>;
-
-/** As `kubectl -l` takes it, such as `tier in (web,db),!canary`, or as an object's `spec.selector` has it. */
-export type LabelSelector =
-  | string
-  | {
-      readonly matchLabels?: Readonly<Record<string, string>>;
-      readonly matchExpressions?: readonly { key: string; operator: string; values?: readonly string[] }[];
-    };
 
 export interface ListOptions {
   readonly namespace?: string;
@@ -94,20 +86,4 @@ export interface Api<Memory = unknown> extends Reader, Writer {
     service: Service<Machine>,
     event: EventFromLogic<Machine>,
   ): ApiCall<EmittedFrom<Machine>>;
-}
-
-export interface ApiError extends Error {
-  readonly code: number;
-  /** As the server gives it: `NotFound`, `Conflict`, `AlreadyExists`, `Invalid`, and so on. */
-  readonly reason: string;
-}
-
-/** Its fields are enumerable, so that it can be copied into an object or a context. It has no stack, which is slow to take. */
-export const apiErrorOf = ({ message, code = 500, reason = 'Unknown' }: Failure): ApiError =>
-  Object.assign(Object.create(Error.prototype), { name: 'ApiError', message, code, reason });
-
-/** Whether a call failed, and with `reason` whether for that reason. */
-export function isApiError(error: unknown, reason?: string): error is ApiError {
-  const { name, reason: given } = Object(error) as Partial<ApiError>;
-  return name === 'ApiError' && (reason ?? given) === given;
 }

@@ -1,5 +1,12 @@
 // The fields of built-in kinds that designs often read. Any other field can be read too, as `unknown`.
-import type { LabelSelector } from './api.js';
+
+/** As `kubectl -l` takes it, such as `tier in (web,db),!canary`, or as an object's `spec.selector` has it. */
+export type LabelSelector =
+  | string
+  | {
+      readonly matchLabels?: Readonly<Record<string, string>>;
+      readonly matchExpressions?: readonly { key: string; operator: string; values?: readonly string[] }[];
+    };
 
 type Open<Fields> = Fields & { [field: string]: unknown };
 type Texts = Record<string, string>;

@@ -1,7 +1,8 @@
 import type { AnyStateMachine } from 'xstate';
 import { ModelMistake } from '../../src/engine/errors.js';
-import type { Api, Call, LabelSelector, ListOptions } from './api.js';
+import type { Api, Call, ListOptions } from './api.js';
 import { branded } from './brand.js';
+import type { LabelSelector } from './built-in-shapes.js';
 import type { Key, KindName, ObjectOf, Resource } from './kind.js';
 import { checkNoMore, checkOptions, type Duration, type Rules } from './options.js';
 import { isMachine } from './pure-machine.js';

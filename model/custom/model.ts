@@ -167,12 +167,12 @@ export function controllersModel(controllers: readonly Controller[], kinds: Kind
     boot: ({ tx }) => {
       for (const text of processes.flatMap(assumptionsOf)) note(tx, { kind: 'assumption', text });
     },
+    comment: (fact, cluster) => {
+      if (!isFact(fact, 'write') || fact.actor === 'cluster') return;
+      for (const process of processes) tellOfDroppedEvent(cluster, process, fact);
+    },
     onFact: (fact, cluster) => {
-      if (!isFact(fact, 'write')) return;
-      for (const process of processes) {
-        followDeployment(cluster, process, fact);
-        if (fact.actor !== 'cluster') tellOfDroppedEvent(cluster, process, fact);
-      }
+      if (isFact(fact, 'write')) for (const process of processes) followDeployment(cluster, process, fact);
     },
   };
 }

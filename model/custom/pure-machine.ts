@@ -3,7 +3,7 @@ import { ModelMistake } from '../../src/engine/errors.js';
 import { isJsonObject } from '../../src/engine/json.js';
 import type { LocalState } from '../../src/engine/state/machine-table.js';
 import type { Fact, Local, Message } from '../../src/engine/system.js';
-import { apiErrorOf, isApiError } from './api.js';
+import { apiErrorOf, isApiError } from './api-error.js';
 import { pure } from './user-code.js';
 
 const guarded = new WeakMap<AnyStateMachine, AnyStateMachine>();

@@ -5,7 +5,7 @@ import { isJsonObject, type Json } from '../../src/engine/json.js';
 import type { Client } from '../runtime/client.js';
 import type { WorkResult } from '../runtime/definition.js';
 import { advance } from './advance.js';
-import { apiErrorOf } from './api.js';
+import { apiErrorOf } from './api-error.js';
 import { carryOut } from './carry-out.js';
 import { momentsIn, PRESENT, withPresent } from './clock/stamps.js';
 import type { ReconcileResult } from './controller.js';

@@ -1,5 +1,6 @@
 import type { Json } from '../../src/engine/json.js';
-import { type Api, apiErrorOf, type Call, isApiError } from './api.js';
+import type { Api, Call } from './api.js';
+import { apiErrorOf, isApiError } from './api-error.js';
 import { inOrder } from './list-order.js';
 import type { Ending } from './open-call.js';
 import { type Running, RunningPromise, resume, withoutWaits } from './promises.js';

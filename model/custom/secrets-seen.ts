@@ -1,6 +1,6 @@
 import { isJsonObject, type Json, type JsonObject } from '../../src/engine/json.js';
-import { HIDDEN } from '../../src/secrets/messages.js';
 import { asObject } from '../kubernetes/plain-data.js';
+import { HIDDEN } from '../runtime/facts.js';
 import { withTimesInWords } from './clock/stamps.js';
 
 const SECRET_FIELD = /"[^"]*(?:passw|passphrase|token|secret|credential|auth|(?:api|private|access)_?key)[^"]*":/i;

@@ -4,6 +4,9 @@ import type { KubeObject, ObjectKey } from '../kubernetes/object.js';
 /** Who acts: `user`, or a process on behalf of the object that it reconciles. */
 export type Actor = { readonly actor: string; readonly by?: ObjectKey };
 
+/** What stands for a secret in any text. */
+export const HIDDEN = '(hidden)';
+
 /** What models tell properties and reports. No text may hold a Secret's value. */
 export type WorldFact =
   /** A line for the timeline. */

@@ -55,7 +55,7 @@ export const pauseMachine = setup({
 });
 
 const LEADS = 'leads';
-export const leaseAddress = ({ name }: Lease): Address => `lease ${name}`;
+const leaseAddress = ({ name }: Lease): Address => `lease ${name}`;
 
 /** What the process believes. */
 export const leads = ({ flags }: Settings): boolean => flags[LEADS] !== undefined;

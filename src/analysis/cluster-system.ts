@@ -132,7 +132,9 @@ export class ClusterSystem implements System {
   }
 
   onFact(fact: Fact, tx: Transaction): void {
-    for (const model of this.world.models) model.onFact?.(fact, { tx, world: this.world });
+    const cluster = { tx, world: this.world };
+    for (const model of this.world.models) model.comment?.(fact, cluster);
+    for (const model of this.world.models) model.onFact?.(fact, cluster);
   }
 
   boot({ timeline = this.scenario.timeline, slice, isCut }: BootOptions = {}): Boot {

@@ -1,6 +1,7 @@
 // What describes a design. It is kept light, because the command line lends it to each module that it loads.
-export { type Api, type ApiCall, type ApiError, type Call, isApiError } from '../../model/custom/api.js';
+export type { Api, ApiCall, Call } from '../../model/custom/api.js';
 export { apiCall } from '../../model/custom/api-call.js';
+export { type ApiError, isApiError } from '../../model/custom/api-error.js';
 export {
   type Controller,
   defineController,

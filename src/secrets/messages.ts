@@ -1,6 +1,7 @@
 // Secrets that can be recognised by the text around them, without knowing their values.
+import { HIDDEN } from '../../model/runtime/facts.js';
 
-export const HIDDEN = '(hidden)';
+export { HIDDEN };
 
 /**
  * As in Go's net/url, the credentials end at the last `@`, so a user name may be an e-mail address. The first branch

@@ -48,7 +48,7 @@ describe('the matchers', () => {
     const result = await check(missedState('original'));
     expect(result).not.toHold();
     expect(result).not.toViolate('settles');
-    expect(result).not.toViolate('no-leaked-claim', 'PersistentVolumeClaim/default/dc-0');
+    expect(result).not.toViolate('no-leaked-claim', 'PersistentVolumeClaim/default/data-dc-0');
   });
 
   it('fail on a failed expect, and on a missing await', async () => {

@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { withTimesInWords } from '../../../model/custom/clock/stamps.js';
 import { conditionOf } from '../../../model/flux/common/conditions.js';
-import { displayKey, type ObjectKey } from '../../../model/kubernetes/object.js';
+import { displayKey, type ObjectKey, parseKey } from '../../../model/kubernetes/object.js';
 import { type FactOf, isFact, plainVerb, type WorldFact } from '../../../model/runtime/facts.js';
 import { describeAction } from '../../../model/world/describe-action.js';
 import type { UserAction } from '../../../properties/disturbances.js';
@@ -17,6 +17,8 @@ export type Line = Omit<TraceStep, 'time'> & { readonly about?: ObjectKey; reado
 type Draft = Omit<Line, 'label' | 'object'> & { readonly object?: ObjectKey };
 
 const SERVER = 'api-server';
+/** No reconcile makes or ends these, and yet a design's story turns on when they come and go. */
+const MADE_BY_WORKLOADS = ['Pod', 'PersistentVolumeClaim'];
 
 const LONGEST_VALUE = 80;
 const MOST_FIELDS = 4;
@@ -45,7 +47,8 @@ function narrateWrite(fact: FactOf<'write'>, isUsers: boolean): Draft {
   const name = displayKey(object);
   const changes = [changeOf(fact)];
   const base = { actor, by, object, target: SERVER, changes };
-  const kind = by ? 'event' : 'detail';
+  const comesOrGoes = actor !== 'user' && !(before && after) && MADE_BY_WORKLOADS.includes(parseKey(object).groupKind);
+  const kind = by || comesOrGoes ? 'event' : 'detail';
   if (!before) return { ...base, kind, text: `creates ${name}` };
   if (!before.metadata.deletionTimestamp && (!after || after.metadata.deletionTimestamp))
     return { ...base, kind: actor === 'user' ? kind : 'event', text: `deletes ${name}` };
@@ -161,7 +164,8 @@ export function narrate(move: Move, involved: ReadonlySet<string>, terse: boolea
         text,
         kind,
         stale: stale || undefined,
-        location,
+        // What a call sets off, such as a Pod's start, is not the work of the line that made the call.
+        location: by ? location : undefined,
         changes,
         queue,
         token,
