@@ -17,8 +17,10 @@ export class GrowthWatch {
     const uncounted: Json = JSON.parse(String(mapCounters(JSON.stringify(value ?? null), () => 0)));
     const context = isJsonObject(uncounted) ? uncounted : { value: uncounted };
     const seen = this.places.get(label) ?? new Set();
-    this.places.set(label, seen.add(this.interner.intern({ value: '', context })));
-    if (seen.size <= MAX_VALUES) return;
-    throw new LimitReached('growth', `a component seems to grow without bound: ${describeGrowth({ label, seen })}`);
+    const local = this.interner.intern({ value: '', context });
+    // A value that was let through once still is, so that a run can be repeated up to the limit.
+    if (seen.size > MAX_VALUES && !seen.has(local))
+      throw new LimitReached('growth', `a component seems to grow without bound: ${describeGrowth({ label, seen })}`);
+    this.places.set(label, seen.add(local));
   }
 }

@@ -2,6 +2,7 @@ import { displayKey } from '../../model/kubernetes/object.js';
 import type { TimelineStep } from '../../model/world/scenario.js';
 import { disturbed, type UserAction, userActions } from '../../properties/disturbances.js';
 import type { Collector } from '../engine/checker.js';
+import { asFarAsItGoes } from '../engine/run/counterexample.js';
 import type { Run } from '../engine/run/simulation.js';
 import type { Attempt } from '../engine/step/moves.js';
 import type { Boot } from '../engine/system.js';
@@ -123,7 +124,8 @@ export class ClusterInvestigation extends Investigation<ClusterSystem, ClusterCa
   }
 
   protected override tryRemedies(): void {
-    for (const entry of [...this.results.cases]) {
+    // A run that was cut has no loop to try them from.
+    for (const entry of this.results.cases.filter(({ counterexample }) => !counterexample.cutBy)) {
       this.options.onProgress(`trying remedies for ${entry.finding.object}`);
       const { remedies, unbuilt } = remediesFor(entry, this.system, this.checker, this.options.treatments);
       this.results.amend(entry, { remedies });
@@ -181,9 +183,14 @@ export class ClusterInvestigation extends Investigation<ClusterSystem, ClusterCa
 
   private runOnce(timeline: readonly TimelineStep[], collector: Collector, attempted?: Set<Attempt>): Run {
     const boot = this.system.boot({ timeline });
-    const counterexample = this.checker.run(boot, undefined, attempted);
+    const counterexample = asFarAsItGoes(() => this.checker.run(boot, undefined, attempted));
     this.observe(counterexample.run);
-    if (collector.isNew(counterexample)) collector.add(this.checker.confirm(boot));
+    if (collector.isNew(counterexample)) {
+      const confirmed = asFarAsItGoes(() => this.checker.confirm(boot));
+      collector.add(confirmed);
+      if (confirmed.cutBy) throw confirmed.cutBy;
+    }
+    if (counterexample.cutBy) throw counterexample.cutBy;
     return counterexample.run;
   }
 }

@@ -1,5 +1,6 @@
 import { Checker, type Collector, type Counterexample, type Proof, type ProofOptions } from '../engine/checker.js';
 import { LimitReached } from '../engine/errors.js';
+import { asFarAsItGoes } from '../engine/run/counterexample.js';
 import type { Run } from '../engine/run/simulation.js';
 import type { Schedule } from '../engine/schedule.js';
 import type { Boot, System } from '../engine/system.js';
@@ -45,10 +46,11 @@ export abstract class Investigation<S extends System = System, C extends Case = 
     const { results, checker } = this;
     const { schedule = saved } = this.options;
     const drawn = schedule && 'faults' in schedule ? checker.scheduleOf(boot, schedule) : schedule;
-    const counterexample = checker.confirm(boot, drawn);
+    const counterexample = asFarAsItGoes(() => checker.confirm(boot, drawn));
     results.bounds.orders = 'one run, until its state repeats';
     results.stats.transitions = counterexample.run.instants.reduce((sum, { steps }) => sum + steps.length, 0);
     collector.add(counterexample);
+    if (counterexample.cutBy) throw counterexample.cutBy;
     if (!counterexample.strayed) return counterexample.run;
     const instead = results.fails ? 'which went on in the default order' : 'so every order was searched in its place';
     results.notes.add(`the saved schedule does not fit this run, ${instead}`);

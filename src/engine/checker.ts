@@ -1,9 +1,9 @@
 import { Budget, type BudgetLimits } from './budget.js';
 import { memoize } from './collections.js';
 import { withPlainCounters } from './counters.js';
-import { LimitReached } from './errors.js';
+import { isEndless, LimitReached } from './errors.js';
+import { asFarAsItGoes, type Counterexample, counterexample } from './run/counterexample.js';
 import { DefaultInstants } from './run/default-instants.js';
-import { type Followed, follow } from './run/follow.js';
 import { judgeRun } from './run/judge-run.js';
 import { type Perturbation, perturb } from './run/perturb.js';
 import { simplifySchedule } from './run/simplify-schedule.js';
@@ -20,12 +20,7 @@ import { Space } from './step/space.js';
 import type { Boot, Property, System } from './system.js';
 import { type Violation, violationKey } from './violation.js';
 
-/** A run, and what it violates. */
-export interface Counterexample extends Followed {
-  readonly boot: Boot;
-  readonly schedule?: Schedule;
-  readonly violations: readonly Violation[];
-}
+export type { Counterexample };
 
 /** Where violations go. It decides which are new, since one can be the mere consequence of another. */
 export interface Collector {
@@ -65,11 +60,6 @@ const CANDIDATES = 4;
 
 export function simulation(runtime: Runtime, budget: Budget, attempted?: Set<Attempt>): Simulation {
   return new Simulation(new DefaultInstants(new Space(runtime, attempted), budget));
-}
-
-function counterexample(simulated: Simulation, boot: Boot, schedule?: Schedule): Counterexample {
-  const followed = follow(simulated, boot, schedule);
-  return { ...followed, boot, schedule, violations: judgeRun(followed.run) };
 }
 
 /** The two ways to run a system: memoised with ranks for counters to find things, and plain to confirm them. */
@@ -206,25 +196,38 @@ export class Checker {
     wanted?: Violation,
   ): readonly Violation[] {
     if (!schedule) return [];
-    const brief = { ...this.limits, maxInstants: INSTANTS_OF_A_BRIEF_RUN };
-    const limits = isBrief ? brief : this.limits;
-    const tried = this.run(part, schedule, undefined, limits);
-    if (wanted && !tried.violations.map(violationKey).includes(violationKey(wanted))) return [];
-    if (!collector.isNew(tried)) return tried.violations;
-    const showsAsMuch = (plainer: Schedule): boolean => {
-      try {
-        const again = this.run(part, plainer, undefined, brief);
-        return !again.strayed && tried.violations.every((each) => again.violations.map(gist).includes(gist(each)));
-      } catch (error) {
-        if (error instanceof LimitReached && error.limit === 'length') return false;
-        throw error;
-      }
-    };
-    let confirmed = this.confirm(whole, simplifySchedule(schedule, tried.run, showsAsMuch), limits);
-    // In the whole, other objects can change what the default order does.
-    if (whole !== part && !collector.isNew(confirmed)) confirmed = this.confirm(whole, schedule, limits);
-    if (collector.isNew(confirmed)) collector.add(confirmed);
-    return confirmed.violations;
+    const limits = isBrief ? this.brief : this.limits;
+    const tried = asFarAsItGoes(() => this.run(part, schedule, undefined, limits));
+    const isWanted = !wanted || tried.violations.map(violationKey).includes(violationKey(wanted));
+    let shown = isWanted ? tried.violations : [];
+    if (isWanted && collector.isNew(tried)) {
+      const confirm = (as: Schedule): Counterexample => asFarAsItGoes(() => this.confirm(whole, as, limits));
+      const plainest = tried.cutBy
+        ? schedule
+        : simplifySchedule(schedule, tried.run, (plainer) => this.showsAsMuch(part, plainer, tried));
+      let confirmed = confirm(plainest);
+      // In the whole, other objects can change what the default order does.
+      if (whole !== part && !collector.isNew(confirmed)) confirmed = confirm(schedule);
+      if (collector.isNew(confirmed)) collector.add(confirmed);
+      if (confirmed.cutBy) throw confirmed.cutBy;
+      shown = confirmed.violations;
+    }
+    if (tried.cutBy) throw tried.cutBy;
+    return shown;
+  }
+
+  private showsAsMuch(boot: Boot, schedule: Schedule, { violations }: Counterexample): boolean {
+    try {
+      const again = this.run(boot, schedule, undefined, this.brief);
+      return !again.strayed && violations.every((each) => again.violations.map(gist).includes(gist(each)));
+    } catch (error) {
+      if (isEndless(error)) return false;
+      throw error;
+    }
+  }
+
+  private get brief(): BudgetLimits {
+    return { ...this.limits, maxInstants: INSTANTS_OF_A_BRIEF_RUN };
   }
 }
 

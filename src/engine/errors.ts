@@ -13,3 +13,7 @@ export class LimitReached extends Error {
     super(message);
   }
 }
+
+/** Whether a run was given up because it never comes back to a state. */
+export const isEndless = (error: unknown): error is LimitReached =>
+  error instanceof LimitReached && (error.limit === 'growth' || error.limit === 'length');

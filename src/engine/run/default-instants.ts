@@ -1,4 +1,5 @@
 import type { Budget } from '../budget.js';
+import { isEndless } from '../errors.js';
 import type { TimerSlot } from '../state/slots.js';
 import { DUE } from '../state/timer-states.js';
 import type { State } from '../state/vectors.js';
@@ -117,9 +118,15 @@ export class DefaultInstants {
     const known = this.idle.find(from, timer);
     if (known) return known.period;
     if (this.idle.isBusy(from, timer)) return undefined;
-    const { outcome } = this.play(from, [timer]);
-    const period = idlePeriod(timer, outcome);
-    return period && this.canonical(outcome.settled) === this.canonical(from) ? period : undefined;
+    try {
+      const { outcome } = this.play(from, [timer]);
+      const period = idlePeriod(timer, outcome);
+      return period && this.canonical(outcome.settled) === this.canonical(from) ? period : undefined;
+    } catch (error) {
+      // The run meets the same limit if the timer does fire.
+      if (isEndless(error)) return undefined;
+      throw error;
+    }
   }
 
   canonical({ state }: Settled): State {

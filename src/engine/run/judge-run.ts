@@ -21,8 +21,8 @@ function loopVerdicts({ space, instants, loopFrom, last }: Run): PropertyVerdict
   );
 }
 
-/** The first violation of each property by each subject. */
-export function judgeRun(run: Run): Violation[] {
+/** The first violation of each property by each subject. A run that was cut has no loop, and so none that lasts. */
+export function judgeRun(run: Run, isCut = false): Violation[] {
   const everyStep = run.space.runtime.system.properties.filter((property) => property.everyStep);
   const violations = new Map<string, Violation>();
   const add = ({ property, subject, detail, isLivelock }: PropertyVerdict, instant?: number): void => {
@@ -35,6 +35,6 @@ export function judgeRun(run: Run): Violation[] {
     judged.add(instant.steps);
     for (const verdict of unsafeIn(run, instant, everyStep)) add(verdict, index);
   });
-  for (const verdict of loopVerdicts(run)) add(verdict);
+  for (const verdict of isCut ? [] : loopVerdicts(run)) add(verdict);
   return [...violations.values()];
 }

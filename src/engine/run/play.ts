@@ -1,5 +1,5 @@
 import type { Budget } from '../budget.js';
-import { LimitReached } from '../errors.js';
+import { isEndless, LimitReached } from '../errors.js';
 import type { State } from '../state/vectors.js';
 import { endInLivelock } from '../step/loops.js';
 import type { Attempt, Move, Offer } from '../step/moves.js';
@@ -68,8 +68,33 @@ function inLivelock(
   return { steps: all, outcome: endInLivelock(space, from, stateAt(lapFrom + shift), all.slice(lapFrom + shift)) };
 }
 
+/** An instant that grew or went on without end, and the steps that it took until then. */
+export class EndlessInstant extends LimitReached {
+  constructor(
+    { limit, message }: LimitReached,
+    readonly steps: readonly PlayedStep[],
+  ) {
+    super(limit, message);
+  }
+}
+
 export function play(space: Space, budget: Budget, from: Settled, start: Position, script: Script = {}): Played {
   const steps: PlayedStep[] = [];
+  try {
+    return playInto(steps, space, budget, from, start, script);
+  } catch (error) {
+    throw isEndless(error) ? new EndlessInstant(error, steps) : error;
+  }
+}
+
+function playInto(
+  steps: PlayedStep[],
+  space: Space,
+  budget: Budget,
+  from: Settled,
+  start: Position,
+  script: Script,
+): Played {
   const seen = new Map<string, number>();
   const { from: cycleFrom = Number.POSITIVE_INFINITY, length = 1 } = script.cycle ?? {};
   let order: Order = 'default';

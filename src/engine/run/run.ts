@@ -13,7 +13,7 @@ export interface Laps {
 
 export interface RunInstant {
   readonly steps: Played['steps'];
-  /** Absent for an idle timer's instant, and for a jump. */
+  /** Absent for an idle timer's instant, for a jump, and for an instant that never ends. */
   readonly outcome?: Played['outcome'];
   readonly at: number;
   readonly from: Settled;

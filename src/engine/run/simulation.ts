@@ -1,12 +1,12 @@
 import { LimitReached } from '../errors.js';
 import type { TimerSlot } from '../state/slots.js';
 import { DUE, type TimerState } from '../state/timer-states.js';
-import type { Settled, Space } from '../step/space.js';
+import type { PlayedStep, Settled, Space } from '../step/space.js';
 import type { Boot } from '../system.js';
 import { afterIdling, afterInstant, type Clock } from './clocks.js';
 import type { DefaultInstants } from './default-instants.js';
 import { LapFinder, likelyRepeats, type Visit } from './laps.js';
-import { type Played, play, type Script } from './play.js';
+import { EndlessInstant, type Played, play, type Script } from './play.js';
 import type { Counts } from './real-counters.js';
 import { type Run, type RunInstant, withoutIdling } from './run.js';
 
@@ -47,22 +47,23 @@ export class Simulation {
     const move = space.impose(settled.state, label, run);
     if (!move) return;
     const start = space.take(settled, move);
-    const { steps, outcome } = play(space, this.defaults.budget, settled, start, script);
-    this.record([], { steps: [{ move, state: start.state }, ...steps], outcome });
+    const first = { move, state: start.state };
+    const { steps, outcome } = this.within([], () => play(space, this.defaults.budget, settled, start, script), [
+      first,
+    ]);
+    this.record([], { steps: [first, ...steps], outcome });
   }
 
   /** An instant, now, in which these timers are due. */
   fire(timers: readonly TimerSlot[], script?: Script): void {
     const { space, settled, defaults } = this;
-    if (!script) {
-      this.record(timers, defaults.play(settled, timers));
-      return;
-    }
-    const start = space.withTimers(
-      settled,
-      timers.map(({ index }) => [index, DUE]),
+    const due = timers.map(({ index }) => [index, DUE] as const);
+    const played = this.within(timers, () =>
+      script
+        ? play(space, defaults.budget, settled, space.withTimers(settled, due), script)
+        : defaults.play(settled, timers),
     );
-    this.record(timers, play(space, defaults.budget, settled, start, script));
+    this.record(timers, played);
   }
 
   /** The next moment at which a timer that is not idle is due or, with `latest`, must fire. */
@@ -204,11 +205,22 @@ export class Simulation {
     if (next === undefined || next > limit) return false;
     this.skipTo(next);
     const timers = this.settled.timers.filter((timer) => this.clocks.get(timer)?.due === next);
-    const { from, played, counts } = this.defaults.recall(this.settled, this.counts, timers);
+    const { from, played, counts } = this.within(timers, () => this.defaults.recall(this.settled, this.counts, timers));
     this.settled = from;
     this.counts = counts;
     this.record(timers, played);
     return true;
+  }
+
+  /** The steps of an instant that never ends are kept, as they can break a property on the way. */
+  private within<Value>(timers: readonly TimerSlot[], work: () => Value, first: readonly PlayedStep[] = []): Value {
+    try {
+      return work();
+    } catch (error) {
+      if (error instanceof EndlessInstant)
+        this.instants.push({ at: this.now, from: this.settled, timers, steps: [...first, ...error.steps] });
+      throw error;
+    }
   }
 
   private endStretch(): void {

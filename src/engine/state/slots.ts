@@ -192,10 +192,10 @@ export class Slots {
   /** The value that stands for a local state. */
   valueOf(slot: ComponentSlot, local: LocalState): number {
     if (!slot.seen.has(local)) {
-      slot.seen.add(local);
-      if (slot.seen.size > this.maxLocalStates) {
+      if (slot.seen.size >= this.maxLocalStates) {
         throw new LimitReached('growth', `a component seems to grow without bound: ${describeGrowth(slot)}`);
       }
+      slot.seen.add(local);
       for (const counter of local.counters) {
         const family = familyOf(counter);
         const holders = this.holders.get(family) ?? new Set();
