@@ -11,6 +11,7 @@ const LAYERS = [
   'src/custom',
   'src/diagnose',
   'src/serve',
+  'src/process',
   'src/runner',
   'src/api',
   'src/cli',

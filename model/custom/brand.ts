@@ -1,7 +1,7 @@
 /** A registered symbol, so that a definition made by one copy of the package is known to another. */
 const BRAND = Symbol.for('stuckcheck.definition');
 
-type Brand = 'system' | 'controller' | 'service' | 'property';
+type Brand = 'system' | 'controller' | 'process' | 'service' | 'property';
 
 export function branded<Value extends object>(brand: Brand, value: Value): Value {
   return Object.freeze(Object.defineProperty({ ...value }, BRAND, { value: brand }));

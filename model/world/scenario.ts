@@ -1,6 +1,7 @@
 import type { Schedule } from '../../src/engine/schedule.js';
 import type { GroupKind, ObjectKey } from '../kubernetes/object.js';
 import type { Action, Manifests, RemoteAuth } from './action.js';
+import type { InjectedFault, ProcessSpec } from './programs.js';
 import type { RepositoryFacts } from './repository.js';
 
 export type SourceLocation = { readonly file: string; readonly line: number };
@@ -90,6 +91,12 @@ export interface Scenario {
   readonly known: readonly { readonly property: string; readonly object?: ObjectKey }[];
   /** Absolute paths of modules that export controllers or properties. */
   readonly modules?: readonly string[];
+  /** Real programs, which run in place of the models' controllers. */
+  readonly processes?: readonly ProcessSpec[];
+  /** How long they must do nothing new before the next step is taken. */
+  readonly quiet?: number;
+  /** The faults of a saved finding in them, which `replay` injects. */
+  readonly inject?: readonly InjectedFault[];
   /** The order and timing of a saved finding, which `replay` follows. */
   readonly schedule?: Schedule;
   /** Where each object's manifest is written. */

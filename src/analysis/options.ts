@@ -23,13 +23,17 @@ export interface AnalysisOptions {
   readonly schedule?: Schedule | Perturbation;
   /** This part of the slices or runs. `index` counts from 0. */
   readonly shard?: { readonly index: number; readonly count: number };
+  /** Lets a YAML scenario start its programs. */
+  readonly allowProcesses?: boolean;
+  /** How many runs of real programs go side by side. */
+  readonly workers?: number;
   readonly onProgress?: (text: string) => void;
   /** Called with each new finding, and with `final` once the verdict stands, before any remedy is tried. */
   readonly onResult?: (result: Result, final: boolean) => void;
 }
 
 export type CompletedOptions = AnalysisOptions &
-  Required<Omit<AnalysisOptions, 'maxStates' | 'interruptions' | 'schedule'>>;
+  Required<Omit<AnalysisOptions, 'maxStates' | 'interruptions' | 'schedule' | 'allowProcesses' | 'workers'>>;
 
 export const DEFAULT_MAX_STATES = 1_000_000;
 const DEFAULT_RUNS = 1000;

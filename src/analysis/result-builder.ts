@@ -13,15 +13,18 @@ export interface RootCause {
   readonly circle: readonly string[];
 }
 
-/** A finding, with the confirmed run that shows it. */
-export interface Case {
-  readonly counterexample: Counterexample;
+export interface Reported {
   readonly cause: RootCause;
   readonly finding: Finding;
 }
 
+/** A finding, with the confirmed run that shows it. */
+export interface Case extends Reported {
+  readonly counterexample: Counterexample;
+}
+
 /** Gathers what runs and searches show into one result. It holds only if it is finished, with no reason left not to. */
-export class ResultBuilder<C extends Case = Case> {
+export class ResultBuilder<C extends Reported = Case> {
   readonly cases: C[] = [];
   readonly inconclusiveReasons = new Set<string>();
   readonly notes = new Set<string>();

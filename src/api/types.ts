@@ -2,6 +2,7 @@ import type { Controller } from '../../model/custom/controller.js';
 import type { Service } from '../../model/custom/service.js';
 import type { Property } from '../../properties/custom/property.js';
 import type { System } from '../custom/plain/definition.js';
+import type { Process } from '../custom/process.js';
 import type { Perturbation } from '../engine/run/perturb.js';
 import type { Result as ReportedResult } from '../report/report.js';
 import type { ScenarioInput } from '../scenario/schema/document.js';
@@ -13,6 +14,8 @@ export interface Options {
   readonly timeout?: number;
   /** Whether to look for what gets it unstuck. Default: true. */
   readonly remedies?: boolean;
+  /** Lets a YAML scenario start the programs that it names. Default: false. */
+  readonly allowProcesses?: boolean;
 }
 
 export interface CheckOptions extends Options {
@@ -30,8 +33,10 @@ export interface CheckOptions extends Options {
 export interface FuzzOptions extends Options {
   /** Default: a random one, which the result names. */
   readonly seed?: number;
-  /** Default: 1000. */
+  /** Default: 1000, or for real programs each single fault and ten more. */
   readonly runs?: number;
+  /** How many runs of real programs go side by side. Default: two for each core. */
+  readonly workers?: number;
 }
 
 /** Departures from the default order, as `arbitraries.schedules` draws them. */
@@ -63,7 +68,7 @@ type OneOrMany<Own, Settings> = Settings | readonly (Own | NonNullable<Settings>
 /** A scenario in the shape of its YAML, which can also hold controllers, services and properties of one's own. */
 export interface Scenario extends Omit<ScenarioInput, 'controllers' | 'properties'> {
   /** A list may also hold the settings of Flux's, as `{ 'kustomize-controller': { args } }`. */
-  controllers?: OneOrMany<Controller, ScenarioInput['controllers']>;
+  controllers?: OneOrMany<Controller | Process, ScenarioInput['controllers']>;
   services?: readonly Service[];
   /** A list may also hold the settings of the built-in ones, as `{ settles: false }`. */
   properties?: OneOrMany<Property, ScenarioInput['properties']>;

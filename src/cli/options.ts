@@ -56,6 +56,5 @@ export function repeated(value: string, earlier: readonly string[] = []): string
 
 export interface RunOptions extends ReportOptions, Overrides, Limits {
   readonly shard?: Share;
-  readonly workers?: number;
   readonly save?: string;
 }

@@ -34,12 +34,12 @@ export async function deliver(
 }
 
 /** Saves the scenario without its secrets, and gives it as it was saved. */
-export async function writeScenario(file: string, scenario: Scenario): Promise<Scenario> {
+export async function writeScenario(file: string, scenario: Scenario, hasPrograms = false): Promise<Scenario> {
   const { saveScenario } = await import('../scenario/save.js');
   const { withoutSecrets } = await import('../secrets/placeholders.js');
   const saved = withoutSecrets(scenario);
   writeOutput(file, SAVED_HEADER + saveScenario(saved, resolve(dirname(file))));
-  tell(`Saved the scenario. To run it: stuckcheck replay ${file}`);
+  tell(`Saved the scenario. To run it: stuckcheck replay ${file}${hasPrograms ? ' --allow-processes' : ''}`);
   return saved;
 }
 

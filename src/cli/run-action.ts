@@ -52,19 +52,20 @@ export async function runPaths(
   const status = stream
     ? exitStatus(report, allowInconclusive)
     : await deliver(report, { ...options, allowInconclusive });
-  if (options.save !== undefined) await saveFinding(options.save, outcomes, { pool, signal }, options.timeout);
+  if (options.save !== undefined) await saveFinding(options.save, outcomes, { pool, signal }, options);
   return status;
 }
 
 async function jobsFor(paths: readonly string[], mode: RunMode, options: RunOptions, pool: Pool): Promise<Job[]> {
   const { flux, set, faults, base, maxStates, interruptions, timeout, reduce, runs, remedies } = options;
+  const { allowProcesses, workers } = options;
   if (interruptions !== undefined && mode !== 'check')
     throw new InputError(`--interruptions is for check, not ${mode}`);
   const seed = options.seed ?? (mode === 'fuzz' ? Math.floor(Math.random() * 2 ** 31) : undefined);
   const subjects: Subject[] = [];
   const overrides = { flux: flux === 'all' ? undefined : flux, set, faults, base, fetch: options.fetch, timeout };
   for (const path of paths) subjects.push(...(await readPath(path, overrides, pool)));
-  const limits = { maxStates, interruptions, timeout, reduce, seed, runs, remedies };
+  const limits = { maxStates, interruptions, timeout, reduce, seed, runs, remedies, allowProcesses, workers };
   const jobs = subjects.map((subject) => ({ subject, mode, limits }));
   return flux === 'all' ? jobs.flatMap((await import('../runner/run-sweep.js')).onEveryRelease) : jobs;
 }
@@ -108,16 +109,20 @@ async function saveFinding(
   file: string,
   outcomes: readonly Outcome[],
   context: RunContext,
-  timeout?: number,
+  { timeout, allowProcesses }: RunOptions,
 ): Promise<void> {
   const saveable = outcomes.filter(({ reproduction }) => reproduction);
   const chosen = saveable.find(({ result }) => result.findings.some(({ known }) => !known)) ?? saveable[0];
   if (!chosen?.reproduction)
     return tell(`There is no finding that a scenario can reproduce, so ${file} is not written.`);
-  const saved = await writeScenario(file, chosen.reproduction);
+  const saved = await writeScenario(file, chosen.reproduction, 'inject' in chosen.reproduction);
   if (context.signal?.aborted || isDeepStrictEqual(saved, chosen.reproduction)) return;
   // The finding may depend on a secret value that was replaced, so check that the saved file still gives it.
-  const job: Job = { subject: scenarioSubject(saved), mode: 'replay', limits: { remedies: false, timeout } };
+  const job: Job = {
+    subject: scenarioSubject(saved),
+    mode: 'replay',
+    limits: { remedies: false, timeout, allowProcesses },
+  };
   const [replayed] = await runJobs([job], context).catch(() => []);
   const isFound = ({ property }: Finding): boolean => property === chosen.result.findings[0]?.property;
   if (!replayed?.result.findings.some(isFound)) {

@@ -29,6 +29,7 @@ export function addRunCommand(program: Command, mode: RunMode): void {
     .option('--faults <n>', "allow this many faults of any kind, in place of the scenario's", wholeNumber(0, 1000))
     .option('--base <git-ref>', "start a cluster's folder from this commit, then commit the working tree")
     .option('--fetch', "bring a cluster's remote bases, other repositories and charts from the network")
+    .option('--allow-processes', 'let a YAML scenario start the programs that it names')
     .option('--interruptions <n|all>', 'search this deep (default: as deep as a fixed budget allows)', countOrAll)
     .option('--max-states <n>', 'stop as inconclusive after this many states', wholeNumber(1))
     .option('--timeout <duration>', 'stop each scenario as inconclusive after this long', durationArgument)
@@ -36,7 +37,11 @@ export function addRunCommand(program: Command, mode: RunMode): void {
     .option('--seed <n>', 'the seed of the random runs', wholeNumber(-Number.MAX_SAFE_INTEGER))
     .option('--runs <n>', 'how many random runs to make', wholeNumber(1))
     .option('--shard <i/n>', 'do one of N shares of the work, for "merge" to join', share)
-    .option('--workers <n>', 'worker threads (default: one a core; 0: none)', wholeNumber(0, 256))
+    .option(
+      '--workers <n>',
+      'worker threads (default: one a core; 0: none), or runs of real programs at once',
+      wholeNumber(0, 256),
+    )
     .option('--no-remedies', 'do not look for what gets it unstuck')
     .option('--save <file>', 'write the first finding as a scenario that "replay" reproduces');
   withReportOptions(command).action(async (given: string[], options: RunOptions) => {

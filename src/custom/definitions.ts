@@ -30,3 +30,4 @@ export {
   statusFollowsGeneration,
 } from '../../properties/custom/ready-made.js';
 export { defineSystem, type System, type SystemState } from './plain/definition.js';
+export { defineProcess, type Process } from './process.js';

@@ -1,3 +1,4 @@
+import { dirname } from 'node:path';
 import { hasBrand } from '../../model/custom/brand.js';
 import { clockModel } from '../../model/custom/clock/clock-model.js';
 import type { Controller } from '../../model/custom/controller.js';
@@ -24,10 +25,12 @@ import { ModelMistake } from '../engine/errors.js';
 import type { Extensions } from '../scenario/names.js';
 import { allManifests, appliedManifests } from '../scenario/scenario-manifests.js';
 import { loadModule } from './load-module.js';
+import { type Process, startingFrom } from './process.js';
 
 /** What a user has defined for one scenario. */
 export interface Code {
   readonly controllers: readonly Controller[];
+  readonly processes: readonly Process[];
   readonly services: readonly Service[];
   readonly properties: readonly Property[];
 }
@@ -49,6 +52,7 @@ export function codeAmong(values: readonly unknown[]): Code {
     [...new Set(values)].filter((value) => hasBrand(value, brand)) as Own[];
   return {
     controllers: those<Controller>('controller'),
+    processes: those<Process>('process'),
     services: withUniqueNames('services', those<Service>('service')),
     properties: withUniqueNames('properties', those<Property>('property'), PROPERTY_NAMES),
   };
@@ -61,9 +65,11 @@ export function valuesIn(scenario: object): unknown[] {
 /** A module gives what the scenario that it exports by default holds or, if it has none, all that it exports. */
 export async function valuesOfModules(files: readonly string[]): Promise<unknown[]> {
   const modules = await Promise.all(files.map(loadModule));
-  return modules.flatMap((exports) =>
-    'timeline' in Object(exports.default) ? valuesIn(exports.default as object) : Object.values(exports).flat(),
-  );
+  return modules.flatMap((exports, at) => {
+    const values =
+      'timeline' in Object(exports.default) ? valuesIn(exports.default as object) : Object.values(exports).flat();
+    return [...new Set(values)].map((value) => startingFrom(dirname(files[at] ?? '.'), value));
+  });
 }
 
 export const codeOfModules = async (files: readonly string[]): Promise<Code> => codeAmong(await valuesOfModules(files));
@@ -76,13 +82,14 @@ function kindsIn({ controllers, properties }: Code): (string | KnownKind)[] {
   ];
 }
 
-const declaredIn = (code: Code): KnownKind[] => kindsIn(code).filter((kind) => typeof kind === 'object');
+export const declaredIn = (code: Code): KnownKind[] => kindsIn(code).filter((kind) => typeof kind === 'object');
 
 /** The names that the code lets a scenario use. */
 export function namesIn(code: Code): Extensions {
   const declared = declaredIn(code);
   return {
     controllers: code.controllers.map(({ name }) => name),
+    processes: code.processes.map(({ name }) => name),
     properties: code.properties.map(({ name }) => name),
     kinds: declared.map(groupKindOf),
     clusterScoped: declared.filter(({ namespaced }) => !namespaced).map(groupKindOf),

@@ -10,10 +10,13 @@ const BRANDS = { controllers: 'controller', properties: 'property', services: 's
 /** What is left of a list once users' definitions are taken out: the settings of what is built in. */
 function settingsIn(given: object, field: keyof typeof BRANDS, file: string | undefined): unknown {
   const value: unknown = Reflect.get(given, field);
-  const isDefinition = (item: unknown): boolean => Object.values(BRANDS).some((brand) => hasBrand(item, brand));
+  const isDefinition = (item: unknown): boolean =>
+    [...Object.values(BRANDS), 'process' as const].some((brand) => hasBrand(item, brand));
   if (value === undefined || (!Array.isArray(value) && field !== 'services' && !isDefinition(value))) return value;
   if (!Array.isArray(value)) throw new InputError(`${field} must be a list`, { file });
-  const others = value.filter((item) => !hasBrand(item, BRANDS[field]));
+  const others = value.filter(
+    (item) => !hasBrand(item, BRANDS[field]) && !(field === 'controllers' && hasBrand(item, 'process')),
+  );
   const stray = others.findIndex(
     (item) => field === 'services' || typeof item !== 'object' || !item || Array.isArray(item) || isDefinition(item),
   );

@@ -10,17 +10,17 @@ import type { Limits } from './run-subject.js';
 
 type AnyOptions = Limits & { readonly flux?: string; readonly schedule?: string | AnalysisOptions['schedule'] };
 
-const COMMON = ['flux', 'timeout', 'remedies'];
+const COMMON = ['flux', 'timeout', 'remedies', 'allowProcesses'];
 const OPTIONS: Readonly<Record<RunMode, readonly string[]>> = {
   check: [...COMMON, 'maxStates', 'interruptions', 'reduce'],
-  fuzz: [...COMMON, 'seed', 'runs'],
+  fuzz: [...COMMON, 'seed', 'runs', 'workers'],
   replay: [...COMMON, 'schedule'],
 };
 
 function validate(mode: RunMode, options: AnyOptions): void {
   const unknown = Object.keys(options).find((name) => !OPTIONS[mode].includes(name));
   if (unknown) throw new InputError(`${mode} has no option "${unknown}"; it has ${OPTIONS[mode].join(', ')}`);
-  for (const name of ['timeout', 'maxStates', 'runs'] as const) {
+  for (const name of ['timeout', 'maxStates', 'runs', 'workers'] as const) {
     const value = options[name];
     if (value !== undefined && !(typeof value === 'number' && value >= 1)) {
       throw new InputError(`the option ${name} must be a number from 1 up`);

@@ -6,7 +6,7 @@ export async function readInput(input: Input, overrides: Overrides): Promise<Sub
   const subject = { ...(await subjectIn(input, overrides)), readingTime: performance.now() - started };
   const { faults } = overrides;
   if (faults === undefined || subject.kind !== 'scenario') return subject;
-  return { ...subject, scenario: { ...subject.scenario, faults: faults > 0 ? { any: faults } : {} } };
+  return { ...subject, scenario: { ...subject.scenario, faults: { any: faults } } };
 }
 
 /** What only one kind of input needs is imported when it is met, to keep start-up short. */

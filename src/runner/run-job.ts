@@ -23,6 +23,8 @@ export async function analyseLoaded(loaded: Loaded, mode: RunMode, options: Anal
   if ('system' in loaded)
     return (await import('../custom/plain/investigation.js')).analysePlain(loaded.system, mode, options);
   const { scenario, code } = loaded;
+  if (scenario.processes?.length || code?.processes.length)
+    return (await import('../process/analyse-programs.js')).analysePrograms(scenario, code, mode, options);
   const { provenance, file = '.' } = scenario;
   const pointed = provenance
     ? (await import('../analysis/findings/point-at-faults.js')).faultPointer(provenance, file)

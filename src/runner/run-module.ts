@@ -37,5 +37,6 @@ export async function subjectWithModules(draft: Scenario, overrides: Overrides):
 
 async function subjectWith(scenario: Scenario, code: Code): Promise<Subject> {
   const { usesFlux } = await import('../custom/own-code.js');
-  return { ...scenarioSubject(scenario), flux: usesFlux(scenario, code) ? scenario.flux : null };
+  const subject = scenarioSubject(scenario);
+  return { ...subject, flux: usesFlux(scenario, code) && code.processes.length === 0 ? subject.flux : null };
 }

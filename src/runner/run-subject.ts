@@ -41,7 +41,7 @@ export interface Share {
 
 export type Limits = Pick<
   AnalysisOptions,
-  'maxStates' | 'interruptions' | 'timeout' | 'reduce' | 'seed' | 'runs' | 'remedies'
+  'maxStates' | 'interruptions' | 'timeout' | 'reduce' | 'seed' | 'runs' | 'remedies' | 'allowProcesses' | 'workers'
 >;
 
 /** What one worker does at a time: a subject, or a share of its slices or seeds. */
@@ -68,5 +68,5 @@ export type JobEvent =
 export const isModule = (path: string): boolean => /\.[cm]?[jt]s$/.test(path);
 
 export function scenarioSubject(scenario: Scenario): Subject {
-  return { kind: 'scenario', name: scenario.name, flux: scenario.flux, scenario };
+  return { kind: 'scenario', name: scenario.name, flux: scenario.processes?.length ? null : scenario.flux, scenario };
 }

@@ -9,6 +9,7 @@ import {
   parseKey,
 } from '../../model/kubernetes/object.js';
 import { matchRemote, segmentsOf } from '../../model/remotes/address.js';
+import { SAME_END_STATE } from '../../model/world/programs.js';
 import type { Scenario } from '../../model/world/scenario.js';
 import { PROPERTY_NAMES } from '../../properties/settings.js';
 import { refuse } from './input-error.js';
@@ -20,6 +21,7 @@ import { choose, meantFor, suggest } from './suggest.js';
 /** What the user's own code adds to a scenario. */
 export interface Extensions {
   readonly controllers?: readonly string[];
+  readonly processes?: readonly string[];
   readonly properties?: readonly string[];
   /** As `Kind.group`. */
   readonly kinds?: readonly GroupKind[];
@@ -61,9 +63,14 @@ export class Names {
     return this.known;
   }
 
+  private get processes(): readonly string[] {
+    const defined = this.extensions === 'unloaded' ? [] : (this.extensions.processes ?? []);
+    return [...(this.draft.processes ?? []).map(({ name }) => name), ...defined];
+  }
+
   /** A user's controller may create anything. */
   private get isOpen(): boolean {
-    return this.extensions === 'unloaded' || Boolean(this.extensions.controllers?.length);
+    return this.extensions === 'unloaded' || Boolean(this.extensions.controllers?.length) || this.processes.length > 0;
   }
 
   object(name: string): ObjectKey {
@@ -104,12 +111,14 @@ export class Names {
 
   controller(name: string): string {
     if (this.extensions === 'unloaded') return name;
+    if (this.processes.length > 0) return choose('process', name, this.processes);
     return choose('controller', name, [...CONTROLLERS, ...(this.extensions.controllers ?? [])]);
   }
 
   property(name: string, ...path: string[]): string {
     if (this.extensions === 'unloaded') return name;
-    return choose('property', name, [...PROPERTY_NAMES, ...(this.extensions.properties ?? [])], ...path);
+    const ofPrograms = this.processes.length > 0 ? [SAME_END_STATE] : [];
+    return choose('property', name, [...PROPERTY_NAMES, ...ofPrograms, ...(this.extensions.properties ?? [])], ...path);
   }
 
   applied(manifest: KubeObject): KubeObject {

@@ -203,7 +203,7 @@ export function setRejection(cluster: Cluster, rule: RejectRule, active: boolean
   writeCell(cluster.tx, `admission ${rule.object}`, rules.length > 0 ? rules : undefined);
 }
 
-function rejected({ code }: RejectRule, key: ObjectKey, verb: string): WriteReply {
+export function rejected({ code }: RejectRule, key: ObjectKey, verb: string): WriteReply {
   const { kind, name } = parseKey(key);
   if (code === 409) return refusal(code, `Operation cannot be fulfilled on ${kind} "${name}": ${STALE}`);
   return refusal(

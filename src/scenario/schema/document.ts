@@ -8,8 +8,20 @@ import { auth } from './actions.js';
 import { flags } from './flags.js';
 import { storedByKey } from './manifests.js';
 import { controller, fluxRelease, modulePath, object, property, provided, url } from './names.js';
+import { injectedFaults, processes } from './processes.js';
 import { layers, withIgnoreFiles } from './remote-content.js';
-import { boolean, DURATION, duration, integer, oneOf, readBoolean, readDuration, scalar, text } from './scalars.js';
+import {
+  boolean,
+  DURATION,
+  duration,
+  integer,
+  oneOf,
+  positiveDuration,
+  readBoolean,
+  readDuration,
+  scalar,
+  text,
+} from './scalars.js';
 import { scope } from './scope.js';
 import { compact, convert, list, mapping, optional, orElse, same } from './shapes.js';
 import { step } from './step.js';
@@ -108,6 +120,8 @@ export const scenarioFile = z.strictObject({
   cluster: cluster.prefault({}).describe('The cluster at the start.'),
   modules: optional(list(modulePath), '.ts or .js files that export controllers or properties.'),
   controllers: orElse(z.record(controller, mapping({ args }).prefault({})), {}, 'Settings by controller.'),
+  processes: optional(processes, 'Real programs to run. They need --allow-processes.'),
+  quiet: optional(positiveDuration, 'How long real programs must do nothing new before the next step. Default: 2s.'),
   assume: orElse(setOf('assumption', Object.keys(ASSUMPTIONS)), [], 'Behaviours to assume that are not established.'),
   remotes: orElse(z.record(z.string(), remote), {}, 'Git hosts, chart repositories and registries, by name.'),
   timeline: list(step).describe('What happens, and when. Each step has one action.'),
@@ -116,6 +130,7 @@ export const scenarioFile = z.strictObject({
   properties: orElse(properties, {}, 'Switches each property on or off, or sets its duration.'),
   known: orElse(list(known), [], 'Accepted findings. They are shown, but do not fail the run.'),
   compiled: orElse(compiled, {}, 'Written by --save: what was assumed of a GitOps repository.'),
+  inject: optional(injectedFaults, 'Written by --save: the faults that replay injects into real programs.'),
   schedule: optional(schedule, 'Written by --save: the order that replay follows.'),
 });
 
@@ -143,6 +158,7 @@ export const repositoryKeys = z.object({
 /** `stuckcheck.yaml`. The repository supplies the timeline. */
 export const settingsFile = scenarioFile
   .omit({ source: true, modules: true, timeline: true, compiled: true, schedule: true })
+  .omit({ processes: true, quiet: true, inject: true })
   .extend({ kind: text.optional(), ...repositoryKeys.shape });
 
 /** A scenario as a plain object, in the shape of its YAML. */

@@ -1,0 +1,255 @@
+import { availableParallelism } from 'node:os';
+import pLimit from 'p-limit';
+import { displayKey } from '../../model/kubernetes/object.js';
+import { allows } from '../../model/runtime/faults.js';
+import type { InjectedFault } from '../../model/world/programs.js';
+import { FAULT_KINDS } from '../../model/world/scenario.js';
+import { faultCount } from '../analysis/bounds.js';
+import { type AnalysisOptions, type CompletedOptions, completed } from '../analysis/options.js';
+import type { Reported, ResultBuilder } from '../analysis/result-builder.js';
+import { plural } from '../report/terminal.js';
+import { Norm } from './end-state.js';
+import { BUDGET_OF, drawFaults, planFaults } from './fault-plan.js';
+import {
+  describeFault,
+  describeFaults,
+  findingOf,
+  identityOf,
+  isDifference,
+  rootsIn,
+  shows,
+  troubleNotes,
+} from './findings.js';
+import type { Observed } from './judge.js';
+import { type RunPlan, type RunRecord, runOnce } from './run.js';
+import type { Setting } from './stage.js';
+
+export interface ProgramCase extends Reported {
+  readonly faults: readonly InjectedFault[];
+}
+
+const DEFAULT_BUDGETS = { any: 2 };
+const RANDOM_RUNS = 10;
+/** A race need not go the same way twice, so a violation gets this many runs to show again. */
+const REPEATS = 3;
+/** Runs mostly wait, so more of them than cores go side by side. */
+const RUNS_PER_CORE = 2;
+const MOST_SIDE_BY_SIDE = 8;
+/** Far enough from the first that no uid or generated name is the same. */
+const OTHER_REVISION = 500_000;
+
+/** Makes the runs of `replay` or `fuzz`, and reports only what happens twice. */
+export class ProgramInvestigation {
+  private readonly options: CompletedOptions;
+  private readonly inTurn: ReturnType<typeof pLimit>;
+  private readonly running = new Set<Promise<unknown>>();
+  /** Each violation is confirmed by one run at a time. */
+  private readonly confirming = new Map<string, Promise<void>>();
+  private readonly confirmed = new Set<string>();
+  private readonly unconfirmed = new Map<string, string>();
+  private usual: RunPlan['usual'];
+  private hasTrouble = false;
+
+  constructor(
+    private readonly setting: Setting,
+    private readonly results: ResultBuilder<ProgramCase>,
+    private readonly given: AnalysisOptions,
+    private readonly onFinding: () => void,
+  ) {
+    this.options = completed(given);
+    this.inTurn = pLimit(
+      Math.max(1, given.workers ?? Math.min(RUNS_PER_CORE * availableParallelism(), MOST_SIDE_BY_SIDE)),
+    );
+  }
+
+  async replay(): Promise<void> {
+    const { results } = this;
+    const faults = this.setting.scenario.inject ?? [];
+    results.bounds.orders = 'one run in real time';
+    results.bounds.faults = faults.map(describeFault).join('; ') || 'none';
+    const first = faults.length === 0 ? await this.withoutFaults(false) : await this.learn();
+    if (!first || faults.length === 0) return;
+    const run = await this.run({ faults });
+    await this.judge(run);
+    for (const fault of faults.filter((each) => !run.struck.has(each)))
+      results.inconclusiveReasons.add(
+        `the saved fault never struck (${describeFault(fault)}); the program has changed, so run fuzz`,
+      );
+  }
+
+  async fuzz(): Promise<void> {
+    const { results, options, given } = this;
+    const { faults: written } = this.setting.scenario;
+    const budgets = Object.keys(written).length > 0 ? written : DEFAULT_BUDGETS;
+    const unknown = FAULT_KINDS.filter((kind) => written[kind] && !Object.values(BUDGET_OF).includes(kind));
+    if (unknown.length > 0) results.inconclusiveReasons.add(`${unknown.join(' and ')} can't strike a real program`);
+    results.seed = options.seed;
+    results.bounds.orders = 'those that the runs happened to take, in real time';
+    results.bounds.faults = 'none';
+    const first = await this.learn();
+    if (!first || !this.usual) return;
+    const plan = planFaults(first, this.usual.norm, budgets);
+    const { runs = plan.singles.length + RANDOM_RUNS } = given;
+    const { index, count } = options.shard;
+    const share = <Item>(all: readonly Item[]): Item[] => all.filter((_, at) => at % count === index);
+    const singles = plan.singles.slice(0, runs);
+    const made = await this.tryAll(share(singles).map((fault) => [fault]));
+    const drawn = results.fails ? [] : drawFaults(plan, budgets, runs - singles.length, options.seed);
+    await this.tryAll(share(drawn));
+    const missed = made.filter((hasStruck) => !hasStruck).length;
+    const kinds = Object.entries(BUDGET_OF).flatMap(([name, kind]) =>
+      allows(budgets, kind) && singles.some(({ fault }) => fault === name) ? name : [],
+    );
+    const random =
+      drawn.length > 0 ? `, then ${plural(drawn.length, 'random run')} with up to ${faultCount(budgets)}` : '';
+    if (singles.length > 0)
+      results.bounds.faults = `${plural(singles.length, 'single fault')} (${kinds.join(', ')})${random}`;
+    if (singles.length < plan.singles.length)
+      results.notes.add(
+        `only ${singles.length} of the ${plan.singles.length} single faults were tried; raise --runs for the rest`,
+      );
+    if (missed > 0)
+      results.notes.add(
+        `${plural(missed, 'single fault')} never struck, as the program does not make the same requests in every run`,
+      );
+  }
+
+  /** Waits for the runs that are being ended, and notes what was seen only once. */
+  async finish(): Promise<void> {
+    await Promise.allSettled(this.running);
+    for (const [identity, note] of this.unconfirmed)
+      if (!this.confirmed.has(identity)) this.results.inconclusiveReasons.add(note);
+  }
+
+  private async run(plan: RunPlan): Promise<RunRecord> {
+    const { results, options } = this;
+    const running = this.inTurn(() => runOnce(this.setting, { usual: this.usual, ...plan }));
+    this.running.add(running);
+    const run = await running.finally(() => this.running.delete(running));
+    results.stats.runs = (results.stats.runs ?? 0) + 1;
+    results.countJudged(run.judged);
+    options.onProgress(plural(results.stats.runs, 'run'));
+    return run;
+  }
+
+  /** Judges the timeline as it is. Gives the runs, unless they went wrong. */
+  private async withoutFaults(isPatient: boolean): Promise<[RunRecord, RunRecord] | undefined> {
+    const { results } = this;
+    const another = (): Promise<RunRecord> => this.run({ faults: [], isPatient, firstRevision: OTHER_REVISION });
+    const [first, early] = await Promise.all([this.run({ faults: [], isPatient }), isPatient ? another() : undefined]);
+    const isFailed = [...first.expectations.values()].some(Boolean) || first.violations.length > 0;
+    const second = early ?? (isFailed && !first.trouble ? await another() : first);
+    const failed = [...first.expectations].flatMap(([number, failure]) => {
+      const once = failure ?? second.expectations.get(number);
+      if (failure && second.expectations.get(number)) return [failure];
+      if (once) results.inconclusiveReasons.add(`step ${number} failed in only one of two runs: ${once.message}`);
+      return [];
+    });
+    results.expectations = { passed: [...first.expectations.values()].filter((failure) => !failure).length, failed };
+    await this.judge(first, second === first ? undefined : second);
+    if (second !== first) await this.judge(second, first);
+    if (first.trouble || second.trouble) return undefined;
+    if (!first.calls.some(({ isWrite }) => isWrite) && results.expectations.passed === 0)
+      results.inconclusiveReasons.add(
+        'the programs changed nothing in the cluster; if they are slow to act, raise "quiet"',
+      );
+    return [first, second];
+  }
+
+  /** Learns what runs without faults are like. If those fail, there is nothing that faults could add. */
+  private async learn(): Promise<RunRecord | undefined> {
+    const { results } = this;
+    const [first, second] = (await this.withoutFaults(true)) ?? [];
+    if (!first || !second) return undefined;
+    if (
+      results.fails ||
+      results.expectations.failed.length > 0 ||
+      first.violations.some(({ property }) => property.name === 'settles')
+    ) {
+      results.inconclusiveReasons.add('no fault was tried, since the timeline fails without any');
+      return undefined;
+    }
+    this.usual = { norm: new Norm(first.snapshots, second.snapshots), watches: first.watches };
+    this.noteUnstable();
+    return first;
+  }
+
+  private noteUnstable(): void {
+    this.results.assumptions = [...(this.usual?.norm.unstable ?? [])].flatMap(([object, paths]) =>
+      [...paths].map((path) => ({
+        text: `${path || 'whether it exists'} differs between runs without faults, so it is not compared`,
+        objects: [displayKey(object)],
+      })),
+    );
+  }
+
+  /** Says for each run whether its faults struck. A few are started at a time, so that a confirmation need not wait for all. */
+  private tryAll(plans: readonly InjectedFault[][]): Promise<boolean[]> {
+    return pLimit(this.inTurn.concurrency).map(plans, async (faults) => {
+      const run = await this.run({ faults });
+      await this.judge(run);
+      return run.struck.size === faults.length;
+    });
+  }
+
+  /** `again` is another run with the same faults, if there is one already. */
+  private async judge(run: RunRecord, again?: RunRecord): Promise<void> {
+    const { results, setting } = this;
+    if (run.trouble && !this.hasTrouble)
+      for (const note of troubleNotes(run.trouble, [...run.struck])) results.inconclusiveReasons.add(note);
+    this.hasTrouble ||= run.trouble !== undefined;
+    const repeats = again ? [again] : [];
+    for (const violation of rootsIn(run, setting.scenario)) {
+      const identity = identityOf(violation);
+      const earlier = this.confirming.get(identity) ?? Promise.resolve();
+      const confirming = earlier.then(() =>
+        this.confirmed.has(identity) ? undefined : this.confirm(run, violation, repeats),
+      );
+      this.confirming.set(identity, confirming);
+      await confirming;
+    }
+  }
+
+  /** `repeats` has the further runs with these faults, which all of a run's violations share. */
+  private async confirm(run: RunRecord, violation: Observed, repeats: RunRecord[]): Promise<void> {
+    const { results, setting } = this;
+    const faults = run.faults.filter((fault) => run.struck.has(fault));
+    const identity = identityOf(violation);
+    while (repeats.length < REPEATS && !repeats.some((each) => shows(each, violation)))
+      repeats.push(await this.run({ faults }));
+    if (!repeats.some((each) => shows(each, violation))) {
+      const seen = `${violation.property.name} was violated in one run ${describeFaults(faults)}, but not in ${REPEATS} more`;
+      if (!this.unconfirmed.has(identity)) this.unconfirmed.set(identity, `${seen}: ${violation.detail}`);
+      return;
+    }
+    const least = await this.shrink(run, violation);
+    this.confirmed.add(identity);
+    if (least.struck.size === 0 && isDifference(violation)) {
+      this.usual?.norm.ignore(violation.subject, violation.path ?? '');
+      this.noteUnstable();
+      // Another difference in the same run may be real.
+      return this.judge({ ...run, violations: run.violations.filter((each) => each !== violation) }, repeats.at(-1));
+    }
+    if (results.has(violation)) return;
+    const finding = findingOf(setting.scenario, least, violation, setting.quiet);
+    results.cases.push({
+      finding,
+      cause: { root: violation, affects: [], circle: [] },
+      faults: least.faults.filter((fault) => least.struck.has(fault)),
+    });
+    this.onFinding();
+  }
+
+  /** Leaves out each fault that the violation does not need. */
+  private async shrink(run: RunRecord, violation: Observed): Promise<RunRecord> {
+    let least = run;
+    for (const fault of run.struck) {
+      const faults = least.faults.filter((other) => other !== fault && least.struck.has(other));
+      // The runs without faults have shown no violation, but a third may show that a field differs by chance.
+      if (faults.length === 0 && !isDifference(violation)) break;
+      const without = await this.run({ faults });
+      if (shows(without, violation)) least = without;
+    }
+    return least;
+  }
+}
