@@ -140,5 +140,6 @@ export function withoutSecrets(scenario: Scenario, masker: Masker = maskerOf(sce
     if (key !== 'files' || !Object.keys(value).some(isPrebuiltPath)) return mapChildren(value, refile);
     return Object.fromEntries(Object.entries(value).map(([path, files]) => [paths.get(path) ?? path, files]));
   };
-  return { ...scenario, ...(refile(replaced, '') as Partial<Scenario>) };
+  const processes = scenario.processes && replace({ processes: scenario.processes });
+  return { ...scenario, ...processes, ...(refile(replaced, '') as Partial<Scenario>) };
 }

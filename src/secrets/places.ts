@@ -30,6 +30,8 @@ export interface FieldPosition {
 }
 
 const HELM_VALUES_FILE = /values.*\.ya?ml$|^valuesContent$/;
+/** A real program needs its other variables, or a saved scenario would not run. */
+const CREDENTIAL_VARIABLE = /(?:pass|pwd|secret|token|key|credential|auth)(?!.*_(?:file|path|dir|name|namespace)$)/i;
 
 function placeAt({ kind = 'Secret', path }: FieldPosition): Secret['place'] | undefined {
   const [first, last = ''] = [path[0], path.at(-1)];
@@ -39,7 +41,8 @@ function placeAt({ kind = 'Secret', path }: FieldPosition): Secret['place'] | un
   if (first === 'secretGenerator' && path[2] === 'literals') return 'stringData';
   if (isBelow('postBuild', 'substitute')) return 'variable';
   const isValuesFile = (first === 'data' || first === 'spec') && HELM_VALUES_FILE.test(last);
-  const isEnvironment = last === 'value' && path.at(-3) === 'env';
+  const isProgramsSecret = first === 'processes' && path[2] === 'env' && CREDENTIAL_VARIABLE.test(last);
+  const isEnvironment = isProgramsSecret || (last === 'value' && path.at(-3) === 'env');
   return isBelow('spec', 'values') || isValuesFile || isEnvironment ? 'setting' : undefined;
 }
 

@@ -59,6 +59,8 @@ function viewAt(system: ClusterSystem, time: number): View {
 
 /** The objects that a replay of the scenario has at a time, as though it had started that long ago. Secrets are replaced. */
 export function clusterAt(scenario: Scenario, time: number): ClusterContents {
+  if (scenario.processes?.length)
+    throw new InputError('serve does not run real programs; use replay or fuzz', scenario);
   const system = new ClusterSystem(scenario);
   const tx = maskingErrors(scenario, () => viewAt(system, time));
   const started = `${new Date(Date.now() - time).toISOString().slice(0, 19)}Z`;
