@@ -84,7 +84,8 @@ export async function serveBackend(model: Backend, kubeconfig: string, port = 0)
   const token = randomBytes(32).toString('hex');
   keys ??= selfSigned();
   const { key, cert } = await keys;
-  const server = createServer({ key, cert }, requestListener(model, token));
+  // Closing an idle connection can fail the write that a client has just sent on it: a fault that nobody asked for.
+  const server = createServer({ key, cert, keepAliveTimeout: 0 }, requestListener(model, token));
   answerGarbledRequests(server);
   const access = { url: await listen(server, port), token, certificate: cert };
   const close = async (): Promise<void> => {

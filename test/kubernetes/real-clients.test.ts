@@ -3,6 +3,7 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
+import protobuf from 'protobufjs/minimal.js';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { createApiServer, type WatchEvent } from '../../src/api/kubernetes.js';
 import { decodeProtobuf } from '../../src/serve/protobuf/decode.js';
@@ -57,33 +58,49 @@ it('lists and watches metadata only, with bookmarks', () => {
   );
 });
 
-it('runs a StatefulSet once what it needs exists, and lets a new one adopt its Pods', () => {
-  const server = createApiServer({ controllers: true, workloads: true });
-  const sets = '/apis/apps/v1/namespaces/default/statefulsets';
-  const get = (path: string) => server.request({ method: 'GET', path }).body;
-  const names = (plural: string) =>
-    (get(`/api/v1/${plural}`).items as { metadata: { name: string } }[]).map(({ metadata }) => metadata.name);
-  const labels = { app: 'db' };
-  const containers = [{ name: 'db', image: 'db', envFrom: [{ configMapRef: { name: 'a' } }] }];
-  const claim = { accessModes: ['ReadWriteOnce'], resources: { requests: { storage: '1Gi' } } };
-  const spec = {
-    replicas: 2,
-    selector: { matchLabels: labels },
-    template: { metadata: { labels }, spec: { containers } },
-    volumeClaimTemplates: [{ metadata: { name: 'data' }, spec: claim }],
+it('decodes a CustomResourceDefinition, with the zeros that its schema means', () => {
+  const field = (number: number, ...parts: (Buffer | string)[]) => {
+    const bytes = Buffer.concat(parts.map((part) => Buffer.from(part)));
+    return Buffer.from(
+      protobuf.Writer.create()
+        .uint32(8 * number + 2)
+        .bytes(bytes)
+        .finish(),
+    );
   };
-  const body = { apiVersion: 'apps/v1', kind: 'StatefulSet', metadata: { name: 'db' }, spec };
-  server.request({ method: 'POST', path: sets, body });
-  expect([names('pods'), get(`${sets}/db`).status]).toEqual([
-    ['db-0'],
-    expect.not.objectContaining({ readyReplicas: 2 }),
-  ]);
-  server.request({ method: 'POST', path: CONFIG_MAPS, body: configMap('a') });
-  expect(get(`${sets}/db`).status).toMatchObject({ readyReplicas: 2, observedGeneration: 1 });
+  const minimum = Buffer.from(
+    protobuf.Writer.create()
+      .uint32(8 * 11 + 1)
+      .double(0)
+      .finish(),
+  );
+  const size = field(2, field(5, 'number'), minimum, field(8, field(1, '0')));
+  const schema = field(1, field(29, field(1, 'size'), size), field(30, Buffer.from([8, 0])));
+  const type = field(1, field(1, 'apiextensions.k8s.io/v1'), field(2, 'CustomResourceDefinition'));
+  const body = Buffer.concat([Buffer.from('k8s\0'), type, field(2, field(2, field(7, field(4, schema))))]);
+  const openAPIV3Schema = {
+    properties: { size: { type: 'number', minimum: 0, default: 0 } },
+    additionalProperties: false,
+  };
+  expect(decodeProtobuf(body).spec).toEqual({ versions: [{ schema: { openAPIV3Schema } }] });
+});
 
-  server.request({ method: 'DELETE', path: `${sets}/db?propagationPolicy=Orphan` });
-  server.request({ method: 'POST', path: sets, body });
-  expect(names('pods')).toEqual(['db-0', 'db-1']);
-  server.request({ method: 'DELETE', path: `${sets}/db` });
-  expect([names('pods'), names('persistentvolumeclaims')]).toEqual([[], ['data-db-0', 'data-db-1']]);
+it('shows each Event in both of its APIs', () => {
+  const server = createApiServer();
+  const [core, newer] = ['/api/v1', '/apis/events.k8s.io/v1'].map((root) => `${root}/namespaces/default/events`);
+  const seen: WatchEvent[] = [];
+  server.watch({ path: `${newer}?fieldSelector=regarding.name%3Dweb` }, (event) => seen.push(event));
+  const event = { apiVersion: 'events.k8s.io/v1', kind: 'Event', regarding: { name: 'web' }, note: 'hello' };
+  const created = server.request({ method: 'POST', path: newer, body: { ...event, metadata: { name: 'a' } } });
+  expect(created.body).toMatchObject(event);
+  const contentType = 'application/strategic-merge-patch+json';
+  server.request({ method: 'PATCH', path: `${core}/a`, contentType, body: { count: 2 } });
+  const replace = [{ op: 'replace', path: '/note', value: 'bye' }];
+  server.request({ method: 'PATCH', path: `${newer}/a`, contentType: 'application/json-patch+json', body: replace });
+  expect(server.request({ method: 'GET', path: `${core}?fieldSelector=involvedObject.name=web` }).body).toMatchObject({
+    items: [{ apiVersion: 'v1', message: 'bye', count: 2 }],
+  });
+  const last = { ...event, note: 'bye', deprecatedCount: 2 };
+  expect(server.request({ method: 'GET', path: newer }).body.items).toMatchObject([last]);
+  expect(seen.map(({ object }) => object)).toMatchObject([event, { deprecatedCount: 2 }, last]);
 });

@@ -6,7 +6,9 @@ import { badRequest, StatusError } from '../status.js';
 import { builtinType } from '../type-lookup.js';
 import { ControlPlane } from './control-plane.js';
 import { documentAt } from './documents.js';
+import { coreEventsPath, fromCoreEvents, toCoreEvent } from './events.js';
 import { bookmarkAt, getObject, listObjects, type WatchEvent, watchObjects } from './reads.js';
+import { parseBody } from './request-body.js';
 import { isSet, parsePath, type Route, route } from './route.js';
 import { tableOf } from './table.js';
 import { type ApiRequest, type ApiResponse, handleWrite } from './writes.js';
@@ -153,24 +155,31 @@ export function apiServerOn(plane: ControlPlane, runsControllers = false): ApiSe
     throw TIMEOUT;
   };
 
+  const answer = (request: ApiRequest): ApiResponse => {
+    const path = coreEventsPath(request.path);
+    if (!path) return request.method.toUpperCase() === 'GET' ? { code: 200, body: get(request) } : change(request);
+    const sent = parseBody(request.body, request.contentType?.split(';')[0] ?? '');
+    const { code, body } = answer({ ...request, path, body: toCoreEvent(sent) });
+    return { code, body: fromCoreEvents(body) };
+  };
+
   return {
     request: (request) => {
-      const reads = request.method.toUpperCase() === 'GET';
-      const { code, body } = orRefusal(() => (reads ? { code: 200, body: get(request) } : change(request)));
+      const { code, body } = orRefusal(() => answer(request));
       return { code, body: copy(body) };
     },
     watch: ({ path, accept }, listener) => ({
       stop: () => {},
       bookmark: () => {},
       ...orRefusal(() => {
-        const target = route(plane, parsePath(path));
+        const corePath = coreEventsPath(path);
+        const target = route(plane, parsePath(corePath ?? path));
         const isAsItIs = (type: WatchEvent['type']): boolean =>
           type === 'ERROR' || (type === 'BOOKMARK' && !accept?.includes(METADATA_ONLY));
-        const relay = ({ type, object }: WatchEvent): void =>
-          listener({
-            type,
-            object: copy(isAsItIs(type) ? object : present(target, object, accept)),
-          });
+        const relay = ({ type, object }: WatchEvent): void => {
+          const shown = isAsItIs(type) ? object : present(target, object, accept);
+          listener({ type, object: copy(corePath ? fromCoreEvents(shown) : shown) });
+        };
         const bookmark = (): void => {
           if (isSet(target.query, 'allowWatchBookmarks')) relay(bookmarkAt(target, plane.storage.cached));
         };

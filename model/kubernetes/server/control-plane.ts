@@ -22,7 +22,8 @@ import { builtinType, fallbackType, isBuiltin, typeFor } from '../type-lookup.js
 import { readStored, write } from '../write.js';
 import type { WriteRequest, WriteResult } from '../write-request.js';
 import { Storage } from './storage.js';
-import { workloadChores } from './workloads.js';
+import type { WorkloadChore } from './workloads/chore.js';
+import { workloadStages } from './workloads/stages.js';
 
 const CONTROLLER_MANAGER = 'kube-controller-manager';
 
@@ -123,15 +124,21 @@ export class ControlPlane {
     if (!stored && groupKindOf(object) === CRD_KIND) this.nameCrds();
   }
 
+  /** Runs the first stage that changes anything. */
   private runWorkloads(): void {
-    for (const { object, write: request } of workloadChores(this.storage, this.loaded)) {
-      const { name, namespace } = object.metadata;
-      const isRefused =
-        request.verb === 'create' &&
-        this.storage.get(objectKey('Namespace', '', namespace ?? ''))?.metadata.deletionTimestamp;
-      if (!isRefused)
-        this.store(this.typeOfObject(object), { ...request, name, namespace, manager: CONTROLLER_MANAGER });
+    const { revision } = this.storage;
+    for (const stage of workloadStages(this.storage, this.loaded, this.now())) {
+      for (const chore of stage) this.performForWorkload(chore);
+      if (this.storage.revision !== revision) return;
     }
+  }
+
+  private performForWorkload({ object, write: request }: WorkloadChore): void {
+    const { name, namespace } = object.metadata;
+    const isRefused =
+      request.verb === 'create' &&
+      this.storage.get(objectKey('Namespace', '', namespace ?? ''))?.metadata.deletionTimestamp;
+    if (!isRefused) this.store(this.typeOfObject(object), { ...request, name, namespace, manager: CONTROLLER_MANAGER });
   }
 
   private resourceFor(kind: GroupKind): ApiResource | undefined {

@@ -28,7 +28,7 @@ export function referenceTo({ apiVersion, kind, metadata: { name, uid = '' } }: 
 }
 
 /** Without a name, the Pod gets a generated one. */
-function podOf(workload: KubeObject, name = '', labels: JsonObject = {}, spec: JsonObject = {}): KubeObject {
+export function podOf(workload: KubeObject, name = '', labels: JsonObject = {}, spec: JsonObject = {}): KubeObject {
   const template = asObject(workload.spec?.template);
   const { labels: given, annotations, finalizers } = asObject(template.metadata);
   const metadata = {

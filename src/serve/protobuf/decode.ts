@@ -6,13 +6,15 @@
  * next one, a field without a type is a string, and a field without a name is inlined.
  *
  *   s i b bytes   string, integer, bool, bytes      []T  a list
- *   !T            kept even when it is zero         {}T  a map
+ *   d             double                            {}T  a map
+ *   !T            kept even when it is zero
  */
 import protobuf, { type Reader } from 'protobufjs/minimal.js';
 import { asList, asObject, type MutableObject } from '../../../model/kubernetes/plain-data.js';
 import { badRequest, StatusError, unsupportedMediaType } from '../../../model/kubernetes/status.js';
 import type { Json, JsonObject } from '../../engine/json.js';
 import { CORE_NUMBERS, META_NUMBERS } from './core-numbers.js';
+import { CRD_NUMBERS } from './crd-numbers.js';
 import { GROUP_NUMBERS } from './group-numbers.js';
 
 interface Field {
@@ -25,6 +27,7 @@ interface Field {
 const MAGIC = Buffer.from('k8s\0');
 const FIELD = /^(?:(\d+)=)?([^:]*)(?::(!?)(\[\]|\{\})?(.+))?$/;
 const LENGTH_DELIMITED = 2;
+const WIRE_TYPES: Readonly<Record<string, number>> = { i: 0, b: 0, d: 1 };
 
 /** The envelope, and the messages whose JSON is not a map of their fields. */
 const SPECIAL_NUMBERS = `
@@ -37,6 +40,7 @@ IntOrString type:i intVal:i strVal
 RawExtension raw:bytes
 FieldsV1 raw:bytes
 ExtraValue items:[]s
+JSON raw:bytes
 `;
 
 const dateOf = (seconds: Json): string => new Date(Number(seconds) * 1000).toISOString().slice(0, 19);
@@ -52,6 +56,10 @@ const SPECIAL_FORMS: Readonly<Record<string, (fields: JsonObject) => Json>> = {
   RawExtension: embedded,
   FieldsV1: embedded,
   ExtraValue: ({ items = [] }) => items,
+  JSON: embedded,
+  SchemaOrList: ({ schema, list }) => list ?? schema ?? null,
+  SchemaOrBool: ({ schema, allows = false }) => schema ?? allows,
+  SchemaOrNames: ({ schema, names }) => names ?? schema ?? null,
 };
 
 type Message = { readonly apiVersion: string; readonly fields: ReadonlyMap<number, Field> };
@@ -67,7 +75,11 @@ function fieldsOf(words: readonly string[]): Message['fields'] {
   );
 }
 
-const TABLES = { ...GROUP_NUMBERS, v1: CORE_NUMBERS + META_NUMBERS + SPECIAL_NUMBERS };
+const TABLES = {
+  ...GROUP_NUMBERS,
+  'apiextensions.k8s.io/v1': CRD_NUMBERS,
+  v1: CORE_NUMBERS + META_NUMBERS + SPECIAL_NUMBERS,
+};
 const MESSAGES = new Map<string, Message>(
   Object.entries(TABLES).flatMap(([apiVersion, table]) =>
     table
@@ -86,6 +98,7 @@ const messageNamed = (apiVersion: string, name: string): Message | undefined =>
 function readValue(reader: Reader, apiVersion: string, type: string): Json {
   if (type === 's') return reader.string();
   if (type === 'b') return reader.bool();
+  if (type === 'd') return reader.double();
   if (type === 'i') return protobuf.util.LongBits.from(reader.int64()).toNumber();
   if (type === 'bytes') return Buffer.from(reader.bytes()).toString('base64');
   const fields = readMessage(reader.bytes(), messageNamed(apiVersion, type) as Message);
@@ -111,8 +124,8 @@ function readMessage(bytes: Uint8Array, { apiVersion, fields }: Message): JsonOb
       continue;
     }
     const { name, container, type, keepsZero } = field;
-    if ((type === 'i' || type === 'b') === ((tag & 7) === LENGTH_DELIMITED) && container !== '{}')
-      throw new Error('wrong wire type');
+    const wireType = container === '{}' ? LENGTH_DELIMITED : (WIRE_TYPES[type] ?? LENGTH_DELIMITED);
+    if ((tag & 7) !== wireType) throw new Error('wrong wire type');
     if (container === '{}') message[name] = { ...asObject(message[name]), ...readEntry(reader, apiVersion, type) };
     else {
       const value = readValue(reader, apiVersion, type);
