@@ -104,3 +104,11 @@ it('shows each Event in both of its APIs', () => {
   expect(server.request({ method: 'GET', path: newer }).body.items).toMatchObject([last]);
   expect(seen.map(({ object }) => object)).toMatchObject([event, { deprecatedCount: 2 }, last]);
 });
+
+it.for([
+  ['/version/', 'buildDate compiler gitCommit gitTreeState gitVersion goVersion major minor platform'],
+  ['/api/', 'serverAddressByClientCIDRs versions'],
+])('gives %s every field that generated clients require', ([path, required]) => {
+  const { body } = createApiServer().request({ method: 'GET', path });
+  expect(Object.keys(body)).toEqual(expect.arrayContaining(required.split(' ')));
+});

@@ -10,7 +10,11 @@ import { splitVersion } from './route.js';
 const VERBS = ['create', 'delete', 'deletecollection', 'get', 'list', 'patch', 'update', 'watch'];
 const SUBRESOURCE_VERBS = ['get', 'patch', 'update'];
 const SCALE = { group: 'autoscaling', version: 'v1', kind: 'Scale' };
-const VERSION = { major: '1', minor: '34', gitVersion: 'v1.34.3+stuckcheck', platform: 'model' };
+/** Clients that are generated from OpenAPI, such as Python's, refuse a document that lacks any of its required fields. */
+const VERSION = {
+  ...{ major: '1', minor: '34', gitVersion: 'v1.34.3+stuckcheck', platform: 'model' },
+  ...{ gitCommit: '', gitTreeState: '', buildDate: '', goVersion: '', compiler: '' },
+};
 
 const unique = (values: readonly string[]): string[] => [...new Set(values)];
 const pathOf = ({ group, version }: ApiResource): string =>
@@ -119,7 +123,7 @@ export function documentAt(plane: ControlPlane, segments: readonly string[], acc
   if ((path === 'api' || path === 'apis') && accept.includes('v=v2;as=APIGroupDiscoveryList')) {
     return aggregated(plane, path === 'api' ? [''] : groupsOf(plane));
   }
-  if (path === 'api') return { kind: 'APIVersions', versions: ['v1'] };
+  if (path === 'api') return { kind: 'APIVersions', versions: ['v1'], serverAddressByClientCIDRs: [] };
   if (path === 'apis')
     return { kind: 'APIGroupList', apiVersion: 'v1', groups: groupsOf(plane).map((name) => apiGroup(plane, name)) };
   const { group, version, rest } = splitVersion(segments);
