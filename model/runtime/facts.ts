@@ -25,6 +25,8 @@ export type WorldFact =
       readonly message: string;
       readonly error?: string;
     })
+  /** The line of a user's controller that makes this step's call. */
+  | { readonly kind: 'location'; readonly location: { readonly file: string; readonly line: number } }
   | { readonly kind: 'audit'; readonly text: string }
   /** `managed`: only the object's existence and spec mattered, as in a dry run. */
   | (Actor & {

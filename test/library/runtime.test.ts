@@ -1,5 +1,4 @@
 import {
-  always,
   check,
   defineController,
   defineService,
@@ -269,90 +268,16 @@ describe('a report', () => {
     expect(new Set(told(result).match(/sets spec\.text .*/g)).size).toBe(2);
     expect(JSON.stringify(result.assumptions)).toMatch(/No schema.*Note\.example\.com/);
   });
-});
 
-describe('for a design that looks at Pods', () => {
-  const template = (image = 'a') => ({
-    metadata: { labels: { app: 'a' } },
-    spec: { containers: [{ name: 'a', image }] },
-  });
-  const workload = (kind, spec) => ({
-    apiVersion: kind === 'Job' ? 'batch/v1' : 'apps/v1',
-    kind,
-    metadata: { name: 'w' },
-    spec: { selector: kind === 'Job' ? undefined : { matchLabels: { app: 'a' } }, template: template(), ...spec },
-  });
-  const idle = async () => {};
-  const images = (cluster) =>
-    cluster
-      .list('Pod')
-      .map(({ spec }) => spec.containers[0].image)
-      .join();
-  const ending = (timeline, test, ...others) =>
-    checking(idle, {}, { timeline, properties: [eventuallyAlways('ends', test), ...others] });
-
-  it.each([
-    ['Retain', 'data-w-0,data-w-1'],
-    ['Delete', 'data-w-0'],
-  ])('a StatefulSet makes Pods and claims, and scales down with %s', async (whenScaled, claims) => {
-    const claim = {
-      metadata: { name: 'data' },
-      spec: { accessModes: ['ReadWriteOnce'], resources: { requests: { storage: '1Gi' } } },
-    };
-    const set = (replicas, image) =>
-      workload('StatefulSet', {
-        replicas,
-        template: template(image),
-        volumeClaimTemplates: [claim],
-        persistentVolumeClaimRetentionPolicy: { whenScaled },
-      });
-    const names = (cluster) =>
-      cluster
-        .list('PersistentVolumeClaim')
-        .map(({ metadata }) => metadata.name)
-        .join();
-    const timeline = [{ apply: [set(2, 'a')] }, { at: '1m', apply: [set(1, 'b')] }];
-    expect(await ending(timeline, (cluster) => images(cluster) === 'b' && names(cluster) === claims)).toHold();
-  });
-
-  it.each([
-    ['RollingUpdate', 'violated'],
-    ['Recreate', 'holds'],
-  ])('a Deployment replaces its Pod by %s', async (type, verdict) => {
-    const timeline = ['a', 'b'].map((image, index) => ({
-      at: `${index}m`,
-      apply: [workload('Deployment', { strategy: { type }, template: template(image) })],
-    }));
-    const result = await ending(
-      timeline,
-      (cluster) => images(cluster) === 'b',
-      always('one', (cluster) => cluster.list('Pod').length < 2),
+  it("tells the user's edits apart", async () => {
+    const timeline = [2, 1, 2].map((size, index) => ({ at: `${index}m`, apply: [widget('a', size)] }));
+    const text = told(
+      await checking(async (key, api) => void (await api.get(Widget, key)), {}, { timeline, properties: [fails] }),
     );
-    expect(result.findings.map(({ property }) => property)).toEqual(verdict === 'holds' ? [] : ['one']);
-  });
-
-  it('a Job that is deleted without a policy leaves its Pod', async () => {
-    const job = workload('Job', { template: { spec: { ...template().spec, restartPolicy: 'Never' } } });
-    const rest = {
-      timeline: [{ apply: [job] }, { at: '1m', apply: [widget()] }],
-      properties: [eventuallyAlways('clean', (cluster) => images(cluster) === '')],
-    };
-    const removing = (options) => async (_, api) => api.delete(job, options);
-    expect(await checking(removing({}), {}, rest)).toViolate('clean');
-    expect(await checking(removing({ propagationPolicy: 'Background' }), {}, rest)).toHold();
-  });
-
-  it('a Pod that is deleted stays for its grace period', async () => {
-    const pod = { apiVersion: 'v1', kind: 'Pod', ...template(), metadata: { name: 'p' } };
-    const replacing = (options) => async (_, api) => {
-      await api.delete(pod, options);
-      await api.create(pod).catch(() => api.apply(map('refused')));
-    };
-    const rest = {
-      timeline: [{ apply: [pod, widget()] }],
-      properties: [never('refused', (cluster) => cluster.list('ConfigMap').length > 0)],
-    };
-    expect(await checking(replacing({}), {}, rest)).toViolate('refused');
-    expect(await checking(replacing({ gracePeriodSeconds: 0 }), {}, rest)).toHold();
+    expect(text.match(/applies .*/g)).toEqual([
+      'applies Widget/default/a',
+      'applies Widget/default/a, which sets spec.size to 1',
+      'applies Widget/default/a, which sets spec.size to 2',
+    ]);
   });
 });

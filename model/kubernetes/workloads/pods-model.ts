@@ -11,6 +11,7 @@ import { isSuccess, requestWrite, type Write } from '../cluster/server.js';
 import { storedKeys, storedObject } from '../cluster/stored-object.js';
 import { displayKey, groupKindOf, type KubeObject, keyOf, type ObjectKey, objectKey, parseKey } from '../object.js';
 import { withMetadata } from '../store.js';
+import { protectClaims, protections } from './claim-protection.js';
 import { type Fleet, POD_MAKERS, type PodChore } from './pod-makers.js';
 
 const ACTOR = 'kube-controller-manager';
@@ -121,12 +122,14 @@ export const podsModel: Model = {
   runsPods: true,
   families: {
     revision: cells(),
+    protection: protections,
     pods: {
       component: (key, world) => ({ machine: podMakerMachine, input: key, scope: (tx): Cluster => ({ tx, world }) }),
     },
   },
   onFact: (fact, cluster) => {
     if (!isFact(fact, 'write')) return;
+    protectClaims(cluster, fact);
     if (!fact.after && Object.hasOwn(POD_MAKERS, parseKey(fact.object).groupKind))
       cluster.tx.reset(`revision ${fact.object}`);
     for (const key of concerned(cluster, fact)) cluster.tx.send(`pods ${key}`, { type: 'wake' });

@@ -40,6 +40,7 @@ export function findingOf(
   // A property of users' own may be about no object in particular.
   const involved = root.subject.includes('/') ? new Set([root.subject, ...affects, ...managers, ...tokens]) : keys;
   const assumed = factsIn(shown, 'assumed').filter(({ object }) => object === root.subject || affects.includes(object));
+  const tellsEdits = factsIn(shown, 'location').length > 0;
   return {
     property: root.property.name,
     object: displayKey(root.subject),
@@ -50,7 +51,7 @@ export function findingOf(
     location: [root.subject, ...affects, ...managers].map((key) => scenario.locations?.get(key)).find(Boolean),
     occurs: schedule && 'in-some-orders',
     remedies: [],
-    trace: traceOf(run, root, (move) => narrate(move, involved, keys.size > MANY_OBJECTS), {
+    trace: traceOf(run, root, (move) => narrate(move, { involved, terse: keys.size > MANY_OBJECTS, tellsEdits }), {
       added,
       cluster: new ClusterState(run.space),
     }),

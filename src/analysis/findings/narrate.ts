@@ -41,6 +41,17 @@ function settings(fields: Change['fields']): string {
   return [...fields.slice(0, MOST_FIELDS).map(setting), ...more].join(', ');
 }
 
+const editedFields = ({ fields }: Change): Change['fields'] =>
+  fields.filter(({ path }) => path !== 'metadata.generation');
+
+/** Says what the user's action changes in an object, so that two edits of it do not read, and fold, as one. */
+function withEdit(action: Draft, { facts }: Move): Draft {
+  const edit = facts.find((fact) => isFact(fact, 'write') && fact.actor === 'user') as FactOf<'write'> | undefined;
+  const set =
+    edit?.before && edit.after && !edit.after.metadata.deletionTimestamp && settings(editedFields(changeOf(edit)));
+  return set ? { ...action, text: `${action.text}, which sets ${set}` } : action;
+}
+
 /** `isUsers`: it is made by users' own code, of whose writes each one matters. */
 function narrateWrite(fact: FactOf<'write'>, isUsers: boolean): Draft {
   const { actor, by, object, before, after } = fact;
@@ -61,7 +72,7 @@ function narrateWrite(fact: FactOf<'write'>, isUsers: boolean): Draft {
   const [had, has] = [before, after].map(({ metadata }) => metadata.finalizers?.length ?? 0) as [number, number];
   if (had > has) return { ...base, kind: 'event', text: `${name} loses its finalizer` };
   if (had < has) return { ...base, kind: was ? 'event' : 'detail', text: `adds the finalizer to ${name}` };
-  const fields = (changes[0]?.fields ?? []).filter(({ path }) => path !== 'metadata.generation');
+  const fields = editedFields(changes[0] as Change);
   const set = isUsers ? settings(fields) : undefined;
   if (set) return { ...base, kind, text: `sets ${set} in ${name}` };
   const subresource = isUsers ? undefined : fact.subresource;
@@ -136,8 +147,16 @@ function draftOf(fact: WorldFact, isUsers: boolean): Draft | undefined {
   }
 }
 
-/** A step's facts as lines of a trace. Those about other objects and tokens than `involved` become details, or with `terse` go. */
-export function narrate(move: Move, involved: ReadonlySet<string>, terse: boolean): Line[] {
+export interface Focus {
+  /** Lines about other objects and tokens become details, or with `terse` go. */
+  readonly involved: ReadonlySet<string>;
+  readonly terse: boolean;
+  /** Users' own controllers take part, and what they make of each field is not known. */
+  readonly tellsEdits: boolean;
+}
+
+/** A step's facts as lines of a trace. */
+export function narrate(move: Move, { involved, terse, tellsEdits }: Focus): Line[] {
   const where = move.facts.find((fact) => fact.kind === 'location')?.location;
   const location = isJsonObject(where) ? { file: String(where.file), line: Number(where.line) } : undefined;
   const isBlamed = move.facts.some(({ kind, status }) => kind === 'judgement' && status === 'bad');
@@ -148,7 +167,17 @@ export function narrate(move: Move, involved: ReadonlySet<string>, terse: boolea
         ? narrateIdleRequest(fact)
         : draftOf(fact as WorldFact, location !== undefined);
     if (!draft) return [];
-    const { actor, target, text, stale, changes, queue, token, by, object = by } = draft;
+    const {
+      actor,
+      target,
+      text,
+      stale,
+      changes,
+      queue,
+      token,
+      by,
+      object = by,
+    } = tellsEdits && draft.kind === 'action' ? withEdit(draft, move) : draft;
     const matters = !by || location || draft.kind === 'fault' || involved.has(by) || involved.has(object ?? '');
     if (!matters && terse) return [];
     const endsToken = token && !by && involved.has(token.name) && ['expired', 'stale'].includes(token.event);
