@@ -41,6 +41,8 @@ type Workload<Spec = unknown> = Open<{
     readyReplicas?: number;
     updatedReplicas?: number;
     availableReplicas?: number;
+    currentRevision?: string;
+    updateRevision?: string;
     conditions?: Conditions;
   }>;
 }>;
@@ -58,7 +60,7 @@ export interface BuiltInShapes {
     }>;
     status?: { loadBalancer?: { ingress?: { ip?: string; hostname?: string }[] } };
   }>;
-  Pod: Open<{ spec: PodSpec; status?: Open<{ phase?: string; conditions?: Conditions }> }>;
+  Pod: Open<{ spec: PodSpec; status?: Open<{ phase?: string; podIP?: string; conditions?: Conditions }> }>;
   PersistentVolumeClaim: Open<{ spec: ClaimSpec; status?: Open<{ phase?: string; capacity?: Texts }> }>;
   Deployment: Workload;
   StatefulSet: Workload<{ serviceName?: string; volumeClaimTemplates?: Template<ClaimSpec>[] }>;

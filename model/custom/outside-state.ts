@@ -42,12 +42,14 @@ const isModule = (value: unknown): value is object =>
 class Walk {
   readonly probes: Probe[] = [];
   readonly functions = new Set<() => unknown>();
+  readonly texts = new Set<string>();
   /** It is remembered, because XState starts a machine twice and drops what the first start throws. */
   changed: string | undefined;
   private readonly seen = new Map<object, string | undefined>();
 
   /** Without a variable's name, the value only holds functions, as a machine's definition does. */
   visit(value: unknown, name?: string): void {
+    if (typeof value === 'string') this.texts.add(value);
     if (!isObject(value) || this.seen.get(value) || (this.seen.has(value) && !name)) return;
     this.seen.set(value, name);
     if (typeof value === 'function') this.visitFunction(value, name);
@@ -105,6 +107,10 @@ function walkFrom(code: object): Walk {
 
 /** The functions of users' own that this code holds or can call. */
 export const usersFunctionsIn = (code: object): (() => unknown)[] => [...walkFrom(code).functions];
+
+/** Whether the word is in one of those functions, or in a text that they can read. */
+export const mentions = (code: object, word: string): boolean =>
+  [...usersFunctionsIn(code), ...walkFrom(code).texts].some((each) => String(each).includes(word));
 
 /**
  * Call it before users' code runs. What it gives names a variable outside the code that has changed since.

@@ -59,7 +59,8 @@ export class RunningPromise implements Running {
   ending: Ending | undefined;
   private readonly waiting: { readonly call: OpenCall; request: Request }[] = [];
   private started = 0;
-  private hasFailed = false;
+  /** How many calls had been made when the latest one failed. */
+  private beforeFailure = 0;
 
   constructor(
     promise: PromiseLike<unknown>,
@@ -80,7 +81,7 @@ export class RunningPromise implements Running {
   }
 
   answer(slot: number, answer: Ending): void {
-    this.hasFailed ||= 'error' in answer;
+    if ('error' in answer) this.beforeFailure = this.session.calls.length;
     for (const { call } of this.waiting.splice(slot, 1)) this.step(call, answer);
     this.goOn();
   }
@@ -101,11 +102,12 @@ export class RunningPromise implements Running {
       this.step(calls[this.started++] as OpenCall, { value: undefined });
     }
     if (!this.ending && this.waiting.length === 0) offend(`awaits something that is no call. ${ONLY_THE_API}`);
-    // After a failure, the other calls of a `Promise.all` are rightly left behind.
-    if (!this.ending || this.hasFailed) return;
-    const forgotten = calls.find(({ isAwaited }) => !isAwaited);
+    if (!this.ending) return;
+    // A failure rightly leaves calls behind: the others of a `Promise.all`, and those that were to be awaited later.
+    const forgotten = calls.slice(this.beforeFailure).find(({ isAwaited }) => !isAwaited);
     if (forgotten) offendAt('makes a call without await', forgotten.location);
     const open = this.waiting[0]?.call;
-    if (open) offendAt('ends before its call does: await the async function that makes it', open.location);
+    if (open && this.beforeFailure === 0)
+      offendAt('ends before its call does: await the async function that makes it', open.location);
   }
 }

@@ -43,7 +43,10 @@ export function noLeakedResource<Machine extends AnyStateMachine, Owner extends 
   return define({ name, form: 'eventually-always', condition, complaint });
 }
 
-/** No owner ever controls two objects of the kind, or with `by` two for which that gives the same. */
+/**
+ * No owner ever controls two objects of the kind, or with `by` two for which that gives the same. Objects that have no
+ * owner are told apart by `by` alone, or without it by their generateName.
+ */
 export function noDuplicateChild<Child extends KindName>(
   kind: Child,
   options: Named & { by?(child: ObjectOf<Child>): string | number | undefined } = {},
@@ -51,14 +54,16 @@ export function noDuplicateChild<Child extends KindName>(
   checkOptions('noDuplicateChild', options, { ...NAMED, by: 'a function' });
   const { name = 'no-duplicate-child', by } = options;
   const ownerOf = (child: ObjectOf<Child>): string | undefined => {
-    const { deletionTimestamp, ownerReferences } = (child as Resource).metadata;
-    return deletionTimestamp ? undefined : ownerReferences?.find(({ controller }) => controller)?.uid;
+    const { deletionTimestamp, ownerReferences, namespace, generateName } = (child as Resource).metadata;
+    const family = by ? by(child) : generateName;
+    const owner = ownerReferences?.find(({ controller }) => controller)?.uid;
+    return deletionTimestamp ? undefined : (owner ?? (family === undefined ? undefined : `${namespace}/${family}`));
   };
   const hasDuplicate = (cluster: ClusterState): boolean => {
     const owned = cluster.list(kind).filter((child) => ownerOf(child) !== undefined);
     return new Set(owned.map((child) => `${ownerOf(child)} ${by?.(child)}`)).size < owned.length;
   };
-  const complaint = `One owner has two of the kind ${kindIn(kind)} that are alike, after the last step below.`;
+  const complaint = `There are two of the kind ${kindIn(kind)} where there should be one, after the last step below.`;
   return define({ name, form: 'never', condition: Object.assign(hasDuplicate, { by }), complaint });
 }
 

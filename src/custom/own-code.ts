@@ -6,7 +6,7 @@ import { kindsOf } from '../../model/custom/controller-definition.js';
 import { KindNames, type KnownKind } from '../../model/custom/kind-names.js';
 import { controllersModel } from '../../model/custom/model.js';
 import { Modelled } from '../../model/custom/needs.js';
-import { usersFunctionsIn } from '../../model/custom/outside-state.js';
+import { mentions } from '../../model/custom/outside-state.js';
 import { inOwnTurn } from '../../model/custom/promises.js';
 import { isMachine } from '../../model/custom/pure-machine.js';
 import type { Service } from '../../model/custom/service.js';
@@ -14,6 +14,7 @@ import { servicesModel } from '../../model/custom/service-model.js';
 import { isFluxKind } from '../../model/flux/kinds.js';
 import { displayKey, groupKindOf } from '../../model/kubernetes/object.js';
 import { podsModel } from '../../model/kubernetes/workloads/pods-model.js';
+import { allows } from '../../model/runtime/faults.js';
 import type { Scenario } from '../../model/world/scenario.js';
 import { monitored } from '../../properties/custom/judging.js';
 import type { Property } from '../../properties/custom/property.js';
@@ -122,13 +123,22 @@ function readsCreation({ controllers, properties }: Code): boolean {
     ...controllers.flatMap(({ predicate, watches, indexes }) => [predicate, watches, indexes]),
     ...properties.flatMap(({ condition, consequence }) => [condition, consequence]),
   ];
-  return [...reconcilers, ...others].some(
-    (each) => each && usersFunctionsIn(each).some((own) => String(own).includes('creationTimestamp')),
-  );
+  return [...reconcilers, ...others].some((each) => each && mentions(each, 'creationTimestamp'));
+}
+
+/** Without a leader that can be paused, such a property would hold of any design. */
+function checkLeaseCanBeLost({ faults, properties: switches }: Scenario, { controllers, properties }: Code): void {
+  const property = properties.find(({ forbids, name }) => forbids === 'unleased' && switches[name] !== false);
+  if (!property) return;
+  if (!controllers.some(({ leaderElection }) => leaderElection))
+    throw new ModelMistake(`property ${property.name} needs a controller with leaderElection`);
+  if (!allows(faults, 'pause'))
+    throw new ModelMistake(`property ${property.name} needs faults: { pause: 1 }, or no leader ever loses its lease`);
 }
 
 export function extensionOf(scenario: Scenario, code: Code, modelled = new Modelled()): Extension | undefined {
   if (Object.values(code).flat().length === 0) return undefined;
+  checkLeaseCanBeLost(scenario, code);
   const kinds = new KindNames(allManifests(scenario), declaredIn(code), modelled);
   const { model, properties, reads } = monitored(
     code.properties.filter(({ name }) => scenario.properties[name] !== false),

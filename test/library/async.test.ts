@@ -41,6 +41,11 @@ describe('an async reconciler', () => {
   const touch = async (api) => void (await api.apply(map('a')));
   it.each([
     ['a call', async (_, api) => void api.apply(map('a')), /without await.*async\.test\.ts:\d+/],
+    [
+      'a call after a failure',
+      async (_, api) => api.delete(map('a')).catch(() => void api.apply(map('a'))),
+      /without await/,
+    ],
     ['a read', async (key, api) => api.get(Widget, key).metadata.name, /without await/],
     ['a helper', async (_, api) => void touch(api), /await the async function/],
     ['a timer', async () => new Promise((wake) => setTimeout(wake, 1)), /calls setTimeout.*requeueAfter/],

@@ -115,7 +115,8 @@ describe("the server's timestamps", () => {
   });
 
   it('order objects, but for those of one second', async () => {
-    const age = ({ metadata }) => Date.parse(metadata.creationTimestamp);
+    const field = 'creationTimestamp';
+    const age = ({ metadata }) => Date.parse(metadata[field]);
     const electing = async (_, api) => {
       const [oldest] = (await api.live.list(Widget)).sort((one, other) => age(one) - age(other));
       await api.apply({ kind: 'ConfigMap', metadata: { name: 'winner' }, data: { name: oldest.metadata.name } });

@@ -64,6 +64,29 @@ describe('for a design that looks at Pods', () => {
     expect(result.findings.map(({ property }) => property)).toEqual(verdict === 'holds' ? [] : ['one']);
   });
 
+  it("an operator rolls a StatefulSet's Pods by their revision, and its status counts them", async () => {
+    const set = (image) => workload('StatefulSet', { updateStrategy: { type: 'OnDelete' }, template: template(image) });
+    const rolling = async (key, api) => {
+      const { status } = await api.live.get('StatefulSet', key);
+      for (const pod of await api.live.list('Pod'))
+        if (pod.status.podIP && pod.metadata.labels['controller-revision-hash'] !== status.updateRevision)
+          await api.delete(pod);
+    };
+    const isRolledOut = (cluster) => {
+      const { updatedReplicas, readyReplicas, currentRevision, updateRevision } =
+        cluster.list('StatefulSet')[0]?.status ?? {};
+      return (
+        images(cluster) === 'b' && updatedReplicas === 1 && readyReplicas === 1 && currentRevision === updateRevision
+      );
+    };
+    const rest = {
+      timeline: [{ apply: [set('a')] }, { at: '1m', apply: [set('b')] }],
+      properties: [eventuallyAlways('rolled-out', isRolledOut)],
+    };
+    expect(await checking(rolling, { for: 'StatefulSet' }, rest)).toHold();
+    expect(await checking(idle, {}, rest)).toViolate('rolled-out');
+  });
+
   it('a Job that is deleted without a policy leaves its Pod', async () => {
     const job = workload('Job', { template: { spec: { ...template().spec, restartPolicy: 'Never' } } });
     const rest = {

@@ -105,15 +105,18 @@ describe('a generated name', () => {
     ).toHold();
   });
 
-  it('that is made again and again is a duplicate', async () => {
-    const reconcile = async (key, api) => {
-      await api.create(child, { owner: await api.get(Widget, key) });
-      return { requeueAfter: '1m' };
-    };
-    expect(await checking(reconcile, {}, { properties: [noDuplicateChild('ConfigMap')] })).toViolate(
-      'no-duplicate-child',
-    );
-  });
+  it.each([true, false])(
+    'that is made again and again is a duplicate, if its having an owner is %s',
+    async (isOwned) => {
+      const reconcile = async (key, api) => {
+        await api.create(child, isOwned ? { owner: await api.get(Widget, key) } : {});
+        return { requeueAfter: '1m' };
+      };
+      expect(await checking(reconcile, {}, { properties: [noDuplicateChild('ConfigMap')] })).toViolate(
+        'no-duplicate-child',
+      );
+    },
+  );
 });
 
 describe("a process's memory", () => {
@@ -177,6 +180,12 @@ describe('leader election', () => {
       size('1m16s', 2),
     ];
     expect(await checking(patching, elected, { timeline })).toHold();
+  });
+
+  it('is not said to be safe where no leader can lose its lease', async () => {
+    const properties = [noWriteWithoutLease()];
+    await expect(checking(patching, elected, { properties })).rejects.toThrow(/needs faults: \{ pause: 1/);
+    await expect(checking(patching, {}, { properties, faults: { pause: 1 } })).rejects.toThrow(/with leaderElection/);
   });
 
   it('is no fence, but a resourceVersion is', async () => {

@@ -1,11 +1,14 @@
 // Source: kubernetes v1.34.3, pkg/kubelet/status/status_manager.go, which deletes a Pod once its containers have stopped.
+import { createHash } from 'node:crypto';
 import { raise, setup } from 'xstate';
 import { SECOND } from '../../../src/engine/duration.js';
 import { procedure } from '../../../src/engine/effects.js';
+import type { JsonObject } from '../../../src/engine/json.js';
 import type { Transaction } from '../../../src/engine/system.js';
 import type { Cluster, Family } from '../../runtime/definition.js';
 import type { FactOf } from '../../runtime/facts.js';
 import { store } from '../cluster/server.js';
+import type { ObjectKey } from '../object.js';
 
 /** The containers stop at once, or at any moment of the grace period. */
 const terminationMachine = setup({
@@ -48,4 +51,10 @@ export function onPodWritten({ tx }: Cluster, { object, before, after }: FactOf<
   if (grace === before?.metadata.deletionGracePeriodSeconds) return;
   if (grace) tx.start(`termination ${object}`, grace * SECOND);
   else tx.reset(`termination ${object}`);
+}
+
+/** An assumption: a Pod has the address that its name had before, since a new one each time would have no end. */
+export function runningStatus(key: ObjectKey, isReady: boolean): JsonObject {
+  const podIP = `10.${createHash('sha1').update(key).digest().subarray(0, 3).join('.')}`;
+  return { conditions: [{ type: 'Ready', status: isReady ? 'True' : 'False' }], ...(isReady && { podIP }) };
 }

@@ -8,8 +8,9 @@ import { type KubeObject, type ObjectKey, parseKey } from '../object.js';
 import { asObject } from '../plain-data.js';
 import { assumedOf } from './assumed.js';
 import { bindClaim } from './claims.js';
+import { podCounts } from './fleet.js';
 import { statusOf } from './kstatus.js';
-import { onPodWritten, terminations } from './kubelet.js';
+import { onPodWritten, runningStatus, terminations } from './kubelet.js';
 import { giveAddress } from './load-balancer.js';
 import { needsOf } from './needs.js';
 import { isWorkload, type RolloutEvent, rolloutMachine, unmetNeeds } from './rollout.js';
@@ -29,9 +30,10 @@ function tell({ tx }: Cluster, key: ObjectKey, event: RolloutEvent): void {
 function show(cluster: Cluster, key: ObjectKey, phase: RolloutPhase): void {
   const workload = storedObject(cluster.tx, key);
   if (!workload) return;
-  const hasNode = workload.kind === 'Pod' && cluster.world.models.some(({ runsPods }) => runsPods);
-  const conditions = [{ type: 'Ready', status: phase === 'available' ? 'True' : 'False' }];
-  const body = { status: { ...statusPatch(workload, phase), ...(hasNode && { conditions }) } };
+  const ofPods =
+    cluster.world.models.some(({ runsPods }) => runsPods) &&
+    (workload.kind === 'Pod' ? runningStatus(key, phase === 'available') : podCounts(cluster, workload));
+  const body = { status: { ...statusPatch(workload, phase), ...ofPods } };
   store(cluster, { actor: ACTOR }, key, { verb: 'mergePatch', subresource: 'status', manager: ACTOR, body });
 }
 

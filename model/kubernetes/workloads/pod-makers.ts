@@ -17,8 +17,9 @@ export interface Fleet {
   claim(name: string): KubeObject | null;
 }
 
-const isTerminating = ({ metadata }: KubeObject): boolean => metadata.deletionTimestamp !== undefined;
-const isRunning = (pod: KubeObject | undefined): boolean => pod?.status?.phase === 'Running' && !isTerminating(pod);
+export const isTerminating = ({ metadata }: KubeObject): boolean => metadata.deletionTimestamp !== undefined;
+export const isRunning = (pod: KubeObject | undefined): boolean =>
+  pod?.status?.phase === 'Running' && !isTerminating(pod);
 const replicasOf = ({ spec }: KubeObject): number => Number(spec?.replicas ?? 1);
 const removal = (pod: KubeObject | undefined): PodChore | undefined =>
   pod && !isTerminating(pod) ? { delete: pod } : undefined;

@@ -2,42 +2,25 @@ import { setup } from 'xstate';
 import { MINUTE } from '../../../src/engine/duration.js';
 import { procedure } from '../../../src/engine/effects.js';
 import { LimitReached } from '../../../src/engine/errors.js';
-import { type Json, jsonEqual } from '../../../src/engine/json.js';
-import { cells, readCell, writeCell } from '../../runtime/cell.js';
+import { cells, writeCell } from '../../runtime/cell.js';
 import type { Cluster, Model } from '../../runtime/definition.js';
 import { type FactOf, isFact, note } from '../../runtime/facts.js';
 import { generateName, MOST_NAMES } from '../cluster/generated-names.js';
-import { isSuccess, requestWrite, type Write } from '../cluster/server.js';
+import { isSuccess, requestWrite, store, type Write } from '../cluster/server.js';
 import { storedKeys, storedObject } from '../cluster/stored-object.js';
-import { displayKey, groupKindOf, type KubeObject, keyOf, type ObjectKey, objectKey, parseKey } from '../object.js';
+import { displayKey, groupKindOf, keyOf, type ObjectKey, objectKey, parseKey } from '../object.js';
 import { withMetadata } from '../store.js';
 import { protectClaims, protections } from './claim-protection.js';
+import { fleetOf, podCounts, REVISION_LABEL, revisionOf } from './fleet.js';
 import { type Fleet, POD_MAKERS, type PodChore } from './pod-makers.js';
 
 const ACTOR = 'kube-controller-manager';
 const CLAIM = 'PersistentVolumeClaim';
-const ASSUMPTION =
-  'Its status follows its spec, and not its single Pods. A Deployment owns its Pods with no ReplicaSet between, and a Job has one Pod.';
-
-/** The Pods that have been made from a template. A hash would do, but the template may hold counters. */
-type Revision = { readonly uid?: string; readonly template?: Json; readonly pods: readonly string[] };
-
-function revisionOf({ tx }: Cluster, workload: KubeObject): Revision {
-  const known = readCell<Revision>(tx, `revision ${keyOf(workload)}`);
-  const [uid, template] = [workload.metadata.uid, workload.spec?.template];
-  return known && known.uid === uid && jsonEqual(known.template, template) ? known : { uid, template, pods: [] };
-}
-
-function fleetOf(cluster: Cluster, workload: KubeObject): Fleet {
-  const { tx } = cluster;
-  const { namespace, name, uid } = workload.metadata;
-  const pods = storedKeys(tx, 'Pod')
-    .filter((key) => key.startsWith(objectKey('Pod', namespace, `${name.slice(0, 57)}`)))
-    .map((key) => storedObject(tx, key) as KubeObject)
-    .filter(({ metadata }) => metadata.ownerReferences?.some((owner) => owner.uid === uid));
-  const claim = (claimName: string): KubeObject | null => storedObject(tx, objectKey(CLAIM, namespace, claimName));
-  return { workload, pods, claim, current: revisionOf(cluster, workload).pods };
-}
+const ASSUMPTIONS: Readonly<Record<string, string>> = {
+  Deployment: 'It owns its Pods with no ReplicaSet between, and its conditions follow its spec, not its single Pods.',
+  Job: 'It has one Pod, and completes as soon as that can run.',
+  ...Object.fromEntries(['DaemonSet', 'ReplicaSet', 'CronJob'].map((kind) => [kind, 'It makes no Pods.'])),
+};
 
 function carryOut(cluster: Cluster, { workload, pods }: Fleet, chore: PodChore): boolean {
   const write = (key: ObjectKey, request: Write): boolean =>
@@ -49,9 +32,11 @@ function carryOut(cluster: Cluster, { workload, pods }: Fleet, chore: PodChore):
   }
   const create = (key: ObjectKey): boolean => {
     const { name, kind } = parseKey(key);
-    if (!write(key, { verb: 'create', body: withMetadata(chore.create, { name }) })) return false;
-    if (kind !== 'Pod') return true;
     const revision = revisionOf(cluster, workload);
+    const isMarked = kind === 'Pod' && workload.kind === 'StatefulSet';
+    const labels = { ...chore.create.metadata.labels, ...(isMarked && { [REVISION_LABEL]: revision.name }) };
+    if (!write(key, { verb: 'create', body: withMetadata(chore.create, { name, labels }) })) return false;
+    if (kind !== 'Pod' || isMarked) return true;
     const kept = revision.pods.filter((other) => pods.some(({ metadata }) => metadata.name === other));
     writeCell(cluster.tx, `revision ${keyOf(workload)}`, { ...revision, pods: [...kept, name].sort() });
     return true;
@@ -74,9 +59,16 @@ const manage = procedure((key: ObjectKey, cluster: Cluster): boolean => {
     if (!workload?.spec?.template || workload.metadata.deletionTimestamp) return true;
     const fleet = fleetOf(cluster, workload);
     const chore = POD_MAKERS[parseKey(key).groupKind]?.(fleet);
-    if (!chore) return true;
-    note(cluster.tx, { kind: 'assumption', text: ASSUMPTION, object: key });
-    if (!carryOut(cluster, fleet, chore)) return false;
+    if (chore && carryOut(cluster, fleet, chore)) continue;
+    const status = podCounts(cluster, workload);
+    if (status)
+      store(cluster, { actor: ACTOR }, key, {
+        verb: 'mergePatch',
+        subresource: 'status',
+        manager: ACTOR,
+        body: { status },
+      });
+    return !chore;
   }
 });
 
@@ -129,6 +121,8 @@ export const podsModel: Model = {
   },
   onFact: (fact, cluster) => {
     if (!isFact(fact, 'write')) return;
+    const text = fact.before || !fact.after?.spec ? undefined : ASSUMPTIONS[fact.after.kind];
+    if (text) note(cluster.tx, { kind: 'assumption', text, object: fact.object });
     protectClaims(cluster, fact);
     if (!fact.after && Object.hasOwn(POD_MAKERS, parseKey(fact.object).groupKind))
       cluster.tx.reset(`revision ${fact.object}`);
