@@ -26,8 +26,16 @@ const COUNT = '';
 const UID = /[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}/g;
 /** These tell how the object came to be as it is, and so does a condition's wording. */
 const HISTORY =
-  /^metadata\.(managedFields|uid|creationTimestamp|generation)$|resourceVersion$|conditions\[.*\]\.(?!status$)/i;
+  /^metadata\.(managedFields|uid|creationTimestamp|generation)$|(resourceVersion|requestedAt|lastHandled\w+At)$|conditions\[.*\]\.(?!status$)/i;
 const LONGEST_VALUE = 80;
+
+function starred(key: ObjectKey, prefix: string | undefined): ObjectKey {
+  const { groupKind, namespace } = parseKey(key);
+  return prefix === undefined ? key : objectKey(groupKind, namespace, `${prefix}*`);
+}
+
+/** The key with `*` for the part of its name that the server made up. */
+export const generatedPattern = (key: ObjectKey, { names }: Snapshot): ObjectKey => starred(key, names.get(key));
 
 function commonPrefix(names: readonly string[]): string {
   const [first = ''] = names;
@@ -65,11 +73,10 @@ export class Norm {
   }
 
   /** The key with `*` for the part of its name that is made up. */
-  pattern(key: ObjectKey, { names }: Pick<Snapshot, 'names'>): ObjectKey {
-    const { groupKind, namespace, name } = parseKey(key);
-    const random = this.stableKeys.has(key) ? undefined : this.randomNames.get(groupKind);
-    const prefix = names.get(key) ?? (random !== undefined && name.startsWith(random) ? random : undefined);
-    return prefix === undefined ? key : objectKey(groupKind, namespace, `${prefix}*`);
+  pattern(key: ObjectKey, snapshot: Snapshot): ObjectKey {
+    const { groupKind, name } = parseKey(key);
+    const random = this.stableKeys.has(key) || snapshot.names.get(key) ? undefined : this.randomNames.get(groupKind);
+    return random !== undefined && name.startsWith(random) ? starred(key, random) : generatedPattern(key, snapshot);
   }
 
   /** How a cluster differs from the one without faults, at one of its quiet times or at its end. */

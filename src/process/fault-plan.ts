@@ -56,8 +56,7 @@ export function planFaults(run: RunRecord, norm: Norm, budgets: FaultBudgets): F
       .slice(0, at + 1)
       .filter((call) => call.process === process && call.step === step && matches(request, call.request));
     const place = { process, step, request, ...(alike.length > 1 && { nth: alike.length }) };
-    // Many programs rightly exit if they can't read as they start.
-    if (isWrite || step > 0) singles.push({ fault: 'fail', ...place });
+    singles.push({ fault: 'fail', ...place });
     if (!isWrite) continue;
     singles.push({ fault: 'kill', ...place }, { fault: 'timeout', ...place });
     addCacheFaults(place, new Set([parseKey(key).groupKind]));

@@ -6,8 +6,10 @@ import { formatDuration } from '../engine/duration.js';
 import { violationKey } from '../engine/violation.js';
 import type { Finding, Result } from '../report/report.js';
 import { clipped } from '../report/repository.js';
+import { agendaOf } from './agenda.js';
 import type { Observed } from './judge.js';
 import type { RunRecord } from './run.js';
+import type { Setting } from './stage.js';
 import { PATIENCE, type Trouble } from './waiting.js';
 
 const MOST_DIFFERENCES = 4;
@@ -52,16 +54,16 @@ export function troubleNotes({ message, output }: Trouble, faults: readonly Inje
   ];
 }
 
-export function findingOf(scenario: Scenario, run: RunRecord, violation: Observed, quiet: number): Finding {
+export function findingOf({ scenario, quiet }: Setting, run: RunRecord, violation: Observed): Finding {
   const root = run.violations.find((each) => identityOf(each) === identityOf(violation)) ?? violation;
   const { property, subject, at } = root;
   const related = isDifference(root)
     ? [root, ...run.violations.filter((each) => isDifference(each) && each !== root)]
     : [root];
+  const wait =
+    agendaOf(scenario.timeline).lap.length > 0 ? 'more repeats' : `${formatDuration(PATIENCE * quiet)} of quiet`;
   const isLasting = at === undefined && property.name !== 'settles';
-  const confirmed = isLasting
-    ? `It was still so after ${formatDuration(PATIENCE * quiet)} of quiet, in two runs.`
-    : 'It happened in two runs.';
+  const confirmed = isLasting ? `It was still so after ${wait}, in two runs.` : 'It happened in two runs.';
   const prefix = run.journal.trace(at === undefined ? undefined : at + 1);
   const objects = [...new Set(related.map((each) => each.subject))];
   return {

@@ -43,6 +43,7 @@ export class Injector {
   isDisturbed = false;
   private step = 0;
   private readonly matched = new Map<InjectedFault, number>();
+  private readonly startedAt = new Map<string, number>();
   private readonly reads = new Set<string>();
   /** The faults that have begun, with the steps that are left until each one's next stage. */
   private lasting: { steps: number; readonly end: () => void }[] = [];
@@ -73,6 +74,10 @@ export class Injector {
     for (const fault of this.lasting) fault.steps = 0;
   }
 
+  atStart(process: string): void {
+    this.startedAt.set(process, this.step);
+  }
+
   atStep(step: number, take: () => void): void {
     this.step = step;
     this.isDisturbed = this.isLasting;
@@ -84,7 +89,8 @@ export class Injector {
   atRead(process: string, key: ObjectKey, request: string): StatusError | undefined {
     const { step } = this;
     const isNew = this.reads.size < this.reads.add(`${process} ${step} ${request}`).size;
-    if (isNew) this.calls.push({ process, step, request, key, isWrite: false });
+    // Many programs rightly exit if they can't read as they start, so those reads are no places for faults.
+    if (isNew && this.startedAt.get(process) !== step) this.calls.push({ process, step, request, key, isWrite: false });
     const due = this.dueAt(process, request, () => true);
     this.strike(due, () => {}, request);
     return due.some(({ fault }) => fault === 'fail')

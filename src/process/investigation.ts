@@ -8,18 +8,10 @@ import { faultCount } from '../analysis/bounds.js';
 import { type AnalysisOptions, type CompletedOptions, completed } from '../analysis/options.js';
 import type { Reported, ResultBuilder } from '../analysis/result-builder.js';
 import { plural } from '../report/terminal.js';
+import { Confirmer, struckIn } from './confirmation.js';
 import { Norm } from './end-state.js';
 import { BUDGET_OF, drawFaults, planFaults } from './fault-plan.js';
-import {
-  describeFault,
-  describeFaults,
-  findingOf,
-  identityOf,
-  isDifference,
-  rootsIn,
-  shows,
-  troubleNotes,
-} from './findings.js';
+import { describeFault, findingOf, rootsIn, troubleNotes } from './findings.js';
 import type { Observed } from './judge.js';
 import { type RunPlan, type RunRecord, runOnce } from './run.js';
 import type { Setting } from './stage.js';
@@ -30,8 +22,6 @@ export interface ProgramCase extends Reported {
 
 const DEFAULT_BUDGETS = { any: 2 };
 const RANDOM_RUNS = 10;
-/** A race need not go the same way twice, so a violation gets this many runs to show again. */
-const REPEATS = 3;
 /** Runs mostly wait, so more of them than cores go side by side. */
 const RUNS_PER_CORE = 2;
 const MOST_SIDE_BY_SIDE = 8;
@@ -43,10 +33,7 @@ export class ProgramInvestigation {
   private readonly options: CompletedOptions;
   private readonly inTurn: ReturnType<typeof pLimit>;
   private readonly running = new Set<Promise<unknown>>();
-  /** Each violation is confirmed by one run at a time. */
-  private readonly confirming = new Map<string, Promise<void>>();
-  private readonly confirmed = new Set<string>();
-  private readonly unconfirmed = new Map<string, string>();
+  private readonly confirmer = new Confirmer((faults) => this.run({ faults }));
   private usual: RunPlan['usual'];
   private hasTrouble = false;
 
@@ -117,8 +104,7 @@ export class ProgramInvestigation {
   /** Waits for the runs that are being ended, and notes what was seen only once. */
   async finish(): Promise<void> {
     await Promise.allSettled(this.running);
-    for (const [identity, note] of this.unconfirmed)
-      if (!this.confirmed.has(identity)) this.results.inconclusiveReasons.add(note);
+    for (const doubt of this.confirmer.doubts) this.results.inconclusiveReasons.add(doubt);
   }
 
   private async run(plan: RunPlan): Promise<RunRecord> {
@@ -196,60 +182,24 @@ export class ProgramInvestigation {
   private async judge(run: RunRecord, again?: RunRecord): Promise<void> {
     const { results, setting } = this;
     if (run.trouble && !this.hasTrouble)
-      for (const note of troubleNotes(run.trouble, [...run.struck])) results.inconclusiveReasons.add(note);
+      for (const note of troubleNotes(run.trouble, struckIn(run))) results.inconclusiveReasons.add(note);
     this.hasTrouble ||= run.trouble !== undefined;
     const repeats = again ? [again] : [];
     for (const violation of rootsIn(run, setting.scenario)) {
-      const identity = identityOf(violation);
-      const earlier = this.confirming.get(identity) ?? Promise.resolve();
-      const confirming = earlier.then(() =>
-        this.confirmed.has(identity) ? undefined : this.confirm(run, violation, repeats),
-      );
-      this.confirming.set(identity, confirming);
-      await confirming;
-    }
-  }
-
-  /** `repeats` has the further runs with these faults, which all of a run's violations share. */
-  private async confirm(run: RunRecord, violation: Observed, repeats: RunRecord[]): Promise<void> {
-    const { results, setting } = this;
-    const faults = run.faults.filter((fault) => run.struck.has(fault));
-    const identity = identityOf(violation);
-    while (repeats.length < REPEATS && !repeats.some((each) => shows(each, violation)))
-      repeats.push(await this.run({ faults }));
-    if (!repeats.some((each) => shows(each, violation))) {
-      const seen = `${violation.property.name} was violated in one run ${describeFaults(faults)}, but not in ${REPEATS} more`;
-      if (!this.unconfirmed.has(identity)) this.unconfirmed.set(identity, `${seen}: ${violation.detail}`);
-      return;
-    }
-    const least = await this.shrink(run, violation);
-    this.confirmed.add(identity);
-    if (least.struck.size === 0 && isDifference(violation)) {
+      const confirmation = await this.confirmer.confirm(run, violation, repeats);
+      if (confirmation.is === 'confirmed') this.report(confirmation.run, violation);
+      if (confirmation.is !== 'chance') continue;
       this.usual?.norm.ignore(violation.subject, violation.path ?? '');
       this.noteUnstable();
       // Another difference in the same run may be real.
       return this.judge({ ...run, violations: run.violations.filter((each) => each !== violation) }, repeats.at(-1));
     }
-    if (results.has(violation)) return;
-    const finding = findingOf(setting.scenario, least, violation, setting.quiet);
-    results.cases.push({
-      finding,
-      cause: { root: violation, affects: [], circle: [] },
-      faults: least.faults.filter((fault) => least.struck.has(fault)),
-    });
-    this.onFinding();
   }
 
-  /** Leaves out each fault that the violation does not need. */
-  private async shrink(run: RunRecord, violation: Observed): Promise<RunRecord> {
-    let least = run;
-    for (const fault of run.struck) {
-      const faults = least.faults.filter((other) => other !== fault && least.struck.has(other));
-      // The runs without faults have shown no violation, but a third may show that a field differs by chance.
-      if (faults.length === 0 && !isDifference(violation)) break;
-      const without = await this.run({ faults });
-      if (shows(without, violation)) least = without;
-    }
-    return least;
+  private report(run: RunRecord, root: Observed): void {
+    if (this.results.has(root)) return;
+    const finding = findingOf(this.setting, run, root);
+    this.results.cases.push({ finding, cause: { root, affects: [], circle: [] }, faults: struckIn(run) });
+    this.onFinding();
   }
 }

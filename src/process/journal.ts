@@ -18,6 +18,8 @@ const MOST_ENTRIES = 2000;
 const SHOWN_LOGS = { before: 2, after: 3, last: 2 };
 const SERVER = 'api-server';
 
+export const timeText = (at: number): string => formatDuration(Math.round(at / 10) * 10);
+
 export const requestName = (verb: string, key: ObjectKey, subresource?: string): string =>
   `${verb.endsWith('Patch') ? 'patch' : verb} ${displayKey(key)}${subresource ? ` ${subresource}` : ''}`;
 
@@ -90,7 +92,7 @@ export class Journal {
       const { at, isLog: _, write, ...step } = entry;
       return {
         ...step,
-        time: formatDuration(Math.round(at / 10) * 10),
+        time: timeText(at),
         label: `${step.actor}: ${step.text}`,
         kind: shown.has(entry) ? 'event' : step.kind,
         ...(write && { changes: [changeOf(write)] }),

@@ -34,6 +34,8 @@ export class Program {
   readonly lastLines: string[] = [];
   /** How it ended, if it did so of its own accord. */
   exit: string | undefined;
+  /** Settles once `lastLines` has all that it wrote before it ended. */
+  hasSpoken: Promise<unknown> | undefined;
   private life: { readonly tree: ProcessTree; readonly gateway: Gateway } | undefined;
   private serving: Serving | undefined;
 
@@ -83,9 +85,6 @@ export class Program {
       this.hasSpoken = once(child, 'close', { signal: AbortSignal.timeout(LAST_WORDS_MS) }).catch(() => {});
     });
   }
-
-  /** Settles once `lastLines` has all that a program wrote before it ended. */
-  hasSpoken: Promise<unknown> | undefined;
 
   /** Takes effect at once, so it can come between a write and its answer. */
   kill(): void {

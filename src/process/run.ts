@@ -1,22 +1,17 @@
-import { objectAddress } from '../../model/kubernetes/cluster/stored-object.js';
 import { displayKey, type GroupKind, parseKey } from '../../model/kubernetes/object.js';
-import type { Action, Expectation } from '../../model/world/action.js';
-import { describeAction } from '../../model/world/describe-action.js';
-import { shortfall } from '../../model/world/expectation.js';
 import { type InjectedFault, SAME_END_STATE } from '../../model/world/programs.js';
 import { formatDuration } from '../engine/duration.js';
 import type { Property } from '../engine/system.js';
 import type { FailedExpectation } from '../report/report.js';
 import { agendaOf, type Turn } from './agenda.js';
-import type { Norm, Snapshot } from './end-state.js';
-import type { Hold } from './holds.js';
+import { generatedPattern, type Norm, type Snapshot } from './end-state.js';
 import { setUp } from './initial-cluster.js';
 import type { Call } from './injector.js';
 import type { Journal } from './journal.js';
 import type { Observed } from './judge.js';
 import { takePorts } from './launch.js';
+import { Performer } from './performer.js';
 import { type Setting, Stage } from './stage.js';
-import { requestAsUser } from './user-requests.js';
 import { limitOf, PATIENCE, Trouble, untilQuiet, type Wait } from './waiting.js';
 
 export interface RunPlan {
@@ -59,23 +54,23 @@ const LAPS = 3;
 
 /** One pass through the timeline. */
 class Run {
-  private readonly expectations = new Map<number, FailedExpectation | undefined>();
+  private readonly performer: Performer;
   private readonly steps: TakenStep[] = [];
   private readonly snapshots: Snapshot[] = [];
   private readonly watches: number[] = [];
-  private readonly stalls = new Map<number, Hold>();
   /** The steps that wait behind a `waitFor`, which is the first of each list. */
   private readonly parked = new Map<number, Turn[]>();
-  private reconciles = 0;
 
   constructor(
     private readonly setting: Setting,
     private readonly plan: RunPlan,
     private readonly stage: Stage,
-  ) {}
+  ) {
+    this.performer = new Performer(stage);
+  }
 
   async record(): Promise<RunRecord> {
-    const { stage, expectations, steps, snapshots, watches } = this;
+    const { stage, steps, snapshots, watches } = this;
     const { injector, judge, journal } = stage;
     let trouble: Trouble | undefined;
     try {
@@ -85,19 +80,18 @@ class Run {
       trouble = error;
     }
     const settles = this.setting.properties.named('settles');
-    const subject = trouble?.restless;
-    const restless =
-      settles && subject
-        ? [
-            {
-              property: settles,
-              subject,
-              detail: `${displayKey(subject)} is changed again and again: ${trouble?.message}.`,
-            },
-          ]
-        : [];
-    if (settles && !trouble && injector.calls.some(({ isWrite }) => isWrite)) judge.judged.add(settles);
-    const violations = [...judge.immediate(), ...(trouble ? restless : this.lasting())];
+    if (settles && injector.calls.some(({ isWrite }) => isWrite)) judge.judged.add(settles);
+    const found = [...judge.immediate(), ...(trouble ? [] : this.lasting())];
+    if (settles && trouble?.restless) {
+      const { restless: subject, message } = trouble;
+      found.push({
+        property: settles,
+        subject,
+        detail: `${displayKey(subject)} is changed again and again. ${message}.`,
+      });
+      trouble = undefined;
+    }
+    const violations = found.map((violation) => this.withPlainName(violation));
     const programs = new Map(
       stage.programs.map(({ spec, gateway }) => [
         spec.name,
@@ -105,13 +99,12 @@ class Run {
       ]),
     );
     const { struck, calls } = injector;
-    if (restless.length > 0) trouble = undefined;
     return {
       faults: this.plan.faults,
       struck,
       violations,
       judged: judge.judged,
-      expectations,
+      expectations: this.performer.expectations,
       trouble,
       journal,
       calls,
@@ -128,7 +121,7 @@ class Run {
     stage.cluster.storage.revision = this.plan.firstRevision ?? 1;
     setUp(stage.cluster, setting.scenario);
     for (const { spec } of stage.programs) stage.start(spec.name);
-    for (const turn of opening) this.perform(turn);
+    for (const turn of opening) this.performer.perform(turn);
     await this.settle();
     for (const turn of turns) {
       const waiting = this.parked.get(turn.chain);
@@ -150,7 +143,7 @@ class Run {
     const { stage } = this;
     const { action, every } = turn.step;
     if ('expectation' in action) {
-      const isUnmet = (): boolean => this.shortfall(action.expectation) !== undefined;
+      const isUnmet = (): boolean => this.performer.shortfall(action.expectation) !== undefined;
       // `expect` describes the run without faults.
       if (action.type === 'expect' && this.plan.faults.length > 0) return;
       if (isUnmet() && action.type === 'waitFor') {
@@ -159,11 +152,11 @@ class Run {
       }
       if (isUnmet()) await this.wait({ looksWrong: isUnmet });
       if (isUnmet() && action.type === 'waitFor') this.parked.set(turn.chain, [turn]);
-      else this.expect(turn, this.shortfall(action.expectation));
+      else this.performer.record(turn, this.performer.shortfall(action.expectation));
       return;
     }
     stage.changes = [];
-    stage.injector.atStep(turn.number, () => (turn.isEnd ? this.end(turn.number, action) : this.perform(turn)));
+    stage.injector.atStep(turn.number, () => this.performer.perform(turn));
     stage.quiet.stir();
     // A step that repeats sooner than the quiet time is over does so here too.
     await this.settle(turn.isEnd ? undefined : every);
@@ -195,17 +188,13 @@ class Run {
       if (isStuck()) break;
       await this.resume();
     }
-    for (const [turn] of this.parked.values())
-      if (turn)
-        this.expect(
-          turn,
-          `the wait did not end in ${formatDuration(limitOf(this.setting.quiet))} of quiet, so the steps that follow it never ran`,
-        );
+    const failure = `the wait did not end in ${formatDuration(limitOf(this.setting.quiet))} of quiet, so the steps that follow it never ran`;
+    for (const [turn] of this.parked.values()) if (turn) this.performer.record(turn, failure);
   }
 
   private isMet(turn: Turn | undefined): boolean {
     const action = turn?.step.action;
-    return !action || !('expectation' in action) || !this.shortfall(action.expectation);
+    return !action || !('expectation' in action) || !this.performer.shortfall(action.expectation);
   }
 
   private wait(wait: Partial<Wait>): Promise<void> {
@@ -223,13 +212,13 @@ class Run {
   private async settle(every = Number.POSITIVE_INFINITY): Promise<void> {
     const { stage, plan, snapshots } = this;
     const { injector, holds } = stage;
-    const place = snapshots.length;
+    const [place, repeats] = [snapshots.length, Number.isFinite(every)];
     const isUsual = (): boolean => plan.usual?.norm.differences(stage.snapshot(), place).length === 0;
     const wait = {
       quiet: Math.min(this.setting.quiet, every),
-      isAsExpected: () => !injector.isDisturbed && holds.watches.size >= (plan.usual?.watches[place] ?? 0) && isUsual(),
-      looksWrong: () =>
-        !Number.isFinite(every) && !injector.isLasting && (plan.usual ? !isUsual() : plan.isPatient === true),
+      isAsExpected: () =>
+        !repeats && !injector.isDisturbed && holds.watches.size >= (plan.usual?.watches[place] ?? 0) && isUsual(),
+      looksWrong: () => !repeats && !injector.isLasting && (plan.usual ? !isUsual() : plan.isPatient === true),
     };
     await this.wait(wait);
     while (injector.isDue) {
@@ -244,7 +233,7 @@ class Run {
     const { stage, plan, setting } = this;
     const property = setting.properties.named(SAME_END_STATE);
     const violations = stage.judge.lasting();
-    if (!property || !plan.usual) return violations;
+    if (!property || !plan.usual || this.performer.hasLostStep) return violations;
     stage.judge.judged.add(property);
     const differences = plan.usual.norm.differences(stage.snapshot());
     return [
@@ -253,60 +242,14 @@ class Run {
     ];
   }
 
-  private shortfall(expectation: Expectation): string | undefined {
-    const { cluster, logged } = this.stage;
-    const shown = (at: string) => cluster.objects.get(at.slice(objectAddress('').length)) ?? null;
-    const peek = <Context>(at: string) => ({ value: '', context: { shown: shown(at) } as Context });
-    return shortfall(
-      { peek, list: () => [], isAwake: () => 'text' in expectation && logged.has(expectation.text) },
-      expectation,
-    );
-  }
-
-  private expect({ number, step }: Turn, message: string | undefined): void {
-    const time = formatDuration(Math.round(this.stage.journal.now / 10) * 10);
-    if (!this.expectations.get(number))
-      this.expectations.set(number, message === undefined ? undefined : { time, message, location: step.location });
-  }
-
-  private perform(turn: Turn): void {
-    const { stage } = this;
-    const { action, refused } = turn.step;
-    const actor = action.type === 'stall' || action.type === 'reject' ? 'api-server' : 'user';
-    stage.journal.tell('action', actor, describeAction(action));
-    if (action.type === 'stop' || action.type === 'restart') stage.stop(action.controller);
-    if (action.type === 'restart' && !action.down) stage.start(action.controller, action.keepStorage);
-    if (action.type === 'reject') stage.cluster.rejections.add(action.rule);
-    if (action.type === 'stall') {
-      const { controller: process, kind } = action;
-      this.stalls.set(
-        turn.number,
-        stage.holds.add({ process, kind, revision: process ? undefined : stage.cluster.storage.revision }),
-      );
-    }
-    for (const refusal of requestAsUser(stage.cluster, action, ++this.reconciles)) {
-      if (refused === undefined && refusal) this.expect(turn, `the server refused the step: ${refusal}`);
-      else if (refused !== undefined)
-        this.expect(
-          turn,
-          refusal?.includes(refused)
-            ? undefined
-            : refusal
-              ? `the step was refused with: ${refusal}`
-              : 'the step was not refused',
-        );
-    }
-  }
-
-  private end(number: number, action: Action): void {
-    const { stage } = this;
-    const stall = this.stalls.get(number);
-    if (action.type === 'stop' || action.type === 'restart') {
-      stage.journal.tell('action', action.controller, 'starts again');
-      stage.start(action.controller, action.keepStorage);
-    } else stage.journal.tell('action', 'api-server', `the ${action.type} ends`);
-    if (action.type === 'reject') stage.cluster.rejections.delete(action.rule);
-    if (stall) stage.holds.lift(stall);
+  /** A finding must be known again in another run, where the names that are made up differ. */
+  private withPlainName(violation: Observed): Observed {
+    const { subject } = violation;
+    const snapshot = this.stage.snapshot();
+    return {
+      ...violation,
+      subject: this.plan.usual?.norm.pattern(subject, snapshot) ?? generatedPattern(subject, snapshot),
+    };
   }
 }
 

@@ -110,6 +110,7 @@ export class Stage {
   async pass(): Promise<void> {
     this.releaseLocks();
     for (const [program, keepsFiles] of this.toStart) {
+      this.injector.atStart(program.spec.name);
       await program.start(keepsFiles);
       this.toStart.delete(program);
       this.quiet.stir();

@@ -8,7 +8,7 @@ import type { Stage } from './stage.js';
 export const DEFAULT_QUIET = 2 * SECOND;
 /** What looks wrong gets this many quiet times to come right, since a retry may be on its way. */
 export const PATIENCE = 3;
-const MOST_CHANGES = 2000;
+const MOST_CHANGES = 5000;
 /** Under a fault that lasts until quiet, a program may write without end. */
 const MOST_CHANGES_UNDER_FAULT = 50;
 /** An object that changes this often in one wait, and does so to the last, never settles. */
