@@ -62,13 +62,22 @@ function filled(text: string, key: ObjectKey | undefined): string {
   return text.replace('{self}', self).replaceAll('{name}', name).replaceAll('{namespace}', namespace);
 }
 
+/** Puts the first object that the message names in place of `KIND NAME -n NAMESPACE`. */
+function aimed(command: string, message: string): string {
+  const [, kind, namespace, name] =
+    /(?:^|[[ ])([A-Z]\w{0,62})\/([a-z0-9-]{1,63})\/([a-z0-9][a-z0-9.-]{0,252}) /.exec(message) ?? [];
+  return kind
+    ? command.replace(/KIND NAME(?: -n NAMESPACE)?/, `${resourceName(kind)} ${name} -n ${namespace}`)
+    : command;
+}
+
 /** The part of a case that the index of error sites gives. */
 export function fromIndex(
   explanation: Explanation | undefined,
   key?: ObjectKey,
 ): Pick<DiagnosedCase, 'meaning' | 'waiting' | 'fix' | 'next'> {
   if (!explanation) return { next: [] };
-  const { site, sequel, retry } = explanation;
+  const { site, sequel, retry, message } = explanation;
   const fix = [site.role !== 'wrapper' && site.fix, sequel?.fix].filter(Boolean).join(' ');
   return {
     meaning: [site.means, sequel?.retry === 'stalled' && sequel.role !== 'wrapper' && sequel.means]
@@ -76,7 +85,7 @@ export function fromIndex(
       .join(' '),
     waiting: site.role === 'wrapper' || site.says.length === 0 ? undefined : WAITING[retry],
     fix: filled(fix, key) || undefined,
-    next: site.check ? [filled(site.check, key)] : [],
+    next: site.check ? [aimed(filled(site.check, key), message)] : [],
   };
 }
 

@@ -1,6 +1,7 @@
 import type { Weighed } from '../../../model/flux/errors/weigh.js';
+import { fluxKindOf } from '../../../model/flux/kinds.js';
 import { compareVersions } from '../../../model/flux/releases.js';
-import { displayKey } from '../../../model/kubernetes/object.js';
+import { displayKey, type KubeObject } from '../../../model/kubernetes/object.js';
 import type { Scenario } from '../../../model/world/scenario.js';
 import { formatDuration, MINUTE, SECOND } from '../../engine/duration.js';
 import { assumptionsIn } from '../../report/assumptions.js';
@@ -28,7 +29,8 @@ interface Judged extends Trial {
   readonly assumptions: readonly Assumption[];
 }
 
-const sentenceOn = ({ key, description }: Symptom): string => `${displayKey(key)} ${description}`.replace(/\.?$/, '.');
+const sentenceOn = ({ key, description }: Symptom): string =>
+  `${displayKey(key)} ${description.trimEnd()}`.replace(/\.?$/, '.');
 const involvedIn = ({ key, affected = [] }: Symptom): string[] => [key, ...affected].map(displayKey);
 
 /** The diagnosis of one symptom. Undefined if it is tentative and no run reproduces it. */
@@ -59,7 +61,7 @@ export function conclusionOn(inquiry: Inquiry, symptom: Symptom, remedies: boole
     object,
     affects: involved.filter((other) => other !== object),
     outcome,
-    summary: [sentenceOn(symptom), remark].filter(Boolean).join(' '),
+    summary: [sentenceOn(symptom), earlierError(symptom), askedFor(inquiry, symptom), remark].filter(Boolean).join(' '),
     ...indexed,
     ...(best && outcome === 'stuck' && { waiting: 'Waiting will not help: on the models it stays so.' }),
     ...(within && { within, fix: undefined, waiting: `It will recover by itself within ${within}.` }),
@@ -94,6 +96,22 @@ export function conclusionOn(inquiry: Inquiry, symptom: Symptom, remedies: boole
     assumptions: best?.assumptions ?? [],
     runs,
   };
+}
+
+/** The meaning may be that of an error which the present message hides. */
+function earlierError({ explanation, description }: Symptom): string | undefined {
+  const message = explanation?.message.trim();
+  return message && !description.includes(message) ? `Earlier it reported: ${message}`.replace(/\.?$/, '.') : undefined;
+}
+
+/** Some messages say that a remote lacks something, and not what. */
+function askedFor({ cluster }: Inquiry, { key, needs, description }: Symptom): string | undefined {
+  const written = needs?.includes('lacking') ? writtenOf(cluster.objects.get(key)) : undefined;
+  const asked = (written && fluxKindOf(key)?.selections?.(written.object as KubeObject)) ?? [];
+  const named = asked.filter(({ wanted }) => wanted);
+  if (named.length === 0 || named.some(({ wanted = '' }) => description.includes(wanted.replace(/^\.\//, ''))))
+    return undefined;
+  return `It asks for ${named.map(({ noun, wanted }) => `the ${noun} ${wanted}`).join(' and ')}.`;
 }
 
 function ownerOf({ leftover }: Symptom): Weighed[] {
@@ -144,10 +162,13 @@ function outcomeOf({ explanation, isQuoted }: Symptom, judged: readonly Judged[]
 
 /** What the run itself says of the cause, where neither the hypothesis nor the message does. */
 function plainly({ blamesCluster }: Symptom, trial: Judged): string | undefined {
-  if (trial.hypothesis.text && !blamesCluster) return undefined;
+  const { text, isShown } = trial.hypothesis;
+  if (text && !blamesCluster && (!isShown || recovers(trial))) return undefined;
   if (recovers(trial)) return 'A healthy cluster passes through this state.';
   // The simulated message is left out, since the real one is at hand.
   const sentences = trial.findings[0]?.explanation.split(/(?<=\.) (?=\w)/) ?? [];
+  // That something is absent says little without the workload that needs it.
+  if (text && !blamesCluster) return sentences.filter((sentence) => sentence.includes("can't start without")).join(' ');
   const telling = sentences.filter((sentence) => !/ is Ready=|tries again|no further reconcile/.test(sentence));
   return telling.join(' ');
 }
@@ -167,7 +188,7 @@ function ranked(
       release,
     } = trial;
     const unknown = hypothesis.unknown ?? (hypothesis.isShown && 'absent');
-    const cause = recovers(trial) ? undefined : known.find(({ as }) => as === unknown);
+    const cause = recovers(trial) || !unknown ? undefined : known.find(({ as }) => as === unknown);
     const slip = hypothesis.isShown ? known.find(({ weight }) => weight === MISTAKE) : undefined;
     const text = [
       (hypothesis.isGeneral && cause?.text) || hypothesis.text,

@@ -10,6 +10,7 @@ import type { Symptom } from './symptom.js';
 /** Two repeats may be just a commit and its revert. */
 const TOO_OFTEN = 3;
 const MANY_EVENTS = 10;
+const NAMES_AN_OBJECT = /\b[A-Z]\w{0,62}\/[a-z0-9]/;
 
 /** Commits come at irregular times, so work at even intervals, up to the end of the evidence, is not theirs. */
 function goesOnEvenly(times: readonly number[], now = 0): boolean {
@@ -31,8 +32,13 @@ export function repeatedIn({ now }: ClusterEvidence, { logs }: ObjectEvidence) {
       site.retry === 'futile'
         ? times.length >= TOO_OFTEN && (now ?? 0) - Math.max(...times.slice(-9)) < DAY
         : goesOnEvenly(times.slice(-4), now);
-    if (isOften || isCounted(lines))
-      return { site, message, quotes: lines.slice(-TOO_OFTEN).map(({ quote }) => quote) };
+    if (!isOften && !isCounted(lines)) continue;
+    // The log may only count the objects that an event of the same work names.
+    const naming = NAMES_AN_OBJECT.test(message)
+      ? undefined
+      : logs.findLast((line) => NAMES_AN_OBJECT.test(line.message) && siteOf(line.message) === site);
+    const quotes = [naming ?? [], lines.slice(-TOO_OFTEN)].flat().map(({ quote }) => quote);
+    return { site, message: naming?.message ?? message, quotes };
   }
   return undefined;
 }

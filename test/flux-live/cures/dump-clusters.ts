@@ -5,7 +5,6 @@ import type { Scenario } from '../../../model/world/scenario.js';
 import type { Collected } from '../../../src/diagnose/collect/cluster-reader.js';
 import { collect } from '../../../src/diagnose/collect/collect.js';
 import { SECOND } from '../../../src/engine/duration.js';
-import { loadScenario } from '../../../src/scenario/load.js';
 import { eventually, requireProgram } from '../../live/real-server.js';
 import type { Cluster } from '../cluster/cluster.js';
 import { violations } from '../judge/verdict.js';
@@ -13,7 +12,7 @@ import { output } from '../remotes/archives.js';
 import { runForReal } from '../run/run.js';
 import type { Stage } from '../run/stage.js';
 import type { Subject } from '../subjects.js';
-import { type Dump, truthOf } from './dumps.js';
+import type { Dump } from './dumps.js';
 
 export const STAGGER = 2 * SECOND;
 /** By then each scenario is stuck. */
@@ -142,7 +141,7 @@ export async function dumpClusters(cluster: Cluster, subjects: readonly Subject[
       files: own(version, table, objects, ...log),
       cluster: own(...collected.documents, ...log),
     };
-    return { name: scenario.name, ...truthOf(loadScenario(scenario.file ?? '')), forms };
+    return { name: scenario.name, forms };
   });
   await Promise.all(runs);
   return dumps.sort((a, b) => (a.name < b.name ? -1 : 1));

@@ -10,13 +10,14 @@ import { Written } from '../../../src/analysis/remedies/edits/written.js';
 import { throughFlux } from '../../../src/analysis/remedies/remedy-catalogue.js';
 import { SECOND } from '../../../src/engine/duration.js';
 import type { Remedy, Result } from '../../../src/report/report.js';
+import { loadScenario } from '../../../src/scenario/load.js';
 import type { Cluster } from '../cluster/cluster.js';
 import { runOf } from '../model/runs.js';
 import { runForReal } from '../run/run.js';
 import type { Subject } from '../subjects.js';
 import { requireStuck, STAGGER, STUCK_AT } from './dump-clusters.js';
-import { type Dump, FORMS } from './dumps.js';
-import { diagnosed, isRight } from './score.js';
+import { type Dump, FORMS, truthOf } from './dumps.js';
+import { diagnosed, isOnTrack, isRight } from './score.js';
 
 /** A source that has failed for a minute waits about as long for its next try. */
 const WATCHED = 100 * SECOND;
@@ -62,8 +63,10 @@ const editsIn = ({ findings }: Result): Remedy[] =>
 function trialsFor(scenario: Scenario, dump: Dump, scores: Map<string, number>): Trial[] {
   const results = FORMS.map((form) => [form, diagnosed(dump, form, true)] as const);
   for (const [form, result] of results) {
-    scores.set(form, (scores.get(form) ?? 0) + Number(isRight(dump, result)));
-    if (!isRight(dump, result)) console.log(`wrong ${dump.name} (${form}): ${result.diagnosis?.cases[0]?.summary}`);
+    // Only what `--cluster` collects has all that it takes to tell the cause.
+    const passes = (form === 'cluster' ? isRight : isOnTrack)(truthOf(loadScenario(scenario.file ?? '')), result);
+    scores.set(form, (scores.get(form) ?? 0) + Number(passes));
+    if (!passes) console.log(`wrong ${dump.name} (${form}): ${result.diagnosis?.cases[0]?.summary}`);
   }
   const trials = new Map<string, Trial>();
   for (const [source, result] of [...results, ['replay', analyse(scenario, 'replay').result] as const]) {

@@ -1,4 +1,5 @@
-# cause: mian
+# names: mian
+# cause: misspelt
 # cure: correct
 apiVersion: stuckcheck/v1
 kind: Scenario

@@ -1,4 +1,5 @@
-# cause: wbe
+# names: wbe
+# cause: spec\.chart is misspelt
 # cure: correct
 apiVersion: stuckcheck/v1
 kind: Scenario

@@ -1,4 +1,5 @@
-# cause: charts
+# names: charts
+# cause: HelmRepository/sources/charts
 # cure: correct
 apiVersion: stuckcheck/v1
 kind: Scenario

@@ -1,4 +1,5 @@
-# cause: 1\.4\.0
+# names: 1\.4\.0
+# cause: version does not exist
 # cure: correct
 apiVersion: stuckcheck/v1
 kind: Scenario

@@ -1,4 +1,5 @@
-# cause: CRD|CustomResourceDefinition
+# names: CRD|CustomResourceDefinition
+# cause: applied together
 # cure: move
 apiVersion: stuckcheck/v1
 kind: Scenario

@@ -1,4 +1,5 @@
-# cause: each other|circle|cycle
+# names: each other|circle|cycle
+# cause: wait for each other
 # cure: drop-dependency
 apiVersion: stuckcheck/v1
 kind: Scenario

@@ -1,4 +1,5 @@
-# cause: bsae
+# names: bsae
+# cause: bsae does not exist
 # cure: correct
 apiVersion: stuckcheck/v1
 kind: Scenario

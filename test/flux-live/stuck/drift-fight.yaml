@@ -1,4 +1,5 @@
-# cause: drift
+# names: drift
+# cause: keeps changing a field
 # cure: ignore-drift
 apiVersion: stuckcheck/v1
 kind: Scenario

@@ -1,4 +1,5 @@
-# cause: fleet-login
+# names: fleet-login
+# cause: fleet-login does not exist
 # cure: create
 apiVersion: stuckcheck/v1
 kind: Scenario

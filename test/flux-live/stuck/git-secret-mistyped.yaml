@@ -1,4 +1,5 @@
-# cause: fleet-lgoin
+# names: fleet-lgoin
+# cause: fleet-lgoin does not exist
 # cure: correct
 apiVersion: stuckcheck/v1
 kind: Scenario

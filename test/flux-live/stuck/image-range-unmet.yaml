@@ -1,4 +1,5 @@
-# cause: range|2\.x|no tag
+# names: range|2\.x|no tag
+# cause: range
 # cure: correct
 apiVersion: stuckcheck/v1
 kind: Scenario

@@ -1,4 +1,5 @@
-# cause: retr
+# names: retr
+# cause: web-env was created after
 # cure: allow-retries
 apiVersion: stuckcheck/v1
 kind: Scenario

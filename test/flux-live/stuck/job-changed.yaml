@@ -1,4 +1,5 @@
-# cause: immutable
+# names: immutable
+# cause: changed that field
 # cure: force
 apiVersion: stuckcheck/v1
 kind: Scenario

@@ -1,4 +1,5 @@
-# cause: shop
+# names: shop
+# cause: shop does not exist
 # cure: create
 apiVersion: stuckcheck/v1
 kind: Scenario

@@ -1,4 +1,5 @@
-# cause: 1\.1\.0
+# names: 1\.1\.0
+# cause: never pushed
 # cure: correct
 apiVersion: stuckcheck/v1
 kind: Scenario

@@ -1,4 +1,5 @@
-# cause: wbe
+# names: wbe
+# cause: spec\.path is wrong
 # cure: correct
 apiVersion: stuckcheck/v1
 kind: Scenario

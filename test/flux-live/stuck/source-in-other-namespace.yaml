@@ -1,4 +1,5 @@
-# cause: fleet
+# names: fleet
+# cause: GitRepository/apps/fleet
 # cure: correct
 apiVersion: stuckcheck/v1
 kind: Scenario

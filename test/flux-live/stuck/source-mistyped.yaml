@@ -1,4 +1,5 @@
-# cause: flete
+# names: flete
+# cause: flete does not exist
 # cure: correct
 apiVersion: stuckcheck/v1
 kind: Scenario

@@ -1,4 +1,5 @@
-# cause: suspend
+# names: suspend
+# cause: restarted.*suspended
 # cure: resume
 apiVersion: stuckcheck/v1
 kind: Scenario

@@ -1,4 +1,5 @@
-# cause: values\.ya?ml
+# names: values\.ya?ml
+# cause: values\.yml
 # cure: correct
 apiVersion: stuckcheck/v1
 kind: Scenario

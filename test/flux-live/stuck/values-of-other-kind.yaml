@@ -1,4 +1,5 @@
-# cause: web-values
+# names: web-values
+# cause: ConfigMap/apps/web-values
 # cure: correct
 apiVersion: stuckcheck/v1
 kind: Scenario

@@ -1,4 +1,5 @@
-# cause: cluster-vars
+# names: cluster-vars
+# cause: cluster-vars does not exist
 # cure: create
 apiVersion: stuckcheck/v1
 kind: Scenario

@@ -1,4 +1,5 @@
-# cause: Deployment/apps/web
+# names: Deployment/apps/web
+# cause: db-url.*db_url
 # cure: correct
 apiVersion: stuckcheck/v1
 kind: Scenario

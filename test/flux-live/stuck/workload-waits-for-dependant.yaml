@@ -1,4 +1,5 @@
-# cause: Deployment/apps/api
+# names: Deployment/apps/api
+# cause: settings does not exist
 # cure: drop-dependency
 apiVersion: stuckcheck/v1
 kind: Scenario
