@@ -4,6 +4,7 @@ import { changeOf } from '../analysis/findings/object-diff.js';
 import { formatDuration } from '../engine/duration.js';
 import type { TraceStep } from '../report/report.js';
 import { type ClusterFact, CONTROL_PLANE } from './cluster.js';
+import { readable } from './log-line.js';
 import { isBackground, isChange } from './substance.js';
 
 type Entry = Omit<TraceStep, 'time' | 'label' | 'changes'> & {
@@ -50,7 +51,7 @@ export class Journal {
   }
 
   log(program: string, line: string): void {
-    this.tell('detail', program, `logs: ${line}`, { isLog: true });
+    this.tell('detail', program, `logs: ${readable(line)}`, { isLog: true });
   }
 
   read(program: string, request: string, code: number, stale: boolean): void {

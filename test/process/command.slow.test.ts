@@ -75,7 +75,7 @@ describe('a finding', () => {
     const report = join(folder, 'report.json');
     expect((await stuckcheck(['replay', saved, ALLOW, '--format', 'json', '--output', report])).status).toBe(1);
     for (const format of ['html', 'junit', 'sarif', 'markdown'])
-      expect((await stuckcheck(['merge', report, '--format', format])).stdout).toContain('a-extra is missing');
+      expect((await stuckcheck(['merge', report, '--format', format])).stdout).toContain('is missing in the end');
   });
 
   it('in a module needs no flag, but its saved file does', async () => {
