@@ -2,6 +2,7 @@
 import { benchWrites } from './api-server.js';
 import { benchDiagnose } from './diagnose.js';
 import { benchRepositories } from './gitops.js';
+import { benchProcesses } from './processes.js';
 import { benchAcceptance, benchFuzz, benchOwnController, benchScale, benchTimeline } from './scenarios.js';
 import { againstSpin } from './spin.js';
 import { benchWorkloads } from './workloads.js';
@@ -15,6 +16,7 @@ const PARTS = new Map<string, () => void | Promise<void>>([
   ['timeline', benchTimeline],
   ['fuzz', benchFuzz],
   ['api-server', benchWrites],
+  ['processes', benchProcesses],
   ['diagnose', benchDiagnose],
   ['gitops', benchRepositories],
 ]);

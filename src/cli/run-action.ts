@@ -115,9 +115,11 @@ async function saveFinding(
   const chosen = saveable.find(({ result }) => result.findings.some(({ known }) => !known)) ?? saveable[0];
   if (!chosen?.reproduction)
     return tell(`There is no finding that a scenario can reproduce, so ${file} is not written.`);
-  const saved = await writeScenario(file, chosen.reproduction, 'inject' in chosen.reproduction);
+  const hasPrograms = 'inject' in chosen.reproduction;
+  const saved = await writeScenario(file, chosen.reproduction, hasPrograms);
   if (context.signal?.aborted || isDeepStrictEqual(saved, chosen.reproduction)) return;
   // The finding may depend on a secret value that was replaced, so check that the saved file still gives it.
+  if (hasPrograms) tell('Replaying it, to see whether the finding needs the secret values that were left out.');
   const job: Job = {
     subject: scenarioSubject(saved),
     mode: 'replay',

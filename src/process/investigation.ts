@@ -12,6 +12,7 @@ import { Confirmer, struckIn } from './confirmation.js';
 import { Norm } from './end-state.js';
 import { BUDGET_OF, drawFaults, planFaults } from './fault-plan.js';
 import { describeFault, findingOf, rootsIn, troubleNotes } from './findings.js';
+import { timeText } from './journal.js';
 import type { Observed } from './judge.js';
 import { type RunPlan, type RunRecord, runOnce } from './run.js';
 import type { Setting } from './stage.js';
@@ -25,6 +26,7 @@ const RANDOM_RUNS = 10;
 /** Runs mostly wait, so more of them than cores go side by side. */
 const RUNS_PER_CORE = 2;
 const MOST_SIDE_BY_SIDE = 8;
+const PAUSE_MARGIN = 1.25;
 /** Far enough from the first that no uid or generated name is the same. */
 const OTHER_REVISION = 500_000;
 
@@ -155,7 +157,13 @@ export class ProgramInvestigation {
       results.inconclusiveReasons.add('no fault was tried, since the timeline fails without any');
       return undefined;
     }
-    this.usual = { norm: new Norm(first.snapshots, second.snapshots), watches: first.watches };
+    // A program that is known to pause for longer than the quiet time could make its mistake after such a pause.
+    const lastQuiet = Math.max(this.setting.quiet, PAUSE_MARGIN * Math.max(first.longestPause, second.longestPause));
+    if (lastQuiet > this.setting.quiet)
+      results.notes.add(
+        `a program went on after ${timeText(lastQuiet / PAUSE_MARGIN)} of quiet, so each run ends with ${timeText(lastQuiet)} of it`,
+      );
+    this.usual = { norm: new Norm(first.snapshots, second.snapshots), watches: first.watches, lastQuiet };
     this.noteUnstable();
     return first;
   }

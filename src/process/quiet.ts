@@ -18,6 +18,8 @@ export class Quiet {
   length = 0;
   /** The time in which the programs slept or ran. */
   clock = 0;
+  /** The longest quiet that a program ended of its own accord. */
+  longestPause = 0;
   private readonly requests = new Map<string, { count: number; at: number }>();
   private isPolling = false;
   /** By `clock`: when the failing requests should have been tried again. */
@@ -35,11 +37,17 @@ export class Quiet {
     this.isPolling = false;
   }
 
+  /** A program does something new. */
+  wake(): void {
+    this.longestPause = Math.max(this.longestPause, this.length);
+    this.length = 0;
+  }
+
   requested(request: string, code: number): void {
     const last = this.requests.get(`${request} ${code}`);
     const count = (last?.count ?? 0) + 1;
     this.requests.set(`${request} ${code}`, { count, at: this.clock });
-    if (!last) this.length = 0;
+    if (!last) this.wake();
     else if (code >= 400) this.retryDue = Math.max(this.retryDue, this.clock + BACKOFF_FACTOR * (this.clock - last.at));
     this.isPolling ||= count >= POLLING;
   }

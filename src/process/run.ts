@@ -17,7 +17,7 @@ import { limitOf, PATIENCE, Trouble, untilQuiet, type Wait } from './waiting.js'
 export interface RunPlan {
   readonly faults: readonly InjectedFault[];
   /** What runs without faults are like. */
-  readonly usual?: { readonly norm: Norm; readonly watches: readonly number[] };
+  readonly usual?: { readonly norm: Norm; readonly watches: readonly number[]; readonly lastQuiet: number };
   /** It waits as though the cluster always looked wrong, since other runs will be compared with it. */
   readonly isPatient?: boolean;
   /** Makes its uids, resourceVersions and generated names unlike those of other runs. */
@@ -44,6 +44,7 @@ export interface RunRecord {
   /** The cluster and the number of open watches, each time that the run was quiet. */
   readonly snapshots: readonly Snapshot[];
   readonly watches: readonly number[];
+  readonly longestPause: number;
   readonly programs: ReadonlyMap<
     string,
     { readonly watched: readonly GroupKind[]; readonly acceptsStaleLists: boolean }
@@ -111,6 +112,7 @@ class Run {
       steps,
       snapshots,
       watches,
+      longestPause: stage.quiet.longestPause,
       programs,
     };
   }
@@ -132,7 +134,9 @@ class Run {
     stage.injector.makeAllDue();
     await this.endFaults();
     await this.awaitParked();
-    if (lap.length === 0) await this.wait({ looksWrong: () => this.plan.isPatient || this.lasting().length > 0 });
+    const looksWrong = (): boolean => this.plan.isPatient || this.lasting().length > 0;
+    const quiet = this.plan.usual?.lastQuiet ?? setting.quiet;
+    if (lap.length === 0) await this.wait({ quiet, looksWrong, patience: PATIENCE * setting.quiet });
     else
       for (let laps = 0; laps < LAPS || (laps < PATIENCE * LAPS && this.lasting().length > 0); laps++)
         for (const turn of lap) await this.take(turn);

@@ -18,7 +18,7 @@ import { type Ports, returnPorts } from './launch.js';
 import { Program } from './program.js';
 import { Quiet } from './quiet.js';
 import { isChange, isLock, LEADER_ANNOTATION, LEASE } from './substance.js';
-import { send } from './user-requests.js';
+import { send, USER } from './user-requests.js';
 
 /** What all the runs of a scenario share. */
 export interface Setting {
@@ -159,6 +159,7 @@ export class Stage {
         this.leaders.set(object, actor);
       }
       if (isChange(before, after)) {
+        if (actor !== USER.name && actor !== CONTROL_PLANE.name) this.quiet.wake();
         this.quiet.stir();
         this.changes.push({ object, actor, isStatus: subresource === 'status' });
         if (after) this.names.set(object, madeUpFrom(after));

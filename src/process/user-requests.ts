@@ -49,7 +49,7 @@ function manifestRequest(
   return { verb: 'update', body: { ...manifest, metadata }, manager: manager ?? 'kubectl-replace' };
 }
 
-const USER: Caller = { name: 'user' };
+export const USER: Caller = { name: 'user' };
 
 /** Sends an action's requests, and gives each one's refusal or undefined. `count` tells one request to reconcile from the next. */
 export function requestAsUser(cluster: LiveCluster, action: Action, count: number): (string | undefined)[] {

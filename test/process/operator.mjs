@@ -50,6 +50,7 @@ async function lead() {
 async function reconcile({ metadata: { name, uid }, data }) {
   for (const end = process.cpuUsage().user + 900_000; has('computes') && process.cpuUsage().user < end; );
   if (has('dawdles')) await sleep(1000);
+  if (has('slow-to-err')) await sleep(600);
   if (has('leaks')) console.log(`using ${process.env.API_TOKEN} and ${token}`);
   if (has('counts')) return call('PATCH', `${MAPS}/${name}`, { data: { count: `${Number(data.count ?? 0) + 1}` } });
   if (has('remembers-pause') && data.text === 'paused') await create({ name: 'was-paused' });
@@ -57,6 +58,7 @@ async function reconcile({ metadata: { name, uid }, data }) {
   const copy = await call('GET', `${MAPS}/${name}-copy`);
   if (!copy) await create({ name: `${name}-copy` }, data);
   else if (copy.data.text !== data.text) await call('PATCH', `${MAPS}/${name}-copy`, { data });
+  if (has('slow-to-err') && copy) await create({ generateName: 'again-' });
   if (has('two-writes') && !copy) await create({ name: `${name}-extra` });
   if (has('random') && !(await call('GET', `${MAPS}?labelSelector=random`)).items.length) {
     const noise = {

@@ -149,6 +149,10 @@ describe('fuzz', () => {
     expect(await replay({ ...scenario('cleans-up'), inject })).toHold();
   });
 
+  it('waits out a pause that the program is known to make', async () => {
+    expect(await fuzz(withHabits('slow-to-err'), { runs: 1 })).toViolate('same-end-state', 'ConfigMap/again-*');
+  });
+
   it('shrinks to the faults that are needed', async () => {
     const at = { process: 'copier', step: 1 };
     const inject = [
