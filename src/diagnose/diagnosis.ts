@@ -99,13 +99,13 @@ export function investigate(
     ({ outcome, candidates, meaning }) =>
       outcome === 'stuck' || (outcome === 'undecided' && (meaning || candidates[0])),
   );
-  const cases = [
-    ...found,
-    ...(isAnswered ? [] : complaints(inquiry)),
-    ...(looksWell ? unknownStatuses(cluster, states, explained) : []),
+  const others = [
+    ...(looksWell ? unknownStatuses(inquiry, states, explained) : []),
     ...unreadEvidence(cluster),
     ...harmlessLines(cluster),
-  ].sort((a, b) => placeOf(a) - placeOf(b));
+  ];
+  const complained = isAnswered ? [] : complaints(inquiry, found.length + others.length > 0);
+  const cases = [...found, ...complained, ...others].sort((a, b) => placeOf(a) - placeOf(b));
   if (cases.every(({ meaning, candidates }) => !meaning && !candidates[0])) requireEvidence(cluster, documents);
   const healthy = [...states].filter(([key, { ready }]) => ready && isFluxKey(key) && !explained.has(key));
   const showsNoStatus = cases.every(({ outcome }) => outcome === 'harmless') && healthy.length === 0;

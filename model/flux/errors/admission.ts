@@ -18,12 +18,13 @@ export const ADMISSION = defineSites(
         cause(
           "The webhook's pods are not running yet. If they are applied together with this object, they may never be.",
           'Install the webhook first, in a Kustomization or a HelmRelease that this one depends on.',
+          { clue: /no endpoints available|connection refused/ },
         ),
         cause('Its operator was removed, and the webhook configuration was left behind.', 'Delete the configuration.', {
           clue: /service \S+ not found/,
         }),
         cause("A firewall or a NetworkPolicy keeps the control plane from the webhook's port.", 'Allow that port.', {
-          clue: /deadline exceeded|timeout/i,
+          clue: /deadline exceeded|i\/o timeout|Timeout exceeded/i,
         }),
       ],
       check: 'kubectl get validatingwebhookconfigurations,mutatingwebhookconfigurations,endpoints --all-namespaces',

@@ -13,7 +13,7 @@ export const API_SERVER = defineSites(
         'no matches for {group}, Resource=',
       ],
       within:
-        /^(?!.*(?:toolkit\.fluxcd\.io\/v\w+'|matches for \S+toolkit|namespace not specified|kustomize\.config|current release manifest))/,
+        /^(?!.*(?:toolkit\.fluxcd\.io(?:\/v\w+[':]|\))|matches for \S+toolkit|namespace not specified|kustomize\.config|current release manifest))/,
       means: 'The cluster does not serve that kind in that version.',
       retry: 'futile',
       causes: [
@@ -41,6 +41,8 @@ export const API_SERVER = defineSites(
       says: [
         "no matches for kind '{kind}' in version '{group}.toolkit.fluxcd.io/{version}'",
         'no matches for {group}.toolkit.fluxcd.io/',
+        'toolkit.fluxcd.io/{version}: the server could not find the requested resource',
+        'could not find the requested resource ({request}.toolkit.fluxcd.io',
       ],
       means: "The cluster's Flux CRDs do not serve that kind in that version.",
       retry: 'futile',
@@ -58,6 +60,7 @@ export const API_SERVER = defineSites(
           'An upgrade of Flux removed this beta version, and a manifest or a chart still uses it.',
           'Run flux migrate, and update apiVersion in Git.',
         ),
+        cause('Flux is not installed in this cluster, or its CRDs were deleted.', 'Check the context, or install it.'),
       ],
       check: 'kubectl api-resources | grep fluxcd',
     },
@@ -78,6 +81,12 @@ export const API_SERVER = defineSites(
       means: 'An object of a namespaced kind has no namespace. Unlike kubectl, Flux does not fall back on default.',
       retry: 'futile',
       fix: 'Set metadata.namespace, namespace: in kustomization.yaml, or spec.targetNamespace.',
+    },
+    namespaceDiffers: {
+      says: ['does not match the namespace sent on the request', 'does not match the namespace on the request'],
+      means: 'The object names another namespace than the request, as when its kind has none.',
+      retry: 'futile',
+      fix: 'Take the namespace off the object, or keep it out of the reach of namespace: and targetNamespace.',
     },
     namespaceMissing: {
       says: ["namespaces '{name}' not found"],
@@ -159,6 +168,35 @@ export const API_SERVER = defineSites(
       ],
       needs: ['aged'],
     },
+    serverUnreachable: {
+      says: [
+        'Kubernetes cluster unreachable',
+        'failed to get server groups',
+        'failed to get API group resources',
+        'failed to get restmapping',
+        'Failed to get API Group-Resources',
+      ],
+      within: /dial tcp|i\/o timeout|handshake timeout/,
+      role: 'opaque',
+      means: 'The API server could not be reached.',
+      retry: 'hopeful',
+      causes: [
+        cause(
+          'No kubeconfig was found, so the program tries localhost.',
+          'Give it the kubeconfig, or mount the token of its ServiceAccount.',
+          { only: /localhost|127\.0\.0\.1/, clue: /./ },
+        ),
+        cause(
+          'The pod network does not carry the request: the CNI or kube-proxy is not ready, or a NetworkPolicy or a firewall is in the way.',
+          'Mend that. A CNI cannot be installed by pods that need it.',
+        ),
+        cause('The request goes to a proxy.', 'Add the address of the API server to NO_PROXY.', { clue: /_proxy/i }),
+        cause(
+          'The control plane is down, or the cluster of spec.kubeConfig is gone or private.',
+          'Check that address.',
+        ),
+      ],
+    },
     discoveryFails: {
       says: [
         'unable to retrieve the complete list of server APIs',
@@ -232,15 +270,25 @@ export const API_SERVER = defineSites(
       ],
       role: 'opaque',
       means:
-        'Objects in the cluster, or their managedFields, are still recorded in an API version that the new CRD no longer has.',
+        'Objects in the cluster, or their managedFields, are still recorded in an API version that the applied CRD does not have.',
       retry: 'futile',
-      fix: "Migrate the stored objects before that version is dropped. For Flux's own CRDs, run flux migrate.",
+      causes: [
+        cause(
+          'An upgrade drops an old version before its objects were migrated.',
+          "Migrate them first. For Flux's own CRDs, run flux migrate.",
+        ),
+        cause(
+          'The CRD that is applied is older than the one in the cluster, as after a downgrade, or an upgrade that was not made in Git.',
+          'Put the newer CRD in Git. For Flux, bootstrap again with the newer command.',
+        ),
+      ],
       check: 'kubectl get crds -o custom-columns=NAME:.metadata.name,STORED:.status.storedVersions',
     },
     tooLong: {
       says: [
         'Too long: must have at most',
         'Too long: may not be more than',
+        'Too long: may not be longer than',
         'Request entity too large',
         'etcdserver: request is too large',
         'trying to send message larger than max',

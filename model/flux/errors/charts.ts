@@ -66,7 +66,7 @@ export const CHARTS = defineSites(
       ],
     },
     archiveNotFound: {
-      says: ['404 Not Found', 'status code 404'],
+      says: ['404 Not Found', 'status code 404', 'has no downloadable URLs'],
       within: /^(?!.*(?:index\.yaml|source-controller)).*chart/i,
       means: 'The server has no chart at the address that Flux asked for.',
       retry: 'futile',
@@ -144,6 +144,7 @@ export const CHARTS = defineSites(
         'exceeds the maximum index file size',
         "exceeds '{count}' bytes limit",
         'exceeds limit (',
+        'exceeding limit (',
         'is larger than the maximum',
         'bigger than max archive size',
         'greater than the max download size',

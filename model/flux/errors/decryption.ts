@@ -17,6 +17,7 @@ export const DECRYPTION = defineSites(
         'cannot get sops data key',
         'Failed to get the data key required to decrypt',
         'Error getting data key',
+        'failed to decrypt sops data key',
         'no identity matched any of the recipients',
       ],
       role: 'opaque',

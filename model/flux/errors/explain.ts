@@ -1,5 +1,5 @@
 import { innermost, rankOf, sitesIn } from './match.js';
-import type { ErrorSite, Retry } from './site.js';
+import { type ErrorSite, type Retry, UNTOLD } from './site.js';
 
 export interface Message {
   readonly message: string;
@@ -25,7 +25,9 @@ function explainOne({ message, quote }: Message): Explanation | undefined {
 /** A message such as "retries exhausted" hides the first error, which is then looked for in `others`, the latest first. */
 export function explain(own: Message, others: readonly Message[] = []): Explanation | undefined {
   const first = explainOne(own);
-  const isHiding = first ? first.site.role === 'sequel' : own.message === '';
+  const isHiding = first
+    ? first.site.role === 'sequel' || (first.site.role === 'wrapper' && UNTOLD.test(own.message))
+    : own.message === '';
   if (!isHiding) return first;
   const [deeper] = others.flatMap((other) => explainOne(other) ?? []).sort((a, b) => rankOf(b.site) - rankOf(a.site));
   // An error that the index lacks still tells more than that a reconcile is under way.

@@ -188,6 +188,12 @@ export const GIT = defineSites(
         cause('A submodule points to a commit that its repository does not have.', 'Update the submodule.'),
       ],
     },
+    submoduleBroken: {
+      says: ['submodule not found', 'submodule already initialized'],
+      means: 'A submodule could not be checked out.',
+      retry: 'futile',
+      fix: 'Make .gitmodules agree with the tree, or turn off spec.recurseSubmodules and use spec.include.',
+    },
     repositoryEmpty: {
       says: [git.noCommits, git.repositoryEmpty],
       means: 'The repository has no commits.',
@@ -204,6 +210,7 @@ export const GIT = defineSites(
         'pkt-line',
         'invalid pkt-len found',
         'malformed zero-id',
+        'reference delta not found',
         'unexpected client error: unexpected requesting',
       ],
       role: 'vague',
@@ -215,6 +222,10 @@ export const GIT = defineSites(
           'Upgrade Flux, or set spec.gitImplementation: libgit2.',
           { until: '0.37.0', clue: /azure|visualstudio|codecommit/i },
         ),
+        cause('The URL is redirected, as after a rename or for a missing .git.', 'Use the address that it leads to.', {
+          only: /status code: 30/,
+          clue: /./,
+        }),
         cause(
           'The answer is a web page: the URL is not the clone URL, or leads to a login or a proxy.',
           'Use the clone URL, with valid credentials.',

@@ -1,5 +1,5 @@
 import { atomic, legacy, library } from '../helm/messages.js';
-import { HISTORY } from './helm.js';
+import { HISTORY, LATE_HOOK } from './helm.js';
 import { cause, defineSites } from './site.js';
 
 const FIRST_ERROR = 'kubectl describe {self}';
@@ -28,7 +28,7 @@ export const HELM_RELEASES = defineSites(
       means: 'An earlier install or upgrade failed, and no retries are left. There are none by default.',
       retry: 'stalled',
       fix: 'Mend the first error, then run flux suspend and flux resume on the HelmRelease. Set remediation.retries to -1 to keep trying.',
-      causes: [TIMED_OUT, REFUSED, PASSED],
+      causes: [TIMED_OUT, LATE_HOOK, REFUSED, PASSED],
       check: FIRST_ERROR,
       needs: ['unready', 'absent'],
     },
@@ -45,12 +45,12 @@ export const HELM_RELEASES = defineSites(
       means: 'An install or upgrade failed, and no retries are left. There are none by default.',
       retry: 'stalled',
       fix: 'Mend the first error, then run flux reconcile helmrelease {name} -n {namespace} --reset. Set remediation.retries to -1 to keep trying.',
-      causes: [TIMED_OUT, REFUSED, PASSED],
+      causes: [TIMED_OUT, LATE_HOOK, REFUSED, PASSED],
       check: FIRST_ERROR,
       needs: ['unready', 'absent'],
     },
     remediated: {
-      says: [atomic.rolledBack, atomic.removed],
+      says: [atomic.rolledBack, atomic.removed, 'reason RollbackSucceeded'],
       role: 'sequel',
       means: 'An install or upgrade failed, and Flux has undone it.',
       retry: 'hopeful',
@@ -88,6 +88,20 @@ export const HELM_RELEASES = defineSites(
       causes: [cause('An uninstall was cut short, or failed half way.', 'Remove what held it up.')],
       check: HISTORY,
       needs: ['killed'],
+    },
+    releasePending: {
+      says: ['pending-install', 'pending-upgrade', 'pending-rollback'],
+      role: 'sequel',
+      means: "The last revision in Helm's storage is marked as under way.",
+      retry: 'hopeful',
+      causes: [
+        cause(
+          'helm-controller was stopped in the middle of the action, and nothing finishes it.',
+          'Run helm rollback. Flux 2.2.0 and later unlock the release themselves.',
+        ),
+        cause('The action still waits for a workload or a hook.', 'Mend what the events of its pods name.'),
+      ],
+      check: HISTORY,
     },
     uninstallFails: {
       says: ['uninstallation completed with', 'failed to delete release', 'Failed to purge the release'],
@@ -151,9 +165,14 @@ export const HELM_RELEASES = defineSites(
     releaseGone: {
       says: [library.releaseNotFound, 'release disappeared from storage'],
       role: 'vague',
-      means: "Helm's storage no longer has the revision that helm-controller wants.",
+      means: "Helm's storage does not have the revision that helm-controller wants.",
       retry: 'futile',
       causes: [
+        cause(
+          'The install failed before anything was stored, as for an error in a template or the values. The uninstall that is meant to undo it then fails too, and hides that error.',
+          'Find the first error in the events of the HelmRelease, or with helm template, and mend that.',
+          { only: /uninstall/, clue: /./ },
+        ),
         cause(
           'The Secrets of the release were deleted, by hand, with their namespace, or by a small maxHistory.',
           'Reconcile with --force, or delete the HelmRelease and let Flux create it again.',

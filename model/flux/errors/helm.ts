@@ -7,6 +7,12 @@ const RENDER =
 const PODS = 'kubectl get pods,jobs,pvc,services,events -n {namespace}';
 export const HISTORY = 'helm history {name} -n {namespace}';
 
+export const LATE_HOOK = cause(
+  'The workloads need a post-install hook of the chart, such as a Job that sets up a database. Unlike a plain helm install, Flux waits for them before it runs the hook.',
+  'Set disableWait under install and upgrade.',
+  { given: /\b(?:jobs?|hooks?)\b|(?:works|installs?|installed)[^.]{0,40}\b(?:helm|cli|command)/i },
+);
+
 /** What Helm itself says. */
 export const HELM = defineSites(
   'helm/helm v3.16.1 and v4.2.2 pkg/action, pkg/engine, pkg/kube and pkg/storage',
@@ -16,10 +22,12 @@ export const HELM = defineSites(
       within:
         /^(?!.*(?:chart pull|index|hooks? failed|failed p(?:re|ost)-|uninstall|https?:\/\/)).*(?:helm|release|install|upgrade)/i,
       role: 'vague',
-      means: "Helm applied the chart, and its objects did not all become ready within the HelmRelease's timeout.",
+      means:
+        "Helm did not finish within the HelmRelease's timeout, most of which it spends waiting for the chart's objects.",
       retry: 'stalled',
       causes: [
         ...UNREADY_WORKLOAD,
+        LATE_HOOK,
         cause(
           'Helm waits for something that never comes: an address for a LoadBalancer Service, or a claim that no pod binds.',
           'Provide it, or set disableWait under install and upgrade.',
@@ -161,6 +169,8 @@ export const HELM = defineSites(
         'parse error in',
         'YAML parse error on',
         "executing '{template}' at <",
+        "no template '{name}' associated with template",
+        'cannot overwrite table with non table',
       ],
       role: 'opaque',
       means: 'A template of the chart fails with these values.',
@@ -211,6 +221,26 @@ export const HELM = defineSites(
         "The cluster's version is outside the kubeVersion of the chart. One with a suffix, such as -eks, fits only a range that ends in -0.",
       retry: 'futile',
       fix: 'Use a version of the chart that allows it, or upgrade the cluster.',
+    },
+    libraryChart: {
+      says: ['charts are not installable'],
+      means: 'The chart is of the type library, which only other charts can use.',
+      retry: 'futile',
+      fix: 'Name the chart that depends on it.',
+    },
+    objectVanished: {
+      says: ["{resource} '{name}' not found"],
+      within:
+        /(?:install|upgrade|rollback) failed.*\b(?:deployments|statefulsets|daemonsets|jobs|services|pods)[\w.]* '/,
+      role: 'vague',
+      means: 'An object of the release was not there when Helm came to it.',
+      retry: 'futile',
+      causes: [
+        cause(
+          'Something deleted it during the action: a TTL, an operator, or a second release with the same object.',
+          'Stop that, or set disableWait under install and upgrade.',
+        ),
+      ],
     },
     postRenderFails: {
       says: ['error while running post render on'],

@@ -54,7 +54,7 @@ export const IMAGES = defineSites(
       needs: ['restarted'],
     },
     noTagsStored: {
-      says: ['no tags in database', 'has not been scanned yet'],
+      says: ['no tags in database', 'no tags found in database', 'has not been scanned yet'],
       role: 'sequel',
       means: "The controller's database had no tags for the image when the policy was last reconciled.",
       retry: 'hopeful',

@@ -1,4 +1,4 @@
-import { cause, controllerLog, defineSites } from './site.js';
+import { cause, controllerLog, defineSites, FLUX_PODS } from './site.js';
 
 const PROXY = cause(
   'The cluster reaches the outside only through a proxy, which the controller does not use, or it uses one for an address that is inside.',
@@ -184,6 +184,12 @@ export const NETWORK = defineSites('Go 1.25 net, net/http, crypto/tls and crypto
       ),
     ],
   },
+  redirectLoop: {
+    says: ['stopped after {count} redirects'],
+    means: 'The server redirects the request in a circle, as a login page or a proxy may.',
+    retry: 'futile',
+    fix: 'Use the final address, with credentials.',
+  },
   plainHttp: {
     says: ['server gave HTTP response to HTTPS client', 'first record does not look like a TLS handshake'],
     means: 'Flux speaks HTTPS to a port that speaks plain HTTP.',
@@ -212,6 +218,21 @@ export const NETWORK = defineSites('Go 1.25 net, net/http, crypto/tls and crypto
     causes: [cause('The server is down or overloaded.', 'Wait, or see its log.', { as: 'unreachable' }), PROXY],
     needs: ['unreachable'],
   },
+  cancelled: {
+    says: ['context canceled'],
+    within: /^(?!.*(?:helm|release))/i,
+    role: 'sequel',
+    means: 'The work was cut short, most often because the controller was shutting down.',
+    retry: 'hopeful',
+    causes: [
+      cause(
+        'The reconcile was hanging, or was slow, when the pod was stopped.',
+        'See the last lines before it in the log.',
+      ),
+      cause('The controller keeps being restarted, or loses its lease.', 'Check its restarts, and raise its limits.'),
+    ],
+    check: FLUX_PODS,
+  },
   deadline: {
     says: [
       'context deadline exceeded',
@@ -229,7 +250,10 @@ export const NETWORK = defineSites('Go 1.25 net, net/http, crypto/tls and crypto
         'Add the output of flux get all --all-namespaces.',
       ),
       cause("Flux's pods do not run, or cannot reach the network or DNS.", 'Check the pods and their events.'),
-      cause('The work takes longer than the timeout.', 'Raise the timeout.'),
+      cause(
+        'The work takes longer than the timeout, or queues behind other objects that hold all the workers.',
+        'Raise the timeout, or --concurrent.',
+      ),
     ],
     check: controllerLog('kustomize-controller'),
   },

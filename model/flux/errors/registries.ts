@@ -1,4 +1,5 @@
 import * as image from '../image/messages.js';
+import { textAt } from '../kinds/references.js';
 import type { Kind } from '../kinds.js';
 import * as source from '../source/messages.js';
 import { cause, defineSites, type Pasted } from './site.js';
@@ -21,6 +22,18 @@ export const CHART_NAMED_TWICE = cause(
   'Take the name of the chart off spec.url.',
   { only: /\/([\w.-]+)(?:\/|%2F)\1(?:[:/']|%3A)/, clue: /./ },
 );
+
+const URL_NAMES_CHART = cause(CHART_NAMED_TWICE.text, CHART_NAMED_TWICE.fix, {
+  only: /^(?!.*\/([\w.-]+)(?:\/|%2F)\1(?:[:/']|%3A))/,
+  clue: /./,
+  shown: (pasted) =>
+    pasted('HelmRelease').some(({ spec }) =>
+      pasted('HelmRepository').some(
+        ({ spec: source }) =>
+          source?.type === 'oci' && textAt(source, 'url')?.endsWith(`/${textAt(spec, 'chart', 'spec', 'chart')}`),
+      ),
+    ),
+});
 
 export const REGISTRIES = defineSites(
   'google/go-containerregistry v0.21.9 pkg/v1/remote/transport; the error codes of the OCI distribution specification; source-controller v1.9.1; fluxcd/pkg auth; the SDKs of AWS, Azure and Google',
@@ -47,10 +60,20 @@ export const REGISTRIES = defineSites(
       retry: 'futile',
       causes: [
         CHART_NAMED_TWICE,
+        URL_NAMES_CHART,
+        cause('That repository was shut down or has moved, and refuses everybody.', 'Use its new address.', {
+          only: /kubernetes-charts(?:-incubator)?\.storage|charts\.bitnami\.com/,
+          clue: /./,
+        }),
         cause(
           'No credentials are sent: the source has neither a secretRef nor a provider. Pull secrets of pods and nodes are not used.',
           'Add spec.secretRef, or spec.provider for a cloud registry.',
           { shown: lacksCredentials, clue: /anonymous/ },
+        ),
+        cause(
+          'The repository is public, and the path is wrong. The registry answers for it as for a private one.',
+          'Correct the address.',
+          { given: /\bpublic\b/i, clue: /./ },
         ),
         cause(
           'The cloud identity of the controller is not set up, or may not read this registry.',
@@ -107,7 +130,7 @@ export const REGISTRIES = defineSites(
     autoLoginOff: {
       says: ['registry provider not configured'],
       on: READERS,
-      means: 'The registry belongs to a cloud, and neither a Secret nor a login by cloud identity is configured.',
+      means: 'Flux takes the registry for that of a cloud, and no login by cloud identity is configured.',
       retry: 'futile',
       fix: 'Set spec.provider, or on old releases the flag such as --aws-autologin-for-ecr.',
       needs: [],
@@ -117,6 +140,7 @@ export const REGISTRIES = defineSites(
         'TOOMANYREQUESTS',
         '429 Too Many Requests',
         'status code 429',
+        'status code: 429',
         'API rate limit exceeded',
         'secondary rate limit',
       ],
@@ -125,12 +149,18 @@ export const REGISTRIES = defineSites(
       fix: 'Raise spec.interval, log in with a secretRef, or use a mirror.',
     },
     tagUnknown: {
-      says: ['MANIFEST_UNKNOWN', 'manifest unknown', "failed to get 'oci:{url}': {reference}: not found"],
+      says: [
+        'MANIFEST_UNKNOWN',
+        'manifest unknown',
+        '/manifests/{tag}: unexpected status code 404',
+        "failed to get 'oci:{url}': {reference}: not found",
+      ],
       on: READERS,
       means: 'The registry has no such tag or digest under that path.',
       retry: 'futile',
       causes: [
         CHART_NAMED_TWICE,
+        URL_NAMES_CHART,
         cause('spec.ref is not set, so Flux asks for the tag latest.', 'Set spec.ref.tag or spec.ref.semver.', {
           only: /latest/,
         }),
@@ -157,6 +187,7 @@ export const REGISTRIES = defineSites(
       retry: 'futile',
       causes: [
         CHART_NAMED_TWICE,
+        URL_NAMES_CHART,
         cause('The path is wrong, or nothing was pushed to it yet.', 'Correct the address.', { as: 'lacking' }),
       ],
       needs: ['lacking'],
@@ -206,6 +237,24 @@ export const REGISTRIES = defineSites(
         cause('The artifact was pushed as plain files, for example with oras.', 'Push it with flux push artifact.'),
       ],
       check: 'crane manifest REGISTRY/REPOSITORY:TAG',
+    },
+    archiveUnsafe: {
+      says: ['is a symlink, which is not allowed', 'tar contained invalid name', 'contained unsupported file type'],
+      on: ['OCIRepository', 'Kustomization'],
+      means: 'The archive has a symlink, a special file or a path that leads outside it, which Flux does not unpack.',
+      retry: 'futile',
+      fix: 'Build it with flux push artifact, or leave that entry out.',
+    },
+    sigstoreRoot: {
+      says: ['updating to TUF remote mirror', 'updating local metadata and targets', 'unable to get Fulcio'],
+      on: ['OCIRepository', 'HelmChart'],
+      role: 'opaque',
+      means: "Sigstore's root of trust could not be loaded.",
+      retry: 'futile',
+      causes: [
+        cause('The cosign in this release cannot read the present root.', 'Upgrade Flux.', { clue: /invalid key/ }),
+        cause('The pod cannot reach Sigstore, or cannot write its cache.', 'Allow that, or verify with a key.'),
+      ],
     },
     notVerified: {
       says: [

@@ -203,7 +203,7 @@ export const SILENT_FAULTS = defineSites("each controller's docs/spec, as of Flu
     ),
   ),
   wronglyPruned: silent(
-    /(?:was|were|gets?|got|being|are|is) (?:deleted|removed|uninstalled|recreated)|disappear/gi,
+    /(?:was|were|gets?|got|being|are|is) (?:deleted|removed|uninstalled|recreated)|disappear|flux\w* (?:\w+ )?(?:delet|remov|prun|uninstall)(?:es|ed|s)\b/gi,
     ['Kustomization', 'HelmRelease'],
     'Flux deletes what leaves the inventory of a Kustomization, and uninstalls a release whose name or namespace changes.',
     'flux events --all-namespaces',
@@ -216,6 +216,48 @@ export const SILENT_FAULTS = defineSites("each controller's docs/spec, as of Flu
       'A failed install was remediated by an uninstall, or spec.force recreated the object.',
       'Mend the failure that the events name.',
     ),
+  ),
+  upgradesAgain: silent(
+    /(?:keeps?|constantly|continuously|repeatedly|always|endless|infinite|every \w+)[^.\n]{0,50}(?:upgrad|reinstall|new revision)|upgrad\w+[^.\n]{0,50}(?:every|each) (?:\w+ )?(?:minute|interval|reconcil|commit)|upgrade loop/gi,
+    ['HelmRelease'],
+    'A release is upgraded only when its chart, its values or its spec change, or when it failed and has retries left.',
+    'helm history {name} -n {namespace}; flux events --for HelmRelease/{name} -n {namespace}',
+    cause(
+      'The chart has a new version at each commit, by reconcileStrategy: Revision, or something keeps rewriting the values or the HelmRelease.',
+      'Compare two revisions with helm get values, and stop what changes.',
+    ),
+    cause('Two HelmReleases have the same releaseName and storage namespace.', 'Give each a name of its own.'),
+    cause(
+      'The upgrade or its test fails, is rolled back, and is tried again.',
+      'Mend the failure that the events name.',
+    ),
+  ),
+  standsStill: silent(
+    /stop(?:s|ped)? (?:\w+ ){0,2}(?:reconcil|sync|work|process|scan|updat)|\bhang(?:s|ing)\b|frozen|until[^.\n]{0,40}restart/gi,
+    undefined,
+    'An object is reconciled by one worker at a time, and nothing in its status shows that it only waits for one.',
+    'kubectl get pods -n flux-system; flux logs --all-namespaces --since=1h',
+    cause(
+      'A call hangs and holds its worker: to a Git host, a registry, a remote base or the API server. A restart frees it.',
+      'Restart the controller, shorten spec.timeout, and upgrade Flux.',
+    ),
+    cause(
+      'All the workers are busy with objects that wait for their timeouts.',
+      'Mend or suspend those, or raise --concurrent.',
+    ),
+    cause(
+      'The controller keeps being killed, has lost its lease, or cannot list its kind because one object is invalid.',
+      'See its restarts and the start of its log.',
+    ),
+  ),
+  usesTooMuch: silent(
+    /(?:high|much|excessive|leak\w*|grow\w*|increas\w*)[^.\n]{0,30}(?:memory|\bCPU\b|traffic)|(?:memory|\bCPU\b)[^.\n]{0,20}(?:leak|usage|grow|spike)/gi,
+    undefined,
+    'What a controller uses grows with the size of its sources, and with how often it reconciles.',
+    'kubectl top pods -n flux-system',
+    cause('A Helm index or a repository is large, and is read at short intervals.', 'Raise spec.interval, or use OCI.'),
+    cause('An object is reconciled without pause, as something keeps changing it.', 'Find it in the log.'),
+    cause('This release leaks memory, or caches all Secrets and ConfigMaps.', 'Upgrade Flux.'),
   ),
   neverGoes: silent(
     /\bTerminating\b|stuck (?:in |on )?delet|deletion (?:hangs|is stuck)/gi,

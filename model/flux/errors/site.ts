@@ -44,6 +44,8 @@ export interface KnownCause extends ReleaseRange {
   readonly fix: string;
   /** It is a cause only of messages that match. */
   readonly only?: RegExp;
+  /** It is a cause only of reports whose own words match. */
+  readonly given?: RegExp;
   /** It is likelier if the report matches anywhere. */
   readonly clue?: RegExp;
   /** True if the manifests have this mistake, false if they rule it out. */
@@ -112,6 +114,9 @@ export const whether =
   (kind: Kind, test: (manifest: KubeObject, pasted: Pasted) => unknown) =>
   (pasted: Pasted): boolean | undefined =>
     pasted(kind).length === 0 ? undefined : pasted(kind).some((manifest) => test(manifest, pasted));
+
+/** A message that a table has cut off, or that is only a reason such as UpgradeFailed. */
+export const UNTOLD = /(?:\.\.\.|…)\W*$|^[^:]*$/;
 
 export const controllerLog = (controller: string): string =>
   `kubectl logs -n flux-system deployment/${controller} --since=1h`;

@@ -88,10 +88,45 @@ export const SPECS = defineSites(
       ],
       on: ['ImageRepository', 'OCIRepository'],
       means:
-        'The address of the image or artifact is not of the form registry/repository, in lower case and with no tag.',
+        'Flux does not take the address of the image or artifact. It wants registry/repository, in lower case and with no tag.',
       retry: 'stalled',
       fix: 'Correct the address. An OCIRepository starts with oci:// and has its tag in spec.ref. An ImageRepository has neither.',
       needs: [],
+    },
+    providerForOtherHost: {
+      says: ['invalid AWS registry', 'invalid Azure registry', 'invalid GCP registry', 'invalid ECR image'],
+      on: ['ImageRepository', 'OCIRepository', 'HelmChart'],
+      role: 'opaque',
+      means: "spec.provider names a cloud, and the address does not look like one of that cloud's registries.",
+      retry: 'futile',
+      causes: [
+        cause('The registry is another one, or a mirror or an alias.', 'Use provider: generic, with a secretRef.'),
+        cause('This release does not know that form of address, as for a new region.', 'Upgrade Flux.'),
+      ],
+    },
+    githubApp: {
+      says: ['could not refresh installation id', 'could not parse private key'],
+      on: ['GitRepository', 'ImageUpdateAutomation', 'Provider'],
+      role: 'opaque',
+      means: 'No token could be had for the GitHub App.',
+      retry: 'futile',
+      causes: [
+        cause(
+          "The App's ID, its installation ID or its private key in the Secret is wrong, or the App is not installed there.",
+          'Run flux create secret githubapp again.',
+        ),
+        cause('The host is GitHub Enterprise, and githubAppBaseURL is missing.', 'Add it, ending in /api/v3.'),
+      ],
+    },
+    authorityUnreadable: {
+      says: [
+        'failed to parse CA certificate',
+        'cannot append certificate into certificate pool',
+        'failed to find any PEM data',
+      ],
+      means: 'A certificate or a key in the Secret is not valid PEM.',
+      retry: 'futile',
+      fix: 'Store it whole, with its line breaks, and encoded once.',
     },
     automationSpec: {
       says: [

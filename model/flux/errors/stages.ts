@@ -3,17 +3,43 @@ import * as image from '../image/messages.js';
 import type { Kind } from '../kinds.js';
 import * as kustomize from '../kustomize/messages.js';
 import * as source from '../source/messages.js';
-import { defineSites, type ErrorSite } from './site.js';
+import { cause, defineSites, type ErrorSite, UNTOLD } from './site.js';
+
+/** The commonest ways to fail at a stage, for a message that ends before it tells which. */
+const usually = (...texts: string[]) =>
+  texts.map((text) => cause(text, 'The whole message, in the YAML of the object, tells more.', { only: UNTOLD }));
+
+const USUAL: Readonly<Record<string, ErrorSite['causes']>> = {
+  checkout: usually('The credentials are refused.', 'The host is out of reach.', 'The branch or tag does not exist.'),
+  pull: usually('The chart or its version does not exist there.', 'The credentials are refused.'),
+  build: usually(
+    'A kustomization.yaml names a file or a folder that is not there.',
+    'A file is not valid YAML, or is no manifest.',
+    'The build has the same object twice.',
+  ),
+  apply: usually(
+    'The object is invalid, or changes an immutable field.',
+    'Its CRD or its namespace is missing.',
+    'A webhook or RBAC refuses it.',
+  ),
+  health: usually('A workload or a Flux object that it applied does not become ready.'),
+  release: usually(
+    'A workload or a hook did not become ready within the timeout.',
+    'The API server refused an object of the chart, as for an immutable field.',
+    'The chart does not render with these values.',
+  ),
+};
 
 const stage = (on: readonly Kind[], means: string, ...says: ErrorSite['says']) =>
   ({ on, means, says, role: 'wrapper', retry: 'hopeful' }) as const;
 
 /** The outer words of messages. They tell the kind, and how far its reconcile got. */
-export const STAGES = defineSites("each controller's internal/controller, from Flux 0.17.2 to 2.9.4", {
+const WRAPPERS = defineSites("each controller's internal/controller, from Flux 0.17.2 to 2.9.4", {
   checkout: stage(
     ['GitRepository'],
     'The Git repository could not be fetched.',
     'failed to checkout and determine revision',
+    'GitOperationFailed',
   ),
   clone: stage(
     ['GitRepository', 'ImageUpdateAutomation'],
@@ -39,6 +65,8 @@ export const STAGES = defineSites("each controller's internal/controller, from F
     ['HelmChart'],
     'The chart could not be fetched from its repository.',
     'chart pull error',
+    'ChartPullError',
+    'ChartPullFailed',
     'invalid chart reference',
     source.chart.noVersion,
     'failed to download chart for remote reference',
@@ -80,6 +108,7 @@ export const STAGES = defineSites("each controller's internal/controller, from F
     kustomize.say.buildFailed,
     'accumulating resources',
     'kustomize create failed',
+    'BuildFailed',
   ),
   substitute: stage(
     ['Kustomization'],
@@ -101,6 +130,7 @@ export const STAGES = defineSites("each controller's internal/controller, from F
     'dry-run failed',
     'apply failed:',
     'validation failed: error',
+    'validation error:',
   ),
   prune: stage(
     ['Kustomization'],
@@ -109,13 +139,20 @@ export const STAGES = defineSites("each controller's internal/controller, from F
     'garbage collection failed',
     'pruning for deleted resource failed',
   ),
-  health: stage(['Kustomization'], 'The objects were applied, but a health check failed.', 'health check failed after'),
+  health: stage(
+    ['Kustomization'],
+    'The objects were applied, but a health check failed.',
+    'health check failed after',
+    'HealthCheckFailed',
+  ),
   release: {
     ...stage(
       ['HelmRelease'],
       'A Helm action failed, and by default that is not tried again.',
       'Helm install failed',
       'Helm upgrade failed',
+      'InstallFailed',
+      'UpgradeFailed',
       'Helm rollback failed',
       'Helm uninstall failed',
       helm.atomic.rollbackFailed,
@@ -129,6 +166,23 @@ export const STAGES = defineSites("each controller's internal/controller, from F
     'The release could not be prepared.',
     'Could not determine release state',
     'Could not load chart',
+  ),
+  verify: stage(
+    ['OCIRepository', 'HelmChart'],
+    'The signature could not be verified.',
+    'failed to verify the signature using provider',
+    'chart verification error',
+  ),
+  credentials: stage(
+    ['GitRepository', 'ImageRepository'],
+    'The credentials could not be prepared.',
+    'failed to configure authentication options',
+  ),
+  store: stage(
+    ['GitRepository', 'OCIRepository', 'Bucket'],
+    'What was fetched could not be stored as an artifact.',
+    'unable to archive artifact to storage',
+    'failed to load source ignore patterns',
   ),
   scan: stage(['ImageRepository'], 'The tags of the image could not be listed.', 'scan failed:'),
   policy: stage(
@@ -163,3 +217,5 @@ export const STAGES = defineSites("each controller's internal/controller, from F
     'error annotating resources',
   ),
 });
+
+export const STAGES: ErrorSite[] = WRAPPERS.map((site) => ({ ...site, causes: USUAL[site.name] }));

@@ -2,7 +2,7 @@ import { cel, shared } from '../common/messages.js';
 import * as helm from '../helm/messages.js';
 import * as kustomize from '../kustomize/messages.js';
 import * as source from '../source/messages.js';
-import { cause, defineSites, EVENTS, FLUX_PODS } from './site.js';
+import { cause, defineSites, type ErrorSite, EVENTS, FLUX_PODS } from './site.js';
 
 const SOURCES = 'flux get sources all --all-namespaces';
 
@@ -20,7 +20,12 @@ export const WAITING = defineSites(
   'kustomize-controller, helm-controller and source-controller internal/controller; fluxcd/pkg ssa and http/fetch',
   {
     dependencyNotReady: {
-      says: [shared.dependencyNotReady, cel.notReady, 'dependencies do not meet ready condition'],
+      says: [
+        shared.dependencyNotReady,
+        cel.notReady,
+        'dependencies do not meet ready condition',
+        'reason DependencyNotReady',
+      ],
       on: ['Kustomization', 'HelmRelease'],
       role: 'sequel',
       means: 'It waits for an object in spec.dependsOn that is not Ready.',
@@ -97,8 +102,15 @@ export const WAITING = defineSites(
           'Set spec.chart.spec.sourceRef.namespace.',
         ),
         cause(
-          'source-controller is down, overloaded, or does not watch the chart.',
+          'source-controller is down, was just restarted and is fetching its charts again, or does not watch the chart.',
           'Check its pod, and any sharding label.',
+        ),
+        cause(
+          'The chart is ready by now, and the message is stale: helm-controller has not come back to the release, as it waits for its interval, has all its workers busy, or keeps crashing.',
+          'Reconcile the HelmRelease, check the pod of helm-controller, and upgrade Flux.',
+          {
+            clue: /pulled '\S+' chart|packaged '\S+' chart|Fetched revision: v?\d+\.|chart[^.]{0,30} is (?:ready|fine)/i,
+          },
         ),
       ],
       check: SOURCES,
@@ -132,8 +144,13 @@ export const WAITING = defineSites(
       needs: ['restarted'],
     },
     artifactServerDown: {
-      says: ['failed to download archive', 'failed to download artifact', 'giving up after {count} attempt'],
-      within: /source-controller.*(?:dial|lookup|giving up|timeout|EOF)/,
+      says: [
+        'failed to download archive',
+        'failed to download artifact',
+        'failed to download chart from',
+        'giving up after {count} attempt',
+      ],
+      within: /source-controller.*(?:dial|lookup|giving up|timeout|EOF|status: 50)/,
       on: ['Kustomization', 'HelmRelease'],
       role: 'opaque',
       means: 'The controller cannot download the artifact from source-controller, inside the cluster.',
@@ -187,9 +204,32 @@ export const WAITING = defineSites(
           'Check its restarts, and raise its limits.',
           { clue: /OOM|CrashLoop/, as: 'killed' },
         ),
+        cause(
+          'The work hangs without an error: on a remote base or a key service that does not answer, or on an object that waits for this one in turn.',
+          'Run the controller with --log-level=debug to see its last step.',
+        ),
       ],
       check: EVENTS,
       needs: ['unready', 'slow', 'killed', 'lostWrite', 'absent'],
+    },
+    waitCancelled: {
+      says: ['New reconciliation triggered by', 'HealthCheckCanceled'],
+      on: ['Kustomization', 'HelmRelease'],
+      role: 'sequel',
+      means:
+        'The feature gate CancelHealthCheckOnNewRevision cut a health check short, as the object was queued again.',
+      retry: 'hopeful',
+      causes: [
+        cause(
+          'The reconcile that follows works on stale data or is lost, so the message stays.',
+          'Upgrade to Flux 2.8.5 or later, or turn the gate off.',
+          { until: '2.8.5' },
+        ),
+        cause(
+          'Its source or a watched ConfigMap changes more often than the check takes.',
+          'Turn the gate off, or stop the changes.',
+        ),
+      ],
     },
     neverReconciled: {
       says: ['waiting to be reconciled', 'observedGeneration: -1'],
@@ -254,7 +294,7 @@ export const WAITING = defineSites(
       needs: ['unready', 'slow', 'absent'],
     },
     workloadFailed: {
-      says: [shared.waitFailedEarly, 'failed early due to stalled resources'],
+      says: [shared.waitFailedEarly, 'failed early due to stalled resources', 'not ready. status: Failed'],
       on: ['Kustomization', 'HelmRelease'],
       role: 'opaque',
       means:
@@ -277,5 +317,13 @@ export const WAITING = defineSites(
       retry: 'hopeful',
       fix: 'Bring back the controller that owns the finalizer, or remove the finalizer.',
     },
+    suspended: {
+      says: ['resource is suspended'],
+      means: 'The object has spec.suspend set, so it is not reconciled.',
+      retry: 'futile',
+      fix: 'Run flux resume on it, and take suspend out of Git.',
+    },
   },
 );
+
+export const NEVER_RECONCILED = WAITING.find(({ name }) => name === 'neverReconciled') as ErrorSite;

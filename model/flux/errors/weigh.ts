@@ -40,6 +40,7 @@ export function weigh(site: ErrorSite | undefined, circumstances: Circumstances)
   const own = (site?.causes ?? []).flatMap((cause): Weighed[] => {
     const shown = cause.shown?.(pasted);
     if (shown === false || !fits(cause) || cause.only?.test(plainText(message)) === false) return [];
+    if (cause.given?.test(words) === false) return [];
     const hasClue = cause.clue ? cause.clue.test(text) : isOfThisRelease(cause);
     const forClue = cause.only ? WEIGHTS.onlySign : WEIGHTS.clue;
     return [{ ...cause, weight: (hasClue ? forClue : 0) + (shown ? WEIGHTS.manifest : 0) }];
@@ -57,5 +58,8 @@ export function weigh(site: ErrorSite | undefined, circumstances: Circumstances)
     // An error's own causes are likelier than any that are guessed from words, so they keep two of the three places.
     .slice(0, isSilent(site) || own.length < 2 ? 2 : 1);
   const aside = pitfalls.filter((each) => !touches(each) && each.weight > 0).map((each) => ({ ...each, weight: 0 }));
-  return [...own, ...pitfalls.filter(touches)].sort(heaviestFirst).toSpliced(2, 0, ...aside);
+  // Words alone do not outrank the error's own likeliest cause.
+  const [first] = own.sort(heaviestFirst);
+  const lead = (each: Weighed): number => (each === first ? Math.max(each.weight, WEIGHTS.pitfall) : each.weight);
+  return [...own, ...pitfalls.filter(touches)].sort((a, b) => lead(b) - lead(a)).toSpliced(2, 0, ...aside);
 }

@@ -1,6 +1,7 @@
 import { conditionOf } from '../../../model/flux/common/conditions.js';
 import { fluxKindOf, referencedBy } from '../../../model/flux/kinds.js';
 import { plannedBy, unmetSelections } from '../../../model/flux/offered.js';
+import { ownersByManager } from '../../../model/kubernetes/field-owners.js';
 import {
   CRD_KIND,
   displayKey,
@@ -9,6 +10,7 @@ import {
   type ObjectKey,
   parseKey,
 } from '../../../model/kubernetes/object.js';
+import { type Json, valueAt } from '../../engine/json.js';
 import { isManifestOf, type Lacks } from './lacks.js';
 
 const MOST_NAMED = 5;
@@ -55,6 +57,29 @@ function whyAbsent(lacks: Lacks, key: ObjectKey): string[] {
   return [waits ? `${comes}, which waits for ${displayKey(lacks.subject)}.` : `${comes}.`];
 }
 
+/** Who else holds fields beside the one that the API server finds invalid. An apply cannot take those away. */
+function coOwnersOfInvalid(lacks: Lacks, object: KubeObject, message: string): string[] {
+  const field = / is invalid: \[?([\w.[\]]+)\.\w+:/.exec(message)?.[1];
+  const key = lacks.reads.find((read) => read.managed && message.includes(`${displayKey(read.object)} `))?.object;
+  const live = key && lacks.stored(key);
+  if (!field || !key || !live) return [];
+  const steps = field.split(/[.[\]]+/).filter(Boolean);
+  const holder = steps.reduce<Json | undefined>(
+    (value, step) => (Array.isArray(value) ? value[Number(step)] : valueAt(value, step)),
+    live,
+  );
+  const name = field.endsWith(']') ? valueAt(holder, 'name') : undefined;
+  const place = `.${field.replace(/\[\d+\]/g, '[]')}`;
+  const isWithin = (path: string): boolean =>
+    path.replace(/\[[^\]]*\]/g, '[]').startsWith(place) && (name === undefined || path.includes(`name="${name}"`));
+  return Object.entries(ownersByManager(live))
+    .filter(([manager, paths]) => manager !== fluxKindOf(object)?.controller && paths.some(isWithin))
+    .map(
+      ([manager]) =>
+        `The field manager "${manager}" holds fields in ${field}${name ? ` (${name})` : ''}, and an apply leaves those in place.`,
+    );
+}
+
 /** What lies behind the controller's message: who would supply what is absent, and what there is in its place. */
 export function reasonsFor(lacks: Lacks): string[] {
   const object = lacks.stored(lacks.subject);
@@ -73,6 +98,7 @@ export function reasonsFor(lacks: Lacks): string[] {
     ...unmet.map(
       ({ noun, wanted, offered }) => `Nothing matches the ${noun} ${wanted}: its source has ${listed(offered)}.`,
     ),
+    ...coOwnersOfInvalid(lacks, object, message),
     ...suspended.map((each) => `It needs ${displayKey(keyOf(each))}, which is suspended.`),
   ];
 }

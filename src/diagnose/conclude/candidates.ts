@@ -8,7 +8,7 @@ import { writtenOf } from '../read/cluster-evidence.js';
 import { resourceName } from '../read/kinds.js';
 import { manifestOf } from '../rebuild/manifests.js';
 import type { Inquiry } from './explain.js';
-import { mistakesIn } from './mistakes.js';
+import { mistakesIn, suspensionsIn } from './mistakes.js';
 
 export const MOST_CANDIDATES = 3;
 /** A text with more objects is a dump, in which a word anywhere says nothing about one of them. */
@@ -40,7 +40,9 @@ export function knownCauses(
   const { prose, text } = cluster.facts;
   const specs = keys.map((key) => `${parseKey(key).kind} ${JSON.stringify(manifestOf(cluster, key).spec)}`);
   const words = prose.length > 0 ? [...prose, ...specs].join('\n') : '';
-  const mistakes = isOpen(site) ? mistakesIn(cluster, keys).map((mistake) => ({ ...mistake, weight: MISTAKE })) : [];
+  const suspensions = site?.says.length === 0 && !isDump ? suspensionsIn(cluster) : [];
+  const plain = isOpen(site) ? [...mistakesIn(cluster, keys), ...suspensions] : [];
+  const mistakes = plain.map((mistake) => ({ ...mistake, weight: MISTAKE }));
   return [...mistakes, ...weigh(site, { message, text: isDump ? message : text, words, pasted, named, plausible })];
 }
 

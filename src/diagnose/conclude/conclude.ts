@@ -31,6 +31,7 @@ interface Judged extends Trial {
 
 const sentenceOn = ({ key, description }: Symptom): string =>
   `${displayKey(key)} ${description.trimEnd()}`.replace(/\.?$/, '.');
+const unknownOf = ({ hypothesis }: Trial) => hypothesis.unknown ?? (hypothesis.isShown ? 'absent' : null);
 const involvedIn = ({ key, affected = [] }: Symptom): string[] => [key, ...affected].map(displayKey);
 
 /** The diagnosis of one symptom. Undefined if it is tentative and no run reproduces it. */
@@ -44,7 +45,9 @@ export function conclusionOn(inquiry: Inquiry, symptom: Symptom, remedies: boole
   const rivals = rivalsOf(inquiry, symptom, fitting, known);
   // A remedy has an outcome only if every candidate can be run.
   const triesRemedies = remedies && rivals.length === 0 && !symptom.doubt && !fitting.some(recovers);
-  const judged = [...fitting.filter((trial) => !recovers(trial)).slice(0, MOST_CANDIDATES), ...fitting.filter(recovers)]
+  const lasting = fitting.filter((trial) => !recovers(trial)).slice(0, MOST_CANDIDATES);
+  const placeOf = (trial: Trial): number => known.findIndex(({ as }) => as === unknownOf(trial));
+  const judged = [...lasting.sort((a, b) => placeOf(a) - placeOf(b)), ...fitting.filter(recovers)]
     .map((trial) => judge(inquiry, symptom, trial, triesRemedies))
     .filter((trial) => recovers(trial) || trial.findings.length > 0);
   const [best] = judged;
@@ -187,8 +190,7 @@ function ranked(
       findings: [finding],
       release,
     } = trial;
-    const unknown = hypothesis.unknown ?? (hypothesis.isShown && 'absent');
-    const cause = recovers(trial) || !unknown ? undefined : known.find(({ as }) => as === unknown);
+    const cause = recovers(trial) ? undefined : known.find(({ as }) => as === unknownOf(trial));
     const slip = hypothesis.isShown ? known.find(({ weight }) => weight === MISTAKE) : undefined;
     const text = [
       (hypothesis.isGeneral && cause?.text) || hypothesis.text,

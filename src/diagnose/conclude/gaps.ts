@@ -1,21 +1,26 @@
 import { displayKey, type ObjectKey } from '../../../model/kubernetes/object.js';
 import { valueAt } from '../../engine/json.js';
 import { coOwnerOf } from '../flux/symptoms/leftovers.js';
-import { type ClusterEvidence, isFluxKey, isShownInGit, liveOf, managersOf } from '../read/cluster-evidence.js';
+import {
+  type ClusterEvidence,
+  isFluxKey,
+  isShownInGit,
+  isSuspended,
+  liveOf,
+  managersOf,
+} from '../read/cluster-evidence.js';
 import { getCommand, IN_FULL } from '../rebuild/commands.js';
 import { applierOf } from '../rebuild/members.js';
 
 const MOST_NAMED = 5;
 
-export const listed = (keys: readonly ObjectKey[]): string =>
+const listed = (keys: readonly ObjectKey[]): string =>
   keys.slice(0, MOST_NAMED).map(displayKey).join(', ') +
   (keys.length > MOST_NAMED ? ` and ${keys.length - MOST_NAMED} more` : '');
 
 /** What the evidence leaves out, so that a fault there would not have been seen. */
 export function gapsIn(cluster: ClusterEvidence, explained: ReadonlySet<ObjectKey>): string[] {
-  const suspended = [...cluster.objects.values()].filter(
-    ({ key, observed }) => isFluxKey(key) && valueAt(observed.at(-1)?.object, 'spec', 'suspend') === true,
-  );
+  const suspended = [...cluster.objects.values()].filter(isSuspended);
   const note = `${listed(suspended.map(({ key }) => key))}: suspended, so nothing changes there until "flux resume".`;
   return [...(suspended.length > 0 ? [note] : []), ...ownershipGaps(cluster, explained)];
 }

@@ -4,12 +4,20 @@ import { fluxKindOf } from '../../../model/flux/kinds.js';
 import { displayKey, type ObjectKey } from '../../../model/kubernetes/object.js';
 import { pruneUnknown } from '../../../model/kubernetes/schema/structural.js';
 import { typeFor } from '../../../model/kubernetes/type-lookup.js';
-import { type ClusterEvidence, writtenOf } from '../read/cluster-evidence.js';
+import { type ClusterEvidence, isSuspended, writtenOf } from '../read/cluster-evidence.js';
 import { stringAt } from '../read/values.js';
 import { lookalikesOf } from '../rebuild/draft.js';
 import { displayField, fieldSetOf, fieldsOnlyIn } from '../rebuild/fields.js';
 import { manifestOf } from '../rebuild/manifests.js';
 import { referencesOf } from '../rebuild/references.js';
+
+/** A suspended object reports what it last did, however old that is. */
+export function suspensionsIn({ objects }: ClusterEvidence): KnownCause[] {
+  const key = [...objects.keys()].find((each) => isSuspended(objects.get(each)));
+  return key
+    ? [{ text: `${displayKey(key)} is suspended, so it takes up no change.`, fix: 'Run flux resume on it.' }]
+    : [];
+}
 
 /** What is wrong with manifests as they are written, whether or not a message says so. */
 export const mistakesIn = (cluster: ClusterEvidence, keys: readonly ObjectKey[]): KnownCause[] =>

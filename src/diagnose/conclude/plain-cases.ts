@@ -1,6 +1,8 @@
 import { explain } from '../../../model/flux/errors/explain.js';
 import { kindsReporting, rankOf, siteOf, sitesIn } from '../../../model/flux/errors/match.js';
 import { SILENT_FAULTS } from '../../../model/flux/errors/silent.js';
+import { NEVER_RECONCILED } from '../../../model/flux/errors/waiting.js';
+import { ALL_FLUX_KINDS } from '../../../model/flux/kinds.js';
 import { displayKey, type ObjectKey } from '../../../model/kubernetes/object.js';
 import { groupBy } from '../../engine/collections.js';
 import type { DiagnosedCase, Quote } from '../../report/report.js';
@@ -27,7 +29,7 @@ const MOST_STRAY = 4;
 export function otherKinds(inquiry: Inquiry, states: States, isFaultFound: boolean): DiagnosedCase[] {
   return [...states].flatMap(([key, { failing }]): DiagnosedCase[] => {
     if (!failing || isFluxKey(key) || (isFaultFound && isWorkloadKey(key))) return [];
-    const summary = `${displayKey(key)} is not Ready: ${failing.message.slice(0, 600)}`;
+    const summary = `${displayKey(key)} ${failing.source === 'log' ? 'reports' : 'is not Ready'}: ${failing.message.slice(0, 600)}`;
     return [{ ...knownCase(inquiry, { key }, summary, explain(failing)), evidence: [failing.quote] }];
   });
 }
@@ -51,19 +53,23 @@ export function strayErrors(inquiry: Inquiry, isFaultFound: boolean): DiagnosedC
 }
 
 /** The text says that something is wrong, and no status shows it. Its words suggest where to look. */
-export function complaints(inquiry: Inquiry): DiagnosedCase[] {
+export function complaints(inquiry: Inquiry, isExplained: boolean): DiagnosedCase[] {
   const { cluster } = inquiry;
-  const { complaint, prose } = cluster.facts;
+  const { remark, prose } = cluster.facts;
+  // People seldom write a report about a cluster that does what they want.
+  const complaint = cluster.facts.complaint ?? (isExplained ? undefined : remark);
   if (!complaint) return [];
+  const titled = ALL_FLUX_KINDS.filter(({ kind }) => prose[0]?.includes(kind.slice(0, -1)));
   const scored = SILENT_FAULTS.map((site) => {
     const shown = (site.on ?? []).flatMap((kind) => ofKind(cluster, kind));
     const count = (text: string): number => (site.within && text.match(site.within)?.length) ?? 0;
     // The first sentence is the title, which says most.
     const mentions = 2 * Math.min(1, count(prose[0] ?? '')) + Math.log2(1 + count(prose.join('\n')));
-    return { site, key: shown[0]?.key, score: mentions && mentions + Math.min(1, shown.length) };
+    const isAside = titled.length > 0 && site.on && !titled.some(({ kind }) => site.on?.includes(kind));
+    return { site, key: shown[0]?.key, score: mentions && (mentions + Math.min(1, shown.length)) / (isAside ? 3 : 1) };
   });
   const [best] = scored.filter(({ score }) => score > 0).sort((a, b) => b.score - a.score);
-  const summary = 'The text describes a problem, and no status or log in it shows a failure that lasts.';
+  const summary = `The text ${complaint === remark ? 'may describe' : 'describes'} a problem, and no status or log in it shows a failure that lasts.`;
   const explanation = best && { site: best.site, message: '', quote: complaint, retry: best.site.retry };
   const found = knownCase(inquiry, best?.key ? { key: best.key } : { object: complaint.file }, summary, explanation);
   if (found.candidates.length === 0 && cluster.objects.size === 0) return [];
@@ -74,19 +80,32 @@ export function complaints(inquiry: Inquiry): DiagnosedCase[] {
 }
 
 /** Flux objects from the cluster whose Ready condition is missing or cut off, so that they may be failing. */
-export function unknownStatuses(cluster: ClusterEvidence, states: States, explained: ReadonlySet<ObjectKey>) {
-  return [...states].flatMap(([key, { ready, failing }]): DiagnosedCase[] => {
-    const live = isFluxKey(key) && !explained.has(key) ? liveAt(cluster, key) : undefined;
-    if (!live || isLeftAlone(live.object)) return [];
+export function unknownStatuses(inquiry: Inquiry, states: States, explained: ReadonlySet<ObjectKey>) {
+  const { cluster } = inquiry;
+  const cases = [...states].flatMap(([key, { ready, failing }]): DiagnosedCase[] => {
+    if (!isFluxKey(key) || explained.has(key)) return [];
+    const live = liveAt(cluster, key) ?? cluster.objects.get(key)?.observed.findLast(({ form }) => form === 'row');
+    if (!live || isLeftAlone({ ...live.object, kind: live.kind })) return [];
     const conditions = itemsAt(live.object, 'status', 'conditions');
+    if (live.form === 'row' && (ready || failing || conditions.length === 0)) return [];
     const isCutOff =
       live.object.status === null || conditions.some(({ type, status }) => !type || status === undefined);
     const isShown = conditions.some(({ type, status }) => type === 'Ready' && status !== undefined);
     if (isShown || ((ready || failing) && !isCutOff)) return [];
     const summary = `The Ready condition of ${displayKey(key)} is missing or cut off, so it may be failing.`;
-    const unknown = plainCase('undecided', displayKey(key), summary, [live.quoteAt('metadata', 'name')]);
-    return [{ ...unknown, next: [getCommand(key, '-o yaml')] }];
+    const quote = live.quoteAt('metadata', 'name');
+    const isBlank = conditions.every(({ type, message }) => type && !message) && live.object.status !== null;
+    const explanation = isBlank
+      ? { site: NEVER_RECONCILED, message: '', quote, retry: NEVER_RECONCILED.retry }
+      : undefined;
+    const { candidates } = knownCase(inquiry, { key }, summary, explanation);
+    return [
+      { ...plainCase('undecided', displayKey(key), summary, [quote]), candidates, next: [getCommand(key, '-o yaml')] },
+    ];
   });
+  return [...groupBy(cases, ({ candidates, object }) => candidates[0]?.cause ?? object).values()].map(
+    ([first, ...rest]) => ({ ...first, affects: rest.map(({ object }) => object) }),
+  );
 }
 
 const MOST_QUOTES = 5;

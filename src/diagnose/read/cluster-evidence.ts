@@ -1,3 +1,4 @@
+import { sitesIn } from '../../../model/flux/errors/match.js';
 import { fluxKindOf, isFluxKind, type Kind } from '../../../model/flux/kinds.js';
 import { groupKindOf, type ObjectKey, objectKey, parseKey } from '../../../model/kubernetes/object.js';
 import { groupBy, memoize } from '../../engine/collections.js';
@@ -46,7 +47,7 @@ export function keyFor(kind: string, namespace: string | undefined, name: string
   return objectKey(groupKind, isClusterScoped(kind) ? '' : validName(namespace ?? 'default'), validName(name));
 }
 
-export const unscoped = (key: ObjectKey): ObjectKey => objectKey(parseKey(key).groupKind, '', parseKey(key).name);
+const unscoped = (key: ObjectKey): ObjectKey => objectKey(parseKey(key).groupKind, '', parseKey(key).name);
 
 export const isFluxKey = (key: ObjectKey): boolean => fluxKindOf(key) !== undefined;
 export const installs = (key: ObjectKey): boolean => fluxKindOf(key)?.installs === true;
@@ -125,6 +126,9 @@ export const liveAt = (cluster: ClusterEvidence, key: ObjectKey | undefined): Ob
 export const isShownInGit = (evidence: ObjectEvidence | undefined): boolean =>
   evidence?.observed.some(({ fromGit }) => fromGit) === true;
 
+export const isSuspended = (evidence: ObjectEvidence | undefined): boolean =>
+  isFluxKey(evidence?.key ?? '') && valueAt(evidence?.observed.at(-1)?.object, 'spec', 'suspend') === true;
+
 /** When a source's present artifact was stored. */
 export function storedAt(evidence: ObjectEvidence | undefined): { time: number; quote: Quote } | undefined {
   const live = liveOf(evidence);
@@ -138,10 +142,14 @@ export function writtenOf(evidence: ObjectEvidence | undefined): ObservedObject 
   return full.findLast(({ form }) => form === 'live') ?? full.at(-1);
 }
 
-const isFailure = ({ type, status }: JsonObject): boolean =>
-  /^(?:(?:Stalled|\w+Failed|\w+Unavailable) true|(?:Ready|Released|Healthy|TestSuccess|SourceVerified) false)$/i.test(
-    `${type} ${status}`,
-  );
+const FAILURE =
+  /^(?:(?:Stalled|\w+Failed|\w+Unavailable) true|(?:Ready|Released|Healthy|TestSuccess|SourceVerified) false)$/i;
+
+/** A condition that was cut off before its status or its type counts by its message. */
+const isFailure = ({ type, status, message }: JsonObject): boolean =>
+  type && status !== undefined
+    ? FAILURE.test(`${type} ${status}`)
+    : sitesIn(String(message)).some(({ site }) => site.role !== 'routine');
 
 /** All that an object's conditions and its log say against it since it last succeeded, the latest first. */
 export function messagesOf(evidence: ObjectEvidence): Pick<Reading, 'message' | 'quote'>[] {
@@ -164,8 +172,9 @@ export function messagesOf(evidence: ObjectEvidence): Pick<Reading, 'message' | 
 export function readingsOf({ observed, logs }: ObjectEvidence): Reading[] {
   const shown = observed.flatMap((seen): Reading[] => {
     const conditions = itemsAt(seen.object, 'status', 'conditions');
-    const ready = conditions.find(({ type }) => type === 'Ready') ?? conditions.find(isFailure);
-    if (ready?.status === undefined) return [];
+    const ready =
+      conditions.find(({ type, status }) => type === 'Ready' && status !== undefined) ?? conditions.find(isFailure);
+    if (!ready) return [];
     const index = conditions.indexOf(ready);
     const status = isFailure(ready) ? 'False' : ready.status === true ? 'True' : String(ready.status);
     const message = stringAt(ready, 'message') ?? '';

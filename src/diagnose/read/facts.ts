@@ -91,6 +91,8 @@ export class Facts {
   /** The sentences, and the first that says that something is wrong. They only rank candidates, and are never shown. */
   readonly prose: string[] = [];
   complaint?: Quote;
+  /** The first sentence that may say so in other words, or in another language. */
+  remark?: Quote;
   /** All of the evidence, in which clues are looked for. It is never shown. */
   text = '';
   readonly audits: (QuotedFact & { readonly account: string })[] = [];

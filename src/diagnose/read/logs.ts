@@ -5,7 +5,7 @@ import { factAt, KLOG, type Page, startsAfresh } from './page.js';
 import { timeOf } from './values.js';
 
 const CONSOLE =
-  /(\d{4}-\d\d-\d\dT[\d:.]{8,20}(?:Z|[+-][\d:]{4,5})) +(info|error|debug|warn\w*) +(\w{1,63})\/(\S{1,320}) - /;
+  /(?:^|(\d{4}-\d\d-\d\dT[\d:.]{8,20}(?:Z|[+-][\d:]{4,5})) +)(info|error|debug|warn\w*) +(\w{1,63})\/(\S{1,320}) - /;
 /** No terminal is narrower, so a shorter line was not wrapped. */
 const NARROWEST = 60;
 const MOST_WRAPS = 40;
@@ -16,10 +16,15 @@ const text = (value: Json | undefined): string | undefined => (typeof value === 
 export function addLogRecord(page: Page, at: number, outer: JsonObject): boolean {
   const nested = outer.jsonPayload ?? outer.log;
   const record = isJsonObject(nested) ? nested : outer;
-  const said = text(record.msg) ?? (record.level || nested ? text(record.message) : undefined);
-  if (said === undefined) return false;
   const error = text(record.error);
-  const about = subjectOf(record) ?? watchedIn(error ?? said);
+  // With --log-encoding=console, the words stand before the record.
+  const said =
+    text(record.msg) ??
+    (record.level || nested ? text(record.message) : undefined) ??
+    (record.controller && error && '');
+  if (typeof said !== 'string') return false;
+  // An event that could not be posted is no failure of its object.
+  const about = /^unable to \w+ event/.test(said) ? undefined : (subjectOf(record) ?? watchedIn(error ?? said));
   // With no object, the words before the error are all that tells what was being done.
   const message = error === undefined ? said : about ? error : `${said}: ${error}`;
   const level = text(record.level) ?? text(outer.severity) ?? '';

@@ -18,8 +18,11 @@ const CRD_NAME = /(?<![\w./-])([a-z]{3,40}s)\.((?:[a-z0-9-]{1,40}\.){2,5}[a-z]{2
 /** In a long thread any words come together somewhere, so only its start counts. */
 const MOST_SENTENCES = 40;
 const SENTENCE = /(?:\b[A-Za-z']{1,20},? ){3}/;
+const LONG_SENTENCE = /^[#\s]{0,8}\p{L}+(?:,? \p{L}+){4}/u;
 const COMPLAINT =
-  /\b(?:not|never|no longer|cannot|unable|nothing|fail(?:s|ing|ure)?|ignor\w+|wrong|broken|bug|expect\w*|instead|still|keeps|(?:is|are|gets?) stuck)\b|n't\b/i;
+  /\b(?:not|never|no longer|cannot|unable|nothing|fail(?:s|ing|ure)?|ignor\w+|wrong|broken|bug|expect\w*|instead|still|keeps?|(?<!it |anything )stuck|hang(?:s|ing)|stop(?:s|ped)|crash\w*|why|problem|slow|loop\w*|spam\w*|missing|constantly|unexpected\w*)\b|n't\b/i;
+/** A sentence that introduces output, asks whether all is well, or tells of the past. */
+const NEUTRAL = /:$|\b(?:fine|healthy|ok(?:ay)?|well|good|works|anything|here|this is|output|dump|had)\b/i;
 
 /** Facts that count wherever they stand, even in a sentence: versions, audit notes and the kind of cluster. */
 export function noteMentions(page: Page, at: number): void {
@@ -43,6 +46,8 @@ export function noteProse(page: Page, at: number): void {
     // Only the word is quoted, since a sentence may hold a secret.
     const word = COMPLAINT.exec(line)?.[0];
     if (word) page.facts.complaint ??= quoteOf(page, at, word);
+    else if (LONG_SENTENCE.test(line.slice(0, 2000)) && !NEUTRAL.test(line))
+      page.facts.remark ??= quoteOf(page, at, '');
   }
   const isDate = /\bdate\b/.test(page.caption) && /^\w{3},? .{5,30}\b(?:UTC|GMT)\b.{0,5}$/.test(line);
   if (isDate && Date.parse(line)) page.facts.clock.push(Date.parse(line));

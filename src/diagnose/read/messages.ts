@@ -13,7 +13,7 @@ const wordsOf = (message: string): string[] =>
 export const wordingOf = (message: string): string => wordsOf(message).join(' ');
 
 /** The share of their words that two messages have in common. */
-export function overlap(first: string, second: string): number {
+function overlap(first: string, second: string): number {
   const [a, b] = [new Set(wordsOf(first)), new Set(wordsOf(second))];
   return (2 * [...a].filter((word) => b.has(word)).length) / Math.max(1, a.size + b.size);
 }

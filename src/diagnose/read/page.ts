@@ -36,7 +36,16 @@ export function splitLines(text: string): string[] {
     .replace(/<\/?(?:pre|code)>/g, '')
     .replace(/&(quot|#39|lt|gt|amp|nbsp);/g, (_, name: string) => ENTITIES[name] ?? '')
     .split(/\r\n|\r|\n/)
-    .map((line) => (line.startsWith('>') ? line.replace(/^(?:> ?){1,8}/, '') : line).trimEnd());
+    .map((line) => (/^[>│|`]/.test(line) ? unframed(line.trimEnd()) : line).trimEnd());
+}
+
+/** Takes off the marks of a quotation, a box as k9s and Terraform draw it, a Markdown table's bars, or a code span. */
+function unframed(line: string): string {
+  if (line.startsWith('>')) return line.replace(/^(?:> ?){1,8}/, '');
+  if (line.startsWith('│')) return line.replace(/^│ ?|│$/g, '').replaceAll('│', '\t');
+  if (line.startsWith('`')) return /^(`{1,3})([^`]{8,})\1$/.exec(line)?.[2] ?? line;
+  const cells = line.endsWith('|') ? line.slice(1, -1).split('|') : [line];
+  return cells.map((cell) => cell.trim().replace(/^`(.*)`$/, '$1')).join('\t');
 }
 
 export function indentOf(line: string): number {

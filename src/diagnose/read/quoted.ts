@@ -10,12 +10,18 @@ const MOST_LINES = 8;
 const MOST_QUOTED = 200;
 const LONGEST = 1500;
 const FIELD = /^[\s-]*(?:reason|status|type|message|observed ?generation|last ?transition ?time):/i;
-const GO_SOURCE = /%[swvq]\b.*", /;
+const ROW = /\s(?:True|False|Normal|Warning|\d+\/\d+ )\s/;
+/** Go source, or a condition's reason, which says less than the message beside it. */
+const NO_MESSAGE = /%[swvq]\b.*", |^[\s-]*"?reason"?:\s+\S+$/i;
 const HOLDS_DATA = /kind['"]?: ['"]?Secret|stringData|\bdata['"]?: *(?:\{|[\w.-]+: \S+ +(?:\w+|kind):)|PRIVATE KEY/;
 const CREDENTIAL = /(?<=(?:password|token|secret|key)['"]?[:=] ?['"]?)(?=\S*[\d=_])[\w+/=.-]{8,}/gi;
 const NAME = '[a-z0-9][a-z0-9.-]{0,252}';
 /** `kustomization/apps` in an event's row, `HelmRelease/web.apps` in an alert, or a kind and a name in a sentence. */
-const SUBJECT = new RegExp(String.raw`\b([A-Za-z]{5,25})(?:\.[a-z.]+fluxcd\.io)?(?:/| ')(?:(${NAME})/)?(${NAME})`, 'g');
+const SUBJECT = new RegExp(
+  String.raw`\b([A-Za-z]{5,25})(?:\.[a-z.]+fluxcd\.io)?(/| '| (?=${NAME}/))(?:(${NAME})/)?(${NAME})`,
+  'g',
+);
+const SPAN = /`[^`]{8,}`|\*\*[^*]{8,}\*\*|(?<= )"[^"]{8,}"/g;
 
 /** A message that was wrapped goes on in lower case, or further in. */
 function joined({ lines }: Page, at: number): { text: string; end: number } {
@@ -23,7 +29,7 @@ function joined({ lines }: Page, at: number): { text: string; end: number } {
   for (; end < at + MOST_LINES; end++) {
     const [last = '', next = ''] = [lines[end - 1], lines[end]];
     const goesOn = /^\s/.test(next) || /[:,]$/.test(last) || (last.length >= 60 && /^[^A-Z✗*-]/.test(next));
-    if (!goesOn || startsAfresh(next) || FIELD.test(next) || /\s(?:True|False|Normal|Warning)\s/.test(next)) break;
+    if (!goesOn || startsAfresh(next) || FIELD.test(next) || ROW.test(next)) break;
   }
   return {
     text: lines
@@ -38,17 +44,20 @@ function joined({ lines }: Page, at: number): { text: string; end: number } {
 function safePart(text: string, matches: readonly Match[]): string {
   const { start = 0, end = 0 } = innermost(matches) ?? {};
   if (HOLDS_DATA.test(text)) return plainText(text).slice(start, end);
-  const part = text.length > LONGEST ? plainText(text).slice(Math.max(0, start - LONGEST / 2), end + 300) : text;
+  // A sentence sets the message off from its own words.
+  const span = text.match(SPAN)?.find((each) => sitesIn(each).length === matches.length);
+  const whole = text.length > LONGEST ? plainText(text).slice(Math.max(0, start - LONGEST / 2), end + 300) : text;
+  const part = span && span.length <= LONGEST ? span.replace(/^[`*"]+|[`*"]+$/g, '') : whole;
   return hideInMessage(part.replace(/^[\s-]*(?:message:|✗)\s*/i, '')).replace(CREDENTIAL, '(hidden)');
 }
 
 /** The Flux object that is named before the message, or else the one that the command above asked for. */
 function subjectOf({ command }: Page, before: string): Ref | undefined {
   const namespace = namespaceAskedFor(command);
-  for (const [, word = '', own, path = ''] of before.matchAll(SUBJECT)) {
+  for (const [, word = '', joint, own, path = ''] of before.matchAll(SUBJECT)) {
     const [kind = '', [name = '', dotted]] = [kindNamed(word), path.split('.')];
     // `Kind/namespace/name` is an object that the message is about, and not the one that reports it.
-    if (isFluxKind(kind) && !own) return { kind, name, namespace: dotted || namespace };
+    if (isFluxKind(kind) && (!own || joint === ' ')) return { kind, name, namespace: own ?? (dotted || namespace) };
   }
   const kind = kindAskedFor(command) ?? '';
   return isFluxKind(kind) && command?.name ? { kind, namespace, name: command.name } : undefined;
@@ -58,13 +67,15 @@ function subjectOf({ command }: Page, before: string): Ref | undefined {
 export function readQuoted(page: Page, at: number): boolean {
   if (at < (page.quotedUntil ?? 0)) return true;
   const line = page.lines[at] ?? '';
-  if (line.length < 8 || GO_SOURCE.test(line.slice(0, 400)) || page.facts.quoted.length >= MOST_QUOTED) return false;
+  if (line.length < 8 || NO_MESSAGE.test(line.slice(0, 400)) || page.facts.quoted.length >= MOST_QUOTED) return false;
   const { text, end } = joined(page, at);
   const matches = sitesIn(text).filter(({ site }) => site.role !== 'routine');
   const [first] = matches;
   if (!first || first.start >= plainText(line.trim()).length) return false;
   const message = safePart(text, matches);
-  const about = subjectOf(page, plainText(text).slice(0, first.start));
+  // An alert has its object on a line of its own, above the message.
+  const heading = /^\S+$/.test(page.lines[at - 1] ?? '') ? page.lines[at - 1] : '';
+  const about = subjectOf(page, `${heading} ${plainText(text).slice(0, first.start)}`);
   page.facts.quoted.push({ ...factAt(page, at, message), about, failed: true, isQuoted: true, message });
   page.quotedUntil = end;
   return true;

@@ -27,7 +27,7 @@ export function readTable(page: Page, at: number): number | undefined {
   let end = at + 1;
   for (; end < page.lines.length; end++) {
     const line = (page.lines[end] ?? '').slice(0, LONGEST_ROW);
-    if (isElision(line) || /^\s*-{3,}\s+-{3}/.test(line)) continue;
+    if (isElision(line) || /^\s*:?-{3,}:?\s+:?-{3}/.test(line)) continue;
     if (line === '' || isFence(line) || HEADER.test(line.trim()) || findCommand(line, end)?.typed) break;
     if (!GAP.test(line.trim()) && !READY_FIRST.test(line)) {
       if (/reason/i.test(header) && isWithinEvents(page, end)) continue;
@@ -123,7 +123,10 @@ const ageOf = (cell = ''): number | undefined => parseDuration(cell.split(' ')[0
 function addRevision(page: Page, at: number, row: Row): void {
   const [, chart, version] = /^(.{1,200}?)-(v?\d+\.\d+\S*)$/.exec(row.get('CHART') ?? '') ?? [];
   const release = row.get('NAME') ?? page.command?.name;
-  page.facts.revisions.push({ ...factAt(page, at), release, status: row.get('STATUS') ?? '', chart, version });
+  const status = row.get('STATUS') ?? '';
+  page.facts.revisions.push({ ...factAt(page, at), release, status, chart, version });
+  // In a history, only the last revision tells how the release stands.
+  if (/^(?:failed|pending|uninstalling)/.test(status) && !/^\d+\s/.test(page.lines[at + 1] ?? '')) readQuoted(page, at);
 }
 
 function addObjectRow(page: Page, at: number, row: Row): void {
@@ -149,7 +152,8 @@ function addObjectRow(page: Page, at: number, row: Row): void {
     sourceRef: source,
     suspend: cell('SUSPENDED') === 'True' || undefined,
   };
-  const conditions: Json = /^(?:True|False|Unknown)$/.test(ready) ? [{ type: 'Ready', status: ready, message }] : [];
+  const blank = row.get('READY') === '' && message === '' ? [{ type: 'Ready' }] : [];
+  const conditions: Json = /^(?:True|False|Unknown)$/.test(ready) ? [{ type: 'Ready', status: ready, message }] : blank;
   const deletionTimestamp = message === 'Terminating' ? message : undefined;
   const object = { metadata: { deletionTimestamp }, spec, status: { conditions } };
   const age = ageOf(row.get('AGE'));

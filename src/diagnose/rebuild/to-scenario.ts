@@ -113,7 +113,7 @@ export const configMap = (name: string, namespace: string): KubeObject => ({
   metadata: { name, namespace },
 });
 
-export const contentFor = (owner: KubeObject): KubeObject => configMap(`${owner.metadata.name}-content`, homeOf(owner));
+const contentFor = (owner: KubeObject): KubeObject => configMap(`${owner.metadata.name}-content`, homeOf(owner));
 
 /** The commit that leaves a Kustomization's folder as the draft has it. */
 export function commitOf(draft: Draft, key: ObjectKey): Action[] {

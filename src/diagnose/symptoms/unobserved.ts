@@ -16,7 +16,9 @@ function isBehind(object: JsonObject | undefined): boolean {
 /** A static object is never reconciled. Nor is any while it is suspended or being deleted. */
 export function isLeftAlone({ kind, spec, metadata }: JsonObject): boolean {
   const isStatic =
-    valueAt(spec, 'type') === 'oci' || ALL_FLUX_KINDS.some((each) => each.kind === kind && each.staticSince);
+    valueAt(spec, 'type') === 'oci' ||
+    (String(kind).startsWith('Helm') && String(valueAt(spec, 'url')).startsWith('oci:')) ||
+    ALL_FLUX_KINDS.some((each) => each.kind === kind && each.staticSince);
   return isStatic || valueAt(spec, 'suspend') === true || valueAt(metadata, 'deletionTimestamp') !== undefined;
 }
 

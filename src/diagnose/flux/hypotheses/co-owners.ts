@@ -44,12 +44,13 @@ export const coOwners: HypothesisFamily = ({ symptom: { key, leftover }, draft }
   const edit: Action = { type: 'patch', object: key, manager: 'kubectl-edit', merge };
   const disowned = held('its ownership was lost when the object was edited by hand');
   if (leftover.tracked) return [{ text: disowned, inject: (draft) => withAction(draft, ATTEMPT - SECOND, edit) }];
-  const byKubectl = held('another field manager, such as kubectl-client-side-apply, also owns it');
+  const byKubectl = held('the field manager kubectl-client-side-apply also owns it, from an earlier kubectl apply');
   const byAnother = held('another field manager also owns it');
   return [
     { text: byKubectl, idea: 'owner', check, inject: writtenBy(manifest, 'kubectl-client-side-apply', true) },
     { text: byAnother, idea: 'owner', check, inject: writtenBy(manifest, 'another-tool', false) },
-    untracked,
+    // That takes a deliberate step, and nothing here shows one.
+    { ...untracked, rare: true },
     assumed,
   ];
 };
