@@ -57,7 +57,7 @@ const ROWS: readonly Row[] = [
   [OLD, '2.8.8', 'A file in crds/ that is no CRD fails the install.', /crds\//, /CustomResourceDefinition|CRD/, /helm/i],
   ['2.8.0', '2.8.6', 'With server-side apply, upgrade.force fails the upgrade.', /force/, /server.side/i, /helm/i],
   ['2.8.0', '2.9.0', 'Error events do not reach the Providers for commit statuses.', /commit status/i, /error|fail/i],
-  ['2.9.0', '2.9.3', 'The post-renderer drops empty lines from the text in manifests.', /(?:empty|blank) lines?|newlines?/i, /helm/i],
+  [OLD, '2.9.3', 'Empty lines vanish from the manifests that a chart renders.', /(?:empty|blank) lines?|newlines?/i, /helm/i],
   [OLD, '2.9.0', 'A signature in the bundle format of cosign 3 fails on a registry with plain HTTP or a private authority.', /cosign/i, /insecure|x509|certSecretRef/],
   [OLD, '2.6.0', 'A refusal by Slack is not logged, since Slack answers it with 200.', /slack/i, /no errors?|silent|nothing/i],
   [OLD, '2.3.0', 'A line break at the end of a token or an address in the Secret of a Provider is sent too.', /invalid header field value|invalid control character/, /notification|provider/i],
