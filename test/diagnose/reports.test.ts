@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
 import { diagnosed, report, sample } from './samples.js';
 
@@ -53,6 +54,12 @@ describe('reports that do not state their cause', () => {
     const { result, cases } = diagnosed(report('field-stays'));
     expect(result.findings).toMatchObject([{ property: 'converges-to-source', object: 'GitRepository/web/docs' }]);
     expect(cases[0].candidates[0].cause).toMatch(/^spec\.secretRef .* before-first-apply/);
+  });
+
+  it('offers both the removal and the upgrade for a field that only two manifests show', () => {
+    const text = readFileSync('test/cases/diagnose/cure-called-no-effect/report.md', 'utf8');
+    const [finding] = diagnosed(text, { remedies: true }).result.findings;
+    expect(outcomesOf(finding)).toMatchObject({ 'remove-field': 'cures', upgrade: 'cures' });
   });
 
   it('says that a chart which kubectl does not list was not deleted', () => {

@@ -29,7 +29,7 @@ describe('evidence that cannot be read', () => {
     ['a status of no known object', 'status:\n  conditions:\n  - type: Ready\n    status: "False"'],
     ['a logfmt line', 'ts=1 level=error msg="it broke"'],
     ['a refused command', '$ kubectl get ks -A\nError from server (Forbidden): no'],
-    ['a failed check', '$ flux check\n✗ Kubernetes version v1.19.0 does not match'],
+    ['a failed check', '$ flux check\n✗ something new went wrong'],
   ])('%s is named with its line', (_, text) => {
     const cases = casesOf(`${ready()}And this:\n${text}`);
     expect(cases).toMatchObject([{ outcome: 'undecided', object: 'file-0' }]);

@@ -226,6 +226,11 @@ export const SILENT_FAULTS = defineSites("each controller's docs/spec, as of Flu
       'The chart has a new version at each commit, by reconcileStrategy: Revision, or something keeps rewriting the values or the HelmRelease.',
       'Compare two revisions with helm get values, and stop what changes.',
     ),
+    cause(
+      'Nothing is upgraded: the message of the last upgrade stays in the status, and "in-sync" is only the check at each interval.',
+      'See whether helm history gains revisions.',
+      { clue: /release in-sync/ },
+    ),
     cause('Two HelmReleases have the same releaseName and storage namespace.', 'Give each a name of its own.'),
     cause(
       'The upgrade or its test fails, is rolled back, and is tried again.',

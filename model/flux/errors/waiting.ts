@@ -90,7 +90,7 @@ export const WAITING = defineSites(
       ],
       on: ['HelmRelease'],
       role: 'sequel',
-      means: 'It waits for its chart, which source-controller has not built.',
+      means: 'Its chart was not ready when it last looked.',
       retry: 'hopeful',
       causes: [
         cause(

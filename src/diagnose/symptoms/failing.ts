@@ -97,7 +97,8 @@ function awaited(cluster: ClusterEvidence, { evidence, reading, terminating }: T
   const named = references.filter((key) => reading.message.includes(displayKey(key).replace(/^\w+\//, '')));
   if (named.length > 0) return named;
   const waits =
-    reportsWaiting(reading.message) || /no artifact|not ready|no tags|health check|dependenc/i.test(reading.message);
+    reportsWaiting(reading.message) ||
+    /no artifact|not ready|no tags|version list|health check|dependenc/i.test(reading.message);
   const chart = chartKeyOf(manifest);
   return waits ? references.toSorted((a, b) => Number(b === chart) - Number(a === chart)) : [];
 }
