@@ -73,9 +73,12 @@ export function readQuoted(page: Page, at: number): boolean {
   const [first] = matches;
   if (!first || first.start >= plainText(line.trim()).length) return false;
   const message = safePart(text, matches);
+  // An event's row has its reason before its object.
+  const plain = plainText(text);
+  const worded = matches.find((match) => plain.slice(match.start, match.end).includes(' ')) ?? first;
   // An alert has its object on a line of its own, above the message.
   const heading = /^\S+$/.test(page.lines[at - 1] ?? '') ? page.lines[at - 1] : '';
-  const about = subjectOf(page, `${heading} ${plainText(text).slice(0, first.start)}`);
+  const about = subjectOf(page, `${heading} ${plain.slice(0, worded.start)}`);
   page.facts.quoted.push({ ...factAt(page, at, message), about, failed: true, isQuoted: true, message });
   page.quotedUntil = end;
   return true;
