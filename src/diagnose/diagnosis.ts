@@ -104,7 +104,10 @@ export function investigate(
     ...unreadEvidence(cluster),
     ...harmlessLines(cluster),
   ];
-  const complained = isAnswered ? [] : complaints(inquiry, found.length + others.length > 0);
+  const isFailing = found.some(({ outcome }) => outcome === 'undecided');
+  const complained = (isAnswered ? [] : complaints(inquiry, found.length + others.length > 0)).filter(
+    ({ candidates }) => candidates.length > 0 || !isFailing,
+  );
   const cases = [...found, ...complained, ...others].sort((a, b) => placeOf(a) - placeOf(b));
   if (cases.every(({ meaning, candidates }) => !meaning && !candidates[0])) requireEvidence(cluster, documents);
   const healthy = [...states].filter(([key, { ready }]) => ready && isFluxKey(key) && !explained.has(key));

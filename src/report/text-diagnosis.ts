@@ -12,11 +12,12 @@ const some = (names: readonly string[]): string =>
 /** Only what the evidence shows is called the cause. */
 export function causeHeading({ candidates }: DiagnosedCase): string {
   if (candidates.length > 1) return 'Candidates, the likeliest first';
-  return candidates[0]?.basis === 'shown' ? 'Cause' : 'Likely cause';
+  if (candidates[0]?.basis === 'shown') return 'Cause';
+  return candidates[0]?.basis === 'known' ? 'Possible cause' : 'Likely cause';
 }
 
 export const INFERRED =
-  'Candidates and likely causes are inferred. The real cause may be one that stuckcheck does not know.';
+  'Candidates, and likely or possible causes, are inferred. The real cause may be one that stuckcheck does not know.';
 
 export const isInferred = ({ candidates }: DiagnosedCase): boolean => candidates.some(({ basis }) => basis !== 'shown');
 

@@ -56,6 +56,21 @@ it.each([
     'Provider',
   ],
   ['unable to validate payload: the GitHub signature header is invalid', 'signatureInvalid', 'Receiver'],
+  [
+    'Kustomization reconciliation failed: Secret/a/b forbidden, error: data values must be of type string',
+    'secretRefused',
+    'Kustomization',
+  ],
+  [
+    'A/a/b dry-run failed: failed to convert merged object to last applied version: .spec.c: field not declared in schema',
+    'ownedInOldVersion',
+    'Kustomization',
+  ],
+  [
+    `${INSTALL}: Kubernetes cluster unreachable: dial tcp 10.96.0.1:443: i/o timeout`,
+    'serverUnreachable',
+    'HelmRelease',
+  ],
 ])('%s is explained by its innermost cause', (message, site, kind) => {
   expect([siteOf(message)?.name, kindsReporting(sitesIn(message))[0]]).toEqual([site, kind]);
 });
@@ -141,6 +156,14 @@ describe('an answer', () => {
       `distribution: flux-v${version}\n${row('app', `${CLONE}: knownhosts: key mismatch`)}`;
     expect(causesOf(text('2.6.1'))[0]).toContain('regression');
     expect(causesOf(text('2.6.2')).join()).not.toContain('regression');
+  });
+
+  it('says that it does not know an error, and guesses a regression only if the text blames an upgrade', () => {
+    const text = row('app', `${CLONE}: the host said something new`);
+    expect(diagnosed(text).cases).toMatchObject([{ meaning: expect.stringContaining('not one that'), candidates: [] }]);
+    expect(causesOf(`We see this since we upgraded to Flux 2.5.\n\n${text}`)).toEqual([
+      expect.stringContaining('regression'),
+    ]);
   });
 
   it('is not that all is well if the text says otherwise', () => {

@@ -268,6 +268,12 @@ export const BUILD = defineSites(
       fix: 'Add the parent field first, write / in a key as ~1, and give a JSON patch a target.',
       check: BUILD_IT,
     },
+    patchDeletes: {
+      says: ['filter cannot create or delete objects'],
+      means: 'The kustomize inside this release cannot delete an object with $patch: delete.',
+      retry: 'futile',
+      fix: 'Upgrade Flux, or leave the object out of the base.',
+    },
     generatorKey: {
       says: ['illegally repeats the key', 'is not a valid key name'],
       means: 'A ConfigMap or Secret generator has a key twice, or one that is no valid name.',

@@ -31,7 +31,7 @@ export const CHARTS = defineSites(
       retry: 'stalled',
       causes: [
         cause(
-          "That version does not exist: it is misspelt, is the app's version, or was dropped from the index.",
+          "That version does not exist: it is misspelt, is the app's version, was dropped from the index, or is published under a new name.",
           'Ask for a version that the index has.',
           { as: 'lacking' },
         ),
@@ -119,6 +119,7 @@ export const CHARTS = defineSites(
       means: 'Flux has no Helm plugins, so it reads charts only over http, https and oci.',
       retry: 'stalled',
       fix: 'Use a Bucket for s3:// and gs://, or a GitRepository.',
+      needs: [],
     },
     indexUnreadable: {
       says: [

@@ -4,7 +4,7 @@ type Row = readonly [from: string, until: string, text: string, ...signs: RegExp
 
 const OLD = '';
 export const STAYS =
-  /(?:not|n't|never) (?:\w+ ){0,2}(?:remov|delet)|\bstays?\b|still (?:there|present|set)|remains?\b/i;
+  /(?:\bnot|n't|never) (?:\w+ ){0,2}(?:remov|delet)|\bstays?\b|still (?:there|present|set)|remains?\b/i;
 const DELETION = /Terminating|finalizer|delet/i;
 const REFUSED = /\b40[13]\b|unauthori|denied|authenticat/i;
 
@@ -52,7 +52,7 @@ const ROWS: readonly Row[] = [
   [OLD, '2.7.0', 'A HelmRelease whose source is not ready looks again only after its whole interval.', /SourceNotReady|(?:HelmChart|OCIRepository) \S+ is not ready/, /interval|manual|takes? (?:\w+ )?(?:long|minutes|hours)/i],
   [OLD, '2.1.2', 'A release that failed while its chart was missing is not tried again until its interval.', /HelmChart \S+ is not ready/, /restart|upgrad/i],
   [OLD, '2.8.0', 'A dangling symlink in the repository fails the automation.', /automation|walking path/i, /symlink|no such file/],
-  [OLD, '2.8.0', 'A change of spec.postRenderers during an upgrade does not start another.', /post.?render/i, /during|while|ongoing/i],
+  [OLD, '2.8.0', 'A change of spec.postRenderers during an upgrade does not start another.', /postRenderers/, /(?:during|ongoing)[^.]{0,20}upgrade/i],
   [OLD, '2.8.5', 'A Bucket on Azure ignores spec.prefix.', /"prefix":/, /azure/i],
   [OLD, '2.8.8', 'A file in crds/ that is no CRD fails the install.', /crds\//, /CustomResourceDefinition|CRD/, /helm/i],
   ['2.8.0', '2.8.6', 'With server-side apply, upgrade.force fails the upgrade.', /force/, /server.side/i, /helm/i],
@@ -106,6 +106,15 @@ const ROWS: readonly Row[] = [
   [OLD, '2.9.0', 'An object whose deletion was refused once drops out of the inventory, and is never pruned.', /prun|garbage/i, /orphan|inventory/i, DELETION],
   [OLD, '2.9.0', 'A range does not match OCI tags that have _ for the + of a version.', /no match found for semver/, /\d_\w|\d\+\w/],
 ];
+
+/** The last resort where a report blames an upgrade of Flux, and no known defect fits. */
+export const REGRESSION: Pitfall = {
+  text: 'The upgrade of Flux, or of the kustomize or Helm inside it, brought a regression or a breaking change.',
+  fix: "Try the latest patch release, and read the controller's changelog for the versions in between.",
+  signs: [
+    /(?:after|since) (?:\w+ )?(?:upgrad|updat)\w* (?:to |from )?(?:flux|v?[02]\.\d|\S+-controller)|(?:work|fine)[^.]{0,30}(?:older|previous|earlier) (?:version|release)|downgrad[^.]{0,60}(?:fix|work|solv)|version v?\d\S+ works/i,
+  ],
+};
 
 /** Faults of some releases that a later one mends. */
 export const DEFECTS: readonly Pitfall[] = ROWS.map(([from, until, text, ...signs]) => ({

@@ -77,7 +77,11 @@ export const GIT_PUSH = defineSites(
           'The key has no access to this repository, or may not push to it.',
           'Add it to the repository, with write access for an automation.',
         ),
-        cause('The path in the URL is wrong.', 'Write it as ssh://git@host/org/repo, with a slash after the host.'),
+        cause(
+          'The path in the URL is wrong.',
+          'Write it as ssh://git@host/org/repo, with a slash after the host. Azure DevOps has /v3/ there.',
+          { clue: /not in expected format/ },
+        ),
         cause(
           'The host has retired this type of key or signature, as Azure DevOps has RSA with SHA-1.',
           'Set --ssh-hostkey-algos=rsa-sha2-512,rsa-sha2-256, and upgrade Flux.',

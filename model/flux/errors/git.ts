@@ -69,7 +69,12 @@ export const GIT = defineSites(
       needs: ['refused'],
     },
     sha1Key: {
-      says: ['using an RSA key with SHA-1', 'ssh-rsa is about to be deprecated', 'no common algorithm for'],
+      says: [
+        'using an RSA key with SHA-1',
+        'ssh-rsa is about to be deprecated',
+        'no common algorithm for',
+        'Unable to exchange encryption keys',
+      ],
       means: 'The Git host and Flux have no SSH algorithm in common that both still accept.',
       retry: 'futile',
       fix: 'Use an ECDSA or Ed25519 key, or set --ssh-hostkey-algos and --ssh-kex-algos. Upgrade an old Flux.',

@@ -103,6 +103,10 @@ export const NETWORK = defineSites('Go 1.25 net, net/http, crypto/tls and crypto
       'server sent GOAWAY',
       'stream error: stream ID',
       'use of closed network connection',
+      'Error waiting on socket',
+      'SSH could not read data',
+      'Failed getting banner',
+      'early EOF',
     ],
     role: 'vague',
     means: 'The other end, or something in between, closed the connection.',
@@ -111,7 +115,11 @@ export const NETWORK = defineSites('Go 1.25 net, net/http, crypto/tls and crypto
       cause('A firewall, a proxy or a service mesh cuts the connection.', 'Exempt the controller from it.', {
         clue: /istio|linkerd|proxy|firewall/i,
       }),
-      cause('The server limits connections, or is restarting.', 'Raise spec.interval, or wait.'),
+      cause(
+        'The server or the way to it is unreliable, limits connections, or is restarting.',
+        'Raise spec.interval, or wait.',
+        { clue: /sometimes|intermittent|occasional|random|from time to time/i },
+      ),
       cause('The port speaks another protocol than the URL says.', 'Correct the scheme or the port.'),
     ],
   },

@@ -85,6 +85,21 @@ export const NOTIFICATIONS = defineSites(
       ],
       check: LOG,
     },
+    deliveryTimedOut: {
+      says: ['failed to execute request: context deadline exceeded'],
+      role: 'opaque',
+      means: 'The notification was not accepted within the timeout of the Provider, 15 seconds by default.',
+      retry: 'hopeful',
+      causes: [
+        cause(
+          'The address cannot be reached from the pod, or only through a proxy.',
+          'Allow the traffic, or set the proxy.',
+        ),
+        cause('The service answers with a server error, which is retried until the time is over.', 'See its log.'),
+        cause('The service answers only once it has done its work.', 'Raise spec.timeout.'),
+      ],
+      check: LOG,
+    },
     noRevision: {
       says: ['missing revision metadata', 'failed to extract commit hash from'],
       means: 'A commit status needs a Git commit, and this event has none.',
@@ -101,6 +116,11 @@ export const NOTIFICATIONS = defineSites(
         cause(
           "spec.eventSources does not cover the object. An entry without a namespace means the Alert's own, and * works only for names.",
           'Add an entry for each kind and namespace.',
+        ),
+        cause(
+          "A webhook is sent to the port for Flux's own events, where it is taken for one.",
+          'Route it to the Service webhook-receiver.',
+          { given: /webhook|receiver/i, clue: /"(?:reconciler kind|kind)":""/ },
         ),
         cause('eventSeverity, inclusionList or exclusionList filters the event out.', 'Loosen the filter.'),
         cause('The Alert is suspended, or on old releases is not Ready.', 'Resume or mend it.'),

@@ -85,6 +85,9 @@ const ROWS: readonly Row[] = [
   [ANY, 'A HelmRelease does not notice that its objects were deleted or edited, unless drift detection is on.', 'Set spec.driftDetection.mode: enabled (from Flux 2.2), or reconcile with --force.', /helm ?release/i, /(?:delet|remov|edit)\w* (?:the |a |my )?(?:deployment|service|resource|secret|ingress|configmap)/i, /(?:not|n't|never) (?:\w+ ){0,2}(?:re-?creat|restor|revert|redeploy|come back)/i],
   [ANY, 'A folder with a kustomization.yaml of its own brings only what that file lists.', 'Add the new file under resources.', /kustomization\.ya?ml/, /new (?:file|manifest|folder|director|resource|app)/i, /(?:not|n't|never) (?:\w+ ){0,2}(?:appl|pick|deploy|creat)/i],
   [ANY, 'helm-controller renders the chart with the values of the HelmRelease alone, so a helm upgrade by hand is undone.', 'Suspend the HelmRelease first, or make the change in Git.', /helm (?:upgrade|rollback)/, /revert|undo|overwrit|back to/i],
+  [ANY, "A Receiver's path is a hash of its token, name and namespace, so it changes when the token does.", 'Keep the token fixed, and take the path from status.webhookPath.', /receiver/i, /\b(?:url|path)\b[^.]{0,40}chang|\b404\b/i],
+  [ANY, 'With --no-cross-namespace-refs, an Alert gets only the events of its own namespace.', 'Put an Alert and a Provider in each namespace.', /Alert /, /"eventSources":\[[^\]]*"namespace"/, /(?:not|n't|unable to|never) (?:\w+ )?(?:receiv|get|sen[dt])/i],
+  ['2.2.0', 'A HelmRelease that was last reconciled by Flux 2.1 or older keeps a status in the old form until its next upgrade.', 'Run flux reconcile helmrelease --force on it.', /\bv?2\.2(?:\.\d)?\b/, /upgrad|updat/i, /dependency \S+ is not ready|v2beta1/],
 ];
 
 /** What Flux does by design, and people do not expect. */

@@ -35,6 +35,12 @@ const stage = (on: readonly Kind[], means: string, ...says: ErrorSite['says']) =
 
 /** The outer words of messages. They tell the kind, and how far its reconcile got. */
 const WRAPPERS = defineSites("each controller's internal/controller, from Flux 0.17.2 to 2.9.4", {
+  kustomization: stage(
+    ['Kustomization'],
+    'The Kustomization could not be built or applied.',
+    'Kustomization reconciliation failed',
+    'Reconciliation failed after',
+  ),
   checkout: stage(
     ['GitRepository'],
     'The Git repository could not be fetched.',

@@ -19,7 +19,7 @@ export const VALIDATION = defineSites(
   {
     fieldUnknown: {
       says: ['field not declared in schema', 'strict decoding error: unknown field', "unknown field '{field}' in"],
-      means: 'The object has a field that the schema of its kind in this cluster does not.',
+      means: 'The object has a field that the schema of its kind, in the version that is used, does not.',
       retry: 'futile',
       causes: [
         cause('The field is misspelt, or is indented to the wrong level.', 'Correct or remove it.'),
@@ -34,6 +34,38 @@ export const VALIDATION = defineSites(
         ),
       ],
       check: 'kubectl explain KIND.spec --recursive',
+    },
+    ownedInOldVersion: {
+      says: ['failed to convert merged object to last applied version', 'failed to convert pruned object at version'],
+      within: /not declared in schema/,
+      role: 'opaque',
+      means:
+        "The live object's managedFields are recorded in an older API version, which lacks a field that the manifest now has.",
+      retry: 'futile',
+      fix: 'Change apiVersion in one commit and add the field in the next, once the object has been applied in the new version. Or reset its managedFields.',
+      check: OWNERS,
+    },
+    secretRefused: {
+      says: ['data values must be of type string'],
+      role: 'opaque',
+      means:
+        'The API server refused a Secret. Old releases of Flux put these words in place of any reason, so as to hide its data.',
+      retry: 'futile',
+      causes: [
+        NOT_DECRYPTED,
+        cause(
+          'The account that Flux acts as may not write Secrets there, or the namespace is missing.',
+          'Grant that, or create it.',
+        ),
+        cause('A value is a number or a boolean, or is under data and not base64.', 'Quote it, under stringData.'),
+      ],
+      check: DRY_RUN,
+    },
+    inventoryName: {
+      says: ['too many fields within'],
+      means: "An object's name has an underscore, at which Flux splits the entries of its inventory.",
+      retry: 'futile',
+      fix: 'Rename the object, and take its entry out of status.inventory.',
     },
     wrongType: {
       says: [
@@ -85,6 +117,7 @@ export const VALIDATION = defineSites(
     immutable: {
       says: [
         'field is immutable',
+        'secret is immutable',
         'is immutable after creation',
         'updates to statefulset spec for fields other than',
         'cannot change roleRef',
@@ -158,6 +191,11 @@ export const VALIDATION = defineSites(
         cause(
           'The manifest lacks the field or has it misindented, or a patch is applied as if it were a whole object.',
           'Add the field, or list the patch under patches.',
+        ),
+        cause(
+          'The HelmRelease uses chartRef under an apiVersion, or with CRDs, that still require spec.chart.',
+          'Use helm.toolkit.fluxcd.io/v2, with Flux 2.3 or later.',
+          { only: /spec\.chart: Required/, clue: /chartRef/i },
         ),
         cause(
           'An entry that Git dropped or renamed is half left, because another field manager owns a part of it.',

@@ -1,5 +1,5 @@
 import { isWithin, type Release } from '../releases.js';
-import { DEFECTS } from './defects.js';
+import { DEFECTS, REGRESSION } from './defects.js';
 import { plainText } from './match.js';
 import { PITFALLS } from './pitfalls.js';
 import type { ErrorSite, KnownCause, Pasted, Pitfall } from './site.js';
@@ -61,5 +61,9 @@ export function weigh(site: ErrorSite | undefined, circumstances: Circumstances)
   // Words alone do not outrank the error's own likeliest cause.
   const [first] = own.sort(heaviestFirst);
   const lead = (each: Weighed): number => (each === first ? Math.max(each.weight, WEIGHTS.pitfall) : each.weight);
-  return [...own, ...pitfalls.filter(touches)].sort((a, b) => lead(b) - lead(a)).toSpliced(2, 0, ...aside);
+  const causes = [...own, ...pitfalls.filter(touches)].sort((a, b) => lead(b) - lead(a)).toSpliced(2, 0, ...aside);
+  const isNamed = causes.some(({ until }) => until !== undefined);
+  return isNamed || !REGRESSION.signs.every((sign) => sign.test(words))
+    ? causes
+    : [...causes, { ...REGRESSION, weight: 0 }];
 }

@@ -1,5 +1,5 @@
 import type { Explanation } from '../../../model/flux/errors/explain.js';
-import type { KnownCause, Pasted } from '../../../model/flux/errors/site.js';
+import { type KnownCause, type Pasted, UNTOLD } from '../../../model/flux/errors/site.js';
 import { isOpen, type Weighed, weigh } from '../../../model/flux/errors/weigh.js';
 import { fluxKindOf } from '../../../model/flux/kinds.js';
 import { displayKey, type ObjectKey, parseKey } from '../../../model/kubernetes/object.js';
@@ -16,6 +16,8 @@ const MOST_IN_A_REPORT = 12;
 
 /** The weight of a mistake that a manifest plainly has. */
 export const MISTAKE = 4;
+
+const UNKNOWN_REST = 'The end of the message tells why, and is not one that stuckcheck knows.';
 
 const WAITING = {
   stalled: 'Waiting will not help: Flux gives up on this until the spec or the source changes.',
@@ -82,7 +84,11 @@ export function fromIndex(
   const { site, sequel, retry, message } = explanation;
   const fix = [site.role !== 'wrapper' && site.fix, sequel?.fix].filter(Boolean).join(' ');
   return {
-    meaning: [site.means, sequel?.retry === 'stalled' && sequel.role !== 'wrapper' && sequel.means]
+    meaning: [
+      site.means,
+      site.role === 'wrapper' && !UNTOLD.test(message) && UNKNOWN_REST,
+      sequel?.retry === 'stalled' && sequel.role !== 'wrapper' && sequel.means,
+    ]
       .filter(Boolean)
       .join(' '),
     waiting: site.role === 'wrapper' || site.says.length === 0 ? undefined : WAITING[retry],

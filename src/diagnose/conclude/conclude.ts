@@ -67,6 +67,7 @@ export function conclusionOn(inquiry: Inquiry, symptom: Symptom, remedies: boole
     summary: [sentenceOn(symptom), earlierError(symptom), askedFor(inquiry, symptom), remark].filter(Boolean).join(' '),
     ...indexed,
     ...(best && outcome === 'stuck' && { waiting: 'Waiting will not help: on the models it stays so.' }),
+    ...(!within && judged.some(recovers) && { waiting: 'Whether waiting helps depends on which is the cause.' }),
     ...(within && { within, fix: undefined, waiting: `It will recover by itself within ${within}.` }),
     evidence: evidenceOf(symptom, best),
     candidates,

@@ -18,7 +18,7 @@ const CREDENTIAL = /(?<=(?:password|token|secret|key)['"]?[:=] ?['"]?)(?=\S*[\d=
 const NAME = '[a-z0-9][a-z0-9.-]{0,252}';
 /** `kustomization/apps` in an event's row, `HelmRelease/web.apps` in an alert, or a kind and a name in a sentence. */
 const SUBJECT = new RegExp(
-  String.raw`\b([A-Za-z]{5,25})(?:\.[a-z.]+fluxcd\.io)?(/| '| (?=${NAME}/))(?:(${NAME})/)?(${NAME})`,
+  String.raw`\b(?=([A-Za-z]{5,25})(?:\.[a-z.]+fluxcd\.io)?(/| '| (?=${NAME}/))(?:(${NAME})/)?(${NAME}))`,
   'g',
 );
 const SPAN = /`[^`]{8,}`|\*\*[^*]{8,}\*\*|(?<= )"[^"]{8,}"/g;
@@ -28,7 +28,7 @@ function joined({ lines }: Page, at: number): { text: string; end: number } {
   let end = at + 1;
   for (; end < at + MOST_LINES; end++) {
     const [last = '', next = ''] = [lines[end - 1], lines[end]];
-    const goesOn = /^\s/.test(next) || /[:,]$/.test(last) || (last.length >= 60 && /^[^A-Z✗*-]/.test(next));
+    const goesOn = /^\s/.test(next) || /[:,]$/.test(last) || (last.length >= 60 && /^[^A-Z✗*#-]/.test(next));
     if (!goesOn || startsAfresh(next) || FIELD.test(next) || ROW.test(next)) break;
   }
   return {
@@ -48,7 +48,7 @@ function safePart(text: string, matches: readonly Match[]): string {
   const span = text.match(SPAN)?.find((each) => sitesIn(each).length === matches.length);
   const whole = text.length > LONGEST ? plainText(text).slice(Math.max(0, start - LONGEST / 2), end + 300) : text;
   const part = span && span.length <= LONGEST ? span.replace(/^[`*"]+|[`*"]+$/g, '') : whole;
-  return hideInMessage(part.replace(/^[\s-]*(?:message:|✗)\s*/i, '')).replace(CREDENTIAL, '(hidden)');
+  return hideInMessage(part.replace(/^[\s-]*(?:message:|✗|#+)\s*/i, '')).replace(CREDENTIAL, '(hidden)');
 }
 
 /** The Flux object that is named before the message, or else the one that the command above asked for. */

@@ -147,7 +147,8 @@ function readProse(page: Page, at: number): number {
   const line = page.lines[at]?.trim() ?? '';
   const { command } = page;
   const isAnswer = command?.at === at - 1 && asksAboutFlux(command) && !isElision(line);
-  if (isAnswer && !readQuoted(page, at) && !CONDITION.test(line)) noteUnread(page, command.at, command.text);
+  if (isAnswer && !readQuoted(page, at) && !CONDITION.test(line) && line !== 'Events:')
+    noteUnread(page, command.at, command.text);
   else noteFailures(page, at, at + 1);
   noteProse(page, at);
   if (!CONDITION.test(line) && !/^(?:Events:|Warning:|Data$|====$)|: +\d+ bytes$/.test(line.slice(0, 400)))

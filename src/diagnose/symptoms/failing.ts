@@ -176,7 +176,7 @@ function symptomOf(cluster: ClusterEvidence, states: States, troubles: Troubles,
     isQuoted: reading?.isQuoted,
     description: terminating
       ? 'is being deleted and has not gone'
-      : `${reading?.source === 'log' ? 'reports' : 'is not Ready'}${reading?.message ? `: ${reading.message}` : ''}`,
+      : `${reading?.source === 'log' ? 'reports' : 'is not Ready'}${reading?.message ? `: ${reading.message.trim()}` : ''}`,
     affected,
     get observations() {
       return observations();
