@@ -97,7 +97,8 @@ export function conclusionOn(inquiry: Inquiry, symptom: Symptom, remedies: boole
     diagnosed,
     findings,
     scenario: best && described(symptom, best),
-    assumptions: best?.assumptions ?? [],
+    // That a stand-in is healthy is what a stand-in means.
+    assumptions: best?.assumptions.filter((assumption) => !JSON.stringify(assumption).includes(UNNAMED)) ?? [],
     runs,
   };
 }

@@ -66,16 +66,29 @@ export function complaints(inquiry: Inquiry, isExplained: boolean): DiagnosedCas
     // The first sentence is the title, which says most.
     const mentions = 2 * Math.min(1, count(prose[0] ?? '')) + Math.log2(1 + count(prose.join('\n')));
     const isAside = titled.length > 0 && site.on && !titled.some(({ kind }) => site.on?.includes(kind));
-    return { site, key: shown[0]?.key, score: mentions && (mentions + Math.min(1, shown.length)) / (isAside ? 3 : 1) };
+    return {
+      site,
+      isAside,
+      key: shown[0]?.key,
+      score: mentions && (mentions + Math.min(1, shown.length)) / (isAside ? 3 : 1),
+    };
   });
   const [best] = scored.filter(({ score }) => score > 0).sort((a, b) => b.score - a.score);
   const summary = `The text ${complaint === remark ? 'may describe' : 'describes'} a problem, and no status or log in it shows a failure that lasts.`;
   const explanation = best && { site: best.site, message: '', quote: complaint, retry: best.site.retry };
   const found = knownCase(inquiry, best?.key ? { key: best.key } : { object: complaint.file }, summary, explanation);
   if (found.candidates.length === 0 && cluster.objects.size === 0) return [];
-  const isOnTopic = best?.site.causes?.some(({ text }) => text === found.candidates[0]?.cause);
+  const isOfSite = (text = ''): boolean => best?.site.causes?.some((cause) => cause.text === text) === true;
+  const isOnTopic = isOfSite(found.candidates[0]?.cause);
+  const candidates = found.candidates.filter(({ cause }) => isOnTopic || !best?.isAside || !isOfSite(cause));
   return [
-    { ...found, meaning: isOnTopic ? found.meaning : undefined, evidence: [], next: isOnTopic ? found.next : next },
+    {
+      ...found,
+      candidates,
+      meaning: isOnTopic ? found.meaning : undefined,
+      evidence: [],
+      next: isOnTopic ? found.next : next,
+    },
   ];
 }
 
