@@ -148,3 +148,13 @@ export async function startRealServer(
   }
   return { request, stop, port, token, authority: certificate() };
 }
+
+export function kubeconfigOf({ port, token, authority }: Awaited<ReturnType<typeof startRealServer>>): string {
+  const cluster = { server: `https://127.0.0.1:${port}`, 'certificate-authority-data': authority.toString('base64') };
+  return JSON.stringify({
+    ...{ apiVersion: 'v1', kind: 'Config', 'current-context': 'live' },
+    clusters: [{ name: 'live', cluster }],
+    users: [{ name: 'live', user: { token } }],
+    contexts: [{ name: 'live', context: { cluster: 'live', user: 'live' } }],
+  });
+}

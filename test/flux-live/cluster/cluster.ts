@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { generate } from 'selfsigned';
 import { parseAllDocuments } from 'yaml';
 import { type GroupKind, type KubeObject, kindDefinedBy } from '../../../model/kubernetes/object.js';
-import { eventually, requireProgram, startRealServer } from '../../live/real-server.js';
+import { eventually, kubeconfigOf, requireProgram, startRealServer } from '../../live/real-server.js';
 import { LOOPBACK, Port, type Tls } from '../remotes/port.js';
 import { Api } from './api.js';
 import { Controllers } from './controllers.js';
@@ -35,16 +35,6 @@ async function certificate(): Promise<Tls> {
   return { key: pair.private, cert: pair.cert };
 }
 
-function kubeconfigOf({ server: { port, token, authority } }: Api): string {
-  const cluster = { server: `https://127.0.0.1:${port}`, 'certificate-authority-data': authority.toString('base64') };
-  return JSON.stringify({
-    ...{ apiVersion: 'v1', kind: 'Config', 'current-context': 'live' },
-    clusters: [{ name: 'live', cluster }],
-    users: [{ name: 'live', user: { token } }],
-    contexts: [{ name: 'live', context: { cluster: 'live', user: 'live' } }],
-  });
-}
-
 async function installCrds(api: Api, folder: string): Promise<GroupKind[]> {
   const crds = readdirSync(folder)
     .flatMap((file) => [...parseAllDocuments(readFileSync(join(folder, file), 'utf8'))])
@@ -63,7 +53,7 @@ export async function startCluster(programs: string): Promise<Cluster> {
   const folder = mkdtempSync(join(tmpdir(), 'stuckcheck-flux-'));
   const [kubeconfig, authority] = [join(folder, 'kubeconfig'), join(folder, 'remotes.crt')];
   const tls = await certificate();
-  writeFileSync(kubeconfig, kubeconfigOf(api));
+  writeFileSync(kubeconfig, kubeconfigOf(api.server));
   writeFileSync(authority, tls.cert);
   const fluxKinds = await installCrds(api, join(programs, 'crds'));
   const flags = [
