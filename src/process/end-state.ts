@@ -47,6 +47,8 @@ function commonPrefix(names: readonly string[]): string {
 export class Norm {
   /** The paths that differ between the two, by object. `COUNT` means the whole object. */
   readonly unstable = new Map<ObjectKey, Set<string>>();
+  /** The same for each earlier time that the runs were quiet. */
+  private readonly unstableAt: Set<string>[] = [];
   private readonly stableKeys: ReadonlySet<ObjectKey>;
   /** By kind: how the names start that the program makes up. */
   private readonly randomNames = new Map<string, string>();
@@ -66,6 +68,10 @@ export class Norm {
       if (keys.length > 1) this.randomNames.set(kind, commonPrefix(keys.map(({ name }) => name)));
     this.expected = first.map((snapshot) => this.flatten(snapshot));
     for (const { object, path } of this.differences(second.at(-1) as Snapshot)) this.ignore(object, path);
+    for (const [place, snapshot] of second.slice(0, -1).entries())
+      this.unstableAt[place] = new Set(
+        this.differences(snapshot, place).map(({ object, path }) => `${object} ${path}`),
+      );
   }
 
   ignore(object: ObjectKey, path: string): void {
@@ -85,12 +91,13 @@ export class Norm {
     const all = [...new Set([...found.keys(), ...expected.keys()])].sort().flatMap((object) => {
       const [ours, theirs] = [found.get(object), expected.get(object)];
       const [count = 0, usual = 0] = [ours, theirs].map((fields) => fields?.get(COUNT)?.length);
-      const unstable = this.unstable.get(object);
-      if (unstable?.has(COUNT)) return [];
+      const isUnstable = (path: string) =>
+        this.unstable.get(object)?.has(path) || this.unstableAt[place]?.has(`${object} ${path}`);
+      if (isUnstable(COUNT)) return [];
       if (count !== usual) return [{ object, path: COUNT, text: describeCount(object, count, usual) }];
       return [...new Set([...(ours?.keys() ?? []), ...(theirs?.keys() ?? [])])].flatMap((path) => {
         const [value, other] = [ours, theirs].map((fields) => fields?.get(path)?.join(', '));
-        if (value === other || unstable?.has(path)) return [];
+        if (value === other || isUnstable(path)) return [];
         const [shown, usually] = [value, other].map((text) => show(object, path, text));
         return [
           {

@@ -56,21 +56,25 @@ export function troubleNotes({ message, output }: Trouble, faults: readonly Inje
 
 export function findingOf({ scenario, quiet }: Setting, run: RunRecord, violation: Observed): Finding {
   const root = run.violations.find((each) => identityOf(each) === identityOf(violation)) ?? violation;
-  const { property, subject, at } = root;
+  const { property, subject, at, before } = root;
   const related = isDifference(root)
-    ? [root, ...run.violations.filter((each) => isDifference(each) && each !== root)]
+    ? [root, ...run.violations.filter((each) => isDifference(each) && each.before === before && each !== root)]
     : [root];
   const wait =
     agendaOf(scenario.timeline).lap.length > 0 ? 'more repeats' : `${formatDuration(PATIENCE * quiet)} of quiet`;
-  const isLasting = at === undefined && property.name !== 'settles';
+  const isLasting = (at === undefined || isDifference(root)) && property.name !== 'settles';
   const confirmed = isLasting ? `It was still so after ${wait}, in two runs.` : 'It happened in two runs.';
+  const hidden =
+    before === undefined ? [] : [`That is how the run would end without step ${before} and those after it.`];
   const prefix = run.journal.trace(at === undefined ? undefined : at + 1);
   const objects = [...new Set(related.map((each) => each.subject))];
   return {
     property: property.name,
     object: displayKey(subject),
     affects: objects.slice(1).map(displayKey),
-    explanation: [...related.slice(0, MOST_DIFFERENCES).map(({ detail }) => String(detail)), confirmed].join(' '),
+    explanation: [...related.slice(0, MOST_DIFFERENCES).map(({ detail }) => String(detail)), ...hidden, confirmed].join(
+      ' ',
+    ),
     assumes: [],
     known: isKnown(scenario, property.name, subject),
     location: objects.map((key) => scenario.locations?.get(key)).find(Boolean),

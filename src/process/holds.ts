@@ -24,6 +24,10 @@ export class Holds {
   readonly watches = new Set<HeldWatch>();
   private readonly active = new Set<Hold>();
 
+  get isAny(): boolean {
+    return this.active.size > 0;
+  }
+
   add(hold: Hold): Hold {
     this.active.add(hold);
     return hold;

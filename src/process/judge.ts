@@ -20,6 +20,8 @@ export interface Observed extends Violation {
   readonly at?: number;
   /** For a difference from the run without faults: the field. */
   readonly path?: string;
+  /** For such a difference before the end: the step that came next. */
+  readonly before?: number;
 }
 
 /** The properties of a scenario, which all its runs share. */

@@ -61,6 +61,11 @@ class Run {
   private readonly watches: number[] = [];
   /** The steps that wait behind a `waitFor`, which is the first of each list. */
   private readonly parked = new Map<number, Turn[]>();
+  /** A later step has gone past a `waitFor`, which need not happen in other runs. */
+  private mayBeReordered = false;
+  private isComparable = false;
+  /** The first differences from the run without faults that a step has followed. */
+  private earlier: Observed[] = [];
 
   constructor(
     private readonly setting: Setting,
@@ -82,7 +87,7 @@ class Run {
     }
     const settles = this.setting.properties.named('settles');
     if (settles && injector.calls.some(({ isWrite }) => isWrite)) judge.judged.add(settles);
-    const found = [...judge.immediate(), ...(trouble ? [] : this.lasting())];
+    const found = [...judge.immediate(), ...(trouble ? [] : this.lasting()), ...this.earlier];
     if (settles && trouble?.restless) {
       const { restless: subject, message } = trouble;
       found.push({
@@ -129,6 +134,7 @@ class Run {
       const waiting = this.parked.get(turn.chain);
       if (waiting) waiting.push(turn);
       else await this.take(turn);
+      this.mayBeReordered ||= this.parked.size > 0 && turns.at(-1)?.chain !== turn.chain;
       await this.resume();
     }
     stage.injector.makeAllDue();
@@ -159,6 +165,7 @@ class Run {
       else this.performer.record(turn, this.performer.shortfall(action.expectation));
       return;
     }
+    await this.compareBefore(turn);
     stage.changes = [];
     stage.injector.atStep(turn.number, () => this.performer.perform(turn));
     stage.quiet.stir();
@@ -230,20 +237,33 @@ class Run {
       await this.wait(wait);
     }
     snapshots.push(stage.snapshot());
+    this.isComparable = !repeats && !this.mayBeReordered;
     this.watches.push(holds.watches.size);
   }
 
+  /** A later step, such as a deletion, can hide what a fault did. So the cluster is compared before each step too. */
+  private async compareBefore({ number }: Turn): Promise<void> {
+    const { stage, snapshots } = this;
+    const place = snapshots.length - 1;
+    if (this.isComparable && !stage.isHeldUp && this.earlier.length === 0) {
+      const looksWrong = (): boolean => this.differences(place).length > 0;
+      if (looksWrong()) await this.wait({ looksWrong });
+      this.earlier = this.differences(place).map((each) => ({ ...each, at: stage.journal.now, before: number }));
+    }
+    snapshots[place] = stage.snapshot();
+  }
+
   private lasting(): Observed[] {
+    return [...this.stage.judge.lasting(), ...this.differences()];
+  }
+
+  private differences(place?: number): Observed[] {
     const { stage, plan, setting } = this;
     const property = setting.properties.named(SAME_END_STATE);
-    const violations = stage.judge.lasting();
-    if (!property || !plan.usual || this.performer.hasLostStep) return violations;
+    if (!property || !plan.usual || this.performer.hasLostStep) return [];
     stage.judge.judged.add(property);
-    const differences = plan.usual.norm.differences(stage.snapshot());
-    return [
-      ...violations,
-      ...differences.map(({ object, path, text }) => ({ property, subject: object, path, detail: text })),
-    ];
+    const differences = plan.usual.norm.differences(stage.snapshot(), place);
+    return differences.map(({ object, path, text }) => ({ property, subject: object, path, detail: text }));
   }
 
   /** A finding must be known again in another run, where the names that are made up differ. */

@@ -95,6 +95,12 @@ export class Stage {
     return this.programs.find((program) => this.toStart.has(program) || program.gateway?.hasCalled === false);
   }
 
+  /** Whether a step or a fault keeps a program from doing its work. */
+  get isHeldUp(): boolean {
+    const { injector, cluster, holds, programs } = this;
+    return injector.isLasting || cluster.rejections.size > 0 || holds.isAny || programs.some(({ gateway }) => !gateway);
+  }
+
   /** It starts when time next passes. */
   start(name: string, keepsFiles = false): void {
     if (!this.program(name).gateway) this.toStart.set(this.program(name), keepsFiles);

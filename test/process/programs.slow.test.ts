@@ -153,6 +153,14 @@ describe('fuzz', () => {
     expect(await fuzz(withHabits('slow-to-err'), { runs: 1 })).toViolate('same-end-state', 'ConfigMap/again-*');
   });
 
+  it('finds a difference that a later step hides', async () => {
+    const timeline = [write('one'), { apply: [configMap('a-extra', 'by hand')] }, { delete: 'ConfigMap/a-extra' }];
+    const result = await fuzz(withHabits('two-writes', { timeline }), { runs: 1 });
+    expect(result.findings).toMatchObject([
+      { explanation: expect.stringMatching(/a-extra is missing.*without step 2/) },
+    ]);
+  });
+
   it('shrinks to the faults that are needed', async () => {
     const at = { process: 'copier', step: 1 };
     const inject = [
