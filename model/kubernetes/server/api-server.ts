@@ -76,7 +76,7 @@ function orRefusal<T>(attempt: () => T): T | ApiResponse {
   }
 }
 
-export function populate(plane: ControlPlane, { crds = [], objects = [] }: ApiServerOptions): void {
+function populate(plane: ControlPlane, { crds = [], objects = [] }: ApiServerOptions): void {
   const create = (kind: string, body: KubeObject): void => {
     const request = { verb: 'create', name: body?.metadata?.name ?? '', body, manager: 'kube-apiserver' } as const;
     const { code, body: reply } = plane.submit(builtinType(kind) as ResourceType, request);
