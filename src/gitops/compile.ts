@@ -1,4 +1,5 @@
 import { basename, resolve } from 'node:path';
+import { isInWrongGroup } from '../../model/kubernetes/builtin/api-versions.js';
 import { groupKindOf, keyOf, type ObjectKey, parseKey } from '../../model/kubernetes/object.js';
 import type { RemoteSpec, Scenario } from '../../model/world/scenario.js';
 import { Kinds } from '../scenario/kinds.js';
@@ -65,7 +66,8 @@ export async function compileCluster(path: string, options: CompileOptions = {})
         upgrade !== undefined || JSON.stringify(installing) !== JSON.stringify(installationSteps(CHANGE_AT, first)),
     });
   const fluxKinds = ownFluxCrds(commits, (commit) => (commit === head ? after : before).flux);
-  const absentKinds = [...(fluxKinds.absentKinds ?? []), ...assumed.absentKinds];
+  const misplaced = new Set(manifests.filter(isInWrongGroup).map(groupKindOf));
+  const absentKinds = [...(fluxKinds.absentKinds ?? []), ...assumed.absentKinds, ...misplaced];
   const known = comparison ? knownForChange(comparison, settings.known) : settings.known;
   const sentences: Sentence[] = [
     ...(options.base !== undefined && !base

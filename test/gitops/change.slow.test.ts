@@ -17,6 +17,7 @@ import {
   namespace,
   overlay,
   repository,
+  secret,
   write,
 } from './repository.js';
 
@@ -293,4 +294,56 @@ it("lets an Alert name Flux Operator's kinds only where the operator is in use",
   });
   expect(await change(files, {})).toMatchObject(fails(/Unsupported value: "FluxInstance"/));
   expect(await change(files, { 'infra/flux.yaml': instance })).toMatchObject(PASSES);
+});
+
+it('prunes nothing of a folder that no longer builds', async () => {
+  const inner = { 'apps/inner.yaml': kustomization('inner'), 'inner/a.yaml': configMap('shop/inner') };
+  const result = await change({ 'apps/b.yaml': BROKEN }, inner);
+  expect(result).toMatchObject({ status: 1, change: { prunes: [], orphans: [] } });
+  expect(result.findings.map(({ object }) => object)).toEqual(['Kustomization/flux-system/apps']);
+});
+
+describe('a PersistentVolume', () => {
+  const volume = (spec) => ({
+    'apps/volume.yaml': manifest('v1', 'PersistentVolume', 'data', {
+      spec: { accessModes: ['ReadWriteOnce'], capacity: { storage: '1Gi' }, ...spec },
+    }),
+  });
+  const nfs = { server: 'nas', path: '/data' };
+
+  it.each([
+    [{ nfs, capacity: { storage: '2Gi' } }, PASSES],
+    [{ nfs: { ...nfs, path: '/other' } }, fails('spec.persistentvolumesource is immutable after creation')],
+    [{ local: { path: '/data' } }, fails('spec.nodeAffinity: Required value: Local volume requires node affinity')],
+    [{ nfs, capacity: undefined }, fails('spec.capacity: Required value')],
+  ])('is changed to %j', async (spec, expected) => {
+    expect(await change(volume(spec), volume({ nfs }))).toMatchObject(expected);
+  });
+});
+
+it('fails if a Secret is newly applied as ciphertext', async () => {
+  const sealed = { ...secret('shop/login', { word: 'ENC[AES256_GCM,data:AA==,type:str]' }), sops: { mac: 'ENC[a]' } };
+  const files = { 'apps/login.yaml': sealed };
+  const decrypting = { 'clusters/prod/apps.yaml': kustomization('apps', { decryption: { provider: 'sops' } }) };
+  expect(await change(files, {})).toMatchObject(fails('Secret/shop/login gets its ciphertext'));
+  expect(await change(files, decrypting)).toMatchObject(PASSES);
+  expect((await change({ 'apps/b.yaml': configMap('shop/b') }, files)).status).toBe(0);
+});
+
+describe('a Secret that the change needs and does not create', () => {
+  const release = helmRelease('shop/web', { valuesFrom: [{ kind: 'Secret', name: 'web-values' }] });
+  const needing = (id) => ({ 'apps/web.yaml': [helmRepository('shop/charts'), release, secret(id, { a: 'b' })] });
+
+  it.each(['shop/web-values-7g2bk9h5tm', 'shop/web-vaules', 'default/web-values'])(
+    'is missed beside %s',
+    async (id) => {
+      expect(await change(needing(id), {})).toMatchObject(fails('"web-values" not found'));
+    },
+  );
+
+  it('is made some other way beside one that is unlike it, or old', async () => {
+    expect(await change(needing('shop/login'), {})).toMatchObject(PASSES);
+    const old = { 'infra/values.yaml': secret('default/web-values', { a: 'b' }) };
+    expect(await change(needing('shop/login'), old)).toMatchObject(PASSES);
+  });
 });

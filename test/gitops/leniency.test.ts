@@ -33,13 +33,14 @@ const fluxCrd = crd('kustomize.toolkit.fluxcd.io', 'Kustomization', {
 const cluster = (...manifests) => ({ 'clusters/prod/all.yaml': manifests, 'apps/a.yaml': [configMap('default/a')] });
 
 it.each([
-  ['Deploymnet', [manifest('apps/v1', 'Deploymnet', 'default/web')]],
-  ['group "app"', [manifest('app/v1', 'Deployment', 'default/web')]],
-])('does not hold where a real server would refuse a manifest: %s', async (words, manifests) => {
-  expect(await check(cluster(...manifests))).toMatchObject({
-    verdict: 'inconclusive',
-    notes: expect.arrayContaining([expect.stringContaining(words)]),
-  });
+  ['apps/v1', 'Deploymnet'],
+  ['app/v1', 'Deployment'],
+  ['apps/v1', 'Service'],
+  ['v1', 'HelmRelease'],
+  ['rbac.authorization.k8s.io/v1', 'ServiceAccount'],
+])('finds that no server has %s %s', async (apiVersion, kind) => {
+  const { findings } = await check(cluster(manifest(apiVersion, kind, 'default/web')));
+  expect(findings[0].explanation).toContain(`no matches for kind "${kind}" in version "${apiVersion}"`);
 });
 
 const KIND = 'kustomize.toolkit.fluxcd.io';

@@ -70,6 +70,9 @@ function variableSources(client: Client, kustomization: KubeObject, first: KubeO
   });
 }
 
+export const APPLIED_ENCRYPTED =
+  'It is applied with its values still encrypted, as its Kustomization has no decryption.';
+
 /**
  * The controller looks for `sops` only after the round trip through the Secret's Go type, which drops that field unless
  * ciphertext in `data` makes it fail. So encrypted `stringData` is applied as it is.
@@ -81,10 +84,7 @@ function normalized(client: Client, manifest: KubeObject, { settings }: Reconcil
     if (!convertsStringData || !isEmpty(asObject(manifest.data))) {
       fail(say.stillEncrypted({ object: displayKey(keyOf(manifest)) }));
     }
-    client.warn(
-      'It is applied with its values still encrypted, as its Kustomization has no decryption.',
-      keyOf(manifest),
-    );
+    client.warn(APPLIED_ENCRYPTED, keyOf(manifest));
   }
   const plain = withFields(manifest, { status: undefined, ...(isEncrypted && { sops: undefined }) });
   return roundTrip(client, plain, settings.behaviours);

@@ -20,3 +20,17 @@ export function otherVersionOf({ apiVersion, kind }: KubeObject): 'none' | 'up t
   if (!/^v\d+(alpha|beta)\d+$/.test(version)) return 'none';
   return LATE_GROUPS.includes(group) || LATE_KINDS.test(kind) ? 'later ones' : 'up to 1.25';
 }
+
+/** Releases before 1.25 had it. */
+const FORMER_KINDS = ['PodSecurityPolicy'];
+
+/**
+ * Whether no cluster has the kind in that group. A CRD's group has a dot, and the groups without one get no new kinds.
+ * Kubernetes' other groups do get some, but none with the name of a kind from elsewhere.
+ */
+export function isInWrongGroup({ apiVersion, kind }: KubeObject): boolean {
+  const { group } = parseApiVersion(apiVersion);
+  const homes = BUILTIN_RESOURCES.filter((each) => each.kind === kind).map((each) => each.group);
+  if (homes.includes(group) || OTHER_GROUPS.includes(group) || FORMER_KINDS.includes(kind)) return false;
+  return !group.includes('.') || (homes.length > 0 && BUILTIN_RESOURCES.some((each) => each.group === group));
+}

@@ -15,7 +15,7 @@ import { pod } from './pod.js';
 import { sameMeaning } from './quantity.js';
 import { RBAC_KINDS } from './rbac.js';
 import { service } from './service.js';
-import { claim, storageClass } from './storage.js';
+import { claim, storageClass, volume } from './storage.js';
 
 const RULES = new Map<GroupKind, KindRules>(
   Object.entries({
@@ -25,6 +25,7 @@ const RULES = new Map<GroupKind, KindRules>(
     ServiceAccount: { strategy: { returnsDeleted: true } },
     Service: service,
     Pod: pod,
+    PersistentVolume: volume,
     PersistentVolumeClaim: claim,
     ...APPS_KINDS,
     ...RBAC_KINDS,

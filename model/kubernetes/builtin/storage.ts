@@ -7,7 +7,7 @@ import { qualifiedName } from '../schema/validate-metadata.js';
 import type { KindRules } from './builtin-type.js';
 import { sameMeaning, thousandthsOf } from './quantity.js';
 import type { Field } from './validation/field.js';
-import { checkClaimSpec } from './validation/volumes.js';
+import { checkClaimSpec, checkVolumeSpec, PERSISTENT_SOURCES } from './validation/volumes.js';
 
 const STORAGE = ['resources', 'requests', 'storage'];
 
@@ -57,6 +57,23 @@ export const claim: KindRules = {
   fromStorage: (stored) => withPath(stored, ['status', 'phase'], stored.status?.phase ?? 'Pending'),
   strategy: { returnsDeleted: true, allocate: withDataSources },
 };
+
+function checkVolume(object: Field, old: KubeObject | null): void {
+  const spec = object.at('spec');
+  checkVolumeSpec(spec);
+  if (!old) return;
+  const was = asObject(old.spec);
+  // A volume that has no secret for expanding it can be given one.
+  const EXPAND = ['csi', 'controllerExpandSecretRef'];
+  const now = valueAt(was, ...EXPAND) ? spec.value : withPath(asObject(spec.value), EXPAND, undefined);
+  if (PERSISTENT_SOURCES.split(' ').some((source) => !sameMeaning(valueAt(now, source), was[source]))) {
+    spec.at('persistentvolumesource').forbidden('spec.persistentvolumesource is immutable after creation');
+  }
+  object.at('volumeMode').holding(spec.get('volumeMode')).immutable(was.volumeMode);
+  if (was.nodeAffinity) object.at('nodeAffinity').holding(spec.get('nodeAffinity')).immutable(was.nodeAffinity);
+}
+
+export const volume: KindRules = { check: checkVolume, strategy: { returnsDeleted: true } };
 
 function checkStorageClass(object: Field, old: KubeObject | null): void {
   object

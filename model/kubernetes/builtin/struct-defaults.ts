@@ -157,6 +157,7 @@ export const STRUCT_DEFAULTS: Readonly<Record<string, Defaulter>> = {
   PersistentVolumeClaim: (claim) => withFields(claim, { apiVersion: 'v1', kind: 'PersistentVolumeClaim' }),
   PersistentVolumeClaimSpec: defaults({ volumeMode: 'Filesystem' }),
   PersistentVolumeClaimStatus: defaults({ phase: 'Pending' }),
+  PersistentVolumeSpec: defaults({ persistentVolumeReclaimPolicy: 'Retain', volumeMode: 'Filesystem' }),
   StorageClass: defaults({ reclaimPolicy: 'Delete', volumeBindingMode: 'Immediate' }),
 
   Pod: pod,

@@ -53,7 +53,11 @@ export class ChangeJudge {
       if (isIdle) results.notes.add(`the base was not run to its end: ${error.message}`);
       else results.inconclusiveReasons.add(checker.describe(error));
     }
-    if (facts) prepared.investigation.results.judgeChange(summaryOf(this.given, facts, around), evidentFindings(facts));
+    if (facts)
+      prepared.investigation.results.judgeChange(
+        summaryOf(this.given, facts, around),
+        evidentFindings(this.given, facts, around),
+      );
     return prepared;
   }
 

@@ -1,12 +1,15 @@
+import { APPLIED_ENCRYPTED } from '../../../model/flux/kustomize/render.js';
 import { storedObject } from '../../../model/kubernetes/cluster/stored-object.js';
 import { displayKey, type ObjectKey } from '../../../model/kubernetes/object.js';
 import type { ChangeFacts } from '../../../model/world/repository.js';
 import type { Scenario } from '../../../model/world/scenario.js';
+import type { Counterexample } from '../../engine/checker.js';
 import { withPlainCounters } from '../../engine/counters.js';
 import { violationKey } from '../../engine/violation.js';
 import type { Change, Finding, OldFailure } from '../../report/report.js';
 import { maskerOf } from '../../secrets/masker.js';
 import { explainCause } from '../findings/explain.js';
+import { isKnown } from '../findings/findings.js';
 import { rootCauses } from '../findings/root-cause.js';
 import { factsIn } from '../findings/run-facts.js';
 import { type BeforeAndAfter, READY } from './before-and-after.js';
@@ -63,7 +66,28 @@ function oldFailures({ locations }: Scenario, { brokenBuilds }: ChangeFacts, run
   };
 }
 
-export function evidentFindings({ faults }: ChangeFacts): Finding[] {
+/** The Secrets that the change has Flux apply as ciphertext. Their Kustomizations are Ready all the same. */
+function undecrypted({ creates }: ChangeFacts, { before, after }: BeforeAndAfter): ObjectKey[] {
+  const warnedIn = ({ run }: Counterexample): ObjectKey[] =>
+    factsIn(run.instants, 'warning').flatMap(({ object, text }) => (text === APPLIED_ENCRYPTED ? [object] : []));
+  const old = new Set(warnedIn(before));
+  const earlier = before.run.space.view(before.run.last.state);
+  const isNew = (key: ObjectKey): boolean => !old.has(key) && (creates.includes(key) || !!storedObject(earlier, key));
+  return [...new Set(warnedIn(after))].filter(isNew);
+}
+
+/** The faults that leave no object stuck. */
+export function evidentFindings(scenario: Scenario, facts: ChangeFacts, runs?: BeforeAndAfter): Finding[] {
   const trace = { actions: [], prefix: [], loop: [] };
-  return faults.map((fault) => ({ ...fault, affects: [], assumes: [], known: false, remedies: [], trace }));
+  const rest = { affects: [], assumes: [], known: false, remedies: [], trace };
+  const property = 'converges-to-source';
+  const secrets = (runs ? undecrypted(facts, runs) : []).map((key) => ({
+    ...rest,
+    property,
+    object: displayKey(key),
+    explanation: `${displayKey(key)} gets its ciphertext for its values. Set spec.decryption in the Kustomization that applies it.`,
+    location: scenario.locations?.get(key),
+    known: isKnown(scenario, property, key),
+  }));
+  return [...facts.faults.map((fault) => ({ ...fault, ...rest })), ...secrets];
 }

@@ -2,11 +2,13 @@ import { targetNamespace } from '../../../model/flux/helm/spec.js';
 import { textAt } from '../../../model/flux/kinds/references.js';
 import { fluxKindOf, isFluxGroup } from '../../../model/flux/kinds.js';
 import {
+  CRD_KIND,
   displayKey,
   type GroupKind,
   groupKindOf,
   type KubeObject,
   keyOf,
+  kindDefinedBy,
   type ObjectKey,
   objectKey,
   parseKey,
@@ -19,6 +21,7 @@ import type { Difference } from '../change/difference.js';
 import { describeKinds, describeObjects, type Sentence } from './assumptions.js';
 import { type BroughtKind, outsideKindsIn } from './crds.js';
 import { needsIn, type Reason, reasonFor, type Wanted, wantedBy } from './objects.js';
+import { hasMaker, isMisnamed } from './secret-makers.js';
 import { type Survey, soundsClusterScoped } from './survey.js';
 import { type Unseen, unseenIn } from './unseen.js';
 
@@ -116,7 +119,7 @@ export class Assumed {
       if (existing.has(key) || reasons.has(key)) continue;
       const makers = difference ? unseen.filter((one) => mayServeChange(difference, one, wanted)) : unseen;
       const reason = reasonFor(head, wanted, made.has(key) && difference ? [] : makers);
-      if (!reason) continue;
+      if (!reason || (reason === 'secret' && isMisnamed(head, key, difference?.created ?? []))) continue;
       // An object that the change removes from Git is not assumed to exist, or its removal would go unnoticed.
       if (difference?.base.created.has(key)) {
         if (!hasMaker(head, key)) continue;
@@ -178,7 +181,7 @@ function namespacesOfReleases({ releases }: Survey): Set<ObjectKey> {
 }
 
 /** The namespaces and kinds that the base makes. A running cluster has them, so no race of its cold start matters. */
-function installedBy({ base, head }: Difference): Provides {
+function installedBy({ base, head, held }: Difference): Provides {
   // Helm refuses to take over a namespace that is there before its chart.
   const ofCharts = new Set([base, head].flatMap(({ looks }) => looks.flatMap(({ makes = [] }) => makes.map(keyOf))));
   const written = base.manifests.filter((manifest) => groupKindOf(manifest) === 'Namespace').map(keyOf);
@@ -189,21 +192,14 @@ function installedBy({ base, head }: Difference): Provides {
   });
   const namespaces = [...written, ...filled, ...namespacesOfReleases(base)].map((key) => base.scoped(key));
   const used = new Set([...base.all, ...head.all].map(({ manifest }) => groupKindOf(manifest)));
+  const heldCrds = base.all.filter(
+    ({ manifest }) => groupKindOf(manifest) === CRD_KIND && held.has(base.scoped(keyOf(manifest))),
+  );
+  const staying = new Set([...head.definedKinds, ...heldCrds.map(({ manifest }) => kindDefinedBy(manifest))]);
   return {
     objects: namespaces.filter((key) => !ofCharts.has(key)),
-    kinds: [...base.definedKinds].filter((kind) => head.definedKinds.has(kind) && used.has(kind) && !isFluxGroup(kind)),
+    kinds: [...base.definedKinds].filter((kind) => staying.has(kind) && used.has(kind) && !isFluxGroup(kind)),
   };
-}
-
-/** Whether something like an ExternalSecret, a SealedSecret or a Certificate names the Secret. */
-function hasMaker({ manifests, created }: Survey, key: ObjectKey): boolean {
-  const { groupKind, namespace, name } = parseKey(key);
-  const makes = ({ apiVersion, metadata, spec }: KubeObject): boolean =>
-    /\..*\//.test(apiVersion) &&
-    !/(k8s|fluxcd)\.io\//.test(apiVersion) &&
-    metadata.namespace === namespace &&
-    [metadata.name, textAt(spec, 'target', 'name'), textAt(spec, 'secretName')].includes(name);
-  return groupKind === 'Secret' && !created.has(key) && manifests.some(makes);
 }
 
 /** The parts of Flux's own installation that a health check waits for. */

@@ -19,7 +19,9 @@ const GUESSES: readonly (readonly [path: RegExp, value: Json | undefined])[] = [
   [/\.schedule$/, '@daily'],
   [/\.accessModes$/, 'ReadWriteOnce'],
   [/\.pathType$/, 'ImplementationSpecific'],
-  [/\.(nfs|paths)\.path$/, '/'],
+  [/\.(nfs|paths|hostPath|local)\.path$/, '/'],
+  // A volume can't change these, and a value that is encrypted anew would look like a change.
+  [/^\.spec\.(nfs\.server|csi\.volume(Handle|Attributes\..+))$/, 'unseen'],
   [/\.requests\.storage$/, '1'],
   [/\.requests\.[^.]+$/, '0'],
   [/\.limits\.[^.]+$/, '1P'],

@@ -109,12 +109,12 @@ export function checkedIn(head: Survey, difference?: Difference): RepositoryFact
 function unreachedIn(difference: Difference): RepositoryFacts['checked']['unreached'] {
   const { before, after } = difference.files;
   const delivered = artifactTreeOf(after, difference.head.walk.bootstrap.source.manifest);
+  const isCutOff = difference.held.size > 0;
   const reasonFor = (path: string): string => {
     if (!after.files.has(path)) return 'it is removed, and this cluster did not read it';
     if (!isYamlFile(path)) return 'it is not YAML, and no overlay of this cluster reads it';
-    return delivered.files.has(path)
-      ? 'no kustomization of this cluster lists it'
-      : "it is left out of the source's artifact";
+    if (!delivered.files.has(path)) return "it is left out of the source's artifact";
+    return `no kustomization of this cluster ${isCutOff ? 'that builds ' : ''}lists it`;
   };
   const originOf = (path: string): string => (after.files.get(path) ?? before.files.get(path))?.origin ?? path;
   return [

@@ -19,7 +19,9 @@ export class Difference {
   /** Their manifest is another, or their owner is. */
   readonly updated: readonly ObjectKey[];
   readonly removed: readonly ObjectKey[];
-  /** All three, with what controllers create for them. */
+  /** Only the base has them, but Flux leaves them as they are, because what applied them can no longer be built. */
+  readonly held: ReadonlySet<ObjectKey>;
+  /** Those created, updated or removed, with what controllers create for them. */
   readonly changed: ReadonlySet<ObjectKey>;
   /** The objects whose build or chart comes out otherwise in more than its objects, as by failing. */
   readonly rebuilt: ReadonlySet<ObjectKey>;
@@ -34,13 +36,17 @@ export class Difference {
     this.before = before;
     this.after = after;
     this.created = [...after.keys()].filter((key) => !before.has(key));
-    this.removed = [...before.keys()].filter((key) => !after.has(key));
+    const held = heldIn(head, before, after);
+    this.held = held;
+    this.removed = [...before.keys()].filter((key) => !after.has(key) && !held.has(key));
     this.updated = [...after.keys()].filter((key) => before.has(key) && !isSame(before.get(key), after.get(key)));
     const written = [...this.created, ...this.updated, ...this.removed];
     const generated = written.flatMap((key) => this.versionsOf(key)).flatMap(({ manifest }) => createdBy(manifest));
     this.changed = new Set([...written, ...generated]);
     const [old, current] = [outcomesOf(base), outcomesOf(head)];
-    this.rebuilt = new Set([...old.keys(), ...current.keys()].filter((key) => old.get(key) !== current.get(key)));
+    this.rebuilt = new Set(
+      [...old.keys(), ...current.keys()].filter((key) => !held.has(key) && old.get(key) !== current.get(key)),
+    );
   }
 
   /** The object as each owner has it, in either commit. */
@@ -74,6 +80,17 @@ export class Difference {
       return head.objects.filter(isOld);
     });
   }
+}
+
+function heldIn({ walk }: Survey, before: ByKey, after: ByKey): Set<ObjectKey> {
+  const stopped = walk.builds.filter(({ outcome }) => outcome.type === 'failed' || outcome.type === 'absent');
+  const gone = [...before].flatMap(([key, versions]) =>
+    after.has(key) ? [] : versions.map(({ by }) => ({ key, by })),
+  );
+  const byOwner = groupBy(gone, ({ by }) => by);
+  const found = new Set(stopped.map(({ kustomization }) => keyOf(kustomization.manifest)));
+  for (const owner of found) for (const { key } of byOwner.get(owner) ?? []) found.add(key);
+  return new Set([...found].filter((key) => !after.has(key)));
 }
 
 function isSame(before: readonly Applied[] = [], after: readonly Applied[] = []): boolean {

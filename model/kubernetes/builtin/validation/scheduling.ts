@@ -41,11 +41,13 @@ function checkPodTerm(term: Field): void {
 
 const checkWeight = (term: Field): void => term.at('weight').between(1, 100, 'must be in the range 1-100');
 
+export function checkNodeSelector(selector: Field): void {
+  const terms = selector.at('nodeSelectorTerms').required('must have at least one node selector term');
+  for (const term of terms?.items ?? []) checkNodeTerm(term, true);
+}
+
 export function checkAffinity(affinity: Field): void {
-  const terms = affinity.at('nodeAffinity', REQUIRED).ifSet?.at('nodeSelectorTerms');
-  for (const term of terms?.required('must have at least one node selector term')?.items ?? []) {
-    checkNodeTerm(term, true);
-  }
+  affinity.at('nodeAffinity').present(REQUIRED).forEach(checkNodeSelector);
   for (const term of affinity.at('nodeAffinity', PREFERRED).items) {
     checkWeight(term);
     checkNodeTerm(term.at('preference'), false);

@@ -5,6 +5,7 @@ import { thousandthsOf } from '../quantity.js';
 import { checkFieldReference, checkResourceReference } from './environment.js';
 import { type Field, repeats } from './field.js';
 import { checkAnnotations, checkLabels, checkSelector, descendingPath, noBacksteps } from './formats.js';
+import { checkNodeSelector } from './scheduling.js';
 
 /** In the order in which the server looks at them. It blames all but the first. */
 const SOURCES =
@@ -166,14 +167,50 @@ export function checkMounts(container: Field, volumes: ReadonlyMap<string, Field
   }
 }
 
-export function checkClaimSpec(spec: Field): void {
-  const modes = spec.at('accessModes');
-  modes.required('at least 1 access mode is required');
-  checkSelector(spec.at('selector'));
+function checkAccessModes(modes: Field): void {
   const known = new Set(modes.items.flatMap(({ text }) => (modes.holding(text).oneOf(ACCESS_MODES) ? text : [])));
   if (known.has('ReadWriteOncePod') && known.size > 1) {
     modes.forbidden('may not use ReadWriteOncePod with other access modes');
   }
+}
+
+/** The fields of a PersistentVolume that say where its data is, in the order in which the server looks at them. */
+export const PERSISTENT_SOURCES =
+  'hostPath gcePersistentDisk awsElasticBlockStore glusterfs flocker nfs rbd quobyte cephfs iscsi cinder fc ' +
+  'flexVolume azureFile vsphereVolume photonPersistentDisk portworxVolume azureDisk scaleIO local storageos csi';
+
+function checkPersistentSource(spec: Field): void {
+  const [type, ...others] = PERSISTENT_SOURCES.split(' ').filter((source) => spec.get(source));
+  if (!type) spec.missing('must specify a volume type');
+  else SOURCE_CHECKS[type]?.(spec.at(type));
+  if (type === 'csi') spec.at('csi', 'volumeHandle').required();
+  if (type === 'local') {
+    spec.at('local', 'path').required()?.named(noBacksteps);
+    spec.at('nodeAffinity').required('Local volume requires node affinity');
+  }
+  for (const other of others) spec.at(other).forbidden('may not specify more than 1 volume type');
+}
+
+export function checkVolumeSpec(spec: Field): void {
+  spec.at('accessModes').required();
+  checkAccessModes(spec.at('accessModes'));
+  const capacity = spec.at('capacity');
+  if (capacity.keys.length === 0) capacity.missing();
+  if (capacity.keys.join() !== 'storage') capacity.unsupported(['storage']);
+  const storage = capacity.entry('storage').ifSet;
+  if (storage && thousandthsOf(storage.value) <= 0n) storage.invalid('must be greater than zero');
+  spec.at('persistentVolumeReclaimPolicy').unlessZero?.oneOf('Delete Recycle Retain');
+  const affinity = spec.at('nodeAffinity').ifSet?.at('required').required('must specify required node constraints');
+  if (affinity) checkNodeSelector(affinity);
+  checkPersistentSource(spec);
+  spec.at('storageClassName').unlessZero?.named(subdomainName);
+  spec.at('volumeMode').oneOf('Block Filesystem');
+}
+
+export function checkClaimSpec(spec: Field): void {
+  spec.at('accessModes').required('at least 1 access mode is required');
+  checkSelector(spec.at('selector'));
+  checkAccessModes(spec.at('accessModes'));
   const storage = spec
     .at('resources')
     .entry('storage')
