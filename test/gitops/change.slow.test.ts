@@ -347,3 +347,9 @@ describe('a Secret that the change needs and does not create', () => {
     expect(await change(needing('shop/login'), old)).toMatchObject(PASSES);
   });
 });
+
+it('passes a repair that uncovers two old owners of one object', async () => {
+  const twice = { 'apps/shop.yaml': namespace('shop'), 'apps/old.yaml': INVALID };
+  expect((await change({ 'apps/old.yaml': configMap('default/old') }, twice)).status).toBe(0);
+  expect(await change({ 'apps/shop.yaml': namespace('shop') }, {})).toMatchObject(fails('again and again'));
+});

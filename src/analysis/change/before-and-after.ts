@@ -1,4 +1,5 @@
 import { fluxKindOf } from '../../../model/flux/kinds.js';
+import { intentsOf } from '../../../model/flux/kustomize/intent.js';
 import { storedObject } from '../../../model/kubernetes/cluster/stored-object.js';
 import { displayKey, keyOf, type ObjectKey } from '../../../model/kubernetes/object.js';
 import type { BudgetLimits } from '../../engine/budget.js';
@@ -57,9 +58,18 @@ export class BeforeAndAfter {
   isOld(failure: Violation): boolean {
     const { run, violations } = this.before;
     const isViolated = violations.some((other) => violationKey(other) === violationKey(failure));
-    if (failure.property.name !== READY) return isViolated;
+    if (failure.property.name !== READY) return isViolated || this.#wasHeldBack(failure.subject);
     if (!this.wasSound(failure.subject) && !this.scenario.change.alters.includes(failure.subject)) return true;
     return isViolated && showsIn(run, [run.last, ...run.instants.slice(run.loopFrom).map(({ from }) => from)], failure);
+  }
+
+  /** Whether the change leaves the object as it is, and an owner that fails in the base never came to apply it there. */
+  #wasHeldBack(key: ObjectKey): boolean {
+    if (this.scenario.change.alters.includes(key)) return false;
+    const { run } = this.after;
+    const view = run.space.view(run.last.state);
+    const owns = (owner: ObjectKey): boolean => intentsOf(view, owner).some((manifest) => keyOf(manifest) === key);
+    return this.before.violations.some(({ property, subject }) => property.name === READY && owns(subject));
   }
 
   /** Whether a run in another order has the failure before its change, having lost a race of the cold start. */

@@ -85,7 +85,7 @@ export function evidentFindings(scenario: Scenario, facts: ChangeFacts, runs?: B
     ...rest,
     property,
     object: displayKey(key),
-    explanation: `${displayKey(key)} gets its ciphertext for its values. Set spec.decryption in the Kustomization that applies it.`,
+    explanation: `${displayKey(key)} gets its ciphertext for its values. Set spec.decryption in the Flux object that applies it.`,
     location: scenario.locations?.get(key),
     known: isKnown(scenario, property, key),
   }));
