@@ -27,7 +27,7 @@ const UID = /[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}/g;
 /** These tell how the object came to be as it is, and so does a condition's wording. */
 const HISTORY =
   /^metadata\.(managedFields|uid|creationTimestamp|generation)$|(resourceVersion|requestedAt|lastHandled\w+At)$|conditions\[.*\]\.(?!status$)/i;
-const LONGEST_VALUE = 80;
+const LONGEST_VALUE = 160;
 
 function starred(key: ObjectKey, prefix: string | undefined): ObjectKey {
   const { groupKind, namespace } = parseKey(key);
@@ -98,7 +98,7 @@ export class Norm {
       return [...new Set([...(ours?.keys() ?? []), ...(theirs?.keys() ?? [])])].flatMap((path) => {
         const [value, other] = [ours, theirs].map((fields) => fields?.get(path)?.join(', '));
         if (value === other || isUnstable(path)) return [];
-        const [shown, usually] = [value, other].map((text) => show(object, path, text));
+        const [shown, usually] = differingLines(value, other).map((text) => show(object, path, text));
         return [
           {
             object,
@@ -163,6 +163,14 @@ function describeCount(object: ObjectKey, count: number, usual: number): string 
   return count > 0
     ? `${name} is there in the end, but not without faults.`
     : `${name} is missing in the end, but is there without faults.`;
+}
+
+/** Of two files, as a ConfigMap holds them, the first lines that differ. */
+function differingLines(...values: (string | undefined)[]): (string | undefined)[] {
+  const [ours, theirs] = values.map((value) => value?.split('\\n'));
+  if (!ours || !theirs || ours.length + theirs.length === 2) return values;
+  const at = [...ours, undefined].findIndex((line, index) => line !== theirs[index]);
+  return [ours, theirs].map((lines) => `line ${at + 1} "${lines[at]?.replace(/^"|"$/g, '') ?? ''}"`);
 }
 
 /** A long value is not cut, as a part of a secret could no longer be recognised and masked. */

@@ -1,4 +1,4 @@
-import { spawn } from 'node:child_process';
+import { type SpawnOptions, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { mkdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
@@ -28,6 +28,17 @@ const LONGEST_LINE = 16_384;
 /** A child may keep the pipes open after the program has ended. */
 const LAST_WORDS_MS = 500;
 const WHY_NOT: Readonly<Record<string, string>> = { ENOENT: 'was not found', EACCES: 'is not executable' };
+
+/** Node throws some failures, and emits others. */
+async function spawned(file: string, args: string[], options: Pick<SpawnOptions, 'cwd' | 'env'>) {
+  try {
+    const child = spawn(file, args, { ...options, detached: true, stdio: ['ignore', 'pipe', 'pipe'] });
+    if (child.pid === undefined) await once(child, 'spawn');
+    return child;
+  } catch (error) {
+    return { code: String((error as NodeJS.ErrnoException).code) };
+  }
+}
 
 /** One real program in one run, through all its restarts. */
 export class Program {
@@ -69,13 +80,13 @@ export class Program {
     const [file = '', ...args] = command;
     const cannotStart = (why: string): InputError => new InputError(`${name} does not start: ${why}`, host);
     if (!statSync(cwd, { throwIfNoEntry: false })?.isDirectory()) throw cannotStart(`${cwd} is not a folder`);
-    const child = spawn(file, args, { cwd, env, detached: true, stdio: ['ignore', 'pipe', 'pipe'] });
-    if (child.pid === undefined) {
-      const [{ code }] = await once(child, 'error');
+    const child = await spawned(file, args, { cwd, env });
+    if ('code' in child) {
+      const { code } = child;
       const hint = /\s/.test(file) ? '. No shell reads the command, so give each argument as an item of its own' : '';
       throw cannotStart(`"${file}" ${WHY_NOT[code] ?? `cannot be run (${code})`}${hint}`);
     }
-    const life = { tree: new ProcessTree(child.pid, host.guardian), gateway };
+    const life = { tree: new ProcessTree(child.pid as number, host.guardian), gateway };
     this.life = life;
     for (const stream of [child.stdout, child.stderr]) this.listen(stream, token);
     child.once('exit', (status, signal) => {

@@ -38,6 +38,12 @@ it.each([
     widget({ spec: { size: '10Gi' } }),
     '"10Gi" as spec.size, but with "15Gi"',
   ],
+  [
+    'the line of a file',
+    widget({ data: 'a\nb\nc' }),
+    widget({ data: 'a\nx\nc' }),
+    'line 2 "x" as data, but with line 2 "b"',
+  ],
   ['a missing field', widget({ spec: { size: 1 } }), widget({}), 'nothing as spec.size'],
   ["a condition's status", widget(ready('True', '')), widget(ready('False', '')), 'status.conditions[Ready].status'],
   ['a status that is behind', observing(2, 2), observing(1, 2), 'status.observedGeneration'],

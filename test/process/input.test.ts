@@ -19,6 +19,7 @@ describe('a scenario with real programs', () => {
   it.each<[Partial<Scenario>, string]>([
     [running('no-such-program'), 'x does not start: "no-such-program" was not found'],
     [running('node operator.js'), 'No shell reads the command'],
+    [running('./README.md/x'), 'cannot be run (ENOTDIR)'],
     [running('./README.md'), 'is not executable'],
     [{ controllers: [defineProcess({ name: 'x', command: ['node'], cwd: 'nowhere' })] }, 'nowhere is not a folder'],
     [{ controllers: [operator(''), operator('')] }, 'two processes are named copier'],
