@@ -251,6 +251,36 @@ describe.skipIf(!hasKustomize)('with overlays', () => {
     expect(await change(bumped, base)).toMatchObject(fails(/ref=v2/, 3));
   });
 
+  it('a remote base does not hide a missing file', async () => {
+    expect(await change({ 'apps/a.yaml': null }, base)).toMatchObject(fails('no such file'));
+  });
+
+  it("a generator's remote file hides nothing else", async () => {
+    const boards = (name) => ({
+      'apps/kustomization.yaml': overlay({
+        resources: ['a.yaml'],
+        configMapGenerator: [{ name: 'boards', namespace: 'shop', files: [`https://example.invalid/${name}.json`] }],
+      }),
+    });
+    expect(await change({ 'apps/a.yaml': configMap('shop/a', { a: 'b' }) }, boards('a'))).toMatchObject(PASSES);
+    expect(await change({ 'apps/a.yaml': configMap('blog/a') }, boards('a'))).toMatchObject(fails('"blog" not found'));
+    expect(await change(boards('b'), boards('a'))).toMatchObject(fails('b.json', 3));
+    const mapped = { 'stuckcheck.yaml': 'sources: { "https://example.invalid/b.json": b.json }', 'b.json': '[]' };
+    expect(await change(boards('b'), { ...boards('a'), ...mapped })).toMatchObject(PASSES);
+  });
+
+  it('a new folder is not listed by the objects in it that name it', async () => {
+    const automation = manifest('image.toolkit.fluxcd.io/v1', 'ImageUpdateAutomation', 'shop/blog', {
+      spec: { update: { path: './apps/blog' } },
+    });
+    const files = {
+      ...blog('apps/blog'),
+      'apps/blog/all.yaml': kustomization('blog', { path: './apps/blog' }),
+      'docs/automation.yaml': automation,
+    };
+    expect(await change(files, base)).toMatchObject(fails('apps/blog is new'));
+  });
+
   it('a new manifest is a finding unless something lists it, or it is set apart', async () => {
     const files = {
       ...blog('apps/blog'),

@@ -20,7 +20,9 @@ export function unseenIn(survey: Survey): Unseen[] {
   const { walk, manifests, looks } = survey;
   const builds = walk.builds.filter(
     ({ kustomization, outcome }) =>
-      !kustomization.manifest.spec?.kubeConfig && (outcome.type === 'elsewhere' || gapsOf(outcome).length > 0),
+      !kustomization.manifest.spec?.kubeConfig &&
+      (outcome.type === 'elsewhere' || gapsOf(outcome).length > 0) &&
+      !(outcome.type === 'built' && outcome.hasAllObjects),
   );
   const templates = manifests.filter((manifest) => manifest.spec?.pathPattern);
   const releases = new Set(survey.releases.map(({ manifest }) => keyOf(manifest)));

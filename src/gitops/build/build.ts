@@ -26,8 +26,10 @@ import { redact, SecretMask } from './secrets.js';
 
 export interface Built {
   readonly objects: readonly Located[];
-  /** Why some of its objects are missing. */
+  /** Why some of its objects, or parts of them, are missing. */
   readonly gaps: readonly string[];
+  /** None of the gaps is an object, only the content of a generated one. */
+  readonly hasAllObjects?: boolean;
   /** The files that the build read, as reports name them. */
   readonly files: readonly string[];
   /** One of its bases that is in another Git repository, whether or not that was at hand. */
@@ -38,6 +40,10 @@ export interface Built {
 
 /** kustomize could not read a file, or could not make JSON of it. */
 const READING_COMPLAINT = /yaml: |json: unsupported|missing (Resource metadata|metadata\.name|kind)/;
+
+/** No remote base could make up for these. */
+const OWN_FAULT =
+  /no such file or directory|failed to decode Kubernetes YAML|already registered id|produces ID conflict|invalid Kustomization/;
 
 /** What a walk asks of a builder. */
 export type Building = Pick<Builder, 'build' | 'masked'>;
@@ -66,14 +72,15 @@ export class Builder {
       const own = tree.filter((path) => isYamlFile(path) && isInside(path, folder));
       error.inputs = digestOf(new Map([...own.files, ...inputs.files]));
       // A patch may have lost its target with the remote base.
-      const [gap] = inputs.skipped.values();
+      const [gap] = OWN_FAULT.test(error.message) ? [] : inputs.skipped.values();
       const newer = `the kustomize on PATH refuses what that of Flux ${flux} may accept (${error.message})`;
       const doubt = gap ?? (isNewerComplaint(flux, error.message) ? newer : undefined);
       throw Object.assign(doubt ? new Unbuildable(doubt) : error, { files: files() });
     });
     return {
       objects,
-      gaps: [...inputs.skipped.values()],
+      gaps: [...inputs.skipped.values(), ...inputs.emptied.values()],
+      hasAllObjects: inputs.skipped.size === 0,
       files: files(),
       remoteBase: remoteBaseIn(inputs),
       listsNothing: objects.length === 0 && listsNothing(tree, kustomization.manifest),

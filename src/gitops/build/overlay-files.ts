@@ -23,6 +23,7 @@ const UP = '_parent-folder_';
 const OVERLAY_LIKE = /^kustomization(\.ya?ml)?$/iu;
 /** Ends the name of the copy of such a manifest. */
 const AS_MANIFEST = '_as-manifest_';
+const EMPTY_FILE = '_remote-file_';
 
 export function overlayFileIn(tree: Tree, folder: string): string | undefined {
   return OVERLAY_NAMES.map((name) => posix.join(folder, name)).find((path) => tree.files.has(path));
@@ -53,6 +54,8 @@ export class OverlayFiles {
   readonly folders = new Set<string>();
   /** The remote bases that were left out, each with where it is named. */
   readonly skipped = new Map<string, string>();
+  /** The generators' remote files, for which an empty document stands in, each with where it is named. */
+  readonly emptied = new Map<string, string>();
   /** The files that were read, as the repository has them. */
   readonly read = new Set<TreeFile>();
   /** Those that overlays list as resources. */
@@ -106,9 +109,19 @@ export class OverlayFiles {
       return configurations.map((configuration) => JSON.stringify(configuration).replaceAll('/', '\\u002f'));
     }
     if (!PATH_FIELD.test(field) && (isInline || !PATH_OR_PATCH_FIELD.test(field))) return [text];
-    const key = /^files$/iu.test(field) ? text.slice(0, text.indexOf('=') + 1) : '';
+    const isGenerated = /^files$/iu.test(field);
+    const key = isGenerated ? text.slice(0, text.indexOf('=') + 1) : '';
+    // A release that got empty values could fail for no fault of the repository's.
+    if (isGenerated && isRemote(text.slice(key.length)) && !/values/i.test(text) && place.pluginFolder === undefined)
+      return [this.#emptied(key, text.slice(key.length), place)];
     const pluginFolder = /^components$/iu.test(field) ? place.pluginFolder : undefined;
     return [key + this.#follow(text.slice(key.length), { ...place, pluginFolder }, field)];
+  }
+
+  #emptied(key: string, url: string, { folder, at }: Place): string {
+    this.emptied.set(url, this.emptied.get(url) ?? needsNetwork(url, at));
+    this.files.set(posix.join(folder, EMPTY_FILE), textFile(at.file ?? '', '{}'));
+    return `${key || `${posix.basename(url)}=`}${EMPTY_FILE}`;
   }
 
   /** Adds what a path names, and gives the path under which kustomize finds it. */

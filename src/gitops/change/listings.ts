@@ -48,7 +48,11 @@ export class Listings {
       const named = isOverlay(path) || text.includes('builtin') ? [...textsIn(values), ...commented] : [];
       // A generator's file may have a key before it.
       for (const name of named) this.#listed.add(joinInside(posix.dirname(path), name.slice(name.indexOf('=') + 1)));
-      this.#applied.push(...pathsIn(values).flatMap(folderPattern));
+      // An object can't apply the folder that it lies in until the overlay above has applied the object.
+      const isBootstrap = /(^|\/)flux-system\//.test(path);
+      const own = isBootstrap ? [] : foldersAbove(path).filter((one) => overlayFileIn(tree, posix.dirname(one)));
+      const others = pathsIn(values).filter((written) => !own.includes(joinInside('.', written) ?? ''));
+      this.#applied.push(...others.flatMap(folderPattern));
     }
   }
 
@@ -93,6 +97,8 @@ function textsIn(value: Json | undefined): string[] {
 /** The values of the fields in which objects name a folder from the root, also within patches and templates. */
 function pathsIn(value: Json | undefined, field = ''): string[] {
   if (Array.isArray(value)) return value.flatMap((item) => pathsIn(item, field));
+  // An image automation edits the files at its `update.path`, and applies none.
+  if (field === 'update') return [];
   if (isJsonObject(value)) {
     const patched = textAt(value, 'path') === '/spec/path' ? pathsIn(value.value, 'path') : [];
     return [...patched, ...Object.entries(value).flatMap(([key, item]) => pathsIn(item, key))];

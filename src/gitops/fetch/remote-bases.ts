@@ -64,11 +64,19 @@ export function withRemoteBases(
     const remote = ['resources', 'bases', 'components']
       .flatMap((field) => listAt(overlay, field).map(String))
       .filter(isRemote);
-    const paths = remote.flatMap((written) => {
-      const place = find(written);
+    const local = (written: string, url = written, key = ''): (readonly [string, string])[] => {
+      const place = find(url);
       const target = place && posix.join(folderOf(place.tree), place.path);
-      return target ? [[written, posix.relative(posix.dirname(path), target)] as const] : [];
-    });
+      return target ? [[written, key + posix.relative(posix.dirname(path), target)]] : [];
+    };
+    const generated = ['configMapGenerator', 'secretGenerator']
+      .flatMap((field) => listAt(overlay, field).flatMap((generator) => listAt(generator, 'files').map(String)))
+      .flatMap((written) => {
+        const [, key, url = ''] = /^(.*?=)?(.*)$/s.exec(written) ?? [];
+        const isFile = isRemote(url) && parseRemoteBase(url).url === undefined;
+        return isFile ? local(written, url, key ?? `${posix.basename(url)}=`) : [];
+      });
+    const paths = [...remote.flatMap((written) => local(written)), ...generated];
     if (paths.length === 0) return file.read();
     // Only these words change, so every line keeps its number.
     const byText = new Map(paths);
