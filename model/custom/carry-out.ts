@@ -8,6 +8,7 @@ import { relist } from '../kubernetes/cluster/watch-cache.js';
 import { displayKey, type GroupKind, type KubeObject, type ObjectKey, parseKey } from '../kubernetes/object.js';
 import { asObject, withPath } from '../kubernetes/plain-data.js';
 import { SELECTABLE_FIELDS } from '../kubernetes/selectors.js';
+import { isBuiltin } from '../kubernetes/type-lookup.js';
 import { readCell, writeCell } from '../runtime/cell.js';
 import { type Client, type Failure, fail } from '../runtime/client.js';
 import { leads, pauseOf } from '../runtime/lease.js';
@@ -39,7 +40,11 @@ function list(client: Client, { kind, live, selection }: Asking<'list'>, indexes
   if (live) {
     const known = ['metadata.name', 'metadata.namespace', ...(SELECTABLE_FIELDS[kind] ?? [])];
     const unknown = Object.keys(selection.fields ?? {}).find((field) => !known.includes(field));
-    if (unknown) fail({ code: 400, reason: 'BadRequest', message: `field label not supported: ${unknown}` });
+    const message =
+      isBuiltin(kind) && !SELECTABLE_FIELDS[kind]
+        ? `"${unknown}" is not a known field selector: only "metadata.name", "metadata.namespace"`
+        : `field label not supported: ${unknown}`;
+    if (unknown) fail({ code: 400, reason: 'BadRequest', message });
     return select(client.list(kind, selection.namespace), selection, byPath);
   }
   ensureInformer(client, kind);

@@ -70,8 +70,8 @@ describe('a module that is at fault', () => {
     [
       'clock.ts',
       `import { defineController } from 'stuckcheck';
-       const controllers = [defineController({ for: 'Namespace', *reconcile() {
-         Date.now();
+       const controllers = [defineController({ for: 'Namespace', *reconcile() {}, predicate() {
+         return Date.now() > 0;
        } })];
        export default { controllers, timeline: [] };`,
       /reads the clock.*\(clock\.ts:3\)/,
