@@ -132,7 +132,8 @@ class Converter {
   private alias(node: Alias.Parsed): Converted {
     const target = this.anchors.get(node.source);
     const mark = this.markAt(node.range[0]);
-    if (!target) throw invalid('an alias has no complete anchor before it', mark);
+    if (!target)
+      throw invalid('unknown anchor, or one that is not complete yet. Quote a text that starts with *', mark);
     this.expansion += target.size;
     if (this.expansion > MAX_ALIAS_EXPANSION) {
       throw new InputError(`aliases expand to more than the limit of ${MAX_ALIAS_EXPANSION / 1e6} MB`, mark);

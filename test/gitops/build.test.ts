@@ -40,7 +40,7 @@ describe.each([...(hasKustomize ? ['with'] : []), 'without'])('a plain folder, %
   it.each([
     ['data: { 80: CANARY }\n', 'a.yaml:4: the key 80 is not a text'],
     ['data: { a: CANARY, a: b }\n', 'a.yaml:4: not valid YAML: the key "a" appears twice'],
-    [`data: &d {}\n---\n${map('b', 'data: *d')}`, 'a.yaml:9: not valid YAML: an alias has no complete anchor'],
+    [`data: &d {}\n---\n${map('b', 'data: *d')}`, 'a.yaml:9: not valid YAML: unknown anchor'],
   ])('fails on %j, at its line', async (rest, message) => {
     const failure = await built(map('a', rest)).catch((error) => error);
     expect(failure).toBeInstanceOf(BuildFailure);

@@ -46,8 +46,8 @@ it.each([
   ['{ expect: { object: Secret/infra/auth, field: "data[", absent: true } }', 'must be a JSONPath'],
   ['{ at: 1m, at: 2m }', 'the key "at" appears twice'],
   ['{ at: 1m', 'not valid YAML'],
-  ['*nothing', 'an alias has no complete anchor'],
-  ['&self [*self]', 'an alias has no complete anchor'],
+  ['*nothing', 'unknown anchor'],
+  ['&self [*self]', 'unknown anchor'],
   ['{ apply: {{ .Values.manifests }} }', 'unrendered template'],
 ])('names the line and cause of %s', (step, cause) => {
   expect(errorIn(withSteps(step))).toMatchObject({ file: 's.yaml', line: 15, cause: expect.stringContaining(cause) });
