@@ -2,8 +2,9 @@
 import { readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { heading, interleaved, mustBe, once, ROOT, resultOf, scratch, seconds, stuckcheck, target } from './measure.js';
+import { RELEASED, releasedCheckout } from './released.js';
 
-/** The dist/cli.js of an earlier build to compare with, and a folder of other reports than the tests'. */
+/** The dist/cli.js of the released commit, if it is built already, and a folder of other reports than the tests'. */
 const { BASELINE_CLI, REPORTS = join(ROOT, 'test/diagnose/reports') } = process.env;
 const TIMES_AS_FAST = 3;
 
@@ -59,8 +60,15 @@ function dumpOf(megabytes: number): { file: string; objects: number } {
   return { file, objects };
 }
 
-const baseline = (cli: string, file: string) => () =>
-  once([process.execPath, cli, 'diagnose', file, '--timeout', '1h']);
+const baseline = (file: string) => () =>
+  once([
+    process.execPath,
+    BASELINE_CLI ?? join(releasedCheckout(), 'dist/cli.js'),
+    'diagnose',
+    file,
+    '--timeout',
+    '1h',
+  ]);
 
 function benchReports(): void {
   heading('diagnose: reports, with remedies, in CPU time from launch to exit');
@@ -68,19 +76,17 @@ function benchReports(): void {
   for (const name of readdirSync(REPORTS)) {
     const file = join(REPORTS, name);
     const run = stuckcheck(['diagnose', file, '--timeout', '1h']);
-    const [cost, before] = BASELINE_CLI ? interleaved(run, baseline(BASELINE_CLI, file)) : interleaved(run);
+    const [cost, before] = interleaved(run, baseline(file));
     mustBe(`the verdict on ${name}`, resultOf(cost).verdict, 'violated');
-    console.log(`  ${name}: ${seconds(cost.cpu)}${before ? ` against ${seconds(before.cpu)}` : ''}`);
+    console.log(`  ${name}: ${seconds(cost.cpu)} against ${seconds(before.cpu)}`);
     own += cost.cpu;
-    earlier += before?.cpu ?? 0;
+    earlier += before.cpu;
   }
   const ratio = earlier / own;
-  if (BASELINE_CLI)
-    target(`${ratio.toFixed(1)} times as fast as the baseline, at least ${TIMES_AS_FAST}`, ratio >= TIMES_AS_FAST);
+  target(`${ratio.toFixed(1)} times as fast as ${RELEASED}, at least ${TIMES_AS_FAST}`, ratio >= TIMES_AS_FAST);
 }
 
-export function benchDiagnose(): void {
-  benchReports();
+function benchDump(): void {
   heading('diagnose: reading a dump, from launch to exit');
   const [small, large] = [dumpOf(5), dumpOf(20)];
   const [quarter, whole] = interleaved(stuckcheck(['diagnose', small.file]), stuckcheck(['diagnose', large.file]));
@@ -90,7 +96,12 @@ export function benchDiagnose(): void {
     `5 MB in ${seconds(quarter.cpu)}: four times the size takes at most five times as long`,
     whole.cpu <= 5 * quarter.cpu,
   );
-  if (!BASELINE_CLI) return;
-  const [before] = interleaved(baseline(BASELINE_CLI, large.file));
-  target(`20 MB no slower than the baseline's ${seconds(before.cpu)}`, whole.cpu <= before.cpu);
+  const [before] = interleaved(baseline(large.file));
+  target(`20 MB no slower than ${RELEASED}'s ${seconds(before.cpu)}`, whole.cpu <= before.cpu);
+}
+
+export function benchDiagnose(): void {
+  const rows = new RegExp(process.env.ROWS ?? '');
+  if (rows.test('reports')) benchReports();
+  if (rows.test('dump')) benchDump();
 }

@@ -1,4 +1,4 @@
-import type { DiagnosedCase, Finding, Result } from './report.js';
+import type { DiagnosedCase, Finding, Remedy, Result } from './report.js';
 import { hang, neutralise, type TextStyle } from './terminal.js';
 
 const MOST_NAMES = 8;
@@ -20,6 +20,13 @@ export const INFERRED =
   'Candidates, and likely or possible causes, are inferred. The real cause may be one that stuckcheck does not know.';
 
 export const isInferred = ({ candidates }: DiagnosedCase): boolean => candidates.some(({ basis }) => basis !== 'shown');
+
+/** The cures that stand in the answer. Deleting the object is the last resort. */
+export function curesOf({ object }: DiagnosedCase, findings: readonly Finding[]): Remedy[] {
+  const remedies = findings.find((finding) => finding.object === object)?.remedies ?? [];
+  const curing = remedies.filter((remedy) => remedy.outcome === 'cures');
+  return curing.filter(({ action }) => action !== 'recreate' || curing.length === 1).slice(0, MOST_CURES);
+}
 
 /** Each case with its answer first: the object, what its error means, the cause and the cure. */
 export function diagnosisLines({ diagnosis, findings }: Result, style: TextStyle): string[] {
@@ -44,10 +51,6 @@ function caseLines(diagnosed: DiagnosedCase, findings: readonly Finding[], style
   }[outcome];
   const say = (label: string, text: string | undefined): string[] => (text ? hang(`    ${label}`, text, style) : []);
   const causes = candidates.map(({ cause, fix }) => (fix ? `${cause} Fix: ${fix}` : cause));
-  const remedies = findings.find((finding) => finding.object === object)?.remedies ?? [];
-  const curing = remedies.filter((remedy) => remedy.outcome === 'cures');
-  // Deleting the object is the last resort.
-  const cures = curing.filter(({ action }) => action !== 'recreate' || curing.length === 1).slice(0, MOST_CURES);
   const isLong = meaning && !style.verbose && summary.length > LONGEST_SUMMARY;
   return [
     `  ${heading} ${bold(neutralise(object))}`,
@@ -56,7 +59,7 @@ function caseLines(diagnosed: DiagnosedCase, findings: readonly Finding[], style
     ...(causes.length > 1
       ? [`    ${causeHeading(diagnosed)}:`, ...causes.flatMap((cause, index) => say(`  ${index + 1}. `, cause))]
       : say(`${causeHeading(diagnosed)}: `, causes[0])),
-    ...cures.flatMap(({ summary, command, warning }) => [
+    ...curesOf(diagnosed, findings).flatMap(({ summary, command, warning }) => [
       `    ${green('Cure, tried on the models:')} ${neutralise(summary ?? command)}`,
       ...say('  Warning: ', warning),
     ]),

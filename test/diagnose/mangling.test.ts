@@ -22,7 +22,9 @@ const mangling = fc.oneof(
   fc
     .integer({ min: 20, max: 200 })
     .map((width) => onLines((lines) => lines.flatMap((line) => line.match(new RegExp(`.{1,${width}}`, 'g')) ?? ['']))),
-  fc.constantFrom('    ', '\t', '> ', '# ').map((margin) => onLines((lines) => lines.map((line) => margin + line))),
+  fc
+    .constantFrom('    ', '\t', '> ', '# ', '│ ', '| ')
+    .map((margin) => onLines((lines) => lines.map((line) => margin + line))),
   fc.constant(onLines((lines) => lines.map((line) => line.trim()))),
   fc.tuple(place, fc.string({ unit: 'grapheme' })).map(
     ([share, junk]) =>

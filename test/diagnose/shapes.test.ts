@@ -1,5 +1,7 @@
 import { describe, expect, it } from 'vitest';
-import { diagnosed } from './samples.js';
+import { renderHtml } from '../../src/report/html/render.js';
+import { reportOf } from '../../src/report/merge.js';
+import { diagnosed, report } from './samples.js';
 
 const READY =
   '$ flux get ks\nNAME\tSUSPENDED\tREADY\tMESSAGE\napps\tFalse\tTrue\tApplied revision: main@sha1:aaaaaaaa\n';
@@ -42,6 +44,16 @@ it.each([
   expect(diagnosed(text).cases).toMatchObject([
     { object: 'Kustomization/web/infra', meaning: expect.stringContaining('no folder at spec.path') },
   ]);
+});
+
+it.each([
+  ['a box', (line: string) => `│ ${line} │`],
+  ['a Markdown table', (line: string) => `| ${line} |`],
+  ['code spans', (line: string) => `\`${line}\``],
+])('a Secret in %s stays out of the answer', (_, frame) => {
+  const secret = ['kind: Secret', 'metadata:', '  name: auth', 'stringData:', '  anything: canary-in-clear'];
+  const { result } = diagnosed([`Reconciliation failed after 1s: ${NO_PATH}`, ...secret].map(frame).join('\n'));
+  expect(JSON.stringify(result)).not.toContain('canary');
 });
 
 it('quotes the message out of a sentence', () => {
@@ -88,6 +100,12 @@ describe('the usual causes of a stage', () => {
     const log = 'error HelmRelease/app.web - Helm upgrade failed: chart requires kubeVersion: >=1.30';
     expect(diagnosed(`${row('chart req...')}\n\n${log}`).cases[0].meaning).toContain('kubeVersion');
   });
+});
+
+it('has the cure in the first card of the HTML page', () => {
+  const { result } = diagnosed(report('stale-token'), { remedies: true });
+  const [card] = renderHtml(reportOf([result])).split('</article>');
+  expect(card).toMatch(/Likely cause.*Cure.*flux install --version=v0\.31\.0.*Warning: /s);
 });
 
 it('does not take a lost event for a failure of its object', () => {

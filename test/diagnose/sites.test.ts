@@ -71,6 +71,11 @@ it.each([
     'serverUnreachable',
     'HelmRelease',
   ],
+  [
+    `timeout waiting for: [Kustomization/a/b status: 'InProgress']\nKustomization/a/b status: ${BUILD}: no such file or directory'`,
+    'fileNotFound',
+    'Kustomization',
+  ],
 ])('%s is explained by its innermost cause', (message, site, kind) => {
   expect([siteOf(message)?.name, kindsReporting(sitesIn(message))[0]]).toEqual([site, kind]);
 });

@@ -88,6 +88,8 @@ const ROWS: readonly Row[] = [
   [ANY, "A Receiver's path is a hash of its token, name and namespace, so it changes when the token does.", 'Keep the token fixed, and take the path from status.webhookPath.', /receiver/i, /\b(?:url|path)\b[^.]{0,40}chang|\b404\b/i],
   [ANY, 'With --no-cross-namespace-refs, an Alert gets only the events of its own namespace.', 'Put an Alert and a Provider in each namespace.', /Alert /, /"eventSources":\[[^\]]*"namespace"/, /(?:not|n't|unable to|never) (?:\w+ )?(?:receiv|get|sen[dt])/i],
   ['2.2.0', 'A HelmRelease that was last reconciled by Flux 2.1 or older keeps a status in the old form until its next upgrade.', 'Run flux reconcile helmrelease --force on it.', /\bv?2\.2(?:\.\d)?\b/, /upgrad|updat/i, /dependency \S+ is not ready|v2beta1/],
+  [ANY, 'A health check takes a custom resource for ready if it has no status, or none of the standard conditions.', 'Describe its health in spec.healthCheckExprs (from Flux 2.5).', /health.?check|\bwait\b/i, /(?:pass|marked as|reports?|considered|seen as)\w*[^.]{0,30}(?:ready|health|applied)|straight away|too early/i, /kstatus|custom resource|\bCRD?s?\b/i],
+  [ANY, "Helm takes a Deployment for ready once all but maxUnavailable of its pods are, which for one replica may be none.", 'Set maxUnavailable: 0, or add a health check to the Kustomization.', /helm/i, /ImagePullBackOff|CrashLoop|pod[^.]{0,20}(?:can't|cannot|not) start/i, /(?:reports?|shows?|marked|status)[^.]{0,30}(?:ready|succe)|ready status/i],
 ];
 
 /** What Flux does by design, and people do not expect. */

@@ -238,6 +238,19 @@ export const REGISTRIES = defineSites(
       ],
       check: 'crane manifest REGISTRY/REPOSITORY:TAG',
     },
+    blobMissing: {
+      says: ['could not fetch content descriptor', 'BLOB_UNKNOWN'],
+      on: READERS,
+      means: 'The registry has the tag, and did not hand over a part of the artifact.',
+      retry: 'futile',
+      causes: [
+        cause('The artifact was copied or pushed incompletely, or a mirror lacks that part.', 'Push it again.'),
+        cause(
+          'The registry does not serve that media type under its digest.',
+          'Use an OCIRepository, or upgrade the registry.',
+        ),
+      ],
+    },
     archiveUnsafe: {
       says: ['is a symlink, which is not allowed', 'tar contained invalid name', 'contained unsupported file type'],
       on: ['OCIRepository', 'Kustomization'],

@@ -116,7 +116,7 @@ export const whether =
     pasted(kind).length === 0 ? undefined : pasted(kind).some((manifest) => test(manifest, pasted));
 
 /** A message that a table has cut off, or that is only a reason such as UpgradeFailed. */
-export const UNTOLD = /(?:\.\.\.|…)\W*$|^[^:]*$/;
+export const UNTOLD = /(?:\.\.\.|…)\W{0,8}$|^[^:]*$/;
 
 export const controllerLog = (controller: string): string =>
   `kubectl logs -n flux-system deployment/${controller} --since=1h`;

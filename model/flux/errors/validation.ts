@@ -89,6 +89,11 @@ export const VALIDATION = defineSites(
       retry: 'futile',
       causes: [
         cause(
+          'A key is left empty, and so is null. A plain helm install drops that, but a server-side apply or drift detection does not.',
+          'Give it a value, or leave it out.',
+          { only: /'null'|<nil>|Value:<nil/, clue: /./ },
+        ),
+        cause(
           'A number or a boolean lacks quotes where text is wanted, or the other way round, or a list is written as a mapping.',
           'Correct the field that the message names.',
         ),
@@ -223,8 +228,9 @@ export const VALIDATION = defineSites(
         'must be no more than {count} bytes',
         'a valid label must be',
         'name part must consist of',
+        'resource name may not be empty',
       ],
-      means: 'A name or a label is too long, or has a character that it may not.',
+      means: 'A name or a label is empty or too long, or has a character that it may not.',
       retry: 'futile',
       causes: [
         cause(

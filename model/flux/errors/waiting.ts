@@ -33,6 +33,11 @@ export const WAITING = defineSites(
       causes: [
         cause('The dependency fails, or is still at work. Its own message has the cause.', 'Diagnose the dependency.'),
         cause(
+          'The message is stale: the dependency is Ready by now, and this object has not rewritten its status, as in a loop of drift corrections.',
+          'See its log for what it really does, and reconcile it, with --force for a HelmRelease.',
+          { given: /(?:although|even though|even when|but)[^.]{0,60}\bready|wrong status|stale/i },
+        ),
+        cause(
           'The wait is a circle: the dependency waits, by dependsOn, wait or healthChecks, for something that this object brings.',
           'Drop one dependsOn, or turn off spec.wait on the parent.',
         ),
@@ -207,6 +212,12 @@ export const WAITING = defineSites(
         cause(
           'The work hangs without an error: on a remote base or a key service that does not answer, or on an object that waits for this one in turn.',
           'Run the controller with --log-level=debug to see its last step.',
+          { given: /stuck|hang|for ?ever|never|hours|days/i },
+        ),
+        cause(
+          'The work is done, and the write that would have recorded that was lost.',
+          'Run flux reconcile on it, with --force for a HelmRelease.',
+          { as: 'lostWrite', given: /installed|deployed|running fine|healthy/i },
         ),
       ],
       check: EVENTS,
@@ -238,6 +249,11 @@ export const WAITING = defineSites(
       retry: 'hopeful',
       causes: [
         cause(
+          'Nothing is wrong: from Flux 2.2 an OCI HelmRepository, an Alert and a Provider have no status, which an older flux command does not know.',
+          'Upgrade the flux command.',
+          { from: '2.2.0', only: /waiting to be/, given: /\boci\b|\bAlerts?\b|\bProviders?\b/i, clue: /./ },
+        ),
+        cause(
           'Its controller is not installed, not running, or crashes.',
           'Check the pods. The image controllers need --components-extra.',
         ),
@@ -254,6 +270,8 @@ export const WAITING = defineSites(
     },
     healthTimedOut: {
       says: [shared.waitTimedOut, 'timeout waiting for: ['],
+      // Flux Operator goes on with the error of the object that it waited for, which tells more.
+      within: /^(?!.*\] \S+ status: [^'])/,
       on: ['Kustomization', 'HelmRelease'],
       role: 'opaque',
       means: 'The objects were applied, but those in the brackets did not become ready within the timeout.',

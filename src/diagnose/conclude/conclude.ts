@@ -133,7 +133,7 @@ function rivalsOf(
 ): Weighed[] {
   const best = fitting[0]?.hypothesis;
   const isBacked = best?.quotes?.length || (best?.idea === '' && writtenOf(cluster.objects.get(symptom.key)));
-  const isPassing = best && symptom.explanation?.site.causes?.every(({ as }) => as);
+  const isPassing = best && symptom.explanation?.site.causes?.every(({ as, given }) => as || given);
   return known.filter(({ as, weight, signs }) => {
     if (as && fitting.some(({ hypothesis }) => hypothesis.unknown === as)) return false;
     return isBacked || isPassing ? weight >= 1 && weight < MISTAKE && !as && !signs : true;

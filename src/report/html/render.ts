@@ -75,7 +75,7 @@ function resultSection(result: Result, index: number): Markup {
 <div class="heading"><h1>${name}</h1> ${badge(verdict)} <span class="quiet">${context.filter(Boolean).join(' · ')}</span></div>
 ${verdict === 'inconclusive' && notes.map((note) => markup`<p class="note">${note}</p>`)}
 ${failed.length > 0 && markup`<div class="card"><h2>Failed expectations</h2>${bullets(failed)}</div>`}
-${diagnosis && diagnosisSection(diagnosis)}
+${diagnosis && diagnosisSection(diagnosis, findings)}
 ${findings.map((finding) => findingSection(finding, mode))}
 ${repositorySections(result)}
 ${scope(result)}
