@@ -20,6 +20,7 @@ import {
   unreadEvidence,
 } from './conclude/plain-cases.js';
 import { withoutStandIns } from './conclude/stand-ins.js';
+import { stoppedControllers } from './conclude/stopped-controllers.js';
 import { lagging } from './flux/symptoms/lagging.js';
 import { possibleSymptoms } from './flux/symptoms/possible.js';
 import { quietSymptoms } from './flux/symptoms/quiet.js';
@@ -90,6 +91,7 @@ export function investigate(
   for (const symptom of looksWell ? possibleSymptoms(cluster) : []) if (!explained.has(symptom.key)) consider(symptom);
   conclusions.sort((a, b) => placeOf(a.diagnosed) - placeOf(b.diagnosed));
   const found = [
+    ...stoppedControllers(cluster),
     ...conclusions.map(({ diagnosed }) => diagnosed),
     ...strayErrors(inquiry, !looksWell),
     ...otherKinds(inquiry, states, !looksWell),

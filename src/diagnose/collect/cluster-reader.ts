@@ -14,12 +14,22 @@ export interface Resource {
   readonly namespace?: string;
   readonly flags?: readonly string[];
   /** Reads kubectl's output, if `flags` ask for another than JSON. */
-  readonly parse?: (text: string) => KubeObject[];
+  readonly parse?: (text: string) => KubeObject[] | undefined;
 }
 
 export type Listing = { readonly resource: string; readonly scope: readonly string[]; readonly items: KubeObject[] };
 
 const AT_ONCE = 6;
+
+/** A wrapper around kubectl may add a banner or colours. */
+function itemsIn(text: string): KubeObject[] | undefined {
+  try {
+    const { items } = JSON.parse(text);
+    return Array.isArray(items) ? items : undefined;
+  } catch {
+    return undefined;
+  }
+}
 
 /** Makes the calls, and remembers what it was not allowed or able to read. */
 export class ClusterReader {
@@ -56,11 +66,16 @@ export class ClusterReader {
       isClusterWide,
       namespace = this.isConfined ? this.home : undefined,
       flags = ['-o', 'json'],
-      parse,
+      parse = itemsIn,
     } = resource;
     const scope = isClusterWide ? [] : namespace ? ['-n', namespace] : ['-A'];
     const { text, refusal } = await this.call('get', [name, ...scope, ...flags]);
-    if (!refusal) return { resource: name, scope, items: parse ? parse(text) : JSON.parse(text).items };
+    if (!refusal) {
+      const items = parse(text);
+      return items
+        ? { resource: name, scope, items }
+        : this.missed(name, 'kubectl printed something other than a list');
+    }
     if (refusal !== FORBIDDEN || scope[0] !== '-A') {
       const isNarrowed = resource.namespace !== undefined && resource.namespace !== this.home;
       return this.missed(isNarrowed ? `${name} in ${namespace}` : name, refusal);
