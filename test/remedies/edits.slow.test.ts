@@ -145,6 +145,20 @@ describe.skipIf(!hasKustomize)('in a repository', () => {
       },
     ],
     [
+      'a misspelt field with a list in it',
+      'correct',
+      {
+        [SYNC]: kustomization('apps'),
+        'apps/web.yaml': kustomization('web', { dependOn: [{ name: 'apps' }] }),
+        'web/a.yaml': settings('a'),
+      },
+    ],
+    [
+      'manifests with no namespace',
+      'correct',
+      { [SYNC]: kustomization('apps'), 'apps/a.yaml': [settings('a'), configMap('b'), configMap('c')] },
+    ],
+    [
       'an object in one file with the release that has its CRD',
       'move',
       { [SYNC]: kustomization('infra'), 'infra/all.yaml': [issuer, ...operator] },
@@ -155,6 +169,23 @@ describe.skipIf(!hasKustomize)('in a repository', () => {
     expect(edit).toMatchObject({ action, outcome: 'cures' });
     apply(edit);
     expect(findingsOf(await compileCluster(cluster))).toEqual([]);
+  });
+
+  it.for([
+    [
+      'a number for a variable of a container',
+      deployment('default/web', 'web', {
+        containers: [{ name: 'web', image: 'web:1', env: [{ name: 'PIN', value: 48151623 }] }],
+      }),
+      ['In Deployment/default/web, put quotes around spec.template.spec.containers[0].env[0].value.'],
+    ],
+    ['values under a misspelt name', helmRelease('default/web', { valeus: { pin: '48151623' } }), []],
+  ] as const)('the edit for %s shows no secret', async ([, object, summaries]) => {
+    const { cluster } = repository({ [SYNC]: kustomization('apps'), 'apps/web.yaml': object });
+    const { result } = await analyseLoaded({ scenario: await compileCluster(cluster) }, 'replay', {});
+    expect(result.verdict).toBe('violated');
+    expect(editsIn(result).map(({ summary }) => summary)).toEqual(summaries);
+    expect(JSON.stringify(editsIn(result))).not.toContain('48151623');
   });
 
   it('with a base, an edit that undoes the change is found although something else has always failed', async () => {

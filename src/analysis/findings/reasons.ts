@@ -11,6 +11,7 @@ import {
   parseKey,
 } from '../../../model/kubernetes/object.js';
 import { type Json, valueAt } from '../../engine/json.js';
+import { denialsOf } from './access.js';
 import { isManifestOf, type Lacks } from './lacks.js';
 
 const MOST_NAMED = 5;
@@ -99,6 +100,7 @@ export function reasonsFor(lacks: Lacks): string[] {
       ({ noun, wanted, offered }) => `Nothing matches the ${noun} ${wanted}: its source has ${listed(offered)}.`,
     ),
     ...coOwnersOfInvalid(lacks, object, message),
+    ...denialsOf(lacks).map(({ text }) => text),
     ...suspended.map((each) => `It needs ${displayKey(keyOf(each))}, which is suspended.`),
   ];
 }

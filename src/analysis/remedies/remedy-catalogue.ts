@@ -105,6 +105,21 @@ function recreating({ cause, timeline }: ClusterCase, isManaged: boolean): Treat
   };
 }
 
+/** An installer with no setting to force a change can still apply it once the object that refuses it is gone. */
+function clearingTheWay({ cause, counterexample }: ClusterCase, nudges: readonly Treatment[]): Treatment[] {
+  const { subject } = cause.root;
+  const kind = fluxKindOf(subject);
+  const refused = factsIn(counterexample.run.instants, 'request').findLast(
+    ({ by, code, before, message }) => by === subject && code === 422 && before && message?.includes('immutable'),
+  );
+  const nudge = nudges.findLast(({ action }) => action === 'reconcile-force' || action === 'suspend-resume');
+  if (!kind?.installs || kind.forceSettings || !refused || !nudge) return [];
+  const command = `kubectl delete ${resource(refused.object)} && ${nudge.command}`;
+  return [
+    { action: 'delete-refusing', command, steps: [{ type: 'delete', object: refused.object }, TYPING, ...nudge.steps] },
+  ];
+}
+
 /** By kind, the data that goes with an object and that no manifest brings back. */
 const DATA: Readonly<Record<string, string>> = {
   PersistentVolumeClaim: 'the volume of',
@@ -158,6 +173,7 @@ export function treatmentsFor(entry: ClusterCase, world: World): Treatment[] {
     controllers.some(({ kind }) => kind === parseKey(agent).groupKind),
   );
   const treatments = throughFlux(agent, world, lastReleaseIn(entry, world));
+  treatments.push(...clearingTheWay(entry, treatments));
   const halted = haltedProcesses(space.view(last.state));
   // A Deployment with no replicas has nothing to restart.
   if (process && !halted.includes(process.name)) {

@@ -7,7 +7,15 @@ import type { ClusterView } from '../../../../model/runtime/definition.js';
 import type { Action } from '../../../../model/world/action.js';
 import { named, patching, pointer, resource } from '../remedy-catalogue.js';
 import { quoted } from '../upgrade-command.js';
-import { atFirstAbsent, type Change, editedFiles, type FieldChange, fits, type Supply } from './edit.js';
+import {
+  atFirstAbsent,
+  type Change,
+  editedFiles,
+  editedManifests,
+  type FieldChange,
+  fits,
+  type Supply,
+} from './edit.js';
 import type { Written } from './written.js';
 
 /** One thing that the user does. A commit has no command, and `isInFile` if editing the file says all. */
@@ -16,7 +24,7 @@ export type Delivery = { readonly action: Action; readonly command?: string; rea
 /** Parses as values, as variables and as a kubeconfig. */
 const ANY_CONTENT = '{}';
 
-function supplying(cluster: ClusterView, { object, keys }: Supply): Delivery {
+function supplying(cluster: ClusterView, { object, keys }: Supply, changes: readonly Change[]): Delivery {
   const { kind, namespace, name } = parseKey(object);
   const content = {
     [kind === 'Secret' ? 'stringData' : 'data']: Object.fromEntries(keys.map((key) => [key, ANY_CONTENT])),
@@ -24,7 +32,9 @@ function supplying(cluster: ClusterView, { object, keys }: Supply): Delivery {
   if (storedObject(cluster.tx, object))
     return { action: { type: 'patch', object, merge: content }, command: `kubectl edit ${resource(object)}` };
   const users = storedKeys(cluster.tx)
-    .flatMap((key) => (fluxKindOf(key)?.address ? [storedObject(cluster.tx, key) as KubeObject] : []))
+    .flatMap((key) =>
+      fluxKindOf(key)?.address ? editedManifests([storedObject(cluster.tx, key) as KubeObject], changes) : [],
+    )
     .filter((each) => referencedBy(each).includes(object));
   const remote = users[0] && remoteOf(cluster, users[0]);
   const files = (keys.length > 0 ? keys.map(quoted) : ['<key>']).map((key) => `--from-file=${key}=<file>`);
@@ -61,7 +71,7 @@ export function deliveriesOf(
     return Object.keys(files).length > 0 ? [{ action: { type: 'commit', remote: name, files }, isInFile: true }] : [];
   });
   const others = changes.flatMap((change): Delivery[] => {
-    if ('keys' in change) return [supplying(written.cluster, change)];
+    if ('keys' in change) return [supplying(written.cluster, change, changes)];
     if ('folder' in change) return [];
     if ('beside' in change)
       return written.inGit(change.beside)

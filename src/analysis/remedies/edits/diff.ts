@@ -108,7 +108,9 @@ export function excerptDiff(
         const part = along(side, path);
         return part === undefined ? '' : printed(part).replaceAll(`"${HIDDEN}"`, HIDDEN);
       };
-      return section(key, shown(manifest), shown(withField(manifest, path, value))).slice(index > 0 ? 2 : 0);
+      return section(key, shown(manifest), shown(hideSecrets(withField(manifest, path, value)))).slice(
+        index > 0 ? 2 : 0,
+      );
     }),
   );
   for (const change of changes)

@@ -2,8 +2,16 @@
 import type { FieldPath } from '../../../../model/flux/kinds/define.js';
 import { fluxKindOf } from '../../../../model/flux/kinds.js';
 import { plannedBy } from '../../../../model/flux/offered.js';
-import { displayKey, type KubeObject, keyOf, type ObjectKey, parseKey } from '../../../../model/kubernetes/object.js';
+import {
+  displayKey,
+  type KubeObject,
+  keyOf,
+  type ObjectKey,
+  objectKey,
+  parseKey,
+} from '../../../../model/kubernetes/object.js';
 import type { Json } from '../../../engine/json.js';
+import { denialsOf } from '../../findings/access.js';
 import { keysNamedBy, type Lacks, namedBy } from '../../findings/lacks.js';
 import { nearNames } from '../../findings/near-names.js';
 import { listed } from '../../findings/reasons.js';
@@ -109,7 +117,19 @@ function forKey(written: Written, { holder, object, key, path, present }: Lacks[
   return [...corrections, supply(object, [key], true)];
 }
 
+/** For a private remote that is read without credentials. */
+function login(lacks: Lacks, written: Written, source: ObjectKey): Alternatives {
+  const { namespace, name } = parseKey(source);
+  const secret = objectKey('Secret', namespace, `${name}-auth`);
+  const naming = written.set(source, ['spec', 'secretRef', 'name'], `${name}-auth`);
+  const creating = lacks.stored(secret) ? undefined : supply(secret, [], false);
+  const summary = [creating?.summary ?? [], naming.map(sentenceOn)].flat().join(' ');
+  const changes = [...(creating?.changes ?? []), ...naming];
+  return naming.length > 0 ? [{ action: 'add-credentials', summary, changes, warning: creating?.warning }] : [];
+}
+
 export const referenceEdits = (lacks: Lacks, written: Written): Alternatives[] => [
   ...lacks.missing.map((absent) => forAbsent(lacks, written, absent)),
   ...lacks.missingKeys.map((missing) => forKey(written, missing)),
+  ...denialsOf(lacks).flatMap(({ why, source }) => (why === 'anonymous' ? [login(lacks, written, source)] : [])),
 ];

@@ -24,6 +24,7 @@ import { type Alternatives, type Change, type Edit, editedManifests, editedScena
 import { orderingEdits } from './ordering.js';
 import { referenceEdits } from './references.js';
 import { selectionEdits } from './selections.js';
+import { slipEdits } from './slips.js';
 import { switchEdits } from './switches.js';
 import { type EditedFiles, Workspace } from './workspace.js';
 import { Written } from './written.js';
@@ -59,7 +60,7 @@ function reported(change: Change): NonNullable<Remedy['changes']>[number] {
   if ('beside' in change) return { object, value: change.value, beside: displayKey(change.beside) };
   if (!('path' in change)) return { ...change, object };
   const at = { kind: object.split('/')[0], path: change.path.map(String) };
-  return { ...change, object, was: hideSecrets(change.was, at) };
+  return { ...change, object, was: hideSecrets(change.was, at), value: hideSecrets(change.value, at) };
 }
 
 /** Derives edits from one finding's root cause, and tries each from its stuck loop. */
@@ -106,6 +107,7 @@ class EditTrial {
     return [
       ...referenceEdits(lacks, written),
       ...selectionEdits(lacks, written, this.workspace),
+      ...slipEdits(lacks, written),
       ...orderingEdits(lacks, written, circle),
       ...switchEdits(lacks, written),
     ].map((group) => group.filter(({ changes }) => changes.length > 0));
