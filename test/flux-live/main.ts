@@ -20,6 +20,7 @@ interface Options {
   readonly longest: number;
   readonly draw?: number;
   readonly repositories?: number;
+  readonly variations?: RegExp;
   readonly seed: number;
   readonly shrink: boolean;
   readonly parallel: number;
@@ -49,6 +50,7 @@ const command: Command = new Command('npm run test:flux --')
   )
   .option('--draw <n>', 'draw this many timelines', number)
   .option('--repositories <n>', 'draw this many repositories, and compare `check` on each', number)
+  .option('--variations <pattern>', 'vary the repositories only in ways whose names match', (text) => new RegExp(text))
   .option('--seed <n>', 'the seed of the draw', number, 1)
   .option('--no-shrink', 'do not shrink drawn timelines that differ')
   .option('--parallel <n>', 'how many timelines run at once', number, 120)

@@ -13,6 +13,7 @@ interface Options {
   readonly flux: string;
   readonly seed: number;
   readonly out: string;
+  readonly variations?: RegExp;
   readonly keep?: boolean;
 }
 
@@ -72,7 +73,7 @@ export async function compareRepositories(
       return { outcome: 'void' };
     }
   };
-  const results = await pLimit(AT_ONCE).map(drawRepositories(count, options.seed), compare);
+  const results = await pLimit(AT_ONCE).map(drawRepositories(count, options.seed, options.variations), compare);
   const counted = (...outcomes: Outcome[]): number =>
     results.filter(({ outcome }) => outcomes.includes(outcome)).length;
   const healthy = results.filter(({ holds }) => holds).length;

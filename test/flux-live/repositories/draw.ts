@@ -3,7 +3,8 @@ import fc from 'fast-check';
 import { stringify } from 'yaml';
 import type { JsonObject } from '../../../src/engine/json.js';
 import type { Tree } from '../remotes/archives.js';
-import { VARIATIONS, type Variation } from './variations.js';
+import type { Variation } from './variation.js';
+import { VARIATIONS } from './variations.js';
 
 export const CLUSTER = 'clusters/prod';
 
@@ -15,8 +16,8 @@ export interface App {
 }
 
 /** The apps of each repository. Variations are dealt from shuffled packs, so that all are used before one is again. */
-export function drawRepositories(count: number, seed: number): App[][] {
-  const names = Object.keys(VARIATIONS);
+export function drawRepositories(count: number, seed: number, only = /./): App[][] {
+  const names = Object.keys(VARIATIONS).filter((name) => only.test(name));
   const app = fc.record({
     shape: fc.constantFrom('plain', 'plain', 'overlay', 'base'),
     size: fc.constantFrom(1, 1, 1, 1, 2),

@@ -1,33 +1,7 @@
-import type { JsonObject } from '../../../src/engine/json.js';
+import { IN_COMBINATIONS } from './combinations.js';
+import { CONFIG, object, patching, replacing, substituting, type Variation, variable } from './variation.js';
 
-/** One way in which a folder of an app is written. `NS` stands for its namespace. The real controller says if it is wrong. */
-export interface Variation {
-  /** More lines for the app's ConfigMap, whose text ends inside `data`. */
-  readonly data?: string;
-  /** Rewrites the file that holds the ConfigMap and the Deployment. */
-  readonly edit?: (text: string) => string;
-  /** Files beside that one, which an overlay lists. */
-  readonly listed?: Readonly<Record<string, string>>;
-  /** Files beside the top overlay, which it does not list as resources. */
-  readonly beside?: Readonly<Record<string, string>>;
-  /** More lines for the overlay at `spec.path`, or for its base. */
-  readonly top?: string;
-  readonly base?: string;
-  readonly spec?: JsonObject;
-  readonly ignore?: string;
-}
-
-const variable = (text: string): string => `$\{${text}}`;
-const object = (name: string, rest = ''): string =>
-  `apiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: ${name}\n  namespace: NS\n${rest}`;
-const replacing = (from: string | RegExp, to: string): Variation => ({ edit: (text) => text.replace(from, to) });
-const patching = (patch: string, target?: JsonObject): Variation => ({ spec: { patches: [{ patch, target }] } });
-const substituting = (value: string, substitute: JsonObject): Variation => ({
-  data: `  v: ${value}\n`,
-  spec: { postBuild: { substitute } },
-});
 const COMPONENT = 'apiVersion: kustomize.config.k8s.io/v1alpha1\nkind: Component\ncommonAnnotations: { part: "yes" }\n';
-const CONFIG = { kind: 'ConfigMap', name: 'config' };
 
 const IN_YAML: Readonly<Record<string, Variation>> = {
   'number-as-key': { data: '  8080: web\n' },
@@ -160,6 +134,7 @@ export const VARIATIONS: Readonly<Record<string, Variation>> = {
   ...IN_YAML,
   ...IN_OBJECTS,
   ...IN_SPEC,
+  ...IN_COMBINATIONS,
   ...Object.fromEntries(
     Object.entries(OVERLAY_LINES).flatMap(([name, lines]) => [
       [`${name}-in-top-overlay`, { top: lines }],
