@@ -66,5 +66,10 @@ export function agendaOf(timeline: readonly TimelineStep[]): Agenda {
   const [setUp, turns] = splitSetUp(
     [...firsts, ...repeats, ...ends].sort((a, b) => a.at - b.at || a.number - b.number),
   );
-  return { setUp, turns, lap: firsts.filter(({ step }) => step.every && step.until === undefined), isShortened };
+  return {
+    setUp,
+    turns,
+    lap: firsts.filter(({ step }) => step.every && step.until === undefined && !('expectation' in step.action)),
+    isShortened,
+  };
 }

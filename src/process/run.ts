@@ -143,10 +143,19 @@ class Run {
     const looksWrong = (): boolean => this.plan.isPatient || this.lasting().length > 0;
     const quiet = this.plan.usual?.lastQuiet ?? setting.quiet;
     if (lap.length === 0) await this.wait({ quiet, looksWrong, patience: PATIENCE * setting.quiet });
-    else
-      for (let laps = 0; laps < LAPS || (laps < PATIENCE * LAPS && this.lasting().length > 0); laps++)
-        for (const turn of lap) await this.take(turn);
+    else await this.repeat(lap);
     this.snapshots.push(stage.snapshot());
+  }
+
+  /** With steps that never end, there is no last quiet. Their laps take its place, and last at least as long. */
+  private async repeat(lap: readonly Turn[]): Promise<void> {
+    const { quiet } = this.stage;
+    const began = quiet.clock;
+    for (let laps = 0; ; laps++) {
+      const hasLasted = (times: number) => laps >= times * LAPS && quiet.clock - began >= times * this.setting.quiet;
+      if (hasLasted(1) && (hasLasted(PATIENCE) || this.lasting().length === 0)) return;
+      for (const turn of lap) await this.take(turn);
+    }
   }
 
   private async take(turn: Turn): Promise<void> {

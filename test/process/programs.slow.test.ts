@@ -104,6 +104,14 @@ describe('replay', () => {
     expect(await replay(withHabits('', { timeline, properties: [isCopied] }))).toViolate('copied');
   });
 
+  it('gives a program its whole time, however often a step repeats', async () => {
+    const timeline = [
+      { every: '10ms', apply: [configMap('other', '')] },
+      { ...write('one'), every: '10ms' },
+    ];
+    expect(await replay(withHabits('dawdles', { timeline, quiet: '1s', properties: [isCopied] }))).toHold();
+  });
+
   it('runs several programs', async () => {
     const controllers = [operator(''), operator('two-writes', {}, 'second')];
     const timeline = [{ stop: 'copier' }, write('one'), { expect: { object: 'ConfigMap/a-extra', exists: true } }];
