@@ -61,7 +61,12 @@ export interface Watch {
   /** Narrows `references`, given the cached own object and the watched one. */
   readonly wakes?: (own: KubeObject, watched: KubeObject, settings: Settings) => boolean;
   /** Instead of an index: maps the watched object to the keys to queue. It may list the process's cache. */
-  readonly map?: (watched: KubeObject, cached: (kind: GroupKind) => readonly KubeObject[]) => readonly ObjectKey[];
+  readonly map?: (
+    watched: KubeObject,
+    cached: (kind: GroupKind) => readonly KubeObject[],
+    /** Cheaper, as the search need not choose a version of each object. */
+    cachedKeys: (kind: GroupKind) => readonly ObjectKey[],
+  ) => readonly ObjectKey[];
 }
 
 /** What a reconcile returns: the first of `terminal`, `error`, `after` and `requeue` that is set decides. */

@@ -153,7 +153,8 @@ export function handle(
     for (const watch of activeWatches(controller, settings, kind)) {
       if (!watch.passes(before, after, settings)) continue;
       const list = (listed: GroupKind): KubeObject[] => listCached(cluster, process.name, listed);
-      for (const version of versions) for (const own of watch.map?.(version, list) ?? []) woken.add(own);
+      const keys = (listed: GroupKind): ObjectKey[] => listCached(cluster, process.name, listed, identityOf).map(keyOf);
+      for (const version of versions) for (const own of watch.map?.(version, list, keys) ?? []) woken.add(own);
       const prefix = indexOf(process.name, controller, key);
       for (const own of watch.references ? tx.list(prefix).map((entry) => entry.slice(prefix.length)) : []) {
         const wakes = (object: KubeObject): boolean =>
@@ -216,8 +217,14 @@ export function cachedKeys(view: View, process: string, kind: GroupKind): Object
   return view.list(`${prefix}${kind}/`).map((at) => at.slice(prefix.length));
 }
 
-function listCached(cluster: Cluster, process: string, kind: GroupKind): KubeObject[] {
+const identityOf = ({ apiVersion, kind, metadata: { namespace, name } }: KubeObject): KubeObject => ({
+  apiVersion,
+  kind,
+  metadata: { namespace, name },
+});
+
+function listCached(cluster: Cluster, process: string, kind: GroupKind, project?: typeof identityOf): KubeObject[] {
   return cachedKeys(cluster.tx, process, kind)
-    .flatMap((key) => readCached<KubeObject>(cluster, process, key, undefined, 'handler').object ?? [])
+    .flatMap((key) => readCached<KubeObject>(cluster, process, key, project, 'handler').object ?? [])
     .sort((a, b) => (keyOf(a) < keyOf(b) ? -1 : 1));
 }

@@ -383,3 +383,20 @@ it('passes a repair that uncovers two old owners of one object', async () => {
   expect((await change({ 'apps/old.yaml': configMap('default/old') }, twice)).status).toBe(0);
   expect(await change({ 'apps/shop.yaml': namespace('shop') }, {})).toMatchObject(fails('again and again'));
 });
+
+it('is not swamped by many image automations in one namespace', async () => {
+  const image = (kind, name, spec) => manifest('image.toolkit.fluxcd.io/v1', kind, `flux-system/${name}`, { spec });
+  const automations = Array.from({ length: 15 }, (_, index) =>
+    image('ImageUpdateAutomation', `bot-${index}`, {
+      interval: '1h',
+      sourceRef: { kind: 'GitRepository', name: 'flux-system' },
+      git: { commit: { author: { email: 'bot@example.com' } } },
+    }),
+  );
+  const images = [
+    image('ImageRepository', 'web', { image: 'example.com/web', interval: '1h' }),
+    image('ImagePolicy', 'web', { imageRepositoryRef: { name: 'web' }, policy: { semver: { range: '*' } } }),
+  ];
+  const files = { ...infra(), 'infra/images.yaml': [...automations, ...images] };
+  expect(await judge(repository(files).cluster)).toMatchObject({ status: 0, findings: [] });
+});

@@ -2,7 +2,7 @@
 
 import { and, assign, emit, not } from 'xstate';
 import { jsonEqual } from '../../../src/engine/json.js';
-import { keyOf, objectKey, parseKey } from '../../kubernetes/object.js';
+import { objectKey, parseKey } from '../../kubernetes/object.js';
 import type { Model, Watch } from '../../runtime/definition.js';
 import { calling, errorStates, type FetchContext, fetchSetup, inRelease, met } from '../common/fetch-stages.js';
 import { shared } from '../common/messages.js';
@@ -78,10 +78,8 @@ const policyWatch: Watch = {
   passes: (before, after, settings) =>
     beforeImageRewrite({ settings }) ||
     Boolean(before && after?.status?.latestRef && !jsonEqual(before.status?.latestRef, after.status.latestRef)),
-  map: (policy, cached) =>
-    cached(groupKind)
-      .filter(({ metadata }) => metadata.namespace === policy.metadata.namespace)
-      .map(keyOf),
+  map: ({ metadata }, _, cachedKeys) =>
+    cachedKeys(groupKind).filter((key) => parseKey(key).namespace === metadata.namespace),
 };
 
 const automations = imageController({
