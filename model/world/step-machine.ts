@@ -10,7 +10,7 @@ export type StepTiming = {
   readonly parts: number;
 };
 export type StepContext = StepTiming & { readonly part: number; readonly ended?: boolean };
-type StepEvent = { type: 'due'; slack?: number } | { type: 'performed' } | { type: 'until' };
+type StepEvent = { type: 'due'; slack?: number } | { type: 'later' | 'performed' | 'until' };
 
 export const DUE_TIMER = 'due';
 
@@ -24,6 +24,7 @@ export const stepMachine = setup({
   },
   guards: {
     follows: ({ context }) => context.at === undefined,
+    isOpenAtOnce: ({ context }) => context.at === 0 && context.slack > 0,
     hasMoreParts: ({ context }) => context.part + 1 < context.parts,
     hasEnded: ({ context }) => context.ended === true,
     repeats: ({ context }) => context.every !== undefined,
@@ -39,8 +40,16 @@ export const stepMachine = setup({
   on: { until: { actions: assign({ ended: true }) } },
   initial: 'starting',
   states: {
-    starting: { always: [{ guard: 'follows', target: 'following' }, { target: 'waiting' }] },
+    starting: {
+      always: [
+        { guard: 'follows', target: 'following' },
+        { guard: 'isOpenAtOnce', target: 'opening' },
+        { target: 'waiting' },
+      ],
+    },
     following: { on: { due: 'ready' } },
+    // A timer can't join the instant that arms it, so a window from 0s would miss the races of the first instant.
+    opening: { on: { due: 'ready', later: 'waiting' } },
     waiting: {
       entry: raise(({ context }) => ({ type: 'due', slack: context.slack }), {
         id: DUE_TIMER,

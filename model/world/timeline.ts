@@ -179,13 +179,20 @@ export class Timelines {
         if (part === parts.length - 1) this.release(tx, position + 1);
       },
     });
+    const open: Step = {
+      label: 'window opens',
+      role: 'fair',
+      priority: TIMER_FIRST,
+      run: (tx) => tx.send(at, { type: tx.choose(['later', 'due']) }),
+    };
     return {
       machine: stepMachine,
       label: stepLabel(position),
       input: timingOf(step, 0),
       isEventful: true,
       timerPriority: TIMER_FIRST,
-      offers: ({ value, context }) => (value === 'ready' ? [offer((context as StepContext).part)] : []),
+      offers: ({ value, context }) =>
+        value === 'ready' ? [offer((context as StepContext).part)] : value === 'opening' ? [open] : [],
       route: ({ type }, tx) => {
         if (type === 'arrived') this.startSteps(tx, this.planIn(tx).starts.get(position), step.at ?? 0);
         if (type !== 'lifted') return;
