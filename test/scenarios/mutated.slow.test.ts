@@ -2,6 +2,7 @@ import fc from 'fast-check';
 import { expect, it } from 'vitest';
 import { actionsFor, disturbed } from '../../properties/disturbances.js';
 import { bundledScenarios } from '../../scripts/bundled-scenarios.js';
+import { faultCount } from '../../src/analysis/bounds.js';
 import { findingsOf, run } from './outcome.js';
 
 const COUNT = Number(process.env.MUTATED_SCENARIOS ?? 6);
@@ -38,7 +39,9 @@ it('by default misses nothing that every order finds, on mutated scenarios', () 
     const byDefault = run(scenario, 'check');
     const lacking = findingsOf(all).filter((finding) => !findingsOf(byDefault).includes(finding));
     counts.sameFindings += Number(lacking.length === 0);
-    if (lacking.length > 0) missed.push(`${scenario.name} ${draw}: ${byDefault.verdict}, without ${lacking}`);
+    // With faults the default stops soon after a finding, and says so.
+    const hasStoppedEarly = byDefault.verdict === 'violated' && !byDefault.complete && faultCount(scenario.faults) > 0;
+    if (lacking.length > 0 && !hasStoppedEarly) missed.push(`${scenario.name} ${draw}: ${byDefault.verdict}, without ${lacking}`);
   }
   console.info(counts);
   expect(missed).toEqual([]);
