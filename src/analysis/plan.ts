@@ -104,7 +104,7 @@ export function describePlan({ slicing, asked }: Plan): string {
   const objects = slicing.on
     ? 'each object with those that can affect it'
     : `all objects together, because ${slicing.because}`;
-  return `${objects}; ${asked === undefined ? 'as many interruptions as the budget of states allows' : 'as many interruptions as were asked for'}`;
+  return `${objects}; ${asked === undefined ? 'as many interruptions as the budget of states allows' : 'aiming at the number of interruptions that was asked for'}`;
 }
 
 /** What the verdict covers, given the searches on which it rests. */

@@ -12,6 +12,7 @@ import type { Slices } from './slices.js';
 
 const MOST_REASONS = 3;
 const STOPPED = 'the search for more findings was kept brief; with --max-states it goes on';
+const UNFINISHED = 'the default order, and some others; no search of them all was finished';
 const UNSEARCHED = 'not every object was searched';
 
 /** Why the result is incomplete, for as long as no wider or deeper search makes up for the task. */
@@ -62,6 +63,7 @@ export function conclude(results: ResultBuilder, { plan, slices, ledger, objects
     results.inconclusiveReasons.add(reason);
   const tasks = proofs.flatMap((proof) => proof.tasks);
   if (tasks.length > 0) results.bounds.orders = describeOrders(plan, tasks);
+  else if (results.stats.runs || results.stats.states > 0) results.bounds.orders = UNFINISHED;
   results.bounds.plan = describePlan(plan);
   const depths = proofs.flatMap(({ key, tasks: [task] }) =>
     task ? [[key ? displayKey(key) : 'cluster', task.interruptions === ALL ? 'all' : task.interruptions] as const] : [],
