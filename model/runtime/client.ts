@@ -78,7 +78,14 @@ export class Client implements Cluster {
         `${this.process.name} reads ${displayKey(key)} from its informer, and ${cache} is frozen for ${kind}.`,
       );
     }
-    this.note({ kind: 'read', ...this.who, object: key, stale: stale || frozen !== undefined });
+    const isBehind = stale || frozen !== undefined;
+    this.note({
+      kind: 'read',
+      ...this.who,
+      object: key,
+      stale: isBehind,
+      isMissed: (isBehind && !object) || undefined,
+    });
     return object;
   }
 

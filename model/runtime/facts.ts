@@ -33,6 +33,8 @@ export type WorldFact =
       readonly kind: 'read';
       readonly object: ObjectKey;
       readonly stale?: boolean;
+      /** The cache is behind, and lacks the object. */
+      readonly isMissed?: boolean;
       readonly managed?: boolean;
       readonly isHealthOnly?: boolean;
     })

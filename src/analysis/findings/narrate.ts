@@ -122,7 +122,7 @@ function draftOf(fact: WorldFact, isUsers: boolean): Draft | undefined {
         stale,
         target: SERVER,
         kind: stale ? 'event' : 'detail',
-        text: `reads ${displayKey(object)}`,
+        text: `${isUsers && fact.isMissed ? 'does not yet see' : 'reads'} ${displayKey(object)}`,
       };
     }
     case 'request': {
