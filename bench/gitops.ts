@@ -6,6 +6,7 @@ import {
   type Cost,
   heading,
   interleaved,
+  isAsked,
   mustBe,
   once,
   resultOf,
@@ -51,9 +52,8 @@ function benchChange(): void {
   target(`a change to one file of those 500: ${time}; ${Math.round(change.megabytes)} MB of 500`, isMet);
 }
 
-/** `SAMPLES` names cluster folders of your own, with commas between. Needs kustomize on PATH. */
-export function benchRepositories(): void {
-  heading('GitOps repositories');
+/** `SAMPLES` names cluster folders of your own, with commas between. */
+function benchColdStarts(): void {
   const samples = (process.env.SAMPLES?.split(',') ?? []).map((folder) => [folder, folder] as const);
   for (const [name, folder] of [[`${SAMPLE_SIZE} Flux objects`, generated(SAMPLE_SIZE)] as const, ...samples]) {
     const { wall } = check(name, folder);
@@ -63,5 +63,11 @@ export function benchRepositories(): void {
   const figures = `${seconds(large.wall)} of 60, ${Math.round(large.megabytes)} MB of 2048`;
   target(`500 Flux objects: ${figures}`, large.wall <= 60 && large.megabytes <= 2048);
   target(`50 Flux objects: ${seconds(medium.wall)}, at least a twelfth of that`, large.wall <= 12 * medium.wall);
-  benchChange();
+}
+
+/** Needs kustomize on PATH. */
+export function benchRepositories(): void {
+  heading('GitOps repositories');
+  if (isAsked('cold starts')) benchColdStarts();
+  if (isAsked('a change')) benchChange();
 }

@@ -78,3 +78,6 @@ export function mustBe<Value>(what: string, found: Value, expected: Value): void
 }
 
 export const seconds = (value: number): string => `${value.toFixed(2)} s`;
+
+/** `ROWS` is a pattern that picks some rows by their names. */
+export const isAsked = (name: string): boolean => new RegExp(process.env.ROWS ?? '').test(name);

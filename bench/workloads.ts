@@ -2,7 +2,19 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { parse } from 'yaml';
 import type { Result } from '../src/report/report.js';
-import { type Cost, heading, interleaved, mustBe, once, ROOT, resultOf, scratch, seconds, target } from './measure.js';
+import {
+  type Cost,
+  heading,
+  interleaved,
+  isAsked,
+  mustBe,
+  once,
+  ROOT,
+  resultOf,
+  scratch,
+  seconds,
+  target,
+} from './measure.js';
 import { RELEASED, releasedCheckout } from './released.js';
 import { chainOf, releasesUnderWait } from './shapes.js';
 
@@ -41,9 +53,6 @@ const QUICK: readonly Row[] = [
   holds(`fuzz healthy-helm-repository.yaml ${FUZZ} --runs 1000`, 2),
   holds(`fuzz healthy-image-repository.yaml ${FUZZ} --runs 500`, 2),
 ];
-
-/** `ROWS` is a pattern that picks some rows by their names. */
-const isAsked = (name: string): boolean => new RegExp(process.env.ROWS ?? '').test(name);
 
 function running(checkout: string, args: readonly string[], env?: Record<string, string>): () => Cost {
   const command = [join(checkout, 'dist', 'cli.js'), ...args, '--no-remedies', '--workers', '0', '--format', 'json'];
