@@ -80,7 +80,11 @@ export class Masker {
     const lines = value.split(/\r?\n/).filter((line) => line.trim().length >= SHORTEST_LINE);
     // Substitution drops line breaks, a message may quote as JSON, and kustomize quotes a literal without its key.
     const forms = [value, value.replaceAll('\n', ''), JSON.stringify(value).slice(1, -1), ...lines];
-    const literal = /^\d+$/.test(secret.key) ? value.replace(/^[\w.-]+=/, '') : value;
+    const [, name, assigned = value] = (/^\d+$/.test(secret.key) && /^([\w.-]+)=(.*)$/s.exec(value)) || [];
+    // What an argument such as --class=traefik assigns may be a name that the report needs, so it is judged by itself.
+    const isArgument = name !== undefined && secret.place === 'setting';
+    if (isArgument) this.#add({ ...secret, key: name, text: assigned });
+    const literal = isArgument ? value : assigned;
     for (const written of new Set([secret.text, Buffer.from(value).toString('base64'), literal, ...forms])) {
       const form = lowered(written.trim());
       // A literal such as DEBUG=false is no common word, but what follows its key is.

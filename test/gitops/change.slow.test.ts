@@ -251,6 +251,18 @@ describe.skipIf(!hasKustomize)('with overlays', () => {
     expect(await change(bumped, base)).toMatchObject(fails(/ref=v2/, 3));
   });
 
+  it('a patch of a remote base hides nothing else, and an edit to it is inconclusive', async () => {
+    const resources = ['a.yaml', 'https://git.example.invalid/base'];
+    const patched = {
+      'apps/kustomization.yaml': overlay({ patches: [{ path: 'patch.yaml' }], resources }),
+      'apps/patch.yaml': deployment('shop/web', 'a'),
+    };
+    expect(await change({ 'apps/a.yaml': configMap('shop/a', { a: 'b' }) }, patched)).toMatchObject(PASSES);
+    expect(await change({ 'apps/patch.yaml': deployment('shop/web', 'b') }, patched)).toMatchObject(
+      fails('left out', 3),
+    );
+  });
+
   it('a remote base does not hide a missing file', async () => {
     expect(await change({ 'apps/a.yaml': null }, base)).toMatchObject(fails('no such file'));
   });

@@ -65,3 +65,9 @@ it('leaves a common word that is the value of a literal', () => {
   const masker = new Masker({ apiVersion: 'kustomize.config.k8s.io/v1beta1', kind: 'Kustomization', ...overlay });
   expect(masker.mask('Ready=False: swordfish')).toBe('Ready=False: (hidden)');
 });
+
+it("hides a password among a chart's arguments, but not a name", () => {
+  const args = ['--ingress.class=traefik', '--password=letmein'];
+  const masker = new Masker([helmRelease('default/traefik', { values: { args } })]);
+  expect(masker.mask('IngressRoute.traefik.io: letmein')).toBe('IngressRoute.traefik.io: (hidden)');
+});

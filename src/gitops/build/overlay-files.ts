@@ -5,9 +5,10 @@ import { isJsonObject, type Json, type JsonObject, jsonEqual } from '../../engin
 import { InputError, type InputLocation } from '../../scenario/input-error.js';
 import { markOf } from '../../scenario/marks.js';
 import { Unbuildable } from '../read/build-errors.js';
-import { configurationIn, decodeManifests } from '../read/manifests.js';
+import { configurationIn, decodeManifests, manifestsOf, objectsIn } from '../read/manifests.js';
 import { joinInside, type Tree, type TreeFile, textFile } from '../read/tree.js';
 import { asReadBy } from './newer-kustomize.js';
+import { withoutRemotePatches } from './remote-patches.js';
 
 export const OVERLAY_NAMES = ['kustomization.yaml', 'kustomization.yml', 'Kustomization'];
 // The fields that name files. Source: kustomize v5.8 api/types/kustomization.go, and its built-in plugins.
@@ -54,7 +55,7 @@ export class OverlayFiles {
   readonly folders = new Set<string>();
   /** The remote bases that were left out, each with where it is named. */
   readonly skipped = new Map<string, string>();
-  /** The generators' remote files, for which an empty document stands in, each with where it is named. */
+  /** What else was left out, with the reasons: the content of generators' remote files, and patches of remote bases. */
   readonly emptied = new Map<string, string>();
   /** The files that were read, as the repository has them. */
   readonly read = new Set<TreeFile>();
@@ -63,6 +64,9 @@ export class OverlayFiles {
   /** No overlay does more than list resources. */
   onlyLists = true;
   readonly #seen = new Set<string>();
+  /** The overlays that lack a remote base, of their own or further down. */
+  readonly #incomplete = new Set<string>();
+  #skips = 0;
 
   /** `flux` is the release whose kustomize is stood in for. */
   constructor(
@@ -75,10 +79,21 @@ export class OverlayFiles {
     const folder = posix.dirname(path);
     this.#seen.add(`${pluginFolder}:${path}`);
     this.onlyLists &&= setsNothing({ ...overlay, resources: undefined });
-    const rewritten = this.#rewrite(overlay, { folder, at, pluginFolder });
+    const skips = this.#skips;
+    const whole = this.#rewrite(overlay, { folder, at, pluginFolder });
+    if (this.#skips > skips) this.#incomplete.add(path);
+    const rewritten = this.#incomplete.has(path) ? this.#withoutRemotePatches(whole, folder, at.file ?? path) : whole;
     // kustomize refuses an overlay with nothing in it, which the removal of remote bases may have left.
     const filler = jsonEqual(rewritten, overlay) ? {} : { buildMetadata: ['originAnnotations'] };
     this.files.set(path, textFile(at.file ?? path, JSON.stringify({ ...rewritten, ...filler })));
+  }
+
+  #withoutRemotePatches(whole: JsonObject, folder: string, origin: string): JsonObject {
+    const local = manifestsOf([...this.resources].flatMap(objectsIn));
+    const fileAt = (path: string): TreeFile | undefined => this.files.get(posix.join(folder, path));
+    const { overlay, gaps } = withoutRemotePatches(whole, origin, local, fileAt);
+    for (const gap of gaps) this.emptied.set(gap, gap);
+    return overlay;
   }
 
   #rewrite(holder: JsonObject, place: Place): JsonObject {
@@ -99,6 +114,7 @@ export class OverlayFiles {
     const isInline = text.includes('\n') || text.startsWith('{');
     if (RESOURCE_FIELD.test(field)) {
       if (!isRemote(text) || place.pluginFolder !== undefined) return [this.#follow(text, place, field)];
+      this.#skips++;
       this.skipped.set(text, this.skipped.get(text) ?? needsNetwork(text, place.at));
       return [];
     }
