@@ -39,6 +39,7 @@ export function addDiagnoseCommand(program: Command): void {
     }));
     const { collect, withGaps } = await import('../diagnose/collect/collect.js');
     const live = options.cluster ? await collect(options) : undefined;
+    (await import('../runner/optimiser.js')).optimiseOnlyHotCode();
     const name = [...(live ? [live.context] : []), ...documents.map(({ file }) => basename(file))].join(', ');
     const { result, scenario } = investigate([...(live?.documents ?? []), ...documents], { ...options, name });
     process.exitCode = await deliver(reportOf([live ? withGaps(result, live) : result]), options);

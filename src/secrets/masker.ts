@@ -60,7 +60,7 @@ export class Masker {
       textsByKey.set(key, (textsByKey.get(key) ?? new Set()).add(text));
       const visible = mapUrlCredentials(text, () => '');
       if (IDENTIFYING_KEY.test(key)) this.#identifiers.add(visible);
-      for (const [, name = ''] of visible.matchAll(/\$\{(\w+)/g)) {
+      for (const [, name = ''] of visible.includes('${') ? visible.matchAll(/\$\{(\w+)/g) : []) {
         this.#uses.set(name, (this.#uses.get(name) ?? new Set()).add(key));
       }
       return text;

@@ -136,8 +136,8 @@ export function parseYaml(text: string): Json[] | undefined {
 
 /** A copy of a list or a mapping with each child replaced, or the original if no child changes. */
 export function mapChildren(value: JsonObject | readonly Json[], map: (child: Json, key: string) => Json): Json {
-  const before = Object.entries(value) as [string, Json][];
-  const after = before.map(([key, child]) => [key, map(child, key)] as const);
-  if (after.every(([, child], index) => child === before[index]?.[1])) return value;
-  return Array.isArray(value) ? after.map(([, child]) => child) : Object.fromEntries(after);
+  const [keys, before] = [Object.keys(value), Object.values(value) as Json[]];
+  const after = before.map((child, index) => map(child, keys[index] as string));
+  if (after.every((child, index) => child === before[index])) return value;
+  return Array.isArray(value) ? after : Object.fromEntries(keys.map((key, index) => [key, after[index]]));
 }

@@ -1,5 +1,6 @@
 import { FLUX_KINDS, isFluxKind, versionIn } from '../../../model/flux/kinds.js';
 import { compareVersions, findRelease, RELEASES, type Release } from '../../../model/flux/releases.js';
+import { groupBy } from '../../engine/collections.js';
 import type { Facts, VersionMention } from '../read/facts.js';
 import { stringAt } from '../read/values.js';
 
@@ -49,7 +50,8 @@ function closeness(release: Release, { component, version }: VersionMention): nu
 
 /** The releases that the API versions of the live objects allow. All of them, where those disagree. */
 export function plausibleReleases({ observed }: Facts): readonly Release[] {
-  const shown = observed.flatMap(({ form, kind, object }) => {
+  const sorts = groupBy(observed, ({ form, kind, object }) => `${form} ${kind} ${object.apiVersion}`);
+  const shown = [...sorts.values()].flatMap(([{ form, kind, object }]) => {
     const [group, version = ''] = stringAt(object, 'apiVersion')?.split('/') ?? [];
     const flux = form === 'live' && isFluxKind(kind) ? FLUX_KINDS[kind] : undefined;
     return flux && flux.group === group && version in flux.versions ? [{ kind: flux, version }] : [];

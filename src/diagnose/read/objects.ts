@@ -1,5 +1,6 @@
 import { isFluxGroup } from '../../../model/flux/kinds.js';
 import { CONTROLLERS } from '../../../model/flux/releases.js';
+import { asObject } from '../../../model/kubernetes/plain-data.js';
 import { isJsonObject, type Json, type JsonObject, valueAt } from '../../engine/json.js';
 import type { Quote } from '../../report/report.js';
 import type { Masker } from '../../secrets/masker.js';
@@ -141,10 +142,15 @@ function quoteField(page: Page, tree: ParsedBlock, root: JsonObject, path: reado
 
 /** Takes an object's secrets out, in place, once `masker` has collected them. */
 function dropSecrets(object: JsonObject, masker: Masker): void {
-  masker.collect(object);
+  const { kind, ...fields } = object;
+  // managedFields are half of a dump, and hold only names.
+  const { managedFields, ...metadata } = asObject(object.metadata);
+  const written = Array.isArray(managedFields) ? { ...fields, metadata } : fields;
+  masker.collect({ kind, ...written });
   // Every kind is treated as a Secret, since a diagnosis needs no data, and a paste that was cut can have the wrong kind.
-  const { kind: _, ...fields } = object;
-  Object.assign(object, mapSecrets(fields, { secret: () => 'hidden' }), object.binaryData && { binaryData: {} });
+  const hidden = mapSecrets(written, { secret: () => 'hidden' });
+  Object.assign(object, hidden, object.binaryData && { binaryData: {} });
+  if (Array.isArray(managedFields)) Object.assign(asObject(object.metadata), { managedFields });
   if (isJsonObject(object.spec))
     for (const key of ['patches', 'postRenderers']) Reflect.deleteProperty(object.spec, key);
 }
