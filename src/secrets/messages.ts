@@ -11,6 +11,10 @@ const USER_INFO = /(?<=:\/\/)(?:[^\s/:"[]+:(?!\d*[/?#])[^\s/"@]*\/[^\s"@]{0,300}
 const QUERY_CREDENTIAL =
   /(?<=[?&;][\w.-]{0,30}(?:token|password|secret|signature|credential|key|sig|pwd)=)[^\s&;"'\\]+/gi;
 
+/** The webhook of a chat service has its token in the path. A run of twelve letters and digits tells it from a name. */
+const PATH_CREDENTIAL =
+  /(:\/\/(?:hooks\.slack\.com\/\w+\/|api\.telegram\.org\/bot|[^\s"']{1,200}?\/(?:hooks?|webhooks?|webhookb2)\/(?=[\w@/-]{0,200}?(?=[a-z]{0,11}\d)[a-z\d]{12})))([\w@:%/-]{16,})/gi;
+
 /** Replaces the user, the password and the tokens of each URL in a text. */
 export function mapUrlCredentials(text: string, replace: (credential: string, isUser: boolean) => string): string {
   if (!text.includes('://')) return text;
@@ -19,7 +23,10 @@ export function mapUrlCredentials(text: string, replace: (credential: string, is
     if (isLogin) return written;
     return written.replace(/[^:/]+/g, (part, from) => replace(part, from === 0 && written.includes(':')));
   };
-  return text.replace(USER_INFO, userInfo).replace(QUERY_CREDENTIAL, (token) => replace(token, false));
+  return text
+    .replace(USER_INFO, userInfo)
+    .replace(QUERY_CREDENTIAL, (token) => replace(token, false))
+    .replace(PATH_CREDENTIAL, (_, address: string, token: string) => address + replace(token, false));
 }
 
 /** The text with no user or password in its URLs. */

@@ -56,6 +56,20 @@ it.each([
   expect(JSON.stringify(result)).not.toContain('canary');
 });
 
+it.each([
+  ['a Slack webhook', 'Post "https://hooks.slack.com/services/T1/B2/canaryCanaryCanary": no such host'],
+  ['a Telegram bot', 'Post "https://api.telegram.org/bot12:canaryCanaryCanary/sendMessage": no such host'],
+  ['a Discord webhook', 'Post "https://discord.com/api/webhooks/123456789012345678/canary-x": no such host'],
+  ['any notification', 'failed to send notification: Post "https://example.com/in/canaryCanary": no such host'],
+  [
+    'values without their object',
+    '  Values:\n    Root Password:  canary77\nStatus:\n  Conditions:\n    Message:  Helm upgrade failed: denied the request: A=canary77',
+  ],
+])('the secret of %s stays out of the answer', (_, text) => {
+  const { result, cases } = diagnosed(text);
+  expect([cases.length, /canary/.test(JSON.stringify(result))]).toEqual([1, false]);
+});
+
 it('quotes the message out of a sentence', () => {
   const [{ summary }] = diagnosed(`We get "${NO_PATH}" and I have no idea.`).cases;
   expect(summary).toBe(`The text quotes this error: ${NO_PATH}`);
@@ -67,6 +81,10 @@ describe('beside objects that are Ready', () => {
     ['another language', 'Mein Deployment wird leider gar nicht aktualisiert.'],
     ['a pod that crashes', 'NAME   READY   STATUS             RESTARTS\nweb-1  0/1     CrashLoopBackOff   40\n'],
     ['a row with no status', '$ kubectl get hr -A\nNAMESPACE   NAME   AGE   READY   STATUS\nshop        web    3d\n'],
+    [
+      'a suspended object that is behind',
+      `NAME\tSUSPENDED\tREADY\tMESSAGE\ngitrepository/a\tFalse\tTrue\tstored artifact for revision 'main@sha1:aaaaaaaa'\nkustomization/b\tTrue\tTrue\tApplied revision: main@sha1:bbbbbbbb\n`,
+    ],
     ['a pending revision', 'REVISION\tUPDATED\tSTATUS\n1\tMon\tdeployed\n2\tTue\tpending-upgrade\n'],
   ])('%s is no pass', (_, text) => expect(diagnosed(`${text}\n${READY}`).result.verdict).toBe('inconclusive'));
 

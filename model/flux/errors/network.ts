@@ -5,7 +5,7 @@ const PROXY = cause(
   'Set HTTPS_PROXY and NO_PROXY on the controller, or spec.proxySecretRef. SSH needs a SOCKS5 proxy.',
   { clue: /proxy/i },
 );
-const PROBE = 'kubectl exec -n flux-system deployment/source-controller -- nc -vz -w 5 HOST PORT';
+const PROBE = 'kubectl exec -n flux-system deployment/CONTROLLER -- nc -vz -w 5 HOST PORT';
 
 /** What Go's standard library says when a host cannot be reached or trusted. */
 export const NETWORK = defineSites('Go 1.25 net, net/http, crypto/tls and crypto/x509', {
@@ -31,7 +31,7 @@ export const NETWORK = defineSites('Go 1.25 net, net/http, crypto/tls and crypto
       ),
       PROXY,
     ],
-    check: 'kubectl exec -n flux-system deployment/source-controller -- nslookup HOST',
+    check: 'kubectl exec -n flux-system deployment/CONTROLLER -- nslookup HOST',
   },
   connectionRefused: {
     says: ['connection refused'],
@@ -161,7 +161,7 @@ export const NETWORK = defineSites('Go 1.25 net, net/http, crypto/tls and crypto
         'Remove the search domain from the nodes, or set ndots to 1 on the pod.',
       ),
     ],
-    check: 'kubectl exec -n flux-system deployment/source-controller -- nslookup HOST',
+    check: 'kubectl exec -n flux-system deployment/CONTROLLER -- nslookup HOST',
   },
   certificateExpired: {
     says: ['certificate has expired or is not yet valid'],

@@ -86,7 +86,8 @@ export const NOTIFICATIONS = defineSites(
       check: LOG,
     },
     deliveryTimedOut: {
-      says: ['failed to execute request: context deadline exceeded'],
+      says: ['context deadline exceeded', 'i/o timeout'],
+      within: /send notification|postMessage/,
       role: 'opaque',
       means: 'The notification was not accepted within the timeout of the Provider, 15 seconds by default.',
       retry: 'hopeful',

@@ -32,6 +32,7 @@ export const WAITING = defineSites(
       retry: 'hopeful',
       causes: [
         cause('The dependency fails, or is still at work. Its own message has the cause.', 'Diagnose the dependency.'),
+        cause('The dependency has become Ready since, and this object looks again within 30 seconds.', 'Wait.'),
         cause(
           'The message is stale: the dependency is Ready by now, and this object has not rewritten its status, as in a loop of drift corrections.',
           'See its log for what it really does, and reconcile it, with --force for a HelmRelease.',

@@ -149,8 +149,9 @@ function dropSecrets(object: JsonObject, masker: Masker): void {
   masker.collect({ kind, ...written });
   // Every kind is treated as a Secret, since a diagnosis needs no data, and a paste that was cut can have the wrong kind.
   const hidden = mapSecrets(written, { secret: () => 'hidden' });
-  Object.assign(object, hidden, object.binaryData && { binaryData: {} });
-  if (Array.isArray(managedFields)) Object.assign(asObject(object.metadata), { managedFields });
+  // The metadata stays the same mapping, by which its line and its gaps are known.
+  const kept = Array.isArray(managedFields) && { metadata: Object.assign(asObject(object.metadata), hidden.metadata) };
+  Object.assign(object, hidden, kept, object.binaryData && { binaryData: {} });
   if (isJsonObject(object.spec))
     for (const key of ['patches', 'postRenderers']) Reflect.deleteProperty(object.spec, key);
 }

@@ -24,6 +24,9 @@ export interface Page {
 }
 
 const LONGEST_QUOTE = 600;
+/** Whatever the service, the address that a notification is sent to is its password too. */
+const DELIVERY = /send notification|postMessage failed/;
+const URL_PATH = /(https?:\/\/[^\s/"]{1,253}\/)[^\s"'\\]{12,}/g;
 const ENTITIES: Readonly<Record<string, string>> = { quot: '"', '#39': "'", lt: '<', gt: '>', amp: '&', nbsp: ' ' };
 
 /** Undoes what terminals, mail and web pages do to text, and blanks passwords in URLs. Keeps the line numbers. */
@@ -36,6 +39,7 @@ export function splitLines(text: string): string[] {
     .replace(/<\/?(?:pre|code)>/g, '')
     .replace(/&(quot|#39|lt|gt|amp|nbsp);/g, (_, name: string) => ENTITIES[name] ?? '')
     .split(/\r\n|\r|\n/)
+    .map((line) => (DELIVERY.test(line) ? line.replace(URL_PATH, '$1(hidden)') : line))
     .map((line) => (/^[>│|`]/.test(line) ? unframed(line.trimEnd()) : line).trimEnd());
 }
 

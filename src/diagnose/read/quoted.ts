@@ -47,7 +47,7 @@ function safePart(text: string, matches: readonly Match[]): string {
   // A sentence sets the message off from its own words.
   const span = text.match(SPAN)?.find((each) => sitesIn(each).length === matches.length);
   const whole = text.length > LONGEST ? plainText(text).slice(Math.max(0, start - LONGEST / 2), end + 300) : text;
-  const part = span && span.length <= LONGEST ? span.replace(/^[`*"]+|[`*"]+$/g, '') : whole;
+  const part = span && span.length <= LONGEST ? span.replace(/^(\*\*|.)(.*)\1$/, '$2') : whole;
   return hideInMessage(part.replace(/^[\s-]*(?:message:|✗|#+)\s*/i, '')).replace(CREDENTIAL, '(hidden)');
 }
 

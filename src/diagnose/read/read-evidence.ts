@@ -7,7 +7,7 @@ import { readJsonBlock, readJsonLine } from './json-block.js';
 import { readConsoleLog, unwrap } from './logs.js';
 import { noteMentions, noteProse } from './mentions.js';
 import { addTree } from './objects.js';
-import { factAt, isElision, isFence, noteUnread, type Page, splitLines } from './page.js';
+import { factAt, indentOf, isElision, isFence, noteUnread, type Page, splitLines } from './page.js';
 import { readQuoted } from './quoted.js';
 import { addListings, readReply } from './replies.js';
 import { readLoneRow, readTable } from './tables.js';
@@ -21,7 +21,7 @@ export interface Document {
 
 const YAML_START =
   /^(?:- )?(?:apiVersion: \S+|kind: \w+|(?:metadata|spec|status|items|conditions|data|stringData):)$|^- (?:lastTransitionTime|message|type): /;
-const DESCRIBE_START = /^Name: {2,}\S|^(?:Status|Conditions):$/;
+const DESCRIBE_START = /^Name: {2,}\S|^(?:Spec|Status|Conditions):$/;
 const CHANGING_VERBS = /^(?:delete|rollout|patch|edit|annotate|replace|scale|reconcile|suspend|resume|rollback)$/;
 /** A command that is only mentioned in a sentence says nothing about a block further down. */
 const REACH_OF_MENTION = 4;
@@ -49,7 +49,7 @@ export function readEvidence(documents: readonly Document[]): Facts {
 type Reader = (page: Page, at: number) => number | undefined;
 
 const BLOCK_READERS: readonly Reader[] = [readYaml, readDescribe, readTable, readJson];
-const LINE_READERS: readonly Reader[] = [readConsoleLog, readReply, readCommand, readLoneRow];
+const LINE_READERS: readonly Reader[] = [readValues, readConsoleLog, readReply, readCommand, readLoneRow];
 
 const countOf = ({ observed, logs, quoted, audits, listings, versions, revisions, resources, unread, clock }: Facts) =>
   [observed, logs, quoted, audits, listings, versions, revisions, resources, unread, clock].reduce(
@@ -116,6 +116,18 @@ function readYaml(page: Page, at: number): number | undefined {
 function readDescribe(page: Page, at: number): number | undefined {
   if (!DESCRIBE_START.test(page.lines[at]?.trimStart() ?? '')) return undefined;
   return addBlock(page, readTree(page.lines, at, readDescribeBlock));
+}
+
+/** Helm values that were copied without their object. They are only kept out of the answer. */
+function readValues({ lines, facts }: Page, at: number): number | undefined {
+  const line = lines[at] ?? '';
+  if (!/^[Vv]alues:$/.test(line.trimStart())) return undefined;
+  let end = at + 1;
+  for (; indentOf(lines[end] ?? '') > indentOf(line); end++) {
+    const [, key, value] = /^[\s-]*([^:]{1,200}): +["']?(.*?)["']?$/.exec(lines[end]?.slice(0, 4000) ?? '') ?? [];
+    if (key) facts.secrets.collect(value, { path: ['spec', 'values', key] });
+  }
+  return end;
 }
 
 function readJson(page: Page, at: number): number | undefined {

@@ -1,11 +1,11 @@
 import { fluxKindOf } from '../../../../model/flux/kinds.js';
 import { displayKey } from '../../../../model/kubernetes/object.js';
 import { MINUTE } from '../../../engine/duration.js';
-import { valueAt } from '../../../engine/json.js';
 import type { Quote } from '../../../report/report.js';
 import {
   type ClusterEvidence,
   installs,
+  isSuspended,
   liveOf,
   type ObjectEvidence,
   ofKind,
@@ -14,6 +14,7 @@ import {
 } from '../../read/cluster-evidence.js';
 import type { States } from '../../read/state.js';
 import { itemsAt, stringAt } from '../../read/values.js';
+import { getCommand } from '../../rebuild/commands.js';
 import { type Draft, draftAround } from '../../rebuild/draft.js';
 import { manifestOf } from '../../rebuild/manifests.js';
 import { chartKeyOf, sourceNamedBy } from '../../rebuild/references.js';
@@ -32,9 +33,7 @@ export function lagging(cluster: ClusterEvidence, states: States): Symptom[] {
   const symptoms: Symptom[] = [];
   for (const evidence of cluster.objects.values()) {
     const { key } = evidence;
-    const isAtRest =
-      states.get(key)?.failing?.source !== 'status' &&
-      !evidence.observed.some(({ object }) => valueAt(object, 'spec', 'suspend') === true);
+    const isAtRest = states.get(key)?.failing?.source !== 'status';
     const sign = installs(key) && isAtRest && behind(cluster, states, evidence);
     if (!sign) continue;
     const { quotes, ...said } = sign;
@@ -55,8 +54,12 @@ function behind(cluster: ClusterEvidence, states: States, evidence: ObjectEviden
   if (stored && (cluster.now ?? 0) - stored.time < PATIENCE) return undefined;
   return {
     description: `is Ready at ${own.name}, although ${displayKey(source.key)} has ${offered.name}`,
-    doubt: `Either ${fluxKindOf(evidence.key)?.controller} is not running, or its watch has stopped, or it has not got to it yet.`,
-    settledBy: 'kubectl get pods -n flux-system; flux logs --all-namespaces --since=1h',
+    doubt: isSuspended(evidence)
+      ? 'It is suspended, and stays behind until flux resume.'
+      : `Either ${fluxKindOf(evidence.key)?.controller} is not running, or its watch has stopped, or it has not got to it yet.`,
+    settledBy: isSuspended(evidence)
+      ? getCommand(evidence.key)
+      : 'kubectl get pods -n flux-system; flux logs --all-namespaces --since=1h',
     quotes: [own.quote, offered.quote, ...(stored ? [stored.quote] : [])],
   };
 }
