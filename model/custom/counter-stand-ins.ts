@@ -32,7 +32,7 @@ export function withStandIns<Value extends Json | undefined>(value: Value): Valu
 
 export type Showing = <Value extends Json | undefined>(value: Value) => Value;
 
-const asItIs: Showing = (value) => value && withTimesInOrder(value, 1);
+export const asItIs: Showing = (value) => value && withTimesInOrder(value, 1);
 const otherwise: Showing = (value) => value && withTimesInOrder(withStandIns(value), 2);
 
 /** Asks users' code twice, the second time showing it stand-ins. Code that only compares counters answers the same. */

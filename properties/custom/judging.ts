@@ -3,7 +3,7 @@ import { storedObject } from '../../model/kubernetes/cluster/stored-object.js';
 import { displayKey, type ObjectKey } from '../../model/kubernetes/object.js';
 import type { Model } from '../../model/runtime/definition.js';
 import { isFact, plainVerb } from '../../model/runtime/facts.js';
-import type { Fact, Judgement, Property, Transaction } from '../../src/engine/system.js';
+import type { Fact, Judgement, Property, Transaction, View } from '../../src/engine/system.js';
 import type { ClusterState } from './conditions.js';
 import {
   JUDGED,
@@ -39,6 +39,10 @@ function complaint({ name, form, complaint: own }: UsersProperty, subject: Objec
   return `The condition of ${name} should ${is} of ${of} at the last step below.`;
 }
 
+function naming({ culprits }: UsersProperty, observer: Observer, view: View, detail: string): string {
+  return culprits ? `${detail.replace(/\.$/, '')}: ${observer.names(culprits, view).join(', ')}.` : detail;
+}
+
 /** Judged within the steps that could change it, so that a state which lasts only one step is seen even if the search skips orders. */
 function byMonitor(own: UsersProperty, observer: Observer): Monitored {
   const { name, form, condition } = own;
@@ -49,7 +53,7 @@ function byMonitor(own: UsersProperty, observer: Observer): Monitored {
       for (const { subject, isTrue } of concerns(condition, fact) ? observer.observe(condition, tx, fact) : []) {
         if (form === 'sometimes' && !isTrue) continue;
         const isBad = isTrue === (form === 'never');
-        const detail = isBad ? complaint(own, subject, fact) : undefined;
+        const detail = isBad ? naming(own, observer, tx, complaint(own, subject, fact)) : undefined;
         tx.note({ kind: JUDGED, property: name, subject, status: isBad ? 'bad' : 'ok', detail });
       }
     },
@@ -59,16 +63,16 @@ function byMonitor(own: UsersProperty, observer: Observer): Monitored {
 /** Judged at rest, and also within each step, as a condition can turn false and true again before time passes. */
 function byStates(own: UsersProperty, observer: Observer): Monitored {
   const { name, condition } = own;
-  const judgementOf = ({ subject, isTrue }: Evaluation): Judgement => ({
+  const judgementOf = ({ subject, isTrue }: Evaluation, atRest?: View): Judgement => ({
     subject,
     status: isTrue ? 'ok' : 'bad',
-    detail: complaint(own, subject),
+    detail: atRest && !isTrue ? naming(own, observer, atRest, complaint(own, subject)) : complaint(own, subject),
   });
   return {
     property: {
       name,
       mode: 'eventually-always',
-      judge: (view) => observer.observe(condition, view).map(judgementOf),
+      judge: (view) => observer.observe(condition, view).map((seen) => judgementOf(seen, view)),
       judgeFact: judgementsOn(name),
     },
     onFact: (fact, tx) => {

@@ -1,5 +1,5 @@
 import type { ListOptions } from '../../model/custom/api.js';
-import { askedTwice, type Showing } from '../../model/custom/counter-stand-ins.js';
+import { asItIs, askedTwice, type Showing } from '../../model/custom/counter-stand-ins.js';
 import type { Key, KindName } from '../../model/custom/kind.js';
 import type { KindNames } from '../../model/custom/kind-names.js';
 import { REPLICA_SUFFIX } from '../../model/custom/model.js';
@@ -82,6 +82,11 @@ export class Observer {
     const changed =
       isFact(fact, 'write') && fact.after && parseKey(fact.object).groupKind === this.kinds.groupKind(condition.kind);
     return changed ? this.observe(condition, view, undefined, [fact.object]) : [];
+  }
+
+  /** Call it only after `observe`, which notes the reads. */
+  names(culprits: (cluster: ClusterState) => string[], view: View): string[] {
+    return pure(`property ${this.name}`, () => culprits(stateOf(view, this.kinds, asItIs, () => {})), { code: [] });
   }
 
   /** What the condition says of the present state or, if it is over requests, of this fact. */

@@ -16,6 +16,8 @@ export interface Property<State = ClusterState> {
   /** For a ready-made one: what is wrong, in a sentence without its subject, or the sort of fact that violates it. */
   readonly complaint?: string;
   readonly forbids?: 'unleased';
+  /** For a ready-made one: the names of what is wrong in a state that violates it. */
+  culprits?(state: State): string[];
 }
 
 export function define<State>(property: Property<State>, extra: readonly unknown[] = []): Property<State> {

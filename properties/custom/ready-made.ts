@@ -30,17 +30,17 @@ export function noLeakedResource<Machine extends AnyStateMachine, Owner extends 
   const { name = 'no-leaked-resource', resources, owner, claims } = options ?? {};
   if (!service?.machine || !resources || !owner || !claims)
     throw new ModelMistake('noLeakedResource takes a service and { resources, owner, claims }');
-  const isAccountedFor = (cluster: ClusterState): boolean => {
+  const culprits = (cluster: ClusterState): string[] => {
     const ids = resources((cluster.service(service) as { context: ContextFrom<Machine> }).context);
     if (!Array.isArray(ids)) offend('needs a list of ids from `resources`');
     const claimed = cluster.list(owner).flatMap((object) => claims(object) ?? []);
     const count = (all: readonly string[], id: string): number => all.filter((other) => other === id).length;
-    return ids.every((id) => count(ids, id) <= count(claimed, id));
+    return [...new Set(ids)].filter((id) => count(ids, id) > count(claimed, id));
   };
   const complaint = `A resource stays in ${service.name} that no ${kindIn(owner)} accounts for.`;
   // As its fields, the users' functions are watched for mistakes.
-  const condition = Object.assign(isAccountedFor, { resources, claims });
-  return define({ name, form: 'eventually-always', condition, complaint });
+  const condition = Object.assign((cluster: ClusterState) => culprits(cluster).length === 0, { resources, claims });
+  return define({ name, form: 'eventually-always', condition, complaint, culprits });
 }
 
 /**
@@ -59,12 +59,15 @@ export function noDuplicateChild<Child extends KindName>(
     const owner = ownerReferences?.find(({ controller }) => controller)?.uid;
     return deletionTimestamp ? undefined : (owner ?? (family === undefined ? undefined : `${namespace}/${family}`));
   };
-  const hasDuplicate = (cluster: ClusterState): boolean => {
+  const culprits = (cluster: ClusterState): string[] => {
     const owned = cluster.list(kind).filter((child) => ownerOf(child) !== undefined);
-    return new Set(owned.map((child) => `${ownerOf(child)} ${by?.(child)}`)).size < owned.length;
+    const places = owned.map((child) => `${ownerOf(child)} ${by?.(child)}`);
+    const isTaken = (place = ''): boolean => places.indexOf(place) !== places.lastIndexOf(place);
+    return owned.filter((_, index) => isTaken(places[index])).map((child) => (child as Resource).metadata.name);
   };
-  const complaint = `There are two of the kind ${kindIn(kind)} where there should be one, after the last step below.`;
-  return define({ name, form: 'never', condition: Object.assign(hasDuplicate, { by }), complaint });
+  const complaint = `After the last step below, there are two of the kind ${kindIn(kind)} where there should be one.`;
+  const condition = Object.assign((cluster: ClusterState) => culprits(cluster).length > 0, { by });
+  return define({ name, form: 'never', condition, complaint, culprits });
 }
 
 /** A leader that was paused, and has lost its lease, changes no object and no service when it goes on. */

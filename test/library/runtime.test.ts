@@ -229,7 +229,9 @@ describe('a service', () => {
       claims: ({ metadata }) => metadata.name,
     });
     const rest = { services: [cloud], faults: { apiError: 1 }, properties: [leak] };
-    expect(await checking(creating(false), {}, rest)).toViolate('no-leaked-resource');
+    const leaking = await checking(creating(false), {}, rest);
+    expect(leaking).toViolate('no-leaked-resource');
+    expect(leaking.findings[0].explanation).toMatch(/accounts for: \S+\.$/);
     expect(await checking(creating(true), {}, rest)).toHold();
   });
 
