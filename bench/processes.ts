@@ -67,11 +67,8 @@ export async function benchProcesses(): Promise<void> {
     const real = await realRun();
     row('kube-apiserver and etcd, until ready', real.start);
     row('kube-apiserver and etcd, the whole run', real.wall, real.cpu);
-    const ratios = {
-      'a run in fuzz': real.wall / wall,
-      'its CPU time': real.cpu / cpu,
-      'a run alone': real.wall / alone,
-    };
+    // Runs on a real server could go side by side too, so only these two compare like with like.
+    const ratios = { 'CPU time': real.cpu / cpu, 'a run alone': real.wall / alone };
     for (const [name, ratio] of Object.entries(ratios))
       target(`${name}: ${ratio.toFixed(1)} times as fast, of ${TARGET.ratio}`, ratio >= TARGET.ratio);
   } else target('not compared, as kube-apiserver or etcd is not on PATH', false);
