@@ -412,3 +412,16 @@ it('is not swamped by many image automations in one namespace', async () => {
   const files = { ...infra(), 'infra/images.yaml': [...automations, ...images] };
   expect(await judge(repository(files).cluster)).toMatchObject({ status: 0, findings: [] });
 });
+
+it('is inconclusive below a suspended folder, but lets one be suspended', async () => {
+  const suspended = { 'clusters/prod/apps.yaml': kustomization('apps', { ...after('infra'), suspend: true }) };
+  expect(await change({ 'apps/b.yaml': INVALID }, suspended)).toMatchObject(fails('that is suspended', 3));
+  expect((await change(suspended, {})).status).toBe(0);
+});
+
+it('fails on a new variable that is nearly one which is set', async () => {
+  const setting = { 'clusters/prod/apps.yaml': kustomization('apps', { postBuild: { substitute: { release: 'a' } } }) };
+  const using = (name) => ({ 'apps/a.yaml': configMap('shop/a', { a: `v-\${${name}}` }) });
+  expect(await change(using('relase'), setting)).toMatchObject(fails('Did you mean release'));
+  expect((await change(using('relase:='), setting)).status).toBe(0);
+});

@@ -70,10 +70,20 @@ export function uncheckedIn(head: Survey, difference?: Difference): string[] {
   return [
     ...new Set(gaps.map(({ sentence }) => sentence)),
     ...sourceless.map((name) => `${name} was not built: its folder has changed, but no manifest creates its source.`),
+    ...suspendedAbove(difference).map(
+      (key) => `The change below ${displayKey(key)} was not checked: that is suspended.`,
+    ),
     ...submodules.map(
       (folder) => `The change to the submodule ${folder} was not checked: its earlier files are not at hand.`,
     ),
   ];
+}
+
+/** The suspended objects that would have to apply a new or changed one. */
+function suspendedAbove({ head: { walk }, created, updated, after }: Difference): ObjectKey[] {
+  const owners = [...created, ...updated].flatMap((key) => after.get(key) ?? []).flatMap(({ by }) => by ?? []);
+  const isRead = (key: ObjectKey): boolean => walk.builds.some((one) => keyOf(one.kustomization.manifest) === key);
+  return [...new Set(owners)].filter((key) => walk.inventory.get(key)?.manifest.spec?.suspend === true && isRead(key));
 }
 
 /** The changed files that neither commit's builds read, by their paths from the root. */

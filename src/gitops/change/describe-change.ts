@@ -10,6 +10,7 @@ import { documentsOrNone } from '../read/manifests.js';
 import type { Tree } from '../read/tree.js';
 import type { Difference } from './difference.js';
 import { Links } from './links.js';
+import { newlyMistyped } from './mistyped-variables.js';
 import { Reach } from './reach.js';
 import { unlistedIn } from './unlisted.js';
 
@@ -61,7 +62,7 @@ export function describeChange(
     ...(!reachesAll && !isSmall && { around: reach.around }),
     ...(hasOtherFlags && { controllers: flags[0] }),
     brokenBuilds: brokenBuilds(base, head, mended),
-    faults: [...crashes(base, head), ...unlistedIn(files, head, folder)],
+    faults: [...crashes(base, head), ...unlistedIn(files, head, folder), ...newlyMistyped(difference)],
   };
   return { facts, touched: reach.touched };
 }
