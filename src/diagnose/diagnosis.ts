@@ -24,6 +24,7 @@ import { stoppedControllers } from './conclude/stopped-controllers.js';
 import { lagging } from './flux/symptoms/lagging.js';
 import { possibleSymptoms } from './flux/symptoms/possible.js';
 import { quietSymptoms } from './flux/symptoms/quiet.js';
+import { sharedObjects } from './flux/symptoms/shared-objects.js';
 import { attribute } from './read/attribute.js';
 import { type ClusterEvidence, collate, isFluxKey } from './read/cluster-evidence.js';
 import { type Document, readEvidence } from './read/read-evidence.js';
@@ -93,6 +94,7 @@ export function investigate(
   const found = [
     ...stoppedControllers(cluster),
     ...conclusions.map(({ diagnosed }) => diagnosed),
+    ...sharedObjects(cluster),
     ...strayErrors(inquiry, !looksWell),
     ...otherKinds(inquiry, states, !looksWell),
     ...recoveries(inquiry, states, new Set([...failing.flatMap(keysOf), ...explained]), !looksWell),

@@ -7,7 +7,13 @@ import { diagnosed, isOnTrack, isRight } from '../flux-live/cures/score.js';
 const STUCK = 'test/flux-live/stuck';
 const DUMPS = readDumps('test/recorded/dumps.json.gz');
 /** In these, `flux get all` does not show what is at fault. */
-const NOT_IN_TABLE = ['chart-mistyped', 'drift-fight', 'workload-key-renamed', 'workload-waits-for-dependant'];
+const NOT_IN_TABLE = [
+  'chart-mistyped',
+  'drift-fight',
+  'two-owners',
+  'workload-key-renamed',
+  'workload-waits-for-dependant',
+];
 /** Only an event names what drifts. */
 const NOT_IN_FILES = ['drift-fight'];
 

@@ -26,7 +26,9 @@ const editsIn = ({ findings }) => findings.flatMap(({ remedies }) => remedies).f
 const apply = ({ command }) => execFileSync('sh', ['-ec', command]);
 const findingsOf = (scenario) => analyse(scenario, 'replay', { remedies: false }).result.findings;
 
-it.for(readdirSync(STUCK))('%s is cured by the edit that its file names', (name) => {
+const CURABLE = readdirSync(STUCK).filter((name) => !readFileSync(join(STUCK, name), 'utf8').includes('# cure: none'));
+
+it.for(CURABLE)('%s is cured by the edit that its file names', (name) => {
   const file = join(
     repository({ [name]: readFileSync(join(STUCK, name), 'utf8').replace(/^known:.*\n/m, '') }).root,
     name,
@@ -79,6 +81,21 @@ describe('in a scenario with no file', () => {
       { action: 'add-dependency', changes: [{ object: 'HelmRelease/default/web', value: { name: 'ca' } }] },
       { action: 'allow-retries' },
     ]);
+  });
+
+  it('a release that is refused an immutable change is cured by deleting that object alone', () => {
+    const [{ remedies }] = analyse(loadScenario(join(STUCK, 'chart-selector-changed.yaml')), 'replay').result.findings;
+    expect(remedies.find(({ outcome }) => outcome === 'cures')?.command).toBe(
+      'kubectl delete deployment.apps web -n apps && flux reconcile helmrelease web -n apps --force',
+    );
+  });
+
+  it.for([
+    ['chart-host-down', 'charts.example.com is down.'],
+    ['git-login-not-named', 'git.example.com needs credentials, and GitRepository/apps/fleet names no Secret'],
+    ['git-token-revoked', 'The credentials in Secret/apps/fleet-login have been revoked.'],
+  ])('the finding of %s says why the remote gives nothing', ([name, why]) => {
+    expect(findingsOf(loadScenario(join(STUCK, `${name}.yaml`)))[0].explanation).toContain(why);
   });
 
   it('a dependency that fails by itself is not dropped', () => {

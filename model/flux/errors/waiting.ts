@@ -2,7 +2,9 @@ import { cel, shared } from '../common/messages.js';
 import * as helm from '../helm/messages.js';
 import * as kustomize from '../kustomize/messages.js';
 import * as source from '../source/messages.js';
-import { cause, defineSites, type ErrorSite, EVENTS, FLUX_PODS } from './site.js';
+import { cause, defineSites, type ErrorSite, EVENTS, FLUX_PODS, whether } from './site.js';
+
+const SUSPENDED = whether('Kustomization', ({ spec }) => spec?.suspend === true);
 
 const SOURCES = 'flux get sources all --all-namespaces';
 
@@ -56,7 +58,10 @@ export const WAITING = defineSites(
       role: 'sequel',
       means: 'Its dependency has the same source, and has not applied the latest revision of that yet.',
       retry: 'passing',
-      causes: [cause('A new commit is on its way through the dependencies.', 'Wait.', { as: 'overtaken' })],
+      causes: [
+        cause('The dependency is suspended.', 'Resume it.', { as: 'overtaken', shown: SUSPENDED }),
+        cause('A new commit is on its way through the dependencies.', 'Wait.', { as: 'overtaken' }),
+      ],
       check: 'flux get kustomizations --all-namespaces',
       needs: ['overtaken'],
     },

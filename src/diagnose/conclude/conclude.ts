@@ -174,8 +174,13 @@ function plainly({ blamesCluster }: Symptom, trial: Judged): string | undefined 
   const sentences = trial.findings[0]?.explanation.split(/(?<=\.) (?=\w)/) ?? [];
   // That something is absent says little without the workload that needs it.
   if (text && !blamesCluster) return sentences.filter((sentence) => sentence.includes("can't start without")).join(' ');
-  const telling = sentences.filter((sentence) => !/ is Ready=|tries again|no further reconcile/.test(sentence));
-  return telling.join(' ');
+  const telling = sentences.filter(
+    (sentence) => !/ is Ready=|tries again|no further reconcile|has stalled/.test(sentence),
+  );
+  // Only a registry's tags are ever in the evidence. What any other remote has is made up.
+  return telling
+    .map((sentence) => sentence.replace(/^(Nothing matches the (?!tag range).*): its source has .*/, '$1.'))
+    .join(' ');
 }
 
 /** Runs take the place of the known causes that they stand for. One that recovers comes last. */

@@ -26,7 +26,7 @@ export function addLogRecord(page: Page, at: number, outer: JsonObject): boolean
   // An event that could not be posted is no failure of its object.
   const about = /^unable to \w+ event/.test(said) ? undefined : (subjectOf(record) ?? watchedIn(error ?? said));
   // With no object, the words before the error are all that tells what was being done.
-  const message = error === undefined ? said : about ? error : `${said}: ${error}`;
+  const message = error === undefined ? withChange(said, record.output) : about ? error : `${said}: ${error}`;
   const level = text(record.level) ?? text(outer.severity) ?? '';
   const cutBeforeError = error === undefined && said === 'Reconciler error';
   page.facts.logs.push({
@@ -37,6 +37,12 @@ export function addLogRecord(page: Page, at: number, outer: JsonObject): boolean
     message: cutBeforeError ? '' : message,
   });
   return true;
+}
+
+/** An apply logs what it did to each object in a field of its own. */
+function withChange(said: string, output: Json | undefined): string {
+  const changed = isJsonObject(output) && Object.keys(output).find((object) => output[object] === 'configured');
+  return changed ? `${said}: ${changed} configured` : said;
 }
 
 function subjectOf(record: JsonObject): Ref | undefined {

@@ -15,6 +15,9 @@ export function isOnTrack({ object, names }: Truth, { diagnosis }: Result): bool
   return isAbout && new RegExp(names, 'i').test(JSON.stringify(answer));
 }
 
-/** Flux's own message may name what is wrong, so a right answer also has the real cause first. */
-export const isRight = (truth: Truth, result: Result): boolean =>
-  isOnTrack(truth, result) && new RegExp(truth.cause).test(result.diagnosis?.cases[0]?.candidates[0]?.cause ?? '');
+/** Flux's own message may name what is wrong, so a right answer also has the real cause first. Some errors have just one. */
+export function isRight(truth: Truth, result: Result): boolean {
+  const [first] = result.diagnosis?.cases ?? [];
+  const cause = first?.candidates[0]?.cause ?? `${first?.meaning} ${first?.fix}`;
+  return isOnTrack(truth, result) && new RegExp(truth.cause, 'i').test(cause);
+}

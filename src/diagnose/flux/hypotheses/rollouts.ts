@@ -6,6 +6,7 @@ import type { Hypothesis, HypothesisFamily } from '../../hypotheses/hypothesis.j
 import { installs, storedAt } from '../../read/cluster-evidence.js';
 import { getCommand } from '../../rebuild/commands.js';
 import { ATTEMPT, type Draft, INJECTED, MENDED, withAction, withSteps } from '../../rebuild/draft.js';
+import { manifestOf } from '../../rebuild/manifests.js';
 import { homeOf, isUnready, isWorkloadKey } from '../../rebuild/members.js';
 import { referred, sourceNamedBy } from '../../rebuild/references.js';
 import { revised, shippedBy, withWorkload } from '../../rebuild/revise.js';
@@ -85,20 +86,29 @@ export const lostWrites: HypothesisFamily = ({ symptom: { key } }) => {
   return [{ text, beyond: ['under way'], inject: (draft) => withSteps(slow(draft, key), step) }];
 };
 
-/** A commit reaches a Kustomization before the one that it depends on has applied it. */
-export const overtakenDependencies: HypothesisFamily = ({ symptom: { key, failedAt }, draft }) => {
+/** A commit reaches a Kustomization before the one that it depends on has applied it, which a suspended one never does. */
+export const overtakenDependencies: HypothesisFamily = ({ cluster, symptom: { key, failedAt }, draft }) => {
   const manifest = draft.manifests.get(key);
   const dependencies = manifest?.kind === 'Kustomization' ? referred(manifest, 'dependency') : [];
+  const overtaking = (draft: Draft, object: ObjectKey): Draft => {
+    const source: Action = { type: 'reconcile', object: sourceNamedBy(manifest as KubeObject) ?? '' };
+    return withAction(
+      revised(withAction(draft, ATTEMPT, { type: 'suspend', object }), object, ATTEMPT),
+      ATTEMPT,
+      source,
+    );
+  };
+  const suspended = dependencies.find((other) => manifestOf(cluster, other).spec?.suspend === true);
+  const shared = { check: getCommand(key), since: failedAt };
+  if (suspended) {
+    const text = `${displayKey(suspended)} is suspended, so it does not apply the commit for which ${displayKey(key)} waits.`;
+    return [{ ...shared, text, inject: (draft) => overtaking(draft, suspended) }];
+  }
   return dependencies
     .filter((other) => !draft.shippedBy.has(other))
     .map((object) => ({
+      ...shared,
       text: `A new commit reached ${displayKey(key)} before ${displayKey(object)} had applied it.`,
-      check: getCommand(key),
-      since: failedAt,
-      inject: (draft) => {
-        const source: Action = { type: 'reconcile', object: sourceNamedBy(manifest as KubeObject) ?? '' };
-        const held = revised(withAction(draft, ATTEMPT, { type: 'suspend', object }), object, ATTEMPT);
-        return withAction(withAction(held, ATTEMPT, source), ATTEMPT + 5 * SECOND, { type: 'resume', object });
-      },
+      inject: (draft) => withAction(overtaking(draft, object), ATTEMPT + 5 * SECOND, { type: 'resume', object }),
     }));
 };

@@ -1,0 +1,65 @@
+# names: base
+# cause: suspended
+# cure: resume
+apiVersion: stuckcheck/v1
+kind: Scenario
+description: The dependency is suspended, and so never applies a new commit.
+flux: 2.9.0
+known: [{ property: eventually-ready, object: Kustomization/apps/web }]
+remotes:
+  fleet:
+    url: https://git.example.com/fleet
+    refs: [main]
+    files:
+      web/settings.yaml:
+        - apiVersion: v1
+          kind: ConfigMap
+          metadata: { name: settings, namespace: apps }
+          data:
+            mode: fast
+      base/base.yaml:
+        - apiVersion: v1
+          kind: ConfigMap
+          metadata: { name: base, namespace: apps }
+          data:
+            mode: fast
+timeline:
+  - at: 0s
+    apply:
+      - apiVersion: source.toolkit.fluxcd.io/v1
+        kind: GitRepository
+        metadata: { name: fleet, namespace: apps }
+        spec:
+          interval: 15s
+          url: https://git.example.com/fleet
+          ref: { branch: main }
+      - apiVersion: kustomize.toolkit.fluxcd.io/v1
+        kind: Kustomization
+        metadata: { name: base, namespace: apps }
+        spec:
+          interval: 20s
+          timeout: 12s
+          path: ./base
+          prune: true
+          sourceRef: { kind: GitRepository, name: fleet }
+      - apiVersion: kustomize.toolkit.fluxcd.io/v1
+        kind: Kustomization
+        metadata: { name: web, namespace: apps }
+        spec:
+          interval: 20s
+          timeout: 12s
+          path: ./web
+          prune: true
+          sourceRef: { kind: GitRepository, name: fleet }
+          dependsOn: [{ name: base }]
+  - { at: 10s, suspend: Kustomization/apps/base }
+  - at: 12s
+    commit:
+      remote: fleet
+      files:
+        web/settings.yaml:
+          - apiVersion: v1
+            kind: ConfigMap
+            metadata: { name: settings, namespace: apps }
+            data:
+              mode: slow

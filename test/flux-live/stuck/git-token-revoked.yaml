@@ -1,0 +1,42 @@
+# names: credential|token|password
+# cause: revoked|wrong|expired|refuse
+# cure: none
+apiVersion: stuckcheck/v1
+kind: Scenario
+description: The token in the Secret for Git is revoked.
+flux: 2.9.0
+known: [{ property: eventually-ready, object: GitRepository/apps/fleet }]
+remotes:
+  fleet:
+    url: https://git.example.com/fleet
+    auth: password
+    refs: [main]
+    files:
+      web/settings.yaml:
+        - apiVersion: v1
+          kind: ConfigMap
+          metadata: { name: settings, namespace: apps }
+          data:
+            mode: fast
+timeline:
+  - { at: 0s, issueToken: { remote: fleet, secret: apps/fleet-login } }
+  - at: 0s
+    apply:
+      - apiVersion: source.toolkit.fluxcd.io/v1
+        kind: GitRepository
+        metadata: { name: fleet, namespace: apps }
+        spec:
+          interval: 15s
+          url: https://git.example.com/fleet
+          ref: { branch: main }
+          secretRef: { name: fleet-login }
+      - apiVersion: kustomize.toolkit.fluxcd.io/v1
+        kind: Kustomization
+        metadata: { name: web, namespace: apps }
+        spec:
+          interval: 20s
+          timeout: 12s
+          path: ./web
+          prune: true
+          sourceRef: { kind: GitRepository, name: fleet }
+  - { at: 10s, setRemote: { remote: fleet, revoke: true } }

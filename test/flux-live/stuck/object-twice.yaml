@@ -1,0 +1,44 @@
+# names: settings
+# cause: twice|two files|same
+# cure: none
+apiVersion: stuckcheck/v1
+kind: Scenario
+description: Two files of one folder have the same ConfigMap.
+flux: 2.9.0
+known: [{ property: eventually-ready, object: Kustomization/apps/web }]
+remotes:
+  fleet:
+    url: https://git.example.com/fleet
+    refs: [main]
+    files:
+      web/a.yaml:
+        - apiVersion: v1
+          kind: ConfigMap
+          metadata: { name: settings, namespace: apps }
+          data:
+            mode: fast
+      web/b.yaml:
+        - apiVersion: v1
+          kind: ConfigMap
+          metadata: { name: settings, namespace: apps }
+          data:
+            mode: fast
+timeline:
+  - at: 0s
+    apply:
+      - apiVersion: source.toolkit.fluxcd.io/v1
+        kind: GitRepository
+        metadata: { name: fleet, namespace: apps }
+        spec:
+          interval: 15s
+          url: https://git.example.com/fleet
+          ref: { branch: main }
+      - apiVersion: kustomize.toolkit.fluxcd.io/v1
+        kind: Kustomization
+        metadata: { name: web, namespace: apps }
+        spec:
+          interval: 20s
+          timeout: 12s
+          path: ./web
+          prune: true
+          sourceRef: { kind: GitRepository, name: fleet }
