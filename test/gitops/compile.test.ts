@@ -206,6 +206,21 @@ describe('bad input', () => {
     await expect(compileCluster(cluster)).rejects.toThrow(message);
   });
 
+  it('stops a path at the root, as Flux does', async () => {
+    const files = { [CLUSTER]: kustomization('apps', { path: '../../apps' }), 'apps/a.yaml': configMap('default/a') };
+    const scenario = await compileCluster(repository(files).cluster);
+    expect(scenario.locations?.get('ConfigMap/default/a')?.file).toMatch(/apps\/a\.yaml$/);
+  });
+
+  it('fails the build of a path that is a file', async () => {
+    const files = {
+      [CLUSTER]: kustomization('apps', { path: './apps/a.yaml' }),
+      'apps/a.yaml': configMap('default/a'),
+    };
+    const scenario = await compileCluster(repository(files).cluster);
+    expect(failure(scenario, 'apps')).toBe('open apps/a.yaml/kustomization.yaml: not a directory');
+  });
+
   it('explains a path that is a link, which Flux drops', async () => {
     const { root, cluster } = repository({ [CLUSTER]: kustomization('apps'), 'real/a.yaml': configMap('default/a') });
     symlinkSync('real', join(root, 'apps'));
@@ -213,10 +228,6 @@ describe('bad input', () => {
   });
 
   it.each([
-    [
-      { [CLUSTER]: kustomization('apps', { path: '../apps' }) },
-      /sync.yaml:2: spec.path "..\/apps" leaves the repository/,
-    ],
     [
       { [CLUSTER]: kustomization('apps'), 'apps/kustomization.yaml': 'resources:\n- a.yaml\n- ../../x\n' },
       /kustomization.yaml:3: the path "..\/..\/x" leaves/,

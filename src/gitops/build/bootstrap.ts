@@ -59,7 +59,7 @@ export function bootstrapOf(commit: Tree, folder: string, origin: string): Boots
 
 /** The bootstrap with the root and source that are among what the cluster's folder builds, or that fit it. */
 export function withBuiltRoot(bootstrap: Bootstrap, built: readonly Located[]): Bootstrap {
-  const folder = appliedFolderOf(bootstrap.root.manifest) ?? '.';
+  const folder = appliedFolderOf(bootstrap.root.manifest);
   // An empty gotk-sync.yaml was filled with the stand-ins, which are no find.
   const isFilled = built.some(({ manifest }) =>
     JSON.stringify(manifest.spec?.url ?? manifest.spec?.endpoint ?? '').includes(STAND_IN_HOST),

@@ -2,6 +2,7 @@ import { createHash } from 'node:crypto';
 import { posix } from 'node:path';
 import { OverlayError } from '../../../model/flux/common/transformers.js';
 import { textAt } from '../../../model/flux/kinds/references.js';
+import { say } from '../../../model/flux/kustomize/messages.js';
 import { inNamespace } from '../../../model/flux/kustomize/namespace.js';
 import { withTextAnnotations } from '../../../model/flux/kustomize/normalize.js';
 import { isApplied, setsNothing } from '../../../model/flux/kustomize/overlay-fields.js';
@@ -9,12 +10,11 @@ import { asManifest } from '../../../model/flux/kustomize/substitute.js';
 import { type KubeObject, keyOf } from '../../../model/kubernetes/object.js';
 import type { SourceLocation } from '../../../model/world/scenario.js';
 import { memoize } from '../../engine/collections.js';
-import { InputError } from '../../scenario/input-error.js';
 import { isGrafted, parseRemoteBase } from '../fetch/remote-bases.js';
 import { BuildFailure, Unbuildable } from '../read/build-errors.js';
 import { appliedFolderOf } from '../read/fields.js';
 import { configurationIn, decodeManifests, faultIn, isYamlFile, type Located, manifestsOf } from '../read/manifests.js';
-import { isInside, joinInside, type Tree, type TreeFile } from '../read/tree.js';
+import { isInside, type Tree, type TreeFile } from '../read/tree.js';
 import { hasKustomize } from './kustomize-program.js';
 import { KustomizeRuns } from './kustomize-runs.js';
 import { lenientOverlay } from './lenient.js';
@@ -68,7 +68,7 @@ export class Builder {
     const objects = await this.#objects(tree, kustomization, inputs).catch((error: unknown) => {
       if (error instanceof Unbuildable) error.files = files();
       if (!(error instanceof BuildFailure)) throw error;
-      const folder = appliedFolderOf(kustomization.manifest) ?? '.';
+      const folder = appliedFolderOf(kustomization.manifest);
       const own = tree.filter((path) => isYamlFile(path) && isInside(path, folder));
       error.inputs = digestOf(new Map([...own.files, ...inputs.files]));
       // A patch may have lost its target with the remote base.
@@ -137,15 +137,14 @@ export class Builder {
   }
 }
 
-function folderOf(tree: Tree, { manifest, location }: Located): string {
-  const written = textAt(manifest, 'spec', 'path') ?? '.';
-  const folder = joinInside('.', written);
-  if (folder === undefined) throw new InputError(`spec.path "${written}" leaves the repository`, location);
+function folderOf(tree: Tree, { manifest }: Located): string {
+  const folder = appliedFolderOf(manifest);
   tree.checkLinks(folder);
   tree.requireCheckedOut(folder);
   if (tree.isFolder(folder)) return folder;
-  const cause = tree.has(folder) ? 'not a directory' : `no such file or directory${tree.linkHint(folder)}`;
-  throw new BuildFailure(`kustomization path not found: stat ${folder}: ${cause}`);
+  throw new BuildFailure(
+    tree.has(folder) ? say.pathIsFile({ folder }) : say.pathNotFound({ folder }) + tree.linkHint(folder),
+  );
 }
 
 function remoteBaseIn({ skipped, files }: OverlayFiles): string | undefined {
@@ -170,7 +169,7 @@ function explained(complaint: string, inputs: OverlayFiles): BuildFailure {
 }
 
 function listsNothing(tree: Tree, kustomization: KubeObject): boolean {
-  const folder = appliedFolderOf(kustomization) ?? '.';
+  const folder = appliedFolderOf(kustomization);
   const own = tree.files.get(overlayFileIn(tree, folder) ?? '');
   return own !== undefined && setsNothing(withSpec(lenientOverlay(configurationIn(own)), kustomization, tree, folder));
 }

@@ -76,7 +76,7 @@ export class Sources {
     if (readersOf(this.bootstrap.source.manifest).length > 1) return false;
     return readersOf(source).some((manifest) => {
       const path = appliedFolderOf(manifest);
-      return path !== undefined && path !== '.' && this.bootstrap.tree.isFolder(path);
+      return path !== '.' && this.bootstrap.tree.isFolder(path);
     });
   }
 

@@ -1,9 +1,9 @@
 import { textAt } from '../../../model/flux/kinds/references.js';
 import { fluxKindOf, type Kind, referencedBy } from '../../../model/flux/kinds.js';
+import { cleanPath } from '../../../model/flux/source/tree.js';
 import type { KubeObject, ObjectKey } from '../../../model/kubernetes/object.js';
 import { asList } from '../../../model/kubernetes/plain-data.js';
 import { isJsonObject, type Json, valueAt } from '../../engine/json.js';
-import { joinInside } from './tree.js';
 
 export const listAt = (value: Json | undefined, ...path: readonly string[]): readonly Json[] =>
   asList(valueAt(value, ...path));
@@ -21,6 +21,5 @@ export function mapStrings(value: Json, change: (text: string) => string): Json 
   return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, item && mapStrings(item, change)]));
 }
 
-/** A Kustomization's `spec.path` from the root, or undefined if it leaves the repository. */
-export const appliedFolderOf = ({ spec }: KubeObject): string | undefined =>
-  joinInside('.', textAt(spec, 'path') ?? '.');
+/** A Kustomization's `spec.path` from the root. Flux stops at the root, so `../apps` is `apps`. */
+export const appliedFolderOf = ({ spec }: KubeObject): string => cleanPath(textAt(spec, 'path')) || '.';
