@@ -23,7 +23,8 @@ import {
 
 const STUCK = 'test/flux-live/stuck';
 const editsIn = ({ findings }) => findings.flatMap(({ remedies }) => remedies).filter(({ summary }) => summary);
-const apply = ({ command }) => execFileSync('sh', ['-ec', command]);
+/** Runs only the `git apply`. The commands after it are meant for a cluster, and must not reach the developer's. */
+const apply = ({ command }) => execFileSync('sh', ['-ec', /^git .*?\nEOF$/ms.exec(command)?.[0] ?? 'false']);
 const findingsOf = (scenario) => analyse(scenario, 'replay', { remedies: false }).result.findings;
 
 const CURABLE = readdirSync(STUCK).filter((name) => !readFileSync(join(STUCK, name), 'utf8').includes('# cure: none'));
@@ -39,7 +40,11 @@ it.for(CURABLE)('%s is cured by the edit that its file names', (name) => {
   expect(JSON.stringify(edit)).not.toContain('plum-tree');
   if (!edit.diff) return;
   apply(edit);
-  expect(findingsOf(loadScenario(file))).toEqual([]);
+  // A Secret is created by hand, so the file alone still lacks it.
+  const lacking = edit.changes.filter(({ keys }) => keys).map(({ object }) => object.split('/').at(-1));
+  expect(findingsOf(loadScenario(file)).map(({ explanation }) => explanation)).toEqual(
+    lacking.map((name) => expect.stringContaining(`secrets "${name}" not found`)),
+  );
 });
 
 describe('in a scenario with no file', () => {

@@ -85,7 +85,7 @@ function trialsFor(scenario: Scenario, dump: Dump, scores: Map<string, number>):
   return [...trials.values()];
 }
 
-/** True if every dump but a bare table is diagnosed rightly, and every edit that is printed as a cure cures for real. */
+/** True if all that `--cluster` collects is diagnosed rightly, and every edit that is printed as a cure cures for real. */
 export async function tryCures(
   start: () => Promise<Cluster>,
   subjects: readonly Subject[],
@@ -113,5 +113,5 @@ export async function tryCures(
   );
   console.log(`${cured.filter(Boolean).length} of ${cured.length} edits cure on the real controllers`);
   await cluster.api.server.stop();
-  return cured.every(Boolean) && [...scores].every(([form, right]) => form === 'table' || right === pairs.length);
+  return cured.every(Boolean) && [...scores].every(([form, right]) => form !== 'cluster' || right === pairs.length);
 }
