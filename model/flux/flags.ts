@@ -3,7 +3,7 @@
 import { parseDuration } from '../../src/engine/duration.js';
 import { isWithin, type ReleaseRange } from './releases.js';
 
-export const FLAGS_KNOWN_FROM = '2.0.0';
+const FLAGS_KNOWN_FROM = '2.0.0';
 
 /** Controllers go by their names without `-controller`. */
 type Row = readonly [controllers: string, names: string, releases?: ReleaseRange];

@@ -32,7 +32,7 @@ export const keysNamedBy = (object: KubeObject): KeyReference[] =>
     ? allNeedsOf(object).flatMap(({ object, key }) => (key === undefined ? [] : [{ object, key }]))
     : (fluxKindOf(object)?.keyReferences?.(object) ?? []);
 
-export const keysIn = ({ data, binaryData }: KubeObject): string[] =>
+const keysIn = ({ data, binaryData }: KubeObject): string[] =>
   Object.keys({ ...asObject(data), ...asObject(binaryData) });
 
 /** A manifest as it is written may leave its namespace to an overlay. */
