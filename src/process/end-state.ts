@@ -23,6 +23,7 @@ export interface Difference {
 }
 
 const COUNT = '';
+const IS_SET = ' being set';
 const UID = /[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}/g;
 /** These tell how the object came to be as it is, and so does a condition's wording. */
 const HISTORY =
@@ -97,12 +98,14 @@ export class Norm {
       if (count !== usual) return [{ object, path: COUNT, text: describeCount(object, count, usual) }];
       return [...new Set([...(ours?.keys() ?? []), ...(theirs?.keys() ?? [])])].flatMap((path) => {
         const [value, other] = [ours, theirs].map((fields) => fields?.get(path)?.join(', '));
-        if (value === other || isUnstable(path)) return [];
+        // A field whose value is random must still be set.
+        const isMissing = [value, other].some((text) => text === undefined || text === '""');
+        if (value === other || isUnstable(path + IS_SET) || (!isMissing && isUnstable(path))) return [];
         const [shown, usually] = differingLines(value, other).map((text) => show(object, path, text));
         return [
           {
             object,
-            path,
+            path: isMissing ? path + IS_SET : path,
             text: `${displayKey(object)} ends with ${shown} as ${path}, but with ${usually} without faults.`,
           },
         ];

@@ -63,3 +63,10 @@ it("hides a Secret's values", () => {
     expect.stringContaining('(hidden) as data.key, but with (hidden)'),
   ]);
 });
+
+it('ignores the value of a random field, but not that it is missing or empty', () => {
+  const having = (data: JsonObject) => cluster(widget({ data }));
+  const norm = new Norm([having({ password: 'one' })], [having({ password: 'two' })]);
+  const found = [{ password: 'three' }, {}, { password: '' }].map((data) => norm.differences(having(data)).length);
+  expect(found).toEqual([0, 1, 1]);
+});

@@ -87,7 +87,9 @@ function checkStrictly({ type, query, subresource }: Route, { verb, body }: Writ
 
 export function handleWrite(plane: ControlPlane, route: Route, request: ApiRequest): ApiResponse {
   const { type, namespace, name, subresource, query } = route;
-  const contentType = request.contentType?.split(';')[0]?.trim() || 'application/json';
+  // A delete without a body may name any type, as there is nothing to decode.
+  const isBare = request.method.toUpperCase() === 'DELETE' && !request.body;
+  const contentType = (!isBare && request.contentType?.split(';')[0]?.trim()) || 'application/json';
   const verb = verbOf(request.method.toUpperCase(), contentType, route);
   // DeleteOptions come from the body if there is one, and only otherwise from the query.
   const options = { propagationPolicy: query.get('propagationPolicy'), dryRun: query.getAll('dryRun') };
