@@ -48,7 +48,7 @@ it('diagnoses what stuckcheck serve serves, and only reads', async () => {
     await once(server.child.stdout, 'data');
     const { status, stdout } = await diagnose();
     expect(stdout).toMatch(/HelmRelease\/apps\/web.*values\.yaml/s);
-    expect(stdout).not.toContain('secrets,');
+    expect(stdout).not.toMatch(/Not read \([^)]*\):[^:]*\bsecrets\b/);
     expect(status).toBe(1);
     expect(readFileSync(calls, 'utf8')).toMatch(/^((get|logs|api-resources) .*\n|config view\n)+$/);
   } finally {

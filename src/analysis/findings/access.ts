@@ -9,7 +9,7 @@ import type { Lacks } from './lacks.js';
 const OTHER_LOGINS = ['serviceAccountName', 'certSecretRef'];
 
 /** Why a remote turns the failing object away. `source` is the object that has the remote's address. */
-export type Denial = {
+type Denial = {
   readonly source: ObjectKey;
   readonly why: 'down' | 'anonymous' | 'revoked';
   readonly text: string;

@@ -18,14 +18,27 @@ export const STAGGER = 2 * SECOND;
 /** By then each scenario is stuck. */
 export const STUCK_AT = 75 * SECOND;
 const DUMPING = 60 * SECOND;
+/** Longer than the scenarios' intervals. */
+const ONE_ROUND = 40 * SECOND;
 const LOG_LINES = 60;
 const PREFIX = /z\d+z-/g;
 
-/** Voids the run unless something is stuck shortly before `STUCK_AT`. A fight shows only now and then, so it looks often. */
+/** The objects that a repeating patch has lately had to change back. The usual verdict leaves them out. */
+export function fights(stage: Stage): string[] {
+  const patched = stage.scenario.timeline.flatMap(({ every, action }) =>
+    every && action.type === 'patch' ? [stage.plain(action.object)] : [],
+  );
+  return [...stage.history.versions].flatMap(([key, versions]) => {
+    const lately = versions.filter(({ at }) => at > stage.now - ONE_ROUND);
+    return patched.includes(stage.plain(key)) && lately.length > 1 ? [`${stage.plain(key)} is fought over`] : [];
+  });
+}
+
+/** Voids the run unless something is stuck shortly before `STUCK_AT`. */
 export async function requireStuck(stage: Stage): Promise<void> {
   for (; stage.now < STUCK_AT && !stage.isOver; await sleep(2 * SECOND)) {
     const isLate = stage.now > STUCK_AT - 15 * SECOND;
-    if (isLate && (await violations(stage, { from: 0, to: stage.now })).length > 0) return;
+    if (isLate && [...fights(stage), ...(await violations(stage, { from: 0, to: stage.now }))].length > 0) return;
   }
   stage.faults.push('it was not stuck');
 }

@@ -14,8 +14,9 @@ import { loadScenario } from '../../../src/scenario/load.js';
 import type { Cluster } from '../cluster/cluster.js';
 import { runOf } from '../model/runs.js';
 import { runForReal } from '../run/run.js';
+import type { Stage } from '../run/stage.js';
 import type { Subject } from '../subjects.js';
-import { requireStuck, STAGGER, STUCK_AT } from './dump-clusters.js';
+import { fights, requireStuck, STAGGER, STUCK_AT } from './dump-clusters.js';
 import { type Dump, FORMS, truthOf } from './dumps.js';
 import { diagnosed, isOnTrack, isRight } from './score.js';
 
@@ -101,10 +102,14 @@ export async function tryCures(
   const cured = await Promise.all(
     trials.map(async ({ scenario, summary, printedBy }, index) => {
       await sleep(index * STAGGER);
-      const { faults, violations } = await runForReal(cluster, scenario, STUCK_AT + WATCHED, (stage) =>
-        stage.beside(requireStuck(stage)),
-      );
-      const left = [...faults, ...violations];
+      const [end, fought] = [STUCK_AT + WATCHED, [] as string[]];
+      const watch = async (stage: Stage): Promise<void> => {
+        await requireStuck(stage);
+        await stage.until(end);
+        fought.push(...fights(stage));
+      };
+      const { faults, violations } = await runForReal(cluster, scenario, end, (stage) => stage.beside(watch(stage)));
+      const left = [...faults, ...violations, ...fought];
       console.log(
         `${left.length > 0 ? 'FAILS' : 'cures'} ${scenario.name} (${printedBy.join(', ')}): ${summary} ${left.join('; ')}`,
       );
