@@ -61,5 +61,5 @@ export function writeExample(folder: string): string {
     const isFile = (error as NodeJS.ErrnoException).code === 'EEXIST';
     throw isFile ? new InputError('is a file, not a folder', { file: folder }) : fileError(error, folder);
   }
-  return `Wrote ${design} and ${test}. Next, in a project that has stuckcheck and vitest installed:\n  npx --no stuckcheck check ${design}\n  npx --no vitest run\n`;
+  return `Wrote ${design} and ${test}. Next, in a project that has stuckcheck and vitest installed:\n  npx --no -- stuckcheck check ${design}\n  npx --no -- vitest run\n`;
 }
