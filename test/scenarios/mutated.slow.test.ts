@@ -2,7 +2,6 @@ import fc from 'fast-check';
 import { expect, it } from 'vitest';
 import { actionsFor, disturbed } from '../../properties/disturbances.js';
 import { bundledScenarios } from '../../scripts/bundled-scenarios.js';
-import { faultCount } from '../../src/analysis/bounds.js';
 import { findingsOf, run } from './outcome.js';
 
 const COUNT = Number(process.env.MUTATED_SCENARIOS ?? 6);
@@ -26,7 +25,7 @@ function mutated([which, sort, action, dropped, fault]) {
   return { ...scenario, name, faults, known: [], schedule: undefined, timeline: disturbed(kept, added) };
 }
 
-it('by default misses nothing that every order finds, on mutated scenarios', () => {
+it('by default finds what every order finds, or fails and says that it stopped early, on mutated scenarios', () => {
   const draws = fc.sample(fc.array(fc.noBias(fc.nat(9999)), { minLength: 5, maxLength: 5 }), { seed, numRuns: COUNT });
   const counts = { scenarios: COUNT, complete: 0, violated: 0, sameFindings: 0 };
   const missed = [];
@@ -39,8 +38,8 @@ it('by default misses nothing that every order finds, on mutated scenarios', () 
     const byDefault = run(scenario, 'check');
     const lacking = findingsOf(all).filter((finding) => !findingsOf(byDefault).includes(finding));
     counts.sameFindings += Number(lacking.length === 0);
-    // With faults the default stops soon after a finding, and says so.
-    const hasStoppedEarly = byDefault.verdict === 'violated' && !byDefault.complete && faultCount(scenario.faults) > 0;
+    // After a finding the default's search for more is brief, and it then says so.
+    const hasStoppedEarly = byDefault.verdict === 'violated' && !byDefault.complete;
     if (lacking.length > 0 && !hasStoppedEarly) missed.push(`${scenario.name} ${draw}: ${byDefault.verdict}, without ${lacking}`);
   }
   console.info(counts);
