@@ -25,6 +25,7 @@ export interface Host {
 const LAST_LINES = 8;
 /** A longer line is dropped from there on. Reports cut lines much shorter, once secrets are masked. */
 const LONGEST_LINE = 16_384;
+const MOST_LINES_AT_ONCE = 1000;
 /** A child may keep the pipes open after the program has ended. */
 const LAST_WORDS_MS = 500;
 const WHY_NOT: Readonly<Record<string, string>> = { ENOENT: 'was not found', EACCES: 'is not executable' };
@@ -120,9 +121,12 @@ export class Program {
       this.host.log(this.spec.name, line);
     };
     stream.setEncoding('utf8').on('data', (text: string) => {
-      const lines = (rest + text).split('\n').map((line) => line.slice(0, LONGEST_LINE));
-      rest = lines.pop() ?? '';
-      for (const line of lines) take(line);
+      const lines = (rest + text).split('\n');
+      rest = lines.pop()?.slice(0, LONGEST_LINE) ?? '';
+      for (const line of lines.slice(-MOST_LINES_AT_ONCE)) take(line.slice(0, LONGEST_LINE));
+      // One piece in each turn of the event loop, or a flood would keep stuckcheck from its other work.
+      stream.pause();
+      setImmediate(() => stream.resume());
     });
     stream.on('end', () => take(rest));
   }
