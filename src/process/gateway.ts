@@ -63,6 +63,9 @@ export class Gateway implements Backend {
       request.method === 'GET'
         ? this.read(request, target)
         : stage.cluster.as(caller, () => this.server.request(request));
+    // These never reach the store, which tells of the other writes.
+    if (request.method !== 'GET' && (!target || [405, 415].includes(response.code)))
+      stage.journal.read(name, `${request.method} ${request.path.split('?')[0]}`, response.code, false);
     this.note(request.method, request.path, target, response.code);
     return response;
   }

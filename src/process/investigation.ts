@@ -137,6 +137,8 @@ export class ProgramInvestigation {
     await this.judge(first, second === first ? undefined : second);
     if (second !== first) await this.judge(second, first);
     if (first.trouble || second.trouble) return undefined;
+    for (const [request, code] of first.failing)
+      results.inconclusiveReasons.add(`a request still fails at the end, without faults: ${request} gets ${code}`);
     if (!first.calls.some(({ isWrite }) => isWrite) && results.expectations.passed === 0)
       results.inconclusiveReasons.add(
         'the programs changed nothing in the cluster; if they are slow to act, raise "quiet"',

@@ -6,6 +6,8 @@ const LOOK_EVERY_MS = 40;
 const LONGEST_COUNTED_MS = 2 * LOOK_EVERY_MS;
 /** A request that comes this often with no change in between is a poll or a retry. */
 const POLLING = 3;
+/** A healthy loop gets these for ever: it looks for what is absent, or creates what is there. */
+const EVERYDAY_CODES = [404, 409];
 /** The next retry comes after twice the last delay, with some jitter. */
 const BACKOFF_FACTOR = 2.5;
 
@@ -20,6 +22,8 @@ export class Quiet {
   clock = 0;
   /** The longest quiet that a program ended of its own accord. */
   longestPause = 0;
+  /** The requests that have been refused again and again since the last change, with the code. */
+  readonly failing = new Map<string, number>();
   private readonly requests = new Map<string, { count: number; at: number }>();
   private isPolling = false;
   /** By `clock`: when the failing requests should have been tried again. */
@@ -34,6 +38,7 @@ export class Quiet {
   stir(): void {
     this.length = 0;
     this.requests.clear();
+    this.failing.clear();
     this.isPolling = false;
   }
 
@@ -49,6 +54,8 @@ export class Quiet {
     this.requests.set(`${request} ${code}`, { count, at: this.clock });
     if (!last) this.wake();
     else if (code >= 400) this.retryDue = Math.max(this.retryDue, this.clock + BACKOFF_FACTOR * (this.clock - last.at));
+    if (last && code >= 400 && !EVERYDAY_CODES.includes(code)) this.failing.set(request, code);
+    else this.failing.delete(request);
     this.isPolling ||= count >= POLLING;
   }
 

@@ -44,6 +44,8 @@ export interface RunRecord {
   /** The cluster and the number of open watches, each time that the run was quiet. */
   readonly snapshots: readonly Snapshot[];
   readonly watches: readonly number[];
+  /** The requests that still fail at the end, unless the timeline has the server refuse some. */
+  readonly failing: ReadonlyMap<string, number>;
   readonly longestPause: number;
   readonly programs: ReadonlyMap<
     string,
@@ -117,6 +119,7 @@ class Run {
       steps,
       snapshots,
       watches,
+      failing: stage.cluster.rejections.size > 0 ? new Map() : stage.quiet.failing,
       longestPause: stage.quiet.longestPause,
       programs,
     };

@@ -60,6 +60,7 @@ async function reconcile({ metadata: { name, uid }, data }) {
   else if (copy.data.text !== data.text) await call('PATCH', `${MAPS}/${name}-copy`, { data });
   if (has('slow-to-err') && copy) await create({ generateName: 'again-' });
   if (has('two-writes') && !copy) await create({ name: `${name}-extra` });
+  if (has('misnames') && !(await create({ name: 'Not_Valid' }))) throw new Error('refused');
   if (has('random') && !(await call('GET', `${MAPS}?labelSelector=random`)).items.length) {
     const noise = {
       password: randomBytes(8).toString('hex'),

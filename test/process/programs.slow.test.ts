@@ -236,6 +236,12 @@ describe('what is never a pass', () => {
     expect(notesOf(await replay(withHabits('', { inject })))).toMatch(/^inconclusive\nthe saved fault never struck/);
   });
 
+  it('a request that fails for ever', async () => {
+    expect(notesOf(await replay(withHabits('misnames')))).toMatch(
+      /^inconclusive\na request still fails.*configmaps gets 422/,
+    );
+  });
+
   it('a time limit', async () => {
     expect(notesOf(await fuzz(withHabits(''), { timeout: 300 }))).toMatch(/^inconclusive\nthe time limit/);
   });
