@@ -57,7 +57,10 @@ describe.each([
 ])('behind %s in the base', (_, base) => {
   it('a sound change passes, and the old failure is listed', async () => {
     const result = await change({ 'apps/a.yaml': configMap('shop/a', { a: 'b' }) }, base);
-    expect(result).toMatchObject(PASSES);
+    expect(result).toMatchObject({
+      ...PASSES,
+      says: expect.stringMatching(/^the change may not land until .* mended/),
+    });
     expect(result.change?.wrongBefore).toEqual([
       expect.objectContaining({ explanation: expect.stringContaining('flux-system/infra') }),
     ]);
@@ -424,4 +427,40 @@ it('fails on a new variable that is nearly one which is set', async () => {
   const using = (name) => ({ 'apps/a.yaml': configMap('shop/a', { a: `v-\${${name}}` }) });
   expect(await change(using('relase'), setting)).toMatchObject(fails('Did you mean release'));
   expect((await change(using('relase:='), setting)).status).toBe(0);
+});
+
+it('fails on a claim whose name just misses one in its namespace', async () => {
+  const claim = manifest('v1', 'PersistentVolumeClaim', 'shop/uploads', {
+    spec: { accessModes: ['ReadWriteOnce'], resources: { requests: { storage: '1Gi' } } },
+  });
+  const mounting = (claimName) => {
+    const web = deployment('shop/mounts', 'web');
+    web.spec.template.spec.volumes = [{ name: 'data', persistentVolumeClaim: { claimName } }];
+    return { 'apps/a.yaml': [claim, web] };
+  };
+  expect(await change(mounting('upload'))).toMatchObject(fails('Did you mean uploads'));
+  expect((await change(mounting('uploads'))).status).toBe(0);
+  expect((await change(mounting('made-by-hand'))).status).toBe(0);
+});
+
+it.skipIf(!hasKustomize)('fails on a new image or patch target that matches nothing', async () => {
+  const web = deployment('shop/site', 'web');
+  web.spec.template.spec.containers[0].image = 'ghcr.io/acme/site:1';
+  const withEntries = (entries) => ({
+    'apps/kustomization.yaml': overlay({ resources: ['site.yaml'], namePrefix: 'live-', ...entries }),
+  });
+  const base = { 'apps/site.yaml': web, ...withEntries({}) };
+  const image = (name, rest) => withEntries({ images: [{ name, newTag: '2', ...rest }] });
+  const patch = (name) =>
+    withEntries({
+      patches: [{ target: { name }, patch: stringify([{ op: 'add', path: '/spec/replicas', value: 6 }]) }],
+    });
+  expect(await change(image('acme/site'), base)).toMatchObject(fails('image acme/site .* matches nothing'));
+  expect(await change(patch('site-server'), base)).toMatchObject(fails('target site-server .* matches nothing'));
+  for (const right of [
+    image('ghcr.io/acme/site', { newName: 'mirror.example.com:5000/site' }),
+    patch('site'),
+    patch('si.*'),
+  ])
+    expect((await change(right, base)).status).toBe(0);
 });

@@ -40,7 +40,8 @@ it('by default finds what every order finds, or fails and says that it stopped e
     counts.sameFindings += Number(lacking.length === 0);
     // After a finding the default's search for more is brief, and it then says so.
     const hasStoppedEarly = byDefault.verdict === 'violated' && !byDefault.complete;
-    if (lacking.length > 0 && !hasStoppedEarly) missed.push(`${scenario.name} ${draw}: ${byDefault.verdict}, without ${lacking}`);
+    if (lacking.length > 0 && !hasStoppedEarly)
+      missed.push(`${scenario.name} ${draw}: ${byDefault.verdict}, without ${lacking}`);
   }
   console.info(counts);
   expect(missed).toEqual([]);

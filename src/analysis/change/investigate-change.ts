@@ -91,6 +91,13 @@ export class ChangeJudge {
         `the change to ${displayKey(key)} was not checked: it fails in the base already, which would hide another failure`,
       );
     }
+    for (const { root, affects } of around.causes) {
+      const isInTheWay = [root.subject, ...affects].some((key) => repository?.change?.carriers.includes(key));
+      if (!isInTheWay || !around.isLasting(root)) continue;
+      investigation.results.notes.add(
+        `the change may not land until ${displayKey(root.subject)} is mended, which fails in the base too`,
+      );
+    }
     return inMode(investigation, this.mode);
   }
 

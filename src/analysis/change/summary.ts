@@ -1,7 +1,7 @@
 import { APPLIED_ENCRYPTED } from '../../../model/flux/kustomize/render.js';
 import { storedObject } from '../../../model/kubernetes/cluster/stored-object.js';
 import { displayKey, type ObjectKey } from '../../../model/kubernetes/object.js';
-import type { ChangeFacts } from '../../../model/world/repository.js';
+import type { ChangeFacts, EvidentFault } from '../../../model/world/repository.js';
 import type { Scenario } from '../../../model/world/scenario.js';
 import type { Counterexample } from '../../engine/checker.js';
 import { withPlainCounters } from '../../engine/counters.js';
@@ -89,5 +89,9 @@ export function evidentFindings(scenario: Scenario, facts: ChangeFacts, runs?: B
     location: scenario.locations?.get(key),
     known: isKnown(scenario, property, key),
   }));
-  return [...facts.faults.map((fault) => ({ ...fault, ...rest })), ...secrets];
+  const isAccepted = (fault: EvidentFault): boolean =>
+    scenario.known.some(
+      (one) => one.property === fault.property && one.object && displayKey(one.object) === fault.object,
+    );
+  return [...facts.faults.map((fault) => ({ ...fault, ...rest, known: isAccepted(fault) })), ...secrets];
 }

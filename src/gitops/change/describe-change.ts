@@ -10,9 +10,11 @@ import { documentsOrNone } from '../read/manifests.js';
 import type { Tree } from '../read/tree.js';
 import type { Difference } from './difference.js';
 import { Links } from './links.js';
+import { newlyMistypedClaims } from './mistyped-claims.js';
 import { newlyMistyped } from './mistyped-variables.js';
 import { Reach } from './reach.js';
 import { unlistedIn } from './unlisted.js';
+import { newlyUnmatched } from './unmatched-entries.js';
 
 /** To run so small a cluster whole costs next to nothing, and shows all that was wrong before. */
 const MOST_FLUX_OBJECTS_RUN_WHOLE = 30;
@@ -62,7 +64,13 @@ export function describeChange(
     ...(!reachesAll && !isSmall && { around: reach.around }),
     ...(hasOtherFlags && { controllers: flags[0] }),
     brokenBuilds: brokenBuilds(base, head, mended),
-    faults: [...crashes(base, head), ...unlistedIn(files, head, folder), ...newlyMistyped(difference)],
+    faults: [
+      ...crashes(base, head),
+      ...unlistedIn(files, head, folder),
+      ...newlyMistyped(difference),
+      ...newlyMistypedClaims(difference),
+      ...newlyUnmatched(difference),
+    ],
   };
   return { facts, touched: reach.touched };
 }

@@ -7,7 +7,7 @@ import type { Difference } from './difference.js';
 
 /** Without a default, and not escaped by a second dollar sign. */
 const BARE_VARIABLE = /(?<!\$)\$\{(\w+)\}/g;
-const withoutDigits = (name: string): string => name.replace(/\d/g, '');
+export const withoutDigits = (name: string): string => name.replace(/\d/g, '');
 
 /** The variables that are not set, but nearly have the name of one that is. Others may be meant to be empty. */
 function mistypedIn({ walk }: Survey): EvidentFault[] {
