@@ -48,7 +48,10 @@ describe('a list', () => {
       'Index with name field:metadata.name does not exist',
     ],
     [(api) => api.live.list('ConfigMap', { fields: { 'metadata.name': 'y' } }), ['y']],
-    [(api) => api.live.list('ConfigMap', { fields: { for: 'a' } }), 'field label not supported: for'],
+    [
+      (api) => api.live.list('ConfigMap', { fields: { for: 'a' } }),
+      '"for" is not a known field selector: only "metadata.name", "metadata.namespace"',
+    ],
   ])('selects by labels and fields (%#)', async (list, names) => {
     expect(await expecting(withReconciler(listing(list), { indexes }, { timeline }), status({ names }))).toHold();
   });
