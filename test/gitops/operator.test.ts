@@ -6,6 +6,7 @@ import { TemplateError, Unsupported } from '../../src/gitops/operator/template-s
 import { run } from '../scenarios/outcome.js';
 import {
   configMap,
+  gitRepository,
   hasKustomize,
   helmRelease,
   helmRepository,
@@ -189,6 +190,25 @@ describe('a FluxInstance', () => {
   it('does not pass a change that makes an idle controller exit', async () => {
     const { scenario } = await outcomeOf(cluster(flag('--concurrent-ssa=8')), cluster({}));
     expect(scenario.unchecked).toEqual([expect.stringContaining('helm-controller exits at start')]);
+  });
+
+  it('takes the root over from a bootstrap', async () => {
+    const own = {
+      kind: 'GitRepository',
+      url: 'https://git.example.com/fleet',
+      ref: 'refs/heads/main',
+      path: 'clusters/prod',
+    };
+    const bootstrap = [
+      gitRepository('flux-system/flux-system', own.url),
+      kustomization('flux-system', { path: './clusters/prod' }),
+    ];
+    const { cluster: folder } = repository(
+      { 'clusters/prod/flux-system/gotk-sync.yaml': instance({ sync: own }) },
+      { 'clusters/prod/flux-system/gotk-sync.yaml': bootstrap },
+    );
+    const { expectations } = run(await compileCluster(folder, { base: 'main' }), 'replay');
+    expect(expectations.failed).toEqual([]);
   });
 
   it('installs only its components', async () => {

@@ -20,7 +20,8 @@ export function installationSteps(at: number, commit: Survey, before?: Survey): 
   return actions.map((action) => ({ at, action }));
 }
 
-const byOperator = (manifests: KubeObject[]): Action => ({ type: 'apply', manager: OPERATOR, manifests });
+/** It applies with fluxcd/pkg's ssa, which always takes fields from other managers. */
+const byOperator = (manifests: KubeObject[]): Action => ({ type: 'apply', manager: OPERATOR, force: true, manifests });
 
 /** A component that the change takes away takes its definitions along. That matters for the kinds that stay in use. */
 function removals({ walk, manifests }: Survey, before: Survey): Action[] {
