@@ -3,10 +3,9 @@ import { podOf, volumesOf } from '../../../model/kubernetes/workloads/needs.js';
 import { isWorkload } from '../../../model/kubernetes/workloads/rollout.js';
 import type { EvidentFault } from '../../../model/world/repository.js';
 import { valueAt } from '../../engine/json.js';
-import { meantFor } from '../../scenario/suggest.js';
 import type { Survey } from '../assume/survey.js';
 import type { Difference } from './difference.js';
-import { withoutDigits } from './mistyped-variables.js';
+import { justMissed, newFaults } from './slips.js';
 
 const CLAIM = 'PersistentVolumeClaim';
 
@@ -20,8 +19,8 @@ function mistypedIn({ all }: Survey): EvidentFault[] {
       const name = valueAt(volume, 'persistentVolumeClaim', 'claimName');
       if (typeof name !== 'string') return [];
       const names = claims.flatMap(({ metadata }) => (metadata.namespace === namespace ? [metadata.name] : []));
-      const meant = meantFor(name, names);
-      if (!meant || withoutDigits(meant) === withoutDigits(name)) return [];
+      const meant = justMissed(name, names);
+      if (!meant) return [];
       const object = displayKey(keyOf(manifest));
       const explanation = `${object} mounts ${displayKey(objectKey(CLAIM, namespace, name))}, which nothing creates, so its pods stay Pending. Did you mean ${meant}?`;
       return [{ property: 'eventually-ready', object, explanation, location }];
@@ -29,8 +28,4 @@ function mistypedIn({ all }: Survey): EvidentFault[] {
   });
 }
 
-export function newlyMistypedClaims({ base, head, changed }: Difference): EvidentFault[] {
-  const current = changed.size > 0 ? mistypedIn(head) : [];
-  const old = new Set(current.length > 0 ? mistypedIn(base).map(({ explanation }) => explanation) : []);
-  return current.filter(({ explanation }) => !old.has(explanation));
-}
+export const newlyMistypedClaims = (difference: Difference): EvidentFault[] => newFaults(difference, mistypedIn);

@@ -1,13 +1,12 @@
 import { isSubstitutionDisabled } from '../../../model/flux/kustomize/substitute.js';
 import { displayKey, keyOf } from '../../../model/kubernetes/object.js';
 import type { EvidentFault } from '../../../model/world/repository.js';
-import { meantFor } from '../../scenario/suggest.js';
 import type { Survey } from '../assume/survey.js';
 import type { Difference } from './difference.js';
+import { justMissed, newFaults } from './slips.js';
 
 /** Without a default, and not escaped by a second dollar sign. */
 const BARE_VARIABLE = /(?<!\$)\$\{(\w+)\}/g;
-export const withoutDigits = (name: string): string => name.replace(/\d/g, '');
 
 /** The variables that are not set, but nearly have the name of one that is. Others may be meant to be empty. */
 function mistypedIn({ walk }: Survey): EvidentFault[] {
@@ -17,8 +16,8 @@ function mistypedIn({ walk }: Survey): EvidentFault[] {
     return outcome.objects.flatMap(({ manifest, location }) => {
       const text = isSubstitutionDisabled(manifest) ? '' : JSON.stringify(manifest);
       return [...new Set([...text.matchAll(BARE_VARIABLE)].map(([, name = '']) => name))].flatMap((name) => {
-        const meant = meantFor(name, [...values.keys()]);
-        if (!meant || withoutDigits(meant) === withoutDigits(name)) return [];
+        const meant = justMissed(name, [...values.keys()]);
+        if (!meant) return [];
         const object = displayKey(keyOf(manifest));
         const explanation = `${object} uses the variable ${name}, which is not set, so it gets no value. Did you mean ${meant}? If it may be empty, write \${${name}:=}.`;
         return [{ property: 'converges-to-source', object, explanation, location }];
@@ -27,10 +26,5 @@ function mistypedIn({ walk }: Survey): EvidentFault[] {
   });
 }
 
-export function newlyMistyped({ base, head, files, changed }: Difference): EvidentFault[] {
-  const current = changed.size > 0 ? mistypedIn(head) : [];
-  const old = new Set(current.length > 0 ? mistypedIn(base).map(({ explanation }) => explanation) : []);
-  return current.filter(
-    ({ explanation, location }) => !old.has(explanation) && files.origins.has(location?.file ?? ''),
-  );
-}
+export const newlyMistyped = (difference: Difference): EvidentFault[] =>
+  newFaults(difference, mistypedIn).filter(({ location }) => difference.files.origins.has(location?.file ?? ''));
