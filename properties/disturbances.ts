@@ -1,10 +1,11 @@
-import fc from 'fast-check';
+import type { Arbitrary } from 'fast-check';
 import { displayKey, type KubeObject, keyOf } from '../model/kubernetes/object.js';
 import { asObject } from '../model/kubernetes/plain-data.js';
 import { matchRemote } from '../model/remotes/address.js';
 import type { Action } from '../model/world/action.js';
 import type { Disturbance, Scenario, TimelineStep } from '../model/world/scenario.js';
 import { HOUR, MINUTE, SECOND } from '../src/engine/duration.js';
+import { fastCheck } from '../src/engine/fast-check.js';
 import { isJsonObject, type Json, valueAt } from '../src/engine/json.js';
 
 /** One user action for `fuzz`: steps to add, and perhaps a Secret to hold back. */
@@ -140,7 +141,8 @@ export function actionsFor(name: Disturbance, scenario: Scenario): UserAction[] 
 }
 
 /** Up to four of the scenario's `disturb` actions. */
-export function userActions(scenario: Scenario): fc.Arbitrary<UserAction[]> {
+export function userActions(scenario: Scenario): Arbitrary<UserAction[]> {
+  const fc = fastCheck();
   const kinds = scenario.disturb.map((name) => actionsFor(name, scenario)).filter((actions) => actions.length > 0);
   if (kinds.length === 0) return fc.constant([]);
   const anyAction = fc.oneof(...kinds.map((actions) => fc.noBias(fc.constantFrom(...actions))));

@@ -1,7 +1,7 @@
 import { chmodSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
-import { join, resolve } from 'node:path';
+import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { build, type Metafile, type Plugin } from 'esbuild';
+import { build, type Plugin } from 'rolldown';
 import * as xstate from 'xstate';
 import manifest from '../package.json' with { type: 'json' };
 import { JSON_SCHEMAS } from './json-schemas.js';
@@ -31,57 +31,63 @@ const INLINED = [
   'zod',
 ];
 
-// Inlined CommonJS asks for other modules with require.
-const REQUIRE =
-  "import { createRequire as requireFrom } from 'node:module'; const require = requireFrom(import.meta.url);\n";
+/**
+ * Node pays for each file and for each import between two files. So each of these modules, with all that it imports,
+ * is one file, less what is in an earlier one. What few runs need is split as the bundler sees fit.
+ */
+const LAYERS = {
+  runner: ['src/cli/run-action.ts', 'src/runner/pool.ts', 'src/runner/run-job.ts', 'src/secrets/messages.ts'],
+  engine: ['src/custom/plain/investigation.ts'],
+  definitions: ['src/custom/definitions.ts'],
+  scenarios: ['src/scenario/load.ts'],
+  models: ['src/analysis/analyse.ts'],
+};
+
+const REQUIRED = '\0required-xstate';
 
 /** Under Node, XState is CommonJS either way. To import it is to have it scanned for names first, which takes 20 ms. */
 const requiringXState: Plugin = {
   name: 'require-xstate',
-  setup({ onResolve, onLoad }) {
-    onResolve({ filter: /^xstate$/ }, ({ path, namespace }) =>
-      namespace === 'required' ? { path, external: true } : { path, namespace: 'required' },
-    );
-    onLoad({ filter: /^xstate$/, namespace: 'required' }, () => ({
-      contents: `export const { ${Object.keys(xstate).join(', ')} } = require('xstate');`,
-    }));
+  resolveId: {
+    filter: { id: /^xstate$/ },
+    handler: (id, importer) => (importer === REQUIRED ? { id, external: true } : REQUIRED),
+  },
+  load: {
+    filter: { id: new RegExp(REQUIRED) },
+    handler: () => `export const { ${Object.keys(xstate).join(', ')} } = require('xstate');`,
   },
 };
 
 /** Writes the package's JavaScript into one flat folder, so that each file finds the worker's beside itself. */
 export async function bundle(folder: string): Promise<void> {
   const declared = Object.keys({ ...manifest.dependencies, ...manifest.peerDependencies });
-  const { metafile } = await build({
-    absWorkingDir: ROOT,
-    entryPoints: ENTRY_POINTS,
-    outdir: folder,
-    bundle: true,
-    splitting: true,
-    format: 'esm',
+  const imported = declared.filter((name) => name !== 'xstate' && !INLINED.includes(name));
+  const groups = Object.entries(LAYERS).map(([name, roots]) => ({
+    name,
+    test: (id: string) => roots.some((root) => id === join(ROOT, root)),
+  }));
+  const { output } = await build({
+    cwd: ROOT,
+    input: ENTRY_POINTS,
     platform: 'node',
-    target: 'node20',
-    external: declared.filter((name) => !INLINED.includes(name)),
+    transform: { target: 'node20' },
+    external: imported.map((name) => new RegExp(`^${name}(/|$)`)),
+    checks: { ineffectiveDynamicImport: false },
     plugins: [requiringXState],
-    metafile: true,
-    logLevel: 'warning',
+    output: { dir: folder, format: 'esm', comments: false, codeSplitting: { groups } },
   });
-  for (const file of Object.keys(metafile.outputs).map((output) => resolve(ROOT, output))) {
-    const code = readFileSync(file, 'utf8');
-    if (code.includes('var __require = ')) writeFileSync(file, REQUIRE + code);
-  }
   chmodSync(join(folder, 'cli.js'), 0o755);
   for (const [name, schema] of Object.entries(JSON_SCHEMAS)) writeFileSync(join(folder, name), JSON.stringify(schema));
-  writeFileSync(join(folder, 'THIRD-PARTY-LICENSES'), licences(metafile));
+  const modules = output.flatMap((file) => (file.type === 'chunk' ? file.moduleIds : []));
+  writeFileSync(join(folder, 'THIRD-PARTY-LICENSES'), licences(modules));
 }
 
-function licences({ inputs }: Metafile): string {
-  const folders = new Set(
-    Object.keys(inputs).flatMap((file) => /.*node_modules\/(@[^/]+\/)?[^/]+/.exec(file)?.[0] ?? []),
-  );
+function licences(modules: readonly string[]): string {
+  const folders = new Set(modules.flatMap((file) => /.*node_modules\/(@[^/]+\/)?[^/]+/.exec(file)?.[0] ?? []));
   const notices = [...folders].sort().map((folder) => {
-    const file = readdirSync(join(ROOT, folder)).find((name) => /^licen[cs]e/i.test(name));
+    const file = readdirSync(folder).find((name) => /^licen[cs]e/i.test(name));
     if (!file) throw new Error(`${folder} is bundled, and has no licence file to go with it`);
-    return `${folder.replace(/.*node_modules\//, '')}\n\n${readFileSync(join(ROOT, folder, file), 'utf8').trim()}\n`;
+    return `${folder.replace(/.*node_modules\//, '')}\n\n${readFileSync(join(folder, file), 'utf8').trim()}\n`;
   });
   return notices.join(`\n${'-'.repeat(80)}\n\n`);
 }

@@ -1,4 +1,3 @@
-import { STATUS_CODES } from 'node:http';
 import { hostOf, pathOf, schemeOf } from './address.js';
 import type { Refusal } from './session.js';
 
@@ -9,7 +8,9 @@ const ORAS_DETAILS: Readonly<Record<number, string>> = {
   401: 'unauthorized: authentication required',
   404: 'name unknown: repository name not known to registry',
 };
-const statusLine = (status: number): string => `${status} ${STATUS_CODES[status] ?? ''}`.trim();
+/** Node's HTTP module is slow to load, and most runs meet no refusal. */
+const statusText = (status: number): string | undefined => process.getBuiltinModule('node:http').STATUS_CODES[status];
+const statusLine = (status: number): string => `${status} ${statusText(status) ?? ''}`.trim();
 
 function network(refusal: Refusal, url: string): string {
   return refusal.why === 'timeout'
@@ -32,7 +33,7 @@ export function gitError(refusal: Refusal, url: string, quotesBody: boolean): st
     return 'ssh: handshake failed: ssh: unable to authenticate, attempted methods [none publickey], no supported methods remain';
   }
   const error = refusal.status === 403 ? 'authorization failed' : 'authentication required';
-  return quotesBody ? `${error}: ${STATUS_CODES[refusal.status]}` : error;
+  return quotesBody ? `${error}: ${statusText(refusal.status)}` : error;
 }
 
 /** Helm's HTTP getter. */

@@ -1,5 +1,5 @@
-import fc from 'fast-check';
 import type { Collector } from '../engine/checker.js';
+import { fastCheck } from '../engine/fast-check.js';
 import { fuzzRuns, type RandomRunOptions } from '../engine/fuzz.js';
 import type { Boot } from '../engine/system.js';
 import type { Investigation } from './investigation.js';
@@ -10,7 +10,7 @@ type Varied<Input> = Pick<RandomRunOptions<Input>, 'faults' | 'inputs' | 'bootOf
 
 /** For runs that differ only in their orders, delays and faults. */
 export function sameBoot(boot: Boot, faults: number, collector: Collector): Varied<null> {
-  return { faults, inputs: fc.constant(null), bootOf: () => boot, collectorFor: () => collector };
+  return { faults, inputs: fastCheck().constant(null), bootOf: () => boot, collectorFor: () => collector };
 }
 
 /** Makes this shard's share of the random runs. */

@@ -76,7 +76,7 @@ export function schedules({
   readonly steps?: number;
   readonly faults?: number;
 } = {}): fc.Arbitrary<Schedule> {
-  return perturbations(steps, most);
+  return perturbations(fc, steps, most);
 }
 
 interface HistoryOptions {

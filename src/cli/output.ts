@@ -1,6 +1,6 @@
 import { writeFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
 import { dirname, resolve } from 'node:path';
-import writeFileAtomic from 'write-file-atomic';
 import type { Scenario } from '../../model/world/scenario.js';
 import type { Report } from '../report/report.js';
 import { neutralise, PLAIN, styleFor } from '../report/terminal.js';
@@ -43,12 +43,15 @@ export async function writeScenario(file: string, scenario: Scenario, hasProgram
   return saved;
 }
 
+/** It is loaded on first use, as most runs write no file. */
+const atomicWriter = (): typeof import('write-file-atomic') => createRequire(import.meta.url)('write-file-atomic');
+
 /** A file is replaced whole or not at all. A pipe or a device is written to as it is. */
 function writeOutput(file: string, text: string): void {
   try {
     if (file === '-') process.stdout.write(text);
     else if (statOf(file)?.isFile() === false) writeFileSync(file, text);
-    else writeFileAtomic.sync(file, text);
+    else atomicWriter().sync(file, text);
   } catch (error) {
     throw fileError(error, file);
   }

@@ -1,6 +1,7 @@
-import fc from 'fast-check';
+import type { Arbitrary } from 'fast-check';
 import { Budget } from './budget.js';
 import { type Checker, type Collector, simulation } from './checker.js';
+import { type FastCheck, fastCheck } from './fast-check.js';
 import { BOOT, follow } from './run/follow.js';
 import { judgeRun } from './run/judge-run.js';
 import { type Deviation, type Perturbation, perturb } from './run/perturb.js';
@@ -9,7 +10,7 @@ import type { Boot, Property } from './system.js';
 
 const LONGEST_PREFIX = 400;
 
-const deviations = (span: number, maxLength: number, minLength = 0): fc.Arbitrary<Deviation[]> =>
+const deviations = (fc: FastCheck, span: number, maxLength: number, minLength = 0): Arbitrary<Deviation[]> =>
   fc.array(fc.record({ skip: fc.noBias(fc.nat(span)), choice: fc.noBias(fc.nat(23)) }), {
     minLength,
     maxLength,
@@ -17,20 +18,25 @@ const deviations = (span: number, maxLength: number, minLength = 0): fc.Arbitrar
   });
 
 /** Orders, delays and up to `faults` faults, for a run of about `steps` steps, of which `fallible` can go wrong. */
-export function perturbations(steps: number, faults: number, fallible = steps / 4): fc.Arbitrary<Perturbation> {
-  const within = (span: number): fc.Arbitrary<readonly Deviation[]> =>
+export function perturbations(
+  fc: FastCheck,
+  steps: number,
+  faults: number,
+  fallible = steps / 4,
+): Arbitrary<Perturbation> {
+  const within = (span: number): Arbitrary<readonly Deviation[]> =>
     faults === 0
       ? fc.constant([])
       : fc.oneof({ withCrossShrink: true }, fc.constant([]), {
           weight: 4,
-          arbitrary: fc.noBias(deviations(Math.ceil(span), faults, 1)),
+          arbitrary: fc.noBias(deviations(fc, Math.ceil(span), faults, 1)),
         });
   return fc.record({
     // Some strike after the last step, when all is at rest.
     faults: within(2 * steps),
     mishaps: within(fallible),
-    orders: deviations(Math.ceil(steps / 8), 8),
-    delays: deviations(8, 3),
+    orders: deviations(fc, Math.ceil(steps / 8), 8),
+    delays: deviations(fc, 8, 3),
     ranking: fc.oneof({ withCrossShrink: true }, fc.constant(0), {
       weight: 3,
       arbitrary: fc.noBias(fc.integer({ min: 1, max: 999 })),
@@ -45,7 +51,7 @@ export interface RandomRunOptions<Input> {
   /** The most optional steps to try in a run. */
   readonly faults: number;
   /** What else varies between runs, such as users' actions. It shrinks apart from the schedule. */
-  readonly inputs: fc.Arbitrary<Input>;
+  readonly inputs: Arbitrary<Input>;
   bootOf(input: Input): Boot;
   onRun?(): void;
   /** Gets each shrunk failure. */
@@ -65,6 +71,7 @@ export function fuzzRuns<Input>(checker: Checker, typical: Boot, options: Random
 
 function fuzzOnce<Input>(checker: Checker, typical: Boot, options: RandomRunOptions<Input>): Fuzzed {
   const { seed, inputs } = options;
+  const fc = fastCheck();
   const first = simulation(checker.fast, new Budget(checker.limits));
   const fresh = (): Simulation => new Simulation(first.defaults);
   first.impose(BOOT, typical);
@@ -76,7 +83,8 @@ function fuzzOnce<Input>(checker: Checker, typical: Boot, options: RandomRunOpti
   const isNew = (run: Run, input: Input): boolean =>
     options.collectorFor(input).isNew({ run, violations: judgeRun(run) });
   let thrown: unknown;
-  const property = fc.property(inputs, perturbations(steps.length, options.faults, fallible.length), (input, plan) => {
+  const plans = perturbations(fc, steps.length, options.faults, fallible.length);
+  const property = fc.property(inputs, plans, (input, plan) => {
     try {
       if (thrown !== undefined) return true;
       const simulated = fresh();

@@ -1,5 +1,5 @@
+import { createRequire } from 'node:module';
 import { MessageChannel, receiveMessageOnPort, setEnvironmentData } from 'node:worker_threads';
-import { Piscina } from 'piscina';
 import { optimiseOnlyHotCode } from './optimiser.js';
 import type { Answer, ReadTask, Task } from './pool-worker.js';
 import { readInput } from './read-input.js';
@@ -33,6 +33,8 @@ export function openPool(workers: number, needsModels: boolean): Pool {
 }
 
 function threads(size: number): Pool {
+  // A run without threads does not pay for loading it.
+  const { Piscina }: typeof import('piscina') = createRequire(import.meta.url)('piscina');
   const filename = new URL('./pool-worker.js', import.meta.url).href;
   const pool = new Piscina({ filename, minThreads: 1, maxThreads: size, idleTimeout: 60_000, recordTiming: false });
   // An idle worker's failure shows again in the next job, where it is handled.

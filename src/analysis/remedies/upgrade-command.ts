@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
-import { major, minor } from 'semver';
+import major from 'semver/functions/major.js';
+import minor from 'semver/functions/minor.js';
 import { fluxKindOf } from '../../../model/flux/kinds.js';
 import { parseKey } from '../../../model/kubernetes/object.js';
 import type { World } from '../../../model/runtime/definition.js';

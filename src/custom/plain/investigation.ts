@@ -1,3 +1,4 @@
+import { fuzz, sameBoot } from '../../analysis/fuzzing.js';
 import { Investigation } from '../../analysis/investigation.js';
 import { type Analysis, type AnalysisOptions, DEFAULT_MAX_STATES, type RunMode } from '../../analysis/options.js';
 import { ResultBuilder } from '../../analysis/result-builder.js';
@@ -42,9 +43,7 @@ class PlainInvestigation extends Investigation<PlainSystem> {
 }
 
 /** As `analyse`, for a system of plain machines. */
-export async function analysePlain(definition: System, mode: RunMode, options: AnalysisOptions): Promise<Analysis> {
-  // Loading fast-check would add a fifth to a short check.
-  const fuzzing = mode === 'fuzz' ? await import('../../analysis/fuzzing.js') : undefined;
+export function analysePlain(definition: System, mode: RunMode, options: AnalysisOptions): Analysis {
   const investigation = new PlainInvestigation(new PlainSystem(definition), mode, options);
   const { system, collector, results } = investigation;
   const offered = Object.values(definition.components).flatMap(({ may = [] }) => may).length;
@@ -52,7 +51,7 @@ export async function analysePlain(definition: System, mode: RunMode, options: A
   const explore = {
     check: () => investigation.check(),
     replay: () => investigation.replay(system.boot, collector),
-    fuzz: () => fuzzing?.fuzz(investigation, system.boot, fuzzing.sameBoot(system.boot, events, collector)),
+    fuzz: () => fuzz(investigation, system.boot, sameBoot(system.boot, events, collector)),
   };
   const result = investigation.run(explore[mode]);
   const { first } = results;
