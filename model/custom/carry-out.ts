@@ -11,16 +11,18 @@ import { SELECTABLE_FIELDS } from '../kubernetes/selectors.js';
 import { isBuiltin } from '../kubernetes/type-lookup.js';
 import { readCell, writeCell } from '../runtime/cell.js';
 import { type Client, type Failure, fail } from '../runtime/client.js';
+import type { Cluster, ProcessDefinition, Settings } from '../runtime/definition.js';
 import { leads, pauseOf } from '../runtime/lease.js';
-import { changeFlags, hasInformer } from '../runtime/settings.js';
+import { changeFlags, hasInformer, settingsOf } from '../runtime/settings.js';
 import { hold, newMoment, see } from './clock/clock-model.js';
 import { momentsIn, PRESENT, WHOLE_NUMBER, withPresent } from './clock/stamps.js';
 import { tellOfDroppedFields } from './dropped-fields.js';
 import { chooseOrder, ordersOf } from './list-order.js';
 import { recordFailedCall } from './outcome.js';
+import { type Reach, reconcilesOf } from './reach.js';
 import type { ReconcilerSetting, Reply, Request } from './request.js';
 import { describeFields, fieldsOfMemory } from './secrets-seen.js';
-import { byPath, type Indexes, select } from './selection.js';
+import { byPath, select } from './selection.js';
 import { callService, serviceAddress } from './service-model.js';
 
 type Asking<Type extends Request['type']> = Extract<Request, { type: Type }>;
@@ -28,15 +30,24 @@ type Asking<Type extends Request['type']> = Extract<Request, { type: Type }>;
 /** The flag under which a process keeps the kinds that it has come to cache. */
 export const CACHED_KINDS = 'cached-kinds';
 
-/** The first cached read of a kind starts its informer. Source: controller-runtime v0.24.1, pkg/cache/informer_cache.go. */
-function ensureInformer(client: Client, kind: GroupKind): void {
-  const { tx, process, settings } = client;
-  if (hasInformer(process, settings, kind)) return;
-  changeFlags(tx, process.name, { [CACHED_KINDS]: [...(settings.flags[CACHED_KINDS] ?? []), kind].sort() });
-  relist(client, process, kind);
+export function startInformer(cluster: Cluster, process: ProcessDefinition, kind: GroupKind): void {
+  const { tx } = cluster;
+  const { flags } = settingsOf(tx, process.name) as Settings;
+  changeFlags(tx, process.name, { [CACHED_KINDS]: [...(flags[CACHED_KINDS] ?? []), kind].sort() });
+  tx.aside(() => relist(cluster, process, kind));
 }
 
-function list(client: Client, { kind, live, selection }: Asking<'list'>, indexes: Indexes): KubeObject[] {
+/** The first cached read of a kind starts its informer. Source: controller-runtime v0.24.1, pkg/cache/informer_cache.go. */
+function ensureInformer(client: Client, kind: GroupKind, reach: Reach): void {
+  const { process, settings, key } = client;
+  const isRunning = hasInformer(process, settings, kind);
+  if (!isRunning || process.caches?.(kind, settings)) reach.needInformer(process.name, kind, key);
+  if (!isRunning) startInformer(client, process, kind);
+}
+
+function list(client: Client, request: Asking<'list'>, { indexes, reach }: ReconcilerSetting): KubeObject[] {
+  const { kind, live, selection } = request;
+  const by = reconcilesOf(client.key);
   if (live) {
     const known = ['metadata.name', 'metadata.namespace', ...(SELECTABLE_FIELDS[kind] ?? [])];
     const unknown = Object.keys(selection.fields ?? {}).find((field) => !known.includes(field));
@@ -45,11 +56,17 @@ function list(client: Client, { kind, live, selection }: Asking<'list'>, indexes
         ? `"${unknown}" is not a known field selector: only "metadata.name", "metadata.namespace"`
         : `field label not supported: ${unknown}`;
     if (unknown) fail({ code: 400, reason: 'BadRequest', message });
+    reach.list(by, kind, selection, byPath);
+    // To be refused one object fails the list, whether or not it matches.
+    for (const { action } of client.world.scenario.timeline)
+      if (action.type === 'reject' && parseKey(action.rule.object).groupKind === kind)
+        reach.read(by, action.rule.object);
     return select(client.list(kind, selection.namespace), selection, byPath);
   }
-  ensureInformer(client, kind);
+  ensureInformer(client, kind, reach);
   const refusal = indexes.refusal(kind, selection);
   if (refusal) fail({ message: refusal });
+  reach.list(by, kind, selection, indexes.valuesOf(kind), client.process.name);
   return select(client.listCached(kind, selection.namespace), selection, indexes.valuesOf(kind));
 }
 
@@ -130,10 +147,12 @@ function answer(client: Client, request: Request, setting: ReconcilerSetting): J
   switch (request.type) {
     case 'get':
       if (request.live) return client.get(request.key);
-      ensureInformer(client, parseKey(request.key).groupKind);
+      ensureInformer(client, parseKey(request.key).groupKind, setting.reach);
+      setting.reach.read(reconcilesOf(client.key), request.key);
       return client.getCached(request.key);
     case 'list':
-      return list(client, request, setting.indexes);
+      // Of all that it reads, only what matches bears on the reconcile.
+      return tx.aside(() => list(client, request, setting));
     case 'order':
       return chooseOrder(client, request);
     case 'write':

@@ -1,5 +1,6 @@
 import { valueAt } from '../../src/engine/json.js';
-import { groupKindOf, type KubeObject, type ObjectKey, parseKey } from '../kubernetes/object.js';
+import { objectAddress } from '../kubernetes/cluster/stored-object.js';
+import { groupKindOf, type KubeObject, keyOf, type ObjectKey, parseKey } from '../kubernetes/object.js';
 import type { ControllerDefinition, EventPredicate, Watch } from '../runtime/definition.js';
 import { leads } from '../runtime/lease.js';
 import type { ListOptions } from './api.js';
@@ -8,9 +9,9 @@ import { setAlarm } from './clock/clock-model.js';
 import type { Cache, Controller, Watch as UsersWatch } from './controller.js';
 import { askedTwice, type Showing } from './counter-stand-ins.js';
 import type { KindName } from './kind.js';
-import type { KindNames } from './kind-names.js';
 import { recordResult, workerOf } from './outcome.js';
 import { hasTimers, isMachine, pureMachine } from './pure-machine.js';
+import { mappersOf } from './reach.js';
 import { callOnce, routineMachine, workResultOf } from './reconciler.js';
 import type { ReconcilerSetting } from './request.js';
 import type { Routine } from './rerun.js';
@@ -31,40 +32,75 @@ function predicateOf(who: string, predicate: UsersWatch['predicate']): EventPred
 }
 
 /** Source: controller-runtime v0.24.1, pkg/handler/enqueue_owner.go, with OnlyControllerOwner. */
-function owning(controller: Controller, owned: KindName, kinds: KindNames): Watch {
+function owning(controller: Controller, owned: KindName, { kinds, reach }: ReconcilerSetting): Watch {
   const own = kinds.groupKind(controller.for);
   return {
     kind: kinds.groupKind(owned),
     passes: () => true,
-    map: ({ metadata: { ownerReferences = [], namespace } }) =>
-      ownerReferences
+    map: (object) => {
+      const { ownerReferences = [], namespace } = object.metadata;
+      const owners = ownerReferences
         .filter((owner) => owner.controller && groupKindOf(owner) === own)
-        .map(({ name }) => kinds.key(controller.for, { name, namespace })),
+        .map(({ name }) => kinds.key(controller.for, { name, namespace }));
+      for (const key of owners) reach.wake(key, objectAddress(keyOf(object)));
+      return owners;
+    },
   };
 }
 
+/** A read of the cache can refuse the step. That is no error of the mapper's, and the mapper must not catch it. */
+class CallsBack {
+  private readonly thrown: unknown[] = [];
+
+  call<Value>(read: () => Value): Value {
+    try {
+      return read();
+    } catch (error) {
+      this.thrown.push(error);
+      throw error;
+    }
+  }
+
+  around<Value>(run: () => Value): Value {
+    try {
+      const value = run();
+      if (this.thrown.length === 0) return value;
+    } catch (error) {
+      this.thrown.push(error);
+    }
+    throw this.thrown[0];
+  }
+}
+
 function watching(controller: Controller, { kind, map, predicate }: UsersWatch, setting: ReconcilerSetting): Watch {
-  const { kinds, indexes } = setting;
+  const { kinds, indexes, reach } = setting;
   const informed = kindsOf(controller).map((each) => kinds.groupKind(each));
   return {
     kind: kinds.groupKind(kind),
     passes: predicateOf(controller.name, predicate),
     map: (watched, cached) => {
+      const mappers = mappersOf(keyOf(watched));
+      reach.read(mappers, keyOf(watched));
       // A read of the cache is a choice, so it is made once.
       const read = new Map<KindName, readonly KubeObject[]>();
+      const guard = new CallsBack();
       const keys = (show: Showing): ObjectKey[] => {
         const list = (listed: KindName, options?: ListOptions): KubeObject[] => {
           if (!informed.includes(kinds.groupKind(listed))) offend('lists a kind that is not in for, owns or watches');
-          const objects = read.get(listed) ?? cached(kinds.groupKind(listed));
+          const objects = read.get(listed) ?? guard.call(() => cached(kinds.groupKind(listed)));
           read.set(listed, objects);
           const selection = selectionOf(options);
           const refusal = indexes.refusal(kinds.groupKind(listed), selection);
           if (refusal) offend(`lists by a field that has no index: ${refusal}`);
-          return select(objects.map(show), selection, indexes.valuesOf(kinds.groupKind(listed)));
+          const valuesOf = indexes.valuesOf(kinds.groupKind(listed));
+          reach.list(mappers, kinds.groupKind(listed), selection, valuesOf, controller.name);
+          return select(objects.map(show), selection, valuesOf);
         };
         return map(show(watched) as never, { list } as Cache).map((key) => kinds.key(controller.for, key));
       };
-      return pure(`a mapper of ${controller.name}`, () => askedTwice(keys), { code: [map] });
+      const woken = guard.around(() => pure(`a mapper of ${controller.name}`, () => askedTwice(keys), { code: [map] }));
+      for (const key of woken) reach.wake(key, mappers);
+      return woken;
     },
   };
 }
@@ -89,7 +125,7 @@ export function definitionOf(controller: Controller, name: string, setting: Reco
     workers,
     passes: predicateOf(controller.name, controller.predicate),
     watches: [
-      ...owns.map((owned) => owning(controller, owned, kinds)),
+      ...owns.map((owned) => owning(controller, owned, setting)),
       ...watches.map((each) => watching(controller, each, setting)),
     ],
   };

@@ -6,17 +6,19 @@ import { matchesLabels } from '../kubernetes/selectors.js';
 import { cells } from '../runtime/cell.js';
 import type { Cluster, Model, ProcessDefinition } from '../runtime/definition.js';
 import { type FactOf, isFact, note } from '../runtime/facts.js';
+import { hasNeighbours, isStartedByNeighbour } from '../runtime/neighbours.js';
 import { restartProcess } from '../runtime/process.js';
-import { activeControllers, settingsOf } from '../runtime/settings.js';
-import { CACHED_KINDS } from './carry-out.js';
+import { isSlicedAway } from '../runtime/scope.js';
+import { activeControllers, hasInformer, settingsOf } from '../runtime/settings.js';
+import { CACHED_KINDS, startInformer } from './carry-out.js';
 import type { Controller } from './controller.js';
 import { definitionOf } from './controller-definition.js';
 import { GrowthWatch } from './growth.js';
 import type { KindNames } from './kind-names.js';
 import { memoriesOf } from './memory.js';
-import type { Modelled } from './needs.js';
 import { type Duration, milliseconds } from './options.js';
 import { OUTCOME_FAMILIES } from './outcome.js';
+import type { ReconcilerSetting } from './request.js';
 import { Indexes, labelRequirements } from './selection.js';
 import { pure } from './user-code.js';
 
@@ -69,13 +71,11 @@ function selectorsOf(group: readonly Controller[], kinds: KindNames): ProcessDef
     );
 }
 
+type Given = Pick<ReconcilerSetting, 'kinds' | 'modelled' | 'reach'>;
+
 /** The controllers of one name are one process, or with leader election two replicas of it. */
-function replicasOf(
-  name: string,
-  group: readonly Controller[],
-  kinds: KindNames,
-  modelled: Modelled,
-): ProcessDefinition[] {
+function replicasOf(name: string, group: readonly Controller[], given: Given): ProcessDefinition[] {
+  const { kinds } = given;
   const { base, cap } = agreed(group, 'backoff') ?? DEFAULT_BACKOFF;
   const backoff = { base: positive(base, `backoff.base of ${name}`), cap: milliseconds(cap, `backoff.cap of ${name}`) };
   const [key, resync, leaderElection] = [
@@ -92,7 +92,7 @@ function replicasOf(
       group.flatMap((controller) => controller.indexes ?? []),
       kinds,
     );
-    const shared = { who: `the reconciler of ${name}`, kinds, modelled, indexes, growth: new GrowthWatch() };
+    const shared = { ...given, who: `the reconciler of ${name}`, indexes, growth: new GrowthWatch() };
     const controllers = group.map((controller, index) =>
       definitionOf({ ...controller, leaderElection }, index === 0 ? 'reconciler' : `reconciler-${index + 1}`, {
         ...shared,
@@ -125,7 +125,7 @@ function followDeployment(
   if (process.deployment !== object || (before && after)) return;
   const text = after ? 'starts, with its Deployment' : 'stops, with its Deployment';
   note(cluster.tx, { kind: 'story', level: 'event', actor: process.name, text });
-  restartProcess(cluster, process);
+  cluster.tx.aside(() => restartProcess(cluster, process));
 }
 
 /** An event that wakes nobody leaves no other trace. Its own writes, and new objects that it only watches, are details. */
@@ -156,9 +156,9 @@ function tellOfDroppedEvent({ tx }: Cluster, process: ProcessDefinition, fact: F
 }
 
 /** Users' controllers, as processes of the controller runtime. */
-export function controllersModel(controllers: readonly Controller[], kinds: KindNames, modelled: Modelled): Model {
+export function controllersModel(controllers: readonly Controller[], given: Given): Model {
   const processes = [...groupBy(controllers, ({ name }) => name)].flatMap(([name, group]) =>
-    replicasOf(name, group, kinds, modelled),
+    replicasOf(name, group, given),
   );
   return {
     isUsers: true,
@@ -166,6 +166,16 @@ export function controllersModel(controllers: readonly Controller[], kinds: Kind
     families: { ...OUTCOME_FAMILIES, memory: cells({ lifetime: 'memory', shared: true }) },
     boot: ({ tx }) => {
       for (const text of processes.flatMap(assumptionsOf)) note(tx, { kind: 'assumption', text });
+    },
+    // The moment at which an informer starts shows only in which writes it gets as events.
+    beforeWrite: (key, cluster) => {
+      const { tx } = cluster;
+      const kind = parseKey(key).groupKind;
+      for (const process of hasNeighbours(tx) && !isSlicedAway(cluster, key) ? processes : []) {
+        const settings = settingsOf(tx, process.name);
+        if (settings && !hasInformer(process, settings, kind) && isStartedByNeighbour(tx, process.name, kind))
+          startInformer(cluster, process, kind);
+      }
     },
     comment: (fact, cluster) => {
       if (!isFact(fact, 'write') || fact.actor === 'cluster') return;

@@ -8,6 +8,7 @@ import type { SeenMoment } from './clock/stamps.js';
 import type { GrowthWatch } from './growth.js';
 import type { KindNames } from './kind-names.js';
 import type { Modelled } from './needs.js';
+import type { Reach } from './reach.js';
 import type { Indexes, Selection } from './selection.js';
 
 /** What the calls of one controller have in common. */
@@ -16,6 +17,7 @@ export interface ReconcilerSetting {
   readonly who: string;
   readonly kinds: KindNames;
   readonly modelled: Modelled;
+  readonly reach: Reach;
   readonly indexes: Indexes;
   readonly growth: GrowthWatch;
   readonly memory: { readonly name: string; readonly initial: Json | undefined };

@@ -176,9 +176,11 @@ export interface Model {
   boot?(cluster: Cluster): void;
   /** Completes an object of `cluster.provides`, which exists and is Ready by then. */
   provide?(key: ObjectKey, cluster: Cluster): void;
-  /** Follows every fact, in the step that notes it. */
+  /** Runs before each write that reaches the store. */
+  beforeWrite?(key: ObjectKey, cluster: Cluster): void;
   /** Adds to a fact's story. It runs before any `onFact`, so that a trace has it before what the fact sets off. */
   comment?(fact: Fact, cluster: Cluster): void;
+  /** Follows every fact, in the step that notes it. */
   onFact?(fact: Fact, cluster: Cluster): void;
   /** A sentence for each part of a manifest that could change the outcome but is not modelled. The report names the object. */
   unmodelled?(manifest: KubeObject, world: World): readonly string[];

@@ -31,15 +31,21 @@ export const budgetMachine = setup({
   on: { spend: { actions: assign(({ context, event }) => afterSpending(context, event.kind)) } },
 });
 
+/** How long a fault may last. */
+export type Span = { readonly least: number; readonly most: number };
+
 export const lastingFaultMachine = setup({
-  types: { input: {} as number, context: {} as { limit: number }, events: {} as { type: 'end'; slack: number } },
+  types: { input: {} as Span, context: {} as Span, events: {} as { type: 'end'; slack: number } },
 }).createMachine({
   id: 'lastingFault',
-  context: ({ input }) => ({ limit: input }),
+  context: ({ input }) => ({ ...input }),
   initial: 'lasting',
   states: {
     lasting: {
-      entry: raise(({ context }) => ({ type: 'end', slack: context.limit - SECOND }), { id: 'end', delay: SECOND }),
+      entry: raise(({ context }) => ({ type: 'end', slack: context.most - context.least }), {
+        id: 'end',
+        delay: ({ context }) => context.least,
+      }),
       on: { end: 'over' },
     },
     over: { type: 'final' },
@@ -68,8 +74,8 @@ export function spend(tx: Transaction, kind: FaultKind): void {
   note(tx, { kind: 'disturbed' });
 }
 
-export function beginLasting(tx: Transaction, kind: LastingFault, target: string): void {
-  tx.start(`fault ${kind} ${target}`, FAULT_LIMITS[kind]);
+export function beginLasting(tx: Transaction, kind: LastingFault, target: string, span?: Span): void {
+  tx.start(`fault ${kind} ${target}`, span ?? { least: SECOND, most: FAULT_LIMITS[kind] });
 }
 
 export function isFaultActive(view: View, world: World, kind: LastingFault, target: string): boolean {

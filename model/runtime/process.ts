@@ -8,6 +8,7 @@ import type { Cluster, ProcessDefinition, Settings, World } from './definition.j
 import { note } from './facts.js';
 import { allows, budgetMachine, spend } from './faults.js';
 import { campaign, stopRenewing } from './lease.js';
+import { hasNeighbours } from './neighbours.js';
 import { settingsOf } from './settings.js';
 
 type ProcessContext = { readonly settings?: Settings; readonly down?: number; readonly because?: string };
@@ -121,7 +122,7 @@ export function faultBudget(_: string, world: World): Component {
       role: 'optional',
       wipes: (at) => at.split(' ', 2)[1] === process.name,
       run: (tx) => {
-        const idle = tx.list(`informer ${process.name} `).length === 0;
+        const idle = tx.list(`informer ${process.name} `).length === 0 && !hasNeighbours(tx);
         if (!settingsOf(tx, process.name) || (idle && !process.onStart)) tx.refuse();
         spend(tx, 'restart');
         note(tx, { kind: 'story', level: 'fault', actor: process.name, text: 'is killed and starts again' });

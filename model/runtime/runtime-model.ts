@@ -36,6 +36,7 @@ export const runtimeModel: Model = {
     fault: {
       component: (name, world) => ({
         machine: lastingFaultMachine,
+        input: { least: 1, most: 1 },
         finish: (_, tx) => {
           const [kind = '', target = '', stalled = ''] = name.split(' ');
           note(tx, { kind: 'story', level: 'event', actor: target, text: `the ${kind.replace('C', ' c')} is over` });

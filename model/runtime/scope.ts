@@ -1,4 +1,5 @@
 import type { View } from '../../src/engine/system.js';
+import { storedKeys, storedObject } from '../kubernetes/cluster/stored-object.js';
 import { type GroupKind, type ObjectKey, parseKey } from '../kubernetes/object.js';
 import { readCell, writeCell } from './cell.js';
 import type { Cluster, ClusterView } from './definition.js';
@@ -14,6 +15,13 @@ export function restrictTo({ tx, world }: Cluster, keys: Iterable<ObjectKey>, is
 export function isSlicedAway({ tx }: { readonly tx: View }, key: ObjectKey): boolean {
   const reconciled = readCell<readonly GroupKind[]>(tx, 'slice on');
   return reconciled?.includes(parseKey(key).groupKind) === true && !tx.isAwake(`slice ${key}`);
+}
+
+/** The keys of a kind's objects that are not left out. It reads no others, so it does not race with writes to them. */
+export function storedKeysInSlice(view: View, kind: GroupKind): ObjectKey[] {
+  if (!readCell<readonly GroupKind[]>(view, 'slice on')?.includes(kind)) return storedKeys(view, kind);
+  const keys = view.list(`slice ${kind}/`).map((at) => at.slice('slice '.length));
+  return keys.filter((key) => storedObject(view, key) !== null);
 }
 
 /** In a slice that is cut at waits, what is left out is healthy. Its own slice proves that it gets so. */

@@ -1,8 +1,10 @@
 import type { KindNames } from '../../model/custom/kind-names.js';
+import type { Reach } from '../../model/custom/reach.js';
 import { storedObject } from '../../model/kubernetes/cluster/stored-object.js';
 import { displayKey, type ObjectKey } from '../../model/kubernetes/object.js';
 import type { Model } from '../../model/runtime/definition.js';
 import { isFact, plainVerb } from '../../model/runtime/facts.js';
+import { isSlicedAway } from '../../model/runtime/scope.js';
 import type { Fact, Judgement, Property, Transaction, View } from '../../src/engine/system.js';
 import type { ClusterState } from './conditions.js';
 import {
@@ -15,9 +17,9 @@ import {
   release,
   waitingSubjects,
 } from './monitors.js';
-import { CLUSTER, changesState, type Evaluation, isOverRequests, Observer } from './observe.js';
+import { changesState, type Evaluation, isOverRequests, Observer } from './observe.js';
 import type { Condition, Property as UsersProperty } from './property.js';
-import { PropertyReads } from './reads.js';
+import { CLUSTER, nameIn, PropertyReads, Readers } from './reads.js';
 
 interface Monitored {
   readonly property: Property;
@@ -93,8 +95,6 @@ function byFacts({ name, forbids }: UsersProperty): Monitored {
   };
 }
 
-const nameIn = (key: ObjectKey): string => key.slice(key.indexOf('/'));
-
 /** An object's obligation is met by an object of the same name, and lapses if the object goes. */
 function byObligations(own: UsersProperty, observer: Observer): Monitored {
   const { name, condition, consequence = condition } = own;
@@ -119,18 +119,27 @@ function byObligations(own: UsersProperty, observer: Observer): Monitored {
   return { property: judgingObligations(own, describe), onFact };
 }
 
+/** What happens to an object outside a slice changes nothing that the slice judges, so it need not be put in order. */
+function withinItsSlice({ property, onFact }: Monitored): Monitored {
+  const isOutside = (fact: Fact, tx: Transaction): boolean =>
+    (isFact(fact, 'write') || isFact(fact, 'request')) && isSlicedAway({ tx }, fact.object);
+  return { property, onFact: (fact, tx) => void (isOutside(fact, tx) || onFact(fact, tx)) };
+}
+
 /** Users' properties of a cluster, and the model that holds their monitors. */
 export function monitored(
   properties: readonly UsersProperty[],
   kinds: KindNames,
+  reach?: Reach,
 ): { readonly model: Model; readonly properties: readonly Property[]; readonly reads: PropertyReads } {
   const reads = new PropertyReads();
   const all = properties.map((own) => {
     if (own.forbids) return byFacts(own);
-    const observer = new Observer(own.name, kinds, reads, own.form !== 'leads-to');
-    if (own.form === 'leads-to') return byObligations(own, observer);
+    const readers = new Readers(own, kinds, reads, reach);
     const isOfStates = own.form === 'eventually-always' && !isOverRequests(own.condition);
-    return isOfStates ? byStates(own, observer) : byMonitor(own, observer);
+    const judging = own.form === 'leads-to' ? byObligations : isOfStates ? byStates : byMonitor;
+    const made = judging(own, new Observer(own.name, kinds, readers));
+    return reach && readers.isSeparable && typeof own.condition === 'object' ? withinItsSlice(made) : made;
   });
   return {
     reads,
@@ -138,7 +147,9 @@ export function monitored(
     model: {
       families: { [OBLIGATION]: { component: () => obligationComponent } },
       onFact: (fact, { tx }) => {
-        for (const { onFact } of all) onFact(fact, tx);
+        tx.aside(() => {
+          for (const { onFact } of all) onFact(fact, tx);
+        });
       },
     },
   };

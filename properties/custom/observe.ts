@@ -12,36 +12,33 @@ import { pure, truthOf } from '../../model/custom/user-code.js';
 import { storedKeys, storedObject } from '../../model/kubernetes/cluster/stored-object.js';
 import { type KubeObject, type ObjectKey, parseKey } from '../../model/kubernetes/object.js';
 import { type FactOf, isFact, plainVerb } from '../../model/runtime/facts.js';
-import { isSlicedAway } from '../../model/runtime/scope.js';
+import { isSlicedAway, storedKeysInSlice } from '../../model/runtime/scope.js';
 import type { Json } from '../../src/engine/json.js';
 import type { Fact, View } from '../../src/engine/system.js';
 import type { ClusterState, WriteRequest } from './conditions.js';
 import type { Condition } from './property.js';
-import type { PropertyReads } from './reads.js';
-
-/** The subject of a condition on the whole cluster. */
-export const CLUSTER = 'cluster';
+import { CLUSTER, type Reader, type Readers } from './reads.js';
 
 export interface Evaluation {
   readonly subject: ObjectKey;
   readonly isTrue: boolean;
 }
 
-type NoteRead = (what: 'objects' | 'kinds', read: string) => void;
-
-function stateOf(view: View, kinds: KindNames, show: Showing, noteRead: NoteRead): ClusterState {
-  const all = (kind: KindName): KubeObject[] => {
-    noteRead('kinds', kinds.groupKind(kind));
-    return storedKeys(view, kinds.groupKind(kind)).flatMap((key) => show(storedObject(view, key)) ?? []);
-  };
+function stateOf(view: View, kinds: KindNames, show: Showing, reader?: Reader): ClusterState {
   return {
     get: (kind: KindName, key: Key, ...extra: never[]) => {
       checkNoMore('calls get, which', extra);
-      noteRead('objects', kinds.key(kind, key));
+      reader?.gets(kinds.key(kind, key));
       return show(storedObject(view, kinds.key(kind, key))) ?? undefined;
     },
-    list: (kind: KindName, options?: ListOptions) => select(all(kind), selectionOf(options), byPath),
+    list: (kind: KindName, options?: ListOptions) => {
+      const selection = selectionOf(options);
+      reader?.lists(kinds.groupKind(kind), selection);
+      const all = storedKeys(view, kinds.groupKind(kind)).flatMap((key) => show(storedObject(view, key)) ?? []);
+      return select(all, selection, byPath);
+    },
     service: ({ name }: Service) => {
+      reader?.peeks(serviceAddress(name));
       const snapshot = machineSnapshotOf(view.peek(serviceAddress(name)));
       return { ...snapshot, context: show(snapshot.context) };
     },
@@ -71,9 +68,7 @@ export class Observer {
   constructor(
     private readonly name: string,
     private readonly kinds: KindNames,
-    private readonly reads: PropertyReads,
-    /** Whether what it says of one object has no bearing on another, which can then be left to another slice. */
-    private readonly isSeparable: boolean,
+    private readonly readers: Readers,
   ) {}
 
   /** As `observe`, for what a change can have touched. A test that takes no state sees nothing but its own object. */
@@ -86,31 +81,32 @@ export class Observer {
 
   /** Call it only after `observe`, which notes the reads. */
   names(culprits: (cluster: ClusterState) => string[], view: View): string[] {
-    return pure(`property ${this.name}`, () => culprits(stateOf(view, this.kinds, asItIs, () => {})), { code: [] });
+    return pure(`property ${this.name}`, () => culprits(stateOf(view, this.kinds, asItIs)), { code: [] });
   }
 
   /** What the condition says of the present state or, if it is over requests, of this fact. */
   observe(condition: Condition<ClusterState>, view: View, fact?: Fact, keys?: readonly ObjectKey[]): Evaluation[] {
     const evaluate = (): Evaluation[] => {
-      const state = (show: Showing, by = ''): ClusterState =>
-        stateOf(view, this.kinds, show, (what, read) => this.reads.note(what, by, read));
+      const state = (show: Showing, reader: Reader): ClusterState => stateOf(view, this.kinds, show, reader);
       if (typeof condition === 'function') {
-        return [{ subject: CLUSTER, isTrue: askedTwice((show) => truthOf(condition, condition(state(show)))) }];
+        const reader = this.readers.of(CLUSTER);
+        return [{ subject: CLUSTER, isTrue: askedTwice((show) => truthOf(condition, condition(state(show, reader)))) }];
       }
       const kind = this.kinds.groupKind(condition.kind);
       const { test } = condition;
       const of = (subject: ObjectKey, value: unknown, judge = ''): Evaluation => {
-        const by = this.isSeparable ? judge : '';
-        this.reads.note('objects', by, subject);
+        const reader = this.readers.of(subject, judge);
+        reader.gets(subject);
         return {
           subject,
-          isTrue: askedTwice((show) => truthOf(test, test(show(value as Json) as never, state(show, by)))),
+          isTrue: askedTwice((show) => truthOf(test, test(show(value as Json) as never, state(show, reader)))),
         };
       };
       if (condition.over === 'objects') {
-        const judged = (keys ?? storedKeys(view, kind)).filter(
-          (key) => !this.isSeparable || !isSlicedAway({ tx: view }, key),
-        );
+        const { isSeparable } = this.readers;
+        const judged = keys
+          ? keys.filter((key) => !isSeparable || !isSlicedAway({ tx: view }, key))
+          : (isSeparable ? storedKeysInSlice : storedKeys)(view, kind);
         return judged.map((key) => of(key, storedObject(view, key), key));
       }
       const isRequest = fact && isFact(fact, 'request') && !fact.dryRun && parseKey(fact.object).groupKind === kind;

@@ -71,7 +71,10 @@ export class ClusterInvestigation extends Investigation<ClusterSystem, ClusterCa
     }
     const attempted = new Set<Attempt>();
     this.runByDefault(attempted);
-    const slices = new Slices(system.world, checker.fast.slots, system.extension.reads);
+    const slices = new Slices(system.world, checker.fast.slots, system.extension);
+    // A slice that is yet to be widened could show what never happens in the whole.
+    const unseen = system.properties.find((each) => each.mode === 'sometimes' && !checker.happened.has(each));
+    if (unseen) slices.tieAll(`the default order does not show ${unseen.name}`);
     slices.learn(attempted);
     const search = (steps: readonly TimelineStep[], collector: Collector): void =>
       new SlicedSearch(this, slices, steps, collector).run();

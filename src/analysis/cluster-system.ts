@@ -12,6 +12,7 @@ import {
 } from '../../model/kubernetes/object.js';
 import type { Model, Settings, World } from '../../model/runtime/definition.js';
 import { ALLOWANCE, BUDGET } from '../../model/runtime/faults.js';
+import { addNeighbours } from '../../model/runtime/neighbours.js';
 import { startProcess } from '../../model/runtime/process.js';
 import { runtimeModel } from '../../model/runtime/runtime-model.js';
 import { restrictTo } from '../../model/runtime/scope.js';
@@ -26,6 +27,7 @@ import { memoize } from '../engine/collections.js';
 import { ModelMistake } from '../engine/errors.js';
 import type { Boot, Component, Fact, Property, System, Transaction } from '../engine/system.js';
 import { allManifests } from '../scenario/scenario-manifests.js';
+import type { OwnCode } from './slicing/own-slices.js';
 
 /** What users' code adds to a scenario. */
 export interface Extension {
@@ -37,6 +39,8 @@ export interface Extension {
   readonly properties?: readonly Property[];
   /** What those properties read. Without it, they may read anything. */
   readonly reads?: PropertyReads;
+  /** Without it, the actors may reach anything. */
+  readonly code?: OwnCode;
 }
 
 export interface BootOptions {
@@ -46,6 +50,8 @@ export interface BootOptions {
   readonly slice?: Iterable<ObjectKey>;
   /** What the slice waits for, and does not hold, is taken to be healthy. */
   readonly isCut?: boolean;
+  /** For a slice of users' objects: the informers that those outside it can start. */
+  readonly informers?: readonly string[];
 }
 
 function worldOf(scenario: Scenario, models: readonly Model[]): World {
@@ -137,12 +143,13 @@ export class ClusterSystem implements System {
     for (const model of this.world.models) model.onFact?.(fact, cluster);
   }
 
-  boot({ timeline = this.scenario.timeline, slice, isCut }: BootOptions = {}): Boot {
+  boot({ timeline = this.scenario.timeline, slice, isCut, informers }: BootOptions = {}): Boot {
     const { world } = this;
     const order = this.timelines.register(timeline);
     return (tx) => {
       const cluster = { tx, world };
       if (slice) restrictTo(cluster, slice, isCut);
+      if (informers) addNeighbours(tx, informers);
       for (const model of world.models) model.boot?.(cluster);
       for (const process of world.processes) startProcess(cluster, process);
       setUpCluster(cluster);

@@ -39,14 +39,15 @@ export interface Task {
 }
 
 export function planSearch({ scenario, extension }: ClusterSystem, options: CompletedOptions, slices: Slices): Plan {
-  const { actors = [], properties = [], reads } = extension;
-  // A slice that is yet to be widened could show what never happens in the whole.
-  const unbounded = properties.find(({ mode }) => !reads || mode === 'sometimes');
+  const { actors = [], properties = [], reads, code } = extension;
+  const unbounded = reads ? undefined : properties[0];
   const together =
     (!options.reduce && 'reductions are off') ||
-    (actors[0] && `${actors[0]} is your own, and can reach any object`) ||
+    (!code &&
+      actors[0] &&
+      `${actors[0]} is your own, and runs ${extension.withoutFlux ? 'by itself' : 'beside Flux'}`) ||
     (unbounded && `the property ${unbounded.name} is about all of them`) ||
-    (slices.isEntangled && 'a deletion or a wait ties the objects together');
+    slices.tie;
   const asked = options.interruptions ?? (options.reduce ? undefined : 'all');
   return {
     slicing: { on: !together, because: together || 'nothing ties them all together' },
@@ -93,6 +94,7 @@ export function tasksFor(plan: Plan, slices: Slices, key: ObjectKey, interruptio
   };
   if (!plan.slicing.on) return [task(slices.everything, false, false)];
   const whole = slices.sliceOf(key);
+  if (slices.own) return [{ ...task(whole, false, false), spared: [] }];
   const cut = plan.faults > 0 && interruptions !== ALL ? slices.sliceOf(key, true) : whole;
   // Faults multiply the races among all that one object waits for. Without faults those races are still searched.
   const faulted = task(cut, cut.length < whole.length, false);

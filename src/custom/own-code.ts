@@ -9,10 +9,11 @@ import { Modelled } from '../../model/custom/needs.js';
 import { mentions } from '../../model/custom/outside-state.js';
 import { inOwnTurn } from '../../model/custom/promises.js';
 import { isMachine } from '../../model/custom/pure-machine.js';
+import { Reach } from '../../model/custom/reach.js';
 import type { Service } from '../../model/custom/service.js';
 import { servicesModel } from '../../model/custom/service-model.js';
 import { isFluxKind } from '../../model/flux/kinds.js';
-import { displayKey, groupKindOf } from '../../model/kubernetes/object.js';
+import { displayKey, groupKindOf, type ObjectKey } from '../../model/kubernetes/object.js';
 import { podsModel } from '../../model/kubernetes/workloads/pods-model.js';
 import { allows } from '../../model/runtime/faults.js';
 import type { Scenario } from '../../model/world/scenario.js';
@@ -27,6 +28,7 @@ import type { Extensions } from '../scenario/names.js';
 import { allManifests, appliedManifests } from '../scenario/scenario-manifests.js';
 import { loadModule } from './load-module.js';
 import { type Process, startingFrom } from './process.js';
+import { tieAmong } from './ties.js';
 
 /** What a user has defined for one scenario. */
 export interface Code {
@@ -140,13 +142,15 @@ export function extensionOf(scenario: Scenario, code: Code, modelled = new Model
   if (Object.values(code).flat().length === 0) return undefined;
   checkLeaseCanBeLost(scenario, code);
   const kinds = new KindNames(allManifests(scenario), declaredIn(code), modelled);
-  const { model, properties, reads } = monitored(
-    code.properties.filter(({ name }) => scenario.properties[name] !== false),
-    kinds,
-  );
-  const controllers = controllersModel(code.controllers, kinds, modelled);
+  const checked = code.properties.filter(({ name }) => scenario.properties[name] !== false);
+  const [withoutFlux, reach] = [!usesFlux(scenario, code), new Reach()];
+  const isSliced = withoutFlux && code.controllers.length > 0;
+  const { model, properties, reads } = monitored(checked, kinds, isSliced ? reach : undefined);
+  const controllers = controllersModel(code.controllers, { kinds, modelled, reach });
+  const tie = (keys: readonly ObjectKey[]) => tieAmong(keys, scenario, { ...code, properties: checked }, kinds);
   return {
-    withoutFlux: !usesFlux(scenario, code),
+    withoutFlux,
+    code: isSliced ? { reach, modelled, tie } : undefined,
     models: [
       controllers,
       servicesModel(code.services),

@@ -53,6 +53,8 @@ export interface Transaction extends View {
   through<Value>(projection: string, run: () => Value): Value;
   /** Promises that `run` uses channels only at this end, so that the search need not order it with uses of the other. */
   atEnd<Value>(end: ChannelEnd, run: () => Value): Value;
+  /** Marks what `run` reads as having no bearing on the rest of the step, as what a monitor reads has none. */
+  aside<Value>(run: () => Value): Value;
   /** The search tries every option; the default order takes the first. */
   choose<Option extends string>(options: readonly Option[]): Option;
   /**

@@ -152,6 +152,7 @@ export function store(cluster: Cluster, who: Actor, key: ObjectKey, write: Write
   const before = storedObject(tx, key);
   const sketch = isSketch(cluster.world, key, write, before) && { isSketch: true };
   const { models } = cluster.world;
+  for (const model of models) model.beforeWrite?.(key, cluster);
   const timestamp = write.dryRun
     ? undefined
     : models.find((model) => model.timestamp)?.timestamp?.(cluster, key, write, before);

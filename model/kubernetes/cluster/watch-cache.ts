@@ -6,6 +6,8 @@ import { note } from '../../runtime/facts.js';
 import { afterSpending, beginLasting, faultsLeft, injected, isPossible } from '../../runtime/faults.js';
 import { inform } from '../../runtime/informer.js';
 import { mayBeListedAgain } from '../../runtime/later-lists.js';
+import { hasNeighbours, RESTS_OF_A_STALL } from '../../runtime/neighbours.js';
+import { isSlicedAway } from '../../runtime/scope.js';
 import { hasInformer, settingsOf } from '../../runtime/settings.js';
 import { displayKey, type GroupKind, type KubeObject, type ObjectKey, parseKey } from '../object.js';
 import { storedKeys, storedObject } from './stored-object.js';
@@ -65,6 +67,9 @@ export function publish(cluster: Cluster, key: ObjectKey, before: KubeObject | n
   const { tx, world } = cluster;
   const kind = parseKey(key).groupKind;
   const watchers = watchersOf(cluster, kind);
+  const isAmongOthers = watchers.some(({ startsInformersOnDemand }) => startsInformersOnDemand) && hasNeighbours(tx);
+  // A fault at a neighbour's event counts from the slice's own next one.
+  if (isAmongOthers && isSlicedAway(cluster, key)) return;
   if (watchers.length > 0 && isPossible(world, 'staleList')) {
     const mayLag =
       !isFrozen(tx, REPLICA, kind) &&
@@ -79,10 +84,18 @@ export function publish(cluster: Cluster, key: ObjectKey, before: KubeObject | n
   }
   if (holdsBack(cluster, SERVER, key, before)) return;
   for (const process of watchers) {
-    if (!isFrozen(tx, process.name, kind) && injected(cluster, 'stall', [`${process.name} stalls`])) {
+    const ways = ['stalls', ...(isAmongOthers ? Object.keys(RESTS_OF_A_STALL) : [])];
+    const way =
+      !isFrozen(tx, process.name, kind) &&
+      injected(
+        cluster,
+        'stall',
+        ways.map((it) => `${process.name} ${it}`),
+      );
+    if (way) {
       if (!world.hasWork(process)) tx.refuse();
       freeze(cluster, process.name, kind);
-      beginLasting(tx, 'stall', `${process.name} ${kind}`);
+      beginLasting(tx, 'stall', `${process.name} ${kind}`, RESTS_OF_A_STALL[way.slice(process.name.length + 1)]);
       note(tx, { kind: 'story', level: 'fault', actor: process.name, text: `its ${kind} informer stalls` });
     }
     const blocked = before !== null && process.undecodable?.(before) !== undefined;

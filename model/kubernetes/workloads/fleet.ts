@@ -5,7 +5,7 @@ import { countersIn } from '../../../src/engine/counters.js';
 import { isJsonObject, type Json, type JsonObject, jsonEqual } from '../../../src/engine/json.js';
 import { readCell, writeCell } from '../../runtime/cell.js';
 import type { Cluster } from '../../runtime/definition.js';
-import { storedKeys, storedObject } from '../cluster/stored-object.js';
+import { objectAddress, storedObject } from '../cluster/stored-object.js';
 import { type KubeObject, keyOf, objectKey } from '../object.js';
 import { type Fleet, isRunning, isTerminating } from './pod-makers.js';
 
@@ -46,9 +46,9 @@ const namesAt = (revision: unknown, pods: readonly KubeObject[]): string[] =>
 export function fleetOf(cluster: Cluster, workload: KubeObject): Fleet {
   const { tx } = cluster;
   const { namespace, name, uid } = workload.metadata;
-  const pods = storedKeys(tx, 'Pod')
-    .filter((key) => key.startsWith(objectKey('Pod', namespace, name.slice(0, 57))))
-    .map((key) => storedObject(tx, key) as KubeObject)
+  const pods = tx
+    .list(objectAddress(objectKey('Pod', namespace, name.slice(0, 57))))
+    .flatMap((at) => storedObject(tx, at.slice(objectAddress('').length)) ?? [])
     .filter(({ metadata }) => metadata.ownerReferences?.some((owner) => owner.uid === uid));
   const claim = (claimName: string): KubeObject | null =>
     storedObject(tx, objectKey('PersistentVolumeClaim', namespace, claimName));

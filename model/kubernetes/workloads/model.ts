@@ -4,7 +4,7 @@ import type { Cluster, Model } from '../../runtime/definition.js';
 import { type FactOf, isFact, note } from '../../runtime/facts.js';
 import { store } from '../cluster/server.js';
 import { storedObject } from '../cluster/stored-object.js';
-import { type KubeObject, type ObjectKey, parseKey } from '../object.js';
+import { type KubeObject, keyOf, type ObjectKey, parseKey } from '../object.js';
 import { asObject } from '../plain-data.js';
 import { assumedOf } from './assumed.js';
 import { bindClaim } from './claims.js';
@@ -72,12 +72,16 @@ function mayMeetNeeds({ object, before, after }: FactOf<'write'>): boolean {
 
 function onNeedWritten(cluster: Cluster, need: ObjectKey): void {
   const prefix = rolloutsIn(parseKey(need).namespace);
-  for (const key of cluster.tx.list(prefix).map((address) => address.slice(prefix.length))) {
-    const workload = storedObject(cluster.tx, key);
-    if (workload && needsOf(workload).includes(need) && !isBlocked(cluster, workload)) {
-      tell(cluster, key, { type: 'unblocked' });
-    }
-  }
+  const { tx } = cluster;
+  // A rollout reads its needs when it starts, which is what makes it depend on their writers.
+  const waiting = tx.aside(() =>
+    tx
+      .list(prefix)
+      .flatMap((address) => storedObject(tx, address.slice(prefix.length)) ?? [])
+      .filter((workload) => needsOf(workload).includes(need)),
+  );
+  for (const workload of waiting)
+    if (!isBlocked(cluster, workload)) tell(cluster, keyOf(workload), { type: 'unblocked' });
 }
 
 /**

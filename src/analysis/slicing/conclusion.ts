@@ -47,7 +47,12 @@ interface Searches {
 
 /** Says how deep each object was proved, and why any was not. */
 export function conclude(results: ResultBuilder, { plan, slices, ledger, objects, shortfalls }: Searches): void {
-  const levels = [...new Set(ledger.entries.map(({ interruptions }) => interruptions))].sort((a, b) => b - a);
+  // In an order that was not searched, any reconcile of a user's could reach any other object.
+  const isReachedByAll = (level: number): boolean =>
+    !slices.own || objects.every((key) => tasksFor(plan, slices, key, level).every((task) => ledger.covering(task)));
+  const levels = [...new Set(ledger.entries.map(({ interruptions }) => interruptions))]
+    .filter(isReachedByAll)
+    .sort((a, b) => b - a);
   const proofs = objects.map((key) => {
     const owed = levels.map((level) => tasksFor(plan, slices, key, level));
     return { key, tasks: owed.find((tasks) => tasks.every((task) => ledger.covering(task))) ?? [] };

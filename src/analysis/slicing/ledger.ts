@@ -12,6 +12,8 @@ export interface Entry extends Task {
   readonly limit?: LimitReached['limit'];
   /** It suspected nothing and widened no slice, so the same is true of a slice that differs only in its names. */
   readonly isUneventful: boolean;
+  /** The informers that objects outside it were known to start. */
+  readonly informers?: string;
 }
 
 /** One more interruption multiplies the states by about this for each object, until two levels have been measured. */
@@ -42,6 +44,11 @@ export class Ledger {
   readonly entries: Entry[] = [];
 
   constructor(private readonly hasOwnActors: boolean) {}
+
+  /** Drops the searches that rested on something that has turned out otherwise. */
+  keep(isValid: (entry: Entry) => boolean): void {
+    this.entries.splice(0, this.entries.length, ...this.entries.filter(isValid));
+  }
 
   covering(task: Task): Entry | undefined {
     return this.entries.find((entry) => entry.isFinished && covers(entry, task));

@@ -12,7 +12,7 @@ export class Occurrences {
   mark(
     interruptions: number,
     concerns: (cause: RootCause) => boolean,
-    searched: Searched,
+    searched: Pick<Searched, 'isInevitable'>,
     keepingPhases: () => Searched,
   ): void {
     const { results, inevitable } = this;

@@ -8,6 +8,7 @@ import { Chains } from '../../engine/search/reductions/chains.js';
 import { type Searched, search } from '../../engine/search/search.js';
 import type { Sparing } from '../../engine/step/moves.js';
 import type { Boot } from '../../engine/system.js';
+import type { Violation } from '../../engine/violation.js';
 import { depthInWords } from '../../report/depth.js';
 import { plural } from '../../report/terminal.js';
 import type { ClusterSystem } from '../cluster-system.js';
@@ -44,12 +45,13 @@ export class SliceSearcher {
 
   /** A subject that is no reconciled object, such as the cluster as a whole, is for the widest slice to show. */
   concerns(task: Task, { root, affects }: RootCause): boolean {
+    if (this.slices.own) return this.canJudge(task, root);
     return this.isWhole(task) || [root.subject, ...affects].some((key) => task.slice.includes(key));
   }
 
   /** Tries each fault at each call of the slice's default run, until there `isEnough`. */
   sweep(task: Task, sort: FaultSort, isEnough: () => boolean): void {
-    const { whole, collector } = this;
+    const [whole, collector] = [this.whole, this.collectorFor(task)];
     const { checker, results, options } = this.investigation;
     options.onProgress('trying each fault in the default order');
     const goesOn = (instants: number): boolean => instants < INSTANTS_FOR_A_SWEEP && !isEnough();
@@ -59,7 +61,8 @@ export class SliceSearcher {
   }
 
   search(task: Task, { states: maxStates, lowered }: Allowance): Proof & { readonly states: number } {
-    const { investigation, whole, collector } = this;
+    const { investigation, whole } = this;
+    const collector = this.collectorFor(task);
     const { checker, options } = investigation;
     const isBrief = lowered === 'by a finding';
     const budgetOf = (states: number): Budget => new Budget({ ...checker.limits, maxStates: states });
@@ -72,15 +75,40 @@ export class SliceSearcher {
     if (searched && !searched.limit) {
       const precision = { ...orders, reduce: true, mergesZones: false, keepPhases: true, passesLivelocks: true };
       const again = (): Searched => search(checker.fast, boot, budgetOf(STATES_FOR_PHASES), precision);
-      this.occurrences.mark(task.interruptions, (cause) => this.concerns(task, cause), searched, again);
+      const concerns = (cause: RootCause): boolean => this.concerns(task, cause);
+      const isInevitable = (violation: Violation): boolean =>
+        this.canJudge(task, violation) && searched.isInevitable(violation);
+      this.occurrences.mark(task.interruptions, concerns, { isInevitable }, again);
     }
     return { ...proof, states: budget.states };
+  }
+
+  /** Whether the search suspects something that is its to judge, and that is not reported. */
+  leavesOpen(task: Task, { searched }: Proof): boolean {
+    const { ignores } = this.collectorFor(task);
+    const { happened } = this.investigation.checker;
+    return searched?.suspects.some((suspect) => !happened.has(suspect.property) && !ignores(suspect)) ?? false;
+  }
+
+  private canJudge(task: Task, violation: Violation): boolean {
+    return this.isWhole(task) || (this.slices.own?.canJudge(task.slice, violation) ?? true);
+  }
+
+  private collectorFor(task: Task): Collector {
+    const { collector } = this;
+    return { ...collector, ignores: (each) => collector.ignores(each) || !this.canJudge(task, each) };
   }
 
   private bootOf(task: Task): Boot {
     const { timeline } = this;
     const { slice, isCut } = task;
-    return this.isWhole(task) ? this.whole : this.investigation.system.boot({ timeline, slice, isCut });
+    if (this.isWhole(task)) return this.whole;
+    return this.investigation.system.boot({
+      timeline,
+      slice,
+      isCut,
+      informers: this.slices.own?.informersAround(slice),
+    });
   }
 
   private levelOf(task: Task): Level | undefined {

@@ -1,12 +1,14 @@
 import type { ObjectKey } from '../../../model/kubernetes/object.js';
 import type { TimelineStep } from '../../../model/world/scenario.js';
-import type { Collector } from '../../engine/checker.js';
+import type { Collector, Proof } from '../../engine/checker.js';
+import { isEndless, ModelMistake } from '../../engine/errors.js';
 import type { ClusterSystem } from '../cluster-system.js';
 import type { Investigation } from '../investigation.js';
 import { ALL, type Plan, planSearch, type Task, tasksFor } from '../plan.js';
 import { type Allowance, Allowances, MOST_OBJECTS_OF_A_SMALL_SLICE } from './allowances.js';
 import { conclude, type Shortfall, shortfallOf } from './conclusion.js';
-import { covers, Ledger } from './ledger.js';
+import { covers, type Entry, Ledger } from './ledger.js';
+import type { OwnSlices } from './own-slices.js';
 import { SliceSearcher } from './slice-searcher.js';
 import type { Slices } from './slices.js';
 import { Symmetry } from './symmetry.js';
@@ -40,6 +42,8 @@ export class SlicedSearch {
   /** The objects that other shards search, each with the size that its slice had when they were dealt out. */
   private readonly elsewhere = new Map<ObjectKey, number>();
   private readonly writersAtFirst: number;
+  /** That of the slices when the rounds last began. */
+  private version = -1;
 
   constructor(
     private readonly investigation: Investigation<ClusterSystem>,
@@ -50,7 +54,8 @@ export class SlicedSearch {
     this.ledger = new Ledger(Boolean(investigation.system.extension.actors?.length));
     const { index, count } = investigation.options.shard;
     const { slicing, faults } = this.plan;
-    const widest = slicing.on && slices.all.length > 0 ? slices.widest() : [slices.everything];
+    // One shard takes all the slices of users' controllers, as what is learnt in any of them can widen any other.
+    const widest = slicing.on && !slices.own && slices.all.length > 0 ? slices.widest() : [slices.everything];
     const mine = new Set(widest.filter((_, at) => at % count === index).flat());
     for (const key of slices.everything) if (!mine.has(key)) this.elsewhere.set(key, this.sizeOf(key));
     this.writersAtFirst = slices.writerCount;
@@ -65,12 +70,14 @@ export class SlicedSearch {
   }
 
   run(): void {
-    if (this.plan.faults > 0) this.sweep();
     // A search can widen any slice, so this goes on until all the rounds find nothing to search.
-    for (let version = -1; version < this.slices.version; ) {
-      version = this.slices.version;
+    for (let isSwept = this.plan.faults === 0; this.version < this.slices.version; ) {
+      this.version = this.slices.version;
+      const wasSliced = this.isOwnSliced;
+      if (!isSwept) this.sweep();
       for (const round of this.rounds()) this.reach(round);
       this.lookCloser();
+      isSwept = this.plan.faults === 0 || wasSliced === this.isOwnSliced;
     }
     const { plan, slices, ledger, objects, shortfalls } = this;
     conclude(this.investigation.results, { plan, slices, ledger, objects, shortfalls });
@@ -78,6 +85,15 @@ export class SlicedSearch {
 
   private get plan(): Plan {
     return planSearch(this.investigation.system, this.investigation.options, this.slices);
+  }
+
+  private get isOwnSliced(): boolean {
+    return this.slices.own !== undefined && this.plan.slicing.on;
+  }
+
+  /** Once a slice of users' objects has changed, it is no use to go on with the old ones. */
+  private get isOutdated(): boolean {
+    return this.slices.own !== undefined && this.version < this.slices.version;
   }
 
   private get objects(): ObjectKey[] {
@@ -136,23 +152,33 @@ export class SlicedSearch {
     }
     // Failed calls are the cheapest to try, and find most.
     for (const sort of ['outcomes', 'steps'] as const) {
-      for (const task of tasks) if (!isEnough()) this.searcher.sweep(task, sort, isEnough);
+      for (const task of tasks)
+        if (!isEnough() && !this.isOutdated) this.inSlice(task, () => this.searcher.sweep(task, sort, isEnough));
     }
   }
 
   private reach(round: Round): void {
-    const { interruptions, isOwed = false, only = () => true, most } = round;
+    const { interruptions, isOwed = false, only = () => true } = round;
+    const most = (): number | undefined =>
+      !isOwed && this.isOutOfReach(interruptions) ? STATES_FOR_A_FIRST_TRY : round.most;
     const isOpen = (task: Task): boolean => {
-      if (!only(task) || this.ledger.covering(task)) return false;
-      const { states, lowered } = this.allowances.of(task, isOwed, most);
-      const room = states * (most === undefined && this.allowances.isSmall(task.slice) ? BENEFIT_OF_THE_DOUBT : 1);
+      if (this.isOutdated || !only(task) || this.ledger.covering(task)) return false;
+      const { states, lowered } = this.allowances.of(task, isOwed, most());
+      const room = states * (most() === undefined && this.allowances.isSmall(task.slice) ? BENEFIT_OF_THE_DOUBT : 1);
       const fits = isOwed || lowered === 'by the user' || this.ledger.estimate(task) <= room;
       return states > 0 && fits && !this.ledger.rulesOut(task, states) && !this.wasGivenUp(task, lowered);
     };
     // Where a wide slice is too much, those within it are next.
     for (let tasks = this.widest(interruptions, isOpen); tasks.length > 0; tasks = this.widest(interruptions, isOpen)) {
-      for (const task of tasks) if (isOpen(task)) this.attempt(task, isOwed, most);
+      for (const task of tasks) if (isOpen(task)) this.attempt(task, isOwed, most());
     }
+  }
+
+  /** Users' objects are proved only as deep as all of them are, so one slice that is too large settles it. */
+  private isOutOfReach(level: number): boolean {
+    const isTooLarge = ({ interruptions, limit, allowance }: Entry): boolean =>
+      interruptions === level && limit === 'states' && allowance > STATES_FOR_A_FIRST_TRY;
+    return this.isOwnSliced && this.ledger.entries.some(isTooLarge);
   }
 
   /** The search for more findings in a slice ends at its first limit. */
@@ -189,13 +215,46 @@ export class SlicedSearch {
   private mirrors(one: Task, other: Task): boolean {
     const isAlike = one.isCut === other.isCut && one.isFaultless === other.isFaultless;
     // Users' code can tell two objects apart by their names.
-    const hasOwnProperties = Boolean(this.investigation.system.extension.properties?.length);
+    const { properties, actors } = this.investigation.system.extension;
     return (
       isAlike &&
-      !hasOwnProperties &&
+      !properties?.length &&
+      !actors?.length &&
       this.plan.slicing.on &&
       this.symmetry.mirrors(one.slice, other.slice, this.slices.everything)
     );
+  }
+
+  /** Users' code can fail for want of an object that a slice leaves out. The whole shows whether that is a mistake. */
+  private inSlice<Value>(task: Task, work: () => Value): Value | undefined {
+    const { own } = this.slices;
+    if (!own || this.searcher.isWhole(task)) return work();
+    try {
+      return work();
+    } catch (error) {
+      if (own.code.modelled.revised || !(error instanceof ModelMistake || isEndless(error))) throw error;
+      this.slices.tieAll('your code does not run to an end with only some of them');
+      return undefined;
+    }
+  }
+
+  /** Whether the search may have failed only because of the objects that it leaves out, or stands in for. */
+  private isInDoubt(task: Task, proof: Proof): boolean {
+    if (proof.limit === 'states') return !this.investigation.results.fails && this.searcher.leavesOpen(task, proof);
+    return proof.limit !== 'time' && proof.limit !== 'memory';
+  }
+
+  /** A search stood in for the objects outside its slice by what was known of them then. */
+  private forgetOutdated(own: OwnSlices): void {
+    const { ledger } = this;
+    const count = ledger.entries.length;
+    ledger.keep(
+      ({ slice, informers }) =>
+        informers === undefined ||
+        (informers === own.informersAround(slice).join() &&
+          slice.every((key) => own.sliceOf(key).every((other) => slice.includes(other)))),
+    );
+    if (ledger.entries.length < count) this.slices.version++;
   }
 
   private attempt(task: Task, isOwed: boolean, most?: number, isAside = false): void {
@@ -209,12 +268,22 @@ export class SlicedSearch {
     }
     const allowance = allowances.of(task, isOwed, most);
     const [hadEnough, version] = [allowances.hasEnough, slices.version];
-    const proof = this.searcher.search(task, allowance);
+    const own = this.searcher.isWhole(task) ? undefined : slices.own;
+    const [knowledge, informers] = [own?.knowledge, own?.informersAround(task.slice).join()];
+    const proof = this.inSlice(task, () => this.searcher.search(task, allowance));
+    if (!proof) return;
     const { states, limit, searched, inconclusiveReasons } = proof;
     allowances.spend(task, isOwed, states, hadEnough);
     const isFinished = inconclusiveReasons.length === 0;
+    if (own && !isFinished && this.isInDoubt(task, proof)) {
+      // With what it has learnt, the slice may be wider, or no longer the judge of that suspect.
+      if (own.knowledge === knowledge) slices.tieAll('what one of them seemed to do by itself needs a closer look');
+      this.forgetOutdated(own);
+      return;
+    }
     const isUneventful = isFinished && searched?.suspects.length === 0 && slices.version === version;
-    ledger.entries.push({ ...task, states, allowance: allowance.states, isFinished, limit, isUneventful });
+    ledger.entries.push({ ...task, states, allowance: allowance.states, isFinished, limit, isUneventful, informers });
+    if (own) this.forgetOutdated(own);
     // To use up the budget on a level that nobody asked for only leaves the verdict at the level below.
     const isBudgetsEnd = limit === 'states' && !isOwed && !allowance.lowered;
     // What a slice aside suspects, and the whole does not show, comes of leaving objects out.

@@ -8,6 +8,7 @@ import { keyReconciledAt } from '../../../model/runtime/worker.js';
 import type { PropertyReads } from '../../../properties/custom/reads.js';
 import type { ComponentSlot, Slots } from '../../engine/state/slots.js';
 import type { Attempt, Offer } from '../../engine/step/moves.js';
+import { type OwnCode, OwnSlices } from './own-slices.js';
 
 /** An object, and all whose reconciles can make a difference to its own. Sorted. */
 export type Slice = readonly ObjectKey[];
@@ -15,14 +16,17 @@ export type Slice = readonly ObjectKey[];
 const OBJECT = objectAddress('');
 /** Stands for the timeline and the cluster's own controllers, which are in every slice. */
 const EVERYONE = '';
+const ENTANGLED = 'a deletion or a wait ties the objects together';
 
 /**
  * Who depends on whom, as learnt from the steps tried so far. A slice whose search teaches nothing that widens it
  * is closed: the first step to reach outside would have been tried in it.
  */
 export class Slices {
-  /** Once a deletion takes other objects with it, nothing is independent. */
-  isEntangled = false;
+  /** Why all objects are searched together, once they must be. */
+  tie: string | undefined;
+  /** For users' controllers, this has the slices. */
+  readonly own: OwnSlices | undefined;
   /** Rises whenever a slice that was asked for has changed. */
   version = 0;
   private readonly objects = new Set<ObjectKey>();
@@ -41,24 +45,37 @@ export class Slices {
   constructor(
     private readonly world: World,
     private readonly slots: Slots,
-    private readonly propertyReads?: PropertyReads,
+    private readonly extension: { readonly reads?: PropertyReads; readonly code?: OwnCode } = {},
   ) {
-    for (const { action } of world.scenario.timeline) {
+    this.own = extension.code && new OwnSlices(world, slots, extension.code);
+    for (const { action } of this.own ? [] : world.scenario.timeline) {
       if (action.type !== 'waitFor') continue;
       if ('object' in action.expectation) this.await(EVERYONE, action.expectation.object);
-      else this.isEntangled = true;
+      else this.tieAll(ENTANGLED);
     }
   }
 
+  tieAll(because: string | undefined): void {
+    if (this.tie || !because) return;
+    this.tie = because;
+    this.version++;
+  }
+
   learn(attempts: Iterable<Attempt>): void {
-    const wasEntangled = this.isEntangled;
-    for (const attempt of attempts) {
-      if (this.learnt.has(attempt)) continue;
+    const { own, extension } = this;
+    const fresh = [...attempts].filter((attempt) => !this.learnt.has(attempt));
+    for (const attempt of fresh) {
       this.learnt.add(attempt);
-      this.learnFrom(attempt);
+      this.learnObjects(attempt);
+      if (!own) this.learnFrom(attempt);
     }
-    if (this.propertyReads) this.learnFromProperties(this.propertyReads);
-    if (this.isEntangled !== wasEntangled) this.version++;
+    if (!own && extension.reads) this.learnFromProperties(extension.reads);
+    if (own && !this.tie) {
+      own.learn(fresh);
+      this.tieAll(own.tie());
+      for (const key of this.tie ? [] : own.keys) this.objects.add(key);
+      this.isStale = true;
+    }
     for (const [name, { slice, make }] of this.isStale ? this.known : []) {
       const fresh = make();
       if (String(fresh) === String(slice)) continue;
@@ -96,6 +113,7 @@ export class Slices {
   sliceOf(start: ObjectKey, isCut = false): Slice {
     if (start === EVERYONE) return this.everything;
     return this.remembered(`${isCut} ${start}`, () => {
+      if (this.own) return this.own.sliceOf(start);
       const members = new Set([start, EVERYONE]);
       for (const key of members) {
         const isLeftOut = (other: ObjectKey): boolean => isCut && this.onlyWaitsFor(key, other);
@@ -166,6 +184,16 @@ export class Slices {
     }
   }
 
+  private learnObjects({ moves }: Attempt): void {
+    for (const { facts } of moves) {
+      for (const fact of facts) {
+        if (!isFact(fact, 'write') || this.objects.has(fact.object) || !this.isReconciled(fact.object)) continue;
+        this.objects.add(fact.object);
+        this.isStale = true;
+      }
+    }
+  }
+
   private learnFrom({ offer, reads, moves }: Attempt): void {
     const by = this.reconciledIn(offer);
     for (const slot of by === EVERYONE ? [] : reads) {
@@ -186,16 +214,12 @@ export class Slices {
         if (isFact(fact, 'read') && !fact.managed && by !== EVERYONE) this.await(by, fact.object, fact.isHealthOnly);
         if (!isFact(fact, 'write')) continue;
         const { object, before, after } = fact;
-        if (this.isReconciled(object) && !this.objects.has(object)) {
-          this.objects.add(object);
-          this.isStale = true;
-        }
         if (fact.subresource === 'status' && by !== EVERYONE && by !== object)
           this.add(this.writers, OBJECT + object, by);
         const isContainer = ['Namespace', CRD_KIND].includes(parseKey(object).groupKind);
         const isDeleted = !after || after.metadata.deletionTimestamp !== undefined;
-        this.isEntangled ||=
-          (isContainer && isDeleted) || (isDeleted && !fact.by && fact.actor !== 'user' && before !== null);
+        if (isDeleted && (isContainer || (!fact.by && fact.actor !== 'user' && before !== null)))
+          this.tieAll(ENTANGLED);
       }
     }
   }

@@ -35,6 +35,8 @@ export interface Move {
 export interface Attempt {
   readonly offer: Offer;
   readonly reads: readonly number[];
+  /** Those of the reads that it made only aside. */
+  readonly aside?: ReadonlySet<number>;
   readonly moves: readonly Move[];
   /** It may have optional outcomes besides these. */
   readonly isPartial?: boolean;
@@ -108,7 +110,11 @@ export function patchFor(writes: ReadonlyMap<number, number>, marks: readonly Ma
 /** Runs the step once for each sequence of choices. */
 function execute(offer: Offer, slots: Slots, readState: (slot: number) => number, isFull: boolean): Attempt {
   const reads = new Set<number>();
+  let aside: Set<number> | undefined;
+  let tx: RunningTransaction;
   const read = (slot: number): number => {
+    if (!tx.isAside) aside?.delete(slot);
+    else if (!reads.has(slot)) aside = (aside ?? new Set<number>()).add(slot);
     reads.add(slot);
     return readState(slot);
   };
@@ -119,7 +125,7 @@ function execute(offer: Offer, slots: Slots, readState: (slot: number) => number
     if (count === MAX_OUTCOMES) {
       throw new LimitReached('growth', `the step '${offer.label}' can go more than ${MAX_OUTCOMES} ways`);
     }
-    const tx: RunningTransaction = new RunningTransaction(slots, read, readState, plan, isFull, uses);
+    tx = new RunningTransaction(slots, read, readState, plan, isFull, uses);
     restartsInStep.length = 0;
     try {
       offer.run(tx);
@@ -131,7 +137,7 @@ function execute(offer: Offer, slots: Slots, readState: (slot: number) => number
     isPartial ||= tx.hasSkipped;
     plan = nextPlan(tx.choices);
   }
-  return { offer, reads: [...reads], moves, isPartial, uses: uses.size > 0 ? uses : undefined };
+  return { offer, reads: [...reads], aside, moves, isPartial, uses: uses.size > 0 ? uses : undefined };
 }
 
 function nextPlan(choices: RunningTransaction['choices']): number[] | undefined {

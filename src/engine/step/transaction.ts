@@ -20,6 +20,7 @@ export class RunningTransaction implements Transaction {
   optional = false;
   /** It would have offered optional outcomes, had they been wanted. */
   hasSkipped = false;
+  isAside = false;
   private projection: string | undefined;
   private use: number = USES.whole;
   private deliveries = 0;
@@ -116,6 +117,16 @@ export class RunningTransaction implements Transaction {
       return run();
     } finally {
       this.use = outer;
+    }
+  }
+
+  aside<Value>(run: () => Value): Value {
+    const outer = this.isAside;
+    this.isAside = true;
+    try {
+      return run();
+    } finally {
+      this.isAside = outer;
     }
   }
 
