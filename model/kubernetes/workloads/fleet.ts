@@ -46,6 +46,8 @@ const namesAt = (revision: unknown, pods: readonly KubeObject[]): string[] =>
 export function fleetOf(cluster: Cluster, workload: KubeObject): Fleet {
   const { tx } = cluster;
   const { namespace, name, uid } = workload.metadata;
+  // The search orders a listing with new objects only by whole words. For slices, only the narrower one counts.
+  tx.aside(() => tx.list(objectAddress(objectKey('Pod', namespace, ''))));
   const pods = tx
     .list(objectAddress(objectKey('Pod', namespace, name.slice(0, 57))))
     .flatMap((at) => storedObject(tx, at.slice(objectAddress('').length)) ?? [])

@@ -54,9 +54,9 @@ const TIES: Readonly<Record<string, (name: string) => string>> = {
   age: () => 'the ages of their times depend on each other',
   second: () => 'their times of creation depend on each other',
   [EVERYONE]: () => 'a wait or a Deployment ties them together',
-  judge: (name) => `the property ${name.split(' ')[0]} is about all of them`,
-  mappers: (key) => `what an event of ${displayKey(key)} queues depends on all of them`,
   reconcile: (key) => `all of them can affect ${displayKey(key)}`,
+  mappers: (key) => `what an event of ${displayKey(key)} queues depends on all of them`,
+  judge: (name) => `the property ${name.split(' ')[0]} is about all of them`,
 };
 
 /** Slices for users' controllers, which can reach anything. docs/search.md says why they are sound. */
@@ -84,7 +84,8 @@ export class OwnSlices {
     return this.influence.size;
   }
 
-  learn(attempts: Iterable<Attempt>): void {
+  /** Says why all must be searched together from now on, if they must. */
+  learn(attempts: Iterable<Attempt>): string | undefined {
     const { links, lists, woken } = this.code.reach;
     for (const list of lists.slice(this.lists.length)) {
       this.lists.push(list);
@@ -94,7 +95,9 @@ export class OwnSlices {
     for (const [party, source] of links.slice(this.linksLearnt)) this.influence.link(party, source);
     this.linksLearnt = links.length;
     for (const key of woken) this.addKey(key);
+    const because = this.tie();
     this.influence.gather();
+    return because ?? this.tie();
   }
 
   sliceOf(key: ObjectKey): Slice {
@@ -117,7 +120,7 @@ export class OwnSlices {
   }
 
   /** Why there is nothing to be gained by slices, or they would not be sound. */
-  tie(): string | undefined {
+  private tie(): string | undefined {
     const { influence, keys } = this;
     if (keys.size < 2) return 'your controllers reconcile no more than one';
     const given = this.code.tie([...keys]);

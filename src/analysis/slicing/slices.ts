@@ -71,8 +71,7 @@ export class Slices {
     }
     if (!own && extension.reads) this.learnFromProperties(extension.reads);
     if (own && !this.tie) {
-      own.learn(fresh);
-      this.tieAll(own.tie());
+      this.tieAll(own.learn(fresh));
       for (const key of this.tie ? [] : own.keys) this.objects.add(key);
       this.isStale = true;
     }
