@@ -1,4 +1,5 @@
 import querystring from 'node:querystring';
+import { memoizeText } from '../../src/engine/collections.js';
 
 export type RemoteMatch = {
   readonly name: string;
@@ -7,7 +8,7 @@ export type RemoteMatch = {
 };
 
 /** Host and path, without what does not tell two repositories apart: scheme, user, query and `.git`. */
-export function segmentsOf(url: string): string[] {
+export const segmentsOf = memoizeText((url): readonly string[] => {
   // One scheme for all, since an image's `host/path` and scp's `git@host:path` have none.
   const bare = url.replace(/^\w[\w+.-]*:\/\/|^([^/@]+@[^/:]+):/, (_, scp) => (scp ? `${scp}/` : ''));
   // What is not a URL equals only itself. Its password is left out.
@@ -17,7 +18,7 @@ export function segmentsOf(url: string): string[] {
     .replace(/\.git\/*$/, '')
     .split('/');
   return [host.toLowerCase().replace(/:(22|443)$/, ''), ...path.filter(Boolean)];
-}
+});
 
 export function hostOf(url: string): string {
   return segmentsOf(url)[0] ?? '';

@@ -1,10 +1,13 @@
+import { memoize, memoizeText } from '../../src/engine/collections.js';
 import type { Transaction, View } from '../../src/engine/system.js';
 import type { GroupKind } from '../kubernetes/object.js';
 import type { ControllerDefinition, ProcessDefinition, Settings, Watch } from './definition.js';
 
+const addressOf = memoizeText((process) => `process ${process}`);
+
 /** What a running process was started with. Undefined while it is down, or where the release lacks it. */
 export function settingsOf(view: View, process: string): Settings | undefined {
-  return view.peek<{ settings?: Settings }>(`process ${process}`).context.settings;
+  return view.peek<{ settings?: Settings }>(addressOf(process)).context.settings;
 }
 
 export function changeFlags(tx: Transaction, process: string, flags: Settings['flags']): void {
@@ -13,15 +16,33 @@ export function changeFlags(tx: Transaction, process: string, flags: Settings['f
   tx.send(`process ${process}`, { type: 'start', settings: { ...settings, flags: { ...settings.flags, ...flags } } });
 }
 
-export function activeControllers(process: ProcessDefinition, settings: Settings): ControllerDefinition[] {
-  return process.controllers.filter((controller) => controller.runs?.(settings) ?? true);
+/** Each write asks these questions of each process, and settings seldom change. */
+const runningWith = memoize((settings: Settings) => ({
+  controllers: memoize((process: ProcessDefinition) =>
+    process.controllers.filter(({ runs }) => runs?.(settings) ?? true),
+  ),
+  watches: memoize((controller: ControllerDefinition) =>
+    controller.watches.filter(({ runs }) => runs?.(settings) ?? true),
+  ),
+  informs: memoize((process: ProcessDefinition) => memoizeText((kind) => needsInformer(process, settings, kind))),
+}));
+
+export const activeControllers = (process: ProcessDefinition, settings: Settings): readonly ControllerDefinition[] =>
+  runningWith(settings).controllers(process);
+
+export function activeWatches(
+  controller: ControllerDefinition,
+  settings: Settings,
+  kind?: GroupKind,
+): readonly Watch[] {
+  const watches = runningWith(settings).watches(controller);
+  return kind === undefined ? watches : watches.filter((watch) => watch.kind === kind);
 }
 
-export function activeWatches(controller: ControllerDefinition, settings: Settings, kind?: GroupKind): Watch[] {
-  return controller.watches.filter((watch) => (kind ?? watch.kind) === watch.kind && (watch.runs?.(settings) ?? true));
-}
+export const hasInformer = (process: ProcessDefinition, settings: Settings, kind: GroupKind): boolean =>
+  runningWith(settings).informs(process)(kind);
 
-export function hasInformer(process: ProcessDefinition, settings: Settings, kind: GroupKind): boolean {
+function needsInformer(process: ProcessDefinition, settings: Settings, kind: GroupKind): boolean {
   return (
     activeControllers(process, settings).some(
       (controller) => controller.kind === kind || activeWatches(controller, settings, kind).length > 0,

@@ -22,7 +22,8 @@ function judgeExpects({ system, checker, results }: ClusterInvestigation, given:
     return;
   }
   const written = new ClusterSystem(given, system.extension);
-  const simulated = simulation(new Runtime(written, { counters: 'real' }), new Budget(checker.limits));
+  const runtime = new Runtime(written, { counters: 'real' }, checker.fast.slots.tables);
+  const simulated = simulation(runtime, new Budget(checker.limits));
   const { run } = follow(simulated, written.boot(), given.schedule);
   results.expectations = expectationsIn(run, given.timeline);
 }

@@ -108,6 +108,7 @@ export class ClusterSystem implements System {
   readonly properties: readonly Property[];
   readonly allowance = ALLOWANCE;
   readonly narrow = keepWatchesInOrder;
+  private readonly listeners: readonly NonNullable<Model['onFact']>[];
   private readonly timelines = new Timelines();
 
   constructor(
@@ -124,6 +125,10 @@ export class ClusterSystem implements System {
       ...monitors,
     ]);
     this.world = world;
+    this.listeners = [
+      ...world.models.map(({ comment }) => comment),
+      ...world.models.map(({ onFact }) => onFact),
+    ].filter((listener) => listener !== undefined);
     this.properties = [
       ...builtIn.map(({ name, judging }) => ({ name, ...judging(world) })),
       ...(extension.properties ?? []),
@@ -139,8 +144,7 @@ export class ClusterSystem implements System {
 
   onFact(fact: Fact, tx: Transaction): void {
     const cluster = { tx, world: this.world };
-    for (const model of this.world.models) model.comment?.(fact, cluster);
-    for (const model of this.world.models) model.onFact?.(fact, cluster);
+    for (const listener of this.listeners) listener(fact, cluster);
   }
 
   boot({ timeline = this.scenario.timeline, slice, isCut, informers }: BootOptions = {}): Boot {

@@ -15,12 +15,20 @@ export function valueAt(value: Json | undefined, ...path: readonly string[]): Js
 
 export function jsonEqual(a: Json | undefined, b: Json | undefined): boolean {
   if (a === b) return true;
-  if (Array.isArray(a) && Array.isArray(b)) {
-    return a.length === b.length && a.every((item, index) => jsonEqual(item, b[index]));
+  if (typeof a !== 'object' || typeof b !== 'object' || a === null || b === null) return false;
+  if (isJsonObject(a) && isJsonObject(b)) return haveEqualFields(a, b);
+  if (!Array.isArray(a) || !Array.isArray(b) || a.length !== b.length) return false;
+  for (let index = 0; index < a.length; index++) if (!jsonEqual(a[index], b[index])) return false;
+  return true;
+}
+
+function haveEqualFields(a: JsonObject, b: JsonObject): boolean {
+  let unmatched = 0;
+  for (const key in a) {
+    if (a[key] === undefined) continue;
+    if (!Object.hasOwn(b, key) || !jsonEqual(a[key], b[key])) return false;
+    unmatched++;
   }
-  if (!isJsonObject(a) || !isJsonObject(b)) return false;
-  return (
-    Object.keys(a).every((key) => jsonEqual(a[key], valueAt(b, key))) &&
-    Object.keys(b).every((key) => b[key] === undefined || Object.hasOwn(a, key))
-  );
+  for (const key in b) if (b[key] !== undefined) unmatched--;
+  return unmatched === 0;
 }

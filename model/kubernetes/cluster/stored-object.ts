@@ -1,4 +1,5 @@
 import { enqueueActions, setup } from 'xstate';
+import { memoizeText } from '../../../src/engine/collections.js';
 import { firstCounter, nextCounter, restartCounter } from '../../../src/engine/counters.js';
 import { effects } from '../../../src/engine/effects.js';
 import type { JsonObject } from '../../../src/engine/json.js';
@@ -101,7 +102,8 @@ export const storedObjectMachine = setup({
   },
 });
 
-export const objectAddress = (key: ObjectKey): string => `object ${key}`;
+/** A text that is put together anew must be copied and hashed before it can be looked up. */
+export const objectAddress = memoizeText((key: ObjectKey) => `object ${key}`);
 
 /** The object as the server has it. This is no request: it can't fail, and nobody is told. */
 export function storedObject(view: View, key: ObjectKey): KubeObject | null {

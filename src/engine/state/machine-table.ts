@@ -7,12 +7,13 @@ import {
   type StateValue,
   transition,
 } from 'xstate';
+import { memoize } from '../collections.js';
 import { restartsInStep } from '../counters.js';
 import { KEEPS_EARLIER } from '../effects.js';
 import { ModelMistake } from '../errors.js';
 import type { Json, JsonObject } from '../json.js';
 import type { Address, Fact, Local, Message } from '../system.js';
-import type { Interner } from './interner.js';
+import { Interner } from './interner.js';
 
 export type PendingCall = { readonly id: string; readonly src: string; readonly input: Json };
 
@@ -62,6 +63,18 @@ type RawStep = readonly [AnyMachineSnapshot, readonly RawAction[]];
 
 const MAX_MICROSTEPS = 1000;
 
+/** The tables of all machines. What they hold is true in any system, so runtimes can share them. */
+export class MachineTables {
+  readonly interner = new Interner();
+  /** By their ids, from 1. */
+  readonly locals: LocalState[] = [];
+  readonly of = memoize(
+    (machine: AnyStateMachine) => new MachineTable(machine, this.interner, this.locals, this.plain),
+  );
+
+  constructor(readonly plain: boolean) {}
+}
+
 /** Interns one machine's local states. Memoised, it asks XState once per state and message; plain, every time. */
 export class MachineTable {
   private readonly states = new Map<Identity, LocalState>();
@@ -98,16 +111,17 @@ export class MachineTable {
     if (known?.restarts) restartsInStep.push(...known.restarts);
     if (known) return known;
     const earlier = restartsInStep.length;
-    const timers = { ...local.identity.timers };
+    const { identity, snapshot } = local;
+    const timers = { ...identity.timers };
     const message = typeof key === 'string' ? (timers[key] as Message) : key;
     if (typeof key === 'string') delete timers[key];
-    const calls = local.identity.calls.filter((call) => call.id !== message.actorId);
+    const calls = identity.calls.filter((call) => call.id !== message.actorId);
     const step = this.plain
-      ? transition(this.machine, local.snapshot, message)
-      : quickly((scope) => this.machine.transition(local.snapshot, message, scope));
-    const reaction = this.absorb(step as RawStep, calls, timers);
+      ? transition(this.machine, snapshot, message)
+      : quickly((scope) => this.machine.transition(snapshot, message, scope));
     const restarts = restartsInStep.length > earlier ? restartsInStep.slice(earlier) : undefined;
-    if (!this.plain) local.reactions.set(key, { ...reaction, restarts });
+    const reaction = this.absorb(step as RawStep, calls, timers, restarts);
+    if (!this.plain) local.reactions.set(key, reaction);
     return reaction;
   }
 
@@ -115,32 +129,27 @@ export class MachineTable {
     return this.localOf(this.interner.renumber(local.identity, replacements), local.snapshot);
   }
 
-  private absorb(
-    [snapshot, actions]: RawStep,
-    pending: readonly PendingCall[],
-    timers: Record<string, Message>,
-  ): Reaction {
+  private absorb(step: RawStep, calls: PendingCall[], timers: Record<string, Message>, restarts?: number[]): Reaction {
+    const [snapshot, actions] = step;
     if (snapshot.status === 'error') throw snapshot.error;
-    const calls = new Map(pending.map((call) => [call.id, call]));
-    const effects = actions.flatMap((action) => this.interpret(action, calls, timers) ?? []);
-    const history = Object.entries(snapshot.historyValue as Record<string, { id: string }[]>);
+    const effects: Effect[] = [];
+    for (const action of actions) {
+      const effect = this.interpret(action, calls, timers);
+      if (effect) effects.push(effect);
+    }
     const identity = this.interner.intern<Identity>({
-      value: snapshot.value,
+      calls: calls.filter((call) => snapshot.children[call.id] !== undefined),
       context: snapshot.context ?? {},
-      status: snapshot.status,
+      history: historyOf(snapshot.historyValue),
       output: snapshot.output,
-      history: Object.fromEntries(history.map(([id, nodes]) => [id, nodes.map((node) => node.id)])),
-      calls: [...calls.values()].filter((call) => snapshot.children[call.id] !== undefined),
+      status: snapshot.status,
       timers,
+      value: snapshot.value,
     });
-    return { next: this.localOf(identity, snapshot), effects };
+    return { next: this.localOf(identity, snapshot), effects, restarts };
   }
 
-  private interpret(
-    action: RawAction,
-    calls: Map<string, PendingCall>,
-    timers: Record<string, Message>,
-  ): Effect | undefined {
+  private interpret(action: RawAction, calls: PendingCall[], timers: Record<string, Message>): Effect | undefined {
     switch (action.type) {
       case 'send':
         return { kind: 'send', ...this.interner.intern(action.params as { to: Address; message: Message }) };
@@ -152,7 +161,8 @@ export class MachineTable {
         return { kind: 'emit', event: this.interner.intern((action.params as { event: Message }).event) };
       case 'xstate.spawnChild': {
         const { id, src, input } = action.params as { id: string; src: unknown; input?: Json };
-        calls.set(id, { id, src: String(src), input: input ?? null });
+        const earlier = calls.findIndex((call) => call.id === id);
+        calls[earlier < 0 ? calls.length : earlier] = { id, input: input ?? null, src: String(src) };
         return undefined;
       }
       case 'xstate.raise':
@@ -194,6 +204,12 @@ export class MachineTable {
   }
 }
 
+/** It changes only when a state with a history is left. */
+const historyOf = memoize((historyValue: Record<string, { id: string }[]>): JsonObject => {
+  const states = Object.entries(historyValue).map(([id, nodes]) => [id, nodes.map((node) => node.id)]);
+  return Object.freeze(Object.fromEntries(states));
+});
+
 type RaiseParams = { event: Message; id?: string; delay?: number };
 
 function arm({ event, id = event.type, delay }: RaiseParams, timers: Record<string, Message>): Effect | undefined {
@@ -209,7 +225,7 @@ function arm({ event, id = event.type, delay }: RaiseParams, timers: Record<stri
 /** `transition()` and `initialTransition()` build a throwaway actor on each call, which costs more than the transition. */
 function quickly(run: (scope: AnyActorScope) => AnyMachineSnapshot): RawStep {
   const actions: RawAction[] = [];
-  const scope = { ...inertScope(), actionExecutor: (action: RawAction) => actions.push(action) };
+  const scope = { actionExecutor: (action: RawAction) => actions.push(action), ...inertScope() };
   return [run(scope as AnyActorScope), actions];
 }
 

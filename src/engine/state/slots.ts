@@ -1,11 +1,10 @@
-import type { AnyStateMachine } from 'xstate';
 import { familyOf } from '../counters.js';
 import { LimitReached } from '../errors.js';
 import type { Json } from '../json.js';
 import type { Address, Component, Judgement, Local, Property, System } from '../system.js';
 import { describeGrowth } from './growth.js';
-import { Interner } from './interner.js';
-import { type LocalState, MachineTable, type Reaction } from './machine-table.js';
+import type { Interner } from './interner.js';
+import type { LocalState, MachineTable, MachineTables, Reaction } from './machine-table.js';
 
 export interface ComponentSlot {
   readonly kind: 'component';
@@ -15,6 +14,7 @@ export interface ComponentSlot {
   readonly component: Component;
   readonly table: MachineTable;
   readonly projections: ReadonlyMap<string, Projection>;
+  readonly timers: Map<string, TimerSlot>;
   initial?: Reaction;
   /** Every local state that it has been in. */
   readonly seen: Set<LocalState>;
@@ -63,15 +63,16 @@ export const AWAKE = '';
 
 /** Numbers the components, timers and marks of a system as steps come to reach them. */
 export class Slots {
-  readonly interner = new Interner();
+  readonly interner: Interner;
+  readonly plain: boolean;
   readonly all: Slot[] = [];
   /** The slots of channels, and of their timers. */
   readonly channels = new Set<number>();
   /** How many pairs there are of a counter family and a component that has held it. */
   holdings = 0;
-  private readonly byName = new Map<string, Slot>();
-  private readonly tables = new Map<AnyStateMachine, MachineTable>();
-  private readonly locals: LocalState[] = [];
+  private readonly components = new Map<Address, ComponentSlot>();
+  private readonly marks = new Map<string, Mark>();
+  private readonly locals: readonly LocalState[];
   private readonly derived: Derived[] = [];
   private readonly listings = new Map<string, Listing>();
   private readonly holders = new Map<number, Set<ComponentSlot>>();
@@ -79,9 +80,13 @@ export class Slots {
 
   constructor(
     readonly system: System,
-    readonly plain: boolean,
+    readonly tables: MachineTables,
     private readonly maxLocalStates: number,
-  ) {}
+  ) {
+    this.interner = tables.interner;
+    this.plain = tables.plain;
+    this.locals = tables.locals;
+  }
 
   /** The slot that counts the optional steps that are left. */
   get allowance(): ComponentSlot | undefined {
@@ -94,40 +99,19 @@ export class Slots {
   }
 
   component(address: Address): ComponentSlot {
-    return this.named(address, (index): ComponentSlot => {
-      const component = this.system.component(address);
-      const { machine } = component;
-      const table = this.tables.get(machine) ?? new MachineTable(machine, this.interner, this.locals, this.plain);
-      this.tables.set(machine, table);
-      const projections = new Map<string, Projection>();
-      if (component.isChannel) this.channels.add(index);
-      const label = component.label ?? address;
-      const owner: ComponentSlot = {
-        kind: 'component',
-        index,
-        address,
-        label,
-        component,
-        table,
-        projections,
-        seen: new Set(),
-      };
-      for (const [name, project] of Object.entries({ ...component.projections, [AWAKE]: undefined })) {
-        projections.set(
-          name,
-          this.derive((at) => ({ index: at, owner, project, values: new Map() })),
-        );
-      }
-      return owner;
-    });
+    return this.components.get(address) ?? this.addComponent(address);
   }
 
   timer(owner: ComponentSlot, id: string): TimerSlot {
-    return this.named(`\0${owner.index} ${id}`, (index): TimerSlot => {
+    let timer = owner.timers.get(id);
+    if (!timer) {
       const label = `${owner.label}: ${id.replace(/^xstate\./, '')}`;
-      if (owner.component.isChannel) this.channels.add(index);
-      return { kind: 'timer', index, owner, id, label };
-    });
+      timer = { kind: 'timer', index: this.all.length, owner, id, label };
+      if (owner.component.isChannel) this.channels.add(timer.index);
+      this.all.push(timer);
+      owner.timers.set(id, timer);
+    }
+    return timer;
   }
 
   listing(prefix: string): Listing {
@@ -173,8 +157,14 @@ export class Slots {
   }
 
   mark(property: Property, { subject, status }: Judgement): Mark {
-    const name = `\0${property.name}\0${subject}\0${status}`;
-    return this.named(name, (index): Mark => ({ kind: 'mark', index, property, subject, status }));
+    const name = `${property.name}\0${subject}\0${status}`;
+    let mark = this.marks.get(name);
+    if (!mark) {
+      mark = { kind: 'mark', index: this.all.length, property, subject, status };
+      this.all.push(mark);
+      this.marks.set(name, mark);
+    }
+    return mark;
   }
 
   /** The value 0 stands for the initial state, in which a component that was never started has no steps. */
@@ -223,14 +213,31 @@ export class Slots {
     return listing;
   }
 
-  private named<Made extends Slot>(name: string, make: (index: number) => Made): Made {
-    let slot = this.byName.get(name);
-    if (!slot) {
-      slot = make(this.all.length);
-      this.all.push(slot);
-      this.byName.set(name, slot);
+  private addComponent(address: Address): ComponentSlot {
+    const component = this.system.component(address);
+    const projections = new Map<string, Projection>();
+    const owner: ComponentSlot = {
+      kind: 'component',
+      index: this.all.length,
+      address,
+      label: component.label ?? address,
+      component,
+      table: this.tables.of(component.machine),
+      projections,
+      timers: new Map(),
+      initial: undefined,
+      seen: new Set(),
+    };
+    for (const [name, project] of [...Object.entries(component.projections ?? {}), [AWAKE, undefined] as const]) {
+      projections.set(
+        name,
+        this.derive((index) => ({ index, owner, project, values: new Map() })),
+      );
     }
-    return slot as Made;
+    if (component.isChannel) this.channels.add(owner.index);
+    this.all.push(owner);
+    this.components.set(address, owner);
+    return owner;
   }
 }
 

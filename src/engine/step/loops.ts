@@ -1,14 +1,18 @@
+import { memoize } from '../collections.js';
 import { isJudgedOnLoops, isUnsafe, violationKey } from '../violation.js';
+import type { Move } from './moves.js';
 import type { InstantOutcome, PlayedStep, PropertyVerdict, Settled, Space } from './space.js';
 
+const verdictsOn = memoize(({ marks, facts }: Move): PropertyVerdict[] =>
+  [...new Set(marks.map(({ property }) => property))].flatMap((property) =>
+    facts.flatMap((fact) => property.judgeFact?.(fact) ?? []).map((judgement) => ({ property, ...judgement })),
+  ),
+);
+
 export function verdictsOnFacts(steps: readonly PlayedStep[]): PropertyVerdict[] {
-  return steps
-    .filter(({ move }) => move.marks.length > 0)
-    .flatMap(({ move }) =>
-      [...new Set(move.marks.map(({ property }) => property))].flatMap((property) =>
-        move.facts.flatMap((fact) => property.judgeFact?.(fact) ?? []).map((judgement) => ({ ...judgement, property })),
-      ),
-    );
+  const verdicts: PropertyVerdict[] = [];
+  for (const { move } of steps) if (move.marks.length > 0) verdicts.push(...verdictsOn(move));
+  return verdicts;
 }
 
 /** What is bad somewhere in a loop, or busy all through it. */

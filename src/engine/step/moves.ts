@@ -104,6 +104,7 @@ export function isSpent(slots: Slots, read: (slot: number) => number): boolean {
 /** The writes, and the marks that a loop could repeat. */
 export function patchFor(writes: ReadonlyMap<number, number>, marks: readonly Mark[]): Patch {
   const remembered = marks.filter((mark) => mark.property.mode === 'eventually-always');
+  if (remembered.length === 0) return patchOf(writes);
   return patchOf([...writes, ...remembered.map((mark) => [mark.index, 1] as const)]);
 }
 
@@ -146,31 +147,57 @@ function nextPlan(choices: RunningTransaction['choices']): number[] | undefined 
   return choices.slice(0, last + 1).map(({ taken }, index) => (index === last ? taken + 1 : taken));
 }
 
-function moveOf(offer: Offer, tx: RunningTransaction, slots: Slots, read: (slot: number) => number): Move {
-  const writes = new Map([...tx.writes].filter(([slot, value]) => read(slot) !== value));
-  const families = new Set<number>();
-  const touched = [...writes.keys()];
-  for (const [slot, value] of writes) {
-    const written = slots.at(slot);
-    if (written.kind !== 'component') continue;
-    for (const projection of slots.plain ? [] : written.projections.values()) {
-      if (slots.projectionValue(projection, read(slot)) !== slots.projectionValue(projection, value))
-        touched.push(projection.index);
-    }
-    const [before, after] = [slots.counters(read(slot)), slots.counters(value)];
-    for (const counter of before) if (!after.includes(counter)) families.add(familyOf(counter));
-    for (const counter of after) if (!before.includes(counter)) families.add(familyOf(counter));
+function addFamiliesLost(before: readonly number[], after: readonly number[], families: Set<number>): void {
+  for (let index = 0; index < before.length; index++) {
+    const counter = before[index] as number;
+    if (!after.includes(counter)) families.add(familyOf(counter));
   }
-  const marks = slots.system.properties.flatMap((property) =>
-    tx.facts.flatMap((fact) => property.judgeFact?.(fact) ?? []).map((judgement) => slots.mark(property, judgement)),
-  );
-  const chosen = tx.choices.flatMap(({ taken, options }, index) => (taken > 0 ? [`${index}:${options[taken]}`] : []));
+}
+
+function marksOf(facts: readonly Fact[], slots: Slots): Mark[] {
+  const marks: Mark[] = [];
+  if (facts.length === 0) return marks;
+  for (const property of slots.system.properties) {
+    if (!property.judgeFact) continue;
+    for (let index = 0; index < facts.length; index++) {
+      const judgements = property.judgeFact(facts[index] as Fact);
+      if (judgements.length > 0) marks.push(...judgements.map((judgement) => slots.mark(property, judgement)));
+    }
+  }
+  return marks;
+}
+
+function labelOf({ label }: Offer, choices: RunningTransaction['choices']): string {
+  const chosen = choices.flatMap(({ taken, options }, index) => (taken > 0 ? [`${index}:${options[taken]}`] : []));
+  return chosen.length > 0 ? `${label} (${chosen.join(', ')})` : label;
+}
+
+function moveOf(offer: Offer, tx: RunningTransaction, slots: Slots, read: (slot: number) => number): Move {
+  const writes = new Map<number, number>();
+  const families = new Set<number>();
+  const projections: number[] = [];
+  tx.writes.forEach((value, index) => {
+    const old = read(index);
+    if (old === value) return;
+    writes.set(index, value);
+    const slot = slots.at(index);
+    if (slot.kind !== 'component') return;
+    if (!slots.plain) {
+      slot.projections.forEach((projection) => {
+        if (slots.projectionValue(projection, old) !== slots.projectionValue(projection, value))
+          projections.push(projection.index);
+      });
+    }
+    addFamiliesLost(slots.counters(old), slots.counters(value), families);
+    addFamiliesLost(slots.counters(value), slots.counters(old), families);
+  });
+  const marks = marksOf(tx.facts, slots);
   return {
-    label: chosen.length > 0 ? `${offer.label} (${chosen.join(', ')})` : offer.label,
+    label: labelOf(offer, tx.choices),
     offer,
     optional: tx.optional || offer.role === 'optional',
     writes,
-    touched,
+    touched: [...writes.keys(), ...projections],
     patch: patchFor(writes, marks),
     facts: tx.facts,
     marks,

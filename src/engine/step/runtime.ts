@@ -2,11 +2,11 @@ import { counterOf, familyOf } from '../counters.js';
 import { CallFailure, procedureOf } from '../effects.js';
 import { ModelMistake } from '../errors.js';
 import type { Json } from '../json.js';
-import type { PendingCall } from '../state/machine-table.js';
+import { MachineTables, type PendingCall } from '../state/machine-table.js';
 import { Ranks } from '../state/ranks.js';
 import { type ComponentSlot, Slots, type TimerSlot } from '../state/slots.js';
 import { MAYBE, timerState } from '../state/timer-states.js';
-import { CALL_PRIORITY, type Step, type System, TIMER_PRIORITY, type Transaction } from '../system.js';
+import { CALL_PRIORITY, type Message, type Step, type System, TIMER_PRIORITY, type Transaction } from '../system.js';
 import type { Offer } from './moves.js';
 
 export interface RuntimeOptions {
@@ -29,8 +29,9 @@ export class Runtime {
   constructor(
     readonly system: System,
     readonly options: RuntimeOptions,
+    tables = new MachineTables(options.plain ?? false),
   ) {
-    this.slots = new Slots(system, options.plain ?? false, options.counters === 'ranks' ? MAX_LOCAL_STATES : Infinity);
+    this.slots = new Slots(system, tables, options.counters === 'ranks' ? MAX_LOCAL_STATES : Infinity);
     this.ranks = new Ranks(this.slots);
   }
 
@@ -102,16 +103,17 @@ function callStep({ address, component }: ComponentSlot, call: PendingCall): Ste
     throw new ModelMistake(`${address}: it invokes '${call.src}', which can't be explored: use a timer or a message`);
   }
   const run = (tx: Transaction): void => {
-    let result: { type: string; output?: Json; error?: Json };
+    const actorId = call.id;
+    let result: Message;
     try {
       const output = perform(call.input, component.scope ? component.scope(tx) : tx) as Json | undefined;
-      result = { type: `xstate.done.actor.${call.id}`, output };
+      result = { actorId, output, type: `xstate.done.actor.${actorId}` };
     } catch (failure) {
       if (!(failure instanceof CallFailure)) throw failure;
-      result = { type: `xstate.error.actor.${call.id}`, error: failure.error };
+      result = { actorId, error: failure.error, type: `xstate.error.actor.${actorId}` };
     }
     // The call itself may have stopped its caller.
-    if (tx.isAwake(address)) tx.send(address, { ...result, actorId: call.id });
+    if (tx.isAwake(address)) tx.send(address, result);
   };
   return { label: call.src, role: 'fair', run };
 }

@@ -70,10 +70,7 @@ export class RunningTransaction implements Transaction {
   start(at: Address, input?: Json): void {
     const slot = this.slots.component(at);
     this.reset(at);
-    this.commit(
-      slot,
-      blame(at, () => slot.table.start(input ?? slot.component.input)),
-    );
+    this.commit(slot, started(slot, input));
   }
 
   reset(at: Address): void {
@@ -166,7 +163,11 @@ export class RunningTransaction implements Transaction {
   }
 
   private react(slot: ComponentSlot, stimulus: Message | string): Reaction {
-    return blame(slot.address, () => slot.table.react(this.current(slot), stimulus));
+    try {
+      return slot.table.react(this.current(slot), stimulus);
+    } catch (cause) {
+      throw mistakeAt(slot, cause);
+    }
   }
 
   private commit(slot: ComponentSlot, { next, effects }: Reaction): Json | undefined {
@@ -207,10 +208,13 @@ export class RunningTransaction implements Transaction {
   }
 }
 
-function blame<Value>(address: Address, run: () => Value): Value {
+function started(slot: ComponentSlot, input: Json | undefined): Reaction {
   try {
-    return run();
+    return slot.table.start(input ?? slot.component.input);
   } catch (cause) {
-    throw new ModelMistake(`${address}: ${cause instanceof Error ? cause.message : String(cause)}`, { cause });
+    throw mistakeAt(slot, cause);
   }
 }
+
+const mistakeAt = ({ address }: ComponentSlot, cause: unknown): ModelMistake =>
+  new ModelMistake(`${address}: ${cause instanceof Error ? cause.message : String(cause)}`, { cause });
