@@ -135,7 +135,11 @@ type States = Readonly<Record<string, Parameters<typeof sourceSetup.createStateC
  * some that prepare it. Progress is written only where something can see it: while the remote is slow, or when the
  * artifact is gone. Source: source-controller v1.0.1, internal/controller.
  */
-export function sourceChart(fetch: Fetch, deciding: States, preparing: States = {}): AnyStateMachine {
+export function sourceChart(fetch: Fetch, deciding: States, preparing: States = {}): () => AnyStateMachine {
+  return () => buildChart(fetch, deciding, preparing);
+}
+
+function buildChart(fetch: Fetch, deciding: States, preparing: States): AnyStateMachine {
   const [start = 'fetching'] = Object.keys(preparing);
   const saving = <Config>(next: string): Config =>
     patchStage([{ guard: 'patchFailed', target: 'abandoned' }, next], { wholeStatus: beforeRewrite });

@@ -19,11 +19,11 @@ export function afterInstant(
   changes: ReadonlyMap<TimerSlot, TimerState>,
 ): Map<TimerSlot, Clock> {
   const clocks = new Map(before);
-  for (const [timer, { phase, earliest, latest }] of changes) {
-    const armed = { earliest: now + earliest, latest: now + latest, due: now + earliest };
+  changes.forEach(({ phase, earliest, latest }, timer) => {
+    const armed = { earliest: now + earliest, latest: now + latest, due: now + earliest, drift: undefined };
     if (phase === 'off') clocks.delete(timer);
     else clocks.set(timer, phase === 'sooner' ? sooner(clocks.get(timer) as Clock, armed) : armed);
-  }
+  });
   return clocks;
 }
 

@@ -1,31 +1,29 @@
 import type { State } from '../state/vectors.js';
 import type { Move } from '../step/moves.js';
-import type { Position, Space } from '../step/space.js';
+import type { InstantOutcome, Position, Settled, Space } from '../step/space.js';
 
 const MOST_KEPT = 100_000;
+
+interface OrdinaryMoves {
+  /** In the default order. */
+  readonly fair: readonly Move[];
+  /** Optional outcomes of ordinary steps. */
+  readonly mishaps: readonly Move[];
+}
 
 /** The ways on from one state. Each sort is worked out when it is first asked for, as a restart is dear to try. */
 export class Crossroad {
   readonly offersFaults: boolean;
-  private ordinary: { readonly fair: readonly Move[]; readonly mishaps: readonly Move[] } | undefined;
+  private ordinary: OrdinaryMoves | undefined;
   private optional: readonly Move[] | undefined;
   private readonly taken = new Map<Move, Position>();
+  private outcomes: Map<Settled, InstantOutcome> | undefined;
 
   constructor(
     private readonly space: Space,
     private readonly position: Position,
   ) {
     this.offersFaults = position.offers.some(({ role }) => role === 'optional');
-  }
-
-  /** In the default order. */
-  get fair(): readonly Move[] {
-    return this.ordinaryMoves.fair;
-  }
-
-  /** Optional outcomes of ordinary steps. */
-  get mishaps(): readonly Move[] {
-    return this.ordinaryMoves.mishaps;
   }
 
   /** Optional steps. */
@@ -43,7 +41,18 @@ export class Crossroad {
     return next;
   }
 
-  private get ordinaryMoves(): NonNullable<Crossroad['ordinary']> {
+  /** How an instant that began in `from` ends here. */
+  end(from: Settled): InstantOutcome {
+    this.outcomes ??= new Map();
+    let outcome = this.outcomes.get(from);
+    if (!outcome) {
+      outcome = this.space.end(from, this.position.state);
+      this.outcomes.set(from, outcome);
+    }
+    return outcome;
+  }
+
+  get ordinaryMoves(): OrdinaryMoves {
     if (!this.ordinary) {
       const moves = this.movesOf('fair');
       this.ordinary = { fair: moves.filter(({ optional }) => !optional), mishaps: moves.filter((m) => m.optional) };

@@ -1,4 +1,5 @@
 import type { Budget } from '../budget.js';
+import { memoize } from '../collections.js';
 import { isEndless } from '../errors.js';
 import type { TimerSlot } from '../state/slots.js';
 import { DUE } from '../state/timer-states.js';
@@ -25,10 +26,38 @@ function keyOf(state: State, timers: readonly TimerSlot[]): string {
   return key;
 }
 
+/** What has been worked out for a state and a list of due timers. The periods are a single timer's, and 0 for none. */
+interface Known {
+  start: Position | undefined;
+  played: Played | undefined;
+  period: number | undefined;
+  drift: number | undefined;
+  /** The same with one more timer. */
+  more: Map<TimerSlot, Known> | undefined;
+}
+
+const NO_TIMERS: readonly TimerSlot[] = [];
+const unknown = (): Known => ({
+  start: undefined,
+  played: undefined,
+  period: undefined,
+  drift: undefined,
+  more: undefined,
+});
+
+function furtherOn(known: Known, timer: TimerSlot): Known {
+  known.more ??= new Map();
+  let further = known.more.get(timer);
+  if (!further) {
+    further = unknown();
+    known.more.set(timer, further);
+  }
+  return further;
+}
+
 /** Instants in the default order. Each is run once for each state and set of due timers. */
 export class DefaultInstants {
-  private readonly played = new Map<string, Played>();
-  private readonly idlePeriods = new Map<State, Map<TimerSlot, number>>();
+  private readonly known = new Map<State, Known>();
   private readonly canonicalStates = new Map<State, State>();
   private readonly firsts = new Map<string, Recalled & { effect?: (counts: Counts) => Counts | undefined }>();
   private recurrences = 0;
@@ -43,19 +72,21 @@ export class DefaultInstants {
     this.counters = new RealCounters(space);
   }
 
+  /** The state in which an instant with these timers starts. */
+  start(from: Settled, timers: readonly TimerSlot[]): Position {
+    const instant = this.instantOf(from, timers);
+    instant.start ??= this.due(from, timers);
+    return instant.start;
+  }
+
   play(from: Settled, timers: readonly TimerSlot[]): Played {
-    const key = keyOf(from.state, timers);
-    let played = this.played.get(key);
-    if (!played) {
-      const start = this.space.withTimers(
-        from,
-        timers.map(({ index }) => [index, DUE]),
-      );
+    const instant = this.instantOf(from, timers);
+    if (!instant.played) {
+      const start = instant.start ?? this.due(from, timers);
       const [only] = timers.length === 1 ? timers : [];
-      played = only ? this.playAlone(from, only, start) : play(this.space, this.budget, from, start);
-      this.played.set(key, played);
+      instant.played = only ? this.playAlone(from, only, start) : play(this.space, this.budget, from, start);
     }
-    return played;
+    return instant.played;
   }
 
   /** As `play`, from the state with these counts. In a long run, the first instant like it stands in for it. */
@@ -76,13 +107,39 @@ export class DefaultInstants {
 
   /** The timer's period, if firing it here does nothing but arm it again. */
   idlePeriod(from: Settled, timer: TimerSlot): number | undefined {
-    const periods = this.idlePeriods.get(from.state) ?? new Map<TimerSlot, number>();
-    let period = periods.get(timer);
-    if (period === undefined) {
-      period = this.tryIdling(from, timer) ?? 0;
-      this.idlePeriods.set(from.state, periods.set(timer, period));
+    const alone = furtherOn(this.instantOf(from, NO_TIMERS), timer);
+    alone.period ??= this.tryIdling(from, timer) ?? 0;
+    return alone.period || undefined;
+  }
+
+  /** The timer's period, if it is idle and may therefore be late. */
+  driftPeriod(from: Settled, timer: TimerSlot): number | undefined {
+    const alone = furtherOn(this.instantOf(from, NO_TIMERS), timer);
+    alone.drift ??= this.idlePeriod(from, timer) && !this.space.isPunctual(from, timer) ? alone.period : 0;
+    return alone.drift || undefined;
+  }
+
+  /** The state's timers that may be late, and the others. */
+  readonly byDrift = memoize((from: Settled) => {
+    const idle = from.timers.filter((timer) => this.driftPeriod(from, timer));
+    return { idle, running: from.timers.filter((timer) => !idle.includes(timer)) };
+  });
+
+  private instantOf({ state }: Settled, timers: readonly TimerSlot[]): Known {
+    let instant = this.known.get(state);
+    if (!instant) {
+      instant = unknown();
+      this.known.set(state, instant);
     }
-    return period || undefined;
+    for (let index = 0; index < timers.length; index++) instant = furtherOn(instant, timers[index] as TimerSlot);
+    return instant;
+  }
+
+  private due(from: Settled, timers: readonly TimerSlot[]): Position {
+    return this.space.withTimers(
+      from,
+      timers.map(({ index }) => [index, DUE]),
+    );
   }
 
   private playAlone(from: Settled, timer: TimerSlot, start: Position): Played {

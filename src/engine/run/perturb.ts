@@ -75,6 +75,7 @@ class Perturbed {
   private readonly orders: Chances;
   private readonly delays: Chances;
   private readonly crossroads: Crossroads;
+  private readonly reordering: Script;
   private readonly targets = new Map<string, number>();
 
   constructor(
@@ -82,6 +83,10 @@ class Perturbed {
     private readonly plan: Perturbation,
   ) {
     this.crossroads = crossroadsIn(simulation.space);
+    this.reordering = {
+      pick: (position, taken) => (taken < MAX_STEPS ? this.pick(position) : undefined),
+      crossroads: this.crossroads,
+    };
     this.faults = new Chances(plan.faults);
     this.mishaps = new Chances(plan.mishaps);
     this.orders = new Chances(plan.orders);
@@ -93,20 +98,15 @@ class Perturbed {
   }
 
   get script(): Script | undefined {
-    if (!this.reorders) return undefined;
-    return {
-      pick: (position, taken) => (taken < MAX_STEPS ? this.pick(position) : undefined),
-      take: (position, move) => this.crossroads.at(position).take(move),
-    };
+    return this.reorders ? this.reordering : undefined;
   }
 
   /** Plays one more instant, if there is anything left to perturb. */
   step(): boolean {
     const { simulation } = this;
-    const idle = simulation.settled.timers.filter((timer) => simulation.driftPeriod(timer));
-    const running = simulation.settled.timers.filter((timer) => !idle.includes(timer));
-    const next = Math.min(...running.map((timer) => this.target(timer)));
-    const early = this.delays.take(idle.filter((timer) => this.clock(timer).due <= next));
+    const { idle, running } = simulation.defaults.byDrift(simulation.settled);
+    const next = running.reduce((soonest, timer) => Math.min(soonest, this.target(timer)), Number.POSITIVE_INFINITY);
+    const early = this.delays.remain && this.delays.take(idle.filter((timer) => this.clock(timer).due <= next));
     if (early) {
       const { due, drift } = this.clock(early);
       const canDriftThere = Number.isFinite(next) && (drift || next >= due + (simulation.idlePeriod(early) ?? 0));
@@ -144,20 +144,24 @@ class Perturbed {
   }
 
   private canMoveAt(position: Position): boolean {
-    const { fair, mishaps, faults } = this.crossroads.at(position);
-    return fair.length + mishaps.length + faults.length > 0;
+    const { ordinaryMoves, faults } = this.crossroads.at(position);
+    return ordinaryMoves.fair.length + ordinaryMoves.mishaps.length + faults.length > 0;
   }
 
   private pick(position: Position): Move | undefined {
     if (!this.reorders) return undefined;
     const here = this.crossroads.at(position);
     const fault = here.offersFaults && this.faults.isUp() ? this.faults.choose(here.faults) : undefined;
-    const mishap = fault ?? this.mishaps.take(here.mishaps);
-    if (mishap || here.fair.length < 2) return mishap ?? here.fair[0];
+    if (fault) return fault;
+    const { fair, mishaps } = here.ordinaryMoves;
+    return this.mishaps.take(mishaps) ?? (fair.length < 2 ? fair[0] : this.pickAmong(fair));
+  }
+
+  private pickAmong(fair: readonly Move[]): Move | undefined {
     const { ranking } = this.plan;
     const rankOf = ({ offer }: Move): number => (ranking === 0 ? 0 : scramble(ranking, offer.priority));
-    if (this.orders.isUp()) return this.orders.choose(here.fair.toSorted((a, b) => rankOf(a) - rankOf(b)).slice(1));
-    return here.fair.reduce((first, move) => (rankOf(move) < rankOf(first) ? move : first));
+    if (this.orders.isUp()) return this.orders.choose(fair.toSorted((a, b) => rankOf(a) - rankOf(b)).slice(1));
+    return fair.reduce((first, move) => (rankOf(move) < rankOf(first) ? move : first));
   }
 }
 

@@ -4,6 +4,7 @@ import type { State } from '../state/vectors.js';
 import { endInLivelock } from '../step/loops.js';
 import type { Attempt, Move, Offer } from '../step/moves.js';
 import type { InstantOutcome, PlayedStep, Position, Settled, Space } from '../step/space.js';
+import type { Crossroads } from './crossroads.js';
 
 /** One instant, in one order. If it ends in a livelock, its last steps are one lap of that. */
 export interface Played {
@@ -40,8 +41,8 @@ function inTurn(offers: readonly Offer[], last: string, order: Order): Offer[] {
 
 export interface Script {
   readonly pick?: Picker;
-  /** In place of the space's own, for one that remembers. */
-  readonly take?: Space['take'];
+  /** For runs that pass through the same states again and again. */
+  readonly crossroads?: Crossroads;
   /** Collects the steps that the default order tries. */
   readonly tried?: Attempt[];
   /** The picker repeats itself every `length` steps, from step `from` on. */
@@ -95,16 +96,17 @@ function playInto(
   start: Position,
   script: Script,
 ): Played {
-  const seen = new Map<string, number>();
-  const { from: cycleFrom = Number.POSITIVE_INFINITY, length = 1 } = script.cycle ?? {};
+  const { pick, cycle, crossroads } = script;
+  let seen: Map<string, number> | undefined;
+  let last = '';
   let order: Order = 'default';
   for (let position = start; steps.length < MAX_STEPS; ) {
     const { state, offers } = position;
-    const last = steps.at(-1)?.move.offer.label ?? '';
-    const picked = script.pick?.(position, steps.length);
-    const lapEnds = picked && steps.length >= cycleFrom && (steps.length - cycleFrom) % length === 0;
+    const picked = pick?.(position, steps.length);
+    const lapEnds = picked && cycle && steps.length >= cycle.from && (steps.length - cycle.from) % cycle.length === 0;
     if (lapEnds || order !== 'default' || (!picked && steps.length > 0 && steps.length % SAMPLE_EVERY === 0)) {
       const key: string = `${order} ${space.canonical(state)} ${last}`;
+      seen ??= new Map();
       const earlier = seen.get(key);
       seen.set(key, steps.length);
       if (earlier !== undefined) {
@@ -117,9 +119,10 @@ function playInto(
     }
     const move =
       picked ?? firstMove(space, state, order === 'default' ? offers : inTurn(offers, last, order), script.tried);
-    if (!move) return { steps, outcome: space.end(from, state) };
-    position = script.take ? script.take(position, move) : space.take(position, move);
+    if (!move) return { steps, outcome: crossroads?.at(position).end(from) ?? space.end(from, state) };
+    position = crossroads?.at(position).take(move) ?? space.take(position, move);
     steps.push({ move, state: position.state });
+    last = move.offer.label;
     budget.tick();
   }
   throw new LimitReached('length', `one instant took more than ${MAX_STEPS} steps without repeating a state`);

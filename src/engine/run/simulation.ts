@@ -1,6 +1,6 @@
 import { LimitReached } from '../errors.js';
 import type { TimerSlot } from '../state/slots.js';
-import { DUE, type TimerState } from '../state/timer-states.js';
+import type { TimerState } from '../state/timer-states.js';
 import type { PlayedStep, Settled, Space } from '../step/space.js';
 import type { Boot } from '../system.js';
 import { afterIdling, afterInstant, type Clock } from './clocks.js';
@@ -46,7 +46,7 @@ export class Simulation {
     const { space, settled } = this;
     const move = space.impose(settled.state, label, run);
     if (!move) return;
-    const start = space.take(settled, move);
+    const start = script.crossroads?.at(settled).take(move) ?? space.take(settled, move);
     const first = { move, state: start.state };
     const { steps, outcome } = this.within([], () => play(space, this.defaults.budget, settled, start, script), [
       first,
@@ -57,10 +57,9 @@ export class Simulation {
   /** An instant, now, in which these timers are due. */
   fire(timers: readonly TimerSlot[], script?: Script): void {
     const { space, settled, defaults } = this;
-    const due = timers.map(({ index }) => [index, DUE] as const);
     const played = this.within(timers, () =>
       script
-        ? play(space, defaults.budget, settled, space.withTimers(settled, due), script)
+        ? play(space, defaults.budget, settled, defaults.start(settled, timers), script)
         : defaults.play(settled, timers),
     );
     this.record(timers, played);
@@ -79,16 +78,15 @@ export class Simulation {
 
   /** The timer's period, if it is idle and may therefore be late. */
   driftPeriod(timer: TimerSlot): number | undefined {
-    const period = this.idlePeriod(timer);
-    return period && !this.space.isPunctual(this.settled, timer) ? period : undefined;
+    return this.defaults.driftPeriod(this.settled, timer);
   }
 
   /** Lets time pass over idle timers. With `drifting`, those that have fired while idle may be due at any phase. */
   skipTo(time: number, drifting = false): void {
-    const clocks = new Map(this.clocks);
+    let clocks: Map<TimerSlot, Clock> | undefined;
     const skipped: RunInstant[] = [];
     for (const timer of this.settled.timers) {
-      let clock = clocks.get(timer) as Clock;
+      let clock = this.clocks.get(timer) as Clock;
       if (clock.due >= time && !(drifting && clock.drift)) continue;
       const every = this.idlePeriod(timer);
       const drifts = every && this.driftPeriod(timer);
@@ -99,10 +97,11 @@ export class Simulation {
         clock = drifts ? afterIdling(clock, every, due) : { earliest: due, latest: due, due };
       }
       const latest = drifts && drifting ? Math.max(clock.latest, time + drifts) : clock.latest;
-      clocks.set(timer, { ...clock, latest, due: Math.max(clock.due, time) });
+      clocks ??= new Map(this.clocks);
+      clocks.set(timer, { earliest: clock.earliest, latest, due: Math.max(clock.due, time), drift: clock.drift });
     }
-    this.instants.push(...skipped.sort((a, b) => a.at - b.at));
-    this.clocks = clocks;
+    if (skipped.length > 0) this.instants.push(...skipped.sort((a, b) => a.at - b.at));
+    this.clocks = clocks ?? this.clocks;
     this.now = time;
   }
 
@@ -280,11 +279,11 @@ export class Simulation {
   private drifted(fired: readonly TimerSlot[], changes?: ReadonlyMap<TimerSlot, TimerState>): RunInstant['drifted'] {
     const { now } = this;
     const drifted: [TimerSlot, number][] = [];
-    for (const [timer, { drift }] of this.clocks) {
-      if (!drift || now === drift.onTime) continue;
+    this.clocks.forEach(({ drift }, timer) => {
+      if (!drift || now === drift.onTime) return;
       const endsOverdue = now > drift.onTime && (changes?.get(timer)?.phase ?? 'sooner') !== 'sooner';
       if (endsOverdue || fired.includes(timer)) drifted.push([timer, now - drift.period]);
-    }
+    });
     return drifted;
   }
 }

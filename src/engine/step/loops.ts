@@ -5,13 +5,16 @@ import type { InstantOutcome, PlayedStep, PropertyVerdict, Settled, Space } from
 
 const verdictsOn = memoize(({ marks, facts }: Move): PropertyVerdict[] =>
   [...new Set(marks.map(({ property }) => property))].flatMap((property) =>
-    facts.flatMap((fact) => property.judgeFact?.(fact) ?? []).map((judgement) => ({ property, ...judgement })),
+    facts.flatMap((fact) => property.judgeFact?.(fact) ?? []).map((judgement) => ({ ...judgement, property })),
   ),
 );
 
 export function verdictsOnFacts(steps: readonly PlayedStep[]): PropertyVerdict[] {
   const verdicts: PropertyVerdict[] = [];
-  for (const { move } of steps) if (move.marks.length > 0) verdicts.push(...verdictsOn(move));
+  for (let index = 0; index < steps.length; index++) {
+    const { move } = steps[index] as PlayedStep;
+    if (move.marks.length > 0) verdicts.push(...verdictsOn(move));
+  }
   return verdicts;
 }
 
