@@ -26,6 +26,7 @@ export function openPool(workers: number, needsModels: boolean): Pool {
   if (workers > 0 && !import.meta.url.endsWith('.ts')) return threads(workers);
   const run: Pool['run'] = async (job, emit) => {
     const { runJob } = await import('./run-job.js');
+    if (job.subject.kind === 'scenario') await import('../analysis/analyse.js');
     optimiseOnlyHotCode();
     return runJob(job, emit);
   };
