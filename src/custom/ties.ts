@@ -36,6 +36,8 @@ export function tieAmong(
   if (machine) return `a reconciler of ${machine.name} is a machine, which can keep a worker from the others`;
   if (crowded[0] && hasMoreThanASlowCall(scenario, controllers))
     return `a slow call can keep a worker of ${crowded[0].name} from the others, across a restart or a further fault`;
+  if (allows(scenario.faults, 'stall') && scenario.timeline.some(({ action }) => action.type === 'stall'))
+    return "a stall that one of them meets can end the timeline's";
   // Each write to any object raises the obligation anew while the condition is true.
   const restless = properties.find(
     ({ condition, consequence }) => isOverRequests(consequence) && !isOverRequests(condition),

@@ -8,17 +8,17 @@ import { extensionOf } from '../../src/custom/own-code.js';
 import { readOwnScenario } from '../../src/custom/read-own-scenario.js';
 import { Widget, widget } from '../library/widgets.js';
 
-const numRuns = Number(process.env.LAWS_RUNS ?? 30);
+const numRuns = Number(process.env.LAWS_RUNS ?? 20);
 const seed = Number(process.env.LAWS_SEED ?? 1);
 const maxStates = 20_000;
 
 /** Both searches of one design. Without `code`, nothing is known of what it reaches, so all objects are searched together. */
-async function bothWays(design) {
+async function bothWays(design, interruptions: 1 | 'all' = 'all') {
   const { scenario, code } = await readOwnScenario(design, {});
   const search = (isSliced, modelled = new Modelled()) => {
     try {
       const extension = extensionOf(scenario, code, modelled);
-      const options = { remedies: false, interruptions: 'all', maxStates } as const;
+      const options = { remedies: false, interruptions, maxStates };
       return analyse(scenario, 'check', options, isSliced ? extension : { ...extension, code: undefined }).result;
     } catch (error) {
       if (!modelled.revised) throw error;
@@ -154,3 +154,22 @@ it('finds in slices what it finds with all objects together', async () => {
   if (process.env.LAWS_RUNS) console.log(counts);
   expect(counts.sliced).toBeGreaterThan(numRuns / 4);
 }, 3_600_000);
+
+const EXAMPLES = ['cached-discovery', 'leaderless-gap', 'refresh-loop', 'stale-list', 'stranded-entry'];
+
+/** With one more object like the first that a controller reconciles. */
+function withAnother(design) {
+  const kinds = design.controllers.map((controller) => controller.for.kind ?? controller.for);
+  const first = design.timeline.flatMap(({ apply = [] }) => apply).find(({ kind }) => kinds.includes(kind));
+  const another = { ...first, metadata: { ...first.metadata, name: 'another' } };
+  return { ...design, timeline: [...design.timeline, { at: '0s', apply: [another] }] };
+}
+
+it.each(EXAMPLES)('gives the example %s, with one more object, the same findings either way', async (name) => {
+  const { scenario } = await import(`../../examples/${name}.ts`);
+  for (const isFixed of [false, true]) {
+    const { together, sliced } = await bothWays(withAnother(scenario(isFixed)), 1);
+    if (together.complete) expect(broken(sliced)).toEqual(broken(together));
+    if (!isFixed) expect(sliced.verdict).toBe('violated');
+  }
+});

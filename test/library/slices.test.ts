@@ -206,6 +206,33 @@ describe('what one object does to another off the default order is found', () =>
     expect(await run(reconcile, { ...once, watches }, { ...unmarked, timeline })).toViolate('marked');
   });
 
+  it('through a step that waits for it', async () => {
+    const timeline = [
+      ...early,
+      { waitFor: { object: 'ConfigMap/x', exists: true } },
+      { delete: 'ConfigMap/flag' },
+      { apply: [widget('a', 2)] },
+    ];
+    const a = (api, own) => (own.spec.size === 2 ? mark(api, own) : undefined);
+    const result = await run(ifEarly({ a, b: (api) => api.apply(map('x')) }), once, { ...unmarked, timeline });
+    expect(result).toViolate('marked', 'Widget/default/a');
+  });
+
+  it('through a rollout that needs what it makes', async () => {
+    const labels = { app: 'web' };
+    const containers = [{ name: 'app', image: 'app', envFrom: [{ configMapRef: { name: 'x' } }] }];
+    const spec = { selector: { matchLabels: labels }, template: { metadata: { labels }, spec: { containers } } };
+    const a = (api) => api.apply({ apiVersion: 'apps/v1', kind: 'Deployment', metadata: { name: 'web' }, spec });
+    const properties = [
+      never(
+        'runs',
+        objects('Deployment', ({ status }) => status?.availableReplicas === 1),
+      ),
+    ];
+    const result = await run(ifEarly({ a, b: (api) => api.apply(map('x')) }), once, { timeline: early, properties });
+    expect(result).toViolate('runs');
+  });
+
   it('through the garbage collector, which waits for both owners', async () => {
     function* reconcile(key, api) {
       const own = yield* api.live.get(Widget, key);
