@@ -1,11 +1,11 @@
 // Objects of users' controllers that have nothing else in common still share their process. In a slice, these steps
 // stand for what the objects outside it can do to that process. The whole has no such steps, and confirms what they find.
 import { SECOND } from '../../src/engine/duration.js';
-import type { Step, Transaction, View } from '../../src/engine/system.js';
+import type { Transaction, View } from '../../src/engine/system.js';
 import type { GroupKind } from '../kubernetes/object.js';
 import { readCell, writeCell } from './cell.js';
-import type { Cluster, World } from './definition.js';
-import { beginLasting, FAULT_LIMITS, injected, isFaultActive, type Span } from './faults.js';
+import type { Cluster } from './definition.js';
+import { beginLasting, FAULT_LIMITS, injected, isFaultActive, isPossible, type Span } from './faults.js';
 
 const NEIGHBOURS = 'slice neighbours';
 
@@ -28,18 +28,15 @@ export const RESTS_OF_A_STALL: Readonly<Record<string, Span>> = {
   'has stalled until soon': { least: 1, most: SECOND - 1 },
 };
 
-/** The only worker of a controller can be held by a neighbour's slow call. `seat` names the process and the controller. */
-export function neighbourIsSlow(world: World, seat: string): Step {
-  return {
-    label: "a neighbour's call is slow",
-    role: 'optional',
-    run: (tx) => {
-      const isFree = hasNeighbours(tx) && tx.list(`worker ${seat} `).length === 0;
-      if (!isFree || !injected({ tx, world }, 'slowCall', ['slow'])) tx.refuse();
-      beginLasting(tx, 'slowCall', seat, { least: 1, most: FAULT_LIMITS.slowCall });
-    },
-  };
+/**
+ * Whether a neighbour's slow call takes a controller's only worker now. While that lasts, the step is refused.
+ * `seat` names the process and the controller.
+ */
+export function losesWorkerToNeighbour(cluster: Cluster, seat: string): boolean {
+  const { tx, world } = cluster;
+  if (!isPossible(world, 'slowCall') || !hasNeighbours(tx)) return false;
+  if (isFaultActive(tx, world, 'slowCall', seat)) tx.refuse();
+  if (!injected(cluster, 'slowCall', ["a neighbour's call is slow"])) return false;
+  beginLasting(tx, 'slowCall', seat, { least: 1, most: FAULT_LIMITS.slowCall });
+  return true;
 }
-
-export const isHeldByNeighbour = ({ tx, world }: Cluster, seat: string): boolean =>
-  isFaultActive(tx, world, 'slowCall', seat);

@@ -8,7 +8,7 @@ import type { ControllerDefinition, ProcessDefinition, WorkResult, World } from 
 import { beginLasting, injected, isFaultActive, isPossible } from './faults.js';
 import { readCached } from './informer.js';
 import { pause, pauseOf } from './lease.js';
-import { isHeldByNeighbour, neighbourIsSlow } from './neighbours.js';
+import { losesWorkerToNeighbour } from './neighbours.js';
 import { settingsOf } from './settings.js';
 import { type Requeue, workQueue } from './work-queue.js';
 
@@ -66,13 +66,11 @@ export function queue(name: string, world: World): Component {
     starts: `worker ${name}`,
     run: (tx) => begin(seat, tx),
   };
-  const mayWait = seat.controller.workers === 1 && isPossible(world, 'slowCall');
-  const steps = mayWait ? [start, neighbourIsSlow(world, `${seat.process.name} ${seat.controller.name}`)] : [start];
   return {
     machine: workQueue,
     // A key that is added just before its reconcile ends, or just after, is queued all the same.
     isChannel: true,
-    offers: ({ value }) => (value === 'queued' ? steps : []),
+    offers: ({ value }) => (value === 'queued' ? [start] : []),
     // The time of the next retry decides when a failing object recovers, so the search keeps it exact.
     isPunctual: (view) => view.peek(`queue ${name}`).context.failures !== 0 || isFailing(storedObject(view, seat.key)),
   };
@@ -121,7 +119,7 @@ function begin(seat: Seat, tx: Transaction): void {
   const { workers, name } = seat.controller;
   if (pauseOf(tx, seat.process)) tx.refuse();
   if (workers && tx.list(`worker ${seat.process.name} ${name} `).length >= workers) tx.refuse();
-  if (workers === 1 && isHeldByNeighbour(client, `${seat.process.name} ${name}`)) tx.refuse();
+  if (workers === 1 && losesWorkerToNeighbour(client, `${seat.process.name} ${name}`)) return;
   tx.send(`queue ${seat.name}`, { type: 'get' });
   const cached = (): KubeObject | null => {
     const { object, stale } = readCached(client, seat.process.name, seat.key);

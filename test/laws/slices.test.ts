@@ -55,9 +55,9 @@ const designs = fc.record({
   programs: fc.tuple(program, program),
   hasBystander: fc.boolean(),
   wakes: oneOf('nobody', 'nobody', 'owner', 'namesake', 'a', 'listed'),
-  workers: oneOf(1, 2),
+  process: oneOf({}, {}, { workers: 2 }, { leaderElection: true }, { resync: '10m' }),
   later: oneOf(undefined, { delete: 'Widget/b' }, { apply: [widget('a', 2)] }, { apply: [mapOf('a', 1)] }),
-  faults: oneOf({}, {}, {}, { restart: 1 }, { apiError: 1 }, { stall: 1 }, { slowCall: 1 }),
+  faults: oneOf({}, {}, {}, { restart: 1 }, { apiError: 1 }, { stall: 1 }, { slowCall: 1 }, { any: 1 }),
   isAboutBoth: oneOf(false, false, true),
 });
 
@@ -117,11 +117,11 @@ function propertiesOf(isAboutBoth) {
   ];
 }
 
-function scenarioOf({ programs, hasBystander, wakes, workers, later, faults, isAboutBoth }) {
+function scenarioOf({ programs, hasBystander, wakes, process, later, faults, isAboutBoth }) {
   const controller = defineController({
     for: Widget,
     predicate: generationChanged,
-    workers,
+    ...process,
     memory: 0,
     owns: wakes === 'owner' ? ['ConfigMap'] : [],
     watches: MAPPERS[wakes] ? [watch('ConfigMap', MAPPERS[wakes])] : [],

@@ -59,7 +59,7 @@ const TIES: Readonly<Record<string, (name: string) => string>> = {
   judge: (name) => `the property ${name.split(' ')[0]} is about all of them`,
 };
 
-/** Slices for users' controllers, which can reach anything. docs/search.md says why they are sound. */
+/** Slices for users' controllers, which can reach anything. docs/slices.md says why they are sound. */
 export class OwnSlices {
   /** Those of objects, and those that were only queued. */
   readonly keys = new Set<ObjectKey>();
