@@ -7,6 +7,7 @@ import {
   lasting,
   never,
   onFacts,
+  poller,
   prove,
   read,
   script,
@@ -54,6 +55,21 @@ describe('interruptions', () => {
     const parts = { time: clock(['early', 1000], ['late']), total: variable(), x: variable(), y: variable() };
     const losesTwo = never((view) => read(view, 'a') === 6 && read(view, 'total') === 2);
     expect(prove({ ...parts, a: twice('x'), b: twice('y') }, [losesTwo], { interruptions: 1 }).found).toEqual(['safe']);
+  });
+
+  it('are not needed for an idle timer that one pass wakes to come before the next pass', () => {
+    const isLate = (tx) => tx.peek('time').value === 'late' || tx.refuse();
+    const parts = {
+      time: clock(['early', 3500], ['late']),
+      x: variable(),
+      y: variable(),
+      poll: poller(1000, (tx) => void (read(tx, 'x') === 1 && write(tx, 'y', 1))),
+      a: script(
+        begin((tx) => isLate(tx) && write(tx, 'x', 1)),
+        begin((tx) => read(tx, 'y') === 1 && tx.note({ kind: 'raced' })),
+      ),
+    };
+    expect(prove(parts, [onFacts('raced', 'always')], { interruptions: 0 }).found).toEqual(['raced']);
   });
 
   it('are not needed for a choice within a chain, nor for a property of every state', () => {

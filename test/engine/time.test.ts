@@ -303,7 +303,9 @@ describe('a loop in time', () => {
       world: clock(['up', 1900], ['down', 100]),
       poll: poller(2000, (tx) => void (is(tx, 'world', 'down') && tx.note({ kind: 'live' }))),
     };
-    const { found, inconclusiveReasons, way } = prove(parts, [onFacts('live', 'eventually-always')]);
+    const properties = [onFacts('live', 'eventually-always')];
+    expect(prove(parts, properties)).toMatchObject({ found: ['live'], inconclusiveReasons: [] });
+    const { found, inconclusiveReasons, way } = prove(parts, properties, { reduce: false });
     expect({ found, inconclusiveReasons, rest: way.loop.period % 2000 }).toEqual({
       found: ['live'],
       inconclusiveReasons: [],

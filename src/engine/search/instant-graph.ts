@@ -1,10 +1,10 @@
 import type { Budget } from '../budget.js';
-import { MAYBE, RUNNING, timerState } from '../state/timer-states.js';
+import { MAYBE, timerState } from '../state/timer-states.js';
 import { patchOf, type State } from '../state/vectors.js';
 import type { Attempt, Move, Offer, Sparing } from '../step/moves.js';
 import type { Position, Space } from '../step/space.js';
-import { USES } from '../step/transaction.js';
-import { type Chains, isCut, movesIn } from './reductions/chains.js';
+import { type ChainAttempt, type Chains, isCut, type Link, movesIn, singlesIn } from './reductions/chains.js';
+import { placesToCut } from './reductions/cuts.js';
 import type { Footprints } from './reductions/footprints.js';
 
 export interface StepEdge {
@@ -31,8 +31,6 @@ export interface IdleTimer {
   readonly moves: readonly Move[];
   readonly reads: ReadonlySet<number>;
   readonly writes: ReadonlySet<number>;
-  /** The channels whose arrivals it looks at. */
-  readonly watched: readonly number[];
   /** What stubborn sets learnt of it. */
   readonly footprints?: Footprints;
 }
@@ -49,7 +47,7 @@ export interface InstantOptions {
   readonly outside: boolean;
   /** By slot. */
   readonly idleTimers?: ReadonlyMap<number, IdleTimer>;
-  /** An idle timer that is armed for its period again is left as it was, and if its firing did nothing, as if unfired. */
+  /** An idle timer whose firing did nothing is left as if unfired, and so is one that keeps its earlier deadline. */
   readonly forgetsPhases?: boolean;
   /** Without it, single steps come in every order. */
   readonly level?: Level;
@@ -65,6 +63,9 @@ export class InstantGraph {
   readonly start: InstantNode;
   readonly idleTimers: ReadonlyMap<number, IdleTimer>;
   readonly level: Level | undefined;
+  /** The counter families that its steps may have renumbered. */
+  readonly families = new Set<number>();
+  readonly slotsAtFirst: number;
   /** Whether a step was tried without what could come in from outside. */
   private open = false;
   /** For each state, the node that has it with the fewest cuts. */
@@ -81,6 +82,7 @@ export class InstantGraph {
   ) {
     this.idleTimers = options.idleTimers ?? new Map();
     this.level = options.level;
+    this.slotsAtFirst = space.slots.all.length;
     this.mark = space.vectors.mark;
     this.start = this.add(start, 0);
   }
@@ -101,12 +103,11 @@ export class InstantGraph {
     for (const [slot, idle] of this.options.forgetsPhases ? this.idleTimers : []) {
       const value = move.writes.get(slot);
       if (value === undefined || timerState(value).latest !== idle.period) continue;
-      // Until a chain is cut no cache is stale, so doing it all again can't pile up writes.
-      const mayFire =
-        (this.level && cuts === 0) ||
-        idle.moves.includes(movesIn(move).findLast(({ writes }) => writes.has(slot)) as Move);
-      timers.push([slot, mayFire ? MAYBE : RUNNING]);
+      const didNothing = this.level ? move.writes.size === 1 : idle.moves.includes(move);
+      if (didNothing || timerState(value).phase === 'sooner') timers.push([slot, MAYBE]);
     }
+    for (const family of move.families) this.families.add(family);
+    for (const family of move.restarts) this.families.add(family);
     const after = space.after(node.state, move);
     const state = timers.length > 0 ? space.vectors.apply(after, patchOf(timers)) : after;
     this.budget.transitions++;
@@ -128,16 +129,16 @@ export class InstantGraph {
     return this.open || [...this.attempted].some(({ moves }) => moves.some((move) => this.isFromOutside(move)));
   }
 
-  /** The slots that its steps read, and those that they wrote. */
-  accesses(): Pick<IdleTimer, 'reads' | 'writes' | 'watched'> {
-    const attempts = [...this.attempted];
-    return {
-      watched: attempts.flatMap(({ uses = [] }) =>
-        [...uses].flatMap(([slot, use]) => (use & USES.arrivals ? slot : [])),
-      ),
-      reads: new Set(attempts.flatMap(({ reads }) => reads)),
-      writes: new Set(attempts.flatMap((attempt) => this.movesOf(attempt).flatMap(({ touched }) => touched))),
-    };
+  reads(): Set<number> {
+    const reads = new Set<number>();
+    for (const attempt of this.attempted) for (const slot of attempt.reads) reads.add(slot);
+    return reads;
+  }
+
+  /** The slots that its steps wrote. A chain that is never cut keeps to itself what it writes and then undoes. */
+  writes(): Set<number> {
+    const attempts = this.level?.interruptions ? [...this.attempted].flatMap(singlesIn) : [...this.attempted];
+    return new Set(attempts.flatMap((attempt) => this.movesOf(attempt).flatMap(({ touched }) => touched)));
   }
 
   /** Every order, breadth first. */
@@ -161,8 +162,14 @@ export class InstantGraph {
   }
 
   private edgesOf(node: InstantNode, attempts: readonly Attempt[]): StepEdge[] {
+    const cuts = (chain?: ChainAttempt): Move[] =>
+      (chain ? placesToCut(chain) : []).map((link) => this.cutAfter(node, link));
     return attempts
-      .flatMap((each) => [...this.movesOf(each), ...this.strikesWithin(node, each.offer)])
+      .flatMap((each) => [
+        ...this.movesOf(each),
+        ...cuts(this.cuttable(node, each)),
+        ...this.strikesWithin(node, each.offer),
+      ])
       .map((move) => ({ move, to: this.successor(node, move) }));
   }
 
@@ -197,7 +204,18 @@ export class InstantGraph {
     if (isSpared && this.isOutside(offer)) return { offer, reads: [], moves: [] };
     const whole = level.chains.attempt(offer, read, this.options.outside && !node.isSpent && !isSpared);
     this.open ||= whole.isOpen && !isSpared;
-    return this.note(node.cuts < level.interruptions ? level.chains.withCuts(whole, read) : whole);
+    return this.note(whole);
+  }
+
+  /** The attempt, if it is a chain that can still be cut here. */
+  cuttable(node: InstantNode, attempt: Attempt): ChainAttempt | undefined {
+    return this.level && node.cuts < this.level.interruptions && 'joints' in attempt
+      ? (attempt as ChainAttempt)
+      : undefined;
+  }
+
+  cutAfter(node: InstantNode, link: Link): Move {
+    return (this.level as Level).chains.cutAfter(link, (slot) => this.space.read(node.state, slot));
   }
 
   private isOutside({ role, actor }: Offer): boolean {

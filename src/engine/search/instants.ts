@@ -6,6 +6,7 @@ import { DUE, MAYBE } from '../state/timer-states.js';
 import { idlePeriod, type Position, type Settled, type Space } from '../step/space.js';
 import { type InstantSummary, summarise } from './instant.js';
 import { type IdleTimer, InstantGraph, type InstantOptions, type Level } from './instant-graph.js';
+import { InstantMemo, movedTo } from './instant-memo.js';
 import { explorePastLivelocks } from './livelocks.js';
 import { Dependence } from './reductions/dependence.js';
 import type { Footprints } from './reductions/footprints.js';
@@ -13,19 +14,11 @@ import { exploreStubbornly } from './reductions/stubborn.js';
 
 /** A timer whose instant, in every order, does nothing but arm it again. */
 export interface Idle extends IdleTimer {
+  readonly id: number;
   readonly summary: InstantSummary;
   /** Whether something from outside can come into it. */
   readonly isOpen: boolean;
 }
-
-/** It holds while these slots have these values. */
-interface IdleWhile {
-  readonly slots: readonly number[];
-  readonly values: readonly number[];
-  readonly idle: Idle;
-}
-
-const KEPT_FOR_A_TIMER = 32;
 
 export interface Precision {
   readonly reduce: boolean;
@@ -48,8 +41,9 @@ export class Instants {
   private readonly defaults: DefaultInstants;
   private readonly summaries = new Map<string, InstantSummary>();
   private readonly idleTimers = new Map<Settled, ReadonlyMap<TimerSlot, Idle>>();
-  /** For each timer the latest instants in which it was idle, the last first. */
-  private readonly lastIdle = new Map<TimerSlot, readonly IdleWhile[]>();
+  private readonly explored: InstantMemo<InstantSummary>;
+  private readonly probed: InstantMemo<Idle>;
+  private idleCount = 0;
   /** Whether a property looks at each state, and so sees two timers' instants overlap though they share nothing. */
   readonly judgesEveryStep: boolean;
   private readonly stubborn: boolean;
@@ -61,6 +55,8 @@ export class Instants {
     readonly precision: Precision,
   ) {
     this.defaults = new DefaultInstants(space, budget);
+    this.explored = new InstantMemo(space);
+    this.probed = new InstantMemo(space);
     this.dependence = new Dependence(space.slots);
     this.judgesEveryStep = space.runtime.system.properties.some(({ everyStep }) => everyStep);
     // The reduction skips states, which a property of every state needs to see.
@@ -74,7 +70,7 @@ export class Instants {
       const mayDrift = (timer: TimerSlot): boolean =>
         !(this.precision.keepPhases && this.space.isPunctual(from, timer));
       const candidates = (from.livelock ? [] : from.timers.filter(mayDrift)).flatMap((timer): [TimerSlot, Idle][] => {
-        const found = this.stillIdle(from, timer) ?? this.probe(from, timer);
+        const found = this.probed.find(String(timer.index), from)?.result ?? this.probe(from, timer);
         return found ? [[timer, found]] : [];
       });
       const readers = new Map<number, number>();
@@ -92,20 +88,29 @@ export class Instants {
   /** The instant of these timers, with any of the idle ones due as well. */
   of(from: Settled, due: readonly TimerSlot[], idle: ReadonlyMap<TimerSlot, Idle>): InstantSummary {
     const maybe = [...idle].filter(([timer]) => !due.includes(timer));
-    const key = `${from.state} ${due.map(({ index }) => index)} ${maybe.map(([{ index }]) => index)}`;
+    const name = `${due.map(({ index }) => index)};${maybe.map(([, { id }]) => id)};`;
+    const key = name + from.state;
     let summary = this.summaries.get(key);
     if (!summary) {
-      const timers = [
-        ...due.map((timer) => [timer.index, DUE] as const),
-        ...maybe.map(([timer]) => [timer.index, MAYBE] as const),
-      ];
-      summary = this.explore(from, this.space.withTimers(from, timers), {
-        outside: true,
-        idleTimers: new Map(maybe.map(([{ index }, timer]) => [index, timer])),
-        forgetsPhases: !this.precision.keepPhases,
-      });
+      const alike = this.explored.find(name, from);
+      summary = alike ? movedTo(this.space, from, alike.from, alike.result) : this.afresh(name, from, due, maybe);
       this.summaries.set(key, summary);
     }
+    return summary;
+  }
+
+  private afresh(name: string, from: Settled, due: readonly TimerSlot[], maybe: [TimerSlot, Idle][]): InstantSummary {
+    const timers = [
+      ...due.map((timer) => [timer.index, DUE] as const),
+      ...maybe.map(([timer]) => [timer.index, MAYBE] as const),
+    ];
+    const { graph, summary, footprints } = this.graphOf(from, this.space.withTimers(from, timers), {
+      outside: true,
+      idleTimers: new Map(maybe.map(([{ index }, timer]) => [index, timer])),
+      forgetsPhases: !this.precision.keepPhases,
+    });
+    // Without stubborn sets, properties have judged the states within the instant, and may have read anything.
+    if (footprints && !from.livelock) this.explored.keep(name, from, graph, summary);
     return summary;
   }
 
@@ -136,14 +141,6 @@ export class Instants {
     return { graph, summary: summarise(graph, from, !footprints && !(this.limit && this.stubborn)), footprints };
   }
 
-  /** A timer stays idle while nothing changes that its instant read, and no further step waits in the wings. */
-  private stillIdle(from: Settled, timer: TimerSlot): Idle | undefined {
-    const isAsThen = ({ slots, values }: IdleWhile): boolean =>
-      slots.every((slot, index) => this.space.read(from.state, slot) === values[index]) &&
-      from.offers.every(({ actor }) => slots.includes(actor));
-    return this.precision.reduce ? this.lastIdle.get(timer)?.find(isAsThen)?.idle : undefined;
-  }
-
   private probe(from: Settled, timer: TimerSlot): Idle | undefined {
     // One order is enough to show that most timers are not idle.
     if (!this.defaults.idlePeriod(from, timer)) return undefined;
@@ -153,10 +150,18 @@ export class Instants {
     const [ending, other] = summary.endings;
     const period = ending && !other && ending.settled === from ? idlePeriod(timer, ending) : undefined;
     if (!ending || !period || this.limit || (this.stubborn && !footprints)) return undefined;
-    const idle = { period, summary, moves: ending.moves, isOpen: graph.isOpen, footprints, ...graph.accesses() };
-    const slots = [...new Set([...idle.reads, ...from.offers.map(({ actor }) => actor)])];
-    const values = slots.map((slot) => this.space.read(from.state, slot));
-    this.lastIdle.set(timer, [{ slots, values, idle }, ...(this.lastIdle.get(timer) ?? [])].slice(0, KEPT_FOR_A_TIMER));
+    const { moves } = ending;
+    const idle = {
+      id: this.idleCount++,
+      period,
+      summary,
+      moves,
+      isOpen: graph.isOpen,
+      footprints,
+      reads: graph.reads(),
+      writes: graph.writes(),
+    };
+    if (footprints) this.probed.keep(String(timer.index), from, graph, idle);
     return idle;
   }
 }

@@ -225,7 +225,7 @@ export class Space {
     return owner.component.isPunctual?.(this.view(state)) ?? false;
   }
 
-  private settled(state: State): Settled {
+  settled(state: State): Settled {
     let settled = this.settledStates.get(state);
     if (!settled) {
       const used = this.vectors.differences(0, state);

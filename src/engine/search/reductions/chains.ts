@@ -11,21 +11,28 @@ export interface ChainMove extends Move {
   readonly isCut: boolean;
 }
 
-interface ChainAttempt extends Attempt {
+/** One move of a chain. A chain branches at each step that has several outcomes, so its links form a tree. */
+export interface Link {
+  readonly move: Move;
+  /** The step of which the move is an outcome. */
+  readonly tried: Attempt;
+  readonly previous: Link | undefined;
+  /** The moves that can follow, the default one first. */
+  readonly next: Link[];
+  /** What the moves so far have put on offer, and the chain then leaves waiting. */
+  waiting: readonly Offer[];
+  /** The chain up to here, once it has been cut here. */
+  cut: ChainMove | undefined;
+}
+
+export interface ChainAttempt extends Attempt {
   readonly moves: readonly ChainMove[];
   /** Whether something from outside could have come in on the way. */
   readonly isOpen: boolean;
   /** The single steps that were tried. */
   readonly singles: readonly Attempt[];
-  /** The points at which a chain goes on. */
-  readonly joints: readonly Joint[];
-  withCuts?: ChainAttempt;
-}
-
-interface Joint {
-  readonly parts: readonly Move[];
-  /** The component whose step comes next. */
-  readonly next: number;
+  /** The links after which a chain goes on, each after those that lead to it. */
+  readonly joints: readonly Link[];
 }
 
 export const movesIn = (move: Move): readonly Move[] => ('parts' in move ? (move as ChainMove).parts : [move]);
@@ -36,6 +43,7 @@ export const isCut = (move: Move): boolean => 'isCut' in move && (move as ChainM
 /** Beyond these, or where a move would come again, a chain ends at no cost. So one that never ends shows as a cycle. */
 const MAX_PARTS = 500;
 const MAX_JOINTS = 5000;
+const NOTHING_WAITS: readonly Offer[] = [];
 
 /** Picks further steps that follow at once on the step that makes them possible. */
 export type Hurries = (offer: Offer) => boolean;
@@ -46,60 +54,81 @@ export type Hurries = (offer: Offer) => boolean;
  */
 export class Chains {
   private readonly memos = [new Map<Offer, Memo<ChainAttempt>>(), new Map<Offer, Memo<ChainAttempt>>()] as const;
+  private readonly strikes = new Map<ChainAttempt, Map<Offer, Memo<ChainAttempt>>>();
 
   constructor(
-    private readonly runtime: Runtime,
+    readonly runtime: Runtime,
     private readonly hurries?: Hurries,
   ) {}
 
   /** With `faults`, it also has the chains in which something from outside happens to one of the steps. */
   attempt(offer: Offer, read: Read, faults: boolean): ChainAttempt {
-    const byOffer = this.memos[faults ? 1 : 0];
-    let memo = byOffer.get(offer);
-    if (!memo) {
-      memo = new Memo();
-      byOffer.set(offer, memo);
-    }
-    return memo.recall(read, () => {
-      const walk = new Walk(this.runtime, read, faults, this.hurries);
-      for (const head of walk.movesOf(offer, read, true)) walk.goOn([head]);
+    return memoOf(this.memos[faults ? 1 : 0], offer).recall(read, () => {
+      const walk = new Walk(this, read, faults);
+      walk.begin(offer, undefined);
       return walk.attempt(offer);
     });
   }
 
-  /** The same, and each of its chains cut at each point. */
-  withCuts(whole: ChainAttempt, read: Read): ChainAttempt {
-    if (!whole.withCuts) {
-      // What a cache update leaves waiting can also be left waiting before it, and the update then taken alone.
-      const joints = whole.joints.filter(({ parts }) => parts.length === 1 || !parts.at(-1)?.offer.isDelivery);
-      const cuts = joints.map(({ parts }) => join(this.runtime, parts, read, true));
-      whole.withCuts = cuts.length > 0 ? { ...whole, moves: [...whole.moves, ...cuts] } : whole;
-    }
-    return whole.withCuts;
+  /** The chains in which `strike`, a step that wipes components out, comes in at one of the joints. */
+  struck(chain: ChainAttempt, strike: Offer, read: Read): ChainAttempt {
+    const { runtime } = this;
+    const isWiped = (index: number): boolean => isWipedBy(runtime.slots, strike.wipes, index);
+    // After a step that changed only what the strike wipes out, it is the same strike as before that step.
+    const matters = ({ move, next }: Link): boolean =>
+      (isWiped((next[0] as Link).move.offer.actor) || isWiped(chain.offer.actor)) &&
+      ![...move.writes.keys()].every(isWiped);
+    const memos = this.strikes.get(chain) ?? new Map<Offer, Memo<ChainAttempt>>();
+    this.strikes.set(chain, memos);
+    return memoOf(memos, strike).recall(read, () => {
+      const walk = new Walk(this, read, true);
+      for (const joint of chain.joints.filter(matters)) {
+        const after = readerOf(runtime, writesOf(partsTo(joint)), read);
+        const offer = runtime.offers(strike.actor, after(strike.actor)).find(({ label }) => label === strike.label);
+        if (offer) walk.begin(offer, joint);
+      }
+      return walk.attempt(strike);
+    });
   }
 
-  /** The chains in which `strike`, a step that wipes components out, comes in at one of the joints. */
-  struck({ joints }: ChainAttempt, strike: Offer, read: Read): ChainAttempt {
-    const { slots } = this.runtime;
-    const walk = new Walk(this.runtime, read, true, this.hurries);
-    const isWiped = (index: number): boolean => isWipedBy(slots, strike.wipes, index);
-    // After a step that changed only what the strike wipes out, it is the same strike as before that step.
-    const matters = ({ parts, next }: Joint): boolean =>
-      (isWiped(next) || isWiped((parts[0] as Move).offer.actor)) &&
-      ![...(parts.at(-1) as Move).writes.keys()].every(isWiped);
-    for (const { parts } of joints.filter(matters)) {
-      const after = readerOf(this.runtime, writesOf(parts), read);
-      const offer = this.runtime.offers(strike.actor, after(strike.actor)).find(({ label }) => label === strike.label);
-      for (const move of offer ? walk.movesOf(offer, after, true) : []) walk.goOn([...parts, move]);
+  /** The chain up to this link, and no further. */
+  cutAfter(link: Link, read: Read): ChainMove {
+    if (!link.cut) {
+      const parts = partsTo(link);
+      link.cut = join(this.runtime, parts, writesOf(parts), read, true);
     }
-    return walk.attempt(strike);
+    return link.cut;
   }
+
+  /** Whether the step joins the chain that makes it possible. */
+  follows(offer: Offer): boolean {
+    return offer.role !== 'optional' && (offer.priority <= CALL_PRIORITY || (this.hurries?.(offer) ?? false));
+  }
+}
+
+function memoOf(memos: Map<Offer, Memo<ChainAttempt>>, offer: Offer): Memo<ChainAttempt> {
+  let memo = memos.get(offer);
+  if (!memo) {
+    memo = new Memo();
+    memos.set(offer, memo);
+  }
+  return memo;
+}
+
+function partsTo(last: Link | undefined): Move[] {
+  const parts: Move[] = [];
+  for (let link = last; link; link = link.previous) parts.push(link.move);
+  return parts.reverse();
 }
 
 function writesOf(parts: readonly Move[]): Map<number, number> {
   const writes = new Map<number, number>();
-  for (const part of parts) for (const [slot, value] of part.writes) writes.set(slot, value);
+  for (const part of parts) addWrites(writes, part);
   return writes;
+}
+
+function addWrites(writes: Map<number, number>, move: Move): void {
+  move.writes.forEach((value, slot) => void writes.set(slot, value));
 }
 
 function readerOf({ slots }: Runtime, writes: ReadonlyMap<number, number>, start: Read): Read {
@@ -107,94 +136,111 @@ function readerOf({ slots }: Runtime, writes: ReadonlyMap<number, number>, start
   return read;
 }
 
+/** By priority first, so that even an update that could wait for the end of the instant leaves no cache stale. */
+const inChainOrder = (a: Offer, b: Offer): number => a.priority - b.priority || inDefaultOrder(a, b);
+
 /** Follows each branch of a chain to its end. */
 class Walk {
+  private readonly runtime: Runtime;
   private readonly reads = new Set<number>();
   private readonly moves: ChainMove[] = [];
-  private readonly joints: Joint[] = [];
+  private readonly joints: Link[] = [];
   private readonly singles = new Set<Attempt>();
   private isOpen = false;
 
   constructor(
-    private readonly runtime: Runtime,
+    private readonly chains: Chains,
     private readonly start: Read,
     private readonly faults: boolean,
-    private readonly hurries?: Hurries,
-  ) {}
+  ) {
+    this.runtime = chains.runtime;
+  }
 
   attempt(offer: Offer): ChainAttempt {
     const { moves, joints, isOpen } = this;
     return { offer, reads: [...this.reads], singles: [...this.singles], moves, joints, isOpen };
   }
 
-  movesOf(offer: Offer, read: Read, isHead = false): readonly Move[] {
-    const single = attempt(offer, this.runtime.slots, read, this.faults);
-    const { reads, moves, isPartial = false } = single;
-    this.singles.add(single);
-    this.isOpen ||= isPartial;
-    for (const slot of reads) this.reads.add(slot);
-    if ((isHead && offer.role === 'optional') || !moves.some(({ optional }) => optional)) return moves;
-    this.isOpen = true;
-    return this.faults ? moves : moves.filter(({ optional }) => !optional);
+  /** Takes the step after the link, and goes on from each of its outcomes. */
+  begin(offer: Offer, previous: Link | undefined): void {
+    const parts = partsTo(previous);
+    const writes = writesOf(parts);
+    for (const link of this.linksOf(offer, readerOf(this.runtime, writes, this.start), previous, true))
+      this.goOn(link, [...parts], new Map(writes));
   }
 
-  goOn(parts: Move[]): void {
-    const writes = writesOf(parts);
+  private linksOf(offer: Offer, read: Read, previous: Link | undefined, isHead = false): Link[] {
+    const tried = attempt(offer, this.runtime.slots, read, this.faults);
+    if (!this.singles.has(tried)) for (const slot of tried.reads) this.reads.add(slot);
+    this.singles.add(tried);
+    this.isOpen ||= tried.isPartial === true;
+    const links: Link[] = [];
+    for (const move of tried.moves) {
+      const isFault = move.optional && !(isHead && offer.role === 'optional');
+      this.isOpen ||= isFault;
+      if (this.faults || !isFault)
+        links.push({ move, tried, previous, next: [], waiting: NOTHING_WAITS, cut: undefined });
+    }
+    return links;
+  }
+
+  /** `parts` and `writes` are those before the link, and become this branch's own. */
+  private goOn(first: Link, parts: Move[], writes: Map<number, number>): void {
     const read = readerOf(this.runtime, writes, this.start);
-    while (parts.length < MAX_PARTS && this.joints.length < MAX_JOINTS) {
-      const [next, ...others] = this.nextMoves(parts, writes, read);
-      if (!next || parts.includes(next)) break;
-      this.joints.push({ parts: [...parts], next: next.offer.actor });
-      for (const other of others) this.goOn([...parts, other]);
-      parts.push(next);
-      for (const [slot, value] of next.writes) writes.set(slot, value);
+    for (let link = first; ; link = link.next[0] as Link) {
+      parts.push(link.move);
+      addWrites(writes, link.move);
+      if (parts.length >= MAX_PARTS || this.joints.length >= MAX_JOINTS) break;
+      const next = this.linksAfter(link, writes, read);
+      if (!next[0] || parts.includes(next[0].move)) break;
+      link.next.push(...next);
+      this.joints.push(link);
+      for (const other of next.slice(1)) this.goOn(other, [...parts], new Map(writes));
     }
     for (const slot of writes.keys()) this.reads.add(slot);
-    this.moves.push(join(this.runtime, parts, this.start, false, writes));
+    this.moves.push(join(this.runtime, parts, writes, this.start, false));
   }
 
   /** The outcomes of the step that follows, the default one first, and what its component may do instead. */
-  private nextMoves(parts: readonly Move[], writes: ReadonlyMap<number, number>, read: Read): readonly Move[] {
-    const { runtime, hurries } = this;
-    const actor = runtime.slots.at((parts[0] as Move).offer.actor);
+  private linksAfter(link: Link, writes: ReadonlyMap<number, number>, read: Read): Link[] {
+    const { runtime, chains } = this;
+    const actor = runtime.slots.at(link.move.offer.actor);
     // A timer only wakes its owner, whose step comes with it.
-    const woken = actor.kind === 'timer' && parts.length === 1 ? actor.owner.index : undefined;
-    const followers: Offer[] = [];
-    for (const [slot, value] of writes) {
-      for (const offer of runtime.offers(slot, value)) {
-        if (offer.role !== 'optional' && (offer.priority <= CALL_PRIORITY || slot === woken || hurries?.(offer)))
-          followers.push(offer);
-      }
-    }
-    // By priority first, so that even an update that could wait for the end of the instant leaves no cache stale.
-    for (const offer of followers.sort((a, b) => a.priority - b.priority || inDefaultOrder(a, b))) {
-      const moves = this.movesOf(offer, read);
-      const plain = moves.filter(({ optional }) => !optional);
-      if (plain.length === 0) continue;
-      const instead = runtime.offers(offer.actor, read(offer.actor)).filter(({ role }) => role === 'optional');
-      return [
-        ...plain,
-        ...moves.filter(({ optional }) => optional),
-        ...instead.flatMap((it) => this.movesOf(it, read)),
-      ];
+    const woken = actor.kind === 'timer' && !link.previous ? actor.owner.index : undefined;
+    const offers: Offer[] = [];
+    writes.forEach((value, slot) => {
+      for (const offer of runtime.offers(slot, value)) offers.push(offer);
+    });
+    const follows = (offer: Offer): boolean =>
+      chains.follows(offer) || (offer.actor === woken && offer.role !== 'optional');
+    for (const offer of offers.filter(follows).sort(inChainOrder)) {
+      const links = this.linksOf(offer, read, link);
+      const next = links.filter(({ move }) => !move.optional);
+      if (next.length === 0) continue;
+      for (const other of links) if (other.move.optional) next.push(other);
+      const isInstead = ({ actor, role }: Offer): boolean => actor === offer.actor && role === 'optional';
+      for (const instead of offers) if (isInstead(instead)) next.push(...this.linksOf(instead, read, link));
+      link.waiting = offers.filter((other) => other !== offer && !isInstead(other));
+      return next;
     }
     return [];
   }
 }
 
-function join(runtime: Runtime, parts: readonly Move[], start: Read, isCut: boolean, all = writesOf(parts)): ChainMove {
+function join(runtime: Runtime, parts: Move[], all: Map<number, number>, start: Read, isCut: boolean): ChainMove {
   const read = readerOf(runtime, all, start);
-  const changed = (slot: number): boolean => read(slot) !== start(slot);
   const writes = new Map<number, number>();
-  for (const [slot, value] of all) if (changed(slot)) writes.set(slot, value);
-  const [touched, families] = [new Set<number>(), new Set<number>()];
+  all.forEach((value, slot) => void (value !== start(slot) && writes.set(slot, value)));
+  const touched = [...writes.keys()];
+  const families: number[] = [];
   for (const part of parts) {
-    for (const slot of part.touched) touched.add(slot);
-    for (const family of part.families) families.add(family);
+    for (const slot of part.touched)
+      if (slot < 0 && !touched.includes(slot) && read(slot) !== start(slot)) touched.push(slot);
+    for (const family of part.families) if (!families.includes(family)) families.push(family);
   }
   const gathered = <Item>(items: (part: Move) => readonly Item[]): Item[] => {
     const found: Item[] = [];
-    for (const part of parts) found.push(...items(part));
+    for (const part of parts) for (const item of items(part)) found.push(item);
     return found;
   };
   const marks = gathered((part) => part.marks);
@@ -204,11 +250,11 @@ function join(runtime: Runtime, parts: readonly Move[], start: Read, isCut: bool
     offer,
     optional: parts.some(({ optional }) => optional),
     writes,
-    touched: [...touched].filter(changed),
+    touched,
     patch: patchFor(writes, marks),
     facts: gathered(({ facts }) => facts),
     marks,
-    families: [...families],
+    families,
     restarts: gathered(({ restarts }) => restarts),
     stops: gathered(({ stops }) => stops),
     ranked: undefined,

@@ -1,6 +1,8 @@
 import { AWAKE, type Slots } from '../../state/slots.js';
 import type { Attempt } from '../../step/moves.js';
 import { USES } from '../../step/transaction.js';
+import type { ChainAttempt, Chains } from './chains.js';
+import { type Cut, cutsOf } from './cuts.js';
 
 /** A set of reads and writes. Each slot, and each end of a channel, has one bit for either. */
 export type Accesses = bigint;
@@ -24,6 +26,8 @@ export class Dependence {
   private readonly prefixes = new Map<string, bigint>();
   private next = 1n;
   private readonly known = new Map<Attempt, Conflicts>();
+  private readonly cuttable = new Map<Attempt, Conflicts>();
+  private readonly cuts = new Map<Attempt, readonly Cut[]>();
 
   constructor(private readonly slots: Slots) {}
 
@@ -34,6 +38,25 @@ export class Dependence {
       this.known.set(attempt, conflicts);
     }
     return conflicts;
+  }
+
+  /** A chain that can be cut also shows what it writes and later undoes. */
+  ofCuttable(chain: ChainAttempt): Conflicts {
+    let conflicts = this.cuttable.get(chain);
+    if (!conflicts) {
+      conflicts = this.conflictsOf({ ...chain, moves: chain.singles.flatMap(({ moves }) => moves) });
+      this.cuttable.set(chain, conflicts);
+    }
+    return conflicts;
+  }
+
+  cutsOf(chain: ChainAttempt, chains: Chains): readonly Cut[] {
+    let cuts = this.cuts.get(chain);
+    if (!cuts) {
+      cuts = cutsOf(chain, chains, this);
+      this.cuts.set(chain, cuts);
+    }
+    return cuts;
   }
 
   /** What a step depends on by being on offer. An arrival at a channel's tail changes no step that the channel offers. */

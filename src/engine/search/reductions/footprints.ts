@@ -1,4 +1,4 @@
-import type { Attempt, Offer } from '../../step/moves.js';
+import type { Offer } from '../../step/moves.js';
 import type { Runtime } from '../../step/runtime.js';
 import type { Accesses, Dependence } from './dependence.js';
 
@@ -10,14 +10,10 @@ export interface Footprint {
   own: Accesses;
   /** That, and what the steps that it can lead to touch. */
   future: Accesses;
-  /** The version in which its future last grew. */
-  grewAt: number;
   readonly causes: Set<Footprint>;
   /** Before the allowance is spent, a step also has the future that it has afterwards. */
   unspent?: Footprint;
 }
-
-export type Threats = (footprint: Footprint) => boolean;
 
 /** What is learnt of an instant's steps while it is explored. It only grows. */
 export class Footprints {
@@ -27,7 +23,6 @@ export class Footprints {
   private readonly byShape = new Map<number, Footprint>();
   /** By actor, each step's future for as long as that actor stands still. */
   private readonly narrowed = new Map<number, readonly Accesses[]>();
-  private readonly threats = new Map<Attempt, Threats>();
 
   constructor(
     private readonly runtime: Runtime,
@@ -40,7 +35,7 @@ export class Footprints {
     let footprint = this.byShape.get(key);
     if (!footprint) {
       const own = this.dependence.offering(offer.actor);
-      footprint = { index: this.all.length, offer, own, future: own, grewAt: 0, causes: new Set(), unspent: undefined };
+      footprint = { index: this.all.length, offer, own, future: own, causes: new Set(), unspent: undefined };
       this.all.push(footprint);
       this.byShape.set(key, footprint);
       const other = this.byShape.get(-1 - key);
@@ -79,25 +74,12 @@ export class Footprints {
   }
 
   /**
-   * Tells whether a step, or what follows from it, can interfere with the attempt before that is taken. Until `refresh`,
-   * it may answer from what was known earlier.
+   * Whether a step, or what follows from it, can meet these hazards while the actor stands still. Until `refresh`, it may
+   * answer from what was known earlier.
    */
-  threatsTo(attempt: Attempt): Threats {
-    let threats = this.threats.get(attempt);
-    if (!threats) {
-      const { hazards } = this.dependence.of(attempt);
-      const harmlessAt: number[] = [];
-      threats = ({ index, own, future, grewAt }) => {
-        if ((harmlessAt[index] as number) >= grewAt) return false;
-        if (future & hazards)
-          return Boolean(own & hazards || (this.futuresWithout(attempt.offer.actor)[index] ?? 0n) & hazards);
-        while (harmlessAt.length < index) harmlessAt.push(-1);
-        harmlessAt[index] = this.version;
-        return false;
-      };
-      this.threats.set(attempt, threats);
-    }
-    return threats;
+  threatens({ index, own, future }: Footprint, hazards: Accesses, actor: number): boolean {
+    if (!(future & hazards)) return false;
+    return Boolean(own & hazards || (this.futuresWithout(actor)[index] ?? 0n) & hazards);
   }
 
   refresh(): void {
@@ -110,7 +92,6 @@ export class Footprints {
       const future = next.future | accesses;
       if (future === next.future) continue;
       next.future = future;
-      next.grewAt = this.version;
       for (const cause of next.causes) pending.push(cause);
     }
   }

@@ -1,7 +1,8 @@
 import { type Attempt, isWipedBy, type Move, type Offer } from '../../step/moves.js';
 import { cyclicComponentsFrom } from '../components.js';
 import { type IdleTimer, type InstantGraph, type InstantNode, obliges, type StepEdge } from '../instant-graph.js';
-import type { Dependence } from './dependence.js';
+import type { Cut } from './cuts.js';
+import type { Accesses, Conflicts, Dependence } from './dependence.js';
 import { type Footprint, Footprints } from './footprints.js';
 
 /** What a node's stubborn set is chosen from, and what came of it. */
@@ -11,12 +12,19 @@ interface Choice {
   readonly attempts: (Attempt | undefined)[];
   /** The set, by places among the offers, with its seed first. It is empty at rest. */
   members: readonly number[] | undefined;
+  /** The cuts in the set's chains that have not mattered so far. */
+  uncut: readonly Uncut[];
   /** The walk that reached it last. */
   walk: number;
   /** The steps among which the path to it last branched. */
   race: readonly Footprint[];
   /** The steps among which it branches itself. */
   begun: readonly Footprint[] | undefined;
+}
+
+interface Uncut {
+  readonly attempt: Attempt;
+  readonly cuts: readonly Cut[];
 }
 
 interface StubbornSet {
@@ -103,7 +111,16 @@ class StubbornSearch {
     if (!choice) {
       const offers = node.offers.filter((offer) => offer.role !== 'last' && !this.isSetAside(offer));
       const futures = offers.map((offer) => this.footprints.of(offer, node.isSpent));
-      choice = { offers, futures, attempts: [], members: undefined, walk: 0, race: NO_RACE, begun: undefined };
+      choice = {
+        offers,
+        futures,
+        attempts: [],
+        members: undefined,
+        uncut: [],
+        walk: 0,
+        race: NO_RACE,
+        begun: undefined,
+      };
       while (this.choices.length < node.index) this.choices.push(undefined);
       this.choices[node.index] = choice;
     }
@@ -112,7 +129,39 @@ class StubbornSearch {
 
   /** Gives the node its edges, unless those that it has will still do. */
   private expand(node: InstantNode, choice: Choice): void {
-    if (choice.members && this.isClosed(choice.members, node, choice)) return;
+    if (!choice.members || !this.isClosed(choice.members, node, choice)) this.choose(node, choice);
+    if (choice.uncut.length > 0)
+      choice.uncut = choice.uncut.map((uncut) => this.cutWhereItMatters(node, choice, uncut));
+  }
+
+  private cutWhereItMatters(node: InstantNode, { offers, futures }: Choice, { attempt, cuts }: Uncut): Uncut {
+    const { graph, footprints } = this;
+    const others = futures.filter((_, index) => offers[index] !== attempt.offer);
+    const afterwards = node.edges.flatMap(({ move, to }) =>
+      attempt.moves.includes(move) ? this.choiceIn(to).futures : [],
+    );
+    const matters = ({ isFelt, actor, behind, ahead, lingering, bystanders }: Cut): boolean => {
+      const meets =
+        (hazards: Accesses, still = actor) =>
+        (each: Footprint): boolean =>
+          footprints.threatens(each, hazards, still);
+      if (isFelt || (lingering && afterwards.some(meets(lingering, -1)))) return true;
+      if (bystanders.some((offer) => meets(ahead)(footprints.of(offer, node.isSpent)))) return true;
+      return others.some(meets(ahead)) && (bystanders.length > 0 || others.some(meets(behind)));
+    };
+    const made = cuts.filter(matters);
+    if (made.length === 0) return { attempt, cuts };
+    const moves = made.map(({ link }) => graph.cutAfter(node, link));
+    node.edges = [...node.edges, ...this.edgesBy(node, attempt.offer, moves)];
+    return { attempt, cuts: cuts.filter((cut) => !made.includes(cut)) };
+  }
+
+  private conflictsOf(node: InstantNode, attempt: Attempt): Conflicts {
+    const chain = this.graph.cuttable(node, attempt);
+    return chain ? this.dependence.ofCuttable(chain) : this.dependence.of(attempt);
+  }
+
+  private choose(node: InstantNode, choice: Choice): void {
     const { graph } = this;
     const chosen = this.chosen(node, choice);
     const isExposed = chosen.some(({ offer }) => !graph.level?.isSpared?.(offer)) || node === graph.start;
@@ -122,6 +171,10 @@ class StubbornSearch {
       attempts.length === 1
         ? this.edgesOf(node, attempts[0] as Attempt)
         : attempts.flatMap((attempt) => this.edgesOf(node, attempt));
+    choice.uncut = attempts.flatMap((attempt) => {
+      const chain = graph.cuttable(node, attempt);
+      return chain && graph.level ? { attempt, cuts: this.dependence.cutsOf(chain, graph.level.chains) } : [];
+    });
     choice.begun =
       node.edges.length > 1 ? chosen.map(({ offer }) => this.footprints.of(offer, node.isSpent)) : undefined;
   }
@@ -135,7 +188,10 @@ class StubbornSearch {
   private nextThreat(members: readonly number[], at: number, from: number, node: InstantNode, choice: Choice): number {
     const { offers, futures } = choice;
     if (members.length === offers.length) return -1;
-    const threatens = this.footprints.threatsTo(this.attemptAt(node, choice, members[at] as number));
+    const attempt = this.attemptAt(node, choice, members[at] as number);
+    const { hazards } = this.conflictsOf(node, attempt);
+    const threatens = (footprint: Footprint): boolean =>
+      this.footprints.threatens(footprint, hazards, attempt.offer.actor);
     for (let index = from; index < futures.length; index++) {
       if (members.includes(index) || !threatens(futures[index] as Footprint)) continue;
       if (!this.erases(offers[index] as Offer, this.attemptAt(node, choice, members[0] as number))) return index;
@@ -203,11 +259,12 @@ class StubbornSearch {
     return isWiped(offer.actor) && moves.some(isErased);
   }
 
-  /** Whether the idle timer has looked at a channel where something has arrived since. It may then do something new. */
-  private mayHaveWoken({ watched }: IdleTimer, { state }: InstantNode): boolean {
+  /** Whether something that the idle timer looks at has changed. It may then do something new. */
+  private mayHaveWoken({ reads }: IdleTimer, timer: number, { state }: InstantNode): boolean {
     const { space, start } = this.graph;
-    const hasChanged = (slot: number): boolean => space.read(state, slot) !== space.read(start.state, slot);
-    return watched.some(hasChanged);
+    for (const slot of reads)
+      if (slot !== timer && space.read(state, slot) !== space.read(start.state, slot)) return true;
+    return false;
   }
 
   /** What an optional step leads to can only be learnt by taking it, so those that no set has needed are taken here. */
@@ -215,7 +272,7 @@ class StubbornSearch {
     const { graph } = this;
     const isUnknown = ({ actor }: Offer): boolean => {
       const idle = graph.idleTimers.get(actor);
-      return idle ? this.mayHaveWoken(idle, node) : !node.isSpent;
+      return idle ? this.mayHaveWoken(idle, actor, node) : !node.isSpent;
     };
     const outside = choice.offers
       .flatMap((offer, index) => (isUnknown(offer) ? this.attemptAt(node, choice, index) : []))
@@ -235,23 +292,32 @@ class StubbornSearch {
     if (!attempt) {
       attempt = this.graph.attempt(node, offers[index] as Offer);
       attempts[index] = attempt;
-      this.footprints.touches(futures[index] as Footprint, this.dependence.of(attempt).accesses);
+      this.footprints.touches(futures[index] as Footprint, this.conflictsOf(node, attempt).accesses);
     }
     return attempt;
   }
 
   private edgesOf(node: InstantNode, attempt: Attempt): StepEdge[] {
+    const { graph } = this;
+    const edges = this.edgesBy(node, attempt.offer, graph.movesOf(attempt));
+    if (node.isSpent || this.isSetAside(attempt.offer)) return edges;
+    return [
+      ...edges,
+      ...graph.strikesWithin(node, attempt.offer).map((move) => ({ move, to: graph.successor(node, move) })),
+    ];
+  }
+
+  private edgesBy(node: InstantNode, offer: Offer, moves: readonly Move[]): StepEdge[] {
     const { graph, footprints } = this;
-    const edgeOf = (move: Move): StepEdge => ({ move, to: graph.successor(node, move) });
-    const edges = graph.movesOf(attempt).map(edgeOf);
-    if (this.isSetAside(attempt.offer)) return edges;
-    const cause = footprints.of(attempt.offer, node.isSpent);
+    const edges = moves.map((move) => ({ move, to: graph.successor(node, move) }));
+    if (this.isSetAside(offer)) return edges;
+    const cause = footprints.of(offer, node.isSpent);
     for (const { move, to } of edges) {
       const { offers, futures } = this.choiceIn(to);
       for (let index = 0; index < offers.length; index++)
         if (move.writes.has((offers[index] as Offer).actor)) footprints.leadsTo(cause, futures[index] as Footprint);
     }
-    return node.isSpent ? edges : [...edges, ...graph.strikesWithin(node, attempt.offer).map(edgeOf)];
+    return edges;
   }
 }
 
