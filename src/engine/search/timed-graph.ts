@@ -1,4 +1,5 @@
 import type { Mark, TimerSlot } from '../state/slots.js';
+import type { TimerState } from '../state/timer-states.js';
 import type { State } from '../state/vectors.js';
 import { settledKey } from '../step/loops.js';
 import type { Move } from '../step/moves.js';
@@ -7,6 +8,7 @@ import type { Boot } from '../system.js';
 import type { Ending, InstantSummary, InstantViolation } from './instant.js';
 import type { Idle, Instants } from './instants.js';
 import { Zone } from './zone.js';
+import { ZonesMet } from './zones-met.js';
 
 /** A settled state, and what is known of its timers' remaining times. */
 export interface TimedNode {
@@ -61,9 +63,7 @@ export class TimedGraph {
   private readonly widened = new Set<TimerSlot>();
   /** What each timer was last armed for. */
   private readonly armedFor = new Map<TimerSlot, number>();
-  private readonly alike = new Map<string, TimedNode[]>();
-  private readonly zoneCounts = new Map<State, number>();
-  private readonly known = new Map<string, TimedNode>();
+  private readonly met = new Map<State | string, ZonesMet<TimedNode>>();
   private readonly seen = new Set<InstantSummary>();
 
   private readonly keepPhases: boolean;
@@ -90,10 +90,19 @@ export class TimedGraph {
     this.stoppedAtLivelock ||= stops;
     if (stops) return;
     for (const timer of node.idle.keys()) if (!drifts(node, timer)) this.fireIdly(node, timer);
-    for (const [due, zone] of dueSets(node.zone.elapsed(), running)) {
-      if (due.length > 0) this.fire(node, due, zone);
-      else this.fireBetweenDeadlines(node, zone);
-    }
+    this.fireEach(node, node.zone.elapsed(), running, []);
+  }
+
+  /** Each set of timers that can be the first to fall due, together; and the empty set, for the moments before. */
+  private fireEach(node: TimedNode, zone: Zone, undecided: readonly TimerSlot[], due: readonly TimerSlot[]): void {
+    const timer = undecided[0];
+    if (timer) {
+      const now = zone.whereAtMost(timer.index, 0);
+      if (now) this.fireEach(node, now, undecided.slice(1), [...due, timer]);
+      const later = zone.whereAbove(timer.index, 0);
+      if (later) this.fireEach(node, later, undecided.slice(1), due);
+    } else if (due.length > 0) this.fire(node, due, zone);
+    else this.fireBetweenDeadlines(node, zone);
   }
 
   /** The first firing of an idle timer is on time. It drifts from then on. */
@@ -179,13 +188,13 @@ export class TimedGraph {
     const nearest = Math.min(...running.map((timer) => this.armedFor.get(timer) ?? 0));
     const far = running.filter(({ index }) => zone.upper(index) > FAR * nearest);
     if (far.length === 0 || far.length === running.length) return zone;
-    this.merge(far);
+    this.merge(far, zone);
     return zone.withHeadStart(far.map(({ index }) => index));
   }
 
-  private merge(timers: readonly TimerSlot[]): void {
+  private merge(timers: readonly TimerSlot[], zone: Zone): void {
     this.hasMerged = true;
-    for (const timer of timers) this.widened.add(timer);
+    for (const timer of timers) if (zone.has(timer.index)) this.widened.add(timer);
   }
 
   /** For each widened timer, the edges of which a cycle needs one, as no timer runs for ever without firing. */
@@ -204,35 +213,32 @@ export class TimedGraph {
     isDrifting: (timer: TimerSlot) => boolean,
   ): TimedNode {
     let zone = exact;
-    const idle = new Map<TimerSlot, Idle>();
-    for (const [timer, candidate] of candidates) {
+    let idle = candidates;
+    for (const [timer, { period }] of candidates) {
       // A timer that was armed for longer than its period stays exact until it has fired.
       const upper = zone.has(timer.index) ? zone.upper(timer.index) : 0;
-      if (upper > candidate.period && Number.isFinite(upper)) continue;
-      idle.set(timer, candidate);
-      if (!this.keepPhases) zone = zone.without(timer.index);
+      if (upper > period && Number.isFinite(upper)) idle = new Map([...idle].filter(([other]) => other !== timer));
+      else if (!this.keepPhases) zone = zone.without(timer.index);
       else if (isDrifting(timer)) zone = zone.withoutDeadline(timer.index);
     }
-    const zones = this.zoneCounts.get(settled.state) ?? 0;
+    const key = settled.livelock ? settledKey(settled) : settled.state;
+    const met = this.met.get(key) ?? new ZonesMet();
     const { mergesZones } = this.instants.precision;
-    if (zones >= ZONES_BEFORE_WIDENING && !this.keepPhases) zone = this.widen(zone);
-    if (zones >= ZONES_BEFORE_WIDENING && mergesZones) zone = this.hasten(zone, settled);
-    const kind = `${settledKey(settled)} ${zone.timers}`;
-    const key = `${kind} ${zone.key}`;
-    const alike = this.alike.get(kind) ?? [];
-    let node = this.known.get(key);
-    if (node) return node;
-    node = mergesZones ? alike.findLast((other) => other.zone.includes(zone)) : undefined;
-    if (node) this.merge(settled.timers.filter(({ index }) => zone.has(index)));
-    else {
-      this.instants.budget.countStates();
-      node = { settled, zone, idle, edges: [] };
-      this.zoneCounts.set(settled.state, zones + 1);
-      this.alike.set(kind, alike);
-      alike.push(node);
-      this.nodes.push(node);
+    const isCrowded = met.nodes.length >= ZONES_BEFORE_WIDENING;
+    if (isCrowded && !this.keepPhases) zone = this.widen(zone);
+    if (isCrowded && mergesZones) zone = this.hasten(zone, settled);
+    const equal = met.equal(zone);
+    if (equal) return equal;
+    const wider = mergesZones ? met.including(zone) : undefined;
+    if (wider) {
+      this.merge(settled.timers, zone);
+      return wider;
     }
-    this.known.set(key, node);
+    this.instants.budget.countStates();
+    const node: TimedNode = { settled, zone, idle, edges: [], parent: undefined };
+    met.add(node);
+    this.met.set(key, met);
+    this.nodes.push(node);
     return node;
   }
 }
@@ -240,18 +246,6 @@ export class TimedGraph {
 /** Whether the timer is idle and has no deadline left. */
 export const drifts = ({ idle, zone }: TimedNode, timer: TimerSlot): boolean =>
   idle.has(timer) && (!zone.has(timer.index) || zone.upper(timer.index) === Number.POSITIVE_INFINITY);
-
-/** Each set of timers that can be the first to fall due, together; and the empty set, for the moments before. */
-function* dueSets(zone: Zone, [timer, ...others]: readonly TimerSlot[]): Generator<[TimerSlot[], Zone]> {
-  if (!timer) {
-    yield [[], zone];
-    return;
-  }
-  const now = zone.whereAtMost(timer.index, 0);
-  if (now) for (const [due, rest] of dueSets(now, others)) yield [[timer, ...due], rest];
-  const later = zone.whereAbove(timer.index, 0);
-  if (later) yield* dueSets(later, others);
-}
 
 function zonesAfter(
   start: Zone,
@@ -268,19 +262,24 @@ function zonesAfter(
       zone = zone?.with(timer.index, 0, period);
     }
   }
-  let branches: Branch[] = zone ? [{ zone, replaced: [] }] : [];
-  for (const [timer, { phase, earliest, latest }] of ending.timers) {
-    const { index } = timer;
-    branches = branches.flatMap(({ zone: before, replaced }): Branch[] => {
-      if (phase === 'off') return [{ zone: before.without(index), replaced }];
-      if (phase === 'set') return [{ zone: before.with(index, earliest, latest), replaced }];
-      const kept = before.whereAtMost(index, latest);
-      const beaten = before.whereAbove(index, earliest)?.with(index, earliest, latest);
-      return [
-        ...(kept ? [{ zone: kept, replaced }] : []),
-        ...(beaten ? [{ zone: beaten, replaced: [...replaced, timer] }] : []),
-      ];
-    });
+  const rearmed: [TimerSlot, TimerState][] = [];
+  for (const change of ending.timers) {
+    const [{ index }, { phase, earliest, latest }] = change;
+    if (phase === 'off') zone = zone?.without(index);
+    else if (phase === 'set') zone = zone?.with(index, earliest, latest);
+    else rearmed.push(change);
   }
-  return branches;
+  return rearmed.reduce(keepingTheEarlier, zone ? [{ zone, replaced: [] }] : []);
+}
+
+/** A timer that is armed while it runs keeps its old deadline or takes the new one, whichever comes first. */
+function keepingTheEarlier(branches: Branch[], [timer, { earliest, latest }]: [TimerSlot, TimerState]): Branch[] {
+  return branches.flatMap(({ zone, replaced }) => {
+    const kept = zone.whereAtMost(timer.index, latest);
+    const beaten = zone.whereAbove(timer.index, earliest)?.with(timer.index, earliest, latest);
+    return [
+      ...(kept ? [{ zone: kept, replaced }] : []),
+      ...(beaten ? [{ zone: beaten, replaced: [...replaced, timer] }] : []),
+    ];
+  });
 }

@@ -6,10 +6,8 @@ const atMost = (value: number): Bound => 2 * value + 1;
 const below = (value: number): Bound => 2 * value;
 const ZERO = atMost(0);
 
-function sum(a: Bound, b: Bound): Bound {
-  if (a === UNBOUNDED || b === UNBOUNDED) return UNBOUNDED;
-  return a + b - (a % 2 === 0 && b % 2 === 0 ? 0 : 1);
-}
+/** The lowest bit survives the cut to 32 bits. */
+const sum = (a: Bound, b: Bound): Bound => a + b - ((a | b) & 1);
 
 /**
  * A difference-bound matrix over the remaining times of timers, always in its tightest form. Row and column 0 stand
@@ -19,78 +17,92 @@ export class Zone {
   static readonly EMPTY = new Zone([], [ZERO]);
 
   private constructor(
-    /** In ascending order, so that equal zones have equal keys. */
-    readonly timers: readonly number[],
+    /** In ascending order, so that equal zones have equal bounds. */
+    private readonly timers: readonly number[],
     private readonly bounds: readonly Bound[],
   ) {}
-
-  get key(): string {
-    return `${this.timers}|${this.bounds}`;
-  }
 
   has(timer: number): boolean {
     return this.timers.includes(timer);
   }
 
   upper(timer: number): number {
-    return Math.floor(this.at(this.indexOf(timer), 0) / 2);
+    return Math.floor((this.bounds[this.indexOf(timer) * this.size] as Bound) / 2);
   }
 
   /** With the timer armed afresh. */
   with(timer: number, earliest: number, latest: number): Zone {
-    const timers = [...this.timers.filter((other) => other !== timer), timer].sort((a, b) => a - b);
-    const sources = [0, ...timers.map((other) => (other === timer ? -1 : this.indexOf(other)))];
-    return Zone.build(timers, (row, column) => {
-      const [from, to] = [sources[row] as number, sources[column] as number];
-      if (from < 0) return to < 0 ? ZERO : sum(atMost(latest), this.at(0, to));
-      return to < 0 ? sum(this.at(from, 0), atMost(-earliest)) : this.at(from, to);
-    });
+    const zone = this.has(timer) ? this : this.over([...this.timers, timer].sort((a, b) => a - b));
+    const { size, timers } = zone;
+    const index = zone.indexOf(timer);
+    const bounds = zone.bounds.slice();
+    for (let other = 0; other < size; other++) {
+      bounds[index * size + other] = sum(atMost(latest), bounds[other] as Bound);
+      bounds[other * size + index] = sum(bounds[other * size] as Bound, atMost(-earliest));
+    }
+    bounds[index * size + index] = ZERO;
+    return new Zone(timers, bounds);
   }
 
   without(timer: number): Zone {
-    if (!this.has(timer)) return this;
-    const timers = this.timers.filter((other) => other !== timer);
-    const sources = [0, ...timers.map((other) => this.indexOf(other))];
-    return Zone.build(timers, (row, column) => this.at(sources[row] as number, sources[column] as number));
+    return this.has(timer) ? this.over(this.timers.filter((other) => other !== timer)) : this;
   }
 
   /** The timer may now be late by any amount. */
   withoutDeadline(timer: number): Zone {
+    const { size } = this;
     const index = this.indexOf(timer);
-    return Zone.build(this.timers, (row, column) =>
-      row === index && column !== index ? UNBOUNDED : this.at(row, column),
-    );
+    const bounds = this.bounds.slice().fill(UNBOUNDED, index * size, (index + 1) * size);
+    bounds[index * size + index] = ZERO;
+    return new Zone(this.timers, bounds);
   }
 
   /** Every moment from now until the first deadline. */
   elapsed(): Zone {
-    const lowest = (column: number): Bound =>
-      this.timers.reduce((bound, _, index) => Math.min(bound, this.at(index + 1, column)), ZERO);
-    return Zone.build(this.timers, (row, column) => (row === 0 && column > 0 ? lowest(column) : this.at(row, column)));
+    const { size } = this;
+    const bounds = this.bounds.slice();
+    for (let column = 1; column < size; column++) {
+      let lowest = ZERO;
+      for (let row = 1; row < size; row++) lowest = Math.min(lowest, bounds[row * size + column] as Bound);
+      bounds[column] = lowest;
+    }
+    return new Zone(this.timers, bounds);
   }
 
   /** These timers may have run down further, together, while the others stood still. */
   withHeadStart(ahead: readonly number[]): Zone {
+    const { size } = this;
     const rows = ahead.map((timer) => this.indexOf(timer));
-    const size = this.timers.length + 1;
-    const lowest = (column: number): Bound => Math.min(...rows.map((row) => this.at(row, column)));
-    const { bounds } = Zone.build(this.timers, (row, column) =>
-      rows.includes(column) && !rows.includes(row) ? sum(this.at(row, 0), lowest(column)) : this.at(row, column),
-    );
-    const tight = [...bounds];
-    const at = (row: number, column: number): Bound => tight[row * size + column] as Bound;
+    const bounds = this.bounds.slice();
+    const at = (row: number, column: number): Bound => bounds[row * size + column] as Bound;
+    for (const column of rows) {
+      let lowest = ZERO;
+      for (const row of rows) lowest = Math.min(lowest, at(row, column));
+      for (let row = 0; row < size; row++)
+        if (!rows.includes(row)) bounds[row * size + column] = sum(at(row, 0), lowest);
+    }
     for (let via = 0; via < size; via++) {
       for (let row = 0; row < size; row++) {
         for (let column = 0; column < size; column++)
-          tight[row * size + column] = Math.min(at(row, column), sum(at(row, via), at(via, column)));
+          bounds[row * size + column] = Math.min(at(row, column), sum(at(row, via), at(via, column)));
       }
     }
-    return new Zone(this.timers, tight);
+    return new Zone(this.timers, bounds);
   }
 
-  /** For two zones of the same timers. */
+  /** False for zones of different timers. */
   includes(other: Zone): boolean {
-    return this.bounds.every((bound, index) => bound >= (other.bounds[index] as Bound));
+    const { bounds, timers } = this;
+    if (bounds.length !== other.bounds.length) return false;
+    for (let at = 1; at < bounds.length; at++) if ((bounds[at] as Bound) < (other.bounds[at] as Bound)) return false;
+    return timers.every((timer, index) => timer === other.timers[index]);
+  }
+
+  /** A small integer, which is the same for equal zones. */
+  hash(): number {
+    let hash = 0;
+    for (const bound of this.bounds) hash = Math.imul(hash ^ bound, 0x9e3779b1) ^ (hash >>> 15);
+    return hash >> 2;
   }
 
   whereAtMost(timer: number, value: number): Zone | undefined {
@@ -101,27 +113,36 @@ export class Zone {
     return this.constrained(0, this.indexOf(timer), below(-value));
   }
 
+  private get size(): number {
+    return this.timers.length + 1;
+  }
+
   private constrained(from: number, to: number, bound: Bound): Zone | undefined {
-    if (bound >= this.at(from, to)) return this;
-    if (sum(bound, this.at(to, from)) < ZERO) return undefined;
-    return Zone.build(this.timers, (row, column) =>
-      Math.min(this.at(row, column), sum(sum(this.at(row, from), bound), this.at(to, column))),
-    );
+    const { size, bounds: old } = this;
+    if (bound >= (old[from * size + to] as Bound)) return this;
+    if (sum(bound, old[to * size + from] as Bound) < ZERO) return undefined;
+    const bounds = old.slice();
+    for (let row = 0; row < size; row++) {
+      const toBound = sum(old[row * size + from] as Bound, bound);
+      for (let column = 0; column < size; column++) {
+        const through = sum(toBound, old[to * size + column] as Bound);
+        if (through < (bounds[row * size + column] as Bound)) bounds[row * size + column] = through;
+      }
+    }
+    return new Zone(this.timers, bounds);
   }
 
   private indexOf(timer: number): number {
     return this.timers.indexOf(timer) + 1;
   }
 
-  private at(row: number, column: number): Bound {
-    return this.bounds[row * (this.timers.length + 1) + column] as Bound;
-  }
-
-  private static build(timers: readonly number[], bound: (row: number, column: number) => Bound): Zone {
+  /** The same bounds, for these timers. One that is new stands at 0. */
+  private over(timers: readonly number[]): Zone {
+    const sources = [0];
+    for (const timer of timers) sources.push(this.indexOf(timer));
     const bounds: Bound[] = [];
-    for (let row = 0; row <= timers.length; row++) {
-      for (let column = 0; column <= timers.length; column++) bounds.push(bound(row, column));
-    }
+    for (const row of sources)
+      for (const column of sources) bounds.push(this.bounds[row * this.size + column] as Bound);
     return new Zone(timers, bounds);
   }
 }
