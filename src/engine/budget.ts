@@ -3,7 +3,7 @@ import { LimitReached } from './errors.js';
 
 export interface BudgetLimits {
   readonly maxStates?: number;
-  /** In place of `maxStates`, for states that are packed into a few bytes. */
+  /** The most states in all, if those that are only ever packed into a few bytes are not to count as `maxStates`. */
   readonly maxPackedStates?: number;
   /** For a single run, which has no states to count. */
   readonly maxInstants?: number;
@@ -19,26 +19,25 @@ const HEAP_SHARE = 0.8;
 export class Budget {
   states = 0;
   transitions = 0;
-  /** Whether its states were packed. */
-  isPacked = false;
+  private packed = 0;
   private ticks = 0;
 
   constructor(readonly limits: BudgetLimits = {}) {}
 
   countPackedStates(count: number): void {
-    this.isPacked = true;
-    this.countStates(count, this.limits.maxPackedStates);
+    if (this.limits.maxPackedStates !== undefined) this.packed += count;
+    this.countStates(count);
   }
 
-  /** The packed search met a timer, and another starts afresh. */
-  forgetPackedStates(): void {
-    Object.assign(this, { states: 0, transitions: 0, isPacked: false });
-  }
-
-  countStates(count = 1, maxStates = this.limits.maxStates ?? Number.POSITIVE_INFINITY): void {
-    if (this.states + count > maxStates)
-      throw new LimitReached('states', `the search reached its limit of ${maxStates} states`);
-    this.states += count;
+  countStates(count = 1): void {
+    const { maxStates = Number.POSITIVE_INFINITY, maxPackedStates = maxStates } = this.limits;
+    const states = this.states + count;
+    if (states > maxPackedStates || states - this.packed > maxStates)
+      throw new LimitReached(
+        'states',
+        `the search reached its limit of ${states > maxPackedStates ? maxPackedStates : maxStates} states`,
+      );
+    this.states = states;
     this.tick();
   }
 

@@ -11,7 +11,6 @@ import { Simulation } from './run/simulation.js';
 import { type FaultChoice, singleFaults } from './run/single-faults.js';
 import type { Schedule } from './schedule.js';
 import type { Precision } from './search/instants.js';
-import { searchPacked } from './search/packed/packed-search.js';
 import { type Searched, type Suspect, search } from './search/search.js';
 import { describeGrowth } from './state/growth.js';
 import type { Attempt } from './step/moves.js';
@@ -48,7 +47,9 @@ export interface Reporting {
   readonly isBrief?: boolean;
 }
 
-export interface ProofOptions extends Reporting, Pick<Precision, 'reduce' | 'level' | 'isUndisturbed'> {
+export interface ProofOptions
+  extends Reporting,
+    Pick<Precision, 'reduce' | 'level' | 'isUndisturbed' | 'startsTimeless'> {
   readonly budget: Budget;
 }
 
@@ -115,14 +116,14 @@ export class Checker {
 
   /** Searches coarsely first, and again more precisely for as long as that leaves something open. */
   prove(boot: Boot, options: ProofOptions): Proof {
-    const { budget, reduce, level, isUndisturbed, collector } = options;
+    const { budget, reduce, level, isUndisturbed, startsTimeless, collector } = options;
     const explained = new Set<string>();
     const isOpen = (suspect: Suspect): boolean =>
       !this.happened.has(suspect.property) &&
       !collector.ignores(suspect) &&
       !explained.has(violationKey(suspect) + suspect.setting);
     let precision: Precision = {
-      ...{ reduce, level, isUndisturbed },
+      ...{ reduce, level, isUndisturbed, startsTimeless },
       ...{ mergesZones: reduce, keepPhases: false, passesLivelocks: false },
     };
     // Without interruptions, no delivery is late.
@@ -132,7 +133,7 @@ export class Checker {
     let searched: Searched | undefined;
     try {
       for (;;) {
-        searched = (!searched && searchPacked(this.fast, boot, budget)) || search(this.fast, part, budget, precision);
+        searched = search(this.fast, part, budget, precision);
         const wasBlurred = this.fast.ranks.sharpen();
         for (const suspect of spread(searched.suspects)) {
           const shown = isOpen(suspect) ? this.tryOut(narrow, suspect.schedule(), reporting, suspect) : [];

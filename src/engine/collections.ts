@@ -11,8 +11,10 @@ export function groupBy<Item, Key>(items: Iterable<Item>, keyOf: (item: Item) =>
 const MOST_TEXTS = 50_000;
 
 /** Computes the value once for each text. It forgets all when it has met very many. */
-export function memoizeText<Value>(compute: (text: string) => Value): (text: string) => Value {
-  const known = new Map<string, Value>();
+export function memoizeText<Value, Key extends string | number = string>(
+  compute: (text: Key) => Value,
+): (text: Key) => Value {
+  const known = new Map<Key, Value>();
   return (text) => {
     let value = known.get(text);
     if (value === undefined) {

@@ -134,12 +134,16 @@ export interface Property {
   /** Judges each settled state or, with `everyStep`, each state. */
   judge?(view: View): readonly Judgement[];
   readonly everyStep?: boolean;
-  /** For a property with a monitor: its judgement of a state without one, given whether the last was `busy`. */
-  judgeAfter?(view: View, wasBusy: boolean): readonly Judgement[];
   judgeFact?(fact: Fact): readonly Judgement[];
   /** Judges steps that repeat without pause, by the components that take them. */
   judgeLivelock?(actors: readonly Address[]): readonly Judgement[];
 }
+
+/**
+ * Looks at the state at the end of each step, and may then change components of its own, or note what counts in a loop.
+ * To look twice must be the same as to look once.
+ */
+export type Monitor = (view: View, tx: Transaction) => void;
 
 /** Components are lazy: each is in its initial state, and costs nothing, until a step reaches it. */
 export interface System {
@@ -157,13 +161,7 @@ export interface System {
   readonly narrow?: Boot;
   /** Lets monitors follow the facts, within the step that notes them. */
   onFact?(fact: Fact, tx: Transaction): void;
-  /** Lets monitors look at the state, at the end of each step. */
-  afterStep?(tx: Transaction): void;
-  /**
-   * All its components but the monitors, if the boot starts them, and if each property has one subject and needs only
-   * `judgeAfter` or `judge` of every state. Its states can then be packed.
-   */
-  readonly addresses?: readonly Address[];
+  readonly monitors?: readonly Monitor[];
 }
 
 /** Sets up the first state of a run. */

@@ -80,11 +80,15 @@ describe('a zone', () => {
     expect(two.whereAbove(3, 3)).toBe(two);
   });
 
-  it('has one key however it was reached', () => {
-    expect(Zone.EMPTY.with(3, 4, 6).with(7, 1, 1).with(7, 10, 10).key).toBe(two.key);
-    expect(two.with(5, 1, 2).without(5).key).toBe(two.key);
+  it('is the same however it was reached', () => {
+    for (const same of [Zone.EMPTY.with(3, 4, 6).with(7, 1, 1).with(7, 10, 10), two.with(5, 1, 2).without(5)])
+      expect([same, same.hash()]).toEqual([two, two.hash()]);
     expect(two.without(9)).toBe(two);
-    expect(two.with(3, 4, 7).key).not.toBe(two.key);
+  });
+
+  it('includes a narrower one of the same timers', () => {
+    const others = [two, two.with(3, 5, 6), two.with(3, 4, 7), two.without(3), two.without(3).with(4, 4, 6)];
+    expect(others.map((other) => two.includes(other))).toEqual([true, true, false, false, false]);
   });
 
   it('lets a timer without a deadline be late but not early', () => {

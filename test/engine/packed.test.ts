@@ -37,14 +37,12 @@ it('counts the states and judges the invariant as a plain search does', async ()
 });
 
 /** The properties that are violated, and the `sometimes` that happen. */
-function shownBy(definition, isPacked: boolean): string[] {
+function shownBy(definition, startsTimeless: boolean): string[] {
   const system = new PlainSystem(definition);
-  const unlisted = Object.create(system, { addresses: { value: undefined } });
-  const [checker, budget] = [new Checker(isPacked ? system : unlisted), new Budget()];
+  const [checker, budget] = [new Checker(system), new Budget()];
   const { counterexamples, collector } = collecting();
-  const { inconclusiveReasons } = checker.prove(system.boot, { budget, collector, reduce: true });
+  const { inconclusiveReasons } = checker.prove(system.boot, { budget, collector, reduce: true, startsTimeless });
   expect(inconclusiveReasons.filter((reason) => !reason.includes('every property'))).toEqual([]);
-  expect(budget.isPacked).toBe(isPacked);
   const violated = counterexamples.flatMap(({ violations }) => violations.map(({ property }) => property));
   return [...new Set([...violated, ...checker.happened].map(({ name }) => name))].sort();
 }

@@ -3,7 +3,7 @@ import type { TimelineStep } from '../../../model/world/scenario.js';
 import { Budget } from '../../engine/budget.js';
 import type { Collector, Proof } from '../../engine/checker.js';
 import type { FaultSort } from '../../engine/run/single-faults.js';
-import type { Level } from '../../engine/search/instant-graph.js';
+import type { Level } from '../../engine/search/instant-steps.js';
 import { Chains } from '../../engine/search/reductions/chains.js';
 import { type Searched, search } from '../../engine/search/search.js';
 import type { Sparing } from '../../engine/step/moves.js';

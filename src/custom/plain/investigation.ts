@@ -34,11 +34,11 @@ class PlainInvestigation extends Investigation<PlainSystem> {
       maxPackedStates: maxStates ?? DEFAULT_MAX_PACKED_STATES,
     });
     results.bounds.orders = 'every order of the steps of an instant, with each `may` event at any moment';
-    const { inconclusiveReasons } = this.prove(system.boot, { budget, collector });
+    const { inconclusiveReasons } = this.prove(system.boot, { budget, collector, startsTimeless: true });
     for (const reason of inconclusiveReasons) results.inconclusiveReasons.add(reason);
-    results.bounds.plan = budget.isPacked
-      ? 'breadth first on packed states, because there are no timers'
-      : 'instants and zones, because there is a timer';
+    results.bounds.plan = checker.fast.slots.all.some(({ kind }) => kind === 'timer')
+      ? 'instants and zones, because there is a timer'
+      : 'breadth first on packed states, because there are no timers';
   }
 }
 

@@ -10,7 +10,7 @@ import {
   waitingSubjects,
 } from '../../../properties/custom/monitors.js';
 import type { Condition, Property as UserProperty } from '../../../properties/custom/property.js';
-import type { Judgement, Property, Tally, Transaction, View } from '../../engine/system.js';
+import type { Judgement, Monitor, Property, Tally, Transaction, View } from '../../engine/system.js';
 import type { System, SystemState } from './definition.js';
 
 type Own = UserProperty<SystemState>;
@@ -61,14 +61,8 @@ function isTrue({ name }: Own, condition: Condition<SystemState> | undefined, st
 export function judging(system: System, property: Own): Property {
   const { name, form, condition } = property;
   const subject = system.name;
-  if (form === 'leads-to') {
-    const judgeAfter = (view: View, wasBusy: boolean): Judgement[] => {
-      const status = obligationIn(stateOf(system, view), property, wasBusy);
-      return status ? [{ subject, status }] : [];
-    };
-    const describe = (): string => `The condition of ${name} comes true, but what should follow`;
-    return { ...judgingObligations(property, describe), judgeAfter };
-  }
+  if (form === 'leads-to')
+    return judgingObligations(property, () => `The condition of ${name} comes true, but what should follow`);
   const holds = (view: View): boolean => isTrue(property, condition, stateOf(system, view)) !== (form === 'never');
   if (form === 'sometimes') {
     return { name, mode: form, everyStep: true, judge: (view) => (holds(view) ? [{ subject, status: 'ok' }] : []) };
@@ -84,21 +78,21 @@ export function judging(system: System, property: Own): Property {
     : { name, mode: 'always', everyStep: true, judge };
 }
 
-/** Notes each step that leaves an `eventually-always` false, as it can be true again before time passes. */
-export function noteLapse({ name, judge }: Property, tx: Transaction): void {
-  for (const judgement of judge?.(tx) ?? [])
-    if (judgement.status === 'bad') tx.note({ kind: JUDGED, property: name, ...judgement });
+/** What the property needs to see at the end of each step, if anything. */
+export function monitorOf(system: System, property: Own, { name, judge }: Property): Monitor | undefined {
+  if (property.form === 'leads-to') return (view, tx) => updateObligation(system, property, view, tx);
+  if (property.form !== 'eventually-always') return undefined;
+  // It can be true again before time passes, so each step that leaves it false is noted.
+  return (view, tx) => {
+    for (const judgement of judge?.(view) ?? [])
+      if (judgement.status === 'bad') tx.note({ kind: JUDGED, property: name, ...judgement });
+  };
 }
 
-/** Whether a `leads-to` property is met in this state or waits, if it has anything to wait for. */
-function obligationIn(state: SystemState, property: Own, wasWaiting: boolean): 'ok' | 'busy' | undefined {
-  if (!wasWaiting && !isTrue(property, property.condition, state)) return undefined;
-  return isTrue(property, property.consequence, state) ? 'ok' : 'busy';
-}
-
-/** Opens or closes the obligation of a `leads-to` property, at the end of a step. */
-export function updateObligation(system: System, property: Own, tx: Transaction): void {
-  const status = obligationIn(stateOf(system, tx), property, waitingSubjects(tx, property).length > 0);
-  if (status === 'ok') release(tx, property, system.name);
-  else if (status === 'busy') oblige(tx, property, system.name);
+/** Opens or closes the obligation of a `leads-to` property. */
+function updateObligation(system: System, property: Own, view: View, tx: Transaction): void {
+  const state = stateOf(system, view);
+  if (waitingSubjects(view, property).length === 0 && !isTrue(property, property.condition, state)) return;
+  if (isTrue(property, property.consequence, state)) release(tx, property, system.name);
+  else oblige(tx, property, system.name);
 }

@@ -1,9 +1,9 @@
 import { pureMachine, takes } from '../../../model/custom/pure-machine.js';
 import { OBLIGATION, obligationComponent } from '../../../properties/custom/monitors.js';
 import { ModelMistake } from '../../engine/errors.js';
-import type { Boot, Component, Message, Property, Step, System, Transaction } from '../../engine/system.js';
+import type { Boot, Component, Message, Monitor, Property, Step, System, Transaction } from '../../engine/system.js';
 import { type System as Definition, knows, type SystemComponent, type SystemEvent } from './definition.js';
-import { judging, noteLapse, updateObligation } from './properties.js';
+import { judging, monitorOf } from './properties.js';
 
 export const ENVIRONMENT = 'environment';
 
@@ -14,8 +14,8 @@ export function describeEvent({ type, from: _from, to: _to, ...fields }: Message
 /** A user's machines as a system for the engine. Each component's address is its name. */
 export class PlainSystem implements System {
   readonly properties: readonly Property[];
-  readonly addresses: readonly string[];
-  readonly afterStep?: (tx: Transaction) => void;
+  readonly monitors: readonly Monitor[];
+  private readonly addresses: readonly string[];
   /** The components that a boot has yet to start. */
   private readonly unstarted = new WeakMap<Transaction, Set<string>>();
   /** The steps that an event of `may` or `must` begins. A timer can't wait, so what it sends in vain is lost. */
@@ -24,13 +24,9 @@ export class PlainSystem implements System {
   constructor(readonly definition: Definition) {
     this.addresses = Object.keys(definition.components);
     this.properties = definition.claims.map((property) => judging(definition, property));
-    const monitored = definition.claims.filter(({ form }) => form === 'leads-to');
-    const lasting = this.properties.filter((_, index) => definition.claims[index]?.form === 'eventually-always');
-    if (monitored.length + lasting.length === 0) return;
-    this.afterStep = (tx) => {
-      for (const property of monitored) updateObligation(definition, property, tx);
-      for (const property of lasting) noteLapse(property, tx);
-    };
+    this.monitors = definition.claims.flatMap(
+      (claim, index) => monitorOf(definition, claim, this.properties[index] as Property) ?? [],
+    );
   }
 
   readonly boot: Boot = (tx) => {

@@ -1,5 +1,6 @@
 import type { Schedule, ScheduledInstant } from '../schedule.js';
 import type { TimerSlot } from '../state/slots.js';
+import type { InstantViolation } from './instant.js';
 import { movesIn } from './reductions/chains.js';
 import { drifts, type Passage, type TimedEdge } from './timed-graph.js';
 
@@ -13,7 +14,7 @@ interface Constraint {
 
 /** So long after an instant. */
 type Offset = { readonly instant: number; readonly delay: number };
-type Hop = Passage & Partial<Pick<TimedEdge, 'ending' | 'replaced'>>;
+type Hop = Passage & Partial<Pick<TimedEdge, 'ending' | 'replaced'>> & Pick<InstantViolation, 'lap'>;
 
 const PERIODIC_LAPS = 3;
 
@@ -24,9 +25,11 @@ function firedIn({ from, due, moves }: Passage): TimerSlot[] {
   return [...due, ...[...(from?.idle.keys() ?? [])].filter(joins)];
 }
 
-function lapOf({ ending }: Hop): Pick<ScheduledInstant, 'livelock'> {
-  const lap = ending?.settled.livelock?.steps.flatMap(({ move }) => movesIn(move));
-  return lap ? { livelock: lap.map(({ label }) => label) } : {};
+function lapOf({
+  ending,
+  lap = ending?.settled.livelock?.steps.map(({ move }) => move),
+}: Hop): Pick<ScheduledInstant, 'livelock'> {
+  return lap ? { livelock: lap.flatMap(movesIn).map(({ label }) => label) } : {};
 }
 
 function constraintsOn(path: readonly Hop[]): Constraint[] {

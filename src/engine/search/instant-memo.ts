@@ -2,7 +2,7 @@ import { Memo, type Read } from '../state/memo.js';
 import { patchOf } from '../state/vectors.js';
 import type { Settled, Space } from '../step/space.js';
 import type { InstantSummary } from './instant.js';
-import type { InstantGraph } from './instant-graph.js';
+import type { InstantGraph } from './reductions/instant-graph.js';
 
 /** From here on, a read stands for how many components have held a counter of a family. */
 const HOLDERS = 2 ** 28;
@@ -31,7 +31,7 @@ export class InstantMemo<Result> {
     const { slots } = this.space;
     // A listing that was read before its last member was known says too little.
     if (slots.all.length !== graph.slotsAtFirst) return;
-    const reads = graph.reads();
+    const reads = graph.steps.reads();
     for (const { actor } of from.offers) reads.add(actor);
     if (slots.allowance) reads.add(slots.allowance.index);
     // Renumbering reads every holder of a counter, which no step's reads show.

@@ -1,11 +1,9 @@
 import { settledKey } from '../step/loops.js';
 import type { Move } from '../step/moves.js';
 import type { InstantOutcome, Settled } from '../step/space.js';
-import { isUnsafe, needsRun, type Violation, violationKey } from '../violation.js';
-import type { InstantGraph, InstantNode } from './instant-graph.js';
-import { livelocksIn } from './livelocks.js';
-import { movesIn } from './reductions/chains.js';
-import { Routes } from './routes.js';
+import { isUnsafe, type Violation, violationKey } from '../violation.js';
+import { type Explored, UNEXPLORED } from './explored.js';
+import type { Routes } from './routes.js';
 
 export interface Ending extends InstantOutcome {
   readonly moves: readonly Move[];
@@ -17,6 +15,8 @@ export interface Ending extends InstantOutcome {
 
 export interface InstantViolation extends Violation {
   readonly moves: readonly Move[];
+  /** The moves that then repeat without pause. */
+  readonly lap?: readonly Move[];
 }
 
 /** All that the rest of the search needs to know of an instant. */
@@ -25,56 +25,56 @@ export interface InstantSummary {
   readonly violations: readonly InstantViolation[];
 }
 
+/** A node in which the instant ends, at rest or by a livelock. */
+export interface Exit {
+  readonly node: number;
+  readonly outcome: InstantOutcome;
+}
+
 /** The nodes that some order reaches without the violation. */
-function reachedWithout({ start }: InstantGraph, violation: string): Set<InstantNode> {
-  const reached = new Set([start]);
-  const commits = ({ marks }: Move): boolean =>
-    marks.some((mark) => isUnsafe(mark) && violationKey(mark) === violation);
-  for (const node of reached) for (const { move, to } of node.edges) if (!commits(move)) reached.add(to);
+function reachedWithout(explored: Explored, violation: string): Set<number> {
+  const reached = new Set([0]);
+  const follow = ({ marks }: Move, to: number): void => {
+    if (to !== UNEXPLORED && !marks.some((mark) => isUnsafe(mark) && violationKey(mark) === violation)) reached.add(to);
+  };
+  for (const node of reached) explored.eachStep(node, follow);
   return reached;
 }
 
-export function summarise(graph: InstantGraph, from: Settled, mayHaveCycles: boolean): InstantSummary {
-  const { space } = graph;
-  const { properties } = space.runtime.system;
-  const everyStep = properties.filter((property) => property.everyStep);
-  const routes = new Routes(graph);
-  const movesTo = (node: InstantNode): Move[] => routes.movesTo(node);
+function keyOf({ settled, timers, marks }: InstantOutcome): string {
+  let key = settledKey(settled);
+  for (const [{ index }, { phase, earliest, latest, joined }] of timers)
+    key += `,${index} ${phase} ${earliest} ${latest} ${joined}`;
+  for (const { index } of marks) key += `;${index}`;
+  return key;
+}
+
+export function summarise(explored: Explored, from: Settled, routes: Routes, livelocks: Exit[] = []): InstantSummary {
+  const bestFirst = <Item extends { readonly node: number }>(items: readonly Item[]): Item[] =>
+    items.filter(({ node }) => routes.rankOf(node) >= 0).sort((a, b) => routes.rankOf(a.node) - routes.rankOf(b.node));
+  const rests = explored.rests.map((node) => ({
+    node,
+    outcome: explored.steps.space.end(from, explored.stateOf(node)),
+  }));
+  const exits = bestFirst([...rests, ...livelocks]);
   const endings = new Map<string, Ending>();
-  const endingAt = new Map<InstantNode, Ending | undefined>();
+  const endingsOfExits = exits.map(({ node, outcome }) => {
+    const { settled, timers, marks } = outcome;
+    const key = keyOf(outcome);
+    if (!endings.has(key)) {
+      const [moves, disturbed] = [routes.movesTo(node), routes.isDisturbed(node)];
+      endings.set(key, { settled, timers, marks, moves, disturbed, unavoidable: [] });
+    }
+    return endings.get(key);
+  });
   const violations = new Map<string, InstantViolation>();
-  const violation = ({ property, subject }: Violation, moves: () => Move[]): void => {
+  for (const { property, subject, node, moves, lap } of bestFirst(explored.breaches)) {
     const key = violationKey({ property, subject });
-    if (!violations.has(key)) violations.set(key, { property, subject, moves: moves() });
-  };
-  const livelocks = mayHaveCycles ? livelocksIn(graph, from, routes.nodes) : [];
-  const end = (node: InstantNode, outcome: InstantOutcome, disturbed: boolean): void => {
-    const timers = [...outcome.timers].map(([{ index }, timer]) => `${index} ${Object.values(timer)}`);
-    const key = `${settledKey(outcome.settled)} ${timers} ${outcome.marks.map(({ index }) => index)}`;
-    if (!endings.has(key)) endings.set(key, { ...outcome, moves: movesTo(node), disturbed, unavoidable: [] });
-    endingAt.set(node, endings.get(key));
-  };
-  let place = 0;
-  for (const node of routes.nodes) {
-    const disturbed = place++ >= routes.undisturbed;
-    if (node.obliged?.length === 0) end(node, space.end(from, node.state), disturbed);
-    for (const { entry, outcome } of livelocks) if (entry === node) end(node, outcome, disturbed);
-    if (everyStep.length > 0) {
-      for (const verdict of space.judgeBy(everyStep, node.state))
-        if (needsRun(verdict)) violation(verdict, () => movesTo(node));
-    }
-    for (const { move } of node.edges) {
-      let within = node.state;
-      for (const [index, part] of everyStep.length > 0 ? movesIn(move).slice(0, -1).entries() : []) {
-        within = space.vectors.apply(within, part.patch);
-        for (const verdict of space.judgeBy(everyStep, within).filter(needsRun))
-          violation(verdict, () => [...movesTo(node), ...movesIn(move).slice(0, index + 1)]);
-      }
-      for (const mark of move.marks) if (needsRun(mark)) violation(mark, () => [...movesTo(node), ...movesIn(move)]);
-    }
-  }
-  for (const key of violations.keys()) {
-    const spared = new Set([...reachedWithout(graph, key)].map((node) => endingAt.get(node)));
+    if (violations.has(key)) continue;
+    violations.set(key, { property, subject, moves: [...routes.movesTo(node), ...moves], lap });
+    if (moves.length === 0) continue;
+    const reached = reachedWithout(explored, key);
+    const spared = new Set(endingsOfExits.filter((_, index) => reached.has((exits[index] as Exit).node)));
     for (const ending of endings.values()) if (!spared.has(ending)) ending.unavoidable.push(key);
   }
   return { endings: [...endings.values()], violations: [...violations.values()] };

@@ -1,16 +1,13 @@
 import type { Budget } from '../budget.js';
-import { LimitReached } from '../errors.js';
 import { DefaultInstants } from '../run/default-instants.js';
 import type { TimerSlot } from '../state/slots.js';
 import { DUE, MAYBE } from '../state/timer-states.js';
-import { idlePeriod, type Position, type Settled, type Space } from '../step/space.js';
-import { type InstantSummary, summarise } from './instant.js';
-import { type IdleTimer, InstantGraph, type InstantOptions, type Level } from './instant-graph.js';
+import { idlePeriod, type Settled, type Space } from '../step/space.js';
+import type { Boot } from '../system.js';
+import { Explorer } from './explorer.js';
+import type { InstantSummary } from './instant.js';
 import { InstantMemo, movedTo } from './instant-memo.js';
-import { explorePastLivelocks } from './livelocks.js';
-import { Dependence } from './reductions/dependence.js';
-import type { Footprints } from './reductions/footprints.js';
-import { exploreStubbornly } from './reductions/stubborn.js';
+import type { IdleTimer, InstantOptions, Level } from './instant-steps.js';
 
 /** A timer whose instant, in every order, does nothing but arm it again. */
 export interface Idle extends IdleTimer {
@@ -32,22 +29,19 @@ export interface Precision {
   readonly isUndisturbed?: boolean;
   /** Without it, single steps come in every order. */
   readonly level?: Level;
+  /** Takes every order, breadth first, for as long as no timer runs. No `Searched.isInevitable` can then be trusted. */
+  readonly startsTimeless?: boolean;
 }
 
 /** Explores each instant once for each settled state and set of due timers. */
 export class Instants {
-  /** Set once a limit is reached. The instant then in hand is summarised as far as it got. */
-  limit: LimitReached | undefined;
+  readonly explorer: Explorer;
   private readonly defaults: DefaultInstants;
   private readonly summaries = new Map<string, InstantSummary>();
   private readonly idleTimers = new Map<Settled, ReadonlyMap<TimerSlot, Idle>>();
   private readonly explored: InstantMemo<InstantSummary>;
   private readonly probed: InstantMemo<Idle>;
   private idleCount = 0;
-  /** Whether a property looks at each state, and so sees two timers' instants overlap though they share nothing. */
-  readonly judgesEveryStep: boolean;
-  private readonly stubborn: boolean;
-  private readonly dependence: Dependence;
 
   constructor(
     readonly space: Space,
@@ -57,10 +51,17 @@ export class Instants {
     this.defaults = new DefaultInstants(space, budget);
     this.explored = new InstantMemo(space);
     this.probed = new InstantMemo(space);
-    this.dependence = new Dependence(space.slots);
-    this.judgesEveryStep = space.runtime.system.properties.some(({ everyStep }) => everyStep);
-    // The reduction skips states, which a property of every state needs to see.
-    this.stubborn = precision.reduce && !this.judgesEveryStep;
+    this.explorer = new Explorer(space, budget, precision.reduce);
+  }
+
+  first(boot: Boot): InstantSummary {
+    const { space, explorer } = this;
+    const move = space.impose(0, 'boot', boot);
+    const start = move ? space.take(space.empty, move) : space.empty;
+    const isTimed = [...(move?.writes.keys() ?? [])].some((slot) => space.slots.at(slot).kind === 'timer');
+    return this.precision.startsTimeless && !isTimed
+      ? explorer.exploreTimelessly(start, this.options(true))
+      : explorer.explore(space.empty, start, this.options(true)).summary;
   }
 
   /** Idle timers whose instants could disturb each other are not counted as idle. */
@@ -87,81 +88,68 @@ export class Instants {
 
   /** The instant of these timers, with any of the idle ones due as well. */
   of(from: Settled, due: readonly TimerSlot[], idle: ReadonlyMap<TimerSlot, Idle>): InstantSummary {
-    const maybe = [...idle].filter(([timer]) => !due.includes(timer));
-    const name = `${due.map(({ index }) => index)};${maybe.map(([, { id }]) => id)};`;
+    let name = '';
+    for (const { index } of due) name += `${index},`;
+    for (const [timer, { id }] of idle) if (!due.includes(timer)) name += `${id}?`;
     const key = name + from.state;
     let summary = this.summaries.get(key);
     if (!summary) {
       const alike = this.explored.find(name, from);
-      summary = alike ? movedTo(this.space, from, alike.from, alike.result) : this.afresh(name, from, due, maybe);
+      summary = alike ? movedTo(this.space, from, alike.from, alike.result) : this.afresh(name, from, due, idle);
       this.summaries.set(key, summary);
     }
     return summary;
   }
 
-  private afresh(name: string, from: Settled, due: readonly TimerSlot[], maybe: [TimerSlot, Idle][]): InstantSummary {
-    const timers = [
-      ...due.map((timer) => [timer.index, DUE] as const),
-      ...maybe.map(([timer]) => [timer.index, MAYBE] as const),
-    ];
-    const { graph, summary, footprints } = this.graphOf(from, this.space.withTimers(from, timers), {
-      outside: true,
-      idleTimers: new Map(maybe.map(([{ index }, timer]) => [index, timer])),
-      forgetsPhases: !this.precision.keepPhases,
-    });
-    // Without stubborn sets, properties have judged the states within the instant, and may have read anything.
-    if (footprints && !from.livelock) this.explored.keep(name, from, graph, summary);
-    return summary;
-  }
-
-  explore(from: Settled, start: Position, options: InstantOptions): InstantSummary {
-    return this.graphOf(from, start, options).summary;
-  }
-
-  private graphOf(
+  private afresh(
+    name: string,
     from: Settled,
-    start: Position,
-    options: InstantOptions,
-  ): { graph: InstantGraph; summary: InstantSummary; footprints?: Footprints } {
-    const { level, isUndisturbed } = this.precision;
-    const outside = options.outside && !isUndisturbed;
-    const graph = new InstantGraph(this.space, this.budget, start, { ...options, outside, level });
-    let footprints: Footprints | undefined;
-    try {
-      footprints = this.stubborn ? exploreStubbornly(graph, this.dependence) : undefined;
-      if (footprints) graph.forgetInnerStates();
-      else {
-        graph.exploreFully();
-        explorePastLivelocks(graph);
-      }
-    } catch (error) {
-      if (!(error instanceof LimitReached)) throw error;
-      this.limit = error;
-    }
-    return { graph, summary: summarise(graph, from, !footprints && !(this.limit && this.stubborn)), footprints };
+    due: readonly TimerSlot[],
+    idle: ReadonlyMap<TimerSlot, Idle>,
+  ): InstantSummary {
+    const maybe = new Map<number, Idle>();
+    for (const [timer, each] of idle) if (!due.includes(timer)) maybe.set(timer.index, each);
+    const timers = [
+      ...due.map(({ index }) => [index, DUE] as const),
+      ...Array.from(maybe.keys(), (index) => [index, MAYBE] as const),
+    ];
+    const { summary, reduced } = this.explorer.explore(
+      from,
+      this.space.withTimers(from, timers),
+      this.options(true, maybe),
+    );
+    // Where every order was taken, properties have judged the states on the way, and may have read anything.
+    if (reduced && !from.livelock) this.explored.keep(name, from, reduced.graph, summary);
+    return summary;
   }
 
   private probe(from: Settled, timer: TimerSlot): Idle | undefined {
     // One order is enough to show that most timers are not idle.
     if (!this.defaults.idlePeriod(from, timer)) return undefined;
-    const { graph, summary, footprints } = this.graphOf(from, this.space.withTimers(from, [[timer.index, DUE]]), {
-      outside: false,
-    });
+    const { explorer } = this;
+    const start = this.space.withTimers(from, [[timer.index, DUE]]);
+    const { summary, reduced, steps } = explorer.explore(from, start, this.options(false));
     const [ending, other] = summary.endings;
     const period = ending && !other && ending.settled === from ? idlePeriod(timer, ending) : undefined;
-    if (!ending || !period || this.limit || (this.stubborn && !footprints)) return undefined;
-    const { moves } = ending;
+    if (!ending || !period || explorer.limit || (explorer.reduces && !reduced)) return undefined;
+    const tried = steps();
+    const [reads, writes, footprints] = [tried.reads(), tried.writes(), reduced?.footprints];
     const idle = {
       id: this.idleCount++,
       period,
       summary,
-      moves,
-      isOpen: graph.isOpen,
+      moves: ending.moves,
+      isOpen: tried.isOpen,
+      reads,
+      writes,
       footprints,
-      reads: graph.reads(),
-      writes: graph.writes(),
     };
-    if (footprints) this.probed.keep(String(timer.index), from, graph, idle);
+    if (reduced) this.probed.keep(String(timer.index), from, reduced.graph, idle);
     return idle;
+  }
+
+  private options(outside: boolean, idleTimers: InstantOptions['idleTimers'] = new Map()): InstantOptions {
+    const { level, isUndisturbed, keepPhases } = this.precision;
+    return { outside: outside && !isUndisturbed, idleTimers, forgetsPhases: !keepPhases, level };
   }
 }

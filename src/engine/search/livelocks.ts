@@ -1,60 +1,63 @@
+import { memoizeText } from '../collections.js';
 import { endInLivelock } from '../step/loops.js';
-import type { InstantOutcome, Settled } from '../step/space.js';
+import type { Move } from '../step/moves.js';
+import type { Settled } from '../step/space.js';
 import { violationKey } from '../violation.js';
-import { badLoops, type FairComponent, fairComponents, type LoopGraph } from './bad-loops.js';
+import { badLoops, fairComponents, type LoopGraph } from './bad-loops.js';
 import { weakFairness } from './graph.js';
-import type { InstantGraph, InstantNode, StepEdge } from './instant-graph.js';
+import type { Exit } from './instant.js';
+import type { EveryOrder } from './packed/every-order.js';
 
-type Loops = LoopGraph<InstantNode, StepEdge>;
-
-/** A way for an instant to end without coming to rest: from `entry` on, a fair cycle of steps repeats. */
-export interface LivelockEnding {
-  readonly entry: InstantNode;
-  readonly outcome: InstantOutcome;
+interface StepEdge {
+  readonly move: Move;
+  readonly to: number;
 }
 
-/** Weak fairness: each actor takes a step in the cycle, or has none to take somewhere in it. */
-function loopGraphOf(graph: InstantGraph, nodes: readonly InstantNode[]): Loops {
+type Loops = LoopGraph<number, StepEdge>;
+
+/** The steps that must be taken among these nodes, which are in ascending order. */
+export function loopGraphOf(orders: EveryOrder, nodes: readonly number[]): Loops {
+  const members = new Set(nodes);
+  const obligedIn = memoizeText((node: number): StepEdge[] => {
+    const edges: StepEdge[] = [];
+    orders.eachStep(node, (move, to) => move.optional || edges.push({ move, to }));
+    return edges;
+  });
+  const edgesOf = memoizeText((node: number): StepEdge[] =>
+    obligedIn(node).flatMap(({ move, to }) => (members.has(to) ? { move: orders.monitored(move, to), to } : [])),
+  );
+  const actorOf = ({ move }: StepEdge): number => move.offer.actor;
   return {
     nodes,
-    edgesOf: (node) => node.edges.filter(({ move }) => !move.optional),
-    verdictsOf: (node) => graph.space.judge(node, true),
+    edgesOf,
+    verdictsOf: (node) => orders.steps.space.judge({ state: orders.stateOf(node) }, true),
     marksOf: ({ move }) => move.marks,
-    fairness: (component, edgesOf) => {
-      const edges = [...component].flatMap(edgesOf);
-      const wants = weakFairness<InstantNode, StepEdge>(
-        new Set([...component].flatMap(({ obliged }) => obliged ?? [])),
-        ({ move }) => move.offer.actor,
-        ({ obliged = [] }, actor) => obliged.includes(actor),
-      );
+    fairness: (component, edgesWithin) => {
+      const edges = [...component].flatMap(edgesWithin);
+      const isObliged = (node: number, actor: number): boolean =>
+        obligedIn(node).some((edge) => actorOf(edge) === actor);
+      const wants = weakFairness(new Set([...component].flatMap(obligedIn).map(actorOf)), actorOf, isObliged);
       return wants.every((wanted) => edges.some(wanted)) ? wants : undefined;
     },
   };
 }
 
-/** Explores on wherever a livelock would keep a `last` step waiting for ever. */
-export function explorePastLivelocks(graph: InstantGraph): void {
-  const inLivelocks = (): InstantNode[] =>
-    fairComponents(loopGraphOf(graph, graph.nodes)).flatMap(({ nodes }) => nodes);
-  while (graph.admitLastSteps(inLivelocks())) graph.exploreFully();
-}
-
-/** Any state of a livelock leads to all its others, so one stands for them. It is the same one in every instant. */
-function entryOf({ space }: InstantGraph, from: Settled, { nodes }: FairComponent<InstantNode, StepEdge>): InstantNode {
-  const states = nodes.map(({ state }) => space.end(from, state).settled.state);
-  return nodes[states.indexOf(states.reduce((least, state) => Math.min(least, state)))] as InstantNode;
-}
-
-/** For each livelock one cycle, and one more for each violation or timer that this cycle would hide. */
-export function livelocksIn(graph: InstantGraph, from: Settled, nodes: readonly InstantNode[]): LivelockEnding[] {
-  const ending = (entry: InstantNode, cycle: readonly StepEdge[]): LivelockEnding => {
-    const lap = cycle.map(({ move, to }) => ({ move, state: to.state }));
-    return { entry, outcome: endInLivelock(graph.space, from, entry.state, lap) };
+/**
+ * The ways for an instant to end without coming to rest: for each livelock one cycle, and one more for each violation
+ * or timer that this cycle would hide.
+ */
+export function livelocksIn(orders: EveryOrder, from: Settled): Exit[] {
+  const { space } = orders.steps;
+  const exit = (node: number, cycle: readonly StepEdge[]): Exit => {
+    const lap = cycle.map(({ move, to }) => ({ move, state: orders.stateOf(to) }));
+    return { node, outcome: endInLivelock(space, from, orders.stateOf(node), lap) };
   };
-  const within = (loops: Loops): LivelockEnding[] =>
+  // Any state of a livelock leads to all its others, so one stands for them. It is the same one in every instant.
+  const settledIn = memoizeText((node: number): number => space.end(from, orders.stateOf(node)).settled.state);
+  const within = (loops: Loops): Exit[] =>
     fairComponents(loops).flatMap((component) => {
-      const entry = entryOf(graph, from, component);
-      const first = ending(entry, component.cycle(entry));
+      const entry = component.nodes.reduce((least, node) => (settledIn(least) <= settledIn(node) ? least : node));
+      const first = exit(entry, component.cycle(entry));
       const { livelock, held } = first.outcome.settled;
       const shown = new Set(livelock?.verdicts.map(violationKey));
       const inner = { ...loops, nodes: component.nodes, edgesOf: component.edgesOf };
@@ -64,7 +67,8 @@ export function livelocksIn(graph: InstantGraph, from: Settled, nodes: readonly 
         edgesOf: (node) => inner.edgesOf(node).filter(({ move }) => !move.stops.includes(timer)),
       });
       const stopped = held.filter((timer) => livelock?.steps.some(({ move }) => move.stops.includes(timer)));
-      return [first, ...worse.map((loop) => ending(loop.entry, loop.cycle())), ...stopped.map(sparing).flatMap(within)];
+      return [first, ...worse.map((loop) => exit(loop.entry, loop.cycle())), ...stopped.map(sparing).flatMap(within)];
     });
-  return within(loopGraphOf(graph, nodes));
+  const nodes = orders.inLivelocks();
+  return nodes.length > 0 ? within(loopGraphOf(orders, nodes)) : [];
 }

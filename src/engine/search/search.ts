@@ -70,7 +70,7 @@ function suspectsIn(graph: TimedGraph, space: Space, loops: LoopGraph<TimedNode,
   const inStates = graph.nodes.flatMap((node) =>
     space
       .judge(node.settled, false)
-      .filter(isUnsafe)
+      .filter((verdict) => isUnsafe(verdict) && !verdict.property.everyStep)
       .map(({ property, subject }): Suspect => {
         const setting = settingIn(node, { property, subject });
         return { property, subject, setting, faults: faultsTo(node), schedule: () => concretise(pathTo(node), []) };
@@ -96,13 +96,13 @@ export function search(runtime: Runtime, boot: Boot, budget: Budget, precision: 
   try {
     graph.boot(boot);
     for (const node of graph.nodes) {
-      if (instants.limit) break;
+      if (instants.explorer.limit) break;
       graph.expand(node);
       expanded++;
     }
   } catch (error) {
     if (!(error instanceof LimitReached)) throw error;
-    instants.limit = error;
+    instants.explorer.limit = error;
   }
   const loops: LoopGraph<TimedNode, TimedEdge> = {
     nodes: graph.nodes,
@@ -113,7 +113,7 @@ export function search(runtime: Runtime, boot: Boot, budget: Budget, precision: 
   };
   return {
     suspects: suspectsIn(graph, space, loops),
-    limit: instants.limit,
+    limit: instants.explorer.limit,
     frontier: [...new Map(graph.nodes.slice(expanded).map((node) => [node.settled.state, node])).values()].map(
       (node) => () => concretise(pathTo(node), []),
     ),

@@ -73,12 +73,7 @@ export class TimedGraph {
   }
 
   boot(boot: Boot): void {
-    const { space } = this.instants;
-    const move = space.impose(0, 'boot', boot);
-    const summary = this.instants.explore(space.empty, move ? space.take(space.empty, move) : space.empty, {
-      outside: true,
-    });
-    this.enter(undefined, [], Zone.EMPTY, summary);
+    this.enter(undefined, [], Zone.EMPTY, this.instants.first(boot));
   }
 
   expand(node: TimedNode): void {
@@ -121,7 +116,7 @@ export class TimedGraph {
     if (node.settled.offers.length > 0) this.fire(node, [], zone);
     const { space, precision } = this.instants;
     const mayBeDisturbed = !precision.isUndisturbed && !space.isSpent(node.settled.state);
-    const mayOverlap = this.instants.judgesEveryStep && node.idle.size > 1;
+    const mayOverlap = this.instants.explorer.ofEveryStep.length > 0 && node.idle.size > 1;
     for (const [timer, { summary, isOpen }] of node.idle) {
       const due = zone.has(timer.index) ? zone.whereAtMost(timer.index, 0) : zone;
       if (due && ((isOpen && mayBeDisturbed) || mayOverlap)) this.fire(node, [timer], due);

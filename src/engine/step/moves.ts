@@ -27,8 +27,6 @@ export interface Move {
   readonly restarts: readonly number[];
   /** The timers that it fires or cancels, even if it then arms them again. */
   readonly stops: readonly number[];
-  /** Its patches with counters renumbered, as of this version of the ranks. */
-  ranked?: { readonly version: number; readonly memo: Memo<{ readonly reads: number[]; readonly patch: Patch }> };
 }
 
 /** A step as tried in some state: what it read, and its outcomes. It has none if it was refused. */
@@ -56,7 +54,7 @@ export interface Offer extends Pick<Step, 'isDelivery' | 'wipes'> {
   memo?: Memo<Attempt>;
   /** The local state that offers it, if a component does. */
   readonly local?: LocalState;
-  /** `afterStep` is left out. */
+  /** The monitors don't look at its end. */
   readonly isUnmonitored?: boolean;
   /** Of the step with all its optional outcomes. */
   fullMemo?: Memo<Attempt>;
@@ -130,7 +128,8 @@ function execute(offer: Offer, slots: Slots, readState: (slot: number) => number
     restartsInStep.length = 0;
     try {
       offer.run(tx);
-      if (!offer.isUnmonitored) slots.system.afterStep?.(tx);
+      const { monitors } = slots.system;
+      if (monitors && !offer.isUnmonitored) for (const monitor of monitors) monitor(tx, tx);
       moves.push(moveOf(offer, tx, slots, read));
     } catch (error) {
       if (error !== REFUSED) throw error;
@@ -204,6 +203,5 @@ function moveOf(offer: Offer, tx: RunningTransaction, slots: Slots, read: (slot:
     families: [...families],
     restarts: [...restartsInStep],
     stops: tx.stops,
-    ranked: undefined,
   };
 }

@@ -1,10 +1,12 @@
-import { Memo } from '../state/memo.js';
-import type { ComponentSlot, Mark, Slots, TimerSlot } from '../state/slots.js';
+import { memoize } from '../collections.js';
+import type { Read } from '../state/memo.js';
+import type { Mark, Slots, TimerSlot } from '../state/slots.js';
 import { OFF, RUNNING, type TimerState, timerState } from '../state/timer-states.js';
-import { type Patch, patchOf, type State, Vectors } from '../state/vectors.js';
-import type { Boot, Judgement, Local, Property, View } from '../system.js';
-import { type Attempt, attempt, isSpent, type Move, type Offer, patchFor } from './moves.js';
+import { patchOf, type State, Vectors } from '../state/vectors.js';
+import type { Boot, Judgement, Property, View } from '../system.js';
+import { type Attempt, attempt, isSpent, type Move, type Offer } from './moves.js';
 import type { Runtime } from './runtime.js';
+import { viewOf } from './view.js';
 
 /** A state within an instant, with the steps on offer in it, in the default order. */
 export interface Position {
@@ -58,6 +60,7 @@ export class Space {
   readonly slots: Slots;
   /** The properties that have had something to judge. */
   readonly judged = new Set<Property>();
+  private readonly patchOf = memoize(patchOf);
   private readonly imposed = new WeakMap<Boot, Offer>();
   private readonly settledStates = new Map<State, Settled>();
   private readonly verdicts = new Map<State, readonly PropertyVerdict[]>();
@@ -98,32 +101,17 @@ export class Space {
   }
 
   after(state: State, move: Move): State {
-    for (const mark of move.marks) this.judged.add(mark.property);
-    const areReal = this.runtime.options.counters === 'real';
-    for (const family of move.restarts) {
-      this.runtime.ranks.restart(family, (slot) => this.vectors.get(state, slot), areReal);
-    }
-    return this.vectors.apply(state, areReal || move.families.length === 0 ? move.patch : this.ranked(state, move));
+    if (move.marks.length + move.restarts.length > 0) this.noteTaken(move, (slot) => this.vectors.get(state, slot));
+    const after = this.vectors.apply(state, move.patch);
+    return move.families.length === 0 || this.runtime.options.counters === 'real'
+      ? after
+      : this.renumber(after, move.families);
   }
 
-  /** The move's patch with the renumbering that follows it. That depends on the counters that other slots hold. */
-  private ranked(state: State, move: Move): Patch {
-    const { ranks } = this.runtime;
-    if (move.ranked?.version !== ranks.version) move.ranked = { version: ranks.version, memo: new Memo() };
-    const before = (slot: number): number => this.vectors.get(state, slot);
-    return move.ranked.memo.recall(before, () => {
-      const writes = new Map(move.writes);
-      const reads = new Set<number>();
-      const read = (slot: number): number => writes.get(slot) ?? (reads.add(slot) && before(slot));
-      let isChanged = false;
-      for (const family of move.families) {
-        for (const [slot, value] of ranks.renumber(family, read)) {
-          writes.set(slot, value);
-          isChanged = true;
-        }
-      }
-      return { reads: [...reads], patch: isChanged ? patchFor(writes, move.marks) : move.patch };
-    }).patch;
+  /** `read` is of the state before the move. */
+  noteTaken({ marks, restarts }: Move, read: Read): void {
+    for (const mark of marks) this.judged.add(mark.property);
+    for (const family of restarts) this.runtime.ranks.restart(family, read, this.runtime.options.counters === 'real');
   }
 
   /** Sets timers: at the start of an instant, to be due or maybe due. */
@@ -176,19 +164,7 @@ export class Space {
   }
 
   view(state: State): View {
-    const value = (slot: ComponentSlot): number => this.vectors.get(state, slot.index);
-    return {
-      peek: <Context>(at: string) => {
-        const slot = this.slots.component(at);
-        return this.slots.local(slot, value(slot)) as Local as Local<Context>;
-      },
-      isAwake: (at) => value(this.slots.component(at)) !== 0,
-      list: (prefix) =>
-        this.slots
-          .listing(prefix)
-          .members.flatMap((slot) => (value(slot) === 0 ? [] : [slot.address]))
-          .sort(),
-    };
+    return viewOf(this.slots, (slot) => this.read(state, slot));
   }
 
   /** What the properties say of a settled state: those of loops, or else those that must always hold. */
@@ -248,7 +224,7 @@ export class Space {
     const read = (slot: number): number => this.vectors.get(state, slot);
     for (const family of families) {
       const writes = this.runtime.ranks.renumber(family, read);
-      if (writes.length > 0) state = this.vectors.apply(state, patchOf(writes));
+      if (writes.length > 0) state = this.vectors.apply(state, this.patchOf(writes));
     }
     return state;
   }

@@ -1,174 +1,251 @@
-import type { ComponentSlot } from '../../state/slots.js';
-import { type Attempt, attempt, type Move, type Offer } from '../../step/moves.js';
-import type { Runtime } from '../../step/runtime.js';
-import type { Judgement } from '../../system.js';
-import { Layout } from './layout.js';
-import { StateJudge } from './state-judge.js';
+import type { Read } from '../../state/memo.js';
+import { MAYBE } from '../../state/timer-states.js';
+import { patchOf, type State } from '../../state/vectors.js';
+import { attempt, isSpent, type Move, type Offer } from '../../step/moves.js';
+import { inDefaultOrder, type Position, type Space } from '../../step/space.js';
+import type { Monitor, Tally } from '../../system.js';
+import { isJudgedOnLoops, needsRun } from '../../violation.js';
+import { type InstantSteps, obliges, type Place } from '../instant-steps.js';
+import { Decisions, type Question } from './decisions.js';
+import { Inquiry } from './inquiry.js';
+import { Layout, SETTINGS } from './layout.js';
+import { Rows } from './rows.js';
 import { StateTable } from './state-table.js';
-import { StepForest } from './step-forest.js';
+import { type Leaf, type PackedStep, StepForest } from './step-forest.js';
 
-/** The system has a timer, a counter, or a component that comes later. */
-export class NeedsZones {}
-export class FieldOutgrown {}
-
-const REPACKED_TOGETHER = 256;
+/** What is so of a state's steps. */
+export const FLAGS = {
+  /** One must be taken. */
+  obliged: 1,
+  /** One waits for all others to end. */
+  waiting: 2,
+  /** One notes something that takes a run to show. */
+  marked: 4,
+} as const;
 
 /**
- * States packed into as few bits as their local states need, with the steps between them. A field for each component
- * is followed by one for each property that remembers whether its subject was busy. One state at a time is in hand.
+ * The packed states of one instant at a time, and the steps between them. One state is in hand. What is learnt of the
+ * steps serves all the instants of a search.
  */
 export class PackedStates {
-  readonly judges: readonly StateJudge[];
-  /** What each property says of the state in hand. */
-  readonly judgements: (Judgement | undefined)[];
-  readonly fields: Int32Array;
-  layout: Layout;
-  forest: StepForest;
-  table: StateTable;
-  /** The state in hand, with what its successors are to remember of it. */
-  state: Int32Array;
-  /** Counts the rounds of the search, to tell which fields still grow. */
-  round = 0;
-  /** For each field, the slot's value that each of its own values stands for. */
-  private readonly values: number[][];
-  private readonly numbers: Map<number, number>[];
-  private readonly fieldOf: Map<number, number>;
-  /** For each field, the round in which it last had a new value. */
-  private readonly grewAt: number[];
-  /** For each property its field, or 0 if it remembers nothing. */
-  private readonly memories: Int32Array;
-  private readonly offers = new Map<Offer, Offer>();
+  readonly layout: Layout;
+  table = new StateTable(1);
+  /** Successors that are yet to be added to the table. */
+  readonly successors = new Rows(1);
+  /** For instants with steps from outside, and without. */
+  private forests = [new StepForest(), new StepForest()] as const;
+  forest = this.forests[0];
+  /** The fields that have had steps on offer, and those of timers that have been armed. */
+  private readonly actors: number[] = [];
+  readonly timers: number[] = [];
+  private readonly monitors: readonly { monitor: Monitor; decisions: Decisions<PackedStep> }[];
+  private readonly questions = new Map<number | Tally, Question>();
+  private readonly unmonitored = new Map<Offer, Offer>();
+  private readonly origin: State;
+  private scratch = new Int32Array(1);
 
   constructor(
-    private readonly runtime: Runtime,
-    readonly slots: readonly ComponentSlot[],
-    start: readonly number[],
+    readonly space: Space,
+    private steps: InstantSteps,
+    first: Position,
   ) {
-    const { properties } = runtime.system;
-    this.values = start.map((value) => [value]);
-    this.numbers = start.map((value) => new Map([[value, 0]]));
-    this.grewAt = start.map(() => 0);
-    this.fieldOf = new Map(slots.map(({ index }, field) => [index, field]));
-    let fieldCount = slots.length;
-    this.memories = Int32Array.from(properties, ({ judgeAfter }) => (judgeAfter ? fieldCount++ : 0));
-    this.fields = new Int32Array(fieldCount);
-    const system = {
-      addresses: slots.map(({ address }) => address),
-      localOf: (field: number, value: number) =>
-        runtime.slots.local(slots[field] as ComponentSlot, this.values[field]?.[value] as number),
-    };
-    this.judges = properties.map((property) => new StateJudge(property, system));
-    this.judgements = properties.map(() => undefined);
-    this.layout = Layout.holding([...this.fields].fill(1));
-    this.forest = new StepForest(this.layout, slots.length);
-    this.table = new StateTable(this.layout.words);
-    this.state = new Int32Array(this.layout.words);
+    const { runtime, vectors, slots } = space;
+    this.origin = first.state;
+    this.monitors = (runtime.system.monitors ?? []).map((monitor) => ({ monitor, decisions: new Decisions() }));
+    this.layout = new Layout(
+      (slot) => vectors.get(first.state, slot),
+      (field, slot, value) => {
+        if (runtime.offers(slot, value).length > 0 && !this.actors.includes(field)) this.actors.push(field);
+        if (slots.at(slot).kind === 'timer' && value !== 0 && !this.timers.includes(field)) this.timers.push(field);
+      },
+    );
+    for (const { actor } of first.offers) this.layout.fieldOf(actor);
   }
 
-  /** Takes a state in hand, and judges it. */
-  load(index: number): void {
-    const { layout, state, fields, judges, judgements, memories } = this;
-    this.table.read(index, state);
-    layout.unpack(state, fields);
-    for (let at = 0; at < judges.length; at++) {
-      const memory = memories[at] as number;
-      const wasBusy = memory === 0 ? 0 : (fields[memory] as number);
-      const judgement = (judges[at] as StateJudge).of(fields, wasBusy);
-      judgements[at] = judgement;
-      if (memory !== 0 && Number(judgement?.status === 'busy') !== wasBusy) layout.flip(state, memory);
+  /** Begins an instant, with a table of its own. */
+  begin(steps: InstantSteps, start: State, remembersMarks: boolean): void {
+    const { layout, space } = this;
+    if (steps.options.idleTimers.size + this.steps.options.idleTimers.size > 0) this.raise(SETTINGS.idling);
+    layout.numbers[SETTINGS.marking] = Number(remembersMarks);
+    this.steps = steps;
+    this.table = new StateTable(layout.row.length);
+    this.successors.count = 0;
+    layout.take(new Int32Array(layout.row.length), 0);
+    for (const slot of space.vectors.differences(this.origin, start))
+      layout.flip(layout.bitsToward(layout.fieldOf(slot), space.vectors.get(start, slot)));
+    this.keepUp();
+    this.offer([]);
+    this.addOffered();
+  }
+
+  /** Takes a state in hand. It is stored as its step left it, so the monitors look at it now. */
+  load(node: number, reactions?: Move[]): void {
+    const { layout, monitors } = this;
+    layout.take(this.table.rows.data, node * layout.row.length);
+    for (const { monitor, decisions } of monitors) {
+      const { move, bits } =
+        decisions.find(layout.numbers) ?? this.decide(decisions, (inquiry) => this.watch(monitor, inquiry));
+      layout.flip(bits);
+      reactions?.push(move);
     }
   }
 
-  /** Adds the successors of the state in hand to the forest's. */
+  /** Adds the successors of the state in hand to those that wait for the table. The forest then has their flags. */
   gather(): void {
-    const { forest, state, fields } = this;
-    const components = this.slots.length;
-    forest.isObliged = false;
-    let unknown = forest.gather(state, fields, 0);
-    for (; unknown < components; unknown = forest.gather(state, fields, unknown)) this.learn(unknown);
-  }
-
-  /** The component's leaf in the forest, for the state in hand. */
-  leafOf(component: number): number {
-    if (this.forest.leafOf(component, this.fields) === undefined) this.learn(component);
-    return this.forest.leafOf(component, this.fields) as number;
-  }
-
-  /** The component's moves from the state in hand, each with the words to XOR the state with. */
-  movesOf(component: number): { move: Move; change: Int32Array }[] {
-    const moves = this.attempts(component).flatMap((each) => each.moves);
-    const changes = moves.map((move) => this.changeBy(move));
-    if (this.values.some(({ length }, field) => length > (this.layout.mask[field] as number) + 1))
-      throw new FieldOutgrown();
-    return moves.map((move, index) => ({ move, change: this.layout.pack(changes[index] as Int32Array) }));
-  }
-
-  /** Components that run one machine are likely to need as many bits as each other. */
-  repack(): void {
-    const { layout: old, table: stored, state, fields, slots } = this;
-    const likely = slots.map(({ table }) =>
-      Math.max(...slots.map((other, field) => (other.table === table ? (this.values[field]?.length ?? 1) : 1))),
-    );
-    const latest = Math.max(...this.grewAt);
-    const growing = this.grewAt.flatMap((round, field) => (round === latest ? [field] : []));
-    this.layout = Layout.holding(
-      Array.from(fields, (_, field) => likely[field] ?? 1),
-      growing,
-    );
-    const { words } = this.layout;
-    this.forest = new StepForest(this.layout, slots.length);
-    this.table = new StateTable(words);
-    this.state = new Int32Array(words);
-    const batch = new Int32Array(REPACKED_TOGETHER * words);
-    for (let first = 0; first < stored.size; first += REPACKED_TOGETHER) {
-      const count = Math.min(REPACKED_TOGETHER, stored.size - first);
-      batch.fill(0);
-      for (let index = 0; index < count; index++) {
-        stored.read(first + index, state);
-        old.unpack(state, fields);
-        this.layout.pack(fields, batch, index * words);
-      }
-      this.table.addAll(batch, count);
+    const { layout, successors, actors } = this;
+    this.forest.flags = 0;
+    this.forest.steps = 0;
+    let unknown = this.forest.gather(layout.row, layout.numbers, 0, successors);
+    while (unknown < actors.length) {
+      const { flags, steps } = this.forest;
+      this.learn(unknown);
+      unknown = Object.assign(this.forest, { flags, steps }).gather(layout.row, layout.numbers, unknown, successors);
     }
   }
 
-  private learn(component: number): void {
-    const steps = this.movesOf(component).map(({ move, change }) => ({ change, isFair: !move.optional }));
-    const reads = new Set(this.attempts(component).flatMap((each) => each.reads.map((slot) => this.field(slot))));
-    this.forest.learn(component, this.fields, [...reads], steps);
+  /** Each actor's steps in the state in hand. */
+  leaves(): Leaf[] {
+    const leaves: Leaf[] = [];
+    while (leaves.length < this.actors.length) {
+      const leaf = this.forest.leafOf(leaves.length, this.layout.numbers);
+      if (leaf) leaves.push(leaf);
+      else this.learn(leaves.length);
+    }
+    return leaves;
   }
 
-  /** Monitors would make each step read all that the properties do. The judges stand in for them. */
-  private attempts(component: number): Attempt[] {
-    const read = (slot: number): number =>
-      this.values[this.field(slot)]?.[this.fields[this.field(slot)] as number] as number;
-    const { index } = this.slots[component] as ComponentSlot;
-    return this.runtime.offers(index, read(index)).map((offer) => {
-      const bare = this.offers.get(offer) ?? { ...offer, memo: undefined, fullMemo: undefined, isUnmonitored: true };
-      this.offers.set(offer, bare);
-      const tried = attempt(bare, this.runtime.slots, read);
-      if (offer.role === 'last' || tried.moves.some(({ families }) => families.length > 0)) throw new NeedsZones();
-      return tried;
+  /** For steps that the forest does not hold: what is on offer in the state in hand, in the default order. */
+  offers(): Offer[] {
+    return this.actors.flatMap((field) => this.offersOf(field)).sort(inDefaultOrder);
+  }
+
+  /** Works out such steps. */
+  stepsBy(movesIn: (place: Place) => readonly Move[]): PackedStep[] {
+    const inquiry = this.inquiry();
+    const steps = movesIn(this.placeOf(inquiry)).map((move) => this.packed(move, inquiry));
+    this.keepUp();
+    return steps;
+  }
+
+  /** Puts the state in hand, with these bits flipped, among the successors. */
+  offer(bits: readonly number[]): void {
+    this.successors.push(this.after(bits), 0);
+  }
+
+  addOffered(): void {
+    this.table.addAll(this.successors);
+    this.successors.count = 0;
+  }
+
+  find(bits: readonly number[]): number {
+    return this.table.find(this.after(bits));
+  }
+
+  get state(): State {
+    return this.space.vectors.apply(this.origin, patchOf(this.layout.writes()));
+  }
+
+  /** Runs a pure function of the state in hand, and keeps its result for all states that it can't tell from this one. */
+  decide<Result>(decisions: Decisions<Result>, run: (inquiry: Inquiry) => Result): Result {
+    const inquiry = this.inquiry();
+    const result = run(inquiry);
+    decisions.keep(this.layout.numbers, inquiry.asked, result);
+    this.keepUp();
+    return result;
+  }
+
+  private after(bits: readonly number[]): Int32Array {
+    const { scratch } = this;
+    scratch.set(this.layout.row);
+    for (const bit of bits) scratch[bit >> 5] = (scratch[bit >> 5] as number) ^ (1 << (bit & 31));
+    return scratch;
+  }
+
+  private inquiry(): Inquiry {
+    return new Inquiry(this.space.slots, this.layout, this.questions);
+  }
+
+  private placeOf({ read }: Inquiry): Place {
+    return { read, isSpent: isSpent(this.space.slots, read) };
+  }
+
+  /** Monitors would make each step read all that the properties do. So they look when a state is taken in hand. */
+  private offersOf(field: number): readonly Offer[] {
+    const { layout, unmonitored } = this;
+    const offers = this.space.runtime.offers(layout.slotOf(field), layout.valueIn(field));
+    if (this.monitors.length === 0) return offers;
+    return offers.map((offer) => {
+      const bare = unmonitored.get(offer) ?? { ...offer, memo: undefined, fullMemo: undefined, isUnmonitored: true };
+      unmonitored.set(offer, bare);
+      return bare;
     });
   }
 
-  private field(slot: number): number {
-    const field = this.fieldOf.get(slot);
-    if (field === undefined) throw new NeedsZones();
-    return field;
+  private watch(monitor: Monitor, inquiry: Inquiry): PackedStep {
+    const run: Offer['run'] = (tx) => monitor(inquiry.view, tx);
+    const offer: Offer = { actor: -1, label: 'monitor', role: 'fair', priority: 0, run, isUnmonitored: true };
+    return this.packed(attempt(offer, this.space.slots, inquiry.read).moves[0] as Move, inquiry);
   }
 
-  private changeBy({ writes }: Move): Int32Array {
-    const change = new Int32Array(this.fields.length);
-    for (const [slot, value] of writes) {
-      const field = this.field(slot);
-      const numbers = this.numbers[field] as Map<number, number>;
-      if (!numbers.has(value)) {
-        numbers.set(value, (this.values[field] as number[]).push(value) - 1);
-        this.grewAt[field] = this.round;
-      }
-      change[field] = (numbers.get(value) as number) ^ (this.fields[field] as number);
+  private learn(actor: number): void {
+    const { layout, steps } = this;
+    const field = this.actors[actor] as number;
+    const inquiry = this.inquiry();
+    inquiry.ask(field);
+    const offers = this.offersOf(field);
+    const attempts = offers.flatMap((offer) =>
+      offer.role === 'last' ? [] : steps.attempt(offer, this.placeOf(inquiry)),
+    );
+    const moves = attempts.flatMap((tried) => steps.movesOf(tried));
+    const flags =
+      (attempts.some(obliges) ? FLAGS.obliged : 0) |
+      (attempts.length < offers.length ? FLAGS.waiting : 0) |
+      (moves.some(({ marks }) => marks.some(needsRun)) ? FLAGS.marked : 0);
+    const leaf = { steps: moves.map((move) => this.packed(move, inquiry)), attempts, flags };
+    const fields = new Set(Array.from(inquiry.asked, (question) => question.fields[0] as number));
+    this.widen();
+    this.forest.learn(actor, layout.numbers, fields, leaf, layout.row.length);
+    this.keepUp();
+  }
+
+  private packed(move: Move, inquiry: Inquiry): PackedStep {
+    const { layout, space } = this;
+    const writes = new Map(move.writes);
+    const read: Read = (slot) => writes.get(slot) ?? inquiry.read(slot);
+    space.noteTaken(move, inquiry.read);
+    if (move.families.length + move.restarts.length > 0) inquiry.ask(SETTINGS.era);
+    for (const family of move.families)
+      for (const [slot, value] of space.runtime.ranks.renumber(family, read)) writes.set(slot, value);
+    for (const mark of move.marks)
+      if (isJudgedOnLoops(mark) && inquiry.ask(SETTINGS.marking)) writes.set(mark.index, 1);
+    if ([...writes.keys()].some((slot) => space.slots.at(slot).kind === 'timer')) inquiry.ask(SETTINGS.idling);
+    for (const timer of this.steps.leftUnfired(move)) writes.set(timer, MAYBE);
+    const bits = [...writes].flatMap(([slot, value]) => {
+      inquiry.read(slot);
+      return layout.bitsToward(layout.fieldOf(slot), value);
+    });
+    return { move, bits };
+  }
+
+  private raise(setting: number): void {
+    this.layout.numbers[setting] = (this.layout.numbers[setting] as number) + 1;
+  }
+
+  /** To be called once what was learnt is kept, so that it does not pass for knowledge of the next era. */
+  private keepUp(): void {
+    const { slots, ranks } = this.space.runtime;
+    this.layout.numbers[SETTINGS.era] = slots.all.length + ranks.version;
+    this.widen();
+  }
+
+  private widen(): void {
+    const words = this.layout.row.length;
+    if (words > this.successors.words) {
+      this.successors.widen(words);
+      this.table.widen(words);
+      this.scratch = new Int32Array(words);
+      this.forests = [new StepForest(), new StepForest()];
     }
-    return change;
+    this.forest = this.forests[this.steps.options.outside ? 0 : 1];
   }
 }

@@ -1,126 +1,137 @@
-import type { Layout } from './layout.js';
-
-const UNKNOWN = 0;
-const LEAF_HEAD = 3;
+import type { Attempt, Move } from '../../step/moves.js';
+import { SETTINGS } from './layout.js';
+import { enlarged, type Rows } from './rows.js';
 
 export interface PackedStep {
-  /** The words to XOR the state with. */
-  readonly change: Int32Array;
-  readonly isFair: boolean;
+  readonly move: Move;
+  /** The bits that it flips. */
+  readonly bits: readonly number[];
 }
 
+/** One actor's steps, in all states that agree on what they read. */
+export interface Leaf {
+  readonly steps: readonly PackedStep[];
+  readonly attempts: readonly Attempt[];
+  /** Bits that say something of these steps. `gather` joins those of all actors. */
+  readonly flags: number;
+}
+
+const UNKNOWN = 0;
+const NODE_HEAD = 3;
+const LEAF_HEAD = 4;
+
 /**
- * The step trees of all components in one array. A node is a field and a child for each of its values. A child is
- * a node's offset, UNKNOWN, or the complement of a leaf's offset. A leaf is a count of steps; a count of those that
- * change something; twice the count of the fair ones among these, plus 1 if a fair step changes nothing; and the
- * changes, the fair ones first.
+ * For each actor, a decision tree over the fields that its steps read, all in one array. A node is a field, the lowest
+ * number that it has a child for, how many it has, and those. A child is a node's offset, UNKNOWN, or the complement
+ * of a leaf's offset. A leaf is its place among the leaves, its flags, a count of its steps, a count of those that
+ * change something, and the words to XOR the state with for each of these.
  */
 export class StepForest {
-  /** What has been gathered: states laid end to end, how many words they fill, and the steps, self-loops included. */
-  successors = new Int32Array(4096);
-  filled = 0;
+  /** Of what was gathered since they were last cleared. */
+  flags = 0;
   steps = 0;
-  /** Whether a step was gathered that must be taken. */
-  isObliged = false;
-  data = new Int32Array(4096);
+  private data = new Int32Array(1024);
   /** Offset 0 stays unused, as it means UNKNOWN. */
   private used = 1;
-  private readonly roots: Int32Array;
+  /** For each actor, the offset of the child that is its root. */
+  private readonly roots: number[] = [];
+  private readonly leaves: Leaf[] = [];
 
-  constructor(
-    private readonly layout: Layout,
-    components: number,
-  ) {
-    this.roots = Int32Array.from({ length: components }, (_, field) => this.node(field));
-  }
-
-  clear(): void {
-    this.filled = 0;
-    this.steps = 0;
-  }
-
-  /** Gathers a state's successors, by the components from `first` on. It stops at one that is yet to be learnt. */
-  gather(state: Int32Array, fields: Int32Array, first: number): number {
+  /** Adds the successors of a state, by the actors from `first` on. It stops at one that is yet to be learnt. */
+  gather(row: Int32Array, numbers: Int32Array, first: number, into: Rows): number {
     const { data, roots } = this;
-    const words = state.length;
-    let { successors, filled, steps } = this;
-    let component = first;
-    for (; component < roots.length; component++) {
-      let node = data[(roots[component] as number) + 1 + (fields[component] as number)] as number;
-      while (node > 0) node = data[node + 1 + (fields[data[node] as number] as number)] as number;
-      if (node === UNKNOWN) break;
-      steps += data[~node] as number;
-      const start = ~node + LEAF_HEAD;
-      const length = (data[start - 2] as number) * words;
-      if (data[start - 1] !== 0) this.isObliged = true;
-      if (filled + length > successors.length) successors = enlarged(successors, filled + length);
+    const words = row.length;
+    let { flags, steps } = this;
+    let actor = first;
+    for (; actor < roots.length; actor++) {
+      const child = descend(data, data[roots[actor] as number] as number, numbers);
+      if (child === UNKNOWN) break;
+      const start = ~child + LEAF_HEAD;
+      const changes = data[start - 1] as number;
+      flags |= data[start - 3] as number;
+      steps += data[start - 2] as number;
+      into.reserve(changes);
+      const successors = into.data;
+      const filled = into.count * words;
       for (let word = 0; word < words; word++) {
-        const bits = state[word] as number;
-        for (let at = word; at < length; at += words) successors[filled + at] = bits ^ (data[start + at] as number);
+        const bits = row[word] as number;
+        for (let at = word; at < changes * words; at += words)
+          successors[filled + at] = bits ^ (data[start + at] as number);
       }
-      filled += length;
+      into.count += changes;
     }
-    this.successors = successors;
-    this.filled = filled;
+    this.flags = flags;
     this.steps = steps;
-    return component;
+    return actor;
   }
 
   /** Undefined if it is yet to be learnt. */
-  leafOf(component: number, fields: Int32Array): number | undefined {
+  leafOf(actor: number, numbers: Int32Array): Leaf | undefined {
     const { data } = this;
-    let node = this.roots[component] as number;
-    while (node > 0) node = data[node + 1 + (fields[data[node] as number] as number)] as number;
-    return node === UNKNOWN ? undefined : ~node;
+    const child = descend(data, data[this.roots[actor] ?? 0] as number, numbers);
+    return child === UNKNOWN ? undefined : this.leaves[data[~child] as number];
   }
 
-  hasFair(leaf: number): boolean {
-    return this.data[leaf + 2] !== 0;
-  }
-
-  fairChanges(leaf: number): number {
-    return (this.data[leaf + 2] as number) >> 1;
-  }
-
-  staysFairly(leaf: number): boolean {
-    return ((this.data[leaf + 2] as number) & 1) === 1;
-  }
-
-  changesAt(leaf: number): number {
-    return leaf + LEAF_HEAD;
-  }
-
-  /** Records a component's steps, in all states that agree with `fields` on what they read. It reads itself first. */
-  learn(component: number, fields: Int32Array, reads: readonly number[], steps: readonly PackedStep[]): void {
-    let at = (this.roots[component] as number) + 1 + (fields[component] as number);
-    for (const field of reads.filter((read) => read !== component)) {
-      const node = this.data[at] || this.node(field);
-      this.data[at] = node;
-      at = node + 1 + (fields[field] as number);
+  /** Records an actor's steps, for all states that have the same numbers in these fields. */
+  learn(actor: number, numbers: Int32Array, fields: Set<number>, leaf: Leaf, words: number): void {
+    while (this.roots.length <= actor) this.roots.push(this.append([UNKNOWN]));
+    let link = this.roots[actor] as number;
+    for (let node = this.at(link); node > 0; node = this.at(link)) {
+      fields.delete(this.at(node));
+      link = this.childFor(link, numbers[this.at(node)] as number);
     }
-    const real = steps.filter(({ change }) => change.some(Boolean)).sort((a, b) => Number(b.isFair) - Number(a.isFair));
-    const stays = steps.some((step) => step.isFair && !real.includes(step));
-    const fair = 2 * real.filter(({ isFair }) => isFair).length + Number(stays);
-    const leaf = this.allocate(LEAF_HEAD + real.length * this.layout.words);
-    this.data.set([steps.length, real.length, fair, ...real.flatMap(({ change }) => [...change])], leaf);
-    this.data[at] = ~leaf;
+    for (const field of fields) link = this.attach(link, [field, numbers[field] as number, 1, UNKNOWN]) + NODE_HEAD;
+    const changes = leaf.steps.filter(({ bits }) => bits.length > 0);
+    const head = [this.leaves.push(leaf) - 1, leaf.flags, leaf.steps.length, changes.length];
+    const offset = this.append([...head, ...changes.flatMap(({ bits }) => wordsOf(bits, words))]);
+    this.data[link] = ~offset;
   }
 
-  private node(field: number): number {
-    const at = this.allocate(2 + (this.layout.mask[field] as number));
-    this.data[at] = field;
-    return at;
+  /** The offset of the child for this number, in the node that `link` points at. The node grows to have one. */
+  private childFor(link: number, number: number): number {
+    const node = this.at(link);
+    const [field, lowest, count] = [this.at(node), this.at(node + 1), this.at(node + 2)];
+    if (number >= lowest && number < lowest + count) return node + NODE_HEAD + number - lowest;
+    // These settings never return to an earlier number.
+    if (field === SETTINGS.era || field === SETTINGS.idling)
+      return this.attach(link, [field, number, 1, UNKNOWN]) + NODE_HEAD;
+    const from = number < lowest ? Math.max(0, number - count) : lowest;
+    const to = number < lowest ? lowest + count : number + count;
+    const children = new Int32Array(to - from);
+    children.set(this.data.subarray(node + NODE_HEAD, node + NODE_HEAD + count), lowest - from);
+    return this.attach(link, [field, from, to - from, ...children]) + NODE_HEAD + number - from;
   }
 
-  private allocate(length: number): number {
-    if (this.used + length > this.data.length) this.data = enlarged(this.data, this.used + length);
-    this.used += length;
-    return this.used - length;
+  private at(offset: number): number {
+    return this.data[offset] as number;
+  }
+
+  private attach(link: number, node: readonly number[]): number {
+    const offset = this.append(node);
+    this.data[link] = offset;
+    return offset;
+  }
+
+  private append(values: readonly number[]): number {
+    const offset = this.used;
+    this.used += values.length;
+    if (this.used > this.data.length) this.data = enlarged(this.data, this.used);
+    this.data.set(values, offset);
+    return offset;
   }
 }
 
-function enlarged(array: Int32Array, needed: number): Int32Array<ArrayBuffer> {
-  const larger = new Int32Array(2 * needed);
-  larger.set(array);
-  return larger;
+function descend(data: Int32Array, root: number, numbers: Int32Array): number {
+  let node = root;
+  while (node > 0) {
+    const child = (numbers[data[node] as number] as number) - (data[node + 1] as number);
+    node = child >= 0 && child < (data[node + 2] as number) ? (data[node + NODE_HEAD + child] as number) : UNKNOWN;
+  }
+  return node;
+}
+
+function wordsOf(bits: readonly number[], count: number): number[] {
+  const words = new Array<number>(count).fill(0);
+  for (const bit of bits) words[bit >> 5] = (words[bit >> 5] as number) ^ (1 << (bit & 31));
+  return words;
 }

@@ -19,8 +19,9 @@ export interface Link {
   readonly previous: Link | undefined;
   /** The moves that can follow, the default one first. */
   readonly next: Link[];
-  /** What the moves so far have put on offer, and the chain then leaves waiting. */
-  waiting: readonly Offer[];
+  /** What the moves so far have put on offer: the steps that could join the chain, and the others. */
+  followers: readonly Offer[];
+  bystanders: readonly Offer[];
   /** The chain up to here, once it has been cut here. */
   cut: ChainMove | undefined;
 }
@@ -36,14 +37,14 @@ export interface ChainAttempt extends Attempt {
 }
 
 export const movesIn = (move: Move): readonly Move[] => ('parts' in move ? (move as ChainMove).parts : [move]);
-export const singlesIn = (tried: Attempt): readonly Attempt[] =>
-  'singles' in tried ? (tried as ChainAttempt).singles : [tried];
+export const isChain = (tried: Attempt): tried is ChainAttempt => 'joints' in tried;
+export const singlesIn = (tried: Attempt): readonly Attempt[] => (isChain(tried) ? tried.singles : [tried]);
 export const isCut = (move: Move): boolean => 'isCut' in move && (move as ChainMove).isCut;
 
 /** Beyond these, or where a move would come again, a chain ends at no cost. So one that never ends shows as a cycle. */
 const MAX_PARTS = 500;
 const MAX_JOINTS = 5000;
-const NOTHING_WAITS: readonly Offer[] = [];
+const NO_OFFERS: readonly Offer[] = [];
 
 /** Picks further steps that follow at once on the step that makes them possible. */
 export type Hurries = (offer: Offer) => boolean;
@@ -91,19 +92,19 @@ export class Chains {
     });
   }
 
-  /** The chain up to this link, and no further. */
-  cutAfter(link: Link, read: Read): ChainMove {
-    if (!link.cut) {
-      const parts = partsTo(link);
-      link.cut = join(this.runtime, parts, writesOf(parts), read, true);
-    }
-    return link.cut;
-  }
-
   /** Whether the step joins the chain that makes it possible. */
   follows(offer: Offer): boolean {
-    return offer.role !== 'optional' && (offer.priority <= CALL_PRIORITY || (this.hurries?.(offer) ?? false));
+    return offer.priority <= CALL_PRIORITY || (this.hurries?.(offer) ?? false);
   }
+}
+
+/** The chain up to this link, and no further. `read` is of the state in which it begins. */
+export function cutAfter(runtime: Runtime, link: Link, read: Read): ChainMove {
+  if (!link.cut) {
+    const parts = partsTo(link);
+    link.cut = join(runtime, parts, writesOf(parts), read, true);
+  }
+  return link.cut;
 }
 
 function memoOf(memos: Map<Offer, Memo<ChainAttempt>>, offer: Offer): Memo<ChainAttempt> {
@@ -179,7 +180,7 @@ class Walk {
       const isFault = move.optional && !(isHead && offer.role === 'optional');
       this.isOpen ||= isFault;
       if (this.faults || !isFault)
-        links.push({ move, tried, previous, next: [], waiting: NOTHING_WAITS, cut: undefined });
+        links.push({ move, tried, previous, next: [], followers: NO_OFFERS, bystanders: NO_OFFERS, cut: undefined });
     }
     return links;
   }
@@ -207,20 +208,23 @@ class Walk {
     const actor = runtime.slots.at(link.move.offer.actor);
     // A timer only wakes its owner, whose step comes with it.
     const woken = actor.kind === 'timer' && !link.previous ? actor.owner.index : undefined;
-    const offers: Offer[] = [];
+    const [followers, bystanders]: [Offer[], Offer[]] = [[], []];
     writes.forEach((value, slot) => {
-      for (const offer of runtime.offers(slot, value)) offers.push(offer);
+      for (const offer of runtime.offers(slot, value)) {
+        const follows = offer.role !== 'optional' && (slot === woken || chains.follows(offer));
+        (follows ? followers : bystanders).push(offer);
+      }
     });
-    const follows = (offer: Offer): boolean =>
-      chains.follows(offer) || (offer.actor === woken && offer.role !== 'optional');
-    for (const offer of offers.filter(follows).sort(inChainOrder)) {
+    link.followers = followers.sort(inChainOrder);
+    link.bystanders = bystanders;
+    for (const offer of followers) {
       const links = this.linksOf(offer, read, link);
       const next = links.filter(({ move }) => !move.optional);
       if (next.length === 0) continue;
       for (const other of links) if (other.move.optional) next.push(other);
-      const isInstead = ({ actor, role }: Offer): boolean => actor === offer.actor && role === 'optional';
-      for (const instead of offers) if (isInstead(instead)) next.push(...this.linksOf(instead, read, link));
-      link.waiting = offers.filter((other) => other !== offer && !isInstead(other));
+      for (const instead of bystanders)
+        if (instead.actor === offer.actor && instead.role === 'optional')
+          next.push(...this.linksOf(instead, read, link));
       return next;
     }
     return [];
@@ -257,7 +261,6 @@ function join(runtime: Runtime, parts: Move[], all: Map<number, number>, start: 
     families,
     restarts: gathered(({ restarts }) => restarts),
     stops: gathered(({ stops }) => stops),
-    ranked: undefined,
     parts,
     isCut,
   };

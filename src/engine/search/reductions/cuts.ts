@@ -1,6 +1,7 @@
 import type { Attempt, Offer } from '../../step/moves.js';
-import type { ChainAttempt, Chains, Link } from './chains.js';
+import type { ChainAttempt, Link } from './chains.js';
 import type { Accesses, Dependence } from './dependence.js';
+import type { Footprint, Footprints } from './footprints.js';
 
 /**
  * A point at which a chain can be cut, and what it takes for that to matter. If nothing that could come in between
@@ -22,14 +23,34 @@ export interface Cut {
   readonly isFelt: boolean;
 }
 
+/** What else could take a step while a chain is cut. */
+interface Company {
+  readonly footprints: Footprints;
+  readonly isSpent: boolean;
+  /** What is on offer when the chain begins, and when it has ended. */
+  readonly others: readonly Footprint[];
+  readonly afterwards: Iterable<Footprint>;
+}
+
+export function mayMatter(cut: Cut, { footprints, isSpent, others, afterwards }: Company): boolean {
+  const { actor, behind, ahead, lingering, bystanders } = cut;
+  if (cut.isFelt) return true;
+  for (const each of lingering ? afterwards : []) if (footprints.threatens(each, lingering, NOBODY)) return true;
+  for (const offer of bystanders) if (footprints.threatens(footprints.of(offer, isSpent), ahead, actor)) return true;
+  const mind = (hazards: Accesses): boolean => others.some((each) => footprints.threatens(each, hazards, actor));
+  return mind(ahead) && (bystanders.length > 0 || mind(behind));
+}
+
+const NOBODY = -1;
+
 const isDelivery = ({ move }: Link): boolean => move.offer.isDelivery === true;
 
 /** What a cache update leaves waiting can also be left waiting before it, and the update then taken alone. */
 export const placesToCut = ({ joints }: ChainAttempt): Link[] =>
   joints.filter((link) => !link.previous || !isDelivery(link));
 
-export function cutsOf(chain: ChainAttempt, chains: Chains, dependence: Dependence): Cut[] {
-  return placesToCut(chain).map((link) => new Weighing(chains, dependence).cutAfter(link));
+export function cutsOf(chain: ChainAttempt, dependence: Dependence): Cut[] {
+  return placesToCut(chain).map((link) => new Weighing(dependence).cutAfter(link));
 }
 
 class Weighing {
@@ -37,37 +58,31 @@ class Weighing {
   private lingering = 0n;
   private isFelt = false;
   private readonly actors = new Set<number>();
-  private readonly waiting = new Set<Offer>();
+  private readonly bystanders = new Set<Offer>();
 
-  constructor(
-    private readonly chains: Chains,
-    private readonly dependence: Dependence,
-  ) {}
+  constructor(private readonly dependence: Dependence) {}
 
   cutAfter(link: Link): Cut {
     this.putOff(link);
     let behind = 0n;
     for (let before: Link | undefined = link; before; before = before.previous) behind |= this.hazardsOf(before.tried);
-    const { chains, actors, ahead, lingering } = this;
-    const others = [...this.waiting].filter(({ actor, isDelivery }) => !actors.has(actor) && !isDelivery);
-    // Nobody has tried such a step apart from the chain, so what it would lead to is not known.
-    const isFelt = this.isFelt || actors.size > 1 || others.some((offer) => chains.follows(offer));
-    const [actor = -1] = actors;
-    return { link, actor, behind, ahead, lingering, bystanders: others.filter(({ role }) => role !== 'last'), isFelt };
+    const { actors, ahead, lingering } = this;
+    // Nobody has tried a second follower apart from the chain, so what it would lead to is not known.
+    const isFelt = this.isFelt || actors.size > 1;
+    const [actor = NOBODY] = actors;
+    const bystanders = [...this.bystanders].filter((offer) => offer.actor !== actor && offer.role !== 'last');
+    return { link, actor, behind, ahead, lingering, bystanders, isFelt };
   }
 
-  private putOff({ next, waiting }: Link): void {
-    for (const offer of waiting) this.waiting.add(offer);
+  private putOff({ next, followers, bystanders }: Link): void {
+    for (const offer of bystanders) this.bystanders.add(offer);
+    for (const { actor, isDelivery } of followers) if (!isDelivery) this.actors.add(actor);
     for (const link of next) {
-      const { actor, role } = link.move.offer;
       this.ahead |= this.hazardsOf(link.tried);
       if (isDelivery(link)) {
         this.holdBack(link, link);
         this.putOff(link);
-      } else {
-        this.actors.add(actor);
-        this.isFelt ||= role === 'last';
-      }
+      } else this.isFelt ||= link.move.offer.role === 'last';
     }
   }
 

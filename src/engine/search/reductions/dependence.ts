@@ -1,7 +1,7 @@
 import { AWAKE, type Slots } from '../../state/slots.js';
 import type { Attempt } from '../../step/moves.js';
 import { USES } from '../../step/transaction.js';
-import type { ChainAttempt, Chains } from './chains.js';
+import type { ChainAttempt } from './chains.js';
 import { type Cut, cutsOf } from './cuts.js';
 
 /** A set of reads and writes. Each slot, and each end of a channel, has one bit for either. */
@@ -50,10 +50,10 @@ export class Dependence {
     return conflicts;
   }
 
-  cutsOf(chain: ChainAttempt, chains: Chains): readonly Cut[] {
+  cutsOf(chain: ChainAttempt): readonly Cut[] {
     let cuts = this.cuts.get(chain);
     if (!cuts) {
-      cuts = cutsOf(chain, chains, this);
+      cuts = cutsOf(chain, this);
       this.cuts.set(chain, cuts);
     }
     return cuts;
