@@ -25,8 +25,8 @@ interface Field {
  * New bits go at the end of the row, so that no row changes but by zeros.
  */
 export class Layout {
-  /** The state in hand, and the number in each of its fields. */
-  row = new Int32Array(1);
+  /** The state in hand, and the number in each of its fields. The lowest bit belongs to none, and is always set. */
+  row = Int32Array.of(1);
   numbers = new Int32Array(16);
   readonly fields: Field[] = Object.values(SETTINGS).map(() => ({
     slot: -1,
@@ -36,11 +36,11 @@ export class Layout {
   }));
   private readonly bySlot = new Map<number, number>();
   /** For each bit its field, and what it counts there. */
-  private readonly owners: number[] = [];
-  private readonly weights: number[] = [];
+  private readonly owners = [0];
+  private readonly weights = [0];
 
   constructor(
-    /** The state that the row of zeros stands for. */
+    /** The state in which each field's number is 0. */
     private readonly origin: Read,
     private readonly onNewValue: (field: number, slot: number, value: number) => void,
   ) {}
@@ -72,6 +72,12 @@ export class Layout {
 
   flip(bits: readonly number[]): void {
     for (const bit of bits) this.flipIn(bit >> 5, 1 << (bit & 31));
+  }
+
+  takeOrigin(): void {
+    const origin = new Int32Array(this.row.length);
+    origin[0] = 1;
+    this.take(origin, 0);
   }
 
   /** Takes a row in hand. The last one mostly differs in few bits, and only those are unpacked. */

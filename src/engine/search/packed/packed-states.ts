@@ -70,7 +70,7 @@ export class PackedStates {
     this.steps = steps;
     this.table = new StateTable(layout.row.length);
     this.successors.count = 0;
-    layout.take(new Int32Array(layout.row.length), 0);
+    layout.takeOrigin();
     for (const slot of space.vectors.differences(this.origin, start))
       layout.flip(layout.bitsToward(layout.fieldOf(slot), space.vectors.get(start, slot)));
     this.keepUp();

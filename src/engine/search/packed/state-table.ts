@@ -1,86 +1,97 @@
 import { UNEXPLORED } from '../explored.js';
 import { Rows } from './rows.js';
 
-const MAX_LOAD = 0.5;
+const FIRST_BITS = 4;
 
-/** A set of packed states, numbered in the order of their insertion. */
+/**
+ * A set of packed states, numbered in the order of their insertion. The buckets hold the states themselves, so that a
+ * lookup touches one cache line. No state begins with a word of zeros, which marks a free bucket.
+ */
 export class StateTable {
   readonly rows: Rows;
-  /** The top bits of a hash choose a bucket. It holds the other bits, and below them the state's number plus 1. */
-  private buckets = new Int32Array(16);
-  private bits = 4;
-  private hashes = new Int32Array(0);
+  private buckets: Int32Array;
+  /** A bucket is the top bits of a hash, so that growing reads and writes the buckets in order. */
+  private bits = FIRST_BITS;
+  private homes = new Int32Array(0);
+  /** The number of each bucket's state. Most searches never ask, so it is filled in on demand. */
+  private numbers: Int32Array | undefined;
+  private numbered = 0;
 
   constructor(words: number) {
     this.rows = new Rows(words);
+    this.buckets = new Int32Array(words << FIRST_BITS);
   }
 
   /** The state's number, or `UNEXPLORED`. */
   find(row: Int32Array): number {
-    const held = this.buckets[this.bucketOf(hash(row, 0, row.length), row, 0)] as number;
-    return held === 0 ? UNEXPLORED : (held & (this.buckets.length - 1)) - 1;
+    const { data, count, words } = this.rows;
+    this.numbers ??= new Int32Array(1 << this.bits).fill(UNEXPLORED);
+    for (; this.numbered < count; this.numbered++)
+      this.numbers[this.bucketOf(data, this.numbered * words)] = this.numbered;
+    return this.numbers[this.bucketOf(row, 0)] as number;
   }
 
   /** Adds those that are new. */
   addAll({ data, count, words }: Rows): void {
     const { rows } = this;
-    let { bits } = this;
-    while (rows.count + count > MAX_LOAD * 2 ** bits) bits++;
-    if (bits > this.bits) this.rehash(bits);
-    if (this.hashes.length <= count) this.hashes = new Int32Array(2 * count + 1);
-    const { buckets, hashes } = this;
-    for (let index = 0; index < count; index++) hashes[index] = hash(data, index * words, words);
+    while (2 * (rows.count + count) > 1 << this.bits) this.refill(this.bits + 1, this.buckets);
+    if (this.homes.length <= count) this.homes = new Int32Array(2 * count + 1);
+    const { buckets, bits, homes } = this;
+    for (let index = 0; index < count; index++) homes[index] = homeOf(data, index * words, words, bits);
     // Touching all the buckets first lets their cache misses overlap.
     let touched = 0;
-    for (let index = 0; index < count; index++) touched |= buckets[(hashes[index] as number) >>> (32 - bits)] as number;
-    hashes[count] = touched;
-    for (let index = 0; index < count; index++) {
-      const bucket = this.bucketOf(hashes[index] as number, data, index * words);
-      if (buckets[bucket] !== 0) continue;
-      rows.push(data, index * words);
-      buckets[bucket] = ((hashes[index] as number) << bits) | rows.count;
+    for (let index = 0; index < count; index++) touched |= buckets[(homes[index] as number) * words] as number;
+    homes[count] = touched;
+    for (let index = 0, at = 0; index < count; index++, at += words) {
+      const base = probe(buckets, (homes[index] as number) * words, data, at, words);
+      if (buckets[base] !== 0) continue;
+      for (let word = 0; word < words; word++) buckets[base + word] = data[at + word] as number;
+      rows.push(data, at);
     }
   }
 
   widen(words: number): void {
     this.rows.widen(words);
-    this.rehash(this.bits);
+    this.refill(this.bits, this.rows.data);
   }
 
-  /** Where the state is, or else the free bucket where it belongs. */
-  private bucketOf(hashed: number, source: Int32Array, at: number): number {
-    const { buckets, bits } = this;
-    const { data, words } = this.rows;
-    const mask = buckets.length - 1;
-    for (let bucket = hashed >>> (32 - bits); ; bucket = (bucket + 1) & mask) {
-      const held = buckets[bucket] as number;
-      if (held === 0) return bucket;
-      if ((held & ~mask) !== hashed << bits) continue;
-      const base = ((held & mask) - 1) * words;
-      let word = 0;
-      while (word < words && data[base + word] === source[at + word]) word++;
-      if (word === words) return bucket;
-    }
+  private bucketOf(source: Int32Array, at: number): number {
+    const { words } = this.rows;
+    return probe(this.buckets, homeOf(source, at, words, this.bits) * words, source, at, words) / words;
   }
 
-  private rehash(bits: number): void {
-    const { data, count, words } = this.rows;
-    const buckets = new Int32Array(1 << bits);
-    for (let index = 0; index < count; index++) {
-      const hashed = hash(data, index * words, words);
-      let bucket = hashed >>> (32 - bits);
-      while (buckets[bucket] !== 0) bucket = (bucket + 1) & (buckets.length - 1);
-      buckets[bucket] = (hashed << bits) | (index + 1);
+  /** Makes new buckets for the states in `source`, which may have gaps. */
+  private refill(bits: number, source: Int32Array): void {
+    const { words } = this.rows;
+    const buckets = new Int32Array(words * 2 ** bits);
+    for (let at = 0; at < source.length; at += words) {
+      if (source[at] === 0) continue;
+      const base = probe(buckets, homeOf(source, at, words, bits) * words, source, at, words);
+      for (let word = 0; word < words; word++) buckets[base + word] = source[at + word] as number;
     }
     this.buckets = buckets;
     this.bits = bits;
+    this.numbers = undefined;
+    this.numbered = 0;
   }
 }
 
-function hash(states: Int32Array, at: number, words: number): number {
-  let value = Math.imul(states[at] as number, 0x9e3779b1);
-  for (let word = 1; word < words; word++) {
-    value = Math.imul(value ^ (value >>> 16) ^ (states[at + word] as number), 0x9e3779b1);
+function homeOf(states: Int32Array, at: number, words: number, bits: number): number {
+  let hash = Math.imul(states[at] as number, 0x9e3779b1);
+  for (let word = 1; word < words; word++)
+    hash = Math.imul(hash ^ (hash >>> 16) ^ (states[at + word] as number), 0x9e3779b1);
+  return Math.imul(hash ^ (hash >>> 16), 0x85ebca6b) >>> (32 - bits);
+}
+
+/** From `base` on, the offset of the bucket that has the state, or else of the first that is free. */
+function probe(buckets: Int32Array, base: number, states: Int32Array, at: number, words: number): number {
+  const first = states[at] as number;
+  for (let offset = base; ; offset = offset + words === buckets.length ? 0 : offset + words) {
+    const held = buckets[offset];
+    if (held === 0) return offset;
+    if (held !== first) continue;
+    let word = 1;
+    while (word < words && buckets[offset + word] === states[at + word]) word++;
+    if (word === words) return offset;
   }
-  return Math.imul(value ^ (value >>> 16), 0x85ebca6b);
 }

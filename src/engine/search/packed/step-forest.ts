@@ -36,30 +36,29 @@ export class StepForest {
   /** For each actor, the offset of the child that is its root. */
   private readonly roots: number[] = [];
   private readonly leaves: Leaf[] = [];
+  /** The most changes that a leaf has. */
+  private widest = 0;
 
   /** Adds the successors of a state, by the actors from `first` on. It stops at one that is yet to be learnt. */
   gather(row: Int32Array, numbers: Int32Array, first: number, into: Rows): number {
     const { data, roots } = this;
     const words = row.length;
+    into.reserve(roots.length * this.widest);
+    const successors = into.data;
     let { flags, steps } = this;
+    let filled = into.count * words;
     let actor = first;
     for (; actor < roots.length; actor++) {
       const child = descend(data, data[roots[actor] as number] as number, numbers);
       if (child === UNKNOWN) break;
       const start = ~child + LEAF_HEAD;
-      const changes = data[start - 1] as number;
+      const length = (data[start - 1] as number) * words;
       flags |= data[start - 3] as number;
       steps += data[start - 2] as number;
-      into.reserve(changes);
-      const successors = into.data;
-      const filled = into.count * words;
-      for (let word = 0; word < words; word++) {
-        const bits = row[word] as number;
-        for (let at = word; at < changes * words; at += words)
-          successors[filled + at] = bits ^ (data[start + at] as number);
-      }
-      into.count += changes;
+      for (let at = 0, word = 0; at < length; at++, word = word + 1 === words ? 0 : word + 1)
+        successors[filled++] = (row[word] as number) ^ (data[start + at] as number);
     }
+    into.count = (filled / words) | 0;
     this.flags = flags;
     this.steps = steps;
     return actor;
@@ -82,6 +81,7 @@ export class StepForest {
     }
     for (const field of fields) link = this.attach(link, [field, numbers[field] as number, 1, UNKNOWN]) + NODE_HEAD;
     const changes = leaf.steps.filter(({ bits }) => bits.length > 0);
+    this.widest = Math.max(this.widest, changes.length);
     const head = [this.leaves.push(leaf) - 1, leaf.flags, leaf.steps.length, changes.length];
     const offset = this.append([...head, ...changes.flatMap(({ bits }) => wordsOf(bits, words))]);
     this.data[link] = ~offset;
