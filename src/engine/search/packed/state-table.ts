@@ -42,11 +42,13 @@ export class StateTable {
     let touched = 0;
     for (let index = 0; index < count; index++) touched |= buckets[(homes[index] as number) * words] as number;
     homes[count] = touched;
-    for (let index = 0, at = 0; index < count; index++, at += words) {
-      const base = probe(buckets, (homes[index] as number) * words, data, at, words);
-      if (buckets[base] !== 0) continue;
-      for (let word = 0; word < words; word++) buckets[base + word] = data[at + word] as number;
-      rows.push(data, at);
+    for (let index = 0; index < count; index++) {
+      const home = homes[index] as number;
+      const isNew =
+        words === 1
+          ? claimWord(buckets, home, data[index] as number)
+          : claim(buckets, home, data, index * words, words);
+      if (isNew) rows.push(data, index * words);
     }
   }
 
@@ -65,9 +67,7 @@ export class StateTable {
     const { words } = this.rows;
     const buckets = new Int32Array(words * 2 ** bits);
     for (let at = 0; at < source.length; at += words) {
-      if (source[at] === 0) continue;
-      const base = probe(buckets, homeOf(source, at, words, bits) * words, source, at, words);
-      for (let word = 0; word < words; word++) buckets[base + word] = source[at + word] as number;
+      if (source[at] !== 0) claim(buckets, homeOf(source, at, words, bits), source, at, words);
     }
     this.buckets = buckets;
     this.bits = bits;
@@ -81,6 +81,26 @@ function homeOf(states: Int32Array, at: number, words: number, bits: number): nu
   for (let word = 1; word < words; word++)
     hash = Math.imul(hash ^ (hash >>> 16) ^ (states[at + word] as number), 0x9e3779b1);
   return Math.imul(hash ^ (hash >>> 16), 0x85ebca6b) >>> (32 - bits);
+}
+
+/** Puts the state in the first free bucket and returns true, unless it is there already. */
+function claim(buckets: Int32Array, home: number, states: Int32Array, at: number, words: number): boolean {
+  const base = probe(buckets, home * words, states, at, words);
+  if (buckets[base] !== 0) return false;
+  for (let word = 0; word < words; word++) buckets[base + word] = states[at + word] as number;
+  return true;
+}
+
+/** Most systems fit in one word. */
+function claimWord(buckets: Int32Array, home: number, state: number): boolean {
+  for (let bucket = home; ; bucket = (bucket + 1) & (buckets.length - 1)) {
+    const held = buckets[bucket];
+    if (held === state) return false;
+    if (held === 0) {
+      buckets[bucket] = state;
+      return true;
+    }
+  }
 }
 
 /** From `base` on, the offset of the bucket that has the state, or else of the first that is free. */

@@ -55,8 +55,11 @@ export class StepForest {
       const length = (data[start - 1] as number) * words;
       flags |= data[start - 3] as number;
       steps += data[start - 2] as number;
-      for (let at = 0, word = 0; at < length; at++, word = word + 1 === words ? 0 : word + 1)
-        successors[filled++] = (row[word] as number) ^ (data[start + at] as number);
+      for (let word = 0; word < words; word++) {
+        const bits = row[word] as number;
+        for (let at = word; at < length; at += words) successors[filled + at] = bits ^ (data[start + at] as number);
+      }
+      filled += length;
     }
     into.count = (filled / words) | 0;
     this.flags = flags;
