@@ -1,4 +1,5 @@
 import { assign, raise, setup } from 'xstate';
+import { memoize } from '../../src/engine/collections.js';
 import { MINUTE, SECOND } from '../../src/engine/duration.js';
 import type { Address, System, Transaction, View } from '../../src/engine/system.js';
 import type { FaultBudgets, FaultKind } from '../world/scenario.js';
@@ -15,7 +16,7 @@ export const faultsLeft = (view: View): FaultBudgets => view.peek<FaultBudgets>(
 
 export const ALLOWANCE: System['allowance'] = {
   at: BUDGET,
-  isSpent: ({ context }) => !Object.values(context).some(Boolean),
+  isSpent: memoize(({ context }) => !Object.values(context).some(Boolean)),
 };
 
 export function afterSpending(budgets: FaultBudgets, kind: FaultKind): FaultBudgets {

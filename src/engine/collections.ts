@@ -29,5 +29,12 @@ export function memoizeText<Value, Key extends string | number = string>(
 /** Computes the value once for each object, and forgets it with the object. */
 export function memoize<Key extends object, Value>(compute: (key: Key) => Value): (key: Key) => Value {
   const known = new WeakMap<Key, Value>();
-  return (key) => known.get(key) ?? (known.set(key, compute(key)).get(key) as Value);
+  return (key) => {
+    let value = known.get(key);
+    if (value === undefined) {
+      value = compute(key);
+      known.set(key, value);
+    }
+    return value;
+  };
 }

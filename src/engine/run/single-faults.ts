@@ -2,6 +2,7 @@ import type { Schedule } from '../schedule.js';
 import { isWipedBy, type Move, type Offer, type Sparing } from '../step/moves.js';
 import type { Position, Space } from '../step/space.js';
 import type { Boot } from '../system.js';
+import { Crossroads } from './crossroads.js';
 import { BOOT, scheduleOf } from './follow.js';
 import type { Picker } from './play.js';
 import type { Run, Simulation } from './simulation.js';
@@ -48,6 +49,7 @@ export function* singleFaults(
   { sort, isSpared }: FaultChoice,
 ): Generator<FaultedRun> {
   const { space } = simulation;
+  const crossroads = new Crossroads(space);
   const unbooted = simulation.fork();
   simulation.impose(BOOT, boot);
   const { instants } = simulation.finish(LAPS_OF_A_TAIL);
@@ -59,8 +61,8 @@ export function* singleFaults(
     const fork = before ? simulation.forkAfter(before) : unbooted.fork();
     if (before && (fork.settled !== from || at < fork.now)) return undefined;
     if (before) fork.skipTo(at);
-    if (before) fork.fire(timers, { pick });
-    else fork.impose(BOOT, boot, { pick });
+    if (before) fork.fire(timers, { pick, crossroads });
+    else fork.impose(BOOT, boot, { pick, crossroads });
     return fork;
   };
 

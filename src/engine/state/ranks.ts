@@ -38,7 +38,8 @@ export class Ranks {
 
   /** The slots that change when the family is renumbered, and their new values. */
   renumber(family: number, read: Read): Writes {
-    const [holders, exact] = [this.slots.holdersOf(family), this.exactCounts(family)];
+    const holders = this.slots.holdersOf(family);
+    const exact = this.exactCounts(family);
     let known = this.known.get(family);
     if (known?.reads.length !== holders.size || known.exact !== exact) {
       known = { reads: Array.from(holders, ({ index }) => index), exact, memo: new Memo() };

@@ -29,9 +29,11 @@ export const RUNNING = idOf('running');
 export const DUE = idOf('due');
 export const MAYBE = idOf('maybe');
 
+const JOINED = idOf('off', 0, 0, true);
+
 export const timerState = (value: number): TimerState => states[value] as TimerState;
-export const afterFiring = (value: number): number => idOf('off', 0, 0, value === MAYBE || timerState(value).joined);
-export const afterCancelling = (value: number): number => idOf('off', 0, 0, timerState(value).joined);
+export const afterFiring = (value: number): number => (value === MAYBE ? JOINED : afterCancelling(value));
+export const afterCancelling = (value: number): number => (timerState(value).joined ? JOINED : OFF);
 
 export function afterArming(value: number, earliest: number, latest: number): number {
   const timer = timerState(value);
