@@ -1,9 +1,22 @@
 // Things that the default order does not show, and that the search must not reduce away.
 import { describe, expect, it } from 'vitest';
-import { createMachine } from 'xstate';
+import { createMachine, emit } from 'xstate';
 import { Budget } from '../../src/engine/budget.js';
 import { Checker } from '../../src/engine/checker.js';
-import { collecting, lasting, never, onFacts, prove, read, script, step, variable, write } from './small-system.js';
+import {
+  clock,
+  collecting,
+  lasting,
+  never,
+  onFacts,
+  poller,
+  prove,
+  read,
+  script,
+  step,
+  variable,
+  write,
+} from './small-system.js';
 
 const ONLY_BY_SEARCH = { byDefault: [], inconclusiveReasons: [] };
 
@@ -36,7 +49,46 @@ it('a mistake in another outcome is thrown, and not taken for a limit', () => {
   expect(() => prove({ a: script(mistaken) }, [])).toThrow('a mistake');
 });
 
+it.each([{ reduce: false }, { reduce: true }, { interruptions: 1 }])(
+  "a fault in an idle timer's pass can come between two steps that share nothing with the pass, with %o",
+  (options) => {
+    const fallible = (tx) => {
+      if (!tx.wantsOptional() || read(tx, 'faults') > 0 || tx.choose(['works', 'fails']) === 'works') return;
+      tx.markOptional();
+      write(tx, 'faults', 1);
+      write(tx, 'harm', 1);
+    };
+    const looks = [
+      step('look', (tx) => write(tx, 'reader', read(tx, 'harm') ? 3 : 2)),
+      step('look again', (tx) => {
+        if (read(tx, 'harm')) tx.note({ kind: 'torn' });
+        write(tx, 'reader', 3);
+      }),
+    ];
+    const states = { waiting: { after: { 5500: { target: 'over', actions: emit({ type: 'due' }) } } }, over: {} };
+    const parts = {
+      faults: variable(),
+      harm: variable(),
+      poll: poller(1000, fallible),
+      time: { machine: createMachine({ initial: 'waiting', states }), route: (_, tx) => write(tx, 'reader', 1) },
+      reader: variable((next) => (looks[next - 1] ? [looks[next - 1]] : [])),
+    };
+    const allowance = { at: 'faults', isSpent: ({ context }) => context.value > 0 };
+    const result = prove(parts, [onFacts('torn', 'always')], { allowance, ...options });
+    expect(result).toMatchObject({ found: ['torn'], ...ONLY_BY_SEARCH });
+  },
+);
+
 describe('in a livelock', () => {
+  const watchdog = {
+    machine: createMachine({
+      initial: 'watching',
+      states: {
+        watching: { after: { 1000: 'barking' }, on: { pat: { target: 'watching', reenter: true } } },
+        barking: {},
+      },
+    }),
+  };
   const spinning = (run) => (at) =>
     variable((value) => [step('spin', (tx) => write(tx, at, run(tx, value) ?? (value === 0 ? 1 : 0)))]);
 
@@ -49,22 +101,35 @@ describe('in a livelock', () => {
     expect(result).toMatchObject({ found: ['odd'], ...ONLY_BY_SEARCH });
   });
 
-  it('a bad state on a longer cycle is found', () => {
+  it.each([
+    ['live', lasting((view) => (read(view, 'a') === 2 ? 'bad' : 'ok'))],
+    ['safe', never((view) => read(view, 'a') === 2)],
+  ])('a bad state on a longer cycle is found: %s', (name, property) => {
     const detour = (tx, value) => (value === 1 && tx.choose(['back', 'on']) === 'on' ? 2 : undefined);
-    const result = prove({ a: spinning(detour) }, [lasting((view) => (read(view, 'a') === 2 ? 'bad' : 'ok'))]);
-    expect(result).toMatchObject({ found: ['live'], ...ONLY_BY_SEARCH });
+    expect(prove({ a: spinning(detour) }, [property])).toMatchObject({ found: [name], ...ONLY_BY_SEARCH });
+  });
+
+  it('a timer that it holds runs down once it has ended, though the same instant was met without it', () => {
+    const pat = (tx) =>
+      tx.peek('time').value === 'early' && read(tx, 'keen') ? tx.send('watchdog', { type: 'pat' }) : tx.refuse();
+    const parts = {
+      watchdog,
+      keen: variable(),
+      mood: script((tx) => write(tx, 'keen', Number(tx.choose(['0', '1'])))),
+      owner: variable(() => [step('pat', pat, 'last')]),
+      time: clock(['early', 500], ['late']),
+    };
+    const barks = never((view) => read(view, 'keen') === 1 && view.peek('watchdog').value === 'barking');
+    expect(prove(parts, [barks])).toMatchObject({ found: ['safe'], ...ONLY_BY_SEARCH });
+  });
+
+  it('the way to what follows a last step is a shortest one, also before any timer runs', () => {
+    const parts = { a: spinning(() => {}), last: script({ role: 'last', run: () => {} }) };
+    const isDone = { ...never((view) => read(view, 'last') === 1), everyStep: true };
+    expect(prove(parts, [isDone], { startsTimeless: true }).way.prefix[0].steps).toEqual(['last: part 0']);
   });
 
   it('a timer that only some cycles start afresh can run down', () => {
-    const watchdog = {
-      machine: createMachine({
-        initial: 'watching',
-        states: {
-          watching: { after: { 1000: 'barking' }, on: { pat: { target: 'watching', reenter: true } } },
-          barking: {},
-        },
-      }),
-    };
     const patting = (tx) => {
       if (tx.choose(['pat', 'forget']) === 'pat') tx.send('watchdog', { type: 'pat' });
     };

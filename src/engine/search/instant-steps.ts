@@ -11,6 +11,8 @@ export interface IdleTimer {
   readonly moves: readonly Move[];
   readonly reads: ReadonlySet<number>;
   readonly writes: ReadonlySet<number>;
+  /** Whether something from outside can come into it. */
+  readonly isOpen: boolean;
   /** What stubborn sets learnt of it. */
   readonly footprints?: Footprints;
 }

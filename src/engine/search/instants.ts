@@ -13,8 +13,6 @@ import type { IdleTimer, InstantOptions, Level } from './instant-steps.js';
 export interface Idle extends IdleTimer {
   readonly id: number;
   readonly summary: InstantSummary;
-  /** Whether something from outside can come into it. */
-  readonly isOpen: boolean;
 }
 
 export interface Precision {
@@ -94,7 +92,8 @@ export class Instants {
     const key = name + from.state;
     let summary = this.summaries.get(key);
     if (!summary) {
-      const alike = this.explored.find(name, from);
+      // The timers that a livelock holds are let go, whether or not the instant reads them.
+      const alike = from.livelock ? undefined : this.explored.find(name, from);
       summary = alike ? movedTo(this.space, from, alike.from, alike.result) : this.afresh(name, from, due, idle);
       this.summaries.set(key, summary);
     }

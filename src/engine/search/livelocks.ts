@@ -2,7 +2,7 @@ import { memoizeText } from '../collections.js';
 import { endInLivelock } from '../step/loops.js';
 import type { Move } from '../step/moves.js';
 import type { Settled } from '../step/space.js';
-import { violationKey } from '../violation.js';
+import { isUnsafe, violationKey } from '../violation.js';
 import { badLoops, fairComponents, type LoopGraph } from './bad-loops.js';
 import { weakFairness } from './graph.js';
 import type { Exit } from './instant.js';
@@ -62,12 +62,23 @@ export function livelocksIn(orders: EveryOrder, from: Settled): Exit[] {
       const shown = new Set(livelock?.verdicts.map(violationKey));
       const inner = { ...loops, nodes: component.nodes, edgesOf: component.edgesOf };
       const worse = badLoops(inner).filter((loop) => !shown.has(violationKey(loop)));
+      const breaksMore = (node: number): boolean => {
+        const before = shown.size;
+        for (const verdict of space.judge({ state: orders.stateOf(node) }, false))
+          if (isUnsafe(verdict) && !verdict.property.everyStep) shown.add(violationKey(verdict));
+        return shown.size > before;
+      };
       const sparing = (timer: number): Loops => ({
         ...inner,
         edgesOf: (node) => inner.edgesOf(node).filter(({ move }) => !move.stops.includes(timer)),
       });
       const stopped = held.filter((timer) => livelock?.steps.some(({ move }) => move.stops.includes(timer)));
-      return [first, ...worse.map((loop) => exit(loop.entry, loop.cycle())), ...stopped.map(sparing).flatMap(within)];
+      return [
+        first,
+        ...worse.map((loop) => exit(loop.entry, loop.cycle())),
+        ...component.nodes.filter(breaksMore).map((node) => exit(node, component.cycle(node))),
+        ...stopped.map(sparing).flatMap(within),
+      ];
     });
   const nodes = orders.inLivelocks();
   return nodes.length > 0 ? within(loopGraphOf(orders, nodes)) : [];

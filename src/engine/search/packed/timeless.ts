@@ -31,7 +31,7 @@ export class Timeless extends EveryOrder {
       for (
         let from = this.firsts[this.sizes.findLastIndex((size) => size <= node)] as number;
         !hops.has(node);
-        from = (from + 1) % this.size
+        from = (from + 1) % node
       )
         this.eachStep(from, (move, to) => to === node && !hops.has(node) && hops.set(node, { from, move }));
       return hops.get(node) as Hop;

@@ -175,7 +175,7 @@ class StubbornSearch {
     const outside: Attempt[] = [];
     set.offers.forEach(({ actor }, index) => {
       const idle = steps.options.idleTimers.get(actor);
-      const isUnknown = idle ? this.mayHaveWoken(idle, actor, node) : !node.isSpent;
+      const isUnknown = idle ? this.mayDoMore(idle, actor, node) : !node.isSpent;
       if (isUnknown && steps.movesOf(set.attemptAt(index)).length > 0) outside.push(set.attemptAt(index));
     });
     for (const offer of node.offers) {
@@ -186,8 +186,9 @@ class StubbornSearch {
     return outside;
   }
 
-  /** Whether something that the idle timer looks at has changed. It may then do something new. */
-  private mayHaveWoken({ reads }: IdleTimer, timer: number, { read }: InstantNode): boolean {
+  /** Whether the idle timer may do more than it is known to: a fault can strike it, or what it looks at has changed. */
+  private mayDoMore({ reads, isOpen }: IdleTimer, timer: number, { read, isSpent }: InstantNode): boolean {
+    if (isOpen && !isSpent && this.knowledge.steps.options.outside) return true;
     for (const slot of reads) if (slot !== timer && read(slot) !== this.graph.start.read(slot)) return true;
     return false;
   }
