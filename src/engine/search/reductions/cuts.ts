@@ -1,3 +1,4 @@
+import { memoize } from '../../collections.js';
 import type { Attempt, Offer } from '../../step/moves.js';
 import type { ChainAttempt, Link } from './chains.js';
 import type { Accesses, Dependence } from './dependence.js';
@@ -49,9 +50,10 @@ const isDelivery = ({ move }: Link): boolean => move.offer.isDelivery === true;
 export const placesToCut = ({ joints }: ChainAttempt): Link[] =>
   joints.filter((link) => !link.previous || !isDelivery(link));
 
-export function cutsOf(chain: ChainAttempt, dependence: Dependence): Cut[] {
-  return placesToCut(chain).map((link) => new Weighing(dependence).cutAfter(link));
-}
+/** Gives the cuts of each chain, in the terms of one search's dependence. */
+export const cutsBy = memoize((dependence: Dependence) =>
+  memoize((chain: ChainAttempt): Cut[] => placesToCut(chain).map((link) => new Weighing(dependence).cutAfter(link))),
+);
 
 class Weighing {
   private ahead = 0n;

@@ -2,7 +2,6 @@ import { AWAKE, type Slots } from '../../state/slots.js';
 import type { Attempt } from '../../step/moves.js';
 import { USES } from '../../step/transaction.js';
 import type { ChainAttempt } from './chains.js';
-import { type Cut, cutsOf } from './cuts.js';
 
 /** A set of reads and writes. Each slot, and each end of a channel, has one bit for either. */
 export type Accesses = bigint;
@@ -27,7 +26,6 @@ export class Dependence {
   private next = 1n;
   private readonly known = new Map<Attempt, Conflicts>();
   private readonly cuttable = new Map<Attempt, Conflicts>();
-  private readonly cuts = new Map<Attempt, readonly Cut[]>();
 
   constructor(private readonly slots: Slots) {}
 
@@ -48,15 +46,6 @@ export class Dependence {
       this.cuttable.set(chain, conflicts);
     }
     return conflicts;
-  }
-
-  cutsOf(chain: ChainAttempt): readonly Cut[] {
-    let cuts = this.cuts.get(chain);
-    if (!cuts) {
-      cuts = cutsOf(chain, this);
-      this.cuts.set(chain, cuts);
-    }
-    return cuts;
   }
 
   /** What a step depends on by being on offer. An arrival at a channel's tail changes no step that the channel offers. */

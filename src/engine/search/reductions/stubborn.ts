@@ -2,7 +2,7 @@ import type { Attempt, Move, Offer } from '../../step/moves.js';
 import { cyclicComponentsFrom } from '../components.js';
 import { type IdleTimer, obliges } from '../instant-steps.js';
 import { type ChainAttempt, cutAfter } from './chains.js';
-import { type Cut, mayMatter } from './cuts.js';
+import { type Cut, cutsBy, mayMatter } from './cuts.js';
 import type { Dependence } from './dependence.js';
 import { type Footprint, Footprints } from './footprints.js';
 import type { InstantGraph, InstantNode, StepEdge } from './instant-graph.js';
@@ -138,7 +138,7 @@ class StubbornSearch {
     const first = node.edges.length;
     for (const move of steps.movesOf(attempt)) this.follow(node, attempt.offer, move);
     if (!set.isCuttable(attempt)) return;
-    const cuts = dependence.cutsOf(attempt);
+    const cuts = cutsBy(dependence)(attempt);
     uncut.push({ chain: attempt, ends: node.edges.slice(first), cuts });
   }
 
