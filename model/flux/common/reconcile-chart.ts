@@ -63,14 +63,14 @@ function reconcileChart(options: FluxController<ReconcileContext>): AnyStateMach
     ...work.implementations[kind],
   });
   const isSettled = ({ error, after, requeue }: WorkResult): boolean => error === undefined && !after && !requeue;
-  const machine = setup({
+  return setup({
     types: {
       context: {} as ReconcileContext,
       input: {} as ReconcileContext,
       output: {} as WorkResult,
       emitted: {} as ReconcileEmitted,
     },
-    actors: { ...patchActors, updateWithFinalizer },
+    actors: { ...patchActors, updateWithFinalizer, ...parts('actors') },
     guards: {
       isDeleting: ({ context }) => context.object.metadata.deletionTimestamp !== undefined,
       needsFinalizer: ({ context }, style: FinalizerStyle) =>
@@ -78,6 +78,7 @@ function reconcileChart(options: FluxController<ReconcileContext>): AnyStateMach
       isNew: ({ context }) => !conditionOf(context.object, 'Ready'),
       patchFailed: ({ context }) => context.patchError !== undefined,
       isSuspended: ({ context }) => context.object.spec?.suspend === true,
+      ...parts('guards'),
     },
     actions: {
       addFinalizer: assign({ object: ({ context }) => withFinalizer(context.object, true) }),
@@ -85,7 +86,9 @@ function reconcileChart(options: FluxController<ReconcileContext>): AnyStateMach
         object: ({ context }) => (isSettled(context.result) ? withFinalizer(context.object, false) : context.object),
       }),
       conclude: assign(({ context }) => conclude(context)),
+      ...parts('actions'),
     },
+    delays: parts('delays'),
   }).createMachine({
     id: options.name,
     context: ({ input }) => input,
@@ -135,12 +138,6 @@ function reconcileChart(options: FluxController<ReconcileContext>): AnyStateMach
       patching: patchStage('done', options),
       done: { type: 'final' },
     },
-  });
-  return machine.provide({
-    actors: parts('actors'),
-    actions: parts('actions'),
-    guards: parts('guards'),
-    delays: parts('delays'),
   });
 }
 

@@ -1,5 +1,6 @@
 // The kinds that come with Flux: which definition holds for each at a moment, and how a request is read under it.
 
+import { memoize, memoizeText } from '../../../src/engine/collections.js';
 import { readCell } from '../../runtime/cell.js';
 import type { ClusterView, World } from '../../runtime/definition.js';
 import { servedVersion, storageVersion } from '../crd-versions.js';
@@ -17,9 +18,15 @@ export const CONVERTED_FROM = 'release converted';
 const releaseOf = ({ tx, world }: ClusterView): string => readCell<string>(tx, RELEASE) ?? world.scenario.flux;
 const schemasOf = ({ models }: World) => models.find(({ schemas }) => schemas)?.schemas;
 
+const crdsByRelease = memoize((world: World) =>
+  memoizeText((flux: string) =>
+    memoizeText((kind: GroupKind) => schemasOf(world)?.definition(kind, flux, world.scenario)),
+  ),
+);
+
 /** The CRD with all its versions, as a release installs it. */
 const releasedCrd = (world: World, kind: GroupKind, flux: string): KubeObject | undefined =>
-  schemasOf(world)?.definition(kind, flux, world.scenario);
+  crdsByRelease(world)(flux)(kind);
 
 /** Such a CRD is an object in the store only if the scenario deals with it, as that would slow down every search. */
 export function currentCrd(cluster: ClusterView, kind: GroupKind): KubeObject | undefined {
@@ -39,11 +46,12 @@ export const crdsToStore = (world: World, flux: string): KubeObject[] =>
   world.reconciledKinds.flatMap((kind) => (world.awaitedCrd(kind) && releasedCrd(world, kind, flux)) || []);
 
 /** The version under which the models keep the kind. */
-export const pinnedVersion = (installed: KubeObject): string => String(storageVersion(installed).name);
+export const pinnedVersion = memoize((installed: KubeObject): string => String(storageVersion(installed).name));
+const kindOf = memoize(kindDefinedBy);
 
 /** The definition that a request in this API version meets. One that is not served stands for the stored one. */
 export function crdAt(cluster: ClusterView, installed: KubeObject, apiVersion = ''): KubeObject {
-  const crd = currentCrd(cluster, kindDefinedBy(installed));
+  const crd = currentCrd(cluster, kindOf(installed));
   return crd ? pinnedCrd(crd, pinnedVersion(installed), servedVersion(crd, apiVersion)) : installed;
 }
 

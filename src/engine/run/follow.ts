@@ -1,6 +1,6 @@
 import type { Schedule, ScheduledInstant } from '../schedule.js';
 import type { TimerSlot } from '../state/slots.js';
-import type { Move } from '../step/moves.js';
+import type { Move, Offer } from '../step/moves.js';
 import type { Position, Space } from '../step/space.js';
 import type { Boot } from '../system.js';
 import type { Picker, Script } from './play.js';
@@ -77,7 +77,15 @@ function overtakes(space: Space, { state, offers }: Position, move: Move, later:
 
 function moveNamed(space: Space, position: Parameters<Picker>[0], label: string): ReturnType<Picker> {
   const offers = position.offers.filter((offer) => label.startsWith(offer.label));
-  return offers.flatMap((offer) => space.attempt(position.state, offer).moves).find((move) => move.label === label);
+  const among = (tried: readonly Offer[], isFull: boolean): Move | undefined =>
+    tried.flatMap((offer) => space.attempt(position.state, offer, isFull).moves).find((move) => move.label === label);
+  // A step that makes no choice is found without trying all that could go wrong in it.
+  return (
+    among(
+      offers.filter((offer) => offer.label === label),
+      false,
+    ) ?? among(offers, true)
+  );
 }
 
 /** Boots and runs as a schedule says, checking that the machines and their timers allow each part of it. */

@@ -1,4 +1,5 @@
 import {
+  type AnyActorLogic,
   type AnyActorScope,
   type AnyMachineSnapshot,
   type AnyStateMachine,
@@ -117,7 +118,7 @@ export class MachineTable {
     if (typeof key === 'string') delete timers[key];
     const calls = identity.calls.filter((call) => call.id !== message.actorId);
     const step = this.plain
-      ? transition(this.machine, snapshot, message)
+      ? transition(startingIn(snapshot, this.machine), snapshot, message)
       : quickly((scope) => this.machine.transition(snapshot, message, scope));
     const restarts = restartsInStep.length > earlier ? restartsInStep.slice(earlier) : undefined;
     const reaction = this.absorb(step as RawStep, calls, timers, restarts);
@@ -221,6 +222,13 @@ function arm({ event, id = event.type, delay }: RaiseParams, timers: Record<stri
   const earliest = Math.max(0, Math.round(delay));
   return { kind: 'arm', id, earliest, latest: earliest + (typeof event.slack === 'number' ? event.slack : 0) };
 }
+
+/** `transition()` makes an actor that it never starts, and would work out the machine's initial state for it each time. */
+const startingIn = (snapshot: AnyMachineSnapshot, machine: AnyStateMachine): AnyActorLogic => ({
+  transition: machine.transition,
+  getInitialSnapshot: () => snapshot,
+  getPersistedSnapshot: machine.getPersistedSnapshot,
+});
 
 /** `transition()` and `initialTransition()` build a throwaway actor on each call, which costs more than the transition. */
 function quickly(run: (scope: AnyActorScope) => AnyMachineSnapshot): RawStep {
