@@ -1,10 +1,9 @@
-import { chmodSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { chmodSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { setFlagsFromString } from 'node:v8';
-import { build, type InputOptions } from 'rolldown';
+import { build, type Plugin } from 'rolldown';
+import * as xstate from 'xstate';
 import manifest from '../package.json' with { type: 'json' };
-import { bytecodeFile, scriptOf } from '../src/runner/compiled-code.js';
 import { JSON_SCHEMAS } from './json-schemas.js';
 
 const ROOT = fileURLToPath(new URL('..', import.meta.url));
@@ -13,11 +12,9 @@ const ENTRY_POINTS = {
   cli: 'src/cli/main.ts',
   'pool-worker': 'src/runner/pool-worker.ts',
   index: 'src/api/index.ts',
+  vitest: 'src/api/vitest.ts',
   kubernetes: 'src/api/kubernetes.ts',
 };
-
-/** Each is bundled by itself, and shares no state with the rest. */
-const ES_MODULES = ['src/api/vitest.ts', 'src/runner/compiled-code.ts'];
 
 /** Every run loads these, and one file loads several times faster than their many. The rest stay imports. */
 const INLINED = [
@@ -46,72 +43,43 @@ const LAYERS = {
   models: ['src/analysis/analyse.ts'],
 };
 
-const named = (names: readonly string[], file: string): string =>
-  `import { createRequire } from 'node:module';
-export const { ${names.join(', ')} } = createRequire(import.meta.url)('./${file}.cjs');
-`;
+const REQUIRED = '\0required-xstate';
 
-/** The ES modules that stand for the bundle. The library is loaded the usual way, as a test runner may have its own. */
-const frontsFor = (exportsOf: (entry: string) => string[]): Record<string, string> => ({
-  'cli.js': `#!/usr/bin/env node
-import { requireCompiled } from './compiled-code.js';
-requireCompiled('./cli.cjs');
-`,
-  'pool-worker.js': `import { requireCompiled } from './compiled-code.js';
-export const { work, read } = requireCompiled('./pool-worker.cjs');
-`,
-  'index.js': named(exportsOf('index'), 'index'),
-  'kubernetes.js': named(exportsOf('kubernetes'), 'kubernetes'),
-});
+/** Under Node, XState is CommonJS either way. To import it is to have it scanned for names first, which takes 20 ms. */
+const requiringXState: Plugin = {
+  name: 'require-xstate',
+  resolveId: {
+    filter: { id: /^xstate$/ },
+    handler: (id, importer) => (importer === REQUIRED ? { id, external: true } : REQUIRED),
+  },
+  load: {
+    filter: { id: new RegExp(REQUIRED) },
+    handler: () => `export const { ${Object.keys(xstate).join(', ')} } = require('xstate');`,
+  },
+};
 
 /** Writes the package's JavaScript into one flat folder, so that each file finds the worker's beside itself. */
 export async function bundle(folder: string): Promise<void> {
   const declared = Object.keys({ ...manifest.dependencies, ...manifest.peerDependencies });
+  const imported = declared.filter((name) => name !== 'xstate' && !INLINED.includes(name));
   const groups = Object.entries(LAYERS).map(([name, roots]) => ({
     name,
     test: (id: string) => roots.some((root) => id === join(ROOT, root)),
   }));
-  const options: InputOptions = {
+  const { output } = await build({
     cwd: ROOT,
+    input: ENTRY_POINTS,
     platform: 'node',
     transform: { target: 'node20' },
-    external: declared.filter((name) => !INLINED.includes(name)).map((name) => new RegExp(`^${name}(/|$)`)),
+    external: imported.map((name) => new RegExp(`^${name}(/|$)`)),
     checks: { ineffectiveDynamicImport: false },
-  };
-  const { output } = await build({
-    ...options,
-    input: ENTRY_POINTS,
-    output: {
-      dir: folder,
-      format: 'cjs',
-      strict: true,
-      dynamicImportInCjs: false,
-      entryFileNames: '[name].cjs',
-      chunkFileNames: '[name]-[hash].cjs',
-      comments: false,
-      codeSplitting: { groups },
-    },
+    plugins: [requiringXState],
+    output: { dir: folder, format: 'esm', comments: false, codeSplitting: { groups } },
   });
-  for (const input of ES_MODULES) await build({ ...options, input, output: { dir: folder, comments: false } });
-
-  const chunks = output.filter((file) => file.type === 'chunk');
-  const exportsOf = (entry: string): string[] =>
-    chunks.find(({ fileName }) => fileName === `${entry}.cjs`)?.exports ?? [];
-  for (const [name, code] of Object.entries(frontsFor(exportsOf))) writeFileSync(join(folder, name), code);
   chmodSync(join(folder, 'cli.js'), 0o755);
-  for (const { fileName } of chunks) keepBytecode(join(folder, fileName));
   for (const [name, schema] of Object.entries(JSON_SCHEMAS)) writeFileSync(join(folder, name), JSON.stringify(schema));
-  writeFileSync(join(folder, 'THIRD-PARTY-LICENSES'), licences(chunks.flatMap(({ moduleIds }) => moduleIds)));
-}
-
-/** V8 compiles a function only when it is first called, unless it is told otherwise. */
-function keepBytecode(file: string): void {
-  setFlagsFromString('--no-lazy');
-  const script = scriptOf(file);
-  // Bytecode is accepted only under the flags with which it was saved.
-  setFlagsFromString('--lazy');
-  mkdirSync(dirname(bytecodeFile(file)), { recursive: true });
-  writeFileSync(bytecodeFile(file), script.createCachedData());
+  const modules = output.flatMap((file) => (file.type === 'chunk' ? file.moduleIds : []));
+  writeFileSync(join(folder, 'THIRD-PARTY-LICENSES'), licences(modules));
 }
 
 function licences(modules: readonly string[]): string {

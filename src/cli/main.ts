@@ -1,3 +1,4 @@
+#!/usr/bin/env node
 import { Console } from 'node:console';
 import { CommanderError } from 'commander';
 import { neutralise } from '../report/terminal.js';
@@ -40,15 +41,11 @@ function onEarlyExit(): void {
 }
 process.on('exit', onEarlyExit);
 
-async function main(): Promise<void> {
-  try {
-    await createProgram().parseAsync();
-  } catch (error) {
-    process.exitCode = statusOf(error);
-  }
-  // Exiting ends the workers, and is quicker than closing them. Output that is still on its way would be lost.
-  await Promise.all([process.stdout, process.stderr].map((stream) => new Promise((done) => stream.write('', done))));
-  process.off('exit', onEarlyExit).exit();
+try {
+  await createProgram().parseAsync();
+} catch (error) {
+  process.exitCode = statusOf(error);
 }
-
-void main();
+// Exiting ends the workers, and is quicker than closing them. Output that is still on its way would be lost.
+await Promise.all([process.stdout, process.stderr].map((stream) => new Promise((done) => stream.write('', done))));
+process.off('exit', onEarlyExit).exit();

@@ -25,7 +25,7 @@ export type Answer<Value> = { readonly value: Value } | { readonly failure: Pick
 // What a user's reconciler logs must not end up inside the report.
 globalThis.console = new Console(process.stderr);
 
-if (getEnvironmentData('needsModels')) void import('../analysis/analyse.js');
+if (getEnvironmentData('needsModels')) await import('../analysis/analyse.js');
 
 async function answer<Value>(promise: Promise<Value>): Promise<Answer<Value>> {
   try {
@@ -36,7 +36,7 @@ async function answer<Value>(promise: Promise<Value>): Promise<Answer<Value>> {
   }
 }
 
-export function work({ job, port, cell }: Task): Promise<Answer<Outcome>> {
+export default function work({ job, port, cell }: Task): Promise<Answer<Outcome>> {
   showStretchesIn(cell);
   optimiseOnlyHotCode();
   return answer(runJob(job, (event) => port.postMessage(event)));

@@ -37,14 +37,7 @@ function threads(size: number): Pool {
   // A run without threads does not pay for loading it.
   const { Piscina }: typeof import('piscina') = createRequire(import.meta.url)('piscina');
   const filename = new URL('./pool-worker.js', import.meta.url).href;
-  const pool = new Piscina({
-    filename,
-    name: 'work',
-    minThreads: 1,
-    maxThreads: size,
-    idleTimeout: 60_000,
-    recordTiming: false,
-  });
+  const pool = new Piscina({ filename, minThreads: 1, maxThreads: size, idleTimeout: 60_000, recordTiming: false });
   // An idle worker's failure shows again in the next job, where it is handled.
   pool.on('error', () => {});
   const run = async (task: Omit<Task, 'port'>, emit: (event: JobEvent) => void, signal: AbortSignal) => {
