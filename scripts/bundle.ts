@@ -43,6 +43,9 @@ const LAYERS = {
   models: ['src/analysis/analyse.ts'],
 };
 
+/** Short names are quicker to parse. Lines and the names of functions stay, so that a stack trace can be read. */
+const MINIFY = { compress: false, mangle: { keepNames: true }, codegen: { removeWhitespace: false, asciiOnly: true } };
+
 const REQUIRED = '\0required-xstate';
 
 /** Under Node, XState is CommonJS either way. To import it is to have it scanned for names first, which takes 20 ms. */
@@ -74,7 +77,7 @@ export async function bundle(folder: string): Promise<void> {
     external: imported.map((name) => new RegExp(`^${name}(/|$)`)),
     checks: { ineffectiveDynamicImport: false },
     plugins: [requiringXState],
-    output: { dir: folder, format: 'esm', comments: false, codeSplitting: { groups } },
+    output: { dir: folder, format: 'esm', comments: false, minify: MINIFY, codeSplitting: { groups } },
   });
   chmodSync(join(folder, 'cli.js'), 0o755);
   for (const [name, schema] of Object.entries(JSON_SCHEMAS)) writeFileSync(join(folder, name), JSON.stringify(schema));
