@@ -1,25 +1,17 @@
-import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { Budget } from '../../src/engine/budget.js';
-import { Chains } from '../../src/engine/search/reductions/chains.js';
-import { search } from '../../src/engine/search/search.js';
-import { Runtime } from '../../src/engine/step/runtime.js';
 import { designs, systemOf } from './controllers.js';
-
-const numRuns = Number(process.env.RANDOM_SYSTEMS ?? 150);
-const seed = Number(process.env.RANDOM_SEED ?? 1);
+import { searched } from './searched.js';
+import { forAll } from './seeded.js';
 
 function explored(design, reduce, interruptions = undefined) {
   const endings = new Set();
-  const { system, boot } = systemOf(design, (ending) => void endings.add(ending));
-  const [budget, runtime] = [new Budget(), new Runtime(system, { counters: 'ranks' })];
-  const level = interruptions === undefined ? undefined : { chains: new Chains(runtime), interruptions };
-  search(runtime, boot, budget, { reduce, level });
-  return { endings: [...endings].sort(), states: budget.states };
+  const system = systemOf(design, (ending) => void endings.add(ending));
+  const { states } = searched(system, { reduce, interruptions, maxStates: Number.POSITIVE_INFINITY });
+  return { endings: [...endings].sort(), states };
 }
 
 /** Gives the states that the reduced searches took, as a share of those of the full ones. */
-function compare(arbitrary, interruptions, runs = numRuns) {
+function compare(arbitrary, interruptions, share = 1) {
   const states = { reduced: 0, full: 0 };
   const agrees = (design) => {
     const [reduced, full] = [explored(design, true, interruptions), explored(design, false, interruptions)];
@@ -27,7 +19,7 @@ function compare(arbitrary, interruptions, runs = numRuns) {
     states.reduced += reduced.states;
     states.full += full.states;
   };
-  fc.assert(fc.property(arbitrary, agrees), { seed, numRuns: Math.ceil(runs) });
+  forAll(arbitrary, agrees, { runs: 150, share });
   return states.reduced / states.full;
 }
 
@@ -51,7 +43,7 @@ describe('the reduced search reaches every settled state of controllers with cac
   it.each([0, 1])(
     'with up to %i interruptions, and timers',
     (level) => {
-      expect(compare(uncrashed({ count: 3, timed: true }), level, numRuns / 5)).toBeLessThan(1);
+      expect(compare(uncrashed({ count: 3, timed: true }), level, 0.2)).toBeLessThan(1);
     },
     600_000,
   );

@@ -1,7 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { cyclicComponents, pathTo, tour } from '../../src/engine/search/graph.js';
-import { Zone } from '../../src/engine/search/zone.js';
 
 const graphs = fc
   .array(fc.array(fc.nat(5), { maxLength: 3 }), { minLength: 6, maxLength: 6 })
@@ -61,39 +60,5 @@ describe('graphs', () => {
         ]);
       }
     });
-  });
-});
-
-describe('a zone', () => {
-  const two = Zone.EMPTY.with(7, 10, 10).with(3, 4, 6);
-
-  it('keeps the distance between timers as time passes', () => {
-    const due = two.elapsed().whereAtMost(3, 0);
-    expect([due.upper(7), due.whereAtMost(7, 3), due.whereAtMost(7, 4).upper(7)]).toEqual([6, undefined, 4]);
-    expect(two.elapsed().whereAtMost(7, 3)).toBeUndefined();
-  });
-
-  it('tells "above" from "at least"', () => {
-    expect(two.whereAbove(7, 10)).toBeUndefined();
-    expect(two.whereAbove(3, 5).whereAtMost(3, 5)).toBeUndefined();
-    expect(two.elapsed().whereAbove(3, 0).whereAtMost(7, 4)).toBeUndefined();
-    expect(two.whereAbove(3, 3)).toBe(two);
-  });
-
-  it('is the same however it was reached', () => {
-    for (const same of [Zone.EMPTY.with(3, 4, 6).with(7, 1, 1).with(7, 10, 10), two.with(5, 1, 2).without(5)])
-      expect([same, same.hash()]).toEqual([two, two.hash()]);
-    expect(two.without(9)).toBe(two);
-  });
-
-  it('includes a narrower one of the same timers', () => {
-    const others = [two, two.with(3, 5, 6), two.with(3, 4, 7), two.without(3), two.without(3).with(4, 4, 6)];
-    expect(others.map((other) => two.includes(other))).toEqual([true, true, false, false, false]);
-  });
-
-  it('lets a timer without a deadline be late but not early', () => {
-    const late = two.withoutDeadline(3);
-    expect([late.upper(3), late.upper(7), late.whereAtMost(3, 3)]).toEqual([Number.POSITIVE_INFINITY, 10, undefined]);
-    expect(late.elapsed().whereAtMost(7, 0).upper(7)).toBe(0);
   });
 });

@@ -1,11 +1,13 @@
 import { describe, expect, it } from 'vitest';
 import { Budget } from '../../src/engine/budget.js';
 import {
+  begin,
   build,
   clock,
   collecting,
   lasting,
   never,
+  nothing,
   onFacts,
   poller,
   prove,
@@ -17,8 +19,6 @@ import {
   write,
 } from './small-system.js';
 
-const nothing = () => {};
-const begin = (run = nothing) => ({ priority: 30, run });
 const allowance = { at: 'left', isSpent: ({ context }) => context.value > 0 };
 
 describe('interruptions', () => {

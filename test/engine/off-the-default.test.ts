@@ -1,18 +1,23 @@
 // Things that the default order does not show, and that the search must not reduce away.
 import { describe, expect, it } from 'vitest';
-import { createMachine, emit } from 'xstate';
+import { createMachine } from 'xstate';
 import { Budget } from '../../src/engine/budget.js';
 import { Checker } from '../../src/engine/checker.js';
 import {
+  alarm,
   clock,
   collecting,
+  job,
   lasting,
+  mayFail,
   never,
+  oneFault,
   onFacts,
   poller,
   prove,
   read,
   script,
+  sets,
   step,
   variable,
   write,
@@ -52,29 +57,15 @@ it('a mistake in another outcome is thrown, and not taken for a limit', () => {
 it.each([{ reduce: false }, { reduce: true }, { interruptions: 1 }])(
   "a fault in an idle timer's pass can come between two steps that share nothing with the pass, with %o",
   (options) => {
-    const fallible = (tx) => {
-      if (!tx.wantsOptional() || read(tx, 'faults') > 0 || tx.choose(['works', 'fails']) === 'works') return;
-      tx.markOptional();
-      write(tx, 'faults', 1);
-      write(tx, 'harm', 1);
-    };
-    const looks = [
-      step('look', (tx) => write(tx, 'reader', read(tx, 'harm') ? 3 : 2)),
-      step('look again', (tx) => {
-        if (read(tx, 'harm')) tx.note({ kind: 'torn' });
-        write(tx, 'reader', 3);
-      }),
-    ];
-    const states = { waiting: { after: { 5500: { target: 'over', actions: emit({ type: 'due' }) } } }, over: {} };
     const parts = {
-      faults: variable(),
-      harm: variable(),
-      poll: poller(1000, fallible),
-      time: { machine: createMachine({ initial: 'waiting', states }), route: (_, tx) => write(tx, 'reader', 1) },
-      reader: variable((next) => (looks[next - 1] ? [looks[next - 1]] : [])),
+      poll: poller(1000, mayFail(sets('harm'))),
+      time: alarm(5500, sets('reader')),
+      reader: job(
+        (tx) => write(tx, 'seen', read(tx, 'harm')),
+        (tx) => read(tx, 'seen') !== read(tx, 'harm') && tx.note({ kind: 'torn' }),
+      ),
     };
-    const allowance = { at: 'faults', isSpent: ({ context }) => context.value > 0 };
-    const result = prove(parts, [onFacts('torn', 'always')], { allowance, ...options });
+    const result = prove(parts, [onFacts('torn', 'always')], { allowance: oneFault, ...options });
     expect(result).toMatchObject({ found: ['torn'], ...ONLY_BY_SEARCH });
   },
 );

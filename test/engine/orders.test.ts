@@ -3,6 +3,7 @@ import {
   clock,
   lasting,
   never,
+  nothing,
   onFacts,
   poller,
   prove,
@@ -22,7 +23,6 @@ const increment = (name) =>
 const racers = { total: variable(), x: variable(), y: variable(), a: increment('x'), b: increment('y') };
 const lostUpdate = never((view) => read(view, 'total') !== 2);
 const toggling = (role) => (at) => variable((value) => [step('flip', (tx) => write(tx, at, 1 - value), role)]);
-const nothing = () => {};
 
 describe('the orders of an instant', () => {
   it.each([true, false])('include the one that loses an update, with reductions %s', (reduce) => {

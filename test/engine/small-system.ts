@@ -1,4 +1,4 @@
-import { assign, createMachine, raise } from 'xstate';
+import { assign, createMachine, emit, raise } from 'xstate';
 import { Budget } from '../../src/engine/budget.js';
 import { Checker } from '../../src/engine/checker.js';
 import { Chains } from '../../src/engine/search/reductions/chains.js';
@@ -64,6 +64,53 @@ export const script =
       return next ? [step(`part ${done}`, run, next.role, next.priority)] : [];
     });
 
+export const nothing = (_?) => {};
+/** A part of a script that begins a chain of its own. */
+export const begin = (run = nothing) => ({ priority: 30, run });
+export const sets =
+  (at, value = 1) =>
+  (tx) =>
+    write(tx, at, value);
+export const reads = (at) => (tx) => void read(tx, at);
+
+/** One fault may happen in a run. */
+export const oneFault = { at: 'faults', isSpent: ({ context }) => context.value > 0 };
+export const mayFail = (harm) => (tx) => {
+  if (!tx.wantsOptional() || read(tx, 'faults') > 0 || tx.choose(['works', 'fails']) === 'works') return;
+  tx.markOptional();
+  write(tx, 'faults', 1);
+  harm(tx);
+};
+/** The component `faults`, which offers a crash that ends the script at `victim`. */
+export const crashing = (victim, harm = nothing) => {
+  const crash = (tx) => {
+    harm(tx);
+    write(tx, 'faults', 1);
+    write(tx, victim, 9);
+  };
+  return variable((spent) => (spent ? [] : [{ ...step('crash', crash, 'optional'), wipes: (at) => at === victim }]));
+};
+
+/** Runs `rings` after the delay, once or again and again. */
+export function alarm(delay, rings, repeats = false) {
+  const ring = { target: repeats ? 'set' : 'over', reenter: true, actions: emit({ type: 'ring' }) };
+  const machine = createMachine({ initial: 'set', states: { set: { after: { [delay]: ring } }, over: {} } });
+  return { machine, route: (_, tx) => rings(tx) };
+}
+
+/** Takes these steps in order, once it has been set to 1, and then falls back to 0. */
+export const job =
+  (...runs) =>
+  (at) =>
+    variable((next) => {
+      const part = typeof runs[next - 1] === 'function' ? { run: runs[next - 1] } : runs[next - 1];
+      const run = (tx) => {
+        part.run(tx);
+        write(tx, at, (next + 1) % (runs.length + 1));
+      };
+      return part ? [{ ...step(`part ${next - 1}`, run), ...part, run }] : [];
+    });
+
 const judgement = (status) => (status ? [{ subject: 'it', status }] : []);
 export const lasting = (statusOf) => ({
   name: 'live',
@@ -96,14 +143,20 @@ export function collecting() {
   return { counterexamples, collector };
 }
 
-export function build(parts, properties, allowance = undefined) {
+/** The boot starts each of the parts. Any other address has a variable. */
+export function assemble(parts, properties = [], more = {}) {
   const components = new Map(
     Object.entries(parts).map(([at, part]) => [at, typeof part === 'function' ? part(at) : part]),
   );
   const boot = (tx) => {
     for (const at of components.keys()) tx.start(at);
   };
-  return { checker: new Checker({ component: (at) => components.get(at), properties, allowance }), boot };
+  return { system: { component: (at) => components.get(at) ?? variable(), properties, ...more }, boot };
+}
+
+export function build(parts, properties, allowance = undefined) {
+  const { system, boot } = assemble(parts, properties, { allowance });
+  return { checker: new Checker(system), boot };
 }
 
 export function prove(parts, properties, { maxStates = 20_000, interruptions, hurries, allowance, ...options } = {}) {
