@@ -3,11 +3,12 @@ import { firstCounter, restartCounter } from '../../src/engine/counters.js';
 import { Chains, cutAfter, isCut, movesIn, singlesIn } from '../../src/engine/search/reductions/chains.js';
 import { placesToCut } from '../../src/engine/search/reductions/cuts.js';
 import { DUE } from '../../src/engine/state/timer-states.js';
-import { staged } from './searched.js';
+import { staged, told } from './searched.js';
 import {
   alarm,
   assemble,
   begin,
+  both,
   crashing,
   job,
   mayFail,
@@ -31,15 +32,7 @@ function chainOf(parts, { faults = false, properties = [] } = {}) {
   return { ...stage, chains, chain: chains.attempt(stage.offer('a:'), stage.read, faults) };
 }
 
-const told = (move) =>
-  movesIn(move)
-    .map(({ label }) => label.replace(': part ', ''))
-    .join(' ');
 const ways = (parts, options = {}) => chainOf(parts, options).chain.moves.map(told);
-const both =
-  (...runs) =>
-  (tx) =>
-    runs.map((run) => run(tx));
 
 describe('a chain', () => {
   it('takes the calls that follow, and leaves what begins another chain or was on offer before', () => {

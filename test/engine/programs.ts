@@ -92,7 +92,9 @@ export function systemOf({ workers, meddled }) {
       else if (result === END || next + 1 === lines.length) tx.reset(at);
       else write(tx, at, { next: next + 1, seen: typeof result === 'number' ? result : seen });
     };
-    return step(`line ${next}`, run, line.comes === 'last' ? 'last' : 'fair', line.comes === 'later' ? 30 : 20);
+    // A chain would take a last step ahead of its turn, if only a cut kept it from being refused.
+    const isLater = line.comes === 'later' || (line.comes === 'last' && line.does === 'await');
+    return step(`line ${next}`, run, line.comes === 'last' ? 'last' : 'fair', isLater ? 30 : 20);
   };
   const meddle = (tx) => {
     if (read(tx, 'faults') > 0) tx.refuse();

@@ -1,6 +1,6 @@
 import { Budget } from '../../src/engine/budget.js';
 import { Instants } from '../../src/engine/search/instants.js';
-import { Chains } from '../../src/engine/search/reductions/chains.js';
+import { Chains, movesIn } from '../../src/engine/search/reductions/chains.js';
 import { search } from '../../src/engine/search/search.js';
 import { MachineTables } from '../../src/engine/state/machine-table.js';
 import { Runtime } from '../../src/engine/step/runtime.js';
@@ -43,3 +43,9 @@ export function staged({ system, boot }, options = {}) {
     slot: (at) => space.slots.component(at).index,
   };
 }
+
+/** A move or a chain in short, as in "a0 a1 b0". */
+export const told = (move) =>
+  movesIn(move)
+    .map(({ label }) => label.replace(': part ', ''))
+    .join(' ');

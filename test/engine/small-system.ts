@@ -73,6 +73,23 @@ export const sets =
     write(tx, at, value);
 export const reads = (at) => (tx) => void read(tx, at);
 
+export const both =
+  (...runs) =>
+  (tx) =>
+    runs.map((run) => run(tx));
+export const notes =
+  (kind, status = undefined) =>
+  (tx) =>
+    tx.note({ kind, status });
+export const optional = (run = nothing) => ({ role: 'optional', run });
+export const is = (view, at, value) => view.peek(at).value === value;
+
+/** Goes from each value to one of those that `nextOf` gives, without pause, and stops where that is none. */
+export const spinning =
+  (nextOf = (value, _tx) => [1 - value], role = 'fair') =>
+  (at) =>
+    variable((value) => [step('spin', (tx) => write(tx, at, Number(tx.choose(nextOf(value, tx).map(String)))), role)]);
+
 /** One fault may happen in a run. */
 export const oneFault = { at: 'faults', isSpent: ({ context }) => context.value > 0 };
 export const mayFail = (harm) => (tx) => {

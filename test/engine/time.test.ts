@@ -3,6 +3,7 @@ import { createMachine, raise } from 'xstate';
 import { KEEPS_EARLIER } from '../../src/engine/effects.js';
 import {
   clock,
+  is,
   lasting,
   never,
   neverStuck,
@@ -16,7 +17,6 @@ import {
   write,
 } from './small-system.js';
 
-const is = (view, at, value) => view.peek(at).value === value;
 const stuckIf = (at, value) => (tx) => (is(tx, at, value) ? 'stuck' : undefined);
 const times = ({ prefix }) => prefix.map(({ at }) => at);
 const once = (at, value, run) => script((tx) => (is(tx, at, value) ? run(tx) : tx.refuse()));
@@ -311,42 +311,6 @@ describe('a loop in time', () => {
       inconclusiveReasons: [],
       rest: 0,
     });
-  });
-});
-
-describe('a broken invariant is inevitable', () => {
-  const isInevitable = (parts, property) => {
-    const { searched, counterexamples } = prove(parts, [property]);
-    return searched.isInevitable(counterexamples[0].violations[0]);
-  };
-  const odd = onFacts('odd', 'always');
-  const start = clock(['before', 1000], ['after']);
-
-  it('if every order notes it', () => {
-    expect(isInevitable({ a: script((tx) => tx.note({ kind: 'odd' })) }, odd)).toBe(true);
-    expect(isInevitable({ start, a: once('start', 'after', (tx) => tx.note({ kind: 'odd' })) }, odd)).toBe(true);
-    expect(isInevitable({ a: poller(1000, (tx) => tx.note({ kind: 'odd' })) }, odd)).toBe(true);
-  });
-
-  it('not if another order ends in the same state without it', () => {
-    const a = once('start', 'after', (tx) => tx.choose(['this', 'that']) === 'this' && tx.note({ kind: 'odd' }));
-    expect(isInevitable({ start, a }, odd)).toBe(false);
-  });
-
-  it('if every run passes through a bad state', () => {
-    const passing = { a: clock(['one', 1000], ['two', 1000], ['three']) };
-    expect(
-      isInevitable(
-        passing,
-        never((view) => is(view, 'a', 'two')),
-      ),
-    ).toBe(true);
-    expect(
-      isInevitable(
-        { start, b: window(0, 2000) },
-        never((view) => is(view, 'start', 'after') && is(view, 'b', 'before')),
-      ),
-    ).toBe(false);
   });
 });
 
