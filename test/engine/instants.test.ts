@@ -237,7 +237,7 @@ describe('an idle timer within the instant of another', () => {
   const copying = { poll: poller(1000, (tx) => write(tx, 'y', read(tx, 'x'))) };
 
   it('adds no ending by a firing that does nothing', () => {
-    expect(endings({ poll: poller(1000, reads('z')) }, { reduce: false, isUndisturbed: true })).toEqual(['waits']);
+    expect(endings({ poll: poller(1000, reads('z')) }, { reduce: false, interruptions: 0 })).toEqual(['waits']);
     expect(endings({ poll: poller(1000, reads('x')) }, { interruptions: 0 })).toEqual(['waits']);
   });
 
