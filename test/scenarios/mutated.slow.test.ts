@@ -25,9 +25,9 @@ function mutated([which, sort, action, dropped, fault]) {
   return { ...scenario, name, faults, known: [], schedule: undefined, timeline: disturbed(kept, added) };
 }
 
-it('by default finds what every order finds, or fails and says that it stopped early, on mutated scenarios', () => {
+it('by default finds all that every order finds, on mutated scenarios', () => {
   const draws = fc.sample(fc.array(fc.noBias(fc.nat(9999)), { minLength: 5, maxLength: 5 }), { seed, numRuns: COUNT });
-  const counts = { scenarios: COUNT, complete: 0, violated: 0, sameFindings: 0 };
+  const counts = { scenarios: draws.length, complete: 0, violated: 0, sameFindings: 0 };
   const missed = [];
   for (const draw of draws) {
     const scenario = mutated(draw);
@@ -38,10 +38,7 @@ it('by default finds what every order finds, or fails and says that it stopped e
     const byDefault = run(scenario, 'check');
     const lacking = findingsOf(all).filter((finding) => !findingsOf(byDefault).includes(finding));
     counts.sameFindings += Number(lacking.length === 0);
-    // After a finding the default's search for more is brief, and it then says so.
-    const hasStoppedEarly = byDefault.verdict === 'violated' && !byDefault.complete;
-    if (lacking.length > 0 && !hasStoppedEarly)
-      missed.push(`${scenario.name} ${draw}: ${byDefault.verdict}, without ${lacking}`);
+    if (lacking.length > 0) missed.push(`${scenario.name} ${draw}: ${byDefault.verdict}, without ${lacking}`);
   }
   console.info(counts);
   expect(missed).toEqual([]);

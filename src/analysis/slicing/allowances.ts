@@ -13,7 +13,7 @@ const LEAST_STATES_FOR_A_VERDICT = 250_000;
 const STATES_FOR_DEEPENING = { scenario: 20_000, repository: 2000 };
 /** Once there is something to report of a slice, the search for more in it gets only this many states. */
 const STATES_AFTER_A_FINDING = 10_000;
-/** With faults every slice is costly, so all of them together then get this many. */
+/** With faults every slice is costly, so all of them together then get this many, unless there are few objects. */
 const STATES_AFTER_A_FINDING_WITH_FAULTS = 500;
 
 export interface Allowance {
@@ -27,21 +27,26 @@ export class Allowances {
   private forDeepening: number;
   private afterFinding = STATES_AFTER_A_FINDING_WITH_FAULTS;
   private readonly isRepository: boolean;
+  private readonly hasOwnActors: boolean;
+  /** Whether there are faults, and more to search than a few of Flux's objects. */
+  private readonly isCostly: boolean;
 
   constructor(
     private readonly investigation: Investigation<ClusterSystem>,
     private readonly concerns: (task: Task, cause: RootCause) => boolean,
     private readonly sliceCount: number,
-    private readonly hasFaults: boolean,
+    hasFaults: boolean,
+    objects: number,
   ) {
     this.isRepository = investigation.system.scenario.assumptions !== undefined;
+    this.hasOwnActors = Boolean(investigation.system.extension.actors?.length);
+    this.isCostly = hasFaults && (this.hasOwnActors || objects > MOST_OBJECTS_OF_A_SMALL_SLICE);
     this.forDeepening = STATES_FOR_DEEPENING[this.isRepository ? 'repository' : 'scenario'];
   }
 
   /** A small slice has a good chance of being searched in every order. */
   isSmall(slice: Slice): boolean {
-    const hasOwnActors = Boolean(this.investigation.system.extension.actors?.length);
-    return hasOwnActors || (!this.isRepository && slice.length <= MOST_OBJECTS_OF_A_SMALL_SLICE);
+    return this.hasOwnActors || (!this.isRepository && slice.length <= MOST_OBJECTS_OF_A_SMALL_SLICE);
   }
 
   /** `most` caps a first try, or a level that is short of every order. */
@@ -61,15 +66,13 @@ export class Allowances {
     if (!isOwed && !this.isSmall(slice)) this.forDeepening -= states;
   }
 
-  /** Whether, with faults, the run fails already, and each of the user's own properties has its answer. */
+  /** Whether a costly run fails already, and each of the user's own properties has its answer. */
   get hasEnough(): boolean {
     const { results, system, options } = this.investigation;
     const isBroken = (name: string): boolean =>
       results.cases.some(({ finding }) => finding.property === name && !finding.known);
     const own = (system.extension.properties ?? []).filter(({ mode }) => mode !== 'sometimes');
-    return (
-      this.hasFaults && options.maxStates === undefined && results.fails && own.every(({ name }) => isBroken(name))
-    );
+    return this.isCostly && options.maxStates === undefined && results.fails && own.every(({ name }) => isBroken(name));
   }
 
   private hasFinding(task: Task): boolean {

@@ -5,7 +5,7 @@ import { isEndless, ModelMistake } from '../../engine/errors.js';
 import type { ClusterSystem } from '../cluster-system.js';
 import type { Investigation } from '../investigation.js';
 import { ALL, type Plan, planSearch, type Task, tasksFor } from '../plan.js';
-import { type Allowance, Allowances, MOST_OBJECTS_OF_A_SMALL_SLICE } from './allowances.js';
+import { Allowances, MOST_OBJECTS_OF_A_SMALL_SLICE } from './allowances.js';
 import { conclude, type Shortfall, shortfallOf } from './conclusion.js';
 import { covers, type Entry, Ledger } from './ledger.js';
 import type { OwnSlices } from './own-slices.js';
@@ -65,6 +65,7 @@ export class SlicedSearch {
       this.searcher.concerns.bind(this.searcher),
       widest.length,
       faults > 0,
+      slices.everything.length,
     );
     this.symmetry = new Symmetry(investigation.system.scenario);
   }
@@ -166,7 +167,7 @@ export class SlicedSearch {
       const { states, lowered } = this.allowances.of(task, isOwed, most());
       const room = states * (most() === undefined && this.allowances.isSmall(task.slice) ? BENEFIT_OF_THE_DOUBT : 1);
       const fits = isOwed || lowered === 'by the user' || this.ledger.estimate(task) <= room;
-      return states > 0 && fits && !this.ledger.rulesOut(task, states) && !this.wasGivenUp(task, lowered);
+      return states > 0 && fits && !this.ledger.rulesOut(task, states);
     };
     // Where a wide slice is too much, those within it are next.
     for (let tasks = this.widest(interruptions, isOpen); tasks.length > 0; tasks = this.widest(interruptions, isOpen)) {
@@ -179,13 +180,6 @@ export class SlicedSearch {
     const isTooLarge = ({ interruptions, limit, allowance }: Entry): boolean =>
       interruptions === level && limit === 'states' && allowance > STATES_FOR_A_FIRST_TRY;
     return this.isOwnSliced && this.ledger.entries.some(isTooLarge);
-  }
-
-  /** The search for more findings in a slice ends at its first limit. */
-  private wasGivenUp(task: Task, lowered: Allowance['lowered']): boolean {
-    return (
-      lowered === 'by a finding' && this.shortfalls.some((other) => covers({ ...task, interruptions: ALL }, other.task))
-    );
   }
 
   /**
