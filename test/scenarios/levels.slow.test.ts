@@ -64,6 +64,13 @@ describe('the level', () => {
   });
 });
 
+it('goes on through the faults of a few objects, though the default run has a finding already', () => {
+  const scenario = { ...loadScenario('scenarios/helm-release-name-shared.yaml'), known: [] };
+  const [without, withFault] = [{}, { apiError: 1 }].map((faults) => findingsOf(run({ ...scenario, faults }, 'check')));
+  expect(without).not.toContain('eventually-ready HelmRelease/apps/a');
+  expect(withFault).toEqual(expect.arrayContaining([...without, 'eventually-ready HelmRelease/apps/a']));
+});
+
 describe('releases under one wait', () => {
   it('show the one without retries, from one failed call and no search', () => {
     const result = run(waitingFor([release('a', RETRIES), release('b'), release('c', RETRIES)], { any: 1 }), 'check');
