@@ -18,9 +18,8 @@ export function patchOf(writes: Iterable<readonly [slot: number, value: number]>
   const root: Patch = { branch: 0, values: [], children: [] };
   for (const [slot, value] of writes) {
     let patch = root;
-    let index = slot;
-    for (; index >= WIDTH; index = (index - WIDTH) >> 3) patch = childOf(patch, WIDTH + (index & (WIDTH - 1)));
-    patch.values.push(index, value);
+    for (let block = slot >> 3; block > 0; block = (block - 1) >> 3) patch = childOf(patch, WIDTH + ((block - 1) & 7));
+    patch.values.push(slot & 7, value);
   }
   return root;
 }
@@ -34,7 +33,8 @@ function childOf({ children }: Patch, branch: number): Patch {
 
 /**
  * Interned vectors of any length. Each node holds eight values and eight sub-vectors, so a state costs only the
- * nodes in which it differs from those before it, and a new slot changes no existing state.
+ * nodes in which it differs from those before it, and a new slot changes no existing state. Neighbouring slots share a
+ * node, as those that are met together mostly change together.
  */
 export class Vectors {
   private nodes = new Int32Array(NODE * 1024);
@@ -49,9 +49,9 @@ export class Vectors {
   get(state: State, slot: number): number {
     const { nodes } = this;
     let node = state;
-    let index = slot;
-    for (; index >= WIDTH; index = (index - WIDTH) >> 3) node = nodes[node * NODE + WIDTH + (index & 7)] as number;
-    return nodes[node * NODE + index] as number;
+    for (let block = slot >> 3; block > 0; block = (block - 1) >> 3)
+      node = nodes[node * NODE + WIDTH + ((block - 1) & 7)] as number;
+    return nodes[node * NODE + (slot & 7)] as number;
   }
 
   apply(state: State, patch: Patch, depth = 0): State {
@@ -97,14 +97,14 @@ export class Vectors {
     return slots;
   }
 
-  private compare(left: State, right: State, offset: number, stride: number, slots: number[]): void {
+  private compare(left: State, right: State, block: number, stride: number, slots: number[]): void {
     const { nodes } = this;
     for (let index = 0; index < WIDTH; index++) {
-      if (nodes[left * NODE + index] !== nodes[right * NODE + index]) slots.push(offset + index * stride);
+      if (nodes[left * NODE + index] !== nodes[right * NODE + index]) slots.push(block * WIDTH + index);
       const leftChild = nodes[left * NODE + WIDTH + index] as number;
       const rightChild = nodes[right * NODE + WIDTH + index] as number;
       if (leftChild !== rightChild)
-        this.compare(leftChild, rightChild, offset + (WIDTH + index) * stride, stride * WIDTH, slots);
+        this.compare(leftChild, rightChild, block + (index + 1) * stride, stride * WIDTH, slots);
     }
   }
 

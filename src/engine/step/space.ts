@@ -126,7 +126,8 @@ export class Space {
     const offers = from.offers.filter(({ actor }) => !(changed?.has(actor) ?? slots.includes(actor)));
     for (const slot of slots) {
       for (const offer of this.runtime.offers(slot, this.vectors.get(state, slot))) {
-        let [low, high] = [0, offers.length];
+        let low = 0;
+        let high = offers.length;
         while (low < high) {
           const middle = (low + high) >> 1;
           if (inDefaultOrder(offers[middle] as Offer, offer) < 0) low = middle + 1;

@@ -1,8 +1,9 @@
 import { Memo, type Read } from '../../state/memo.js';
+import type { Mark } from '../../state/slots.js';
 import { type Attempt, attempt, isWipedBy, type Move, type Offer, patchFor } from '../../step/moves.js';
 import type { Runtime } from '../../step/runtime.js';
 import { inDefaultOrder } from '../../step/space.js';
-import { CALL_PRIORITY } from '../../system.js';
+import { CALL_PRIORITY, type Fact } from '../../system.js';
 
 /** Several moves taken as one. */
 export interface ChainMove extends Move {
@@ -192,7 +193,7 @@ class Walk {
       parts.push(link.move);
       addWrites(writes, link.move);
       if (parts.length >= MAX_PARTS || this.joints.length >= MAX_JOINTS) break;
-      const next = this.linksAfter(link, writes, read);
+      const next = this.linksAfter(link, read);
       if (!next[0] || parts.includes(next[0].move)) break;
       link.next.push(...next);
       this.joints.push(link);
@@ -203,13 +204,16 @@ class Walk {
   }
 
   /** The outcomes of the step that follows, the default one first, and what its component may do instead. */
-  private linksAfter(link: Link, writes: ReadonlyMap<number, number>, read: Read): Link[] {
+  private linksAfter(link: Link, read: Read): Link[] {
     const { runtime, chains } = this;
     const actor = runtime.slots.at(link.move.offer.actor);
     // A timer only wakes its owner, whose step comes with it.
     const woken = actor.kind === 'timer' && !link.previous ? actor.owner.index : undefined;
-    const [followers, bystanders]: [Offer[], Offer[]] = [[], []];
-    writes.forEach((value, slot) => {
+    const isAsBefore = ({ actor }: Offer): boolean => !link.move.writes.has(actor);
+    const { previous } = link;
+    const followers = previous?.followers.filter(isAsBefore) ?? [];
+    const bystanders = previous?.bystanders.filter(isAsBefore) ?? [];
+    link.move.writes.forEach((value, slot) => {
       for (const offer of runtime.offers(slot, value)) {
         const follows = offer.role !== 'optional' && (slot === woken || chains.follows(offer));
         (follows ? followers : bystanders).push(offer);
@@ -237,31 +241,25 @@ function join(runtime: Runtime, parts: Move[], all: Map<number, number>, start: 
   all.forEach((value, slot) => void (value !== start(slot) && writes.set(slot, value)));
   const touched = [...writes.keys()];
   const families: number[] = [];
+  const facts: Fact[] = [];
+  const marks: Mark[] = [];
+  const restarts: number[] = [];
+  const stops: number[] = [];
+  let optional = false;
   for (const part of parts) {
-    for (const slot of part.touched)
-      if (slot < 0 && !touched.includes(slot) && read(slot) !== start(slot)) touched.push(slot);
+    // A move's projections come after its slots.
+    for (let at = part.writes.size; at < part.touched.length; at++) {
+      const slot = part.touched[at] as number;
+      if (!touched.includes(slot) && read(slot) !== start(slot)) touched.push(slot);
+    }
     for (const family of part.families) if (!families.includes(family)) families.push(family);
+    facts.push(...part.facts);
+    marks.push(...part.marks);
+    restarts.push(...part.restarts);
+    stops.push(...part.stops);
+    optional ||= part.optional;
   }
-  const gathered = <Item>(items: (part: Move) => readonly Item[]): Item[] => {
-    const found: Item[] = [];
-    for (const part of parts) for (const item of items(part)) found.push(item);
-    return found;
-  };
-  const marks = gathered((part) => part.marks);
   const { label, offer } = parts[0] as Move;
-  return {
-    label,
-    offer,
-    optional: parts.some(({ optional }) => optional),
-    writes,
-    touched,
-    patch: patchFor(writes, marks),
-    facts: gathered(({ facts }) => facts),
-    marks,
-    families,
-    restarts: gathered(({ restarts }) => restarts),
-    stops: gathered(({ stops }) => stops),
-    parts,
-    isCut,
-  };
+  const patch = patchFor(writes, marks);
+  return { label, offer, optional, writes, touched, patch, facts, marks, families, restarts, stops, parts, isCut };
 }

@@ -1,3 +1,4 @@
+import { memoizeText } from '../../collections.js';
 import { AWAKE, type Slots } from '../../state/slots.js';
 import type { Attempt } from '../../step/moves.js';
 import { USES } from '../../step/transaction.js';
@@ -32,7 +33,7 @@ export class Dependence {
   of(attempt: Attempt): Conflicts {
     let conflicts = this.known.get(attempt);
     if (!conflicts) {
-      conflicts = this.conflictsOf(attempt);
+      conflicts = this.conflictsOf(attempt, [attempt]);
       this.known.set(attempt, conflicts);
     }
     return conflicts;
@@ -42,7 +43,7 @@ export class Dependence {
   ofCuttable(chain: ChainAttempt): Conflicts {
     let conflicts = this.cuttable.get(chain);
     if (!conflicts) {
-      conflicts = this.conflictsOf({ ...chain, moves: chain.singles.flatMap(({ moves }) => moves) });
+      conflicts = this.conflictsOf(chain, chain.singles);
       this.cuttable.set(chain, conflicts);
     }
     return conflicts;
@@ -54,8 +55,11 @@ export class Dependence {
     return this.reading(actor, slot.kind === 'component' && slot.component.isChannel ? 'head' : 'whole');
   }
 
-  private conflictsOf({ offer, reads, moves, uses }: Attempt): Conflicts {
-    let [read, watched, written] = [this.offering(offer.actor), 0n, 0n];
+  /** `parts` are the attempts whose writes count. */
+  private conflictsOf({ offer, reads, uses }: Attempt, parts: readonly Attempt[]): Conflicts {
+    let read = this.offering(offer.actor);
+    let watched = 0n;
+    let written = 0n;
     for (const slot of reads) {
       const use = uses?.get(slot) ?? USES.whole;
       if (use & USES.whole) read |= this.reading(slot, 'whole');
@@ -64,22 +68,26 @@ export class Dependence {
       if (use & USES.arrivals) watched |= this.reading(slot, 'tail');
     }
     const touched = new Set<number>();
-    for (const move of moves) for (const slot of move.touched) touched.add(slot);
+    for (const { moves } of parts) for (const move of moves) for (const slot of move.touched) touched.add(slot);
     for (const slot of touched) written |= this.parts(slot, uses?.get(slot) ?? USES.whole);
     return { accesses: read | (written << 1n), hazards: ((read | watched) << 1n) | written };
   }
 
   /** The parts that a write changes. */
   private parts(slot: number, use: number): Accesses {
-    const owner = slot < 0 ? this.slots.ownerOf(slot) : undefined;
-    let parts = this.reading(slot, 'whole');
-    if (owner?.projections.get(AWAKE)?.index === slot)
-      for (const prefix of prefixesOf(owner.address)) parts |= this.listing(prefix);
+    let parts = this.changing(slot);
     if (!this.slots.channels.has(slot)) return parts;
     if (use & (USES.whole | USES.head)) parts |= this.reading(slot, 'head');
     if (use & (USES.whole | USES.tail)) parts |= this.reading(slot, 'tail');
     return parts;
   }
+
+  /** A component that wakes or ends changes each listing that could have it. */
+  private readonly changing = memoizeText((slot: number): Accesses => {
+    const owner = slot < 0 ? this.slots.ownerOf(slot) : undefined;
+    const prefixes = owner?.projections.get(AWAKE)?.index === slot ? prefixesOf(owner.address) : [];
+    return prefixes.reduce((parts, prefix) => parts | this.listing(prefix), this.reading(slot, 'whole'));
+  });
 
   /** The bit above it stands for a write. No step depends on another through the allowance. */
   private reading(slot: number, part: Part): Accesses {
