@@ -1,5 +1,5 @@
 import querystring from 'node:querystring';
-import { memoizeText } from '../../src/engine/collections.js';
+import { memoizeByValue } from '../../src/engine/collections.js';
 
 export type RemoteMatch = {
   readonly name: string;
@@ -8,7 +8,7 @@ export type RemoteMatch = {
 };
 
 /** Host and path, without what does not tell two repositories apart: scheme, user, query and `.git`. */
-export const segmentsOf = memoizeText((url): readonly string[] => {
+export const segmentsOf = memoizeByValue((url: string): readonly string[] => {
   // One scheme for all, since an image's `host/path` and scp's `git@host:path` have none.
   const bare = url.replace(/^\w[\w+.-]*:\/\/|^([^/@]+@[^/:]+):/, (_, scp) => (scp ? `${scp}/` : ''));
   // What is not a URL equals only itself. Its password is left out.

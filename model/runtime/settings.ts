@@ -1,9 +1,9 @@
-import { memoize, memoizeText } from '../../src/engine/collections.js';
+import { memoize, memoizeByValue } from '../../src/engine/collections.js';
 import type { Transaction, View } from '../../src/engine/system.js';
 import type { GroupKind } from '../kubernetes/object.js';
 import type { ControllerDefinition, ProcessDefinition, Settings, Watch } from './definition.js';
 
-const addressOf = memoizeText((process) => `process ${process}`);
+const addressOf = memoizeByValue((process) => `process ${process}`);
 
 /** What a running process was started with. Undefined while it is down, or where the release lacks it. */
 export function settingsOf(view: View, process: string): Settings | undefined {
@@ -24,7 +24,9 @@ const runningWith = memoize((settings: Settings) => ({
   watches: memoize((controller: ControllerDefinition) =>
     controller.watches.filter(({ runs }) => runs?.(settings) ?? true),
   ),
-  informs: memoize((process: ProcessDefinition) => memoizeText((kind) => needsInformer(process, settings, kind))),
+  informs: memoize((process: ProcessDefinition) =>
+    memoizeByValue((kind: string) => needsInformer(process, settings, kind)),
+  ),
 }));
 
 export const activeControllers = (process: ProcessDefinition, settings: Settings): readonly ControllerDefinition[] =>

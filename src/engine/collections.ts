@@ -8,19 +8,17 @@ export function groupBy<Item, Key>(items: Iterable<Item>, keyOf: (item: Item) =>
   return groups;
 }
 
-const MOST_TEXTS = 50_000;
+const MOST_KEYS = 50_000;
 
-/** Computes the value once for each text. It forgets all when it has met very many. */
-export function memoizeText<Value, Key extends string | number = string>(
-  compute: (text: Key) => Value,
-): (text: Key) => Value {
+/** Computes the value once for each text or number. It forgets all when it has met very many. */
+export function memoizeByValue<Key extends string | number, Value>(compute: (key: Key) => Value): (key: Key) => Value {
   const known = new Map<Key, Value>();
-  return (text) => {
-    let value = known.get(text);
+  return (key) => {
+    let value = known.get(key);
     if (value === undefined) {
-      if (known.size >= MOST_TEXTS) known.clear();
-      value = compute(text);
-      known.set(text, value);
+      if (known.size >= MOST_KEYS) known.clear();
+      value = compute(key);
+      known.set(key, value);
     }
     return value;
   };

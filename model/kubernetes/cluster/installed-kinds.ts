@@ -1,6 +1,6 @@
 // The kinds that come with Flux: which definition holds for each at a moment, and how a request is read under it.
 
-import { memoize, memoizeText } from '../../../src/engine/collections.js';
+import { memoize, memoizeByValue } from '../../../src/engine/collections.js';
 import { readCell } from '../../runtime/cell.js';
 import type { ClusterView, World } from '../../runtime/definition.js';
 import { servedVersion, storageVersion } from '../crd-versions.js';
@@ -19,8 +19,8 @@ const releaseOf = ({ tx, world }: ClusterView): string => readCell<string>(tx, R
 const schemasOf = ({ models }: World) => models.find(({ schemas }) => schemas)?.schemas;
 
 const crdsByRelease = memoize((world: World) =>
-  memoizeText((flux: string) =>
-    memoizeText((kind: GroupKind) => schemasOf(world)?.definition(kind, flux, world.scenario)),
+  memoizeByValue((flux: string) =>
+    memoizeByValue((kind: GroupKind) => schemasOf(world)?.definition(kind, flux, world.scenario)),
   ),
 );
 

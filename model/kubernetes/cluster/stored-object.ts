@@ -1,5 +1,5 @@
 import { enqueueActions, setup } from 'xstate';
-import { memoizeText } from '../../../src/engine/collections.js';
+import { memoizeByValue } from '../../../src/engine/collections.js';
 import { firstCounter, nextCounter, restartCounter } from '../../../src/engine/counters.js';
 import { effects } from '../../../src/engine/effects.js';
 import type { JsonObject } from '../../../src/engine/json.js';
@@ -103,7 +103,7 @@ export const storedObjectMachine = setup({
 });
 
 /** A text that is put together anew must be copied and hashed before it can be looked up. */
-export const objectAddress = memoizeText((key: ObjectKey) => `object ${key}`);
+export const objectAddress = memoizeByValue((key: ObjectKey) => `object ${key}`);
 
 /** The object as the server has it. This is no request: it can't fail, and nobody is told. */
 export function storedObject(view: View, key: ObjectKey): KubeObject | null {

@@ -1,4 +1,4 @@
-import { memoizeText } from '../collections.js';
+import { memoizeByValue } from '../collections.js';
 import { endInLivelock } from '../step/loops.js';
 import type { Move } from '../step/moves.js';
 import type { Settled } from '../step/space.js';
@@ -18,12 +18,12 @@ type Loops = LoopGraph<number, StepEdge>;
 /** The steps that must be taken among these nodes, which are in ascending order. */
 export function loopGraphOf(orders: EveryOrder, nodes: readonly number[]): Loops {
   const members = new Set(nodes);
-  const obligedIn = memoizeText((node: number): StepEdge[] => {
+  const obligedIn = memoizeByValue((node: number): StepEdge[] => {
     const edges: StepEdge[] = [];
     orders.eachStep(node, (move, to) => move.optional || edges.push({ move, to }));
     return edges;
   });
-  const edgesOf = memoizeText((node: number): StepEdge[] =>
+  const edgesOf = memoizeByValue((node: number): StepEdge[] =>
     obligedIn(node).flatMap(({ move, to }) => (members.has(to) ? { move: orders.monitored(move, to), to } : [])),
   );
   const actorOf = ({ move }: StepEdge): number => move.offer.actor;
@@ -53,7 +53,7 @@ export function livelocksIn(orders: EveryOrder, from: Settled): Exit[] {
     return { node, outcome: endInLivelock(space, from, orders.stateOf(node), lap) };
   };
   // Any state of a livelock leads to all its others, so one stands for them. It is the same one in every instant.
-  const settledIn = memoizeText((node: number): number => space.end(from, orders.stateOf(node)).settled.state);
+  const settledIn = memoizeByValue((node: number): number => space.end(from, orders.stateOf(node)).settled.state);
   const within = (loops: Loops): Exit[] =>
     fairComponents(loops).flatMap((component) => {
       const entry = component.nodes.reduce((least, node) => (settledIn(least) <= settledIn(node) ? least : node));

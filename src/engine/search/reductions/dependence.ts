@@ -1,4 +1,4 @@
-import { memoizeText } from '../../collections.js';
+import { memoizeByValue } from '../../collections.js';
 import { AWAKE, type Slots } from '../../state/slots.js';
 import type { Attempt } from '../../step/moves.js';
 import { USES } from '../../step/transaction.js';
@@ -83,7 +83,7 @@ export class Dependence {
   }
 
   /** A component that wakes or ends changes each listing that could have it. */
-  private readonly changing = memoizeText((slot: number): Accesses => {
+  private readonly changing = memoizeByValue((slot: number): Accesses => {
     const owner = slot < 0 ? this.slots.ownerOf(slot) : undefined;
     const prefixes = owner?.projections.get(AWAKE)?.index === slot ? prefixesOf(owner.address) : [];
     return prefixes.reduce((parts, prefix) => parts | this.listing(prefix), this.reading(slot, 'whole'));
