@@ -61,6 +61,19 @@ describe('a path gets the earliest times', () => {
       ),
       hop([b], [], more),
     ];
+    expect(
+      times(
+        hop(
+          [],
+          [
+            [a, set(10)],
+            [b, set(95)],
+          ],
+        ),
+        hop([], [], joins(false, 7)),
+        hop([b], []),
+      ),
+    ).toEqual([0, 85, 95]);
     expect(concretise(path(95, joins(true, a.index)), []).prefix[1]).toEqual({
       at: 95,
       timers: ['b', 'a'],
@@ -113,4 +126,20 @@ describe('a cycle gets the shortest period', () => {
     ];
     expect(loopOf([start], chained)).toEqual([5, 30, [50, 70]]);
   });
+});
+
+it('a path starts at 0, and passes on a delay through any number of instants', () => {
+  const timers = Array.from({ length: 6 }, (_, index) => ({ label: `t${index}`, index: index + 1 }));
+  const relay = timers.slice(1).map((next, index) =>
+    hop(
+      [timers[index]],
+      [
+        [timers[index], OFF],
+        [next, set(10)],
+      ],
+    ),
+  );
+  expect(times(hop([], [[a, set(100)]]), hop([], [[timers[0], set(10)]]), ...relay, hop([a, timers[5]], []))).toEqual([
+    0, 40, 50, 60, 70, 80, 90, 100,
+  ]);
 });

@@ -1,5 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
+import { fairComponents } from '../../src/engine/search/bad-loops.js';
 import { cyclicComponents, pathTo, tour } from '../../src/engine/search/graph.js';
 
 const graphs = fc
@@ -61,4 +62,15 @@ describe('graphs', () => {
       }
     });
   });
+});
+
+it('loops come in the order of their earliest nodes, and are entered there', () => {
+  const edges = [[{ to: 3 }, { to: 1 }], [{ to: 1 }, { to: 4 }], [{ to: 3 }], [{ to: 2 }], [{ to: 4 }]];
+  const components = fairComponents({
+    nodes: [...edges.keys()],
+    edgesOf: (node) => edges[node],
+    verdictsOf: () => [],
+    marksOf: () => [],
+  });
+  expect(components.map(({ nodes }) => nodes)).toEqual([[1], [2, 3], [4]]);
 });

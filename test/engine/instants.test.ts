@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { firstCounter, nextCounter, withPlainCounters } from '../../src/engine/counters.js';
-import { staged, told } from './searched.js';
+import { searched, staged, told } from './searched.js';
 import {
   alarm,
   assemble,
@@ -8,6 +8,7 @@ import {
   crashing,
   job,
   mayFail,
+  never,
   notes,
   nothing,
   oneFault,
@@ -68,6 +69,13 @@ describe('an instant ends', () => {
     const { endings, violations } = settledIn({ a }, { reduce }, properties);
     expect(endings.map(({ marks }) => marks.map(({ property }) => property.name))).toEqual([['one'], ['two'], []]);
     expect(violations.map(({ moves }) => moves.map(told))).toEqual([['a0 (0:odd)']]);
+  });
+
+  it('disturbed if a fault strikes anywhere in a chain', () => {
+    expect(routes({ a: script(nothing, mayFail(nothing)) }, { interruptions: 0 })).toEqual([
+      'a0 a1',
+      'a0 a1 (0:fails)!',
+    ]);
   });
 
   it('and has the shortest way to each violation', () => {
@@ -211,6 +219,18 @@ describe('the same instant from another settled state', () => {
     );
     const bump = (tx) => write(tx, 'version', nextCounter(read(tx, 'version')));
     expect(rung({ count, bell: bell(bump) }, ['x', 'version'])).toEqual(['explored 01', 'explored 12']);
+  });
+
+  it('is explored if a counter that it renumbers has gained a holder since', () => {
+    const bump = (tx) => write(tx, 'version', nextCounter(read(tx, 'version')));
+    const parts = {
+      count: script(sets('version', firstCounter('gained'))),
+      bell: alarm(1000, (tx) => both(bump, sets('x', 1 - read(tx, 'x')))(tx), true),
+      copier: alarm(2500, (tx) => write(tx, 'copy', read(tx, 'version'))),
+    };
+    const isBehind = never((view) => read(view, 'copy') > 0 && read(view, 'copy') < read(view, 'version'));
+    const [suspect] = searched(assemble(parts, [isBehind])).suspects;
+    expect(suspect.schedule().prefix.at(-1).at).toBe(3000);
   });
 
   it('is explored if an idle timer would do something else in it', () => {

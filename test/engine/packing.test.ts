@@ -123,6 +123,14 @@ describe('a forest of steps', () => {
     expect(forest.leafOf(0, new Int32Array(6))).toBeUndefined();
   });
 
+  it('keeps what it has learnt when a lower or a higher number comes', () => {
+    const forest = new StepForest();
+    const [order, at] = [[50, 49, 47, 60, 2, 0, 200], (number) => Int32Array.of(0, 0, 0, number)];
+    for (const number of order) forest.learn(0, at(number), new Set([3]), leafWith(number), 1);
+    const known = Array.from({ length: 300 }, (_, number) => forest.leafOf(0, at(number))?.flags ?? []);
+    expect(known.flat()).toEqual([0, 2, 47, 49, 50, 60, 200]);
+  });
+
   it('gathers the successors of each actor, up to the first that it has yet to learn', () => {
     const forest = new StepForest();
     const [row, numbers, into] = [Int32Array.of(1, 4), Int32Array.of(0, 0, 0, 2), rowsOf(2, [[7, 7]])];

@@ -13,13 +13,14 @@ const suspected = (program, options, isCompared = (_) => true) => {
 };
 
 describe('on random programs, the same states are reached, last and are complained of', () => {
+  // Workers that wake each other can be cut in each lap, which takes the search without reductions past its level.
   it.each([
     [{ workers: 3 }, {}],
     [{ workers: 3 }, { interruptions: 0 }],
-    [{ workers: 3, lines: 4 }, { interruptions: 1 }],
+    [{ workers: 3, lines: 4, without: ['wake'] }, { interruptions: 1 }],
     [{ looping: true }, {}],
     [{ timed: true }, {}],
-    [{ timed: true }, { interruptions: 1 }],
+    [{ timed: true, without: ['wake'] }, { interruptions: 1 }],
     [{ timed: true }, { keepPhases: true }],
   ])('with reductions and without: %o %o', (shape, options) => {
     forAll(programs(shape), (program) =>

@@ -1,6 +1,8 @@
 // Which steps and cuts the reduced search takes in one instant.
 import { describe, expect, it } from 'vitest';
-import { Chains, isCut } from '../../src/engine/search/reductions/chains.js';
+import { InstantSteps } from '../../src/engine/search/instant-steps.js';
+import { Chains, cutAfter, isCut } from '../../src/engine/search/reductions/chains.js';
+import { InstantGraph } from '../../src/engine/search/reductions/instant-graph.js';
 import { searched, staged, told } from './searched.js';
 import {
   assemble,
@@ -75,12 +77,19 @@ describe('the first steps of an instant', () => {
     expect(first({ a: script(optional()), b: script((tx) => tx.markOptional()), c: script(nothing) })).toEqual(['c0']);
   });
 
-  it('go on with the race in hand before they begin another', () => {
-    const race = (name, ...values) =>
-      values.map((value, at) => [`${name}${at}`, script(sets(name, value), sets(name, 9))]);
-    const size = (...races) => explored(Object.fromEntries(races.flat())).size;
-    const [small, large] = [race('a', 1, 2), race('b', 1, 2, 3)];
-    expect(size(small, large)).toBeLessThan(size(small) + size(large) + 30);
+  it('go on with the race in hand before they begin another, though that is no larger', () => {
+    const racing = (name, value) => script(sets(name, value));
+    const parts = {
+      a: script(both(sets('x'), sets('b'), sets('c'))),
+      b: job(sets('x', 2)),
+      c: job(sets('x', 3)),
+      d: racing('x', 4),
+      y1: racing('y', 1),
+      y2: racing('y', 2),
+    };
+    const { moves } = explored(parts);
+    // The second race has two orders of two steps, from each of the three ends of the first.
+    expect(moves.filter(({ label }) => label.startsWith('y'))).toHaveLength(2 * 2 * 3);
   });
 
   describe('leave out a crash', () => {
@@ -195,6 +204,15 @@ describe('a chain is cut', () => {
     ];
     expect(cuts({ a: variable((at) => steps[at] ?? []) })).toEqual([]);
   });
+});
+
+it('a state that was met after a cut is explored again when it is met without one', () => {
+  const { instants, space, start, runtime, read, offer } = staged(assemble({ a: script(nothing, nothing) }));
+  const steps = new InstantSteps(space, { outside: true, idleTimers: new Map(), forgetsPhases: true });
+  const graph = new InstantGraph(steps, instants.budget, start);
+  const [joint] = new Chains(runtime).attempt(offer('a:'), read, false).joints;
+  const cut = cutAfter(runtime, joint, read);
+  expect([cut, cut, joint.move, cut].map((move) => graph.edgeBy(graph.start, move).to.index)).toEqual([1, 1, 2, 2]);
 });
 
 it('frees the states within an instant, and keeps those at rest', () => {

@@ -1,5 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { createMachine, raise } from 'xstate';
+import { KEEPS_EARLIER } from '../../src/engine/effects.js';
 import { drifts, TimedGraph } from '../../src/engine/search/timed-graph.js';
 import { searched, staged } from './searched.js';
 import {
@@ -7,11 +8,13 @@ import {
   assemble,
   clock,
   is,
+  job,
   lasting,
   mayFail,
   never,
   nothing,
   oneFault,
+  onFacts,
   optional,
   poller,
   read,
@@ -82,7 +85,12 @@ describe('an idle timer', () => {
   });
 
   it('is on time at first, if phases are kept, and drifts from then on', () => {
-    const { nodes, edges } = graphOf({ a: poll, b: poller(15, nothing) }, { keepPhases: true });
+    const { graph, nodes, edges } = graphOf({ a: poll, b: poller(15, nothing) }, { keepPhases: true });
+    expect(graph.nodes.map(({ parent }) => parent.due.map(({ owner }) => owner.address).join())).toEqual([
+      '',
+      'a',
+      'b',
+    ]);
     expect({ nodes, edges }).toEqual({
       nodes: ['a 10, b 15', 'a drifts, b 5', 'a drifts, b drifts'],
       edges: ['0,1', '1,2', '2'],
@@ -103,6 +111,8 @@ describe('an idle timer', () => {
     };
     const a = { machine: createMachine({ initial: 'set', states }) };
     expect(graphOf({ a, b: once(20) }).nodes).toEqual(['a 50, b 20', 'a 30', 'a drifts']);
+    const [first] = graphOf({ a, poll }).graph.nodes;
+    expect(Array.from(first.idle.keys(), ({ owner }) => owner.address)).toEqual(['poll']);
   });
 
   it('has an instant of its own only while a fault can strike it', () => {
@@ -114,6 +124,35 @@ describe('an idle timer', () => {
       transitions({}, { isUndisturbed: true }),
       transitions({ a: script(sets('faults')) }),
     ]).toEqual([2, unharmed, unharmed + 1]);
+  });
+
+  it('joins an instant only if it can be due by then, where phases are kept', () => {
+    const seen = (delay) => {
+      const parts = {
+        poll: poller(10, (tx) => void (read(tx, 'blink') && tx.note({ kind: 'seen' }))),
+        time: alarm(delay, sets('blink')),
+        blink: job(nothing),
+      };
+      return searched(assemble(parts, [onFacts('seen', 'always')]), { keepPhases: true }).suspected;
+    };
+    expect([9, 10].map(seen)).toEqual([[], ['seen']]);
+  });
+
+  it('is due within its period or its new delay, whichever is less, when it is armed again', () => {
+    const arm = (delay) => raise({ type: 'ring' }, { id: `${KEEPS_EARLIER}bell`, delay });
+    const bell = (delay) => {
+      const states = {
+        idle: { entry: arm(10), on: { ring: { actions: arm(10) }, again: { target: 'keen', actions: arm(delay) } } },
+        keen: { on: { ring: 'rung' } },
+        rung: {},
+      };
+      return { machine: createMachine({ initial: 'idle', states }) };
+    };
+    const bounds = (delay) =>
+      new Set(
+        graphOf({ bell: bell(delay), time: alarm(95, (tx) => tx.send('bell', { type: 'again' })) }).nodes.slice(1),
+      );
+    expect([bounds(4), bounds(50)]).toEqual([new Set(['bell 4', '']), new Set(['bell 10', ''])]);
   });
 
   it('can overlap with another, for a property of every state', () => {

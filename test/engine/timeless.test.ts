@@ -41,7 +41,7 @@ const sometimes = (happens) => ({
   everyStep: true,
   judge: (view) => (happens(view) ? [{ subject: 'it', status: 'ok' }] : []),
 });
-const while_ = (holds, status) => lasting((view) => (holds(view) ? status : 'ok'));
+const whenever = (holds, status) => lasting((view) => (holds(view) ? status : 'ok'));
 const at =
   (name, ...values) =>
   (view) =>
@@ -159,6 +159,12 @@ describe('without timers', () => {
     expect([result.states, result.transitions, stepsTo(result).length]).toEqual([64, 3 * 3 * 16, 6]);
   });
 
+  it('what lasts at rest is not looked for in livelocks as well', () => {
+    const a = spinning((value) => [[1, 2], [], [3], [2]][value]);
+    const { suspects } = timeless({ a }, [lasting(() => 'bad'), never(() => false)]);
+    expect(suspects.map((suspect) => suspect.schedule().prefix[0].livelock)).toEqual([undefined]);
+  });
+
   it('states have a limit of their own', () => {
     const { system, boot } = assemble({ a: steps(20) });
     const limitAt = (maxPackedStates) =>
@@ -188,26 +194,26 @@ describe.each([
   it('what is bad or busy at rest lasts, and what is passed through does not', () => {
     const parts = { a: script(nothing, nothing, optional()) };
     expect(
-      ['bad', 'busy'].flatMap((status) => [1, 2].map((value) => laps(parts, while_(at('a', value), status)))),
+      ['bad', 'busy'].flatMap((status) => [1, 2].map((value) => laps(parts, whenever(at('a', value), status)))),
     ).toEqual([[], [0], [], [0]]);
   });
 
   it('a livelock must be bad somewhere, or have a cycle that is busy throughout', () => {
-    expect(laps({ a: eight }, while_(at('a', 3), 'bad'))).toEqual([3]);
-    expect(laps({ a: eight }, while_(at('a', 1, 2, 3), 'busy'))).toEqual([3]);
-    expect(laps({ a: eight }, while_(at('a', 0, 2, 3), 'busy'))).toEqual([]);
-    expect(laps({ a: spinning((value) => [value === 1 ? 2 : 1]) }, while_(at('a', 0), 'bad'))).toEqual([]);
+    expect(laps({ a: eight }, whenever(at('a', 3), 'bad'))).toEqual([3]);
+    expect(laps({ a: eight }, whenever(at('a', 1, 2, 3), 'busy'))).toEqual([3]);
+    expect(laps({ a: eight }, whenever(at('a', 0, 2, 3), 'busy'))).toEqual([]);
+    expect(laps({ a: spinning((value) => [value === 1 ? 2 : 1]) }, whenever(at('a', 0), 'bad'))).toEqual([]);
   });
 
   it('a livelock is found beyond another that is well', () => {
     const a = spinning((value) => [[1], [2, 3], [1], [4], [3]][value]);
     const b = spinning((value) => [[1, 3], [2], [1], [4], [3]][value]);
     for (const each of [a, b])
-      for (const bad of [2, 4]) expect(suspected({ a: each }, while_(at('a', 0, bad), 'bad'))).toBe(true);
+      for (const bad of [2, 4]) expect(suspected({ a: each }, whenever(at('a', 0, bad), 'bad'))).toBe(true);
   });
 
   it('a livelock is fair to each step that must be taken throughout, and to no other', () => {
-    const isOpen = while_(at('job', 0), 'bad');
+    const isOpen = whenever(at('job', 0), 'bad');
     const waitsFor = (value) => script((tx) => read(tx, 'a') !== value && tx.refuse());
     const jobs = [script(nothing), script(optional()), waitsFor(0), waitsFor(1)];
     expect(jobs.map((each) => suspected({ a: spinning(), job: each }, isOpen))).toEqual([false, true, true, true]);
@@ -221,7 +227,7 @@ describe.each([
 
   it('a circle of optional steps is no livelock', () => {
     const a = variable((value) => [value ? step('back', sets('a', 0)) : step('forth', sets('a'), 'optional')]);
-    expect(suspected({ a }, while_(at('a', 1), 'bad'))).toBe(false);
+    expect(suspected({ a }, whenever(at('a', 1), 'bad'))).toBe(false);
   });
 
   it('a timer that is first armed deep in the instant runs down', () => {
@@ -230,7 +236,7 @@ describe.each([
       ['cold', 'lit', 'out'].map((state) =>
         suspected(
           parts,
-          while_((view) => is(view, 'fuse', state), 'bad'),
+          whenever((view) => is(view, 'fuse', state), 'bad'),
         ),
       ),
     ).toEqual([true, false, true]);
@@ -244,7 +250,7 @@ describe.each([
       ['cold', 'lit', 'out'].map((state) =>
         suspected(
           parts,
-          while_((view) => is(view, 'fuse', state), 'bad'),
+          whenever((view) => is(view, 'fuse', state), 'bad'),
         ),
       ),
     ).toEqual([true, false, true]);
@@ -252,12 +258,12 @@ describe.each([
 
   it('a timer that the boot arms runs down', () => {
     const parts = { bell: alarm(1000, sets('x')), a: script(nothing) };
-    expect([0, 1].map((value) => suspected(parts, while_(at('x', value), 'bad')))).toEqual([false, true]);
+    expect([0, 1].map((value) => suspected(parts, whenever(at('x', value), 'bad')))).toEqual([false, true]);
   });
 
   describe('a monitor', () => {
     const monitors = [(view, tx) => read(view, 'a') % 2 === 1 && write(tx, 'owed', read(view, 'a') === 1 ? 1 : 0)];
-    const owes = while_(at('owed', 1), 'busy');
+    const owes = whenever(at('owed', 1), 'busy');
 
     it('looks at each state, and remembers what it saw', () => {
       expect(
@@ -273,7 +279,7 @@ describe.each([
       expect(
         suspected(
           { a: steps(3), fuse },
-          while_((view) => is(view, 'fuse', 'out'), 'bad'),
+          whenever((view) => is(view, 'fuse', 'out'), 'bad'),
           noting,
         ),
       ).toBe(true);
@@ -286,7 +292,7 @@ describe.each([
       expect(
         suspected(
           { a: spinning(), fuse },
-          while_((view) => is(view, 'fuse', 'lit'), 'bad'),
+          whenever((view) => is(view, 'fuse', 'lit'), 'bad'),
           patting,
         ),
       ).toBe(true);
@@ -301,4 +307,20 @@ it('a step is worked out once, whatever the monitors read', () => {
     monitors,
   });
   expect([runs, states > 12]).toEqual([1, true]);
+});
+
+it('a state at rest in which no timer runs is judged in the first instant, though others have timers', () => {
+  const parts = {
+    a: script(
+      optional((tx) => tx.choose(['yes', 'no']) === 'yes' && light(tx)),
+      optional(),
+      optional(),
+    ),
+    fuse,
+  };
+  const [suspect] = timeless(parts, [
+    whenever((view) => is(view, 'fuse', 'cold') && read(view, 'a') === 3, 'bad'),
+    never(() => false),
+  ]).suspects;
+  expect(suspect.schedule().prefix).toHaveLength(1);
 });

@@ -35,17 +35,21 @@ it('a zone has the points that its operations give, in its tightest form', () =>
   const agrees = (operations) => {
     let zone = only([3, 2, 3]);
     for (const each of operations) {
-      const [next, points] = OPERATIONS[each.name](zone, pointsIn(zone), each);
+      const before = pointsIn(zone);
+      const [next, points] = OPERATIONS[each.name](zone, before, each);
+      expect(pointsIn(zone).join()).toBe(before.join());
       expect(next && distinct(pointsIn(next))).toEqual(points.length > 0 ? distinct(points) : undefined);
       zone = next ?? zone;
     }
     const points = pointsIn(zone);
     const latest = TIMERS.map((timer) => Math.max(...points.map((point) => point[timer])));
     expect(TIMERS.map((timer) => zone.upper(timer))).toEqual(latest);
+    expect(zone.withHeadStart([0, 1, 2])).toEqual(zone.elapsed());
     expect(distinct(pointsIn(zone.withHeadStart([1])))).toEqual(distinct(runDown(points, [1])));
     expect(distinct(pointsIn(zone.withHeadStart([0, 2])))).toEqual(
       expect.arrayContaining(distinct(runDown(points, [0, 2]))),
     );
+    expect(pointsIn(zone)).toEqual(points);
   };
   forAll(fc.noBias(fc.array(operation, { minLength: 5, maxLength: 5 })), agrees, { share: 0.5 });
 });

@@ -7,6 +7,7 @@ export interface LoopGraph<Node, E extends Edge<Node>> {
   /** The earliest first, so that loops are entered by short paths. */
   readonly nodes: readonly Node[];
   readonly edgesOf: EdgesOf<Node, E>;
+  /** Of the properties that are judged on loops. */
   verdictsOf(node: Node): readonly PropertyVerdict[];
   marksOf(edge: E): readonly Mark[];
   /** The edges that a cycle in the component must take to be fair. Undefined if none can be. */
@@ -49,7 +50,7 @@ export function badLoops<Node, E extends Edge<Node>>(graph: LoopGraph<Node, E>):
       if (!found.has(key)) found.set(key, { property, subject, isLivelock, entry, cycle });
     };
     for (const node of component.nodes) {
-      for (const verdict of graph.verdictsOf(node).filter(isJudgedOnLoops)) {
+      for (const verdict of graph.verdictsOf(node)) {
         if (verdict.status === 'bad') add(verdict, node, () => component.cycle(node));
         if (verdict.status !== 'busy') continue;
         const entry = busy.get(violationKey(verdict)) ?? { violation: verdict, nodes: new Set<Node>() };

@@ -8,7 +8,6 @@ import type { Footprints } from './reductions/footprints.js';
 /** An idle timer that may be due, and what its instant touches when nothing else happens. */
 export interface IdleTimer {
   readonly period: number;
-  readonly moves: readonly Move[];
   readonly reads: ReadonlySet<number>;
   readonly writes: ReadonlySet<number>;
   /** Whether something from outside can come into it. */
@@ -29,7 +28,7 @@ export interface InstantOptions {
   readonly outside: boolean;
   /** By slot. */
   readonly idleTimers: ReadonlyMap<number, IdleTimer>;
-  /** An idle timer whose firing did nothing is left as if unfired, and so is one that keeps its earlier deadline. */
+  /** An idle timer whose chain did nothing is left as if unfired, and so is one that keeps its earlier deadline. */
   readonly forgetsPhases: boolean;
   /** Without it, single steps come in every order. */
   readonly level?: Level;
@@ -96,7 +95,7 @@ export class InstantSteps {
     for (const [slot, idle] of forgetsPhases ? idleTimers : NONE) {
       const value = move.writes.get(slot);
       if (value === undefined || timerState(value).latest !== idle.period) continue;
-      const didNothing = level ? move.writes.size === 1 : idle.moves.includes(move);
+      const didNothing = level !== undefined && move.writes.size === 1;
       if (didNothing || timerState(value).phase === 'sooner') timers.push(slot);
     }
     return timers;

@@ -137,7 +137,6 @@ export class Instants {
       id: this.idleCount++,
       period,
       summary,
-      moves: ending.moves,
       isOpen: tried.isOpen,
       reads,
       writes,

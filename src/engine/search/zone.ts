@@ -81,12 +81,6 @@ export class Zone {
       for (let row = 0; row < size; row++)
         if (!rows.includes(row)) bounds[row * size + column] = sum(at(row, 0), lowest);
     }
-    for (let via = 0; via < size; via++) {
-      for (let row = 0; row < size; row++) {
-        for (let column = 0; column < size; column++)
-          bounds[row * size + column] = Math.min(at(row, column), sum(at(row, via), at(via, column)));
-      }
-    }
     return new Zone(this.timers, bounds);
   }
 
