@@ -1,4 +1,11 @@
-import type { AnyEventObject, AnyMachineSnapshot, AnyStateMachine, AnyStateNode, StateValue } from 'xstate';
+import type {
+  AnyEventObject,
+  AnyMachineSnapshot,
+  AnyStateMachine,
+  AnyStateNode,
+  AnyTransitionDefinition,
+  StateValue,
+} from 'xstate';
 import { ModelMistake } from '../../src/engine/errors.js';
 import { isJsonObject } from '../../src/engine/json.js';
 import type { LocalState } from '../../src/engine/state/machine-table.js';
@@ -52,6 +59,16 @@ export const machineSnapshotOf = (local: Local): AnyMachineSnapshot => (local as
 
 export const isCalling = (local: Local): boolean => (local as LocalState).identity.calls.length > 0;
 
+/** One with no target, action or guard is XState's way to forbid an event. `can` would also pass over one with only a guard. */
+const isAllowed = ({ target, actions, guard }: AnyTransitionDefinition): boolean =>
+  target !== undefined || actions.length > 0 || guard !== undefined;
+
+/** The events, and patterns of events, that some state has a transition for. */
+export const eventsOf = ({ transitions, states }: AnyStateNode): string[] => [
+  ...[...transitions].flatMap(([type, each]) => (each.some(isAllowed) ? type : [])),
+  ...Object.values(states).flatMap(eventsOf),
+];
+
 /** Whether the machine has a transition for the event, even one that changes nothing. */
 export function takes(name: string, local: Local, event: Message): boolean {
   const snapshot = machineSnapshotOf(local);
@@ -60,8 +77,8 @@ export function takes(name: string, local: Local, event: Message): boolean {
   taken.set(local, known);
   const key = JSON.stringify(event);
   const { config, implementations } = snapshot.machine;
-  const can =
-    known.get(key) ?? pure(`${name}: the machine`, () => snapshot.can(event), { code: [config, implementations] });
+  const isTaken = (): boolean => snapshot.machine.getTransitionData(snapshot, event).some(isAllowed);
+  const can = known.get(key) ?? pure(`${name}: the machine`, isTaken, { code: [config, implementations] });
   known.set(key, can);
   return can;
 }

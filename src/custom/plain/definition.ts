@@ -1,6 +1,6 @@
 import type { AnyStateMachine, SnapshotFrom, StateValue } from 'xstate';
 import { branded, hasBrand } from '../../../model/custom/brand.js';
-import { isMachine } from '../../../model/custom/pure-machine.js';
+import { eventsOf, isMachine } from '../../../model/custom/pure-machine.js';
 import type { Property } from '../../../properties/custom/property.js';
 import { ModelMistake } from '../../engine/errors.js';
 import type { Json } from '../../engine/json.js';
@@ -42,7 +42,7 @@ export interface System {
 export const isSystem = (value: unknown): value is System => hasBrand(value, 'system');
 
 export const knows = (machine: AnyStateMachine, type: string): boolean =>
-  machine.events.some((known: string) => known === type || known.endsWith('*'));
+  eventsOf(machine.root).some((known) => known === type || known.endsWith('*'));
 
 function componentOf(name: string, given: AnyStateMachine | SystemComponent): SystemComponent {
   const component = isMachine(given) ? { machine: given } : given;
