@@ -17,3 +17,5 @@ export class LimitReached extends Error {
 /** Whether a run was given up because it never comes back to a state. */
 export const isEndless = (error: unknown): error is LimitReached =>
   error instanceof LimitReached && (error.limit === 'growth' || error.limit === 'length');
+
+export const ALL_BROKEN = 'the search stopped once every property was broken';

@@ -34,6 +34,33 @@ describe('a system of plain machines', () => {
     expect(result.flux).toBeNull();
   });
 
+  it.each([
+    ['a guard that is true', { guard: () => true }, 'violated'],
+    ['a guard that is false', { guard: () => false }, 'holds'],
+  ])('takes a transition with only %s for what it says', async (_, take, verdict) => {
+    const door = createMachine({ on: { take, give: take } });
+    expect((await check(system(door, exclusive))).verdict).toBe(verdict);
+  });
+
+  describe('with more zones than a first look takes', () => {
+    const blinking = (period) => ({
+      machine: createMachine({
+        initial: 'off',
+        states: { off: { on: { press: 'on' } }, on: { after: { [period]: 'dim' } }, dim: { after: { 900: 'off' } } },
+      }),
+      may: ['press'],
+    });
+    const components = { a: blinking(1000), b: blinking(1700), c: blinking(2300), d: blinking(3100) };
+    const dims = never('dims', (state) => state.count(components.a.machine, 'dim') > 0);
+
+    it('stops once every property is broken, and else goes on', async () => {
+      const stopped = await check(defineSystem({ components, properties: [dims] }));
+      expect([stopped.verdict, stopped.complete, stopped.stats.states < 11_000]).toEqual(['violated', false, true]);
+      const whole = await check(defineSystem({ components, properties: [dims, always('true', () => true)] }));
+      expect([whole.findings.length, whole.complete]).toEqual([1, true]);
+    });
+  });
+
   it('shows a timer that breaks an invariant, and replays it', async () => {
     const result = await check(system(lease, exclusive));
     expect(result.findings[0].trace.prefix.at(-1)).toMatchObject({

@@ -1,4 +1,4 @@
-import { LimitReached } from '../../errors.js';
+import { ALL_BROKEN, LimitReached } from '../../errors.js';
 import type { PropertyVerdict } from '../../step/space.js';
 import { isJudgedOnLoops, needsRun } from '../../violation.js';
 import { fairComponents } from '../bad-loops.js';
@@ -63,7 +63,7 @@ export class Timeless extends EveryOrder {
       breaches.length >= judges.length &&
       judges.every((judge) => breaches.some(({ property }) => property === judge.property));
     if (isShown && judges.some(({ property }) => property.mode !== 'sometimes'))
-      throw new LimitReached('length', 'the search stopped once every property was broken');
+      throw new LimitReached('length', ALL_BROKEN);
     this.sizes.push(this.size);
     this.firsts.push(this.next);
     super.expandBatch(end);
