@@ -4,7 +4,7 @@ import { isJsonObject, type Json, type JsonObject } from '../engine/json.js';
 import type { Address, Fact, Local, Message, Transaction } from '../engine/system.js';
 
 /** What properties and their monitors use of a transaction. */
-type Monitoring = Pick<Transaction, 'peek' | 'isAwake' | 'list' | 'start' | 'reset' | 'note'>;
+type Monitoring = Pick<Transaction, 'peek' | 'isAwake' | 'list' | 'start' | 'reset' | 'note' | 'aside'>;
 
 /** The state that properties read, kept in real time: the objects, the monitors' cells, and what is still owed. */
 export class MonitorState implements Monitoring {
@@ -46,6 +46,10 @@ export class MonitorState implements Monitoring {
   /** Monitors send only to cells, to set them. */
   send(at: Address, { value }: Message): void {
     this.start(at, { value });
+  }
+
+  aside<Value>(run: () => Value): Value {
+    return run();
   }
 
   reset(at: Address): void {
