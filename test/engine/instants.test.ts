@@ -138,6 +138,11 @@ describe('a timer is idle', () => {
     expect(idle({ ...undoing, ...watching }, { interruptions: 0 })).toEqual(['a 1000', 'b 2000']);
   });
 
+  it('in no state beside one that reads what it undoes, though its steps were learnt in another', () => {
+    const { instants, states } = settledIn({ pick: script(picks('y')), ...undoing, ...watching }, { reduce: false });
+    expect(states.map((each) => instants.idleIn(each).size)).toEqual([0, 0]);
+  });
+
   it('and not open if its pass is spared', () => {
     expect(idle(passes(mayFail(nothing)), { interruptions: 0, isSpared: () => true })).toEqual(['a 1000']);
   });

@@ -99,6 +99,13 @@ describe('a search', () => {
     expect([...attempted].some(isChain)).toBe(false);
   });
 
+  it('throws a mistake, and does not take it for a limit', () => {
+    const mistaken = () => {
+      throw new TypeError('a mistake');
+    };
+    expect(() => search({ a: script(mistaken) }, [], { maxStates: 100 })).toThrow('a mistake');
+  });
+
   it('stops at a livelock, unless it is told to go on in time', () => {
     const system = assemble({ a: spinning(), time: clock(['early', 1000], ['late']) }, [
       settles,

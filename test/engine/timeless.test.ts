@@ -122,7 +122,7 @@ describe('without timers', () => {
 
   it('a listing sees the members that are made later', () => {
     const parts = {
-      a: script(optional(sets('item a')), optional(sets('item b'))),
+      a: script(optional(), optional(), optional(sets('item a')), optional(), optional(sets('item b'))),
       b: script(optional((tx) => tx.list('item ').length === 2 && notes('seen')(tx))),
     };
     const properties = [

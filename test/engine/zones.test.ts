@@ -84,6 +84,7 @@ describe('a zone', () => {
   it('lets a timer without a deadline be late but not early', () => {
     const late = two.withoutDeadline(3);
     expect([late.upper(3), late.upper(7), late.whereAtMost(3, 3)]).toEqual([Number.POSITIVE_INFINITY, 10, undefined]);
+    expect([late.whereAtMost(7, 9), two.withoutDeadline(7).upper(3), two.upper(3)]).toEqual([undefined, 6, 6]);
     expect(late.elapsed().whereAtMost(7, 0).upper(7)).toBe(0);
   });
 
