@@ -38,7 +38,7 @@ async function answer<Value>(promise: Promise<Value>): Promise<Answer<Value>> {
 
 export default function work({ job, port, cell }: Task): Promise<Answer<Outcome>> {
   showStretchesIn(cell);
-  optimiseOnlyHotCode();
+  optimiseOnlyHotCode(job.subject.kind === 'system' ? 'loops' : 'spread');
   return answer(runJob(job, (event) => port.postMessage(event)));
 }
 

@@ -27,7 +27,7 @@ export function openPool(workers: number, needsModels: boolean): Pool {
   const run: Pool['run'] = async (job, emit) => {
     const { runJob } = await import('./run-job.js');
     if (job.subject.kind === 'scenario') await import('../analysis/analyse.js');
-    optimiseOnlyHotCode();
+    optimiseOnlyHotCode(job.subject.kind === 'system' ? 'loops' : 'spread');
     return runJob(job, emit);
   };
   return { size: 1, interruptible: false, run, read: readInput };

@@ -46,7 +46,11 @@ export class Allowances {
 
   /** A small slice has a good chance of being searched in every order. */
   isSmall(slice: Slice): boolean {
-    return this.hasOwnActors || (!this.isRepository && slice.length <= MOST_OBJECTS_OF_A_SMALL_SLICE);
+    return this.hasOwnActors || this.hasFewOfFlux(slice);
+  }
+
+  hasFewOfFlux(slice: Slice): boolean {
+    return !this.hasOwnActors && !this.isRepository && slice.length <= MOST_OBJECTS_OF_A_SMALL_SLICE;
   }
 
   /** `most` caps a first try, or a level that is short of every order. */

@@ -116,7 +116,11 @@ export class SlicedSearch {
     const firstTry: Round = { interruptions: ALL, only: isSmall, most: STATES_FOR_A_FIRST_TRY };
     const owed = (interruptions: number): Round => ({ interruptions, isOwed: true });
     if (!this.investigation.options.reduce) return [owed(asked ?? ALL)];
-    if (asked !== undefined && asked !== ALL) return [...new Set([0, Math.min(1, asked), asked])].map(owed);
+    if (asked !== undefined && asked !== ALL) {
+      // A few of Flux's objects are all but sure to reach the first level, which makes the one below needless.
+      const direct = { ...owed(Math.min(1, asked)), only: ({ slice }: Task) => this.allowances.hasFewOfFlux(slice) };
+      return [direct, ...[...new Set([0, Math.min(1, asked), asked])].map(owed)];
+    }
     const start = faults > 0 ? [owed(0), { ...firstTry, only: this.isKnownToBeSmall }] : [firstTry, owed(0)];
     if (asked === ALL) return [...start, owed(ALL)];
     // Two interruptions cost a good part of every order, so they are tried only where that is out of reach.

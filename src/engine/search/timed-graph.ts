@@ -259,8 +259,11 @@ function zonesAfter(
   }
   const rearmed: [TimerSlot, TimerState][] = [];
   for (const change of ending.timers) {
-    const [{ index }, { phase, earliest, latest }] = change;
-    if (phase === 'off') zone = zone?.without(index);
+    const [timer, { phase, earliest, latest }] = change;
+    const { index } = timer;
+    // The phase of one that is idle from now on would only be forgotten again.
+    const isIdle = phase === 'set' && !keepPhases && latest <= (idleAfter.get(timer)?.period ?? -1);
+    if (phase === 'off' || isIdle) zone = zone?.without(index);
     else if (phase === 'set') zone = zone?.with(index, earliest, latest);
     else rearmed.push(change);
   }

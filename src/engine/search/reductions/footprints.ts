@@ -1,6 +1,6 @@
 import type { Offer } from '../../step/moves.js';
 import type { Runtime } from '../../step/runtime.js';
-import type { Accesses, Dependence } from './dependence.js';
+import type { Accesses, Conflicts, Dependence } from './dependence.js';
 
 /** A step, up to the values of its counters, with all that it was seen to touch and to lead to. */
 export interface Footprint {
@@ -10,10 +10,14 @@ export interface Footprint {
   own: Accesses;
   /** That, and what the steps that it can lead to touch. */
   future: Accesses;
+  /** The version in which its future last grew. */
+  grewAt: number;
   readonly causes: Set<Footprint>;
   /** Before the allowance is spent, a step also has the future that it has afterwards. */
   unspent?: Footprint;
 }
+
+type Threats = (footprint: Footprint) => boolean;
 
 /** What is learnt of an instant's steps while it is explored. It only grows. */
 export class Footprints {
@@ -23,6 +27,7 @@ export class Footprints {
   private readonly byShape = new Map<number, Footprint>();
   /** By actor, each step's future for as long as that actor stands still. */
   private readonly narrowed = new Map<number, readonly Accesses[]>();
+  private readonly threats = new Map<Conflicts, Threats>();
 
   constructor(
     private readonly runtime: Runtime,
@@ -35,7 +40,7 @@ export class Footprints {
     let footprint = this.byShape.get(key);
     if (!footprint) {
       const own = this.dependence.offering(offer.actor);
-      footprint = { index: this.all.length, offer, own, future: own, causes: new Set(), unspent: undefined };
+      footprint = { index: this.all.length, offer, own, future: own, grewAt: 0, causes: new Set(), unspent: undefined };
       this.all.push(footprint);
       this.byShape.set(key, footprint);
       const other = this.byShape.get(-1 - key);
@@ -82,6 +87,24 @@ export class Footprints {
     return Boolean(own & hazards || (this.futuresWithout(actor)[index] ?? 0n) & hazards);
   }
 
+  /** As `threatens`. Sets of accesses can be long, so it remembers which footprints were harmless, until they grow. */
+  threatsTo(conflicts: Conflicts, actor: number): Threats {
+    let threats = this.threats.get(conflicts);
+    if (!threats) {
+      const harmlessAt: number[] = [];
+      threats = (footprint) => {
+        const { index, future, grewAt } = footprint;
+        while (harmlessAt.length <= index) harmlessAt.push(-1);
+        if ((harmlessAt[index] as number) >= grewAt) return false;
+        if (future & conflicts.hazards) return this.threatens(footprint, conflicts.hazards, actor);
+        harmlessAt[index] = this.version;
+        return false;
+      };
+      this.threats.set(conflicts, threats);
+    }
+    return threats;
+  }
+
   refresh(): void {
     this.narrowed.clear();
   }
@@ -92,6 +115,7 @@ export class Footprints {
       const future = next.future | accesses;
       if (future === next.future) continue;
       next.future = future;
+      next.grewAt = this.version;
       for (const cause of next.causes) pending.push(cause);
     }
   }

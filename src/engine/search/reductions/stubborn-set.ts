@@ -112,11 +112,10 @@ export class StubbornSet {
     const { offers, futures } = this;
     if (members.length === offers.length) return -1;
     const member = members[at] as number;
-    const { hazards } = this.conflicts[member] as Conflicts;
     const { actor } = offers[member] as Offer;
+    const threatens = this.knowledge.footprints.threatsTo(this.conflicts[member] as Conflicts, actor);
     for (let index = from; index < futures.length; index++) {
-      if (members.includes(index) || !this.knowledge.footprints.threatens(futures[index] as Footprint, hazards, actor))
-        continue;
+      if (!threatens(futures[index] as Footprint) || members.includes(index)) continue;
       if (!this.erases(offers[index] as Offer, this.attemptAt(members[0] as number))) return index;
     }
     return -1;
