@@ -41,7 +41,7 @@ describe('a table of states', () => {
     const table = new StateTable(first);
     const known = new Map<string, number>();
     const number = ([head, ...tail]) => known.get(String([head, ...tail, 0, 0, 0].slice(0, 4))) ?? UNEXPLORED;
-    const states = fc.tuple(fc.integer({ min: 1, max: first === 1 ? 200 : 20 }), fc.nat(2), fc.nat(2), fc.nat(2));
+    const states = fc.tuple(fc.integer({ min: 0, max: first === 1 ? 200 : 20 }), fc.nat(2), fc.nat(2), fc.nat(2));
     for (const [index, drawn] of sample(fc.array(states, { maxLength: 40, size: 'max' }), 24).entries()) {
       const words = index < 16 ? first : first + 1;
       if (index === 16) table.widen(words);
@@ -53,6 +53,22 @@ describe('a table of states', () => {
       expect(found()).toEqual(batch.map(number));
     }
     expect(rowsIn(table.rows).map(number)).toEqual([...known.values()]);
+  });
+
+  it.each([1, 2])('of %i words tells a state of zeros from a free bucket', (words) => {
+    const states = [
+      [3, 0],
+      [0, 0],
+      [0, 0],
+      [4, 0],
+      [0, 1],
+      [0, 1],
+    ].map((state) => state.slice(0, words));
+    const table = new StateTable(words);
+    expect(table.find(new Int32Array(words))).toBe(UNEXPLORED);
+    table.addAll(rowsOf(words, states));
+    const numbers = states.map((state) => table.find(Int32Array.from(state)));
+    expect(numbers).toEqual(words === 1 ? [0, 1, 1, 2, 1, 1] : [0, 1, 1, 2, 3, 3]);
   });
 
   it.each([1, 2])('of %i words goes on from its last bucket to its first', (words) => {
@@ -85,7 +101,7 @@ describe('a layout', () => {
     expect(new Set(met).size).toBe(met.length);
     expect(met).toEqual(expect.arrayContaining([...values].map(([slot, value]) => `${slot} ${slot} ${value}`)));
     layout.takeOrigin();
-    expect([layout.writes(), [...layout.row]]).toEqual([[], [1, 0, 0]]);
+    expect([layout.writes(), [...layout.row]]).toEqual([[], [0, 0, 0]]);
   });
 
   it('spends on a field only the bits that its values need, and none on a setting', () => {
@@ -93,10 +109,10 @@ describe('a layout', () => {
     const field = layout.fieldOf(0);
     layout.numbers[SETTINGS.era] = 5;
     const bits = [100, 1, 2, 3, 4].map((value) => layout.bitsToward(field, value));
-    expect([bits, layout.writes()]).toEqual([[[], [1], [2], [1, 2], [3]], []]);
-    for (let slot = 1; slot <= 28; slot++) layout.bitsToward(layout.fieldOf(slot), 0);
+    expect([bits, layout.writes()]).toEqual([[[], [0], [1], [0, 1], [2]], []]);
+    for (let slot = 1; slot <= 29; slot++) layout.bitsToward(layout.fieldOf(slot), 0);
     expect(layout.row.length).toBe(1);
-    layout.bitsToward(layout.fieldOf(29), 0);
+    layout.bitsToward(layout.fieldOf(30), 0);
     expect(layout.row.length).toBe(2);
   });
 });

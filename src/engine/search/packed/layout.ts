@@ -25,8 +25,8 @@ interface Field {
  * New bits go at the end of the row, so that no row changes but by zeros.
  */
 export class Layout {
-  /** The state in hand, and the number in each of its fields. The lowest bit belongs to none, and is always set. */
-  row = Int32Array.of(1);
+  /** The state in hand, and the number in each of its fields. */
+  row = new Int32Array(1);
   numbers = new Int32Array(16);
   readonly fields: Field[] = Object.values(SETTINGS).map(() => ({
     slot: -1,
@@ -36,8 +36,8 @@ export class Layout {
   }));
   private readonly bySlot = new Map<number, number>();
   /** For each bit its field, and what it counts there. */
-  private readonly owners = [0];
-  private readonly weights = [0];
+  private readonly owners: number[] = [];
+  private readonly weights: number[] = [];
 
   constructor(
     /** The state in which each field's number is 0. */
@@ -75,9 +75,7 @@ export class Layout {
   }
 
   takeOrigin(): void {
-    const origin = new Int32Array(this.row.length);
-    origin[0] = 1;
-    this.take(origin, 0);
+    this.take(new Int32Array(this.row.length), 0);
   }
 
   /** Takes a row in hand. The last one mostly differs in few bits, and only those are unpacked. */

@@ -5,7 +5,7 @@ const FIRST_BITS = 4;
 
 /**
  * A set of packed states, numbered in the order of their insertion. The buckets hold the states themselves, so that a
- * lookup touches one cache line. No state begins with a word of zeros, which marks a free bucket.
+ * lookup touches one cache line. Zeros mark a free bucket, so the state of zeros is kept apart.
  */
 export class StateTable {
   readonly rows: Rows;
@@ -16,6 +16,7 @@ export class StateTable {
   /** The number of each bucket's state. Most searches never ask, so it is filled in on demand. */
   private numbers: Int32Array | undefined;
   private numbered = 0;
+  private numberOfZeros = UNEXPLORED;
 
   constructor(words: number) {
     this.rows = new Rows(words);
@@ -25,9 +26,11 @@ export class StateTable {
   /** The state's number, or `UNEXPLORED`. */
   find(row: Int32Array): number {
     const { data, count, words } = this.rows;
+    if (isZero(row, 0, words)) return this.numberOfZeros;
     this.numbers ??= new Int32Array(1 << this.bits).fill(UNEXPLORED);
     for (; this.numbered < count; this.numbered++)
-      this.numbers[this.bucketOf(data, this.numbered * words)] = this.numbered;
+      if (this.numbered !== this.numberOfZeros)
+        this.numbers[this.bucketOf(data, this.numbered * words)] = this.numbered;
     return this.numbers[this.bucketOf(row, 0)] as number;
   }
 
@@ -44,10 +47,12 @@ export class StateTable {
     homes[count] = touched;
     for (let index = 0; index < count; index++) {
       const home = homes[index] as number;
-      const isNew =
-        words === 1
-          ? claimWord(buckets, home, data[index] as number)
-          : claim(buckets, home, data, index * words, words);
+      let isNew: boolean;
+      if (isZero(data, index * words, words)) {
+        isNew = this.numberOfZeros === UNEXPLORED;
+        if (isNew) this.numberOfZeros = rows.count;
+      } else if (words === 1) isNew = claimWord(buckets, home, data[index] as number);
+      else isNew = claim(buckets, home, data, index * words, words);
       if (isNew) rows.push(data, index * words);
     }
   }
@@ -67,13 +72,19 @@ export class StateTable {
     const { words } = this.rows;
     const buckets = new Int32Array(words * 2 ** bits);
     for (let at = 0; at < source.length; at += words) {
-      if (source[at] !== 0) claim(buckets, homeOf(source, at, words, bits), source, at, words);
+      if (!isZero(source, at, words)) claim(buckets, homeOf(source, at, words, bits), source, at, words);
     }
     this.buckets = buckets;
     this.bits = bits;
     this.numbers = undefined;
     this.numbered = 0;
   }
+}
+
+function isZero(states: Int32Array, at: number, words: number): boolean {
+  if (states[at] !== 0) return false;
+  for (let word = 1; word < words; word++) if (states[at + word] !== 0) return false;
+  return true;
 }
 
 function homeOf(states: Int32Array, at: number, words: number, bits: number): number {
@@ -86,7 +97,7 @@ function homeOf(states: Int32Array, at: number, words: number, bits: number): nu
 /** Puts the state in the first free bucket and returns true, unless it is there already. */
 function claim(buckets: Int32Array, home: number, states: Int32Array, at: number, words: number): boolean {
   const base = probe(buckets, home * words, states, at, words);
-  if (buckets[base] !== 0) return false;
+  if (!isZero(buckets, base, words)) return false;
   for (let word = 0; word < words; word++) buckets[base + word] = states[at + word] as number;
   return true;
 }
@@ -107,9 +118,8 @@ function claimWord(buckets: Int32Array, home: number, state: number): boolean {
 function probe(buckets: Int32Array, base: number, states: Int32Array, at: number, words: number): number {
   const first = states[at] as number;
   for (let offset = base; ; offset = offset + words === buckets.length ? 0 : offset + words) {
-    const held = buckets[offset];
-    if (held === 0) return offset;
-    if (held !== first) continue;
+    if (isZero(buckets, offset, words)) return offset;
+    if (buckets[offset] !== first) continue;
     let word = 1;
     while (word < words && buckets[offset + word] === states[at + word]) word++;
     if (word === words) return offset;
