@@ -1,3 +1,5 @@
+import { enlarged } from './packed/rows.js';
+
 /** Whole numbers in a typed array that grows. What was never set is 0. */
 export class Integers {
   length = 0;
@@ -8,11 +10,7 @@ export class Integers {
   }
 
   set(index: number, value: number): void {
-    if (index >= this.data.length) {
-      const larger = new Int32Array(2 * index);
-      larger.set(this.data);
-      this.data = larger;
-    }
+    if (index >= this.data.length) this.data = enlarged(this.data, index);
     this.data[index] = value;
   }
 

@@ -9,7 +9,7 @@ import { type InstantSteps, obliges, type Place } from '../instant-steps.js';
 import { Decisions, type Question } from './decisions.js';
 import { Inquiry } from './inquiry.js';
 import { Layout, SETTINGS } from './layout.js';
-import { Rows } from './rows.js';
+import { flipBits, Rows } from './rows.js';
 import { StateTable } from './state-table.js';
 import { type Leaf, type PackedStep, StepForest } from './step-forest.js';
 
@@ -157,7 +157,7 @@ export class PackedStates {
   private after(bits: readonly number[]): Int32Array {
     const { scratch } = this;
     scratch.set(this.layout.row);
-    for (const bit of bits) scratch[bit >> 5] = (scratch[bit >> 5] as number) ^ (1 << (bit & 31));
+    flipBits(scratch, bits);
     return scratch;
   }
 

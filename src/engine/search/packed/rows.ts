@@ -4,6 +4,10 @@ export function enlarged(array: Int32Array, needed: number): Int32Array<ArrayBuf
   return larger;
 }
 
+export function flipBits(words: Int32Array | number[], bits: readonly number[]): void {
+  for (const bit of bits) words[bit >> 5] = (words[bit >> 5] as number) ^ (1 << (bit & 31));
+}
+
 /** Packed states, laid end to end. */
 export class Rows {
   data = new Int32Array(16);

@@ -1,6 +1,6 @@
 import type { Attempt, Move } from '../../step/moves.js';
 import { SETTINGS } from './layout.js';
-import { enlarged, type Rows } from './rows.js';
+import { enlarged, flipBits, type Rows } from './rows.js';
 
 export interface PackedStep {
   readonly move: Move;
@@ -135,6 +135,6 @@ function descend(data: Int32Array, root: number, numbers: Int32Array): number {
 
 function wordsOf(bits: readonly number[], count: number): number[] {
   const words = new Array<number>(count).fill(0);
-  for (const bit of bits) words[bit >> 5] = (words[bit >> 5] as number) ^ (1 << (bit & 31));
+  flipBits(words, bits);
   return words;
 }
