@@ -43,11 +43,8 @@ class PlainInvestigation extends Investigation<PlainSystem> {
     const first = prove(Math.min(maxStates, STATES_FOR_A_FIRST_LOOK));
     const hasMore = first.limit === 'states' && maxStates > STATES_FOR_A_FIRST_LOOK && hasTimers();
     const isDecided = (): boolean => results.fails && system.properties.every((property) => this.isShown(property));
-    const reasons = !hasMore
-      ? first.inconclusiveReasons
-      : isDecided()
-        ? [ALL_BROKEN]
-        : prove(maxStates).inconclusiveReasons;
+    let reasons: Iterable<string> = first.inconclusiveReasons;
+    if (hasMore) reasons = isDecided() ? [ALL_BROKEN] : prove(maxStates).inconclusiveReasons;
     for (const reason of reasons) results.inconclusiveReasons.add(reason);
     results.bounds.plan = hasTimers()
       ? 'instants and zones, because there is a timer'

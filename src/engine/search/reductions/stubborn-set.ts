@@ -27,8 +27,6 @@ export class StubbornSet {
   private readonly conflicts: (Conflicts | undefined)[] = [];
   /** By places among the offers, with the seed first. It is empty at rest. */
   private members: number[] | undefined;
-  /** What the set that was last put together costs. */
-  private cost = 0;
 
   constructor(
     private readonly knowledge: Knowledge,
@@ -61,10 +59,10 @@ export class StubbornSet {
     let least = Number.POSITIVE_INFINITY;
     for (let seed = 0; seed < offers.length && least > 1; seed++) {
       if (offers[seed]?.role !== 'fair' || !obliges(this.attemptAt(seed))) continue;
-      const members = this.around(seed, race, least);
-      if (this.cost >= least) continue;
-      best = members;
-      least = this.cost;
+      const cheaper = this.around(seed, race, least);
+      if (!cheaper) continue;
+      best = cheaper.members;
+      least = cheaper.cost;
     }
     this.members = best;
     const chosen: Attempt[] = [];
@@ -90,21 +88,30 @@ export class StubbornSet {
     return this.node.cuts < interruptions && isChain(attempt) && attempt.joints.length > 0;
   }
 
-  /** The seed with all that threatens it, and all that threatens those. It stops once that costs as much as `limit`. */
-  private around(seed: number, race: readonly Footprint[], limit: number): number[] {
+  /** The seed with all that threatens it, and all that threatens those. It gives up once that costs as much as `limit`. */
+  private around(
+    seed: number,
+    race: readonly Footprint[],
+    limit: number,
+  ): { members: number[]; cost: number } | undefined {
     const members: number[] = [];
     let branches = 0;
-    for (let at = 0, index = seed; at <= members.length; ) {
-      if (index >= 0) {
-        const { length } = this.attemptAt(index).moves;
-        members.push(index);
-        branches += this.knowledge.steps.options.level ? Math.min(1, length) : length;
-        this.cost = branches + (branches > 1 && !this.isInHand(seed, race) ? NEW_RACE : 0);
-        if (this.cost >= limit) break;
-      } else if (++at === members.length) break;
-      index = this.nextThreat(members, at, index === seed ? 0 : index + 1);
+    let cost = 0;
+    const add = (index: number): void => {
+      const { length } = this.attemptAt(index).moves;
+      members.push(index);
+      branches += this.knowledge.steps.options.level ? Math.min(1, length) : length;
+      cost = branches + (branches > 1 && !this.isInHand(seed, race) ? NEW_RACE : 0);
+    };
+    add(seed);
+    if (cost >= limit) return undefined;
+    for (let at = 0; at < members.length; at++) {
+      for (let index = this.nextThreat(members, at, 0); index >= 0; index = this.nextThreat(members, at, index + 1)) {
+        add(index);
+        if (cost >= limit) return undefined;
+      }
     }
-    return members;
+    return { members, cost };
   }
 
   /** The first offer from `from` on that is no member, and threatens the member at `at`. It is -1 if none does. */
