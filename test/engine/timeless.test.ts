@@ -230,30 +230,24 @@ describe.each([
     expect(suspected({ a }, whenever(at('a', 1), 'bad'))).toBe(false);
   });
 
+  const suspectedByFuse = (parts) =>
+    ['cold', 'lit', 'out'].map((state) =>
+      suspected(
+        parts,
+        whenever((view) => is(view, 'fuse', state), 'bad'),
+      ),
+    );
+
   it('a timer that is first armed deep in the instant runs down', () => {
     const parts = { a: script(optional(), optional(), optional(light)), fuse };
-    expect(
-      ['cold', 'lit', 'out'].map((state) =>
-        suspected(
-          parts,
-          whenever((view) => is(view, 'fuse', state), 'bad'),
-        ),
-      ),
-    ).toEqual([true, false, true]);
+    expect(suspectedByFuse(parts)).toEqual([true, false, true]);
     const [suspect] = timeless(parts, [atEachStep((view) => is(view, 'fuse', 'out'))], {}, options).suspects;
     expect(suspect.schedule().prefix.at(-1).at).toBe(1000);
   });
 
   it('a timer runs down beside a livelock, which is judged with it and without', () => {
     const parts = { a: spinning(), b: script(optional(light)), fuse };
-    expect(
-      ['cold', 'lit', 'out'].map((state) =>
-        suspected(
-          parts,
-          whenever((view) => is(view, 'fuse', state), 'bad'),
-        ),
-      ),
-    ).toEqual([true, false, true]);
+    expect(suspectedByFuse(parts)).toEqual([true, false, true]);
   });
 
   it('a timer that the boot arms runs down', () => {
